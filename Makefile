@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export PATH := $(PATH):$(CURDIR)/.tools/redis/bin
+
+.PHONY: play test test-long lint bench bench-solver redis
+
+play: .venv/.play
+	@$(BIN)/thieves
+
+test: .venv/.dev redis
+	$(BIN)/pytest -n 4
+
+test-long: .venv/.dev redis
+	$(BIN)/pytest -m long
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.dev redis
+	$(BIN)/python -m bench
+
+bench-solver: .venv/.dev
+	$(BIN)/python -m bench.solver
+
+# Without Redis and without micromamba, the tests that need Redis skip and say how to install it.
+redis:
+	@command -v redis-server >/dev/null || command -v valkey-server >/dev/null \
+		|| ! command -v micromamba >/dev/null \
+		|| micromamba create -q -y -p "$(CURDIR)/.tools/redis" -c conda-forge redis-server \
+		|| echo "Could not fetch Redis from conda-forge."
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Thieves needs Python 3.11 or newer: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.play: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install -q --disable-pip-version-check -c constraints.txt -e .
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install -q --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	@touch $@ .venv/.play

@@ -1,0 +1,1 @@
+"""The Thieves client. It holds no rules: it sends intents and shows boards."""

@@ -1,0 +1,1 @@
+"""What the server and its clients agree on: cards, moves, deals, invites and messages."""

@@ -1,0 +1,85 @@
+"""Messages to frames and back."""
+
+from typing import TypeVar
+
+import msgpack
+import msgspec
+
+from .errors import BadInput
+from .messages.base import Message, Reply, Request
+from .text import plain, quoted
+
+VERSION = 1
+OLDEST_VERSION = 1
+
+MAX_REQUEST_BYTES = 64 * 1024
+MAX_REPLY_BYTES = 32 * 1024 * 1024
+MAX_NESTING = 8
+MAX_REQUEST_ITEMS = 600
+_MAX_REPLY_ITEMS = 100_000
+# A move is smaller than this, so it pays for no walk; what is this small cannot nest to any harm.
+_HARMLESS_BYTES = 64
+
+M = TypeVar("M", bound=Message)
+
+
+class UnknownMessage(BadInput):
+    """A well-formed message of a type that this release does not have."""
+
+    def __init__(self, tag: str, id: object) -> None:
+        super().__init__(f"unknown message type {quoted(tag)}")
+        self.id = id if isinstance(id, int) else 0
+
+
+def _by_tag(base: type[M]) -> dict[str, type[M]]:
+    return {str(kind.__struct_config__.tag): kind for kind in base.__subclasses__()}
+
+
+REQUESTS = _by_tag(Request)
+REPLIES = _by_tag(Reply)
+
+encode = msgspec.msgpack.Encoder().encode
+
+
+def decode_request(frame: bytes | str) -> Request:
+    """Raises BadInput, whose text never holds raw input."""
+    fields = _unpack(frame, MAX_REQUEST_ITEMS)
+    if len(frame) > _HARMLESS_BYTES and _nests_deeper(fields, MAX_NESTING):
+        raise BadInput(f"a message nests at most {MAX_NESTING} deep")
+    return _convert(fields, REQUESTS)
+
+
+def decode_reply(frame: bytes | str) -> Reply:
+    """Raises BadInput. Clients pass over UnknownMessage: it is news from a later release."""
+    return _convert(_unpack(frame, _MAX_REPLY_ITEMS), REPLIES)
+
+
+def _unpack(frame: bytes | str, items: int) -> object:
+    if isinstance(frame, str):
+        raise BadInput("frames are binary msgpack, not text")
+    # msgpack allocates a list at its declared length, before it has seen a single item.
+    items = min(items, len(frame))
+    try:
+        return msgpack.unpackb(
+            frame, max_array_len=items, max_map_len=items, max_ext_len=0, strict_map_key=False
+        )
+    except (ValueError, TypeError, msgpack.UnpackException):
+        raise BadInput("the frame is not one msgpack map within the limits") from None
+
+
+def _nests_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inner = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_nests_deeper(item, levels - 1) for item in inner)
+
+
+def _convert(fields: object, kinds: dict[str, type[M]]) -> M:
+    if not isinstance(fields, dict) or not isinstance(tag := fields.get("type"), str):
+        raise BadInput("a message is a map with a `type`")
+    if tag not in kinds:
+        raise UnknownMessage(tag, fields.get("id"))
+    try:
+        return msgspec.convert(fields, kinds[tag], builtin_types=(bytes,))
+    except msgspec.ValidationError as error:
+        raise BadInput(f"bad {tag} message: {plain(str(error)[:200])}") from None

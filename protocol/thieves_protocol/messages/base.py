@@ -1,0 +1,30 @@
+"""What every message has, and the two answers that any request can get."""
+
+from msgspec import Struct
+
+
+class Part(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A map inside a message. A field at its default is left out on the wire."""
+
+
+class Message(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
+    id: int = 0
+
+
+class Request(Message, kw_only=True):
+    """From a client. It gets exactly one answer, which carries the same `id`."""
+
+
+class Reply(Message, kw_only=True):
+    """From a server: an answer, or news with no `id`."""
+
+
+class Ok(Reply, tag="ok"):
+    pass
+
+
+class Refused(Reply, tag="refused"):
+    code: str
+    reason: str
+    # The connection is about to close, and trying again will not help.
+    final: bool = False

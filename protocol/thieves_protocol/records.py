@@ -1,0 +1,89 @@
+"""Records: one game as one JSON line. A replay file is a record for each player."""
+
+import codecs
+import io
+import json
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import msgspec
+from msgspec import Struct
+
+from .errors import BadInput
+from .text import plain
+
+RECORD_FORMAT = 1
+MAX_RECORD_CHARACTERS = 1_000_000
+
+
+class Record(Struct, kw_only=True, omit_defaults=True):
+    """A deal, given as `number`, `seed`, or `columns` and `stock`, and the moves played on it."""
+
+    format: int | None = None  # saved replays carry RECORD_FORMAT; a line without it is format 1
+    game: str
+    number: str | int | None = None
+    seed: str | None = None
+    columns: list[list[str]] | None = None
+    hidden: list[int] | None = None
+    stock: list[str] | None = None
+    take_back: bool = False
+    race: str = ""
+    date: int = 0  # Unix seconds
+    player: str = ""
+    place: int = 0
+    solution: bool = False  # the solver's winning line, not a player's
+    moves: list[str] | None = None
+    times: list[int] = []  # for each move, milliseconds on the race's clock
+
+
+def spell_record(record: Record) -> str:
+    return json.dumps(msgspec.to_builtins(record), separators=(",", ":"))
+
+
+def parse_record(line: str) -> Record:
+    """Raises BadInput."""
+    if len(line) > MAX_RECORD_CHARACTERS:
+        raise BadInput(f"a record has at most {MAX_RECORD_CHARACTERS:,} characters")
+    try:
+        fields = json.loads(line)
+    except json.JSONDecodeError as error:
+        raise BadInput(f"not JSON: {error.msg} (character {error.pos + 1})") from None
+    except (ValueError, RecursionError):
+        raise BadInput("not a record: a number is too long or the nesting too deep") from None
+    version = fields.get("format") if isinstance(fields, dict) else None
+    if isinstance(version, int) and version > RECORD_FORMAT:
+        raise BadInput("this record comes from a newer Thieves: upgrade to open it")
+    try:
+        return msgspec.convert(fields, Record)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise BadInput(f"not a record: {plain(str(error))}") from None
+
+
+def record_lines(file: BinaryIO) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, with its number, as soon as it is complete.
+
+    Reads UTF-8, or UTF-16 as Windows shells write it, with any line ending. Raises BadInput.
+    """
+    pending, number = "", 0
+    for text in _decoded(file):
+        *lines, pending = (pending + text).split("\n")
+        for line in lines:
+            number += 1
+            # Files joined with `cat` keep their byte-order marks.
+            if line := line.strip().lstrip("\ufeff"):
+                yield number, line
+        if len(pending) > MAX_RECORD_CHARACTERS:
+            raise BadInput(f"line {number + 1}: a record has at most {MAX_RECORD_CHARACTERS:,} characters")
+
+
+def _decoded(file: BinaryIO) -> Iterator[str]:
+    chunk = file.read(2)
+    if chunk in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        encoding = "utf-16"
+    else:
+        encoding = {0: "utf-16-be", 1: "utf-16-le"}.get(chunk.find(0), "utf-8")
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), translate=True)
+    while chunk:
+        yield decoder.decode(chunk)
+        chunk = file.readline(65536)
+    yield decoder.decode(b"", final=True) + "\n"

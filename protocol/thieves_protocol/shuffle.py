@@ -1,0 +1,88 @@
+"""From a secret seed or a public number to a deck, and from a deck to the table.
+
+Stored races and saved replays depend on every detail here. A different shuffle needs a new version
+beside this one.
+"""
+
+import hashlib
+import random
+import re
+from collections.abc import Callable, Iterator
+from itertools import count
+
+from .cards import DECK_SIZE, SUITS, make_card
+from .errors import BadInput
+from .text import quoted
+
+SHUFFLE_VERSION = 1
+SEED_BYTES = 32
+MAX_DEAL_NUMBER = 10**20 - 1
+_FIRST_LONG_NUMBER = 32000
+
+
+def commitment(seed: bytes) -> bytes:
+    """The hash that players get before the first card."""
+    return hashlib.sha256(b"thieves commitment 1\0" + seed).digest()
+
+
+def secret_deck(seed: bytes) -> bytes:
+    stream = _bytes_from(seed)
+
+    def pick(choices: int) -> int:
+        # Bytes in the last, partial lap would favour the low positions.
+        fair = 256 - 256 % choices
+        return next(byte for byte in stream if byte < fair) % choices
+
+    return _shuffled(list(range(52)) * 2, pick)
+
+
+def numbered_deck(number: int) -> bytes:
+    """The deck of PySolFC's deal of this number."""
+    state = number
+    twister = random.Random(number)
+
+    def pick(choices: int) -> int:
+        nonlocal state
+        if number >= _FIRST_LONG_NUMBER:
+            return int(twister.random() * choices)
+        state = (214013 * state + 2531011) % 2**31
+        return (state >> 16) % choices
+
+    pack = [make_card(rank, SUITS.index(suit)) for suit in "CSHD" for rank in range(1, 14)]
+    return _shuffled(pack * 2, pick)[::-1]
+
+
+def lay_out(deck: bytes, columns: int, depth: int) -> tuple[tuple[bytes, ...], bytes]:
+    """Deal row by row. Returns the columns, and the stock in turning order."""
+    dealt = columns * depth
+    return tuple(deck[column:dealt:columns] for column in range(columns)), deck[dealt:]
+
+
+def parse_deal_number(value: str | int) -> int:
+    """Read `12345`, `#12345` or `12,345`. Raises BadInput."""
+    if isinstance(value, str):
+        digits = re.sub(r"(?<=\d)[,_ ](?=\d{3})", "", value.strip().removeprefix("#"))
+        if not re.fullmatch(r"[0-9]{1,40}", digits):
+            raise BadInput(f"{quoted(value)} is not a deal number: use a whole number such as 1234")
+        value = int(digits)
+    if not 1 <= value <= MAX_DEAL_NUMBER:
+        raise BadInput("a deal number is at least 1 and has at most 20 digits")
+    return value
+
+
+def parse_seed(text: str) -> bytes:
+    if not re.fullmatch(r"[0-9a-fA-F]{64}", text.strip()):
+        raise BadInput("a seed is 64 hexadecimal digits")
+    return bytes.fromhex(text)
+
+
+def _bytes_from(seed: bytes) -> Iterator[int]:
+    for block in count():
+        yield from hashlib.sha256(b"thieves shuffle 1\0" + seed + block.to_bytes(4, "big")).digest()
+
+
+def _shuffled(deck: list[int], pick: Callable[[int], int]) -> bytes:
+    for position in range(DECK_SIZE - 1, 0, -1):
+        other = pick(position + 1)
+        deck[position], deck[other] = deck[other], deck[position]
+    return bytes(deck)

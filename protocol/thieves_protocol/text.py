@@ -1,0 +1,62 @@
+"""Names and chat, kept as plain text wherever they go."""
+
+import unicodedata
+
+from .errors import BadInput
+
+MAX_NAME = 32
+MAX_CHAT = 300
+
+# Controls, format characters (bidirectional overrides among them), lone surrogates and private use.
+_UNSAFE = frozenset({"Cc", "Cf", "Cs", "Co"})
+# Persian, Indic scripts and emoji are misspelt without these two format characters.
+_JOINERS = "\u200c\u200d"
+# Letters and symbols by category that draw nothing.
+_BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
+_MAX_STACKED_MARKS = 4
+
+
+def plain(text: str) -> str:
+    """Return `text` as one line that cannot steer a terminal or forge a log entry."""
+    kept: list[str] = []
+    marks = 0
+    for char in text:
+        category = unicodedata.category(char)
+        marks = marks + 1 if category in ("Mn", "Me") else 0
+        if char.isspace() or char in _BLANKS:
+            kept.append(" ")
+        elif (category not in _UNSAFE or char in _JOINERS) and marks <= _MAX_STACKED_MARKS:
+            kept.append(char)
+    return " ".join("".join(kept).split())
+
+
+def quoted(text: str, limit: int = 40) -> str:
+    """Quote someone's input for an error message."""
+    shown = plain(text[: limit * 4])
+    return f"'{shown[:limit]}...'" if len(shown) > limit else f"'{shown}'"
+
+
+def clean_name(text: str, what: str = "name", limit: int = MAX_NAME) -> str:
+    """Return a name as it is shown. Raises BadInput if nothing is left, or too much."""
+    name = unicodedata.normalize("NFC", plain(text[: limit * 8]))
+    if len(name) > limit or len(text) > limit * 8:
+        raise BadInput(f"a {what} has at most {limit} characters")
+    if not name_key(name):
+        raise BadInput(f"a {what} cannot be empty")
+    return name
+
+
+def clean_chat(text: str) -> str:
+    """Return a line of chat as it is shown. Raises BadInput if it is empty or too long."""
+    return clean_name(text, "chat line", MAX_CHAT)
+
+
+def name_key(name: str) -> str:
+    """What two names share if they differ only in case, Unicode form or invisible characters."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return " ".join("".join(char for char in folded if not _invisible(char)).split())
+
+
+def _invisible(char: str) -> bool:
+    selector = "\ufe00" <= char <= "\ufe0f" or "\U000e0100" <= char <= "\U000e01ef"
+    return selector or char in _JOINERS or char == "\u034f"

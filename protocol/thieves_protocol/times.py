@@ -1,0 +1,67 @@
+"""Lengths of time as people type and read them. Programs count in milliseconds."""
+
+import re
+
+from .errors import BadInput
+from .text import quoted
+
+SECOND = 1000
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+_UNITS = {
+    word: size
+    for size, words in {
+        SECOND: "s sec secs second seconds",
+        MINUTE: "m min mins minute minutes",
+        HOUR: "h hr hrs hour hours",
+        DAY: "d day days",
+    }.items()
+    for word in words.split()
+}
+_NEXT_SMALLER = {DAY: HOUR, HOUR: MINUTE, MINUTE: SECOND}
+_PART = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{1,2})?|\.[0-9]{1,2}) ?([a-z]*)\.?,? ?(?:and )?")
+_CLOCK = re.compile(r"(?:([0-9]{1,3}):(?=[0-5]?[0-9]:))?([0-9]{1,4}):([0-5][0-9])")
+_LONGEST = 60
+
+
+def parse_time(text: str, bare: int | None = None) -> int:
+    """Read `90s`, `15 min`, `1h30m`, `1h30` or `15:00` as milliseconds. Raises BadInput.
+
+    `bare` is the unit of a number that stands alone; without it, only `0` may.
+    """
+    words = " ".join(text.lower().split()) if len(text) <= _LONGEST else ""
+    if clock := _CLOCK.fullmatch(words):
+        hours, minutes, seconds = (int(part or 0) for part in clock.groups())
+        return hours * HOUR + minutes * MINUTE + seconds * SECOND
+    if words == "0":
+        return 0
+    total, position, implied, previous = 0.0, 0, bare, DAY + 1
+    while part := _PART.match(words, position):
+        unit = _UNITS.get(part[2]) if part[2] else implied
+        position = part.end()
+        if unit is None or unit >= previous or not (part[2] or position == len(words)):
+            break
+        total += float(part[1].replace(",", ".")) * unit
+        if position == len(words):
+            return round(total)
+        implied, previous = _NEXT_SMALLER.get(unit), unit
+    raise BadInput(f"{quoted(text)} is not a time: write it like 90s, 15m, 1h30m or 15:00")
+
+
+def spell_time(milliseconds: int) -> str:
+    """`1h30m`, `15m` or `45s`: what parse_time reads back, to the second."""
+    parts = []
+    for unit, size in (("d", DAY), ("h", HOUR), ("m", MINUTE), ("s", SECOND)):
+        number, milliseconds = divmod(milliseconds, size)
+        if number:
+            parts.append(f"{number}{unit}")
+    return "".join(parts) or "0s"
+
+
+def clock_face(milliseconds: int) -> str:
+    """`07:42` or `1:07:42`."""
+    minutes, seconds = divmod(max(milliseconds, 0) // SECOND, 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes:02}:{seconds:02}"

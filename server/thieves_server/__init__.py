@@ -1,0 +1,1 @@
+"""The Thieves server: it deals, judges every move and keeps the results."""

@@ -1,0 +1,1 @@
+"""Races, the queue, ratings and events. Pure: time, seeds and IDs are passed in."""

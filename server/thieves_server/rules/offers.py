@@ -1,0 +1,120 @@
+"""Every move that a board offers, and the best one for a pile.
+
+Moves are listed as text because this runs once for each move that anyone makes, and the text goes
+straight to the wire.
+"""
+
+from thieves_protocol.cards import NAMES, make_card, rank_of
+from thieves_protocol.notation import HOME, WASTE, Move, parse_move, pile_name
+
+from .board import Board
+from .games import GAMES, Game
+from .moves import IllegalMove, run_length, top_card
+
+_EMPTY = 255
+_WIDEST = max(game.columns for game in GAMES.values())
+# The last row is the waste's and the last entry of a row is home, so WASTE (-1) indexes as it is.
+_SINGLE = [
+    [str(Move(source, target)) for target in (*range(_WIDEST), HOME)] for source in (*range(_WIDEST), WASTE)
+]
+_FOUNDATION_OF = [(2 * (card // 13), card % 13) for card in range(52)]
+
+
+def offers(game: Game, board: Board) -> tuple[list[str], list[str]]:
+    """Every move that would be accepted, and which of those are shortcuts.
+
+    A pile's moves are in order of preference: home, onto a card, to an empty column; leftmost first.
+    """
+    columns, foundations, parents = board.columns, board.foundations, game.parents
+    tops = bytes([column[-1] if column else _EMPTY for column in columns])
+    spaces = _all(tops, _EMPTY) if _EMPTY in tops else []
+    runs_can_move = game.runs or bool(spaces)
+    moves: list[str] = []
+    shortcuts: list[str] = []
+    for source, card in enumerate(board.waste[-1:] + tops, WASTE if board.waste else 0):
+        if card == _EMPTY:
+            continue
+        names = _SINGLE[source]
+        first, below = _FOUNDATION_OF[card]
+        if foundations[first] == below or foundations[first + 1] == below:
+            moves.append(names[-1])
+        start = len(moves)
+        for parent in parents[card]:
+            if parent in tops:
+                moves += [names[target] for target in _targets(tops, parents[card])]
+                break
+        if runs_can_move:
+            onto_cards, to_spaces = _run_moves(game, board, source, tops, spaces)
+            singles = [names[target] for target in spaces]
+            if game.runs:
+                moves[start:start] = onto_cards
+                moves += to_spaces + singles
+            else:
+                moves += onto_cards + singles + to_spaces
+                shortcuts += onto_cards + to_spaces
+    if game.take_back:
+        moves += _take_backs(game, board, tops, spaces)
+    if board.stock:
+        moves.append("draw")
+    elif board.waste and board.pass_number < game.passes:
+        moves.append("redeal")
+    return moves, shortcuts
+
+
+def legal_moves(game: Game, board: Board) -> list[str]:
+    """The legal moves in string order, without shortcuts."""
+    moves, shortcuts = offers(game, board)
+    return sorted(set(moves).difference(shortcuts))
+
+
+def moves_from(game: Game, board: Board, pile: int) -> list[Move]:
+    prefix = pile_name(pile)
+    return [
+        parse_move(text)
+        for text in offers(game, board)[0]
+        if text.startswith(prefix if pile == HOME else f"{prefix}>")
+    ]
+
+
+def best_move(game: Game, board: Board, pile: int) -> Move:
+    """What one key on this pile plays. Raises IllegalMove."""
+    card = top_card(board, pile)
+    for move in moves_from(game, board, pile):
+        return move
+    wanted = " or ".join(NAMES[parent] for parent in game.parents[card])
+    needs = "an empty column" if rank_of(card) == 13 else f"{wanted}, or an empty column"
+    raise IllegalMove(f"{NAMES[card]} has nowhere to go: it needs {needs}")
+
+
+def _all(tops: bytes, card: int) -> list[int]:
+    return [index for index, top in enumerate(tops) if top == card]
+
+
+def _targets(tops: bytes, parents: bytes) -> list[int]:
+    return [index for index, top in enumerate(tops) if top in parents]
+
+
+def _run_moves(
+    game: Game, board: Board, source: int, tops: bytes, spaces: list[int]
+) -> tuple[list[str], list[str]]:
+    """The moves of two cards or more from a pile, longest first: onto cards, and to empty columns."""
+    onto_cards: list[str] = []
+    to_spaces: list[str] = []
+    if source == WASTE:
+        return onto_cards, to_spaces
+    reach = 13 if game.runs else 2 ** len(spaces)
+    for length in range(min(run_length(game, board, source), reach), 1, -1):
+        parents = game.parents[board.columns[source][-length]]
+        onto_cards += [str(Move(source, target, length)) for target in _targets(tops, parents)]
+        if game.runs or 2 * length <= reach:
+            to_spaces += [str(Move(source, target, length)) for target in spaces]
+    return onto_cards, to_spaces
+
+
+def _take_backs(game: Game, board: Board, tops: bytes, spaces: list[int]) -> list[str]:
+    cards = {make_card(height, pile // 2) for pile, height in enumerate(board.foundations) if height}
+    return [
+        str(Move(HOME, target, 1, card))
+        for card in sorted(cards)
+        for target in _targets(tops, game.parents[card]) + spaces
+    ]

@@ -14,6 +14,8 @@ CODE_BYTES = 8
 
 # Crockford's base 32, which has no look-alikes to mistype.
 _DIGITS = "0123456789abcdefghjkmnpqrstvwxyz"
+_ID_LENGTH = 12
+RACE_ID = re.compile(f"[{_DIGITS}]{{{_ID_LENGTH}}}")
 _LOOK_ALIKES = str.maketrans("ilo", "110")
 _TRUSTS: tuple[Trust, ...] = ("plain", "pinned", "certified")
 _HAS_IPV6 = 4
@@ -63,6 +65,11 @@ def parse_invite(text: str) -> Invite:
     host = host or str(ipaddress.IPv6Address(payload[pin_end:]))
     port = int.from_bytes(payload[:2], "big")
     return Invite(Address(host, port, trust, payload[code_end:pin_end]), payload[2:code_end])
+
+
+def make_id(source: bytes) -> str:
+    """A race's or an event's ID. The same source gives the same ID, which makes opening one repeatable."""
+    return "".join(_DIGITS[byte % 32] for byte in hashlib.sha256(source).digest()[:_ID_LENGTH])
 
 
 def _spell(flags: int, payload: bytes, host: str) -> str:

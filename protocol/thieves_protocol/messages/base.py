@@ -1,5 +1,7 @@
 """What every message has, and the two answers that any request can get."""
 
+from typing import ClassVar
+
 from msgspec import Struct
 
 
@@ -13,6 +15,11 @@ class Message(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
 
 class Request(Message, kw_only=True):
     """From a client. It gets exactly one answer, which carries the same `id`."""
+
+    # Whether it is safe to send again when the link dropped before its answer.
+    repeatable: ClassVar[bool] = True
+    # Whether it starts to follow a race, a queue or an event, which a new connection must ask for anew.
+    follows: ClassVar[bool] = False
 
 
 class Reply(Message, kw_only=True):

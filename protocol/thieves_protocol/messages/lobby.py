@@ -18,6 +18,7 @@ class Queue(Request, tag="queue"):
     """Waits for a rated duel, or resumes mine. Queued follows, and a RaceView once I am paired."""
 
     game: str = "forty-thieves"
+    follows = True
 
 
 class Queued(Reply, tag="queued"):
@@ -163,3 +164,4 @@ class Retry(Request, tag="retry"):
 
     record: str
     key: bytes = b""
+    follows = True

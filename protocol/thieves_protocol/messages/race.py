@@ -41,18 +41,21 @@ class OpenRace(Request, tag="open_race"):
 
     options: Options
     key: bytes = b""
+    follows = True
 
 
 class Join(Request, tag="join"):
     """Takes a seat in the race or event that the code opens, or resumes mine."""
 
     code: bytes
+    follows = True
 
 
 class Resume(Request, tag="resume"):
     """Returns to my seat, replacing any other connection that holds it."""
 
     race: str
+    follows = True
 
 
 class Watch(Request, tag="watch"):
@@ -60,6 +63,7 @@ class Watch(Request, tag="watch"):
 
     code: bytes = b""
     race: str = ""
+    follows = True
 
 
 class Focus(Request, tag="focus"):
@@ -113,6 +117,7 @@ class Rematch(Request, tag="rematch"):
 
 class Say(Request, tag="say"):
     text: str
+    repeatable = False
 
 
 class Hint(Request, tag="hint"):

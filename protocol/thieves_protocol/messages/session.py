@@ -58,7 +58,7 @@ class Welcome(Reply, tag="welcome"):
 
 
 class Ping(Request, tag="ping"):
-    """Answered by Pong at once, even ahead of earlier requests that wait for the store."""
+    """Answered by Pong. While an earlier request waits for the store, a Pong comes each second unasked."""
 
 
 class Pong(Reply, tag="pong"):

@@ -1,0 +1,384 @@
+"""The asyncio client that the curses client and `--json` are both built on."""
+
+import asyncio
+import contextlib
+import random
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self, TypeVar
+
+from msgspec import structs
+from websockets.exceptions import ConnectionClosed
+
+from thieves_protocol import codec
+from thieves_protocol.address import Address
+from thieves_protocol.errors import BadInput, Refusal, ThievesError
+from thieves_protocol.invites import Invite
+from thieves_protocol.messages.base import Refused, Reply, Request
+from thieves_protocol.messages.lobby import Queue
+from thieves_protocol.messages.race import Join, Leave, OpenRace, Options, Play, Resume, Watch
+from thieves_protocol.messages.session import Invitation, Ping, Pong, Share, Shared, Welcome
+from thieves_protocol.text import plain
+
+from .dial import Line, Unreachable
+from .entry import Entry
+from .home import data_folder
+from .state import Link, State
+
+R = TypeVar("R", bound=Reply)
+T = TypeVar("T")
+# Called with each message, after the state has taken it in, and with None when only the link has changed.
+Listener = Callable[[Reply | None], None]
+
+_PING_ID = 1
+_FIRST_DIAL_SECONDS = 8.0
+_REDIAL_SECONDS = 2.2
+_PING_AFTER_SILENCE = 1.0
+_PING_AT_LEAST_EVERY = 5.0
+_WARN_AFTER_SILENCE = 2.3
+_REDIAL_AFTER_SILENCE = 7.0
+
+
+@dataclass
+class _Asked:
+    request: Request
+    answer: asyncio.Future[Reply]
+    sent_at: float | None = None
+
+
+class Client:
+    """One player's link to a server. It reconnects by itself and returns to the same seat.
+
+    `server` is `host:port`, a URL or an invite; with neither it nor `invite`, my local server is
+    used, and started if need be. Use it as `async with Client(...) as client`.
+    """
+
+    welcome: Welcome
+
+    def __init__(
+        self,
+        server: str | Address | None = None,
+        name: str | None = None,
+        *,
+        invite: str | Invite | None = None,
+        home: Path | None = None,
+    ) -> None:
+        self.state = State()
+        self.error: ThievesError | None = None  # why the link is closed for good
+        self._entry = Entry(home or data_folder(), server, invite, name)
+        self._listeners: list[Listener] = []
+        self._asked: dict[int, _Asked] = {}
+        self._last_id = _PING_ID
+        self._outbox: asyncio.Queue[bytes] | None = None
+        self._following: Request | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._heard_at = self._ping_at = self._clock_at = 0.0
+        self._clock = 0
+        self._store_down = ""
+
+    async def __aenter__(self) -> Self:
+        await self.connect()
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    async def connect(self) -> None:
+        """Raises ThievesError. Only this first attempt can fail for an unreachable server."""
+        line, self.welcome = await self._entry.enter(_FIRST_DIAL_SECONDS)
+        self._set_clock(self.welcome.now)
+        self._set_link("ok")
+        self._task = asyncio.create_task(self._stay_connected(line))
+
+    async def close(self) -> None:
+        """Hang up. A seat is kept, and its clock runs on."""
+        if self._task:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+        self._end(ThievesError("the client is closed"))
+
+    @property
+    def invitation(self) -> Invitation | None:
+        """What the invite that this client came with opens."""
+        return self._entry.invitation
+
+    @property
+    def is_local(self) -> bool:
+        return self._entry.is_local
+
+    def now(self) -> int:
+        """The server's clock, in milliseconds. It stands still while the server waits for its store."""
+        return self._clock + (0 if self._store_down else int((time.monotonic() - self._clock_at) * 1000))
+
+    def invite(self, code: bytes) -> str:
+        return str(Invite(self.welcome.address, code))
+
+    def listen(self, listener: Listener) -> Callable[[], None]:
+        """Returns the function that stops it."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    async def until(self, condition: Callable[[State], T | None]) -> T:
+        """Wait until the condition gives something true, and return that. Raises `error` if the link ends."""
+        met: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+
+        def check(_: Reply | None) -> None:
+            if met.done():
+                return
+            try:
+                if value := condition(self.state):
+                    met.set_result(value)
+                elif self.error:
+                    met.set_exception(self.error)
+            except Exception as error:
+                met.set_exception(error)
+
+        stop = self.listen(check)
+        try:
+            check(None)
+            return await met
+        finally:
+            stop()
+
+    def send(self, request: Request) -> asyncio.Future[Reply]:
+        """Send now, or once the link is back. The future gives the answer, or raises Refusal."""
+        answer: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
+        # Nobody has to wait for an answer: listeners hear of refusals too.
+        answer.add_done_callback(lambda done: done.cancelled() or done.exception())
+        asked = _Asked(structs.replace(request, id=self._new_id()), answer)
+        if self.error:
+            answer.set_exception(self.error)
+        elif len(codec.encode(asked.request)) > codec.MAX_REQUEST_BYTES:
+            answer.set_exception(Refusal("too-long", "that is too long to send to a server"))
+        else:
+            self._asked[asked.request.id] = asked
+            self._transmit(asked)
+        return answer
+
+    async def ask(self, request: Request, kind: type[R]) -> R:
+        """Send a request whose answer is of this kind."""
+        answer = await self.send(request)
+        if not isinstance(answer, kind):
+            raise ThievesError("the server gave an answer of the wrong kind")
+        return answer
+
+    def play(self, move: str, auto: bool = False) -> asyncio.Future[Reply]:
+        """Play a move, a pile, `undo`, `redo`, `elsewhere` or `auto`; the future gives the stored Board.
+
+        Calls need not wait for each other. Each is played at most once, also across a reconnect, and
+        a refusal drops the ones behind it with the code `stale`.
+        """
+        board = self.state.board
+        return self.send(Play(move, (board.step if board else 0) + len(self._plays()), auto))
+
+    async def open_race(self, options: Options | None = None) -> None:
+        await self.send(OpenRace(options or Options(), secrets.token_bytes(16)))
+
+    async def accept(self) -> None:
+        """Take the seat, or the view, that my invite opens."""
+        invite, invitation = self._entry.invite, self.invitation
+        if invite is None or invitation is None:
+            raise BadInput("this client has no invite")
+        if invitation.opens not in ("server", "identity"):
+            await self.send(Watch(invite.code) if invitation.opens.endswith("watch") else Join(invite.code))
+
+    async def share(self) -> None:
+        """Open my local server to the LAN. Invites made from now on work from other machines."""
+        self.welcome.address = (await self.ask(Share(self._entry.local.token()), Shared)).address
+
+    def keep_name(self) -> None:
+        """Use this name on this server from now on, whenever none is given."""
+        self._entry.keep_name()
+
+    async def _stay_connected(self, line: Line) -> None:
+        try:
+            while True:
+                await self._converse(line)
+                self._lose_link()
+                line = await self._redial()
+        except ThievesError as error:
+            self._end(error)
+        except Exception as error:
+            # A listener's bug: whoever waits must hear of it, not hang.
+            failure = ThievesError(f"the client failed: {error!r}")
+            failure.__cause__ = error
+            self._end(failure)
+
+    async def _redial(self) -> Line:
+        pause = 0.1
+        while True:
+            # Spread out, so that a restarted server is not met by everyone at once.
+            await asyncio.sleep(pause * random.uniform(0.5, 1))
+            try:
+                line, self.welcome = await self._entry.enter(_REDIAL_SECONDS)
+            except Unreachable as error:
+                self._set_link("down", str(error))
+                pause = min(pause * 2, 0.8)
+            else:
+                self._store_down = ""
+                self._set_clock(self.welcome.now)
+                return line
+
+    async def _converse(self, line: Line) -> None:
+        outbox: asyncio.Queue[bytes] = asyncio.Queue()
+        self._heard_at = time.monotonic()
+        chores = [asyncio.create_task(chore(line, outbox)) for chore in (self._write, self._mind_link)]
+        returning = self._way_back()
+        if returning:
+            outbox.put_nowait(codec.encode(returning))
+        else:
+            self._carry_on(outbox)
+        try:
+            async for frame in line.socket:
+                self._heard_at = time.monotonic()
+                try:
+                    reply = codec.decode_reply(frame)
+                except codec.UnknownMessage:
+                    continue
+                if returning and reply.id == returning.id:
+                    if isinstance(reply, Refused):
+                        if reply.code == "unavailable":
+                            return
+                        raise Refusal(reply.code, plain(reply.reason))
+                    self._carry_on(outbox)
+                else:
+                    self._hear(reply)
+        except ConnectionClosed:
+            pass
+        finally:
+            self._outbox = None
+            for chore in chores:
+                chore.cancel()
+            line.socket.transport.abort()
+
+    @staticmethod
+    async def _write(line: Line, outbox: asyncio.Queue[bytes]) -> None:
+        with contextlib.suppress(ConnectionClosed):
+            while True:
+                await line.socket.send(await outbox.get())
+
+    async def _mind_link(self, line: Line, outbox: asyncio.Queue[bytes]) -> None:
+        while True:
+            await asyncio.sleep(0.25)
+            now = time.monotonic()
+            silence, since_ping = now - self._heard_at, now - self._ping_at
+            if silence > _REDIAL_AFTER_SILENCE:
+                line.socket.transport.abort()
+            elif silence > _WARN_AFTER_SILENCE:
+                self._set_link("stalled", "the server is not answering")
+            elif min(silence, since_ping) > _PING_AFTER_SILENCE or since_ping > _PING_AT_LEAST_EVERY:
+                self._ping_at = now
+                outbox.put_nowait(codec.encode(Ping(id=_PING_ID)))
+
+    def _way_back(self) -> Request | None:
+        race, request = self.state.race, self._following
+        unpaired = isinstance(request, Queue) and race is not None and not race.starts_at
+        if race and race.you is not None and not race.event and not unpaired:
+            request = Resume(race.race)
+        return None if request is None else structs.replace(request, id=self._new_id())
+
+    def _carry_on(self, outbox: asyncio.Queue[bytes]) -> None:
+        """Back in place: settle the moves that were stored unheard, and send what is left."""
+        self._outbox = outbox
+        board = self.state.board
+        for asked in list(self._asked.values()):
+            if isinstance(asked.request, Play) and board and asked.request.step < board.step:
+                self._settle(asked, board)
+            else:
+                self._transmit(asked)
+        self._set_link("ok")
+
+    def _lose_link(self) -> None:
+        for asked in list(self._asked.values()):
+            if asked.sent_at is not None and not asked.request.repeatable:
+                self._settle(
+                    asked, Refusal("link-lost", "the link dropped: that may or may not have arrived")
+                )
+        self._set_link("down", "the link dropped")
+
+    def _transmit(self, asked: _Asked) -> None:
+        if self._outbox is not None:
+            asked.sent_at = time.monotonic()
+            self._outbox.put_nowait(codec.encode(asked.request))
+
+    def _hear(self, reply: Reply) -> None:
+        if isinstance(reply, Pong):
+            self._hear_pong(reply)
+        if self._outbox is not None:
+            self._set_link("waiting" if self._store_down else "ok", self._store_down)
+        asked = self._asked.get(reply.id)
+        if isinstance(reply, Refused):
+            self._hear_refusal(reply, asked)
+            return
+        race = self.state.race
+        fresh = self.state.take(reply)
+        if race and (self.state.race is None or self.state.race.race != race.race):
+            self._drop_plays()
+        if asked:
+            if asked.request.follows:
+                self._following = asked.request
+            elif isinstance(asked.request, Leave):
+                self._following = None
+                self.state.leave()
+            self._settle(asked, reply)
+        if fresh:
+            self._tell(reply)
+
+    def _hear_pong(self, pong: Pong) -> None:
+        if pong.id == _PING_ID and not self._store_down:
+            self.state.round_trip = int((time.monotonic() - self._ping_at) * 1000)
+        self._store_down = plain(pong.reason or "the server is waiting") if pong.waiting else ""
+        self._set_clock(pong.now + (0 if pong.waiting else min(self.state.round_trip, 1000) // 2))
+
+    def _hear_refusal(self, refused: Refused, asked: _Asked | None) -> None:
+        refused.reason = plain(refused.reason)
+        refusal = Refusal(refused.code, refused.reason)
+        if refused.final:
+            raise refusal
+        if asked:
+            self._settle(asked, refusal)
+            if isinstance(asked.request, Play):
+                self._drop_plays()
+            self._tell(refused)
+
+    def _plays(self) -> list[_Asked]:
+        return [asked for asked in self._asked.values() if isinstance(asked.request, Play)]
+
+    def _drop_plays(self) -> None:
+        for asked in self._plays():
+            self._settle(asked, Refusal("stale", "the board changed before this move was played"))
+
+    def _settle(self, asked: _Asked, outcome: Reply | ThievesError) -> None:
+        del self._asked[asked.request.id]
+        if asked.answer.done():
+            return
+        if isinstance(outcome, ThievesError):
+            asked.answer.set_exception(outcome)
+        else:
+            asked.answer.set_result(outcome)
+
+    def _new_id(self) -> int:
+        self._last_id += 1
+        return self._last_id
+
+    def _set_clock(self, now: int) -> None:
+        self._clock, self._clock_at = now, time.monotonic()
+
+    def _set_link(self, link: Link, reason: str = "") -> None:
+        if (link, reason) != (self.state.link, self.state.link_reason):
+            self.state.link, self.state.link_reason = link, reason
+            self._tell(None)
+
+    def _tell(self, reply: Reply | None) -> None:
+        for listener in list(self._listeners):
+            listener(reply)
+
+    def _end(self, error: ThievesError) -> None:
+        if self.error is None:
+            self.error = error
+            for asked in list(self._asked.values()):
+                self._settle(asked, error)
+            self._set_link("closed", str(error))

@@ -1,0 +1,80 @@
+"""The options that several commands take."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from thieves_protocol.commands import Time
+from thieves_protocol.messages.race import Options
+from thieves_protocol.shuffle import parse_deal_number
+from thieves_protocol.times import MINUTE, SECOND
+
+from ..client import Client
+
+Command = Callable[..., None]
+
+
+@dataclass(frozen=True)
+class Who:
+    """The client options: who plays, where, and through what."""
+
+    server: str | None
+    name: str | None
+    ascii: bool
+    json: bool
+
+    def client(self, invite: str | None = None) -> Client:
+        return Client(self.server, self.name, invite=invite)
+
+
+def client_options(command: Command) -> Command:
+    """Passes them to the command as `who`."""
+
+    @click.option(
+        "--server", metavar="HOST:PORT", help="The server, or an invite to it. [default: my local one]"
+    )
+    @click.option("--name", help="My name on that server. [default: my login name]")
+    @click.option("--ascii", is_flag=True, help="Letters for suits, and nothing but ASCII.")
+    @click.option("--json", is_flag=True, help="JSON lines instead of a screen, for scripts.")
+    @functools.wraps(command)
+    def gather(server: str | None, name: str | None, ascii: bool, json: bool, **rest: Any) -> None:
+        command(who=Who(server, name, ascii, json), **rest)
+
+    return gather
+
+
+def race_options(command: Command) -> Command:
+    """Passes them to the command as `options`."""
+
+    @click.option("--game", help="Which game. [default: forty-thieves]")
+    @click.option(
+        "--players", type=click.IntRange(1, 10_000), metavar="N", help="Seats, 2 to 16. [default: 2]"
+    )
+    @click.option("--limit", type=Time(MINUTE), help="The time limit. [default: 15m]")
+    @click.option("--countdown", type=Time(SECOND), help="From all ready to the deal. [default: 3s]")
+    @click.option("--deal", metavar="N", help="A numbered deal instead of a secret one.")
+    @click.option("--winnable", is_flag=True, help="A deal that is proven winnable.")
+    @click.option("--take-back", is_flag=True, help="Cards may come back from home.")
+    @click.option("--best-of", type=click.IntRange(1, 10_000), metavar="N", help="A match of N games, N odd.")
+    @click.option(
+        "--watch",
+        type=click.Choice(["live", "fair", "after"], case_sensitive=False),
+        help="When spectators see the boards.",
+    )
+    @click.option(
+        "--waste", type=click.Choice(["all", "top"], case_sensitive=False), help="How much of it shows."
+    )
+    @click.option("--bot", "bots", metavar="LEVEL", multiple=True, help="Seat a bot: easy, medium or hard.")
+    @click.option("--public", is_flag=True, help="List the race for anyone on the server to watch.")
+    @functools.wraps(command)
+    def gather(**given: Any) -> None:
+        chosen = {name: value for name in Options.__struct_fields__ if (value := given.pop(name)) is not None}
+        if "deal" in chosen:
+            chosen["deal"] = str(parse_deal_number(chosen["deal"]))
+        chosen.setdefault("players", max(2, 1 + len(chosen["bots"])))
+        command(options=Options(**chosen), **given)
+
+    return gather

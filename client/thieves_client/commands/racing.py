@@ -1,0 +1,106 @@
+"""`host`, `race`, `join`, `quick` and `watch`."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+import click
+
+from thieves_protocol.errors import BadInput
+from thieves_protocol.invites import RACE_ID, parse_invite
+from thieves_protocol.messages.lobby import Listing, ListRaces, Queue, Races
+from thieves_protocol.messages.race import Options, Watch
+
+from ..client import Client
+from ..lines import emit, run_lines
+from .options import Who, client_options, race_options
+
+Enter = Callable[[Client], Awaitable[object]]
+
+
+def follow(who: Who, client: Client, enter: Enter, opens: bool = False) -> None:
+    """Connect, enter a race, a queue or an event, and stay with it."""
+
+    async def in_lines() -> None:
+        async with client:
+            await run_lines(client, lambda: enter(client), opens)
+
+    asyncio.run(in_lines())
+
+
+@click.command()
+@click.option("--lan", is_flag=True, help="Let other machines join, over TLS.")
+@race_options
+@client_options
+def host(who: Who, options: Options, lan: bool) -> None:
+    """Open a race on my own machine, and show its invite."""
+    if who.server:
+        raise BadInput("`host` uses my local server; for another, use `thieves race --server`")
+
+    async def enter(client: Client) -> None:
+        if lan:
+            await client.share()
+        await client.open_race(options)
+
+    follow(who, Client(None, who.name), enter, opens=True)
+
+
+@click.command()
+@race_options
+@client_options
+def race(who: Who, options: Options) -> None:
+    """Open a race on a server."""
+    follow(who, who.client(), lambda client: client.open_race(options), opens=True)
+
+
+@click.command()
+@click.argument("invite", nargs=-1, required=True)
+@client_options
+def join(who: Who, invite: tuple[str, ...]) -> None:
+    """Take a seat in a race or an event, or resume mine."""
+
+    async def enter(client: Client) -> None:
+        opens = client.invitation.opens if client.invitation else ""
+        if opens.endswith("watch"):
+            raise BadInput("that invite is for watching and takes no seat: use `thieves watch` with it")
+        await client.accept()
+        if who.json and opens in ("server", "identity"):
+            emit({"type": "welcome", "name": client.welcome.name, "role": client.welcome.role})
+
+    follow(who, who.client("".join(invite)), enter)
+
+
+@click.command()
+@click.option("--game", default="forty-thieves", show_default=True)
+@client_options
+def quick(who: Who, game: str) -> None:
+    """Queue for a rated duel."""
+    follow(who, who.client(), lambda client: client.send(Queue(game)))
+
+
+@click.command()
+@click.argument("invite", nargs=-1, metavar="[INVITE-or-ID]")
+@client_options
+def watch(who: Who, invite: tuple[str, ...]) -> None:
+    """Watch a race or an event. With no invite, list the live races."""
+    word = "".join(invite)
+    race_id = word.lower() if RACE_ID.fullmatch(word.lower()) else ""
+    client = who.client(word if word and not race_id else None)
+
+    async def enter(client: Client) -> None:
+        if race_id:
+            await client.send(Watch(race=race_id))
+        elif word and client.invitation and client.invitation.opens != "server":
+            await client.send(Watch(parse_invite(word).code))
+        elif who.json:
+            races = await client.ask(ListRaces(), Races)
+            emit({"type": "races", "races": [_listed(listing) for listing in races.races]})
+
+    follow(who, client, enter)
+
+
+def _listed(listing: Listing) -> dict[str, object]:
+    players = [{"name": racer.name, "home": racer.home, "status": racer.status} for racer in listing.players]
+    return {"race": listing.race, "game": listing.game, "players": players, "watchers": listing.watchers}
+
+
+COMMANDS = (host, race, join, quick, watch)

@@ -1,0 +1,94 @@
+"""Getting in: from a server as someone named it to a signed-in line, as often as the link drops."""
+
+import asyncio
+from pathlib import Path
+
+from thieves_protocol.address import Address
+from thieves_protocol.errors import BadInput, ThievesError
+from thieves_protocol.invites import Invite, parse_invite
+from thieves_protocol.messages.session import Invitation, Peek, SignIn, Welcome
+from thieves_protocol.text import clean_name
+
+from .dial import Line, Unreachable, dial, dial_place
+from .identity import Keyring
+from .local import LocalServer
+
+_SIGN_IN_SECONDS = 10
+
+
+class Entry:
+    def __init__(
+        self, home: Path, server: str | Address | None, invite: str | Invite | None, name: str | None
+    ) -> None:
+        self.keyring = Keyring(home)
+        self.local = LocalServer(home)
+        if isinstance(server, str) and invite is None and (pasted := _as_invite(server)):
+            server, invite = None, pasted
+        self.invite = parse_invite(invite) if isinstance(invite, str) else invite
+        self.invitation: Invitation | None = None
+        self.name = None if name is None else clean_name(name)
+        self._server = server
+        self._proven = ""
+        if server is None and self.invite and not self.local.is_at(self.invite.address):
+            self._server = self.invite.address
+
+    @property
+    def is_local(self) -> bool:
+        return self._server is None
+
+    async def enter(self, seconds: float) -> tuple[Line, Welcome]:
+        """Raises Unreachable if trying again may help, and another ThievesError if not."""
+        line = await self._dial(seconds)
+        try:
+            async with asyncio.timeout(_SIGN_IN_SECONDS):
+                return line, await self._sign_in(line)
+        except BaseException as error:
+            line.socket.transport.abort()
+            if isinstance(error, TimeoutError):
+                raise Unreachable(f"{line.address.place} did not finish signing in") from None
+            raise
+
+    def keep_name(self) -> None:
+        if self.name:
+            self.keyring.set_usual_name(self._proven, self.name)
+
+    async def _dial(self, seconds: float) -> Line:
+        if self._server is None:
+            return await self.local.dial()
+        if isinstance(self._server, Address):
+            line = await dial(self._server, seconds)
+        else:
+            line = await dial_place(self._server, self.keyring, seconds)
+            pin = self.invite.address.fingerprint if self.invite else b""
+            if pin and line.address.trust != "certified" and line.server != f"key-{pin.hex()}":
+                line.socket.transport.abort()
+                raise ThievesError(f"{line.address.place} is not the server that the invite is for")
+        self._server = line.address
+        return line
+
+    async def _sign_in(self, line: Line) -> Welcome:
+        if self._proven not in ("", line.server):
+            raise ThievesError(f"a different server now answers at {line.address.place}")
+        code = self.invite.code if self.invite and not self._proven else b""
+        if code and isinstance(peeked := await line.ask(Peek(code)), Invitation):
+            self.invitation = peeked
+        invited = self.invitation.name if self.invitation and code else ""
+        if invited and (self.name is None or (self.invitation and self.invitation.opens == "identity")):
+            self.name = clean_name(invited)
+        name = self.name or clean_name(self.keyring.usual_name(line.server))
+        welcome = await line.ask(SignIn(name, self.keyring.secret(line.server, name), code))
+        if not isinstance(welcome, Welcome):
+            raise Unreachable(f"{line.address.place} does not answer like a Thieves server")
+        if name == invited:
+            self.keyring.set_usual_name(line.server, name)
+        if not self.is_local:
+            self.keyring.remember(line.address)
+        self.name, self._proven = name, line.server
+        return welcome
+
+
+def _as_invite(text: str) -> Invite | None:
+    try:
+        return parse_invite(text)
+    except BadInput:
+        return None

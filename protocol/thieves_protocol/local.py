@@ -1,0 +1,24 @@
+"""The note that a local server leaves in its data folder, for its user's clients to find it."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+NOTE_NAME = "local.json"
+
+
+class LocalNote(Struct, frozen=True):
+    pid: int
+    port: int
+    fingerprint: str
+    token: str  # lets its holder open the server to the LAN
+    lan_port: int = 0  # remembered, so that invites outlive a restart
+    shared: bool = False
+
+
+def read_note(folder: Path) -> LocalNote | None:
+    try:
+        return msgspec.json.decode((folder / NOTE_NAME).read_bytes(), type=LocalNote)
+    except (OSError, msgspec.DecodeError):
+        return None

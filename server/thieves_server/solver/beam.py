@@ -1,0 +1,157 @@
+"""The beam: between one draw and the next, only the cheapest few positions are played on."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from heapq import heapify, heappop, heappush
+
+from thieves_protocol.notation import HOME, WASTE
+
+from .piles import NO_COLUMN, Pile, Piles
+from .position import Position, drawn, redealt
+
+# A move that is priced but not yet made: cost, tie-break, from where, source, target, length, and what
+# becomes of the two piles. Most are never made, which is why they are kept this light.
+Offer = tuple[int, int, Position, int, int, int, Pile, Pile]
+
+_POLL_EVERY = 128
+_NO_BAR = 1 << 29
+# Flips a foundation's need from a card to the next of its suit.
+_AFTER = [(1 if card % 13 == 12 else 3) << card for card in range(52)]
+
+
+class OutOfTime(Exception):
+    pass
+
+
+class Beam:
+    """Counts its effort in positions expanded. Its searches raise OutOfTime once `stop` says so."""
+
+    def __init__(self, stop: Callable[[], bool] = lambda: False) -> None:
+        self.effort = 0
+        self._stop = stop
+
+    def sweep(self, passes: list[Piles], start: Position, width: int) -> list[Position]:
+        """Play through the stock once for each of `passes`. Returns a win alone, or the last positions."""
+        arrivals = [start]
+        for piles in passes:
+            if piles is not passes[0]:
+                arrivals = [self._redealt(piles, position) for position in arrivals]
+            by_stock: defaultdict[int, list[Position]] = defaultdict(list)
+            for position in arrivals:
+                by_stock[position.stock.size].append(position)
+            arrivals = []
+            for left in range(max(by_stock), -1, -1):
+                ending = not left and piles is passes[-1]
+                starts = [drawn(piles, position) for position in arrivals] + by_stock[left]
+                arrivals = self.explore(piles, starts, 5 * width + 150 if ending else width)
+                if not arrivals[0].shorter:
+                    return arrivals
+        return arrivals
+
+    def explore(self, piles: Piles, starts: list[Position], width: int) -> list[Position]:
+        """Up to `width` positions that need no draw, taken cheapest first; or a win alone.
+
+        None of them has a safe card left to send home.
+        """
+        piles.forget_if_full()
+        queue: list[Offer] = [
+            (start.cost, order, start, 0, 0, 0, NO_COLUMN, NO_COLUMN) for order, start in enumerate(starts)
+        ]
+        heapify(queue)
+        seen: set[int] = set()
+        reached: list[Position] = []
+        while queue and len(reached) < width:
+            position = _made(heappop(queue), seen)
+            if position is None:
+                continue
+            if not position.shorter:
+                return [position]
+            self.effort += 1
+            if not self.effort % _POLL_EVERY:
+                self.poll()
+            if _offer_moves(piles, position, queue, -self.effort << 8):
+                reached.append(position)
+        return reached
+
+    def poll(self) -> None:
+        if self._stop():
+            raise OutOfTime
+
+    def _redealt(self, piles: Piles, position: Position) -> Position:
+        self.poll()
+        return redealt(piles, position)
+
+
+def _made(offer: Offer, seen: set[int]) -> Position | None:
+    cost, _, before, source, target, length, rest, grown = offer
+    key, columns, waste = before.key, before.columns, before.waste
+    if length:
+        key += rest.key - (waste if source == WASTE else columns[source]).key
+        if target != HOME:
+            key += grown.key - columns[target].key
+    if key in seen:
+        return None
+    seen.add(key)
+    if not length:
+        return before
+    columns, taller, shorter = columns.copy(), before.taller, before.shorter
+    if source == WASTE:
+        lifted, waste = waste, rest
+    else:
+        lifted, columns[source] = columns[source], rest
+    if target != HOME:
+        columns[target] = grown
+    elif lifted.bit & taller:
+        taller ^= _AFTER[lifted.top]
+    else:
+        shorter ^= _AFTER[lifted.top]
+    trail = (before.trail, source, target, length)
+    return Position(columns, waste, before.stock, taller, shorter, cost, key, trail)
+
+
+def _offer_moves(piles: Piles, position: Position, queue: list[Offer], order: int) -> bool:
+    """Queue the moves worth trying. False if there is a safe card, which is then the only one."""
+    columns, cost, gains = position.columns, position.cost, piles.space_gains
+    tops = spaces = 0
+    for pile in columns:
+        tops |= pile.bit
+        if not pile.size:
+            spaces += 1
+    safe = position.shorter & (tops | position.waste.bit)
+    ready = safe or position.shorter | position.taller
+    emptied = gains[spaces] - gains[spaces + 1]
+    filled = gains[spaces] - gains[spaces - 1]
+    reach = 26 if piles.game.runs else 1 << spaces
+    space = columns.index(NO_COLUMN) if spaces else 0
+    for source, pile in enumerate((position.waste, *columns), WASTE):
+        if pile.bit & ready:
+            rest = pile.below
+            price = cost + rest.cost - pile.cost + (emptied if rest is NO_COLUMN else 0)
+            order += 1
+            heappush(queue, (price, order, position, source, HOME, 1, rest, rest))
+            if safe:
+                return False
+        if safe:
+            continue
+        if pile.wants & tops:
+            rest = pile
+            for length in range(1, min(pile.run, reach) + 1):
+                parents, rest = piles.parents[rest.top] & tops, rest.below
+                if not parents:
+                    continue
+                for target, onto in enumerate(columns):
+                    if onto.bit & parents:
+                        grown = piles.with_run(onto, pile, length)
+                        price = cost + rest.cost - pile.cost + grown.cost - onto.cost
+                        price += emptied if rest is NO_COLUMN else 0
+                        order += 1
+                        heappush(queue, (price, order, position, source, target, length, rest, grown))
+        if spaces and 0 < 2 * pile.run <= reach and (pile.run < pile.size or source == WASTE):
+            rest = pile.below
+            for _ in range(1, pile.run):
+                rest = rest.below
+            grown = piles.with_run(NO_COLUMN, pile, pile.run)
+            price = cost + rest.cost - pile.cost + grown.cost + filled
+            order += 1
+            heappush(queue, (price, order, position, source, space, pile.run, rest, grown))
+    return True

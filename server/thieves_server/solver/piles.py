@@ -1,0 +1,114 @@
+"""Piles as shared linked lists that carry their own cost and hash, so that pricing a move is quick."""
+
+from msgspec import Struct
+
+from thieves_protocol.cards import FACE_DOWN, rank_of
+
+from ..rules.games import Game
+from .weights import Weights
+
+_KEY_MASK = 2**56 - 1
+_MOST_PILES_KEPT = 40_000
+_RANKS = [rank_of(card) for card in range(FACE_DOWN)]
+_LOWER_IN_SUIT = [(1 << card) - (1 << card - card % 13) for card in range(FACE_DOWN)]
+
+
+class Pile(Struct, eq=False, gc=False):
+    """A card on a smaller pile. A set of cards is a mask, with the bit `1 << card` for each."""
+
+    below: "Pile"
+    key: int
+    size: int = 0
+    cost: int = 0
+    top: int = FACE_DOWN
+    bit: int = 0  # the top card as a set, empty if there is none or it is face down
+    cards: int = 0
+    lowest: int = 14
+    run: int = 0  # how many cards at the top are built on each other
+    wants: int = 0  # the cards that some part of that run could move onto
+
+
+def _floor(key: int) -> Pile:
+    return Pile(None, key)  # type: ignore[arg-type]  # nothing looks below an empty pile
+
+
+NO_COLUMN, NO_WASTE, NO_STOCK = _floor(0), _floor(1 << 20), _floor(1 << 40)
+
+
+def _key(pile: Pile, card: int) -> int:
+    # A position's key is the sum of its piles' keys, so this must not be linear.
+    mixed = (pile.key + card + 1) * 0x9E3779B97F4A7C15
+    return (mixed ^ mixed >> 47) & _KEY_MASK
+
+
+class Piles:
+    """Makes the piles of one game under one set of weights."""
+
+    def __init__(self, game: Game, weights: Weights) -> None:
+        self.game = game
+        self.weights = weights
+        self.parents = [sum(1 << parent for parent in parents) for parents in game.parents]
+        self.made: dict[int, Pile] = {}  # by the key of the pile below, plus the card
+        gains = [weights.first_space, weights.second_space] + [weights.later_space] * game.columns
+        self.space_gains = [sum(gains[:spaces]) for spaces in range(game.columns + 2)]
+
+    def on_column(self, pile: Pile, card: int) -> Pile:
+        if known := self.made.get(pile.key + card):
+            return known
+        weights = self.weights
+        if card == FACE_DOWN:
+            cost = weights.card + weights.loose + weights.loose_over_lower
+            return Pile(pile, _key(pile, card), pile.size + 1, pile.cost + cost)
+        rank, bit, wants, run = _RANKS[card], 1 << card, self.parents[card], 1
+        cost = weights.card
+        if not pile.size:
+            cost += weights.low_bottom * (13 - rank)
+        elif pile.bit & wants:
+            run, wants = pile.run + 1, wants | pile.wants
+            cost += weights.built_over_lower * (pile.lowest < rank)
+        else:
+            cost += weights.loose + weights.loose_over_lower * (pile.lowest < rank)
+        if pile.cards & _LOWER_IN_SUIT[card]:
+            cost += weights.over_own_suit
+        made = self.made[pile.key + card] = Pile(
+            pile, _key(pile, card), pile.size + 1, pile.cost + cost,
+            card, bit, pile.cards | bit, min(pile.lowest, rank), run, wants,
+        )  # fmt: skip
+        return made
+
+    def on_waste(self, pile: Pile, card: int) -> Pile:
+        if known := self.made.get(pile.key + card):
+            return known
+        weights, bit = self.weights, 1 << card
+        cost = weights.waste + weights.waste_low * (7 - _RANKS[card])
+        if pile.cards & _LOWER_IN_SUIT[card]:
+            cost += weights.waste_over_own_suit
+        if pile.size and (pile.bit & self.parents[card] or bit & self.parents[pile.top]):
+            cost -= weights.waste_neighbour
+        made = self.made[pile.key + card] = Pile(
+            pile, _key(pile, card), pile.size + 1, pile.cost + cost,
+            card, bit, pile.cards | bit, 0, 1, self.parents[card],
+        )  # fmt: skip
+        return made
+
+    def on_stock(self, pile: Pile, card: int) -> Pile:
+        return Pile(pile, _key(pile, card), pile.size + 1, pile.cost + self.weights.stock, card)
+
+    def with_run(self, pile: Pile, source: Pile, length: int) -> Pile:
+        """`pile` with the last `length` cards of `source` on it."""
+        if length > 1:
+            pile = self.with_run(pile, source.below, length - 1)
+        return self.on_column(pile, source.top)
+
+    def forget_if_full(self) -> None:
+        if len(self.made) > _MOST_PILES_KEPT:
+            self.made.clear()
+
+
+def cards_of(pile: Pile) -> bytes:
+    """Bottom first."""
+    cards = bytearray()
+    while pile.size:
+        cards.append(pile.top)
+        pile = pile.below
+    return bytes(cards[::-1])

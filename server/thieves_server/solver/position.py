@@ -1,0 +1,87 @@
+"""A board in the form that the search works on, and the way back to legal moves."""
+
+from collections.abc import Iterable
+from functools import reduce
+
+from msgspec import Struct
+
+from thieves_protocol.cards import make_card
+from thieves_protocol.notation import DRAW, REDEAL, Move
+
+from ..rules.board import Board
+from ..rules.games import Game
+from ..rules.moves import expand, shift
+from .piles import NO_COLUMN, NO_STOCK, NO_WASTE, Pile, Piles, cards_of
+
+# The last move, after the trail that led to it: (trail, source, target, length).
+Trail = tuple["Trail", int, int, int] | None
+
+
+class Position(Struct, gc=False):
+    columns: list[Pile]
+    waste: Pile
+    stock: Pile  # the next card to be drawn is its top
+    taller: int  # the set of cards that each suit's taller foundation needs next
+    shorter: int  # and its shorter one: these are safe to send home, and none is left in a win
+    cost: int
+    key: int  # the same whatever the order of the columns
+    trail: Trail
+
+    @property
+    def cards_out(self) -> int:
+        return sum(pile.size for pile in (*self.columns, self.waste, self.stock))
+
+
+def position_of(piles: Piles, board: Board) -> Position:
+    taller, shorter = (
+        sum(1 << make_card(height + 1, suit) for suit, height in enumerate(heights) if height < 13)
+        for heights in (board.foundations[::2], board.foundations[1::2])
+    )
+    return _laid_out(piles, board.columns, board.waste, board.stock, (taller, shorter), None)
+
+
+def redealt(piles: Piles, position: Position) -> Position:
+    """The position after its redeal, priced afresh by `piles`."""
+    columns, needs = map(cards_of, position.columns), (position.taller, position.shorter)
+    trail = (position.trail, REDEAL.source, REDEAL.target, 1)
+    return _laid_out(piles, columns, b"", cards_of(position.waste), needs, trail)
+
+
+def drawn(piles: Piles, position: Position) -> Position:
+    waste, stock = position.waste, position.stock
+    grown, rest = piles.on_waste(waste, stock.top), stock.below
+    return Position(
+        position.columns, grown, rest, position.taller, position.shorter,
+        position.cost + grown.cost - waste.cost + rest.cost - stock.cost,
+        position.key + grown.key - waste.key + rest.key - stock.key,
+        (position.trail, DRAW.source, DRAW.target, 1),
+    )  # fmt: skip
+
+
+def line_to(position: Position) -> list[Move]:
+    """The moves that led here, shortcuts included."""
+    moves, trail = [], position.trail
+    while trail:
+        trail, source, target, length = trail
+        moves.append(Move(source, target, length))
+    return moves[::-1]
+
+
+def replay(game: Game, board: Board, line: Iterable[Move]) -> tuple[list[Move], Board]:
+    """A line as legal single moves, and the board after it, by the rules. Raises IllegalMove."""
+    singles = []
+    for move in line:
+        for single in expand(game, board, move):
+            singles.append(single)
+            board = shift(board, single)
+    return singles, board
+
+
+def _laid_out(
+    piles: Piles, columns: Iterable[bytes], waste: bytes, stock: bytes, needs: tuple[int, int], trail: Trail
+) -> Position:
+    tableau = [reduce(piles.on_column, column, NO_COLUMN) for column in columns]
+    hand = reduce(piles.on_waste, waste, NO_WASTE), reduce(piles.on_stock, stock[::-1], NO_STOCK)
+    spaces = sum(not column.size for column in tableau)
+    cost = sum(pile.cost for pile in (*tableau, *hand)) - piles.space_gains[spaces]
+    return Position(tableau, *hand, *needs, cost, sum(pile.key for pile in (*tableau, *hand)), trail)

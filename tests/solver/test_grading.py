@@ -1,0 +1,27 @@
+import pytest
+
+from tests.solver.tables import EIGHT, THIEVES, after_legal, dealt, polls
+from thieves_server.solver.grading import prove
+
+
+@pytest.mark.parametrize("game", [THIEVES, EIGHT], ids=lambda game: game.name)
+def test_every_grade_occurs_in_order_of_effort(game):
+    efforts = {}
+    for number in range(1, 60):
+        board = dealt(game, number)
+        if proof := prove(game, board, polls(200)):
+            win, grade = proof
+            assert after_legal(game, board, win.moves).won
+            efforts[grade] = win.effort
+        if len(efforts) == 3:
+            break
+    assert efforts["easy"] < efforts["medium"] < efforts["hard"]
+
+
+def test_a_deal_that_resists_is_given_up_with_time_to_spare():
+    boards = (dealt(THIEVES, number) for number in range(1, 20))
+    assert any(prove(THIEVES, board, lambda: False) is None for board in boards)
+
+
+def test_it_gives_up_when_out_of_time():
+    assert all(prove(EIGHT, dealt(EIGHT, number), polls(1)) is None for number in range(1, 6))

@@ -93,12 +93,12 @@ class Client:
         self._set_link("ok")
         self._task = asyncio.create_task(self._stay_connected(line))
 
-    async def close(self) -> None:
+    async def close(self, reason: ThievesError | None = None) -> None:
         """Hang up. A seat is kept, and its clock runs on."""
         if self._task:
             self._task.cancel()
             await asyncio.wait([self._task])
-        self._end(ThievesError("the client is closed"))
+        self._end(reason or ThievesError("the client is closed"))
 
     @property
     def invitation(self) -> Invitation | None:
@@ -108,6 +108,20 @@ class Client:
     @property
     def is_local(self) -> bool:
         return self._entry.is_local
+
+    @property
+    def server(self) -> str | None:
+        """The server as `--server` would name it; None for my local one."""
+        return self._entry.place
+
+    @property
+    def name(self) -> str | None:
+        """If `connect` was refused for the name, set another and connect again."""
+        return self._entry.name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self._entry.name = name
 
     def now(self) -> int:
         """The server's clock, in milliseconds. It stands still while the server waits for its store."""

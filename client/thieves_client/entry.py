@@ -31,6 +31,7 @@ class Entry:
         self._proven = ""
         if server is None and self.invite and not self.local.is_at(self.invite.address):
             self._server = self.invite.address
+        self.place = self._server.place if isinstance(self._server, Address) else self._server
 
     @property
     def is_local(self) -> bool:

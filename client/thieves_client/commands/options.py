@@ -8,11 +8,14 @@ from typing import Any
 import click
 
 from thieves_protocol.commands import Time
+from thieves_protocol.errors import BadInput
 from thieves_protocol.messages.race import Options
 from thieves_protocol.shuffle import parse_deal_number
 from thieves_protocol.times import MINUTE, SECOND
 
 from ..client import Client
+from ..home import config_folder
+from ..settings import FILE_NAME, Settings, parse_settings
 
 Command = Callable[..., None]
 
@@ -23,11 +26,24 @@ class Who:
 
     server: str | None
     name: str | None
-    ascii: bool
     json: bool
+    settings: Settings  # with these options applied
+    named: bool  # whether --name was given
 
     def client(self, invite: str | None = None) -> Client:
-        return Client(self.server, self.name, invite=invite)
+        """The settings' server gives way to an invite's own."""
+        return Client(self.server or (None if invite else self.settings.server), self.name, invite=invite)
+
+
+def load_settings() -> Settings:
+    """Raises BadInput."""
+    path = config_folder() / FILE_NAME
+    try:
+        return parse_settings(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return Settings()
+    except BadInput as error:
+        raise BadInput(f"{path}, {error}") from None
 
 
 def client_options(command: Command) -> Command:
@@ -41,7 +57,10 @@ def client_options(command: Command) -> Command:
     @click.option("--json", is_flag=True, help="JSON lines instead of a screen, for scripts.")
     @functools.wraps(command)
     def gather(server: str | None, name: str | None, ascii: bool, json: bool, **rest: Any) -> None:
-        command(who=Who(server, name, ascii, json), **rest)
+        settings = load_settings()
+        settings.name = settings.name if name is None else name
+        settings.ascii |= ascii
+        command(who=Who(server, settings.name, json, settings, named=name is not None), **rest)
 
     return gather
 

@@ -1,0 +1,164 @@
+"""How to write a screen.
+
+A screen draws itself on a canvas and answers keys. It has no socket, clock or file of its own: it
+reads `shell.state`, and asks the shell for everything else. The shell redraws after each key and
+each message, and a few times a second.
+
+    class Leaders(Screen):
+        def open(self) -> None:
+            self.ratings: list[Rating] = []
+            self.shell.ask(GetLeaderboard(), Leaderboard, self.show)
+
+        def show(self, leaders: Leaderboard) -> None:
+            self.ratings = leaders.ratings
+
+        def choices(self) -> list[Choice]:
+            return [Choice("r", "refresh", self.open), self.back()]
+
+        def draw(self, canvas: Canvas) -> None:
+            draw_frame(canvas, self, "Leaders")
+            for y, rating in enumerate(self.ratings[:18], 2):
+                canvas.put(y, 2, rating.name, width=32)
+
+Another screen shows it with `shell.push(Leaders(shell))`, and a command with
+`show(who, who.client(), Leaders)` from `commands.show`.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol, TypeVar
+
+from thieves_protocol.errors import ThievesError
+from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.messages.session import Opens
+
+from ..settings import Settings
+from ..state import State
+from .canvas import PLAIN, Canvas, Span, Style
+
+R = TypeVar("R", bound=Reply)
+Failed = Callable[[ThievesError], object]
+
+
+class Shell(Protocol):
+    """All that a screen may ask of the program around it."""
+
+    settings: Settings
+    status: Span  # the status line; the next key clears it
+    server: str | None  # where the menu's races are held; None for my local server
+    parting: list[str]  # lines to print once the terminal is restored
+
+    @property
+    def state(self) -> State: ...
+
+    @property
+    def name(self) -> str:
+        """Mine, once the server has welcomed me."""
+
+    @property
+    def place(self) -> str | None:
+        """The server that I am on, as `--server` would name it; None for my local one."""
+
+    def now(self) -> int:
+        """The server's clock, in milliseconds."""
+
+    def seconds(self) -> float:
+        """A steady clock of this machine's."""
+
+    def today(self) -> str:
+        """The UTC date, as `2031-04-25`."""
+
+    def push(self, screen: "Screen") -> None: ...
+
+    def close(self, screen: "Screen", error: ThievesError | None = None) -> None:
+        """Remove a screen and those above it. After the last one the program ends, with `error` if given."""
+
+    def dismiss(self, screen: "Screen") -> None:
+        """Remove just this screen, and leave any that it has pushed."""
+
+    def tell(self, text: str, style: Style = PLAIN) -> None:
+        """Set the status line."""
+
+    def ask(
+        self, request: Request, kind: type[R], then: Callable[[R], object], failed: Failed | None = None
+    ) -> None:
+        """Send a request once connected. Without `failed`, a refusal goes to the status line."""
+
+    def send(self, request: Request, failed: Failed | None = None) -> None:
+        """`ask`, for a request whose answer does not matter."""
+
+    def play(self, move: str, auto: bool, failed: Failed) -> None:
+        """Send a move at once. Its Board comes to `Screen.hear`."""
+
+    def connect(self, server: str | None) -> None:
+        """Send requests to this server from now on; None is my local one."""
+
+    def accept(self, invite: str, then: Callable[[Opens], object], failed: Failed) -> None:
+        """Go to an invite's server and take what it opens."""
+
+    def share(self, then: Callable[[], object], failed: Failed) -> None:
+        """Open my local server to the LAN."""
+
+    def invite(self, code: bytes) -> str: ...
+
+    def copy(self, text: str) -> None:
+        """Offer text to the terminal's clipboard."""
+
+    def save(self, name: str, text: str) -> None:
+        """Write a new file in the working directory, and say so in the status line."""
+
+    def first_time(self, topic: str) -> bool:
+        """True once for each topic and user."""
+
+
+class Choice(NamedTuple):
+    """A key that a screen answers. With a label, it is in the key bar, where it can be clicked too."""
+
+    keys: str  # names from `keys`, with spaces between; the first is the one shown
+    label: str
+    act: Callable[[], object]
+
+
+class Screen:
+    # While the mouse is captured, text cannot be selected in the usual way.
+    captures_mouse = True
+    # Other screens are closed when the link ends for good.
+    works_offline = False
+    tick_seconds = 0.25
+
+    def __init__(self, shell: Shell) -> None:
+        self.shell = shell
+
+    def open(self) -> None:
+        """Called when it is pushed."""
+
+    def uncover(self) -> None:
+        """Called when the screen above it has closed."""
+
+    def draw(self, canvas: Canvas) -> None:
+        """The canvas is at least 80x24."""
+        raise NotImplementedError
+
+    def choices(self) -> list[Choice]:
+        return [self.back()]
+
+    def press(self, key: str) -> None:
+        """`key` is a character or a name from `keys.NAMED`, or `wheel-up` or `wheel-down`."""
+        for choice in self.choices():
+            if key in choice.keys.split():
+                choice.act()
+                return
+
+    def paste(self, text: str) -> None:
+        """Pasted text is never taken for keys."""
+
+    def hear(self, reply: Reply) -> None:
+        """Called with each message, after `shell.state` has taken it in, also while covered."""
+
+    def tick(self) -> None:
+        """Called every `tick_seconds` while on top."""
+
+    def close(self, error: ThievesError | None = None) -> None:
+        self.shell.close(self, error)
+
+    def back(self) -> Choice:
+        return Choice("q esc", "back", self.close)

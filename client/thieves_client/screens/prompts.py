@@ -1,0 +1,87 @@
+"""Screens that ask one question."""
+
+from collections.abc import Callable, Sequence
+
+from thieves_protocol.errors import BadInput
+
+from .base import Choice, Screen, Shell
+from .canvas import ACCENT, BAD, WARNING, Canvas, wrap
+from .widgets import LineEditor, draw_frame, draw_key_bar, draw_status, left_edge
+
+
+class Question(Screen):
+    """Asks for a line of text. While `answered` raises BadInput, the question stays."""
+
+    captures_mouse = False
+
+    def __init__(
+        self,
+        shell: Shell,
+        title: str,
+        question: str,
+        answered: Callable[[str], object],
+        declined: Callable[[], object] = lambda: None,
+    ) -> None:
+        super().__init__(shell)
+        self._title, self._question = title, question
+        self._answered, self._declined = answered, declined
+        self._editor = LineEditor(600)
+
+    def choices(self) -> list[Choice]:
+        return [Choice("enter", "go on", self._answer), Choice("esc", "cancel", self._decline)]
+
+    def press(self, key: str) -> None:
+        self._editor.press(key)
+        super().press(key)
+
+    def paste(self, text: str) -> None:
+        self._editor.paste(text)
+
+    def draw(self, canvas: Canvas) -> None:
+        draw_frame(canvas, self, self._title)
+        x, lines = left_edge(canvas), wrap(self._question, 76)
+        y = canvas.height // 3
+        for row, line in enumerate(lines, y - len(lines)):
+            canvas.put(row, x, line)
+        self._editor.draw(canvas, y + 1, canvas.put(y + 1, x, "› ", ACCENT), 74)
+
+    def _answer(self) -> None:
+        try:
+            self._answered(self._editor.text.strip())
+        except BadInput as error:
+            self.shell.tell(str(error), BAD)
+        else:
+            self.shell.dismiss(self)
+
+    def _decline(self) -> None:
+        self.shell.dismiss(self)
+        self._declined()
+
+
+class Confirm(Screen):
+    """A question over the foot of another screen. Any key but one of its answers dismisses it."""
+
+    def __init__(self, under: Screen, question: str, answers: Sequence[Choice]) -> None:
+        super().__init__(under.shell)
+        self._under, self._question, self._answers = under, question, answers
+
+    def choices(self) -> list[Choice]:
+        def closing(choice: Choice) -> Choice:
+            def act() -> None:
+                self.close()
+                choice.act()
+
+            return choice._replace(act=act)
+
+        return [*map(closing, self._answers), Choice("esc", "no", self.close)]
+
+    def press(self, key: str) -> None:
+        super().press(key)
+        self.close()
+
+    def draw(self, canvas: Canvas) -> None:
+        self._under.draw(canvas)
+        canvas.on_click(0, 0, canvas.width, self.close, height=canvas.height)
+        canvas.put(canvas.height - 1, 0, " " * canvas.width)
+        draw_status(canvas, (self._question, WARNING))
+        draw_key_bar(canvas, self.choices())

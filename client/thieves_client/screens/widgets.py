@@ -1,0 +1,156 @@
+"""The parts that screens share: the frame, a list to choose from, and a line to type in."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from thieves_protocol.text import plain
+
+from ..keys import spell_key, typed
+from ..state import State
+from .base import Choice, Screen
+from .canvas import ACCENT, BAD, BOLD, FAINT, PLAIN, WARNING, Canvas, Span, Style, cell_width, wrap
+
+_LINK_WORDS = {
+    "stalled": "LINK STALLED",
+    "waiting": "SERVER WAITING",
+    "down": "RECONNECTING",
+    "closed": "NO LINK",
+}
+_SLOW_ROUND_TRIP = 400
+
+
+def draw_frame(
+    canvas: Canvas, screen: Screen, title: str, detail: str = "", clock: Span | None = None
+) -> None:
+    """The top row, and the last two: the status line and the key bar."""
+    draw_header(canvas, screen.shell.state, title, detail, clock)
+    draw_status(canvas, screen.shell.status)
+    draw_key_bar(canvas, screen.choices())
+
+
+def draw_header(
+    canvas: Canvas, state: State, title: str, detail: str = "", clock: Span | None = None
+) -> None:
+    end = canvas.width - 1
+    if clock:
+        end = canvas.right(0, end, *clock) - 3
+    end = canvas.right(0, end, *_link(state)) - 2
+    canvas.spans(0, 1, (title, ACCENT), (f"  {detail}", PLAIN), width=end - 1)
+
+
+def draw_status(canvas: Canvas, status: Span) -> None:
+    """One line; a longer one grows upward, so that no reason is cut short."""
+    text, style = status
+    lines = wrap(text, canvas.width - 2)[:3]
+    for y, line in enumerate(lines, canvas.height - 1 - len(lines)):
+        canvas.put(y, 0, " " * canvas.width)
+        canvas.put(y, 1, line, style)
+
+
+def draw_key_bar(canvas: Canvas, choices: Sequence[Choice]) -> None:
+    """Where there is no room for all, those before the last two give way."""
+    shown = [(spell_key(choice.keys.split()[0]), choice) for choice in choices if choice.label]
+    while len(shown) > 2 and sum(cell_width(key + it.label) + 3 for key, it in shown) > canvas.width:
+        del shown[-3]
+    y, x = canvas.height - 1, 1
+    for key, choice in shown:
+        end = canvas.spans(y, x, (key, ACCENT), (f" {choice.label}", FAINT))
+        canvas.on_click(y, x, end - x, choice.act)
+        x = end + 2
+
+
+def draw_heading(canvas: Canvas, y: int, x: int, width: int, text: str) -> None:
+    end = canvas.put(y, x, f"{text} ", BOLD, width)
+    canvas.put(y, end, "─" * (x + width - end), FAINT)
+
+
+def draw_bar(canvas: Canvas, y: int, x: int, width: int, share: float, style: Style = ACCENT) -> None:
+    filled = min(max(round(share * width), share > 0), width)
+    canvas.spans(y, x, ("━" * filled, style), ("─" * (width - filled), FAINT))
+
+
+def left_edge(canvas: Canvas, width: int = 76) -> int:
+    """Where a block of this width starts if it is centred."""
+    return max((canvas.width - width) // 2, 0)
+
+
+def _link(state: State) -> Span:
+    if state.link == "ok":
+        return f"link ok {state.round_trip}ms", WARNING if state.round_trip > _SLOW_ROUND_TRIP else FAINT
+    if state.link == "down" and not state.link_reason:
+        return "connecting", FAINT
+    return f" {_LINK_WORDS[state.link]} ", BAD._replace(reverse=True)
+
+
+class Picker:
+    """The cursor of a list that scrolls. `pick` is called with a row's index on Enter or a click."""
+
+    def __init__(self, count: Callable[[], int], pick: Callable[[int], object]) -> None:
+        self._count = count
+        self._pick = pick
+        self._index = self._top = 0
+        self._page = 10
+
+    @property
+    def index(self) -> int:
+        return max(min(self._index, self._count() - 1), 0)
+
+    def go_to(self, index: int) -> None:
+        self._index = max(min(index, self._count() - 1), 0)
+
+    def choices(self, label: str = "") -> list[Choice]:
+        """`label` says what Enter does."""
+        at = self.index
+        moves = {
+            "up k wheel-up": at - 1,
+            "down j wheel-down": at + 1,
+            "page-up": at - self._page,
+            "page-down": at + self._page,
+            "home": 0,
+            "end": self._count(),
+        }
+        picking = [Choice("enter", label, partial(self._click, at))] if self._count() else []
+        return picking + [Choice(keys, "", partial(self.go_to, index)) for keys, index in moves.items()]
+
+    def rows(self, canvas: Canvas, y: int, x: int, width: int, height: int) -> list[tuple[int, int]]:
+        """Mark the cursor at `x`, and return each visible row's line and index. Rows start at `x + 2`."""
+        count, self._page = self._count(), height
+        self._top = max(min(self._top, self.index, count - height), self.index - height + 1, 0)
+        rows = list(enumerate(range(self._top, min(self._top + height, count)), y))
+        for line, index in rows:
+            canvas.on_click(line, x, width, partial(self._click, index))
+            if index == self.index:
+                canvas.put(line, x, "▸", ACCENT)
+            elif (line == y and index) or (line == y + height - 1 and index < count - 1):
+                canvas.put(line, x, "↑" if line == y else "↓", FAINT)
+        return rows
+
+    def _click(self, index: int) -> None:
+        self._index = index
+        self._pick(index)
+
+
+class LineEditor:
+    def __init__(self, limit: int, text: str = "") -> None:
+        self.text = text
+        self._limit = limit
+
+    def press(self, key: str) -> None:
+        if key == "backspace":
+            self.text = self.text[:-1]
+        elif key == "ctrl-u":
+            self.text = ""
+        elif key == "ctrl-w":
+            self.text = self.text[: self.text.rstrip().rfind(" ") + 1]
+        else:
+            self.text = (self.text + typed(key))[: self._limit]
+
+    def paste(self, text: str) -> None:
+        self.text = (self.text + plain(text))[: self._limit]
+
+    def draw(self, canvas: Canvas, y: int, x: int, width: int) -> None:
+        shown = self.text[-width:]
+        while shown and cell_width(shown) >= width:
+            shown = shown[1:]
+        canvas.put(y, x, " " * width)
+        canvas.spans(y, x, (shown, PLAIN), (" ", Style(reverse=True)))

@@ -1,0 +1,357 @@
+"""The running program: a stack of screens between the terminal and a client."""
+
+import asyncio
+import contextlib
+import datetime
+import signal
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any, TypeVar
+
+from thieves_protocol.errors import Refusal, ThievesError
+from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.messages.session import Notice, Opens
+from thieves_protocol.text import clean_name
+
+from ..client import Client
+from ..home import data_folder, write_private
+from ..screens.base import Failed, Screen
+from ..screens.canvas import BAD, GOOD, PLAIN, WARNING, Canvas, Span, Style, wrap
+from ..screens.prompts import Question
+from ..settings import Settings
+from ..state import State
+from .decoder import Click, Input, Paste
+from .display import Display
+from .keyboard import Keyboard
+
+R = TypeVar("R", bound=Reply)
+T = TypeVar("T")
+
+LEAST_WIDTH, LEAST_HEIGHT = 80, 24
+# News from the server is drawn at most this often. A key is always drawn at once.
+_FRAME_SECONDS = 1 / 60
+
+
+class App:
+    """The `Shell` that screens talk to; `screens.base` documents those methods."""
+
+    def __init__(self, display: Display, settings: Settings, client: Client, asks_name: bool = True) -> None:
+        self.settings = settings
+        self.server = client.server
+        self.status: Span = ("", PLAIN)
+        self.parting: list[str] = []
+        self._display = display
+        self._asks_name = asks_name
+        self._client = client
+        self._connecting: asyncio.Task[None] | None = None
+        self._screens: list[Screen] = []
+        self._canvas = Canvas(0, 0)
+        self._painted_at = 0.0
+        self._next_paint: asyncio.TimerHandle | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    async def run(self, first: Callable[["App"], Screen]) -> int:
+        """Returns the exit status once the last screen has closed. Raises what ended it otherwise."""
+        loop = asyncio.get_running_loop()
+        self._ended: asyncio.Future[int] = loop.create_future()
+        # Whatever a callback raises ends the program, so that the terminal is restored before it shows.
+        loop.set_exception_handler(self._crash)
+        for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
+            loop.add_signal_handler(number, self._end, 128 + number)
+        loop.add_signal_handler(signal.SIGINT, self._end, 0)
+        loop.add_signal_handler(signal.SIGWINCH, self._take, ["ctrl-l"])
+        keyboard = Keyboard(self._take, lambda: self._end(128 + signal.SIGHUP))
+        try:
+            self.push(first(self))
+            self._tick()
+            return await self._ended
+        finally:
+            self._end(1)
+            keyboard.close()
+            for task in self._tasks:
+                task.cancel()
+            await self._client.close()
+
+    @property
+    def state(self) -> State:
+        return self._client.state
+
+    @property
+    def name(self) -> str:
+        return self._client.name or ""
+
+    @property
+    def place(self) -> str | None:
+        return self._client.server
+
+    def now(self) -> int:
+        return self._client.now()
+
+    def seconds(self) -> float:
+        return time.monotonic()
+
+    def today(self) -> str:
+        return datetime.datetime.now(datetime.UTC).date().isoformat()
+
+    def push(self, screen: Screen) -> None:
+        self._screens.append(screen)
+        screen.open()
+
+    def close(self, screen: Screen, error: ThievesError | None = None) -> None:
+        if screen not in self._screens:
+            return
+        del self._screens[self._screens.index(screen) :]
+        if not self._screens:
+            self._end(error or 0)
+            return
+        self._screens[-1].uncover()
+        if error:
+            self._complain(error)
+
+    def dismiss(self, screen: Screen) -> None:
+        if screen in self._screens[:-1]:
+            self._screens.remove(screen)
+        else:
+            self.close(screen)
+
+    def tell(self, text: str, style: Style = PLAIN) -> None:
+        self.status = text[:1].upper() + text[1:], style
+
+    def errand(
+        self,
+        work: Callable[[Client], Awaitable[T]],
+        then: Callable[[T], object],
+        failed: Failed | None = None,
+    ) -> None:
+        """Do something with the client once it is connected, unless I have gone elsewhere by then."""
+        client = self._client
+        if self._connecting is None:
+            self._connecting = self._spawn(self._sign_in(client))
+        connecting = self._connecting
+
+        async def run() -> None:
+            try:
+                await asyncio.shield(connecting)
+                if client.error:
+                    raise client.error
+                outcome = await work(client)
+            except ThievesError as error:
+                if client is self._client:
+                    (failed or self._complain)(error)
+            else:
+                if client is self._client:
+                    then(outcome)
+
+        self._spawn(run())
+
+    def ask(
+        self, request: Request, kind: type[R], then: Callable[[R], object], failed: Failed | None = None
+    ) -> None:
+        self.errand(lambda client: client.ask(request, kind), then, failed)
+
+    def send(self, request: Request, failed: Failed | None = None) -> None:
+        self.ask(request, Reply, lambda _: None, failed)
+
+    def play(self, move: str, auto: bool, failed: Failed) -> None:
+        def answered(answer: asyncio.Future[Reply]) -> None:
+            if not answer.cancelled() and isinstance(error := answer.exception(), ThievesError):
+                failed(error)
+                self._paint_soon()
+
+        self._client.play(move, auto).add_done_callback(answered)
+
+    def connect(self, server: str | None) -> None:
+        if server != self._client.server or self._client.error:
+            self._switch_to(Client(server, self.settings.name))
+
+    def accept(self, invite: str, then: Callable[[Opens], object], failed: Failed) -> None:
+        async def enter(client: Client) -> Opens:
+            await client.accept()
+            assert client.invitation
+            return client.invitation.opens
+
+        self._switch_to(Client(None, self.settings.name, invite=invite))
+        self.errand(enter, then, failed)
+
+    def share(self, then: Callable[[], object], failed: Failed) -> None:
+        self.errand(Client.share, lambda _: then(), failed)
+
+    def invite(self, code: bytes) -> str:
+        return self._client.invite(code)
+
+    def copy(self, text: str) -> None:
+        self._display.copy(text)
+
+    def save(self, name: str, text: str) -> None:
+        wanted = Path(name)
+        for number in count(1):
+            path = wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted
+            try:
+                with path.open("x", encoding="utf-8") as file:
+                    file.write(text)
+                self.tell(f"Saved as {path.absolute()}", GOOD)
+            except FileExistsError:
+                continue
+            except OSError as error:
+                self.tell(f"Cannot write {path}: {error.strerror}", BAD)
+            return
+
+    def first_time(self, topic: str) -> bool:
+        mark = data_folder() / "seen" / topic
+        if mark.exists():
+            return False
+        with contextlib.suppress(ThievesError):
+            write_private(mark, "")
+        return True
+
+    def _switch_to(self, client: Client) -> None:
+        if self._connecting:
+            self._connecting.cancel()
+        self._spawn(self._client.close())
+        self._client, self._connecting = client, None
+
+    async def _sign_in(self, client: Client) -> None:
+        """A failure is left in `client.error`."""
+        client.listen(lambda reply: self._hear(client, reply))
+        renamed = False
+        try:
+            while True:
+                try:
+                    await client.connect()
+                    break
+                except Refusal as refusal:
+                    if refusal.code != "name-taken" or not self._asks_name:
+                        raise
+                    client.name, renamed = await self._ask_name(refusal), True
+            if renamed:
+                client.keep_name()
+        except ThievesError as error:
+            await client.close(error)
+
+    async def _ask_name(self, refusal: Refusal) -> str:
+        name: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        question = Question(
+            self,
+            "Your name",
+            f"{refusal.reason[:1].upper()}{refusal.reason[1:]}. What shall we call you here?",
+            lambda text: name.set_result(clean_name(text)),
+            lambda: name.set_exception(refusal),
+        )
+        self.push(question)
+        self._paint_soon()
+        return await name
+
+    def _hear(self, client: Client, reply: Reply | None) -> None:
+        if client is not self._client or self._ended.done():
+            return
+        if isinstance(reply, Notice):
+            self.tell(reply.text, WARNING)
+        if reply is not None:
+            for screen in list(self._screens):
+                screen.hear(reply)
+        elif client.error and client.error.__cause__:
+            self._end(client.error.__cause__)
+        elif client.error:
+            if stranded := [screen for screen in self._screens if not screen.works_offline]:
+                self.close(stranded[0], client.error)
+            self._complain(client.error)
+        self._paint_soon()
+
+    def _complain(self, error: ThievesError) -> None:
+        self.tell(str(error), BAD)
+
+    def _take(self, inputs: Sequence[Input]) -> None:
+        for given in inputs:
+            if self._ended.done():
+                return
+            if given == "ctrl-c":
+                self._end(0)
+            elif given == "ctrl-z":
+                self._display.suspend()
+            elif given == "ctrl-l":
+                self._display.reset()
+            elif _is_large_enough(self._canvas):
+                self._hand_over(given)
+        self._paint()
+
+    def _hand_over(self, given: Input) -> None:
+        if isinstance(given, Click):
+            # What was under the mouse may have been changed by an earlier input of the same read.
+            self._paint()
+            spot = self._canvas.hotspot(given.y, given.x)
+            if act := spot and (spot.left if given.button == "left" else spot.right):
+                self.tell("")
+                act()
+            return
+        self.tell("")
+        if isinstance(given, Paste):
+            self._screens[-1].paste(given.text)
+        else:
+            self._screens[-1].press(given)
+
+    def _tick(self) -> None:
+        if not self._ended.done():
+            screen = self._screens[-1]
+            asyncio.get_running_loop().call_later(screen.tick_seconds, self._tick)
+            screen.tick()
+            self._paint()
+
+    def _paint_soon(self) -> None:
+        if self._next_paint is None:
+            wait = self._painted_at + _FRAME_SECONDS - time.monotonic()
+            self._next_paint = asyncio.get_running_loop().call_later(max(wait, 0), self._paint)
+
+    def _paint(self) -> None:
+        if self._next_paint:
+            self._next_paint.cancel()
+            self._next_paint = None
+        if self._ended.done():
+            return
+        self._canvas = canvas = self._display.canvas()
+        screen = self._screens[-1]
+        if _is_large_enough(canvas):
+            screen.draw(canvas)
+        else:
+            _draw_too_small(canvas)
+        self._display.capture_mouse(screen.captures_mouse)
+        self._display.paint(canvas)
+        self._painted_at = time.monotonic()
+
+    def _spawn(self, work: Awaitable[None]) -> asyncio.Task[None]:
+        def finished(task: asyncio.Task[None]) -> None:
+            self._tasks.discard(task)
+            if not task.cancelled() and (error := task.exception()):
+                self._end(error)
+            self._paint_soon()
+
+        task = asyncio.ensure_future(work)
+        self._tasks.add(task)
+        task.add_done_callback(finished)
+        return task
+
+    def _crash(self, _: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        if "handle" in context:
+            self._end(context["exception"])
+
+    def _end(self, outcome: int | BaseException) -> None:
+        if self._ended.done():
+            return
+        if isinstance(outcome, int):
+            self._ended.set_result(outcome)
+        else:
+            self._ended.set_exception(outcome)
+
+
+def _is_large_enough(canvas: Canvas) -> bool:
+    return canvas.width >= LEAST_WIDTH and canvas.height >= LEAST_HEIGHT
+
+
+def _draw_too_small(canvas: Canvas) -> None:
+    has, needs = f"{canvas.width}x{canvas.height}", f"{LEAST_WIDTH}x{LEAST_HEIGHT}"
+    lines = wrap(f"Too small: this window is {has} and Thieves needs {needs}.", canvas.width)
+    if len(lines) > canvas.height:
+        lines = wrap(f"{has} needs {needs}", canvas.width)
+    for y, line in enumerate(lines, max((canvas.height - len(lines)) // 2, 0)):
+        canvas.centre(y, line, WARNING)

@@ -27,7 +27,7 @@ class Turn(Struct, frozen=True, gc=False):
 
 class Patience(Struct, frozen=True, gc=False):
     board: Board
-    line: str = ""  # every single move that stands, each followed by a space
+    line: str = ""  # the single moves that stand, a line of text for each turn
     moves: int = 0
     turns: tuple[Turn, ...] = ()  # those that can be undone
     undone: tuple[Step, ...] = ()
@@ -73,7 +73,7 @@ def advance(patience: Patience, step: Step, free_undo: bool = False) -> Patience
         board = shift(board, parse_move(single))
     redone = bool(undone) and not step.undo and undone[-1].singles == step.singles
     turns = (*turns, turn) if free_undo or not shows_cards(turn.before, board) else ()
-    return Patience(board, f"{line}{step.singles} ", moves + 1, turns, undone[:-1] if redone else (), turn)
+    return Patience(board, f"{line}{step.singles}\n", moves + 1, turns, undone[:-1] if redone else (), turn)
 
 
 def shows_cards(before: Board, after: Board) -> bool:

@@ -1,0 +1,167 @@
+"""What people may do in a race. Each gives the fact to store, or None if there is nothing to do.
+
+All raise Refusal, or BadInput for a move that cannot be read.
+"""
+
+from typing import Literal
+
+from thieves_protocol.errors import Refusal
+
+from ...rules.offers import offers
+from ...rules.patience import advance, resolve
+from . import facts as f
+from .state import Race
+
+MOST_CHAT_LINES = 5000
+
+
+def join(race: Race, entrant: f.Entrant) -> f.Joined | None:
+    if race.cancelled:
+        raise Refusal("cancelled", f"this race was cancelled: {race.cancelled.reason}")
+    if race.seat_of(entrant.player) is not None:
+        return None
+    if race.closed:
+        raise Refusal("over", "this race is over, so its invite has expired")
+    if len(race.seats) >= race.size:
+        started = "" if race.phase == "waiting" else " and has started"
+        raise Refusal("full", f"this race is full{started}: all {race.size} seats are taken")
+    return f.Joined(entrant)
+
+
+def arrive(race: Race, player: str, connection: bytes) -> f.Arrived | None:
+    index = _seat(race, player)
+    return None if race.closed or race.seats[index].connection == connection else f.Arrived(index, connection)
+
+
+def leave(race: Race, player: str) -> f.Left | f.Cancelled | None:
+    index = race.seat_of(player)
+    if index is None or race.phase != "waiting" or race.setup.starts_within is not None:
+        return None
+    name = race.seats[index].who.name
+    if race.setup.rated or sum(not seat.who.bot for seat in race.seats) == 1:
+        return f.Cancelled(f"{name} left", (player,))
+    return f.Left(index)
+
+
+def ready(race: Race, player: str, is_ready: bool) -> f.Readied | None:
+    index = _seat(race, player)
+    _check_not_cancelled(race)
+    if race.phase != "waiting":
+        if not is_ready:
+            raise Refusal("started", "the race has started")
+        return None
+    seat = race.seats[index]
+    return None if seat.ended or (seat.status == "ready") == is_ready else f.Readied(index, is_ready)
+
+
+def is_opener(race: Race, index: int) -> bool:
+    """The first person seated. Nobody owns a quick match or a round."""
+    first = next((index for index, seat in enumerate(race.seats) if not seat.who.bot), None)
+    return index == first and not (race.setup.rated or race.setup.event)
+
+
+def close_seats(race: Race, player: str) -> f.SeatsClosed | None:
+    _check_opener(race, player)
+    _check_not_cancelled(race)
+    if len(race.seats) == race.size:
+        return None
+    if len(race.seats) < 2:
+        raise Refusal("alone", "a race needs a rival: send someone the invite")
+    return f.SeatsClosed()
+
+
+def cancel(race: Race, player: str) -> f.Cancelled | None:
+    index = _check_opener(race, player)
+    if race.phase == "over":
+        raise Refusal("over", "the race is over")
+    return None if race.closed else f.Cancelled(f"{race.seats[index].who.name} called it off")
+
+
+def play(race: Race, index: int, intent: str, step: int, auto: bool, now: int) -> f.Moved | f.Finished:
+    seat = race.seats[index]
+    _check_racing(race, index, now)
+    if step != seat.step:
+        raise Refusal("stale", "the board changed before this move was played")
+    played = resolve(race.game, seat.patience, intent, auto)
+    # While the stock holds two cards, one move can neither win nor leave nothing to play.
+    if len(seat.patience.board.stock) < 2:
+        after = advance(seat.patience, played, race.practice)
+        if after.board.won or not (after.turns or offers(race.game, after.board)[0]):
+            return f.Finished(index, played)
+    return f.Moved(index, played)
+
+
+def end(race: Race, index: int, status: Literal["done", "forfeit"], now: int) -> f.Ended | None:
+    if race.seats[index].status == status:
+        return None
+    _check_racing(race, index, now)
+    return f.Ended(index, status)
+
+
+def pause(race: Race, paused: bool) -> f.Paused | None:
+    changes = race.phase in ("countdown", "racing") if paused else race.phase == "paused"
+    return f.Paused(paused) if changes else None
+
+
+def say(race: Race, player: str, name: str, text: str) -> f.Said:
+    if race.archived or race.chat_count >= MOST_CHAT_LINES:
+        raise Refusal("chat-closed", "this race's chat is closed")
+    index = race.seat_of(player)
+    if index is None:
+        return f.Said(name, text, "watchers")
+    # A racer who has ended knows the stock, and so may talk only to those who cannot use it.
+    seat = race.seats[index]
+    return f.Said(seat.who.name, text, "watchers" if seat.ended and not race.closed else "racers")
+
+
+def ask_rematch(race: Race, player: str, rematch: str) -> f.RematchAsked | None:
+    index = _seat(race, player)
+    if race.setup.event:
+        raise Refusal("no-rematch", "an event's rounds have no rematch")
+    _check_not_cancelled(race)
+    if race.phase != "over":
+        raise Refusal("not-over", "a rematch has to wait until the race is over")
+    if race.archived:
+        raise Refusal("too-late", "it is too late for a rematch: open a new race")
+    return None if race.seats[index].rematch else f.RematchAsked(index, rematch)
+
+
+def held_seat(race: Race, player: str, connection: bytes) -> int:
+    """The seat, if this connection is the one that holds it."""
+    index = _seat(race, player)
+    if race.seats[index].connection != connection and not race.closed:
+        raise Refusal("replaced", "your seat has moved to another terminal")
+    return index
+
+
+def _seat(race: Race, player: str) -> int:
+    index = race.seat_of(player)
+    if index is None:
+        raise Refusal("no-seat", "you have no seat in this race")
+    return index
+
+
+def _check_opener(race: Race, player: str) -> int:
+    index = _seat(race, player)
+    if not is_opener(race, index):
+        raise Refusal("not-opener", "only the player who opened a race can do that")
+    return index
+
+
+def _check_not_cancelled(race: Race) -> None:
+    if race.cancelled:
+        raise Refusal("cancelled", f"the race was cancelled: {race.cancelled.reason}")
+
+
+def _check_racing(race: Race, index: int, now: int) -> None:
+    if race.phase != "racing":
+        _check_not_cancelled(race)
+        if race.phase == "over":
+            raise Refusal("over", "the race is over")
+        if race.phase == "paused":
+            raise Refusal("paused", "the race is paused")
+        raise Refusal("not-started", "the race has not started")
+    if race.seats[index].status != "racing":
+        raise Refusal("ended", "your game has ended")
+    if 0 < race.ends_at <= now:
+        raise Refusal("over", "time is up")

@@ -1,0 +1,53 @@
+"""What happens in a race when nobody acts."""
+
+from collections.abc import Iterator
+from operator import itemgetter
+
+from thieves_protocol.times import MINUTE, SECOND
+
+from . import facts as f
+from .state import Race
+
+# How long a finished race stays open for chat and a rematch.
+AFTERMATH = 10 * MINUTE
+BETWEEN_GAMES = 10 * SECOND
+
+
+def next_deadline(race: Race) -> tuple[int, f.RaceFact] | None:
+    """The soonest deadline on the store's clock, and the fact that it brings."""
+    return min(_deadlines(race), key=itemgetter(0), default=None)
+
+
+def overdue(race: Race, now: int) -> f.RaceFact | None:
+    deadline = next_deadline(race)
+    return deadline[1] if deadline and deadline[0] <= now else None
+
+
+def _deadlines(race: Race) -> Iterator[tuple[int, f.RaceFact]]:
+    setup = race.setup
+    if race.phase == "waiting":
+        if setup.starts_within is None:
+            yield race.opened_at + setup.expires_within, _nobody_came(race)
+        elif race.deal:
+            yield race.opened_at + setup.starts_within, f.CountedDown()
+    elif race.phase == "countdown":
+        yield race.starts_at, f.Began()
+    elif race.phase == "racing" and not race.practice:
+        yield race.ends_at, f.TimeUp()
+        for index, seat in enumerate(race.seats):
+            if seat.ended:
+                continue
+            if setup.absent_limit and not (seat.connection or seat.who.bot):
+                yield race.starts_at + setup.absent_limit, f.Ended(index, "absent")
+            elif setup.idle_limit:
+                yield race.starts_at + seat.moved_at + setup.idle_limit, f.Ended(index, "done")
+    elif race.settled and not race.archived:
+        yield race.stopped_at + AFTERMATH, f.Archived()
+
+
+def _nobody_came(race: Race) -> f.Cancelled:
+    if not race.setup.rated:
+        return f.Cancelled("it expired before everyone was ready")
+    missing = [seat.who for seat in race.seats if seat.status == "waiting"]
+    names = " and ".join(who.name for who in missing)
+    return f.Cancelled(f"{names} did not get ready in time", tuple(who.player for who in missing))

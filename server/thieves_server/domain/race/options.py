@@ -1,0 +1,63 @@
+"""Checking what someone asks a race to be."""
+
+from msgspec.structs import replace
+
+from thieves_protocol.errors import BadInput
+from thieves_protocol.messages.race import Options, WatchMode
+from thieves_protocol.shuffle import parse_deal_number
+from thieves_protocol.text import quoted
+from thieves_protocol.times import DAY, MINUTE, SECOND, spell_time
+
+from ...rules.games import find_game
+from ...solver.bots import LEVELS
+from ...solver.search import require_solver
+from .facts import Entrant
+
+MOST_SEATS = 16
+LONGEST_MATCH = 15
+LONGEST_LIMIT = DAY
+LONGEST_COUNTDOWN = 5 * MINUTE
+
+
+def check_options(options: Options, usual_watch: WatchMode = "live") -> Options:
+    """The options as they are stored: names spelt our way, and nothing left open. Raises ThievesError."""
+    game = find_game(options.game)
+    bots = tuple(map(check_level, options.bots))
+    if not 1 <= options.players <= MOST_SEATS:
+        raise BadInput(f"a race seats 2 to {MOST_SEATS} players; for more, hold an event")
+    if len(bots) >= options.players:
+        raise BadInput(f"{len(bots)} bots leave you no seat in a race for {options.players}")
+    if not SECOND <= options.limit <= LONGEST_LIMIT:
+        raise BadInput(f"the time limit must be between 1s and {spell_time(LONGEST_LIMIT)}")
+    if not 0 <= options.countdown <= LONGEST_COUNTDOWN:
+        raise BadInput(f"the countdown can be at most {spell_time(LONGEST_COUNTDOWN)}")
+    if options.best_of not in range(1, LONGEST_MATCH + 1, 2):
+        raise BadInput(f"best of N needs an odd N, at most {LONGEST_MATCH}")
+    if options.best_of > 1 and options.players != 2:
+        raise BadInput("best of N is for two players")
+    if options.deal and options.best_of > 1:
+        raise BadInput("best of N deals afresh for each game, so it cannot use a numbered deal")
+    if options.deal and options.winnable:
+        raise BadInput("choose a numbered deal or a winnable one, not both")
+    if options.winnable or bots:
+        require_solver(game)
+    deal = options.deal and str(parse_deal_number(options.deal))
+    options = replace(options, game=game.name, bots=bots, deal=deal, watch=options.watch or usual_watch)
+    return replace(options, countdown=0, public=False) if options.players == 1 else options
+
+
+def check_level(text: str) -> str:
+    """A bot's level, by name or by number from 1."""
+    level = {str(number): name for number, name in enumerate(LEVELS, 1)}.get(text.strip(), text.strip().lower())
+    if level not in LEVELS:
+        raise BadInput(f"unknown bot level {quoted(text)}: choose from {', '.join(LEVELS)}")
+    return level
+
+
+def bot_entrants(levels: tuple[str, ...]) -> tuple[Entrant, ...]:
+    """People cannot take a name that ends like these do."""
+    entrants = []
+    for index, level in enumerate(levels):
+        number = f" {levels[: index + 1].count(level)}" if levels.count(level) > 1 else ""
+        entrants.append(Entrant("", f"{level.title()}{number} (bot)", bot=level))
+    return tuple(entrants)

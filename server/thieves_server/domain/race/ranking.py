@@ -1,0 +1,83 @@
+"""Who is ahead in a race, and in a best of N."""
+
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from thieves_protocol.messages.race import Place
+
+from .facts import Entrant
+from .state import Race, Seat
+
+
+def standing(race: Race) -> dict[int, list[tuple[int, int]]]:
+    """For each table, (seat, place), best first: most cards home, then who has had them longest."""
+    tables: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+    merits = [_merit(seat) for seat in race.seats]
+    for index in sorted(range(len(merits)), key=merits.__getitem__):
+        table = tables[race.seats[index].who.table]
+        level = table and merits[table[-1][0]] == merits[index]
+        table.append((index, table[-1][1] if level else len(table) + 1))
+    return dict(sorted(tables.items()))
+
+
+def places(race: Race) -> list[Place]:
+    """Every seat's place at its table, by table and then best first."""
+    ratings = race.settled.ratings if race.settled else {}
+    found = []
+    for table in standing(race).values():
+        for index, place in table:
+            seat = race.seats[index]
+            rating, change = ratings.get(index, (None, 0))
+            outright = place == 1 and len(table) > 1 and table[1][1] > 1
+            found.append(
+                Place(
+                    name=seat.who.name,
+                    place=place,
+                    home=seat.home,
+                    status=seat.status,
+                    seat=index,
+                    table=seat.who.table,
+                    time=seat.reached[-1] if seat.reached else 0,
+                    bot=seat.who.bot,
+                    wins=seat.who.wins + outright if race.options.best_of > 1 else 0,
+                    rating=rating,
+                    rating_change=change,
+                )
+            )
+    return found
+
+
+def match_scores(race: Race) -> list[Entrant]:
+    """Each seat's entrant, with this game added to its best of N."""
+    by_seat = sorted(places(race), key=lambda place: place.seat)
+    return [
+        replace(seat.who, wins=place.wins, earlier_home=seat.who.earlier_home + place.home)
+        for seat, place in zip(race.seats, by_seat, strict=True)
+    ]
+
+
+def match_goes_on(one: Entrant, other: Entrant, played: int, best_of: int) -> bool:
+    """While the one behind could still draw level."""
+    return played < best_of and abs(one.wins - other.wins) <= best_of - played
+
+
+def match_leader(one: Entrant, other: Entrant) -> Entrant | None:
+    """By games won, then by cards home in all. None if they are level on both."""
+    if (one.wins, one.earlier_home) == (other.wins, other.earlier_home):
+        return None
+    return max(one, other, key=lambda entrant: (entrant.wins, entrant.earlier_home))
+
+
+def another_game_follows(race: Race) -> bool:
+    """For a best of N among friends. An event arranges its own games."""
+    if race.phase != "over" or race.options.best_of == 1 or race.setup.event:
+        return False
+    one, other = match_scores(race)
+    return match_goes_on(one, other, race.setup.game_number, race.options.best_of)
+
+
+def _merit(seat: Seat) -> tuple[int, int, int]:
+    if seat.status in ("forfeit", "absent"):
+        return 1 + (seat.status == "absent"), 0, 0
+    return 0, -seat.home, seat.reached[-1] if seat.reached else 0

@@ -1,0 +1,91 @@
+"""From a race's log to records, and from a record to boards."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from thieves_protocol.errors import BadInput, Refusal, ThievesError
+from thieves_protocol.messages.lobby import Boards
+from thieves_protocol.notation import Move, parse_move
+from thieves_protocol.records import RECORD_FORMAT, Record
+
+from ...rules.board import Board
+from ...rules.games import Game
+from ...rules.moves import moved_card, play
+from ...rules.records import set_up
+from . import facts as f
+from .ranking import places
+from .state import Race
+from .views import board_view, game_info
+
+
+def records(race: Race, log: Iterable[tuple[int, f.RaceFact]]) -> list[Record]:
+    """A record for each seat, best first, then the winning line if one is known. Raises Refusal."""
+    if race.phase != "over" or race.deal is None:
+        reason = "a cancelled race has no replay" if race.cancelled else "the deal is secret until the race ends"
+        raise Refusal("no-replay", reason)
+    deal = Record(
+        format=RECORD_FORMAT,
+        game=race.game.name,
+        number=race.deal.number or None,
+        seed=race.deal.seed.hex() or None,
+        take_back=race.options.take_back,
+        race=race.id,
+        date=race.setup.date,
+    )
+    times = _times(log)
+    found = [
+        replace(
+            deal,
+            player=place.name,
+            place=place.place,
+            moves=race.seats[place.seat].patience.line.split(),
+            times=[time for time, singles in times[place.seat] for _ in range(singles)],
+        )
+        for place in places(race)
+    ]
+    if race.deal.solution:
+        found.append(replace(deal, player="Winning line", solution=True, moves=race.deal.solution.split()))
+    return found
+
+
+def walk(record: Record) -> tuple[Game, list[Board], list[Move]]:
+    """A record's game, its boards from the deal on, and the moves between them. Raises BadInput."""
+    game, board = set_up(record)
+    boards, moves = [board], []
+    for number, text in enumerate(record.moves or (), 1):
+        try:
+            moves.append(parse_move(text))
+            boards.append(play(game, boards[-1], moves[-1]))
+        except ThievesError as error:
+            raise BadInput(f"move {number} cannot be played: {error}") from None
+    return game, boards, moves
+
+
+def trace(record: Record) -> Boards:
+    game, boards, moves = walk(record)
+    views = [board_view(board, 0, count, count) for count, board in enumerate(boards)]
+    for view, before, move in zip(views[1:], boards, moves, strict=False):
+        view.last, view.card = str(move), moved_card(before, move)
+    return Boards(game_info(game), views)
+
+
+def _times(log: Iterable[tuple[int, f.RaceFact]]) -> dict[int, list[tuple[int, int]]]:
+    """For each seat and each turn that stands: when it was played, and how many single moves it was."""
+    turns: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+    zero = paused_at = 0
+    for at, fact in log:
+        match fact:
+            case f.Began():
+                zero = at
+            case f.Paused(paused=True):
+                paused_at = at
+            case f.Paused():
+                zero += at - paused_at
+            case f.Moved() | f.Finished():
+                if fact.step.undo:
+                    turns[fact.seat].pop()
+                if fact.step.move:
+                    turns[fact.seat].append((max(at - zero, 0), len(fact.step.singles.split())))
+    return turns

@@ -1,0 +1,213 @@
+"""A race as it stands, and how each fact changes it."""
+
+from collections.abc import Iterable
+from typing import assert_never
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thieves_protocol.messages.race import Options, Phase, Status
+from thieves_protocol.shuffle import numbered_deck, secret_deck
+
+from ...rules.board import Board, deal
+from ...rules.games import Game, find_game
+from ...rules.patience import Patience, advance
+from . import facts as f
+
+_CHAT_KEPT = 100
+_NO_GAME = Patience(Board((), b"", b""))
+
+
+class Seat(Struct, frozen=True, gc=False):
+    who: f.Entrant
+    status: Status
+    patience: Patience = _NO_GAME
+    step: int = 0
+    # For each card home, since when the count has been at least that high. Undo takes entries off.
+    reached: tuple[int, ...] = ()
+    moved_at: int = 0
+    connection: bytes = b""  # empty until someone has come
+    rematch: bool = False
+
+    @property
+    def home(self) -> int:
+        return len(self.reached)
+
+    @property
+    def ended(self) -> bool:
+        return self.status not in ("waiting", "ready", "racing")
+
+
+class Race(Struct, frozen=True, gc=False):
+    """`opened_at`, `starts_at` and `stopped_at` are on the store's clock; other times are on the race's."""
+
+    setup: f.Setup
+    game: Game
+    deal: f.Deal | None
+    seats: tuple[Seat, ...]
+    size: int
+    opened_at: int
+    phase: Phase = "waiting"
+    starts_at: int = 0
+    stopped_at: int = 0
+    began: bool = False
+    last_home_at: int = 0
+    chat: tuple[f.Said, ...] = ()
+    chat_count: int = 0
+    cancelled: f.Cancelled | None = None
+    settled: f.Settled | None = None
+    rematch: str = ""
+    archived: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.setup.id
+
+    @property
+    def options(self) -> Options:
+        return self.setup.options
+
+    @property
+    def practice(self) -> bool:
+        return self.setup.options.players == 1 and not self.setup.event
+
+    @property
+    def closed(self) -> bool:
+        return self.phase in ("over", "cancelled")
+
+    @property
+    def ends_at(self) -> int:
+        return self.starts_at + self.options.limit if self.starts_at and not self.practice else 0
+
+    @property
+    def all_ready(self) -> bool:
+        return len(self.seats) == self.size and all(seat.status != "waiting" for seat in self.seats)
+
+    def seat_of(self, player: str) -> int | None:
+        return next((index for index, seat in enumerate(self.seats) if seat.who.player == player), None)
+
+    def table(self, number: int) -> list[int]:
+        return [index for index, seat in enumerate(self.seats) if seat.who.table == number]
+
+    def table_over(self, number: int) -> bool:
+        return self.began and all(seat.ended for seat in self.seats if seat.who.table == number)
+
+    def first_board(self) -> Board:
+        assert self.deal
+        deck = numbered_deck(int(self.deal.number)) if self.deal.number else secret_deck(self.deal.seed)
+        return deal(self.game, deck)
+
+
+def apply(race: Race | None, fact: f.RaceFact, at: int) -> Race:
+    if isinstance(fact, f.Opened):
+        options = fact.setup.options
+        seats = tuple(map(_new_seat, fact.setup.entrants))
+        game = find_game(options.game, options.take_back)
+        return _count_down_if_ready(Race(fact.setup, game, fact.deal, seats, options.players, at), at)
+    assert race
+    match fact:
+        case f.Moved():
+            return _move(race, fact, at)
+        case f.Finished():
+            return _finish(_move(race, fact, at), fact.seat, at)
+        case f.Arrived():
+            return _change(race, fact.seat, connection=fact.connection)
+        case f.Dealt():
+            return _count_down_if_ready(replace(race, deal=fact.deal), at)
+        case f.Joined():
+            return replace(race, seats=(*race.seats, _new_seat(fact.entrant)))
+        case f.Left():
+            seats = race.seats[: fact.seat] + race.seats[fact.seat + 1 :]
+            return replace(race, seats=seats, size=race.options.players)
+        case f.Readied():
+            return _count_down_if_ready(_change(race, fact.seat, status="ready" if fact.ready else "waiting"), at)
+        case f.SeatsClosed():
+            return _count_down_if_ready(replace(race, size=len(race.seats)), at)
+        case f.CountedDown():
+            return _count_down(race, at)
+        case f.Began():
+            start = Patience(race.first_board())
+            seats = tuple(
+                replace(seat, patience=start, status=seat.status if seat.ended else "racing") for seat in race.seats
+            )
+            return _over_if_all_ended(replace(race, seats=seats, phase="racing", began=True, starts_at=at), at)
+        case f.Ended():
+            return _over_if_all_ended(_change(race, fact.seat, status=fact.status), at)
+        case f.Reseated():
+            who = replace(race.seats[fact.seat].who, player=fact.player)
+            return _change(race, fact.seat, who=who, connection=b"moved")
+        case f.Paused(paused=True):
+            return replace(race, phase="paused", stopped_at=at)
+        case f.Paused():
+            starts_at = race.starts_at + at - race.stopped_at
+            return replace(race, phase="racing" if race.began else "countdown", starts_at=starts_at, stopped_at=0)
+        case f.TimeUp():
+            return _over_if_all_ended(_end_seats(race, range(len(race.seats))), race.ends_at)
+        case f.Cancelled():
+            return replace(race, phase="cancelled", cancelled=fact, stopped_at=race.stopped_at or at)
+        case f.Said():
+            return replace(race, chat=(*race.chat[1 - _CHAT_KEPT :], fact), chat_count=race.chat_count + 1)
+        case f.RematchAsked():
+            return replace(_change(race, fact.seat, rematch=True), rematch=fact.race)
+        case f.Settled():
+            return replace(race, settled=fact)
+        case f.Archived():
+            return replace(race, archived=True)
+        case _:
+            assert_never(fact)
+
+
+def _new_seat(entrant: f.Entrant) -> Seat:
+    return Seat(entrant, "ready" if entrant.bot else "waiting")
+
+
+def _change(race: Race, index: int, **changes: object) -> Race:
+    seats = list(race.seats)
+    seats[index] = replace(seats[index], **changes)
+    return replace(race, seats=tuple(seats))
+
+
+def _count_down_if_ready(race: Race, at: int) -> Race:
+    ready = race.all_ready or race.practice or race.setup.starts_within == 0
+    return _count_down(race, at) if ready and race.deal else race
+
+
+def _count_down(race: Race, at: int) -> Race:
+    return replace(race, phase="countdown", starts_at=at + race.options.countdown)
+
+
+def _move(race: Race, fact: f.Moved | f.Finished, at: int) -> Race:
+    seat = race.seats[fact.seat]
+    patience = advance(seat.patience, fact.step, race.practice)
+    elapsed = at - race.starts_at
+    reached, home, last_home_at = seat.reached, patience.board.home, race.last_home_at
+    if home > len(reached):
+        # Nodes' clocks differ a little, so the order of the log decides who was first.
+        last_home_at = max(elapsed, last_home_at + 1)
+        reached += (last_home_at,) * (home - len(reached))
+    seats = list(race.seats)
+    seats[fact.seat] = replace(seat, patience=patience, step=seat.step + 1, reached=reached[:home], moved_at=elapsed)
+    return replace(race, seats=tuple(seats), last_home_at=last_home_at)
+
+
+def _finish(race: Race, index: int, at: int) -> Race:
+    won = race.seats[index].patience.board.won
+    race = _change(race, index, status="won" if won else "done")
+    table = race.table(race.seats[index].who.table)
+    return _over_if_all_ended(_end_seats(race, table) if won and len(table) == 2 else race, at)
+
+
+def _end_seats(race: Race, indexes: Iterable[int]) -> Race:
+    seats = list(race.seats)
+    for index in indexes:
+        seat = seats[index]
+        if not seat.ended:
+            never_came = race.setup.absent_limit and not (seat.connection or seat.who.bot)
+            seats[index] = replace(seat, status="absent" if never_came else "done")
+    return replace(race, seats=tuple(seats))
+
+
+def _over_if_all_ended(race: Race, at: int) -> Race:
+    if race.began and all(seat.ended for seat in race.seats):
+        return replace(race, phase="over", stopped_at=race.stopped_at or at)
+    return race

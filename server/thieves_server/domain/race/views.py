@@ -1,0 +1,202 @@
+"""The only place where a race becomes messages. Each field is named here, so nothing leaks by default."""
+
+from collections.abc import Container, Iterable, Iterator
+from functools import cache
+
+from thieves_protocol.cards import FACE_DOWN
+from thieves_protocol.messages import race as m
+from thieves_protocol.messages.lobby import Listing
+from thieves_protocol.shuffle import commitment
+
+from ...rules import board as rules
+from ...rules.advice import no_progress
+from ...rules.games import Game, describe
+from ...rules.offers import offers
+from ...rules.patience import Patience, last_card
+from ...solver.search import SOLVABLE
+from . import ranking
+from .commands import is_opener
+from .options import MOST_SEATS
+from .secrecy import Holdback
+from .state import Race
+
+_BACK = bytes([FACE_DOWN])
+_LEADERS = 8
+_NEIGHBOURS = 2
+
+
+@cache
+def game_info(game: Game) -> m.GameInfo:
+    return m.GameInfo(
+        name=game.name,
+        title=game.title,
+        columns=game.columns,
+        depth=game.depth,
+        passes=game.passes,
+        runs=game.runs,
+        rules=describe(game),
+        solver=game.name in SOLVABLE,
+    )
+
+
+def race_view(race: Race, you: int | None) -> m.RaceView:
+    setup, deal = race.setup, race.deal
+    waits_for_deal = "finding a winnable deal" if deal is None else ""
+    return m.RaceView(
+        race=setup.id,
+        game=game_info(race.game),
+        options=setup.options,
+        phase=race.phase,
+        you=you,
+        opener=you is not None and is_opener(race, you),
+        title=setup.title,
+        event=setup.event,
+        rated=setup.rated,
+        join=b"" if you is None else setup.join,
+        watch=b"" if you is None else setup.watch,
+        commitment=commitment(deal.seed) if deal and deal.seed and race.starts_at else b"",
+        grade=deal.grade if deal else "",
+        game_number=setup.game_number,
+        starts_at=race.starts_at,
+        ends_at=race.ends_at,
+        elapsed=max(race.stopped_at - race.starts_at, 0) if race.began else 0,
+        note=race.cancelled.reason if race.cancelled else waits_for_deal,
+    )
+
+
+def board_view(board: rules.Board, seat: int, step: int, moves: int, whole_waste: bool = True) -> m.Board:
+    """What can be seen of a board."""
+    columns, waste = board.columns, board.waste
+    if any(board.hidden):
+        columns = tuple(_BACK * down + column[down:] for column, down in zip(columns, board.hidden, strict=True))
+    if not whole_waste:
+        waste = _BACK * (len(waste) - 1) + waste[-1:]
+    return m.Board(seat, step, moves, columns, waste, len(board.stock), board.foundations, board.pass_number)
+
+
+def own_board(race: Race, index: int) -> m.Board | None:
+    """None before the deal and during a pause."""
+    if not race.began or race.phase == "paused":
+        return None
+    seat = race.seats[index]
+    patience = seat.patience
+    view = _live_board(race, index, patience)
+    if seat.status == "racing" and race.phase == "racing":
+        view.offers, view.shortcuts = offers(race.game, patience.board)
+        view.undo, view.redo = len(patience.turns), len(patience.undone)
+        view.stuck = no_progress(race.game, patience.board)
+    return view
+
+
+def watched_boards(race: Race, holdback: Holdback, indexes: Iterable[int]) -> Iterator[m.Board]:
+    """These seats' boards, as far as anyone but their player may see them."""
+    if not race.began:
+        return
+    mode = "live" if race.phase == "over" else race.options.watch
+    seen = holdback.seen_by_all(race) if mode == "fair" else 0
+    for index in indexes:
+        seat = race.seats[index]
+        if race.phase == "paused" or mode == "after":
+            view = m.Board(index, 0, 0, (), b"", 0, bytes(8))
+            view.held = "hidden during the pause" if race.phase == "paused" else "held until the deal is over"
+        elif mode == "fair" and (held := holdback.held(race, index, seen)):
+            view = board_view(held.board, index, held.moves, held.moves, race.options.waste == "all")
+            view.held = f"held at move {held.moves}: the next shows a card that someone racing has not seen"
+        else:
+            view = _live_board(race, index, seat.patience)
+        view.player = seat.who.name
+        yield view
+
+
+def racers(race: Race, present: Container[int]) -> dict[int, list[m.Racer]]:
+    """Each table's scores, best first."""
+    return {
+        number: [_racer(race, index, place, index in present) for index, place in table]
+        for number, table in ranking.standing(race).items()
+    }
+
+
+def around(table: list[m.Racer], position: int) -> list[m.Racer]:
+    """What one racer is sent of their table."""
+    if len(table) <= MOST_SEATS:
+        return table
+    return table[:_LEADERS] + table[max(position - _NEIGHBOURS, _LEADERS) : position + _NEIGHBOURS + 1]
+
+
+def result(race: Race, places: list[m.Place], table: int | None) -> m.Result | None:
+    """One table's result, or with None the whole race's, if it is ready. `places` are the race's."""
+    over = race.phase == "over"
+    if race.cancelled or not (over or (table is not None and race.table_over(table))):
+        return None
+    # Ratings and the next game are part of these results, and only settling makes them known.
+    if (race.setup.rated or race.options.best_of > 1) and not race.setup.event and not race.settled:
+        return None
+    view = m.Result(race.id, [place for place in places if table in (None, place.table)], secret=not over)
+    if over and race.deal:
+        view.seed, view.number = race.deal.seed, race.deal.number
+    if race.options.best_of > 1 and not race.setup.event:
+        view.more = ranking.another_game_follows(race)
+        leader = ranking.match_leader(*ranking.match_scores(race))
+        view.match_winner = leader.name if leader and not view.more else ""
+    return view
+
+
+def chat(race: Race, after: int, spoilers: bool) -> Iterator[m.Chat]:
+    """The lines numbered above `after`. `spoilers` is for those who may read the watchers' room."""
+    for number, said in enumerate(race.chat, race.chat_count - len(race.chat) + 1):
+        if number > after and (spoilers or said.room == "racers"):
+            yield m.Chat(number, said.name, said.text, said.room)
+
+
+def may_hear_spoilers(race: Race, you: int | None) -> bool:
+    return you is None or race.closed or race.seats[you].ended
+
+
+def chart(race: Race) -> m.Chart:
+    return m.Chart({index: seat.reached for index, seat in enumerate(race.seats)})
+
+
+def listing(race: Race, present: Container[int], watchers: int) -> Listing:
+    everyone = [racer for table in racers(race, present).values() for racer in table]
+    return Listing(
+        race=race.id,
+        game=race.game.title,
+        phase=race.phase,
+        players=sorted(everyone, key=lambda racer: (racer.place, -racer.home))[:_LEADERS],
+        seats=race.size,
+        title=race.setup.title,
+        number=race.options.deal,
+        practice=race.practice,
+        rated=race.setup.rated,
+        watchers=watchers,
+        ends_at=race.ends_at,
+        date=race.setup.date,
+    )
+
+
+def _live_board(race: Race, index: int, patience: Patience) -> m.Board:
+    step = race.seats[index].step
+    view = board_view(patience.board, index, step, patience.moves, race.setup.options.waste == "all")
+    if turn := patience.last:
+        view.last, view.card, view.auto = turn.step.move, last_card(turn), turn.step.auto
+    elif step:
+        view.last = "undo"
+    return view
+
+
+def _racer(race: Race, index: int, place: int, present: bool) -> m.Racer:
+    seat = race.seats[index]
+    return m.Racer(
+        seat=index,
+        name=seat.who.name,
+        status=seat.status,
+        home=seat.home,
+        place=place,
+        stock=len(seat.patience.board.stock) if race.began and not race.setup.rated else None,
+        table=seat.who.table,
+        away=not (present or seat.who.bot),
+        bot=seat.who.bot,
+        rating=seat.who.rating,
+        wins=seat.who.wins,
+        rematch=seat.rematch,
+    )

@@ -1,0 +1,17 @@
+"""Where everything is kept: one small interface, with Redis and SQLite behind it."""
+
+from pathlib import Path
+
+from .base import Store
+
+
+def make_store(data: Path, redis_url: str | None, serving: bool = True) -> Store:
+    """`serving` is false for a command that works beside a running server."""
+    # Imported late: a local server should not wait for a Redis library that it will never use.
+    if redis_url:
+        from .redis import RedisStore
+
+        return RedisStore(redis_url)
+    from .sqlite import SqliteStore
+
+    return SqliteStore(data, serving)

@@ -51,13 +51,19 @@ def add_race(careers: dict[int, Career], race: Race) -> dict[int, Career]:
         for place in table:
             if place.seat in careers and place.status != "absent":
                 outright = place.place == 1 and len(table) > 1 and table[1].place > 1
-                career = _tally(careers[place.seat], Tally(game=game, practice=race.practice), place, outright)
+                career = _tally(
+                    careers[place.seat], Tally(game=game, practice=race.practice), place, outright
+                )
                 rivals = [other for other in table if other is not place] if len(table) == 2 else []
                 after[place.seat] = _meet(career, place, rivals[0]) if rivals else career
         if race.setup.rated:
-            skills = _rate([careers[place.seat].skill(game) for place in table], [place.place for place in table])
+            skills = _rate(
+                [careers[place.seat].skill(game) for place in table], [place.place for place in table]
+            )
             for place, skill in zip(table, skills, strict=True):
-                after[place.seat] = replace(after[place.seat], skills=careers[place.seat].skills | {game: skill})
+                after[place.seat] = replace(
+                    after[place.seat], skills=careers[place.seat].skills | {game: skill}
+                )
     return after
 
 
@@ -83,7 +89,9 @@ def _tally(career: Career, blank: Tally, place: Place, outright: bool) -> Career
 
 
 def _meet(career: Career, mine: Place, theirs: Place) -> Career:
-    old = next((record for record in career.rivals if record.rival == theirs.name), HeadToHead(rival=theirs.name))
+    old = next(
+        (record for record in career.rivals if record.rival == theirs.name), HeadToHead(rival=theirs.name)
+    )
     new = replace(
         old,
         won=old.won + (mine.place < theirs.place),

@@ -40,7 +40,12 @@ class Lobby(Struct, frozen=True):
 
 
 def turn(
-    lobby: Lobby, here: Iterable[Ticket], gone: Collection[str], spent: Collection[tuple[str, str]], now: int, salt: bytes
+    lobby: Lobby,
+    here: Iterable[Ticket],
+    gone: Collection[str],
+    spent: Collection[tuple[str, str]],
+    now: int,
+    salt: bytes,
 ) -> Lobby:
     """One node's turn: vouch for those who wait `here`, drop those `gone`, and pair whoever can be.
 
@@ -75,7 +80,9 @@ def _pairs(tickets: Iterable[Ticket], now: int) -> list[tuple[Ticket, Ticket]]:
     while queue:
         first = queue.pop(0)
         reach = _FIRST_REACH + _REACH_A_SECOND * max(now - first.since, 0) // SECOND
-        gaps = [(abs(other.rating - first.rating), i) for i, other in enumerate(queue) if other.game == first.game]
+        gaps = [
+            (abs(other.rating - first.rating), i) for i, other in enumerate(queue) if other.game == first.game
+        ]
         if gaps and min(gaps)[0] <= reach:
             pairs.append((first, queue.pop(min(gaps)[1])))
     return pairs

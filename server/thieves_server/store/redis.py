@@ -56,7 +56,9 @@ class RedisStore(Store):
             pool.make_connection()  # type: ignore[no-untyped-call]
         except (ValueError, TypeError, RedisError):
             # The URL may hold a password, so it is not repeated.
-            raise BadInput("the Redis URL should look like redis://[:password@]host:6379/0, or rediss://") from None
+            raise BadInput(
+                "the Redis URL should look like redis://[:password@]host:6379/0, or rediss://"
+            ) from None
         self._redis = Redis.from_pool(pool)
         given = pool.connection_kwargs
         self._place = given.get("path") or f"{given.get('host', 'localhost')}:{given.get('port', 6379)}"
@@ -72,7 +74,9 @@ class RedisStore(Store):
                 for name, needed in _NEEDED_SETTINGS.items():
                     found = (await self._redis.config_get(name)).get(name, needed)
                     if found != needed:
-                        self.warnings.append(f"Redis has {name} {found!s}; without {needed}, moves can be lost")
+                        self.warnings.append(
+                            f"Redis has {name} {found!s}; without {needed}, moves can be lost"
+                        )
         if feed:
             self._listener = asyncio.create_task(self._listen(feed))
 
@@ -85,11 +89,15 @@ class RedisStore(Store):
 
     async def _append(self, writes: list[Write]) -> list[int]:
         batch = _for_lua([(keys.of_log(write.log), write) for write in writes])
-        positions: list[int] = msgpack.unpackb(await self._run(scripts.APPEND, (), self._channel, self._node, batch))
+        positions: list[int] = msgpack.unpackb(
+            await self._run(scripts.APPEND, (), self._channel, self._node, batch)
+        )
         return positions
 
     async def _tick(self, lease: int, limit: int) -> Tick:
-        now, claimed, soonest = await self._run(scripts.TICK, _TICK_KEYS, CLOCK_KEY, LONGEST_TICK, lease, limit)
+        now, claimed, soonest = await self._run(
+            scripts.TICK, _TICK_KEYS, CLOCK_KEY, LONGEST_TICK, lease, limit
+        )
         return Tick(now, [log.decode() for log in claimed], now + lease, None if soonest < 0 else soonest)
 
     async def reschedule(self, log: str, lease: int, due: int | None) -> None:
@@ -117,7 +125,10 @@ class RedisStore(Store):
         return [(key.decode(), value) for key, value in found]
 
     async def commit(self, expect: Mapping[str, bytes | None], put: Mapping[str, bytes | None]) -> bool:
-        sides = [[(key, False if value is None else value) for key, value in side.items()] for side in (expect, put)]
+        sides = [
+            [(key, False if value is None else value) for key, value in side.items()]
+            for side in (expect, put)
+        ]
         return bool(await self._run(scripts.COMMIT, _RECORD_KEYS, *map(_for_lua, sides)))
 
     async def announce(self, message: bytes) -> None:
@@ -199,7 +210,9 @@ class RedisStore(Store):
         except AuthenticationError:
             raise Unavailable(f"Redis at {self._place} wants another password") from None
         except ResponseError as error:
-            raise Unavailable(f"Redis at {self._place} refuses: {re.split(' script: ', str(error))[0]}") from None
+            raise Unavailable(
+                f"Redis at {self._place} refuses: {re.split(' script: ', str(error))[0]}"
+            ) from None
         except (RedisError, OSError) as error:
             raise Unavailable(f"cannot reach Redis at {self._place}: {error or 'no answer'}") from None
 

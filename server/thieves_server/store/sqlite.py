@@ -121,14 +121,18 @@ class SqliteStore(Store):
                 rows.append((log, length + 1, entry))
             grown = {log for log, _, _ in rows}
             self._insert("entries", rows)
-            self._insert("logs", [(log, heads[log][0], msgspec.msgpack.encode(heads[log][1])) for log in grown])
+            self._insert(
+                "logs", [(log, heads[log][0], msgspec.msgpack.encode(heads[log][1])) for log in grown]
+            )
             return positions
 
         return await self._transact(append)
 
     def _heads(self, logs: set[str]) -> dict[str, tuple[int, dict[int, bytes]]]:
         query = f"SELECT log, length, lanes FROM logs WHERE log IN ({','.join('?' * len(logs))})"
-        heads = {log: (length, _decode_lanes(lanes)) for log, length, lanes in self._db.execute(query, [*logs])}
+        heads = {
+            log: (length, _decode_lanes(lanes)) for log, length, lanes in self._db.execute(query, [*logs])
+        }
         for log in logs - heads.keys():
             # No write expects this token, so a packed log takes none.
             packed = self._db.execute("SELECT 1 FROM packed WHERE log = ?", (log,)).fetchone()
@@ -149,7 +153,9 @@ class SqliteStore(Store):
             self._db.execute("REPLACE INTO records VALUES (?, ?)", (CLOCK_KEY, b"%d %d" % (now, wall)))
             due = self._db.execute("SELECT log FROM due WHERE at <= ? ORDER BY at LIMIT ?", (now, limit))
             claimed = [log for (log,) in due]
-            self._db.executemany("UPDATE due SET at = ? WHERE log = ?", [(now + lease, log) for log in claimed])
+            self._db.executemany(
+                "UPDATE due SET at = ? WHERE log = ?", [(now + lease, log) for log in claimed]
+            )
             return Tick(now, claimed, now + lease, self._db.execute("SELECT min(at) FROM due").fetchone()[0])
 
         return await self._transact(tick, durable=False)
@@ -191,7 +197,9 @@ class SqliteStore(Store):
 
     async def scan(self, prefix: str, limit: int, skip: int = 0) -> list[tuple[str, bytes]]:
         query = "SELECT key, value FROM records WHERE key >= ? AND key < ? ORDER BY key LIMIT ? OFFSET ?"
-        return await self._run(lambda: self._db.execute(query, (prefix, prefix + "\x7f", limit, skip)).fetchall())
+        return await self._run(
+            lambda: self._db.execute(query, (prefix, prefix + "\x7f", limit, skip)).fetchall()
+        )
 
     async def commit(self, expect: Mapping[str, bytes | None], put: Mapping[str, bytes | None]) -> bool:
         def commit() -> bool:

@@ -48,7 +48,9 @@ def check_options(options: Options, usual_watch: WatchMode = "live") -> Options:
 
 def check_level(text: str) -> str:
     """A bot's level, by name or by number from 1."""
-    level = {str(number): name for number, name in enumerate(LEVELS, 1)}.get(text.strip(), text.strip().lower())
+    level = {str(number): name for number, name in enumerate(LEVELS, 1)}.get(
+        text.strip(), text.strip().lower()
+    )
     if level not in LEVELS:
         raise BadInput(f"unknown bot level {quoted(text)}: choose from {', '.join(LEVELS)}")
     return level

@@ -23,7 +23,9 @@ from .views import board_view, game_info
 def records(race: Race, log: Iterable[tuple[int, f.RaceFact]]) -> list[Record]:
     """A record for each seat, best first, then the winning line if one is known. Raises Refusal."""
     if race.phase != "over" or race.deal is None:
-        reason = "a cancelled race has no replay" if race.cancelled else "the deal is secret until the race ends"
+        reason = (
+            "a cancelled race has no replay" if race.cancelled else "the deal is secret until the race ends"
+        )
         raise Refusal("no-replay", reason)
     deal = Record(
         format=RECORD_FORMAT,

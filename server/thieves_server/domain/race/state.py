@@ -120,7 +120,9 @@ def apply(race: Race | None, fact: f.RaceFact, at: int) -> Race:
             seats = race.seats[: fact.seat] + race.seats[fact.seat + 1 :]
             return replace(race, seats=seats, size=race.options.players)
         case f.Readied():
-            return _count_down_if_ready(_change(race, fact.seat, status="ready" if fact.ready else "waiting"), at)
+            return _count_down_if_ready(
+                _change(race, fact.seat, status="ready" if fact.ready else "waiting"), at
+            )
         case f.SeatsClosed():
             return _count_down_if_ready(replace(race, size=len(race.seats)), at)
         case f.CountedDown():
@@ -128,9 +130,12 @@ def apply(race: Race | None, fact: f.RaceFact, at: int) -> Race:
         case f.Began():
             start = Patience(race.first_board())
             seats = tuple(
-                replace(seat, patience=start, status=seat.status if seat.ended else "racing") for seat in race.seats
+                replace(seat, patience=start, status=seat.status if seat.ended else "racing")
+                for seat in race.seats
             )
-            return _over_if_all_ended(replace(race, seats=seats, phase="racing", began=True, starts_at=at), at)
+            return _over_if_all_ended(
+                replace(race, seats=seats, phase="racing", began=True, starts_at=at), at
+            )
         case f.Ended():
             return _over_if_all_ended(_change(race, fact.seat, status=fact.status), at)
         case f.Reseated():
@@ -140,7 +145,9 @@ def apply(race: Race | None, fact: f.RaceFact, at: int) -> Race:
             return replace(race, phase="paused", stopped_at=at)
         case f.Paused():
             starts_at = race.starts_at + at - race.stopped_at
-            return replace(race, phase="racing" if race.began else "countdown", starts_at=starts_at, stopped_at=0)
+            return replace(
+                race, phase="racing" if race.began else "countdown", starts_at=starts_at, stopped_at=0
+            )
         case f.TimeUp():
             return _over_if_all_ended(_end_seats(race, range(len(race.seats))), race.ends_at)
         case f.Cancelled():
@@ -186,7 +193,9 @@ def _move(race: Race, fact: f.Moved | f.Finished, at: int) -> Race:
         last_home_at = max(elapsed, last_home_at + 1)
         reached += (last_home_at,) * (home - len(reached))
     seats = list(race.seats)
-    seats[fact.seat] = replace(seat, patience=patience, step=seat.step + 1, reached=reached[:home], moved_at=elapsed)
+    seats[fact.seat] = replace(
+        seat, patience=patience, step=seat.step + 1, reached=reached[:home], moved_at=elapsed
+    )
     return replace(race, seats=tuple(seats), last_home_at=last_home_at)
 
 

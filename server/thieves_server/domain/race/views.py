@@ -68,7 +68,9 @@ def board_view(board: rules.Board, seat: int, step: int, moves: int, whole_waste
     """What can be seen of a board."""
     columns, waste = board.columns, board.waste
     if any(board.hidden):
-        columns = tuple(_BACK * down + column[down:] for column, down in zip(columns, board.hidden, strict=True))
+        columns = tuple(
+            _BACK * down + column[down:] for column, down in zip(columns, board.hidden, strict=True)
+        )
     if not whole_waste:
         waste = _BACK * (len(waste) - 1) + waste[-1:]
     return m.Board(seat, step, moves, columns, waste, len(board.stock), board.foundations, board.pass_number)

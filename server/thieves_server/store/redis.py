@@ -177,7 +177,7 @@ class RedisStore(Store):
                             silences += 1
                             await subscriber.ping()
                 finally:
-                    await subscriber.aclose()  # type: ignore[no-untyped-call]
+                    await subscriber.aclose()
             await asyncio.sleep(0.2)
 
     def _deliver(self, feed: Feed, message: dict[str, Any]) -> None:

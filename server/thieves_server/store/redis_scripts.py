@@ -13,7 +13,8 @@ for i, write in ipairs(cmsgpack.unpack(ARGV[3])) do
       and (head[1] or redis.call('HEXISTS', packed, log) == 0) then
     local position = (head[1] or 0) + 1
     redis.call('XADD', stream, '0-' .. position, 'e', entry)
-    redis.call('HSET', lanes, 'length', position, lane, token, 0, (fence or lane == 0) and token or control_ends)
+    local control = (fence or lane == 0) and token or control_ends
+    redis.call('HSET', lanes, 'length', position, lane, token, 0, control)
     if position == 1 then redis.call('SADD', open, log) end
     if wake then redis.call('ZADD', due, 0, log) end
     positions[i] = position
@@ -81,7 +82,8 @@ return 1
 # KEYS: the records and their order. ARGV: the prefix, how many to skip, how many to return.
 SCAN = """
 local found = {}
-local keys = redis.call('ZRANGEBYLEX', KEYS[2], '[' .. ARGV[1], '(' .. ARGV[1] .. '\\127', 'LIMIT', ARGV[2], ARGV[3])
+local first, beyond = '[' .. ARGV[1], '(' .. ARGV[1] .. '\\127'
+local keys = redis.call('ZRANGEBYLEX', KEYS[2], first, beyond, 'LIMIT', ARGV[2], ARGV[3])
 for i, key in ipairs(keys) do found[i] = {key, redis.call('HGET', KEYS[1], key)} end
 return found
 """

@@ -13,6 +13,7 @@ from . import facts as f
 from .state import Race
 
 MOST_CHAT_LINES = 5000
+MOST_MOVES = 20_000
 
 
 def join(race: Race, entrant: f.Entrant) -> f.Joined | None:
@@ -82,6 +83,8 @@ def play(race: Race, index: int, intent: str, step: int, auto: bool, now: int) -
     _check_racing(race, index, now)
     if step != seat.step:
         raise Refusal("stale", "the board changed before this move was played")
+    if step >= MOST_MOVES:
+        raise Refusal("too-many", f"a game has at most {MOST_MOVES:,} moves, undos included: say done")
     played = resolve(race.game, seat.patience, intent, auto)
     # While the stock holds two cards, one move can neither win nor leave nothing to play.
     if len(seat.patience.board.stock) < 2:

@@ -39,7 +39,7 @@ def check_options(options: Options, usual_watch: WatchMode = "live") -> Options:
         raise BadInput("best of N deals afresh for each game, so it cannot use a numbered deal")
     if options.deal and options.winnable:
         raise BadInput("choose a numbered deal or a winnable one, not both")
-    if options.winnable or bots:
+    if options.winnable:
         require_solver(game)
     deal = options.deal and str(parse_deal_number(options.deal))
     options = replace(options, game=game.name, bots=bots, deal=deal, watch=options.watch or usual_watch)

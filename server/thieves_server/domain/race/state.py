@@ -110,6 +110,9 @@ def apply(race: Race | None, fact: f.RaceFact, at: int) -> Race:
             return _move(race, fact, at)
         case f.Finished():
             return _finish(_move(race, fact, at), fact.seat, at)
+        case f.Paused() | f.TimeUp() | f.Cancelled() if race.closed:
+            # Decided while the last seat was ending, which guards only its own lane. The result stands.
+            return race
         case f.Arrived():
             return _change(race, fact.seat, connection=fact.connection)
         case f.Dealt():

@@ -1,6 +1,6 @@
 """The only place where a race becomes messages. Each field is named here, so nothing leaks by default."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from functools import cache
 
 from thieves_protocol.cards import FACE_DOWN
@@ -154,8 +154,9 @@ def may_hear_spoilers(race: Race, you: int | None) -> bool:
     return you is None or race.closed or race.seats[you].ended
 
 
-def chart(race: Race) -> m.Chart:
-    return m.Chart({index: seat.reached for index, seat in enumerate(race.seats)})
+def chart(race: Race, indexes: Collection[int] = ()) -> m.Chart:
+    """Of these seats, or of all."""
+    return m.Chart({index: race.seats[index].reached for index in indexes or range(len(race.seats))})
 
 
 def listing(race: Race, present: Container[int], watchers: int) -> Listing:

@@ -1,0 +1,30 @@
+"""What an operator can set."""
+
+from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Network
+from pathlib import Path
+
+from thieves_protocol.address import DEFAULT_PORT
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config:
+    data: Path
+    redis: str | None = None
+    host: str = "127.0.0.1"
+    port: int = DEFAULT_PORT
+    private: bool = False
+    public_url: str | None = None
+    cert: Path | None = None
+    key: Path | None = None
+    plain: bool = False
+    pinned: bool = False
+    trusted_proxy: tuple[IPv4Network | IPv6Network, ...] = ()
+    metrics_token: str | None = None
+    keep_replays: int = 0  # milliseconds; 0 is for ever
+    pool: int = 4
+    max_connections: int = 10_000
+    max_per_address: int = 600
+    max_rate: int = 100
+    max_open_races: int = 20
+    bot_pace: float = 1.0

@@ -1,0 +1,49 @@
+"""The server's log: one JSON object a line. Callers never pass a secret, a code or a live seed."""
+
+import json
+import logging
+import sys
+import traceback
+from datetime import UTC, datetime
+
+_LOGGER = logging.getLogger("thieves")
+
+
+class _JsonLines(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "event": record.getMessage(),
+            **getattr(record, "fields", {}),
+        }
+        if record.exc_info and record.exc_info[0]:
+            # Where it happened, but not what it said: an exception's text may quote a secret.
+            line["error"] = record.exc_info[0].__name__
+            line["trace"] = [f"{at.filename}:{at.lineno}" for at in traceback.extract_tb(record.exc_info[2])]
+        return json.dumps(line, default=str)
+
+
+def start(level: str) -> None:
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(_JsonLines())
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    _LOGGER.setLevel(level.upper())
+    # It reports every port scan as an error, and its debug lines hold whole frames.
+    logging.getLogger("websockets").setLevel(logging.CRITICAL)
+
+
+def debug(event: str, **fields: object) -> None:
+    _LOGGER.debug(event, extra={"fields": fields})
+
+
+def info(event: str, **fields: object) -> None:
+    _LOGGER.info(event, extra={"fields": fields})
+
+
+def warn(event: str, **fields: object) -> None:
+    _LOGGER.warning(event, extra={"fields": fields})
+
+
+def bug(error: BaseException, **fields: object) -> None:
+    _LOGGER.error("bug", exc_info=error, extra={"fields": fields})

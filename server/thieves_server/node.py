@@ -1,0 +1,112 @@
+"""One node: every service, wired together."""
+
+import asyncio
+import contextlib
+import itertools
+from collections import Counter
+from collections.abc import Awaitable, Callable
+
+from thieves_protocol.address import Address
+
+from . import journal
+from .config import Config
+from .runner import Runner
+from .service import access, thinkers
+from .service.accounts import Accounts
+from .service.allowance import Allowances
+from .service.bots import Bots
+from .service.listings import Listings
+from .service.matchmaker import Matchmaker
+from .service.ownkey import OwnKey
+from .service.pool import Pool
+from .service.presence import Presence
+from .service.races import RACE, Races
+from .service.rooms import Rooms
+from .service.session import Session
+from .service.thinkers import Thinker
+from .service.upkeep import Upkeep
+from .service.worker import Worker
+from .store import make_store
+from .store.base import Unavailable
+from .tasks import Tasks
+
+_EXPIRE_EVERY_SECONDS = 60
+
+
+class Node:
+    key: OwnKey  # once started
+    address: Address  # what invites carry, once listening
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.sessions: set[Session] = set()
+        self.counts: Counter[str] = Counter()
+        # Only a local server can be opened to the LAN while it runs.
+        self.share: Callable[[str], Awaitable[Address]] | None = None
+
+        self.tasks = tasks = Tasks()
+        self.store = store = make_store(config.data, config.redis)
+        self.runner = Runner(store, tasks)
+        self.worker = Worker(self.runner, tasks, lambda: bool(self.sessions))
+        self.runner.on_wake = self.worker.wake
+        # Searches take seconds, and must not keep a bot or a hint waiting.
+        self.solver = Thinker(niceness=10, most_waiting=8)
+        self.adviser = Thinker(niceness=5, most_waiting=600)
+
+        self.accounts = Accounts(store, config.private)
+        self.chatter = Allowances(rate=0.5, burst=8)
+        self.presence = Presence(store)
+        self.pool = Pool(store, self.solver, config.pool)
+        self.races = Races(self.runner, self.pool, config.max_open_races)
+        self.rooms = Rooms(self.races, self.presence, tasks)
+        self.listings = Listings(store, self.races, self.presence)
+        self.matchmaker = Matchmaker(store, self.races, self.rooms)
+        self.upkeep = Upkeep(store, self.races, self.pool, Bots(store, tasks, self.adviser, config.bot_pace))
+        self.worker.tenders[RACE.noun] = self.upkeep.tend
+
+    async def start(self) -> None:
+        """Raises ThievesError."""
+        await self.store.open(self)
+        for warning in self.store.warnings:
+            journal.warn(warning)
+        self.key = await OwnKey.load(self.store)
+        await self.store.tick(0, 0)
+        for service in (self.worker, self.presence, self.pool, self.matchmaker):
+            self.tasks.start(service.run())
+        self.tasks.start(self._do_chores())
+
+    async def stop(self) -> None:
+        await self.tasks.stop()
+        thinkers.stop_all()
+        await self.store.close()
+
+    def entry(self, log: str, position: int, entry: bytes) -> None:
+        self.runner.entry(log, position, entry)
+
+    def news(self, message: bytes) -> None:
+        self.presence.hear(message)
+
+    def resync(self) -> None:
+        self.runner.resync()
+
+    async def enforce_sanctions(self) -> None:
+        sanctions = await access.sanctions(self.store)
+        for session in list(self.sessions) if sanctions else ():
+            sanction = sanctions.get(session.player.id) if session.signed_in and not session.closed else None
+            if sanction and sanction.banned:
+                session.dismiss("banned", "you are banned from this server")
+            elif sanction and sanction.kicks > session.player.kicks:
+                session.dismiss("kicked", "an organiser has disconnected you")
+
+    async def _do_chores(self) -> None:
+        for second in itertools.count():
+            if self.config.keep_replays and second % _EXPIRE_EVERY_SECONDS == 0:
+                self.tasks.start(self.upkeep.expire_replays(self.config.keep_replays))
+            await asyncio.sleep(1)
+            self.runner.sweep()
+            self.accounts.guesses.sweep()
+            self.chatter.sweep()
+            self.rooms.warn_the_idle(self.store.now())
+            if self.sessions:
+                with contextlib.suppress(Unavailable):
+                    await self.enforce_sanctions()

@@ -1,0 +1,75 @@
+"""Bringing sessions to races, and on to the next game or the rematch."""
+
+from ..domain.race import commands
+from ..domain.race.state import Race
+from ..tasks import Tasks
+from .presence import Presence
+from .races import RaceLog, Races
+from .room import Guest, Room, check_may_watch
+from .session import Session
+
+
+class Rooms:
+    def __init__(self, races: Races, presence: Presence, tasks: Tasks) -> None:
+        self._races = races
+        self._presence = presence
+        self._tasks = tasks
+        self._rooms: dict[str, Room] = {}
+        presence.on_change = self._crowd_changed
+
+    def __len__(self) -> int:
+        return len(self._rooms)
+
+    async def seat(self, session: Session, log: RaceLog) -> None:
+        """Give the session its player's seat, which any other connection loses. Raises Refusal."""
+        player = session.player.id
+        await log.submit(lambda race, _: commands.arrive(race, player, session.token))
+        index = commands.held_seat(log.state, player, session.token)
+        if not session.closed:
+            self._room(log).seat(session, index)
+
+    def show(self, session: Session, log: RaceLog) -> None:
+        """Make the session a spectator. Raises Refusal."""
+        check_may_watch(log.state, session.player.id)
+        if not session.closed:
+            self._room(log).show(session)
+
+    def warn_the_idle(self, now: int) -> None:
+        for room in self._rooms.values():
+            room.warn_the_idle(now)
+
+    def _room(self, log: RaceLog) -> Room:
+        if log.id not in self._rooms:
+            self._rooms[log.id] = Room(log, self._presence, self._tasks, self._lead_on, self._close)
+        return self._rooms[log.id]
+
+    def _close(self, room: Room) -> None:
+        del self._rooms[room.log.id]
+
+    def _crowd_changed(self, race: str) -> None:
+        if room := self._rooms.get(race):
+            room.crowd_changed()
+
+    def _lead_on(self, guest: Guest) -> None:
+        race, session = guest.room.log.state, guest.session
+        if session.pursuit:
+            session.pursuit.race_changed(race)
+        if sequel := _sequel(race, spectating=guest.seat is None):
+            session.later(lambda: self._move_on(guest, sequel))
+
+    async def _move_on(self, guest: Guest, sequel: str) -> None:
+        log, session = await self._races.find(sequel), guest.session
+        if session.visit is not guest or not log.exists:
+            return
+        guest.room.finish_telling(guest)
+        if guest.seat is not None:
+            await self.seat(session, log)
+        elif log.state.seat_of(session.player.id) is None:
+            self.show(session, log)
+
+
+def _sequel(race: Race, spectating: bool) -> str:
+    if race.settled and race.settled.next_game:
+        return race.settled.next_game
+    agreed = all(seat.rematch or seat.who.bot for seat in race.seats)
+    return race.rematch if spectating and agreed and not race.archived else ""

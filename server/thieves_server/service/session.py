@@ -1,0 +1,111 @@
+"""One connection, as the services see it: who it is, and what it follows."""
+
+import asyncio
+import secrets
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple, Protocol
+
+from thieves_protocol import codec
+from thieves_protocol.errors import Refusal
+from thieves_protocol.messages.base import Refused, Reply
+from thieves_protocol.messages.session import Role
+
+from ..domain.race.state import Race
+from ..store.base import Unavailable
+from ..tasks import Tasks
+
+
+class Peer(Protocol):
+    """The other end of a connection."""
+
+    address: str
+    encrypted: bool
+
+    @property
+    def backlog(self) -> int:
+        """Bytes that it has not taken yet."""
+
+    def push(self, frame: bytes) -> None:
+        """Send without waiting. A peer that falls too far behind is cut off."""
+
+    def hang_up(self) -> None:
+        """Close, after what has been pushed."""
+
+    def cut(self, why: str) -> None:
+        """Close at once."""
+
+
+class Player(NamedTuple):
+    id: str
+    name: str
+    role: Role
+    kicks: int = 0  # as counted at sign-in; one more ends this connection
+
+
+class Visit(Protocol):
+    """A session's stay at one race."""
+
+    def leave(self) -> None: ...
+
+
+class Pursuit(Protocol):
+    """What takes a session from race to race: the quick-match queue, or an event."""
+
+    def race_changed(self, race: Race) -> None:
+        """The race that the session visits has changed, other than by a move."""
+
+    def stop(self) -> None: ...
+
+
+class Session:
+    player: Player  # once signed in
+
+    def __init__(self, peer: Peer, tasks: Tasks) -> None:
+        self.peer = peer
+        self.token = secrets.token_bytes(8)
+        self.greeted = self.signed_in = self.closed = False
+        self.visit: Visit | None = None
+        self.pursuit: Pursuit | None = None
+        # Held for each request and each `later`, so that a session does one thing at a time.
+        self.turn = asyncio.Lock()
+        self._tasks = tasks
+
+    def send(self, reply: Reply) -> None:
+        self.peer.push(codec.encode(reply))
+
+    def dismiss(self, code: str, reason: str) -> None:
+        """End the connection, and tell the client not to come back."""
+        self.send(Refused(code, reason, final=True))
+        self.peer.hang_up()
+        self.close()
+
+    def later(self, work: Callable[[], Awaitable[object]]) -> None:
+        """Do something for this session that it did not ask for, between its requests."""
+
+        async def run() -> None:
+            async with self.turn:
+                try:
+                    if not self.closed:
+                        await work()
+                except Unavailable:
+                    # Reconnecting asks for the same again.
+                    self.peer.cut("store down")
+                except Refusal as refusal:
+                    self.dismiss(refusal.code, refusal.reason)
+
+        self._tasks.start(run())
+
+    def go_to(self, visit: Visit | None) -> None:
+        old, self.visit = self.visit, visit
+        if old:
+            old.leave()
+
+    def pursue(self, pursuit: Pursuit | None) -> None:
+        old, self.pursuit = self.pursuit, pursuit
+        if old:
+            old.stop()
+
+    def close(self) -> None:
+        self.closed = True
+        self.pursue(None)
+        self.go_to(None)

@@ -1,0 +1,70 @@
+"""Child processes for work that would stall the event loop."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor
+from typing import TypeVar, TypeVarTuple
+
+from thieves_protocol.errors import Refusal
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+
+
+class Thinker:
+    """One process, started on first use, that gives way to the server for the CPU."""
+
+    def __init__(self, niceness: int, most_waiting: int) -> None:
+        self._niceness = niceness
+        self._most_waiting = most_waiting
+        self._waiting = 0
+        self._process: Executor | None = None
+
+    async def run(self, work: Callable[[*Args], T], *arguments: *Args) -> T:
+        """Raises Refusal with the code `busy` if the queue is full or the process has died."""
+        if self._waiting >= self._most_waiting:
+            raise Refusal("busy", "the server has too much to work out: try again in a minute")
+        if self._process is None:
+            from concurrent.futures import ProcessPoolExecutor
+
+            # Not forked: a fork would keep the server's sockets and its folder's lock open.
+            context = multiprocessing.get_context("spawn")
+            self._process = ProcessPoolExecutor(1, context, _settle_in, (self._niceness,))
+        process = self._process
+        self._waiting += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(process, work, *arguments)
+        except BrokenExecutor:
+            if self._process is process:
+                self._process = None
+            raise Refusal("busy", "the server's solver stopped: try again") from None
+        finally:
+            self._waiting -= 1
+
+
+def stop_all() -> None:
+    for child in multiprocessing.active_children():
+        child.kill()
+
+
+def cpu_budget(seconds: float) -> Callable[[], bool]:
+    """An `out_of_time` for the solver, in this process's CPU time."""
+    end = time.process_time() + seconds
+    return lambda: time.process_time() >= end
+
+
+def _settle_in(niceness: int) -> None:
+    os.nice(niceness)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_die_with_server, daemon=True).start()
+
+
+def _die_with_server() -> None:
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(0)

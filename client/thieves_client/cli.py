@@ -4,16 +4,22 @@ import click
 
 from thieves_protocol.commands import run_command
 
-from .commands import racing
+from .commands import alone, players, racing
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+class _MenuByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        bare = not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version"))
+        return super().parse_args(ctx, ["menu", *args] if bare else args)
+
+
+@click.group(cls=_MenuByDefault, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="thieves")
 def thieves() -> None:
-    """Head-to-head Forty Thieves solitaire."""
+    """Head-to-head Forty Thieves solitaire. With no command, shows the menu."""
 
 
-for command in racing.COMMANDS:
+for command in (*racing.COMMANDS, *alone.COMMANDS, *players.COMMANDS):
     thieves.add_command(command)
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import difflib
+import json
 import re
 import tomllib
 import unicodedata
@@ -55,6 +56,17 @@ def parse_settings(content: bytes) -> Settings:
         raise BadInput(
             f"line {_line_of(text, mistake.key)}: {quoted(mistake.key)}: {mistake.reason}"
         ) from None
+
+
+def spell_settings(settings: Settings) -> str:
+    """As a file that `parse_settings` reads back."""
+
+    def line(name: str, value: object) -> str:
+        return f"{name} = {json.dumps('' if value is None else value, ensure_ascii=False)}"
+
+    keys = {"columns": settings.keys.columns, **settings.keys.actions}
+    lines = [line(name, getattr(settings, name)) for name in _READERS]
+    return "\n".join([*lines, "", "[keys]", *(line(name, keys[name]) for name in ("columns", *ACTIONS))])
 
 
 def _decoded(content: bytes) -> str:
@@ -113,7 +125,7 @@ def _name(value: object) -> str | None:
     return clean_name(_text(value)) if _text(value).strip() else None
 
 
-def _server(value: object) -> str | None:
+def check_server(value: object) -> str | None:
     text = _text(value).strip()
     if text:
         try:
@@ -196,7 +208,7 @@ def _keymap(table: object) -> Keymap:
 
 _READERS: dict[str, Callable[[object], object]] = {
     "name": _name,
-    "server": _server,
+    "server": check_server,
     "background": _one_of("auto", "dark", "light"),
     "palette": _one_of("four-colour", "two-colour", "colour-blind", "none"),
     "cards": _one_of("auto", "small"),

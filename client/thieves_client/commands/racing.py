@@ -12,19 +12,37 @@ from thieves_protocol.messages.race import Options, Watch
 
 from ..client import Client
 from ..lines import emit, run_lines
+from ..screens.base import Screen, Shell
+from ..screens.live import LiveRaces
+from ..screens.menu import destination
+from ..screens.race.screen import RaceScreen
 from .options import Who, client_options, race_options
+from .show import show_after
 
 Enter = Callable[[Client], Awaitable[object]]
 
 
-def follow(who: Who, client: Client, enter: Enter, opens: bool = False) -> None:
-    """Connect, enter a race, a queue or an event, and stay with it."""
+def follow(
+    who: Who,
+    client: Client,
+    enter: Enter,
+    opens: bool = False,
+    screen: Callable[[Shell], Screen] | None = None,
+) -> None:
+    """Connect, enter a race, a queue or an event, and stay with it. `screen` overrides the invite's own."""
 
     async def in_lines() -> None:
         async with client:
             await run_lines(client, lambda: enter(client), opens)
 
-    asyncio.run(in_lines())
+    def next_screen(shell: Shell) -> Screen:
+        invitation = client.invitation
+        return screen(shell) if screen else destination(shell, invitation.opens if invitation else None)
+
+    if who.json:
+        asyncio.run(in_lines())
+    else:
+        show_after(who, client, enter, lambda shell, _: next_screen(shell))
 
 
 @click.command()
@@ -49,7 +67,7 @@ def host(who: Who, options: Options, lan: bool) -> None:
 @client_options
 def race(who: Who, options: Options) -> None:
     """Open a race on a server."""
-    follow(who, who.client(), lambda client: client.open_race(options), opens=True)
+    follow(who, who.client(), lambda client: client.open_race(options), opens=True, screen=RaceScreen)
 
 
 @click.command()
@@ -74,7 +92,7 @@ def join(who: Who, invite: tuple[str, ...]) -> None:
 @client_options
 def quick(who: Who, game: str) -> None:
     """Queue for a rated duel."""
-    follow(who, who.client(), lambda client: client.send(Queue(game)))
+    follow(who, who.client(), lambda client: client.send(Queue(game)), screen=RaceScreen)
 
 
 @click.command()
@@ -95,7 +113,13 @@ def watch(who: Who, invite: tuple[str, ...]) -> None:
             races = await client.ask(ListRaces(), Races)
             emit({"type": "races", "races": [_listed(listing) for listing in races.races]})
 
-    follow(who, client, enter)
+    def screen(shell: Shell) -> Screen:
+        opens = client.invitation.opens if client.invitation else "server"
+        if race_id:
+            return RaceScreen(shell)
+        return destination(shell, opens) if word and opens != "server" else LiveRaces(shell)
+
+    follow(who, client, enter, screen=screen)
 
 
 def _listed(listing: Listing) -> dict[str, object]:

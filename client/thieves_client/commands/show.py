@@ -1,8 +1,8 @@
 """Running screens from a command."""
 
 import asyncio
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -10,11 +10,14 @@ from thieves_protocol.errors import ThievesError
 from thieves_protocol.text import plain
 
 from ..client import Client
-from ..screens.base import Screen
+from ..screens.arrival import Arrival, Arrive
+from ..screens.base import Failed, Screen, Shell
 from .options import Who
 
 if TYPE_CHECKING:
     from ..terminal.app import App
+
+T = TypeVar("T")
 
 
 def show(who: Who, client: Client, first: Callable[["App"], Screen]) -> None:
@@ -35,3 +38,27 @@ def show(who: Who, client: Client, first: Callable[["App"], Screen]) -> None:
     for line in app.parting:
         click.echo(plain(line))
     raise click.exceptions.Exit(status)
+
+
+def show_after(
+    who: Who, client: Client, work: Callable[[Client], Awaitable[T]], screen: Callable[[Shell, T], Screen]
+) -> None:
+    """`show`, once `work` is done. If that fails, the program ends with its reason."""
+
+    def first(app: "App") -> Screen:
+        def start(arrive: Arrive, failed: Failed) -> None:
+            app.errand(work, lambda outcome: arrive(screen(app, outcome)), failed)
+
+        return Arrival(app, start)
+
+    show(who, client, first)
+
+
+def fetch(client: Client, work: Callable[[Client], Awaitable[T]]) -> T:
+    """Connect, do one thing without a screen, and hang up."""
+
+    async def run() -> T:
+        async with client:
+            return await work(client)
+
+    return asyncio.run(run())

@@ -39,6 +39,11 @@ R = TypeVar("R", bound=Reply)
 Failed = Callable[[ThievesError], object]
 
 
+class Sent(Protocol):
+    def done(self) -> bool:
+        """Whether the server has answered, or the request has been dropped."""
+
+
 class Shell(Protocol):
     """All that a screen may ask of the program around it."""
 
@@ -75,6 +80,18 @@ class Shell(Protocol):
     def dismiss(self, screen: "Screen") -> None:
         """Remove just this screen, and leave any that it has pushed."""
 
+    def replace(self, old: "Screen", new: "Screen") -> None:
+        """Show `new` instead of `old`, unless that has closed meanwhile."""
+
+    def surface(self, screen: "Screen") -> None:
+        """Remove the screens above this one."""
+
+    def ring(self) -> None:
+        """Sound the terminal's bell."""
+
+    def token(self) -> bytes:
+        """Sixteen random bytes."""
+
     def tell(self, text: str, style: Style = PLAIN) -> None:
         """Set the status line."""
 
@@ -86,7 +103,7 @@ class Shell(Protocol):
     def send(self, request: Request, failed: Failed | None = None) -> None:
         """`ask`, for a request whose answer does not matter."""
 
-    def play(self, move: str, auto: bool, failed: Failed) -> None:
+    def play(self, move: str, auto: bool, failed: Failed) -> Sent:
         """Send a move at once. Its Board comes to `Screen.hear`."""
 
     def connect(self, server: str | None) -> None:
@@ -106,8 +123,10 @@ class Shell(Protocol):
     def save(self, name: str, text: str) -> None:
         """Write a new file in the working directory, and say so in the status line."""
 
-    def first_time(self, topic: str) -> bool:
-        """True once for each topic and user."""
+    def recall(self, topic: str) -> str:
+        """What was last remembered under this topic for my name; empty at first."""
+
+    def remember(self, topic: str, text: str) -> None: ...
 
 
 class Choice(NamedTuple):
@@ -116,6 +135,7 @@ class Choice(NamedTuple):
     keys: str  # names from `keys`, with spaces between; the first is the one shown
     label: str
     act: Callable[[], object]
+    shown: str = ""  # in the key bar, instead of the first key
 
 
 class Screen:

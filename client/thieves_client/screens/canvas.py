@@ -37,9 +37,15 @@ CHOSEN = Style("accent", bold=True, reverse=True)
 
 Span = tuple[str, Style]
 
-_ASCII = dict(zip("♣♦♥♠─│╭╮╰╯━█░▒·•…‹›←→↑↓◂▸’×±", "CDHS-|....=#./-*~<><>^v<>'x+", strict=True))
-_ASCII |= {"╰": "'", "╯": "'"} | dict(zip("▁▂▃▄▅▆▇", "_.-~=+*", strict=True))
+_ASCII = dict(zip("♣♦♥♠─│╭╮╰╯┤━█░·•…‹›←→↑↓◂▸’×", "CDHS-|..''|=##.*~<><>^v<>'x", strict=True))
 _MOST_MARKS = 4
+
+
+class Area(NamedTuple):
+    y: int
+    x: int
+    height: int
+    width: int
 
 
 class Hotspot(NamedTuple):

@@ -17,6 +17,14 @@ _LINK_WORDS = {
     "closed": "NO LINK",
 }
 _SLOW_ROUND_TRIP = 400
+# Five rows of three dots for each figure, a row to an octal digit.
+_FIGURES = dict(
+    zip(
+        "0123456789:",
+        ["75557", "26227", "71747", "71717", "55711", "74717", "74757", "71111", "75757", "75717", "02020"],
+        strict=True,
+    )
+)
 
 
 def draw_frame(
@@ -49,7 +57,7 @@ def draw_status(canvas: Canvas, status: Span) -> None:
 
 def draw_key_bar(canvas: Canvas, choices: Sequence[Choice]) -> None:
     """Where there is no room for all, those before the last two give way."""
-    shown = [(spell_key(choice.keys.split()[0]), choice) for choice in choices if choice.label]
+    shown = [(it.shown or spell_key(it.keys.split()[0]), it) for it in choices if it.label]
     while len(shown) > 2 and sum(cell_width(key + it.label) + 3 for key, it in shown) > canvas.width:
         del shown[-3]
     y, x = canvas.height - 1, 1
@@ -67,6 +75,13 @@ def draw_heading(canvas: Canvas, y: int, x: int, width: int, text: str) -> None:
 def draw_bar(canvas: Canvas, y: int, x: int, width: int, share: float, style: Style = ACCENT) -> None:
     filled = min(max(round(share * width), share > 0), width)
     canvas.spans(y, x, ("━" * filled, style), ("─" * (width - filled), FAINT))
+
+
+def draw_big(canvas: Canvas, y: int, figures: str, style: Style) -> None:
+    """Digits and colons, five rows high and centred."""
+    for row in range(5):
+        dots = "0".join(f"{int(_FIGURES[figure][row]):03b}" for figure in figures)
+        canvas.centre(y + row, dots.replace("0", "  ").replace("1", "██"), style)
 
 
 def left_edge(canvas: Canvas, width: int = 76) -> int:

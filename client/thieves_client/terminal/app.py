@@ -1,13 +1,11 @@
 """The running program: a stack of screens between the terminal and a client."""
 
 import asyncio
-import contextlib
 import datetime
+import secrets
 import signal
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from itertools import count
-from pathlib import Path
 from typing import Any, TypeVar
 
 from thieves_protocol.errors import Refusal, ThievesError
@@ -16,12 +14,12 @@ from thieves_protocol.messages.session import Notice, Opens
 from thieves_protocol.text import clean_name
 
 from ..client import Client
-from ..home import data_folder, write_private
-from ..screens.base import Failed, Screen
+from ..screens.base import Failed, Screen, Sent
 from ..screens.canvas import BAD, GOOD, PLAIN, WARNING, Canvas, Span, Style, wrap
 from ..screens.prompts import Question
 from ..settings import Settings
 from ..state import State
+from . import files
 from .decoder import Click, Input, Paste
 from .display import Display
 from .keyboard import Keyboard
@@ -116,6 +114,21 @@ class App:
         else:
             self.close(screen)
 
+    def replace(self, old: Screen, new: Screen) -> None:
+        if old in self._screens:
+            self._screens[self._screens.index(old)] = new
+            new.open()
+
+    def surface(self, screen: Screen) -> None:
+        if screen in self._screens[:-1]:
+            self.close(self._screens[self._screens.index(screen) + 1])
+
+    def ring(self) -> None:
+        self._display.ring()
+
+    def token(self) -> bytes:
+        return secrets.token_bytes(16)
+
     def tell(self, text: str, style: Style = PLAIN) -> None:
         self.status = text[:1].upper() + text[1:], style
 
@@ -154,13 +167,15 @@ class App:
     def send(self, request: Request, failed: Failed | None = None) -> None:
         self.ask(request, Reply, lambda _: None, failed)
 
-    def play(self, move: str, auto: bool, failed: Failed) -> None:
+    def play(self, move: str, auto: bool, failed: Failed) -> Sent:
         def answered(answer: asyncio.Future[Reply]) -> None:
             if not answer.cancelled() and isinstance(error := answer.exception(), ThievesError):
                 failed(error)
                 self._paint_soon()
 
-        self._client.play(move, auto).add_done_callback(answered)
+        sent = self._client.play(move, auto)
+        sent.add_done_callback(answered)
+        return sent
 
     def connect(self, server: str | None) -> None:
         if server != self._client.server or self._client.error:
@@ -185,26 +200,16 @@ class App:
         self._display.copy(text)
 
     def save(self, name: str, text: str) -> None:
-        wanted = Path(name)
-        for number in count(1):
-            path = wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted
-            try:
-                with path.open("x", encoding="utf-8") as file:
-                    file.write(text)
-                self.tell(f"Saved as {path.absolute()}", GOOD)
-            except FileExistsError:
-                continue
-            except OSError as error:
-                self.tell(f"Cannot write {path}: {error.strerror}", BAD)
-            return
+        try:
+            self.tell(f"Saved as {files.write_new(name, text)}", GOOD)
+        except ThievesError as error:
+            self._complain(error)
 
-    def first_time(self, topic: str) -> bool:
-        mark = data_folder() / "seen" / topic
-        if mark.exists():
-            return False
-        with contextlib.suppress(ThievesError):
-            write_private(mark, "")
-        return True
+    def recall(self, topic: str) -> str:
+        return files.recall(self.settings.name, topic)
+
+    def remember(self, topic: str, text: str) -> None:
+        files.remember(self.settings.name, topic, text)
 
     def _switch_to(self, client: Client) -> None:
         if self._connecting:

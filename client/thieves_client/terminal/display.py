@@ -89,6 +89,9 @@ class Display:
     def copy(self, text: str) -> None:
         self._switch(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\a")
 
+    def ring(self) -> None:
+        curses.beep()
+
     def suspend(self) -> None:
         self._hand_back()
         os.killpg(0, signal.SIGTSTP)

@@ -1,0 +1,43 @@
+"""The moment between asking for a seat and having one."""
+
+from collections.abc import Callable
+
+from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.messages.race import Leave
+
+from .base import Choice, Failed, Screen, Shell
+from .canvas import FAINT, Canvas
+from .widgets import draw_frame
+
+Arrive = Callable[[Screen], None]
+
+
+class Arrival(Screen):
+    """`start` is given two functions: one to call with the screen that comes next, one with a failure."""
+
+    def __init__(self, shell: Shell, start: Callable[[Arrive, Failed], object]) -> None:
+        super().__init__(shell)
+        self._start = start
+
+    def open(self) -> None:
+        self._start(lambda screen: self.shell.replace(self, screen), self.close)
+
+    def choices(self) -> list[Choice]:
+        return [Choice("esc", "cancel", self._cancel)]
+
+    def draw(self, canvas: Canvas) -> None:
+        place = self.shell.place
+        waiting = f"Reaching {place}…" if place and self.shell.state.link != "ok" else "One moment…"
+        canvas.centre(canvas.height // 2 - 1, waiting, FAINT)
+        draw_frame(canvas, self, "Thieves")
+
+    def _cancel(self) -> None:
+        self.shell.send(Leave(), lambda _: None)
+        self.close()
+
+
+def after(shell: Shell, request: Request, screen: Callable[[Shell], Screen]) -> Arrival:
+    """Shows `screen` once the request is granted."""
+    return Arrival(
+        shell, lambda arrive, failed: shell.ask(request, Reply, lambda _: arrive(screen(shell)), failed)
+    )

@@ -1,0 +1,160 @@
+"""The menu."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from thieves_protocol.errors import ThievesError
+from thieves_protocol.invites import parse_invite
+from thieves_protocol.messages.lobby import Listing, ListRaces, Races
+from thieves_protocol.messages.race import Options, Resume
+from thieves_protocol.messages.session import Opens
+
+from ..settings import check_server
+from .arrival import Arrival, Arrive, after
+from .base import Choice, Failed, Screen, Shell
+from .canvas import ACCENT, BOLD, FAINT, PLAIN, Area, Canvas, Style
+from .career import Career, Leaders
+from .live import LiveRaces, players_of
+from .prompts import Question
+from .race.practice import daily_deal
+from .race.screen import SEAT_ELSEWHERE, RaceScreen
+from .setup import BotForm, FriendForm, PracticeForm, QuickForm, practice
+from .table.large import draw_card
+from .table.marks import SUIT_INKS
+from .widgets import Picker, draw_frame, left_edge
+from .words import SYMBOLS, counted
+
+_WIDTH = 62
+
+
+class Item(NamedTuple):
+    key: str
+    label: str
+    about: str
+    screen: Callable[[Shell], Screen]
+
+
+class Menu(Screen):
+    works_offline = True
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._mine: list[Listing] = []
+        self._picker = Picker(lambda: len(self._items()), lambda index: self._go(self._items()[index]))
+        self._elsewhere = ""
+
+    def open(self) -> None:
+        self.shell.connect(self.shell.server)
+        self._elsewhere = self.shell.recall(SEAT_ELSEWHERE)
+        self.shell.ask(ListRaces(mine=True), Races, self._show)
+
+    def uncover(self) -> None:
+        # After a failure, trying again at once would only wipe out its reason.
+        if self.shell.state.link != "closed" or self.shell.place != self.shell.server:
+            self.open()
+
+    def choices(self) -> list[Choice]:
+        items = [Choice(item.key, "", partial(self._go, item)) for item in self._items()]
+        return [*items, *self._picker.choices("choose"), Choice("q Q", "quit", self.close)]
+
+    def paste(self, text: str) -> None:
+        try:
+            parse_invite(text)
+        except ThievesError as error:
+            self.shell.tell(str(error))
+        else:
+            self._accept(text)
+
+    def draw(self, canvas: Canvas) -> None:
+        items, x = self._items(), left_edge(canvas, _WIDTH)
+        top = max((canvas.height - 24) // 3, 0) + 2
+        for index, letter in enumerate("THIEVES"):
+            suit = (3, 2, 0, 1)[index % 4]
+            card = Area(top, left_edge(canvas, 55) + 8 * index, 5, 7)
+            style = Style(SUIT_INKS[suit], "playable", bold=True)
+            draw_card(canvas, card, SYMBOLS[suit], SYMBOLS[suit], style)
+            canvas.put(top + 2, card.x + 3, letter, style)
+        canvas.centre(top + 5, "One deal. Most cards home wins.", FAINT)
+        for y, index in self._picker.rows(canvas, top + 7, x, _WIDTH, canvas.height - top - 9):
+            item, here = items[index], index == self._picker.index
+            canvas.put(y, x + 2, item.key, ACCENT)
+            canvas.put(y, x + 5, item.label, ACCENT if here else BOLD)
+            canvas.put(y, x + 22, item.about, PLAIN if here else FAINT, min(canvas.width - x - 23, 60))
+        who = f"{self.shell.name} on " if self.shell.name else ""
+        draw_frame(canvas, self, "Thieves", who + (self.shell.place or "this machine"))
+
+    def _items(self) -> list[Item]:
+        daily = Options(players=1, deal=daily_deal(self.shell.today()))
+        return [
+            *self._resumable(),
+            Item("b", "Race a bot", "at once, at three levels", BotForm),
+            Item("f", "Race a friend", "open a race and send its invite", FriendForm),
+            Item("i", "Use an invite", "to race or to watch", self._ask_invite),
+            Item("m", "Quick match", "a rated duel with whoever is waiting", QuickForm),
+            Item("w", "Watch", "the races under way", LiveRaces),
+            Item("p", "Practice", "any game, no clock, hints and undo", PracticeForm),
+            Item("d", "Daily deal", "the same for everyone today", lambda it: practice(it, daily, True)),
+            Item("h", "History", "replays, statistics, ratings and rivals", Career),
+            Item("l", "Leaderboard", "the best on this server", Leaders),
+            Item("s", "Server", "play on another", self._ask_server),
+        ]
+
+    def _resumable(self) -> list[Item]:
+        items = []
+        if len(self._mine) == 1:
+            race = self._mine[0]
+            resume = partial(after, request=Resume(race.race), screen=RaceScreen)
+            items.append(Item("r", "Resume", f"{race.game}: {players_of(race)}", resume))
+        elif self._mine:
+            about = counted(len(self._mine), "unfinished game")
+            items.append(Item("r", "Resume", about, partial(LiveRaces, mine=True)))
+        if self._elsewhere and self.shell.server is None:
+            about = f"the race on {self._elsewhere.partition('/')[0]}"
+            items.append(Item("R" if items else "r", "Resume", about, self._return_elsewhere))
+        return items
+
+    def _show(self, races: Races) -> None:
+        # Resume is offered a moment after the rest; a cursor that has been moved stays on its item.
+        index, before = self._picker.index, len(self._items())
+        self._mine = races.races
+        self._picker.go_to(index and index + len(self._items()) - before)
+
+    def _go(self, item: Item) -> None:
+        self.shell.connect(self.shell.server)
+        self.shell.push(item.screen(self.shell))
+
+    def _ask_invite(self, shell: Shell) -> Screen:
+        return Question(shell, "Use an invite", "Paste the invite that you were sent.", self._accept)
+
+    def _accept(self, invite: str) -> None:
+        parse_invite(invite)
+        self.shell.push(_accepting(self.shell, invite))
+
+    def _return_elsewhere(self, shell: Shell) -> Screen:
+        # If the seat is still mine, the race notes it again.
+        shell.remember(SEAT_ELSEWHERE, "")
+        return _accepting(shell, self._elsewhere)
+
+    def _ask_server(self, shell: Shell) -> Screen:
+        def answered(text: str) -> None:
+            shell.server, self._mine = check_server(text), []
+
+        question = "Which server? Give its address, such as example.org:4040, or nothing for this machine."
+        return Question(shell, "Server", question, answered)
+
+
+def destination(shell: Shell, opens: Opens | None) -> Screen:
+    """Where an accepted invite leads."""
+    if opens in ("server", "identity"):
+        shell.server = shell.place
+        shell.tell(f"Welcome, {shell.name}.")
+        return Menu(shell)
+    return RaceScreen(shell)
+
+
+def _accepting(shell: Shell, invite: str) -> Screen:
+    def start(arrive: Arrive, failed: Failed) -> None:
+        shell.accept(invite, lambda opens: arrive(destination(shell, opens)), failed)
+
+    return Arrival(shell, start)

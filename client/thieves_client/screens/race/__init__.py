@@ -1,0 +1,1 @@
+"""A race from the queue to the result. `screen.RaceScreen` is the way in."""

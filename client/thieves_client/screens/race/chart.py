@@ -1,0 +1,65 @@
+"""Cards home over time."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from thieves_protocol.messages.race import Chart, Place, Progress, Racer
+from thieves_protocol.times import SECOND, clock_face
+
+from ..canvas import FAINT, Area, Canvas, Ink, Style
+
+_INKS: tuple[Ink, ...] = ("accent", "clubs", "hearts", "good", "text", "faint")
+_AXIS = 5
+_NAMES = 18
+
+
+class Timeline:
+    """The server's chart, carried on from the scores that follow it."""
+
+    def __init__(self, chart: Chart | None = None) -> None:
+        self._reached = {seat: list(times) for seat, times in chart.seats.items()} if chart else {}
+        # Not so for a racer who came back midway, until the server sends its chart.
+        self.is_whole = chart is not None
+
+    def note(self, progress: Progress, elapsed: int) -> None:
+        self.is_whole |= not any(racer.home for racer in progress.players)
+        for racer in progress.players:
+            times = self._reached.setdefault(racer.seat, [])
+            del times[racer.home :]
+            times += [max(elapsed, times[-1] if times else 0)] * (racer.home - len(times))
+
+    def draw(self, canvas: Canvas, area: Area, racers: Sequence[Racer | Place], elapsed: int) -> None:
+        """A line for each of the first few racers, with its name at its end."""
+        racers = racers[: min(len(_INKS), area.height - 1)]
+        rows, width = area.height - 1, area.width - _AXIS - _NAMES
+        most, span = max([rows - 1, 1, *(racer.home for racer in racers)]), max(elapsed, SECOND)
+        floor, left = area.y + rows - 1, area.x + _AXIS
+
+        def row_of(home: int) -> int:
+            return floor - round(min(home, most) * (rows - 1) / most)
+
+        for y in range(area.y, floor + 1):
+            canvas.put(y, left - 1, "│", FAINT)
+        for home in (0, most // 2, most):
+            canvas.right(row_of(home), left, f"{home} ┤", FAINT)
+        canvas.put(floor + 1, left, "00:00", FAINT)
+        canvas.right(floor + 1, left + width, clock_face(span), FAINT)
+        for racer, ink in reversed(list(zip(racers, _INKS, strict=False))):
+            times = self._reached.get(racer.seat, [])
+            homes = [bisect_right(times, span * step // width) for step in range(1, width)] + [racer.home]
+            _draw_line(canvas, left, floor, [row_of(home) for home in homes], Style(ink))
+        y = area.y - 1
+        for number, (racer, ink) in enumerate(zip(racers, _INKS, strict=False)):
+            y = min(max(row_of(racer.home), y + 1), floor + 1 - len(racers) + number)
+            canvas.put(y, left + width + 1, f"{racer.home} {racer.name}", Style(ink, bold=True), _NAMES - 1)
+
+
+def _draw_line(canvas: Canvas, left: int, floor: int, rows: list[int], style: Style) -> None:
+    for x, (before, y) in enumerate(zip([floor, *rows], rows, strict=False), left):
+        if y >= before:
+            canvas.put(y, x, "─", style)
+            continue
+        canvas.put(before, x, "╯", style)
+        canvas.put(y, x, "╭", style)
+        for between in range(y + 1, before):
+            canvas.put(between, x, "│", style)

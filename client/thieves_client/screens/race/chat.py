@@ -1,0 +1,91 @@
+"""Reading and writing a race's chat."""
+
+from thieves_protocol.messages.race import Chat, Say
+from thieves_protocol.text import MAX_CHAT
+
+from ..base import Choice, Shell
+from ..canvas import ACCENT, FAINT, PLAIN, Area, Canvas, Span, wrap
+from ..widgets import LineEditor, draw_key_bar
+
+_FRESH_SECONDS = 6
+
+
+class ChatBox:
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self._editor: LineEditor | None = None
+        self._heard_at = float("-inf")
+
+    @property
+    def typing(self) -> bool:
+        return self._editor is not None
+
+    def start(self) -> None:
+        self._editor = LineEditor(MAX_CHAT)
+
+    def toggle_mute(self) -> None:
+        settings = self._shell.settings
+        settings.mute = not settings.mute
+        self._shell.tell("Chat is muted." if settings.mute else "Chat is back.")
+
+    def heard(self) -> None:
+        self._heard_at = self._shell.seconds()
+
+    def press(self, key: str) -> None:
+        if key == "enter":
+            self._send()
+        elif key == "esc":
+            self._stop()
+        elif self._editor:
+            self._editor.press(key)
+
+    def paste(self, text: str) -> None:
+        if self._editor:
+            self._editor.paste(text)
+
+    def fresh_line(self) -> Span | None:
+        """For the status line, where there is no room for the chat itself."""
+        chat = self._shell.state.chat
+        if self._shell.settings.mute or not chat or self._shell.seconds() - self._heard_at > _FRESH_SECONDS:
+            return None
+        return wrap(f"{_speaker(chat[-1])} {chat[-1].text}", 78)[0], PLAIN
+
+    def draw(self, canvas: Canvas, area: Area) -> None:
+        """The newest lines, at the foot of the area."""
+        if area.height <= 0:
+            return
+        y = area.y + area.height
+        if self._shell.settings.mute:
+            canvas.put(y - 1, area.x, "Chat is muted", FAINT, area.width)
+            return
+        for said in reversed(self._shell.state.chat):
+            speaker = _speaker(said)
+            lines = wrap(f"{speaker} {said.text}", area.width)[: area.height]
+            y -= len(lines)
+            if y < area.y:
+                return
+            for row, line in enumerate(lines, y):
+                canvas.put(row, area.x, line, PLAIN, area.width)
+            canvas.put(y, area.x, wrap(speaker, area.width)[0], ACCENT, area.width)
+
+    def draw_editor(self, canvas: Canvas) -> None:
+        assert self._editor
+        state, y = self._shell.state, canvas.height - 2
+        apart = state.race is not None and state.race.phase != "over"
+        apart &= state.me is None or state.me.status not in ("waiting", "ready", "racing")
+        canvas.put(y, 0, " " * canvas.width)
+        x = canvas.put(y, 1, "Say to spectators: " if apart else "Say: ", ACCENT)
+        self._editor.draw(canvas, y, x, canvas.width - x - 1)
+        draw_key_bar(canvas, [Choice("enter", "send", self._send), Choice("esc", "cancel", self._stop)])
+
+    def _send(self) -> None:
+        if self._editor and self._editor.text.strip():
+            self._shell.send(Say(self._editor.text))
+        self._stop()
+
+    def _stop(self) -> None:
+        self._editor = None
+
+
+def _speaker(said: Chat) -> str:
+    return f"{said.name} (watching):" if said.room == "watchers" else f"{said.name}:"

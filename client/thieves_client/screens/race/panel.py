@@ -1,0 +1,86 @@
+"""The scores beside a board."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from thieves_protocol.cards import DECK_SIZE
+from thieves_protocol.messages.race import Racer
+
+from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, Style
+from ..widgets import draw_bar, draw_heading
+from ..words import counted, ordinal, standing_of
+
+
+def draw_scores(
+    canvas: Canvas,
+    area: Area,
+    racers: Sequence[Racer],
+    marked: Sequence[int],
+    choose: Callable[[int], object] | None = None,
+) -> int:
+    """Best first, and never without the `marked` seats. Returns the row after them."""
+    if area.height == 1:
+        _draw_in_a_line(canvas, area, racers, marked)
+        return area.y + 1
+    end = area.x + area.width
+    draw_heading(canvas, area.y, area.x, area.width - 13, "Race")
+    canvas.right(area.y, end, "home   stock", FAINT)
+    bars = 2 * len(racers) <= area.height - 7
+    y = area.y + 1
+    for racer in _that_fit(racers, marked, area.height - 3):
+        mine = racer.seat in marked
+        wins = "•" * racer.wins
+        canvas.put(y, area.x, f"{racer.place or '':>2}", FAINT)
+        x = canvas.put(y, area.x + 2, "▸" if mine else " ", ACCENT)
+        x = canvas.put(y, x, racer.name, ACCENT if mine else PLAIN, area.width - 15 - len(wins))
+        canvas.put(y, x, wins, ACCENT)
+        canvas.right(y, end - 8, str(racer.home), BOLD)
+        if standing := standing_of(racer):
+            canvas.right(y, end, standing, WARNING if standing == "away" else FAINT)
+        elif racer.stock is not None:
+            canvas.right(y, end, str(racer.stock), FAINT)
+        if bars:
+            style = ACCENT if mine else Style("clubs")
+            draw_bar(canvas, y + 1, area.x + 3, area.width - 3, racer.home / DECK_SIZE, style)
+        if choose:
+            canvas.on_click(y, area.x, area.width, partial(choose, racer.seat), height=1 + bars)
+        y += 1 + bars
+    return y
+
+
+def draw_notes(canvas: Canvas, area: Area, y: int, notes: Sequence[Span]) -> Area:
+    """Lines under the scores, as far as they fit. Returns the room that is left."""
+    bottom = area.y + area.height
+    shown = [note for note in notes if note[0]][: max(bottom - y - 2, 0)]
+    for row, (text, style) in enumerate(shown, y + 1):
+        canvas.put(row, area.x, text, style, area.width)
+    top = y + len(shown) + 1
+    return area._replace(y=top, height=bottom - top)
+
+
+def gap_words(racers: Sequence[Racer], me: Racer) -> str:
+    ahead = [racer for racer in racers if racer.place < me.place]
+    if ahead:
+        return f"{ordinal(ahead[-1].place)} place needs +{ahead[-1].home - me.home + 1}"
+    rivals = [racer.home for racer in racers if racer is not me and racer.status != "forfeit"]
+    if not rivals or not me.home:
+        return ""
+    lead = me.home - max(rivals)
+    return f"You lead by {counted(lead, 'card')}" if lead else "Level, but you were first"
+
+
+def _that_fit(racers: Sequence[Racer], marked: Sequence[int], room: int) -> list[Racer]:
+    wanted = sorted(racers, key=lambda racer: racer.seat not in marked)[: max(room, 1)]
+    return [racer for racer in racers if racer in wanted]
+
+
+def _draw_in_a_line(canvas: Canvas, area: Area, racers: Sequence[Racer], marked: Sequence[int]) -> None:
+    shown = _that_fit(racers, marked, area.width // 19)
+    room = (area.width - 1) // max(len(shown), 1)
+    x = area.x + 1
+    for racer in shown:
+        mine = racer.seat in marked
+        score = f" {racer.home} {standing_of(racer)}".rstrip()
+        x = canvas.spans(area.y, x, (str(racer.place), FAINT), ("▸" if mine else " ", ACCENT))
+        x = canvas.put(area.y, x, racer.name, ACCENT if mine else PLAIN, room - len(score) - 5)
+        x = canvas.put(area.y, x, score, BOLD) + 2

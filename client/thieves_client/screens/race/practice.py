@@ -1,0 +1,60 @@
+"""Starting and resuming practice games."""
+
+import re
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.lobby import Listing, ListRaces, Races
+from thieves_protocol.messages.race import Done, OpenRace, Options, RaceView, Resume
+
+from ..base import Failed, Shell
+
+_RANDOM_DEALS = 1_000_000
+
+
+def daily_deal(today: str) -> str:
+    """The UTC date's digits: 2031-04-25 is deal 20310425."""
+    return today.replace("-", "")
+
+
+def numbered(options: Options, token: bytes) -> Options:
+    """A random deal gets a number, so that it can be played again or passed on."""
+    if options.deal or options.winnable:
+        return options
+    return replace(options, deal=str(int.from_bytes(token, "big") % _RANDOM_DEALS + 1))
+
+
+def unfinished(races: list[Listing], options: Options) -> Listing | None:
+    """The newest practice game that is what these options ask for."""
+    for race in races:
+        same_game = race.practice and _letters(race.game) == _letters(options.game)
+        if same_game and (not race.number if options.winnable else options.deal in ("", race.number)):
+            return race
+    return None
+
+
+def practise(
+    shell: Shell, options: Options, resume: bool, then: Callable[[], object], failed: Failed
+) -> None:
+    def enter(races: list[Listing]) -> None:
+        old = unfinished(races, options)
+        request = Resume(old.race) if old else OpenRace(numbered(options, shell.token()), shell.token())
+        shell.ask(request, Reply, lambda _: then(), failed)
+
+    if resume:
+        shell.ask(ListRaces(mine=True), Races, lambda mine: enter(mine.races), failed)
+    else:
+        enter([])
+
+
+def deal_again(shell: Shell, race: RaceView) -> None:
+    """End this game, if it is still going, and deal another like it."""
+    if race.phase == "racing":
+        shell.send(Done())
+    shell.send(OpenRace(numbered(replace(race.options, deal=""), shell.token()), shell.token()))
+
+
+def _letters(game: str) -> str:
+    return re.sub(r"[\W_]", "", game.lower().replace("&", "and"))

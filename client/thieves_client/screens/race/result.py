@@ -1,0 +1,141 @@
+"""The result, and what can follow it."""
+
+from functools import partial
+
+from thieves_protocol.cards import DECK_SIZE
+from thieves_protocol.messages.lobby import GetReplay, Replay
+from thieves_protocol.messages.race import Place, Rematch, Result
+from thieves_protocol.times import clock_face
+
+from ..base import Choice
+from ..canvas import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, Area, Canvas, Span, Style
+from ..replay.screen import ReplayScreen, save_replay
+from ..widgets import draw_bar, left_edge
+from ..words import counted, is_practice, ordinal
+from .practice import deal_again
+from .stage import Stage
+
+_LEAST_CHART = 7
+
+
+class Outcome(Stage):
+    @property
+    def result(self) -> Result:
+        assert self.shell.state.result
+        return self.shell.state.result
+
+    def choices(self) -> list[Choice]:
+        race, result, shell = self.race, self.result, self.shell
+        choices = []
+        if is_practice(race):
+            again = f"{shell.settings.keys.of('new_deal')} enter"
+            choices.append(Choice(again, "new deal", partial(deal_again, shell, race)))
+        elif race.you is not None and not race.event and not result.more:
+            choices.append(Choice("r", "rematch", partial(shell.send, Rematch())))
+        if not result.secret:
+            fetch = partial(shell.ask, GetReplay(result.race), Replay)
+            choices.append(Choice("v", "replay", partial(fetch, self._open_replay)))
+            choices.append(Choice("s", "save", partial(fetch, lambda it: save_replay(shell, it.records))))
+        choices.append(Choice("b", "boards", partial(setattr, self.visit, "shows_boards", True)))
+        talk = [] if is_practice(race) else self.talk_choices()
+        return [*choices, *talk, self.help_choice(), Choice("q Q", "leave", self.visit.leave)]
+
+    def draw(self, canvas: Canvas) -> None:
+        x, y = left_edge(canvas), max((canvas.height - 32) // 3, 0) + 2
+        bottom = min(canvas.height - 2, y + 36)
+        canvas.centre(y, *self._headline())
+        canvas.centre(y + 1, self._match_words(), PLAIN)
+        chat = min(len(self.shell.state.chat), 3)
+        y = self._draw_places(canvas, Area(y + 2, x, bottom - y - 5 - chat, 76))
+        room = min(bottom - chat - y - 4, 16)
+        if room >= _LEAST_CHART and self.visit.timeline.is_whole:
+            self.visit.timeline.draw(canvas, Area(y + 1, x, room, 76), self.result.places, self.race.elapsed)
+            y += room + 1
+        canvas.spans(y + 1, x + 1, *self._proof(), width=75)
+        self.visit.chat.draw(canvas, Area(y + 2, x + 1, min(bottom - y - 2, chat + 1), 75))
+        self.frame(canvas, self._status())
+
+    def _headline(self) -> Span:
+        places = self.result.places
+        mine = next((place for place in places if place.seat == self.race.you), None)
+        first = [place for place in places if place.place == 1]
+        if mine and is_practice(self.race):
+            if mine.home == DECK_SIZE:
+                return f"You won the deal in {clock_face(mine.time)}!", GOOD
+            return f"Game over: {counted(mine.home, 'card')} home", ACCENT
+        if mine and first == [mine]:
+            return "You win, with every card home!" if mine.home == DECK_SIZE else "You win!", GOOD
+        winner = f"{first[0].name} wins" if len(first) == 1 else "A tie"
+        if any(place.table for place in places):
+            winner = "The deal is over"
+        return f"{winner}. You came {ordinal(mine.place)}." if mine and mine.place > 1 else winner, ACCENT
+
+    def _match_words(self) -> str:
+        result = self.result
+        if self.race.options.best_of == 1 or self.race.event:
+            return ""
+        score = ", ".join(f"{it.name} {it.wins}" for it in sorted(result.places, key=lambda it: -it.wins))
+        if result.more:
+            return f"Games so far: {score}"
+        return (
+            f"{result.match_winner} takes the match: {score}"
+            if result.match_winner
+            else f"A level match: {score}"
+        )
+
+    def _draw_places(self, canvas: Canvas, area: Area) -> int:
+        places, you = self.result.places, self.race.you
+        wanted = sorted(places, key=lambda place: place.seat != you)[: area.height - 1]
+        canvas.put(area.y, area.x + 1, "Result", BOLD)
+        canvas.right(area.y, area.x + 31, "home", FAINT)
+        canvas.right(area.y, area.x + 59, "at", FAINT)
+        for y, place in enumerate((place for place in places if place in wanted), area.y + 1):
+            style = ACCENT if place.seat == you else PLAIN
+            canvas.right(y, area.x + 5, ordinal(place.place), style)
+            canvas.put(y, area.x + 6, place.name, style, 21)
+            canvas.right(y, area.x + 31, str(place.home), BOLD)
+            draw_bar(
+                canvas,
+                y,
+                area.x + 32,
+                19,
+                place.home / DECK_SIZE,
+                style if style == ACCENT else Style("clubs"),
+            )
+            canvas.right(y, area.x + 59, clock_face(place.time) if place.home else "", FAINT)
+            canvas.spans(y, area.x + 61, *_remarks(place), width=16)
+        return area.y + 1 + len(wanted)
+
+    def _proof(self) -> list[Span]:
+        result = self.result
+        if result.secret:
+            return [("Others are still playing this deal, so it stays secret for now.", FAINT)]
+        if self.shell.state.verified is False:
+            return [("The cards were NOT the deal that the server promised.", BAD)]
+        deal = f"Deal {result.number}" if result.number else f"Seed {result.seed.hex()[:8]}…"
+        checked = ", verified against the cards" if self.shell.state.verified else ""
+        return [(f"{deal}{checked} · thieves replay {result.race}", FAINT)]
+
+    def _status(self) -> Span:
+        if self.result.more:
+            return "The next game starts in a moment.", ACCENT
+        if asking := [racer.name for racer in self.racers if racer.rematch and racer.seat != self.race.you]:
+            press = " Press r to accept." if self.race.you is not None else ""
+            return f"{', '.join(asking[:3])} asked for a rematch.{press}", ACCENT
+        return "", PLAIN
+
+    def _open_replay(self, replay: Replay) -> None:
+        if self.shell.state.result:
+            self.shell.push(ReplayScreen(self.shell, replay.records, self.visit.another))
+
+
+def _remarks(place: Place) -> list[Span]:
+    status = "" if place.status == "done" else f"{place.status} "
+    if place.rating is None:
+        return [(status, FAINT)]
+    change = f"{place.rating_change:+}"
+    return [
+        (f"{place.rating} ", PLAIN),
+        (change, GOOD if place.rating_change >= 0 else BAD),
+        (f" {status}", FAINT),
+    ]

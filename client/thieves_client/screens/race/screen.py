@@ -1,0 +1,139 @@
+"""The screen for whatever race or queue the client follows."""
+
+from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.race import Chart, Chat, Leave, Progress, RaceView
+
+from ..base import Screen, Shell
+from ..canvas import Canvas
+from ..words import is_practice
+from .chart import Timeline
+from .chat import ChatBox
+from .game import Game
+from .result import Outcome
+from .stage import Stage, elapsed
+from .waiting import Interlude, Queueing, Room
+from .watching import Watching
+
+# The invite to a race on someone else's server in which I still have a seat.
+SEAT_ELSEWHERE = "seat"
+
+
+class RaceScreen(Screen):
+    """Push it once the client is seated, queued or watching. It goes on to rematches and later games.
+
+    In an event's race, leaving only closes this screen: the client stays with the event.
+    """
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.chat = ChatBox(shell)
+        self.timeline = Timeline(shell.state.chart)
+        self.shows_boards = False
+        self._race = self._race_id()
+        self._stage: Stage | None = None
+        self._leaving = False
+
+    def open(self) -> None:
+        self._note_way_back()
+        self._follow()
+
+    def uncover(self) -> None:
+        if not (self.shell.state.race or self.shell.state.queued):
+            self.close()
+
+    def leave(self) -> None:
+        race = self.shell.state.race
+        if race and race.event:
+            self.close()
+        elif self._leaving or self.shell.state.link != "ok":
+            self.shell.send(Leave())
+            self.close()
+        else:
+            # The last screen ends the program, so it stays until the server has heard.
+            self._leaving = True
+            if race and race.phase == "waiting":
+                self._forget_way_back()
+            self.shell.ask(Leave(), Reply, lambda _: self.close(), self.close)
+
+    def another(self, shell: Shell) -> Screen:
+        return RaceScreen(shell)
+
+    def hear(self, reply: Reply) -> None:
+        state = self.shell.state
+        if self._race_id() != self._race:
+            if not self._race and state.race and state.race.rated:
+                self.shell.ring()
+            self._race, self._stage = self._race_id(), None
+            self.timeline, self.shows_boards = Timeline(), False
+        if isinstance(reply, Chart):
+            self.timeline = Timeline(reply)
+        elif isinstance(reply, Progress) and state.race:
+            self.timeline.note(reply, elapsed(state.race, self.shell.now()))
+        elif isinstance(reply, Chat):
+            self.chat.heard()
+        if isinstance(reply, RaceView | Progress) and not self._leaving:
+            self._note_way_back()
+        self._follow().hear(reply)
+
+    def tick(self) -> None:
+        self._follow().tick()
+
+    def press(self, key: str) -> None:
+        if self.chat.typing:
+            self.chat.press(key)
+        else:
+            self._follow().press(key)
+
+    def paste(self, text: str) -> None:
+        self.chat.paste(text)
+
+    def draw(self, canvas: Canvas) -> None:
+        self._follow().draw(canvas)
+
+    def _race_id(self) -> str:
+        return self.shell.state.race.race if self.shell.state.race else ""
+
+    def _follow(self) -> Stage:
+        kind = self._kind()
+        if self._stage is None or type(self._stage) is not kind:
+            self._stage = kind(self)
+            self.captures_mouse, self.tick_seconds = kind.captures_mouse, kind.tick_seconds
+            self._stage.open()
+            # Help, a question or a replay belongs to the stage that is over, and must not hide this one.
+            if kind is not Queueing:
+                self.shell.surface(self)
+        return self._stage
+
+    def _kind(self) -> type[Stage]:
+        state = self.shell.state
+        race = state.race
+        if race is None:
+            return Queueing
+        if race.phase == "waiting":
+            return Room
+        if race.phase in ("countdown", "paused", "cancelled"):
+            return Interlude
+        if state.result and not self.shows_boards:
+            return Outcome
+        if race.you is None or race.phase == "over" or (state.me and state.me.status != "racing"):
+            return Watching if state.boards or race.you is None else Interlude
+        return Game if state.board and state.board.columns else Interlude
+
+    def _note_way_back(self) -> None:
+        race, me, shell = self.shell.state.race, self.shell.state.me, self.shell
+        if race is None or race.you is None or race.event:
+            return
+        if race.phase in ("over", "cancelled") or (me and me.status not in ("waiting", "ready", "racing")):
+            self._forget_way_back()
+        elif shell.place and race.join:
+            shell.parting[:] = [f"Your seat is kept. To return: thieves join {shell.invite(race.join)}"]
+            shell.remember(SEAT_ELSEWHERE, shell.invite(race.join))
+        else:
+            kept = "Your game is saved" if is_practice(race) else "Your seat is kept"
+            shell.parting[:] = [f"{kept}. To return, run thieves and choose Resume."]
+
+    def _forget_way_back(self) -> None:
+        self.shell.parting.clear()
+        race = self.shell.state.race
+        if race and race.join and self.shell.recall(SEAT_ELSEWHERE) == self.shell.invite(race.join):
+            self.shell.remember(SEAT_ELSEWHERE, "")

@@ -1,0 +1,96 @@
+"""What the stages of a race share: the queue, the waiting room, the game, watching and the result."""
+
+from typing import Protocol
+
+from thieves_protocol.messages.race import Racer, RaceView
+from thieves_protocol.times import MINUTE, SECOND, clock_face
+
+from ..base import Choice, Screen, Shell
+from ..canvas import BAD, BOLD, PLAIN, WARNING, Canvas, Span
+from ..help import Help
+from ..widgets import draw_header, draw_key_bar, draw_status
+from ..words import race_detail
+from .chart import Timeline
+from .chat import ChatBox
+
+_LINK_TROUBLE = {
+    "stalled": "The server is not answering. Your moves so far are safe.",
+    "down": "The link dropped: reconnecting. Your seat and your moves are kept.",
+}
+
+
+class Visit(Protocol):
+    """The screen that the stages take turns on."""
+
+    shell: Shell
+    chat: ChatBox
+    timeline: Timeline
+    shows_boards: bool  # rather than the result
+
+    def leave(self) -> None: ...
+
+    def another(self, shell: Shell) -> Screen: ...
+
+
+class Stage(Screen):
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit.shell)
+        self.visit = visit
+
+    @property
+    def race(self) -> RaceView:
+        assert self.shell.state.race
+        return self.shell.state.race
+
+    @property
+    def racers(self) -> list[Racer]:
+        """Best first."""
+        progress = self.shell.state.progress
+        return progress.players if progress else []
+
+    def talk_choices(self) -> list[Choice]:
+        keys = self.shell.settings.keys
+        return [
+            Choice(keys.of("chat"), "chat", self.visit.chat.start),
+            Choice(keys.of("mute"), "", self.visit.chat.toggle_mute),
+        ]
+
+    def help_choice(self) -> Choice:
+        game = self.race.game
+        return Choice(
+            f"{self.shell.settings.keys.of('help')} f1",
+            "help",
+            lambda: self.shell.push(Help(self.shell, game, self.clock)),
+        )
+
+    def clock(self) -> Span | None:
+        race = self.shell.state.race
+        if race is None or race.phase in ("waiting", "countdown", "cancelled"):
+            return None
+        played = elapsed(race, self.shell.now())
+        if race.phase == "over" or not race.ends_at:
+            return clock_face(played), PLAIN
+        left = race.ends_at - race.starts_at - played
+        face = f"{clock_face(left + SECOND - 1)} left"
+        return (f" {face} ", BAD._replace(reverse=True)) if left <= MINUTE else (face, BOLD)
+
+    def frame(self, canvas: Canvas, status: Span = ("", PLAIN)) -> None:
+        """Call it last: a long status grows over the rows above. `status` shows if nothing else is to say."""
+        state = self.shell.state
+        draw_header(canvas, state, self.race.game.title, race_detail(self.race), self.clock())
+        if state.link == "waiting":
+            status = f"The server is waiting, and the clock has stopped: {state.link_reason}", BAD
+        elif state.link in _LINK_TROUBLE:
+            status = _LINK_TROUBLE[state.link], WARNING
+        draw_status(canvas, self.shell.status if self.shell.status[0] else status)
+        if self.visit.chat.typing:
+            self.visit.chat.draw_editor(canvas)
+        else:
+            draw_key_bar(canvas, self.choices())
+
+
+def elapsed(race: RaceView, now: int) -> int:
+    """The race's own clock."""
+    if race.phase != "racing":
+        return race.elapsed
+    return max(min(now, race.ends_at or now) - race.starts_at, 0)

@@ -1,0 +1,43 @@
+"""The first game explains itself, one line at a time."""
+
+from thieves_protocol.messages.race import Board
+from thieves_protocol.notation import HOME, WASTE
+
+from ...keys import Keymap
+from ..table.marks import pile_cards
+from ..words import card_name
+from .foresight import offers_from
+
+
+class Tips:
+    """A tip about a key stays until that key has been used; the rest pass with the moves."""
+
+    def __init__(self, keys: Keymap) -> None:
+        self._keys = keys
+        self._used: set[str] = set()
+        self._closing = [
+            f"{keys.shown('elsewhere')} sends a played card to its next place; {keys.shown('undo')} undoes.",
+            "An empty column takes any card: try to clear one.",
+            f"{keys.shown('find')} finds a card, {keys.shown('help')} shows every key and the rules.",
+        ]
+        self._taught_at: int | None = None
+
+    def used(self, what: str) -> None:
+        """`column`, `waste` or `draw`."""
+        self._used.add(what)
+
+    def tip(self, board: Board) -> str:
+        """Empty once all is said."""
+        if "column" not in self._used:
+            for pile in range(len(board.columns)):
+                if (offers := offers_from(board, pile)) and (cards := pile_cards(board, pile)):
+                    where = "home" if offers[0].target == HOME else "to its best place"
+                    return f"Press {self._keys.column_label(pile)} to play {card_name(cards[-1])} {where}."
+        if "waste" not in self._used and offers_from(board, WASTE):
+            return f"Press {self._keys.shown('waste')} to play the top of the waste."
+        if board.stock and not {"draw", "column"} <= self._used:
+            return f"{self._keys.shown('draw')} draws a card. Those marked ↑ or ◂ can move."
+        if self._taught_at is None:
+            self._taught_at = board.step
+        index = (board.step - self._taught_at) // 3
+        return self._closing[index] if index < len(self._closing) else ""

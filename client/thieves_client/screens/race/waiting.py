@@ -1,0 +1,170 @@
+"""Before the cards: the queue, the waiting room, the countdown, and a race that is paused or called off."""
+
+from functools import partial
+
+from thieves_protocol.messages.race import Cancel, Ready, Start
+from thieves_protocol.times import SECOND, clock_face
+
+from ..base import Choice
+from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span, cell_width, wrap
+from ..prompts import Confirm
+from ..widgets import draw_big, draw_frame, draw_heading, left_edge
+from ..words import counted, race_terms, standing_of, titled
+from .stage import Stage
+
+
+class Queueing(Stage):
+    def choices(self) -> list[Choice]:
+        return [Choice("q Q esc", "leave the queue", self.visit.leave)]
+
+    def draw(self, canvas: Canvas) -> None:
+        queued, y = self.shell.state.queued, canvas.height // 2 - 6
+        if queued:
+            canvas.centre(y, "Looking for a rival", ACCENT)
+            draw_big(canvas, y + 2, clock_face(self.shell.now() - queued.since), FAINT)
+            canvas.centre(y + 8, f"You have waited {clock_face(self.shell.now() - queued.since)}")
+            canvas.centre(y + 9, f"{counted(queued.waiting, 'player')} in the queue, you included", FAINT)
+            canvas.centre(y + 10, "The longer you wait, the wider the range of ratings.", FAINT)
+            if self.shell.place is None:
+                canvas.centre(y + 12, "This is your own server. To meet others, use --server.", WARNING)
+        draw_frame(canvas, self, "Quick match", titled(queued.game) if queued else "")
+
+
+class Room(Stage):
+    captures_mouse = False
+
+    def open(self) -> None:
+        self._readied = False
+        self.tick()
+
+    def tick(self) -> None:
+        """Nobody needs to tell a bot that they are ready."""
+        options = self.race.options
+        if self.race.you is not None and len(options.bots) == options.players - 1 > 0 and not self._readied:
+            self._readied = True
+            self.shell.send(Ready())
+
+    def choices(self) -> list[Choice]:
+        race, me, send = self.race, self.shell.state.me, self.shell.send
+        choices = []
+        if me and not race.event:
+            ready = me.status == "ready"
+            choices.append(Choice("enter r space", "" if ready else "ready", partial(send, Ready())))
+            choices.append(Choice("n", "not ready" if ready else "", partial(send, Ready(False))))
+        if race.opener and 1 < len(self.racers) < self._seats():
+            choices.append(Choice("s", "start without the rest", partial(send, Start())))
+        if self._invites():
+            choices.append(Choice("c", "copy invite", self._copy))
+        return [*choices, *self.talk_choices(), self.help_choice(), Choice("q Q", "leave", self._ask_leave)]
+
+    def draw(self, canvas: Canvas) -> None:
+        x, y = left_edge(canvas, 78), max((canvas.height - 24) // 3, 0) + 2
+        for caption, command in self._invites():
+            canvas.put(y, x, caption, FAINT)
+            # At the edge if need be: an invite must be copied whole.
+            left = x if cell_width(command) <= canvas.width - x else 0
+            for start in range(0, len(command), canvas.width):
+                y += 1
+                canvas.put(y, left, command[start : start + canvas.width], BOLD)
+            y += 1
+        y += bool(self._invites())
+        bottom = canvas.height - 3
+        draw_heading(canvas, y, x, 36, f"Players {len(self.racers)} of {self._seats()}")
+        self._draw_seats(canvas, Area(y + 1, x, bottom - y, 36))
+        draw_heading(canvas, y, x + 39, 39, "This race")
+        for term in race_terms(self.race):
+            for line in wrap(term, 39):
+                y += 1
+                canvas.put(y, x + 39, line)
+        self.visit.chat.draw(canvas, Area(y + 2, x + 39, min(bottom - y - 1, 12), 39))
+        self.frame(canvas, self._status())
+
+    def _seats(self) -> int:
+        progress = self.shell.state.progress
+        return progress.seats if progress else self.race.options.players
+
+    def _invites(self) -> list[tuple[str, str]]:
+        race, invite = self.race, self.shell.invite
+        if race.rated or race.event or not race.join or len(race.options.bots) == race.options.players - 1:
+            return []
+        where = " (in another terminal on this machine, with their own --name)"
+        local = invite(race.join).startswith(("127.", "localhost/"))
+        return [
+            (f"To race{where if local else ''}:", f"thieves join {invite(race.join)}"),
+            ("To watch:", f"thieves watch {invite(race.watch)}"),
+        ]
+
+    def _draw_seats(self, canvas: Canvas, area: Area) -> None:
+        racers = sorted(self.racers, key=lambda racer: racer.seat)
+        rows = min(max(self._seats(), len(racers)), area.height)
+        if len(racers) > rows:
+            racers.sort(key=lambda racer: (racer.seat != self.race.you, racer.status == "ready"))
+            rows -= 1
+            canvas.put(area.y + rows, area.x + 2, f"and {len(racers) - rows} more", FAINT)
+        for y, racer in enumerate(racers[:rows], area.y):
+            mine = racer.seat == self.race.you
+            rating = "" if racer.rating is None else f" {racer.rating}"
+            canvas.put(y, area.x, "▸" if mine else "", ACCENT)
+            end = canvas.put(
+                y, area.x + 2, racer.name, ACCENT if mine else PLAIN, area.width - 12 - len(rating)
+            )
+            canvas.put(y, end, rating, FAINT)
+            standing = standing_of(racer)
+            canvas.right(y, area.x + area.width, standing, GOOD if standing == "ready" else FAINT)
+        for y in range(area.y + len(racers), area.y + rows):
+            canvas.put(y, area.x + 2, "empty seat", FAINT)
+
+    def _status(self) -> Span:
+        me, missing = self.shell.state.me, self._seats() - len(self.racers)
+        if self.race.note:
+            return f"Waiting: {self.race.note}…", WARNING
+        if me and me.status == "waiting" and not self.race.event:
+            return "Press Enter when you are ready.", ACCENT
+        if missing > 0:
+            return f"Waiting for {counted(missing, 'more player')}.", PLAIN
+        return "Waiting for everyone to be ready.", PLAIN
+
+    def _copy(self) -> None:
+        self.shell.copy(self._invites()[0][1])
+        self.shell.tell("Offered to your terminal's clipboard. If it is not there, select the line above.")
+
+    def _ask_leave(self) -> None:
+        if self.race.you is None or self.race.event:
+            self.visit.leave()
+            return
+        answers = [Choice("y Y", "leave", self.visit.leave)]
+        if self.race.opener:
+            answers.append(Choice("C", "cancel the race for all", partial(self.shell.send, Cancel())))
+        self.shell.push(Confirm(self, "Give up your seat?", answers))
+
+
+class Interlude(Stage):
+    """No board may be shown: a countdown, a pause, or a race that is cancelled."""
+
+    tick_seconds = 0.1
+
+    def choices(self) -> list[Choice]:
+        if self.race.phase == "cancelled" or self.race.you is None:
+            return [Choice("q Q esc enter", "leave", self.visit.leave)]
+        return [*self.talk_choices(), self.help_choice(), Choice("q Q", "leave", self._ask_leave)]
+
+    def draw(self, canvas: Canvas) -> None:
+        race, y = self.race, canvas.height // 2 - 6
+        if race.phase == "cancelled":
+            canvas.centre(y + 4, "The race was cancelled", WARNING)
+            canvas.centre(y + 6, race.note)
+        elif race.phase == "paused":
+            canvas.centre(y + 4, "Paused", WARNING)
+            canvas.centre(y + 6, "The clock has stopped, and the boards are hidden until play goes on.")
+        else:
+            seconds = -((self.shell.now() - race.starts_at) // SECOND)
+            canvas.centre(y, f"The race starts in {seconds}" if seconds > 0 else "Dealing…", BOLD)
+            draw_big(canvas, y + 2, str(max(seconds, 0)), ACCENT)
+            names = [racer.name for racer in self.racers]
+            canvas.centre(y + 8, "  against  ".join(names) if len(names) == 2 else ", ".join(names))
+            canvas.centre(y + 9, " · ".join(race_terms(race)[:2]), FAINT)
+        self.frame(canvas, self.visit.chat.fresh_line() or ("", PLAIN))
+
+    def _ask_leave(self) -> None:
+        leave = Choice("l", "leave, clock running", self.visit.leave)
+        self.shell.push(Confirm(self, "Leave for now? Your seat is kept.", [leave]))

@@ -1,0 +1,164 @@
+"""Watching a race: as a spectator, or as a racer whose game has ended."""
+
+from functools import partial
+
+from thieves_protocol.messages.race import Board, Focus, Racer
+
+from ..base import Choice
+from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, wrap
+from ..table.layout import lay_out
+from ..table.marks import Marks, last_spot
+from ..words import counted, last_move, ordinal, standing_of
+from .panel import draw_notes, draw_scores
+from .stage import Stage, Visit, elapsed
+
+_PANEL = 30
+_NARROWEST_PITCH = 4
+# With more seats than this, only the boards on screen are asked for.
+_ALL_BOARDS = 16
+
+
+class Watching(Stage):
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit)
+        self._seat: int | None = None  # None follows the leader
+        self._chart = False
+        self._single = False
+        self._fit = 1
+        self._focus: list[int] = []
+
+    def choices(self) -> list[Choice]:
+        choices = [
+            Choice("right tab down", "player", partial(self._step, 1), "← →"),
+            Choice("left back-tab up", "", partial(self._step, -1)),
+            *(
+                Choice(str((n + 1) % 10), "", partial(self._show, it.seat))
+                for n, it in enumerate(self.racers[:10])
+            ),
+            Choice("l", "" if self._seat is None else "follow leader", partial(self._show, None)),
+            Choice("c", "boards" if self._chart else "chart", self._toggle_chart),
+            Choice(
+                "s", "" if self._fit < 2 else "side by side" if self._single else "one board", self._toggle
+            ),
+            *self.talk_choices(),
+            self.help_choice(),
+        ]
+        if self.shell.state.result:
+            return [
+                *choices,
+                Choice("q Q esc b", "result", partial(setattr, self.visit, "shows_boards", False)),
+            ]
+        return [*choices, Choice("q Q", "leave", self.visit.leave)]
+
+    def tick(self) -> None:
+        progress = self.shell.state.progress
+        seats = sorted(racer.seat for racer in self._shown())
+        if progress and progress.seats > _ALL_BOARDS and seats != self._focus:
+            self._focus = seats
+            self.shell.send(Focus(seats))
+
+    def draw(self, canvas: Canvas) -> None:
+        area = Area(1, 0, canvas.height - 3, canvas.width)
+        least = max(self.race.game.columns, 10) * _NARROWEST_PITCH + 8
+        self._fit = min(canvas.width // least, len(self.racers), 4)
+        shown = self._shown()
+        if self._chart:
+            panel = Area(2, canvas.width - 28, area.height - 1, 27)
+            chart = Area(2, 0, min(area.height - 2, 30), canvas.width - 30)
+            self.visit.timeline.draw(canvas, chart, self.racers, elapsed(self.race, self.shell.now()))
+        elif len(shown) > 1:
+            panel = self._draw_side_by_side(canvas, area, shown, least)
+        else:
+            layout = lay_out(
+                area._replace(y=2, height=area.height - 1), self.race.game, self.shell.settings.cards
+            )
+            assert layout.panel
+            panel = layout.panel
+            for racer in shown:
+                self._draw_caption(canvas, 1, layout.board.x + 1, layout.waste_width - 2, racer)
+                if board := self._board_or_why(canvas, layout.board, racer):
+                    layout.draw(canvas, self.race.game, board, Marks(last=last_spot(board)))
+        y = draw_scores(canvas, panel, self.racers, [racer.seat for racer in shown], self._show)
+        if panel.height > 1:
+            self.visit.chat.draw(canvas, draw_notes(canvas, panel, y, [(self._audience(), FAINT)]))
+        self.frame(canvas, self._status(shown, panel))
+
+    def _shown(self) -> list[Racer]:
+        """The chosen racer first. A racer who has ended follows the best of those still playing."""
+        racers = sorted(self.racers, key=lambda it: self.race.you is not None and it.status != "racing")
+        if self._seat is not None:
+            racers.sort(key=lambda racer: racer.seat != self._seat)
+        return racers[: 1 if self._single else max(self._fit, 1)]
+
+    def _draw_side_by_side(self, canvas: Canvas, area: Area, shown: list[Racer], least: int) -> Area:
+        if area.width - _PANEL >= len(shown) * least:
+            panel = Area(2, area.width - _PANEL + 1, area.height - 1, _PANEL - 2)
+            area = area._replace(width=area.width - _PANEL)
+        else:
+            panel = area._replace(height=1)
+            area = Area(area.y + 1, 0, area.height - 1, area.width)
+        width = area.width // len(shown)
+        # By seat, so that boards do not swap sides whenever the lead changes.
+        for index, racer in enumerate(sorted(shown, key=lambda racer: racer.seat)):
+            part = Area(area.y + 1, index * width, area.height - 1, width - 2)
+            self._draw_caption(canvas, area.y, part.x + 1, part.width - 1, racer)
+            if board := self._board_or_why(canvas, part, racer):
+                layout = lay_out(part, self.race.game, self.shell.settings.cards, panel=False)
+                layout.draw(canvas, self.race.game, board, Marks(last=last_spot(board)))
+        return panel
+
+    def _draw_caption(self, canvas: Canvas, y: int, x: int, width: int, racer: Racer) -> None:
+        board = self.shell.state.boards.get(racer.seat)
+        facts = [ordinal(racer.place) if racer.place else "", standing_of(racer)]
+        held = ""
+        if board and board.columns:
+            held = f"  held at move {board.moves}" if board.held else ""
+            facts.append("" if held else f"move {board.moves}")
+        x_end = canvas.put(y, x, racer.name, ACCENT, width // 2)
+        spans = [(f"  {' · '.join(filter(None, facts))}", FAINT), (held, WARNING), (" " + "─" * width, FAINT)]
+        for text, style in spans:
+            x_end = canvas.put(y, x_end, text[: max(x + width - x_end, 0)], style)
+
+    def _board_or_why(self, canvas: Canvas, area: Area, racer: Racer) -> Board | None:
+        board = self.shell.state.boards.get(racer.seat)
+        if board and board.columns:
+            return board
+        why = f"This board is {board.held}." if board else "Waiting for this board."
+        for y, line in enumerate(wrap(why, area.width - 4), area.y + 6):
+            canvas.put(y, area.x + 3, line, WARNING)
+        return None
+
+    def _audience(self) -> str:
+        progress = self.shell.state.progress
+        return f"{progress.watchers} watching" if progress and progress.watchers else ""
+
+    def _status(self, shown: list[Racer], panel: Area) -> Span:
+        state = self.shell.state
+        if panel.height == 1 and (chat := self.visit.chat.fresh_line()):
+            return chat
+        if state.me and self.race.phase == "racing":
+            home = counted(state.me.home, "card")
+            return f"Your game has ended with {home} home. The result comes when the rest have.", BOLD
+        board = state.boards.get(shown[0].seat) if shown else None
+        if board and board.held and board.columns:
+            return f"{board.held}."[:1].upper() + board.held[1:], WARNING
+        parts = [
+            "Following the leader" if self._seat is None else "",
+            self._audience() if panel.height == 1 else "",
+            last_move(board) if board and len(shown) == 1 else "",
+        ]
+        return " · ".join(filter(None, parts)), PLAIN
+
+    def _step(self, by: int) -> None:
+        seats = sorted(racer.seat for racer in self.racers)
+        if seats:
+            self._show(seats[(seats.index(self._shown()[0].seat) + by) % len(seats)])
+
+    def _show(self, seat: int | None) -> None:
+        self._seat, self._chart = seat, False
+
+    def _toggle_chart(self) -> None:
+        self._chart = not self._chart
+
+    def _toggle(self) -> None:
+        self._single = not self._single

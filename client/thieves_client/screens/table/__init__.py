@@ -1,0 +1,1 @@
+"""Drawing a board, for players, spectators and replays alike."""

@@ -1,0 +1,125 @@
+"""How cards, moves, places and players are put into words."""
+
+import datetime
+import re
+
+from thieves_protocol.cards import FACE_DOWN, RANKS, SUITS, parse_card, rank_of, suit_of
+from thieves_protocol.errors import BadInput
+from thieves_protocol.messages.race import Board, Place, Racer, RaceView
+from thieves_protocol.notation import DRAW, HOME, REDEAL, WASTE, Move, parse_move
+from thieves_protocol.times import spell_time
+
+SYMBOLS = "♣♦♥♠"
+
+_CARD = re.compile(rf"(?<![\w'])([{RANKS}][{SUITS}])(?![\w'])( ?)")
+_WATCHING = {
+    "live": "Spectators see the boards live",
+    "fair": "Spectators see only cards that every racer has seen",
+    "after": "Spectators see the boards afterwards",
+}
+
+
+def card_name(card: int) -> str:
+    """Put a space after it: some fonts draw a suit two cells wide."""
+    return "??" if card >= FACE_DOWN else RANKS[rank_of(card) - 1] + SYMBOLS[suit_of(card)]
+
+
+def with_suits(reason: str) -> str:
+    """A server's sentence, with `5H` written as on the table."""
+    return _CARD.sub(lambda found: f"{card_name(parse_card(found[1]))} ", reason)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" + ("" if number == 1 else "s")
+
+
+def ordinal(number: int) -> str:
+    teen = number % 100 in (11, 12, 13)
+    return f"{number}{'th' if teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
+def day(unix_seconds: int) -> str:
+    try:
+        return datetime.datetime.fromtimestamp(unix_seconds).date().isoformat()
+    except (OverflowError, OSError, ValueError):
+        return ""
+
+
+def titled(game: str) -> str:
+    """`forty-and-eight` as `Forty and Eight`."""
+    return game.replace("-", " ").title().replace(" And ", " and ")
+
+
+def as_move(text: str) -> Move | None:
+    """None for `undo`, `auto` and the like."""
+    try:
+        return parse_move(text)
+    except BadInput:
+        return None
+
+
+def pile_words(pile: int) -> str:
+    return {WASTE: "the waste", HOME: "home"}.get(pile) or f"column {pile + 1}"
+
+
+def move_words(move: Move, card: int | None) -> str:
+    cards = "a card" if card is None else card_name(card)
+    if move.length > 1:
+        cards += f" and {move.length - 1} more"
+    if move.target == HOME:
+        return f"{cards} home from {pile_words(move.source)}"
+    return f"{cards} from {pile_words(move.source)} to {pile_words(move.target)}"
+
+
+def last_move(board: Board) -> str:
+    move = as_move(board.last)
+    if move is None:
+        return {"undo": "Undone.", "auto": f"{counted(board.auto, 'safe card')} went home."}.get(
+            board.last, ""
+        )
+    if move == REDEAL:
+        return "Turned the waste over."
+    if move == DRAW:
+        words = "Drew a card" if board.card is None else f"Drew {card_name(board.card)}"
+    else:
+        words = move_words(move, board.card)
+    return f"{words} and {counted(board.auto, 'safe card')} home" if board.auto else words
+
+
+def standing_of(racer: Racer | Place) -> str:
+    """Nothing for someone who is simply racing."""
+    if isinstance(racer, Racer) and racer.away and racer.status in ("waiting", "ready", "racing"):
+        return "away"
+    return {"racing": "", "waiting": "not ready"}.get(racer.status, racer.status)
+
+
+def race_detail(race: RaceView) -> str:
+    """What follows the game's title in the top row."""
+    options = race.options
+    parts = [
+        race.title,
+        "practice" if is_practice(race) else "",
+        f"deal {options.deal}" if options.deal else "",
+        f"game {race.game_number} of {options.best_of}" if options.best_of > 1 else "",
+        "rated" if race.rated else "",
+        f"winnable, {race.grade}" if race.grade else "random deal" if race.rated else "",
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def race_terms(race: RaceView) -> list[str]:
+    options = race.options
+    deal = "A secret deal, proven winnable" if options.winnable or race.grade else "A secret random deal"
+    terms = [
+        f"Deal {options.deal}" if options.deal else deal,
+        f"Most cards home in {spell_time(options.limit)} wins",
+        f"Best of {options.best_of}" if options.best_of > 1 else "",
+        "Cards may come back from home" if options.take_back else "",
+        "Only the top of the waste shows" if options.waste == "top" else "",
+        _WATCHING.get(options.watch or "", ""),
+    ]
+    return list(filter(None, terms))
+
+
+def is_practice(race: RaceView) -> bool:
+    return race.options.players == 1 and not race.event

@@ -5,12 +5,14 @@ import contextlib
 import itertools
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from typing import Any
 
 from thieves_protocol.address import Address
+from thieves_protocol.errors import ThievesError
 
-from . import journal
+from . import journal, stored
 from .config import Config
-from .runner import Runner
+from .runner import Kind, Runner
 from .service import access, thinkers
 from .service.accounts import Accounts
 from .service.allowance import Allowances
@@ -29,6 +31,8 @@ from .service.worker import Worker
 from .store import make_store
 from .store.base import Unavailable
 from .tasks import Tasks
+
+KINDS: dict[str, Kind[Any, Any]] = {RACE.noun: RACE}
 
 _EXPIRE_EVERY_SECONDS = 60
 
@@ -67,6 +71,8 @@ class Node:
     async def start(self) -> None:
         """Raises ThievesError."""
         await self.store.open(self)
+        if await self.store.get([stored.RESTORING]) != [None]:
+            raise ThievesError("a restore into this store was cut short: run it again")
         for warning in self.store.warnings:
             journal.warn(warning)
         self.key = await OwnKey.load(self.store)

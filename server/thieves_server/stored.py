@@ -18,6 +18,7 @@ SERVER_KEY = "server-key"  # PEM: the private key, then the certificate
 ADDRESS = "address"  # Address, as the last node to start put it in invites
 INVITES = "invites"  # dict[Role, bytes]: a private server's codes
 SANCTIONS = "sanctions"  # dict[player, Sanction]
+RESTORING = "restoring"  # present while a restore is unfinished
 LOBBY = "lobby"  # Lobby
 LIVE = "live/"  # + race: its Setup, until it is settled
 PUBLIC = "public/"
@@ -70,6 +71,11 @@ def player_id(name: str) -> str:
 
 def account(player: str) -> str:
     return f"account/{player}"
+
+
+def identity_move(player: str) -> str:
+    """The key of the player's latest identity code."""
+    return f"identity-move/{player}"
 
 
 def career(player: str) -> str:

@@ -91,3 +91,10 @@ class MoveIdentity(Request, tag="move_identity"):
 class Code(Reply, tag="code"):
     code: bytes
     lasts: int = 0  # milliseconds; 0 if it does not expire
+
+
+class Moderate(Request, tag="moderate"):
+    """For the holder of a private server's organiser invite."""
+
+    action: Literal["kick", "ban", "unban", "mute", "unmute"]
+    name: str

@@ -64,7 +64,9 @@ class Accounts:
             if self._private and account.role is None:
                 raise Refusal("private", "this server is private: join with its invite first")
             if old and not mine:
-                raise Refusal("name-taken", f"the name {quoted(name)} is taken here: choose another with --name")
+                raise Refusal(
+                    "name-taken", f"the name {quoted(name)} is taken here: choose another with --name"
+                )
             sanction = stored.decode(sanctioned, dict[str, Sanction]).get(player) if sanctioned else None
             if sanction and sanction.banned:
                 raise Refusal("banned", "you are banned from this server")
@@ -78,7 +80,7 @@ class Accounts:
         code = new_code()
         ticket = Ticket("identity", player, name, int(time.time()) + IDENTITY_CODE_LASTS // SECOND)
         # One at a time, so that asking again and again fills no store.
-        latest = f"{stored.account(player)}/move"
+        latest = stored.identity_move(player)
         while True:
             (old,) = await self._store.get([latest])
             put: dict[str, bytes | None] = {old.decode(): None} if old else {}

@@ -105,7 +105,9 @@ class Gallery:
             return
         if watcher.seen not in self._since:
             self._since[watcher.seen] = [
-                (*key, frame.data) for key, frame in sorted(self._frames.items()) if frame.version > watcher.seen
+                (*key, frame.data)
+                for key, frame in sorted(self._frames.items())
+                if frame.version > watcher.seen
             ]
         for kind, number, data in self._since[watcher.seen]:
             if kind == _BOARD:
@@ -124,7 +126,7 @@ class Gallery:
         self._drawn, self._since = scores, {}
         self._version += 1
         self._put(_RACE, 0, codec.encode(views.race_view(race, None)))
-        for board in views.watched_boards(race, self._holdback, _to_redraw(race, before and before.race)):
+        for board in views.watched_boards(race, self._holdback, _to_redraw(race, before.race if before else None)):
             self._put(_BOARD, board.seat, codec.encode(board))
         self._put(_PROGRESS, 0, scores.progress_of_all())
         for line in views.chat(race, before.race.chat_count if before else 0, spoilers=True):

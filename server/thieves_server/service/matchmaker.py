@@ -160,7 +160,9 @@ def _setup(booking: Booking) -> f.Setup:
         id=booking.race,
         options=check_options(Options(game=booking.pair[0].game), usual_watch="fair"),
         date=int(time.time()),
-        entrants=tuple(f.Entrant(ticket.player, ticket.name, rating=ticket.rating) for ticket in booking.pair),
+        entrants=tuple(
+            f.Entrant(ticket.player, ticket.name, rating=ticket.rating) for ticket in booking.pair
+        ),
         watch=new_code(),
         rated=True,
         expires_within=READY_WITHIN,

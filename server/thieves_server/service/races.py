@@ -16,11 +16,14 @@ from ..domain.race import commands
 from ..domain.race import facts as f
 from ..domain.race.state import Race, apply
 from ..runner import Kind, Log, Runner
+from ..store.base import Store
 from ..stored import SeatKind, Ticket
 from .access import new_code
 from .pool import Pool
 
-RACE: Kind[Race, f.RaceFact] = Kind("race", msgspec.msgpack.Decoder(tuple[bytes, int, f.RaceFact]).decode, apply)
+RACE: Kind[Race, f.RaceFact] = Kind(
+    "race", msgspec.msgpack.Decoder(tuple[bytes, int, f.RaceFact]).decode, apply
+)
 RaceLog = Log[Race, f.RaceFact]
 
 WAITING_ROOM_LASTS = 6 * HOUR
@@ -142,3 +145,8 @@ def _records(setup: f.Setup) -> dict[str, bytes]:
     if is_public(setup):
         records[stored.public(setup.date, setup.id)] = setup.id.encode()
     return records
+
+
+async def read_facts(store: Store, race: str) -> list[tuple[int, f.RaceFact]]:
+    """A race's whole log: each fact, with its time."""
+    return [RACE.decode(entry)[1:] for entry in await store.read(RACE.log_name(race))]

@@ -29,7 +29,18 @@ _IDLE_WARNING = MINUTE
 class Guest:
     """A session at a race, and what it has been told. A spectator has no seat."""
 
-    __slots__ = ("answering", "board", "chat", "progress", "result", "room", "seat", "session", "view", "warned")
+    __slots__ = (
+        "answering",
+        "board",
+        "chat",
+        "progress",
+        "result",
+        "room",
+        "seat",
+        "session",
+        "view",
+        "warned",
+    )
 
     def __init__(self, room: "Room", session: Session, seat: int | None) -> None:
         self.room = room
@@ -230,7 +241,9 @@ class Room:
     def _let_watch(self, session: Session, race: Race, index: int) -> None:
         watcher = Watcher(session, index)
         if len(race.seats) > MOST_SEATS:
-            watcher.focus = frozenset(racer.seat for racer in self._current().near(index)[:_BOARDS_IN_A_CROWD])
+            watcher.focus = frozenset(
+                racer.seat for racer in self._current().near(index)[:_BOARDS_IN_A_CROWD]
+            )
         self._open_gallery().watchers[session] = watcher
         session.send(views.chart(race, watcher.focus))
 

@@ -28,7 +28,9 @@ class Scores:
 
     @cached_property
     def _positions(self) -> dict[int, int]:
-        return {racer.seat: position for table in self.tables.values() for position, racer in enumerate(table)}
+        return {
+            racer.seat: position for table in self.tables.values() for position, racer in enumerate(table)
+        }
 
     @cached_property
     def _places(self) -> list[Place]:

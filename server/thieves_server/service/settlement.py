@@ -51,7 +51,9 @@ def _count(race: Race, before: dict[int, Career], changes: Changes) -> Outcome:
             changes[stored.rank(game, old.rating, who.player)] = None
             changes[stored.rank(game, new.rating, who.player)] = stored.encode(new.shown(who.name, game))
     places = [
-        replace(place, rating=ratings[place.seat][0], rating_change=ratings[place.seat][1]) if ratings else place
+        replace(place, rating=ratings[place.seat][0], rating_change=ratings[place.seat][1])
+        if ratings
+        else place
         for place in ranking.places(race)
     ]
     _add_to_history(race, places, changes)

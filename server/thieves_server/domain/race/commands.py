@@ -129,8 +129,10 @@ def ask_rematch(race: Race, player: str, rematch: str) -> f.RematchAsked | None:
     return None if race.seats[index].rematch else f.RematchAsked(index, rematch)
 
 
-def held_seat(race: Race, player: str, connection: bytes) -> int:
-    """The seat, if this connection is the one that holds it."""
+def held_seat(race: Race, player: str, connection: bytes, likely: int | None = None) -> int:
+    """The seat, if this connection is the one that holds it. `likely` spares each move a search."""
+    if likely is not None and likely < len(race.seats) and race.seats[likely].connection == connection:
+        return likely
     index = _seat(race, player)
     if race.seats[index].connection != connection and not race.closed:
         raise Refusal("replaced", "your seat has moved to another terminal")

@@ -1,0 +1,154 @@
+"""Backups: a gzip of msgpack values that any store can write and any store can load.
+
+First a header, then [kind, key, values] for each record and log, then a count of those.
+"""
+
+import asyncio
+import contextlib
+import gzip
+import hashlib
+import os
+import shutil
+import sys
+import tempfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+import msgpack
+import msgspec
+
+from thieves_protocol.errors import BadInput, ThievesError
+
+from . import stored
+from .node import KINDS
+from .store.base import CLOCK_KEY, CONTROL, FORMAT, FORMAT_KEY, Saved, Store, Write, check_format
+
+_MAGIC = "thieves backup"
+_RECORDS_AT_A_TIME = 500
+_LARGEST_ITEM = 256 * 1024 * 1024
+_IDENTIFYING_BYTES = 1024 * 1024
+# Even an idle node ticks the store's clock more often than this.
+_LONGEST_QUIET_SECONDS = 2.5
+
+
+async def save_to(store: Store, path: Path) -> str:
+    """Returns what was saved, in words. An older file of that name lasts until the new one is whole."""
+    if str(path) == "-":
+        return await _save(store, sys.stdout.buffer)
+    if not path.parent.is_dir():
+        raise ThievesError(f"cannot write {path}: there is no such folder")
+    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:
+        try:
+            saved = await _save(store, draft)
+            draft.flush()
+            os.fsync(draft.fileno())
+            os.replace(draft.name, path)
+        except BaseException:
+            os.unlink(draft.name)
+            raise
+    return saved
+
+
+async def _save(store: Store, file: IO[bytes]) -> str:
+    counts: Counter[str] = Counter()
+    with gzip.GzipFile("", "wb", 6, file) as archive:
+        archive.write(stored.encode({"what": _MAGIC, "format": FORMAT}))
+        async for item in store.snapshot():
+            # A restored pool would deal its deals a second time.
+            if item.kind != "record" or not item.key.startswith((stored.POOL, stored.LOBBY)):
+                archive.write(stored.encode(item))
+                counts[_noun(item)] += 1
+        archive.write(stored.encode(counts.total()))
+    return _in_words(counts)
+
+
+@contextlib.contextmanager
+def checked(path: Path) -> Iterator[IO[bytes]]:
+    """The open backup, read through once so that a bad one changes nothing. Raises ThievesError."""
+    with tempfile.TemporaryFile() if str(path) == "-" else path.open("rb") as file:
+        if str(path) == "-":
+            shutil.copyfileobj(sys.stdin.buffer, file)
+        for _ in _items(file):
+            pass
+        yield file
+
+
+async def load(store: Store, file: IO[bytes]) -> str:
+    """Returns what was restored, in words. Raises ThievesError if the store is in use.
+
+    Each step can be repeated, so a restore that was cut short is finished by running it again.
+    """
+    file.seek(0)
+    this_backup = hashlib.sha256(file.read(_IDENTIFYING_BYTES)).digest()
+    if await store.get([stored.RESTORING]) != [this_backup]:
+        await _check_unused(store)
+    leftovers = [key for key, _ in await store.scan("", _RECORDS_AT_A_TIME) if key != FORMAT_KEY]
+    await store.commit({}, dict.fromkeys(leftovers) | {stored.RESTORING: this_backup})
+    counts: Counter[str] = Counter()
+    records: dict[str, bytes] = {}
+    for item in _items(file):
+        counts[_noun(item)] += 1
+        if item.kind == "packed":
+            await store.pack(item.key, item.values)
+        elif item.kind == "log":
+            await asyncio.gather(*map(store.append, _writes(item)))
+        elif item.key != FORMAT_KEY:
+            records[item.key] = item.values[0]
+        if len(records) >= _RECORDS_AT_A_TIME:
+            await store.commit({}, records)
+            records = {}
+    await store.commit({}, {**records, stored.RESTORING: None})
+    return _in_words(counts)
+
+
+async def _check_unused(store: Store) -> None:
+    if await store.scan(stored.account(""), 1) or (await store.get([stored.RESTORING]))[0]:
+        raise ThievesError("that store already holds data: restore into an empty folder or database")
+    if (clock := await store.get([CLOCK_KEY])) != [None]:
+        await asyncio.sleep(_LONGEST_QUIET_SECONDS)
+        if await store.get([CLOCK_KEY]) != clock:
+            raise ThievesError("a server is running on that store: stop it, restore, and start it again")
+
+
+def _writes(log: Saved) -> Iterator[Write]:
+    kind, lanes = KINDS[log.key.partition(":")[0]], dict[int, bytes]()
+    for entry in log.values:
+        token, _, fact = kind.decode(entry)
+        guards = lanes.get(fact.lane, b""), lanes.get(CONTROL, b"")
+        yield Write(log.key, entry, token, fact.lane, *guards, fact.fences, wake=True)
+        lanes[fact.lane] = token
+        if fact.fences:
+            lanes[CONTROL] = token
+
+
+def _items(file: IO[bytes]) -> Iterator[Saved]:
+    file.seek(0)
+    problem = "that file is not a Thieves backup"
+    try:
+        values = msgpack.Unpacker(gzip.GzipFile(fileobj=file, mode="rb"), max_buffer_size=_LARGEST_ITEM)
+        header = next(values, None)
+        if not isinstance(header, dict) or header.get("what") != _MAGIC:
+            raise BadInput(problem)
+        problem = "that backup is damaged or cut short"
+        check_format(msgspec.convert(header.get("format"), int))
+        for count, value in enumerate(values):
+            # Reading on past the count is what makes gzip compare its checksum.
+            if value == count and next(values, None) is None:
+                return
+            yield msgspec.convert(value, Saved)
+    except (OSError, EOFError, ValueError, zlib.error, msgpack.UnpackException, msgspec.MsgspecError):
+        pass
+    raise BadInput(problem)
+
+
+def _noun(item: Saved) -> str:
+    if item.kind != "record":
+        return item.key.partition(":")[0]
+    return "player" if item.key.startswith(stored.account("")) else "other"
+
+
+def _in_words(counts: Counter[str]) -> str:
+    return ", ".join(f"{counts[noun]:,} {noun}{'s' * (counts[noun] != 1)}" for noun in ("player", *KINDS))

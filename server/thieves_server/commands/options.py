@@ -1,0 +1,40 @@
+"""Options that are environment variables too."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+import platformdirs
+
+C = TypeVar("C", bound=Callable[..., object])
+
+
+def setting(flag: str, **details: Any) -> Callable[[C], C]:
+    """`--public-url` is also THIEVES_PUBLIC_URL."""
+    variable = "THIEVES_" + flag.removeprefix("--").replace("-", "_").upper()
+    details.setdefault("show_default", not details.get("is_flag"))
+    return click.option(flag, envvar=variable, show_envvar=True, **details)
+
+
+def store_options(command: C) -> C:
+    folder = setting(
+        "--data",
+        type=click.Path(path_type=Path),
+        metavar="DIR",
+        default=_usual_folder,
+        show_default="`hosted` in your Thieves data folder",
+        help="Where the embedded store keeps its file.",
+    )
+    redis = setting(
+        "--redis", metavar="URL", help="Use Redis instead: redis://[:password@]host:port/db, or rediss://"
+    )
+    return folder(redis(command))
+
+
+def _usual_folder() -> Path:
+    home = os.environ.get("THIEVES_HOME")
+    return (
+        Path(home).expanduser() if home else platformdirs.user_data_path("thieves", appauthor=False)
+    ) / "hosted"

@@ -1,0 +1,92 @@
+"""`run`, and the `local` server that clients start."""
+
+import asyncio
+import ipaddress
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from thieves_protocol.commands import Time, fail
+from thieves_protocol.errors import BadInput
+from thieves_protocol.text import quoted
+from thieves_protocol.times import DAY, SECOND
+
+from .. import journal
+from ..config import Config
+from .options import setting, store_options
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_COUNT = click.IntRange(min=1)
+# Tells the client that started this server to wait for the one that holds the folder.
+_IN_USE = 3
+
+_bot_pace = setting(
+    "--bot-pace", type=click.FloatRange(0, 1.5), default=Config.bot_pace, help="Scales bots' time for a move."
+)
+
+
+@click.command()
+@setting("--host", default=Config.host, help="Listen here. Beyond loopback, the server speaks TLS.")
+@setting(
+    "--port", type=click.IntRange(0, 65535), metavar="PORT", default=Config.port, help="0 picks a free one."
+)
+@store_options
+@setting("--private", is_flag=True, help="Admit only holders of this server's invites.")
+@setting("--public-url", metavar="URL", help="The address that invites carry.")
+@setting("--cert", type=_FILE, help="A certificate chain in PEM, in place of the server's own key.")
+@setting("--key", type=_FILE, help="That certificate's private key.")
+@setting("--plain", is_flag=True, help="No TLS, even beyond loopback: for use behind a proxy.")
+@setting("--pinned", is_flag=True, help="Invites carry the own key's fingerprint; see `key` for proxies.")
+@setting("--trusted-proxy", metavar="NETWORK", multiple=True, help="Believe its X-Forwarded-For.")
+@setting("--metrics-token", help="The bearer token that /metrics asks for.")
+@setting("--keep-replays", type=Time(DAY), default="0", help="How long, such as 90d; 0 is for ever.")
+@setting("--pool", type=click.IntRange(0, 100), default=Config.pool, help="Winnable deals kept for a game.")
+@setting("--max-connections", type=_COUNT, metavar="N", default=Config.max_connections, help="On this node.")
+@setting("--max-per-address", type=_COUNT, metavar="N", default=Config.max_per_address, help="Connections.")
+@setting("--max-rate", type=_COUNT, metavar="N", default=Config.max_rate, help="Messages a second from each.")
+@setting("--max-open-races", type=_COUNT, metavar="N", default=Config.max_open_races, help="For each player.")
+@_bot_pace
+@setting("--log-level", type=click.Choice(["debug", "info", "warning"], case_sensitive=False), default="info")
+def run(log_level: str, trusted_proxy: tuple[str, ...], **given: Any) -> None:
+    """Serve races and events, with /healthz and /metrics on the same port."""
+    from ..serving import serve
+
+    proxies = tuple(_network(word) for words in trusted_proxy for word in re.findall(r"[^\s,]+", words))
+    config = Config(trusted_proxy=proxies, **given | {"host": given["host"].strip("[]")})
+    if config.key and not config.cert:
+        raise BadInput("--key needs --cert")
+    if config.cert and (config.plain or config.pinned):
+        raise BadInput("--cert cannot be combined with --plain or --pinned")
+    journal.start(log_level)
+    asyncio.run(serve(config))
+
+
+@click.command(hidden=True)
+@click.argument("folder", type=click.Path(path_type=Path))
+@setting("--linger", type=Time(SECOND), default="10s")
+@setting("--lan-host", default="0.0.0.0")
+@_bot_pace
+def local(folder: Path, linger: int, lan_host: str, bot_pace: float) -> None:
+    from ..local import serve_locally
+    from ..store.sqlite import FolderInUse
+
+    journal.start("warning")
+    try:
+        config = Config(data=folder, pool=1, bot_pace=bot_pace)
+        asyncio.run(serve_locally(config, max(linger, 100) / SECOND, lan_host))
+    except FolderInUse as error:
+        fail("thieves-server", str(error), _IN_USE)
+
+
+def _network(text: str) -> ipaddress.IPv4Network | ipaddress.IPv6Network:
+    try:
+        return ipaddress.ip_network(text, strict=False)
+    except ValueError:
+        raise BadInput(
+            f"--trusted-proxy {quoted(text)} is not an address or a network like 10.0.0.0/8"
+        ) from None
+
+
+COMMANDS = (run, local)

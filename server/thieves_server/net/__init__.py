@@ -1,0 +1,1 @@
+"""Sockets: listening, one connection, TLS, and the health and metrics pages."""

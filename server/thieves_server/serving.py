@@ -1,0 +1,84 @@
+"""Running a node until it is told to stop."""
+
+import asyncio
+import contextlib
+import gc
+import resource
+import signal
+from collections.abc import AsyncIterator
+
+from thieves_protocol.address import Address
+from thieves_protocol.invites import Invite
+from thieves_protocol.messages.session import Role
+
+from . import journal, stored
+from .config import Config
+from .net import tls
+from .net.addresses import invite_address, spoken_trust
+from .net.listener import Listener
+from .node import Node
+from .service import access
+
+_MOST_FILES = 65536
+_INVITE_LABELS: dict[Role, str] = {"player": "player", "watcher": "watch", "organiser": "organiser"}
+
+
+@contextlib.asynccontextmanager
+async def running(config: Config) -> AsyncIterator[tuple[Node, Listener, asyncio.Event]]:
+    """A started node, its listener, and the event that SIGTERM and Ctrl-C set. Drains on the way out."""
+    _allow_many_files()
+    stopping = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+    node = Node(config)
+    listener = Listener(node)
+    try:
+        await node.start()
+        # What exists by now lives for good, and each full collection would stall moves to look at it.
+        gc.freeze()
+        gc.set_threshold(20_000, 10, 20)
+        yield node, listener, stopping
+        journal.info("draining", connections=len(listener.connections))
+        await listener.drain()
+    finally:
+        await node.stop()
+
+
+async def serve(config: Config) -> None:
+    """Raises ThievesError."""
+    context = tls.given_context(config.cert, config.key) if config.cert else None
+    async with running(config) as (node, listener, stopping):
+        if spoken_trust(config) == "pinned":
+            context = tls.own_context(node.key)
+        node.address = invite_address(config, config.port, node.key.fingerprint)
+        port = await listener.listen(config.host, config.port, context)
+        node.address = invite_address(config, port, node.key.fingerprint)
+        await node.store.commit({}, {stored.ADDRESS: stored.encode(node.address)})
+        journal.info("listening", host=config.host, port=port, tls=bool(context), private=config.private)
+        print("\n".join(await _greeting(node, Address(config.host, port, "plain").place)), flush=True)
+        node.pool.fill("forty-thieves")
+        await stopping.wait()
+
+
+def invite_lines(address: Address, codes: dict[Role, bytes]) -> list[str]:
+    return [
+        f"{label + ' invite:':18}{Invite(address, codes[role])}" for role, label in _INVITE_LABELS.items()
+    ]
+
+
+async def _greeting(node: Node, place: str) -> list[str]:
+    if not node.config.private:
+        invite = Invite(node.address, access.OPEN_CODE)
+        return [f"Thieves is listening on {place}. Anyone can play with:", f"thieves join {invite}"]
+    codes, new = await access.server_codes(node.store)
+    heading = f"Thieves is listening on {place}, in private."
+    if new:
+        return [heading, *invite_lines(node.address, codes)]
+    return [f"{heading} `thieves-server invites` shows its invites."]
+
+
+def _allow_many_files() -> None:
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _MOST_FILES if most == resource.RLIM_INFINITY else min(most, _MOST_FILES)
+    with contextlib.suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))

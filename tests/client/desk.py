@@ -21,10 +21,12 @@ class Desk:
     place = server = None
     name = "Ana"
 
-    def __init__(self, game="forty-thieves", number=1, board=None, names=("Ana", "Bo"), take_back=False):
+    def __init__(
+        self, game="forty-thieves", number=1, board=None, names=("Ana", "Bo"), take_back=False, settings=None
+    ):
         self.game = find_game(game, take_back)
         self.patience = Patience(board or deal(self.game, numbered_deck(number)))
-        self.settings, self.state = Settings(), State(link="ok")
+        self.settings, self.state = settings or Settings(), State(link="ok")
         self.status, self.parting = ("", PLAIN), []
         self.clock, self.step = 0.0, 0
         self.plays, self.requests = deque(), []
@@ -89,6 +91,9 @@ class Desk:
         return self.plays[-1][-1]
 
     def send(self, request, failed=None):
+        self.requests.append(request)
+
+    def ask(self, request, kind, then, failed=None):
         self.requests.append(request)
 
     def tell(self, text, style=PLAIN):

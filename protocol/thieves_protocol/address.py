@@ -15,6 +15,7 @@ DEFAULT_PORT = 4040
 FINGERPRINT_BYTES = 12
 # The common name in a certificate that a server made for itself.
 OWN_CERTIFICATE_NAME = "Thieves server"
+_LONGEST = 270  # the longest host name, with a scheme and a port
 
 # plain: no TLS. pinned: the server's own key, known by its fingerprint. certified: the usual authorities.
 Trust = Literal["plain", "pinned", "certified"]
@@ -60,6 +61,8 @@ def parse_place(text: str) -> tuple[str, int, bool | None]:
     """
     typed = text.strip()
     problem = BadInput(f"{quoted(text)} is not a server address: write it like example.org:{DEFAULT_PORT}")
+    if len(typed) > _LONGEST:
+        raise problem
     if typed.count(":") > 1 and re.fullmatch(r"[0-9a-fA-F:]+", typed):
         typed = f"[{typed}]"
     try:

@@ -73,7 +73,7 @@ def parse_deal_number(value: str | int) -> int:
 def parse_seed(text: str) -> bytes:
     if not re.fullmatch(r"[0-9a-fA-F]{64}", text.strip()):
         raise BadInput("a seed is 64 hexadecimal digits")
-    return bytes.fromhex(text)
+    return bytes.fromhex(text.strip())
 
 
 def _bytes_from(seed: bytes) -> Iterator[int]:

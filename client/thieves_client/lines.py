@@ -42,6 +42,7 @@ _REQUESTS: dict[str, Callable[[], Request]] = {
 }
 _LONGEST_COMMAND = 4096
 _RESULT_SECONDS = 2
+_TOO_FAST_PAUSE = 0.5
 
 
 def emit(line: Line) -> None:
@@ -178,16 +179,9 @@ def _result_line(result: Result, verified: bool | None) -> Line:
 
 async def _obey(client: Client) -> None:
     async for command in _commands():
-        word, _, rest = command.replace("\t", " ").partition(" ")
         try:
-            if word.lower() == "say":
-                await client.send(Say(rest))
-            elif command.lower() in _REQUESTS:
-                if command.lower() == "ready":
-                    await client.until(lambda state: state.queued is None)
-                await client.send(_REQUESTS[command.lower()]())
-            else:
-                await client.play(command)
+            while not await _carry_out(client, command):
+                await asyncio.sleep(_TOO_FAST_PAUSE)
         except Refusal as refusal:
             if refusal is client.error:
                 raise
@@ -198,6 +192,25 @@ async def _obey(client: Client) -> None:
         await asyncio.wait(
             [asyncio.ensure_future(client.until(lambda _: state.result))], timeout=_RESULT_SECONDS
         )
+
+
+async def _carry_out(client: Client, command: str) -> bool:
+    """False if it came too fast for the server, which a script that waits for each answer cannot help."""
+    word, _, rest = command.replace("\t", " ").partition(" ")
+    try:
+        if word.lower() == "say":
+            await client.send(Say(rest))
+        elif command.lower() in _REQUESTS:
+            if command.lower() == "ready":
+                await client.until(lambda state: state.queued is None)
+            await client.send(_REQUESTS[command.lower()]())
+        else:
+            await client.play(command)
+    except Refusal as refusal:
+        if refusal.code != "too-fast" or refusal is client.error:
+            raise
+        return False
+    return True
 
 
 async def _commands() -> AsyncIterator[str]:

@@ -1,0 +1,120 @@
+"""Real client processes in `--json` mode, and the local server that they start."""
+
+import asyncio
+import subprocess
+
+import psutil
+import pytest
+
+from tests.support.races import Script, a_win
+from tests.support.servers import CLIENT, clean_environment, free_port, wait_for
+from thieves_protocol.invites import parse_invite
+from thieves_protocol.local import read_note
+
+
+def local_server(home):
+    return psutil.Process(read_note(home / "server").pid)
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+async def test_two_names_on_one_machine_race_to_a_win(home):
+    number, moves = a_win()
+    async with Script(
+        "host", "--name", "Ana", "--game", "40 & 8", "--deal", number, "--countdown", "1s"
+    ) as ana:
+        invite = await ana.next("invite")
+        pasted = f"{invite['join'][:20].upper()}\n{invite['join'][20:]}."
+        async with Script("join", pasted, "--name", "Bob") as bob, Script("watch", invite["watch"]) as viv:
+            for player in (ana, bob):
+                await player.next("seated")
+                player.say("ready")
+            dealt = await ana.next("board")
+            assert (dealt["player"], dealt["moves"], dealt["stock"], dealt["home"]) == ("Ana", 0, 64, 0)
+            assert moves[0] in dealt["legal"]
+            await viv.next("board", player="Bob")
+            ana.say("c9>c1", "say good luck", *moves)
+            await ana.next("refused")
+            await bob.next("chat", text="good luck")
+            for client in (ana, bob, viv):
+                places = (await client.next("result"))["places"]
+                assert [(p["name"], p["place"], p["home"]) for p in places] == [
+                    ("Ana", 1, 104),
+                    ("Bob", 2, 0),
+                ]
+                assert await client.end() == 0
+            assert [line["moves"] for line in ana.lines if line["type"] == "board"] == list(
+                range(len(moves) + 1)
+            )
+
+
+async def test_a_script_that_outruns_the_rate_limit_is_slowed_and_loses_no_move(home, start_server):
+    server = start_server("--max-rate", "4")
+    async with Script("race", "--server", server.place, "--players", "1") as ana:
+        await ana.next("board")
+        ana.say(*["draw"] * 36)
+        await ana.next("board", moves=36)
+        assert "refused" not in {line["type"] for line in ana.lines}
+
+
+async def test_the_host_leaves_the_others_race_on_over_tls_and_then_the_server_exits(
+    home, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("THIEVES_LINGER", "1s")
+    elsewhere = clean_environment(THIEVES_HOME=str(tmp_path / "friend"))
+    async with Script("host", "--lan", "--name", "Ana", "--countdown", "0") as ana:
+        invite = (await ana.next("invite"))["join"]
+        assert parse_invite(invite).address.trust == "pinned"
+        assert len(f"thieves join {invite}") + len("192.168.100.100") - len("127.0.0.1") <= 80
+        async with Script("join", invite, "--name", "Bob", env=elsewhere) as bob:
+            for player in (ana, bob):
+                player.say("ready")
+            await ana.next("board")
+            ana.say("forfeit")
+            assert await ana.end() == 0
+            await bob.next("board")
+            bob.say("draw")
+            await bob.next("board", moves=1)
+    server = local_server(home)
+    with pytest.raises(TimeoutError):
+        await asyncio.to_thread(wait_for, lambda: is_gone(server), 2.5)
+    async with Script("join", invite, "--name", "Bob", env=elsewhere) as bob:
+        await bob.next("board", moves=1)
+        bob.say("done")
+        assert (await bob.next("result"))["verified"]
+    await asyncio.to_thread(wait_for, lambda: is_gone(server))
+
+
+async def test_a_killed_local_server_is_started_again_on_the_same_port(home):
+    async with Script("host", "--bot", "easy", "--countdown", "0") as ana:
+        ana.say("ready")
+        await ana.next("board")
+        ana.say("draw")
+        await ana.next("board", moves=1)
+        port = read_note(home / "server").port
+        local_server(home).kill()
+        ana.say("draw")
+        assert (await ana.next("board", moves=2))["stock"] == 62
+        assert read_note(home / "server").port == port
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["join", "nonsense"], "not an invite"),
+        (["join", "127.0.0.1/02h6knd34ge43qgt548"], "mistyped or cut short"),
+        (["race", "--server", "NOWHERE"], "cannot reach"),
+        (["host", "--game", "klondike"], "unknown game"),
+        (["host", "--limit", "soon"], "not a time"),
+    ],
+)
+def test_a_failure_is_one_line(home, arguments, words):
+    arguments = [word.replace("NOWHERE", f"127.0.0.1:{free_port()}") for word in arguments]
+    done = subprocess.run([*CLIENT, *arguments, "--json"], capture_output=True, text=True, input="")
+    assert (bool(done.returncode), done.stdout, done.stderr.count("\n")) == (True, "", 1)
+    assert words in done.stderr

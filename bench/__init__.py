@@ -1,0 +1,1 @@
+"""Benchmarks, on loopback. docs/benchmarks.md has the method and the figures."""

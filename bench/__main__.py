@@ -1,0 +1,37 @@
+"""`python -m bench [STAGE...]`. The last line is all the figures, as one JSON object."""
+
+import asyncio
+import gc
+import json
+import resource
+import sys
+
+from . import cost, crowd, spectators
+from .rig import stage
+
+STAGES = {
+    "cost": ("CPU for a move, in microseconds", cost.measure),
+    "crowd": ("Players at one move a second", crowd.measure),
+    "refill": ("While the pool of winnable deals refills", crowd.measure_refill),
+    "spectators": ("1,000 spectators", spectators.measure),
+}
+
+
+def main(names: list[str]) -> None:
+    if unknown := set(names) - set(STAGES):
+        sys.exit(f"unknown stage {unknown.pop()!r}: choose from {', '.join(STAGES)}")
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (20_000 if most < 0 else min(most, 20_000), most))
+    # The players' own pauses for collection would be counted as the server's.
+    gc.disable()
+    everything = {}
+    for name in names or STAGES:
+        title, measure = STAGES[name]
+        with stage(title) as figures:
+            figures.update(asyncio.run(measure()))
+        everything |= figures
+        gc.collect()
+    print(json.dumps(everything))
+
+
+main(sys.argv[1:])

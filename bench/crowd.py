@@ -1,0 +1,70 @@
+"""Thousands of players at one move a second: waits, memory, and how many one node can hold."""
+
+import asyncio
+
+from tests.support.servers import Server
+from thieves_protocol.messages.race import Done
+
+from .players import Player, close_all, duels, in_waves, take_waits
+from .rig import node, p99_ms, resident_kib
+
+PLAYERS = 2000
+SECONDS = 15
+P99_MS = 50
+STEP, STEP_SECONDS, MOST = 1000, 6, 8000
+
+
+async def measure() -> dict[str, float]:
+    with node() as (server, _):
+        await _finish(await duels(server.port, 2))
+        empty = resident_kib(server)
+        players = await duels(server.port, PLAYERS)
+        p99 = await _steady_p99(players, SECONDS)
+        loaded = resident_kib(server)
+        await _finish(players)
+        await _until_forgotten(server)
+        after = resident_kib(server)
+        players = await duels(server.port, PLAYERS)
+        most = PLAYERS if p99 <= P99_MS else 0
+        while most == len(players) < MOST:
+            players += await duels(server.port, STEP)
+            if await _steady_p99(players, STEP_SECONDS) <= P99_MS:
+                most = len(players)
+        close_all(players)
+    return {
+        "players": PLAYERS,
+        "p99_ms": p99,
+        "kib_per_player": round((loaded - empty) / PLAYERS, 1),
+        "most_players": most,
+        "mib_empty": round(empty / 1024),
+        "mib_loaded": round(loaded / 1024),
+        "mib_after_races_end": round(after / 1024),
+    }
+
+
+async def measure_refill() -> dict[str, float]:
+    """The same 500 players, beside an idle solver and beside one that never rests."""
+    figures = {}
+    for name, pool in (("p99_ms_pool_full", "0"), ("p99_ms_pool_refilling", "100")):
+        with node("--pool", pool) as (server, _):
+            players = await duels(server.port, 500)
+            figures[name] = await _steady_p99(players, 6)
+            close_all(players)
+    return figures
+
+
+async def _steady_p99(players: list[Player], seconds: float) -> float:
+    await asyncio.gather(*(player.play_steadily(seconds) for player in players))
+    return p99_ms(take_waits(players))
+
+
+async def _finish(players: list[Player]) -> None:
+    await in_waves(player.ask(Done()) for player in players)
+    close_all(players)
+
+
+async def _until_forgotten(server: Server) -> None:
+    async with asyncio.timeout(60):
+        while server.metric("logs"):
+            await asyncio.sleep(0.5)
+    await asyncio.sleep(2)

@@ -13,6 +13,15 @@ import time
 
 import pyte
 
+from thieves_client.keys import LAYOUTS
+from thieves_protocol.notation import DRAW, HOME, REDEAL, WASTE
+from thieves_protocol.shuffle import numbered_deck
+from thieves_server.rules.board import deal
+from thieves_server.rules.games import GAMES
+from thieves_server.rules.moves import shift
+from thieves_server.rules.offers import best_move
+from thieves_server.solver.bots import plan
+
 KEYS = {"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "end": "\x1b[F"}
 KEYS |= {"enter": "\r", "tab": "\t", "esc": "\x1b", "space": " ", "ctrl-c": "\x03", "ctrl-l": "\x0c"}
 THIEVES = (sys.executable, "-m", "thieves_client")
@@ -56,6 +65,7 @@ class Terminal:
 
     def __init__(self, home, *args, size=(80, 24), env=None, cwd=None, program=THIEVES):
         self.output = b""
+        self.heard_at = 0.0
         self.screen = _Screen(*size)
         self._stream = _Stream(self.screen)
         self._master, self._slave = pty.openpty()
@@ -123,6 +133,7 @@ class Terminal:
         heard = False
         while select.select([self._master], [], [], 0 if heard else seconds)[0]:
             data = os.read(self._master, 65536)
+            self.heard_at = time.perf_counter()
             self.output += data
             self._stream.feed(data)
             heard = True
@@ -151,3 +162,20 @@ class Terminal:
 
     def _set_size(self, width, height):
         fcntl.ioctl(self._master, termios.TIOCSWINSZ, struct.pack("HHHH", height, width, 0, 0))
+
+
+def bot_game(number, game="forty-thieves", level="medium"):
+    """A bot's game on a numbered deal: each move, the keys that play it, and the board after it."""
+    rules = GAMES[game]
+    board = deal(rules, numbered_deck(number))
+    keys = dict(enumerate(LAYOUTS["qwerty"])) | {WASTE: "w", HOME: "f"}
+    while moves := plan(rules, board, level):
+        for move in moves:
+            if move in (DRAW, REDEAL):
+                typed = " " if move == DRAW else "r"
+            elif move == best_move(rules, board, move.source):
+                typed = keys[move.source]
+            else:
+                typed = f"m{keys[move.source] * move.length}{keys[move.target]}"
+            board = shift(board, move)
+            yield move, typed, board

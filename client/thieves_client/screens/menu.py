@@ -72,11 +72,11 @@ class Menu(Screen):
         for index, letter in enumerate("THIEVES"):
             suit = (3, 2, 0, 1)[index % 4]
             card = Area(top, left_edge(canvas, 55) + 8 * index, 5, 7)
-            style = Style(SUIT_INKS[suit], "playable", bold=True)
+            style = Style(SUIT_INKS[suit], "card", bold=True)
             draw_card(canvas, card, SYMBOLS[suit], SYMBOLS[suit], style)
             canvas.put(top + 2, card.x + 3, letter, style)
-        canvas.centre(top + 5, "One deal. Most cards home wins.", FAINT)
-        for y, index in self._picker.rows(canvas, top + 7, x, _WIDTH, canvas.height - top - 9):
+        canvas.centre(top + 6, "One deal. Most cards home wins.", FAINT)
+        for y, index in self._picker.rows(canvas, top + 8, x, _WIDTH, canvas.height - top - 10):
             item, here = items[index], index == self._picker.index
             canvas.put(y, x + 2, item.key, ACCENT)
             canvas.put(y, x + 5, item.label, ACCENT if here else BOLD)

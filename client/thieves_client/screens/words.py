@@ -5,7 +5,7 @@ import re
 
 from thieves_protocol.cards import FACE_DOWN, RANKS, SUITS, parse_card, rank_of, suit_of
 from thieves_protocol.errors import BadInput
-from thieves_protocol.messages.race import Board, Place, Racer, RaceView
+from thieves_protocol.messages.race import Board, Place, Racer, RaceView, Result
 from thieves_protocol.notation import DRAW, HOME, REDEAL, WASTE, Move, parse_move
 from thieves_protocol.times import spell_time
 
@@ -119,6 +119,10 @@ def race_terms(race: RaceView) -> list[str]:
         _WATCHING.get(options.watch or "", ""),
     ]
     return list(filter(None, terms))
+
+
+def match_score(result: Result) -> str:
+    return ", ".join(f"{it.name} {it.wins}" for it in sorted(result.places, key=lambda it: -it.wins))
 
 
 def is_practice(race: RaceView) -> bool:

@@ -135,10 +135,10 @@ class Display:
             if colours not in self._pairs:
                 curses.init_pair(len(self._pairs), *colours)
                 self._pairs[colours] = len(self._pairs)
-            pair = self._pairs[colours]
+            pair, on_a_card = self._pairs[colours], colours[1] >= 0 and style.ink != "faint"
             self._attributes[style] = (
                 (curses.color_pair(pair) if pair else 0)
-                | curses.A_BOLD * style.bold
+                | curses.A_BOLD * (style.bold or on_a_card)
                 | curses.A_UNDERLINE * style.underline
                 | curses.A_REVERSE * style.reverse
             )

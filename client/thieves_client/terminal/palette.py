@@ -16,7 +16,7 @@ _INKS: dict[Ink, tuple[int, int, int, int]] = {
     "bad":      (203,  160,   196,    _RED),
     "clubs":    (78,   28,    35,     _GREEN),
     "diamonds": (75,   26,    33,     _CYAN),
-    "hearts":   (203,  160,   197,    _RED),
+    "hearts":   (204,  161,   197,    _RED),
     "spades":   (-1,   -1,    -1,     -1),
 }
 # Where columns are built in alternate colours, the red suits must look related, and so must the black.
@@ -37,7 +37,7 @@ _PALETTES: dict[str, dict[Ink, tuple[int, int, int, int]]] = {
     },
 }
 # fmt: on
-_PAPERS: dict[Paper, int] = {"table": -1, "card": 253, "playable": 231, "marked": 229, "back": 24}
+_PAPERS: dict[Paper, int] = {"table": -1, "card": 255, "playable": 194, "marked": 229, "back": 24}
 _BLACK_ON_CARDS, _EDGE_OF_CARDS, _PATTERN_ON_BACKS = 16, 247, 67
 
 

@@ -50,9 +50,12 @@ class Game(Stage):
         redeal = "redeal" in self._hand.shown()[0].offers
         return [
             Choice("", "play", self._explain, f"{span}{extra} {keys.shown('waste')}"),
-            *(Choice(key, "", partial(self._choose, pile)) for pile, key in enumerate(keys.columns[:width])),
-            Choice(keys.of("waste"), "", partial(self._choose, WASTE)),
-            Choice(keys.of("home"), "", partial(self._choose, HOME)),
+            *(
+                Choice(key, "", partial(pointer.choose, pile))
+                for pile, key in enumerate(keys.columns[:width])
+            ),
+            Choice(keys.of("waste"), "", partial(pointer.choose, WASTE)),
+            Choice(keys.of("home"), "", partial(pointer.choose, HOME)),
             Choice(keys.of("draw"), "" if redeal else "draw", partial(self._play, "draw")),
             intent("redeal", "redeal" if redeal else ""),
             intent("elsewhere", "elsewhere"),
@@ -178,14 +181,7 @@ class Game(Stage):
     def _explain(self) -> None:
         self.shell.tell("Press the key above a column, or click its last card.")
 
-    def _choose(self, pile: int) -> None:
-        if self._tips:
-            self._tips.used("waste" if pile == WASTE else "column")
-        self._pointer.choose(pile)
-
     def _play(self, intent: str) -> None:
-        if self._tips:
-            self._tips.used(intent)
         self._pointer.put_down()
         self._hand.play(intent)
 

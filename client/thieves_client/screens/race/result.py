@@ -3,15 +3,16 @@
 from functools import partial
 
 from thieves_protocol.cards import DECK_SIZE
+from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.lobby import GetReplay, Replay
-from thieves_protocol.messages.race import Place, Rematch, Result
+from thieves_protocol.messages.race import Place, Progress, Rematch, Result
 from thieves_protocol.times import clock_face
 
 from ..base import Choice
 from ..canvas import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, Area, Canvas, Span, Style
 from ..replay.screen import ReplayScreen, save_replay
 from ..widgets import draw_bar, left_edge
-from ..words import counted, is_practice, ordinal
+from ..words import counted, is_practice, match_score, ordinal
 from .practice import deal_again
 from .stage import Stage
 
@@ -39,6 +40,10 @@ class Outcome(Stage):
         choices.append(Choice("b", "boards", partial(setattr, self.visit, "shows_boards", True)))
         talk = [] if is_practice(race) else self.talk_choices()
         return [*choices, *talk, self.help_choice(), Choice("q Q", "leave", self.visit.leave)]
+
+    def hear(self, reply: Reply) -> None:
+        if isinstance(reply, Progress) and self._status()[0]:
+            self.shell.tell("")
 
     def draw(self, canvas: Canvas) -> None:
         x, y = left_edge(canvas), max((canvas.height - 32) // 3, 0) + 2
@@ -74,7 +79,7 @@ class Outcome(Stage):
         result = self.result
         if self.race.options.best_of == 1 or self.race.event:
             return ""
-        score = ", ".join(f"{it.name} {it.wins}" for it in sorted(result.places, key=lambda it: -it.wins))
+        score = match_score(result)
         if result.more:
             return f"Games so far: {score}"
         return (
@@ -91,7 +96,7 @@ class Outcome(Stage):
         canvas.right(area.y, area.x + 59, "at", FAINT)
         for y, place in enumerate((place for place in places if place in wanted), area.y + 1):
             style = ACCENT if place.seat == you else PLAIN
-            canvas.right(y, area.x + 5, ordinal(place.place), style)
+            canvas.right(y, area.x + 5, "" if is_practice(self.race) else ordinal(place.place), style)
             canvas.put(y, area.x + 6, place.name, style, 21)
             canvas.right(y, area.x + 31, str(place.home), BOLD)
             draw_bar(

@@ -1,7 +1,7 @@
 """The screen for whatever race or queue the client follows."""
 
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.race import Chart, Chat, Leave, Progress, RaceView
+from thieves_protocol.messages.race import Chart, Chat, Leave, Progress, RaceView, Result
 
 from ..base import Screen, Shell
 from ..canvas import Canvas
@@ -29,12 +29,14 @@ class RaceScreen(Screen):
         self.chat = ChatBox(shell)
         self.timeline = Timeline(shell.state.chart)
         self.shows_boards = False
+        self.last_game: Result | None = None
         self._race = self._race_id()
         self._stage: Stage | None = None
         self._leaving = False
 
     def open(self) -> None:
-        self._note_way_back()
+        if progress := self.shell.state.progress:
+            self.hear(progress)
         self._follow()
 
     def uncover(self) -> None:
@@ -69,6 +71,8 @@ class RaceScreen(Screen):
             self.timeline = Timeline(reply)
         elif isinstance(reply, Progress) and state.race:
             self.timeline.note(reply, elapsed(state.race, self.shell.now()))
+        elif isinstance(reply, Result):
+            self.last_game = reply if reply.more else None
         elif isinstance(reply, Chat):
             self.chat.heard()
         if isinstance(reply, RaceView | Progress) and not self._leaving:

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from thieves_protocol.messages.race import Racer, RaceView
+from thieves_protocol.messages.race import Racer, RaceView, Result
 from thieves_protocol.times import MINUTE, SECOND, clock_face
 
 from ..base import Choice, Screen, Shell
@@ -26,6 +26,7 @@ class Visit(Protocol):
     chat: ChatBox
     timeline: Timeline
     shows_boards: bool  # rather than the result
+    last_game: Result | None  # of a match that goes on
 
     def leave(self) -> None: ...
 

@@ -10,7 +10,7 @@ from .foresight import offers_from
 
 
 class Tips:
-    """A tip about a key stays until that key has been used; the rest pass with the moves."""
+    """A tip about a key stays until such a move has been made; the rest pass with the moves."""
 
     def __init__(self, keys: Keymap) -> None:
         self._keys = keys
@@ -22,12 +22,9 @@ class Tips:
         ]
         self._taught_at: int | None = None
 
-    def used(self, what: str) -> None:
-        """`column`, `waste` or `draw`."""
-        self._used.add(what)
-
     def tip(self, board: Board) -> str:
         """Empty once all is said."""
+        self._used.add({"c": "column", "w": "waste", "d": "draw"}.get(board.last[:1], ""))
         if "column" not in self._used:
             for pile in range(len(board.columns)):
                 if (offers := offers_from(board, pile)) and (cards := pile_cards(board, pile)):

@@ -9,7 +9,7 @@ from ..base import Choice
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span, cell_width, wrap
 from ..prompts import Confirm
 from ..widgets import draw_big, draw_frame, draw_heading, left_edge
-from ..words import counted, race_terms, standing_of, titled
+from ..words import counted, match_score, ordinal, race_terms, standing_of, titled
 from .stage import Stage
 
 
@@ -163,6 +163,10 @@ class Interlude(Stage):
             names = [racer.name for racer in self.racers]
             canvas.centre(y + 8, "  against  ".join(names) if len(names) == 2 else ", ".join(names))
             canvas.centre(y + 9, " · ".join(race_terms(race)[:2]), FAINT)
+            if last := self.visit.last_game:
+                cards = ", ".join(f"{ordinal(it.place)} {it.name} with {it.home} home" for it in last.places)
+                canvas.centre(y - 4, f"Game {race.game_number - 1}: {cards}", ACCENT)
+                canvas.centre(y - 3, f"Games so far: {match_score(last)}")
         self.frame(canvas, self.visit.chat.fresh_line() or ("", PLAIN))
 
     def _ask_leave(self) -> None:

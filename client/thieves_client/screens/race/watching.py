@@ -13,6 +13,7 @@ from .panel import draw_notes, draw_scores
 from .stage import Stage, Visit, elapsed
 
 _PANEL = 30
+_CHART_AND_PANEL = 110
 _NARROWEST_PITCH = 4
 # With more seats than this, only the boards on screen are asked for.
 _ALL_BOARDS = 16
@@ -64,7 +65,9 @@ class Watching(Stage):
         shown = self._shown()
         if self._chart:
             panel = Area(2, canvas.width - 28, area.height - 1, 27)
-            chart = Area(2, 0, min(area.height - 2, 30), canvas.width - 30)
+            chart = Area(3, 0, min(area.height - 3, 30), canvas.width - 30)
+            if canvas.width < _CHART_AND_PANEL:
+                panel, chart = area._replace(height=1), chart._replace(width=canvas.width)
             self.visit.timeline.draw(canvas, chart, self.racers, elapsed(self.race, self.shell.now()))
         elif len(shown) > 1:
             panel = self._draw_side_by_side(canvas, area, shown, least)

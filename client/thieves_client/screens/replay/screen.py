@@ -138,6 +138,8 @@ class ReplayScreen(Screen):
                 lay_out(part, game, cards, panel=False).draw(
                     canvas, game, board, Marks(last=last_spot(board))
                 )
+            for y in range(area.y, area.y + area.height):
+                canvas.put(y, half, "│", FAINT)
             return
         layout, board = lay_out(area, game, cards), self._track.boards[self._index]
         layout.draw(canvas, game, board, Marks(last=last_spot(board)))

@@ -11,7 +11,8 @@ from .parts import can_redeal, clickable, draw_buried_waste, pass_words
 
 LEAST_HEIGHT = 26
 _LEAST_CARD = 4
-_TALL = 36
+_TALL = 30
+ROOMY_HEIGHT = 42
 
 
 def waste_width(pitch: int, most_cards: int) -> int:
@@ -21,7 +22,7 @@ def waste_width(pitch: int, most_cards: int) -> int:
 
 def draw(canvas: Canvas, area: Area, pitch: int, game: GameInfo, board: Board, marks: Marks) -> None:
     tall = area.height >= _TALL
-    card = Area(area.y, area.x, _LEAST_CARD + tall, pitch - 1)
+    card = Area(area.y, area.x, _LEAST_CARD + tall + (pitch > 8), pitch - 1)
     left = area.x + (area.width - len(board.columns) * pitch) // 2
     _draw_foundations(canvas, card._replace(x=area.x + (area.width - 8 * pitch) // 2), board, marks)
     card = card._replace(y=card.y + card.height + 1)
@@ -48,7 +49,7 @@ def draw_card(canvas: Canvas, area: Area, name: str, suit: str, style: Style, wh
     on_edge = area.height == 1 or (whole and area.height <= _LEAST_CARD)
     if name:
         canvas.put(area.y + (not on_edge), area.x + 1, f"{name} ", style)
-    elif on_edge and style == BACK:
+    elif not whole and style == BACK and on_edge:
         canvas.put(area.y, area.x + 1, blank, edge)
     if suit and whole and area.height >= _LEAST_CARD:
         canvas.put(area.y + area.height - 2, area.x + inner - 1, suit, style._replace(underline=False))
@@ -83,13 +84,13 @@ def _draw_foundations(canvas: Canvas, first: Area, board: Board, marks: Marks) -
             _draw_face(canvas, area, card, Spot(HOME, 1, card), marks)
     style = CHOSEN if marks.cursor == HOME else GOOD if HOME in marks.targets else FAINT
     text = f"{board.home} home"
-    canvas.put(first.y + first.height, first.x + 4 * (first.width + 1) - len(text) // 2 - 1, text, style)
+    canvas.put(first.y - 1, first.x + 4 * (first.width + 1) - len(text) // 2 - 1, text, style)
 
 
 def _draw_stock(canvas: Canvas, area: Area, game: GameInfo, board: Board, marks: Marks) -> None:
     if board.stock:
         draw_card(canvas, area, "", "", BACK)
-        count = f" {board.stock} "
+        count = str(board.stock).center(area.width - 2)
         middle = area.y + (area.height - 1) // 2
         canvas.put(middle, area.x + (area.width - len(count)) // 2, count, Style("text", "card", bold=True))
         clickable(canvas, area, marks, Spot(STOCK))
@@ -108,7 +109,8 @@ def _draw_waste(canvas: Canvas, top: Area, beside: int, waste: bytes, marks: Mar
         _draw_space(canvas, top, "", FAINT, marks, Spot(WASTE))
         return
     _draw_face(canvas, top, waste[-1], Spot(WASTE), marks)
-    draw_buried_waste(canvas, top._replace(x=top.x + top.width + 2, width=beside), waste, marks)
+    buried = Area(top.y + (top.height > _LEAST_CARD), top.x + top.width + 2, _LEAST_CARD, beside)
+    draw_buried_waste(canvas, buried, waste, marks)
 
 
 def _draw_column(canvas: Canvas, area: Area, height: int, pile: int, cards: bytes, marks: Marks) -> None:

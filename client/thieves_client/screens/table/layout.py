@@ -32,7 +32,7 @@ def lay_out(area: Area, game: GameInfo, cards: str, panel: bool = True) -> Layou
     """`cards` is the setting of that name."""
     beside = _LEAST_PANEL + 3 if panel else 0
     if cards != "small" and area.height >= large.LEAST_HEIGHT:
-        for pitch in (10, 8, 7):
+        for pitch in (10, 8, 7) if area.height >= large.ROOMY_HEIGHT else (8, 7):
             width = max(
                 max(game.columns, _FOUNDATIONS) * pitch,
                 large.waste_width(pitch, DECK_SIZE - game.columns * game.depth),

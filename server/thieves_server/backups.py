@@ -14,6 +14,7 @@ import tempfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -37,19 +38,37 @@ _LONGEST_QUIET_SECONDS = 2.5
 async def save_to(store: Store, path: Path) -> str:
     """Returns what was saved, in words. An older file of that name lasts until the new one is whole."""
     if str(path) == "-":
+        if sys.stdout.isatty():
+            raise ThievesError("a backup is not text: give a file's name, or redirect the output")
         return await _save(store, sys.stdout.buffer)
     if not path.parent.is_dir():
         raise ThievesError(f"cannot write {path}: there is no such folder")
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:
+    if path.exists() and not _may_replace(path):
+        raise ThievesError(f"{path} exists and is not a Thieves backup: choose another name")
+    path = path.resolve()
+    try:
+        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
         try:
-            saved = await _save(store, draft)
-            draft.flush()
-            os.fsync(draft.fileno())
-            os.replace(draft.name, path)
+            with open(handle, "wb") as file:
+                saved = await _save(store, file)
+                file.flush()
+                os.fsync(handle)
+            os.replace(draft, path)
         except BaseException:
-            os.unlink(draft.name)
+            os.unlink(draft)
             raise
+    except OSError as error:
+        raise ThievesError(f"cannot write {path}: {(error.strerror or '').lower()}") from None
     return saved
+
+
+def _may_replace(path: Path) -> bool:
+    """A slip of the hand could name the store's own file."""
+    if not path.is_file():
+        return False
+    with contextlib.suppress(OSError, EOFError, zlib.error), gzip.open(path) as old:
+        return not path.stat().st_size or _MAGIC.encode() in old.read(64)
+    return False
 
 
 async def _save(store: Store, file: IO[bytes]) -> str:
@@ -68,12 +87,24 @@ async def _save(store: Store, file: IO[bytes]) -> str:
 @contextlib.contextmanager
 def checked(path: Path) -> Iterator[IO[bytes]]:
     """The open backup, read through once so that a bad one changes nothing. Raises ThievesError."""
-    with tempfile.TemporaryFile() if str(path) == "-" else path.open("rb") as file:
-        if str(path) == "-":
-            shutil.copyfileobj(sys.stdin.buffer, file)
-        for _ in _items(file):
-            pass
+    with contextlib.ExitStack() as stack:
+        file: IO[bytes] = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
+        if str(path) == "-" or not file.seekable():
+            stream, file = file, stack.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(stream, file)
+        for item in _items(file):
+            _check_item(item)
         yield file
+
+
+def _check_item(item: Saved) -> None:
+    try:
+        if item.kind == "log":
+            list(_writes(item))
+        elif item.kind != "packed" and (item.kind, len(item.values)) != ("record", 1):
+            raise KeyError(item.kind)
+    except (KeyError, msgspec.MsgspecError):
+        raise BadInput("that backup holds data that this Thieves cannot read: upgrade it") from None
 
 
 async def load(store: Store, file: IO[bytes]) -> str:
@@ -94,7 +125,10 @@ async def load(store: Store, file: IO[bytes]) -> str:
         if item.kind == "packed":
             await store.pack(item.key, item.values)
         elif item.kind == "log":
-            await asyncio.gather(*map(store.append, _writes(item)))
+            writes = _writes(item)
+            # One batch at a time: after a failure, a later one could land ahead of its turn.
+            while batch := list(islice(writes, _RECORDS_AT_A_TIME)):
+                await asyncio.gather(*map(store.append, batch))
         elif item.key != FORMAT_KEY:
             records[item.key] = item.values[0]
         if len(records) >= _RECORDS_AT_A_TIME:

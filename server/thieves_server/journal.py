@@ -14,7 +14,8 @@ class _JsonLines(logging.Formatter):
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),
-            "event": record.getMessage(),
+            # Below its first line, a message of asyncio's quotes arguments and exceptions.
+            "event": record.getMessage().partition("\n")[0],
             **getattr(record, "fields", {}),
         }
         if record.exc_info and record.exc_info[0]:
@@ -28,6 +29,8 @@ def start(level: str) -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_JsonLines())
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    # A log on a full disk is no reason to write a traceback there too.
+    logging.raiseExceptions = False
     _LOGGER.setLevel(level.upper())
     # It reports every port scan as an error, and its debug lines hold whole frames.
     logging.getLogger("websockets").setLevel(logging.CRITICAL)

@@ -21,7 +21,8 @@ from .config import Config
 from .domain.race.facts import Setup
 from .net import tls
 from .net.addresses import lan_address
-from .net.listener import Listener, PortInUse
+from .net.door import PortInUse
+from .net.listener import Listener
 from .node import Node
 from .serving import running
 from .store.base import Unavailable

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import gc
-import resource
 import signal
 from collections.abc import AsyncIterator
 
@@ -19,14 +18,12 @@ from .net.listener import Listener
 from .node import Node
 from .service import access
 
-_MOST_FILES = 65536
 _INVITE_LABELS: dict[Role, str] = {"player": "player", "watcher": "watch", "organiser": "organiser"}
 
 
 @contextlib.asynccontextmanager
 async def running(config: Config) -> AsyncIterator[tuple[Node, Listener, asyncio.Event]]:
     """A started node, its listener, and the event that SIGTERM and Ctrl-C set. Drains on the way out."""
-    _allow_many_files()
     stopping = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
@@ -46,6 +43,8 @@ async def running(config: Config) -> AsyncIterator[tuple[Node, Listener, asyncio
 
 async def serve(config: Config) -> None:
     """Raises ThievesError."""
+    # Before the store is opened, so that a mistake in the address leaves no trace there.
+    invite_address(config, config.port, b"")
     context = tls.given_context(config.cert, config.key) if config.cert else None
     async with running(config) as (node, listener, stopping):
         if spoken_trust(config) == "pinned":
@@ -75,10 +74,3 @@ async def _greeting(node: Node, place: str) -> list[str]:
     if new:
         return [heading, *invite_lines(node.address, codes)]
     return [f"{heading} `thieves-server invites` shows its invites."]
-
-
-def _allow_many_files() -> None:
-    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = _MOST_FILES if most == resource.RLIM_INFINITY else min(most, _MOST_FILES)
-    with contextlib.suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))

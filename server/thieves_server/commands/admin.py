@@ -112,6 +112,9 @@ def _with_store(
         store = make_store(data, redis, serving=alone)
         try:
             await store.open()
+            # Or a mistyped database number would replace a good backup with an empty one.
+            if not may_create and await store.get([stored.SERVER_KEY]) == [None]:
+                raise ThievesError("that store holds no server's data: give the server's --data or --redis")
             return await work(store)
         finally:
             await store.close()

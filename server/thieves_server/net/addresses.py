@@ -1,6 +1,7 @@
 """Whose connection this is, and which address invites should carry."""
 
 import ipaddress
+import re
 from collections.abc import Iterable
 
 from thieves_protocol.address import Address, Trust, is_loopback, parse_place
@@ -9,6 +10,7 @@ from thieves_protocol.errors import ThievesError
 from ..config import Config
 
 _IPV6_HOUSEHOLD = 64
+_NAMES_A_PORT = re.compile(r"(\[.*\]|[^:]*):\d+/*")
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "utun", "tun", "tailscale", "wg")
 
 
@@ -29,22 +31,35 @@ def client_address(peer: str, forwarded: Iterable[str], config: Config) -> str:
     return str(ipaddress.ip_network((address, _IPV6_HOUSEHOLD), strict=False))
 
 
+def is_trusted_proxy(peer: str, config: Config) -> bool:
+    address = ipaddress.ip_address(peer.partition("%")[0])
+    address = getattr(address, "ipv4_mapped", None) or address
+    return any(address in proxy for proxy in config.trusted_proxy)
+
+
 def spoken_trust(config: Config) -> Trust:
-    """What this node's own socket speaks."""
+    """What this node's own socket speaks. Raises BadInput."""
     if config.cert:
         return "certified"
-    return "plain" if config.plain or (is_loopback(config.host) and not config.pinned) else "pinned"
+    host, _, tls = parse_place(config.public_url) if config.public_url else (config.host, 0, None)
+    # A public address with no scheme, in front of loopback, is a tunnel, which adds no TLS of its own.
+    stays_here = is_loopback(config.host) and (tls is not None or is_loopback(host))
+    return "plain" if config.plain or (stays_here and not config.pinned) else "pinned"
 
 
 def invite_address(config: Config, port: int, fingerprint: bytes) -> Address:
     """Raises ThievesError."""
     trust = "pinned" if config.pinned else spoken_trust(config)
     if config.public_url:
-        host, port, tls = parse_place(config.public_url)
+        host, public_port, tls = parse_place(config.public_url)
+        if tls is not None or _NAMES_A_PORT.fullmatch(config.public_url.strip()):
+            port = public_port
         if tls is False and trust != "plain":
             raise ThievesError("--public-url says plain text, but this server speaks TLS: use wss://")
         if tls and trust == "plain":
             trust = "certified"
+    elif config.plain and config.pinned:
+        raise ThievesError("with --plain and --pinned, give the proxy's address as --public-url")
     elif config.cert and _is_wildcard(config.host):
         raise ThievesError("with --cert, give the name on the certificate as --public-url")
     else:

@@ -24,6 +24,9 @@ SIGN_IN_SECONDS = 15
 _MOST_SLOW_AT_ONCE = 3
 _YIELD_EVERY = 16
 _UNREADABLE_COST = 20
+# A long record is much work, so a long frame counts as many messages.
+_BYTES_A_MESSAGE = 256
+_LEAST_BURST = 400
 _POLICY_VIOLATION = 1008
 
 
@@ -32,7 +35,7 @@ class Connection:
         self.socket = socket
         self.session = Session(socket, node.tasks)
         self._node = node
-        self._burst = node.config.max_rate * BURST_SECONDS
+        self._burst = max(node.config.max_rate * BURST_SECONDS, _LEAST_BURST)
         self._allowance = Allowance(node.config.max_rate, self._burst)
         self._opened_at = time.monotonic()
         self._slow = 0
@@ -82,10 +85,10 @@ class Connection:
         except BadInput as error:
             unknown = isinstance(error, codec.UnknownMessage)
             self._refuse(getattr(error, "id", 0), "unknown-message" if unknown else "bad-frame", str(error))
-            self._spend(_UNREADABLE_COST)
+            self._spend(_UNREADABLE_COST + len(frame) // _BYTES_A_MESSAGE)
             return None
         handler = HANDLERS[type(request)]
-        if not self._spend(handler.cost):
+        if not self._spend(handler.cost + len(frame) // _BYTES_A_MESSAGE):
             self._refuse(request.id, "too-fast", f"slow down: at most {self._node.config.max_rate} a second")
         elif handler.slow and self._slow >= _MOST_SLOW_AT_ONCE:
             self._refuse(request.id, "busy", "the server is still working on what you asked before")
@@ -108,6 +111,9 @@ class Connection:
             self._slow -= 1
 
     async def _answer(self, handler: Handler, request: Request) -> None:
+        if self.session.closed:
+            # Left unanswered, it is sent again to the next node. Refused, it would be dropped.
+            return
         try:
             check_standing(self.session, handler.needs)
             if reply := await handler.handle(self._node, self.session, request):

@@ -1,8 +1,6 @@
 """Listening: who is let in, and how everyone is let go."""
 
 import asyncio
-import errno
-import socket
 import ssl
 import time
 from collections import Counter
@@ -12,24 +10,19 @@ from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.http11 import Request, Response
 
 from thieves_protocol import codec
-from thieves_protocol.errors import ThievesError
 
+from .. import journal
 from ..node import Node
 from . import pages
 from .addresses import client_address
 from .connection import Connection
+from .door import MOST_ARRIVING, Porch, allow_many_files, open_door
 from .socket import Socket
 
 _HANDSHAKE_SECONDS = 8
 _DRAIN_SECONDS = 2
 _SERVICE_RESTART = 1012
-# A flood is parsed a buffer at a time, and a stalled reader fills one before it shows.
-_RECEIVE_BUFFER = 16 * 1024
-_SEND_BUFFER = 64 * 1024
-
-
-class PortInUse(ThievesError):
-    pass
+_FILES_FOR_OTHER_USES = 64
 
 
 class Listener:
@@ -38,10 +31,17 @@ class Listener:
         self._node = node
         self._servers: list[Server] = []
         self._by_address: Counter[str] = Counter()
+        # Out of descriptors, a node could neither turn anyone away nor reach its store.
+        files = allow_many_files() - _FILES_FOR_OTHER_USES
+        arriving = min(MOST_ARRIVING, files // 4)
+        self._porch = Porch(node.config, arriving, lambda: node.counts.update(["shed"]))
+        self._most = min(node.config.max_connections, files - arriving)
 
     async def listen(self, host: str, port: int, tls: ssl.SSLContext | None) -> int:
         """Returns the port, which the system picks for 0. Raises ThievesError."""
-        bound = _bind(host, port)
+        bound = open_door(host, port, self._porch)
+        if self._most < self._node.config.max_connections:
+            journal.info("the limit on open files lowers --max-connections", connections=self._most)
         server = await serve(
             self._converse,
             sock=bound,
@@ -96,10 +96,8 @@ class Listener:
                 HTTPStatus.UPGRADE_REQUIRED, "This is a Thieves server: use `thieves join`.\n"
             )
         config = self._node.config
-        peer.address = client_address(
-            peer.remote_address[0], request.headers.get_all("X-Forwarded-For"), config
-        )
-        if len(self.connections) >= config.max_connections:
+        peer.address = client_address(peer.origin[0], request.headers.get_all("X-Forwarded-For"), config)
+        if len(self.connections) >= self._most:
             self._node.counts["turned_away"] += 1
             return peer.respond(HTTPStatus.SERVICE_UNAVAILABLE, "the server is full: try again later\n")
         if self._by_address[peer.address] >= config.max_per_address:
@@ -110,6 +108,7 @@ class Listener:
 
     async def _converse(self, peer: ServerConnection) -> None:
         assert isinstance(peer, Socket)
+        self._porch.leave(peer.origin)
         connection = Connection(self._node, peer)
         self.connections.add(connection)
         self._by_address[peer.address] += 1
@@ -129,28 +128,7 @@ class Listener:
     async def _check_connections(self) -> None:
         while True:
             await asyncio.sleep(1)
+            self._porch.sweep()
             now = time.monotonic()
             for connection in list(self.connections):
                 connection.check(now)
-
-
-def _bind(host: str, port: int) -> socket.socket:
-    try:
-        choices = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
-        family, kind, protocol, _, address = min(choices, key=lambda choice: choice[0] != socket.AF_INET)
-        # With the protocol named, or asyncio would leave Nagle's delay on for every connection.
-        bound = socket.socket(family, kind, protocol)
-    except (OSError, UnicodeError):
-        raise ThievesError(f"cannot listen on {host}: this machine has no such address") from None
-    try:
-        bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        bound.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER)
-        bound.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
-        bound.bind(address)
-        bound.listen()
-    except OSError as error:
-        bound.close()
-        if error.errno == errno.EADDRINUSE:
-            raise PortInUse(f"port {port} is already in use: choose another with --port") from None
-        raise ThievesError(f"cannot listen on {host} port {port}: {(error.strerror or '').lower()}") from None
-    return bound

@@ -35,7 +35,8 @@ async def health(node: Node) -> tuple[HTTPStatus, str]:
 
 def metrics(node: Node, authorization: str) -> tuple[HTTPStatus, str]:
     token = node.config.metrics_token
-    shown = token is not None and hmac.compare_digest(authorization.encode(), f"Bearer {token}".encode())
+    given, wanted = (text.encode(errors="surrogateescape") for text in (authorization, f"Bearer {token}"))
+    shown = token and hmac.compare_digest(given, wanted)
     if (token or node.config.private) and not shown:
         return HTTPStatus.FORBIDDEN, "metrics need the server's --metrics-token, as a bearer token\n"
     # Imported late: most servers are never asked, and a local one should start at once.

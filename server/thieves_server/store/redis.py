@@ -42,6 +42,9 @@ _NEEDED_SETTINGS = {"appendonly": "yes", "appendfsync": "always", "maxmemory-pol
 class RedisStore(Store):
     def __init__(self, url: str) -> None:
         super().__init__()
+        if re.match(r"(rediss?://|(?!.*://))[^/?#]*(?!(/\d*)?\?\w+=)[/?#].*@", url):
+            # The start of the password would be taken for the host and port, and be shown as those.
+            raise BadInput("in the Redis URL's password, write / as %2F, ? as %3F and # as %23")
         try:
             # No retries here: an error does not mean that a write failed, and only the caller can find out.
             pool = BlockingConnectionPool.from_url(

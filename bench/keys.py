@@ -19,6 +19,7 @@ _ROUND_TRIP = 0.150
 _DEAL = 27
 _CARD_MOVES = 60
 _STARTS = 5
+_PATIENCE = 30
 _SIZES = {"key_to_screen_p95_ms": (80, 24), "key_to_large_screen_p95_ms": (200, 60)}
 
 
@@ -71,8 +72,11 @@ def _card_moves(terminal: Terminal) -> list[float]:
 
 
 def _until(terminal: Terminal, shown: Callable[[], bool]) -> float:
-    terminal.until(shown)
-    return terminal.heard_at
+    """Output is read before the screen is looked at, which takes longer than drawing it."""
+    while terminal.read(_PATIENCE):
+        if shown():
+            return terminal.heard_at
+    raise TimeoutError(f"the client stopped drawing:\n{terminal.text}")
 
 
 if __name__ == "__main__":

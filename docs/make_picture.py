@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape
 from tests.support.servers import Server
 from tests.support.terminal import Terminal, bot_game
 
-_DEAL, _MOVES = 27, 96
+_DEAL, _MOVES = 27, 110
 _CELL_WIDTH, _CELL_HEIGHT, _MARGIN = 9, 18, 14
 _INK, _TABLE = "d8d8d8", "14181c"
 # Drawn as paths, so that they join up whatever the reader's font.
@@ -36,7 +36,7 @@ def main():
             for count, (_, keys, _) in enumerate(islice(bot_game(_DEAL), _MOVES), 1):
                 terminal.type(f"x{keys}")
                 terminal.expect(f" {count} move")
-            terminal.until(lambda: int(re.search(r"Hard \(bot\) +(\d+)", terminal.text)[1]) >= 18)
+            terminal.until(lambda: int(re.search(r"Hard \(bot\) +(\d+)", terminal.text)[1]) >= 24)
             while terminal.read(0.02):
                 pass
             Path(__file__).with_name("race.svg").write_text(svg_of(terminal), encoding="utf-8")

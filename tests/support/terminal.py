@@ -26,6 +26,7 @@ KEYS = {"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "
 KEYS |= {"enter": "\r", "tab": "\t", "esc": "\x1b", "space": " ", "ctrl-c": "\x03", "ctrl-l": "\x0c"}
 THIEVES = (sys.executable, "-m", "thieves_client")
 _PATIENCE = 30
+_REST_OF_A_FRAME = 0.002
 # Run in the new session, so that the pseudo-terminal becomes its controlling terminal.
 _ADOPT = 'exec "$@" <"$0" >"$0" 2>&1'
 
@@ -130,14 +131,13 @@ class Terminal:
 
     def read(self, seconds=0.0):
         """Take in what the program has written, waiting this long for the first of it."""
-        heard = False
-        while select.select([self._master], [], [], 0 if heard else seconds)[0]:
-            data = os.read(self._master, 65536)
+        data = b""
+        while select.select([self._master], [], [], _REST_OF_A_FRAME if data else seconds)[0]:
+            data += os.read(self._master, 65536)
             self.heard_at = time.perf_counter()
-            self.output += data
-            self._stream.feed(data)
-            heard = True
-        return heard
+        self.output += data
+        self._stream.feed(data)
+        return bool(data)
 
     def until(self, condition, what="the condition"):
         deadline = time.monotonic() + _PATIENCE

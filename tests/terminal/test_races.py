@@ -111,7 +111,7 @@ def test_a_best_of_three_says_how_it_stands(thieves, club):
     di.type("QF")
     di.expect("Your game has ended")
     cy.type("Qy")
-    di.expect(r"Games so far: Cy 1, Di 0[\s\S]*The race starts in")
+    di.expect(r"Games so far: Cy 1, Di 0[\s\S]*The next game starts")
 
 
 def test_watching_a_fair_race(thieves, club):

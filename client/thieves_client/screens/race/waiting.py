@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from thieves_protocol.messages.race import Cancel, Ready, Start
+from thieves_protocol.messages.race import Cancel, Ready, Result, Start
 from thieves_protocol.times import SECOND, clock_face
 
 from ..base import Choice
@@ -34,14 +34,8 @@ class Room(Stage):
     captures_mouse = False
 
     def open(self) -> None:
-        self._readied = False
-        self.tick()
-
-    def tick(self) -> None:
-        """Nobody needs to tell a bot that they are ready."""
-        options = self.race.options
-        if self.race.you is not None and len(options.bots) == options.players - 1 > 0 and not self._readied:
-            self._readied = True
+        """Nobody needs to tell a bot that they are ready. Between games there is a result to read first."""
+        if self.race.you is not None and self._only_bots() and self.race.game_number == 1:
             self.shell.send(Ready())
 
     def choices(self) -> list[Choice]:
@@ -68,6 +62,9 @@ class Room(Stage):
                 canvas.put(y, left, command[start : start + canvas.width], BOLD)
             y += 1
         y += bool(self._invites())
+        if self.visit.last_game:
+            _draw_last_game(canvas, y, self.visit.last_game)
+            y += 3
         bottom = canvas.height - 3
         draw_heading(canvas, y, x, 36, f"Players {len(self.racers)} of {self._seats()}")
         self._draw_seats(canvas, Area(y + 1, x, bottom - y, 36))
@@ -79,13 +76,16 @@ class Room(Stage):
         self.visit.chat.draw(canvas, Area(y + 2, x + 39, min(bottom - y - 1, 12), 39))
         self.frame(canvas, self._status())
 
+    def _only_bots(self) -> bool:
+        return len(self.race.options.bots) == self.race.options.players - 1 > 0
+
     def _seats(self) -> int:
         progress = self.shell.state.progress
         return progress.seats if progress else self.race.options.players
 
     def _invites(self) -> list[tuple[str, str]]:
         race, invite = self.race, self.shell.invite
-        if race.rated or race.event or not race.join or len(race.options.bots) == race.options.players - 1:
+        if race.rated or race.event or not race.join or race.game_number > 1 or self._only_bots():
             return []
         where = " (in another terminal on this machine, with their own --name)"
         local = invite(race.join).startswith(("127.", "localhost/"))
@@ -118,6 +118,8 @@ class Room(Stage):
         me, missing = self.shell.state.me, self._seats() - len(self.racers)
         if self.race.note:
             return f"Waiting: {self.race.note}…", WARNING
+        if self.race.game_number > 1 and not self.race.event:
+            return "The next game starts in a few seconds, or when both are ready.", ACCENT
         if me and me.status == "waiting" and not self.race.event:
             return "Press Enter when you are ready.", ACCENT
         if missing > 0:
@@ -163,12 +165,18 @@ class Interlude(Stage):
             names = [racer.name for racer in self.racers]
             canvas.centre(y + 8, "  against  ".join(names) if len(names) == 2 else ", ".join(names))
             canvas.centre(y + 9, " · ".join(race_terms(race)[:2]), FAINT)
-            if last := self.visit.last_game:
-                cards = ", ".join(f"{ordinal(it.place)} {it.name} with {it.home} home" for it in last.places)
-                canvas.centre(y - 4, f"Game {race.game_number - 1}: {cards}", ACCENT)
-                canvas.centre(y - 3, f"Games so far: {match_score(last)}")
+            if self.visit.last_game:
+                _draw_last_game(canvas, y - 4, self.visit.last_game)
         self.frame(canvas, self.visit.chat.fresh_line() or ("", PLAIN))
 
     def _ask_leave(self) -> None:
         leave = Choice("l", "leave, clock running", self.visit.leave)
         self.shell.push(Confirm(self, "Leave for now? Your seat is kept.", [leave]))
+
+
+def _draw_last_game(canvas: Canvas, y: int, result: Result) -> None:
+    cards = ", ".join(
+        f"{ordinal(place.place)} {place.name} with {place.home} home" for place in result.places
+    )
+    canvas.centre(y, f"Last game: {cards}", ACCENT)
+    canvas.centre(y + 1, f"Games so far: {match_score(result)}")

@@ -1,0 +1,98 @@
+"""Scripted players, who keep a diary of all that the server tells them."""
+
+import asyncio
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from thieves_client.client import Client
+from thieves_protocol.errors import Refusal
+from thieves_protocol.messages.lobby import Queue
+from thieves_protocol.messages.race import Board, Done, Forfeit, Join, OpenRace, Options, Ready, Result
+
+_THINKING_SECONDS = 0.06
+
+
+@dataclass
+class Diary:
+    """Each by race."""
+
+    moves: dict = field(default_factory=lambda: defaultdict(list))  # those that were acknowledged
+    boards: dict = field(default_factory=lambda: defaultdict(list))  # my own, snapshots included
+    results: dict = field(default_factory=lambda: defaultdict(list))
+    standings: list = field(default_factory=list)
+
+
+class Player:
+    def __init__(self, name, link, home, random):
+        self.name, self.link, self.diary = name, link, Diary()
+        self.acknowledged = 0
+        self.client = Client(f"ws://{link.place}", name, home=home)
+        self.client.listen(self._note)
+        self._random = random
+
+    @property
+    def state(self):
+        return self.client.state
+
+    async def ask(self, request):
+        """As a person would: again, for as long as the server says that it waits for its store."""
+        while True:
+            try:
+                return await self.client.send(request)
+            except Refusal as refusal:
+                if refusal.code != "unavailable":
+                    raise
+            await asyncio.sleep(0.2)
+
+    async def play_out(self):
+        """Play some moves in the race that I am seated at, and end."""
+        await self.client.until(lambda state: state.board)
+        race = self.state.race.race
+        # Too few to empty the stock, so a game ends only when its player says so.
+        for _ in range(self._random.randint(3, 18)):
+            await asyncio.sleep(self._random.uniform(0, _THINKING_SECONDS))
+            moves = self._choose(self.state.board)
+            self.link.moving()
+            for move, answer in [(move, self.client.play(move)) for move in moves]:
+                await answer
+                self.diary.moves[race].append(move)
+                self.acknowledged += 1
+            self.link.acknowledged()
+        await self.ask(Forfeit() if self._random.random() < 0.1 else Done())
+        return race
+
+    async def race(self):
+        await self.ask(Ready())
+        race = await self.play_out()
+        await self.client.until(lambda _: self.diary.results.get(race))
+
+    def _choose(self, board):
+        homing = [move for move in board.offers if move.endswith(">f")]
+        undo = ["undo"] * bool(board.undo)
+        typed_ahead = ["draw"] * self._random.choice((0, 0, 0, 1, 2))
+        return [self._random.choice([*homing * 4, *board.offers, *undo]), *typed_ahead]
+
+    def _note(self, reply):
+        if isinstance(reply, Board) and reply.seat == self.state.race.you:
+            self.diary.boards[self.state.race.race].append(reply)
+        elif isinstance(reply, Result):
+            self.diary.results[reply.race].append(reply)
+
+
+async def friendly_races(players, random, more):
+    while more():
+        host, *guests = random.sample(players, len(players))
+        await host.ask(OpenRace(Options(players=len(players), countdown=0), random.randbytes(16)))
+        for guest in guests:
+            await guest.ask(Join(host.state.race.join))
+        await asyncio.gather(*(player.race() for player in players))
+
+
+async def quick_matches(players, more):
+    async def match(player):
+        await player.ask(Queue())
+        await player.client.until(lambda state: state.race)
+        await player.race()
+
+    while more():
+        await asyncio.gather(*map(match, players))

@@ -45,6 +45,22 @@ async def test_the_queue_is_by_game_and_can_be_left(server, connect):
     assert (ana.state.queued.game, ana.state.race, bob.state.race) == ("josephine", None, None)
 
 
+async def test_leaving_just_as_i_am_paired_strands_nobody(server, connect):
+    ana, cy = [await connect(server, name) for name in ("Ana", "Cy")]
+    await ana.send(Queue())
+    for number in range(12):
+        bob = await connect(server, f"Bob {number}")
+        await bob.send(Queue())
+        await asyncio.sleep(number / 200)
+        await bob.send(Leave())
+    await cy.send(Queue())
+    # Less than the time that a no-show is given to get ready.
+    async with asyncio.timeout(25):
+        await ana.until(
+            lambda state: state.progress and "Cy" in {each.name for each in state.progress.players}
+        )
+
+
 async def test_a_no_show_sends_the_other_back_to_the_queue(server, connect):
     ana, bob, cy = [await connect(server, name) for name in ("Ana", "Bob", "Cy")]
     await paired(ana, bob)

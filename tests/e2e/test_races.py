@@ -75,7 +75,7 @@ async def test_a_secret_deal_is_promised_first_and_revealed_last(start_server, e
 
 async def test_the_limit_passes_with_no_finisher(start_server, either_store, connect):
     server = start_server(redis=either_store)
-    ana, *others = await racing(connect, server, ("Ana", "Bob", "Cy"), limit=4000, deal="2")
+    ana, *others = await racing(connect, server, ("Ana", "Bob", "Cy"), limit=4000, deal="3")
     await score(ana)
     for client in (ana, *others):
         assert ranks(await result_of(client)) == [("Ana", 1, "done"), ("Bob", 2, "done"), ("Cy", 2, "done")]

@@ -110,17 +110,17 @@ class Matchmaker:
             await asyncio.sleep(_GATHER_SECONDS)
 
     async def _take_turn(self) -> None:
-        while True:
-            (before,) = await self._store.get([stored.LOBBY])
-            gone, spent = set(self._gone), set(self._spent)
-            here = [seeker.ticket for seeker in self._waiting.values()]
-            lobby = stored.decode(before, Lobby) if before else Lobby()
-            lobby = turn(lobby, here, gone, spent, self._store.now(), secrets.token_bytes(16))
-            after = stored.encode(lobby)
-            if after == before or await self._store.commit({stored.LOBBY: before}, {stored.LOBBY: after}):
-                break
-        self._gone -= gone
-        self._spent -= spent
+        gone, spent = self._gone, self._spent
+        self._gone, self._spent = set(), set()
+        try:
+            lobby = await self._rewrite(gone, spent)
+        except Unavailable:
+            self._gone |= gone
+            self._spent |= spent
+            raise
+        for player in gone - self._waiting.keys():
+            if booking := lobby.bookings.get(player):
+                await self._call_off(booking, player)
         lengths = Counter(ticket.game for ticket in lobby.tickets.values())
         for player, seeker in list(self._waiting.items()):
             if booking := lobby.bookings.get(player):
@@ -129,12 +129,27 @@ class Matchmaker:
             elif (length := max(lengths[seeker.ticket.game], 1)) != seeker.told:
                 self._say(seeker, length)
 
+    async def _rewrite(self, gone: set[str], spent: set[tuple[str, str]]) -> Lobby:
+        while True:
+            (before,) = await self._store.get([stored.LOBBY])
+            here = [seeker.ticket for seeker in self._waiting.values()]
+            lobby = stored.decode(before, Lobby) if before else Lobby()
+            lobby = turn(lobby, here, gone | self._gone, spent, self._store.now(), secrets.token_bytes(16))
+            after = stored.encode(lobby)
+            if after == before or await self._store.commit({stored.LOBBY: before}, {stored.LOBBY: after}):
+                return lobby
+
+    async def _call_off(self, booking: Booking, player: str) -> None:
+        """They left just as they were paired. Unless they came by another node, spare their rival the wait."""
+        log = await self._races.open(_setup(booking))
+        if _still_in(log, player) and not log.state.seats[log.state.seat_of(player) or 0].connection:
+            await self._races.leave(log, player)
+
     def _send_to(self, seeker: _Seeker, booking: Booking) -> None:
         async def go() -> None:
             log = await self._races.open(_setup(booking))
             if seeker.session.pursuit is not seeker:
-                if not log.state.began:
-                    await self._races.leave(log, seeker.ticket.player)
+                await self._call_off(booking, seeker.ticket.player)
             elif _still_in(log, seeker.ticket.player):
                 await self._rooms.seat(seeker.session, log)
             else:

@@ -19,7 +19,7 @@ from .races import RaceLog
 from .scores import Scores
 from .session import Session
 
-_SCORES_EVERY = 0.1
+_SCORES_EVERY = 0.25
 _BIG_SCORES_EVERY = 1.0
 _TOLD_AT_A_TIME = 32
 _BOARDS_IN_A_CROWD = 4
@@ -169,7 +169,10 @@ class Room:
         if isinstance(fact, f.Moved):
             if guest := self._holders.get(fact.seat):
                 self._send_board(guest, self.log.state, fact.seat)
-            self.scores_changed()
+            if fact.may_change_score:
+                self.scores_changed()
+            elif self._gallery:
+                self._gallery.changed()
             return
         if fact is None:
             for session in [*self._racers, *self._spectators]:

@@ -108,6 +108,11 @@ class Moved(SeatFact, frozen=True, tag="m"):
     step: Step
     wakes = False
 
+    @property
+    def may_change_score(self) -> bool:
+        """False if cards only went onto columns, which changes neither the count at home nor the stock."""
+        return self.step.undo or "f" in self.step.singles or ">" not in self.step.singles
+
 
 class Finished(SeatFact, frozen=True, tag="finished"):
     """A last move: it wins, or leaves nothing to play or undo."""

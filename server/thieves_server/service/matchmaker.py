@@ -125,6 +125,7 @@ class Matchmaker:
         for player, seeker in list(self._waiting.items()):
             if booking := lobby.bookings.get(player):
                 del self._waiting[player]
+                self._gone.discard(player)
                 self._send_to(seeker, booking)
             elif (length := max(lengths[seeker.ticket.game], 1)) != seeker.told:
                 self._say(seeker, length)
@@ -140,7 +141,7 @@ class Matchmaker:
                 return lobby
 
     async def _call_off(self, booking: Booking, player: str) -> None:
-        """They left just as they were paired. Unless they came by another node, spare their rival the wait."""
+        """They left just as they were paired. Unless they came by another node, their rival is freed."""
         log = await self._races.open(_setup(booking))
         if _still_in(log, player) and not log.state.seats[log.state.seat_of(player) or 0].connection:
             await self._races.leave(log, player)

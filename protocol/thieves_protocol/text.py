@@ -51,6 +51,11 @@ def clean_chat(text: str) -> str:
     return clean_name(text, "chat line", MAX_CHAT)
 
 
+def spell_points(points: float) -> str:
+    """`2` or `2.5`."""
+    return f"{points:.1f}".removesuffix(".0")
+
+
 def name_key(name: str) -> str:
     """What two names share if they differ only in case, Unicode form or invisible characters."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())

@@ -24,6 +24,7 @@ from .net.addresses import lan_address
 from .net.door import PortInUse
 from .net.listener import Listener
 from .node import Node
+from .service.events.registry import DORMANT_AFTER
 from .serving import running
 from .store.base import Unavailable
 
@@ -115,7 +116,10 @@ class _Local:
 
 
 async def _needed(node: Node, lingered: float) -> bool:
-    """Whether a race's clock runs, or a waiting room is still worth keeping open."""
+    """Whether an event is on, a race's clock runs, or a waiting room is still worth keeping open."""
+    for event in await node.events.unfinished():
+        if not lingered or node.store.now() - event.stirred_at < DORMANT_AFTER:
+            return True
     for _, value in await node.store.scan(stored.LIVE, _MOST_RACES_CHECKED):
         setup = stored.decode(value, Setup)
         if setup.options.players > 1 or setup.event:

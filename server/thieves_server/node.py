@@ -17,6 +17,9 @@ from .service import access, thinkers
 from .service.accounts import Accounts
 from .service.allowance import Allowances
 from .service.bots import Bots
+from .service.events.director import Director
+from .service.events.hall import Halls
+from .service.events.registry import EVENT, Registry
 from .service.listings import Listings
 from .service.matchmaker import Matchmaker
 from .service.ownkey import OwnKey
@@ -32,7 +35,7 @@ from .store import make_store
 from .store.base import Unavailable
 from .tasks import Tasks
 
-KINDS: dict[str, Kind[Any, Any]] = {RACE.noun: RACE}
+KINDS: dict[str, Kind[Any, Any]] = {RACE.noun: RACE, EVENT.noun: EVENT}
 
 _EXPIRE_EVERY_SECONDS = 60
 
@@ -67,6 +70,12 @@ class Node:
         self.matchmaker = Matchmaker(store, self.races, self.rooms)
         self.upkeep = Upkeep(store, self.races, self.pool, Bots(store, tasks, self.adviser, config.bot_pace))
         self.worker.tenders[RACE.noun] = self.upkeep.tend
+
+        self.events = Registry(self.runner, self.races, config.max_open_races)
+        self.halls = Halls(self.races, self.rooms, self.presence, tasks)
+        self.director = Director(store, self.events, self.races)
+        self.worker.tenders[EVENT.noun] = self.director.tend
+        self.upkeep.on_closed.append(self.director.race_closed)
 
     async def start(self) -> None:
         """Raises ThievesError."""

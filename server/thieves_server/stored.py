@@ -24,6 +24,7 @@ LIVE = "live/"  # + race: its Setup, until it is settled
 PUBLIC = "public/"
 POOL = "pool/"
 ARCHIVE = "archive/"
+LIVE_EVENTS = "live-event/"
 
 SeatKind = Literal["race", "quick", "practice", "event"]
 
@@ -95,6 +96,20 @@ def seat(player: str, race: str = "") -> str:
 def public(date: int, race: str) -> str:
     """The ID of a live public race; newest first."""
     return f"{PUBLIC}{_newest_first(date)}/{race}"
+
+
+def live_event(organiser: str, event: str = "") -> str:
+    """Empty, and there until the event is over."""
+    return f"{LIVE_EVENTS}{organiser}/{event}"
+
+
+def memberships(player: str) -> str:
+    return f"membership/{player}/"
+
+
+def membership(player: str, date: int, event: str) -> str:
+    """Empty: the player may be one of the event's entrants or organisers. Newest first."""
+    return f"{memberships(player)}{_newest_first(date)}/{event}"
 
 
 def outcome(race: str) -> str:

@@ -1,5 +1,5 @@
 """Every message on the wire. docs/protocol.md tells how they follow each other."""
 
-from . import lobby, race, session
+from . import events, lobby, race, session
 
-__all__ = ["lobby", "race", "session"]
+__all__ = ["events", "lobby", "race", "session"]

@@ -73,7 +73,8 @@ async def get_replay(node: Node, session: Session, request: m.GetReplay) -> Repl
     if not log.exists and (await node.store.get([stored.outcome(log.id)]))[0]:
         raise Refusal("expired", "this server no longer keeps that race's replay")
     race = log.state
-    if race.seat_of(session.player.id) is None:
+    # An event's guest gets its races' IDs with its results, and may check every one.
+    if race.seat_of(session.player.id) is None and not race.setup.event:
         check_standing(session, "watcher")
     facts = await read_facts(node.store, log.id) if race.phase == "over" else []
     return m.Replay(await asyncio.to_thread(replays.records, race, facts))

@@ -21,6 +21,7 @@ from ..service import access
 from ..service.races import RaceLog, again, friendly, is_public
 from ..service.room import Guest
 from ..service.session import Session
+from .events import follow, join_event
 from .table import check_standing, handles
 
 
@@ -46,6 +47,8 @@ async def join(node: Node, session: Session, request: m.Join) -> Reply:
     ticket = await node.accounts.look_up(request.code, session.peer.address)
     if ticket.opens.endswith("watch"):
         raise Refusal("watch-only", "that invite is for watching and takes no seat")
+    if ticket.opens.startswith("event"):
+        return await join_event(node, session, ticket, request.code)
     if ticket.opens != "race":
         raise Refusal("bad-invite", "that invite opens no race")
     check_standing(session, "player")
@@ -56,13 +59,18 @@ async def join(node: Node, session: Session, request: m.Join) -> Reply:
 
 @handles(m.Resume, "guest")
 async def resume(node: Node, session: Session, request: m.Resume) -> Reply:
-    return await _seat(node, session, await find_race(node, request.race))
+    log = await find_race(node, request.race)
+    if log.state.setup.event and log.state.seat_of(session.player.id) is not None:
+        return await follow(node, session, await node.events.find(log.state.setup.event), seat=True)
+    return await _seat(node, session, log)
 
 
 @handles(m.Watch, "guest")
 async def watch(node: Node, session: Session, request: m.Watch) -> Reply:
     if request.code:
         ticket = await node.accounts.look_up(request.code, session.peer.address)
+        if ticket.opens.startswith("event"):
+            return await follow(node, session, await node.events.find(ticket.target), boards=True)
         if ticket.opens not in ("race", "race-watch"):
             raise Refusal("bad-invite", "that invite opens no race")
         check_standing(session, "watcher")

@@ -1,0 +1,127 @@
+"""Getting into an event and out of it. Each gives the fact to store, or None if there is nothing to do.
+
+All raise Refusal.
+"""
+
+from collections.abc import Sequence
+
+from thieves_protocol.errors import Refusal
+from thieves_protocol.text import name_key, quoted
+
+from . import facts as f
+from .pairing import field, survivors
+from .state import Entrant, Event
+
+MOST_WITHDRAWALS = 20
+
+
+def join(event: Event, entry: f.Entry, code: bytes, by: f.Stamp) -> f.EventFact | None:
+    """The next step in entering with this code and checking in. A withdrawal is not undone by it."""
+    mine, noted = event.entrant_of(entry.player), by if event.rounds else None
+    if code == event.plan.join:
+        theirs = mine or event.entrant_named(entry.name)
+    elif (theirs := next((entrant for entrant in event.entrants if entrant.code == code), None)) is None:
+        raise Refusal("bad-invite", "that invite has been replaced: ask the organiser for the new one")
+    if theirs is None:
+        _check_room(event, 1)
+        return f.Entered(noted, (entry,), checked_in=True)
+    if theirs is mine:
+        arriving = mine.attendance == "expected" and _may_return(event, mine)
+        return f.CheckedIn(noted, mine.number) if arriving else None
+    if mine:
+        raise Refusal("entered", f"that invite is {theirs.name}'s, and you are entered as {mine.name}")
+    if theirs.player and not (theirs.offered and code == theirs.code):
+        reason = f"{theirs.name} is playing from another terminal: ask the organiser to move the seat here"
+        raise Refusal("replaced", reason)
+    return f.Claimed(by if theirs.player else None, theirs.number, entry.player)
+
+
+def come(event: Event, player: str, connection: bytes) -> f.Came | None:
+    mine = event.entrant_of(player)
+    return f.Came(mine.number, connection) if mine and mine.connection != connection else None
+
+
+def withdraw(event: Event, player: str, withdrawn: bool, by: f.Stamp) -> f.EventFact | None:
+    mine = event.entrant_of(player)
+    if mine is None:
+        raise Refusal("not-entered", "you are not entered in this event")
+    check_not_over(event)
+    if withdrawn:
+        return None if mine.attendance == "withdrawn" else f.Withdrew(by, mine.number, "own wish")
+    if mine.barred or (mine.withdrawals >= MOST_WITHDRAWALS and mine.attendance != "in"):
+        raise Refusal("not-allowed", "only the organiser can put you back in now")
+    return check_in(event, mine, by)
+
+
+def check_in(event: Event, entrant: Entrant, by: f.Stamp) -> f.CheckedIn | None:
+    check_not_over(event)
+    if not _may_return(event, entrant):
+        raise Refusal("out", f"{entrant.name} is no longer in the bracket")
+    return None if entrant.attendance == "in" else f.CheckedIn(by, entrant.number)
+
+
+def add(event: Event, entries: Sequence[f.Entry], checked_in: bool, by: f.Stamp) -> f.Entered | None:
+    """Names that are listed already are passed over."""
+    listed = {entrant.key for entrant in event.entrants}
+    new = tuple(entry for entry in entries if name_key(entry.name) not in listed)
+    if not new:
+        return None
+    _check_room(event, len(new))
+    return f.Entered(by, new, checked_in)
+
+
+def first_bots(event: Event) -> f.Entered | None:
+    """Those that the event was made with."""
+    levels = () if event.entrants else event.plan.options.bots
+    entries = tuple(_bot(level, levels[: index + 1].count(level)) for index, level in enumerate(levels))
+    return f.Entered(None, entries, checked_in=True) if entries else None
+
+
+def add_bots(event: Event, level: str, fill: int, by: f.Stamp) -> f.Entered | None:
+    count = fill - len(field(event)) if fill else 1
+    if count < 1:
+        return None
+    _check_room(event, count)
+    first = sum(entrant.bot == level for entrant in event.entrants) + 1
+    return f.Entered(
+        by, tuple(_bot(level, number) for number in range(first, first + count)), checked_in=True
+    )
+
+
+def offer_seat(event: Event, name: str, code: bytes, by: f.Stamp) -> f.SeatOffered:
+    check_not_over(event)
+    entrant = named(event, name)
+    if entrant.bot:
+        raise Refusal("bot", "a bot's seat cannot be moved")
+    return f.SeatOffered(by, entrant.number, code)
+
+
+def named(event: Event, name: str) -> Entrant:
+    if entrant := event.entrant_named(name):
+        return entrant
+    raise Refusal("unknown", f"nobody in this event is called {quoted(name)}")
+
+
+def check_not_over(event: Event) -> None:
+    if event.finished:
+        raise Refusal("over", "this event is over")
+
+
+def _bot(level: str, number: int) -> f.Entry:
+    """People cannot take a name that ends like this."""
+    return f.Entry(f"{level.title()} {number} (bot)", bot=level)
+
+
+def _may_return(event: Event, entrant: Entrant) -> bool:
+    drawn = event.plan.format == "knockout" and event.rounds
+    return not event.finished and (not drawn or entrant.number in survivors(event))
+
+
+def _check_room(event: Event, newcomers: int) -> None:
+    check_not_over(event)
+    if event.plan.format == "knockout" and event.rounds:
+        raise Refusal("started", "a knockout takes no entries once its bracket is drawn")
+    size = event.plan.options.players
+    if (room := size - len(event.entrants)) < newcomers:
+        left = f"has room for only {room} more" if room else "is full"
+        raise Refusal("full", f"this event {left}: it takes {size} entrants")

@@ -1,0 +1,202 @@
+"""What can happen in an event. An event's log is a list of these.
+
+Entrants are named by number: their position in the order of entry, from 0. Points are stored in halves.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from thieves_protocol.messages.events import Format, Outcome
+from thieves_protocol.messages.race import Options, Status
+
+from ..facts import Fact
+
+
+class Plan(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """What is fixed when an event is made. `options` are checked, and `options.players` is its size."""
+
+    id: str
+    name: str
+    format: Format
+    options: Options
+    date: int  # Unix seconds
+    organiser: str
+    join: bytes
+    watch: bytes
+    organise: bytes
+    rounds: int = 0
+    break_time: int | None = None
+    absent_limit: int = 0
+    idle_limit: int = 0
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    name: str
+    player: str = ""  # empty for a bot, and for a listed name that nobody has claimed
+    bot: str = ""
+    rating: int | None = None  # of someone who entered by themselves
+    code: bytes = b""  # a personal invite
+
+
+class Table(Struct, frozen=True, array_like=True):
+    players: tuple[int, ...]
+    missing: tuple[int, ...] = ()  # were due here, but had withdrawn
+
+
+class Score(Struct, frozen=True, array_like=True):
+    """One seat's result in one deal."""
+
+    entrant: int
+    status: Status
+    place: int
+    home: int
+
+
+class Mark(Struct, frozen=True, array_like=True):
+    """One entrant's result in one round."""
+
+    entrant: int
+    outcome: Outcome
+    halves: int = 0
+    home: int = 0
+    wins: int = 0
+    place: int = 0
+    corrected: bool = False
+
+
+class Stamp(Struct, frozen=True, array_like=True):
+    """Who did something and when, and each entrant's cards home in the deal then in play."""
+
+    name: str
+    date: int  # Unix seconds
+    home: dict[int, int] = {}
+
+
+class Deed(Fact, frozen=True):
+    """With a stamp, it is a line in the log that players see."""
+
+    by: Stamp | None
+
+
+class Created(Fact, frozen=True, tag="created"):
+    plan: Plan
+
+
+class OrganiserAdded(Deed, frozen=True, tag="organiser_added"):
+    player: str
+
+
+class Entered(Deed, frozen=True, tag="entered"):
+    entries: tuple[Entry, ...]
+    checked_in: bool
+
+
+class Claimed(Deed, frozen=True, tag="claimed"):
+    """A listed name, or a seat that is being moved, now belongs to this identity."""
+
+    entrant: int
+    player: str
+
+
+class Came(Fact, frozen=True, tag="came"):
+    """This connection is the one to take to the entrant's seats, on whichever node an older one lingers."""
+
+    entrant: int
+    connection: bytes
+    wakes = False
+
+    @property
+    def lane(self) -> int:
+        return self.entrant + 1
+
+
+class CheckedIn(Deed, frozen=True, tag="checked_in"):
+    entrant: int
+
+
+class Withdrew(Deed, frozen=True, tag="withdrew"):
+    entrant: int
+    why: Literal["own wish", "organiser", "no-show"]
+
+
+class SeatOffered(Deed, frozen=True, tag="seat_offered"):
+    entrant: int
+    code: bytes
+
+
+class Paired(Deed, frozen=True, tag="paired"):
+    tables: tuple[Table, ...]
+
+
+class Stuck(Fact, frozen=True, tag="stuck"):
+    """The break is over, but no round can start."""
+
+    reason: str
+
+
+class Dealt(Fact, frozen=True, tag="dealt"):
+    race: str
+    seats: tuple[tuple[int, int], ...]  # each seat's table and entrant
+    game_number: int
+    date: int
+    number: str = ""
+
+
+class Scored(Fact, frozen=True, tag="scored"):
+    """The latest deal's race has closed. One that was called off has no scores."""
+
+    scores: tuple[Score, ...]
+    seed: bytes = b""
+
+
+class RoundClosed(Fact, frozen=True, tag="round_closed"):
+    marks: tuple[Mark, ...]
+    last: bool
+
+
+class Paused(Deed, frozen=True, tag="paused"):
+    paused: bool
+
+
+class Voided(Deed, frozen=True, tag="voided"):
+    """The latest deal does not count. Its round is open again, if it had closed."""
+
+    reason: str
+
+
+class Corrected(Deed, frozen=True, tag="corrected"):
+    round: int
+    marks: tuple[Mark, ...]
+    reason: str
+
+
+class Announced(Deed, frozen=True, tag="announced"):
+    text: str
+    wakes = False
+
+
+class Finished(Deed, frozen=True, tag="finished"):
+    pass
+
+
+EventFact = (
+    Created
+    | OrganiserAdded
+    | Entered
+    | Claimed
+    | Came
+    | CheckedIn
+    | Withdrew
+    | SeatOffered
+    | Paired
+    | Stuck
+    | Dealt
+    | Scored
+    | RoundClosed
+    | Paused
+    | Voided
+    | Corrected
+    | Announced
+    | Finished
+)

@@ -1,0 +1,62 @@
+"""What an event does by itself, and when: deal, close a round, and start the next."""
+
+from thieves_protocol.invites import make_id
+from thieves_protocol.shuffle import MAX_DEAL_NUMBER
+
+from ..race.deadlines import BETWEEN_GAMES
+from . import facts as f
+from . import pairing, scoring
+from .state import Event, apply
+
+
+def next_step(event: Event, now: int, date: int) -> f.Dealt | f.RoundClosed | None:
+    """What is due now within a round. `date` is in Unix seconds."""
+    if event.phase != "playing" or event.game_in_play:
+        return None
+    if not (seats := scoring.seats_to_fill(event)):
+        marks = scoring.marks(event)
+        closed = apply(event, f.RoundClosed(marks, last=False), now)
+        return f.RoundClosed(marks, last=len(closed.rounds) >= pairing.planned_rounds(closed))
+    due = next_at(event)
+    if due is None or due > now:
+        return None
+    plan, earlier = event.plan, sum(len(round.games) for round in event.rounds)
+    # From a secret of the event's: whoever has a race's ID may see its replay.
+    race = make_id(plan.organise + f"{plan.id} deal {earlier}".encode())
+    number = plan.options.deal and str((int(plan.options.deal) + earlier - 1) % MAX_DEAL_NUMBER + 1)
+    return f.Dealt(race, tuple(seats), len(scoring.counted_games(event)) + 1, date, number)
+
+
+def next_at(event: Event) -> int | None:
+    """When the next deal or round starts by itself. None if it waits for something else."""
+    if event.paused or event.stuck or event.game_in_play:
+        return None
+    if event.phase == "playing":
+        return event.rested_since + _between_games(event.plan) if event.game else 0
+    if event.phase == "break" and event.plan.break_time is not None:
+        return event.rested_since + event.plan.break_time
+    return None
+
+
+def round_is_due(event: Event, now: int) -> bool:
+    due = next_at(event)
+    return event.phase == "break" and due is not None and due <= now
+
+
+def time_to_play(event: Event) -> int:
+    """The most time that is needed after the deal, or the break, that is now under way."""
+    if event.finished:
+        return 0
+    plan, options = event.plan, event.plan.options
+    game = options.countdown + options.limit + _between_games(plan)
+    whole_round = options.best_of * game - _between_games(plan)
+    rounds = max(pairing.planned_rounds(event) - len(event.rounds), 0)
+    later = rounds * (whole_round + (plan.break_time or 0))
+    if event.phase != "playing":
+        return max(later - (plan.break_time or 0), 0)
+    games = options.best_of - len(scoring.counted_games(event))
+    return later + max(games * game - (game if event.game_in_play else _between_games(plan)), 0)
+
+
+def _between_games(plan: f.Plan) -> int:
+    return BETWEEN_GAMES if plan.break_time is None else min(plan.break_time, BETWEEN_GAMES)

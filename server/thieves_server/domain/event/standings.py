@@ -1,0 +1,89 @@
+"""Standings, worked out afresh from the rounds that are over.
+
+Points come first. Swiss breaks ties by Buchholz and then cards home, all-play and round-robin by cards
+home, and a knockout not at all. Those who are level on everything share a place.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from .state import Entrant, Event, Round
+
+
+class Row(NamedTuple):
+    entrant: Entrant
+    place: int  # 0 for someone who has not been in any round and is not checked in
+    halves: int
+    buchholz: int  # in halves
+    home: int
+
+
+class Term(NamedTuple):
+    """What one round adds to an entrant's Buchholz."""
+
+    halves: int
+    opponent: int | None  # None for a bye
+    missed: int = 0  # rounds for which the opponent was not paired
+
+
+def seeding(entrant: Entrant) -> tuple[bool, bool, int, int]:
+    """A sort key: listed names in the list's order, then the others by rating and entry, then bots."""
+    return bool(entrant.bot), entrant.rating is not None, -(entrant.rating or 0), entrant.number
+
+
+def halves_of(rounds: Iterable[Round]) -> dict[int, int]:
+    """The points of everyone who has had a table in a round that is over."""
+    halves: dict[int, int] = {}
+    for round in rounds:
+        for mark in (round.marks or {}).values():
+            halves[mark.entrant] = halves.get(mark.entrant, 0) + mark.halves
+    return halves
+
+
+def buchholz_terms(event: Event) -> list[dict[int, Term]]:
+    """For each round that is over, each entrant's term.
+
+    An opponent counts for their points, and a half for each round for which they were not paired, so
+    that nobody suffers for having met someone who went home. A bye counts for one's own points.
+    """
+    rounds = event.closed_rounds
+    if event.plan.format != "swiss":
+        return [{} for _ in rounds]
+    halves = halves_of(rounds)
+    missed = {entrant: sum(entrant not in (round.marks or ()) for round in rounds) for entrant in halves}
+    found = []
+    for round in rounds:
+        terms = {}
+        for table in round.tables:
+            for me, other in zip(table.players, reversed(table.players), strict=True):
+                met = Term(halves[other] + missed[other], other, missed[other])
+                terms[me] = Term(halves[me], None) if me == other else met
+        found.append(terms)
+    return found
+
+
+def standings(event: Event) -> list[Row]:
+    """Best first; those who share a place are in the order of their seeding."""
+    halves = halves_of(event.rounds)
+    buchholz, home = [0] * len(event.entrants), [0] * len(event.entrants)
+    for round, terms in zip(event.closed_rounds, buchholz_terms(event), strict=True):
+        for number, term in terms.items():
+            buchholz[number] += term.halves
+        for mark in (round.marks or {}).values():
+            home[mark.entrant] += mark.home
+
+    def merit(entrant: Entrant) -> tuple[int, int, int]:
+        cards = 0 if event.plan.format == "knockout" else home[entrant.number]
+        return -halves.get(entrant.number, 0), -buchholz[entrant.number], -cards
+
+    seated = {player for table in event.rounds[-1].tables for player in table.players} if event.rounds else ()
+    ranked, unranked = list[Row](), list[Row]()
+    for entrant in sorted(event.entrants, key=lambda entrant: (merit(entrant), seeding(entrant))):
+        number = entrant.number
+        if number in halves or number in seated or entrant.attendance == "in":
+            level = ranked and merit(ranked[-1].entrant) == merit(entrant)
+            place = ranked[-1].place if level else len(ranked) + 1
+            ranked.append(Row(entrant, place, halves.get(number, 0), buchholz[number], home[number]))
+        else:
+            unranked.append(Row(entrant, 0, 0, 0, 0))
+    return ranked + unranked

@@ -1,0 +1,146 @@
+"""The only place where an event becomes messages. None holds a card, nor a seed that is still secret."""
+
+from msgspec.structs import replace
+
+from thieves_protocol.messages import events as m
+from thieves_protocol.text import spell_points
+
+from ..race.state import Race
+from . import schedule
+from .minutes import log_lines
+from .pairing import planned_rounds, survivors
+from .standings import Term, buchholz_terms, standings
+from .state import Entrant, Event, Game, Round
+
+_LOG_LINES_SHOWN = 5
+
+
+def event_view(event: Event, race: Race | None) -> m.EventView:
+    """What anyone may see. `race` is the latest deal's, if it is to hand."""
+    plan, next_at = event.plan, schedule.next_at(event) or 0
+    to_play, until = schedule.time_to_play(event), next_at
+    if event.game_in_play:
+        if race and race.phase in ("countdown", "racing"):
+            until = race.ends_at
+        elif race and race.phase == "paused":
+            to_play += race.ends_at - race.stopped_at
+        else:
+            to_play += plan.options.limit
+    return m.EventView(
+        event=plan.id,
+        name=plan.name,
+        format=plan.format,
+        options=plan.options,
+        phase=event.phase,
+        round=len(event.rounds),
+        rounds=len(event.closed_rounds) if event.finished else planned_rounds(event),
+        race=event.game.dealt.race if event.game else "",
+        paused=event.paused,
+        break_time=plan.break_time,
+        next_at=next_at,
+        to_play=to_play,
+        until=until,
+        note=event.stuck,
+        revision=event.revision,
+        log=log_lines(event, max(len(event.log) - _LOG_LINES_SHOWN, 0) + 1, _LOG_LINES_SHOWN, scores=False),
+    )
+
+
+def personal(view: m.EventView, event: Event, me: Entrant | None, organiser: bool) -> m.EventView:
+    plan = event.plan
+    view = replace(view)
+    if me:
+        view.you, view.watch = me.number, plan.watch
+        view.attendance = _attendance(me, _still_standing(event))
+    if organiser:
+        view.organiser, view.join, view.watch, view.organise = True, plan.join, plan.watch, plan.organise
+    return view
+
+
+def standings_view(event: Event) -> m.Standings:
+    alive = _still_standing(event)
+    rows = [
+        m.Standing(
+            entrant=row.entrant.number,
+            name=row.entrant.name,
+            place=row.place,
+            points=row.halves / 2,
+            buchholz=row.buchholz / 2,
+            home=row.home,
+            attendance=_attendance(row.entrant, alive),
+            bot=row.entrant.bot,
+        )
+        for row in standings(event)
+    ]
+    return m.Standings(event.id, rows, len(event.closed_rounds), event.finished, event.results_revision)
+
+
+def round_reports(event: Event) -> list[m.RoundReport]:
+    terms = buchholz_terms(event)
+    return [
+        m.RoundReport(
+            tables=[table.players for table in round.tables],
+            deals=[_deal(game) for game in round.games],
+            marks={} if round.marks is None else _marks(event, round, terms[index]),
+        )
+        for index, round in enumerate(event.rounds)
+    ]
+
+
+def listing(event: Event, player: str, organiser: bool) -> m.EventListing:
+    return m.EventListing(
+        event=event.id,
+        name=event.plan.name,
+        format=event.plan.format,
+        phase=event.phase,
+        date=event.plan.date,
+        round=len(event.rounds),
+        entrants=len(event.entrants),
+        entered=event.entrant_of(player) is not None,
+        organiser=organiser,
+    )
+
+
+def _still_standing(event: Event) -> list[int] | None:
+    return survivors(event) if event.plan.format == "knockout" and event.rounds else None
+
+
+def _attendance(entrant: Entrant, alive: list[int] | None) -> m.Attendance:
+    beaten = alive is not None and entrant.attendance == "in" and entrant.number not in alive
+    return "out" if beaten else entrant.attendance
+
+
+def _deal(game: Game) -> m.DealReport:
+    return m.DealReport(
+        race=game.dealt.race,
+        game_number=game.dealt.game_number,
+        over=bool(game.scored and game.scored.scores),
+        void=game.voided is not None,
+        seed=game.scored.seed if game.scored else b"",
+        number=game.dealt.number,
+    )
+
+
+def _marks(event: Event, round: Round, terms: dict[int, Term]) -> dict[int, m.Mark]:
+    marks = {}
+    for number in range(len(event.entrants)):
+        mark, term = round.mark(number), terms.get(number)
+        marks[number] = m.Mark(
+            outcome=mark.outcome,
+            points=mark.halves / 2,
+            home=mark.home,
+            wins=mark.wins,
+            place=mark.place,
+            corrected=mark.corrected,
+            buchholz=term.halves / 2 if term else 0,
+            why=_why(term) if term else "",
+        )
+    return marks
+
+
+def _why(term: Term) -> str:
+    if term.opponent is None:
+        return "own points"
+    if not term.missed:
+        return "their points"
+    return f"their {spell_points((term.halves - term.missed) / 2)} + {term.missed} missed × 0.5"

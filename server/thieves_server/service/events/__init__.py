@@ -1,0 +1,1 @@
+"""Running events: their logs, their rounds, and the connections that follow them."""

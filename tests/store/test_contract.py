@@ -157,6 +157,16 @@ async def test_two_servers_cannot_share_a_folder(open_store):
         await open_store(serving=True)
 
 
+@pytest.mark.parametrize("either_store", ["redis"], indirect=True)
+async def test_a_move_does_not_queue_behind_a_crowd(store):
+    await store.append(write(b"1"))
+    crowd = [asyncio.ensure_future(store.commit({}, {f"key {n}": b"x"})) for n in range(2000)]
+    await asyncio.sleep(0)
+    await store.append(write(b"2", 0, b"1", b"1"))
+    assert sum(commit.done() for commit in crowd) < 1000
+    assert all(await asyncio.gather(*crowd))
+
+
 class Heard(asyncio.Queue):
     def entry(self, *entry):
         self.put_nowait(entry)

@@ -36,8 +36,6 @@ async def peek(node: Node, session: Session, request: m.Peek) -> Reply:
 async def sign_in(node: Node, session: Session, request: m.SignIn) -> Reply:
     if session.signed_in:
         raise Refusal("signed-in", "this connection has signed in already")
-    if node.worker.trouble:
-        raise Refusal("unavailable", waiting_reason(node))
     player = await node.accounts.sign_in(request.name, request.secret, request.code, session.peer.address)
     session.player, session.signed_in = player, True
     journal.debug("signed in", name=player.name, address=session.peer.address)

@@ -34,6 +34,9 @@ from .base import (
 
 _TIMEOUT_SECONDS = 3
 _COPY_SECONDS = 3600
+_COMMON_CONNECTIONS = 12
+# For moves, ticks and the feed, which must not queue behind a crowd that is signing in.
+_RESERVED_CONNECTIONS = 4
 _RECORD_KEYS = (keys.RECORDS, keys.RECORD_ORDER)
 _TICK_KEYS = (keys.RECORDS, *map(keys.due, keys.SHARDS))
 _NEEDED_SETTINGS = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
@@ -49,7 +52,7 @@ class RedisStore(Store):
             # No retries here: an error does not mean that a write failed, and only the caller can find out.
             pool = BlockingConnectionPool.from_url(
                 url if "://" in url else f"redis://{url}",
-                max_connections=16,
+                max_connections=_COMMON_CONNECTIONS + _RESERVED_CONNECTIONS,
                 timeout=_TIMEOUT_SECONDS,
                 socket_timeout=_TIMEOUT_SECONDS,
                 socket_connect_timeout=_TIMEOUT_SECONDS,
@@ -66,6 +69,7 @@ class RedisStore(Store):
         given = pool.connection_kwargs
         self._place = given.get("path") or f"{given.get('host', 'localhost')}:{given.get('port', 6379)}"
         self._channel = keys.feed(given.get("db", 0))
+        self._common = asyncio.Semaphore(_COMMON_CONNECTIONS)
         self._node = secrets.token_bytes(8)
         self._listener: asyncio.Task[None] | None = None
 
@@ -93,13 +97,13 @@ class RedisStore(Store):
     async def _append(self, writes: list[Write]) -> list[int]:
         batch = _for_lua([(keys.of_log(write.log), write) for write in writes])
         positions: list[int] = msgpack.unpackb(
-            await self._run(scripts.APPEND, (), self._channel, self._node, batch)
+            await self._run(scripts.APPEND, (), self._channel, self._node, batch, urgent=True)
         )
         return positions
 
     async def _tick(self, lease: int, limit: int) -> Tick:
         now, claimed, soonest = await self._run(
-            scripts.TICK, _TICK_KEYS, CLOCK_KEY, LONGEST_TICK, lease, limit
+            scripts.TICK, _TICK_KEYS, CLOCK_KEY, LONGEST_TICK, lease, limit, urgent=True
         )
         return Tick(now, [log.decode() for log in claimed], now + lease, None if soonest < 0 else soonest)
 
@@ -194,15 +198,18 @@ class RedisStore(Store):
                 for log, position, entry in msgpack.unpackb(body, raw=True):
                     feed.entry(log.decode(), position, entry)
 
-    async def _run(self, script: str, names: Sequence[str], *arguments: str | bytes | int) -> Any:
+    async def _run(
+        self, script: str, names: Sequence[str], *arguments: str | bytes | int, urgent: bool = False
+    ) -> Any:
         try:
-            return await self._call("EVALSHA", _digest(script), len(names), *names, *arguments)
+            return await self._call("EVALSHA", _digest(script), len(names), *names, *arguments, urgent=urgent)
         except NoScriptError:
-            return await self._call("EVAL", script, len(names), *names, *arguments)
+            return await self._call("EVAL", script, len(names), *names, *arguments, urgent=urgent)
 
-    async def _call(self, *command: str | bytes | int) -> Any:
-        with self._failures():
-            return await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]
+    async def _call(self, *command: str | bytes | int, urgent: bool = False) -> Any:
+        async with contextlib.nullcontext() if urgent else self._common:
+            with self._failures():
+                return await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]
 
     @contextlib.contextmanager
     def _failures(self) -> Iterator[None]:

@@ -13,7 +13,7 @@ from typing import Any
 from thieves_protocol.address import parse_place
 from thieves_protocol.errors import BadInput
 from thieves_protocol.invites import parse_invite
-from thieves_protocol.text import clean_name, quoted
+from thieves_protocol.text import clean_name, name_key, quoted
 
 from .keys import ACTIONS, LAYOUTS, RESERVED, Keymap, parse_key
 
@@ -78,7 +78,8 @@ def _decoded(content: bytes) -> str:
             text = content.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = content.decode("cp1252", "replace")
-    return re.sub(r"\r+\n?", "\n", text)
+    # Text copied from a web page brings no-break spaces with it.
+    return re.sub(r"\r+\n?", "\n", text).replace("\u00a0", " ")
 
 
 def _syntax_error(text: str, message: str) -> str:
@@ -175,7 +176,7 @@ def _column_keys(value: object) -> tuple[str, ...]:
     usual = tuple(LAYOUTS["qwerty"])
     if not isinstance(value, list):
         text = unicodedata.normalize("NFC", _text(value))
-        value = list(LAYOUTS.get(text.strip().lower()) or "".join(text.split()))
+        value = list(LAYOUTS.get(name_key(text).rstrip(".")) or "".join(text.split()))
     keys = _key_list(value)
     if len(keys) > len(usual):
         raise BadInput(f"no game has more than {len(usual)} columns")

@@ -6,7 +6,7 @@ from thieves_server.domain.race.replays import trace
 def track(moves):
     """Indian's first deal, in which columns 5 and 8 end in aces."""
     made = Track(Record(game="indian", number=1, moves=moves.split()))
-    made.take(trace(made.record).boards)
+    made.take(trace(made.record))
     return made
 
 

@@ -148,7 +148,8 @@ def destination(shell: Shell, opens: Opens | None) -> Screen:
     """Where an accepted invite leads."""
     if opens in ("server", "identity"):
         shell.server = shell.place
-        shell.tell(f"Welcome, {shell.name}.")
+        way_back = f" Next time: thieves --server {shell.place}" if shell.place else ""
+        shell.tell(f"Welcome, {shell.name}.{way_back}")
         return Menu(shell)
     return RaceScreen(shell)
 

@@ -35,7 +35,7 @@ class ChatBox:
         if key == "enter":
             self._send()
         elif key == "esc":
-            self._stop()
+            self.stop()
         elif self._editor:
             self._editor.press(key)
 
@@ -76,14 +76,14 @@ class ChatBox:
         canvas.put(y, 0, " " * canvas.width)
         x = canvas.put(y, 1, "Say to spectators: " if apart else "Say: ", ACCENT)
         self._editor.draw(canvas, y, x, canvas.width - x - 1)
-        draw_key_bar(canvas, [Choice("enter", "send", self._send), Choice("esc", "cancel", self._stop)])
+        draw_key_bar(canvas, [Choice("enter", "send", self._send), Choice("esc", "cancel", self.stop)])
 
     def _send(self) -> None:
         if self._editor and self._editor.text.strip():
             self._shell.send(Say(self._editor.text))
-        self._stop()
+        self.stop()
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
         self._editor = None
 
 

@@ -39,10 +39,6 @@ class RaceScreen(Screen):
             self.hear(progress)
         self._follow()
 
-    def uncover(self) -> None:
-        if not (self.shell.state.race or self.shell.state.queued):
-            self.close()
-
     def leave(self) -> None:
         race = self.shell.state.race
         if race and race.event:
@@ -63,7 +59,12 @@ class RaceScreen(Screen):
     def hear(self, reply: Reply) -> None:
         state = self.shell.state
         if self._race_id() != self._race:
-            if not self._race and state.race and state.race.rated:
+            if not (state.race or state.queued):
+                self.close()
+                return
+            if state.race is None:
+                self.chat.stop()
+            elif not self._race and state.race.rated:
                 self.shell.ring()
             self._race, self._stage = self._race_id(), None
             self.timeline, self.shows_boards = Timeline(), False
@@ -101,11 +102,10 @@ class RaceScreen(Screen):
         kind = self._kind()
         if self._stage is None or type(self._stage) is not kind:
             self._stage = kind(self)
-            self.captures_mouse, self.tick_seconds = kind.captures_mouse, kind.tick_seconds
             self._stage.open()
             # Help, a question or a replay belongs to the stage that is over, and must not hide this one.
-            if kind is not Queueing:
-                self.shell.surface(self)
+            self.shell.surface(self)
+        self.captures_mouse, self.tick_seconds = self._stage.captures_mouse, self._stage.tick_seconds
         return self._stage
 
     def _kind(self) -> type[Stage]:

@@ -6,10 +6,10 @@ from thieves_protocol.messages.race import Racer, RaceView, Result
 from thieves_protocol.times import MINUTE, SECOND, clock_face
 
 from ..base import Choice, Screen, Shell
-from ..canvas import BAD, BOLD, PLAIN, WARNING, Canvas, Span
+from ..canvas import BAD, BOLD, FAINT, PLAIN, WARNING, Canvas, Span
 from ..help import Help
 from ..widgets import draw_header, draw_key_bar, draw_status
-from ..words import race_detail
+from ..words import is_practice, race_detail
 from .chart import Timeline
 from .chat import ChatBox
 
@@ -57,12 +57,12 @@ class Stage(Screen):
         ]
 
     def help_choice(self) -> Choice:
-        game = self.race.game
-        return Choice(
-            f"{self.shell.settings.keys.of('help')} f1",
-            "help",
-            lambda: self.shell.push(Help(self.shell, game, self.clock)),
-        )
+        return Choice(f"{self.shell.settings.keys.of('help')} f1", "help", self._help)
+
+    def _help(self) -> None:
+        self.shell.push(Help(self.shell, self.race.game, self.clock))
+        if self.race.watch and self.race.phase == "racing" and not is_practice(self.race):
+            self.shell.tell(f"To watch: thieves watch {self.shell.invite(self.race.watch)}", FAINT)
 
     def clock(self) -> Span | None:
         race = self.shell.state.race

@@ -31,12 +31,15 @@ class Queueing(Stage):
 
 
 class Room(Stage):
-    captures_mouse = False
-
     def open(self) -> None:
         """Nobody needs to tell a bot that they are ready. Between games there is a result to read first."""
         if self.race.you is not None and self._only_bots() and self.race.game_number == 1:
             self.shell.send(Ready())
+        self.tick()
+
+    def tick(self) -> None:
+        # While a seat is empty, the mouse is for selecting the invite.
+        self.captures_mouse = len(self.racers) >= self._seats()
 
     def choices(self) -> list[Choice]:
         race, me, send = self.race, self.shell.state.me, self.shell.send

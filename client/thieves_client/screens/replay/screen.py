@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from thieves_protocol.errors import ThievesError
+from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.lobby import Boards, Retry, Review, Reviewed, Reviewing, Trace
 from thieves_protocol.messages.race import GameInfo
@@ -54,10 +54,10 @@ class ReplayScreen(Screen):
         self._tracks = [Track(record) for record in records]
         self._track = self._tracks[0]
         self._other: Track | None = None
-        self._game: GameInfo | None = None
         self._index = 0
         self._wanted_draw: int | None = None  # where to go once the chosen track has its boards
-        self._speed = 2
+        self._speed = 1
+        self._rest_until = 0.0  # after a server has asked for patience
         self._due: float | None = None  # when the next move shows, while playing
         self._reviewing: Reviewing | None = None
         self._reviews: dict[Track, Reviewed] = {}
@@ -72,6 +72,9 @@ class ReplayScreen(Screen):
             self._reviewing = reply
 
     def tick(self) -> None:
+        if self.shell.seconds() >= self._rest_until:
+            for track in filter(None, (self._track, self._other)):
+                self._load(track)
         while self._due is not None and self.shell.seconds() >= self._due:
             self._index = min(self._index + 1, self._track.end)
             self._due = self._next_due(self._due)
@@ -96,7 +99,7 @@ class ReplayScreen(Screen):
             Choice("c", "compare" if several else "", self._next_other),
             Choice("d", "divergence" if self._other else "", self._go_to_divergence),
             *([Choice("w", "winning line", partial(self._show_line, winning))] if winning else []),
-            Choice("v", "review" if self._game and self._game.solver else "", self._review),
+            Choice("v", "review" if self._track.game and self._track.game.solver else "", self._review),
             Choice("p", "retry", self._retry),
             Choice("s", "save", partial(save_replay, self.shell, self._records)),
             Choice("?", "keys", lambda: self.shell.push(KeyList(self.shell, "Replay", _KEYS))),
@@ -110,10 +113,10 @@ class ReplayScreen(Screen):
             f"deal {record.number}" if record.number else "",
             day(record.date) if record.date else "",
         ]
-        title = self._game.title if self._game else "Thieves"
+        title = self._track.game.title if self._track.game else "Thieves"
         draw_header(canvas, self.shell.state, title, " · ".join(filter(None, facts)))
-        if self._game and self._track.boards:
-            self._draw_boards(canvas, self._game)
+        if self._track.game and self._track.boards:
+            self._draw_boards(canvas, self._track.game)
             self._draw_timeline(canvas)
         draw_status(canvas, self.shell.status if self.shell.status[0] else self._status())
         if self._reviewing:
@@ -135,8 +138,8 @@ class ReplayScreen(Screen):
                 ended = " (ended)" if index == track.end else ""
                 x = canvas.put(area.y, part.x + 1, track.name, BOLD if side else ACCENT, half - 22)
                 canvas.put(area.y, x, f"  move {index}{ended}", FAINT)
-                lay_out(part, game, cards, panel=False).draw(
-                    canvas, game, board, Marks(last=last_spot(board))
+                lay_out(part, track.game or game, cards, panel=False).draw(
+                    canvas, track.game or game, board, Marks(last=last_spot(board))
                 )
             for y in range(area.y, area.y + area.height):
                 canvas.put(y, half, "│", FAINT)
@@ -202,11 +205,13 @@ class ReplayScreen(Screen):
 
     def _load(self, track: Track) -> None:
         def loaded(boards: Boards) -> None:
-            self._game = boards.game
-            track.take(boards.boards)
+            track.take(boards)
             self._settle()
 
         def failed(error: ThievesError) -> None:
+            if isinstance(error, Refusal) and error.code in ("busy", "too-fast"):
+                track.asked, self._rest_until = False, self.shell.seconds() + 1
+                return
             self._tracks.remove(track)
             good = [other for other in self._tracks if other.boards]
             if not good:
@@ -265,8 +270,7 @@ class ReplayScreen(Screen):
     def _next_other(self) -> None:
         others = [None, *(track for track in self._tracks if track is not self._track)]
         self._other = others[(others.index(self._other) + 1) % len(others)]
-        if self._other:
-            self._load(self._other)
+        self.tick()
 
     def _go_to_divergence(self) -> None:
         if (index := self._divergence()) is not None:

@@ -5,7 +5,8 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from thieves_protocol.messages.race import Board
+from thieves_protocol.messages.lobby import Boards
+from thieves_protocol.messages.race import Board, GameInfo
 from thieves_protocol.records import Record, spell_record
 
 _UNTIMED_MOVE = 500
@@ -17,6 +18,7 @@ class Track:
         self.record = record
         self.starts_at = starts_at  # where a review's line leaves the game that was played
         self.boards: list[Board] = []  # empty until the server has traced the record
+        self.game: GameInfo | None = None
         self.asked = False
         self._draws: list[int] = []
 
@@ -33,9 +35,9 @@ class Track:
     def end(self) -> int:
         return len(self.boards) - 1
 
-    def take(self, boards: list[Board]) -> None:
-        self.boards = boards
-        self._draws = list(accumulate(int(board.last == "draw") for board in boards))
+    def take(self, traced: Boards) -> None:
+        self.game, self.boards = traced.game, traced.boards
+        self._draws = list(accumulate(int(board.last == "draw") for board in self.boards))
 
     def draws_at(self, index: int) -> int:
         return self._draws[index]

@@ -90,7 +90,7 @@ def _draw_foundations(canvas: Canvas, first: Area, board: Board, marks: Marks) -
 def _draw_stock(canvas: Canvas, area: Area, game: GameInfo, board: Board, marks: Marks) -> None:
     if board.stock:
         draw_card(canvas, area, "", "", BACK)
-        count = str(board.stock).center(area.width - 2)
+        count = f"{board.stock:^{area.width - 2}}"
         middle = area.y + (area.height - 1) // 2
         canvas.put(middle, area.x + (area.width - len(count)) // 2, count, Style("text", "card", bold=True))
         clickable(canvas, area, marks, Spot(STOCK))

@@ -12,6 +12,7 @@ PLAYERS = 2000
 SECONDS = 15
 P99_MS = 50
 STEP, STEP_SECONDS, MOST = 1000, 6, 8000
+_GIVES_BACK_WITHIN = 11
 
 
 async def measure() -> dict[str, float]:
@@ -67,4 +68,4 @@ async def _until_forgotten(server: Server) -> None:
     async with asyncio.timeout(60):
         while server.metric("logs"):
             await asyncio.sleep(0.5)
-    await asyncio.sleep(2)
+    await asyncio.sleep(_GIVES_BACK_WITHIN)

@@ -10,7 +10,7 @@ from typing import Any
 from thieves_protocol.address import Address
 from thieves_protocol.errors import ThievesError
 
-from . import journal, stored
+from . import journal, memory, stored
 from .config import Config
 from .runner import Kind, Runner
 from .service import access, thinkers
@@ -38,6 +38,7 @@ from .tasks import Tasks
 KINDS: dict[str, Kind[Any, Any]] = {RACE.noun: RACE, EVENT.noun: EVENT}
 
 _EXPIRE_EVERY_SECONDS = 60
+_TIDY_EVERY_SECONDS = 10
 
 
 class Node:
@@ -47,6 +48,7 @@ class Node:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.sessions: set[Session] = set()
+        self.departed = 0  # sessions, since memory was last given back
         self.counts: Counter[str] = Counter()
         # Only a local server can be opened to the LAN while it runs.
         self.share: Callable[[str], Awaitable[Address]] | None = None
@@ -121,6 +123,11 @@ class Node:
             self.runner.sweep()
             self.accounts.guesses.sweep()
             self.chatter.sweep()
+            if second % _TIDY_EVERY_SECONDS == 0 and memory.worth_collecting(
+                self.departed, len(self.sessions)
+            ):
+                self.departed = 0
+                memory.give_back()
             self.rooms.warn_the_idle(self.store.now())
             if self.sessions:
                 with contextlib.suppress(Unavailable):

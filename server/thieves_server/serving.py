@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import signal
 from collections.abc import AsyncIterator
 
@@ -10,7 +9,7 @@ from thieves_protocol.address import Address
 from thieves_protocol.invites import Invite
 from thieves_protocol.messages.session import Role
 
-from . import journal, stored
+from . import journal, memory, stored
 from .config import Config
 from .net import tls
 from .net.addresses import invite_address, spoken_trust
@@ -31,9 +30,7 @@ async def running(config: Config) -> AsyncIterator[tuple[Node, Listener, asyncio
     listener = Listener(node)
     try:
         await node.start()
-        # What exists by now lives for good, and each full collection would stall moves to look at it.
-        gc.freeze()
-        gc.set_threshold(20_000, 10, 20)
+        memory.collect_rarely()
         yield node, listener, stopping
         journal.info("draining", connections=len(listener.connections))
         await listener.drain()

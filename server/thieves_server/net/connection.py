@@ -64,6 +64,7 @@ class Connection:
             pass
         finally:
             self._node.sessions.discard(session)
+            self._node.departed += 1
             self.socket.on_cut = None
             session.close()
 

@@ -75,6 +75,6 @@ def pong(node: Node) -> m.Pong:
 def waiting_reason(node: Node, trouble: str = "") -> str:
     """For players. The store's own words name its address, so they go only to the log."""
     words = (trouble or node.worker.trouble).lower()
-    if any(sign in words for sign in ("full", "no space", "oom", "misconf")):
+    if any(sign in words for sign in ("full", "no space", "maxmemory", "misconf")):
         return "the server's disk or memory is full; nothing is lost, and clocks stand still"
     return "the server is waiting for its store; nothing is lost, and clocks stand still"

@@ -30,6 +30,7 @@ class Worker:
         self._alarm = asyncio.Event()
         self._leases: dict[str, int] = {}  # of the logs being tended
         self._failure = ""
+        self._reported = False
         self._asked_at: float | None = None
         self._next_tick = 0
 
@@ -48,23 +49,28 @@ class Worker:
         while True:
             # While moves cannot be stored the clock stands still, even if a tick could be.
             seconds = _TICK_SECONDS / 4 if self._runner.troubles else await self._tick()
+            self._report(self._failure or next(iter(self._runner.troubles.values()), ""))
             self._next_tick = self._store.now() + int(seconds * 1000)
             await asyncio.sleep(_GATHER_SECONDS)
             await nap(self._alarm, seconds - _GATHER_SECONDS)
+
+    def _report(self, failure: str) -> None:
+        if failure and not self._reported:
+            journal.warn("store down", reason=failure)
+        elif self._reported and not failure:
+            journal.info("store back")
+        self._reported = bool(failure)
 
     async def _tick(self) -> float:
         self._asked_at = time.monotonic()
         try:
             tick = await self._store.tick(_LEASE, max(_MOST_AT_ONCE - len(self._leases), 1))
         except Unavailable as error:
-            if not self._failure:
-                journal.warn("store down", reason=str(error))
             self._failure = str(error)
             return _TICK_SECONDS
         finally:
             self._asked_at = None
         if self._failure:
-            journal.info("store back")
             self._failure = ""
             self._runner.resync()
         for log in tick.claimed:

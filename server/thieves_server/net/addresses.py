@@ -10,6 +10,7 @@ from thieves_protocol.errors import ThievesError
 from ..config import Config
 
 _IPV6_HOUSEHOLD = 64
+_WITH_PORT = re.compile(r"^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$")
 _NAMES_A_PORT = re.compile(r"(\[.*\]|[^:]*):\d+/*")
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "utun", "tun", "tailscale", "wg")
 
@@ -23,7 +24,8 @@ def client_address(peer: str, forwarded: Iterable[str], config: Config) -> str:
         if not hops or not any(address in proxy for proxy in config.trusted_proxy):
             break
         try:
-            address = ipaddress.ip_address(hops.pop())
+            # Some proxies add the client's port.
+            address = ipaddress.ip_address(_WITH_PORT.sub(r"\1\2", hops.pop()).partition("%")[0])
         except ValueError:
             break
     if address.version == 4:

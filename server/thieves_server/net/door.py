@@ -15,6 +15,7 @@ from .addresses import client_address, is_trusted_proxy
 MOST_ARRIVING = 2048
 # Room for those past an address's limit to be told why they are turned away.
 SPARE_ARRIVALS = 64
+_SHED_AT_A_TIME = 4
 # A flood is parsed a buffer at a time, and a stalled reader fills one before it shows.
 _RECEIVE_BUFFER = 16 * 1024
 _SEND_BUFFER = 64 * 1024
@@ -33,6 +34,7 @@ class Porch:
     """
 
     def __init__(self, config: Config, most: int, on_shed: Callable[[], None]) -> None:
+        self.just_shed = 0
         self._config = config
         self._most = most
         self._on_shed = on_shed
@@ -64,6 +66,7 @@ class Porch:
 
     def _shed_oldest(self, links: dict[tuple[str, int], socket.socket]) -> None:
         self._count -= 1
+        self.just_shed += 1
         # Not closed: the event loop owns the descriptor, and closes it on reading the end.
         with contextlib.suppress(OSError):
             links.pop(next(iter(links))).shutdown(socket.SHUT_RDWR)
@@ -74,6 +77,10 @@ class _Door(socket.socket):
     porch: Porch
 
     def accept(self) -> tuple[socket.socket, Any]:
+        if self.porch.just_shed >= _SHED_AT_A_TIME:
+            # The loop accepts until this error, and only then closes those that were shed.
+            self.porch.just_shed = 0
+            raise BlockingIOError
         link, peer = super().accept()
         self.porch.arrive(link, peer[:2])
         return link, peer

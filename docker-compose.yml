@@ -1,0 +1,96 @@
+# Two nodes and a Redis behind a proxy. This prints the invite:
+#
+#     THIEVES_PUBLIC_URL=club.example:4040 docker compose up
+#
+# See docs/hosting.md.
+name: thieves
+
+x-thieves: &thieves
+  build: .
+  depends_on:
+    redis: {condition: service_healthy}
+
+x-node: &node
+  <<: *thieves
+  command: [run]
+  environment:
+    THIEVES_REDIS: &redis redis://redis:6379/0
+    THIEVES_HOST: 0.0.0.0
+    THIEVES_PORT: "4040"
+    # The proxy ends TLS with the server's own key, so invites carry that key's fingerprint.
+    THIEVES_PLAIN: "true"
+    THIEVES_PINNED: "true"
+    THIEVES_PUBLIC_URL: ${THIEVES_PUBLIC_URL:-127.0.0.1:4040}
+    # Any address is safe only because no node publishes a port, and the proxy overwrites the header.
+    THIEVES_TRUSTED_PROXY: 0.0.0.0/0,::/0
+    THIEVES_PRIVATE: ${THIEVES_PRIVATE:-false}
+    THIEVES_METRICS_TOKEN: ${THIEVES_METRICS_TOKEN:-}
+    THIEVES_KEEP_REPLAYS: ${THIEVES_KEEP_REPLAYS:-0}
+  healthcheck:
+    test:
+      - CMD
+      - python
+      - -c
+      - >-
+        import http.client, os, sys;
+        node = http.client.HTTPConnection("127.0.0.1", int(os.environ["THIEVES_PORT"]));
+        node.request("GET", "/healthz");
+        sys.exit(node.getresponse().status != 200)
+    interval: 5s
+    timeout: 4s
+    start_period: 20s
+  ulimits: &files
+    nofile: 65536
+  init: true
+  restart: unless-stopped
+
+services:
+  redis:
+    image: redis:7-alpine
+    command: [redis-server, --appendonly, "yes", --appendfsync, always, --maxmemory-policy, noeviction]
+    volumes: ["redis:/data"]
+    healthcheck:
+      # While it loads its data, Redis answers with an error and redis-cli still succeeds.
+      test: [CMD-SHELL, "redis-cli ping | grep -q PONG"]
+      interval: 2s
+      start_period: 60s
+    restart: unless-stopped
+
+  key:
+    <<: *thieves
+    command: [key, /keys/server.pem]
+    environment:
+      THIEVES_REDIS: *redis
+    volumes: ["keys:/keys"]
+
+  node1: *node
+  node2: *node
+
+  proxy:
+    image: haproxy:2.6-alpine
+    # The key file is its owner's alone.
+    user: "10040"
+    environment:
+      LISTEN: ":4040"
+      HEALTH: 127.0.0.1:8404
+      KEY: /keys/server.pem
+      NODE1: node1:4040
+      NODE2: node2:4040
+      CONNECTIONS: "20000"
+    ports: ["4040:4040"]
+    volumes:
+      - ./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro
+      - keys:/keys:ro
+    depends_on:
+      key: {condition: service_completed_successfully}
+      node1: {condition: service_started}
+      node2: {condition: service_started}
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8404/"]
+      interval: 5s
+    ulimits: *files
+    restart: unless-stopped
+
+volumes:
+  redis:
+  keys:

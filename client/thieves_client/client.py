@@ -19,7 +19,7 @@ from thieves_protocol.errors import BadInput, Refusal, ThievesError
 from thieves_protocol.invites import Invite
 from thieves_protocol.messages.base import Refused, Reply, Request
 from thieves_protocol.messages.lobby import Queue
-from thieves_protocol.messages.race import Join, Leave, OpenRace, Options, Play, Resume, Watch
+from thieves_protocol.messages.race import Done, Forfeit, Join, Leave, OpenRace, Options, Play, Resume, Watch
 from thieves_protocol.messages.session import Invitation, Ping, Pong, Share, Shared, Welcome
 from thieves_protocol.text import plain
 
@@ -186,7 +186,7 @@ class Client:
         a refusal drops the ones behind it with the code `stale`.
         """
         board = self.state.board
-        return self.send(Play(move, (board.step if board else 0) + len(self._plays()), auto))
+        return self.send(Play(move, (board.step if board else 0) + len(self._pending(Play)), auto))
 
     async def open_race(self, options: Options | None = None) -> None:
         await self.send(OpenRace(options or Options(), secrets.token_bytes(16)))
@@ -330,12 +330,13 @@ class Client:
         race = self.state.race
         fresh = self.state.take(reply)
         if race and (self.state.race is None or self.state.race.race != race.race):
-            self._drop_plays()
+            # Sent again after a reconnect, an ending would end my game in the race that came next.
+            self._drop(Play, Done, Forfeit)
         if asked:
             if asked.request.follows:
                 self._following = asked.request
             elif isinstance(asked.request, Leave):
-                self._following = None
+                self._following = self.state.event = None
                 self.state.leave()
             self._settle(asked, reply)
         if fresh:
@@ -355,14 +356,14 @@ class Client:
         if asked:
             self._settle(asked, refusal)
             if isinstance(asked.request, Play):
-                self._drop_plays()
+                self._drop(Play)
             self._tell(refused)
 
-    def _plays(self) -> list[_Asked]:
-        return [asked for asked in self._asked.values() if isinstance(asked.request, Play)]
+    def _pending(self, *kinds: type[Request]) -> list[_Asked]:
+        return [asked for asked in self._asked.values() if isinstance(asked.request, kinds)]
 
-    def _drop_plays(self) -> None:
-        for asked in self._plays():
+    def _drop(self, *kinds: type[Request]) -> None:
+        for asked in self._pending(*kinds):
             self._settle(asked, Refusal("stale", "the board changed before this move was played"))
 
     def _settle(self, asked: _Asked, outcome: Reply | ThievesError) -> None:

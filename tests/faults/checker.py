@@ -1,16 +1,19 @@
 """Compares what players were told with what the store holds."""
 
 import asyncio
+import itertools
 from collections import Counter
 from dataclasses import dataclass
 
 from thieves_protocol.messages.lobby import Rating
 from thieves_server import stored
 from thieves_server.domain.careers import Career
+from thieves_server.domain.event import facts as event_facts
+from thieves_server.domain.event.views import standings_view
 from thieves_server.domain.race import facts as f
 from thieves_server.domain.race.ranking import places
 from thieves_server.domain.race.state import apply
-from thieves_server.service.races import RACE
+from thieves_server.node import KINDS
 from thieves_server.store import make_store
 
 _FIRST_RATING = 1500
@@ -21,6 +24,7 @@ class Evidence:
     diaries: dict  # by name
     records: dict  # by key
     races: dict  # by ID: (time, fact)
+    events: dict  # the same
 
 
 async def gather_evidence(redis, diaries):
@@ -29,12 +33,14 @@ async def gather_evidence(redis, diaries):
     await store.open()
     try:
         while True:
-            evidence = Evidence(diaries, {}, {})
+            evidence = Evidence(diaries, {}, {}, {})
             async for kind, key, values in store.snapshot():
                 if kind == "record":
                     evidence.records[key] = values[0]
-                elif key.startswith("race:"):
-                    evidence.races[key.removeprefix("race:")] = [RACE.decode(entry)[1:] for entry in values]
+                else:
+                    noun, _, id = key.partition(":")
+                    logs = {"race": evidence.races, "event": evidence.events}[noun]
+                    logs[id] = [KINDS[noun].decode(entry)[1:] for entry in values]
             if all(race.settled or not race.closed for race, _ in map(_replay, evidence.races.values())):
                 return evidence
             await asyncio.sleep(0.2)
@@ -61,6 +67,8 @@ def check(evidence):
         missing = (diary.boards.keys() | diary.results.keys()) - evidence.races.keys()
         findings += [("lost", f"{name} played in {id}, which is not stored") for id in missing]
         findings += _check_career(evidence, name, finished)
+    for id, log in evidence.events.items():
+        findings += _check_standings(evidence, id, log, finished)
     return findings
 
 
@@ -106,6 +114,8 @@ def _check_result(evidence, race, log):
         return
     if (count := sum(isinstance(fact, f.Settled) for _, fact in log)) != 1:
         yield "result", f"{race.id} was settled {count} times"
+    if left := [key for key in evidence.records if key.startswith(("live/", "seat/")) and race.id in key]:
+        yield "result", f"{race.id} is settled and still has {left}"
     outcome = evidence.records.get(stored.outcome(race.id))
     if outcome is None or stored.decode(outcome, stored.Outcome).places != places(race):
         yield "result", f"the stored outcome of {race.id} is not the log's"
@@ -146,8 +156,35 @@ def _check_career(evidence, name, finished):
         yield "rating", f"the leaderboard has {rows} for {name}"
 
 
+def _check_standings(evidence, id, log, finished):
+    """Points are worked out here from the races alone: 1 for each player beaten, a half for each tie."""
+    deals = [fact.race for _, fact in log if isinstance(fact, event_facts.Dealt)]
+    played = [race for race, facts in evidence.races.items() if facts[0][1].setup.event == id]
+    counts = Counter(type(fact) for _, fact in log)
+    steps = [counts[kind] for kind in (event_facts.Paired, event_facts.Scored, event_facts.RoundClosed)]
+    if sorted(deals) != sorted(played) or set(steps) != {len(deals)} or not finished.keys() >= set(deals):
+        yield "standings", f"event {id} dealt {deals}, has the races {played}, and took {steps} steps"
+        return
+    after = [Counter()]
+    for race in deals:
+        seats, points = places(finished[race]), after[-1].copy()
+        for me, other in itertools.permutations(seats, 2):
+            if me.table == other.table and me.status not in ("forfeit", "absent"):
+                points[me.name] += (me.place < other.place) + (me.place == other.place) / 2
+        after.append(points)
+    event = None
+    for at, fact in log:
+        event = KINDS["event"].apply(event, fact, at)
+    told = [standings for diary in evidence.diaries.values() for standings in diary.standings]
+    for standings in (standings_view(event), *told):
+        if standings.event == id:
+            shown = Counter({row.name: row.points for row in standings.rows})
+            if shown != after[standings.rounds] or (standings.final and standings.rounds != len(deals)):
+                yield "standings", f"event {id} had {shown} after {standings.rounds} rounds, of {after}"
+
+
 def figures(evidence):
-    counts = Counter()
+    counts = Counter(events=len(evidence.events))
     for log in evidence.races.values():
         setup = log[0][1].setup
         counts["event races" if setup.event else "quick matches" if setup.rated else "friendly races"] += 1

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from thieves_server import stored
 from thieves_server.domain.careers import Career, add_race
+from thieves_server.domain.event.facts import RoundClosed, Scored
 from thieves_server.domain.race import facts as f
 from thieves_server.domain.race.state import apply
 
@@ -81,3 +82,18 @@ def a_race_is_rated_twice(evidence):
 def a_race_is_not_rated(evidence):
     (key, _), (career, _) = _careers(evidence, _rated_log(evidence))
     evidence.records[key] = stored.encode(replace(career, skills={}))
+
+
+@plant("standings")
+def a_round_is_scored_twice(evidence):
+    log = next(iter(evidence.events.values()))
+    log.append(log[_last(log, Scored)])
+
+
+@plant("standings")
+def points_are_given_twice(evidence):
+    log = next(iter(evidence.events.values()))
+    for index, (at, fact) in enumerate(log):
+        if isinstance(fact, RoundClosed):
+            marks = tuple(replace(mark, halves=mark.halves * 2) for mark in fact.marks)
+            log[index] = at, replace(fact, marks=marks)

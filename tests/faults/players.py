@@ -1,11 +1,13 @@
 """Scripted players, who keep a diary of all that the server tells them."""
 
 import asyncio
+import itertools
 from collections import defaultdict
 from dataclasses import dataclass, field
 
 from thieves_client.client import Client
 from thieves_protocol.errors import Refusal
+from thieves_protocol.messages.events import EventView, OpenEvent, Organise, Standings
 from thieves_protocol.messages.lobby import Queue
 from thieves_protocol.messages.race import Board, Done, Forfeit, Join, OpenRace, Options, Ready, Result
 
@@ -40,7 +42,7 @@ class Player:
             try:
                 return await self.client.send(request)
             except Refusal as refusal:
-                if refusal.code != "unavailable":
+                if refusal.code not in ("unavailable", "link-lost"):
                     raise
             await asyncio.sleep(0.2)
 
@@ -58,13 +60,28 @@ class Player:
                 self.diary.moves[race].append(move)
                 self.acknowledged += 1
             self.link.acknowledged()
-        await self.ask(Forfeit() if self._random.random() < 0.1 else Done())
+        try:
+            await self.ask(Forfeit() if self._random.random() < 0.1 else Done())
+        except Refusal as refusal:
+            # It was stored unheard, and the link came back in the event's next round.
+            if refusal.code != "stale":
+                raise
         return race
 
     async def race(self):
         await self.ask(Ready())
         race = await self.play_out()
         await self.client.until(lambda _: self.diary.results.get(race))
+
+    async def play_event(self, event):
+        def over():
+            return any(told.event == event and told.final for told in self.diary.standings[-1:])
+
+        def dealt(state):
+            return state.board and state.race.race not in self.diary.moves
+
+        while await self.client.until(lambda state: over() or dealt(state)) and not over():
+            await self.play_out()
 
     def _choose(self, board):
         homing = [move for move in board.offers if move.endswith(">f")]
@@ -77,6 +94,8 @@ class Player:
             self.diary.boards[self.state.race.race].append(reply)
         elif isinstance(reply, Result):
             self.diary.results[reply.race].append(reply)
+        elif isinstance(reply, Standings):
+            self.diary.standings.append(reply)
 
 
 async def friendly_races(players, random, more):
@@ -96,3 +115,20 @@ async def quick_matches(players, more):
 
     while more():
         await asyncio.gather(*map(match, players))
+
+
+async def events(players, random, more):
+    """For four players, so that there are no byes."""
+    organiser = players[0]
+    for format in itertools.takewhile(
+        lambda _: more(), itertools.cycle(("all-play", "swiss", "round-robin"))
+    ):
+        options = Options(players=len(players), countdown=0)
+        rounds = 0 if format == "round-robin" else 2
+        await organiser.ask(OpenEvent("Storm", options, format, rounds, 0, random.randbytes(16)))
+        event = organiser.state.latest(EventView)
+        for player in players:
+            await player.ask(Join(event.join))
+        playing = asyncio.gather(*(player.play_event(event.event) for player in players))
+        await organiser.ask(Organise(event.event, "start", round=1))
+        await playing

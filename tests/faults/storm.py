@@ -9,7 +9,7 @@ from random import Random
 
 from tests.faults.checker import gather_evidence
 from tests.faults.links import CUTS, Link
-from tests.faults.players import Player, friendly_races, quick_matches
+from tests.faults.players import Player, events, friendly_races, quick_matches
 from tests.support.servers import Redis, Server
 
 FAULTS = (*CUTS, "kill node", "kill every node", "drain node", "stall node", "kill redis", "stall redis")
@@ -38,11 +38,12 @@ class Storm:
             games = [
                 friendly_races(await self._seat("Friend", 3), Random(self._seed), lambda: self._raging),
                 quick_matches(await self._seat("Seeker", 4), lambda: self._raging),
+                events(await self._seat("Entrant", 4), Random(self._seed), lambda: self._raging),
             ]
             async with asyncio.TaskGroup() as group:
-                for game in games:
-                    group.create_task(game)
+                games = [group.create_task(game) for game in games]
                 await self._rage(rounds)
+                await self._until(lambda: all(game.done() for game in games))
             return await gather_evidence(self.redis, {player.name: player.diary for player in self.players})
 
     async def _seat(self, title, count):
@@ -120,6 +121,6 @@ class Storm:
         for polls in itertools.count():
             if condition():
                 return
-            stuck = [(p.name, p.state.link, p.state.race and p.state.race.phase) for p in self.players]
+            stuck = [(p.name, p.state.link, p.state.race and p.state.race.race) for p in self.players]
             assert polls < _PATIENCE_SECONDS * 50, f"nothing moves after {self.faults}: {stuck}"
             await asyncio.sleep(0.02)

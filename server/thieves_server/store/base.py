@@ -22,6 +22,8 @@ CLOCK_KEY = "clock"
 LONGEST_TICK = 1000
 CONTROL = 0
 _LARGEST_BATCH = 500
+# A trip costs as much CPU as several moves. While they come in company, trips are spaced out this much.
+_BUSY_TRIP_SECONDS = 0.005
 
 
 class Unavailable(ThievesError):
@@ -109,6 +111,7 @@ class Store(ABC):
         try:
             while self._batch:
                 batch, self._batch = self._batch[:_LARGEST_BATCH], self._batch[_LARGEST_BATCH:]
+                began = time.monotonic()
                 try:
                     positions = await self._append([write for write, _ in batch])
                 except Exception as error:
@@ -119,6 +122,8 @@ class Store(ABC):
                 for (_, landed), position in zip(batch, positions, strict=True):
                     if not landed.done():
                         landed.set_result(position)
+                if len(batch) + len(self._batch) > 2 and len(self._batch) < _LARGEST_BATCH:
+                    await asyncio.sleep(began + _BUSY_TRIP_SECONDS - time.monotonic())
         finally:
             self._writer = None
 

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tests.support.servers import Proxy, Server, stop_local_server
-from tests.support.terminal import Terminal, bot_game
+from tests.support.terminal import Terminal, winning_game
 from thieves_protocol.notation import DRAW
 
 _ROUND_TRIP = 0.150
@@ -55,8 +55,8 @@ def _start(home: Path) -> float:
 def _card_moves(terminal: Terminal) -> list[float]:
     times: list[float] = []
     terminal.expect("Q end")
-    for count, (move, keys, _) in enumerate(bot_game(_DEAL), 1):
-        if len(keys) > 1:
+    for count, (move, keys, _) in enumerate(winning_game(_DEAL), 1):
+        if keys.startswith("m"):
             terminal.type(keys[:-1])
             terminal.expect("to where")
         began = time.perf_counter()

@@ -2,14 +2,14 @@
 
 import re
 import tempfile
-from itertools import groupby, islice
+from itertools import groupby
 from pathlib import Path
 from xml.sax.saxutils import escape
 
 from tests.support.servers import Server
-from tests.support.terminal import Terminal, bot_game
+from tests.support.terminal import Terminal, winning_game
 
-_DEAL, _MOVES = 27, 110
+_DEAL, _LEAST_HOME = 27, 30
 _CELL_WIDTH, _CELL_HEIGHT, _MARGIN = 9, 18, 14
 _INK, _TABLE = "d8d8d8", "14181c"
 # Drawn as paths, so that they join up whatever the reader's font.
@@ -33,9 +33,11 @@ def main():
         args = ["race", "--server", server.place, "--name", "You", "--deal", _DEAL, "--countdown", "0", *bots]
         with Terminal(Path(folder, "home"), *args, size=(120, 36)) as terminal:
             terminal.expect("Q end")
-            for count, (_, keys, _) in enumerate(islice(bot_game(_DEAL), _MOVES), 1):
-                terminal.type(f"x{keys}")
+            for count, (_, keys, board) in enumerate(winning_game(_DEAL), 1):
+                terminal.type(keys)
                 terminal.expect(f" {count} move")
+                if board.home >= _LEAST_HOME and all(board.columns) and "↑" in terminal.text:
+                    break
             terminal.until(lambda: int(re.search(r"Hard \(bot\) +(\d+)", terminal.text)[1]) >= 24)
             while terminal.read(0.02):
                 pass

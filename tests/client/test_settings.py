@@ -14,6 +14,11 @@ def test_any_editors_file_reads_the_same(encoding, ending):
     assert settings.keys.actions["draw"] == ("d", "space")
 
 
+def test_text_pasted_from_a_web_page_reads_the_same():
+    pasted = '[keys]\ncolumns\u00a0= "ＡＺＥＲＴＹ"'
+    assert parse_settings(pasted.encode()) == parse_settings(b'[keys]\ncolumns = "azerty"')
+
+
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [

@@ -14,13 +14,13 @@ import time
 import pyte
 
 from thieves_client.keys import LAYOUTS
-from thieves_protocol.notation import DRAW, HOME, REDEAL, WASTE
+from thieves_protocol.notation import DRAW, HOME, WASTE
 from thieves_protocol.shuffle import numbered_deck
 from thieves_server.rules.board import deal
 from thieves_server.rules.games import GAMES
 from thieves_server.rules.moves import shift
 from thieves_server.rules.offers import best_move
-from thieves_server.solver.bots import plan
+from thieves_server.solver.search import solve
 
 KEYS = {"up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "end": "\x1b[F"}
 KEYS |= {"enter": "\r", "tab": "\t", "esc": "\x1b", "space": " ", "ctrl-c": "\x03", "ctrl-l": "\x0c"}
@@ -164,18 +164,18 @@ class Terminal:
         fcntl.ioctl(self._master, termios.TIOCSWINSZ, struct.pack("HHHH", height, width, 0, 0))
 
 
-def bot_game(number, game="forty-thieves", level="medium"):
-    """A bot's game on a numbered deal: each move, the keys that play it, and the board after it."""
-    rules = GAMES[game]
-    board = deal(rules, numbered_deck(number))
+def winning_game(number):
+    """A win of a numbered Forty Thieves deal: each move, the keys that play it, and the board after it."""
+    game = GAMES["forty-thieves"]
+    board = deal(game, numbered_deck(number))
     keys = dict(enumerate(LAYOUTS["qwerty"])) | {WASTE: "w", HOME: "f"}
-    while moves := plan(rules, board, level):
-        for move in moves:
-            if move in (DRAW, REDEAL):
-                typed = " " if move == DRAW else "r"
-            elif move == best_move(rules, board, move.source):
-                typed = keys[move.source]
-            else:
-                typed = f"m{keys[move.source] * move.length}{keys[move.target]}"
-            board = shift(board, move)
-            yield move, typed, board
+    for move in solve(game, board, lambda: False).moves:
+        if move == DRAW:
+            # An unused key first, so that draws typed at a script's speed are not taken for a held key.
+            typed = "x "
+        elif move == best_move(game, board, move.source):
+            typed = keys[move.source]
+        else:
+            typed = f"m{keys[move.source]}{keys[move.target]}"
+        board = shift(board, move)
+        yield move, typed, board

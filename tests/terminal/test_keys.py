@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from tests.support.servers import Proxy
-from tests.support.terminal import bot_game
+from tests.support.terminal import winning_game
 from thieves_client.screens.words import card_name
 from thieves_client.terminal.decoder import Decoder
 
@@ -65,7 +65,7 @@ def test_a_move_shows_while_the_link_is_stalled_and_lands_when_it_returns(solo, 
 
 
 def test_no_key_is_lost_at_150_ms(solo, club):
-    moves = list(islice(bot_game(27), 60))
+    moves = list(islice(winning_game(27), 60))
     with Proxy(club.port, latency=0.075) as link:
         terminal = solo(deal=27, place=link.place)
         terminal.type("".join(keys for _, keys, _ in moves))

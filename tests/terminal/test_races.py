@@ -5,7 +5,7 @@ import re
 import subprocess
 
 from tests.support.servers import SERVER, Server, clean_environment
-from tests.support.terminal import THIEVES, bot_game
+from tests.support.terminal import THIEVES, winning_game
 
 
 def duel(thieves, place, first, second, *options):
@@ -30,7 +30,8 @@ def test_two_terminals_race_to_a_win_then_replay_it_and_rematch(thieves, club, t
     ana, bo, _ = duel(thieves, club.place, "Ana", "Bo", "--deal", "27")
     bo.type("  ")
     ana.expect("Bo +0 +62")
-    ana.type("".join(keys for _, keys, _ in bot_game(27)))
+    line = [keys for _, keys, _ in winning_game(27)]
+    ana.type("".join(line))
     ana.expect("You win, with every card home")
     bo.expect(r"Ana wins. You came 2nd[\s\S]*1st Ana +104[\s\S]*Deal 27, verified")
 
@@ -41,15 +42,15 @@ def test_two_terminals_race_to_a_win_then_replay_it_and_rematch(thieves, club, t
     assert [(it["ok"], it["home"]) for it in map(json.loads, verdicts)] == [(True, 104), (True, 0)]
 
     replay = thieves("replay", saved, "--server", club.place, "--name", "Ana")
-    replay.expect("move 0/232")
+    replay.expect(f"move 0/{len(line)}")
     replay.press("c")
     replay.expect("first divergence: draw 0")
     replay.press("d")
     replay.expect("First divergence")
     replay.press("c", "space", "+++")
-    replay.expect(r"move [2-9]\d/232")
+    replay.expect(r"move \d\d+/")
     replay.press("v")
-    replay.expect("Winnable at least until move 232")
+    replay.expect(f"Winnable at least until move {len(line)}")
     replay.press("tab")
     replay.expect("move 2/2")
     replay.press("v")

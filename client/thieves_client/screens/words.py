@@ -11,7 +11,7 @@ from thieves_protocol.times import spell_time
 
 SYMBOLS = "♣♦♥♠"
 
-_CARD = re.compile(rf"(?<![\w'])([{RANKS}][{SUITS}])(?![\w'])( ?)")
+_CARD = re.compile(rf"(?<![\w'])([{RANKS}][{SUITS}])(?![\w'])([,.:]?) ?")
 _WATCHING = {
     "live": "Spectators see the boards live",
     "fair": "Spectators see only cards that every racer has seen",
@@ -25,8 +25,8 @@ def card_name(card: int) -> str:
 
 
 def with_suits(reason: str) -> str:
-    """A server's sentence, with `5H` written as on the table."""
-    return _CARD.sub(lambda found: f"{card_name(parse_card(found[1]))} ", reason)
+    """A server's sentence, with `5H` written as on the table and a space, never punctuation, after it."""
+    return _CARD.sub(lambda found: f"{card_name(parse_card(found[1]))} {'· ' * (found[2] == ':')}", reason)
 
 
 def counted(number: int, noun: str) -> str:

@@ -215,8 +215,11 @@ class Game(Stage):
         ]
         suit, below = divmod(card, 13)
         places += ["home" for height in board.foundations[2 * suit : 2 * suit + 2] if height > below]
-        places += ["out of sight"] * (2 - len(places))
-        self.shell.tell(f"{card_name(card)} is at: {'; '.join(places)}. Esc clears.")
+        if places:
+            other = " The other is out of sight." if len(places) == 1 else ""
+            self.shell.tell(f"{card_name(card)} is at: {'; '.join(places)}.{other} Esc clears.")
+        else:
+            self.shell.tell(f"Neither {card_name(card)} is in sight.")
 
     def _ask_hint(self) -> None:
         self.shell.tell("Thinking…", FAINT)

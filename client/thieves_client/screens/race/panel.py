@@ -32,7 +32,8 @@ def draw_scores(
         wins = "•" * racer.wins
         canvas.put(y, area.x, f"{racer.place or '':>2}", FAINT)
         x = canvas.put(y, area.x + 2, "▸" if mine else " ", ACCENT)
-        x = canvas.put(y, x, racer.name, ACCENT if mine else PLAIN, area.width - 15 - len(wins))
+        room = area.width - 12 - len(f"{wins}{racer.home}")
+        x = canvas.put(y, x, _name(racer, room), ACCENT if mine else PLAIN, room)
         canvas.put(y, x, wins, ACCENT)
         canvas.right(y, end - 8, str(racer.home), BOLD)
         if standing := standing_of(racer):
@@ -69,6 +70,11 @@ def gap_words(racers: Sequence[Racer], me: Racer) -> str:
     return f"You lead by {counted(lead, 'card')}" if lead else "Level, but you were first"
 
 
+def _name(racer: Racer, room: int) -> str:
+    """A bot's label must not be the part that is cut off."""
+    return f"Bot {racer.name.removesuffix(' (bot)')}" if racer.bot and len(racer.name) > room else racer.name
+
+
 def _that_fit(racers: Sequence[Racer], marked: Sequence[int], room: int) -> list[Racer]:
     wanted = sorted(racers, key=lambda racer: racer.seat not in marked)[: max(room, 1)]
     return [racer for racer in racers if racer in wanted]
@@ -82,5 +88,6 @@ def _draw_in_a_line(canvas: Canvas, area: Area, racers: Sequence[Racer], marked:
         mine = racer.seat in marked
         score = f" {racer.home} {standing_of(racer)}".rstrip()
         x = canvas.spans(area.y, x, (str(racer.place), FAINT), ("▸" if mine else " ", ACCENT))
-        x = canvas.put(area.y, x, racer.name, ACCENT if mine else PLAIN, room - len(score) - 5)
+        width = room - len(score) - 5
+        x = canvas.put(area.y, x, _name(racer, width), ACCENT if mine else PLAIN, width)
         x = canvas.put(area.y, x, score, BOLD) + 2

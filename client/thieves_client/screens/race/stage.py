@@ -80,7 +80,11 @@ class Stage(Screen):
         state = self.shell.state
         draw_header(canvas, state, self.race.game.title, race_detail(self.race), self.clock())
         if state.link == "waiting":
-            status = f"The server is waiting, and the clock has stopped: {state.link_reason}", BAD
+            told = state.link_reason.startswith("the server is waiting")
+            status = (
+                state.link_reason.capitalize() if told else f"The server is waiting: {state.link_reason}",
+                BAD,
+            )
         elif state.link in _LINK_TROUBLE:
             status = _LINK_TROUBLE[state.link], WARNING
         draw_status(canvas, self.shell.status if self.shell.status[0] else status)

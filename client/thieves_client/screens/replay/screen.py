@@ -73,7 +73,7 @@ class ReplayScreen(Screen):
 
     def tick(self) -> None:
         if self.shell.seconds() >= self._rest_until:
-            for track in filter(None, (self._track, self._other)):
+            for track in filter(None, (self._track, self._other, self._winning_line())):
                 self._load(track)
         while self._due is not None and self.shell.seconds() >= self._due:
             self._index = min(self._index + 1, self._track.end)
@@ -94,11 +94,11 @@ class ReplayScreen(Screen):
             Choice("space", "play" if self._due is None else "pause", self._toggle_play),
             Choice("+ =", "" if self._due is None else "speed", partial(self._hurry, 1), "+ -"),
             Choice("-", "", partial(self._hurry, -1)),
+            *([Choice("w", "winning line", partial(self._show_line, winning))] if winning else []),
             Choice("tab", "player" if several else "", partial(self._next_player, 1)),
             Choice("back-tab", "", partial(self._next_player, -1)),
             Choice("c", "compare" if several else "", self._next_other),
             Choice("d", "divergence" if self._other else "", self._go_to_divergence),
-            *([Choice("w", "winning line", partial(self._show_line, winning))] if winning else []),
             Choice("v", "review" if self._track.game and self._track.game.solver else "", self._review),
             Choice("p", "retry", self._retry),
             Choice("s", "save", partial(save_replay, self.shell, self._records)),
@@ -303,7 +303,7 @@ class ReplayScreen(Screen):
             name = f"Line from move {review.winnable_until}"
             line = replace(track.record, player=name, place=0, solution=True, moves=moves, times=[])
             self._tracks.append(Track(line, review.winnable_until))
-            self._load(self._tracks[-1])
+            self.tick()
         self._tell_review(track)
 
     def _tell_review(self, track: Track) -> None:

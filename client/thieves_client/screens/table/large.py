@@ -32,6 +32,8 @@ def draw(canvas: Canvas, area: Area, pitch: int, game: GameInfo, board: Board, m
     for pile, cards in enumerate(board.columns):
         column = Area(top, left + pile * pitch, area.y + area.height - top, card.width)
         _draw_label(canvas, column, marks, pile)
+        if pile in marks.targets:
+            clickable(canvas, column, marks, Spot(pile))
         _draw_column(canvas, column, card.height, pile, cards, marks)
 
 

@@ -27,7 +27,12 @@ def draw(
     for pile, cards in enumerate(board.columns):
         column = Area(area.y + 2, area.x + 1 + pile * pitch, area.height - 2 - rows, min(pitch, 5))
         canvas.put(area.y + 1, column.x - (pitch < 5), *marks.label(pile))
-        clickable(canvas, column._replace(y=area.y + 1, height=2), marks, Spot(pile))
+        clickable(
+            canvas,
+            column._replace(y=area.y + 1, height=column.height + 1 if pile in marks.targets else 2),
+            marks,
+            Spot(pile),
+        )
         _draw_column(canvas, column, pile, cards, marks)
 
 

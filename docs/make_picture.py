@@ -31,14 +31,18 @@ def main():
     ):
         bots = [word for level in ("easy", "medium", "hard") for word in ("--bot", level)]
         args = ["race", "--server", server.place, "--name", "You", "--deal", _DEAL, "--countdown", "0", *bots]
-        with Terminal(Path(folder, "home"), *args, size=(120, 36)) as terminal:
+        with Terminal(Path(folder, "home"), *args, size=(120, 38)) as terminal:
             terminal.expect("Q end")
             for count, (_, keys, board) in enumerate(winning_game(_DEAL), 1):
                 terminal.type(keys)
                 terminal.expect(f" {count} move")
-                if board.home >= _LEAST_HOME and all(board.columns) and "↑" in terminal.text:
+                if (
+                    board.home >= _LEAST_HOME
+                    and all(board.columns)
+                    and len(re.findall("[↑◂]", terminal.text)) > 2
+                ):
                     break
-            terminal.until(lambda: int(re.search(r"Hard \(bot\) +(\d+)", terminal.text)[1]) >= 24)
+            terminal.until(lambda: int(re.search(r"Hard \(bot\) +(\d+)", terminal.text)[1]) >= 20)
             while terminal.read(0.02):
                 pass
             Path(__file__).with_name("race.svg").write_text(svg_of(terminal), encoding="utf-8")

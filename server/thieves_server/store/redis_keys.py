@@ -1,7 +1,6 @@
 """Every Redis key. Keys that one write touches share a tag, so Redis Cluster would need no migration."""
 
 import zlib
-from functools import lru_cache
 
 SHARDS = range(16)
 
@@ -37,9 +36,9 @@ def stream(log: str) -> str:
     return stream_prefix(shard_of(log)) + log
 
 
-def lanes(log: str) -> str:
-    """Hash: lane, to the token it ends in; and `length`."""
-    return f"thieves:{{{shard_of(log)}}}:lanes:{log}"
+def lanes_prefix(shard: int) -> str:
+    """With a log's name, a hash: lane, to the token it ends in; and `length`."""
+    return f"thieves:{{{shard}}}:lanes:"
 
 
 def copy_suffix(backup: str) -> str:
@@ -52,8 +51,10 @@ def feed(database: int) -> str:
     return f"thieves:feed:{database}"
 
 
-@lru_cache(maxsize=8192)
 def of_log(log: str) -> tuple[str, str, str, str, str]:
     """A log's keys, in the order that the scripts take them."""
-    shard = shard_of(log)
-    return stream(log), lanes(log), due(shard), open_logs(shard), packed(shard)
+    streams, lanes, shared = _OF_SHARD[shard_of(log)]
+    return streams + log, lanes + log, *shared
+
+
+_OF_SHARD = [(stream_prefix(n), lanes_prefix(n), (due(n), open_logs(n), packed(n))) for n in SHARDS]

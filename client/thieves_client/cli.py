@@ -4,7 +4,7 @@ import click
 
 from thieves_protocol.commands import run_command
 
-from .commands import alone, players, racing
+from .commands import alone, organising, players, racing
 
 
 class _MenuByDefault(click.Group):
@@ -19,7 +19,7 @@ def thieves() -> None:
     """Head-to-head Forty Thieves solitaire. With no command, shows the menu."""
 
 
-for command in (*racing.COMMANDS, *alone.COMMANDS, *players.COMMANDS):
+for command in (*racing.COMMANDS, *alone.COMMANDS, *players.COMMANDS, *organising.COMMANDS):
     thieves.add_command(command)
 
 

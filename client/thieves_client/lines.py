@@ -10,6 +10,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from thieves_protocol.cards import pile_names
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.messages.events import EventView, LiveScores, Standings, Withdraw
 from thieves_protocol.messages.lobby import Queued
 from thieves_protocol.messages.race import (
     Board,
@@ -28,6 +29,7 @@ from thieves_protocol.messages.race import (
 from thieves_protocol.messages.session import Notice
 
 from .client import Client
+from .events.lines import EventLines
 from .state import State
 
 Line = dict[str, object]
@@ -73,6 +75,7 @@ class _Reporter:
         self._owes_invite = opens
         self._race = self._phase = ""
         self._scores: object = None
+        self._event = EventLines()
         self._link = client.state.link
 
     def hear(self, reply: Reply | None) -> None:
@@ -97,6 +100,8 @@ class _Reporter:
                 return [{"type": "chat", "name": reply.name, "text": reply.text, "room": reply.room}]
             case Queued():
                 return [{"type": "queued", "game": reply.game, "waiting": reply.waiting}]
+            case EventView() | Standings() | LiveScores():
+                return self._event.of(reply, state)
             case Notice():
                 return [{"type": "notice", "text": reply.text}]
         return []
@@ -200,6 +205,10 @@ async def _carry_out(client: Client, command: str) -> bool:
     try:
         if word.lower() == "say":
             await client.send(Say(rest))
+        elif (event := client.state.event) and command.lower() in ("ready", "withdraw", "enter"):
+            # An event's rounds need no `ready`.
+            if command.lower() != "ready":
+                await client.send(Withdraw(event.event, command.lower() == "withdraw"))
         elif command.lower() in _REQUESTS:
             if command.lower() == "ready":
                 await client.until(lambda state: state.queued is None)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeVar, cast
 
 from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.lobby import Queued
 from thieves_protocol.messages.race import Board, Chart, Chat, Progress, Racer, RaceView, Result
 
@@ -23,6 +24,7 @@ class State:
     link_reason: str = ""
     round_trip: int = 0  # milliseconds
     queued: Queued | None = None
+    event: EventView | None = None  # the one that I follow; `latest` has its Standings
     race: RaceView | None = None
     progress: Progress | None = None
     boards: dict[int, Board] = field(default_factory=dict)  # by seat
@@ -58,6 +60,8 @@ class State:
                     self.leave()
                     self._audit = Audit(reply.game)
                 self.race = reply
+                if self.event and self.event.event != reply.event:
+                    self.event = None
                 self._audit.promised(reply.commitment)
             case Board():
                 if self._audit:
@@ -79,7 +83,11 @@ class State:
                 self.verified = self._audit.verdict(reply) if self._audit else None
             case Queued():
                 self.leave()
-                self.queued = reply
+                self.queued, self.event = reply, None
+            case EventView():
+                if self.queued or (self.race and self.race.event != reply.event):
+                    self.leave()
+                self.event = reply
         return True
 
     def leave(self) -> None:

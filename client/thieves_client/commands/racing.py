@@ -7,12 +7,14 @@ import click
 
 from thieves_protocol.errors import BadInput
 from thieves_protocol.invites import RACE_ID, parse_invite
+from thieves_protocol.messages.events import Events, FollowEvent, ListEvents
 from thieves_protocol.messages.lobby import Listing, ListRaces, Queue, Races
 from thieves_protocol.messages.race import Options, Watch
 
 from ..client import Client
 from ..lines import emit, run_lines
 from ..screens.base import Screen, Shell
+from ..screens.events.projector import Projector
 from ..screens.live import LiveRaces
 from ..screens.menu import destination
 from ..screens.race.screen import RaceScreen
@@ -97,15 +99,18 @@ def quick(who: Who, game: str) -> None:
 
 @click.command()
 @click.argument("invite", nargs=-1, metavar="[INVITE-or-ID]")
+@click.option("--standings", is_flag=True, help="An event's standings for a projector, and no cards.")
 @client_options
-def watch(who: Who, invite: tuple[str, ...]) -> None:
+def watch(who: Who, invite: tuple[str, ...], standings: bool) -> None:
     """Watch a race or an event. With no invite, list the live races."""
     word = "".join(invite)
     race_id = word.lower() if RACE_ID.fullmatch(word.lower()) else ""
     client = who.client(word if word and not race_id else None)
 
     async def enter(client: Client) -> None:
-        if race_id:
+        if standings:
+            await _follow_standings(client, race_id, word)
+        elif race_id:
             await client.send(Watch(race=race_id))
         elif word and client.invitation and client.invitation.opens != "server":
             await client.send(Watch(parse_invite(word).code))
@@ -115,11 +120,25 @@ def watch(who: Who, invite: tuple[str, ...]) -> None:
 
     def screen(shell: Shell) -> Screen:
         opens = client.invitation.opens if client.invitation else "server"
+        if standings:
+            return Projector(shell)
         if race_id:
             return RaceScreen(shell)
         return destination(shell, opens) if word and opens != "server" else LiveRaces(shell)
 
     follow(who, client, enter, screen=screen)
+
+
+async def _follow_standings(client: Client, event: str, word: str) -> None:
+    """With neither an event's ID nor its invite, the newest that I may watch."""
+    if client.invitation and client.invitation.opens != "server" and word and not event:
+        await client.send(FollowEvent(code=parse_invite(word).code))
+    elif event:
+        await client.send(FollowEvent(event))
+    elif events := (await client.ask(ListEvents(), Events)).events:
+        await client.send(FollowEvent(events[0].event))
+    else:
+        raise BadInput("there is no event to show here: give its watch invite")
 
 
 def _listed(listing: Listing) -> dict[str, object]:

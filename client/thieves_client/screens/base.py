@@ -69,6 +69,9 @@ class Shell(Protocol):
     def seconds(self) -> float:
         """A steady clock of this machine's."""
 
+    def date(self) -> float:
+        """Unix seconds."""
+
     def today(self) -> str:
         """The UTC date, as `2031-04-25`."""
 

@@ -7,7 +7,7 @@ from thieves_protocol.times import clock_face
 from .arrival import after
 from .base import Choice, Screen, Shell
 from .canvas import ACCENT, FAINT, PLAIN, Canvas
-from .race.screen import RaceScreen
+from .events.screen import after_seating
 from .widgets import Picker, draw_frame, left_edge
 
 _REFRESH_SECONDS = 2
@@ -68,7 +68,7 @@ class LiveRaces(Screen):
 
     def _enter(self, index: int) -> None:
         race = (self._races or [])[index].race
-        self.shell.push(after(self.shell, Resume(race) if self._mine else Watch(race=race), RaceScreen))
+        self.shell.push(after(self.shell, Resume(race) if self._mine else Watch(race=race), after_seating))
 
 
 def players_of(race: Listing) -> str:

@@ -15,10 +15,12 @@ from .arrival import Arrival, Arrive, after
 from .base import Choice, Failed, Screen, Shell
 from .canvas import ACCENT, BOLD, FAINT, PLAIN, Area, Canvas, Style
 from .career import Career, Leaders
+from .events.listing import EventList
+from .events.screen import after_seating
 from .live import LiveRaces, players_of
 from .prompts import Question
 from .race.practice import daily_deal
-from .race.screen import SEAT_ELSEWHERE, RaceScreen
+from .race.screen import SEAT_ELSEWHERE
 from .setup import BotForm, FriendForm, PracticeForm, QuickForm, practice
 from .table.large import draw_card
 from .table.marks import SUIT_INKS
@@ -93,6 +95,7 @@ class Menu(Screen):
             Item("i", "Use an invite", "to race or to watch", self._ask_invite),
             Item("m", "Quick match", "a rated duel with whoever is waiting", QuickForm),
             Item("w", "Watch", "the races under way", LiveRaces),
+            Item("e", "Events", "hold a tournament, or return to one", EventList),
             Item("p", "Practice", "any game, no clock, hints and undo", PracticeForm),
             Item("d", "Daily deal", "the same for everyone today", lambda it: practice(it, daily, True)),
             Item("h", "History", "replays, statistics, ratings and rivals", Career),
@@ -104,7 +107,7 @@ class Menu(Screen):
         items = []
         if len(self._mine) == 1:
             race = self._mine[0]
-            resume = partial(after, request=Resume(race.race), screen=RaceScreen)
+            resume = partial(after, request=Resume(race.race), screen=after_seating)
             items.append(Item("r", "Resume", f"{race.game}: {players_of(race)}", resume))
         elif self._mine:
             about = counted(len(self._mine), "unfinished game")
@@ -151,7 +154,7 @@ def destination(shell: Shell, opens: Opens | None) -> Screen:
         way_back = f" Next time: thieves --server {shell.place}" if shell.place else ""
         shell.tell(f"Welcome, {shell.name}.{way_back}")
         return Menu(shell)
-    return RaceScreen(shell)
+    return after_seating(shell)
 
 
 def _accepting(shell: Shell, invite: str) -> Screen:

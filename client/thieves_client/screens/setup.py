@@ -25,8 +25,8 @@ class Field(NamedTuple):
     values: Sequence[tuple[str, object]]  # the first is the default
 
 
-_LIMIT = Field("limit", "Time limit", [(f"{n} minutes", n * MINUTE) for n in (15, 20, 30, 60, 3, 5, 10)])
-_DEAL = Field("winnable", "Deal", [("random", False), ("proven winnable", True)])
+LIMIT = Field("limit", "Time limit", [(f"{n} minutes", n * MINUTE) for n in (15, 20, 30, 60, 3, 5, 10)])
+DEAL = Field("winnable", "Deal", [("random", False), ("proven winnable", True)])
 _BEST_OF = Field("best_of", "Match", [("one game", 1), *((f"best of {n}", n) for n in (3, 5, 7))])
 _PLAYERS = Field("players", "Players", [(str(n), n) for n in range(2, 17)])
 _TAKE_BACK = Field("take_back", "Cards at home", [("stay there", False), ("may come back", True)])
@@ -110,7 +110,7 @@ class BotForm(Form):
 
     def fields(self) -> list[Field]:
         bot = Field("bots", "Bot", [(level, (level,)) for level in self.levels])
-        return [bot, self.game_field(), _LIMIT, _DEAL, _BEST_OF]
+        return [bot, self.game_field(), LIMIT, DEAL, _BEST_OF]
 
     def begin(self, chosen: dict[str, Any]) -> Screen:
         return after(self.shell, OpenRace(Options(**chosen), self.shell.token()), RaceScreen)
@@ -121,7 +121,7 @@ class FriendForm(Form):
 
     def fields(self) -> list[Field]:
         reach = [_PUBLIC] if self.shell.place else [_LAN]
-        return [self.game_field(), *reach, _PLAYERS, _LIMIT, _DEAL, _BEST_OF, _TAKE_BACK, _WASTE, _WATCH]
+        return [self.game_field(), *reach, _PLAYERS, LIMIT, DEAL, _BEST_OF, _TAKE_BACK, _WASTE, _WATCH]
 
     def begin(self, chosen: dict[str, Any]) -> Screen:
         shell, lan = self.shell, chosen.pop("lan", False)
@@ -151,7 +151,7 @@ class PracticeForm(Form):
     title = "Practice"
 
     def fields(self) -> list[Field]:
-        return [self.game_field(), _DEAL, _TAKE_BACK, _WASTE]
+        return [self.game_field(), DEAL, _TAKE_BACK, _WASTE]
 
     def choices(self) -> list[Choice]:
         first, *rest = super().choices()

@@ -90,6 +90,9 @@ class App:
     def seconds(self) -> float:
         return time.monotonic()
 
+    def date(self) -> float:
+        return time.time()
+
     def today(self) -> str:
         return datetime.datetime.now(datetime.UTC).date().isoformat()
 

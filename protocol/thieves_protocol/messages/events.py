@@ -125,8 +125,9 @@ class EventView(Reply, tag="event"):
     log: list[LogLine] = []  # its last few lines
     you: int | None = None  # my number as an entrant
     attendance: Attendance | None = None  # mine
+    playing: bool = False  # whether this connection is taken to my seats
     organiser: bool = False
-    join: bytes = b""  # codes: organisers get all three, and entrants `watch`
+    join: bytes = b""  # codes: organisers get all three, and entrants and followers `watch`
     watch: bytes = b""
     organise: bytes = b""
 

@@ -160,6 +160,7 @@ class Hall:
             return False
         event = bulletin.event
         view = views.personal(bulletin.view, event, self._entrant(session), organises(event, session.player))
+        view.playing, view.watch = follower.seat, event.plan.watch
         news = view != follower.view
         if news:
             session.send(view)

@@ -1,0 +1,303 @@
+"""`thieves event`: making an event, its roster, its console and its results."""
+
+import asyncio
+import datetime
+import json
+import secrets
+import sys
+from collections.abc import Awaitable, Callable
+from typing import BinaryIO, TypeVar, get_args
+
+import click
+from msgspec.structs import replace
+
+from thieves_protocol.commands import Time
+from thieves_protocol.errors import BadInput, Refusal
+from thieves_protocol.invites import RACE_ID, parse_invite
+from thieves_protocol.messages import events as m
+from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.messages.lobby import GetReplay, Replay
+from thieves_protocol.messages.race import Options
+from thieves_protocol.records import Record, spell_record
+from thieves_protocol.text import plain, quoted, spell_points
+from thieves_protocol.times import MINUTE
+
+from ..client import Client
+from ..events import export as exports
+from ..events.lines import invite_line, standings_line
+from ..events.roster import MAX_ROSTER_BYTES, read_roster
+from ..lines import emit
+from ..screens.events.screen import EventScreen
+from ..screens.events.words import invite_commands, scores_then
+from .options import Who, client_options, race_options
+from .racing import follow
+from .show import fetch
+
+T = TypeVar("T")
+R = TypeVar("R", bound=Reply)
+
+_TOO_FAST_PAUSE = 0.5
+_ONLY_HERE = "These work on this machine only. For other machines, add --lan to `thieves event invites`."
+
+event_argument = click.argument("word", metavar="ID")
+
+
+@click.group()
+def event() -> None:
+    """Hold a tournament. In place of an event's ID, its organiser invite will do."""
+
+
+def at_event(who: Who, word: str, work: Callable[[Client, str], Awaitable[T]]) -> T:
+    """Do one thing with the event that an ID or an invite names. `work` is given its ID."""
+    client = _client_for(who, word)
+
+    async def run(client: Client) -> T:
+        return await work(client, await _reach(client, word))
+
+    return fetch(client, run)
+
+
+def say(text: str) -> None:
+    click.echo(plain(text))
+
+
+@event.command()
+@click.argument("title", metavar="NAME")
+@click.option(
+    "--format",
+    type=click.Choice(get_args(m.Format), case_sensitive=False),
+    default="all-play",
+    show_default=True,
+)
+@click.option("--rounds", type=click.IntRange(1, 10_000), metavar="N", help="[default: to suit the field]")
+@click.option("--break", "pause", type=Time(MINUTE), help="After the first, rounds start by themselves.")
+@click.option("--lan", is_flag=True, help="Let other machines reach my local server, over TLS.")
+@race_options
+@client_options
+def new(
+    who: Who, options: Options, title: str, format: m.Format, rounds: int | None, pause: int | None, lan: bool
+) -> None:
+    """Make an event, and open its console.
+
+    The race options are for every deal, but --players is the most who may enter (512 unless given),
+    and each --bot enters one.
+    """
+    size = click.get_current_context().params["players"] or m.MOST_ENTRANTS
+    key = secrets.token_bytes(16)
+    request = m.OpenEvent(title, replace(options, players=size), format, rounds or 0, pause, key)
+
+    async def make(client: Client) -> m.EventView:
+        await _share_if(lan, client)
+        await client.send(request)
+        return await client.until(lambda state: state.event)
+
+    if who.json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        client = who.client()
+        _print_invites(who, client, fetch(client, make))
+    else:
+        follow(who, who.client(), make, screen=EventScreen)
+
+
+@event.command()
+@event_argument
+@client_options
+def console(who: Who, word: str) -> None:
+    """Open an event's console."""
+
+    async def enter(client: Client) -> None:
+        id = await _reach(client, word)
+        if client.state.event is None:
+            await client.send(m.FollowEvent(id))
+
+    follow(who, _client_for(who, word), enter, screen=EventScreen)
+
+
+@event.command()
+@event_argument
+@click.option("--lan", is_flag=True, help="Let other machines reach my local server, over TLS.")
+@client_options
+def invites(who: Who, word: str, lan: bool) -> None:
+    """Print an event's invites again."""
+
+    async def work(client: Client, id: str) -> None:
+        view = (await client.ask(m.GetReport(id), m.Report)).view
+        if not view.organiser:
+            raise Refusal("not-allowed", "only this event's organiser can do that")
+        await _share_if(lan, client)
+        _print_invites(who, client, view)
+
+    at_event(who, word, work)
+
+
+@event.command("list")
+@client_options
+def list_events(who: Who) -> None:
+    """List my events, and those that I may watch."""
+    for it in fetch(who.client(), lambda client: client.ask(m.ListEvents(), m.Events)).events:
+        if who.json:
+            emit({"type": "event"} | {name: getattr(it, name) for name in it.__struct_fields__})
+        else:
+            click.echo(f"{plain(it.event)}  {it.phase:<9} {it.format:<12} {it.entrants:>3}  {plain(it.name)}")
+
+
+@event.command()
+@click.argument("words", nargs=-1, metavar="[ID] FILE")
+@click.option("--check", is_flag=True, help="Only print the names that are read. It needs no ID or server.")
+@click.option("--check-in", is_flag=True, help="Pair them even if they have not joined.")
+@click.option("--csv", is_flag=True, help="Print the invites as CSV, for a mail merge.")
+@client_options
+def roster(who: Who, words: tuple[str, ...], check: bool, check_in: bool, csv: bool) -> None:
+    """List entrants from a file, and print each one's own invite.
+
+    FILE is a list of names, or a table with a column headed "name"; - is standard input.
+    """
+    if len(words) != 2 and not (check and len(words) == 1):
+        raise click.UsageError("give an event's ID and a file, or --check and a file")
+    try:
+        with click.open_file(words[-1], "rb") as file:
+            names = read_roster(file.read(MAX_ROSTER_BYTES + 1))
+    except BadInput as error:
+        raise BadInput(f"{words[-1]}: {error}") from None
+    if check:
+        click.echo("\n".join(names))
+        return
+
+    async def work(client: Client, id: str) -> None:
+        print_passes(who, client, await client.ask(m.AddEntrants(id, names, check_in), m.Passes), csv)
+
+    at_event(who, words[0], work)
+
+
+@event.command()
+@event_argument
+@client_options
+def standings(who: Who, word: str) -> None:
+    """Print the standings."""
+    report = at_event(who, word, lambda client, id: client.ask(m.GetReport(id), m.Report))
+    if who.json:
+        emit(standings_line(report.standings))
+        return
+    swiss = report.view.format == "swiss"
+    click.echo(f"Place  Points{'  Buchholz' * swiss}   Home  Name")
+    for row in report.standings.rows:
+        figures = f"{spell_points(row.points):>8}{f'{spell_points(row.buchholz):>10}' * swiss}{row.home:>7}"
+        remark = "" if row.attendance == "in" else f" ({row.attendance})"
+        click.echo(f"{row.place or '':>5}{figures}  {plain(row.name)}{remark}")
+    if report.view.note:
+        say(f"Waiting for the organiser: {report.view.note}.")
+
+
+@event.command()
+@event_argument
+@client_options
+def log(who: Who, word: str) -> None:
+    """Print what the organisers have done, with the scores at each moment."""
+    for line in at_event(who, word, _whole_log):
+        if who.json:
+            emit({"type": "log"} | exports.log_entry(line) | {"points": line.points, "home": line.home})
+            continue
+        say(f"{datetime.datetime.fromtimestamp(line.date):%Y-%m-%d %H:%M} {line.by} {line.text}")
+        for scores in scores_then(line):
+            click.echo(f"    {plain(scores)}")
+
+
+@event.command()
+@event_argument
+@click.option("--csv", is_flag=True, help="Standings and rounds, for a spreadsheet.")
+@click.option("--semicolons", is_flag=True, help="CSV for a spreadsheet that writes 2,5 for 2.5.")
+@click.option("--replays", is_flag=True, help="Every finished game, for `thieves-server verify`.")
+@click.option("-o", "--output", type=click.File("wb", lazy=True), default="-", help="A file to write.")
+@client_options
+def export(who: Who, word: str, csv: bool, semicolons: bool, replays: bool, output: BinaryIO) -> None:
+    """Print an event's results. --json has everything: rounds, seeds, replays and the log."""
+    if (csv or semicolons) + who.json + replays != 1:
+        raise click.UsageError("choose one of --csv, --json and --replays")
+
+    async def work(client: Client, id: str) -> bytes:
+        report = await client.ask(m.GetReport(id), m.Report)
+        if csv or semicolons:
+            return exports.as_csv(report, semicolons)
+        records = await _replays(client, report)
+        if replays:
+            return "".join(f"{spell_record(it)}\n" for race in records.values() for it in race).encode()
+        return f"{json.dumps(exports.as_json(report, await _whole_log(client, id), records))}\n".encode()
+
+    output.write(at_event(who, word, work))
+
+
+def print_passes(who: Who, client: Client, passes: m.Passes, csv: bool = False) -> None:
+    rows = [(it.name, client.invite(it.code)) for it in passes.passes]
+    if csv:
+        sys.stdout.buffer.write(exports.spell_csv([("Name", "Invite"), *rows]))
+        return
+    for name, invite in rows:
+        if who.json:
+            emit({"type": "entrant", "name": name, "join": invite})
+        else:
+            click.echo(f"{plain(name)}\tthieves join {plain(invite)}")
+
+
+def _client_for(who: Who, word: str) -> Client:
+    if RACE_ID.fullmatch(word.strip().lower()):
+        return who.client()
+    if len(word) < 20:
+        raise BadInput(f"{quoted(word)} is not an event's ID: `thieves event list` shows them")
+    return who.client(word)
+
+
+async def _reach(client: Client, word: str) -> str:
+    if RACE_ID.fullmatch(word.strip().lower()):
+        return word
+    if client.invitation and client.invitation.opens == "event-organise":
+        await client.accept()
+    else:
+        await client.send(m.FollowEvent(code=parse_invite(word).code))
+    return (await client.until(lambda state: state.event)).event
+
+
+async def _share_if(lan: bool, client: Client) -> None:
+    if lan and not client.is_local:
+        raise BadInput("--lan is for my local server: another one's invites work as they are")
+    if lan:
+        await client.share()
+
+
+def _print_invites(who: Who, client: Client, view: m.EventView) -> None:
+    if who.json:
+        emit(invite_line(view, client.invite))
+        return
+    say(f"{view.name} has the ID {view.event}.")
+    for caption, command in invite_commands(view, client.invite):
+        click.echo(f"{caption}\n  {plain(command)}")
+    if client.is_local and client.welcome.address.trust == "plain":
+        say(_ONLY_HERE)
+
+
+async def _patiently(client: Client, request: Request, kind: type[R]) -> R:
+    """A long event takes more requests than a server allows in one burst."""
+    while True:
+        try:
+            return await client.ask(request, kind)
+        except Refusal as refusal:
+            if refusal.code != "too-fast" or refusal is client.error:
+                raise
+        await asyncio.sleep(_TOO_FAST_PAUSE)
+
+
+async def _whole_log(client: Client, id: str) -> list[m.LogLine]:
+    lines: list[m.LogLine] = []
+    while page := (await _patiently(client, m.GetEventLog(id, first=len(lines) + 1), m.EventLog)).lines:
+        lines += page
+    return lines
+
+
+async def _replays(client: Client, report: m.Report) -> dict[str, list[Record]]:
+    found = {}
+    for deal in (deal for round in report.rounds for deal in round.deals if deal.over):
+        try:
+            found[deal.race] = (await _patiently(client, GetReplay(deal.race), Replay)).records
+        except Refusal as refusal:
+            if refusal.code != "expired":
+                raise
+            click.echo(f"thieves: the server no longer keeps the replay of {plain(deal.race)}", err=True)
+    return found

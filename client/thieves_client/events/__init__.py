@@ -1,0 +1,1 @@
+"""Events away from the screen: rosters in, results out, and JSON lines."""

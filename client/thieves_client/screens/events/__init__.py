@@ -1,0 +1,1 @@
+"""Events: the screen between rounds, the organiser's console and the projector."""

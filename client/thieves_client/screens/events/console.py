@@ -1,0 +1,194 @@
+"""What an organiser can do from an event's screen."""
+
+from collections.abc import Callable
+from functools import partial
+
+from thieves_protocol.messages import events as m
+from thieves_protocol.messages.race import Join
+from thieves_protocol.text import MAX_CHAT, clean_name
+
+from ..base import Choice, Screen
+from ..canvas import ACCENT, GOOD, PLAIN, WARNING, Canvas
+from ..prompts import Confirm, Question
+from ..widgets import Picker, draw_frame, left_edge
+from .details import Invites
+from .pages import Pages
+from .words import invite_commands
+
+
+class Console:
+    def __init__(self, pages: Pages) -> None:
+        self._pages = pages
+        self._shell = pages.shell
+
+    @property
+    def is_shut_in(self) -> bool:
+        """Whether the invites work on this machine only."""
+        return self._shell.place is None and self._shell.invite(self._pages.view.join).startswith("127.")
+
+    def choices(self) -> list[Choice]:
+        """The key bar has room for the next step only, and for the list of the rest."""
+        actions = self._actions()
+        first = [it for it in actions if it.keys in ("n", "p")][:1]
+        rest = [it._replace(label="") for it in actions]
+        return [
+            *first,
+            Choice("? o", "all actions", lambda: self._shell.push(_Actions(self._pages, actions))),
+            *rest,
+        ]
+
+    def correct(self, name: str, round: int) -> None:
+        duels = self._pages.view.format != "all-play"
+        kinds = "win, draw or loss (the opponent's changes to match), or points" if duels else "the points"
+
+        def answered(result: str) -> None:
+            self._ask_reason("Correct", partial(self._send, "correct", name, round, result=result))
+
+        self._ask("Correct", f"{name}'s result in round {round}: type {kinds}.", "result", answered)
+
+    def _actions(self) -> list[Choice]:
+        view, shell = self._pages.view, self._shell
+        on, resting = view.phase != "over", view.phase in ("check-in", "break") and not view.paused
+        pausing: m.Action = "resume" if view.paused else "pause"
+        possible = [
+            (resting, Choice("n", f"start round {view.round + 1}", partial(self._start, view.round + 1))),
+            (on, Choice("p", pausing, partial(self._send, pausing))),
+            (True, Choice("a", "announce something", self._announce)),
+            (True, Choice("i", "show the invites", self._show_invites)),
+            (on and self.is_shut_in, Choice("L", "let in the other machines of my network", self._share)),
+            (on and not view.playing, Choice("P", "play too, here", partial(shell.send, Join(view.join)))),
+            (on, Choice("e", "enter someone, also late", self._enter)),
+            (on, Choice("b", "enter a bot", self._add_bot)),
+            *self._about_one_entrant(on),
+            (
+                bool(view.race),
+                Choice("v", "void the latest deal, and deal afresh", partial(self._void, view.race)),
+            ),
+            (on, Choice("F", "finish the event now", self._finish)),
+        ]
+        return [choice for allowed, choice in possible if allowed]
+
+    def _about_one_entrant(self, on: bool) -> list[tuple[bool, Choice]]:
+        row, over = self._pages.chosen, self._pages.standings.rounds
+        if row is None:
+            return []
+        name, here = row.name, row.attendance == "in"
+        return [
+            (on and not here, Choice("+", f"check {name} in", partial(self._send, "check-in", name))),
+            (on and here, Choice("x", f"mark {name} as a no-show", partial(self._remove, "no-show", name))),
+            (on, Choice("-", f"withdraw {name}", partial(self._remove, "withdraw", name))),
+            (
+                on and not row.bot,
+                Choice("m", f"move {name}'s seat to another laptop", partial(self._move, name)),
+            ),
+            (over > 0, Choice("c", f"correct {name}'s last result", partial(self.correct, name, over))),
+        ]
+
+    def _send(
+        self,
+        action: m.Action,
+        name: str = "",
+        round: int = 0,
+        text: str = "",
+        race: str = "",
+        result: str = "",
+    ) -> None:
+        self._shell.send(m.Organise(self._pages.view.event, action, name, round, race, result, text))
+
+    def _ask(self, title: str, question: str, what: str, then: Callable[[str], object]) -> None:
+        self._shell.push(
+            Question(self._shell, title, question, lambda it: then(clean_name(it, what, MAX_CHAT)))
+        )
+
+    def _ask_reason(self, title: str, then: Callable[[str], object]) -> None:
+        self._ask(title, "Why? Every player can read the reason in the log.", "reason", then)
+
+    def _confirm(self, question: str, label: str, act: Callable[[], object]) -> None:
+        self._shell.push(Confirm(self._pages, question, [Choice("y Y", label, act)]))
+
+    def _start(self, round: int) -> None:
+        start = partial(self._send, "start", round=round)
+        missing = [row.name for row in self._pages.standings.rows if row.attendance == "expected"]
+        if missing and round == 1:
+            more = f" and {len(missing) - 3} more" if len(missing) > 3 else ""
+            self._confirm(
+                f"Not checked in: {', '.join(missing[:3])}{more}. Start without them?", "start", start
+            )
+        else:
+            start()
+
+    def _announce(self) -> None:
+        self._ask(
+            "Announce", "What shall everyone be told?", "message", partial(self._send, "announce", "", 0)
+        )
+
+    def _show_invites(self) -> None:
+        self._shell.push(Invites(self._shell, invite_commands(self._pages.view, self._shell.invite)))
+
+    def _share(self) -> None:
+        done = partial(self._shell.tell, "The invites now work on your network.", GOOD)
+        self._shell.share(done, lambda error: self._shell.tell(str(error), WARNING))
+
+    def _enter(self) -> None:
+        def answered(name: str) -> None:
+            request = m.AddEntrants(self._pages.view.event, [clean_name(name)], check_in=True)
+            self._shell.ask(request, m.Passes, partial(self._show_pass, "pastes this:"))
+
+        self._ask("Enter someone", "Their name? They are paired from the next round on.", "name", answered)
+
+    def _add_bot(self) -> None:
+        def answered(level: str) -> None:
+            self._shell.send(m.AddBots(self._pages.view.event, level))
+
+        self._ask("Enter a bot", "Its level: easy, medium or hard?", "level", answered)
+
+    def _move(self, name: str) -> None:
+        show = partial(self._show_pass, "pastes this on the other laptop:")
+        move = partial(self._shell.ask, m.MoveSeat(self._pages.view.event, name), m.Passes, show)
+        self._confirm(f"Make an invite that hands {name}'s seat to another laptop?", "make it", move)
+
+    def _show_pass(self, caption: str, passes: m.Passes) -> None:
+        commands = [
+            (f"{it.name} {caption}", f"thieves join {self._shell.invite(it.code)}") for it in passes.passes
+        ]
+        self._shell.push(Invites(self._shell, commands))
+
+    def _remove(self, action: m.Action, name: str) -> None:
+        question = (
+            f"Withdraw {name}? A game in play is forfeited." if action == "withdraw" else f"Is {name} absent?"
+        )
+        self._confirm(question, "yes", partial(self._send, action, name))
+
+    def _void(self, race: str) -> None:
+        self._ask_reason("Void the deal", partial(self._send, "void", "", 0, race=race))
+
+    def _finish(self) -> None:
+        self._confirm(
+            "Finish the event, with the standings as they are?", "finish", partial(self._send, "finish")
+        )
+
+
+class _Actions(Screen):
+    def __init__(self, pages: Pages, actions: list[Choice]) -> None:
+        super().__init__(pages.shell)
+        self._title, self._actions = pages.view.name, actions
+        self._picker = Picker(lambda: len(actions), self._do)
+
+    def choices(self) -> list[Choice]:
+        keyed = [Choice(it.keys, "", partial(self._do, index)) for index, it in enumerate(self._actions)]
+        return [*keyed, *self._picker.choices("do it"), Choice("q esc ?", "back", self.close)]
+
+    def draw(self, canvas: Canvas) -> None:
+        x = left_edge(canvas, 70)
+        for y, index in self._picker.rows(canvas, 2, x, 70, canvas.height - 7):
+            action = self._actions[index]
+            canvas.put(y, x + 2, action.keys, ACCENT)
+            canvas.put(y, x + 5, action.label[:1].upper() + action.label[1:], PLAIN, 65)
+        canvas.put(
+            canvas.height - 4, x + 2, "These keys work in the console too, on whoever its cursor is on."
+        )
+        draw_frame(canvas, self, self._title, "the organiser's actions")
+
+    def _do(self, index: int) -> None:
+        self.close()
+        self._actions[index].act()

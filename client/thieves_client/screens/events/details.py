@@ -1,0 +1,128 @@
+"""Screens that open over an event's pages: one entrant's arithmetic, a line of the log, and invites."""
+
+from collections.abc import Callable, Sequence
+
+from thieves_protocol.messages.events import LogLine, Report
+from thieves_protocol.text import spell_points
+
+from ...events.export import round_opponents
+from ..base import Choice, Screen, Shell
+from ..canvas import ACCENT, BOLD, FAINT, PLAIN, Canvas, cell_width, wrap
+from ..widgets import Picker, draw_frame, left_edge
+from ..words import ordinal
+from . import words
+from .sheets import Cell, draw_cells, figures
+
+_RULES = {
+    "all-play": "A point for each player beaten, a half for each tie. Then most cards home.",
+    "round-robin": "A point for a win, a half for a draw. Then most cards home.",
+    "knockout": "A point for each round survived. Those who go out together share a place.",
+    "swiss": "Points, then Buchholz, then cards home. Buchholz adds up the opponents' points, with a half"
+    " for each round that they missed; a bye adds one's own.",
+}
+
+
+class ScoreCard(Screen):
+    """One entrant's rounds, and how they add up. `correct` is an organiser's, and is given a round."""
+
+    def __init__(
+        self, shell: Shell, report: Report, entrant: int, correct: Callable[[int], object] | None = None
+    ) -> None:
+        super().__init__(shell)
+        self._report, self._correct = report, correct
+        self._row = next(row for row in report.standings.rows if row.entrant == entrant)
+        self._rounds = [round for round in report.rounds if round.marks]
+        self._picker = Picker(lambda: len(self._rounds), lambda _: None)
+
+    def choices(self) -> list[Choice]:
+        correcting = [Choice("c", "correct this round", self._ask)] if self._correct and self._rounds else []
+        return [*correcting, Choice("q esc enter", "back", self.close), *self._picker.choices()]
+
+    def draw(self, canvas: Canvas) -> None:
+        row, view, x = self._row, self._report.view, left_edge(canvas, 78)
+        swiss = view.format == "swiss"
+        placed = f"  {ordinal(row.place)}" if row.place and self._rounds else ""
+        canvas.spans(2, x, (row.name, ACCENT), (placed, BOLD))
+        heading = [Cell(0, 5, "round", FAINT), Cell(6, 8, "against" * (view.format != "all-play"), FAINT)]
+        heading += [Cell(20, 8, "result", FAINT), *figures(33, 6, ["points", "home"], FAINT)]
+        draw_cells(canvas, 4, x + 2, heading + figures(45, 9, ["Buchholz"] * swiss, FAINT))
+        y = 5
+        for y, index in self._picker.rows(canvas, 5, x, 78, canvas.height - 13):
+            draw_cells(canvas, y, x + 2, self._cells(index))
+        totals = figures(33, 6, [spell_points(row.points), str(row.home)], BOLD)
+        totals += figures(45, 9, [spell_points(row.buchholz)] * swiss, BOLD)
+        draw_cells(canvas, y + 1, x + 2, [Cell(0, 5, "total", BOLD), *totals])
+        corrected = any(round.marks[row.entrant].corrected for round in self._rounds)
+        notes = wrap(_RULES[view.format] + " * Corrected: the log says why." * corrected, 76)
+        for line, note in enumerate(notes, y + 3):
+            canvas.put(line, x + 2, note, FAINT)
+        draw_frame(canvas, self, view.name, "tie-breaks")
+
+    def _cells(self, index: int) -> list[Cell]:
+        round, view = self._rounds[index], self._report.view
+        mark, other = round.marks[self._row.entrant], round_opponents(round).get(self._row.entrant)
+        rows = self._report.standings.rows if view.format != "all-play" else []
+        return [
+            Cell(0, 3, str(index + 1), PLAIN, True),
+            Cell(6, 13, next((row.name for row in rows if row.entrant == other), "")),
+            Cell(20, 15, words.outcome(mark, view.options.best_of)),
+            *figures(33, 6, [spell_points(mark.points), str(mark.home)], PLAIN),
+            *figures(45, 9, [spell_points(mark.buchholz)] * (view.format == "swiss"), PLAIN),
+            Cell(55, 21, mark.why, FAINT),
+        ]
+
+    def _ask(self) -> None:
+        self.close()
+        if self._correct:
+            self._correct(self._picker.index + 1)
+
+
+class Moment(Screen):
+    def __init__(self, shell: Shell, line: LogLine) -> None:
+        super().__init__(shell)
+        paragraphs = [f"{words.time_of_day(line.date)} {line.by} {line.text}"]
+        paragraphs += words.scores_then(line) or ["Nobody had scored yet."]
+        self._lines = [text for paragraph in paragraphs for text in [*wrap(paragraph, 74), ""]][:-1]
+        self._picker = Picker(lambda: len(self._lines), lambda _: self.close())
+
+    def choices(self) -> list[Choice]:
+        return [*self._picker.choices(), self.back()]
+
+    def draw(self, canvas: Canvas) -> None:
+        x = left_edge(canvas)
+        for y, index in self._picker.rows(canvas, 2, x, 76, canvas.height - 5):
+            canvas.put(y, x + 2, self._lines[index])
+        draw_frame(canvas, self, "The log", "the scores at that moment")
+
+
+class Invites(Screen):
+    """Commands to pass on, each under its caption."""
+
+    captures_mouse = False
+
+    def __init__(self, shell: Shell, commands: Sequence[tuple[str, str]]) -> None:
+        super().__init__(shell)
+        self._commands = commands
+
+    def choices(self) -> list[Choice]:
+        return [Choice("c", "copy", self._copy), Choice("q esc enter", "back", self.close)]
+
+    def draw(self, canvas: Canvas) -> None:
+        y = 3
+        for caption, command in self._commands:
+            y += draw_invite(canvas, y, left_edge(canvas, 78), caption, command) + 1
+        draw_frame(canvas, self, "Invites")
+
+    def _copy(self) -> None:
+        self.shell.copy(self._commands[0][1])
+        self.shell.tell("Offered to your terminal's clipboard. If it is not there, select the line above.")
+
+
+def draw_invite(canvas: Canvas, y: int, x: int, caption: str, command: str) -> int:
+    """Never cut short, for it must be copied whole. Returns the rows taken."""
+    canvas.put(y, x, caption, FAINT)
+    starts = range(0, len(command), canvas.width)
+    for line, start in enumerate(starts, y + 1):
+        left = x if cell_width(command) <= canvas.width - x else 0
+        canvas.put(line, left, command[start : start + canvas.width], BOLD)
+    return 1 + len(starts)

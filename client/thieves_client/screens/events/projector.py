@@ -1,0 +1,49 @@
+"""`thieves watch --standings`: an event's pages, turning by themselves."""
+
+from ..base import Choice, Shell
+from .pages import Page, Pages
+
+_SECONDS_A_PAGE = 10
+_SECONDS_AFTER_A_KEY = 60
+
+
+class Projector(Pages):
+    """It shows no card and no invite, whoever it is signed in as."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._turn_at = shell.seconds() + _SECONDS_A_PAGE
+        self._seen = self._moment()
+        self._top = 0
+
+    def choices(self) -> list[Choice]:
+        return [*self.page_choices(), Choice("q Q", "leave", self.leave)]
+
+    def press(self, key: str) -> None:
+        self._turn_at = self.shell.seconds() + _SECONDS_AFTER_A_KEY
+        super().press(key)
+
+    def turn_to(self, page: Page) -> None:
+        self._top = 0
+        super().turn_to(page)
+
+    def tick(self) -> None:
+        if self._moment() != self._seen:
+            self._seen, self._turn_at = self._moment(), self.shell.seconds() + _SECONDS_A_PAGE
+            self.turn_to("Standings")
+        elif self.shell.seconds() >= self._turn_at:
+            self._turn_at = self.shell.seconds() + _SECONDS_A_PAGE
+            self._go_on()
+        super().tick()
+
+    def _moment(self) -> tuple[int, str]:
+        return self.view.round, self.view.phase
+
+    def _go_on(self) -> None:
+        self._top += self.rows_shown
+        if self._top < self.sheet().length:
+            self.picker.go_to(self._top + self.rows_shown - 1)
+            return
+        standings, deal, table, _ = self.pages()
+        turns = [standings, *[deal] * bool(self.live), *[table] * bool(self.view.round)]
+        self.turn_to(turns[(turns.index(self.page) + 1) % len(turns)] if self.page in turns else standings)

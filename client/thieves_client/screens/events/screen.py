@@ -1,0 +1,164 @@
+"""An event's screen for players and watchers. For an organiser it is the console too."""
+
+from functools import partial
+
+from thieves_protocol.messages import events as m
+from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.race import RaceView
+
+from ..base import Choice, Screen, Shell
+from ..canvas import ACCENT, PLAIN, WARNING, Area, Canvas, Span
+from ..prompts import Confirm
+from ..race.screen import RaceScreen
+from .console import Console
+from .details import ScoreCard, draw_invite
+from .pages import Pages
+from .words import invite_commands
+
+_RESULT_SECONDS = 6
+
+
+def after_seating(shell: Shell) -> Screen:
+    """The screen for whatever the client now follows: a race, or a whole event."""
+    return EventScreen(shell) if shell.state.event else RaceScreen(shell)
+
+
+class EventScreen(Pages):
+    """Each deal's race opens over it, and gives way again once its result has been seen."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._console = Console(self)
+        self._opened = ""  # the latest race to have been shown
+        self._covered = False
+
+    def open(self) -> None:
+        self._note_way_back()
+        self._show_new_race()
+
+    def uncover(self) -> None:
+        self._covered = False
+
+    def hear(self, reply: Reply) -> None:
+        super().hear(reply)
+        if isinstance(reply, m.EventView):
+            self._note_way_back()
+        elif isinstance(reply, RaceView):
+            self._show_new_race()
+
+    def choices(self) -> list[Choice]:
+        view, shell, race = self.view, self.shell, self._race()
+        choices = self._console.choices() if view.organiser else []
+        if race and race.you is not None:
+            choices.append(Choice("r", "result" if race.phase == "over" else "my game", self._show_race))
+        elif view.phase == "playing":
+            choices.append(Choice("w", "watch", self._show_race if race else self._watch))
+        if view.attendance == "in" and view.phase != "over":
+            choices.append(Choice("W", "" if view.organiser else "withdraw", self._ask_withdraw))
+        elif view.attendance in ("withdrawn", "expected") and view.phase != "over":
+            choices.append(Choice("E", "come back", partial(shell.send, m.Withdraw(view.event, False))))
+        return [*choices, *self.page_choices(), Choice("q Q", "leave", self._ask_leave)]
+
+    def banner(self, canvas: Canvas, area: Area) -> int:
+        inviting = self.view.organiser and self.view.phase == "check-in"
+        self.captures_mouse = not inviting
+        if not inviting:
+            return 0
+        caption, command = invite_commands(self.view, self.shell.invite)[0]
+        if self._console.is_shut_in:
+            caption = "On this machine, players paste this. Press L to let in the rest of your network."
+        return draw_invite(canvas, area.y, area.x, caption, command) + 1
+
+    def advice(self) -> Span:
+        view, race = self.view, self._race()
+        if view.note and view.organiser:
+            return "Enter someone or check them in, or press F to finish the event.", WARNING
+        if view.organiser and view.phase == "over":
+            return f"To save the results: thieves event export {view.event} --csv{self._where()}", PLAIN
+        if not view.playing or view.phase == "over":
+            return super().advice()
+        if view.attendance in ("withdrawn", "expected"):
+            return "You are not being paired. Press E to come back.", WARNING
+        if view.phase == "check-in":
+            return "You are in. Leave this open: your game appears when the round starts.", ACCENT
+        if view.attendance == "in" and view.phase == "playing" and view.race and not race:
+            return "You have no game in this deal: a bye, a walkover or a late entry.", ACCENT
+        return super().advice()
+
+    def open_card(self, entrant: int, report: m.Report) -> None:
+        name = next(row.name for row in report.standings.rows if row.entrant == entrant)
+        correct = partial(self._console.correct, name) if self.view.organiser else None
+        if not self._covered:
+            self.shell.push(ScoreCard(self.shell, report, entrant, correct))
+
+    def _race(self) -> RaceView | None:
+        """The latest deal's, if I am at it."""
+        race = self.shell.state.race
+        return race if race and race.race == self.view.race else None
+
+    def _show_new_race(self) -> None:
+        race = self._race()
+        if race and race.race != self._opened and race.phase not in ("over", "cancelled"):
+            self._opened = race.race
+            if race.you is not None:
+                self.shell.ring()
+            self._show_race()
+
+    def _show_race(self) -> None:
+        if not self._covered:
+            self.shell.surface(self)
+            self._covered = True
+            self.shell.push(_Round(self.shell))
+
+    def _watch(self) -> None:
+        self.shell.send(m.FollowEvent(code=self.view.watch, seat=self.view.playing, boards=True))
+
+    def _ask_withdraw(self) -> None:
+        withdraw = Choice("y Y", "withdraw", partial(self.shell.send, m.Withdraw(self.view.event)))
+        self.shell.push(Confirm(self, "Withdraw from the event? A game in play is forfeited.", [withdraw]))
+
+    def _ask_leave(self) -> None:
+        view = self.view
+        if view.phase == "over" or not (view.playing and view.attendance == "in"):
+            self.leave()
+            return
+
+        def withdraw() -> None:
+            self.shell.ask(m.Withdraw(view.event), Reply, lambda _: self.leave())
+
+        answers = [Choice("l", "leave, and stay entered", self.leave), Choice("W", "withdraw", withdraw)]
+        self.shell.push(Confirm(self, "While you are entered you are paired, here or not.", answers))
+
+    def _where(self) -> str:
+        return f" --server {self.shell.place}" if self.shell.place else ""
+
+    def _note_way_back(self) -> None:
+        view, lines = self.view, []
+        if view.organiser and view.phase == "over":
+            lines = [f"To save the results: thieves event export {view.event} --csv{self._where()}"]
+        elif view.organiser:
+            lines = [f"The event goes on. To return: thieves event console {view.event}{self._where()}"]
+        elif view.playing and view.phase != "over":
+            lines = ["Your place is kept. To return, join with the same invite."]
+        self.shell.parting[:] = lines
+
+
+class _Round(RaceScreen):
+    """A race that makes way for the standings, once it is over and has been left alone for a moment."""
+
+    _quiet_since = 0.0
+
+    def press(self, key: str) -> None:
+        self._quiet_since = self.shell.seconds()
+        super().press(key)
+
+    def uncover(self) -> None:
+        self._quiet_since = self.shell.seconds()
+
+    def tick(self) -> None:
+        super().tick()
+        race, now = self.shell.state.race, self.shell.seconds()
+        if not (race and race.phase in ("over", "cancelled")) or self.chat.typing or not self._quiet_since:
+            self._quiet_since = now
+        elif now - self._quiet_since > _RESULT_SECONDS:
+            self.close()

@@ -1,0 +1,93 @@
+"""How an event is put into words."""
+
+import datetime
+from collections.abc import Callable
+
+from thieves_protocol.messages.events import EventView, LogLine, Mark, Standings
+from thieves_protocol.text import spell_points
+from thieves_protocol.times import MINUTE, SECOND, clock_face, spell_time
+
+from ..canvas import ACCENT, BOLD, GOOD, WARNING, Span
+from ..words import counted, ordinal
+
+FORMATS = {"all-play": "All-play", "swiss": "Swiss", "round-robin": "Round-robin", "knockout": "Knockout"}
+ATTENDANCE = {"in": "", "expected": "not here", "withdrawn": "withdrawn", "out": "out"}
+_MOST_WINNERS_NAMED = 3
+
+
+def invite_commands(view: EventView, invite: Callable[[bytes], str]) -> list[tuple[str, str]]:
+    """Each with its caption."""
+    return [
+        ("Players paste this:", f"thieves join {invite(view.join)}"),
+        ("To watch; add --standings for a projector:", f"thieves watch {invite(view.watch)}"),
+        ("For another organiser, and nobody else:", f"thieves join {invite(view.organise)}"),
+    ]
+
+
+def detail(view: EventView) -> str:
+    rounds = f"round {view.round} of {view.rounds}" if view.round else "check-in"
+    return f"{FORMATS[view.format]} · {'final' if view.phase == 'over' else rounds}"
+
+
+def clock(view: EventView, now: int) -> Span | None:
+    if view.paused:
+        return " PAUSED ", WARNING._replace(reverse=True)
+    if not view.until:
+        return None
+    face = clock_face(view.until - now + SECOND - 1)
+    return f"next in {face}" if view.next_at else f"{face} left", BOLD
+
+
+def headline(view: EventView, standings: Standings) -> Span:
+    if view.phase == "over":
+        first = [row.name for row in standings.rows if row.place == 1 and standings.rounds]
+        if not 0 < len(first) <= _MOST_WINNERS_NAMED:
+            return "The event is over.", GOOD
+        return f"{' and '.join(first)} {'wins' if len(first) == 1 else 'share first place'}!", GOOD
+    if view.paused:
+        return "Paused: the clocks have stopped.", WARNING
+    if view.note:
+        return f"{view.note[:1].upper()}{view.note[1:]}.", WARNING
+    if view.phase == "playing":
+        return f"Round {view.round} is being played.", ACCENT
+    if view.next_at:
+        return f"Break. Round {view.round + 1} starts by itself.", ACCENT
+    if view.phase == "break":
+        return f"Round {view.round + 1} starts when the organiser says.", ACCENT
+    here = sum(row.attendance == "in" for row in standings.rows)
+    of = f" of {len(standings.rows)}" if here < len(standings.rows) else ""
+    return f"{here}{of} checked in. The organiser starts round 1.", ACCENT
+
+
+def finishing_time(view: EventView, now: int, date: float) -> str:
+    """`date` is in Unix seconds."""
+    if view.phase == "over":
+        return ""
+    left = view.to_play + max(view.until - now, 0)
+    if view.paused or view.note or left > 20 * 60 * MINUTE:
+        return f"up to {spell_time(-(-left // MINUTE) * MINUTE)} to play"
+    return f"ends by {time_of_day(date + (left + MINUTE - 1) / SECOND)}"
+
+
+def time_of_day(date: float) -> str:
+    try:
+        return f"{datetime.datetime.fromtimestamp(date):%H:%M}"
+    except (OverflowError, OSError, ValueError):
+        return ""
+
+
+def outcome(mark: Mark, best_of: int) -> str:
+    words = {"played": ordinal(mark.place), "late": "not yet entered"}.get(mark.outcome, mark.outcome)
+    if best_of > 1 and mark.outcome in ("win", "draw", "loss"):
+        words += f", {counted(mark.wins, 'game')}"
+    return words + "*" * mark.corrected
+
+
+def scores_then(line: LogLine) -> list[str]:
+    """The scores that a line of the log was written with."""
+    found = []
+    for caption, scores in (("Points", line.points), ("Cards home in the deal", line.home)):
+        ranked = sorted(scores.items(), key=lambda item: -item[1])
+        if ranked:
+            found.append(f"{caption}: {', '.join(f'{name} {spell_points(it)}' for name, it in ranked)}")
+    return found

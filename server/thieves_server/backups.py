@@ -25,14 +25,14 @@ from thieves_protocol.errors import BadInput, ThievesError
 
 from . import stored
 from .node import KINDS
-from .store.base import CLOCK_KEY, CONTROL, FORMAT, FORMAT_KEY, Saved, Store, Write, check_format
+from .store.base import CONTROL, FORMAT, FORMAT_KEY, Saved, Store, Write, check_format
 
 _MAGIC = "thieves backup"
 _RECORDS_AT_A_TIME = 500
 _LARGEST_ITEM = 256 * 1024 * 1024
 _IDENTIFYING_BYTES = 1024 * 1024
-# Even an idle node ticks the store's clock more often than this.
-_LONGEST_QUIET_SECONDS = 2.5
+_GZIP_MAGIC = b"\x1f\x8b"
+_DAMAGED = "that backup is damaged or cut short"
 
 
 async def save_to(store: Store, path: Path) -> str:
@@ -141,10 +141,8 @@ async def load(store: Store, file: IO[bytes]) -> str:
 async def _check_unused(store: Store) -> None:
     if await store.scan(stored.account(""), 1) or (await store.get([stored.RESTORING]))[0]:
         raise ThievesError("that store already holds data: restore into an empty folder or database")
-    if (clock := await store.get([CLOCK_KEY])) != [None]:
-        await asyncio.sleep(_LONGEST_QUIET_SECONDS)
-        if await store.get([CLOCK_KEY]) != clock:
-            raise ThievesError("a server is running on that store: stop it, restore, and start it again")
+    if await store.has_nodes():
+        raise ThievesError("a server is running on that store: stop it, restore, and start it again")
 
 
 def _writes(log: Saved) -> Iterator[Write]:
@@ -160,20 +158,27 @@ def _writes(log: Saved) -> Iterator[Write]:
 
 def _items(file: IO[bytes]) -> Iterator[Saved]:
     file.seek(0)
+    start = file.read(64)
+    file.seek(0)
+    if _MAGIC.encode() in start:
+        # Only gzip's checksum would tell that it is whole.
+        raise BadInput("that backup has been unpacked: give the file as it was saved, or gzip it again")
     problem = "that file is not a Thieves backup"
     try:
         values = msgpack.Unpacker(gzip.GzipFile(fileobj=file, mode="rb"), max_buffer_size=_LARGEST_ITEM)
         header = next(values, None)
         if not isinstance(header, dict) or header.get("what") != _MAGIC:
             raise BadInput(problem)
-        problem = "that backup is damaged or cut short"
+        problem = _DAMAGED
         check_format(msgspec.convert(header.get("format"), int))
         for count, value in enumerate(values):
             # Reading on past the count is what makes gzip compare its checksum.
             if value == count and next(values, None) is None:
                 return
             yield msgspec.convert(value, Saved)
-    except (OSError, EOFError, ValueError, zlib.error, msgpack.UnpackException, msgspec.MsgspecError):
+    except (OSError, EOFError, zlib.error):
+        problem = _DAMAGED if start.startswith(_GZIP_MAGIC) else problem
+    except (ValueError, msgpack.UnpackException, msgspec.MsgspecError):
         pass
     raise BadInput(problem)
 

@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 import json
+import resource
+import subprocess
 
 import msgpack
 import pytest
@@ -10,10 +12,12 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.operation.tools import eventually, exchange, signed_in, websocket
 from tests.support.races import racing, refusal, seated
+from tests.support.servers import CLIENT
 from thieves_client.dial import Unreachable
 from thieves_protocol import codec
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages.base import Refused
+from thieves_protocol.messages.events import MOST_ENTRANTS, AddEntrants, EventView, OpenEvent
 from thieves_protocol.messages.lobby import Trace
 from thieves_protocol.messages.race import Cancel, Options, Say
 from thieves_protocol.messages.session import Hello, Invitation, Peek, Ping, Pong, SignIn
@@ -65,6 +69,26 @@ async def test_names_chat_seats_and_open_races(start_capped, connect):
     await ana.send(Cancel())
     await eventually(lambda: "race settled" in server.log)
     await ana.open_race()
+
+
+async def test_entrants_and_the_size_of_a_roster(start_capped, connect, tmp_path):
+    ana = await connect(start_capped(), "Ana")
+    too_many = OpenEvent("League", Options(players=MOST_ENTRANTS + 1))
+    assert f"2 to {MOST_ENTRANTS} entrants" in (await refusal(ana.send(too_many))).reason
+    await ana.send(OpenEvent("League", Options(players=MOST_ENTRANTS)))
+    event = ana.state.latest(EventView).event
+    longest = [f"{number:\U0001f0a1>{MAX_NAME // 2}}" for number in range(MOST_ENTRANTS)]
+    assert len((await ana.send(AddEntrants(event, longest))).passes) == MOST_ENTRANTS
+    assert (await refusal(ana.send(AddEntrants(event, ["One more"])))).code == "full"
+
+    def little_memory():
+        resource.setrlimit(resource.RLIMIT_DATA, (256 * 1024 * 1024,) * 2)
+
+    with (tmp_path / "roster.csv").open("wb") as roster:
+        roster.truncate(1024**3)
+    check = [*CLIENT, "event", "roster", "--check", roster.name]
+    done = subprocess.run(check, capture_output=True, text=True, preexec_fn=little_memory, timeout=60)
+    assert (done.returncode, done.stderr.count("\n"), "1,024 KiB" in done.stderr) == (1, 1, True), done
 
 
 def test_moves_for_a_seat():

@@ -107,6 +107,10 @@ class Store(ABC):
         self._clock, self._clock_at = tick.now, time.monotonic()
         return tick
 
+    async def has_nodes(self) -> bool:
+        """Whether a node follows the feed. A store for one node has a lock instead."""
+        return False
+
     async def _write_batches(self) -> None:
         try:
             while self._batch:

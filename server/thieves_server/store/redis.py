@@ -141,6 +141,10 @@ class RedisStore(Store):
     async def announce(self, message: bytes) -> None:
         await self._call("PUBLISH", self._channel, self._node + b"N" + message)
 
+    async def has_nodes(self) -> bool:
+        _, followers = await self._call("PUBSUB", "NUMSUB", self._channel)
+        return bool(followers)
+
     async def snapshot(self) -> AsyncIterator[Saved]:
         suffix = keys.copy_suffix(secrets.token_hex(8))
         sets, prefixes = map(keys.open_logs, keys.SHARDS), map(keys.stream_prefix, keys.SHARDS)

@@ -1,24 +1,13 @@
-"""Deals, budgets and referees for the solver's tests."""
+"""Boards, budgets and referees for the solver's tests."""
 
-import random
 from itertools import count
 
-from msgspec import structs
-
+from tests.rules.boards import THIEVES
 from thieves_protocol.cards import parse_pile
-from thieves_protocol.shuffle import numbered_deck
-from thieves_server.rules.board import Board, deal
-from thieves_server.rules.games import GAMES
+from thieves_server.rules.board import Board
 from thieves_server.rules.moves import play
 from thieves_server.rules.offers import legal_moves
 from thieves_server.solver.bots import plan
-
-THIEVES = GAMES["forty-thieves"]
-EIGHT = GAMES["forty-and-eight"]
-
-
-def dealt(game, number):
-    return deal(game, numbered_deck(number))
 
 
 def polls(allowed):
@@ -58,15 +47,3 @@ def bot_turns(game, board, level):
         for move in moves:
             board = play(game, board, move)
     raise AssertionError("the bot does not finish")
-
-
-def with_unseen_reordered(board, seed):
-    stock = board.stock if board.pass_number == 1 else b""
-    unseen = [card for column, n in zip(board.columns, board.hidden, strict=True) for card in column[:n]]
-    unseen += stock
-    random.Random(seed).shuffle(unseen)
-    columns = tuple(
-        bytes(unseen.pop() for _ in range(n)) + column[n:]
-        for column, n in zip(board.columns, board.hidden, strict=True)
-    )
-    return structs.replace(board, columns=columns, stock=bytes(unseen) if stock else board.stock)

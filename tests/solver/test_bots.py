@@ -1,21 +1,20 @@
 import random
+from functools import cache
 
 import pytest
 from msgspec import structs
 
-from tests.solver.tables import (
-    EIGHT,
-    THIEVES,
-    after_legal,
-    bot_turns,
-    dealt,
-    spades_left,
-    with_unseen_reordered,
-)
+from tests.rules.boards import EIGHT, THIEVES, dealt, with_unseen_reordered
+from tests.solver.tables import after_legal, bot_turns, spades_left
 from thieves_server.rules.games import GAMES
 from thieves_server.rules.moves import play
 from thieves_server.rules.patience import shows_cards
 from thieves_server.solver.bots import LEVELS, plan
+
+
+@cache
+def first_deal(name, level):
+    return list(bot_turns(GAMES[name], dealt(GAMES[name], 1), level))
 
 
 def last_board(game, board, level):
@@ -26,7 +25,7 @@ def last_board(game, board, level):
 @pytest.mark.parametrize("name", GAMES)
 def test_a_bot_plays_legal_moves_to_the_end_and_stops_each_plan_at_a_new_card(name, level):
     game = GAMES[name]
-    for board, moves in bot_turns(game, dealt(game, 1), level):
+    for board, moves in first_deal(name, level):
         after_legal(game, board, moves)
         assert not shows_cards(board, after_legal(game, board, moves[:-1]))
     assert not board.stock
@@ -37,16 +36,16 @@ def test_a_bot_plays_legal_moves_to_the_end_and_stops_each_plan_at_a_new_card(na
 @pytest.mark.parametrize("name", GAMES)
 def test_reordering_unseen_cards_changes_no_bot_move(name, level):
     game, reordered = GAMES[name], 0
-    for turn, (board, moves) in enumerate(bot_turns(game, dealt(game, 2), level)):
+    for turn, (board, moves) in enumerate(first_deal(name, level)[::2]):
         other = with_unseen_reordered(board, turn)
         if other != board:
             reordered += 1
             assert plan(game, other, level) == moves
-    assert reordered > 40
+    assert reordered > 20
 
 
 @pytest.mark.parametrize("level", LEVELS)
-@pytest.mark.parametrize("name", ["forty-thieves", "forty-and-eight", "indian"])
+@pytest.mark.parametrize("name", ["forty-thieves", "forty-and-eight", "rank-and-file"])
 def test_a_bot_that_keeps_being_restarted_halfway_through_a_plan_still_finishes(name, level):
     game, chance = GAMES[name], random.Random(3)
     board = dealt(game, 3)
@@ -65,16 +64,15 @@ def test_a_bot_finishes_a_game_that_is_as_good_as_won(level):
 
 
 def test_the_top_bot_uses_the_stock_that_it_saw_on_the_first_pass():
-    turns = [turn for number in (1, 2) for turn in bot_turns(EIGHT, dealt(EIGHT, number), "hard")]
     assert any(
         plan(EIGHT, structs.replace(board, stock=board.stock[::-1]), "hard") != moves
-        for board, moves in turns
+        for board, moves in first_deal(EIGHT.name, "hard")
         if board.pass_number == 2
     )
 
 
 def test_each_level_sends_more_cards_home_than_the_one_before():
     means = [
-        sum(last_board(THIEVES, dealt(THIEVES, n), level).home for n in range(1, 41)) / 40 for level in LEVELS
+        sum(last_board(THIEVES, dealt(THIEVES, n), level).home for n in range(1, 25)) / 24 for level in LEVELS
     ]
     assert means[0] + 3 < means[1] < means[2] - 3

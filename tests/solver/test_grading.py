@@ -1,15 +1,18 @@
 import pytest
 
-from tests.solver.tables import EIGHT, THIEVES, after_legal, dealt, polls
+from tests.rules.boards import EIGHT, THIEVES, dealt
+from tests.solver.tables import after_legal, polls
+from thieves_server.rules.games import GAMES
 from thieves_server.solver.grading import prove
+from thieves_server.solver.search import SOLVABLE
 
 
-@pytest.mark.parametrize("game", [THIEVES, EIGHT], ids=lambda game: game.name)
-def test_every_grade_occurs_in_order_of_effort(game):
-    efforts = {}
+@pytest.mark.parametrize("name", sorted(SOLVABLE))
+def test_every_grade_occurs_in_order_of_effort(name):
+    game, efforts = GAMES[name], {}
     for number in range(1, 60):
         board = dealt(game, number)
-        if proof := prove(game, board, polls(200)):
+        if proof := prove(game, board, polls(160 * game.passes)):
             win, grade = proof
             assert after_legal(game, board, win.moves).won
             efforts[grade] = win.effort

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.solver.tables import THIEVES, after_legal, dealt, polls
+from tests.rules.boards import THIEVES, dealt
+from tests.solver.tables import after_legal, polls
 from thieves_protocol.errors import Refusal
 from thieves_protocol.notation import DRAW, REDEAL
 from thieves_server.rules.games import GAMES

@@ -2,7 +2,8 @@ import pickle
 
 import pytest
 
-from tests.solver.tables import EIGHT, THIEVES, after_legal, dealt, polls, spades_left
+from tests.rules.boards import EIGHT, THIEVES, dealt
+from tests.solver.tables import after_legal, polls, spades_left
 from thieves_protocol.errors import Refusal
 from thieves_protocol.notation import REDEAL
 from thieves_server.rules.games import GAMES, find_game

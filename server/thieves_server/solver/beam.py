@@ -1,7 +1,7 @@
 """The beam: between one draw and the next, only the cheapest few positions are played on."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from heapq import heapify, heappop, heappush
 
 from thieves_protocol.notation import HOME, WASTE
@@ -43,6 +43,10 @@ class Beam:
             for left in range(max(by_stock), -1, -1):
                 ending = not left and piles is passes[-1]
                 starts = [drawn(piles, position) for position in arrivals] + by_stock[left]
+                if ending:
+                    # The beam widens here, so the moves that it had no room for get another chance.
+                    for start in starts:
+                        start.tops = 0
                 arrivals = self.explore(piles, starts, 5 * width + 150 if ending else width)
                 if not arrivals[0].shorter:
                     return arrivals
@@ -58,6 +62,8 @@ class Beam:
             (start.cost, order, start, 0, 0, 0, NO_COLUMN, NO_COLUMN) for order, start in enumerate(starts)
         ]
         heapify(queue)
+        # The starts alone would fill the beam before anything that costs more than this.
+        bar = sorted(start.cost for start in starts)[width - 1] if len(starts) >= width else _NO_BAR
         seen: set[int] = set()
         reached: list[Position] = []
         while queue and len(reached) < width:
@@ -69,7 +75,7 @@ class Beam:
             self.effort += 1
             if not self.effort % _POLL_EVERY:
                 self.poll()
-            if _offer_moves(piles, position, queue, -self.effort << 8):
+            if _offer_moves(piles, position, queue, -self.effort << 8, bar):
                 reached.append(position)
         return reached
 
@@ -109,49 +115,54 @@ def _made(offer: Offer, seen: set[int]) -> Position | None:
     return Position(columns, waste, before.stock, taller, shorter, cost, key, trail)
 
 
-def _offer_moves(piles: Piles, position: Position, queue: list[Offer], order: int) -> bool:
-    """Queue the moves worth trying. False if there is a safe card, which is then the only one."""
-    columns, cost, gains = position.columns, position.cost, piles.space_gains
-    tops = spaces = 0
-    for pile in columns:
-        tops |= pile.bit
-        if not pile.size:
-            spaces += 1
-    safe = position.shorter & (tops | position.waste.bit)
-    ready = safe or position.shorter | position.taller
-    emptied = gains[spaces] - gains[spaces + 1]
-    filled = gains[spaces] - gains[spaces - 1]
-    reach = 26 if piles.game.runs else 1 << spaces
-    space = columns.index(NO_COLUMN) if spaces else 0
-    for source, pile in enumerate((position.waste, *columns), WASTE):
-        if pile.bit & ready:
+def _offer_moves(piles: Piles, position: Position, queue: list[Offer], order: int, bar: int) -> bool:
+    """Queue the moves that cost at most `bar`. False if there is a safe card, which is then the only one."""
+    columns, waste, cost, tops = position.columns, position.waste, position.cost, position.tops
+    sources: Iterable[tuple[int, Pile]]
+    if tops:
+        # The columns' moves were weighed before the draw, and the good ones are in the beam already.
+        sources, spaces = ((WASTE, waste),), position.spaces
+    else:
+        for pile in columns:
+            tops |= pile.bit
+        sources, spaces = enumerate((waste, *columns), WASTE), columns.count(NO_COLUMN)
+        position.tops, position.spaces = tops, spaces
+    safe = position.shorter & (tops | waste.bit)
+    if safe:
+        for source, pile in sources:
+            if pile.bit & safe:
+                rest = pile.below
+                price = cost - pile.weight - (piles.space_gains[spaces] if rest is NO_COLUMN else 0)
+                heappush(queue, (price, order, position, source, HOME, 1, rest, rest))
+                return False
+    taller, emptied = position.taller, piles.space_gains[spaces]
+    reach = 26 if piles.runs else 1 << spaces
+    for source, pile in sources:
+        if pile.bit & taller:
             rest = pile.below
-            price = cost + rest.cost - pile.cost + (emptied if rest is NO_COLUMN else 0)
+            price = cost - pile.weight - (emptied if rest is NO_COLUMN else 0)
             order += 1
             heappush(queue, (price, order, position, source, HOME, 1, rest, rest))
-            if safe:
-                return False
-        if safe:
-            continue
         if pile.wants & tops:
-            rest = pile
-            for length in range(1, min(pile.run, reach) + 1):
-                parents, rest = piles.parents[rest.top] & tops, rest.below
+            rest, length = pile, 0
+            while length < pile.run and length < reach:
+                parents, rest, length = piles.parents[rest.top] & tops, rest.below, length + 1
                 if not parents:
                     continue
-                for target, onto in enumerate(columns):
+                lifted = cost + rest.cost - pile.cost - (emptied if rest is NO_COLUMN else 0)
+                for onto in columns:
                     if onto.bit & parents:
                         grown = piles.with_run(onto, pile, length)
-                        price = cost + rest.cost - pile.cost + grown.cost - onto.cost
-                        price += emptied if rest is NO_COLUMN else 0
-                        order += 1
-                        heappush(queue, (price, order, position, source, target, length, rest, grown))
-        if spaces and 0 < 2 * pile.run <= reach and (pile.run < pile.size or source == WASTE):
-            rest = pile.below
-            for _ in range(1, pile.run):
-                rest = rest.below
-            grown = piles.with_run(NO_COLUMN, pile, pile.run)
-            price = cost + rest.cost - pile.cost + grown.cost + filled
-            order += 1
-            heappush(queue, (price, order, position, source, space, pile.run, rest, grown))
+                        price = lifted + grown.cost - onto.cost
+                        if price <= bar:
+                            order += 1
+                            target = columns.index(onto)
+                            heappush(queue, (price, order, position, source, target, length, rest, grown))
+        if spaces and 0 < 2 * pile.run <= reach and (rest := pile.under_run) is not NO_COLUMN:
+            price = cost + rest.cost - pile.cost + piles.space_gains[spaces - 1]
+            if price <= bar:
+                grown = piles.with_run(NO_COLUMN, pile, pile.run)
+                order += 1
+                target = columns.index(NO_COLUMN)
+                heappush(queue, (price + grown.cost, order, position, source, target, pile.run, rest, grown))
     return True

@@ -11,7 +11,7 @@ from .beam import Beam
 from .piles import Piles
 from .position import line_to, position_of
 from .sight import as_seen
-from .weights import FIRST_PASS, LAST_PASS
+from .weights import FIRST_PASS, LAST_PASS, UNSEEN_STOCK
 
 
 class Skill(NamedTuple):
@@ -19,7 +19,7 @@ class Skill(NamedTuple):
     recall: int  # the width of its search through a stock that it has seen; 0 if it forgets
 
 
-SKILLS = {"easy": Skill(2, 0), "medium": Skill(8, 0), "hard": Skill(200, 24)}
+SKILLS = {"easy": Skill(2, 0), "medium": Skill(8, 0), "hard": Skill(300, 64)}
 LEVELS: tuple[str, ...] = tuple(SKILLS)
 
 
@@ -42,12 +42,13 @@ def plan(game: Game, board: Board, level: str) -> list[Move]:
 def choose(game: Game, seen: Board, skill: Skill) -> list[Move]:
     """The line that looks best on a board from `as_seen`. It may hold shortcuts, and run past a draw."""
     last_pass = seen.pass_number == game.passes
-    piles = Piles(game, LAST_PASS if last_pass else FIRST_PASS)
-    start = position_of(piles, seen)
     if skill.recall and seen.stock and seen.pass_number > 1:
-        return line_to(min(Beam().sweep([piles], start, skill.recall), key=lambda end: end.cost))
+        piles = Piles(game, LAST_PASS)
+        ends = Beam().sweep([piles], position_of(piles, seen), skill.recall)
+        return line_to(min(ends, key=lambda end: end.cost))
+    piles = Piles(game, UNSEEN_STOCK if last_pass else FIRST_PASS)
     ending = last_pass and not seen.stock
-    reached = Beam().explore(piles, [start], skill.width * (5 if ending else 1))
+    reached = Beam().explore(piles, [position_of(piles, seen)], skill.width * (5 if ending else 1))
     best = min(reached, key=lambda position: position.cost)
     if seen.stock:
         return [*line_to(best), DRAW]

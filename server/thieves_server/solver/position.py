@@ -26,6 +26,9 @@ class Position(Struct, gc=False):
     cost: int
     key: int  # the same whatever the order of the columns
     trail: Trail
+    # The columns' top cards as a set, and how many are empty. Set once the columns' moves have been offered.
+    tops: int = 0
+    spaces: int = 0
 
     @property
     def cards_out(self) -> int:
@@ -52,9 +55,9 @@ def drawn(piles: Piles, position: Position) -> Position:
     grown, rest = piles.on_waste(waste, stock.top), stock.below
     return Position(
         position.columns, grown, rest, position.taller, position.shorter,
-        position.cost + grown.cost - waste.cost + rest.cost - stock.cost,
+        position.cost + grown.cost - waste.cost,
         position.key + grown.key - waste.key + rest.key - stock.key,
-        (position.trail, DRAW.source, DRAW.target, 1),
+        (position.trail, DRAW.source, DRAW.target, 1), position.tops, position.spaces,
     )  # fmt: skip
 
 
@@ -83,5 +86,5 @@ def _laid_out(
     tableau = [reduce(piles.on_column, column, NO_COLUMN) for column in columns]
     hand = reduce(piles.on_waste, waste, NO_WASTE), reduce(piles.on_stock, stock[::-1], NO_STOCK)
     spaces = sum(not column.size for column in tableau)
-    cost = sum(pile.cost for pile in (*tableau, *hand)) - piles.space_gains[spaces]
+    cost = sum(pile.cost for pile in (*tableau, *hand)) - sum(piles.space_gains[:spaces])
     return Position(tableau, *hand, *needs, cost, sum(pile.key for pile in (*tableau, *hand)), trail)

@@ -1,0 +1,45 @@
+"""How one attempt at a deal differs from the last, so that it does not fail in the same way."""
+
+from .piles import cards_of
+from .position import Position
+from .weights import NO_BLAME, Blame, Weights
+
+_NARROWEST = 2  # far too narrow for most deals, but it tells the easy ones apart for next to nothing
+_WIDEST = 2048
+_WIDENING = 130  # percent, as are the next two
+_JITTER = 40
+_BLAME_KEPT = 60
+_WASTE_BLAME = 600
+_COVER_BLAME = 150
+_WASTE_NOISE = 300
+
+
+class Attempts:
+    """The settings for the next attempt. They follow from the failures alone, so a search is repeatable."""
+
+    def __init__(self) -> None:
+        self.width = _NARROWEST
+        self.blame = NO_BLAME
+        self._learnt = NO_BLAME
+        self._noise_state = 1
+
+    def jittered(self, weights: Weights) -> Weights:
+        if self.blame is NO_BLAME:
+            return weights
+        return Weights(*(weight * (100 + self._noise(_JITTER)) // 100 for weight in weights))
+
+    def failed_at(self, end: Position) -> None:
+        """Widen, and blame the cards that the foundations were waiting for where they lay buried."""
+        needed = end.taller | end.shorter
+        in_waste, covered = ([cost * _BLAME_KEPT // 100 for cost in costs] for costs in self._learnt)
+        for card in cards_of(end.waste):
+            in_waste[card] += _WASTE_BLAME * (needed >> card & 1)
+        for card in b"".join(map(cards_of, end.columns)):
+            covered[card] += _COVER_BLAME * (needed >> card & 1)
+        self._learnt = Blame(in_waste, covered)
+        self.blame = Blame([cost + self._noise(_WASTE_NOISE) for cost in in_waste], covered)
+        self.width = min(self.width * _WIDENING // 100 + 1, _WIDEST)
+
+    def _noise(self, most: int) -> int:
+        self._noise_state = (self._noise_state * 6364136223846793005 + 1442695040888963407) % 2**64
+        return (self._noise_state >> 33) % (2 * most + 1) - most

@@ -22,8 +22,12 @@ class Entry:
     ) -> None:
         self.keyring = Keyring(home)
         self.local = LocalServer(home)
-        if isinstance(server, str) and invite is None and (pasted := _as_invite(server)):
-            server, invite = None, pasted
+        self._admission = b""
+        if isinstance(server, str) and (pasted := _as_invite(server)):
+            if invite is None:
+                server, invite = None, pasted
+            else:
+                server, self._admission = pasted.address, pasted.code
         self.invite = parse_invite(invite) if isinstance(invite, str) else invite
         self.invitation: Invitation | None = None
         self.name = None if name is None else clean_name(name)
@@ -77,6 +81,8 @@ class Entry:
         if invited and (self.name is None or (self.invitation and self.invitation.opens == "identity")):
             self.name = clean_name(invited)
         name = self.name or clean_name(self.keyring.usual_name(line.server))
+        if self._admission and not (invited or self._proven):
+            code = self._admission
         welcome = await line.ask(SignIn(name, self.keyring.secret(line.server, name), code))
         if not isinstance(welcome, Welcome):
             raise Unreachable(f"{line.address.place} does not answer like a Thieves server")

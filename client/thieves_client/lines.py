@@ -18,6 +18,7 @@ from thieves_protocol.messages.race import (
     Chat,
     Done,
     Forfeit,
+    Hurry,
     Progress,
     RaceView,
     Ready,
@@ -40,6 +41,7 @@ _REQUESTS: dict[str, Callable[[], Request]] = {
     "cancel": Cancel,
     "done": Done,
     "forfeit": Forfeit,
+    "hurry": Hurry,
     "rematch": Rematch,
 }
 _LONGEST_COMMAND = 4096

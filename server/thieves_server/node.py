@@ -48,7 +48,7 @@ class Node:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.sessions: set[Session] = set()
-        self.departed = 0  # sessions, since memory was last given back
+        self.departed = 0  # sessions and logs, since memory was last given back
         self.counts: Counter[str] = Counter()
         # Only a local server can be opened to the LAN while it runs.
         self.share: Callable[[str], Awaitable[Address]] | None = None
@@ -120,7 +120,7 @@ class Node:
             if self.config.keep_replays and second % _EXPIRE_EVERY_SECONDS == 0:
                 self.tasks.start(self.upkeep.expire_replays(self.config.keep_replays))
             await asyncio.sleep(1)
-            self.runner.sweep()
+            self.departed += self.runner.sweep()
             self.accounts.guesses.sweep()
             self.chatter.sweep()
             if second % _TIDY_EVERY_SECONDS == 0 and memory.worth_collecting(

@@ -237,9 +237,11 @@ class Runner:
         for log in self._logs.values():
             self._tasks.start(self._catch_up(log))
 
-    def sweep(self) -> None:
-        now = time.monotonic()
+    def sweep(self) -> int:
+        """Let go of the logs that nobody has asked for lately. Returns how many left memory."""
+        now, held = time.monotonic(), len(self._logs)
         self._lingering = {log: until for log, until in self._lingering.items() if until > now}
+        return held - len(self._logs)
 
     @staticmethod
     async def _catch_up(log: Log[S, F]) -> None:

@@ -83,6 +83,15 @@ def test_friends_may_think_for_longer_and_practice_has_no_limit():
     assert friends.statuses + practice.statuses == ["racing"] * 3
 
 
+def test_the_time_away_from_a_practice_game_is_not_counted():
+    table = Table("A", f.Deal(number="3"))
+    table.play(0, "draw")
+    table.wait(600 * MINUTE)
+    table.do(commands.arrive(table.race, "A", b"back"))
+    table.score(0)
+    assert ranking.places(table.race)[0].time == 20
+
+
 def test_a_quick_match_is_called_off_and_names_who_never_got_ready():
     table = Table(setup=RATED, begin=False)
     table.do(commands.ready(table.race, "A", True))

@@ -87,6 +87,13 @@ async def test_a_private_server_tells_outsiders_nothing(private, connect, tmp_pa
         assert (await refusal(attempt)).code == "not-allowed"
 
 
+async def test_a_newcomer_takes_a_seat_with_the_servers_invite_and_the_races(private, connect):
+    ana = await connect(private.printed["player"], "Ana")
+    await ana.open_race()
+    bob = await accept(connect, private.printed["player"], "Bob", ana.invite(ana.state.race.join))
+    assert bob.state.race.you == 1
+
+
 async def test_invites_are_printed_once_and_can_be_shown_and_rotated(private, connect):
     old = private.printed
     for name, role in (("Ana", "player"), ("Olga", "organiser")):

@@ -4,7 +4,7 @@ import asyncio
 
 from tests.support.races import a_win, finish, racing, refusal, result_of, seated, start, watching
 from thieves_protocol.messages.lobby import GetProfile, GetReplay, Retry, Review, Reviewing, Trace
-from thieves_protocol.messages.race import Done, Hint, Options
+from thieves_protocol.messages.race import Done, Hint, Hurry, Options
 from thieves_protocol.records import Record, spell_record
 from thieves_server.rules.records import verify
 
@@ -41,6 +41,17 @@ async def test_a_bot_is_labelled_unrated_and_carries_on_after_a_restart(start_se
     )
     assert verify(record).items() >= {"ok": True, "stock": 0, "home": bot.home}.items()
     assert (await ana.send(GetProfile())).ratings == []
+
+
+async def test_hurried_bots_play_only_what_they_had_time_left_for(server, connect):
+    (ana,) = await racing(connect, server, ("Ana",), players=2, bots=("easy",), limit=60_000)
+    assert (await refusal(ana.send(Hurry()))).code == "not-over"
+    await ana.send(Done())
+    await ana.send(Hurry())
+    await result_of(ana)
+    assert ana.state.race.elapsed < 60_000
+    moves = max(len(record.moves) for record in (await ana.send(GetReplay(ana.state.race.race))).records)
+    assert 0 < moves < 60
 
 
 async def test_hints_are_legal_and_for_practice_only(server, connect):

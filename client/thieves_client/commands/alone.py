@@ -76,8 +76,7 @@ def solo(
 
     async def enter(client: Client) -> None:
         nonlocal resumed
-        # A list of games does not tell their house rules, so asking for one always deals afresh.
-        mine = [] if new or take_back or waste else (await client.ask(ListRaces(mine=True), Races)).races
+        mine = [] if new else (await client.ask(ListRaces(mine=True), Races)).races
         if old := unfinished(mine, options):
             resumed = True
             await client.send(Resume(old.race))

@@ -43,6 +43,8 @@ class Listing(Part, frozen=True, kw_only=True):
     seats: int
     title: str = ""
     number: str = ""
+    take_back: bool = False
+    waste: str = "all"
     practice: bool = False
     rated: bool = False
     watchers: int = 0

@@ -111,6 +111,10 @@ class Forfeit(Request, tag="forfeit"):
     """Ends my game and ranks me last."""
 
 
+class Hurry(Request, tag="hurry"):
+    """Once every person has ended: the bots play at once what they had time left for."""
+
+
 class Rematch(Request, tag="rematch"):
     """Seats me, ready, in this race's rematch."""
 

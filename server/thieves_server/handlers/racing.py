@@ -149,6 +149,11 @@ async def forfeit(node: Node, session: Session, request: m.Forfeit) -> Reply:
     return await _end(session, "forfeit")
 
 
+@handles(m.Hurry, "guest")
+async def hurry(node: Node, session: Session, request: m.Hurry) -> Reply:
+    return await _command(session, commands.hurry)
+
+
 @handles(m.Rematch, "player", cost=5)
 async def rematch(node: Node, session: Session, request: m.Rematch) -> Reply:
     old, player = racer_of(session).room.log, session.player

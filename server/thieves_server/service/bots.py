@@ -30,7 +30,7 @@ class Bots:
         self._tasks = tasks
         self._thinker = thinker
         self._pace = pace
-        self._playing: set[tuple[str, int]] = set()
+        self._playing: dict[tuple[str, int], float] = {}  # the seconds that each has skipped, if hurried
 
     def look_after(self, log: RaceLog) -> bool:
         """Take up the bots that nobody plays. Returns whether any is still racing."""
@@ -42,7 +42,7 @@ class Bots:
             seat = race.seats[index]
             orphaned = self._store.now() - race.starts_at - seat.moved_at > _ORPHANED_AFTER
             if (race.id, index) not in self._playing and (orphaned or not seat.step):
-                self._playing.add((race.id, index))
+                self._playing[race.id, index] = 0.0
                 self._tasks.start(self._play(log, index))
         return bool(racing)
 
@@ -54,7 +54,7 @@ class Bots:
                     pass
                 await log.submit(lambda race, now: commands.end(race, index, "done", now))
         finally:
-            self._playing.discard((log.id, index))
+            del self._playing[log.id, index]
 
     async def _play_a_plan(self, log: RaceLog, index: int) -> bool:
         seat, clock = log.state.seats[index], asyncio.get_running_loop().time
@@ -62,10 +62,19 @@ class Bots:
         moves = await self._thinker.run(plan, log.state.game, seat.patience.board, seat.who.bot)
         for step, move in enumerate(moves, seat.step):
             usual = _SECONDS_A_DRAW if move.source == STOCK else _SECONDS_A_MOVE[seat.who.bot]
-            await asyncio.sleep(began + usual * random.uniform(0.5, 1.5) * self._pace - clock())
+            pause = began + usual * random.uniform(0.5, 1.5) * self._pace - clock()
+            if not log.state.hurried:
+                await asyncio.sleep(pause)
+            elif not self._skip(log, index, pause):
+                return False
             await self._move(log, index, str(move), step)
             began = clock()
         return bool(moves)
+
+    def _skip(self, log: RaceLog, index: int, seconds: float) -> bool:
+        """False if the pauses that it has skipped would have taken it past the limit."""
+        self._playing[log.id, index] += seconds
+        return self._store.now() + self._playing[log.id, index] * SECOND < log.state.ends_at
 
     @staticmethod
     async def _move(log: RaceLog, index: int, move: str, step: int) -> None:

@@ -30,7 +30,12 @@ def unfinished(races: list[Listing], options: Options) -> Listing | None:
     """The newest practice game that is what these options ask for."""
     for race in races:
         same_game = race.practice and _letters(race.game) == _letters(options.game)
-        if same_game and (not race.number if options.winnable else options.deal in ("", race.number)):
+        same_rules = race.take_back >= options.take_back and options.waste in ("all", race.waste)
+        if (
+            same_game
+            and same_rules
+            and (not race.number if options.winnable else options.deal in ("", race.number))
+        ):
             return race
     return None
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from thieves_protocol.messages.race import Board, Focus, Racer
+from thieves_protocol.messages.race import Board, Focus, Hurry, Racer
 
 from ..base import Choice
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, wrap
@@ -30,6 +30,10 @@ class Watching(Stage):
 
     def choices(self) -> list[Choice]:
         choices = [
+            *(
+                [Choice("enter", "skip to result", lambda: self.shell.send(Hurry()), "Enter")]
+                * self._only_bots_race()
+            ),
             Choice("right tab down", "player", partial(self._step, 1), "← →"),
             Choice("left back-tab up", "", partial(self._step, -1)),
             *(
@@ -85,6 +89,10 @@ class Watching(Stage):
         if panel.height > 1:
             self.visit.chat.draw(canvas, draw_notes(canvas, panel, y, [(self._audience(), FAINT)]))
         self.frame(canvas, self._status(shown, panel))
+
+    def _only_bots_race(self) -> bool:
+        mine = self.race.you is not None and self.race.phase == "racing" and not self.race.event
+        return mine and all(racer.bot or racer.status != "racing" for racer in self.racers)
 
     def _shown(self) -> list[Racer]:
         """The chosen racer first. A racer who has ended follows the best of those still playing."""

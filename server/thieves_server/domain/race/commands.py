@@ -101,6 +101,15 @@ def end(race: Race, index: int, status: Literal["done", "forfeit"], now: int) ->
     return f.Ended(index, status)
 
 
+def hurry(race: Race, player: str) -> f.Hurried | None:
+    _seat(race, player)
+    if race.closed or race.hurried:
+        return None
+    if race.setup.event or not all(seat.ended or seat.who.bot for seat in race.seats):
+        raise Refusal("not-over", "bots can be hurried only outside events, once every person has ended")
+    return f.Hurried()
+
+
 def pause(race: Race, paused: bool) -> f.Paused | None:
     changes = race.phase in ("countdown", "racing") if paused else race.phase == "paused"
     return f.Paused(paused) if changes else None

@@ -140,6 +140,10 @@ class Paused(Fact, frozen=True, tag="paused"):
     paused: bool
 
 
+class Hurried(Fact, frozen=True, tag="hurried"):
+    """Only bots still race, and nobody wants to wait for them."""
+
+
 class TimeUp(Fact, frozen=True, tag="time_up"):
     pass
 
@@ -191,6 +195,7 @@ RaceFact = (
     | Ended
     | Reseated
     | Paused
+    | Hurried
     | TimeUp
     | Cancelled
     | Said

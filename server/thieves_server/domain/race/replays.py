@@ -36,7 +36,7 @@ def records(race: Race, log: Iterable[tuple[int, f.RaceFact]]) -> list[Record]:
         race=race.id,
         date=race.setup.date,
     )
-    times = _times(log)
+    times = _times(log, race.practice)
     found = [
         replace(
             deal,
@@ -73,10 +73,10 @@ def trace(record: Record) -> Boards:
     return Boards(game_info(game), views)
 
 
-def _times(log: Iterable[tuple[int, f.RaceFact]]) -> dict[int, list[tuple[int, int]]]:
+def _times(log: Iterable[tuple[int, f.RaceFact]], practice: bool) -> dict[int, list[tuple[int, int]]]:
     """For each seat and each turn that stands: when it was played, and how many single moves it was."""
     turns: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
-    zero = paused_at = 0
+    zero = paused_at = moved_at = 0
     for at, fact in log:
         match fact:
             case f.Began():
@@ -85,7 +85,10 @@ def _times(log: Iterable[tuple[int, f.RaceFact]]) -> dict[int, list[tuple[int, i
                 paused_at = at
             case f.Paused():
                 zero += at - paused_at
+            case f.Arrived() if practice:
+                zero = at - moved_at
             case f.Moved() | f.Finished():
+                moved_at = at - zero
                 if fact.step.undo:
                     turns[fact.seat].pop()
                 if fact.step.move:

@@ -51,6 +51,7 @@ class Race(Struct, frozen=True, gc=False):
     starts_at: int = 0
     stopped_at: int = 0
     began: bool = False
+    hurried: bool = False
     last_home_at: int = 0
     chat: tuple[f.Said, ...] = ()
     chat_count: int = 0
@@ -114,6 +115,9 @@ def apply(race: Race | None, fact: f.RaceFact, at: int) -> Race:
             # Decided while the last seat was ending, which guards only its own lane. The result stands.
             return race
         case f.Arrived():
+            if race.practice and race.began:
+                # Practice goes on from its last move: the time away is not playing time.
+                race = replace(race, starts_at=at - race.seats[fact.seat].moved_at)
             return _change(race, fact.seat, connection=fact.connection)
         case f.Dealt():
             return _count_down_if_ready(replace(race, deal=fact.deal), at)
@@ -151,6 +155,8 @@ def apply(race: Race | None, fact: f.RaceFact, at: int) -> Race:
             return replace(
                 race, phase="racing" if race.began else "countdown", starts_at=starts_at, stopped_at=0
             )
+        case f.Hurried():
+            return replace(race, hurried=True)
         case f.TimeUp():
             return _over_if_all_ended(_end_seats(race, range(len(race.seats))), race.ends_at)
         case f.Cancelled():

@@ -169,6 +169,8 @@ def listing(race: Race, present: Container[int], watchers: int) -> Listing:
         seats=race.size,
         title=race.setup.title,
         number=race.options.deal,
+        take_back=race.options.take_back,
+        waste=race.options.waste,
         practice=race.practice,
         rated=race.setup.rated,
         watchers=watchers,

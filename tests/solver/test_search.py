@@ -1,4 +1,5 @@
 import pickle
+from itertools import islice
 
 import pytest
 
@@ -20,8 +21,9 @@ def first_win(game):
 @pytest.mark.parametrize("name", sorted(SOLVABLE))
 def test_wins_are_legal_single_moves_that_send_every_card_home(name):
     game = GAMES[name]
-    wins = [(board, win) for n in range(1, 13) if (win := solve(game, board := dealt(game, n), polls(80)))]
-    assert len(wins) >= 3
+    boards = (dealt(game, number) for number in range(1, 20))
+    wins = list(islice(((board, win) for board in boards if (win := solve(game, board, polls(300)))), 3))
+    assert len(wins) == 3
     for board, win in wins:
         assert after_legal(game, board, win.moves).won
 

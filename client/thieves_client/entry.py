@@ -1,6 +1,8 @@
 """Getting in: from a server as someone named it to a signed-in line, as often as the link drops."""
 
 import asyncio
+import itertools
+import secrets
 from pathlib import Path
 
 from thieves_protocol.address import Address
@@ -33,6 +35,7 @@ class Entry:
         self.name = None if name is None else clean_name(name)
         self._server = server
         self._proven = ""
+        self._run, self._attempts = secrets.token_bytes(16), itertools.count(1)
         if server is None and self.invite and not self.local.is_at(self.invite.address):
             self._server = self.invite.address
         self.place = self._server.place if isinstance(self._server, Address) else self._server
@@ -83,7 +86,8 @@ class Entry:
         name = self.name or clean_name(self.keyring.usual_name(line.server))
         if self._admission and not (invited or self._proven):
             code = self._admission
-        welcome = await line.ask(SignIn(name, self.keyring.secret(line.server, name), code))
+        secret = self.keyring.secret(line.server, name)
+        welcome = await line.ask(SignIn(name, secret, code, self._run, next(self._attempts)))
         if not isinstance(welcome, Welcome):
             raise Unreachable(f"{line.address.place} does not answer like a Thieves server")
         if name == invited:

@@ -47,6 +47,10 @@ class SignIn(Request, tag="sign_in"):
     name: str
     secret: bytes
     code: bytes = b""
+    # Random for each run of a client, and a count of its connections. With them, a request that is
+    # held up on a connection that the client has given up cannot take the seat from a later one.
+    client: bytes = b""
+    attempt: int = 0
 
 
 class Welcome(Reply, tag="welcome"):

@@ -6,6 +6,7 @@ from thieves_protocol.messages import session as m
 from thieves_protocol.messages.base import Ok, Reply
 
 from .. import journal
+from ..domain.connections import make_token
 from ..node import Node
 from ..service import access
 from ..service.session import Session
@@ -37,6 +38,7 @@ async def sign_in(node: Node, session: Session, request: m.SignIn) -> Reply:
     if session.signed_in:
         raise Refusal("signed-in", "this connection has signed in already")
     player = await node.accounts.sign_in(request.name, request.secret, request.code, session.peer.address)
+    session.token = make_token(player.id, request.client, request.attempt, session.token)
     session.player, session.signed_in = player, True
     journal.debug("signed in", name=player.name, address=session.peer.address)
     return m.Welcome(player.name, player.role, node.address, node.store.now(), node.config.private)

@@ -13,6 +13,7 @@ from thieves_protocol.times import MINUTE, SECOND
 
 from .. import stored
 from ..domain.careers import Career
+from ..domain.connections import check_not_abandoned
 from ..domain.lobby import Booking, Lobby, Ticket, turn
 from ..domain.race import facts as f
 from ..domain.race.options import check_options
@@ -71,6 +72,8 @@ class Matchmaker:
         career = await stored.fetch(self._store, stored.career(player.id), Career) or Career()
         ticket = Ticket(player.id, player.name, game, career.skill(game).rating, self._store.now())
         seeker = _Seeker(self, session, ticket)
+        if old := self._waiting.get(player.id):
+            check_not_abandoned(session.token, old.session.token)
         for race, kind in (await self._races.seats(player.id)).items():
             if kind == "quick" and _still_in(log := await self._races.find(race), player.id):
                 session.pursue(seeker)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from thieves_protocol.errors import Refusal
 from thieves_protocol.text import name_key, quoted
 
+from ..connections import check_not_abandoned
 from . import facts as f
 from .pairing import field, survivors
 from .state import Entrant, Event
@@ -38,6 +39,8 @@ def join(event: Event, entry: f.Entry, code: bytes, by: f.Stamp) -> f.EventFact 
 
 def come(event: Event, player: str, connection: bytes) -> f.Came | None:
     mine = event.entrant_of(player)
+    if mine:
+        check_not_abandoned(connection, mine.connection)
     return f.Came(mine.number, connection) if mine and mine.connection != connection else None
 
 

@@ -9,6 +9,7 @@ from thieves_protocol.errors import Refusal
 
 from ...rules.offers import offers
 from ...rules.patience import advance, resolve
+from ..connections import check_not_abandoned
 from . import facts as f
 from .state import Race
 
@@ -31,6 +32,7 @@ def join(race: Race, entrant: f.Entrant) -> f.Joined | None:
 
 def arrive(race: Race, player: str, connection: bytes) -> f.Arrived | None:
     index = _seat(race, player)
+    check_not_abandoned(connection, race.seats[index].connection)
     return None if race.closed or race.seats[index].connection == connection else f.Arrived(index, connection)
 
 

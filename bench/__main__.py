@@ -6,7 +6,7 @@ import json
 import resource
 import sys
 
-from . import cost, crowd, spectators
+from . import cost, crowd, events, spectators
 from .rig import stage
 
 STAGES = {
@@ -14,6 +14,7 @@ STAGES = {
     "crowd": ("Players at one move a second", crowd.measure),
     "refill": ("While the pool of winnable deals refills", crowd.measure_refill),
     "spectators": ("1,000 spectators", spectators.measure),
+    "events": ("Events of 256 players", events.measure),
 }
 
 

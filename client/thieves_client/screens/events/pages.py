@@ -35,6 +35,7 @@ class Pages(Screen):
         self._width = 76
         self._ask_at: float | None = 0.0  # None while an answer is awaited
         self._chosen: int | None = None
+        self._told = self.view.revision
 
     @property
     def standings(self) -> m.Standings:
@@ -108,6 +109,10 @@ class Pages(Screen):
             self.picker.go_to(entrants.index(self._chosen))
 
     def tick(self) -> None:
+        # Only a key clears the status line, and nobody presses one on a projector.
+        if self.view.revision != self._told:
+            self._told = self.view.revision
+            self.shell.tell("")
         self._fetch()
 
     def banner(self, canvas: Canvas, area: Area) -> int:
@@ -116,8 +121,7 @@ class Pages(Screen):
 
     def advice(self) -> Span:
         """For the status line, while nothing else is to say."""
-        last = self.view.log[-1] if self.view.log else None
-        return f"{words.time_of_day(last.date)} {last.by} {last.text}" if last else "", PLAIN
+        return "", PLAIN
 
     def draw(self, canvas: Canvas) -> None:
         view, shell, width = self.view, self.shell, min(canvas.width - 2, _WIDEST)
@@ -127,13 +131,16 @@ class Pages(Screen):
         canvas.put(2, x, text, style, canvas.right(2, x + width, ends, FAINT) - x - 1)
         y = 4 + self.banner(canvas, Area(4, x, canvas.height - 10, width))
         self._draw_tabs(canvas, y, x)
-        sheet, self.rows_shown = self.sheet(), canvas.height - y - 4
+        sheet, self.rows_shown = self.sheet(), canvas.height - y - 5
         if sheet.length:
             sheets.draw_cells(canvas, y + 1, x + 2, sheet.heading)
         else:
             canvas.centre(y + 4, sheet.empty, FAINT)
         for line, index in self.picker.rows(canvas, y + 2, x, width, self.rows_shown):
             sheets.draw_cells(canvas, line, x + 2, sheet.row(index))
+        for last in view.log[-1:]:
+            news = (f"{words.time_of_day(last.date)} ", FAINT), (f"{last.by} {last.text}", PLAIN)
+            canvas.spans(canvas.height - 3, x, *news, width=width)
         draw_header(canvas, shell.state, view.name, words.detail(view), words.clock(view, shell.now()))
         draw_status(canvas, shell.status if shell.status[0] else self.advice())
         draw_key_bar(canvas, self.choices())

@@ -18,14 +18,15 @@ _GIVES_BACK_WITHIN = 11
 async def measure() -> dict[str, float]:
     with node() as (server, _):
         await _finish(await duels(server.port, 2))
-        empty = resident_kib(server)
+        empty, blocks_empty = _memory(server)
         players = await duels(server.port, PLAYERS)
         p99 = await _steady_p99(players, SECONDS)
-        loaded = resident_kib(server)
+        loaded, blocks_loaded = _memory(server)
         await _finish(players)
         await _until_forgotten(server)
-        after = resident_kib(server)
+        after, blocks_after = _memory(server)
         players = await duels(server.port, PLAYERS)
+        again = resident_kib(server)
         most = PLAYERS if p99 <= P99_MS else 0
         while most == len(players) < MOST:
             players += await duels(server.port, STEP)
@@ -40,6 +41,10 @@ async def measure() -> dict[str, float]:
         "mib_empty": round(empty / 1024),
         "mib_loaded": round(loaded / 1024),
         "mib_after_races_end": round(after / 1024),
+        "mib_loaded_again": round(again / 1024),
+        "percent_of_blocks_freed": round(
+            100 * (blocks_loaded - blocks_after) / (blocks_loaded - blocks_empty), 1
+        ),
     }
 
 
@@ -52,6 +57,11 @@ async def measure_refill() -> dict[str, float]:
             figures[name] = await _steady_p99(players, 6)
             close_all(players)
     return figures
+
+
+def _memory(server: Server) -> tuple[float, float]:
+    blocks = server.metric("memory_blocks")
+    return resident_kib(server), blocks
 
 
 async def _steady_p99(players: list[Player], seconds: float) -> float:

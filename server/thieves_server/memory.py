@@ -2,7 +2,6 @@
 
 import contextlib
 import gc
-import sys
 
 _FEWEST_DEPARTURES = 100
 
@@ -21,8 +20,6 @@ def worth_collecting(departed: int, staying: int) -> bool:
 def give_back() -> None:
     import ctypes
 
-    # The interpreter's cache of attribute names keeps a few bytes in use in nearly every arena.
-    getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()
     gc.collect()
     # Only glibc has this, and only it needs asking.
     with contextlib.suppress(AttributeError, OSError):

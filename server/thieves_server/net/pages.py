@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+import sys
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import TYPE_CHECKING
@@ -60,6 +61,7 @@ class _Figures:
             ("races", "Races with a player or a spectator on this node.", len(node.rooms)),
             ("logs", "Races and events held in memory.", len(node.runner)),
             ("queued", "Players on this node who wait for a quick match.", len(node.matchmaker)),
+            ("memory_blocks", "Blocks of memory that Python has in use.", sys.getallocatedblocks()),
             ("store_up", "1 while the store can be used.", int(not node.worker.trouble)),
         ):
             yield GaugeMetricFamily(f"thieves_{name}", meaning, value)

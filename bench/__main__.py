@@ -6,7 +6,7 @@ import json
 import resource
 import sys
 
-from . import cost, crowd, events, spectators
+from . import cost, crowd, events, keys, spectators
 from .rig import stage
 
 STAGES = {
@@ -15,6 +15,7 @@ STAGES = {
     "refill": ("While the pool of winnable deals refills", crowd.measure_refill),
     "spectators": ("1,000 spectators", spectators.measure),
     "events": ("Events of 256 players", events.measure),
+    "keys": ("The curses client, with 150 ms added to the round trip", keys.measure),
 }
 
 

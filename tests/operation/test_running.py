@@ -22,13 +22,15 @@ from thieves_server import journal
 from thieves_server.commands.run import run
 
 
-def test_every_option_is_a_variable_too(monkeypatch, tmp_path, home):
+def test_every_option_is_in_the_manual_and_is_a_variable_too(monkeypatch, tmp_path, home, request):
+    manual = (request.config.rootpath / "docs/hosting.md").read_text()
     file = tmp_path / "file"
     file.touch()
     texts = {"log_level": "debug", "cert": str(file), "key": str(file), "keep_replays": "90d"}
     defaults = run.make_context("run", []).params
     for option in run.params:
         (flag,) = option.opts
+        assert f"`{flag}`" in manual
         text = "true" if option.is_flag else texts.get(option.name, "0.5" if "pace" in flag else "77")
         typed = run.make_context("run", [flag] if option.is_flag else [flag, text]).params
         with monkeypatch.context() as patch:

@@ -29,6 +29,9 @@ _HEADINGS = (
     ("firstname",),
 )
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")
+# Byte-order marks, colours copied from a terminal, and a code fence copied from a chat.
+_DECORATION = re.compile(r"\ufeff|\x1b\[[0-9;]*m|(?<![^\r\n])```\w*(?![^\r\n])")
+_FOOTER = re.compile(r"(grand )?totals?(:.*| [0-9]+)?", re.IGNORECASE)
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _LIST_MARK = re.compile(r"(?:[0-9]{1,3}[.)]|[-*•])\s+")
 # What a spreadsheet leaves in rows that were prepared and never filled in.
@@ -50,9 +53,16 @@ def read_roster(data: bytes) -> list[str]:
     lines = re.split(r"\r*\n|[\r\u2028]", _decode(data))
     header = min(_headers(lines), default=None)
     if header and len(header.cells) > 1:
-        found = _column(lines, header)
+        found = list(_column(lines, header))
     else:
-        found = _bare_list(lines, header.line if header else 0)
+        found = list(_bare_list(lines, header.line if header else 0))
+    if header and found and _FOOTER.fullmatch(found[-1][1]):
+        del found[-1]
+    numbers = [line for line, text in found if text.isdigit()]
+    if not header and 2 * len(numbers) > len(found):
+        raise BadInput(
+            f'line {numbers[0]} is a number: if these are names, put the heading "name" above them'
+        )
     names: dict[str, tuple[int, str]] = {}
     for line, text in found:
         name = _name(line, text)
@@ -77,16 +87,17 @@ def _decode(data: bytes) -> str:
             text = data.decode("utf-32")
         elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             text = data.decode("utf-16")
-        elif b"\0" in data:
+        elif data.count(0) * 10 > len(data) and b"\0\0\0" not in data:
             text = data.decode("utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le")
         else:
             # Line by line, because lists are pasted together from several sources.
-            text = "".join(map(_decode_line, data.splitlines(keepends=True)))
+            text = "".join(map(_decode_line, data.replace(b"\0", b"").splitlines(keepends=True)))
     except UnicodeDecodeError:
         text = "\0"
-    if re.search(r"[\0-\x08]", text):
+    text = _DECORATION.sub("", text.rstrip("\x1a"))
+    if re.search(r"[\0-\x08\x1a]", text):
         raise BadInput("that is not text in UTF-8, UTF-16 or Windows-1252: save it as CSV")
-    return text.replace("\ufeff", "").rstrip("\x1a")
+    return text
 
 
 def _decode_line(line: bytes) -> str:

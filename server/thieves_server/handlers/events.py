@@ -65,8 +65,11 @@ async def get_report(node: Node, session: Session, request: m.GetReport) -> Repl
     race = await node.races.find(game.dealt.race) if game else None
     event, player = log.state, session.player
     view = views.event_view(event, race.state if race and race.exists else None)
-    view = views.personal(view, event, event.entrant_of(player.id), organises(event, player))
-    return m.Report(view, views.standings_view(event), views.round_reports(event))
+    standings = views.standings_view(event)
+    me = views.rows_by_player(event, standings).get(player.id)
+    return m.Report(
+        views.personal(view, event, me, organises(event, player)), standings, views.round_reports(event)
+    )
 
 
 @handles(m.GetEventLog, "guest", cost=10)

@@ -114,7 +114,8 @@ async def _own_event(node: Node, session: Session, typed: str) -> EventLog:
     log = await find_event(node, session, typed)
     if not organises(log.state, session.player):
         raise Refusal(
-            "not-allowed", f"only this event's organiser can do that, and you are {session.player.name}"
+            "not-allowed",
+            f"only this event's organiser can do that, and you are here as {session.player.name}",
         )
     return log
 

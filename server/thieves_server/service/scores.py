@@ -27,9 +27,13 @@ class Scores:
         return views.racers(self.race, self.present)
 
     @cached_property
+    def _standing(self) -> dict[int, list[tuple[int, int]]]:
+        return ranking.standing(self.race)
+
+    @cached_property
     def _positions(self) -> dict[int, int]:
         return {
-            racer.seat: position for table in self.tables.values() for position, racer in enumerate(table)
+            seat: position for table in self._standing.values() for position, (seat, _) in enumerate(table)
         }
 
     @cached_property
@@ -37,15 +41,16 @@ class Scores:
         return ranking.places(self.race)
 
     def near(self, seat: int) -> list[Racer]:
-        """Those whom a racer is shown."""
-        table = self.tables[self.race.seats[seat].who.table]
-        return table if len(table) <= MOST_SEATS else views.around(table, self._positions[seat])
+        """Those whom a racer is shown. Only they are made: in a crowd, every arrival asks for this anew."""
+        table = self._standing[self.race.seats[seat].who.table]
+        shown = table if len(table) <= MOST_SEATS else views.around(table, self._positions[seat])
+        return [views.racer_view(self.race, index, place, index in self.present) for index, place in shown]
 
     def progress_for(self, seat: int) -> bytes:
         number = self.race.seats[seat].who.table
         if number in self._progress:
             return self._progress[number]
-        size = self.race.size if len(self.tables) == 1 else len(self.tables[number])
+        size = self.race.size if len(self._standing) == 1 else len(self._standing[number])
         frame = codec.encode(Progress(self.near(seat), size, self.crowd.watchers))
         if size <= MOST_SEATS:
             self._progress[number] = frame

@@ -112,7 +112,7 @@ class Console:
         if missing and round == 1:
             more = f" and {len(missing) - 3} more" if len(missing) > 3 else ""
             self._confirm(
-                f"Not checked in: {', '.join(missing[:3])}{more}. Start without them?", "start", start
+                f"Not checked in: {' · '.join(missing[:3])}{more}. Start without them?", "start", start
             )
         else:
             start()
@@ -126,7 +126,12 @@ class Console:
         self._shell.push(Invites(self._shell, invite_commands(self._pages.view, self._shell.invite)))
 
     def _share(self) -> None:
-        done = partial(self._shell.tell, "The invites now work on your network.", GOOD)
+        def done() -> None:
+            if self.is_shut_in:
+                self._shell.tell("This machine is on no network: connect it, and press L again.", WARNING)
+            else:
+                self._shell.tell("The invites now work on your network.", GOOD)
+
         self._shell.share(done, lambda error: self._shell.tell(str(error), WARNING))
 
     def _enter(self) -> None:

@@ -45,7 +45,8 @@ class Pages(Screen):
     @property
     def live(self) -> list[Racer]:
         live = self.shell.state.latest(m.LiveScores)
-        return live.players if live and live.race == self.view.race and self.view.phase == "playing" else []
+        in_play = self.view.phase == "playing" and not self.view.next_at
+        return live.players if in_play and live and live.race == self.view.race else []
 
     @property
     def chosen(self) -> m.Standing | None:

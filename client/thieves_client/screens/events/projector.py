@@ -14,13 +14,14 @@ class Projector(Pages):
         super().__init__(shell)
         self._turn_at = shell.seconds() + _SECONDS_A_PAGE
         self._seen = self._moment()
+        self._held_until = 0.0
         self._top = 0
 
     def choices(self) -> list[Choice]:
         return [*self.page_choices(), Choice("q Q", "leave", self.leave)]
 
     def press(self, key: str) -> None:
-        self._turn_at = self.shell.seconds() + _SECONDS_AFTER_A_KEY
+        self._held_until = self.shell.seconds() + _SECONDS_AFTER_A_KEY
         super().press(key)
 
     def turn_to(self, page: Page) -> None:
@@ -28,13 +29,15 @@ class Projector(Pages):
         super().turn_to(page)
 
     def tick(self) -> None:
+        super().tick()
+        if self.shell.seconds() < self._held_until:
+            return
         if self._moment() != self._seen:
             self._seen, self._turn_at = self._moment(), self.shell.seconds() + _SECONDS_A_PAGE
             self.turn_to("Standings")
         elif self.shell.seconds() >= self._turn_at:
             self._turn_at = self.shell.seconds() + _SECONDS_A_PAGE
             self._go_on()
-        super().tick()
 
     def _moment(self) -> tuple[int, str]:
         return self.view.round, self.view.phase

@@ -1,5 +1,6 @@
 """An event's screen for players and watchers. For an organiser it is the console too."""
 
+import shlex
 from functools import partial
 
 from thieves_protocol.messages import events as m
@@ -66,7 +67,7 @@ class EventScreen(Pages):
             return 0
         caption, command = invite_commands(self.view, self.shell.invite)[0]
         if self._console.is_shut_in:
-            caption = "On this machine, players paste this. Press L to let in the rest of your network."
+            caption = "This works on this machine only. Press L to let in the rest of your network."
         return draw_invite(canvas, area.y, area.x, caption, command) + 1
 
     def advice(self) -> Span:
@@ -130,7 +131,8 @@ class EventScreen(Pages):
         self.shell.push(Confirm(self, "While you are entered you are paired, here or not.", answers))
 
     def _where(self) -> str:
-        return f" --server {self.shell.place}" if self.shell.place else ""
+        given = {"--server": self.shell.place, "--name": self.shell.settings.name}
+        return "".join(f" {option} {shlex.quote(value)}" for option, value in given.items() if value)
 
     def _note_way_back(self) -> None:
         view, lines = self.view, []

@@ -48,6 +48,8 @@ def headline(view: EventView, standings: Standings) -> Span:
         return "Paused: the clocks have stopped.", WARNING
     if view.note:
         return f"{view.note[:1].upper()}{view.note[1:]}.", WARNING
+    if view.phase == "playing" and view.next_at:
+        return f"Round {view.round} goes on with a fresh deal.", ACCENT
     if view.phase == "playing":
         return f"Round {view.round} is being played.", ACCENT
     if view.next_at:

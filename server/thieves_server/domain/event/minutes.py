@@ -36,8 +36,9 @@ def _words(minute: Minute, names: list[str]) -> str:
         case f.Entered(entries=[entry]) if entry.player:
             return "entered late"
         case f.Entered():
+            kind = "bots" if deed.entries[0].bot else "players"
             few = len(deed.entries) <= _MOST_NAMES
-            who = ", ".join(entry.name for entry in deed.entries) if few else f"{len(deed.entries)} players"
+            who = ", ".join(entry.name for entry in deed.entries) if few else f"{len(deed.entries)} {kind}"
             return f"{'entered' if deed.checked_in else 'listed'} {who}{' late' if round else ''}"
         case f.Claimed():
             return f"took over {names[deed.entrant]}'s seat on another terminal"

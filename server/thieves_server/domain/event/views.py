@@ -46,19 +46,18 @@ def event_view(event: Event, race: Race | None) -> m.EventView:
     )
 
 
-def personal(view: m.EventView, event: Event, me: Entrant | None, organiser: bool) -> m.EventView:
+def personal(view: m.EventView, event: Event, me: m.Standing | None, organiser: bool) -> m.EventView:
     plan = event.plan
     view = replace(view)
     if me:
-        view.you, view.watch = me.number, plan.watch
-        view.attendance = _attendance(me, _still_standing(event))
+        view.you, view.attendance, view.watch = me.entrant, me.attendance, plan.watch
     if organiser:
         view.organiser, view.join, view.watch, view.organise = True, plan.join, plan.watch, plan.organise
     return view
 
 
 def standings_view(event: Event) -> m.Standings:
-    alive = _still_standing(event)
+    alive = set(survivors(event)) if event.plan.format == "knockout" and event.rounds else None
     rows = [
         m.Standing(
             entrant=row.entrant.number,
@@ -73,6 +72,10 @@ def standings_view(event: Event) -> m.Standings:
         for row in standings(event)
     ]
     return m.Standings(event.id, rows, len(event.closed_rounds), event.finished, event.results_revision)
+
+
+def rows_by_player(event: Event, standings: m.Standings) -> dict[str, m.Standing]:
+    return {event.entrants[row.entrant].player: row for row in standings.rows}
 
 
 def round_reports(event: Event) -> list[m.RoundReport]:
@@ -101,11 +104,7 @@ def listing(event: Event, player: str, organiser: bool) -> m.EventListing:
     )
 
 
-def _still_standing(event: Event) -> list[int] | None:
-    return survivors(event) if event.plan.format == "knockout" and event.rounds else None
-
-
-def _attendance(entrant: Entrant, alive: list[int] | None) -> m.Attendance:
+def _attendance(entrant: Entrant, alive: set[int] | None) -> m.Attendance:
     beaten = alive is not None and entrant.attendance == "in" and entrant.number not in alive
     return "out" if beaten else entrant.attendance
 

@@ -113,12 +113,12 @@ def watched_boards(race: Race, holdback: Holdback, indexes: Iterable[int]) -> It
 def racers(race: Race, present: Container[int]) -> dict[int, list[m.Racer]]:
     """Each table's scores, best first."""
     return {
-        number: [_racer(race, index, place, index in present) for index, place in table]
+        number: [racer_view(race, index, place, index in present) for index, place in table]
         for number, table in ranking.standing(race).items()
     }
 
 
-def around(table: list[m.Racer], position: int) -> list[m.Racer]:
+def around(table: list[tuple[int, int]], position: int) -> list[tuple[int, int]]:
     """What one racer is sent of their table."""
     if len(table) <= MOST_SEATS:
         return table
@@ -189,7 +189,7 @@ def _live_board(race: Race, index: int, patience: Patience) -> m.Board:
     return view
 
 
-def _racer(race: Race, index: int, place: int, present: bool) -> m.Racer:
+def racer_view(race: Race, index: int, place: int, present: bool) -> m.Racer:
     seat = race.seats[index]
     return m.Racer(
         seat=index,

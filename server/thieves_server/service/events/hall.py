@@ -66,8 +66,9 @@ class Bulletin:
     def __init__(self, event: Event, race: Race | None) -> None:
         self.event = event
         self.view = views.event_view(event, race)
-        self.standings = codec.encode(views.standings_view(event))
-        self.numbers = {entrant.player: entrant.number for entrant in event.entrants}
+        standings = views.standings_view(event)
+        self.standings = codec.encode(standings)
+        self.rows = views.rows_by_player(event, standings)
 
 
 class Hall:
@@ -158,8 +159,8 @@ class Hall:
         if follower.seat and self._replaced(follower):
             session.dismiss("replaced", "your seat has moved to another terminal")
             return False
-        event = bulletin.event
-        view = views.personal(bulletin.view, event, self._entrant(session), organises(event, session.player))
+        event, me = bulletin.event, bulletin.rows.get(session.player.id)
+        view = views.personal(bulletin.view, event, me, organises(event, session.player))
         view.playing, view.watch = follower.seat, event.plan.watch
         news = view != follower.view
         if news:
@@ -176,8 +177,8 @@ class Hall:
         return self._bulletin
 
     def _entrant(self, session: Session) -> Entrant | None:
-        number = self._current().numbers.get(session.player.id)
-        return None if number is None else self._log.state.entrants[number]
+        row = self._current().rows.get(session.player.id)
+        return self._log.state.entrants[row.entrant] if row else None
 
     def _replaced(self, follower: Follower) -> bool:
         me = self._entrant(follower.session)

@@ -48,7 +48,7 @@ class Player:
 
     async def play_out(self):
         """Play some moves in the race that I am seated at, and end."""
-        await self.client.until(lambda state: state.board)
+        await self.client.until(lambda state: state.board and state.me)
         race = self.state.race.race
         # Too few to empty the stock, so a game ends only when its player says so.
         for _ in range(self._random.randint(3, 18)):
@@ -60,8 +60,12 @@ class Player:
                 self.diary.moves[race].append(move)
                 self.acknowledged += 1
             self.link.acknowledged()
+        # The favourite gives up a rated race, or ratings would drift apart and pairing would be slow.
+        favourite = any(
+            (self.state.me.rating or 0) > (racer.rating or 0) for racer in self.state.progress.players
+        )
         try:
-            await self.ask(Forfeit() if self._random.random() < 0.1 else Done())
+            await self.ask(Forfeit() if self._random.random() < 0.1 or favourite else Done())
         except Refusal as refusal:
             # It was stored unheard, and the link came back in the event's next round.
             if refusal.code != "stale":

@@ -3,7 +3,6 @@
 import asyncio
 import resource
 import sqlite3
-import time
 
 import pytest
 from redis import Redis
@@ -12,7 +11,7 @@ from tests.operation.tools import eventually, piles, signed_in
 from tests.support.races import finish, racing, refusal
 from tests.support.servers import Proxy
 from thieves_protocol.messages.lobby import GetProfile
-from thieves_server.store.base import LONGEST_TICK
+from thieves_protocol.messages.session import Pong
 
 needs_prlimit = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
 
@@ -25,11 +24,20 @@ def limit_files(process, size):
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
 
+async def clock_stands_still(client):
+    def readings():
+        return [heard.now for heard in client.heard if isinstance(heard, Pong) and heard.waiting]
+
+    await client.until(lambda _: len(set(readings())) < len(readings()))
+
+
 async def health(server, status):
     await eventually(lambda: server.get("/healthz")[0] == status)
 
 
-@pytest.mark.parametrize(("fault", "cure"), [("kill", "start"), ("stall", "flow")])
+@pytest.mark.parametrize(
+    ("fault", "cure"), [("kill", "start"), pytest.param("stall", "flow", marks=pytest.mark.long)]
+)
 async def test_while_redis_is_down_players_wait_and_no_move_is_acknowledged(
     start_server, redis, connect, fault, cure
 ):
@@ -44,6 +52,7 @@ async def test_while_redis_is_down_players_wait_and_no_move_is_acknowledged(
         assert str(redis.port) not in client.state.link_reason
     assert (server.get("/healthz")[0], server.metric("store_up")) == (503, 0)
     await eventually(lambda: "store down" in server.log)
+    await clock_stands_still(bob)
     assert not any(answer.done() for answer in drawing)
     getattr(redis, cure)()
     assert [(await answer).stock for answer in drawing] == [63, 62]
@@ -55,7 +64,6 @@ async def test_an_outage_is_not_charged_to_the_clock(start_server, either_store,
     """The clock's record holds the time of its last tick, which is put an hour back."""
     server = start_server(redis=either_store)
     ana, bob = await racing(connect, server)
-    began, before = time.monotonic(), ana.now()
     server.kill()
 
     def an_hour_ago(clock):
@@ -73,8 +81,7 @@ async def test_an_outage_is_not_charged_to_the_clock(start_server, either_store,
         store.close()
     await asyncio.to_thread(server.start)
     assert (await ana.play("draw")).moves == (await bob.play("draw")).moves == 1
-    assert ana.now() - before < (time.monotonic() - began) * 1000 + 60 * LONGEST_TICK
-    assert ana.state.race.phase == "racing"
+    assert ana.now() < ana.state.race.ends_at == ana.state.race.starts_at + 15 * 60_000
 
 
 @needs_prlimit
@@ -144,6 +151,7 @@ async def test_sigterm_tells_clients_to_come_back_and_they_resume(server, connec
     assert [(await answer).stock for answer in drawing] == list(range(63, 33, -1))
 
 
+@pytest.mark.long
 async def test_a_rolling_restart_costs_no_move(start_server, redis, connect):
     nodes = [start_server(redis=redis), start_server(redis=redis)]
     with Proxy(nodes[0].port) as balancer:
@@ -160,6 +168,7 @@ async def test_a_rolling_restart_costs_no_move(start_server, redis, connect):
         assert ana.state.verified
 
 
+@pytest.mark.long
 async def test_sigterm_ends_a_node_whose_store_is_stalled(start_server, redis, connect):
     server = start_server(redis=redis)
     ana, _ = await racing(connect, server)

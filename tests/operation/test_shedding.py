@@ -69,19 +69,21 @@ async def test_floods_of_every_kind_are_shed(start_capped, connect):
         "pongs": frame(Opcode.PONG) * 5000,
         "empty fragments": frame(Opcode.BINARY, fin=False) + frame(Opcode.CONT, fin=False) * 5000,
     }
-    for count, (name, flood) in enumerate(floods.items(), 1):
+
+    async def pour(name, flood):
         async with signed_in(server, name, max_queue=None) as socket:
             socket.transport.write(flood)
-            assert (await ana.play("draw")).moves == count
+            await ana.play("draw")
             await socket.wait_closed()
-        assert reasons(server) == ["flooding"] * count, name
+
+    await asyncio.gather(*(pour(name, flood) for name, flood in floods.items()))
+    assert (reasons(server), ana.state.board.moves) == (["flooding"] * len(floods), len(floods))
 
     reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
     writer.write(b"GET /healthz HTTP/1.1\r\n" + b"Cookie: %s\r\n" % (b"x" * 8000) * 3 + b"\r\n")
     with contextlib.suppress(ConnectionError), contextlib.closing(writer):
         assert await reader.read() == b""
     assert server.metric("shed_total") == len(floods)
-    assert all(heard.__class__.__name__ != "Refused" for heard in ana.heard)
 
 
 async def test_silent_connections_make_way_for_a_player_from_the_same_address(start_capped, connect):

@@ -99,7 +99,7 @@ def public(date: int, race: str) -> str:
 
 
 def live_event(organiser: str, event: str = "") -> str:
-    """Empty, and there until the event is over."""
+    """bool: whether it is public. It is there until the event is over."""
     return f"{LIVE_EVENTS}{organiser}/{event}"
 
 

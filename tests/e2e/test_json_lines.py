@@ -3,24 +3,12 @@
 import asyncio
 import subprocess
 
-import psutil
 import pytest
 
 from tests.support.races import Script, a_win
-from tests.support.servers import CLIENT, clean_environment, free_port, wait_for
+from tests.support.servers import CLIENT, clean_environment, free_port, is_gone, local_server, wait_for
 from thieves_protocol.invites import parse_invite
 from thieves_protocol.local import read_note
-
-
-def local_server(home):
-    return psutil.Process(read_note(home / "server").pid)
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 async def test_two_names_on_one_machine_race_to_a_win(home):
@@ -101,6 +89,41 @@ async def test_a_killed_local_server_is_started_again_on_the_same_port(home):
         ana.say("draw")
         assert (await ana.next("board", moves=2))["stock"] == 62
         assert read_note(home / "server").port == port
+
+
+async def test_quick_match_takes_an_early_ready_and_an_early_rematch(home, server):
+    quick = ("quick", "--server", server.place, "--name")
+    async with Script(*quick, "Cy") as cy:
+        cy.say("ready")
+        await cy.next("queued")
+        assert await cy.end() == 0
+    async with Script(*quick, "Ana") as ana, Script(*quick, "Bob") as bob:
+        for player in (ana, bob):
+            player.say("ready")
+        await bob.next("board")
+        bob.say("forfeit")
+        await bob.next("board", player="Ana")
+        ana.say("done", "rematch")
+        assert (await ana.next("result"))["places"][0]["rating_change"] > 0
+        await ana.next("seated")
+
+
+def test_spectators_who_share_a_login_name_can_all_watch(server, tmp_path):
+    def run(folder, command, *more):
+        words = [*CLIENT, command, "--server", server.place, "--json", *more]
+        env = clean_environment(THIEVES_HOME=str(tmp_path / folder), LOGNAME="pi")
+        return subprocess.run(words, capture_output=True, text=True, input="", env=env)
+
+    assert [run(folder, "watch").returncode for folder in ("one", "two", "two")] == [0, 0, 0]
+    assert "is taken" in run("two", "watch", "--name", "pi").stderr
+
+
+def test_a_reader_that_goes_away_ends_the_client_quietly(home):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*CLIENT, "host", "--json"], **pipes) as host:
+        host.stdout.readline()
+        host.stdout.close()
+        assert host.communicate(b"ready\nsay hello\n")[1] == b""
 
 
 @pytest.mark.parametrize(

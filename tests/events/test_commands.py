@@ -8,8 +8,10 @@ import subprocess
 
 from tests.events.club import all_done, do, entered, hold, seated_in, standings_after, thieves
 from tests.support.races import Script, refusal, score
-from tests.support.servers import SERVER
+from tests.support.servers import SERVER, is_gone, local_server, wait_for
 from tests.support.terminal import Terminal
+from thieves_client.client import Client
+from thieves_protocol.invites import parse_invite
 from thieves_protocol.messages.session import Ping
 
 
@@ -60,6 +62,21 @@ async def test_an_evening_by_commands_and_json_lines(server, home, tmp_path):
     sheet = await thieves("event", "export", invite["watch"], "--csv", "--name", "Viv")
     rows = {row["Name"]: row for row in csv.DictReader(io.StringIO(sheet.removeprefix("\ufeff")))}
     assert (rows["'=1+1"]["Points"], rows["Cy"]["Round 2 opponent"]) == ("1", "'=1+1")
+
+
+async def test_a_local_server_stays_for_an_event_until_it_is_finished(home, tmp_path, monkeypatch):
+    monkeypatch.setenv("THIEVES_LINGER", "1s")
+    invite = json.loads(await thieves("event", "new", "Tuesday", "--lan", "--json"))
+    assert parse_invite(invite["join"]).address.trust == "pinned"
+    held = local_server(home)
+    # One that is left later and has no event shows that the first has had the time to leave too.
+    async with Client(home=tmp_path / "idle") as client:
+        await client.send(Ping())
+        idle = local_server(tmp_path / "idle")
+    await asyncio.to_thread(wait_for, lambda: is_gone(idle))
+    assert not is_gone(held)
+    await thieves("event", "finish", invite["event"])
+    await asyncio.to_thread(wait_for, lambda: is_gone(held))
 
 
 async def test_a_private_servers_organiser_bans_from_the_client(start_server, connect):

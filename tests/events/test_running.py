@@ -122,6 +122,16 @@ async def test_a_voided_deal_is_replaced_and_a_no_show_holds_nobody_up(server, c
     assert [(row.name, row.points) for row in final.rows] == [("Bob", 2), ("Ana", 1), ("Cy", 0)]
 
 
+async def test_an_entrant_whose_link_is_down_is_paired_and_marked_absent(server, connect):
+    organiser = await connect(server, "Org")
+    await hold(organiser, "swiss", rounds=1, limit=1000)
+    ana, bob = await entered(connect, server, organiser, ["Ana", "Bob"])
+    await bob.close()
+    await do(organiser, "start")
+    await standings_after(ana, 1)
+    assert [mark.outcome for mark in (await report(ana)).rounds[0].marks.values()] == ["win", "absent"]
+
+
 async def test_a_seat_moves_to_another_laptop_with_its_board(server, connect, tmp_path):
     organiser = await connect(server, "Org")
     view = await hold(organiser, rounds=2)

@@ -165,6 +165,17 @@ class Redis(Process):
         assert self.process.poll() is None, log.read_text()
 
 
+def local_server(home):
+    return psutil.Process(read_note(home / "server").pid)
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def stop_local_server(home):
     """End the local server that a client started in this THIEVES_HOME, if it still runs."""
     folder = Path(home) / "server"

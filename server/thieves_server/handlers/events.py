@@ -81,7 +81,8 @@ async def get_event_log(node: Node, session: Session, request: m.GetEventLog) ->
 @handles(m.ListEvents, "guest", cost=20)
 async def list_events(node: Node, session: Session, request: m.ListEvents) -> Reply:
     player = session.player
-    found = {event.id: event for event in [*await node.events.of(player.id), *await node.events.unfinished()]}
+    others = await node.events.unfinished(public_only=not (node.config.private or player.role == "organiser"))
+    found = {event.id: event for event in [*await node.events.of(player.id), *others]}
     shown = [event for event in found.values() if _may_watch(node, session, event)]
     shown.sort(key=lambda event: (event.finished, -event.plan.date))
     return m.Events([views.listing(event, player.id, organises(event, player)) for event in shown])

@@ -30,6 +30,7 @@ Decide = Callable[[Event, f.Stamp], f.EventFact | None]
 # After this long with nothing happening, an event no longer keeps a local server running.
 DORMANT_AFTER = 12 * HOUR
 _MOST_LISTED = 50
+_MOST_SCANNED = 5000
 
 
 class Registry:
@@ -50,7 +51,7 @@ class Registry:
             raise Refusal("too-many", f"you have {self._most_open} unfinished events: finish one first")
         # The records come first, so that no event exists that its people cannot find.
         records = {
-            stored.live_event(plan.organiser, plan.id): b"",
+            stored.live_event(plan.organiser, plan.id): stored.encode(plan.options.public),
             stored.membership(plan.organiser, plan.date, plan.id): b"",
             stored.code(plan.join): stored.encode(Ticket("event", plan.id)),
             stored.code(plan.watch): stored.encode(Ticket("event-watch", plan.id)),
@@ -61,16 +62,20 @@ class Registry:
         journal.info("event opened", id=plan.id, format=plan.format)
 
     async def note_whether_live(self, event: Event) -> None:
-        key, wanted = stored.live_event(event.plan.organiser, event.id), None if event.finished else b""
+        key = stored.live_event(event.plan.organiser, event.id)
+        wanted = None if event.finished else stored.encode(event.plan.options.public)
         if await self._store.get([key]) != [wanted]:
             await self._store.commit({}, {key: wanted})
 
-    async def unfinished(self) -> list[Event]:
-        return await self._listed(stored.LIVE_EVENTS)
+    async def unfinished(self, public_only: bool = False) -> list[Event]:
+        found = await self._store.scan(stored.LIVE_EVENTS, _MOST_SCANNED)
+        keys = [key for key, public in found if stored.decode(public, bool) or not public_only]
+        return await self._listed(keys[:_MOST_LISTED])
 
     async def of(self, player: str) -> list[Event]:
         """The latest that a player has entered or organised."""
-        return await self._listed(stored.memberships(player))
+        found = await self._store.scan(stored.memberships(player), _MOST_LISTED)
+        return await self._listed([key for key, _ in found])
 
     async def act(self, log: EventLog, name: str, decide: Decide) -> f.EventFact | None:
         """Store what `decide` makes of the event and a stamp in this name. Raises ThievesError."""
@@ -135,7 +140,6 @@ class Registry:
     async def _note_member(self, event: Event, player: Player) -> None:
         await self._store.commit({}, {stored.membership(player.id, event.plan.date, event.id): b""})
 
-    async def _listed(self, prefix: str) -> list[Event]:
-        found = await self._store.scan(prefix, _MOST_LISTED)
-        logs = [await self.find(key.rpartition("/")[2]) for key, _ in found]
+    async def _listed(self, keys: list[str]) -> list[Event]:
+        logs = [await self.find(key.rpartition("/")[2]) for key in keys]
         return [log.state for log in logs if log.exists]

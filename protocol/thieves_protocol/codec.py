@@ -23,12 +23,19 @@ _HARMLESS_BYTES = 64
 M = TypeVar("M", bound=Message)
 
 
-class UnknownMessage(BadInput):
+class BadMessage(BadInput):
+    """A map that is no valid message. Its `id` lets the refusal reach whoever waits for the answer."""
+
+    def __init__(self, reason: str, id: object) -> None:
+        super().__init__(reason)
+        self.id = id if isinstance(id, int) else 0
+
+
+class UnknownMessage(BadMessage):
     """A well-formed message of a type that this release does not have."""
 
     def __init__(self, tag: str, id: object) -> None:
-        super().__init__(f"unknown message type {quoted(tag)}")
-        self.id = id if isinstance(id, int) else 0
+        super().__init__(f"unknown message type {quoted(tag)}", id)
 
 
 def _by_tag(base: type[M]) -> dict[str, type[M]]:
@@ -82,4 +89,4 @@ def _convert(fields: object, kinds: dict[str, type[M]]) -> M:
     try:
         return msgspec.convert(fields, kinds[tag], builtin_types=(bytes,))
     except msgspec.ValidationError as error:
-        raise BadInput(f"bad {tag} message: {plain(str(error)[:200])}") from None
+        raise BadMessage(f"bad {tag} message: {plain(str(error)[:200])}", fields.get("id")) from None

@@ -76,6 +76,18 @@ def test_unknown_fields_are_ignored():
     assert decode_request(frame) == Play("draw", 3)
 
 
+def test_a_request_may_leave_out_what_is_zero_or_empty():
+    assert decode_request(msgpack.packb({"type": "play", "move": "draw"})) == Play("draw", 0)
+    assert decode_request(msgpack.packb({"type": "focus"})).seats == []
+    assert decode_request(msgpack.packb({"type": "open_race"})).options.players == 2
+
+
+def test_a_message_with_a_wrong_field_keeps_its_id_for_the_answer():
+    with pytest.raises(BadInput, match="step") as error:
+        decode_request(msgpack.packb({"type": "play", "move": "draw", "step": "3", "id": 9}))
+    assert error.value.id == 9
+
+
 def test_an_unknown_message_keeps_its_id_for_the_answer():
     with pytest.raises(UnknownMessage, match="'teleport'") as error:
         decode_request(msgpack.packb({"type": "teleport", "id": 9}))
@@ -90,7 +102,7 @@ def test_an_unknown_message_keeps_its_id_for_the_answer():
         (msgpack.packb({"type": "ping"}) * 2, "not one msgpack map"),
         (msgpack.packb(["ping"]), "a map with a `type`"),
         (msgpack.packb({"type": "pong"}), "unknown message type"),
-        (msgpack.packb({"type": "play", "move": "draw"}), "step"),
+        (msgpack.packb({"type": "play", "step": 1}), "move"),
         (msgpack.packb({"type": "play", "move": 1, "step": 1}), "move"),
     ],
 )

@@ -39,7 +39,7 @@ class GameInfo(Part, frozen=True, kw_only=True):
 class OpenRace(Request, tag="open_race"):
     """Opens a race and seats me. Sent again with the same random `key`, it resumes that race."""
 
-    options: Options
+    options: Options = Options()
     key: bytes = b""
     follows = True
 
@@ -69,7 +69,7 @@ class Watch(Request, tag="watch"):
 class Focus(Request, tag="focus"):
     """Narrows the boards that I am sent as a watcher to these seats. Empty means all."""
 
-    seats: list[int]
+    seats: list[int] = []
 
 
 class Leave(Request, tag="leave"):
@@ -99,7 +99,7 @@ class Play(Request, tag="play"):
     """
 
     move: str
-    step: int
+    step: int = 0
     auto: bool = False  # follow the move with safe cards
 
 

@@ -23,6 +23,16 @@ def test_no_card_is_shown_before_zero():
     assert views.own_board(table.race, 0).stock == 64
 
 
+def test_leaving_as_the_last_seat_gets_ready_keeps_the_seat():
+    table = Table(begin=False, best_of=3)
+    table.do(commands.ready(table.race, "A", True))
+    leaving = commands.leave(table.race, "A")
+    table.do(commands.ready(table.race, "B", True))
+    table.do(leaving)
+    table.wait(3000)
+    assert table.statuses == ["racing", "racing"]
+
+
 def test_equal_scores_rank_by_who_has_had_theirs_longest():
     table = Table("ABC")
     table.score(1)

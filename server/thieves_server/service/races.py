@@ -100,7 +100,8 @@ class Races:
             raise
 
     async def leave(self, log: RaceLog, player: str) -> None:
-        if await log.submit(lambda race, _: commands.leave(race, player)):
+        left = await log.submit(lambda race, _: commands.leave(race, player))
+        if left and (log.state.closed or log.state.seat_of(player) is None):
             await self._store.commit({}, {stored.seat(player, log.id): None})
 
     async def seats(self, player: str) -> dict[str, SeatKind]:

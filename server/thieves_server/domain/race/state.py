@@ -123,6 +123,9 @@ def apply(race: Race | None, fact: f.RaceFact, at: int) -> Race:
             return _count_down_if_ready(replace(race, deal=fact.deal), at)
         case f.Joined():
             return replace(race, seats=(*race.seats, _new_seat(fact.entrant)))
+        case f.Left() if race.phase != "waiting":
+            # Decided while the last seat was getting ready, which guards only its own lane. The seat stays.
+            return race
         case f.Left():
             seats = race.seats[: fact.seat] + race.seats[fact.seat + 1 :]
             return replace(race, seats=seats, size=race.options.players)

@@ -151,7 +151,7 @@ def test_finding_marks_both_copies(typed):
 
 
 @pytest.mark.parametrize(
-    ("pause", "beat", "most"), [(0.5, 0.03, 2), (0.5, 0.083, 2), (0.03, 0.03, 4), (0, 0, 10)]
+    ("pause", "beat", "most"), [(0.5, 0.03, 3), (0.5, 0.083, 4), (0.03, 0.03, 4), (0, 0, 10)]
 )
 def test_holding_space_does_not_empty_the_stock(pause, beat, most):
     desk = table()
@@ -168,6 +168,26 @@ def test_quick_taps_all_count(beat):
     desk = table()
     desk.press(*["space"] * 20, gap=beat)
     assert len(desk.plays) == 20
+
+
+@pytest.mark.parametrize("delay", [0.02, 0.06])
+def test_taps_all_count_though_the_first_was_held_up(delay):
+    desk = table()
+    desk.press("space")
+    desk.press("space", gap=0.4 + delay)
+    desk.press("space", gap=0.1 - delay)
+    desk.press(*["space"] * 10, gap=0.1)
+    assert len(desk.plays) == 13
+
+
+@pytest.mark.parametrize("first", ["space", "0"], ids=["played", "refused"])
+def test_done_waits_for_the_keys_typed_before_it(first):
+    desk = table("9C 5H", "6H")
+    desk.press(first, "m", "1", "2", "Q", "y")
+    assert not desk.requests
+    assert columns(desk, 2) == (["9C", "6H 5H"] if first == "space" else ["9C 5H", "6H"])
+    desk.screens[0].tick()
+    assert desk.requests == [Done()]
 
 
 def test_one_stray_key_ends_nothing():

@@ -244,7 +244,7 @@ class Game(Stage):
 
     def _ask_end(self) -> None:
         send, home = self.shell.send, counted(self._hand.shown()[0].home, "card")
-        answers = [Choice("y Y", "done", partial(send, Done()))]
+        answers = [Choice("y Y", "done", partial(self._hand.after_my_keys, partial(send, Done())))]
         if is_practice(self.race):
             answers.append(Choice("l", "leave, and resume later", self.visit.leave))
         else:

@@ -1,6 +1,7 @@
 """The moves that I have asked for and the server has not yet answered."""
 
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 from thieves_protocol.cards import FACE_DOWN, rank_of
@@ -31,6 +32,7 @@ class Hand:
         self._sent: list[tuple[str, Sent]] = []
         self._held: deque[_Wish] = deque()
         self._reason, self._dropped = "", 0
+        self._last_act: Callable[[], None] | None = None
 
     def shown(self) -> tuple[Board, bool]:
         """My board as it will be, as far as can be told, and whether that takes in every key."""
@@ -58,6 +60,11 @@ class Hand:
         loose = move.card is None if move.source == HOME else move.length == 1 and min(move[:2]) >= 0
         self._wish(_Wish(str(move), loose=move if loose and not single else None))
 
+    def after_my_keys(self, act: Callable[[], None]) -> None:
+        """An ending must not overtake the keys that still wait for a board."""
+        self._last_act = act
+        self.carry_on()
+
     def carry_on(self) -> None:
         """Send the keys that were waiting for a board."""
         while self._held and (board := self._shell.state.board):
@@ -69,6 +76,9 @@ class Hand:
                 self._sent.append(
                     (intent, self._shell.play(intent, self._shell.settings.auto_play, self._failed))
                 )
+        if self._last_act and not self._held:
+            act, self._last_act = self._last_act, None
+            act()
 
     def _wish(self, wish: _Wish) -> None:
         blind = self._shell.state.link != "ok" and not self.shown()[1]

@@ -28,7 +28,8 @@ class Rhythm:
         if gap < _TOGETHER:
             self._doubt += 1
         elif gap < _SLOWEST_REPEAT and self._after_pause:
-            self._doubt = _BENEFIT_OF_DOUBT + 1
+            # One short gap proves nothing: a tap that was held up on its way crowds the next.
+            self._doubt += 5 if gap < _FASTER_THAN_FINGERS else 4
         elif gap < _FASTER_THAN_FINGERS:
             self._doubt += 3
         else:

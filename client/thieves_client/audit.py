@@ -31,7 +31,8 @@ class Audit:
             drawn = board.card if board.auto or not board.waste else board.waste[-1]
             if drawn is not None:
                 self._seen.add((DECK_SIZE - board.stock - 1, drawn))
-        if before and board.step == before.step + 1 and not board.auto:
+        # A held board's step is only its count of moves, so steps alone can make two boards seem neighbours.
+        if before and (board.step, board.moves) == (before.step + 1, before.moves + 1) and not board.auto:
             for index, (old, new) in enumerate(zip(before.columns, board.columns, strict=False)):
                 if new and new[-1] != FACE_DOWN and old[len(new) - 1 : len(new)] == bytes([FACE_DOWN]):
                     self._seen.add(((len(new) - 1) * width + index, new[-1]))

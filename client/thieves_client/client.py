@@ -23,7 +23,7 @@ from thieves_protocol.messages.race import Done, Forfeit, Join, Leave, OpenRace,
 from thieves_protocol.messages.session import Invitation, Ping, Pong, Share, Shared, Welcome
 from thieves_protocol.text import plain
 
-from .dial import Line, Unreachable
+from .dial import PASSING, Line, Unreachable
 from .entry import Entry
 from .home import data_folder
 from .state import Link, State
@@ -65,10 +65,11 @@ class Client:
         *,
         invite: str | Invite | None = None,
         home: Path | None = None,
+        any_name: bool = False,
     ) -> None:
         self.state = State()
         self.error: ThievesError | None = None  # why the link is closed for good
-        self._entry = Entry(home or data_folder(), server, invite, name)
+        self._entry = Entry(home or data_folder(), server, invite, name, any_name)
         self._listeners: list[Listener] = []
         self._asked: dict[int, _Asked] = {}
         self._last_id = _PING_ID
@@ -254,7 +255,7 @@ class Client:
                     continue
                 if returning and reply.id == returning.id:
                     if isinstance(reply, Refused):
-                        if reply.code == "unavailable":
+                        if reply.code in PASSING:
                             return
                         raise Refusal(reply.code, plain(reply.reason))
                     self._carry_on(outbox)
@@ -289,7 +290,7 @@ class Client:
 
     def _way_back(self) -> Request | None:
         race, request = self.state.race, self._following
-        unpaired = isinstance(request, Queue) and race is not None and not race.starts_at
+        unpaired = isinstance(request, Queue) and race is not None and race.rated and not race.starts_at
         if race and race.you is not None and not race.event and not unpaired:
             request = Resume(race.race)
         return None if request is None else structs.replace(request, id=self._new_id())
@@ -308,9 +309,7 @@ class Client:
     def _lose_link(self) -> None:
         for asked in list(self._asked.values()):
             if asked.sent_at is not None and not asked.request.repeatable:
-                self._settle(
-                    asked, Refusal("link-lost", "the link dropped: that may or may not have arrived")
-                )
+                self._settle(asked, Refusal("link-lost", "the link dropped: that may not have arrived"))
         self._set_link("down", "the link dropped")
 
     def _transmit(self, asked: _Asked) -> None:

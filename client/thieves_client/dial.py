@@ -31,6 +31,9 @@ from thieves_protocol.text import plain
 
 from .identity import Keyring
 
+# Refusals after which trying again may help.
+PASSING = ("unavailable", "too-fast", "busy")
+
 
 class Unreachable(ThievesError):
     """The server cannot be reached now. Trying again may help."""
@@ -181,13 +184,10 @@ async def _ask(websocket: ClientConnection, address: Address, request: Request) 
                 reply = codec.decode_reply(await websocket.recv())
                 if isinstance(reply, Refused):
                     kind = Unreachable(plain(reply.reason))
-                    raise kind if reply.code in _PASSING else Refusal(reply.code, plain(reply.reason))
+                    raise kind if reply.code in PASSING else Refusal(reply.code, plain(reply.reason))
                 if reply.id == request.id:
                     return reply
     except WebSocketException:
         raise Unreachable(f"{address.place} closed the connection") from None
     except BadInput:
         raise Unreachable(f"{address.place} does not answer like a Thieves server") from None
-
-
-_PASSING = ("unavailable", "too-fast", "busy")

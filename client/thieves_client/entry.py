@@ -6,8 +6,9 @@ import secrets
 from pathlib import Path
 
 from thieves_protocol.address import Address
-from thieves_protocol.errors import BadInput, ThievesError
+from thieves_protocol.errors import BadInput, Refusal, ThievesError
 from thieves_protocol.invites import Invite, parse_invite
+from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.session import Invitation, Peek, SignIn, Welcome
 from thieves_protocol.text import clean_name
 
@@ -20,8 +21,15 @@ _SIGN_IN_SECONDS = 10
 
 class Entry:
     def __init__(
-        self, home: Path, server: str | Address | None, invite: str | Invite | None, name: str | None
+        self,
+        home: Path,
+        server: str | Address | None,
+        invite: str | Invite | None,
+        name: str | None,
+        any_name: bool = False,
     ) -> None:
+        """With `any_name` and no `name`, a stand-in is used where someone else has my usual one."""
+        self._any_name = any_name
         self.keyring = Keyring(home)
         self.local = LocalServer(home)
         self._admission = b""
@@ -86,8 +94,13 @@ class Entry:
         name = self.name or clean_name(self.keyring.usual_name(line.server))
         if self._admission and not (invited or self._proven):
             code = self._admission
-        secret = self.keyring.secret(line.server, name)
-        welcome = await line.ask(SignIn(name, secret, code, self._run, next(self._attempts)))
+        try:
+            welcome = await self._claim(line, name, code)
+        except Refusal as refusal:
+            if refusal.code != "name-taken" or self.name or not self._any_name:
+                raise
+            name = self.keyring.stand_in(line.server, name)
+            welcome = await self._claim(line, name, code)
         if not isinstance(welcome, Welcome):
             raise Unreachable(f"{line.address.place} does not answer like a Thieves server")
         if name == invited:
@@ -96,6 +109,10 @@ class Entry:
             self.keyring.remember(line.address)
         self.name, self._proven = name, line.server
         return welcome
+
+    async def _claim(self, line: Line, name: str, code: bytes) -> Reply:
+        secret = self.keyring.secret(line.server, name)
+        return await line.ask(SignIn(name, secret, code, self._run, next(self._attempts)))
 
 
 def _as_invite(text: str) -> Invite | None:

@@ -58,6 +58,11 @@ class Keyring:
         usual = _read(self._folder / "identities" / server / "name.json", _UsualName)
         return usual.name if usual else login_name()
 
+    def stand_in(self, server: str, name: str) -> str:
+        """A name like one that is taken. It is the same each time, so that it makes only one account."""
+        suffix = "-" + _digest(f"stand-in {self.secret(server, name).decode()}")[:6]
+        return name[: MAX_NAME - len(suffix)] + suffix
+
     def set_usual_name(self, server: str, name: str) -> None:
         _write(self._folder / "identities" / server / "name.json", _UsualName(name))
 

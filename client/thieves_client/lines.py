@@ -8,7 +8,7 @@ import threading
 from collections.abc import AsyncIterator, Awaitable, Callable
 
 from thieves_protocol.cards import pile_names
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.events import EventView, LiveScores, Standings, Withdraw
 from thieves_protocol.messages.lobby import Queued
@@ -64,6 +64,11 @@ async def run_lines(client: Client, enter: Callable[[], Awaitable[object]], open
     try:
         done, _ = await asyncio.wait([obeying, ending], return_when=asyncio.FIRST_COMPLETED)
         await done.pop()
+    except ThievesError as error:
+        if isinstance(error.__cause__, BrokenPipeError):
+            # Whoever read the lines has gone, as `head` does.
+            raise error.__cause__ from None
+        raise
     finally:
         reporter.quiet = True
         obeying.cancel()
@@ -185,7 +190,20 @@ def _result_line(result: Result, verified: bool | None) -> Line:
 
 
 async def _obey(client: Client) -> None:
+    ready_early = False
+
+    def get_ready_once_paired(_: Reply | None) -> None:
+        nonlocal ready_early
+        if ready_early and client.state.race:
+            ready_early = False
+            client.send(Ready())
+
+    client.listen(get_ready_once_paired)
     async for command in _commands():
+        if command.lower() == "ready" and client.state.queued:
+            # Not waited for, or the end of the input could not leave the queue.
+            ready_early = True
+            continue
         try:
             while not await _carry_out(client, command):
                 await asyncio.sleep(_TOO_FAST_PAUSE)
@@ -212,8 +230,9 @@ async def _carry_out(client: Client, command: str) -> bool:
             if command.lower() != "ready":
                 await client.send(Withdraw(event.event, command.lower() == "withdraw"))
         elif command.lower() in _REQUESTS:
-            if command.lower() == "ready":
-                await client.until(lambda state: state.queued is None)
+            if command.lower() == "rematch":
+                # A result that waits for its ratings would not follow me into the rematch.
+                await client.until(lambda state: state.result or not state.race or state.race.phase != "over")
             await client.send(_REQUESTS[command.lower()]())
         else:
             await client.play(command)

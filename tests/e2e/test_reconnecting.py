@@ -4,9 +4,10 @@ import asyncio
 
 import pytest
 
-from tests.support.races import finish, racing, refusal, watching
+from tests.support.races import accept, finish, racing, refusal, start, watching
 from tests.support.servers import Proxy
-from thieves_protocol.messages.race import Resume
+from thieves_protocol.messages.lobby import Queue
+from thieves_protocol.messages.race import Rematch, Resume
 
 
 def piles(board):
@@ -90,3 +91,36 @@ async def test_everyone_drops_and_resumes_and_rivals_see_who_is_away(start_serve
         await client.send(Resume(race))
         assert piles(client.state.board) == boards[name]
     await viv.until(away())
+
+
+async def test_the_first_invites_lead_to_the_rematch(server, connect):
+    ana, bob = await racing(connect, server)
+    join, watch = ana.invite(ana.state.race.join), ana.invite(ana.state.race.watch)
+    for _ in range(2):
+        await finish(ana, bob)
+        for client in (ana, bob):
+            await client.send(Rematch())
+        await start(ana, bob)
+    played = await bob.play("draw")
+    await bob.close()
+    bob, viv = await accept(connect, server, "Bob", join), await accept(connect, server, "Viv", watch)
+    assert piles(bob.state.board) == piles(played) == piles(viv.state.boards[1])
+    assert (await refusal(accept(connect, server, "Cy", join))).code == "over"
+
+
+async def test_a_dropped_link_in_a_quick_matchs_rematch_does_not_queue_me(server, connect):
+    with Proxy(server.port) as link:
+        ana, bob = await connect(link, "Ana"), await connect(server, "Bob")
+        for client in (ana, bob):
+            await client.send(Queue())
+        for client in (ana, bob):
+            await client.until(lambda state: state.race)
+        await start(ana, bob)
+        await finish(ana, bob)
+        await ana.send(Rematch())
+        link.cut()
+        await ana.until(lambda state: state.link == "down")
+        await ana.until(lambda state: state.link == "ok")
+        assert ana.state.queued is None
+        await bob.send(Rematch())
+        assert (await ana.until(lambda state: state.board)).moves == 0

@@ -106,7 +106,7 @@ def replay(who: Who, source: str, save: Path | None) -> None:
     if not (by_id or path.exists()):
         raise BadInput(f"{quoted(source)} is neither a file nor a race's ID")
     saved = [] if by_id else _read_records(path)
-    client = who.client() if by_id else Client(who.server, who.name)
+    client = who.client(any_name=True) if by_id else Client(who.server, who.name)
 
     async def load(client: Client) -> list[Record]:
         return saved or (await client.ask(GetReplay(race), Replay)).records

@@ -30,9 +30,10 @@ class Who:
     settings: Settings  # with these options applied
     named: bool  # whether --name was given
 
-    def client(self, invite: str | None = None) -> Client:
+    def client(self, invite: str | None = None, any_name: bool = False) -> Client:
         """The settings' server gives way to an invite's own."""
-        return Client(self.server or (None if invite else self.settings.server), self.name, invite=invite)
+        server = self.server or (None if invite else self.settings.server)
+        return Client(server, self.name, invite=invite, any_name=any_name)
 
 
 def load_settings() -> Settings:

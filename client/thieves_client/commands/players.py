@@ -48,9 +48,9 @@ def profile(who: Who, player: str) -> None:
 def leaderboard(who: Who, game: str) -> None:
     """Show the best ratings on a server."""
     if not who.json:
-        show(who, who.client(), lambda app: Leaders(app, game))
+        show(who, who.client(any_name=True), lambda app: Leaders(app, game))
         return
-    leaders = fetch(who.client(), lambda client: client.ask(GetLeaderboard(game), Leaderboard))
+    leaders = fetch(who.client(any_name=True), lambda client: client.ask(GetLeaderboard(game), Leaderboard))
     emit({"type": "leaderboard", "game": leaders.game, "ratings": _in_full(leaders.ratings)})
 
 

@@ -105,7 +105,7 @@ def watch(who: Who, invite: tuple[str, ...], standings: bool) -> None:
     """Watch a race or an event. With no invite, list the live races."""
     word = "".join(invite)
     race_id = word.lower() if RACE_ID.fullmatch(word.lower()) else ""
-    client = who.client(word if word and not race_id else None)
+    client = who.client(word if word and not race_id else None, any_name=True)
 
     async def enter(client: Client) -> None:
         if standings:

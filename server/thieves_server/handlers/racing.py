@@ -54,7 +54,7 @@ async def join(node: Node, session: Session, request: m.Join) -> Reply:
     check_standing(session, "player")
     log = await node.races.find(ticket.target)
     await node.races.join(log, f.Entrant(session.player.id, session.player.name))
-    return await _seat(node, session, log)
+    return await _seat(node, session, await node.rooms.latest(log, session.player.id))
 
 
 @handles(m.Resume, "guest")
@@ -74,7 +74,7 @@ async def watch(node: Node, session: Session, request: m.Watch) -> Reply:
         if ticket.opens not in ("race", "race-watch"):
             raise Refusal("bad-invite", "that invite opens no race")
         check_standing(session, "watcher")
-        log = await node.races.find(ticket.target)
+        log = await node.rooms.latest(await node.races.find(ticket.target), None)
     else:
         check_standing(session, "watcher")
         log = await find_race(node, request.race)

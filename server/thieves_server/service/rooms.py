@@ -34,6 +34,17 @@ class Rooms:
         if not session.closed:
             self._room(log).show(session)
 
+    async def latest(self, log: RaceLog, player: str | None) -> RaceLog:
+        """Where an invite leads by now, through next games and rematches. None is for a spectator."""
+        while sequel := _next_game(log.state) or (
+            log.state.rematch if player else _agreed_rematch(log.state)
+        ):
+            later = await self._races.find(sequel)
+            if not later.exists or (player and later.state.seat_of(player) is None):
+                break
+            log = later
+        return log
+
     def warn_the_idle(self, now: int) -> None:
         for room in self._rooms.values():
             room.warn_the_idle(now)
@@ -69,7 +80,12 @@ class Rooms:
 
 
 def _sequel(race: Race, spectating: bool) -> str:
-    if race.settled and race.settled.next_game:
-        return race.settled.next_game
-    agreed = all(seat.rematch or seat.who.bot for seat in race.seats)
-    return race.rematch if spectating and agreed and not race.archived else ""
+    return _next_game(race) or (_agreed_rematch(race) if spectating and not race.archived else "")
+
+
+def _next_game(race: Race) -> str:
+    return race.settled.next_game if race.settled else ""
+
+
+def _agreed_rematch(race: Race) -> str:
+    return race.rematch if all(seat.rematch or seat.who.bot for seat in race.seats) else ""

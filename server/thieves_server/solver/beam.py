@@ -10,7 +10,8 @@ from .piles import NO_COLUMN, Pile, Piles
 from .position import Position, drawn, redealt
 
 # A move that is priced but not yet made: cost, tie-break, from where, source, target, length, and what
-# becomes of the two piles. Most are never made, which is why they are kept this light.
+# becomes of the two piles. Most are never made, which is why they are kept this light. A length of 0
+# offers the position itself.
 Offer = tuple[int, int, Position, int, int, int, Pile, Pile]
 
 _POLL_EVERY = 128
@@ -67,15 +68,21 @@ class Beam:
         seen: set[int] = set()
         reached: list[Position] = []
         while queue and len(reached) < width:
-            position = _made(heappop(queue), seen)
-            if position is None:
+            offer = heappop(queue)
+            position = _made(offer, seen) if offer[5] else offer[2]
+            if position is None or position.key in seen:
                 continue
+            seen.add(position.key)
             if not position.shorter:
                 return [position]
             self.effort += 1
             if not self.effort % _POLL_EVERY:
                 self.poll()
-            if _offer_moves(piles, position, queue, -self.effort << 8, bar):
+            waste, tops = position.waste, position.tops
+            # Most draws turn a card that has nowhere to go.
+            needed = position.taller | position.shorter
+            idle = tops and not (position.spaces or waste.wants & tops or waste.bit & needed)
+            if idle or _offer_moves(piles, position, queue, -self.effort << 8, bar):
                 reached.append(position)
         return reached
 
@@ -91,15 +98,11 @@ class Beam:
 def _made(offer: Offer, seen: set[int]) -> Position | None:
     cost, _, before, source, target, length, rest, grown = offer
     key, columns, waste = before.key, before.columns, before.waste
-    if length:
-        key += rest.key - (waste if source == WASTE else columns[source]).key
-        if target != HOME:
-            key += grown.key - columns[target].key
+    key += rest.key - (waste if source == WASTE else columns[source]).key
+    if target != HOME:
+        key += grown.key - columns[target].key
     if key in seen:
         return None
-    seen.add(key)
-    if not length:
-        return before
     columns, taller, shorter = columns.copy(), before.taller, before.shorter
     if source == WASTE:
         lifted, waste = waste, rest

@@ -102,7 +102,10 @@ class Piles:
         return made
 
     def on_stock(self, pile: Pile, card: int) -> Pile:
-        return Pile(pile, pile, _key(pile, card), pile.size + 1, top=card)
+        if known := self.made.get(pile.key + card):
+            return known
+        made = self.made[pile.key + card] = Pile(pile, pile, _key(pile, card), pile.size + 1, top=card)
+        return made
 
     def with_run(self, pile: Pile, source: Pile, length: int) -> Pile:
         """`pile` with the last `length` cards of `source` on it."""

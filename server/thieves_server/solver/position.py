@@ -6,7 +6,7 @@ from functools import reduce
 from msgspec import Struct
 
 from thieves_protocol.cards import make_card
-from thieves_protocol.notation import DRAW, REDEAL, Move
+from thieves_protocol.notation import REDEAL, STOCK, WASTE, Move
 
 from ..rules.board import Board
 from ..rules.games import Game
@@ -52,12 +52,12 @@ def redealt(piles: Piles, position: Position) -> Position:
 
 def drawn(piles: Piles, position: Position) -> Position:
     waste, stock = position.waste, position.stock
-    grown, rest = piles.on_waste(waste, stock.top), stock.below
+    grown, rest = piles.made.get(waste.key + stock.top) or piles.on_waste(waste, stock.top), stock.below
     return Position(
         position.columns, grown, rest, position.taller, position.shorter,
         position.cost + grown.cost - waste.cost,
         position.key + grown.key - waste.key + rest.key - stock.key,
-        (position.trail, DRAW.source, DRAW.target, 1), position.tops, position.spaces,
+        (position.trail, STOCK, WASTE, 1), position.tops, position.spaces,
     )  # fmt: skip
 
 

@@ -47,10 +47,10 @@ LAST_PASS = Weights(
 # Before a redeal the waste is cheap, since its cards come round again.
 FIRST_PASS = Weights(
     card=150, depth=0, low_bottom=10, built_over_lower=50,
-    loose=150, loose_over_lower=200, loose_on_run=0, over_own_suit=100,
-    first_space=1100, second_space=300, later_space=100,
-    waste=300, waste_low=20, waste_over_own_suit=50, waste_over_twin=0,
-    waste_on_lower=0, waste_on_parent=0, waste_on_child=0,
+    loose=150, loose_over_lower=300, loose_on_run=0, over_own_suit=100,
+    first_space=1400, second_space=600, later_space=100,
+    waste=450, waste_low=20, waste_over_own_suit=50, waste_over_twin=100,
+    waste_on_lower=0, waste_on_parent=-100, waste_on_child=-150,
 )
 # The last pass for a player who cannot see what is coming, and so holds on to empty columns.
 UNSEEN_STOCK = Weights(

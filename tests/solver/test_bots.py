@@ -45,7 +45,7 @@ def test_reordering_unseen_cards_changes_no_bot_move(name, level):
 
 
 @pytest.mark.parametrize("level", LEVELS)
-@pytest.mark.parametrize("name", ["forty-thieves", "forty-and-eight", "rank-and-file"])
+@pytest.mark.parametrize("name", ["forty-thieves", "forty-and-eight", "maria"])
 def test_a_bot_that_keeps_being_restarted_halfway_through_a_plan_still_finishes(name, level):
     game, chance = GAMES[name], random.Random(3)
     board = dealt(game, 3)

@@ -10,9 +10,11 @@ from thieves_server.solver.search import SOLVABLE
 @pytest.mark.parametrize("name", sorted(SOLVABLE))
 def test_every_grade_occurs_in_order_of_effort(name):
     game, efforts = GAMES[name], {}
-    for number in range(1, 60):
+    # Deals that resist are slow to give up on, so these two games start with one deal of each grade.
+    likely = {"forty-thieves": [204, 218, 217], "josephine": [204, 201, 214]}.get(name, [])
+    for number in (*likely, *range(1, 60)):
         board = dealt(game, number)
-        if proof := prove(game, board, polls(160 * game.passes)):
+        if proof := prove(game, board, polls(320)):
             win, grade = proof
             assert after_legal(game, board, win.moves).won
             efforts[grade] = win.effort

@@ -15,6 +15,7 @@ class Scores:
     def __init__(self, race: Race, crowd: Crowd) -> None:
         self.race = race
         self.crowd = crowd
+        self._racers: dict[int, Racer] = {}
         self._progress: dict[int, bytes] = {}
         self._results: dict[int | None, bytes | None] = {}
 
@@ -44,7 +45,10 @@ class Scores:
         """Those whom a racer is shown. Only they are made: in a crowd, every arrival asks for this anew."""
         table = self._standing[self.race.seats[seat].who.table]
         shown = table if len(table) <= MOST_SEATS else views.around(table, self._positions[seat])
-        return [views.racer_view(self.race, index, place, index in self.present) for index, place in shown]
+        for index, place in shown:
+            if index not in self._racers:
+                self._racers[index] = views.racer_view(self.race, index, place, index in self.present)
+        return [self._racers[index] for index, _ in shown]
 
     def progress_for(self, seat: int) -> bytes:
         number = self.race.seats[seat].who.table

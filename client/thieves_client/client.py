@@ -93,6 +93,8 @@ class Client:
         self._set_clock(self.welcome.now)
         self._set_link("ok")
         self._task = asyncio.create_task(self._stay_connected(line))
+        # A task that is cancelled before its first step runs none of its own clean-up.
+        self._task.add_done_callback(lambda _: line.socket.transport.abort())
 
     async def close(self, reason: ThievesError | None = None) -> None:
         """Hang up. A seat is kept, and its clock runs on."""

@@ -102,6 +102,21 @@ def test_the_time_away_from_a_practice_game_is_not_counted():
     assert ranking.places(table.race)[0].time == 20
 
 
+def test_someone_not_there_within_two_minutes_is_absent_and_holds_nobody_up():
+    table = Table(setup={"event": "club", "starts_within": 0, "absent_limit": 2 * MINUTE}, begin=False)
+    table.do(commands.arrive(table.race, "B", b"B"))
+    table.wait(3000)
+    table.end(1)
+    table.wait(2 * MINUTE - 1)
+    assert table.race.phase == "racing"
+    table.wait(1)
+    assert (table.race.phase, table.statuses, table.places) == (
+        "over",
+        ["absent", "done"],
+        [("B", 1), ("A", 2)],
+    )
+
+
 def test_a_quick_match_is_called_off_and_names_who_never_got_ready():
     table = Table(setup=RATED, begin=False)
     table.do(commands.ready(table.race, "A", True))

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from tests.support.races import accept, finish, racing, refusal, start, watching
-from tests.support.servers import Proxy
+from tests.support.servers import Proxy, wait_for
 from thieves_protocol.messages.lobby import Queue
 from thieves_protocol.messages.race import Rematch, Resume
 
@@ -124,3 +124,10 @@ async def test_a_dropped_link_in_a_quick_matchs_rematch_does_not_queue_me(server
         assert ana.state.queued is None
         await bob.send(Rematch())
         assert (await ana.until(lambda state: state.board)).moves == 0
+
+
+async def test_a_client_that_is_closed_at_once_hangs_up(server, connect):
+    client = await connect(server, "Ana")
+    await client.close()
+    await asyncio.to_thread(wait_for, lambda: server.metric("connections") == 0)
+    assert client.state.link == "closed"

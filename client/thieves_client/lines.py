@@ -3,6 +3,8 @@
 import asyncio
 import json
 import os
+import select
+import stat
 import sys
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -58,11 +60,11 @@ async def run_lines(client: Client, enter: Callable[[], Awaitable[object]], open
     """Enter a race, a queue or an event, then obey standard input until it ends. Raises ThievesError."""
     reporter = _Reporter(client, opens)
     client.listen(reporter.hear)
-    await enter()
-    obeying = asyncio.create_task(_obey(client))
-    ending = asyncio.create_task(client.until(lambda _: False))
+    tasks: list[asyncio.Task[object]] = []
     try:
-        done, _ = await asyncio.wait([obeying, ending], return_when=asyncio.FIRST_COMPLETED)
+        await enter()
+        tasks += asyncio.create_task(_obey(client)), asyncio.create_task(client.until(lambda _: False))
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         await done.pop()
     except ThievesError as error:
         if isinstance(error.__cause__, BrokenPipeError):
@@ -71,8 +73,10 @@ async def run_lines(client: Client, enter: Callable[[], Awaitable[object]], open
         raise
     finally:
         reporter.quiet = True
-        obeying.cancel()
-        ending.cancel()
+        for task in tasks:
+            # Both may have failed, and asyncio prints a traceback for a failure that nobody took.
+            if not task.cancel() and not task.cancelled():
+                task.exception()
 
 
 class _Reporter:
@@ -222,6 +226,8 @@ async def _obey(client: Client) -> None:
 async def _carry_out(client: Client, command: str) -> bool:
     """False if it came too fast for the server, which a script that waits for each answer cannot help."""
     word, _, rest = command.replace("\t", " ").partition(" ")
+    if word.lower() not in ("say", "ready", "start", "cancel", "withdraw", "enter"):
+        await client.until(lambda state: not _should_await_deal(state.race))
     try:
         if word.lower() == "say":
             await client.send(Say(rest))
@@ -241,6 +247,22 @@ async def _carry_out(client: Client, command: str) -> bool:
             raise
         return False
     return True
+
+
+def _should_await_deal(race: RaceView | None) -> bool:
+    """Whether the deal is about to come by itself, and the script had no way to wait for it."""
+    if race is None or race.you is None:
+        return False
+    if race.phase == "waiting":
+        return race.options.players == 1 and not race.event
+    return race.phase == "countdown" and (not race.options.countdown or _input_is_complete())
+
+
+def _input_is_complete() -> bool:
+    """True of a file, and of a pipe that its writer has closed."""
+    watch = select.poll()
+    watch.register(sys.stdin, select.POLLHUP)
+    return stat.S_ISREG(os.fstat(sys.stdin.fileno()).st_mode) or bool(watch.poll(0))
 
 
 async def _commands() -> AsyncIterator[str]:

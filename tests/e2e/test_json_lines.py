@@ -1,6 +1,7 @@
 """Real client processes in `--json` mode, and the local server that they start."""
 
 import asyncio
+import json
 import subprocess
 
 import pytest
@@ -106,6 +107,24 @@ async def test_quick_match_takes_an_early_ready_and_an_early_rematch(home, serve
         ana.say("done", "rematch")
         assert (await ana.next("result"))["places"][0]["rating_change"] > 0
         await ana.next("seated")
+
+
+@pytest.mark.parametrize("source", ["file", "pipe"])
+def test_commands_written_up_front_wait_out_the_countdown(home, tmp_path, source):
+    script = tmp_path / "moves.txt"
+    script.write_text("ready\ndraw\ndraw\n")
+    with script.open() as file:
+        given = {"stdin": file} if source == "file" else {"input": file.read()}
+        words = [*CLIENT, "host", "--bot", "easy", "--countdown", "1s", "--json"]
+        done = subprocess.run(words, capture_output=True, text=True, **given)
+    lines = map(json.loads, done.stdout.splitlines())
+    assert [line["moves"] for line in lines if line["type"] == "board"] == [0, 1, 2]
+
+
+async def test_a_script_that_could_wait_is_refused_during_the_countdown(home):
+    async with Script("host", "--bot", "easy", "--countdown", "5m") as ana:
+        ana.say("ready", "draw")
+        assert (await ana.next("refused"))["code"] == "not-started"
 
 
 def test_spectators_who_share_a_login_name_can_all_watch(server, tmp_path):

@@ -70,11 +70,13 @@ async def get_profile(node: Node, session: Session, request: m.GetProfile) -> Re
 async def get_replay(node: Node, session: Session, request: m.GetReplay) -> Reply:
     """A race's ID cannot be guessed, so whoever has it may see the replay."""
     log = await find_race(node, request.race)
-    if not log.exists and (await node.store.get([stored.outcome(log.id)]))[0]:
+    race = log.state if log.exists else None
+    # A node may still hold a race whose replay has just expired, so only the store can tell.
+    facts = await read_facts(node.store, log.id) if race and race.closed else []
+    if (race is None or (race.closed and not facts)) and (await node.store.get([stored.outcome(log.id)]))[0]:
         raise Refusal("expired", "this server no longer keeps that race's replay")
-    race = log.state
+    race = race or log.state
     # An event's guest gets its races' IDs with its results, and may check every one.
     if race.seat_of(session.player.id) is None and not race.setup.event:
         check_standing(session, "watcher")
-    facts = await read_facts(node.store, log.id) if race.phase == "over" else []
     return m.Replay(await asyncio.to_thread(replays.records, race, facts))

@@ -29,6 +29,7 @@ RaceLog = Log[Race, f.RaceFact]
 WAITING_ROOM_LASTS = 6 * HOUR
 MOST_PRACTICE_GAMES = 200
 _MOST_SEATS_READ = 1000
+_LONGEST_OPENING_SECONDS = 60
 
 
 def friendly(id: str, options: Options, entrants: tuple[f.Entrant, ...]) -> f.Setup:
@@ -112,11 +113,27 @@ class Races:
 
     async def check_room_for(self, player: str, kind: SeatKind) -> None:
         """Raises Refusal if the player has too many races of this kind open."""
-        count = list((await self.seats(player)).values()).count(kind)
-        if kind == "practice" and count >= MOST_PRACTICE_GAMES:
-            raise Refusal("too-many", f"you have {count} unfinished practice games: resume one and end it")
-        if kind != "practice" and count >= self._most_open:
-            raise Refusal("too-many", f"you have {count} races open: finish or cancel one first")
+        most = MOST_PRACTICE_GAMES if kind == "practice" else self._most_open
+        races = [race for race, its_kind in (await self.seats(player)).items() if its_kind == kind]
+        if len(races) < most or sum([await self._counts(player, race) for race in races]) < most:
+            return
+        if kind == "practice":
+            raise Refusal("too-many", f"you have {most} unfinished practice games: resume one and end it")
+        raise Refusal("too-many", f"you have {most} races open: finish or cancel one first")
+
+    async def _counts(self, player: str, race: str) -> bool:
+        """Whether a seat's record stands for a real seat. A crash can leave the record without the fact."""
+        log = await self.find(race)
+        if log.exists:
+            real = not log.state.closed and log.state.seat_of(player) is not None
+            leftovers = [stored.seat(player, race)] if log.state.closed else []
+        else:
+            setup = await stored.fetch(self._store, stored.LIVE + race, f.Setup)
+            real = setup is not None and time.time() - setup.date < _LONGEST_OPENING_SECONDS
+            leftovers = live_keys(setup, [player]) if setup else [stored.seat(player, race)]
+        if leftovers and not real:
+            await self._store.commit({}, dict.fromkeys(leftovers))
+        return real
 
     async def _deal(self, setup: f.Setup) -> f.Deal | None:
         options = setup.options

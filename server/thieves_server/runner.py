@@ -8,7 +8,7 @@ import asyncio
 import itertools
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 from weakref import WeakValueDictionary
@@ -78,13 +78,13 @@ class Log(Generic[S, F]):
         """Store the first fact, unless the log has one."""
         await self._submit(lambda: None if self.exists else first)
 
-    async def submit(self, decide: Callable[[S, int], F | None]) -> F | None:
+    def submit(self, decide: Callable[[S, int], F | None]) -> Awaitable[F | None]:
         """Store what `decide` makes of the state and the time, and return it once the state has it.
 
         `decide` runs again after each conflict. While the store is down this waits, for a write that
         failed may have landed, and only the store can tell. Do not cancel it, for the same reason.
         """
-        return await self._submit(lambda: decide(self.state, self._runner.store.now()))
+        return self._submit(lambda: decide(self.state, self._runner.store.now()))
 
     async def refresh(self) -> None:
         """Take in everything that was stored before this call. Raises Unavailable."""

@@ -3,8 +3,6 @@
 import asyncio
 import time
 
-from websockets.exceptions import ConnectionClosed
-
 from thieves_protocol import codec
 from thieves_protocol.errors import BadInput, Refusal, ThievesError
 from thieves_protocol.messages.base import Refused, Request
@@ -46,8 +44,7 @@ class Connection:
         session = self.session
         self._node.sessions.add(session)
         try:
-            while not session.closed:
-                frame = await self.socket.recv()
+            while not session.closed and (frame := await self.socket.receive()) is not None:
                 self._frames += 1
                 if self._frames % _YIELD_EVERY == 0:
                     # Buffered frames come without a pause, in which others could be served.
@@ -60,8 +57,6 @@ class Connection:
                     else:
                         async with session.turn:
                             await self._answer(handler, request)
-        except ConnectionClosed:
-            pass
         finally:
             self._node.sessions.discard(session)
             self._node.departed += 1
@@ -71,7 +66,7 @@ class Connection:
     def check(self, now: float) -> None:
         """Called each second."""
         session = self.session
-        self.socket.check_backlog()
+        self.socket.check(now)
         if not session.signed_in and now - self._opened_at > SIGN_IN_SECONDS:
             self.socket.cut("never signed in")
         elif session.turn.locked() and self._frames == self._frames_at_last_check:

@@ -6,10 +6,7 @@ import time
 from collections import Counter
 from http import HTTPStatus
 
-from websockets.asyncio.server import Server, ServerConnection, serve
-from websockets.http11 import Request, Response
-
-from thieves_protocol import codec
+from websockets.http11 import Request
 
 from .. import journal
 from ..node import Node
@@ -17,9 +14,8 @@ from . import pages
 from .addresses import client_address
 from .connection import Connection
 from .door import MOST_ARRIVING, Porch, allow_many_files, open_door
-from .socket import Socket
+from .socket import HANDSHAKE_SECONDS, Socket
 
-_HANDSHAKE_SECONDS = 8
 _DRAIN_SECONDS = 2
 _SERVICE_RESTART = 1012
 _FILES_FOR_OTHER_USES = 64
@@ -29,7 +25,8 @@ class Listener:
     def __init__(self, node: Node) -> None:
         self.connections: set[Connection] = set()
         self._node = node
-        self._servers: list[Server] = []
+        self._draining = False
+        self._servers: list[asyncio.Server] = []
         self._by_address: Counter[str] = Counter()
         # Out of descriptors, a node could neither turn anyone away nor reach its store.
         files = allow_many_files() - _FILES_FOR_OTHER_USES
@@ -42,22 +39,12 @@ class Listener:
         bound = open_door(host, port, self._porch)
         if self._most < self._node.config.max_connections:
             journal.info("the limit on open files lowers --max-connections", connections=self._most)
-        server = await serve(
-            self._converse,
+        server = await asyncio.get_running_loop().create_server(
+            lambda: Socket(self._take_request),
             sock=bound,
-            ssl=tls,
             backlog=2048,
-            create_connection=Socket,
-            process_request=self._answer_http,
-            origins=[None],
-            compression=None,
-            server_header=None,
-            max_size=codec.MAX_REQUEST_BYTES,
-            max_queue=8,
-            open_timeout=_HANDSHAKE_SECONDS,
-            close_timeout=1,
-            ping_interval=30,
-            ping_timeout=60,
+            ssl=tls,
+            ssl_handshake_timeout=HANDSHAKE_SECONDS if tls else None,
         )
         if not self._servers:
             self._node.tasks.start(self._check_connections())
@@ -66,56 +53,67 @@ class Listener:
 
     async def drain(self) -> None:
         """Stop listening, let requests in hand finish, and tell each client to come back."""
+        self._draining = True
         for server in self._servers:
-            server.close(close_connections=False)
+            server.close()
         if goodbyes := [asyncio.create_task(self._send_off(connection)) for connection in self.connections]:
             await asyncio.wait(goodbyes, timeout=_DRAIN_SECONDS)
         for goodbye in goodbyes:
             goodbye.cancel()
         for connection in self.connections:
-            connection.socket.transport.abort()
+            connection.socket.abort()
 
     @staticmethod
     async def _send_off(connection: Connection) -> None:
         async with connection.session.turn:
             connection.socket.hang_up(_SERVICE_RESTART)
             connection.session.close()
-        await connection.socket.wait_closed()
+        await asyncio.shield(connection.socket.closed)
 
-    async def _answer_http(self, peer: ServerConnection, request: Request) -> Response | None:
-        assert isinstance(peer, Socket)
+    def _take_request(self, peer: Socket, request: Request) -> None:
+        self._node.tasks.start(self._answer(peer, request))
+
+    async def _answer(self, peer: Socket, request: Request) -> None:
+        if page := await self._page(request) or self._no_room(peer, request):
+            peer.respond(peer.protocol.reject(*page))
+        elif peer.respond(peer.protocol.accept(request)):
+            # The parser keeps the request for as long as the connection.
+            request.headers.clear()
+            await self._converse(peer)
+
+    async def _page(self, request: Request) -> tuple[HTTPStatus, str] | None:
+        """The answer to anything but a websocket's request."""
         path = request.path.partition("?")[0]
+        if self._draining:
+            return HTTPStatus.SERVICE_UNAVAILABLE, "the server is restarting\n"
         if path == "/healthz":
-            return peer.respond(*await pages.health(self._node))
+            return await pages.health(self._node)
         if path == "/metrics":
-            return peer.respond(*pages.metrics(self._node, "".join(request.headers.get_all("Authorization"))))
+            return pages.metrics(self._node, "".join(request.headers.get_all("Authorization")))
         if path != "/":
-            return peer.respond(HTTPStatus.NOT_FOUND, "not found\n")
+            return HTTPStatus.NOT_FOUND, "not found\n"
         if "Upgrade" not in request.headers:
-            return peer.respond(
-                HTTPStatus.UPGRADE_REQUIRED, "This is a Thieves server: use `thieves join`.\n"
-            )
+            return HTTPStatus.UPGRADE_REQUIRED, "This is a Thieves server: use `thieves join`.\n"
+        return None
+
+    def _no_room(self, peer: Socket, request: Request) -> tuple[HTTPStatus, str] | None:
         config = self._node.config
         peer.address = client_address(peer.origin[0], request.headers.get_all("X-Forwarded-For"), config)
         if len(self.connections) >= self._most:
-            self._node.counts["turned_away"] += 1
-            return peer.respond(HTTPStatus.SERVICE_UNAVAILABLE, "the server is full: try again later\n")
-        if self._by_address[peer.address] >= config.max_per_address:
-            self._node.counts["turned_away"] += 1
+            refusal = HTTPStatus.SERVICE_UNAVAILABLE, "the server is full: try again later\n"
+        elif self._by_address[peer.address] >= config.max_per_address:
             reason = f"too many connections from your address: at most {config.max_per_address}\n"
-            return peer.respond(HTTPStatus.TOO_MANY_REQUESTS, reason)
-        return None
+            refusal = HTTPStatus.TOO_MANY_REQUESTS, reason
+        else:
+            return None
+        self._node.counts["turned_away"] += 1
+        return refusal
 
-    async def _converse(self, peer: ServerConnection) -> None:
-        assert isinstance(peer, Socket)
+    async def _converse(self, peer: Socket) -> None:
         self._porch.leave(peer.origin)
         connection = Connection(self._node, peer)
         self.connections.add(connection)
         self._by_address[peer.address] += 1
-        # The handshake's headers would be kept for as long as the connection.
-        for message in (peer.request, peer.response):
-            if message:
-                message.headers.clear()
         try:
             await connection.run()
         finally:

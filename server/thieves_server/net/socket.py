@@ -1,91 +1,217 @@
-"""A websocket with both directions bounded."""
+"""A websocket with both directions bounded.
+
+It drives websockets' sans-I/O protocol itself. The library's asyncio layer has no limits on what happens
+below a message, no bound on a synchronous send, and a queue that costs as much as judging a move.
+"""
 
 import asyncio
+import time
+from collections import deque
 from collections.abc import Callable
 
-from websockets.asyncio.server import ServerConnection, broadcast
 from websockets.frames import Frame, Opcode
-from websockets.protocol import Event
+from websockets.http11 import Request, Response
+from websockets.protocol import SEND_EOF, State
+from websockets.server import ServerProtocol
+
+from thieves_protocol import codec
 
 from ..service.allowance import Allowance
 
 MOST_BACKLOG_BYTES = 256 * 1024
+MOST_HANDSHAKE_BYTES = 16 * 1024
+# Empty fragments add nothing to a message's size.
+MOST_FRAGMENTS = 128
+HANDSHAKE_SECONDS = 8
+_HANG_UP_SECONDS = 2
+_PING_AFTER_SECONDS = 30
+_DEAD_AFTER_SECONDS = 90
 # Counted before any parsing.
 _BYTES_A_SECOND = 256 * 1024
 _BYTES_AT_ONCE = 1024 * 1024
-_HANG_UP_SECONDS = 2
-MOST_HANDSHAKE_BYTES = 16 * 1024
-# Empty fragments add nothing to a message's size, and the library would keep any number of them.
-MOST_FRAGMENTS = 128
 _PINGS_A_SECOND = 20
 _PINGS_AT_ONCE = 200
+_MOST_UNREAD = 8
+
+# Each read is copied out before the next begins, so every connection can use the same.
+_READ_BUFFER = memoryview(bytearray(16 * 1024))
+_BINARY, _OPEN = Opcode.BINARY, State.OPEN
 
 
-class Socket(ServerConnection):
-    """The Peer of a session."""
+class Socket(asyncio.BufferedProtocol):
+    """The Peer of a session. `on_request` gets the HTTP request, and must see that `respond` is called."""
 
-    origin = "", 0  # the other end's host and port
-    address = ""  # the client's, also behind a trusted proxy
-    encrypted = False
-    on_cut: Callable[[str], None] | None = None
-    _hanging_up: asyncio.Task[None] | None = None
-    _allowed_backlog = MOST_BACKLOG_BYTES
-    _handshake_bytes = _fragments = 0
+    _transport: asyncio.Transport
+    _deadline: asyncio.TimerHandle
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+    def __init__(self, on_request: Callable[["Socket", Request], None]) -> None:
+        self.origin = "", 0  # the other end's host and port
+        self.address = ""  # the client's, also behind a trusted proxy
+        self.encrypted = False
+        self.on_cut: Callable[[str], None] | None = None
+        self.protocol = ServerProtocol(origins=[None], max_size=codec.MAX_REQUEST_BYTES)
+        self._loop = asyncio.get_running_loop()
+        self.closed: asyncio.Future[None] = self._loop.create_future()
+        self._on_request = on_request
+        self._unread: deque[bytes | str] = deque()
+        self._reader: asyncio.Future[None] | None = None
+        self._fragments: list[Frame] = []
         self._intake = Allowance(_BYTES_A_SECOND, _BYTES_AT_ONCE)
         self._pings = Allowance(_PINGS_A_SECOND, _PINGS_AT_ONCE)
+        self._allowed_backlog = MOST_BACKLOG_BYTES
+        self._handshake_bytes = 0
+        self._accepted = self._paused = self._leaving = self._heard = self._pinged = False
+        self._heard_at = time.monotonic()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        assert isinstance(transport, asyncio.Transport)
+        self._transport = transport
         # There is none if the other end has gone already.
         self.origin = (transport.get_extra_info("peername") or ("0.0.0.0", 0))[:2]
         self.encrypted = transport.get_extra_info("ssl_object") is not None
-        super().connection_made(transport)
+        self._deadline = self._loop.call_later(HANDSHAKE_SECONDS, transport.abort)
 
-    def data_received(self, data: bytes) -> None:
-        if self.request is None:
-            self._handshake_bytes += len(data)
-        if self._handshake_bytes > MOST_HANDSHAKE_BYTES or self._intake.spend(len(data)) < 0:
+    def connection_lost(self, error: Exception | None) -> None:
+        self._deadline.cancel()
+        self.closed.set_result(None)
+        self._wake_reader()
+
+    def get_buffer(self, size: int) -> memoryview:
+        return _READ_BUFFER
+
+    def buffer_updated(self, size: int) -> None:
+        if not self._accepted:
+            self._handshake_bytes += size
+        if self._handshake_bytes > MOST_HANDSHAKE_BYTES or self._intake.spend(size) < 0:
             self.cut("flooding")
-        else:
-            super().data_received(data)
-
-    def process_event(self, event: Event) -> None:
-        if isinstance(event, Frame):
-            if event.opcode < Opcode.CLOSE:
-                self._fragments = 0 if event.fin else self._fragments + 1
-            if self._fragments >= MOST_FRAGMENTS or (event.opcode > Opcode.CLOSE and self._pings.spend() < 0):
+            return
+        self._heard = True
+        protocol = self.protocol
+        protocol.receive_data(bytes(_READ_BUFFER[:size]))
+        for event in protocol.events_received():
+            if not isinstance(event, Frame):
+                assert isinstance(event, Request)
+                self._on_request(self, event)
+            elif event.opcode is _BINARY and event.fin:
+                self._unread.append(bytes(event.data))
+            elif not self._take_other(event):
                 self.cut("flooding")
                 return
-        super().process_event(event)
+        if owed := protocol.data_to_send():
+            self._write(owed)
+        if self._unread:
+            self._wake_reader()
+            if len(self._unread) > _MOST_UNREAD and not self._paused:
+                self._paused = True
+                self._transport.pause_reading()
+
+    def respond(self, response: Response) -> bool:
+        """Answer the HTTP request. Returns whether the websocket is now open."""
+        if self._leaving or self._transport.is_closing():
+            return False
+        self.protocol.send_response(response)
+        self._accepted = self.protocol.state is _OPEN
+        self._write(self.protocol.data_to_send())
+        if self._accepted:
+            self._deadline.cancel()
+        return self._accepted
+
+    async def receive(self) -> bytes | str | None:
+        """The next message, or None once the connection has closed."""
+        while not self._unread:
+            if self._leaving or self.closed.done():
+                return None
+            if self._paused:
+                self._paused = False
+                self._transport.resume_reading()
+            self._reader = self._loop.create_future()
+            await self._reader
+        return self._unread.popleft()
 
     @property
     def backlog(self) -> int:
-        return 0 if self.transport.is_closing() else self.transport.get_write_buffer_size()
+        return 0 if self._transport.is_closing() else self._transport.get_write_buffer_size()
 
-    def push(self, frame: bytes) -> None:
-        if self.transport.is_closing():
+    def push(self, *frames: bytes) -> None:
+        protocol, transport = self.protocol, self._transport
+        if protocol.state is not _OPEN or transport.is_closing():
             return
-        backlog = self.transport.get_write_buffer_size()
+        backlog = transport.get_write_buffer_size()
         if backlog > self._allowed_backlog:
             self.cut("not reading")
             return
+        for frame in frames:
+            protocol.send_binary(frame)
+        data = b"".join(protocol.data_to_send())
         if backlog <= MOST_BACKLOG_BYTES:
             # One large answer, such as a replay, may take its time on a slow link.
-            self._allowed_backlog = MOST_BACKLOG_BYTES + len(frame)
-        broadcast((self,), frame)
+            self._allowed_backlog = MOST_BACKLOG_BYTES + len(data)
+        transport.write(data)
 
-    def check_backlog(self) -> None:
-        """The library answers pings by itself, past `push`."""
+    def check(self, now: float) -> None:
+        """Called each second."""
+        if self._heard or self._paused:
+            self._heard, self._pinged, self._heard_at = False, False, now
+        silence = now - self._heard_at
+        # Pongs go out past `push`.
         if self.backlog > self._allowed_backlog + MOST_BACKLOG_BYTES:
             self.cut("not reading")
+        elif silence > _DEAD_AFTER_SECONDS:
+            self.abort()
+        elif silence > _PING_AFTER_SECONDS and not self._pinged and self.protocol.state is _OPEN:
+            self._pinged = True
+            self.protocol.send_ping(b"")
+            self._write(self.protocol.data_to_send())
 
     def hang_up(self, code: int = 1000) -> None:
-        if self._hanging_up is None:
-            self._hanging_up = asyncio.create_task(self.close(code))
-            # A close waits for the backlog, which a stalled reader never takes.
-            self.loop.call_later(_HANG_UP_SECONDS, self.transport.abort)
+        if self.protocol.state is _OPEN and not self._transport.is_closing():
+            self.protocol.send_close(code)
+            self._write(self.protocol.data_to_send())
+            self._leave()
 
     def cut(self, why: str) -> None:
-        if not self.transport.is_closing():
+        if not self._transport.is_closing():
             if self.on_cut:
                 self.on_cut(why)
-            self.transport.abort()
+            self.abort()
+
+    def abort(self) -> None:
+        self._unread.clear()
+        self._transport.abort()
+
+    def _take_other(self, frame: Frame) -> bool:
+        """Anything but a whole binary message. False if there have been too many."""
+        if frame.opcode >= Opcode.CLOSE:
+            return self._pings.spend() >= 0
+        self._fragments.append(frame)
+        if frame.fin:
+            fragments, self._fragments = self._fragments, []
+            message = b"".join(fragment.data for fragment in fragments)
+            self._unread.append(
+                message if fragments[0].opcode is _BINARY else message.decode(errors="replace")
+            )
+        return len(self._fragments) < MOST_FRAGMENTS
+
+    def _write(self, chunks: list[bytes]) -> None:
+        if self._transport.is_closing():
+            return
+        self._transport.write(b"".join(chunks))
+        if SEND_EOF in chunks:
+            self._leave()
+            try:
+                # Closing with unread data would reset the link, and the last words could be lost.
+                self._transport.write_eof()
+            except (NotImplementedError, OSError):
+                self._transport.close()
+
+    def _leave(self) -> None:
+        """A close waits for the other end, which may never read or answer."""
+        if not self._leaving:
+            self._leaving = True
+            self._deadline.cancel()
+            self._deadline = self._loop.call_later(_HANG_UP_SECONDS, self._transport.abort)
+            self._wake_reader()
+
+    def _wake_reader(self) -> None:
+        if self._reader is not None and not self._reader.done():
+            self._reader.set_result(None)

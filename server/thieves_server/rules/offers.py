@@ -27,7 +27,7 @@ def offers(game: Game, board: Board) -> tuple[list[str], list[str]]:
     """
     columns, foundations, parents = board.columns, board.foundations, game.parents
     tops = bytes([column[-1] if column else _EMPTY for column in columns])
-    spaces = _all(tops, _EMPTY) if _EMPTY in tops else []
+    spaces = _targets(tops, bytes([_EMPTY])) if _EMPTY in tops else []
     runs_can_move = game.runs or bool(spaces)
     moves: list[str] = []
     shortcuts: list[str] = []
@@ -41,11 +41,14 @@ def offers(game: Game, board: Board) -> tuple[list[str], list[str]]:
         start = len(moves)
         for parent in parents[card]:
             if parent in tops:
-                moves += [names[target] for target in _targets(tops, parents[card])]
+                moves += map(names.__getitem__, _targets(tops, parents[card]))
                 break
         if runs_can_move:
-            onto_cards, to_spaces = _run_moves(game, board, source, tops, spaces)
             singles = [names[target] for target in spaces]
+            if source == WASTE or (run := run_length(game, board, source)) < 2:
+                moves += singles
+                continue
+            onto_cards, to_spaces = _run_moves(game, board, source, run, tops, spaces)
             if game.runs:
                 moves[start:start] = onto_cards
                 moves += to_spaces + singles
@@ -86,24 +89,25 @@ def best_move(game: Game, board: Board, pile: int) -> Move:
     raise IllegalMove(f"{NAMES[card]} has nowhere to go: it needs {needs}")
 
 
-def _all(tops: bytes, card: int) -> list[int]:
-    return [index for index, top in enumerate(tops) if top == card]
-
-
 def _targets(tops: bytes, parents: bytes) -> list[int]:
-    return [index for index, top in enumerate(tops) if top in parents]
+    found = []
+    for parent in parents:
+        index = tops.find(parent)
+        while index >= 0:
+            found.append(index)
+            index = tops.find(parent, index + 1)
+    found.sort()
+    return found
 
 
 def _run_moves(
-    game: Game, board: Board, source: int, tops: bytes, spaces: list[int]
+    game: Game, board: Board, source: int, run: int, tops: bytes, spaces: list[int]
 ) -> tuple[list[str], list[str]]:
     """The moves of two cards or more from a pile, longest first: onto cards, and to empty columns."""
     onto_cards: list[str] = []
     to_spaces: list[str] = []
-    if source == WASTE:
-        return onto_cards, to_spaces
     reach = 13 if game.runs else 2 ** len(spaces)
-    for length in range(min(run_length(game, board, source), reach), 1, -1):
+    for length in range(min(run, reach), 1, -1):
         parents = game.parents[board.columns[source][-length]]
         onto_cards += [str(Move(source, target, length)) for target in _targets(tops, parents)]
         if game.runs or 2 * length <= reach:

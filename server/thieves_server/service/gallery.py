@@ -46,6 +46,11 @@ class Watcher:
         self.seen = 0
         self.behind_since = 0.0
 
+    def wants(self, kind: int, number: int) -> bool:
+        if kind != _BOARD:
+            return self.own_seat is None
+        return number != self.own_seat and (not self.focus or number in self.focus)
+
 
 class Gallery:
     def __init__(self, scores: Callable[[], Scores], tasks: Tasks) -> None:
@@ -109,12 +114,10 @@ class Gallery:
                 for key, frame in sorted(self._frames.items())
                 if frame.version > watcher.seen
             ]
-        for kind, number, data in self._since[watcher.seen]:
-            if kind == _BOARD:
-                if number != watcher.own_seat and (not watcher.focus or number in watcher.focus):
-                    peer.push(data)
-            elif watcher.own_seat is None:
-                peer.push(data)
+        if frames := [
+            data for kind, number, data in self._since[watcher.seen] if watcher.wants(kind, number)
+        ]:
+            peer.push(*frames)
         watcher.seen, watcher.behind_since = self._version, 0.0
 
     def _draw(self) -> Race:
@@ -126,7 +129,9 @@ class Gallery:
         self._drawn, self._since = scores, {}
         self._version += 1
         self._put(_RACE, 0, codec.encode(views.race_view(race, None)))
-        for board in views.watched_boards(race, self._holdback, _to_redraw(race, before.race if before else None)):
+        for board in views.watched_boards(
+            race, self._holdback, _to_redraw(race, before.race if before else None)
+        ):
             self._put(_BOARD, board.seat, codec.encode(board))
         self._put(_PROGRESS, 0, scores.progress_of_all())
         for line in views.chat(race, before.race.chat_count if before else 0, spoilers=True):

@@ -25,7 +25,7 @@ class Peer(Protocol):
     def backlog(self) -> int:
         """Bytes that it has not taken yet."""
 
-    def push(self, frame: bytes) -> None:
+    def push(self, *frames: bytes) -> None:
         """Send without waiting. A peer that falls too far behind is cut off."""
 
     def hang_up(self) -> None:

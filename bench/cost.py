@@ -20,8 +20,8 @@ from .players import Player, close_all, duels, in_waves, take_waits
 from .rig import cpu_seconds, node
 
 PLAYERS = 200
-SECONDS = 3
-ROUNDS = 3
+SECONDS = 2
+ROUNDS = 7
 FINISHED_RACES = 100_000
 
 

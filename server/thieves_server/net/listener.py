@@ -14,7 +14,7 @@ from . import pages
 from .addresses import client_address
 from .connection import Connection
 from .door import MOST_ARRIVING, Porch, allow_many_files, open_door
-from .socket import HANDSHAKE_SECONDS, Socket
+from .socket import HANDSHAKE_SECONDS, Outbox, Socket
 
 _DRAIN_SECONDS = 2
 _SERVICE_RESTART = 1012
@@ -25,6 +25,7 @@ class Listener:
     def __init__(self, node: Node) -> None:
         self.connections: set[Connection] = set()
         self._node = node
+        self._outbox = Outbox()
         self._draining = False
         self._servers: list[asyncio.Server] = []
         self._by_address: Counter[str] = Counter()
@@ -40,7 +41,7 @@ class Listener:
         if self._most < self._node.config.max_connections:
             journal.info("the limit on open files lowers --max-connections", connections=self._most)
         server = await asyncio.get_running_loop().create_server(
-            lambda: Socket(self._take_request),
+            lambda: Socket(self._outbox, self._take_request),
             sock=bound,
             backlog=2048,
             ssl=tls,

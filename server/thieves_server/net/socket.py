@@ -38,13 +38,30 @@ _READ_BUFFER = memoryview(bytearray(16 * 1024))
 _BINARY, _OPEN = Opcode.BINARY, State.OPEN
 
 
+class Outbox:
+    """Writes out what was pushed in one turn of the event loop: each socket's at once, and all together."""
+
+    def __init__(self) -> None:
+        self._sockets: list[Socket] = []
+
+    def add(self, socket: "Socket") -> None:
+        if not self._sockets:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._sockets.append(socket)
+
+    def _flush(self) -> None:
+        sockets, self._sockets = self._sockets, []
+        for socket in sockets:
+            socket.flush()
+
+
 class Socket(asyncio.BufferedProtocol):
     """The Peer of a session. `on_request` gets the HTTP request, and must see that `respond` is called."""
 
     _transport: asyncio.Transport
     _deadline: asyncio.TimerHandle
 
-    def __init__(self, on_request: Callable[["Socket", Request], None]) -> None:
+    def __init__(self, outbox: Outbox, on_request: Callable[["Socket", Request], None]) -> None:
         self.origin = "", 0  # the other end's host and port
         self.address = ""  # the client's, also behind a trusted proxy
         self.encrypted = False
@@ -52,6 +69,7 @@ class Socket(asyncio.BufferedProtocol):
         self.protocol = ServerProtocol(origins=[None], max_size=codec.MAX_REQUEST_BYTES)
         self._loop = asyncio.get_running_loop()
         self.closed: asyncio.Future[None] = self._loop.create_future()
+        self._outbox = outbox
         self._on_request = on_request
         self._unread: deque[bytes | str] = deque()
         self._reader: asyncio.Future[None] | None = None
@@ -60,7 +78,7 @@ class Socket(asyncio.BufferedProtocol):
         self._pings = Allowance(_PINGS_A_SECOND, _PINGS_AT_ONCE)
         self._allowed_backlog = MOST_BACKLOG_BYTES
         self._handshake_bytes = 0
-        self._accepted = self._paused = self._leaving = self._heard = self._pinged = False
+        self._accepted = self._unsent = self._paused = self._leaving = self._heard = self._pinged = False
         self._heard_at = time.monotonic()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -86,6 +104,8 @@ class Socket(asyncio.BufferedProtocol):
             self.cut("flooding")
             return
         self._heard = True
+        if self._unsent:
+            self.flush()
         protocol = self.protocol
         protocol.receive_data(bytes(_READ_BUFFER[:size]))
         for event in protocol.events_received():
@@ -132,17 +152,22 @@ class Socket(asyncio.BufferedProtocol):
     def backlog(self) -> int:
         return 0 if self._transport.is_closing() else self._transport.get_write_buffer_size()
 
-    def push(self, *frames: bytes) -> None:
-        protocol, transport = self.protocol, self._transport
-        if protocol.state is not _OPEN or transport.is_closing():
+    def push(self, frame: bytes) -> None:
+        if self.protocol.state is _OPEN:
+            self.protocol.send_binary(frame)
+            if not self._unsent:
+                self._unsent = True
+                self._outbox.add(self)
+
+    def flush(self) -> None:
+        self._unsent = False
+        data, transport = b"".join(self.protocol.data_to_send()), self._transport
+        if not data or transport.is_closing():
             return
         backlog = transport.get_write_buffer_size()
         if backlog > self._allowed_backlog:
             self.cut("not reading")
             return
-        for frame in frames:
-            protocol.send_binary(frame)
-        data = b"".join(protocol.data_to_send())
         if backlog <= MOST_BACKLOG_BYTES:
             # One large answer, such as a replay, may take its time on a slow link.
             self._allowed_backlog = MOST_BACKLOG_BYTES + len(data)

@@ -114,10 +114,11 @@ class Gallery:
                 for key, frame in sorted(self._frames.items())
                 if frame.version > watcher.seen
             ]
-        if frames := [
-            data for kind, number, data in self._since[watcher.seen] if watcher.wants(kind, number)
-        ]:
-            peer.push(*frames)
+        for kind, number, data in self._since[watcher.seen]:
+            if watcher.wants(kind, number):
+                peer.push(data)
+        # Here, so that the writing counts against the gallery's slice of time.
+        peer.flush()
         watcher.seen, watcher.behind_since = self._version, 0.0
 
     def _draw(self) -> Race:

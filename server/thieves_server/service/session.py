@@ -25,8 +25,11 @@ class Peer(Protocol):
     def backlog(self) -> int:
         """Bytes that it has not taken yet."""
 
-    def push(self, *frames: bytes) -> None:
-        """Send without waiting. A peer that falls too far behind is cut off."""
+    def push(self, frame: bytes) -> None:
+        """Send in the event loop's next turn. A peer that falls too far behind is cut off."""
+
+    def flush(self) -> None:
+        """Send what has been pushed, now."""
 
     def hang_up(self) -> None:
         """Close, after what has been pushed."""

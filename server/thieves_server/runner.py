@@ -8,7 +8,7 @@ import asyncio
 import itertools
 import secrets
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 from weakref import WeakValueDictionary
@@ -76,15 +76,27 @@ class Log(Generic[S, F]):
 
     async def begin(self, first: F) -> None:
         """Store the first fact, unless the log has one."""
-        await self._submit(lambda: None if self.exists else first)
+        async with self._turn:
+            while not self.exists and not await self._store(first, self._runner.store.now()):
+                pass
 
-    def submit(self, decide: Callable[[S, int], F | None]) -> Awaitable[F | None]:
+    async def submit(self, decide: Callable[[S, int], F | None]) -> F | None:
         """Store what `decide` makes of the state and the time, and return it once the state has it.
 
         `decide` runs again after each conflict. While the store is down this waits, for a write that
         failed may have landed, and only the store can tell. Do not cancel it, for the same reason.
         """
-        return self._submit(lambda: decide(self.state, self._runner.store.now()))
+        clock = self._runner.store.now
+        while (fact := decide(self.state, now := clock())) is not None:
+            if fact.lane > CONTROL:
+                if await self._store(fact, now):
+                    return fact
+                continue
+            # Everyone writes to these lanes, so this node's writers take turns rather than collide.
+            async with self._turn:
+                if (fact := decide(self.state, now := clock())) is None or await self._store(fact, now):
+                    return fact
+        return None
 
     async def refresh(self) -> None:
         """Take in everything that was stored before this call. Raises Unavailable."""
@@ -108,24 +120,20 @@ class Log(Generic[S, F]):
             self._apply(*self._kind.decode(ready))
         return self._position >= position
 
-    async def _submit(self, decide: Callable[[], F | None]) -> F | None:
-        while (fact := decide()) is not None:
-            if fact.lane > CONTROL:
-                if await self._store(fact):
-                    return fact
-                continue
-            # Everyone writes to these lanes, so this node's writers take turns rather than collide.
-            async with self._turn:
-                if (fact := decide()) is None or await self._store(fact):
-                    return fact
-        return None
-
-    async def _store(self, fact: F) -> bool:
-        runner, lane = self._runner, fact.lane
-        token, at = runner.new_token(), runner.store.now()
-        guards = self._lanes.get(lane, b""), self._lanes.get(CONTROL, b"")
+    async def _store(self, fact: F, at: int) -> bool:
+        runner, lane, lanes = self._runner, fact.lane, self._lanes
+        token = runner.new_token()
         entry = encode_entry((token, at, fact))
-        write = Write(self.name, entry, token, lane, *guards, fact.fences, fact.wakes)
+        write = Write(
+            self.name,
+            entry,
+            token,
+            lane,
+            lanes.get(lane, b""),
+            lanes.get(CONTROL, b""),
+            fact.fences,
+            fact.wakes,
+        )
         self._unconfirmed.add(token)
         try:
             try:

@@ -46,7 +46,7 @@ class Connection:
         try:
             while not session.closed and (frame := await self.socket.receive()) is not None:
                 self._frames += 1
-                if self._frames % _YIELD_EVERY == 0:
+                if self._frames % _YIELD_EVERY == 0 and self.socket.has_unread:
                     # Buffered frames come without a pause, in which others could be served.
                     await asyncio.sleep(0)
                 if request := self._admit(frame):

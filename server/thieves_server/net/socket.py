@@ -149,6 +149,10 @@ class Socket(asyncio.BufferedProtocol):
         return self._unread.popleft()
 
     @property
+    def has_unread(self) -> bool:
+        return bool(self._unread)
+
+    @property
     def backlog(self) -> int:
         return 0 if self._transport.is_closing() else self._transport.get_write_buffer_size()
 

@@ -44,6 +44,11 @@ class Game(Struct, frozen=True, dict=True):
         """For each card, the cards that it may be built on."""
         return _parents(self.build)
 
+    @cached_property
+    def children(self) -> tuple[bytes, ...]:
+        """For each card, the cards that may be built on it; and last, none for no card."""
+        return tuple(bytes(card for card in range(52) if onto in self.parents[card]) for onto in range(53))
+
 
 def _slug(text: str) -> str:
     words = re.findall(r"[^\W_]+", text.lower().replace("&", " and "))

@@ -4,6 +4,8 @@ Moves are listed as text because this runs once for each move that anyone makes,
 straight to the wire.
 """
 
+from functools import lru_cache
+
 from thieves_protocol.cards import NAMES, make_card, rank_of
 from thieves_protocol.notation import HOME, WASTE, Move, parse_move, pile_name
 
@@ -11,13 +13,13 @@ from .board import Board
 from .games import GAMES, Game
 from .moves import IllegalMove, run_length, top_card
 
-_EMPTY = 255
+_EMPTY = 52
+_ANY_CARD = bytes(range(52))
 _WIDEST = max(game.columns for game in GAMES.values())
 # The last row is the waste's and the last entry of a row is home, so WASTE (-1) indexes as it is.
 _SINGLE = [
     [str(Move(source, target)) for target in (*range(_WIDEST), HOME)] for source in (*range(_WIDEST), WASTE)
 ]
-_FOUNDATION_OF = [(2 * (card // 13), card % 13) for card in range(52)]
 
 
 def offers(game: Game, board: Board) -> tuple[list[str], list[str]]:
@@ -25,24 +27,22 @@ def offers(game: Game, board: Board) -> tuple[list[str], list[str]]:
 
     A pile's moves are in order of preference: home, onto a card, to an empty column; leftmost first.
     """
-    columns, foundations, parents = board.columns, board.foundations, game.parents
-    tops = bytes([column[-1] if column else _EMPTY for column in columns])
+    tops = bytes([column[-1] if column else _EMPTY for column in board.columns])
     spaces = _targets(tops, bytes([_EMPTY])) if _EMPTY in tops else []
-    runs_can_move = game.runs or bool(spaces)
+    runs_can_move = game.runs or spaces
+    homing, building = _wanted_at_home(board.foundations), b"".join(map(game.children.__getitem__, tops))
+    worth_a_look = _ANY_CARD if runs_can_move else homing + building
     moves: list[str] = []
     shortcuts: list[str] = []
     for source, card in enumerate(board.waste[-1:] + tops, WASTE if board.waste else 0):
-        if card == _EMPTY:
+        if card not in worth_a_look:
             continue
         names = _SINGLE[source]
-        first, below = _FOUNDATION_OF[card]
-        if foundations[first] == below or foundations[first + 1] == below:
+        if card in homing:
             moves.append(names[-1])
         start = len(moves)
-        for parent in parents[card]:
-            if parent in tops:
-                moves += map(names.__getitem__, _targets(tops, parents[card]))
-                break
+        if card in building:
+            moves += map(names.__getitem__, _targets(tops, game.parents[card]))
         if runs_can_move:
             singles = [names[target] for target in spaces]
             if source == WASTE or (run := run_length(game, board, source)) < 2:
@@ -87,6 +87,11 @@ def best_move(game: Game, board: Board, pile: int) -> Move:
     wanted = " or ".join(NAMES[parent] for parent in game.parents[card])
     needs = "an empty column" if rank_of(card) == 13 else f"{wanted}, or an empty column"
     raise IllegalMove(f"{NAMES[card]} has nowhere to go: it needs {needs}")
+
+
+@lru_cache(maxsize=4096)
+def _wanted_at_home(foundations: bytes) -> bytes:
+    return bytes(make_card(height + 1, pile // 2) for pile, height in enumerate(foundations) if height < 13)
 
 
 def _targets(tops: bytes, parents: bytes) -> list[int]:

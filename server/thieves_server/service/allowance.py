@@ -13,8 +13,8 @@ class Allowance:
     def spend(self, amount: float = 1) -> float:
         """What is left afterwards; below zero, the spender is over the limit."""
         now = time.monotonic()
-        self._left = min(self._left + (now - self._at) * self._rate, self._burst) - amount
-        self._at = now
+        left, self._at = self._left + (now - self._at) * self._rate, now
+        self._left = (left if left < self._burst else self._burst) - amount
         return self._left
 
     @property

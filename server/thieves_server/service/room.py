@@ -19,7 +19,7 @@ from .races import RaceLog
 from .scores import Scores
 from .session import Session
 
-_SCORES_EVERY = 0.25
+_SCORES_EVERY = 0.4
 _BIG_SCORES_EVERY = 1.0
 _TOLD_AT_A_TIME = 32
 _BOARDS_IN_A_CROWD = 4

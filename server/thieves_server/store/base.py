@@ -11,6 +11,7 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 import msgspec
+from msgspec import Struct
 
 from thieves_protocol.errors import ThievesError
 
@@ -30,7 +31,7 @@ class Unavailable(ThievesError):
     """The store did not answer, or cannot write. A write that fails so may still have happened."""
 
 
-class Write(NamedTuple):
+class Write(Struct, frozen=True, gc=False):
     """One entry for a log. It lands only if its lane and the control lane end in the tokens it expects."""
 
     log: str
@@ -79,7 +80,8 @@ class Store(ABC):
 
     def now(self) -> int:
         """The store's clock in milliseconds, as of the last tick and the time since."""
-        return self._clock + min(int((time.monotonic() - self._clock_at) * 1000), LONGEST_TICK)
+        since = int((time.monotonic() - self._clock_at) * 1000)
+        return self._clock + (since if since < LONGEST_TICK else LONGEST_TICK)
 
     async def open(self, feed: Feed | None = None) -> None:
         """Raises ThievesError, with nothing changed, if the data is of a newer format."""

@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 import msgpack
+from msgspec.structs import astuple
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
@@ -95,7 +96,7 @@ class RedisStore(Store):
             await self._redis.aclose()
 
     async def _append(self, writes: list[Write]) -> list[int]:
-        batch = _for_lua([(keys.of_log(write.log), write) for write in writes])
+        batch = _for_lua([(keys.of_log(write.log), astuple(write)) for write in writes])
         positions: list[int] = msgpack.unpackb(
             await self._run(scripts.APPEND, (), self._channel, self._node, batch, urgent=True)
         )

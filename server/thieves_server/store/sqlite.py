@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from msgspec.structs import astuple
 
 from thieves_protocol.errors import ThievesError
 
@@ -108,7 +109,7 @@ class SqliteStore(Store):
         def append() -> list[int]:
             heads = self._heads({write.log for write in writes})
             positions, rows = [], []
-            for log, entry, token, lane, lane_ends, control_ends, fence, wake in writes:
+            for log, entry, token, lane, lane_ends, control_ends, fence, wake in map(astuple, writes):
                 length, lanes = heads[log]
                 if lanes.get(lane, b"") != lane_ends or lanes.get(CONTROL, b"") != control_ends:
                     positions.append(0)

@@ -74,11 +74,10 @@ class Log(Generic[S, F]):
             raise Refusal("unknown", f"there is no such {self._kind.noun}, or it is no longer kept")
         return self._state
 
-    async def begin(self, first: F) -> None:
-        """Store the first fact, unless the log has one."""
+    async def begin(self, first: F) -> bool:
+        """Store the first fact. False if the log has one."""
         async with self._turn:
-            while not self.exists and not await self._store(first, self._runner.store.now()):
-                pass
+            return not self.exists and await self._store(first, self._runner.store.now())
 
     async def submit(self, decide: Callable[[S, int], F | None]) -> F | None:
         """Store what `decide` makes of the state and the time, and return it once the state has it.

@@ -1,5 +1,7 @@
 """Spectators and chat."""
 
+import asyncio
+
 import pytest
 
 from tests.support.races import finish, racing, refusal, result_of, score, seated, start, watching
@@ -65,6 +67,15 @@ async def test_after_shows_scores_at_once_and_boards_when_the_deal_is_over(serve
     await finish(ana, bob)
     await result_of(viv)
     assert viv.state.boards[0].columns == ana.state.board.columns
+
+
+async def test_a_racer_who_ended_first_has_the_last_board_before_the_result(server, connect):
+    ana, bob = await racing(connect, server)
+    await ana.send(Done())
+    await asyncio.gather(*(bob.play("draw") for _ in range(3)), bob.send(Done()))
+    result = await result_of(ana)
+    boards = [reply for reply in ana.heard[: ana.heard.index(result)] if isinstance(reply, Board)]
+    assert (boards[-1].player, boards[-1].moves) == ("Bob", 3)
 
 
 async def test_a_racer_cannot_watch_their_own_race(server, connect):

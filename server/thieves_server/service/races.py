@@ -83,8 +83,8 @@ class Races:
                 await log.refresh()
                 return log
             setup = earlier
-        await log.begin(f.Opened(setup, deal or await self._deal(setup)))
-        journal.info("race opened", race=setup.id, game=setup.options.game, seats=setup.options.players)
+        if await log.begin(f.Opened(setup, deal or await self._deal(setup))):
+            journal.info("race opened", race=setup.id, game=setup.options.game, seats=setup.options.players)
         return log
 
     async def join(self, log: RaceLog, entrant: f.Entrant) -> None:

@@ -101,9 +101,9 @@ class Room:
             self._gallery.show(watcher)
 
     def finish_telling(self, guest: Guest) -> None:
-        """Before a guest is taken elsewhere, so that the result is not skipped."""
-        if guest.seat is None and self._gallery:
-            self._gallery.update(self._gallery.watchers[guest.session])
+        """Send now what waits for the gallery's tick, so that none of it is skipped or trails the result."""
+        if self._gallery and (watcher := self._gallery.watchers.get(guest.session)):
+            self._gallery.update(watcher)
 
     def remove(self, guest: Guest) -> None:
         guests = self._spectators if guest.seat is None else self._racers
@@ -236,6 +236,7 @@ class Room:
             session.send(line)
         guest.chat = race.chat_count, spoilers
         if (result := self._current().result(seat.who.table)) and result != guest.result:
+            self.finish_telling(guest)
             session.peer.push(result)
             guest.result = result
         if seat.ended and not race.closed and session not in self._open_gallery().watchers:

@@ -8,6 +8,7 @@ import stat
 import sys
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
 
 from thieves_protocol.cards import pile_names
 from thieves_protocol.errors import Refusal, ThievesError
@@ -33,6 +34,7 @@ from thieves_protocol.messages.session import Notice
 
 from .client import Client
 from .events.lines import EventLines
+from .pacing import patiently
 from .state import State
 
 Line = dict[str, object]
@@ -48,7 +50,6 @@ _REQUESTS: dict[str, Callable[[], Request]] = {
 }
 _LONGEST_COMMAND = 4096
 _RESULT_SECONDS = 2
-_TOO_FAST_PAUSE = 0.5
 
 
 def emit(line: Line) -> None:
@@ -209,8 +210,7 @@ async def _obey(client: Client) -> None:
             ready_early = True
             continue
         try:
-            while not await _carry_out(client, command):
-                await asyncio.sleep(_TOO_FAST_PAUSE)
+            await patiently(client, partial(_carry_out, client, command))
         except Refusal as refusal:
             if refusal is client.error:
                 raise
@@ -223,30 +223,23 @@ async def _obey(client: Client) -> None:
         )
 
 
-async def _carry_out(client: Client, command: str) -> bool:
-    """False if it came too fast for the server, which a script that waits for each answer cannot help."""
+async def _carry_out(client: Client, command: str) -> None:
     word, _, rest = command.replace("\t", " ").partition(" ")
     if word.lower() not in ("say", "ready", "start", "cancel", "withdraw", "enter"):
         await client.until(lambda state: not _should_await_deal(state.race))
-    try:
-        if word.lower() == "say":
-            await client.send(Say(rest))
-        elif (event := client.state.event) and command.lower() in ("ready", "withdraw", "enter"):
-            # An event's rounds need no `ready`.
-            if command.lower() != "ready":
-                await client.send(Withdraw(event.event, command.lower() == "withdraw"))
-        elif command.lower() in _REQUESTS:
-            if command.lower() == "rematch":
-                # A result that waits for its ratings would not follow me into the rematch.
-                await client.until(lambda state: state.result or not state.race or state.race.phase != "over")
-            await client.send(_REQUESTS[command.lower()]())
-        else:
-            await client.play(command)
-    except Refusal as refusal:
-        if refusal.code != "too-fast" or refusal is client.error:
-            raise
-        return False
-    return True
+    if word.lower() == "say":
+        await client.send(Say(rest))
+    elif (event := client.state.event) and command.lower() in ("ready", "withdraw", "enter"):
+        # An event's rounds need no `ready`.
+        if command.lower() != "ready":
+            await client.send(Withdraw(event.event, command.lower() == "withdraw"))
+    elif command.lower() in _REQUESTS:
+        if command.lower() == "rematch":
+            # A result that waits for its ratings would not follow me into the rematch.
+            await client.until(lambda state: state.result or not state.race or state.race.phase != "over")
+        await client.send(_REQUESTS[command.lower()]())
+    else:
+        await client.play(command)
 
 
 def _should_await_deal(race: RaceView | None) -> bool:

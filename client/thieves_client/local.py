@@ -9,14 +9,12 @@ from pathlib import Path
 
 from thieves_protocol.address import Address, is_loopback
 from thieves_protocol.errors import ThievesError
-from thieves_protocol.local import read_note
+from thieves_protocol.local import IN_USE, read_note
 from thieves_protocol.text import plain
 
 from .dial import Line, Unreachable, Untrusted, dial
 
 _START_SECONDS = 20
-# What the server exits with when another one holds the folder: it is starting, or on its way out.
-_IN_USE = 3
 
 
 class LocalServer:
@@ -42,7 +40,7 @@ class LocalServer:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_START_SECONDS):
                 while (line := await self._try()) is None:
-                    if child is None or child.returncode in (0, _IN_USE):
+                    if child is None or child.returncode in (0, IN_USE):
                         child = self._start()
                     elif child.returncode is not None:
                         raise Unreachable(f"the local server did not start: {self._last_words()}")

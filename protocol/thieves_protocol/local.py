@@ -6,6 +6,8 @@ import msgspec
 from msgspec import Struct
 
 NOTE_NAME = "local.json"
+# What a local server exits with when another holds the folder: that one is starting, or on its way out.
+IN_USE = 3
 
 
 class LocalNote(Struct, frozen=True):

@@ -1,6 +1,5 @@
 """`thieves event`: making an event, its roster, its console and its results."""
 
-import asyncio
 import datetime
 import json
 import secrets
@@ -27,6 +26,7 @@ from ..events import export as exports
 from ..events.lines import invite_line, standings_line
 from ..events.roster import MAX_ROSTER_BYTES, read_roster
 from ..lines import emit
+from ..pacing import patiently
 from ..screens.events.screen import EventScreen
 from ..screens.events.words import invite_commands, scores_then
 from .options import Who, client_options, race_options
@@ -36,7 +36,6 @@ from .show import fetch
 T = TypeVar("T")
 R = TypeVar("R", bound=Reply)
 
-_TOO_FAST_PAUSE = 0.5
 _ONLY_HERE = "These work on this machine only. For other machines, add --lan to `thieves event invites`."
 
 event_argument = click.argument("word", metavar="ID")
@@ -275,13 +274,7 @@ def _print_invites(who: Who, client: Client, view: m.EventView) -> None:
 
 async def _patiently(client: Client, request: Request, kind: type[R]) -> R:
     """A long event takes more requests than a server allows in one burst."""
-    while True:
-        try:
-            return await client.ask(request, kind)
-        except Refusal as refusal:
-            if refusal.code != "too-fast" or refusal is client.error:
-                raise
-        await asyncio.sleep(_TOO_FAST_PAUSE)
+    return await patiently(client, lambda: client.ask(request, kind))
 
 
 async def _whole_log(client: Client, id: str) -> list[m.LogLine]:

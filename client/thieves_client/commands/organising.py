@@ -1,11 +1,11 @@
 """The console's actions as commands under `thieves event`, and `thieves admin`."""
 
-from typing import Literal, get_args
+from typing import get_args
 
 import click
 
 from thieves_protocol.messages import events as m
-from thieves_protocol.messages.session import Moderate
+from thieves_protocol.messages.session import Moderate, Moderation
 
 from ..client import Client
 from ..events.lines import event_line
@@ -13,8 +13,6 @@ from ..lines import emit
 from .events import at_event, event, event_argument, print_passes, say
 from .options import Who, client_options
 from .show import fetch
-
-Sanction = Literal["kick", "ban", "unban", "mute", "unmute"]
 
 _player_argument = click.argument("player", metavar="NAME")
 _reason_option = click.option("--reason", required=True, help="Why; every player can read it.")
@@ -180,10 +178,10 @@ def bot(who: Who, word: str, level: str, fill: int | None) -> None:
 
 
 @click.command()
-@click.argument("action", type=click.Choice(get_args(Sanction), case_sensitive=False))
+@click.argument("action", type=click.Choice(get_args(Moderation), case_sensitive=False))
 @_player_argument
 @client_options
-def admin(who: Who, action: Sanction, player: str) -> None:
+def admin(who: Who, action: Moderation, player: str) -> None:
     """Kick, ban or mute someone on a private server.
 
     It needs that server's organiser invite: join with it once, or give it as --server.

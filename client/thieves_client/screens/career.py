@@ -21,10 +21,10 @@ from thieves_protocol.times import clock_face
 
 from .arrival import Arrival, Arrive
 from .base import Choice, Failed, Screen, Shell
-from .canvas import ACCENT, CHOSEN, FAINT, PLAIN, Canvas
+from .canvas import ACCENT, FAINT, PLAIN, Canvas
 from .race.screen import RaceScreen
 from .replay.screen import ReplayScreen
-from .widgets import Picker, draw_frame, left_edge
+from .widgets import Picker, draw_frame, draw_tabs, left_edge
 from .words import day, ordinal, titled
 
 Page = Literal["history", "statistics", "ratings", "rivals"]
@@ -90,11 +90,7 @@ class Career(Screen):
         ]
 
     def draw(self, canvas: Canvas) -> None:
-        x = left_edge(canvas, 78) + 1
-        for page in PAGES:
-            end = canvas.put(2, x, f" {page.title()} ", CHOSEN if page == self._page else FAINT)
-            canvas.on_click(2, x, end - x, partial(self._turn, page))
-            x = end + 1
+        draw_tabs(canvas, 2, left_edge(canvas, 78) + 1, PAGES, self._page, self._turn)
         if self._profile:
             self._sheet().draw(canvas, self._picker, 4)
             if self._page == "ratings" and any(rating.provisional for rating in self._profile.ratings):

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TypeVar
 
 from thieves_protocol.text import plain
 
 from ..keys import spell_key, typed
 from ..state import State
-from .base import Choice, Screen
-from .canvas import ACCENT, BAD, BOLD, FAINT, PLAIN, WARNING, Canvas, Span, Style, cell_width, wrap
+from .base import Choice, Screen, Shell
+from .canvas import ACCENT, BAD, BOLD, CHOSEN, FAINT, PLAIN, WARNING, Canvas, Span, Style, cell_width, wrap
 
 _LINK_WORDS = {
     "stalled": "LINK STALLED",
@@ -25,6 +26,8 @@ _FIGURES = dict(
         strict=True,
     )
 )
+
+P = TypeVar("P", bound=str)
 
 
 def draw_frame(
@@ -169,3 +172,27 @@ class LineEditor:
             shown = shown[1:]
         canvas.put(y, x, " " * width)
         canvas.spans(y, x, (shown, PLAIN), (" ", Style(reverse=True)))
+
+
+def draw_invite(canvas: Canvas, y: int, x: int, caption: str, command: str) -> int:
+    """Never cut short, for it must be copied whole. Returns the rows taken."""
+    canvas.put(y, x, caption, FAINT)
+    starts = range(0, len(command), canvas.width)
+    for line, start in enumerate(starts, y + 1):
+        left = x if cell_width(command) <= canvas.width - x else 0
+        canvas.put(line, left, command[start : start + canvas.width], BOLD)
+    return 1 + len(starts)
+
+
+def offer_to_clipboard(shell: Shell, command: str) -> None:
+    shell.copy(command)
+    shell.tell("Offered to your terminal's clipboard. If it is not there, select the line above.")
+
+
+def draw_tabs(
+    canvas: Canvas, y: int, x: int, pages: Sequence[P], chosen: P, turn: Callable[[P], object]
+) -> None:
+    for page in pages:
+        end = canvas.put(y, x, f" {page[:1].upper()}{page[1:]} ", CHOSEN if page == chosen else FAINT)
+        canvas.on_click(y, x, end - x, partial(turn, page))
+        x = end + 1

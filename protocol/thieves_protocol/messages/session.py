@@ -10,6 +10,7 @@ from .base import Reply, Request
 Opens = Literal["race", "race-watch", "event", "event-watch", "event-organise", "server", "identity"]
 # On an open server everyone is a player. On a private one a guest sees only events they were invited to.
 Role = Literal["guest", "watcher", "player", "organiser"]
+Moderation = Literal["kick", "ban", "unban", "mute", "unmute"]
 
 
 class Hello(Request, tag="hello"):
@@ -100,5 +101,5 @@ class Code(Reply, tag="code"):
 class Moderate(Request, tag="moderate"):
     """For the holder of a private server's organiser invite."""
 
-    action: Literal["kick", "ban", "unban", "mute", "unmute"]
+    action: Moderation
     name: str

@@ -9,7 +9,7 @@ import click
 
 from thieves_protocol.address import Address
 from thieves_protocol.errors import ThievesError
-from thieves_protocol.messages.session import Role
+from thieves_protocol.messages.session import Moderation, Role
 
 from .. import stored
 from ..service import access
@@ -25,7 +25,7 @@ _ROLES: dict[str, tuple[Role, ...]] = {
     "organiser": ("organiser",),
     "all": access.INVITED_ROLES,
 }
-_ACTIONS: dict[access.Action, tuple[str, str]] = {
+_ACTIONS: dict[Moderation, tuple[str, str]] = {
     "kick": ("Disconnect a player, who may come back.", "is disconnected"),
     "ban": ("Disconnect a player and keep their name out.", "is banned"),
     "unban": ("Lift a ban.", "may come back"),
@@ -51,7 +51,7 @@ def invites(data: Path, redis: str | None, rotate: str | None) -> None:
     click.echo("\n".join(_with_store(data, redis, show)))
 
 
-def _moderation(action: access.Action) -> click.Command:
+def _moderation(action: Moderation) -> click.Command:
     @click.command(action, help=_ACTIONS[action][0])
     @store_options
     @click.argument("name", nargs=-1, required=True)

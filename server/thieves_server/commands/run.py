@@ -10,6 +10,7 @@ import click
 
 from thieves_protocol.commands import Time, fail
 from thieves_protocol.errors import BadInput
+from thieves_protocol.local import IN_USE
 from thieves_protocol.text import quoted
 from thieves_protocol.times import DAY, SECOND
 
@@ -19,8 +20,6 @@ from .options import setting, store_options
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _COUNT = click.IntRange(min=1)
-# Tells the client that started this server to wait for the one that holds the folder.
-_IN_USE = 3
 
 _bot_pace = setting(
     "--bot-pace", type=click.FloatRange(0, 1.5), default=Config.bot_pace, help="Scales bots' time for a move."
@@ -77,7 +76,7 @@ def local(folder: Path, linger: int, lan_host: str, bot_pace: float) -> None:
         config = Config(data=folder, pool=1, bot_pace=bot_pace)
         asyncio.run(serve_locally(config, max(linger, 100) / SECOND, lan_host))
     except FolderInUse as error:
-        fail("thieves-server", str(error), _IN_USE)
+        fail("thieves-server", str(error), IN_USE)
 
 
 def _network(text: str) -> ipaddress.IPv4Network | ipaddress.IPv6Network:

@@ -130,8 +130,7 @@ async def _check_no_show(node: Node, event: Event, name: str) -> None:
 
 
 async def _check_may_speak(node: Node, session: Session) -> None:
-    sanction = (await access.sanctions(node.store)).get(session.player.id)
-    if sanction and sanction.muted:
+    if await access.is_muted(node.store, session.player.id):
         raise Refusal("muted", "this server's organiser has muted you")
     if not node.chatter.take(session.player.id):
         raise Refusal("chatty", "you are announcing too fast: wait a moment")

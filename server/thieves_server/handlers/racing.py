@@ -173,8 +173,7 @@ async def say(node: Node, session: Session, request: m.Say) -> Reply:
     guest, player, text = guest_of(session), session.player, clean_chat(request.text)
     if not node.chatter.take(player.id):
         raise Refusal("chatty", "you are chatting too fast: wait a moment")
-    sanction = (await access.sanctions(node.store)).get(player.id)
-    if sanction and sanction.muted:
+    if await access.is_muted(node.store, player.id):
         raise Refusal("muted", "an organiser has muted you")
     await guest.room.log.submit(lambda race, _: commands.say(race, player.id, player.name, text))
     return Ok()

@@ -4,20 +4,17 @@ Commands change these records beside a running server, so nodes poll them rather
 """
 
 import secrets
-from typing import Literal
 
 from msgspec.structs import replace
 
 from thieves_protocol.errors import Refusal
 from thieves_protocol.invites import CODE_BYTES
-from thieves_protocol.messages.session import Role
+from thieves_protocol.messages.session import Moderation, Role
 from thieves_protocol.text import clean_name, quoted
 
 from .. import stored
 from ..store.base import Store
 from ..stored import Account, Sanction, Ticket
-
-Action = Literal["kick", "ban", "unban", "mute", "unmute"]
 
 INVITED_ROLES: tuple[Role, ...] = ("player", "watcher", "organiser")
 # An open server's invite carries only its address.
@@ -50,7 +47,12 @@ async def sanctions(store: Store) -> dict[str, Sanction]:
     return await stored.fetch(store, stored.SANCTIONS, dict[str, Sanction]) or {}
 
 
-async def moderate(store: Store, action: Action, name: str) -> str:
+async def is_muted(store: Store, player: str) -> bool:
+    sanction = (await sanctions(store)).get(player)
+    return sanction is not None and sanction.muted
+
+
+async def moderate(store: Store, action: Moderation, name: str) -> str:
     """Returns the name as its owner spells it. Raises Refusal if nobody has it."""
     player = stored.player_id(clean_name(name))
     account = await stored.fetch(store, stored.account(player), Account)

@@ -170,8 +170,7 @@ class Matchmaker:
 
 
 def _still_in(log: RaceLog, player: str) -> bool:
-    index = log.state.seat_of(player) if log.exists else None
-    return index is not None and not log.state.closed and not log.state.seats[index].ended
+    return log.exists and log.state.still_has(player)
 
 
 def _setup(booking: Booking) -> f.Setup:

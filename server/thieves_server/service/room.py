@@ -87,8 +87,6 @@ class Room:
         self._on_news(guest)
 
     def show(self, session: Session) -> None:
-        """Raises Refusal if the session's player is still racing here."""
-        check_may_watch(self.log.state, session.player.id)
         guest = self._spectators[session] = Guest(self, session, None)
         self._admit(guest)
         self._open_gallery().add(Watcher(session))
@@ -289,6 +287,5 @@ class Room:
 
 
 def check_may_watch(race: Race, player: str) -> None:
-    index = race.seat_of(player)
-    if index is not None and not race.closed and not race.seats[index].ended:
+    if race.still_has(player):
         raise Refusal("own-race", "you cannot watch a race that you are still in")

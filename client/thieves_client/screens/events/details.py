@@ -7,8 +7,8 @@ from thieves_protocol.text import spell_points
 
 from ...events.export import round_opponents
 from ..base import Choice, Screen, Shell
-from ..canvas import ACCENT, BOLD, FAINT, PLAIN, Canvas, cell_width, wrap
-from ..widgets import Picker, draw_frame, left_edge
+from ..canvas import ACCENT, BOLD, FAINT, PLAIN, Canvas, wrap
+from ..widgets import Picker, draw_frame, draw_invite, left_edge, offer_to_clipboard
 from ..words import ordinal
 from . import words
 from .sheets import Cell, draw_cells, figures
@@ -114,15 +114,4 @@ class Invites(Screen):
         draw_frame(canvas, self, "Invites")
 
     def _copy(self) -> None:
-        self.shell.copy(self._commands[0][1])
-        self.shell.tell("Offered to your terminal's clipboard. If it is not there, select the line above.")
-
-
-def draw_invite(canvas: Canvas, y: int, x: int, caption: str, command: str) -> int:
-    """Never cut short, for it must be copied whole. Returns the rows taken."""
-    canvas.put(y, x, caption, FAINT)
-    starts = range(0, len(command), canvas.width)
-    for line, start in enumerate(starts, y + 1):
-        left = x if cell_width(command) <= canvas.width - x else 0
-        canvas.put(line, left, command[start : start + canvas.width], BOLD)
-    return 1 + len(starts)
+        offer_to_clipboard(self.shell, self._commands[0][1])

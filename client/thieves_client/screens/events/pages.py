@@ -9,8 +9,8 @@ from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.race import Leave, Racer
 
 from ..base import Choice, Screen, Shell
-from ..canvas import BAD, CHOSEN, FAINT, PLAIN, Area, Canvas, Span
-from ..widgets import Picker, draw_header, draw_key_bar, draw_status, left_edge
+from ..canvas import BAD, FAINT, PLAIN, Area, Canvas, Span
+from ..widgets import Picker, draw_header, draw_key_bar, draw_status, draw_tabs, left_edge
 from . import sheets, words
 from .details import Moment, ScoreCard
 
@@ -131,7 +131,7 @@ class Pages(Screen):
         ends = "" if view.note else words.finishing_time(view, shell.now(), shell.date())
         canvas.put(2, x, text, style, canvas.right(2, x + width, ends, FAINT) - x - 1)
         y = 4 + self.banner(canvas, Area(4, x, canvas.height - 10, width))
-        self._draw_tabs(canvas, y, x)
+        draw_tabs(canvas, y, x, self.pages(), self.page, self.turn_to)
         sheet, self.rows_shown = self.sheet(), canvas.height - y - 5
         if sheet.length:
             sheets.draw_cells(canvas, y + 1, x + 2, sheet.heading)
@@ -148,12 +148,6 @@ class Pages(Screen):
 
     def open_card(self, entrant: int, report: m.Report) -> None:
         self.shell.push(ScoreCard(self.shell, report, entrant))
-
-    def _draw_tabs(self, canvas: Canvas, y: int, x: int) -> None:
-        for page in self.pages():
-            end = canvas.put(y, x, f" {page} ", CHOSEN if page == self.page else FAINT)
-            canvas.on_click(y, x, end - x, partial(self.turn_to, page))
-            x = end + 1
 
     def _pick(self, index: int) -> None:
         if self.page == "Log":

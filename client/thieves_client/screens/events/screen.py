@@ -11,8 +11,9 @@ from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, PLAIN, WARNING, Area, Canvas, Span
 from ..prompts import Confirm
 from ..race.screen import RaceScreen
+from ..widgets import draw_invite
 from .console import Console
-from .details import ScoreCard, draw_invite
+from .details import ScoreCard
 from .pages import Pages
 from .words import invite_commands
 

@@ -6,9 +6,9 @@ from thieves_protocol.messages.race import Cancel, Ready, Result, Start
 from thieves_protocol.times import SECOND, clock_face
 
 from ..base import Choice
-from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span, cell_width, wrap
+from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span, wrap
 from ..prompts import Confirm
-from ..widgets import draw_big, draw_frame, draw_heading, left_edge
+from ..widgets import draw_big, draw_frame, draw_heading, draw_invite, left_edge, offer_to_clipboard
 from ..words import counted, match_score, ordinal, race_terms, standing_of, titled
 from .stage import Stage
 
@@ -57,13 +57,7 @@ class Room(Stage):
     def draw(self, canvas: Canvas) -> None:
         x, y = left_edge(canvas, 78), max((canvas.height - 24) // 3, 0) + 2
         for caption, command in self._invites():
-            canvas.put(y, x, caption, FAINT)
-            # At the edge if need be: an invite must be copied whole.
-            left = x if cell_width(command) <= canvas.width - x else 0
-            for start in range(0, len(command), canvas.width):
-                y += 1
-                canvas.put(y, left, command[start : start + canvas.width], BOLD)
-            y += 1
+            y += draw_invite(canvas, y, x, caption, command)
         y += bool(self._invites())
         if self.visit.last_game:
             _draw_last_game(canvas, y, self.visit.last_game)
@@ -130,8 +124,7 @@ class Room(Stage):
         return "Waiting for everyone to be ready.", PLAIN
 
     def _copy(self) -> None:
-        self.shell.copy(self._invites()[0][1])
-        self.shell.tell("Offered to your terminal's clipboard. If it is not there, select the line above.")
+        offer_to_clipboard(self.shell, self._invites()[0][1])
 
     def _ask_leave(self) -> None:
         if self.race.you is None or self.race.event:

@@ -87,6 +87,11 @@ class Race(Struct, frozen=True, gc=False):
     def seat_of(self, player: str) -> int | None:
         return next((index for index, seat in enumerate(self.seats) if seat.who.player == player), None)
 
+    def still_has(self, player: str) -> bool:
+        """Whether the player has a seat here whose game is yet to end."""
+        index = self.seat_of(player)
+        return index is not None and not self.closed and not self.seats[index].ended
+
     def table(self, number: int) -> list[int]:
         return [index for index, seat in enumerate(self.seats) if seat.who.table == number]
 

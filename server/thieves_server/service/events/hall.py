@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 
 from thieves_protocol import codec
-from thieves_protocol.errors import Refusal
 from thieves_protocol.messages.events import EventView, LiveScores
 from thieves_protocol.messages.session import Notice
 
@@ -18,7 +17,7 @@ from ...store.base import Unavailable
 from ...tasks import Tasks, nap
 from ..presence import Presence
 from ..races import RaceLog, Races
-from ..room import Guest, check_may_watch
+from ..room import Guest
 from ..rooms import Rooms
 from ..scores import Scores
 from ..session import Player, Session
@@ -234,7 +233,7 @@ class Hall:
         elif not follower.boards:
             follower.led_to = race.id
             session.go_to(None)
-        elif _may_watch(race, session):
+        elif not race.still_has(session.player.id):
             follower.led_to = race.id
             self._halls.rooms.show(session, log)
 
@@ -263,11 +262,3 @@ class Halls:
         if log.id not in self._halls:
             self._halls[log.id] = Hall(log, self, self._halls.pop)
         await self._halls[log.id].admit(session, seat, boards)
-
-
-def _may_watch(race: Race, session: Session) -> bool:
-    try:
-        check_may_watch(race, session.player.id)
-    except Refusal:
-        return False
-    return True

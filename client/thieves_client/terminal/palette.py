@@ -14,18 +14,14 @@ _INKS: dict[Ink, tuple[int, int, int, int]] = {
     "good":     (78,   28,    35,     _GREEN),
     "warning":  (215,  166,   208,    _YELLOW),
     "bad":      (203,  160,   196,    _RED),
-    "clubs":    (78,   28,    35,     _GREEN),
-    "diamonds": (75,   26,    33,     _CYAN),
+    # Where columns are built in alternate colours, the red suits must look related, and so must the black.
+    "clubs":    (75,   26,    33,     _CYAN),
+    "diamonds": (215,  166,   208,    _MAGENTA),
     "hearts":   (204,  161,   197,    _RED),
     "spades":   (-1,   -1,    -1,     -1),
 }
-# Where columns are built in alternate colours, the red suits must look related, and so must the black.
-_WARM_AND_COOL: dict[Ink, tuple[int, int, int, int]] = {
-    "clubs":    (75,   26,    33,     _CYAN),
-    "diamonds": (215,  166,   208,    _MAGENTA),
-}
 _PALETTES: dict[str, dict[Ink, tuple[int, int, int, int]]] = {
-    "four-colour": _WARM_AND_COOL,
+    "four-colour": {},
     "two-colour": {"clubs": _INKS["spades"], "diamonds": _INKS["hearts"]},
     # No pair differs only along red and green, and they differ in lightness too.
     "colour-blind": {

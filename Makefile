@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/.tools/redis/bin
 
-.PHONY: play test test-long lint bench bench-solver redis
+.PHONY: play test test-quick test-long lint bench bench-solver redis
 
 play: .venv/.play
 	@$(BIN)/thieves
 
 test: .venv/.dev redis
 	$(BIN)/pytest -n 4
+
+test-quick: .venv/.dev
+	$(BIN)/pytest -n 2 tests/unit
 
 test-long: .venv/.dev redis
 	$(BIN)/pytest -m long

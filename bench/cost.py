@@ -12,8 +12,7 @@ import redis as redis_py
 from tests.support.servers import Process, Redis, Server
 from thieves_protocol.invites import make_id
 from thieves_protocol.messages.race import Done, Play
-from thieves_server import stored
-from thieves_server.store import make_store, redis_keys
+from thieves_server.store import make_store, redis_keys, stored
 from thieves_server.store.base import pack_entries
 
 from .players import Player, close_all, duels, in_waves, take_waits

@@ -11,9 +11,8 @@ from thieves_protocol.address import Address
 from thieves_protocol.errors import ThievesError
 from thieves_protocol.messages.session import Moderation, Role
 
-from .. import stored
-from ..service import access
-from ..store import make_store
+from ..service.accounts import access
+from ..store import make_store, stored
 from ..store.base import Store
 from .options import store_options
 
@@ -39,7 +38,7 @@ _ACTIONS: dict[Moderation, tuple[str, str]] = {
 @click.option("--rotate", type=click.Choice(list(_ROLES), case_sensitive=False), help="Replace this invite.")
 def invites(data: Path, redis: str | None, rotate: str | None) -> None:
     """Show a private server's invites. Players who used an old one stay; organisers need the new one."""
-    from ..serving import invite_lines
+    from ..app.serving import invite_lines
 
     async def show(store: Store) -> list[str]:
         address = await stored.fetch(store, stored.ADDRESS, Address)
@@ -67,7 +66,7 @@ def _moderation(action: Moderation) -> click.Command:
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def key(data: Path, redis: str | None, file: Path) -> None:
     """Write the server's own key and certificate to FILE, for a proxy that ends TLS."""
-    from ..service.ownkey import OwnKey
+    from ..service.accounts.server_key import OwnKey
 
     pem = _with_store(data, redis, OwnKey.load, may_create=True).pem
     file.touch(0o600)
@@ -79,7 +78,7 @@ def key(data: Path, redis: str | None, file: Path) -> None:
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 def backup(data: Path, redis: str | None, file: Path) -> None:
     """Save everything to FILE, as of one moment. It holds live seeds and the server's key."""
-    from ..backups import save_to
+    from ..app.backups import save_to
 
     click.echo(f"Saved {_with_store(data, redis, lambda store: save_to(store, file))}.", err=str(file) == "-")
 
@@ -89,7 +88,7 @@ def backup(data: Path, redis: str | None, file: Path) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
 def restore(data: Path, redis: str | None, file: Path) -> None:
     """Load a backup of either store into an empty one of either kind."""
-    from ..backups import checked, load
+    from ..app.backups import checked, load
 
     with checked(file) as backup:
         counts = _with_store(data, redis, lambda store: load(store, backup), may_create=True, alone=True)

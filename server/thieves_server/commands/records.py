@@ -41,7 +41,7 @@ def verify(trace: bool, file: BinaryIO) -> int:
 @click.argument("file", type=click.File("rb"))
 def solve(seconds: int, file: BinaryIO) -> int:
     """Search each record's deal in FILE for a win; - is standard input."""
-    from ..service.thinkers import cpu_budget
+    from ..runtime.process_pool import cpu_budget
     from ..solver import search
 
     def search_one(record: Record) -> Line:

@@ -14,8 +14,8 @@ from thieves_protocol.local import IN_USE
 from thieves_protocol.text import quoted
 from thieves_protocol.times import DAY, SECOND
 
-from .. import journal
-from ..config import Config
+from ..runtime import logging
+from ..runtime.config import Config
 from .options import setting, store_options
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -50,7 +50,7 @@ _bot_pace = setting(
 @setting("--log-level", type=click.Choice(["debug", "info", "warning"], case_sensitive=False), default="info")
 def run(log_level: str, trusted_proxy: tuple[str, ...], **given: Any) -> None:
     """Serve races and events, with /healthz and /metrics on the same port."""
-    from ..serving import serve
+    from ..app.serving import serve
 
     proxies = tuple(_network(word) for words in trusted_proxy for word in re.findall(r"[^\s,]+", words))
     config = Config(trusted_proxy=proxies, **given | {"host": given["host"].strip("[]")})
@@ -58,7 +58,7 @@ def run(log_level: str, trusted_proxy: tuple[str, ...], **given: Any) -> None:
         raise BadInput("--key needs --cert")
     if config.cert and (config.plain or config.pinned):
         raise BadInput("--cert cannot be combined with --plain or --pinned")
-    journal.start(log_level)
+    logging.start(log_level)
     asyncio.run(serve(config))
 
 
@@ -68,10 +68,10 @@ def run(log_level: str, trusted_proxy: tuple[str, ...], **given: Any) -> None:
 @setting("--lan-host", default="0.0.0.0")
 @_bot_pace
 def local(folder: Path, linger: int, lan_host: str, bot_pace: float) -> None:
-    from ..local import serve_locally
+    from ..app.local import serve_locally
     from ..store.sqlite import FolderInUse
 
-    journal.start("warning")
+    logging.start("warning")
     try:
         config = Config(data=folder, pool=1, bot_pace=bot_pace)
         asyncio.run(serve_locally(config, max(linger, 100) / SECOND, lan_host))

@@ -1,6 +1,6 @@
 """What each request does. A handler returns the answer, or raises ThievesError."""
 
-from . import browsing, events, greeting, organising, racing, study
-from .table import HANDLERS
+from . import analysis, browsing, events, greeting, organising, racing
+from .registry import HANDLERS
 
-__all__ = ["HANDLERS", "browsing", "events", "greeting", "organising", "racing", "study"]
+__all__ = ["HANDLERS", "analysis", "browsing", "events", "greeting", "organising", "racing"]

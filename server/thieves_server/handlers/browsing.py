@@ -7,17 +7,17 @@ from thieves_protocol.messages import lobby as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.text import clean_name, quoted
 
-from .. import stored
+from ..app.node import Node
 from ..domain.careers import Career
 from ..domain.race import replays, views
-from ..node import Node
 from ..rules.games import GAMES, find_game
-from ..service.races import read_facts
+from ..service.races.races import read_facts
 from ..service.session import Session
 from ..solver.bots import LEVELS
-from ..stored import Account
+from ..store import stored
+from ..store.stored import Account
 from .racing import find_race
-from .table import check_standing, handles
+from .registry import check_standing, handles
 
 _LEADERBOARD_LENGTH = 100
 _HISTORY_PAGE = 50

@@ -6,14 +6,14 @@ from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Ok, Reply
 from thieves_protocol.text import quoted
 
-from ..domain.event import entering, minutes, views
+from ..app.node import Node
+from ..domain.event import audit_log, entering, views
 from ..domain.event.state import Event
-from ..node import Node
-from ..service.events.hall import Follower, organises
-from ..service.events.registry import EventLog
+from ..service.events.events import EventLog
+from ..service.events.followers import Follower, organises
 from ..service.session import Session
-from ..stored import Ticket
-from .table import handles
+from ..store.stored import Ticket
+from .registry import handles
 
 _LOG_PAGE = 20
 
@@ -75,7 +75,7 @@ async def get_report(node: Node, session: Session, request: m.GetReport) -> Repl
 @handles(m.GetEventLog, "guest", cost=10)
 async def get_event_log(node: Node, session: Session, request: m.GetEventLog) -> Reply:
     log = await find_event(node, session, request.event, request.code)
-    return m.EventLog(minutes.log_lines(log.state, max(request.first, 1), _LOG_PAGE, scores=True))
+    return m.EventLog(audit_log.log_lines(log.state, max(request.first, 1), _LOG_PAGE, scores=True))
 
 
 @handles(m.ListEvents, "guest", cost=20)

@@ -5,12 +5,12 @@ from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import session as m
 from thieves_protocol.messages.base import Ok, Reply
 
-from .. import journal
+from ..app.node import Node
 from ..domain.connections import make_token
-from ..node import Node
-from ..service import access
+from ..runtime import logging
+from ..service.accounts import access
 from ..service.session import Session
-from .table import handles
+from .registry import handles
 
 
 @handles(m.Hello, "stranger", cost=5)
@@ -40,7 +40,7 @@ async def sign_in(node: Node, session: Session, request: m.SignIn) -> Reply:
     player = await node.accounts.sign_in(request.name, request.secret, request.code, session.peer.address)
     session.token = make_token(player.id, request.client, request.attempt, session.token)
     session.player, session.signed_in = player, True
-    journal.debug("signed in", name=player.name, address=session.peer.address)
+    logging.debug("signed in", name=player.name, address=session.peer.address)
     return m.Welcome(player.name, player.role, node.address, node.store.now(), node.config.private)
 
 
@@ -64,7 +64,7 @@ async def move_identity(node: Node, session: Session, request: m.MoveIdentity) -
 @handles(m.Moderate, "organiser")
 async def moderate(node: Node, session: Session, request: m.Moderate) -> Reply:
     name = await access.moderate(node.store, request.action, request.name)
-    journal.info("moderated", action=request.action, name=name, by=session.player.name)
+    logging.info("moderated", action=request.action, name=name, by=session.player.name)
     await node.enforce_sanctions()
     return Ok()
 

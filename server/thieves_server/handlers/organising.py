@@ -12,20 +12,20 @@ from thieves_protocol.messages.base import Ok, Reply
 from thieves_protocol.text import MAX_NAME, clean_name, name_key, quoted
 from thieves_protocol.times import MINUTE
 
-from .. import stored
-from ..domain.event import entering, games, organising
+from ..app.node import Node
+from ..domain.event import deals, entering, organising
 from ..domain.event import facts as f
 from ..domain.event.state import Event
 from ..domain.race.options import check_level
-from ..node import Node
-from ..service import access
-from ..service.accounts import check_name
-from ..service.events.hall import organises
-from ..service.events.registry import EventLog
-from ..service.matchmaker import IDLE_LIMIT
+from ..service.accounts import access
+from ..service.accounts.accounts import check_name
+from ..service.events.events import EventLog
+from ..service.events.followers import organises
+from ..service.matchmaking.matchmaker import IDLE_LIMIT
 from ..service.session import Session
+from ..store import stored
 from .events import find_event, follow
-from .table import handles
+from .registry import handles
 
 ABSENT_AFTER = 2 * MINUTE
 
@@ -126,7 +126,7 @@ def _check_in(name: str, event: Event, by: f.Stamp) -> f.CheckedIn | None:
 
 async def _check_no_show(node: Node, event: Event, name: str) -> None:
     if (game := event.game_in_play) and (race := await node.races.find(game.dealt.race)).exists:
-        games.check_no_show(game, race.state, entering.named(event, name))
+        deals.check_no_show(game, race.state, entering.named(event, name))
 
 
 async def _check_may_speak(node: Node, session: Session) -> None:

@@ -11,18 +11,18 @@ from thieves_protocol.messages.base import Ok, Reply
 from thieves_protocol.messages.lobby import Queue
 from thieves_protocol.text import clean_chat, quoted
 
+from ..app.node import Node
 from ..domain.race import commands
 from ..domain.race import facts as f
 from ..domain.race.options import bot_entrants, check_options
 from ..domain.race.state import Race
-from ..node import Node
 from ..rules.games import find_game
-from ..service import access
-from ..service.races import RaceLog, again, friendly, is_public
-from ..service.room import Guest
+from ..service.accounts import access
+from ..service.live.room import Guest
+from ..service.races.races import RaceLog, again, friendly, is_public
 from ..service.session import Session
 from .events import follow, join_event
-from .table import check_standing, handles
+from .registry import check_standing, handles
 
 
 @handles(m.OpenRace, "player", cost=5)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from thieves_protocol.address import Address, Trust, is_loopback, parse_place
 from thieves_protocol.errors import ThievesError
 
-from ..config import Config
+from ..runtime.config import Config
 
 _IPV6_HOUSEHOLD = 64
 _WITH_PORT = re.compile(r"^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$")

@@ -7,12 +7,12 @@ from thieves_protocol import codec
 from thieves_protocol.errors import BadInput, Refusal, ThievesError
 from thieves_protocol.messages.base import Refused, Request
 
-from .. import journal
+from ..app.node import Node
 from ..handlers import HANDLERS
 from ..handlers.greeting import pong, waiting_reason
-from ..handlers.table import Handler, check_standing
-from ..node import Node
-from ..service.allowance import Allowance
+from ..handlers.registry import Handler, check_standing
+from ..runtime import logging
+from ..runtime.rate_limit import Allowance
 from ..service.session import Session
 from ..store.base import Unavailable
 from .socket import Socket
@@ -122,7 +122,7 @@ class Connection:
         except ThievesError as error:
             self._refuse(request.id, "bad-input", str(error))
         except Exception as error:
-            journal.bug(error, request=type(request).__name__)
+            logging.bug(error, request=type(request).__name__)
             self._node.counts["bugs"] += 1
             self._refuse(request.id, "bug", "the server failed at that; its log has the details")
 
@@ -132,4 +132,4 @@ class Connection:
 
     def _count_cut(self, why: str) -> None:
         self._node.counts["shed"] += 1
-        journal.info("connection shed", reason=why, address=self.socket.address)
+        logging.info("connection shed", reason=why, address=self.socket.address)

@@ -8,12 +8,12 @@ from http import HTTPStatus
 
 from websockets.http11 import Request
 
-from .. import journal
-from ..node import Node
+from ..app.node import Node
+from ..runtime import logging
 from . import pages
+from .accept import MOST_ARRIVING, Porch, allow_many_files, open_door
 from .addresses import client_address
 from .connection import Connection
-from .door import MOST_ARRIVING, Porch, allow_many_files, open_door
 from .socket import HANDSHAKE_SECONDS, Outbox, Socket
 
 _DRAIN_SECONDS = 2
@@ -39,7 +39,7 @@ class Listener:
         """Returns the port, which the system picks for 0. Raises ThievesError."""
         bound = open_door(host, port, self._porch)
         if self._most < self._node.config.max_connections:
-            journal.info("the limit on open files lowers --max-connections", connections=self._most)
+            logging.info("the limit on open files lowers --max-connections", connections=self._most)
         server = await asyncio.get_running_loop().create_server(
             lambda: Socket(self._outbox, self._take_request),
             sock=bound,

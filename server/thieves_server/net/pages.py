@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from http import HTTPStatus
 from typing import TYPE_CHECKING
 
-from ..node import Node
+from ..app.node import Node
 from ..store.base import FORMAT_KEY, Unavailable
 
 if TYPE_CHECKING:

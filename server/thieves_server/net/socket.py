@@ -16,7 +16,7 @@ from websockets.server import ServerProtocol
 
 from thieves_protocol import codec
 
-from ..service.allowance import Allowance
+from ..runtime.rate_limit import Allowance
 
 MOST_BACKLOG_BYTES = 256 * 1024
 MOST_HANDSHAKE_BYTES = 16 * 1024

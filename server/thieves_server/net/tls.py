@@ -6,7 +6,7 @@ from pathlib import Path
 
 from thieves_protocol.errors import ThievesError
 
-from ..service.ownkey import OwnKey
+from ..service.accounts.server_key import OwnKey
 
 
 def own_context(key: OwnKey) -> ssl.SSLContext:

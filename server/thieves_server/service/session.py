@@ -11,8 +11,8 @@ from thieves_protocol.messages.base import Refused, Reply
 from thieves_protocol.messages.session import Role
 
 from ..domain.race.state import Race
+from ..runtime.tasks import Tasks
 from ..store.base import Unavailable
-from ..tasks import Tasks
 
 
 class Peer(Protocol):

@@ -7,7 +7,7 @@ from thieves_protocol.text import spell_points
 
 from ..race.state import Race
 from . import schedule
-from .minutes import log_lines
+from .audit_log import log_lines
 from .pairing import planned_rounds, survivors
 from .standings import Term, buchholz_terms, standings
 from .state import Entrant, Event, Game, Round

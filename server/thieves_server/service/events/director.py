@@ -5,17 +5,18 @@ import time
 
 from thieves_protocol.errors import Refusal
 
-from ... import journal, stored
+from ...domain.event import deals, organising, pairing, schedule
 from ...domain.event import facts as f
-from ...domain.event import games, organising, pairing, schedule
 from ...domain.event.state import Event, Game
 from ...domain.event.swiss import Contender, pair_swiss
 from ...domain.race import facts as race_facts
 from ...domain.race.state import Race
+from ...runtime import logging
+from ...runtime.process_pool import Thinker
+from ...store import stored
 from ...store.base import Store
-from ..races import RaceLog, Races
-from ..thinkers import Thinker
-from .registry import EventLog, Registry
+from ..races.races import RaceLog, Races
+from .events import EventLog, Registry
 
 _LOOK_AGAIN_AFTER = 300
 
@@ -49,7 +50,7 @@ class Director:
 
     async def race_closed(self, race: Race) -> None:
         if race.setup.event and (log := await self._registry.find(race.setup.event)).exists:
-            await log.submit(lambda event, _: games.score(event, race))
+            await log.submit(lambda event, _: deals.score(event, race))
 
     async def start_round(self, log: EventLog, number: int, by: f.Stamp | None) -> None:
         """Pair this round, or with 0 the next, unless it has started. Raises Refusal."""
@@ -59,7 +60,7 @@ class Director:
             if isinstance(drawn, list):
                 drawn = pairing.swiss_tables(before, await self._pairer.run(pair_swiss, drawn))
             if await self._submit_if_unchanged(log, before, f.Paired(by, drawn)):
-                journal.info("round started", id=log.id, round=number, tables=len(drawn))
+                logging.info("round started", id=log.id, round=number, tables=len(drawn))
 
     async def warm_up(self) -> None:
         """Starting the pairing process takes longer than a pairing, so do that while a round is played."""
@@ -80,11 +81,11 @@ class Director:
         """Returns whether anything was stored."""
         event, race = log.state, await self._races.find(game.dealt.race)
         if not race.exists:
-            race = await self._races.open(games.setup(event, game))
+            race = await self._races.open(deals.setup(event, game))
         if race.state.closed:
-            return bool(await log.submit(lambda event, _: games.score(event, race.state)))
+            return bool(await log.submit(lambda event, _: deals.score(event, race.state)))
         before = race.state
-        fact = await race.submit(lambda state, _: games.bring_into_line(log.state, state))
+        fact = await race.submit(lambda state, _: deals.bring_into_line(log.state, state))
         if isinstance(fact, race_facts.Reseated):
             await self._move_record(race, before.seats[fact.seat].who.player, fact.player)
         return fact is not None

@@ -1,0 +1,1 @@
+"""Whole programs: a node, the two ways of serving it, and backups."""

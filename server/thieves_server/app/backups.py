@@ -1,0 +1,193 @@
+"""Backups: a gzip of msgpack values that any store can write and any store can load.
+
+First a header, then [kind, key, values] for each record and log, then a count of those.
+"""
+
+import asyncio
+import contextlib
+import gzip
+import hashlib
+import os
+import shutil
+import sys
+import tempfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import IO
+
+import msgpack
+import msgspec
+
+from thieves_protocol.errors import BadInput, ThievesError
+
+from ..store import stored
+from ..store.base import CONTROL, FORMAT, FORMAT_KEY, Saved, Store, Write, check_format
+from .node import KINDS
+
+_MAGIC = "thieves backup"
+_RECORDS_AT_A_TIME = 500
+_LARGEST_ITEM = 256 * 1024 * 1024
+_IDENTIFYING_BYTES = 1024 * 1024
+_GZIP_MAGIC = b"\x1f\x8b"
+_DAMAGED = "that backup is damaged or cut short"
+
+
+async def save_to(store: Store, path: Path) -> str:
+    """Returns what was saved, in words. An older file of that name lasts until the new one is whole."""
+    if str(path) == "-":
+        if sys.stdout.isatty():
+            raise ThievesError("a backup is not text: give a file's name, or redirect the output")
+        return await _save(store, sys.stdout.buffer)
+    if not path.parent.is_dir():
+        raise ThievesError(f"cannot write {path}: there is no such folder")
+    if path.exists() and not _may_replace(path):
+        raise ThievesError(f"{path} exists and is not a Thieves backup: choose another name")
+    path = path.resolve()
+    try:
+        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+        try:
+            with open(handle, "wb") as file:
+                saved = await _save(store, file)
+                file.flush()
+                os.fsync(handle)
+            os.replace(draft, path)
+        except BaseException:
+            os.unlink(draft)
+            raise
+    except OSError as error:
+        raise ThievesError(f"cannot write {path}: {(error.strerror or '').lower()}") from None
+    return saved
+
+
+def _may_replace(path: Path) -> bool:
+    """A slip of the hand could name the store's own file."""
+    if not path.is_file():
+        return False
+    with contextlib.suppress(OSError, EOFError, zlib.error), gzip.open(path) as old:
+        return not path.stat().st_size or _MAGIC.encode() in old.read(64)
+    return False
+
+
+async def _save(store: Store, file: IO[bytes]) -> str:
+    counts: Counter[str] = Counter()
+    with gzip.GzipFile("", "wb", 6, file) as archive:
+        archive.write(stored.encode({"what": _MAGIC, "format": FORMAT}))
+        async for item in store.snapshot():
+            # A restored pool would deal its deals a second time.
+            if item.kind != "record" or not item.key.startswith((stored.POOL, stored.LOBBY)):
+                archive.write(stored.encode(item))
+                counts[_noun(item)] += 1
+        archive.write(stored.encode(counts.total()))
+    return _in_words(counts)
+
+
+@contextlib.contextmanager
+def checked(path: Path) -> Iterator[IO[bytes]]:
+    """The open backup, read through once so that a bad one changes nothing. Raises ThievesError."""
+    with contextlib.ExitStack() as stack:
+        file: IO[bytes] = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
+        if str(path) == "-" or not file.seekable():
+            stream, file = file, stack.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(stream, file)
+        for item in _items(file):
+            _check_item(item)
+        yield file
+
+
+def _check_item(item: Saved) -> None:
+    try:
+        if item.kind == "log":
+            list(_writes(item))
+        elif item.kind != "packed" and (item.kind, len(item.values)) != ("record", 1):
+            raise KeyError(item.kind)
+    except (KeyError, msgspec.MsgspecError):
+        raise BadInput("that backup holds data that this Thieves cannot read: upgrade it") from None
+
+
+async def load(store: Store, file: IO[bytes]) -> str:
+    """Returns what was restored, in words. Raises ThievesError if the store is in use.
+
+    Each step can be repeated, so a restore that was cut short is finished by running it again.
+    """
+    file.seek(0)
+    this_backup = hashlib.sha256(file.read(_IDENTIFYING_BYTES)).digest()
+    if await store.get([stored.RESTORING]) != [this_backup]:
+        await _check_unused(store)
+    leftovers = [key for key, _ in await store.scan("", _RECORDS_AT_A_TIME) if key != FORMAT_KEY]
+    await store.commit({}, dict.fromkeys(leftovers) | {stored.RESTORING: this_backup})
+    counts: Counter[str] = Counter()
+    records: dict[str, bytes] = {}
+    for item in _items(file):
+        counts[_noun(item)] += 1
+        if item.kind == "packed":
+            await store.pack(item.key, item.values)
+        elif item.kind == "log":
+            writes = _writes(item)
+            # One batch at a time: after a failure, a later one could land ahead of its turn.
+            while batch := list(islice(writes, _RECORDS_AT_A_TIME)):
+                await asyncio.gather(*map(store.append, batch))
+        elif item.key != FORMAT_KEY:
+            records[item.key] = item.values[0]
+        if len(records) >= _RECORDS_AT_A_TIME:
+            await store.commit({}, records)
+            records = {}
+    await store.commit({}, {**records, stored.RESTORING: None})
+    return _in_words(counts)
+
+
+async def _check_unused(store: Store) -> None:
+    if await store.scan(stored.account(""), 1) or (await store.get([stored.RESTORING]))[0]:
+        raise ThievesError("that store already holds data: restore into an empty folder or database")
+    if await store.has_nodes():
+        raise ThievesError("a server is running on that store: stop it, restore, and start it again")
+
+
+def _writes(log: Saved) -> Iterator[Write]:
+    kind, lanes = KINDS[log.key.partition(":")[0]], dict[int, bytes]()
+    for entry in log.values:
+        token, _, fact = kind.decode(entry)
+        guards = lanes.get(fact.lane, b""), lanes.get(CONTROL, b"")
+        yield Write(log.key, entry, token, fact.lane, *guards, fact.fences, wake=True)
+        lanes[fact.lane] = token
+        if fact.fences:
+            lanes[CONTROL] = token
+
+
+def _items(file: IO[bytes]) -> Iterator[Saved]:
+    file.seek(0)
+    start = file.read(64)
+    file.seek(0)
+    if _MAGIC.encode() in start:
+        # Only gzip's checksum would tell that it is whole.
+        raise BadInput("that backup has been unpacked: give the file as it was saved, or gzip it again")
+    problem = "that file is not a Thieves backup"
+    try:
+        values = msgpack.Unpacker(gzip.GzipFile(fileobj=file, mode="rb"), max_buffer_size=_LARGEST_ITEM)
+        header = next(values, None)
+        if not isinstance(header, dict) or header.get("what") != _MAGIC:
+            raise BadInput(problem)
+        problem = _DAMAGED
+        check_format(msgspec.convert(header.get("format"), int))
+        for count, value in enumerate(values):
+            # Reading on past the count is what makes gzip compare its checksum.
+            if value == count and next(values, None) is None:
+                return
+            yield msgspec.convert(value, Saved)
+    except (OSError, EOFError, zlib.error):
+        problem = _DAMAGED if start.startswith(_GZIP_MAGIC) else problem
+    except (ValueError, msgpack.UnpackException, msgspec.MsgspecError):
+        pass
+    raise BadInput(problem)
+
+
+def _noun(item: Saved) -> str:
+    if item.kind != "record":
+        return item.key.partition(":")[0]
+    return "player" if item.key.startswith(stored.account("")) else "other"
+
+
+def _in_words(counts: Counter[str]) -> str:
+    return ", ".join(f"{counts[noun]:,} {noun}{'s' * (counts[noun] != 1)}" for noun in ("player", *KINDS))

@@ -1,0 +1,49 @@
+"""The server's own key. It lives in the store, so all nodes and all backups are the same server."""
+
+from datetime import UTC, datetime
+from typing import Self
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from thieves_protocol.address import OWN_CERTIFICATE_NAME, fingerprint_of, proof_text
+
+from ...store import stored
+from ...store.base import Store
+
+
+class OwnKey:
+    def __init__(self, pem: bytes) -> None:
+        key = serialization.load_pem_private_key(pem, None)
+        assert isinstance(key, ec.EllipticCurvePrivateKey)
+        self.pem = pem
+        self.certificate = x509.load_pem_x509_certificate(pem).public_bytes(serialization.Encoding.DER)
+        self.fingerprint = fingerprint_of(self.certificate)
+        self._key = key
+
+    @classmethod
+    async def load(cls, store: Store) -> Self:
+        while (pem := (await store.get([stored.SERVER_KEY]))[0]) is None:
+            await store.commit({stored.SERVER_KEY: None}, {stored.SERVER_KEY: _make_pem()})
+        return cls(pem)
+
+    def prove(self, nonce: bytes) -> bytes:
+        return self._key.sign(proof_text(nonce), ec.ECDSA(hashes.SHA256()))
+
+
+def _make_pem() -> bytes:
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, OWN_CERTIFICATE_NAME)])
+    # Clients know it by its fingerprint, so it never needs to expire.
+    certificate = x509.CertificateBuilder(
+        name,
+        name,
+        key.public_key(),
+        x509.random_serial_number(),
+        datetime(2020, 1, 1, tzinfo=UTC),
+        datetime(9999, 1, 1, tzinfo=UTC),
+    ).sign(key, hashes.SHA256())
+    pem = serialization.Encoding.PEM
+    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    return private + certificate.public_bytes(pem)

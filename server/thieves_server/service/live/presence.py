@@ -1,0 +1,90 @@
+"""Who is connected to each race, on any node. Nodes tell each other; none of it is stored."""
+
+import asyncio
+import contextlib
+import secrets
+import time
+from collections.abc import Callable
+
+import msgspec
+from msgspec import Struct
+
+from ...runtime.tasks import nap
+from ...store.base import Store, Unavailable
+
+_REPEAT_SECONDS = 3
+_FORGET_SECONDS = 8
+_GATHER_SECONDS = 0.05
+
+
+class Crowd(Struct, frozen=True, array_like=True, gc=False):
+    players: frozenset[str] = frozenset()
+    watchers: int = 0
+
+
+class _Report(Struct, array_like=True):
+    node: bytes
+    whole: bool  # or only what has changed
+    races: dict[str, Crowd]
+
+
+_NOBODY = Crowd()
+
+
+class Presence:
+    def __init__(self, store: Store) -> None:
+        self.on_change: Callable[[str], None] = lambda race: None
+        self._store = store
+        self._node = secrets.token_bytes(8)
+        self._here: dict[str, Crowd] = {}
+        self._untold: set[str] = set()
+        self._news = asyncio.Event()
+        self._others: dict[bytes, dict[str, Crowd]] = {}
+        self._heard_at: dict[bytes, float] = {}
+        self._repeat_at = 0.0
+
+    def crowd(self, race: str) -> Crowd:
+        crowd = self._here.get(race, _NOBODY)
+        for races in self._others.values():
+            if more := races.get(race):
+                crowd = Crowd(crowd.players | more.players, crowd.watchers + more.watchers)
+        return crowd
+
+    def set(self, race: str, crowd: Crowd) -> None:
+        if crowd == _NOBODY:
+            self._here.pop(race, None)
+        else:
+            self._here[race] = crowd
+        self._untold.add(race)
+        self._news.set()
+
+    def hear(self, message: bytes) -> None:
+        report = msgspec.msgpack.decode(message, type=_Report)
+        if report.node not in self._others:
+            # It is new, and so knows nothing of this node's crowds.
+            self._repeat_at = 0
+            self._news.set()
+        old = self._others.get(report.node, {})
+        self._heard_at[report.node] = time.monotonic()
+        self._replace(report.node, report.races if report.whole else old | report.races)
+
+    async def run(self) -> None:
+        while True:
+            now = time.monotonic()
+            whole = now >= self._repeat_at
+            races = self._here if whole else {race: self._here.get(race, _NOBODY) for race in self._untold}
+            self._untold = set()
+            if whole:
+                self._repeat_at = now + _REPEAT_SECONDS
+            with contextlib.suppress(Unavailable):
+                await self._store.announce(msgspec.msgpack.encode(_Report(self._node, whole, races)))
+            for node in [node for node, at in self._heard_at.items() if now - at > _FORGET_SECONDS]:
+                self._replace(node, {})
+                del self._others[node], self._heard_at[node]
+            await nap(self._news, self._repeat_at - now)
+            await asyncio.sleep(_GATHER_SECONDS)
+
+    def _replace(self, node: bytes, races: dict[str, Crowd]) -> None:
+        old, self._others[node] = self._others.get(node, {}), races
+        for race in {race for race, _ in old.items() ^ races.items()}:
+            self.on_change(race)

@@ -1,0 +1,91 @@
+"""Bringing sessions to races, and on to the next game or the rematch."""
+
+from ...domain.race import commands
+from ...domain.race.state import Race
+from ...runtime.tasks import Tasks
+from ..races.races import RaceLog, Races
+from ..session import Session
+from .presence import Presence
+from .room import Guest, Room, check_may_watch
+
+
+class Rooms:
+    def __init__(self, races: Races, presence: Presence, tasks: Tasks) -> None:
+        self._races = races
+        self._presence = presence
+        self._tasks = tasks
+        self._rooms: dict[str, Room] = {}
+        presence.on_change = self._crowd_changed
+
+    def __len__(self) -> int:
+        return len(self._rooms)
+
+    async def seat(self, session: Session, log: RaceLog) -> None:
+        """Give the session its player's seat, which any other connection loses. Raises Refusal."""
+        player = session.player.id
+        await log.submit(lambda race, _: commands.arrive(race, player, session.token))
+        index = commands.held_seat(log.state, player, session.token)
+        if not session.closed:
+            self._room(log).seat(session, index)
+
+    def show(self, session: Session, log: RaceLog) -> None:
+        """Make the session a spectator. Raises Refusal."""
+        check_may_watch(log.state, session.player.id)
+        if not session.closed:
+            self._room(log).show(session)
+
+    async def latest(self, log: RaceLog, player: str | None) -> RaceLog:
+        """Where an invite leads by now, through next games and rematches. None is for a spectator."""
+        while sequel := _next_game(log.state) or (
+            log.state.rematch if player else _agreed_rematch(log.state)
+        ):
+            later = await self._races.find(sequel)
+            if not later.exists or (player and later.state.seat_of(player) is None):
+                break
+            log = later
+        return log
+
+    def warn_the_idle(self, now: int) -> None:
+        for room in self._rooms.values():
+            room.warn_the_idle(now)
+
+    def _room(self, log: RaceLog) -> Room:
+        if log.id not in self._rooms:
+            self._rooms[log.id] = Room(log, self._presence, self._tasks, self._lead_on, self._close)
+        return self._rooms[log.id]
+
+    def _close(self, room: Room) -> None:
+        del self._rooms[room.log.id]
+
+    def _crowd_changed(self, race: str) -> None:
+        if room := self._rooms.get(race):
+            room.crowd_changed()
+
+    def _lead_on(self, guest: Guest) -> None:
+        race, session = guest.room.log.state, guest.session
+        if session.pursuit:
+            session.pursuit.race_changed(race)
+        if sequel := _sequel(race, spectating=guest.seat is None):
+            session.later(lambda: self._move_on(guest, sequel))
+
+    async def _move_on(self, guest: Guest, sequel: str) -> None:
+        log, session = await self._races.find(sequel), guest.session
+        if session.visit is not guest or not log.exists:
+            return
+        guest.room.finish_telling(guest)
+        if guest.seat is not None:
+            await self.seat(session, log)
+        elif log.state.seat_of(session.player.id) is None:
+            self.show(session, log)
+
+
+def _sequel(race: Race, spectating: bool) -> str:
+    return _next_game(race) or (_agreed_rematch(race) if spectating and not race.archived else "")
+
+
+def _next_game(race: Race) -> str:
+    return race.settled.next_game if race.settled else ""
+
+
+def _agreed_rematch(race: Race) -> str:
+    return race.rematch if all(seat.rematch or seat.who.bot for seat in race.seats) else ""

@@ -1,0 +1,1 @@
+"""Races in the store: opening, dealing, bots, deadlines and settling."""

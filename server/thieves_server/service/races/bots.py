@@ -1,0 +1,81 @@
+"""Playing bots' seats, at a human pace and through the same checks as people."""
+
+import asyncio
+import contextlib
+import random
+
+from thieves_protocol.errors import Refusal
+from thieves_protocol.notation import STOCK
+from thieves_protocol.times import SECOND
+
+from ...domain.race import commands
+from ...runtime.process_pool import Thinker
+from ...runtime.tasks import Tasks
+from ...solver.bots import LEVELS, plan
+from ...store.base import Store
+from .races import RaceLog
+
+LOOK_EVERY = 2 * SECOND
+# A bot that has been still for this long has lost the node that played it.
+_ORPHANED_AFTER = 4 * SECOND
+_SECONDS_A_MOVE = dict(zip(LEVELS, (2.4, 1.9, 1.4), strict=True))
+_SECONDS_A_DRAW = 1.2
+
+
+class Bots:
+    """Two nodes may take up one bot. The slower one's move is refused as stale, and it lets go."""
+
+    def __init__(self, store: Store, tasks: Tasks, thinker: Thinker, pace: float) -> None:
+        self._store = store
+        self._tasks = tasks
+        self._thinker = thinker
+        self._pace = pace
+        self._playing: dict[tuple[str, int], float] = {}  # the seconds that each has skipped, if hurried
+
+    def look_after(self, log: RaceLog) -> bool:
+        """Take up the bots that nobody plays. Returns whether any is still racing."""
+        race = log.state
+        racing = [index for index, seat in enumerate(race.seats) if seat.who.bot and seat.status == "racing"]
+        if race.phase != "racing":
+            return False
+        for index in racing:
+            seat = race.seats[index]
+            orphaned = self._store.now() - race.starts_at - seat.moved_at > _ORPHANED_AFTER
+            if (race.id, index) not in self._playing and (orphaned or not seat.step):
+                self._playing[race.id, index] = 0.0
+                self._tasks.start(self._play(log, index))
+        return bool(racing)
+
+    async def _play(self, log: RaceLog, index: int) -> None:
+        try:
+            # Any refusal means that it is not this node's turn: a pause, the end, or another node's move.
+            with contextlib.suppress(Refusal):
+                while await self._play_a_plan(log, index):
+                    pass
+                await log.submit(lambda race, now: commands.end(race, index, "done", now))
+        finally:
+            del self._playing[log.id, index]
+
+    async def _play_a_plan(self, log: RaceLog, index: int) -> bool:
+        seat, clock = log.state.seats[index], asyncio.get_running_loop().time
+        began = clock()
+        moves = await self._thinker.run(plan, log.state.game, seat.patience.board, seat.who.bot)
+        for step, move in enumerate(moves, seat.step):
+            usual = _SECONDS_A_DRAW if move.source == STOCK else _SECONDS_A_MOVE[seat.who.bot]
+            pause = began + usual * random.uniform(0.5, 1.5) * self._pace - clock()
+            if not log.state.hurried:
+                await asyncio.sleep(pause)
+            elif not self._skip(log, index, pause):
+                return False
+            await self._move(log, index, str(move), step)
+            began = clock()
+        return bool(moves)
+
+    def _skip(self, log: RaceLog, index: int, seconds: float) -> bool:
+        """False if the pauses that it has skipped would have taken it past the limit."""
+        self._playing[log.id, index] += seconds
+        return self._store.now() + self._playing[log.id, index] * SECOND < log.state.ends_at
+
+    @staticmethod
+    async def _move(log: RaceLog, index: int, move: str, step: int) -> None:
+        await log.submit(lambda race, now: commands.play(race, index, move, step, False, now))

@@ -1,0 +1,71 @@
+"""The stored pool of winnable deals. Each is used once."""
+
+import asyncio
+import secrets
+
+from thieves_protocol.errors import Refusal
+from thieves_protocol.shuffle import SEED_BYTES, secret_deck
+
+from ...domain.race.facts import Deal
+from ...rules.board import deal
+from ...rules.games import find_game
+from ...runtime.process_pool import Thinker, cpu_budget
+from ...solver.grading import prove
+from ...solver.search import SOLVABLE
+from ...store import stored
+from ...store.base import Store, Unavailable
+
+# A deal that resists for longer is dropped: the next is likelier to give way.
+_SECONDS_A_DEAL = 2
+
+
+class Pool:
+    def __init__(self, store: Store, solver: Thinker, size: int) -> None:
+        self._store = store
+        self._solver = solver
+        self._size = size
+        self._low: dict[str, int] = {}  # for each game that may be short, how many it should have
+        self._wanted = asyncio.Event()
+
+    async def take(self, game: str, needed: bool = False) -> Deal | None:
+        """None if there is none yet. With `needed`, one is then found even if no pool is kept."""
+        if game not in SOLVABLE:
+            return None
+        while found := await self._store.scan(stored.pool(game), 1):
+            ((key, value),) = found
+            if await self._store.commit({key: value}, {key: None}):
+                self.fill(game)
+                return stored.decode(value, Deal)
+        self.fill(game, at_least=int(needed))
+        return None
+
+    def fill(self, game: str, at_least: int = 0) -> None:
+        self._low[game] = max(self._size, at_least, self._low.get(game, 0))
+        self._wanted.set()
+
+    async def run(self) -> None:
+        while await self._wanted.wait():
+            self._wanted.clear()
+            for game in list(self._low):
+                try:
+                    await self._add_one(game)
+                except (Unavailable, Refusal):
+                    await asyncio.sleep(1)
+            if self._low:
+                self._wanted.set()
+
+    async def _add_one(self, game: str) -> None:
+        size = self._low[game]
+        if len(await self._store.scan(stored.pool(game), size + 1)) >= size:
+            del self._low[game]
+        elif found := await self._solver.run(_try_a_deal, game):
+            await self._store.commit({}, {stored.pool(game, secrets.token_hex(8)): stored.encode(found)})
+
+
+def _try_a_deal(name: str) -> Deal | None:
+    game, seed = find_game(name), secrets.token_bytes(SEED_BYTES)
+    proof = prove(game, deal(game, secret_deck(seed)), cpu_budget(_SECONDS_A_DEAL))
+    if proof is None:
+        return None
+    win, grade = proof
+    return Deal(seed=seed, grade=grade, solution=" ".join(map(str, win.moves)))

@@ -1,0 +1,195 @@
+"""Compares what players were told with what the store holds."""
+
+import asyncio
+import itertools
+from collections import Counter
+from dataclasses import dataclass
+
+from thieves_protocol.messages.lobby import Rating
+from thieves_server.app.node import KINDS
+from thieves_server.domain.careers import Career
+from thieves_server.domain.event import facts as event_facts
+from thieves_server.domain.event.views import standings_view
+from thieves_server.domain.race import facts as f
+from thieves_server.domain.race.ranking import places
+from thieves_server.domain.race.state import apply
+from thieves_server.store import make_store, stored
+
+_FIRST_RATING = 1500
+
+
+@dataclass
+class Evidence:
+    diaries: dict  # by name
+    records: dict  # by key
+    races: dict  # by ID: (time, fact)
+    events: dict  # the same
+
+
+async def gather_evidence(redis, diaries):
+    """The store's content, once every race that has ended is settled."""
+    store = make_store(None, redis.url)
+    await store.open()
+    try:
+        while True:
+            evidence = Evidence(diaries, {}, {}, {})
+            async for kind, key, values in store.snapshot():
+                if kind == "record":
+                    evidence.records[key] = values[0]
+                else:
+                    noun, _, id = key.partition(":")
+                    logs = {"race": evidence.races, "event": evidence.events}[noun]
+                    logs[id] = [KINDS[noun].decode(entry)[1:] for entry in values]
+            if all(race.settled or not race.closed for race, _ in map(_replay, evidence.races.values())):
+                return evidence
+            await asyncio.sleep(0.2)
+    finally:
+        await store.close()
+
+
+def check(evidence):
+    """Every broken promise, as (kind, words)."""
+    findings = []
+    finished = {}
+    for id, log in evidence.races.items():
+        findings += _check_moves(evidence, id, log)
+        try:
+            race, boards = _replay(log)
+        except (IndexError, AssertionError, ValueError):
+            findings.append(("board", f"the log of {id} cannot be replayed"))
+            continue
+        findings += _check_boards(evidence, race, boards)
+        findings += _check_result(evidence, race, log)
+        if race.phase == "over":
+            finished[id] = race
+    for name, diary in evidence.diaries.items():
+        missing = (diary.boards.keys() | diary.results.keys()) - evidence.races.keys()
+        findings += [("lost", f"{name} played in {id}, which is not stored") for id in missing]
+        findings += _check_career(evidence, name, finished)
+    for id, log in evidence.events.items():
+        findings += _check_standings(evidence, id, log, finished)
+    return findings
+
+
+def _replay(log):
+    """The race at its end, and every board on the way, by seat and step."""
+    race, boards = None, {}
+    for at, fact in log:
+        race = apply(race, fact, at)
+        for index, seat in enumerate(race.seats if race.began else ()):
+            boards[index, seat.step] = seat.patience.board
+    return race, boards
+
+
+def _check_moves(evidence, id, log):
+    entrants = [*log[0][1].setup.entrants, *(fact.entrant for _, fact in log if isinstance(fact, f.Joined))]
+    for index, entrant in enumerate(entrants):
+        moves = [fact for _, fact in log if isinstance(fact, f.Moved | f.Finished) and fact.seat == index]
+        kept = [fact.step.move or "undo" for fact in moves]
+        told = evidence.diaries[entrant.name].moves.get(id, [])
+        # Players go on until each move is acknowledged, so the log holds no other.
+        if kept != told:
+            kind = "doubled" if len(kept) > len(told) else "lost"
+            yield kind, f"in {id}, {entrant.name} was told {told} and the log has {kept}"
+
+
+def _check_boards(evidence, race, boards):
+    for index, seat in enumerate(race.seats):
+        seen = evidence.diaries[seat.who.name].boards.get(race.id, [])
+        if [board.step for board in seen] != sorted(board.step for board in seen):
+            yield "board", f"in {race.id}, {seat.who.name} was taken back to an earlier board"
+        for board in seen:
+            kept = boards.get((index, board.step))
+            shown = board.columns, board.waste, board.stock, board.home
+            if kept is None or shown != (kept.columns, kept.waste, len(kept.stock), kept.home):
+                yield "board", f"in {race.id}, board {board.step} of {seat.who.name} is not the log's"
+
+
+def _check_result(evidence, race, log):
+    told = [result for diary in evidence.diaries.values() for result in diary.results.get(race.id, [])]
+    if race.phase != "over":
+        if told:
+            yield "result", f"{race.id} had a result and is not over"
+        return
+    if (count := sum(isinstance(fact, f.Settled) for _, fact in log)) != 1:
+        yield "result", f"{race.id} was settled {count} times"
+    if left := [key for key in evidence.records if key.startswith(("live/", "seat/")) and race.id in key]:
+        yield "result", f"{race.id} is settled and still has {left}"
+    outcome = evidence.records.get(stored.outcome(race.id))
+    if outcome is None or stored.decode(outcome, stored.Outcome).places != places(race):
+        yield "result", f"the stored outcome of {race.id} is not the log's"
+    ranks = {place.name: (place.place, place.home, place.status) for place in places(race)}
+    ratings = {place.name: place.rating for place in places(race)}
+    for place in (place for result in told for place in result.places):
+        if (place.place, place.home, place.status) != ranks[place.name]:
+            yield "result", f"{race.id} had another result for {place.name} than the log has"
+        if place.rating not in (None, ratings[place.name]):
+            yield "rating", f"after {race.id}, {place.name} was told another rating than the log has"
+
+
+def _check_career(evidence, name, finished):
+    player = stored.player_id(name)
+    mine = [
+        (race, seat)
+        for race in sorted(finished.values(), key=lambda race: race.stopped_at)
+        if (seat := race.seat_of(player)) is not None
+    ]
+    value = evidence.records.get(stored.career(player))
+    career = stored.decode(value, Career) if value else Career()
+    played = [race.seats[seat].home for race, seat in mine if race.seats[seat].status != "absent"]
+    counted = [sum(getattr(tally, total) for tally in career.tallies) for total in ("played", "total_home")]
+    history = sum(key.startswith(stored.history(player, False)) for key in evidence.records)
+    if [*counted, history] != [len(played), sum(played), len(mine)]:
+        yield "result", f"{name} finished {len(mine)} races, with {counted} counted and {history} in history"
+
+    changes = [race.settled.ratings[seat][1] for race, seat in mine if race.setup.rated and race.settled]
+    skill, due = career.skill("forty-thieves"), (len(changes), _FIRST_RATING + sum(changes))
+    if (skill.races, skill.rating) != due:
+        yield "rating", f"{name} is rated {skill.rating} after {skill.races} races, and the logs give {due}"
+    rows = [
+        stored.decode(value, Rating)
+        for key, value in evidence.records.items()
+        if key.startswith(stored.leaderboard("forty-thieves")) and key.endswith(player)
+    ]
+    if [(row.races, row.rating) for row in rows] != [due] * bool(changes):
+        yield "rating", f"the leaderboard has {rows} for {name}"
+
+
+def _check_standings(evidence, id, log, finished):
+    """Points are worked out here from the races alone: 1 for each player beaten, a half for each tie."""
+    deals = [fact.race for _, fact in log if isinstance(fact, event_facts.Dealt)]
+    played = [race for race, facts in evidence.races.items() if facts[0][1].setup.event == id]
+    counts = Counter(type(fact) for _, fact in log)
+    steps = [counts[kind] for kind in (event_facts.Paired, event_facts.Scored, event_facts.RoundClosed)]
+    if sorted(deals) != sorted(played) or set(steps) != {len(deals)} or not finished.keys() >= set(deals):
+        yield "standings", f"event {id} dealt {deals}, has the races {played}, and took {steps} steps"
+        return
+    after = [Counter()]
+    for race in deals:
+        seats, points = places(finished[race]), after[-1].copy()
+        for me, other in itertools.permutations(seats, 2):
+            if me.table == other.table and me.status not in ("forfeit", "absent"):
+                points[me.name] += (me.place < other.place) + (me.place == other.place) / 2
+        after.append(points)
+    event = None
+    for at, fact in log:
+        event = KINDS["event"].apply(event, fact, at)
+    told = [standings for diary in evidence.diaries.values() for standings in diary.standings]
+    for standings in (standings_view(event), *told):
+        if standings.event == id:
+            shown = Counter({row.name: row.points for row in standings.rows})
+            if shown != after[standings.rounds] or (standings.final and standings.rounds != len(deals)):
+                yield "standings", f"event {id} had {shown} after {standings.rounds} rounds, of {after}"
+
+
+def figures(evidence):
+    counts = Counter(events=len(evidence.events))
+    for log in evidence.races.values():
+        setup = log[0][1].setup
+        counts["event races" if setup.event else "quick matches" if setup.rated else "friendly races"] += 1
+        counts["seats taken over"] += (
+            sum(isinstance(fact, f.Arrived) for _, fact in log) - setup.options.players
+        )
+    for diary in evidence.diaries.values():
+        counts["acknowledged moves"] += sum(map(len, diary.moves.values()))
+    return dict(counts)

@@ -1,0 +1,99 @@
+"""Faults to plant in sound evidence, each with the kind of finding that it must cause."""
+
+from msgspec.structs import replace
+
+from thieves_server.domain.careers import Career, add_race
+from thieves_server.domain.event.facts import RoundClosed, Scored
+from thieves_server.domain.race import facts as f
+from thieves_server.domain.race.state import apply
+from thieves_server.store import stored
+
+PLANTS = []
+
+
+def plant(kind):
+    return lambda function: PLANTS.append((function, kind)) or function
+
+
+def _rated_log(evidence):
+    return next(
+        log
+        for log in evidence.races.values()
+        if log[0][1].setup.rated and any(isinstance(fact, f.Began) for _, fact in log)
+    )
+
+
+def _last(log, kind):
+    return max(index for index, (_, fact) in enumerate(log) if isinstance(fact, kind))
+
+
+def _careers(evidence, log):
+    keys = [stored.career(entrant.player) for entrant in log[0][1].setup.entrants]
+    return keys, [stored.decode(evidence.records[key], Career) for key in keys]
+
+
+@plant("lost")
+def a_move_is_lost(evidence):
+    log = _rated_log(evidence)
+    del log[_last(log, f.Moved)]
+
+
+@plant("lost")
+def a_race_is_lost(evidence):
+    del evidence.races[_rated_log(evidence)[0][1].setup.id]
+
+
+@plant("doubled")
+def a_move_is_doubled(evidence):
+    log = _rated_log(evidence)
+    log.insert(_last(log, f.Moved), log[_last(log, f.Moved)])
+
+
+@plant("board")
+def the_deal_changes(evidence):
+    log = _rated_log(evidence)
+    log[0] = log[0][0], replace(log[0][1], deal=f.Deal(seed=bytes(32)))
+
+
+@plant("result")
+def a_race_is_settled_twice(evidence):
+    log = _rated_log(evidence)
+    log.append(log[_last(log, f.Settled)])
+
+
+@plant("result")
+def a_player_hears_a_second_result(evidence):
+    setup = _rated_log(evidence)[0][1].setup
+    results = evidence.diaries[setup.entrants[0].name].results[setup.id]
+    results.append(replace(results[0], places=[replace(place, place=2) for place in results[0].places]))
+
+
+@plant("rating")
+def a_race_is_rated_twice(evidence):
+    log, race = _rated_log(evidence), None
+    for at, fact in log:
+        race = apply(race, fact, at)
+    keys, careers = _careers(evidence, log)
+    for seat, career in add_race(dict(enumerate(careers)), race).items():
+        evidence.records[keys[seat]] = stored.encode(replace(careers[seat], skills=career.skills))
+
+
+@plant("rating")
+def a_race_is_not_rated(evidence):
+    (key, _), (career, _) = _careers(evidence, _rated_log(evidence))
+    evidence.records[key] = stored.encode(replace(career, skills={}))
+
+
+@plant("standings")
+def a_round_is_scored_twice(evidence):
+    log = next(iter(evidence.events.values()))
+    log.append(log[_last(log, Scored)])
+
+
+@plant("standings")
+def points_are_given_twice(evidence):
+    log = next(iter(evidence.events.values()))
+    for index, (at, fact) in enumerate(log):
+        if isinstance(fact, RoundClosed):
+            marks = tuple(replace(mark, halves=mark.halves * 2) for mark in fact.marks)
+            log[index] = at, replace(fact, marks=marks)

@@ -1,0 +1,162 @@
+"""docker-compose.yml, as Compose reads it, and its services run as plain processes on loopback."""
+
+import asyncio
+import contextlib
+import json
+import os
+import shutil
+import socket
+import ssl
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from websockets.asyncio.client import connect as open_socket
+
+from tests.support.races import accept, finish, start
+from tests.support.servers import Redis, clean_environment, free_port
+from tests.system.operation.tools import command, eventually, exchange
+from thieves_client.dial import Unreachable
+from thieves_protocol import codec
+from thieves_protocol.invites import parse_invite
+from thieves_protocol.messages.race import Options
+from thieves_protocol.messages.session import Hello, SignIn
+
+ROOT = Path(__file__).parents[3]
+NODES = ("node1", "node2")
+
+
+def program(name, advice):
+    places = [os.environ["PATH"], "/usr/sbin", str(ROOT / ".tools/compose/bin")]
+    if not (found := shutil.which(name, path=os.pathsep.join(places))):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs {name}: {advice}")
+    return found
+
+
+def read_services(**variables):
+    compose = program("docker-compose", "`micromamba create -p .tools/compose -c conda-forge docker-compose`")
+    words = [compose, "--env-file", os.devnull, "config", "--format", "json"]
+    done = subprocess.run(words, cwd=ROOT, env=clean_environment(**variables), capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    return json.loads(done.stdout)["services"]
+
+
+def test_the_services_fit_together():
+    services = read_services()
+    proxy, key = services["proxy"], services["key"]
+    assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
+    assert [name for name, service in services.items() if "healthcheck" not in service] == ["key"]
+    assert [(volume["type"], volume["target"]) for volume in services["redis"]["volumes"]] == [
+        ("volume", "/data")
+    ]
+    assert "--appendonly yes --appendfsync always" in " ".join(services["redis"]["command"])
+    for name in NODES:
+        settings = services[name]["environment"]
+        assert proxy["environment"][name.upper()] == f"{name}:{settings['THIEVES_PORT']}"
+        assert settings["THIEVES_REDIS"] == key["environment"]["THIEVES_REDIS"]
+        assert settings["THIEVES_PUBLIC_URL"].endswith(f":{proxy['ports'][0]['published']}")
+    assert proxy["environment"]["LISTEN"] == f":{proxy['ports'][0]['target']}"
+    assert proxy["environment"]["KEY"] == key["command"][-1]
+    assert proxy["environment"]["HEALTH"] in proxy["healthcheck"]["test"][-1]
+    assert key["volumes"][0] | {"read_only": True} in proxy["volumes"]
+    assert (
+        f"\nUSER {proxy['user']}\n"
+        in (Path(key["build"]["context"]) / key["build"]["dockerfile"]).read_text()
+    )
+    assert proxy["user"] not in ("0", "root")
+
+
+def test_the_files_that_the_image_copies_are_enough_to_build(tmp_path):
+    let_in = (ROOT / ".dockerignore").read_text().split()
+    for line in (ROOT / "Dockerfile").read_text().splitlines():
+        for name in line.split()[1:-1] if line.startswith("COPY") and "--from" not in line else ():
+            assert f"!{name}" in let_in
+            (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, tmp_path / name)
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=tmp_path, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("dist/*.whl"))) as wheel:
+        assert "thieves_server/cli.py" in wheel.namelist()
+
+
+@pytest.fixture
+def topology(needs_redis, tmp_path, start_server):
+    """Each service with its own command and variables, but for addresses and paths."""
+    haproxy = program("haproxy", "`apt install haproxy` or `brew install haproxy`")
+    place, key = f"127.0.0.1:{free_port()}", tmp_path / "server.pem"
+    services = read_services(THIEVES_PUBLIC_URL=place)
+    with contextlib.ExitStack() as stack:
+        redis = stack.enter_context(Redis(tmp_path / "redis", *services["redis"]["command"][1:]))
+        command(*services["key"]["command"][:-1], key, env={"THIEVES_REDIS": redis.url}, check=True)
+        assert key.stat().st_mode & 0o777 == 0o600
+        here = {"THIEVES_HOST": "127.0.0.1", "THIEVES_REDIS": redis.url, "THIEVES_LOG_LEVEL": "debug"}
+        nodes = [start_server(redis=redis, env=services[name]["environment"] | here) for name in NODES]
+        settings = services["proxy"]["environment"] | {
+            "LISTEN": place,
+            "HEALTH": f"127.0.0.1:{free_port()}",
+            "KEY": str(key),
+            "CONNECTIONS": "100",
+            **{name.upper(): node.place for name, node in zip(NODES, nodes, strict=True)},
+        }
+        (file,) = [volume["source"] for volume in services["proxy"]["volumes"] if volume["type"] == "bind"]
+        proxy = stack.enter_context(subprocess.Popen([haproxy, "-db", "-f", file], env=settings))
+        stack.callback(proxy.kill)
+        yield services, redis, nodes, settings
+
+
+def proxy_is_healthy(settings):
+    host, port = settings["HEALTH"].split(":")
+    with contextlib.suppress(ConnectionError), socket.create_connection((host, port)) as link:
+        link.sendall(b"GET / HTTP/1.0\r\n\r\n")
+        return b" 200 " in link.recv(100)
+    return False
+
+
+async def test_the_printed_invite_leads_to_a_race_that_outlasts_a_rolling_restart(topology, connect):
+    services, redis, nodes, settings = topology
+    await eventually(lambda: proxy_is_healthy(settings))
+    (invite,) = {node.output.split()[-1] for node in nodes}
+    assert parse_invite(invite).address.trust == "pinned"
+    ana = await connect(invite, "Ana")
+    await ana.open_race(Options(countdown=0))
+    bob = await accept(connect, None, "Bob", ana.invite(ana.state.race.join))
+    await start(ana, bob)
+    assert [node.metric("connections") for node in nodes] == [1, 1]
+
+    for node in nodes:
+        drawing = [client.play("draw") for _ in range(10) for client in (ana, bob)]
+        assert await asyncio.to_thread(node.terminate) == 0
+        await asyncio.gather(*drawing, ana.play("draw"), bob.play("draw"))
+        await asyncio.to_thread(node.start)
+    assert (ana.state.board.moves, bob.state.board.moves) == (22, 22)
+    await finish(ana, bob)
+    assert ana.state.verified
+
+    await nodes_see_the_true_address(nodes, settings["LISTEN"])
+
+    def node_is_healthy():
+        words = [sys.executable, *services["node1"]["healthcheck"]["test"][2:]]
+        return subprocess.run(words, env={"THIEVES_PORT": str(nodes[0].port)}).returncode == 0
+
+    await eventually(node_is_healthy)
+    redis.kill()
+    await eventually(lambda: not node_is_healthy() and not proxy_is_healthy(settings))
+    with pytest.raises(Unreachable, match="waiting for its store"):
+        await connect(invite, "Cy")
+    await ana.until(lambda state: state.link == "waiting")
+
+
+async def nodes_see_the_true_address(nodes, place):
+    context = ssl.create_default_context()
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    # Only Linux has a second loopback address by default.
+    source = "127.0.0.2" if sys.platform == "linux" else "127.0.0.1"
+    lie = {"X-Forwarded-For": "192.0.2.1"}
+    async with open_socket(
+        f"wss://{place}/", ssl=context, proxy=None, additional_headers=lie, local_addr=(source, 0)
+    ) as link:
+        await exchange(link, Hello(codec.VERSION))
+        await exchange(link, SignIn("Eve", bytes(32)))
+    assert [event["address"] for node in nodes for event in node.events() if event.get("name") == "Eve"] == [
+        source
+    ]

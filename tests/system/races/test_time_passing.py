@@ -1,0 +1,98 @@
+"""What a real server does after minutes, with its store's clock put forward."""
+
+import asyncio
+
+import pytest
+
+from tests.support.races import finish, racing, refusal, result_of, start
+from thieves_protocol.messages.lobby import GetProfile, GetReplay, Queue
+from thieves_protocol.messages.race import Join, Options, Ready, Rematch, Say
+from thieves_protocol.messages.session import Notice
+from thieves_protocol.times import MINUTE, SECOND
+from thieves_server.domain.race.facts import Entrant, Setup
+from thieves_server.store import make_store, stored
+from thieves_server.store.base import CLOCK_KEY
+
+
+@pytest.fixture
+async def store(server):
+    store = make_store(server.folder / "data", None, serving=False)
+    await store.open()
+    yield store
+    await store.close()
+
+
+async def put_forward(store, milliseconds):
+    while True:
+        (clock,) = await store.get([CLOCK_KEY])
+        now, wall = map(int, clock.split())
+        if await store.commit({CLOCK_KEY: clock}, {CLOCK_KEY: b"%d %d" % (now + milliseconds, wall)}):
+            return
+
+
+async def matched(server, connect):
+    pair = [await connect(server, name) for name in ("Ana", "Bob")]
+    for client in pair:
+        await client.send(Queue())
+    for client in pair:
+        await client.until(lambda state: state.race)
+    return pair
+
+
+async def test_five_idle_minutes_count_as_done_after_a_warning(server, store, connect):
+    ana, bob = await matched(server, connect)
+    await start(ana, bob)
+    await put_forward(store, 4 * MINUTE)
+    for client in (ana, bob):
+        assert "within a minute" in (await client.until(lambda state: state.latest(Notice))).text
+    await bob.play("draw")
+    await put_forward(store, MINUTE)
+    await ana.until(lambda state: state.me.status == "done")
+    assert (await bob.play("draw")).moves == 2
+
+
+async def test_someone_who_never_gets_ready_sends_only_the_other_back_to_the_queue(server, store, connect):
+    ana, bob = await matched(server, connect)
+    await ana.send(Ready())
+    await put_forward(store, 30 * SECOND)
+    await ana.until(lambda state: state.queued)
+    assert await bob.until(lambda state: state.race.note) == "Bob did not get ready in time"
+
+
+async def test_a_replay_outlasts_packing_and_a_result_outlasts_its_replay(server, store, connect):
+    ana, bob = await racing(connect, server)
+    await ana.play("draw")
+    race = ana.state.race
+    await finish(ana, bob)
+    replay = await ana.send(GetReplay(race.race))
+    await put_forward(store, 10 * MINUTE)
+    while not [item async for item in store.snapshot() if item.kind == "packed"]:
+        await asyncio.sleep(0.05)
+    assert (await refusal(ana.send(Rematch()))).code == "too-late"
+    assert (await refusal(ana.send(Say("hello")))).code == "chat-closed"
+    assert (await ana.send(GetReplay(race.race))).records == replay.records
+    places = (await result_of(ana)).places
+    for client in (ana, bob):
+        await client.close()
+
+    ((key, value),) = await store.scan(stored.ARCHIVE, 10)
+    await store.commit({}, {key: None, stored.archive(1_000_000, race.race): value})
+    server.kill()
+    server.flags = ["--keep-replays", "90d"]
+    await asyncio.to_thread(server.start)
+    while await store.scan(stored.ARCHIVE, 1):
+        await asyncio.sleep(0.05)
+    ana = await connect(server, "Ana")
+    assert (await refusal(ana.send(Join(race.join)))).code == "bad-invite"
+    assert (await refusal(ana.send(GetReplay(race.race)))).code == "expired"
+    assert (await ana.send(GetProfile())).history[0].places == places
+
+
+async def test_races_that_a_crash_left_half_opened_do_not_use_up_my_allowance(server, store, connect):
+    ana, player = await connect(server, "Ana"), stored.player_id("Ana")
+    for number in range(20):
+        setup = Setup(id=f"{number:012}", options=Options(), date=1, entrants=(Entrant(player, "Ana"),))
+        records = {stored.LIVE + setup.id: setup, stored.seat(player, setup.id): "race"}
+        await store.commit({}, {key: stored.encode(value) for key, value in records.items()})
+    await ana.open_race()
+    assert [key for key, _ in await store.scan(stored.LIVE, 50)] == [stored.LIVE + ana.state.race.race]

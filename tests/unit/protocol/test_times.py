@@ -1,0 +1,48 @@
+import pytest
+
+from tests.unit.protocol.fuzz import damaged, survivors
+from thieves_protocol.errors import BadInput
+from thieves_protocol.times import MINUTE, SECOND, clock_face, parse_time, spell_time
+
+SECONDS = {
+    "0": 0,
+    "90s": 90,
+    "15 MIN": 900,
+    "15:00": 900,
+    "1:07:42": 4062,
+    "1h30": 5400,
+    "1,5h": 5400,
+    "1 hour and 30 minutes": 5400,
+    "2d 1s": 172_801,
+}
+
+
+@pytest.mark.parametrize(("text", "seconds"), SECONDS.items())
+def test_a_time_is_read_as_people_write_it(text, seconds):
+    assert parse_time(text) == parse_time(spell_time(seconds * SECOND)) == seconds * SECOND
+
+
+def test_a_bare_number_needs_a_unit_to_be_implied():
+    assert parse_time("15", MINUTE) == 15 * MINUTE
+    with pytest.raises(BadInput):
+        parse_time("15")
+
+
+@pytest.mark.parametrize("text", ["", "-5m", "5x", "1m1h", "1m1m", "1:60", "nan", "1e9s", "1,000s", "5s 3"])
+def test_anything_else_is_refused_with_examples(text):
+    with pytest.raises(BadInput, match="90s, 15m"):
+        parse_time(text)
+
+
+def test_a_huge_time_is_refused():
+    with pytest.raises(BadInput):
+        parse_time("1" * 5_000_000 + "s")
+
+
+def test_a_damaged_time_is_read_or_refused():
+    for time in survivors(parse_time, damaged(list(SECONDS), 8_000)):
+        assert isinstance(time, int) and time >= 0
+
+
+def test_a_clock_shows_hours_only_when_it_has_some_and_stops_at_zero():
+    assert list(map(clock_face, [-1, 462_999, 4_062_000])) == ["00:00", "07:42", "1:07:42"]

@@ -1,0 +1,130 @@
+"""Seeded evenings of every format, with dropouts, late entries, absences and voided deals."""
+
+import contextlib
+import random
+from collections import Counter
+from itertools import combinations, pairwise
+
+import pytest
+
+from tests.unit.server.domain.event.event_driver import EventDriver
+from thieves_protocol.errors import Refusal
+from thieves_server.domain.event import pairing, views
+
+FORMATS = ["all-play", "swiss", "round-robin", "knockout"]
+
+
+def stir(evening, luck):
+    """Something that happens on the night. It may be refused, as a late entry to a knockout is."""
+    name, chance = luck.choice(evening.event.entrants).name, luck.random()
+    with contextlib.suppress(Refusal):
+        if chance < 0.2:
+            evening.withdraw(name)
+        elif chance < 0.35:
+            evening.withdraw(name, False)
+        elif chance < 0.45 and len(evening.event.rounds) < 4:
+            evening.join(f"Late {len(evening.event.entrants)}")
+        elif chance < 0.5:
+            evening.do("no-show", name)
+        elif chance < 0.55 and evening.event.game:
+            evening.do("void", race=evening.event.game.dealt.race, text="a power cut")
+            evening.carry_on()
+
+
+def simulate(format, size, seed):
+    luck = random.Random(f"{format} {size} {seed}")
+    best_of = 1 if format == "all-play" or size > 16 else luck.choice([1, 3])
+    rounds = luck.randint(1, 6) if format == "swiss" else 0
+    evening = EventDriver(format, [f"P{number}" for number in range(size)], rounds, best_of=best_of)
+    for _ in range(1000):
+        if evening.event.finished:
+            return evening
+        stir(evening, luck)
+        if evening.event.game_in_play:
+            evening.play(lambda _: luck.choice([*range(12), "forfeit", "absent"]))
+            continue
+        try:
+            evening.start()
+        except Refusal as refusal:
+            check_refusal(evening, refusal)
+            evening.do("finish")
+    raise AssertionError("it never finished")
+
+
+def meetings(event):
+    duels = (table.players for round in event.rounds for table in round.tables if len(table.players) == 2)
+    return Counter(map(frozenset, duels))
+
+
+def can_be_paired(players, met):
+    if len(players) % 2:
+        return any(can_be_paired([it for it in players if it != bye], met) for bye in players)
+    return not players or any(
+        can_be_paired([it for it in players[1:] if it != other], met)
+        for other in players[1:]
+        if frozenset((players[0], other)) not in met
+    )
+
+
+def check_refusal(evening, refusal):
+    players, met = pairing.field(evening.event), meetings(evening.event)
+    if refusal.code == "too-few":
+        assert len(players) < 2
+    elif evening.event.plan.format == "swiss":
+        assert not can_be_paired(players, met)
+    else:
+        assert all(frozenset(pair) in met for pair in combinations(players, 2))
+
+
+def check(evening):
+    event, rows = evening.event, evening.standings.rows
+    format, reports = event.plan.format, views.round_reports(event)
+    assert evening.standings.final
+    assert sorted(row.entrant for row in rows) == list(range(len(event.entrants)))
+    for report in reports:
+        seated = [player for table in report.tables for player in table]
+        assert len(seated) == len(set(seated))
+        for table in report.tables:
+            assert sum(report.marks[it].points for it in table) <= max(len(table) * (len(table) - 1) / 2, 1)
+        for player, mark in report.marks.items():
+            assert mark.points == 0 or (player in seated and mark.outcome in ("win", "draw", "played", "bye"))
+    for row in rows:
+        marks = [report.marks[row.entrant] for report in reports]
+        assert row.points == sum(mark.points for mark in marks)
+        assert row.buchholz == sum(mark.buchholz for mark in marks)
+    merits = [(it.points, it.buchholz, it.home * (format != "knockout")) for it in rows if it.place]
+    assert all(one >= other for one, other in pairwise(merits))
+    assert [it.place for it in rows if it.place] == [merits.index(merit) + 1 for merit in merits]
+    if format != "all-play":
+        assert set(meetings(event).values()) <= {1}
+    if format == "knockout":
+        for before, after in pairwise(reports):
+            assert all(before.marks[player].points for table in after.tables for player in table)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_size_finishes_with_consistent_standings(format):
+    sizes = [*range(2, 20), 33, 64] if format == "round-robin" else range(2, 65)
+    for size in sizes:
+        check(simulate(format, size, 0))
+
+
+@pytest.mark.parametrize("format", FORMATS[1:])
+def test_in_small_fields_no_pair_meets_twice_or_no_pairing_exists(format):
+    for size in range(3, 17):
+        for seed in range(1, 5):
+            check(simulate(format, size, seed))
+
+
+@pytest.mark.parametrize("size", range(2, 13))
+def test_in_a_round_robin_everyone_meets_everyone_a_late_entrant_too(size):
+    for late in (0, 1, 2):
+        evening = EventDriver("round-robin", [f"P{number}" for number in range(size)])
+        evening.start()
+        for number in range(late):
+            evening.join(f"Late {number}")
+        evening.play(len)
+        while not evening.event.finished:
+            evening.round(len)
+        assert len(meetings(evening.event)) == (size + late) * (size + late - 1) // 2
+        assert late or len(evening.event.rounds) == size - 1 + size % 2

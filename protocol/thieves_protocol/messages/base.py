@@ -10,7 +10,7 @@ class Part(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Message(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
-    id: int = 0
+    id: int = 0  # pairs a request with its answer; left out of news
 
 
 class Request(Message, kw_only=True):
@@ -27,11 +27,12 @@ class Reply(Message, kw_only=True):
 
 
 class Ok(Reply, tag="ok"):
-    pass
+    """The answer to a request that has no answer of its own."""
 
 
 class Refused(Reply, tag="refused"):
-    code: str
-    reason: str
-    # The connection is about to close, and trying again will not help.
-    final: bool = False
+    """The answer to a request that is turned down. Without an `id`, it is about the connection."""
+
+    code: str  # for programs: one of the refusal codes
+    reason: str  # for people
+    final: bool = False  # the connection is about to close, and trying again will not help

@@ -1,4 +1,4 @@
-"""Events: holding, entering and following a tournament. docs/protocol-events.md tells the order."""
+"""Holding, entering and following a tournament."""
 
 from typing import Literal
 
@@ -9,190 +9,238 @@ MOST_ENTRANTS = 512
 MAX_EVENT_NAME = 60
 
 Format = Literal["all-play", "swiss", "round-robin", "knockout"]
-EventPhase = Literal["check-in", "playing", "break", "over"]
-# `expected` is on the list but not checked in. Only those who are `in` are paired.
-Attendance = Literal["expected", "in", "withdrawn", "out"]
-# How a round went for one entrant. `played` is all-play's; the last three had no table.
-Outcome = Literal["win", "draw", "loss", "played", "bye", "forfeit", "absent", "late", "withdrawn", "out"]
+EventPhase = Literal[
+    "check-in",  # before the first round
+    "playing",  # a round is under way
+    "break",  # between rounds
+    "over",  # the standings are final
+]
+Attendance = Literal[
+    "expected",  # on the list, but not checked in
+    "in",  # checked in; only these are paired
+    "withdrawn",  # has left, and may come back
+    "out",  # beaten in a knockout
+]
+Outcome = Literal[
+    "win",  # of a duel
+    "draw",  # of a duel
+    "loss",  # of a duel
+    "played",  # took part in an all-play round
+    "bye",  # had no opponent
+    "forfeit",  # gave up
+    "absent",  # did not turn up, or was not checked in
+    "late",  # had no table, not having entered or checked in yet
+    "withdrawn",  # had no table, having withdrawn
+    "out",  # had no table, having been knocked out
+]
 Action = Literal[
-    "start", "pause", "resume", "check-in", "withdraw", "no-show", "void", "correct", "announce", "finish"
+    "start",  # starts `round`, unless it has started; 0 is the next, unless one is being played
+    "pause",  # stops clocks and breaks, and hides boards
+    "resume",  # ends a pause
+    "check-in",  # has `name` paired from now on
+    "withdraw",  # withdraws `name`
+    "no-show",  # marks `name` absent at once
+    "void",  # throws out `race`, which must be the latest deal, for the reason in `text`
+    "correct",  # gives `name` the `result` in `round` (0 is the last to be over), for the reason in `text`
+    "announce",  # shows `text` to everyone
+    "finish",  # ends the event with the standings as they are
 ]
 
 
 class OpenEvent(Request, tag="open_event"):
-    """Makes an event with me as its organiser, and follows it. The same random `key` finds it again."""
+    """Makes an event with me as its organiser, and follows it."""
 
     name: str
     options: Options  # of each deal; `players` is the most who may enter
     format: Format = "all-play"
     rounds: int = 0  # 0 leaves it to the format
-    break_time: int | None = None  # None: each round waits for the organiser
-    key: bytes = b""
+    break_time: int | None = None  # milliseconds between rounds; left out, each waits for the organiser
+    key: bytes = b""  # random; the same key again finds that event instead of making another
     follows = True
 
 
 class FollowEvent(Request, tag="follow_event"):
-    """Follows an event by its ID or any of its codes, without entering it."""
+    """Follows an event by its ID or any of its codes, without entering it.
 
-    event: str = ""
-    code: bytes = b""
+    The ID is enough for entrants and organisers, for a public event, and for all but guests on a
+    private server.
+    """
+
+    event: str = ""  # its ID
+    code: bytes = b""  # 8 raw bytes, instead of the ID
     seat: bool = False  # take me to my seat in each round
     boards: bool = False  # show me each deal in which I have no seat
     follows = True
 
 
 class Withdraw(Request, tag="withdraw"):
-    """Takes me out of the pairings, and forfeits a game in play; or, with false, puts me back."""
+    """Takes me out of the pairings, and forfeits a game in play."""
 
-    event: str
-    withdrawn: bool = True
+    event: str  # its ID
+    withdrawn: bool = True  # false puts me back
 
 
 class Organise(Request, tag="organise"):
-    """One action of an organiser's. Each is written in the event's log."""
+    """For organisers: one action, which is written in the event's log."""
 
-    event: str
+    event: str  # its ID
     action: Action
-    name: str = ""  # the entrant to check in, withdraw, mark as a no-show or correct
-    round: int = 0  # to start or correct; a round that has started is not started again
-    race: str = ""  # the deal to void
-    result: str = ""  # a correction: `win`, `draw`, `loss` or a number of points
-    text: str = ""  # the announcement, or the reason for voiding or correcting
+    name: str = ""  # an entrant's
+    round: int = 0  # from 1
+    race: str = ""  # a deal's ID
+    result: str = ""  # `win`, `draw`, `loss` or a number of points
+    text: str = ""  # an announcement or a reason
     repeatable = False
 
 
 class AddEntrants(Request, tag="add_entrants"):
-    """Lists all of these names or none; one that is listed already stays as it is. Answered by Passes."""
+    """For organisers: lists all of these names or none. Answered by Passes."""
 
-    event: str
-    names: list[str]
-    check_in: bool = False
+    event: str  # its ID
+    names: list[str]  # one that is listed already stays as it is
+    check_in: bool = False  # pair them whether they join or not
 
 
 class AddBots(Request, tag="add_bots"):
-    """Enters one bot, or as many as bring the number checked in up to `fill`."""
+    """For organisers: enters one bot, or several."""
 
-    event: str
-    level: str
-    fill: int = 0
+    event: str  # its ID
+    level: str  # from Games
+    fill: int = 0  # enter as many as bring the number checked in up to this
     repeatable = False
 
 
 class MoveSeat(Request, tag="move_seat"):
-    """Answered by Passes, with a code that hands the entrant's place to whoever first joins with it."""
+    """For organisers: asks for a code that hands an entrant's place to whoever first joins with it.
 
-    event: str
-    name: str
+    Answered by Passes.
+    """
+
+    event: str  # its ID
+    name: str  # the entrant's
 
 
 class Pass(Part, frozen=True, kw_only=True):
+    """One entrant's personal code."""
+
     name: str
-    code: bytes
+    code: bytes  # 8 raw bytes, for Join
 
 
 class Passes(Reply, tag="passes"):
+    """Personal codes."""
+
     passes: list[Pass]
 
 
 class LogLine(Part, frozen=True, kw_only=True):
+    """One thing that an organiser did."""
+
     number: int  # from 1
     date: int  # Unix seconds
-    by: str
+    by: str  # the organiser's name
     text: str  # reads on from `by`
-    # The scores at that moment, by name. Only in an EventLog.
-    points: dict[str, float] = {}
-    home: dict[str, int] = {}  # in the deal that was in play
+    points: dict[str, float] = {}  # by name, at that moment; only in an EventLog
+    home: dict[str, int] = {}  # by name, in the deal that was in play; only in an EventLog
 
 
 class EventView(Reply, tag="event"):
     """Sent on starting to follow an event, and when it changes."""
 
-    event: str
+    event: str  # its ID
     name: str
     format: Format
-    options: Options
+    options: Options  # of each deal; `players` is the most who may enter
     phase: EventPhase
-    round: int = 0  # the latest to have started
+    round: int = 0  # the latest to have started, from 1
     rounds: int = 0  # as things stand; it can depend on who takes part
-    race: str = ""  # the latest deal
+    race: str = ""  # the ID of the latest deal's race
     paused: bool = False
-    break_time: int | None = None
-    next_at: int = 0  # when the next round or deal starts by itself, on the server's clock
-    to_play: int = 0  # the most time that is needed after the deal or the break now under way
-    until: int = 0  # when that deal or break ends at the latest; 0 if no clock is running
+    break_time: int | None = None  # milliseconds between rounds; left out if each waits for the organiser
+    next_at: int = 0  # an instant: when the next round or deal starts by itself; 0 if it does not
+    to_play: int = 0  # the most milliseconds needed after the deal or the break now under way
+    until: int = 0  # an instant: when that deal or break ends at the latest; 0 if no clock is running
     note: str = ""  # why no round can start
     revision: int = 0  # goes up whenever a Report would differ
-    log: list[LogLine] = []  # its last few lines
-    you: int | None = None  # my number as an entrant
+    log: list[LogLine] = []  # its last five lines
+    you: int | None = None  # my number as an entrant, which is sent even when it is 0
     attendance: Attendance | None = None  # mine
     playing: bool = False  # whether this connection is taken to my seats
-    organiser: bool = False
-    join: bytes = b""  # codes: organisers get all three, and entrants and followers `watch`
-    watch: bytes = b""
-    organise: bytes = b""
+    organiser: bool = False  # whether I am one
+    join: bytes = b""  # the code that enters: 8 raw bytes, for organisers only
+    watch: bytes = b""  # the code that watches: 8 raw bytes, for organisers, entrants and followers
+    organise: bytes = b""  # the code that makes an organiser: 8 raw bytes, for organisers only
 
 
 class Standing(Part, frozen=True, kw_only=True):
-    entrant: int
+    """One entrant's row in the standings."""
+
+    entrant: int  # a number from 0, in order of entry
     name: str
-    place: int = 0  # 0 for someone who has not been in any round and is not checked in
-    points: float = 0
-    buchholz: float = 0
-    home: int = 0
+    place: int = 0  # from 1; 0 for someone who has not been in any round and is not checked in
+    points: float = 0  # a multiple of a half, sent as an integer or a float
+    buchholz: float = 0  # the sum of the opponents' points, which breaks ties in a Swiss
+    home: int = 0  # cards home in all
     attendance: Attendance = "in"
-    bot: str = ""
+    bot: str = ""  # its level; empty for a person
 
 
 class Standings(Reply, tag="standings"):
-    """Best first. Only rounds that are over count."""
+    """Sent on starting to follow an event, and when they change. Only rounds that are over count."""
 
-    event: str
-    rows: list[Standing]
-    rounds: int = 0  # that are over
-    final: bool = False
+    event: str  # its ID
+    rows: list[Standing]  # best first
+    rounds: int = 0  # how many are over
+    final: bool = False  # the event is over
     revision: int = 0  # goes up when a round or the event ends, or a result is changed
 
 
 class LiveScores(Reply, tag="live_scores"):
-    """The deal in play, about once a second, by table and then best first. It holds no card."""
+    """The deal in play, about once a second. Above 64 entrants, it is not sent to those seated."""
 
-    race: str
-    players: list[Racer]
+    race: str  # its ID
+    players: list[Racer]  # by table, then best first
 
 
 class GetReport(Request, tag="get_report"):
-    """By an event's ID or any of its codes. Answered by Report."""
+    """Asks for all of an event's results. Answered by Report."""
 
-    event: str = ""
-    code: bytes = b""
+    event: str = ""  # its ID
+    code: bytes = b""  # 8 raw bytes: any of its codes, instead of the ID
 
 
 class Mark(Part, frozen=True, kw_only=True):
+    """How one round went for one entrant."""
+
     outcome: Outcome
     points: float = 0
-    home: int = 0
+    home: int = 0  # cards home
     wins: int = 0  # games of a best of N
     place: int = 0  # in all-play
-    corrected: bool = False
-    buchholz: float = 0  # what this round adds to the entrant's
-    why: str = ""  # and how that comes about
+    corrected: bool = False  # an organiser changed it
+    buchholz: float = 0  # what this round adds to the entrant's Buchholz score
+    why: str = ""  # how that comes about, for people
 
 
 class DealReport(Part, frozen=True, kw_only=True):
-    race: str
-    game_number: int = 1
+    """One deal of a round. All of the round's tables play it, as one race."""
+
+    race: str  # its ID, for GetReplay
+    game_number: int = 1  # in a best of N
     over: bool = False
-    void: bool = False
-    seed: bytes = b""  # once it is over
-    number: str = ""
+    void: bool = False  # an organiser threw it out
+    seed: bytes = b""  # 32 raw bytes, once a secret deal is over
+    number: str = ""  # for a numbered deal
 
 
 class RoundReport(Part, frozen=True, kw_only=True):
-    # Entrants' numbers. One alone has a bye. In a knockout the order is the bracket's, and a table
-    # that nobody has reached is empty.
+    """One round of an event."""
+
+    # Entrants' numbers. One alone has a bye. In a knockout the order is the bracket's, and a table that
+    # nobody has reached is empty.
     tables: list[tuple[int, ...]]
     deals: list[DealReport]
-    marks: dict[int, Mark] = {}  # for every entrant, once the round is over
+    marks: dict[int, Mark] = {}  # the keys are entrants' numbers, as integers; once the round is over
 
 
 class Report(Reply, tag="report"):
@@ -204,32 +252,38 @@ class Report(Reply, tag="report"):
 
 
 class GetEventLog(Request, tag="get_event_log"):
-    """Answered by EventLog, with up to 20 lines from number `first` on."""
+    """Asks for up to 20 lines of an event's log. Answered by EventLog."""
 
-    event: str = ""
-    code: bytes = b""
-    first: int = 1
+    event: str = ""  # its ID
+    code: bytes = b""  # 8 raw bytes: any of its codes, instead of the ID
+    first: int = 1  # the number of the first line wanted
 
 
 class EventLog(Reply, tag="event_log"):
-    lines: list[LogLine]
+    """A part of an event's log."""
+
+    lines: list[LogLine]  # oldest first
 
 
 class ListEvents(Request, tag="list_events"):
-    """Mine, and the unfinished ones that I may watch. Answered by Events."""
+    """Asks for my events, and the unfinished ones that I may watch. Answered by Events."""
 
 
 class EventListing(Part, frozen=True, kw_only=True):
-    event: str
+    """An event, in brief."""
+
+    event: str  # its ID
     name: str
     format: Format
     phase: EventPhase
-    date: int  # Unix seconds
-    round: int = 0
-    entrants: int = 0
-    entered: bool = False
-    organiser: bool = False
+    date: int  # when it was made, in Unix seconds
+    round: int = 0  # the latest to have started
+    entrants: int = 0  # how many there are
+    entered: bool = False  # whether I am one of them
+    organiser: bool = False  # whether I am one of its organisers
 
 
 class Events(Reply, tag="events"):
+    """A list of events."""
+
     events: list[EventListing]  # unfinished ones first, then newest first

@@ -6,10 +6,12 @@ from .race import Board, GameInfo, Phase, Place, Racer
 
 
 class ListGames(Request, tag="list_games"):
-    """Answered by Games."""
+    """Asks what can be played here. Answered by Games."""
 
 
 class Games(Reply, tag="games"):
+    """The server's games and bots."""
+
     games: list[GameInfo]
     bot_levels: list[str]  # weakest first
 
@@ -22,61 +24,71 @@ class Queue(Request, tag="queue"):
 
 
 class Queued(Reply, tag="queued"):
-    """I am in the queue: on joining it, when its length changes, and again after a no-show."""
+    """I am in the queue. Sent on joining it, when its length changes, and again after a no-show."""
 
     game: str
-    since: int  # on the server's clock
-    waiting: int = 1  # for this game, me included
+    since: int  # an instant: when I joined it
+    waiting: int = 1  # how many wait for this game, me included
 
 
 class ListRaces(Request, tag="list_races"):
-    """The live public races or, with `mine`, those that I can resume. Answered by Races."""
+    """Asks for the live public races. Answered by Races."""
 
-    mine: bool = False
+    mine: bool = False  # list those that I can resume instead
 
 
 class Listing(Part, frozen=True, kw_only=True):
-    race: str
+    """A live race, in brief."""
+
+    race: str  # its ID
     game: str  # its title
     phase: Phase
     players: list[Racer]  # the leaders, if there are many
-    seats: int
-    title: str = ""
-    number: str = ""
+    seats: int  # how many there are
+    title: str = ""  # names the event and the round
+    number: str = ""  # for a numbered deal
     take_back: bool = False
-    waste: str = "all"
+    waste: str = "all"  # as in Options
     practice: bool = False
     rated: bool = False
-    watchers: int = 0
-    ends_at: int = 0
-    date: int = 0  # Unix seconds
+    watchers: int = 0  # how many are watching
+    ends_at: int = 0  # an instant: when time is up; 0 if no clock is running
+    date: int = 0  # when it was opened, in Unix seconds
 
 
 class Races(Reply, tag="races"):
+    """A list of live races."""
+
     races: list[Listing]  # newest first
 
 
 class GetLeaderboard(Request, tag="get_leaderboard"):
+    """Asks for the best ratings at a game. Answered by Leaderboard."""
+
     game: str = "forty-thieves"
 
 
 class Rating(Part, frozen=True, kw_only=True):
+    """One player's rating at one game."""
+
     name: str
     game: str
     rating: int
-    races: int
-    provisional: bool = False
+    races: int  # how many rated races it rests on
+    provisional: bool = False  # it rests on too few to trust
 
 
 class Leaderboard(Reply, tag="leaderboard"):
+    """The best ratings at a game."""
+
     game: str
-    ratings: list[Rating]
+    ratings: list[Rating]  # best first, up to 100
 
 
 class GetProfile(Request, tag="get_profile"):
-    """Mine, without a name. Someone else's history shows only their public races."""
+    """Asks for a player's record. Answered by Profile."""
 
-    name: str = ""
+    name: str = ""  # empty for mine
     skip: int = 0  # races of history to pass over
 
 
@@ -88,12 +100,14 @@ class Tally(Part, frozen=True, kw_only=True):
     played: int = 0
     first: int = 0  # races won outright
     solved: int = 0  # games with all 104 cards home
-    total_home: int = 0
-    best_home: int = 0
-    best_time: int = 0  # of a solved game
+    total_home: int = 0  # cards home in all of them
+    best_home: int = 0  # the most cards home in one
+    best_time: int = 0  # milliseconds of the quickest solved game
 
 
 class HeadToHead(Part, frozen=True, kw_only=True):
+    """A player's duels against one rival."""
+
     rival: str
     won: int = 0
     tied: int = 0
@@ -101,69 +115,76 @@ class HeadToHead(Part, frozen=True, kw_only=True):
 
 
 class PastRace(Part, frozen=True, kw_only=True):
-    race: str
+    """A finished race in a player's history."""
+
+    race: str  # its ID, for GetReplay
     game: str
-    date: int
+    date: int  # when it was opened, in Unix seconds
     places: list[Place]  # of this player's table; the leaders and this player, if there are many
-    title: str = ""
-    number: str = ""
+    title: str = ""  # names the event and the round
+    number: str = ""  # for a numbered deal
     practice: bool = False
     rated: bool = False
 
 
 class Profile(Reply, tag="profile"):
+    """A player's record. Someone else's shows only their public races, and no rival but me."""
+
     name: str
     ratings: list[Rating]
     tallies: list[Tally]
     rivals: list[HeadToHead]  # most recent first
-    history: list[PastRace]  # newest first
+    history: list[PastRace]  # newest first, up to 50
 
 
 class GetReplay(Request, tag="get_replay"):
-    """Answered by Replay, once the deal is no longer secret."""
+    """Asks for a race's moves, once its deal is no longer secret. Answered by Replay."""
 
-    race: str
+    race: str  # its ID
 
 
 class Replay(Reply, tag="replay"):
+    """Every game of a race."""
+
     records: list[Record]  # best place first, then the winning line of a winnable deal
 
 
 class Trace(Request, tag="trace"):
-    """Turns a record into boards, since a client holds no rules. Answered by Boards.
+    """Turns a record into boards, since a client holds no rules. Answered by Boards."""
 
-    `record` is its JSON line, best without `times`.
-    """
-
-    record: str
+    record: str  # its JSON line, best without `times`
 
 
 class Boards(Reply, tag="boards"):
+    """A record, played out."""
+
     game: GameInfo
     boards: list[Board]  # the deal, then one after each move
 
 
 class Review(Request, tag="review"):
-    """Asks how long a record's game stayed winnable. Reviewing is sent meanwhile; answered by Reviewed."""
+    """Asks how long a record's game stayed winnable. Reviewing is sent meanwhile. Answered by Reviewed."""
 
-    record: str
+    record: str  # its JSON line, best without `times`
 
 
 class Reviewing(Reply, tag="reviewing"):
-    done: int
-    total: int
+    """How far a review has got."""
+
+    done: int  # positions searched
+    total: int  # the most that it will search
 
 
 class Reviewed(Reply, tag="reviewed"):
-    # The game could still be won after this many of the record's moves, by `line`. None says only
-    # that no win was found, never that there is none.
-    winnable_until: int | None = None
-    line: list[str] = []
+    """What a review found. That no win was found never means that there is none."""
+
+    winnable_until: int | None = None  # it could be won after this many moves; left out if no win was found
+    line: list[str] = []  # the moves that win from there
 
 
 class Retry(Request, tag="retry"):
     """Opens a practice game on a record's deal, which must be given by `number` or `seed`."""
 
-    record: str
-    key: bytes = b""
+    record: str  # its JSON line
+    key: bytes = b""  # as in OpenRace
     follows = True

@@ -5,79 +5,111 @@ from typing import Literal
 from ..times import MINUTE, SECOND
 from .base import Part, Reply, Request
 
-Phase = Literal["waiting", "countdown", "racing", "paused", "over", "cancelled"]
-Status = Literal["waiting", "ready", "racing", "won", "done", "forfeit", "absent"]
-WatchMode = Literal["live", "fair", "after"]
+Phase = Literal[
+    "waiting",  # for players to join and get ready
+    "countdown",  # to the deal
+    "racing",  # the cards are dealt and the clock runs
+    "paused",  # by an event's organiser; boards are hidden
+    "over",  # with a result
+    "cancelled",  # with no result
+]
+Status = Literal[
+    "waiting",  # seated, and not yet ready
+    "ready",  # to start
+    "racing",  # still playing
+    "won",  # has all 104 cards home
+    "done",  # has ended, and keeps the score
+    "forfeit",  # has given up, and is ranked last
+    "absent",  # did not turn up for an event's deal
+]
+WatchMode = Literal[
+    "live",  # boards are shown at once
+    "fair",  # each board is shown up to the first card that someone still racing has not seen
+    "after",  # boards are shown when the deal is over
+]
 
 
 class Options(Part, frozen=True, kw_only=True):
-    game: str = "forty-thieves"
-    players: int = 2  # bots included; 1 is practice, which has no limit and no countdown
-    limit: int = 15 * MINUTE
-    countdown: int = 3 * SECOND
-    deal: str = ""  # a deal number; empty for a secret deal
-    winnable: bool = False
-    take_back: bool = False
-    best_of: int = 1
-    watch: WatchMode | None = None  # None: `live` among friends, `fair` in rated races and events
-    waste: Literal["all", "top"] = "all"
-    bots: tuple[str, ...] = ()  # a level for each
+    """What a race is to be."""
+
+    game: str = "forty-thieves"  # a `name` from Games
+    players: int = 2  # seats, bots included; 1 is practice, which has no limit and no countdown
+    limit: int = 15 * MINUTE  # milliseconds of play
+    countdown: int = 3 * SECOND  # milliseconds from the last Ready to the deal
+    deal: str = ""  # a deal number in decimal; empty for a secret deal
+    winnable: bool = False  # a secret deal that the solver has won
+    take_back: bool = False  # whether cards may come back from home
+    best_of: int = 1  # an odd number of games, for two players
+    watch: WatchMode | None = None  # if not given: `live` among friends, `fair` if rated or in an event
+    waste: Literal["all", "top"] = "all"  # how much of the waste is face up
+    bots: tuple[str, ...] = ()  # a level for each bot, from Games
     public: bool = False  # listed for anyone on the server to watch
 
 
 class GameInfo(Part, frozen=True, kw_only=True):
-    name: str
-    title: str
-    columns: int
-    depth: int
-    passes: int
+    """One of the games, with what a client needs to draw and explain it."""
+
+    name: str  # for requests, such as `forty-thieves`
+    title: str  # for people
+    columns: int  # how many there are
+    depth: int  # cards dealt to each column
+    passes: int  # times that the stock may be gone through
     runs: bool  # whether a run moves as one
     rules: tuple[str, ...]  # sentences for a help screen
-    solver: bool = False  # whether it has winnable deals, bots, hints and reviews
+    solver: bool = False  # whether it has winnable deals and reviews; every game has hints and bots
 
 
 class OpenRace(Request, tag="open_race"):
-    """Opens a race and seats me. Sent again with the same random `key`, it resumes that race."""
+    """Opens a race and seats me."""
 
     options: Options = Options()
-    key: bytes = b""
+    key: bytes = b""  # random; the same key again resumes that race instead of opening another
     follows = True
 
 
 class Join(Request, tag="join"):
-    """Takes a seat in the race or event that the code opens, or resumes mine."""
+    """Takes a seat in the race or event that the code opens, or resumes mine.
 
-    code: bytes
+    With an event's players' code or a personal code, it enters me, checks me in and takes me to my
+    seats, but does not undo a withdrawal. With its organiser code, it makes me an organiser.
+    """
+
+    code: bytes  # 8 raw bytes, from an invite
     follows = True
 
 
 class Resume(Request, tag="resume"):
-    """Returns to my seat, replacing any other connection that holds it."""
+    """Returns to my seat, replacing any other connection that holds it.
 
-    race: str
+    For a race of an event, it does what FollowEvent does with `seat`.
+    """
+
+    race: str  # its ID
     follows = True
 
 
 class Watch(Request, tag="watch"):
-    """Watches a race or an event by its watch code, or a public race by its ID."""
+    """Watches a race or an event by any of its codes, or a public race by its ID."""
 
-    code: bytes = b""
-    race: str = ""
+    code: bytes = b""  # 8 raw bytes, from an invite
+    race: str = ""  # an ID, if there is no code
     follows = True
 
 
 class Focus(Request, tag="focus"):
-    """Narrows the boards that I am sent as a watcher to these seats. Empty means all."""
+    """Narrows the boards that I am sent as a spectator."""
 
-    seats: list[int] = []
+    seats: list[int] = []  # empty means all
 
 
 class Leave(Request, tag="leave"):
-    """Stops following my race, or leaves the queue. Gives up a seat only in a waiting room."""
+    """Stops following my race or event, or leaves the queue. Gives up a seat only in a waiting room."""
 
 
 class Ready(Request, tag="ready"):
-    ready: bool = True
+    """Says that I am ready. The countdown starts once every seat is."""
+
+    ready: bool = True  # false takes it back
 
 
 class Start(Request, tag="start"):
@@ -89,7 +121,7 @@ class Cancel(Request, tag="cancel"):
 
 
 class Play(Request, tag="play"):
-    """Answered by my Board, once the move is stored.
+    """Makes a move. Answered by my Board, once the move is stored.
 
     `move` is a move, a pile alone for its best move, `undo`, `redo`, `elsewhere` (the card just
     played goes to its next place) or `auto` (safe cards go home). `step` is the step of the board
@@ -120,53 +152,59 @@ class Rematch(Request, tag="rematch"):
 
 
 class Say(Request, tag="say"):
+    """Sends a line of chat to the race that I am at."""
+
     text: str
     repeatable = False
 
 
 class Hint(Request, tag="hint"):
-    """Practice only. Answered by Advice."""
+    """Asks for a good move, in practice only. Answered by Advice."""
 
 
 class Advice(Reply, tag="advice"):
+    """A hint."""
+
     move: str  # empty when there is nothing to suggest
-    step: int
+    step: int  # of the board that it is meant for
 
 
 class RaceView(Reply, tag="race"):
-    """Sent on arriving at a race and when any of this changes. A new `race` means that I have moved on."""
+    """Sent on arriving at a race, and when any of this changes."""
 
-    race: str
+    race: str  # its ID; a new one means that I have been taken to the next game, round or rematch
     game: GameInfo
     options: Options
     phase: Phase
-    you: int | None = None  # my seat; None for a spectator
+    you: int | None = None  # my seat, which is sent even when it is 0; left out for a spectator
     opener: bool = False  # whether I may Start and Cancel
-    title: str = ""
-    event: str = ""
-    rated: bool = False
-    join: bytes = b""  # codes, for those seated
-    watch: bytes = b""
-    commitment: bytes = b""  # of a secret deal, from the countdown on
-    grade: str = ""  # easy, medium or hard, for a deal proven winnable
+    title: str = ""  # for people; names the event and the round
+    event: str = ""  # the ID of the event that it is part of
+    rated: bool = False  # whether it is a quick match, which changes ratings
+    join: bytes = b""  # the code that takes a seat: 8 raw bytes, for those seated only
+    watch: bytes = b""  # the code that watches: 8 raw bytes, for those seated only
+    commitment: bytes = b""  # 32 raw bytes: the hash of a secret deal's seed, from the countdown on
+    grade: str = ""  # `easy`, `medium` or `hard`, for a deal proven winnable
     game_number: int = 1  # in a best of N
-    starts_at: int = 0  # on the server's clock; moved later by each pause
-    ends_at: int = 0  # 0 in practice
-    elapsed: int = 0  # what the race's clock shows while it stands still: paused or over
+    starts_at: int = 0  # an instant: when the cards are dealt; moved later by each pause
+    ends_at: int = 0  # an instant: when time is up; 0 in practice
+    elapsed: int = 0  # milliseconds that the race's clock shows while it stands still: paused or over
     note: str = ""  # why the race waits, or why it was cancelled
 
 
 class Racer(Part, frozen=True, kw_only=True):
-    seat: int
+    """One seat's score as things stand."""
+
+    seat: int  # from 0
     name: str
     status: Status
-    home: int = 0
-    place: int = 0  # at this racer's table, as things stand
-    stock: int | None = None  # withheld from rivals in a rated race
-    table: int = 0
-    away: bool = False
-    bot: str = ""  # its level
-    rating: int | None = None
+    home: int = 0  # cards home, 0 to 104
+    place: int = 0  # at this racer's table, from 1
+    stock: int | None = None  # cards left in it; left out before the deal and in a rated race
+    table: int = 0  # from 0; only an event's race has more than one
+    away: bool = False  # not connected
+    bot: str = ""  # its level; empty for a person
+    rating: int | None = None  # before this race, if it is rated
     wins: int = 0  # earlier games of a best of N
     rematch: bool = False  # has asked for one
 
@@ -176,32 +214,30 @@ class Progress(Reply, tag="progress"):
 
     players: list[Racer]
     seats: int  # how many there are, of which `players` may be a part
-    watchers: int = 0
+    watchers: int = 0  # how many are watching
 
 
 class Board(Reply, tag="board"):
-    """A whole board. Piles are bytes, bottom first; see `cards`."""
+    """A whole board: mine, or one that I watch."""
 
-    seat: int
+    seat: int  # whose it is
     step: int  # goes up by one with each accepted Play, undo included
     moves: int  # moves that stand; undo lowers it
-    columns: tuple[bytes, ...]
-    waste: bytes  # with `waste="top"`, every card but the last is face down
-    stock: int
-    foundations: bytes  # eight heights: two for each suit, in the order of SUITS
-    pass_number: int = 1
+    columns: tuple[bytes, ...]  # a pile for each, from the left
+    waste: bytes  # a pile; if the option `waste` is `top`, every card but the last is face down
+    stock: int  # cards left in it
+    foundations: bytes  # eight heights: two each for clubs, diamonds, hearts and spades
+    pass_number: int = 1  # through the stock
     last: str = ""  # the move that led here, or `undo` or `auto`
-    card: int | None = None  # the card that `last` drew or moved (the lowest in the pile, of a run)
-    auto: int = 0  # cards that went home by themselves after it
-    # For the player only. Every move on offer, a pile's best first; `shortcuts` are among them.
-    offers: list[str] = []
-    shortcuts: list[str] = []
-    undo: int = 0
-    redo: int = 0
-    stuck: bool = False  # no progress is possible
-    # For watchers only.
-    player: str = ""
-    held: str = ""  # why and where this board is held back; with no columns, none of it may be shown yet
+    card: int | None = None  # the card that `last` drew or moved; of a run, the one nearest the bottom
+    auto: int = 0  # how many cards went home by themselves after it
+    offers: list[str] = []  # player only: every move that would be accepted, each pile's best first
+    shortcuts: list[str] = []  # player only: the offers that stand for several single moves
+    undo: int = 0  # player only: how many times I can undo
+    redo: int = 0  # player only: how many times I can redo
+    stuck: bool = False  # player only: no progress is possible
+    player: str = ""  # spectators only: the name in this seat
+    held: str = ""  # spectators only: why this board is behind; with no `columns`, none may be shown yet
 
     @property
     def home(self) -> int:
@@ -214,39 +250,43 @@ class Board(Reply, tag="board"):
 
 
 class Chart(Reply, tag="chart"):
-    """Sent on starting to watch: for each seat, when each card now home got there, on the race's clock."""
+    """Sent on starting to watch: when each card that is now home got there."""
 
-    seats: dict[int, tuple[int, ...]]
+    seats: dict[int, tuple[int, ...]]  # the keys are seats, as integers; the values are milliseconds of play
 
 
 class Chat(Reply, tag="chat"):
+    """A line of chat."""
+
     number: int  # unique in the race; a line is sent again after a reconnect
-    name: str
+    name: str  # who said it
     text: str
-    room: Literal["racers", "watchers"]
+    room: Literal["racers", "watchers"]  # a racer can read the `watchers` room only after ending
 
 
 class Place(Part, frozen=True, kw_only=True):
+    """One seat's result."""
+
     name: str
-    place: int
-    home: int
+    place: int  # at this seat's table, from 1; those who are level share one
+    home: int  # cards home, 0 to 104
     status: Status
     seat: int = 0
     table: int = 0
-    time: int = 0  # when the last card went home, on the race's clock
-    bot: str = ""
+    time: int = 0  # milliseconds of play when the last of those cards went home
+    bot: str = ""  # its level; empty for a person
     wins: int = 0  # in a best of N, this game included
-    rating: int | None = None  # after this race
+    rating: int | None = None  # after this race, if it is rated
     rating_change: int = 0
 
 
 class Result(Reply, tag="result"):
     """Sent when my table ends. In an event it comes again, with the seed, when the last table has."""
 
-    race: str
-    places: list[Place]
-    seed: bytes = b""
-    number: str = ""
-    secret: bool = False  # others still play this deal
+    race: str  # its ID
+    places: list[Place]  # by table, then best first
+    seed: bytes = b""  # 32 raw bytes, for a secret deal
+    number: str = ""  # for a numbered deal
+    secret: bool = False  # other tables still play this deal, so `seed` and `number` are withheld
     more: bool = False  # another game of the best of N follows, and I will be taken to it
-    match_winner: str = ""  # of a best of N that is over and not level
+    match_winner: str = ""  # the winner's name, once a best of N is over and not level

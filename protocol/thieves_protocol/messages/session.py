@@ -5,36 +5,48 @@ from typing import Literal
 from ..address import Address
 from .base import Reply, Request
 
-# What a code opens: a seat in a race, a view of one, the same for an event, an event's console,
-# a private server, or a player's identity on a new machine.
-Opens = Literal["race", "race-watch", "event", "event-watch", "event-organise", "server", "identity"]
-# On an open server everyone is a player. On a private one a guest sees only events they were invited to.
-Role = Literal["guest", "watcher", "player", "organiser"]
+Opens = Literal[
+    "race",  # a seat in a race
+    "race-watch",  # a view of a race
+    "event",  # a place in an event
+    "event-watch",  # a view of an event
+    "event-organise",  # an event's console
+    "server",  # a server
+    "identity",  # a player's name, on a new machine
+]
+Role = Literal[
+    "guest",  # on a private server, sees only the events that they were invited to
+    "watcher",  # may also watch races and read ratings
+    "player",  # may also race and hold events; on an open server, everyone is one
+    "organiser",  # may also moderate a private server
+]
 Moderation = Literal["kick", "ban", "unban", "mute", "unmute"]
 
 
 class Hello(Request, tag="hello"):
     """The first message. Answered by Greeting."""
 
-    version: int
-    nonce: bytes = b""
+    version: int  # of the protocol
+    nonce: bytes = b""  # random bytes for the server to sign
 
 
 class Greeting(Reply, tag="greeting"):
-    version: int
-    # Only without TLS: the server's own certificate (DER), and its ECDSA SHA-256 signature of
-    # `proof_text(nonce)`.
-    certificate: bytes = b""
-    signature: bytes = b""
+    """The server's proof of its key, which is given only on a connection without TLS."""
+
+    version: int  # the one that the client asked for
+    certificate: bytes = b""  # the server's own, in DER
+    signature: bytes = b""  # ECDSA with SHA-256, over `"thieves proof 1\0" + nonce`
 
 
 class Peek(Request, tag="peek"):
     """Asks what a code opens, without using it. Allowed before SignIn. Answered by Invitation."""
 
-    code: bytes
+    code: bytes  # 8 raw bytes, from an invite
 
 
 class Invitation(Reply, tag="invitation"):
+    """What a code opens."""
+
     opens: Opens
     name: str = ""  # whom an identity code or a personal invite is for
 
@@ -42,64 +54,70 @@ class Invitation(Reply, tag="invitation"):
 class SignIn(Request, tag="sign_in"):
     """Claims a name, or returns to it. Answered by Welcome.
 
-    `code` is the invite in hand, if any: it admits to a private server, or moves an identity to `secret`.
+    `client` and `attempt` are optional. With them, a request that is held up on a connection that the
+    client has given up cannot take the seat from a later one.
     """
 
     name: str
-    secret: bytes
-    code: bytes = b""
-    # Random for each run of a client, and a count of its connections. With them, a request that is
-    # held up on a connection that the client has given up cannot take the seat from a later one.
-    client: bytes = b""
-    attempt: int = 0
+    secret: bytes  # 16 to 64 random bytes, which claim the name on first use
+    code: bytes = b""  # 8 raw bytes: admits to a private server, or moves an identity to `secret`
+    client: bytes = b""  # random for each run of a client
+    attempt: int = 0  # a count of that run's connections
 
 
 class Welcome(Reply, tag="welcome"):
-    name: str
+    """I am signed in."""
+
+    name: str  # as the server spells it
     role: Role
     address: Address  # what this server's invites carry
-    now: int  # the server's clock, in milliseconds; every deadline is on this clock
-    private: bool = False
+    now: int  # an instant: the server's clock at this moment
+    private: bool = False  # whether the server admits by invite only
 
 
 class Ping(Request, tag="ping"):
-    """Answered by Pong. While an earlier request waits for the store, a Pong comes each second unasked."""
+    """Asks for the server's clock. Allowed at any time. Answered by Pong."""
 
 
 class Pong(Reply, tag="pong"):
-    now: int
+    """Also sent unasked, each second, while a request waits for the store."""
+
+    now: int  # an instant: the server's clock at this moment
     waiting: bool = False  # the store is down or full: clocks stand still and moves wait
-    reason: str = ""
+    reason: str = ""  # why it waits, for people
 
 
 class Notice(Reply, tag="notice"):
+    """A line to show to the player, such as a warning or an organiser's announcement."""
+
     text: str
 
 
 class Share(Request, tag="share"):
-    """Asks my local server to listen on the LAN too, with the token from its `local.json`.
+    """Asks my local server to listen on the LAN too. Answered by Shared."""
 
-    Answered by Shared.
-    """
-
-    token: str
+    token: str  # from the server's `local.json`
 
 
 class Shared(Reply, tag="shared"):
-    address: Address
+    """The local server now listens on the LAN."""
+
+    address: Address  # what its invites carry from now on
 
 
 class MoveIdentity(Request, tag="move_identity"):
-    """Answered by a Code that moves my name to another machine, once."""
+    """Asks for a code that moves my name to another machine, once. Answered by Code."""
 
 
 class Code(Reply, tag="code"):
-    code: bytes
+    """A code to give to SignIn on the other machine."""
+
+    code: bytes  # 8 raw bytes
     lasts: int = 0  # milliseconds; 0 if it does not expire
 
 
 class Moderate(Request, tag="moderate"):
-    """For the holder of a private server's organiser invite."""
+    """Acts on a player. For the holder of a private server's organiser invite."""
 
     action: Moderation
-    name: str
+    name: str  # the player's

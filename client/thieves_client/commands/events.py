@@ -5,13 +5,14 @@ import json
 import secrets
 import sys
 from collections.abc import Awaitable, Callable
-from typing import BinaryIO, TypeVar, get_args
+from typing import BinaryIO, TypeVar
 
 import click
 from msgspec.structs import replace
 
 from thieves_protocol.commands import Time
 from thieves_protocol.errors import BadInput, Refusal
+from thieves_protocol.formats import DEFAULT_FORMAT, FORMATS, Format
 from thieves_protocol.invites import RACE_ID, parse_invite
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply, Request
@@ -64,8 +65,8 @@ def say(text: str) -> None:
 @click.argument("title", metavar="NAME")
 @click.option(
     "--format",
-    type=click.Choice(get_args(m.Format), case_sensitive=False),
-    default="all-play",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    default=DEFAULT_FORMAT,
     show_default=True,
 )
 @click.option("--rounds", type=click.IntRange(1, 10_000), metavar="N", help="[default: to suit the field]")
@@ -74,7 +75,7 @@ def say(text: str) -> None:
 @race_options
 @client_options
 def new(
-    who: Who, options: Options, title: str, format: m.Format, rounds: int | None, pause: int | None, lan: bool
+    who: Who, options: Options, title: str, format: Format, rounds: int | None, pause: int | None, lan: bool
 ) -> None:
     """Make an event, and open its console.
 
@@ -176,10 +177,12 @@ def standings(who: Who, word: str) -> None:
     if who.json:
         emit(standings_line(report.standings))
         return
-    swiss = report.view.format == "swiss"
-    click.echo(f"Place  Points{'  Buchholz' * swiss}   Home  Name")
+    buchholz = FORMATS[report.view.format].buchholz
+    click.echo(f"Place  Points{'  Buchholz' * buchholz}   Home  Name")
     for row in report.standings.rows:
-        figures = f"{spell_points(row.points):>8}{f'{spell_points(row.buchholz):>10}' * swiss}{row.home:>7}"
+        figures = (
+            f"{spell_points(row.points):>8}{f'{spell_points(row.buchholz):>10}' * buchholz}{row.home:>7}"
+        )
         remark = "" if row.attendance == "in" else f" ({row.attendance})"
         click.echo(f"{row.place or '':>5}{figures}  {plain(row.name)}{remark}")
     if report.view.note:

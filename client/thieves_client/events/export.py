@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 
+from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages.events import LogLine, Mark, Report, RoundReport, Standing, Standings
 from thieves_protocol.records import Record
 from thieves_protocol.shuffle import commitment
@@ -62,10 +63,10 @@ def as_json(report: Report, log: Sequence[LogLine], replays: Mapping[str, list[R
 
 def as_csv(report: Report, semicolons: bool = False) -> bytes:
     """A row for each player: their standing, then each round."""
-    swiss, all_play = report.view.format == "swiss", report.view.format == "all-play"
+    format = FORMATS[report.view.format]
     rounds = [round for round in report.rounds if round.marks]
-    per_round = ("place" if all_play else "opponent", "result", "points", "cards home", "deal")
-    header: list[Cell] = ["Place", "Name", "Points", *["Buchholz"] * swiss, "Cards home", "Status"]
+    per_round = ("opponent" if format.duels else "place", "result", "points", "cards home", "deal")
+    header: list[Cell] = ["Place", "Name", "Points", *["Buchholz"] * format.buchholz, "Cards home", "Status"]
     header += [f"Round {index} {what}" for index in range(1, len(rounds) + 1) for what in per_round]
     names = {row.entrant: row.name for row in report.standings.rows}
     opponents = [round_opponents(round) for round in rounds]
@@ -75,13 +76,13 @@ def as_csv(report: Report, semicolons: bool = False) -> bytes:
             row.place,
             row.name,
             row.points,
-            *[row.buchholz] * swiss,
+            *[row.buchholz] * format.buchholz,
             row.home,
             row.attendance,
         ]
         for round, opponent in zip(rounds, opponents, strict=True):
             mark = round.marks[row.entrant]
-            against = (mark.place or "") if all_play else names.get(opponent.get(row.entrant, -1), "")
+            against = names.get(opponent.get(row.entrant, -1), "") if format.duels else mark.place or ""
             result = mark.outcome + " (corrected)" * mark.corrected
             deals = " ".join(it.seed.hex() or it.number for it in round.deals if not it.void)
             found += [against, result, mark.points, mark.home, deals]

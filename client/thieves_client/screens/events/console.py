@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.race import Join
 from thieves_protocol.text import MAX_CHAT, clean_name
@@ -38,7 +39,7 @@ class Console:
         ]
 
     def correct(self, name: str, round: int) -> None:
-        duels = self._pages.view.format != "all-play"
+        duels = FORMATS[self._pages.view.format].duels
         kinds = "win, draw or loss (the opponent's changes to match), or points" if duels else "the points"
 
         def answered(result: str) -> None:

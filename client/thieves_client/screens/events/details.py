@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages.events import LogLine, Report
 from thieves_protocol.text import spell_points
 
@@ -13,14 +14,6 @@ from ..words import ordinal
 from . import words
 from .sheets import Cell, draw_cells, figures
 
-_RULES = {
-    "all-play": "A point for each player beaten, a half for each tie. Then most cards home.",
-    "round-robin": "A point for a win, a half for a draw. Then most cards home.",
-    "knockout": "A point for each round survived. Those who go out together share a place.",
-    "swiss": "Points, then Buchholz, then cards home. Buchholz adds up the opponents' points, with a half"
-    " for each round that they missed; a bye adds one's own.",
-}
-
 
 class ScoreCard(Screen):
     """One entrant's rounds, and how they add up. `correct` is an organiser's, and is given a round."""
@@ -30,6 +23,7 @@ class ScoreCard(Screen):
     ) -> None:
         super().__init__(shell)
         self._report, self._correct = report, correct
+        self._format = FORMATS[report.view.format]
         self._row = next(row for row in report.standings.rows if row.entrant == entrant)
         self._rounds = [round for round in report.rounds if round.marks]
         self._picker = Picker(lambda: len(self._rounds), lambda _: None)
@@ -40,20 +34,19 @@ class ScoreCard(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         row, view, x = self._row, self._report.view, left_edge(canvas, 78)
-        swiss = view.format == "swiss"
         placed = f"  {ordinal(row.place)}" if row.place and self._rounds else ""
         canvas.spans(2, x, (row.name, ACCENT), (placed, BOLD))
-        heading = [Cell(0, 5, "round", FAINT), Cell(6, 8, "against" * (view.format != "all-play"), FAINT)]
+        heading = [Cell(0, 5, "round", FAINT), Cell(6, 8, "against" * self._format.duels, FAINT)]
         heading += [Cell(20, 8, "result", FAINT), *figures(33, 6, ["points", "home"], FAINT)]
-        draw_cells(canvas, 4, x + 2, heading + figures(45, 9, ["Buchholz"] * swiss, FAINT))
+        draw_cells(canvas, 4, x + 2, heading + figures(45, 9, ["Buchholz"] * self._format.buchholz, FAINT))
         y = 5
         for y, index in self._picker.rows(canvas, 5, x, 78, canvas.height - 13):
             draw_cells(canvas, y, x + 2, self._cells(index))
         totals = figures(33, 6, [spell_points(row.points), str(row.home)], BOLD)
-        totals += figures(45, 9, [spell_points(row.buchholz)] * swiss, BOLD)
+        totals += figures(45, 9, [spell_points(row.buchholz)] * self._format.buchholz, BOLD)
         draw_cells(canvas, y + 1, x + 2, [Cell(0, 5, "total", BOLD), *totals])
         corrected = any(round.marks[row.entrant].corrected for round in self._rounds)
-        notes = wrap(_RULES[view.format] + " * Corrected: the log says why." * corrected, 76)
+        notes = wrap(self._format.scoring + " * Corrected: the log says why." * corrected, 76)
         for line, note in enumerate(notes, y + 3):
             canvas.put(line, x + 2, note, FAINT)
         draw_frame(canvas, self, view.name, "tie-breaks")
@@ -61,13 +54,13 @@ class ScoreCard(Screen):
     def _cells(self, index: int) -> list[Cell]:
         round, view = self._rounds[index], self._report.view
         mark, other = round.marks[self._row.entrant], round_opponents(round).get(self._row.entrant)
-        rows = self._report.standings.rows if view.format != "all-play" else []
+        rows = self._report.standings.rows if self._format.duels else []
         return [
             Cell(0, 3, str(index + 1), PLAIN, True),
             Cell(6, 13, next((row.name for row in rows if row.entrant == other), "")),
             Cell(20, 15, words.outcome(mark, view.options.best_of)),
             *figures(33, 6, [spell_points(mark.points), str(mark.home)], PLAIN),
-            *figures(45, 9, [spell_points(mark.buchholz)] * (view.format == "swiss"), PLAIN),
+            *figures(45, 9, [spell_points(mark.buchholz)] * self._format.buchholz, PLAIN),
             Cell(55, 21, mark.why, FAINT),
         ]
 

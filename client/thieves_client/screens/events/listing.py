@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.race import Options
 from thieves_protocol.text import clean_name
@@ -15,9 +16,8 @@ from ..setup import DEAL, LIMIT, Field, Form
 from ..widgets import Picker, draw_frame, left_edge
 from ..words import counted, day
 from .screen import EventScreen
-from .words import FORMATS
 
-_FORMAT = Field("format", "Format", [(title, name) for name, title in FORMATS.items()])
+_FORMAT = Field("format", "Format", [(it.title, name) for name, it in FORMATS.items()])
 _ROUNDS = Field("rounds", "Rounds", [("to suit the field", 0), *((str(n), n) for n in range(1, 13))])
 _BREAK = Field(
     "break_time",
@@ -50,7 +50,7 @@ class EventList(Screen):
             it = events[index]
             state = {"check-in": "check-in", "over": day(it.date)}.get(it.phase, f"round {it.round}")
             canvas.put(y, x + 2, it.name, ACCENT if index == self._picker.index else PLAIN, 28)
-            canvas.put(y, x + 31, f"{FORMATS[it.format]}, {counted(it.entrants, 'player')}", FAINT, 24)
+            canvas.put(y, x + 31, f"{FORMATS[it.format].title}, {counted(it.entrants, 'player')}", FAINT, 24)
             canvas.put(y, x + 56, state)
             canvas.right(y, x + 78, "organiser" if it.organiser else "entered" * it.entered, FAINT)
         draw_frame(canvas, self, "Events", self.shell.place or "")

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Literal
 
 from thieves_protocol.errors import ThievesError
+from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.race import Leave, Racer
@@ -59,7 +60,7 @@ class Pages(Screen):
         return [
             "Standings",
             "This deal",
-            "Bracket" if self.view.format == "knockout" else "Cross-table",
+            "Bracket" if FORMATS[self.view.format].bracket else "Cross-table",
             "Log",
         ]
 

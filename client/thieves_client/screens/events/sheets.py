@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from thieves_protocol.cards import DECK_SIZE
+from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages.events import EventView, LogLine, Mark, Report, Standing, Standings
 from thieves_protocol.messages.race import Racer
 from thieves_protocol.text import spell_points
@@ -49,14 +50,14 @@ def figures(x: int, width: int, texts: Sequence[str], style: Style) -> list[Cell
 
 
 def standings_sheet(view: EventView, standings: Standings, live: Sequence[Racer], width: int) -> Sheet:
-    swiss, racers = view.format == "swiss", {racer.name: racer for racer in live}
-    titles = ["points", *["Buchholz"] * swiss, "home"] if view.round else []
+    buchholz, racers = FORMATS[view.format].buchholz, {racer.name: racer for racer in live}
+    titles = ["points", *["Buchholz"] * buchholz, "home"] if view.round else []
     x = 5 + min(width - 49, 33)
     after = x + 9 * len(titles) + 3
 
     def row(index: int) -> list[Cell]:
         it = standings.rows[index]
-        points, *ties = map(spell_points, [it.points, *[it.buchholz] * swiss, it.home])
+        points, *ties = map(spell_points, [it.points, *[it.buchholz] * buchholz, it.home])
         cells = _who(view, it, x - 6, ranked=standings.rounds > 0)
         if titles and it.place:
             cells += figures(x, 9, [points], BOLD) + figures(x + 9, 9, ties, FAINT)
@@ -74,7 +75,7 @@ def standings_sheet(view: EventView, standings: Standings, live: Sequence[Racer]
 
 def live_sheet(view: EventView, standings: Standings, live: Sequence[Racer], width: int) -> Sheet:
     numbers = {row.name: row.entrant for row in standings.rows}
-    duels, bar = view.format != "all-play", width - 48
+    duels, bar = FORMATS[view.format].duels, width - 48
 
     def row(index: int) -> list[Cell]:
         racer = live[index]
@@ -101,7 +102,7 @@ def cross_table(report: Report, width: int) -> Sheet:
     rows = [row for row in report.standings.rows if row.place] if report.rounds else []
     lines = {row.entrant: line for line, row in enumerate(rows, 1)}
     rounds = list(enumerate(report.rounds, 1))[-((width - 32) // _ROUND_WIDTH) :]
-    opponents = [{} if report.view.format == "all-play" else round_opponents(it) for _, it in rounds]
+    opponents = [round_opponents(it) if FORMATS[report.view.format].duels else {} for _, it in rounds]
 
     def row(index: int) -> list[Cell]:
         it = rows[index]

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Callable
 
+from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages.events import EventView, LogLine, Mark, Standings
 from thieves_protocol.text import spell_points
 from thieves_protocol.times import MINUTE, SECOND, clock_face, spell_time
@@ -10,7 +11,6 @@ from thieves_protocol.times import MINUTE, SECOND, clock_face, spell_time
 from ..canvas import ACCENT, BOLD, GOOD, WARNING, Span
 from ..words import counted, ordinal
 
-FORMATS = {"all-play": "All-play", "swiss": "Swiss", "round-robin": "Round-robin", "knockout": "Knockout"}
 ATTENDANCE = {"in": "", "expected": "not here", "withdrawn": "withdrawn", "out": "out"}
 _MOST_WINNERS_NAMED = 3
 
@@ -26,7 +26,7 @@ def invite_commands(view: EventView, invite: Callable[[bytes], str]) -> list[tup
 
 def detail(view: EventView) -> str:
     rounds = f"round {view.round} of {view.rounds}" if view.round else "check-in"
-    return f"{FORMATS[view.format]} · {'final' if view.phase == 'over' else rounds}"
+    return f"{FORMATS[view.format].title} · {'final' if view.phase == 'over' else rounds}"
 
 
 def clock(view: EventView, now: int) -> Span | None:

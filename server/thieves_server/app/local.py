@@ -13,7 +13,7 @@ import msgspec
 from msgspec.structs import replace
 
 from thieves_protocol.address import DEFAULT_PORT, Address
-from thieves_protocol.errors import Refusal, ThievesError
+from thieves_protocol.errors import Refusal, RefusalCode, ThievesError
 from thieves_protocol.local import NOTE_NAME, LocalNote, read_note
 
 from ..domain.race.facts import Setup
@@ -88,7 +88,7 @@ class _Local:
 
     async def _share(self, token: str) -> Address:
         if not hmac.compare_digest(token.encode(), self._note.token.encode()):
-            raise Refusal("not-allowed", "only this server's own user can open it to the LAN")
+            raise Refusal(RefusalCode.NOT_ALLOWED, "only this server's own user can open it to the LAN")
         host = lan_address() if self._lan_host == "0.0.0.0" else self._lan_host
         async with self._sharing:
             if not self._lan_open:

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from thieves_protocol.address import Address
-from thieves_protocol.errors import ThievesError
+from thieves_protocol.errors import RefusalCode, ThievesError
 
 from ..eventlog.runner import Kind, Runner
 from ..eventlog.scheduler import Worker
@@ -111,9 +111,9 @@ class Node:
         for session in list(self.sessions) if sanctions else ():
             sanction = sanctions.get(session.player.id) if session.signed_in and not session.closed else None
             if sanction and sanction.banned:
-                session.dismiss("banned", "you are banned from this server")
+                session.dismiss(RefusalCode.BANNED, "you are banned from this server")
             elif sanction and sanction.kicks > session.player.kicks:
-                session.dismiss("kicked", "an organiser has disconnected you")
+                session.dismiss(RefusalCode.KICKED, "an organiser has disconnected you")
 
     async def _do_chores(self) -> None:
         for second in itertools.count():

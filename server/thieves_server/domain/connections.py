@@ -6,7 +6,7 @@ connection that the same client made next, the player would be thrown out by the
 
 import hashlib
 
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 
 _CLIENT = slice(0, 6)
 _ATTEMPT = slice(6, 10)
@@ -20,4 +20,4 @@ def make_token(player: str, client: bytes, attempt: int, random: bytes) -> bytes
 def check_not_abandoned(connection: bytes, holder: bytes) -> None:
     """Raises Refusal if the holder is a later connection of the same client."""
     if connection[_CLIENT] == holder[_CLIENT] and connection[_ATTEMPT] < holder[_ATTEMPT]:
-        raise Refusal("replaced", "you have connected again since")
+        raise Refusal(RefusalCode.REPLACED, "you have connected again since")

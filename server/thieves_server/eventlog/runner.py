@@ -15,7 +15,7 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 
 from ..domain.facts import Fact
 from ..runtime import logging
@@ -71,7 +71,7 @@ class Log(Generic[S, F]):
     def state(self) -> S:
         """Raises Refusal if the log is empty."""
         if self._state is None:
-            raise Refusal("unknown", f"there is no such {self._kind.noun}, or it is no longer kept")
+            raise Refusal(RefusalCode.UNKNOWN, f"there is no such {self._kind.noun}, or it is no longer kept")
         return self._state
 
     async def begin(self, first: F) -> bool:
@@ -175,7 +175,7 @@ class Log(Generic[S, F]):
             return True
         if position or not self._outdated(write):
             await self._start_over()
-            raise Refusal("lost", f"the store no longer has all of this {self._kind.noun}")
+            raise Refusal(RefusalCode.LOST, f"the store no longer has all of this {self._kind.noun}")
         return False
 
     def _outdated(self, write: Write) -> bool:

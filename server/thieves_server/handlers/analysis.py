@@ -2,7 +2,7 @@
 
 import asyncio
 
-from thieves_protocol.errors import BadInput, Refusal
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.messages import lobby as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.race import Advice, Hint, Options
@@ -31,9 +31,9 @@ _SECONDS_A_POSITION = 1.5
 async def give_hint(node: Node, session: Session, request: Hint) -> Reply:
     race = racer_of(session).room.log.state
     if not race.practice:
-        raise Refusal("no-hints", "hints are for practice only")
+        raise Refusal(RefusalCode.NO_HINTS, "hints are for practice only")
     if race.phase != "racing":
-        raise Refusal("over" if race.closed else "not-started", "there is no game in play")
+        raise Refusal(RefusalCode.OVER if race.closed else "not-started", "there is no game in play")
     seat = race.seats[0]
     move = await node.adviser.run(hint, race.game, seat.patience.board)
     return Advice(str(move or ""), seat.step)

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages import lobby as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.text import clean_name, quoted
@@ -52,7 +52,7 @@ async def get_profile(node: Node, session: Session, request: m.GetProfile) -> Re
         check_standing(session, "watcher")
     account = await stored.fetch(node.store, stored.account(player), Account)
     if account is None:
-        raise Refusal("unknown", f"nobody on this server is called {quoted(request.name)}")
+        raise Refusal(RefusalCode.UNKNOWN, f"nobody on this server is called {quoted(request.name)}")
     career = await stored.fetch(node.store, stored.career(player), Career) or Career()
     skip = min(max(request.skip, 0), _MOST_SKIPPED)
     history = await node.store.scan(stored.history(player, public_only=not mine), _HISTORY_PAGE, skip)
@@ -74,7 +74,7 @@ async def get_replay(node: Node, session: Session, request: m.GetReplay) -> Repl
     # A node may still hold a race whose replay has just expired, so only the store can tell.
     facts = await read_facts(node.store, log.id) if race and race.closed else []
     if (race is None or (race.closed and not facts)) and (await node.store.get([stored.outcome(log.id)]))[0]:
-        raise Refusal("expired", "this server no longer keeps that race's replay")
+        raise Refusal(RefusalCode.EXPIRED, "this server no longer keeps that race's replay")
     race = race or log.state
     # An event's guest gets its races' IDs with its results, and may check every one.
     if race.seat_of(session.player.id) is None and not race.setup.event:

@@ -1,6 +1,6 @@
 """Finding, entering and following events."""
 
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import RACE_ID
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Ok, Reply
@@ -44,7 +44,7 @@ async def follow(
 async def follow_event(node: Node, session: Session, request: m.FollowEvent) -> Reply:
     log = await find_event(node, session, request.event, request.code)
     if not (request.code or _is_at(session, log) or _may_watch(node, session, log.state)):
-        raise Refusal("private", "that event is private: follow it with one of its invites")
+        raise Refusal(RefusalCode.PRIVATE, "that event is private: follow it with one of its invites")
     return await follow(node, session, log, request.seat, request.boards)
 
 
@@ -96,13 +96,15 @@ async def find_event(node: Node, session: Session, typed: str, code: bytes = b""
     if code:
         ticket = await node.accounts.look_up(code, session.peer.address)
         if not ticket.opens.startswith("event"):
-            raise Refusal("bad-invite", "that invite opens no event")
+            raise Refusal(RefusalCode.BAD_INVITE, "that invite opens no event")
         return await node.events.find(ticket.target)
     if not RACE_ID.fullmatch(id := typed.strip().lower()):
-        raise Refusal("unknown", f"{quoted(typed)} is not an event's ID")
+        raise Refusal(RefusalCode.UNKNOWN, f"{quoted(typed)} is not an event's ID")
     log, outsider = await node.events.find(id), session.player.role == "guest"
     if not log.exists or (outsider and not (_is_at(session, log) or _may_watch(node, session, log.state))):
-        raise Refusal("unknown", f"this server has no event {id}: check the ID, and give its --server")
+        raise Refusal(
+            RefusalCode.UNKNOWN, f"this server has no event {id}: check the ID, and give its --server"
+        )
     return log
 
 

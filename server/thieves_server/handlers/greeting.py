@@ -1,7 +1,7 @@
 """Meeting the server, signing in, and moderating."""
 
 from thieves_protocol import codec
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages import session as m
 from thieves_protocol.messages.base import Ok, Reply
 
@@ -19,7 +19,7 @@ async def hello(node: Node, session: Session, request: m.Hello) -> Reply:
         newer = request.version > codec.VERSION
         remedy = "is newer than the server: ask its host to upgrade" if newer else "is not one that exists"
         reason = f"your client's protocol version ({request.version}) {remedy}; it speaks {codec.VERSION}"
-        raise Refusal("version", reason)
+        raise Refusal(RefusalCode.VERSION, reason)
     session.greeted = True
     # A proof given over TLS could be passed on by an impostor, to a client that reached it without.
     if session.peer.encrypted or node.config.pinned:
@@ -36,7 +36,7 @@ async def peek(node: Node, session: Session, request: m.Peek) -> Reply:
 @handles(m.SignIn, "greeted", cost=5)
 async def sign_in(node: Node, session: Session, request: m.SignIn) -> Reply:
     if session.signed_in:
-        raise Refusal("signed-in", "this connection has signed in already")
+        raise Refusal(RefusalCode.SIGNED_IN, "this connection has signed in already")
     player = await node.accounts.sign_in(request.name, request.secret, request.code, session.peer.address)
     session.token = make_token(player.id, request.client, request.attempt, session.token)
     session.player, session.signed_in = player, True
@@ -52,7 +52,7 @@ async def ping(node: Node, session: Session, request: m.Ping) -> Reply:
 @handles(m.Share, "player")
 async def share(node: Node, session: Session, request: m.Share) -> Reply:
     if node.share is None:
-        raise Refusal("not-local", "only a local server can be opened to the LAN this way")
+        raise Refusal(RefusalCode.NOT_LOCAL, "only a local server can be opened to the LAN this way")
     return m.Shared(await node.share(request.token))
 
 

@@ -5,7 +5,7 @@ import secrets
 import time
 from functools import partial
 
-from thieves_protocol.errors import BadInput, Refusal
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.invites import make_id
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Ok, Reply
@@ -114,7 +114,7 @@ async def _own_event(node: Node, session: Session, typed: str) -> EventLog:
     log = await find_event(node, session, typed)
     if not organises(log.state, session.player):
         raise Refusal(
-            "not-allowed",
+            RefusalCode.NOT_ALLOWED,
             f"only this event's organiser can do that, and you are here as {session.player.name}",
         )
     return log
@@ -131,9 +131,9 @@ async def _check_no_show(node: Node, event: Event, name: str) -> None:
 
 async def _check_may_speak(node: Node, session: Session) -> None:
     if await access.is_muted(node.store, session.player.id):
-        raise Refusal("muted", "this server's organiser has muted you")
+        raise Refusal(RefusalCode.MUTED, "this server's organiser has muted you")
     if not node.chatter.take(session.player.id):
-        raise Refusal("chatty", "you are announcing too fast: wait a moment")
+        raise Refusal(RefusalCode.CHATTY, "you are announcing too fast: wait a moment")
 
 
 async def _free_name(node: Node, name: str) -> str:

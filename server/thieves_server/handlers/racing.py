@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from typing import Literal
 
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import RACE_ID, make_id
 from thieves_protocol.messages import race as m
 from thieves_protocol.messages.base import Ok, Reply
@@ -46,11 +46,11 @@ async def open_for(
 async def join(node: Node, session: Session, request: m.Join) -> Reply:
     ticket = await node.accounts.look_up(request.code, session.peer.address)
     if ticket.opens.endswith("watch"):
-        raise Refusal("watch-only", "that invite is for watching and takes no seat")
+        raise Refusal(RefusalCode.WATCH_ONLY, "that invite is for watching and takes no seat")
     if ticket.opens.startswith("event"):
         return await join_event(node, session, ticket, request.code)
     if ticket.opens != "race":
-        raise Refusal("bad-invite", "that invite opens no race")
+        raise Refusal(RefusalCode.BAD_INVITE, "that invite opens no race")
     check_standing(session, "player")
     log = await node.races.find(ticket.target)
     await node.races.join(log, f.Entrant(session.player.id, session.player.name))
@@ -72,14 +72,14 @@ async def watch(node: Node, session: Session, request: m.Watch) -> Reply:
         if ticket.opens.startswith("event"):
             return await follow(node, session, await node.events.find(ticket.target), boards=True)
         if ticket.opens not in ("race", "race-watch"):
-            raise Refusal("bad-invite", "that invite opens no race")
+            raise Refusal(RefusalCode.BAD_INVITE, "that invite opens no race")
         check_standing(session, "watcher")
         log = await node.rooms.latest(await node.races.find(ticket.target), None)
     else:
         check_standing(session, "watcher")
         log = await find_race(node, request.race)
         if not is_public(log.state.setup) and log.state.seat_of(session.player.id) is None:
-            raise Refusal("private", "that race is private: watch it with its watch invite")
+            raise Refusal(RefusalCode.PRIVATE, "that race is private: watch it with its watch invite")
     node.rooms.show(session, log)
     session.pursue(None)
     return Ok()
@@ -172,29 +172,29 @@ async def rematch(node: Node, session: Session, request: m.Rematch) -> Reply:
 async def say(node: Node, session: Session, request: m.Say) -> Reply:
     guest, player, text = guest_of(session), session.player, clean_chat(request.text)
     if not node.chatter.take(player.id):
-        raise Refusal("chatty", "you are chatting too fast: wait a moment")
+        raise Refusal(RefusalCode.CHATTY, "you are chatting too fast: wait a moment")
     if await access.is_muted(node.store, player.id):
-        raise Refusal("muted", "an organiser has muted you")
+        raise Refusal(RefusalCode.MUTED, "an organiser has muted you")
     await guest.room.log.submit(lambda race, _: commands.say(race, player.id, player.name, text))
     return Ok()
 
 
 async def find_race(node: Node, typed: str) -> RaceLog:
     if not RACE_ID.fullmatch(id := typed.strip().lower()):
-        raise Refusal("unknown", f"{quoted(typed)} is not a race's ID")
+        raise Refusal(RefusalCode.UNKNOWN, f"{quoted(typed)} is not a race's ID")
     return await node.races.find(id)
 
 
 def guest_of(session: Session) -> Guest:
     if not isinstance(session.visit, Guest):
-        raise Refusal("no-race", "you are not at a race")
+        raise Refusal(RefusalCode.NO_RACE, "you are not at a race")
     return session.visit
 
 
 def racer_of(session: Session) -> Guest:
     guest = guest_of(session)
     if guest.seat is None:
-        raise Refusal("no-seat", "you are watching this race, and have no seat in it")
+        raise Refusal(RefusalCode.NO_SEAT, "you are watching this race, and have no seat in it")
     return guest
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.session import Role
 
@@ -45,8 +45,14 @@ def check_standing(session: Session, needs: Standing) -> None:
     if _RANKS[has] >= _RANKS[needs]:
         return
     if not session.signed_in:
-        raise Refusal("sign-in", "send `sign_in` first" if session.greeted else "send `hello` first")
+        raise Refusal(
+            RefusalCode.SIGN_IN, "send `sign_in` first" if session.greeted else "send `hello` first"
+        )
     if needs == "organiser":
-        raise Refusal("not-allowed", "only the holder of this server's organiser invite can do that")
+        raise Refusal(
+            RefusalCode.NOT_ALLOWED, "only the holder of this server's organiser invite can do that"
+        )
     limit = "to watch" if has == "watcher" else "into one event"
-    raise Refusal("not-allowed", f"your invite only lets you {limit}: ask for the server's player invite")
+    raise Refusal(
+        RefusalCode.NOT_ALLOWED, f"your invite only lets you {limit}: ask for the server's player invite"
+    )

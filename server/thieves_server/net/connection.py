@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from thieves_protocol import codec
-from thieves_protocol.errors import BadInput, Refusal, ThievesError
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode, ThievesError
 from thieves_protocol.messages.base import Refused, Request
 
 from ..app.node import Node
@@ -85,9 +85,11 @@ class Connection:
             return None
         handler = HANDLERS[type(request)]
         if not self._spend(handler.cost + len(frame) // _BYTES_A_MESSAGE):
-            self._refuse(request.id, "too-fast", f"slow down: at most {self._node.config.max_rate} a second")
+            self._refuse(
+                request.id, RefusalCode.TOO_FAST, f"slow down: at most {self._node.config.max_rate} a second"
+            )
         elif handler.slow and self._slow >= _MOST_SLOW_AT_ONCE:
-            self._refuse(request.id, "busy", "the server is still working on what you asked before")
+            self._refuse(request.id, RefusalCode.BUSY, "the server is still working on what you asked before")
         else:
             return request
         return None
@@ -97,7 +99,7 @@ class Connection:
         if left < -self._burst:
             self._count_cut("flooding")
             self.socket.hang_up(_POLICY_VIOLATION)
-            self.session.dismiss("too-fast", "you sent too many messages")
+            self.session.dismiss(RefusalCode.TOO_FAST, "you sent too many messages")
         return left >= 0
 
     async def _answer_slowly(self, handler: Handler, request: Request) -> None:
@@ -118,13 +120,13 @@ class Connection:
         except Refusal as refusal:
             self._refuse(request.id, refusal.code, refusal.reason)
         except Unavailable as error:
-            self._refuse(request.id, "unavailable", waiting_reason(self._node, str(error)))
+            self._refuse(request.id, RefusalCode.UNAVAILABLE, waiting_reason(self._node, str(error)))
         except ThievesError as error:
-            self._refuse(request.id, "bad-input", str(error))
+            self._refuse(request.id, RefusalCode.BAD_INPUT, str(error))
         except Exception as error:
             logging.bug(error, request=type(request).__name__)
             self._node.counts["bugs"] += 1
-            self._refuse(request.id, "bug", "the server failed at that; its log has the details")
+            self._refuse(request.id, RefusalCode.BUG, "the server failed at that; its log has the details")
 
     def _refuse(self, id: int, code: str, reason: str) -> None:
         self._node.counts["refusals"] += 1

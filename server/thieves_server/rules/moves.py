@@ -1,7 +1,7 @@
 """Playing a move, or saying why it cannot be played."""
 
 from thieves_protocol.cards import NAMES, rank_of, suit_of
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.notation import HOME, STOCK, WASTE, Move
 
 from .board import Board
@@ -10,7 +10,7 @@ from .games import Game
 
 class IllegalMove(Refusal):
     def __init__(self, reason: str) -> None:
-        super().__init__("illegal", reason)
+        super().__init__(RefusalCode.ILLEGAL, reason)
 
 
 def play(game: Game, board: Board, move: Move) -> Board:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
 from typing import TypeVar, TypeVarTuple
 
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -28,7 +28,7 @@ class Thinker:
     async def run(self, work: Callable[[*Args], T], *arguments: *Args) -> T:
         """Raises Refusal with the code `busy` if the queue is full or the process has died."""
         if self._waiting >= self._most_waiting:
-            raise Refusal("busy", "the server has too much to work out: try again in a minute")
+            raise Refusal(RefusalCode.BUSY, "the server has too much to work out: try again in a minute")
         if self._process is None:
             from concurrent.futures import ProcessPoolExecutor
 
@@ -42,7 +42,7 @@ class Thinker:
         except BrokenExecutor:
             if self._process is process:
                 self._process = None
-            raise Refusal("busy", "the server's solver stopped: try again") from None
+            raise Refusal(RefusalCode.BUSY, "the server's solver stopped: try again") from None
         finally:
             self._waiting -= 1
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.notation import Move
 
 from ..rules.board import Board
@@ -28,7 +28,7 @@ def require_solver(game: Game) -> None:
     if game.name not in SOLVABLE:
         *others, last = (known.title for name, known in GAMES.items() if name in SOLVABLE)
         raise Refusal(
-            "no-solver", f"{game.title} has no solver: only {', '.join(others)} and {last} have one"
+            RefusalCode.NO_SOLVER, f"{game.title} has no solver: only {', '.join(others)} and {last} have one"
         )
 
 

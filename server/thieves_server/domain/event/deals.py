@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 
 from ..race import commands, ranking
 from ..race import facts as race_facts
@@ -73,7 +73,9 @@ def check_no_show(game: Game, race: Race, entrant: Entrant) -> None:
     """Raises Refusal if the entrant is in the middle of a game, which calling them absent would wipe out."""
     for seat, (_, number) in zip(race.seats, game.dealt.seats, strict=True):
         if number == entrant.number and seat.step and not seat.ended:
-            raise Refusal("playing", f"{entrant.name} has moved in this deal: withdraw them instead")
+            raise Refusal(
+                RefusalCode.PLAYING, f"{entrant.name} has moved in this deal: withdraw them instead"
+            )
 
 
 def _identity(event: Event, entrant: Entrant) -> str:

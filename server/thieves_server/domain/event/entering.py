@@ -5,7 +5,7 @@ All raise Refusal.
 
 from collections.abc import Sequence
 
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.text import name_key, quoted
 
 from ..connections import check_not_abandoned
@@ -22,7 +22,9 @@ def join(event: Event, entry: f.Entry, code: bytes, by: f.Stamp) -> f.EventFact 
     if code == event.plan.join:
         theirs = mine or event.entrant_named(entry.name)
     elif (theirs := next((entrant for entrant in event.entrants if entrant.code == code), None)) is None:
-        raise Refusal("bad-invite", "that invite has been replaced: ask the organiser for the new one")
+        raise Refusal(
+            RefusalCode.BAD_INVITE, "that invite has been replaced: ask the organiser for the new one"
+        )
     if theirs is None:
         _check_room(event, 1)
         return f.Entered(noted, (entry,), checked_in=True)
@@ -30,10 +32,12 @@ def join(event: Event, entry: f.Entry, code: bytes, by: f.Stamp) -> f.EventFact 
         arriving = mine.attendance == "expected" and _may_return(event, mine)
         return f.CheckedIn(noted, mine.number) if arriving else None
     if mine:
-        raise Refusal("entered", f"that invite is {theirs.name}'s, and you are entered as {mine.name}")
+        raise Refusal(
+            RefusalCode.ENTERED, f"that invite is {theirs.name}'s, and you are entered as {mine.name}"
+        )
     if theirs.player and not (theirs.offered and code == theirs.code):
         reason = f"{theirs.name} is playing from another terminal: ask the organiser to move the seat here"
-        raise Refusal("replaced", reason)
+        raise Refusal(RefusalCode.REPLACED, reason)
     return f.Claimed(by if theirs.player else None, theirs.number, entry.player)
 
 
@@ -47,19 +51,19 @@ def come(event: Event, player: str, connection: bytes) -> f.Came | None:
 def withdraw(event: Event, player: str, withdrawn: bool, by: f.Stamp) -> f.EventFact | None:
     mine = event.entrant_of(player)
     if mine is None:
-        raise Refusal("not-entered", "you are not entered in this event")
+        raise Refusal(RefusalCode.NOT_ENTERED, "you are not entered in this event")
     check_not_over(event)
     if withdrawn:
         return None if mine.attendance == "withdrawn" else f.Withdrew(by, mine.number, "own wish")
     if mine.barred or (mine.withdrawals >= MOST_WITHDRAWALS and mine.attendance != "in"):
-        raise Refusal("not-allowed", "only the organiser can put you back in now")
+        raise Refusal(RefusalCode.NOT_ALLOWED, "only the organiser can put you back in now")
     return check_in(event, mine, by)
 
 
 def check_in(event: Event, entrant: Entrant, by: f.Stamp) -> f.CheckedIn | None:
     check_not_over(event)
     if not _may_return(event, entrant):
-        raise Refusal("out", f"{entrant.name} is no longer in the bracket")
+        raise Refusal(RefusalCode.OUT, f"{entrant.name} is no longer in the bracket")
     return None if entrant.attendance == "in" else f.CheckedIn(by, entrant.number)
 
 
@@ -95,19 +99,19 @@ def offer_seat(event: Event, name: str, code: bytes, by: f.Stamp) -> f.SeatOffer
     check_not_over(event)
     entrant = named(event, name)
     if entrant.bot:
-        raise Refusal("bot", "a bot's seat cannot be moved")
+        raise Refusal(RefusalCode.BOT, "a bot's seat cannot be moved")
     return f.SeatOffered(by, entrant.number, code)
 
 
 def named(event: Event, name: str) -> Entrant:
     if entrant := event.entrant_named(name):
         return entrant
-    raise Refusal("unknown", f"nobody in this event is called {quoted(name)}")
+    raise Refusal(RefusalCode.UNKNOWN, f"nobody in this event is called {quoted(name)}")
 
 
 def check_not_over(event: Event) -> None:
     if event.finished:
-        raise Refusal("over", "this event is over")
+        raise Refusal(RefusalCode.OVER, "this event is over")
 
 
 def _bot(level: str, number: int) -> f.Entry:
@@ -123,8 +127,8 @@ def _may_return(event: Event, entrant: Entrant) -> bool:
 def _check_room(event: Event, newcomers: int) -> None:
     check_not_over(event)
     if event.plan.format == "knockout" and event.rounds:
-        raise Refusal("started", "a knockout takes no entries once its bracket is drawn")
+        raise Refusal(RefusalCode.STARTED, "a knockout takes no entries once its bracket is drawn")
     size = event.plan.options.players
     if (room := size - len(event.entrants)) < newcomers:
         left = f"has room for only {room} more" if room else "is full"
-        raise Refusal("full", f"this event {left}: it takes {size} entrants")
+        raise Refusal(RefusalCode.FULL, f"this event {left}: it takes {size} entrants")

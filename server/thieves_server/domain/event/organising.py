@@ -7,7 +7,7 @@ import re
 
 from msgspec.structs import replace
 
-from thieves_protocol.errors import BadInput, Refusal
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.messages.events import MOST_ENTRANTS, Format, Organise, Outcome
 from thieves_protocol.messages.race import Options
 from thieves_protocol.text import MAX_CHAT, clean_name, quoted
@@ -52,20 +52,20 @@ def may_start(event: Event, number: int) -> bool:
         return False
     entering.check_not_over(event)
     if event.phase == "playing":
-        raise Refusal("playing", f"round {started} is still being played")
+        raise Refusal(RefusalCode.PLAYING, f"round {started} is still being played")
     if event.paused:
-        raise Refusal("paused", "the event is paused: resume it first")
+        raise Refusal(RefusalCode.PAUSED, "the event is paused: resume it first")
     if number not in (0, started + 1):
-        raise Refusal("stale", f"the next round is round {started + 1}")
+        raise Refusal(RefusalCode.STALE, f"the next round is round {started + 1}")
     if started and started >= planned_rounds(event):
-        raise Refusal("no-pairing", "no round is left to play: finish the event")
+        raise Refusal(RefusalCode.NO_PAIRING, "no round is left to play: finish the event")
     return True
 
 
 def act(event: Event, request: Organise, by: f.Stamp) -> f.EventFact | None:
     """Any action but `start`, which needs pairings."""
     if len(event.log) >= MOST_LOG_LINES and request.action not in ("resume", "finish"):
-        raise Refusal("too-many", f"an event's log holds at most {MOST_LOG_LINES:,} lines")
+        raise Refusal(RefusalCode.TOO_MANY, f"an event's log holds at most {MOST_LOG_LINES:,} lines")
     match request.action:
         case "pause" | "resume":
             entering.check_not_over(event)
@@ -99,16 +99,18 @@ def _void(event: Event, race: str, reason: str, by: f.Stamp) -> f.Voided | None:
     if any(game.voided and game.dealt.race == race for round in event.rounds for game in round.games):
         return None
     if event.game is None:
-        raise Refusal("no-deal", "there is no deal to void")
+        raise Refusal(RefusalCode.NO_DEAL, "there is no deal to void")
     if race != event.game.dealt.race:
-        raise Refusal("stale", "only the latest deal can be voided: correct an earlier result instead")
+        raise Refusal(
+            RefusalCode.STALE, "only the latest deal can be voided: correct an earlier result instead"
+        )
     return f.Voided(by, reason)
 
 
 def _finish(event: Event, by: f.Stamp) -> f.Finished | None:
     game = event.game_in_play
     if game and not game.voided:
-        raise Refusal("playing", "a deal is still being played: wait for it, or pause and void it")
+        raise Refusal(RefusalCode.PLAYING, "a deal is still being played: wait for it, or pause and void it")
     return None if event.finished else f.Finished(by)
 
 
@@ -116,13 +118,15 @@ def _correct(event: Event, request: Organise, by: f.Stamp) -> f.Corrected | None
     entrant, over = entering.named(event, request.name), len(event.closed_rounds)
     number, reason = request.round or over, _reason(request)
     if not 1 <= number <= over:
-        raise Refusal("playing", f"round {max(number, 1)} is not over, so it has no result to correct")
+        raise Refusal(
+            RefusalCode.PLAYING, f"round {max(number, 1)} is not over, so it has no result to correct"
+        )
     if event.plan.format == "knockout" and number < len(event.rounds):
-        raise Refusal("too-late", f"the bracket has moved on from round {number}")
+        raise Refusal(RefusalCode.TOO_LATE, f"the bracket has moved on from round {number}")
     round = event.rounds[number - 1]
     table = next((table.players for table in round.tables if entrant.number in table.players), None)
     if table is None:
-        raise Refusal("no-table", f"{entrant.name} had no table in round {number}")
+        raise Refusal(RefusalCode.NO_TABLE, f"{entrant.name} had no table in round {number}")
     marks = tuple(
         replace(round.mark(player), outcome=outcome or round.mark(player).outcome, halves=halves)
         for player, outcome, halves in _results(event, entrant, table, request.result.strip().lower())

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import combinations
 
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 
 from . import facts as f
 from .standings import seeding, standings
@@ -37,7 +37,7 @@ def draw(event: Event) -> Tables | list[Contender]:
     if len(players) < 2:
         who = f"only {event.entrants[players[0]].name} is" if players else "nobody is"
         where = "left to play" if event.rounds else "checked in"
-        raise Refusal("too-few", f"no round can start: {who} {where}, and a round needs two")
+        raise Refusal(RefusalCode.TOO_FEW, f"no round can start: {who} {where}, and a round needs two")
     match event.plan.format:
         case "all-play":
             return (f.Table(tuple(players)),)
@@ -53,7 +53,9 @@ def swiss_tables(event: Event, pairs: list[tuple[int, ...]] | None) -> Tables:
     """What `pair_swiss` gave. Raises Refusal."""
     if pairs is None:
         number = len(event.rounds) + 1
-        raise Refusal("no-pairing", f"no pairing exists for round {number} in which no pair meets again")
+        raise Refusal(
+            RefusalCode.NO_PAIRING, f"no pairing exists for round {number} in which no pair meets again"
+        )
     return tuple(map(f.Table, pairs))
 
 

@@ -5,7 +5,7 @@ All raise Refusal, or BadInput for a move that cannot be read.
 
 from typing import Literal
 
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 
 from ...rules.offers import offers
 from ...rules.patience import advance, resolve
@@ -19,14 +19,14 @@ MOST_MOVES = 20_000
 
 def join(race: Race, entrant: f.Entrant) -> f.Joined | None:
     if race.cancelled:
-        raise Refusal("cancelled", f"this race was cancelled: {race.cancelled.reason}")
+        raise Refusal(RefusalCode.CANCELLED, f"this race was cancelled: {race.cancelled.reason}")
     if race.seat_of(entrant.player) is not None:
         return None
     if race.closed:
-        raise Refusal("over", "this race is over, so its invite has expired")
+        raise Refusal(RefusalCode.OVER, "this race is over, so its invite has expired")
     if len(race.seats) >= race.size:
         started = "" if race.phase == "waiting" else " and has started"
-        raise Refusal("full", f"this race is full{started}: all {race.size} seats are taken")
+        raise Refusal(RefusalCode.FULL, f"this race is full{started}: all {race.size} seats are taken")
     return f.Joined(entrant)
 
 
@@ -51,7 +51,7 @@ def ready(race: Race, player: str, is_ready: bool) -> f.Readied | None:
     _check_not_cancelled(race)
     if race.phase != "waiting":
         if not is_ready:
-            raise Refusal("started", "the race has started")
+            raise Refusal(RefusalCode.STARTED, "the race has started")
         return None
     seat = race.seats[index]
     return None if seat.ended or (seat.status == "ready") == is_ready else f.Readied(index, is_ready)
@@ -69,14 +69,14 @@ def close_seats(race: Race, player: str) -> f.SeatsClosed | None:
     if len(race.seats) == race.size:
         return None
     if len(race.seats) < 2:
-        raise Refusal("alone", "a race needs a rival: send someone the invite")
+        raise Refusal(RefusalCode.ALONE, "a race needs a rival: send someone the invite")
     return f.SeatsClosed()
 
 
 def cancel(race: Race, player: str) -> f.Cancelled | None:
     index = _check_opener(race, player)
     if race.phase == "over":
-        raise Refusal("over", "the race is over")
+        raise Refusal(RefusalCode.OVER, "the race is over")
     return None if race.closed else f.Cancelled(f"{race.seats[index].who.name} called it off")
 
 
@@ -84,9 +84,11 @@ def play(race: Race, index: int, intent: str, step: int, auto: bool, now: int) -
     seat = race.seats[index]
     _check_racing(race, index, now)
     if step != seat.step:
-        raise Refusal("stale", "the board changed before this move was played")
+        raise Refusal(RefusalCode.STALE, "the board changed before this move was played")
     if step >= MOST_MOVES:
-        raise Refusal("too-many", f"a game has at most {MOST_MOVES:,} moves, undos included: say done")
+        raise Refusal(
+            RefusalCode.TOO_MANY, f"a game has at most {MOST_MOVES:,} moves, undos included: say done"
+        )
     played = resolve(race.game, seat.patience, intent, auto)
     # While the stock holds two cards, one move can neither win nor leave nothing to play.
     if len(seat.patience.board.stock) < 2:
@@ -108,7 +110,9 @@ def hurry(race: Race, player: str) -> f.Hurried | None:
     if race.closed or race.hurried:
         return None
     if race.setup.event or not all(seat.ended or seat.who.bot for seat in race.seats):
-        raise Refusal("not-over", "bots can be hurried only outside events, once every person has ended")
+        raise Refusal(
+            RefusalCode.NOT_OVER, "bots can be hurried only outside events, once every person has ended"
+        )
     return f.Hurried()
 
 
@@ -119,7 +123,7 @@ def pause(race: Race, paused: bool) -> f.Paused | None:
 
 def say(race: Race, player: str, name: str, text: str) -> f.Said:
     if race.archived or race.chat_count >= MOST_CHAT_LINES:
-        raise Refusal("chat-closed", "this race's chat is closed")
+        raise Refusal(RefusalCode.CHAT_CLOSED, "this race's chat is closed")
     index = race.seat_of(player)
     if index is None:
         return f.Said(name, text, "watchers")
@@ -131,12 +135,12 @@ def say(race: Race, player: str, name: str, text: str) -> f.Said:
 def ask_rematch(race: Race, player: str, rematch: str) -> f.RematchAsked | None:
     index = _seat(race, player)
     if race.setup.event:
-        raise Refusal("no-rematch", "an event's rounds have no rematch")
+        raise Refusal(RefusalCode.NO_REMATCH, "an event's rounds have no rematch")
     _check_not_cancelled(race)
     if race.phase != "over":
-        raise Refusal("not-over", "a rematch has to wait until the race is over")
+        raise Refusal(RefusalCode.NOT_OVER, "a rematch has to wait until the race is over")
     if race.archived:
-        raise Refusal("too-late", "it is too late for a rematch: open a new race")
+        raise Refusal(RefusalCode.TOO_LATE, "it is too late for a rematch: open a new race")
     return None if race.seats[index].rematch else f.RematchAsked(index, rematch)
 
 
@@ -146,38 +150,38 @@ def held_seat(race: Race, player: str, connection: bytes, likely: int | None = N
         return likely
     index = _seat(race, player)
     if race.seats[index].connection != connection and not race.closed:
-        raise Refusal("replaced", "your seat has moved to another terminal")
+        raise Refusal(RefusalCode.REPLACED, "your seat has moved to another terminal")
     return index
 
 
 def _seat(race: Race, player: str) -> int:
     index = race.seat_of(player)
     if index is None:
-        raise Refusal("no-seat", "you have no seat in this race")
+        raise Refusal(RefusalCode.NO_SEAT, "you have no seat in this race")
     return index
 
 
 def _check_opener(race: Race, player: str) -> int:
     index = _seat(race, player)
     if not is_opener(race, index):
-        raise Refusal("not-opener", "only the player who opened a race can do that")
+        raise Refusal(RefusalCode.NOT_OPENER, "only the player who opened a race can do that")
     return index
 
 
 def _check_not_cancelled(race: Race) -> None:
     if race.cancelled:
-        raise Refusal("cancelled", f"the race was cancelled: {race.cancelled.reason}")
+        raise Refusal(RefusalCode.CANCELLED, f"the race was cancelled: {race.cancelled.reason}")
 
 
 def _check_racing(race: Race, index: int, now: int) -> None:
     if race.phase != "racing":
         _check_not_cancelled(race)
         if race.phase == "over":
-            raise Refusal("over", "the race is over")
+            raise Refusal(RefusalCode.OVER, "the race is over")
         if race.phase == "paused":
-            raise Refusal("paused", "the race is paused")
-        raise Refusal("not-started", "the race has not started")
+            raise Refusal(RefusalCode.PAUSED, "the race is paused")
+        raise Refusal(RefusalCode.NOT_STARTED, "the race has not started")
     if race.seats[index].status != "racing":
-        raise Refusal("ended", "your game has ended")
+        raise Refusal(RefusalCode.ENDED, "your game has ended")
     if 0 < race.ends_at <= now:
-        raise Refusal("over", "time is up")
+        raise Refusal(RefusalCode.OVER, "time is up")

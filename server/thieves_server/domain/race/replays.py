@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from thieves_protocol.errors import BadInput, Refusal, ThievesError
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode, ThievesError
 from thieves_protocol.messages.lobby import Boards
 from thieves_protocol.notation import Move, parse_move
 from thieves_protocol.records import RECORD_FORMAT, Record
@@ -26,7 +26,7 @@ def records(race: Race, log: Iterable[tuple[int, f.RaceFact]]) -> list[Record]:
         reason = (
             "a cancelled race has no replay" if race.cancelled else "the deal is secret until the race ends"
         )
-        raise Refusal("no-replay", reason)
+        raise Refusal(RefusalCode.NO_REPLAY, reason)
     deal = Record(
         format=RECORD_FORMAT,
         game=race.game.name,

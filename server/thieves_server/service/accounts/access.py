@@ -7,7 +7,7 @@ import secrets
 
 from msgspec.structs import replace
 
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import CODE_BYTES
 from thieves_protocol.messages.session import Moderation, Role
 from thieves_protocol.text import clean_name, quoted
@@ -57,7 +57,7 @@ async def moderate(store: Store, action: Moderation, name: str) -> str:
     player = stored.player_id(clean_name(name))
     account = await stored.fetch(store, stored.account(player), Account)
     if account is None:
-        raise Refusal("unknown", f"nobody on this server is called {quoted(name)}")
+        raise Refusal(RefusalCode.UNKNOWN, f"nobody on this server is called {quoted(name)}")
     while True:
         (before,) = await store.get([stored.SANCTIONS])
         everyone = stored.decode(before, dict[str, Sanction]) if before else {}

@@ -5,7 +5,7 @@ import time
 
 from msgspec.structs import replace
 
-from thieves_protocol.errors import BadInput, Refusal
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.messages.session import Code, Role
 from thieves_protocol.text import clean_name, name_key, quoted
 from thieves_protocol.times import MINUTE, SECOND
@@ -37,9 +37,11 @@ class Accounts:
         ticket = await stored.fetch(self._store, stored.code(code), Ticket)
         if ticket is None:
             self.guesses.take(address)
-            raise Refusal("bad-invite", "this server does not know that invite: it is wrong, used or expired")
+            raise Refusal(
+                RefusalCode.BAD_INVITE, "this server does not know that invite: it is wrong, used or expired"
+            )
         if 0 < ticket.expires <= time.time():
-            raise Refusal("bad-invite", "that invite has expired")
+            raise Refusal(RefusalCode.BAD_INVITE, "that invite has expired")
         return ticket
 
     async def sign_in(self, typed_name: str, secret: bytes, code: bytes, address: str) -> Player:
@@ -62,14 +64,15 @@ class Accounts:
             account = await self._admit(mine or Account(name, proof), ticket, code)
             # Before anything about the name, which would tell an outsider who plays here.
             if self._private and account.role is None:
-                raise Refusal("private", "this server is private: join with its invite first")
+                raise Refusal(RefusalCode.PRIVATE, "this server is private: join with its invite first")
             if old and not mine:
                 raise Refusal(
-                    "name-taken", f"the name {quoted(name)} is taken here: choose another with --name"
+                    RefusalCode.NAME_TAKEN,
+                    f"the name {quoted(name)} is taken here: choose another with --name",
                 )
             sanction = stored.decode(sanctioned, dict[str, Sanction]).get(player) if sanctioned else None
             if sanction and sanction.banned:
-                raise Refusal("banned", "you are banned from this server")
+                raise Refusal(RefusalCode.BANNED, "you are banned from this server")
             put[key] = stored.encode(account)
             if put == {key: before} or await self._store.commit(expect, put):
                 role = account.role if self._private or account.role == "organiser" else None
@@ -105,7 +108,7 @@ class Accounts:
 
     def _check_guessing(self, address: str) -> None:
         if not self.guesses.has(address):
-            raise Refusal("too-fast", "too many wrong invites from this address: wait a minute")
+            raise Refusal(RefusalCode.TOO_FAST, "too many wrong invites from this address: wait a minute")
 
 
 def check_name(typed: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from thieves_protocol.errors import Refusal, ThievesError
+from thieves_protocol.errors import Refusal, RefusalCode, ThievesError
 from thieves_protocol.messages.events import Pass
 from thieves_protocol.text import name_key
 from thieves_protocol.times import HOUR
@@ -49,7 +49,9 @@ class Registry:
         """Raises Refusal if its organiser has too many that are unfinished."""
         prefix = stored.live_event(plan.organiser)
         if len(await self._store.scan(prefix, self._most_open)) >= self._most_open:
-            raise Refusal("too-many", f"you have {self._most_open} unfinished events: finish one first")
+            raise Refusal(
+                RefusalCode.TOO_MANY, f"you have {self._most_open} unfinished events: finish one first"
+            )
         # The records come first, so that no event exists that its people cannot find.
         records = {
             stored.live_event(plan.organiser, plan.id): stored.encode(plan.options.public),

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from thieves_protocol import codec
+from thieves_protocol.errors import RefusalCode
 from thieves_protocol.messages.events import EventView, LiveScores
 from thieves_protocol.messages.session import Notice
 
@@ -156,7 +157,7 @@ class Hall:
         """Send a follower whatever it lacks. Returns whether there was anything."""
         session, bulletin = follower.session, self._current()
         if follower.seat and self._replaced(follower):
-            session.dismiss("replaced", "your seat has moved to another terminal")
+            session.dismiss(RefusalCode.REPLACED, "your seat has moved to another terminal")
             return False
         event, me = bulletin.event, bulletin.rows.get(session.player.id)
         view = views.personal(bulletin.view, event, me, organises(event, session.player))

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.race import RaceView
 from thieves_protocol.messages.session import Notice
 from thieves_protocol.times import MINUTE
@@ -208,7 +208,7 @@ class Room:
             seat = race.seat_of(session.player.id)
             if seat is None:
                 if race.began:
-                    session.dismiss("replaced", "your seat has moved to another terminal")
+                    session.dismiss(RefusalCode.REPLACED, "your seat has moved to another terminal")
                 session.go_to(None)
             else:
                 guest.seat, self._holders[seat] = seat, guest
@@ -219,7 +219,7 @@ class Room:
         assert index is not None
         seat = race.seats[index]
         if seat.connection != session.token and not race.closed:
-            session.dismiss("replaced", "your seat has moved to another terminal")
+            session.dismiss(RefusalCode.REPLACED, "your seat has moved to another terminal")
             return
         if (view := views.race_view(race, index)) != guest.view:
             session.send(view)
@@ -288,4 +288,4 @@ class Room:
 
 def check_may_watch(race: Race, player: str) -> None:
     if race.still_has(player):
-        raise Refusal("own-race", "you cannot watch a race that you are still in")
+        raise Refusal(RefusalCode.OWN_RACE, "you cannot watch a race that you are still in")

@@ -7,6 +7,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from thieves_protocol.errors import RefusalCode
 from thieves_protocol.messages.lobby import Queued
 from thieves_protocol.messages.race import Options
 from thieves_protocol.times import MINUTE, SECOND
@@ -86,7 +87,7 @@ class Matchmaker:
     def enqueue(self, seeker: _Seeker) -> None:
         player = seeker.ticket.player
         if (old := self._waiting.get(player)) and old is not seeker:
-            old.session.dismiss("replaced", "you have joined the queue from another terminal")
+            old.session.dismiss(RefusalCode.REPLACED, "you have joined the queue from another terminal")
         seeker.session.go_to(None)
         self._waiting[player] = seeker
         # Whatever ticket the player had before may be for another game.

@@ -6,7 +6,7 @@ import time
 import msgspec
 from msgspec.structs import replace
 
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.race import Options
 from thieves_protocol.shuffle import SEED_BYTES
 from thieves_protocol.times import HOUR
@@ -119,8 +119,10 @@ class Races:
         if len(races) < most or sum([await self._counts(player, race) for race in races]) < most:
             return
         if kind == "practice":
-            raise Refusal("too-many", f"you have {most} unfinished practice games: resume one and end it")
-        raise Refusal("too-many", f"you have {most} races open: finish or cancel one first")
+            raise Refusal(
+                RefusalCode.TOO_MANY, f"you have {most} unfinished practice games: resume one and end it"
+            )
+        raise Refusal(RefusalCode.TOO_MANY, f"you have {most} races open: finish or cancel one first")
 
     async def _counts(self, player: str, race: str) -> bool:
         """Whether a seat's record stands for a real seat. A crash can leave the record without the fact."""

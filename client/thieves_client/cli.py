@@ -4,7 +4,7 @@ import click
 
 from thieves_protocol.commands import run_command
 
-from .commands import alone, organising, players, racing
+from .commands import menu, organising, profiles, racing, replay, solo
 
 
 class _MenuByDefault(click.Group):
@@ -19,8 +19,9 @@ def thieves() -> None:
     """Head-to-head Forty Thieves solitaire. With no command, shows the menu."""
 
 
-for command in (*racing.COMMANDS, *alone.COMMANDS, *players.COMMANDS, *organising.COMMANDS):
-    thieves.add_command(command)
+for module in (menu, racing, solo, replay, profiles, organising):
+    for command in module.COMMANDS:
+        thieves.add_command(command)
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ import contextlib
 import random
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, TypeVar
@@ -23,10 +23,10 @@ from thieves_protocol.messages.race import Done, Forfeit, Join, Leave, OpenRace,
 from thieves_protocol.messages.session import Invitation, Ping, Pong, Share, Shared, Welcome
 from thieves_protocol.text import plain
 
-from .dial import PASSING, Line, Unreachable
-from .entry import Entry
-from .home import data_folder
-from .state import Link, State
+from .connection.connector import Connector
+from .connection.dial import RETRYABLE, Connection, Unreachable
+from .files.folders import data_folder
+from .model.state import Link, State
 
 R = TypeVar("R", bound=Reply)
 T = TypeVar("T")
@@ -40,10 +40,11 @@ _PING_AFTER_SILENCE = 1.0
 _PING_AT_LEAST_EVERY = 5.0
 _WARN_AFTER_SILENCE = 2.3
 _REDIAL_AFTER_SILENCE = 7.0
+_TOO_FAST_PAUSE = 0.5
 
 
 @dataclass
-class _Asked:
+class _Unanswered:
     request: Request
     answer: asyncio.Future[Reply]
     sent_at: float | None = None
@@ -69,9 +70,9 @@ class Client:
     ) -> None:
         self.state = State()
         self.error: ThievesError | None = None  # why the link is closed for good
-        self._entry = Entry(home or data_folder(), server, invite, name, any_name)
+        self._connector = Connector(home or data_folder(), server, invite, name, any_name)
         self._listeners: list[Listener] = []
-        self._asked: dict[int, _Asked] = {}
+        self._unanswered: dict[int, _Unanswered] = {}
         self._last_id = _PING_ID
         self._outbox: asyncio.Queue[bytes] | None = None
         self._following: Request | None = None
@@ -89,12 +90,12 @@ class Client:
 
     async def connect(self) -> None:
         """Raises ThievesError. Only this first attempt can fail for an unreachable server."""
-        line, self.welcome = await self._entry.enter(_FIRST_DIAL_SECONDS)
+        connection, self.welcome = await self._connector.connect(_FIRST_DIAL_SECONDS)
         self._set_clock(self.welcome.now)
         self._set_link("ok")
-        self._task = asyncio.create_task(self._stay_connected(line))
+        self._task = asyncio.create_task(self._stay_connected(connection))
         # A task that is cancelled before its first step runs none of its own clean-up.
-        self._task.add_done_callback(lambda _: line.socket.transport.abort())
+        self._task.add_done_callback(lambda _: connection.socket.transport.abort())
 
     async def close(self, reason: ThievesError | None = None) -> None:
         """Hang up. A seat is kept, and its clock runs on."""
@@ -106,25 +107,25 @@ class Client:
     @property
     def invitation(self) -> Invitation | None:
         """What the invite that this client came with opens."""
-        return self._entry.invitation
+        return self._connector.invitation
 
     @property
     def is_local(self) -> bool:
-        return self._entry.is_local
+        return self._connector.is_local
 
     @property
     def server(self) -> str | None:
         """The server as `--server` would name it; None for my local one."""
-        return self._entry.place
+        return self._connector.place
 
     @property
     def name(self) -> str | None:
         """If `connect` was refused for the name, set another and connect again."""
-        return self._entry.name
+        return self._connector.name
 
     @name.setter
     def name(self, name: str) -> None:
-        self._entry.name = name
+        self._connector.name = name
 
     def now(self) -> int:
         """The server's clock, in milliseconds. It stands still while the server waits for its store."""
@@ -163,15 +164,15 @@ class Client:
     def send(self, request: Request) -> asyncio.Future[Reply]:
         """Send now, or once the link is back. The future gives the answer, or raises Refusal."""
         answer: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
-        # Nobody has to wait for an answer: listeners hear of refusals too.
+        # Reading the exception stops asyncio from warning about a refusal that nobody awaits.
         answer.add_done_callback(lambda done: done.cancelled() or done.exception())
-        asked = _Asked(structs.replace(request, id=self._new_id()), answer)
+        asked = _Unanswered(structs.replace(request, id=self._new_id()), answer)
         if self.error:
             answer.set_exception(self.error)
         elif len(codec.encode(asked.request)) > codec.MAX_REQUEST_BYTES:
             answer.set_exception(Refusal("too-long", "that is too long to send to a server"))
         else:
-            self._asked[asked.request.id] = asked
+            self._unanswered[asked.request.id] = asked
             self._transmit(asked)
         return answer
 
@@ -181,6 +182,16 @@ class Client:
         if not isinstance(answer, kind):
             raise ThievesError("the server gave an answer of the wrong kind")
         return answer
+
+    async def patiently(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        """Try again for as long as the server says only that requests come too fast."""
+        while True:
+            try:
+                return await attempt()
+            except Refusal as refusal:
+                if refusal.code != "too-fast" or refusal is self.error:
+                    raise
+            await asyncio.sleep(_TOO_FAST_PAUSE)
 
     def play(self, move: str, auto: bool = False) -> asyncio.Future[Reply]:
         """Play a move, a pile, `undo`, `redo`, `elsewhere` or `auto`; the future gives the stored Board.
@@ -196,7 +207,7 @@ class Client:
 
     async def accept(self) -> None:
         """Take the seat, or the view, that my invite opens."""
-        invite, invitation = self._entry.invite, self.invitation
+        invite, invitation = self._connector.invite, self.invitation
         if invite is None or invitation is None:
             raise BadInput("this client has no invite")
         if invitation.opens not in ("server", "identity"):
@@ -204,52 +215,52 @@ class Client:
 
     async def share(self) -> None:
         """Open my local server to the LAN. Invites made from now on work from other machines."""
-        self.welcome.address = (await self.ask(Share(self._entry.local.token()), Shared)).address
+        self.welcome.address = (await self.ask(Share(self._connector.local.token()), Shared)).address
 
     def keep_name(self) -> None:
         """Use this name on this server from now on, whenever none is given."""
-        self._entry.keep_name()
+        self._connector.keep_name()
 
-    async def _stay_connected(self, line: Line) -> None:
+    async def _stay_connected(self, connection: Connection) -> None:
         try:
             while True:
-                await self._converse(line)
+                await self._read_until_closed(connection)
                 self._lose_link()
-                line = await self._redial()
+                connection = await self._redial()
         except ThievesError as error:
             self._end(error)
         except Exception as error:
-            # A listener's bug: whoever waits must hear of it, not hang.
+            # A listener has a bug. Ending the link gives the error to whoever waits.
             failure = ThievesError(f"the client failed: {error!r}")
             failure.__cause__ = error
             self._end(failure)
 
-    async def _redial(self) -> Line:
+    async def _redial(self) -> Connection:
         pause = 0.1
         while True:
-            # Spread out, so that a restarted server is not met by everyone at once.
+            # The pause is random so that clients do not all reach a restarted server at once.
             await asyncio.sleep(pause * random.uniform(0.5, 1))
             try:
-                line, self.welcome = await self._entry.enter(_REDIAL_SECONDS)
+                connection, self.welcome = await self._connector.connect(_REDIAL_SECONDS)
             except Unreachable as error:
                 self._set_link("down", str(error))
                 pause = min(pause * 2, 0.8)
             else:
                 self._store_down = ""
                 self._set_clock(self.welcome.now)
-                return line
+                return connection
 
-    async def _converse(self, line: Line) -> None:
+    async def _read_until_closed(self, connection: Connection) -> None:
         outbox: asyncio.Queue[bytes] = asyncio.Queue()
         self._heard_at = time.monotonic()
-        chores = [asyncio.create_task(chore(line, outbox)) for chore in (self._write, self._mind_link)]
-        returning = self._way_back()
+        tasks = [asyncio.create_task(task(connection, outbox)) for task in (self._write, self._watch_link)]
+        returning = self._rejoin_request()
         if returning:
             outbox.put_nowait(codec.encode(returning))
         else:
-            self._carry_on(outbox)
+            self._resume_sending(outbox)
         try:
-            async for frame in line.socket:
+            async for frame in connection.socket:
                 self._heard_at = time.monotonic()
                 try:
                     reply = codec.decode_reply(frame)
@@ -257,51 +268,51 @@ class Client:
                     continue
                 if returning and reply.id == returning.id:
                     if isinstance(reply, Refused):
-                        if reply.code in PASSING:
+                        if reply.code in RETRYABLE:
                             return
                         raise Refusal(reply.code, plain(reply.reason))
-                    self._carry_on(outbox)
+                    self._resume_sending(outbox)
                 else:
                     self._hear(reply)
         except ConnectionClosed:
             pass
         finally:
             self._outbox = None
-            for chore in chores:
-                chore.cancel()
-            line.socket.transport.abort()
+            for task in tasks:
+                task.cancel()
+            connection.socket.transport.abort()
 
     @staticmethod
-    async def _write(line: Line, outbox: asyncio.Queue[bytes]) -> None:
+    async def _write(connection: Connection, outbox: asyncio.Queue[bytes]) -> None:
         with contextlib.suppress(ConnectionClosed):
             while True:
-                await line.socket.send(await outbox.get())
+                await connection.socket.send(await outbox.get())
 
-    async def _mind_link(self, line: Line, outbox: asyncio.Queue[bytes]) -> None:
+    async def _watch_link(self, connection: Connection, outbox: asyncio.Queue[bytes]) -> None:
         while True:
             await asyncio.sleep(0.25)
             now = time.monotonic()
             silence, since_ping = now - self._heard_at, now - self._ping_at
             if silence > _REDIAL_AFTER_SILENCE:
-                line.socket.transport.abort()
+                connection.socket.transport.abort()
             elif silence > _WARN_AFTER_SILENCE:
                 self._set_link("stalled", "the server is not answering")
             elif min(silence, since_ping) > _PING_AFTER_SILENCE or since_ping > _PING_AT_LEAST_EVERY:
                 self._ping_at = now
                 outbox.put_nowait(codec.encode(Ping(id=_PING_ID)))
 
-    def _way_back(self) -> Request | None:
+    def _rejoin_request(self) -> Request | None:
         race, request = self.state.race, self._following
         unpaired = isinstance(request, Queue) and race is not None and race.rated and not race.starts_at
         if race and race.you is not None and not race.event and not unpaired:
             request = Resume(race.race)
         return None if request is None else structs.replace(request, id=self._new_id())
 
-    def _carry_on(self, outbox: asyncio.Queue[bytes]) -> None:
-        """Back in place: settle the moves that were stored unheard, and send what is left."""
+    def _resume_sending(self, outbox: asyncio.Queue[bytes]) -> None:
+        """After a reconnect, settle the moves whose answers were lost, and send the other requests."""
         self._outbox = outbox
         board = self.state.board
-        for asked in list(self._asked.values()):
+        for asked in list(self._unanswered.values()):
             if isinstance(asked.request, Play) and board and asked.request.step < board.step:
                 self._settle(asked, board)
             else:
@@ -309,12 +320,12 @@ class Client:
         self._set_link("ok")
 
     def _lose_link(self) -> None:
-        for asked in list(self._asked.values()):
+        for asked in list(self._unanswered.values()):
             if asked.sent_at is not None and not asked.request.repeatable:
                 self._settle(asked, Refusal("link-lost", "the link dropped: that may not have arrived"))
         self._set_link("down", "the link dropped")
 
-    def _transmit(self, asked: _Asked) -> None:
+    def _transmit(self, asked: _Unanswered) -> None:
         if self._outbox is not None:
             asked.sent_at = time.monotonic()
             self._outbox.put_nowait(codec.encode(asked.request))
@@ -324,14 +335,14 @@ class Client:
             self._hear_pong(reply)
         if self._outbox is not None:
             self._set_link("waiting" if self._store_down else "ok", self._store_down)
-        asked = self._asked.get(reply.id)
+        asked = self._unanswered.get(reply.id)
         if isinstance(reply, Refused):
             self._hear_refusal(reply, asked)
             return
         race = self.state.race
         fresh = self.state.take(reply)
         if race and (self.state.race is None or self.state.race.race != race.race):
-            # Sent again after a reconnect, an ending would end my game in the race that came next.
+            # These were meant for the last race. Sent again after a reconnect, they would act on this one.
             self._drop(Play, Done, Forfeit)
         if asked:
             if asked.request.follows:
@@ -349,7 +360,7 @@ class Client:
         self._store_down = plain(pong.reason or "the server is waiting") if pong.waiting else ""
         self._set_clock(pong.now + (0 if pong.waiting else min(self.state.round_trip, 1000) // 2))
 
-    def _hear_refusal(self, refused: Refused, asked: _Asked | None) -> None:
+    def _hear_refusal(self, refused: Refused, asked: _Unanswered | None) -> None:
         refused.reason = plain(refused.reason)
         refusal = Refusal(refused.code, refused.reason)
         if refused.final:
@@ -360,15 +371,15 @@ class Client:
                 self._drop(Play)
             self._tell(refused)
 
-    def _pending(self, *kinds: type[Request]) -> list[_Asked]:
-        return [asked for asked in self._asked.values() if isinstance(asked.request, kinds)]
+    def _pending(self, *kinds: type[Request]) -> list[_Unanswered]:
+        return [asked for asked in self._unanswered.values() if isinstance(asked.request, kinds)]
 
     def _drop(self, *kinds: type[Request]) -> None:
         for asked in self._pending(*kinds):
             self._settle(asked, Refusal("stale", "the board changed before this move was played"))
 
-    def _settle(self, asked: _Asked, outcome: Reply | ThievesError) -> None:
-        del self._asked[asked.request.id]
+    def _settle(self, asked: _Unanswered, outcome: Reply | ThievesError) -> None:
+        del self._unanswered[asked.request.id]
         if asked.answer.done():
             return
         if isinstance(outcome, ThievesError):
@@ -395,6 +406,6 @@ class Client:
     def _end(self, error: ThievesError) -> None:
         if self.error is None:
             self.error = error
-            for asked in list(self._asked.values()):
+            for asked in list(self._unanswered.values()):
                 self._settle(asked, error)
             self._set_link("closed", str(error))

@@ -20,7 +20,7 @@ MAX_REPLY_BYTES = 32 * 1024 * 1024
 MAX_NESTING = 8
 MAX_REQUEST_ITEMS = 600
 _MAX_REPLY_ITEMS = 100_000
-# A move is smaller than this, so it pays for no walk; what is this small cannot nest to any harm.
+# A frame this small cannot nest deeply enough to do harm, so its depth is not checked. A move is smaller.
 _HARMLESS_BYTES = 64
 
 M = TypeVar("M", bound=Message)

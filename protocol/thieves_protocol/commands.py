@@ -45,7 +45,7 @@ def run_command(command: click.Command, program: str) -> NoReturn:
     except (click.Abort, KeyboardInterrupt):
         sys.exit(130)
     except BrokenPipeError:
-        # Or Python's own last flush complains of it too.
+        # Without this, Python's own flush at exit reports the broken pipe again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except OSError as error:

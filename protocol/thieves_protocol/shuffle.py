@@ -1,4 +1,4 @@
-"""From a secret seed or a public number to a deck, and from a deck to the table.
+"""From a secret seed or a public number to a deck, and from a deck to a board.
 
 Stored races and saved replays depend on every detail here. A different shuffle needs a new version
 beside this one.
@@ -29,7 +29,7 @@ def secret_deck(seed: bytes) -> bytes:
     stream = _bytes_from(seed)
 
     def pick(choices: int) -> int:
-        # Bytes in the last, partial lap would favour the low positions.
+        # Bytes at or above `fair` are skipped, since they would favour the low positions.
         fair = 256 - 256 % choices
         return next(byte for byte in stream if byte < fair) % choices
 

@@ -17,7 +17,7 @@ _MAX_STACKED_MARKS = 4
 
 
 def plain(text: str) -> str:
-    """Return `text` as one line that cannot steer a terminal or forge a log entry."""
+    """Return `text` as one line that cannot control a terminal or forge a log entry."""
     kept: list[str] = []
     marks = 0
     for char in text:

@@ -13,7 +13,7 @@ import time
 
 import pyte
 
-from thieves_client.keys import LAYOUTS
+from thieves_client.config.keys import LAYOUTS
 from thieves_protocol.notation import DRAW, HOME, WASTE
 from thieves_protocol.shuffle import numbered_deck
 from thieves_server.rules.board import deal

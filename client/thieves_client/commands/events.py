@@ -23,16 +23,14 @@ from thieves_protocol.text import plain, quoted, spell_points
 from thieves_protocol.times import MINUTE
 
 from ..client import Client
-from ..events import export as exports
-from ..events.lines import invite_line, standings_line
-from ..events.roster import MAX_ROSTER_BYTES, read_roster
-from ..lines import emit
-from ..pacing import patiently
+from ..files import export as exports
+from ..files.roster import MAX_ROSTER_BYTES, read_roster
+from ..json_mode.event_lines import invite_line, standings_line
+from ..json_mode.output import emit
 from ..screens.events.screen import EventScreen
 from ..screens.events.words import invite_commands, scores_then
-from .options import Who, client_options, race_options
-from .racing import follow
-from .show import fetch
+from .options import CommonOptions, common_options, race_options
+from .run import fetch, follow
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Reply)
@@ -47,9 +45,9 @@ def event() -> None:
     """Hold a tournament. In place of an event's ID, its organiser invite will do."""
 
 
-def at_event(who: Who, word: str, work: Callable[[Client, str], Awaitable[T]]) -> T:
+def at_event(common: CommonOptions, word: str, work: Callable[[Client, str], Awaitable[T]]) -> T:
     """Do one thing with the event that an ID or an invite names. `work` is given its ID."""
-    client = _client_for(who, word)
+    client = _client_for(common, word)
 
     async def run(client: Client) -> T:
         return await work(client, await _reach(client, word))
@@ -73,9 +71,15 @@ def say(text: str) -> None:
 @click.option("--break", "pause", type=Time(MINUTE), help="After the first, rounds start by themselves.")
 @click.option("--lan", is_flag=True, help="Let other machines reach my local server, over TLS.")
 @race_options
-@client_options
+@common_options
 def new(
-    who: Who, options: Options, title: str, format: Format, rounds: int | None, pause: int | None, lan: bool
+    common: CommonOptions,
+    options: Options,
+    title: str,
+    format: Format,
+    rounds: int | None,
+    pause: int | None,
+    lan: bool,
 ) -> None:
     """Make an event, and open its console.
 
@@ -91,17 +95,17 @@ def new(
         await client.send(request)
         return await client.until(lambda state: state.event)
 
-    if who.json or not (sys.stdin.isatty() and sys.stdout.isatty()):
-        client = who.client()
-        _print_invites(who, client, fetch(client, make))
+    if common.json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        client = common.client()
+        _print_invites(common, client, fetch(client, make))
     else:
-        follow(who, who.client(), make, screen=EventScreen)
+        follow(common, common.client(), make, screen=EventScreen)
 
 
 @event.command()
 @event_argument
-@client_options
-def console(who: Who, word: str) -> None:
+@common_options
+def console(common: CommonOptions, word: str) -> None:
     """Open an event's console."""
 
     async def enter(client: Client) -> None:
@@ -109,14 +113,14 @@ def console(who: Who, word: str) -> None:
         if client.state.event is None:
             await client.send(m.FollowEvent(id))
 
-    follow(who, _client_for(who, word), enter, screen=EventScreen)
+    follow(common, _client_for(common, word), enter, screen=EventScreen)
 
 
 @event.command()
 @event_argument
 @click.option("--lan", is_flag=True, help="Let other machines reach my local server, over TLS.")
-@client_options
-def invites(who: Who, word: str, lan: bool) -> None:
+@common_options
+def invites(common: CommonOptions, word: str, lan: bool) -> None:
     """Print an event's invites again."""
 
     async def work(client: Client, id: str) -> None:
@@ -124,17 +128,17 @@ def invites(who: Who, word: str, lan: bool) -> None:
         if not view.organiser:
             raise Refusal("not-allowed", "only this event's organiser can do that")
         await _share_if(lan, client)
-        _print_invites(who, client, view)
+        _print_invites(common, client, view)
 
-    at_event(who, word, work)
+    at_event(common, word, work)
 
 
 @event.command("list")
-@client_options
-def list_events(who: Who) -> None:
+@common_options
+def list_events(common: CommonOptions) -> None:
     """List my events, and those that I may watch."""
-    for it in fetch(who.client(), lambda client: client.ask(m.ListEvents(), m.Events)).events:
-        if who.json:
+    for it in fetch(common.client(), lambda client: client.ask(m.ListEvents(), m.Events)).events:
+        if common.json:
             emit({"type": "event"} | {name: getattr(it, name) for name in it.__struct_fields__})
         else:
             click.echo(f"{plain(it.event)}  {it.phase:<9} {it.format:<12} {it.entrants:>3}  {plain(it.name)}")
@@ -145,8 +149,8 @@ def list_events(who: Who) -> None:
 @click.option("--check", is_flag=True, help="Only print the names that are read. It needs no ID or server.")
 @click.option("--check-in", is_flag=True, help="Pair them even if they have not joined.")
 @click.option("--csv", is_flag=True, help="Print the invites as CSV, for a mail merge.")
-@client_options
-def roster(who: Who, words: tuple[str, ...], check: bool, check_in: bool, csv: bool) -> None:
+@common_options
+def roster(common: CommonOptions, words: tuple[str, ...], check: bool, check_in: bool, csv: bool) -> None:
     """List entrants from a file, and print each one's own invite.
 
     FILE is a list of names, or a table with a column headed "name"; - is standard input.
@@ -163,18 +167,18 @@ def roster(who: Who, words: tuple[str, ...], check: bool, check_in: bool, csv: b
         return
 
     async def work(client: Client, id: str) -> None:
-        print_passes(who, client, await client.ask(m.AddEntrants(id, names, check_in), m.Passes), csv)
+        print_passes(common, client, await client.ask(m.AddEntrants(id, names, check_in), m.Passes), csv)
 
-    at_event(who, words[0], work)
+    at_event(common, words[0], work)
 
 
 @event.command()
 @event_argument
-@client_options
-def standings(who: Who, word: str) -> None:
+@common_options
+def standings(common: CommonOptions, word: str) -> None:
     """Print the standings."""
-    report = at_event(who, word, lambda client, id: client.ask(m.GetReport(id), m.Report))
-    if who.json:
+    report = at_event(common, word, lambda client, id: client.ask(m.GetReport(id), m.Report))
+    if common.json:
         emit(standings_line(report.standings))
         return
     buchholz = FORMATS[report.view.format].buchholz
@@ -191,11 +195,11 @@ def standings(who: Who, word: str) -> None:
 
 @event.command()
 @event_argument
-@client_options
-def log(who: Who, word: str) -> None:
+@common_options
+def log(common: CommonOptions, word: str) -> None:
     """Print what the organisers have done, with the scores at each moment."""
-    for line in at_event(who, word, _whole_log):
-        if who.json:
+    for line in at_event(common, word, _whole_log):
+        if common.json:
             emit({"type": "log"} | exports.log_entry(line) | {"points": line.points, "home": line.home})
             continue
         say(f"{datetime.datetime.fromtimestamp(line.date):%Y-%m-%d %H:%M} {line.by} {line.text}")
@@ -209,10 +213,12 @@ def log(who: Who, word: str) -> None:
 @click.option("--semicolons", is_flag=True, help="CSV for a spreadsheet that writes 2,5 for 2.5.")
 @click.option("--replays", is_flag=True, help="Every finished game, for `thieves-server verify`.")
 @click.option("-o", "--output", type=click.File("wb", lazy=True), default="-", help="A file to write.")
-@client_options
-def export(who: Who, word: str, csv: bool, semicolons: bool, replays: bool, output: BinaryIO) -> None:
+@common_options
+def export(
+    common: CommonOptions, word: str, csv: bool, semicolons: bool, replays: bool, output: BinaryIO
+) -> None:
     """Print an event's results. --json has everything: rounds, seeds, replays and the log."""
-    if (csv or semicolons) + who.json + replays != 1:
+    if (csv or semicolons) + common.json + replays != 1:
         raise click.UsageError("choose one of --csv, --json and --replays")
 
     async def work(client: Client, id: str) -> bytes:
@@ -224,27 +230,27 @@ def export(who: Who, word: str, csv: bool, semicolons: bool, replays: bool, outp
             return "".join(f"{spell_record(it)}\n" for race in records.values() for it in race).encode()
         return f"{json.dumps(exports.as_json(report, await _whole_log(client, id), records))}\n".encode()
 
-    output.write(at_event(who, word, work))
+    output.write(at_event(common, word, work))
 
 
-def print_passes(who: Who, client: Client, passes: m.Passes, csv: bool = False) -> None:
+def print_passes(common: CommonOptions, client: Client, passes: m.Passes, csv: bool = False) -> None:
     rows = [(it.name, client.invite(it.code)) for it in passes.passes]
     if csv:
         sys.stdout.buffer.write(exports.spell_csv([("Name", "Invite"), *rows]))
         return
     for name, invite in rows:
-        if who.json:
+        if common.json:
             emit({"type": "entrant", "name": name, "join": invite})
         else:
             click.echo(f"{plain(name)}\tthieves join {plain(invite)}")
 
 
-def _client_for(who: Who, word: str) -> Client:
+def _client_for(common: CommonOptions, word: str) -> Client:
     if RACE_ID.fullmatch(word.strip().lower()):
-        return who.client()
+        return common.client()
     if len(word) < 20:
         raise BadInput(f"{quoted(word)} is not an event's ID: `thieves event list` shows them")
-    return who.client(word)
+    return common.client(word)
 
 
 async def _reach(client: Client, word: str) -> str:
@@ -264,8 +270,8 @@ async def _share_if(lan: bool, client: Client) -> None:
         await client.share()
 
 
-def _print_invites(who: Who, client: Client, view: m.EventView) -> None:
-    if who.json:
+def _print_invites(common: CommonOptions, client: Client, view: m.EventView) -> None:
+    if common.json:
         emit(invite_line(view, client.invite))
         return
     say(f"{view.name} has the ID {view.event}.")
@@ -277,7 +283,7 @@ def _print_invites(who: Who, client: Client, view: m.EventView) -> None:
 
 async def _patiently(client: Client, request: Request, kind: type[R]) -> R:
     """A long event takes more requests than a server allows in one burst."""
-    return await patiently(client, lambda: client.ask(request, kind))
+    return await client.patiently(lambda: client.ask(request, kind))
 
 
 async def _whole_log(client: Client, id: str) -> list[m.LogLine]:

@@ -14,15 +14,15 @@ from thieves_protocol.shuffle import parse_deal_number
 from thieves_protocol.times import MINUTE, SECOND
 
 from ..client import Client
-from ..home import config_folder
-from ..settings import FILE_NAME, Settings, parse_settings
+from ..config.settings import FILE_NAME, Settings, parse_settings
+from ..files.folders import config_folder
 
 Command = Callable[..., None]
 
 
 @dataclass(frozen=True)
-class Who:
-    """The client options: who plays, where, and through what."""
+class CommonOptions:
+    """The options that nearly every command takes: the server, the name and the kind of output."""
 
     server: str | None
     name: str | None
@@ -31,7 +31,7 @@ class Who:
     named: bool  # whether --name was given
 
     def client(self, invite: str | None = None, any_name: bool = False) -> Client:
-        """The settings' server gives way to an invite's own."""
+        """An invite's server comes before the one in the settings, and --server before both."""
         server = self.server or (None if invite else self.settings.server)
         return Client(server, self.name, invite=invite, any_name=any_name)
 
@@ -47,8 +47,8 @@ def load_settings() -> Settings:
         raise BadInput(f"{path}, {error}") from None
 
 
-def client_options(command: Command) -> Command:
-    """Passes them to the command as `who`."""
+def common_options(command: Command) -> Command:
+    """Passes them to the command as `common`."""
 
     @click.option(
         "--server", metavar="HOST:PORT", help="The server, or an invite to it. [default: my local one]"
@@ -61,7 +61,7 @@ def client_options(command: Command) -> Command:
         settings = load_settings()
         settings.name = settings.name if name is None else name
         settings.ascii |= ascii
-        command(who=Who(server, settings.name, json, settings, named=name is not None), **rest)
+        command(common=CommonOptions(server, settings.name, json, settings, named=name is not None), **rest)
 
     return gather
 

@@ -8,11 +8,11 @@ from thieves_protocol.messages import events as m
 from thieves_protocol.messages.session import Moderate, Moderation
 
 from ..client import Client
-from ..events.lines import event_line
-from ..lines import emit
+from ..json_mode.event_lines import event_line
+from ..json_mode.output import emit
 from .events import at_event, event, event_argument, print_passes, say
-from .options import Who, client_options
-from .show import fetch
+from .options import CommonOptions, common_options
+from .run import fetch
 
 _player_argument = click.argument("player", metavar="NAME")
 _reason_option = click.option("--reason", required=True, help="Why; every player can read it.")
@@ -22,23 +22,25 @@ async def _view(client: Client, id: str) -> m.EventView:
     return (await client.ask(m.GetReport(id), m.Report)).view
 
 
-def _act(who: Who, word: str, action: m.Action, name: str = "", text: str = "", **rest: str | int) -> None:
-    """Do it, and say what the log now says."""
+def _act(
+    common: CommonOptions, word: str, action: m.Action, name: str = "", text: str = "", **rest: str | int
+) -> None:
+    """Send an organiser's action, and print the lines that it added to the event's log."""
 
     async def work(client: Client, id: str) -> None:
         before = await _view(client, id)
-        # Named by number, so that two organisers who act at once start one round or void one deal.
+        # The round and the deal are named, so that two organisers who act at once do it only once.
         round = before.round + (before.phase != "playing") if action == "start" else int(rest.get("round", 0))
         await client.send(m.Organise(id, action, name, round, before.race, str(rest.get("result", "")), text))
-        _report(who, before, await _view(client, id), action == "start")
+        _report(common, before, await _view(client, id), action == "start")
 
-    at_event(who, word, work)
+    at_event(common, word, work)
 
 
-def _report(who: Who, before: m.EventView, after: m.EventView, starting: bool = False) -> None:
+def _report(common: CommonOptions, before: m.EventView, after: m.EventView, starting: bool = False) -> None:
     known = before.log[-1].number if before.log else 0
     news = [f"{line.by} {line.text}" for line in after.log if line.number > known]
-    if who.json:
+    if common.json:
         emit(event_line(after))
     elif news:
         say("; ".join(news))
@@ -48,70 +50,70 @@ def _report(who: Who, before: m.EventView, after: m.EventView, starting: bool = 
 
 @event.command()
 @event_argument
-@client_options
-def start(who: Who, word: str) -> None:
+@common_options
+def start(common: CommonOptions, word: str) -> None:
     """Start the first round, or the next."""
-    _act(who, word, "start")
+    _act(common, word, "start")
 
 
 @event.command()
 @event_argument
-@client_options
-def pause(who: Who, word: str) -> None:
+@common_options
+def pause(common: CommonOptions, word: str) -> None:
     """Stop the clocks and hide the boards."""
-    _act(who, word, "pause")
+    _act(common, word, "pause")
 
 
 @event.command()
 @event_argument
-@client_options
-def resume(who: Who, word: str) -> None:
+@common_options
+def resume(common: CommonOptions, word: str) -> None:
     """Go on after a pause."""
-    _act(who, word, "resume")
+    _act(common, word, "resume")
 
 
 @event.command()
 @event_argument
-@client_options
-def finish(who: Who, word: str) -> None:
+@common_options
+def finish(common: CommonOptions, word: str) -> None:
     """End the event with the standings as they are."""
-    _act(who, word, "finish")
+    _act(common, word, "finish")
 
 
 @event.command("check-in")
 @event_argument
 @_player_argument
-@client_options
-def check_in(who: Who, word: str, player: str) -> None:
+@common_options
+def check_in(common: CommonOptions, word: str, player: str) -> None:
     """Check someone in, or put them back after a withdrawal."""
-    _act(who, word, "check-in", player)
+    _act(common, word, "check-in", player)
 
 
 @event.command()
 @event_argument
 @_player_argument
-@client_options
-def withdraw(who: Who, word: str, player: str) -> None:
+@common_options
+def withdraw(common: CommonOptions, word: str, player: str) -> None:
     """Take someone out of the pairings. A game in play is forfeited."""
-    _act(who, word, "withdraw", player)
+    _act(common, word, "withdraw", player)
 
 
 @event.command("no-show")
 @event_argument
 @_player_argument
-@client_options
-def no_show(who: Who, word: str, player: str) -> None:
+@common_options
+def no_show(common: CommonOptions, word: str, player: str) -> None:
     """Mark someone absent now. They are paired again once they come."""
-    _act(who, word, "no-show", player)
+    _act(common, word, "no-show", player)
 
 
 @event.command()
 @event_argument
 @_reason_option
-@client_options
-def void(who: Who, word: str, reason: str) -> None:
+@common_options
+def void(common: CommonOptions, word: str, reason: str) -> None:
     """Throw out the latest deal, and give the same tables a fresh one."""
-    _act(who, word, "void", text=reason)
+    _act(common, word, "void", text=reason)
 
 
 @event.command()
@@ -120,74 +122,76 @@ def void(who: Who, word: str, reason: str) -> None:
 @click.argument("result")
 @click.option("--round", type=click.IntRange(1, 10_000), metavar="N", help="[default: the last to be over]")
 @_reason_option
-@client_options
-def correct(who: Who, word: str, player: str, result: str, round: int | None, reason: str) -> None:
+@common_options
+def correct(
+    common: CommonOptions, word: str, player: str, result: str, round: int | None, reason: str
+) -> None:
     """Change a result to win, draw, loss or a number of points."""
-    _act(who, word, "correct", player, reason, result=result, round=round or 0)
+    _act(common, word, "correct", player, reason, result=result, round=round or 0)
 
 
 @event.command()
 @event_argument
 @click.argument("text", nargs=-1, required=True)
-@client_options
-def announce(who: Who, word: str, text: tuple[str, ...]) -> None:
+@common_options
+def announce(common: CommonOptions, word: str, text: tuple[str, ...]) -> None:
     """Tell everyone something."""
-    _act(who, word, "announce", text=" ".join(text))
+    _act(common, word, "announce", text=" ".join(text))
 
 
 @event.command()
 @event_argument
 @_player_argument
-@client_options
-def enter(who: Who, word: str, player: str) -> None:
+@common_options
+def enter(common: CommonOptions, word: str, player: str) -> None:
     """Enter someone, also late, and print their invite."""
 
     async def work(client: Client, id: str) -> None:
-        print_passes(who, client, await client.ask(m.AddEntrants(id, [player], check_in=True), m.Passes))
+        print_passes(common, client, await client.ask(m.AddEntrants(id, [player], check_in=True), m.Passes))
 
-    at_event(who, word, work)
+    at_event(common, word, work)
 
 
 @event.command("move-seat")
 @event_argument
 @_player_argument
-@client_options
-def move_seat(who: Who, word: str, player: str) -> None:
+@common_options
+def move_seat(common: CommonOptions, word: str, player: str) -> None:
     """Print an invite that moves someone's seat to another laptop."""
 
     async def work(client: Client, id: str) -> None:
-        print_passes(who, client, await client.ask(m.MoveSeat(id, player), m.Passes))
+        print_passes(common, client, await client.ask(m.MoveSeat(id, player), m.Passes))
 
-    at_event(who, word, work)
+    at_event(common, word, work)
 
 
 @event.command()
 @event_argument
 @click.argument("level")
 @click.option("--fill", type=click.IntRange(2, 10_000), metavar="N", help="Add bots until N are checked in.")
-@client_options
-def bot(who: Who, word: str, level: str, fill: int | None) -> None:
+@common_options
+def bot(common: CommonOptions, word: str, level: str, fill: int | None) -> None:
     """Enter a bot: easy, medium or hard."""
 
     async def work(client: Client, id: str) -> None:
         before = await _view(client, id)
         await client.send(m.AddBots(id, level, fill or 0))
-        _report(who, before, await _view(client, id))
+        _report(common, before, await _view(client, id))
 
-    at_event(who, word, work)
+    at_event(common, word, work)
 
 
 @click.command()
 @click.argument("action", type=click.Choice(get_args(Moderation), case_sensitive=False))
 @_player_argument
-@client_options
-def admin(who: Who, action: Moderation, player: str) -> None:
+@common_options
+def admin(common: CommonOptions, action: Moderation, player: str) -> None:
     """Kick, ban or mute someone on a private server.
 
     It needs that server's organiser invite: join with it once, or give it as --server.
     """
-    fetch(who.client(), lambda client: client.send(Moderate(action, player)))
-    if who.json:
+    fetch(common.client(), lambda client: client.send(Moderate(action, player)))
+    if common.json:
         emit({"type": "moderated", "action": action, "name": player})
     else:
         say(f"Done: {action} {player}.")

@@ -4,7 +4,7 @@ A screen draws itself on a canvas and answers keys. It has no socket, clock or f
 reads `shell.state`, and asks the shell for everything else. The shell redraws after each key and
 each message, and a few times a second.
 
-    class Leaders(Screen):
+    class LeaderboardScreen(Screen):
         def open(self) -> None:
             self.ratings: list[Rating] = []
             self.shell.ask(GetLeaderboard(), Leaderboard, self.show)
@@ -20,8 +20,8 @@ each message, and a few times a second.
             for y, rating in enumerate(self.ratings[:18], 2):
                 canvas.put(y, 2, rating.name, width=32)
 
-Another screen shows it with `shell.push(Leaders(shell))`, and a command with
-`show(who, who.client(), Leaders)` from `commands.show`.
+Another screen shows it with `shell.push(LeaderboardScreen(shell))`, and a command with
+`show(common, common.client(), LeaderboardScreen)` from `commands.run`.
 """
 
 from collections.abc import Callable
@@ -31,8 +31,8 @@ from thieves_protocol.errors import ThievesError
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.session import Opens
 
-from ..settings import Settings
-from ..state import State
+from ..config.settings import Settings
+from ..model.state import State
 from .canvas import PLAIN, Canvas, Span, Style
 
 R = TypeVar("R", bound=Reply)
@@ -49,8 +49,8 @@ class Shell(Protocol):
 
     settings: Settings
     status: Span  # the status line; the next key clears it
-    server: str | None  # where the menu's races are held; None for my local server
-    parting: list[str]  # lines to print once the terminal is restored
+    menu_server: str | None  # where the menu's races are held; None for my local server
+    exit_lines: list[str]  # lines to print once the terminal is restored
 
     @property
     def state(self) -> State: ...
@@ -60,7 +60,7 @@ class Shell(Protocol):
         """Mine, once the server has welcomed me."""
 
     @property
-    def place(self) -> str | None:
+    def server(self) -> str | None:
         """The server that I am on, as `--server` would name it; None for my local one."""
 
     def now(self) -> int:
@@ -92,7 +92,7 @@ class Shell(Protocol):
     def ring(self) -> None:
         """Sound the terminal's bell."""
 
-    def token(self) -> bytes:
+    def random_key(self) -> bytes:
         """Sixteen random bytes."""
 
     def tell(self, text: str, style: Style = PLAIN) -> None:

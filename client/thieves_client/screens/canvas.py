@@ -14,13 +14,13 @@ from wcwidth import wcwidth
 from thieves_protocol.text import plain
 
 Ink = Literal["text", "faint", "accent", "good", "warning", "bad", "clubs", "diamonds", "hearts", "spades"]
-# All but the table are the faces of cards, which only a terminal with many colours paints.
-Paper = Literal["table", "card", "playable", "marked", "back"]
+# The background of a cell. Only a terminal with many colours paints cards' backgrounds.
+Paper = Literal["none", "card", "playable", "marked", "back"]
 
 
 class Style(NamedTuple):
     ink: Ink = "text"
-    paper: Paper = "table"
+    paper: Paper = "none"
     bold: bool = False
     underline: bool = False
     reverse: bool = False

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from thieves_protocol.messages.race import GameInfo
 
 from .base import Choice, Screen, Shell
+from .board.highlights import BUILDS, FILLS_A_SPACE, GOES_HOME
 from .canvas import ACCENT, FAINT, PLAIN, Canvas, Span, wrap
-from .table.marks import BUILDS, FILLS_A_SPACE, GOES_HOME
 from .widgets import draw_frame, draw_heading, left_edge
 
 _RANKING = "In a race, most cards home wins; if level, whoever got there first."

@@ -10,20 +10,20 @@ from thieves_protocol.messages.lobby import Listing, ListRaces, Races
 from thieves_protocol.messages.race import Options, Resume
 from thieves_protocol.messages.session import Opens
 
-from ..settings import check_server
-from .arrival import Arrival, Arrive, after
+from ..config.settings import check_server
 from .base import Choice, Failed, Screen, Shell
+from .board.highlights import SUIT_INKS
+from .board.large import draw_card
 from .canvas import ACCENT, BOLD, FAINT, PLAIN, Area, Canvas, Style
-from .career import Career, Leaders
-from .events.listing import EventList
-from .events.screen import after_seating
-from .live import LiveRaces, players_of
+from .events.event_list import EventList
+from .events.screen import race_or_event
+from .forms import BotForm, FriendForm, PracticeForm, QuickForm, practice
+from .loading import Loading, Show, after
+from .profile import LeaderboardScreen, ProfileScreen
 from .prompts import Question
 from .race.practice import daily_deal
 from .race.screen import SEAT_ELSEWHERE
-from .setup import BotForm, FriendForm, PracticeForm, QuickForm, practice
-from .table.large import draw_card
-from .table.marks import SUIT_INKS
+from .race_list import RaceList, players_of
 from .widgets import Picker, draw_frame, left_edge
 from .words import SYMBOLS, counted
 
@@ -47,13 +47,13 @@ class Menu(Screen):
         self._elsewhere = ""
 
     def open(self) -> None:
-        self.shell.connect(self.shell.server)
+        self.shell.connect(self.shell.menu_server)
         self._elsewhere = self.shell.recall(SEAT_ELSEWHERE)
         self.shell.ask(ListRaces(mine=True), Races, self._show)
 
     def uncover(self) -> None:
-        # After a failure, trying again at once would only wipe out its reason.
-        if self.shell.state.link != "closed" or self.shell.place != self.shell.server:
+        # After a failure, reconnecting at once would clear its reason from the status line.
+        if self.shell.state.link != "closed" or self.shell.server != self.shell.menu_server:
             self.open()
 
     def choices(self) -> list[Choice]:
@@ -83,8 +83,8 @@ class Menu(Screen):
             canvas.put(y, x + 2, item.key, ACCENT)
             canvas.put(y, x + 5, item.label, ACCENT if here else BOLD)
             canvas.put(y, x + 22, item.about, PLAIN if here else FAINT, min(canvas.width - x - 23, 60))
-        who = f"{self.shell.name} on " if self.shell.name else ""
-        draw_frame(canvas, self, "Thieves", who + (self.shell.place or "this machine"))
+        common = f"{self.shell.name} on " if self.shell.name else ""
+        draw_frame(canvas, self, "Thieves", common + (self.shell.server or "this machine"))
 
     def _items(self) -> list[Item]:
         daily = Options(players=1, deal=daily_deal(self.shell.today()))
@@ -94,12 +94,12 @@ class Menu(Screen):
             Item("f", "Race a friend", "open a race and send its invite", FriendForm),
             Item("i", "Use an invite", "to race or to watch", self._ask_invite),
             Item("m", "Quick match", "a rated duel with whoever is waiting", QuickForm),
-            Item("w", "Watch", "the races under way", LiveRaces),
+            Item("w", "Watch", "the races under way", RaceList),
             Item("e", "Events", "hold a tournament, or return to one", EventList),
             Item("p", "Practice", "any game, no clock, hints and undo", PracticeForm),
             Item("d", "Daily deal", "the same for everyone today", lambda it: practice(it, daily, True)),
-            Item("h", "History", "replays, statistics, ratings and rivals", Career),
-            Item("l", "Leaderboard", "the best on this server", Leaders),
+            Item("h", "History", "replays, statistics, ratings and rivals", ProfileScreen),
+            Item("l", "Leaderboard", "the best on this server", LeaderboardScreen),
             Item("s", "Server", "play on another", self._ask_server),
         ]
 
@@ -107,24 +107,24 @@ class Menu(Screen):
         items = []
         if len(self._mine) == 1:
             race = self._mine[0]
-            resume = partial(after, request=Resume(race.race), screen=after_seating)
+            resume = partial(after, request=Resume(race.race), screen=race_or_event)
             items.append(Item("r", "Resume", f"{race.game}: {players_of(race)}", resume))
         elif self._mine:
             about = counted(len(self._mine), "unfinished game")
-            items.append(Item("r", "Resume", about, partial(LiveRaces, mine=True)))
-        if self._elsewhere and self.shell.server is None:
+            items.append(Item("r", "Resume", about, partial(RaceList, mine=True)))
+        if self._elsewhere and self.shell.menu_server is None:
             about = f"the race on {self._elsewhere.partition('/')[0]}"
             items.append(Item("R" if items else "r", "Resume", about, self._return_elsewhere))
         return items
 
     def _show(self, races: Races) -> None:
-        # Resume is offered a moment after the rest; a cursor that has been moved stays on its item.
+        # Resume is added once the server answers. A cursor that has been moved stays on its item.
         index, before = self._picker.index, len(self._items())
         self._mine = races.races
         self._picker.go_to(index and index + len(self._items()) - before)
 
     def _go(self, item: Item) -> None:
-        self.shell.connect(self.shell.server)
+        self.shell.connect(self.shell.menu_server)
         self.shell.push(item.screen(self.shell))
 
     def _ask_invite(self, shell: Shell) -> Screen:
@@ -141,7 +141,7 @@ class Menu(Screen):
 
     def _ask_server(self, shell: Shell) -> Screen:
         def answered(text: str) -> None:
-            shell.server, self._mine = check_server(text), []
+            shell.menu_server, self._mine = check_server(text), []
 
         question = "Which server? Give its address, such as example.org:4040, or nothing for this machine."
         return Question(shell, "Server", question, answered)
@@ -150,15 +150,15 @@ class Menu(Screen):
 def destination(shell: Shell, opens: Opens | None) -> Screen:
     """Where an accepted invite leads."""
     if opens in ("server", "identity"):
-        shell.server = shell.place
-        way_back = f" Next time: thieves --server {shell.place}" if shell.place else ""
+        shell.menu_server = shell.server
+        way_back = f" Next time: thieves --server {shell.server}" if shell.server else ""
         shell.tell(f"Welcome, {shell.name}.{way_back}")
         return Menu(shell)
-    return after_seating(shell)
+    return race_or_event(shell)
 
 
 def _accepting(shell: Shell, invite: str) -> Screen:
-    def start(arrive: Arrive, failed: Failed) -> None:
-        shell.accept(invite, lambda opens: arrive(destination(shell, opens)), failed)
+    def start(show: Show, failed: Failed) -> None:
+        shell.accept(invite, lambda opens: show(destination(shell, opens)), failed)
 
-    return Arrival(shell, start)
+    return Loading(shell, start)

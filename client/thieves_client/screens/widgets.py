@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from thieves_protocol.text import plain
 
-from ..keys import spell_key, typed
-from ..state import State
+from ..config.keys import spell_key, typed
+from ..model.state import State
 from .base import Choice, Screen, Shell
 from .canvas import ACCENT, BAD, BOLD, CHOSEN, FAINT, PLAIN, WARNING, Canvas, Span, Style, cell_width, wrap
 
@@ -59,7 +59,7 @@ def draw_status(canvas: Canvas, status: Span) -> None:
 
 
 def draw_key_bar(canvas: Canvas, choices: Sequence[Choice]) -> None:
-    """Where there is no room for all, those before the last two give way."""
+    """Where there is no room for every choice, the first ones and the last two are kept."""
     shown = [(it.shown or spell_key(it.keys.split()[0]), it) for it in choices if it.label]
     while len(shown) > 2 and sum(cell_width(key + it.label) + 3 for key, it in shown) > canvas.width:
         del shown[-3]
@@ -175,7 +175,7 @@ class LineEditor:
 
 
 def draw_invite(canvas: Canvas, y: int, x: int, caption: str, command: str) -> int:
-    """Never cut short, for it must be copied whole. Returns the rows taken."""
+    """The command is wrapped, never cut short, since it is to be copied. Returns the rows taken."""
     canvas.put(y, x, caption, FAINT)
     starts = range(0, len(command), canvas.width)
     for line, start in enumerate(starts, y + 1):

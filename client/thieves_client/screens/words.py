@@ -25,7 +25,7 @@ def card_name(card: int) -> str:
 
 
 def with_suits(reason: str) -> str:
-    """A server's sentence, with `5H` written as on the table and a space, never punctuation, after it."""
+    """A server's sentence, with `5H` written as on the board. A space follows each suit."""
     return _CARD.sub(lambda found: f"{card_name(parse_card(found[1]))} {'· ' * (found[2] == ':')}", reason)
 
 
@@ -86,7 +86,7 @@ def last_move(board: Board) -> str:
     return f"{words} and {counted(board.auto, 'safe card')} home" if board.auto else words
 
 
-def standing_of(racer: Racer | Place) -> str:
+def status_word(racer: Racer | Place) -> str:
     """Nothing for someone who is simply racing."""
     if isinstance(racer, Racer) and racer.away and racer.status in ("waiting", "ready", "racing"):
         return "away"

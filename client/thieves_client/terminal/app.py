@@ -14,12 +14,12 @@ from thieves_protocol.messages.session import Notice, Opens
 from thieves_protocol.text import clean_name
 
 from ..client import Client
+from ..config.settings import Settings
+from ..files import notes
+from ..model.state import State
 from ..screens.base import Failed, Screen, Sent
 from ..screens.canvas import BAD, GOOD, PLAIN, WARNING, Canvas, Span, Style, wrap
 from ..screens.prompts import Question
-from ..settings import Settings
-from ..state import State
-from . import files
 from .decoder import Click, Input, Paste
 from .display import Display
 from .keyboard import Keyboard
@@ -37,9 +37,9 @@ class App:
 
     def __init__(self, display: Display, settings: Settings, client: Client, asks_name: bool = True) -> None:
         self.settings = settings
-        self.server = client.server
+        self.menu_server = client.server
         self.status: Span = ("", PLAIN)
-        self.parting: list[str] = []
+        self.exit_lines: list[str] = []
         self._display = display
         self._asks_name = asks_name
         self._client = client
@@ -81,7 +81,7 @@ class App:
         return self._client.name or ""
 
     @property
-    def place(self) -> str | None:
+    def server(self) -> str | None:
         return self._client.server
 
     def now(self) -> int:
@@ -129,19 +129,19 @@ class App:
     def ring(self) -> None:
         self._display.ring()
 
-    def token(self) -> bytes:
+    def random_key(self) -> bytes:
         return secrets.token_bytes(16)
 
     def tell(self, text: str, style: Style = PLAIN) -> None:
         self.status = text[:1].upper() + text[1:], style
 
-    def errand(
+    def with_client(
         self,
         work: Callable[[Client], Awaitable[T]],
         then: Callable[[T], object],
         failed: Failed | None = None,
     ) -> None:
-        """Do something with the client once it is connected, unless I have gone elsewhere by then."""
+        """Do something with the client once it is connected, unless another has replaced it by then."""
         client = self._client
         if self._connecting is None:
             self._connecting = self._spawn(self._sign_in(client))
@@ -165,7 +165,7 @@ class App:
     def ask(
         self, request: Request, kind: type[R], then: Callable[[R], object], failed: Failed | None = None
     ) -> None:
-        self.errand(lambda client: client.ask(request, kind), then, failed)
+        self.with_client(lambda client: client.ask(request, kind), then, failed)
 
     def send(self, request: Request, failed: Failed | None = None) -> None:
         self.ask(request, Reply, lambda _: None, failed)
@@ -191,10 +191,10 @@ class App:
             return client.invitation.opens
 
         self._switch_to(Client(None, self.settings.name, invite=invite))
-        self.errand(enter, then, failed)
+        self.with_client(enter, then, failed)
 
     def share(self, then: Callable[[], object], failed: Failed) -> None:
-        self.errand(Client.share, lambda _: then(), failed)
+        self.with_client(Client.share, lambda _: then(), failed)
 
     def invite(self, code: bytes) -> str:
         return self._client.invite(code)
@@ -204,15 +204,15 @@ class App:
 
     def save(self, name: str, text: str) -> None:
         try:
-            self.tell(f"Saved as {files.write_new(name, text)}", GOOD)
+            self.tell(f"Saved as {notes.write_new(name, text)}", GOOD)
         except ThievesError as error:
             self._complain(error)
 
     def recall(self, topic: str) -> str:
-        return files.recall(self.settings.name, topic)
+        return notes.recall(self.settings.name, topic)
 
     def remember(self, topic: str, text: str) -> None:
-        files.remember(self.settings.name, topic, text)
+        notes.remember(self.settings.name, topic, text)
 
     def _switch_to(self, client: Client) -> None:
         if self._connecting:

@@ -12,8 +12,8 @@ from typing import Self
 
 from thieves_protocol.errors import ThievesError
 
+from ..config.settings import Settings
 from ..screens.canvas import Canvas, Style
-from ..settings import Settings
 from .palette import Palette, background_from
 
 _FALLBACK_TERMS = ("xterm-256color", "xterm", "vt100")
@@ -33,7 +33,7 @@ class Display:
         self._attributes: dict[Style, int] = {}
         self._pairs = {(-1, -1): 0}
         self._mouse = False
-        # A DEC terminal may print what it does not know.
+        # A DEC terminal may print an escape sequence that it does not know.
         self._has_modes = not os.environ["TERM"].startswith("vt")
 
     def __enter__(self) -> Self:
@@ -49,7 +49,7 @@ class Display:
             background = background_from(os.environ.get("COLORFGBG", ""))
         self._palette = Palette(name, background, colours)
         curses.noecho()
-        # Raw, so that Ctrl-S cannot freeze the screen in the middle of a race.
+        # In raw mode, Ctrl-S cannot freeze the screen in the middle of a race.
         curses.raw()
         curses.typeahead(-1)
         self._window.leaveok(True)
@@ -149,7 +149,7 @@ def _check_terminal() -> None:
     for stream, what in ((sys.stdout, "output"), (sys.stdin, "input")):
         if stream is None or not stream.isatty():
             raise ThievesError(f"standard {what} is not a terminal: run this in one, or {_REMEDY}")
-    # Exported by some shells, they would pin curses to the size that the window once had.
+    # Some shells export these, and curses would then ignore a change of the window's size.
     for name in ("LINES", "COLUMNS"):
         os.environ.pop(name, None)
     for term in filter(None, (os.environ.get("TERM"), *_FALLBACK_TERMS)):

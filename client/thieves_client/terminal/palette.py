@@ -33,7 +33,7 @@ _PALETTES: dict[str, dict[Ink, tuple[int, int, int, int]]] = {
     },
 }
 # fmt: on
-_PAPERS: dict[Paper, int] = {"table": -1, "card": 255, "playable": 194, "marked": 229, "back": 24}
+_PAPERS: dict[Paper, int] = {"none": -1, "card": 255, "playable": 194, "marked": 229, "back": 24}
 _BLACK_ON_CARDS, _EDGE_OF_CARDS, _PATTERN_ON_BACKS = 16, 247, 67
 
 
@@ -51,7 +51,7 @@ class Palette:
         if self.colours != 256:
             on_white = {_YELLOW: _MAGENTA, _CYAN: _BLUE, _MAGENTA: _MAGENTA}
             return on_white.get(basic, basic) if self.background == "light" else basic, -1
-        if style.paper == "table":
+        if style.paper == "none":
             return {"dark": dark, "light": light}.get(self.background, either), -1
         if style.ink == "faint":
             return _PATTERN_ON_BACKS if style.paper == "back" else _EDGE_OF_CARDS, _PAPERS[style.paper]

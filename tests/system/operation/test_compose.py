@@ -18,7 +18,7 @@ from websockets.asyncio.client import connect as open_socket
 from tests.support.races import accept, finish, start
 from tests.support.servers import Redis, clean_environment, free_port
 from tests.system.operation.tools import command, eventually, exchange
-from thieves_client.dial import Unreachable
+from thieves_client.connection.dial import Unreachable
 from thieves_protocol import codec
 from thieves_protocol.invites import parse_invite
 from thieves_protocol.messages.race import Options

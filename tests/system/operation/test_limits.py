@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from tests.support.races import racing, refusal, seated
 from tests.support.servers import CLIENT
 from tests.system.operation.tools import eventually, exchange, signed_in, websocket
-from thieves_client.dial import Unreachable
+from thieves_client.connection.dial import Unreachable
 from thieves_protocol import codec
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages.base import Refused

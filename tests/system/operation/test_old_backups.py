@@ -4,7 +4,7 @@ import asyncio
 
 from tests.support.races import finish, refusal
 from tests.support.servers import Server
-from thieves_client.identity import Keyring
+from thieves_client.files.keyring import Keyring
 from thieves_protocol.messages.events import FollowEvent, GetReport, ListEvents, Standings
 from thieves_protocol.messages.lobby import GetLeaderboard, GetProfile, GetReplay, ListRaces
 from thieves_protocol.messages.race import Resume, Say

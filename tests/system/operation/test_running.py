@@ -14,7 +14,7 @@ from redis import Redis as RedisClient
 from tests.support.races import accept, finish, racing, refusal, seated
 from tests.support.servers import Redis, free_port
 from tests.system.operation.tools import certificate, complaint, exchange, websocket
-from thieves_client.dial import Untrusted
+from thieves_client.connection.dial import Untrusted
 from thieves_protocol.invites import parse_invite
 from thieves_protocol.messages.race import Join, Say
 from thieves_protocol.messages.session import MoveIdentity

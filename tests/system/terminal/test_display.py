@@ -13,8 +13,8 @@ from tests.support.terminal import THIEVES
 CARD = "[A2-9TJQK][♣♦♥♠]"
 BROKEN = """
 from thieves_client import cli
-from thieves_client.screens.race.game import Game
-Game.press = lambda *_: 1 / 0
+from thieves_client.screens.race.playing import Playing
+Playing.press = lambda *_: 1 / 0
 cli.main()
 """
 

@@ -6,7 +6,6 @@ from itertools import islice
 from tests.support.servers import Proxy
 from tests.support.terminal import winning_game
 from thieves_client.screens.words import card_name
-from thieves_client.terminal.decoder import Decoder
 
 
 def columns_on(terminal):
@@ -31,11 +30,6 @@ def test_esc_acts_with_no_key_after_it_and_arrows_still_work(solo):
     terminal.expect(r"\[8\]")
     terminal.press("enter", "enter")
     terminal.expect("1/104")
-
-
-def test_an_arrow_that_arrives_in_pieces_is_one_key():
-    decoder = Decoder()
-    assert [decoder.feed(bytes([byte])) for byte in b"\x1b[1;5C"][-2:] == [[], ["right"]]
 
 
 def test_drags_wheels_pastes_and_clicks_off_the_board_move_nothing(solo):

@@ -3,10 +3,10 @@
 from collections import deque
 from concurrent.futures import Future
 
+from thieves_client.config.settings import Settings
+from thieves_client.model.state import State
 from thieves_client.screens.canvas import PLAIN, Canvas
 from thieves_client.screens.race.screen import RaceScreen
-from thieves_client.settings import Settings
-from thieves_client.state import State
 from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.messages.race import Options, Progress, Racer, RaceView
 from thieves_protocol.shuffle import numbered_deck
@@ -18,7 +18,7 @@ from thieves_server.rules.patience import Patience, advance, last_card, resolve
 
 
 class FakeShell:
-    place = server = None
+    server = menu_server = None
     name = "Ana"
 
     def __init__(
@@ -27,7 +27,7 @@ class FakeShell:
         self.game = find_game(game, take_back)
         self.patience = Patience(board or deal(self.game, numbered_deck(number)))
         self.settings, self.state = settings or Settings(), State(link="ok")
-        self.status, self.parting = ("", PLAIN), []
+        self.status, self.exit_lines = ("", PLAIN), []
         self.clock, self.step = 0.0, 0
         self.plays, self.requests = deque(), []
         options = Options(game=game, players=len(names), take_back=take_back)

@@ -13,22 +13,22 @@ from ..canvas import ACCENT, GOOD, PLAIN, WARNING, Canvas
 from ..prompts import Confirm, Question
 from ..widgets import Picker, draw_frame, left_edge
 from .details import Invites
-from .pages import Pages
+from .pages import EventPages
 from .words import invite_commands
 
 
 class Console:
-    def __init__(self, pages: Pages) -> None:
+    def __init__(self, pages: EventPages) -> None:
         self._pages = pages
         self._shell = pages.shell
 
     @property
-    def is_shut_in(self) -> bool:
+    def is_local_only(self) -> bool:
         """Whether the invites work on this machine only."""
-        return self._shell.place is None and self._shell.invite(self._pages.view.join).startswith("127.")
+        return self._shell.server is None and self._shell.invite(self._pages.view.join).startswith("127.")
 
     def choices(self) -> list[Choice]:
-        """The key bar has room for the next step only, and for the list of the rest."""
+        """The key bar shows only the likeliest action, and the key that lists them all."""
         actions = self._actions()
         first = [it for it in actions if it.keys in ("n", "p")][:1]
         rest = [it._replace(label="") for it in actions]
@@ -56,7 +56,7 @@ class Console:
             (on, Choice("p", pausing, partial(self._send, pausing))),
             (True, Choice("a", "announce something", self._announce)),
             (True, Choice("i", "show the invites", self._show_invites)),
-            (on and self.is_shut_in, Choice("L", "let in the other machines of my network", self._share)),
+            (on and self.is_local_only, Choice("L", "let in the other machines of my network", self._share)),
             (on and not view.playing, Choice("P", "play too, here", partial(shell.send, Join(view.join)))),
             (on, Choice("e", "enter someone, also late", self._enter)),
             (on, Choice("b", "enter a bot", self._add_bot)),
@@ -128,7 +128,7 @@ class Console:
 
     def _share(self) -> None:
         def done() -> None:
-            if self.is_shut_in:
+            if self.is_local_only:
                 self._shell.tell("This machine is on no network: connect it, and press L again.", WARNING)
             else:
                 self._shell.tell("The invites now work on your network.", GOOD)
@@ -175,7 +175,7 @@ class Console:
 
 
 class _Actions(Screen):
-    def __init__(self, pages: Pages, actions: list[Choice]) -> None:
+    def __init__(self, pages: EventPages, actions: list[Choice]) -> None:
         super().__init__(pages.shell)
         self._title, self._actions = pages.view.name, actions
         self._picker = Picker(lambda: len(actions), self._do)

@@ -1,4 +1,4 @@
-"""Screens that open over an event's pages: one entrant's arithmetic, a line of the log, and invites."""
+"""Screens that open over an event's pages: one entrant's score card, a line of the log, and invites."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,7 +6,7 @@ from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages.events import LogLine, Report
 from thieves_protocol.text import spell_points
 
-from ...events.export import round_opponents
+from ...model.rounds import round_opponents
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, Canvas, wrap
 from ..widgets import Picker, draw_frame, draw_invite, left_edge, offer_to_clipboard
@@ -70,7 +70,7 @@ class ScoreCard(Screen):
             self._correct(self._picker.index + 1)
 
 
-class Moment(Screen):
+class LogLineScreen(Screen):
     def __init__(self, shell: Shell, line: LogLine) -> None:
         super().__init__(shell)
         paragraphs = [f"{words.time_of_day(line.date)} {line.by} {line.text}"]

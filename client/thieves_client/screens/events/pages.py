@@ -13,7 +13,7 @@ from ..base import Choice, Screen, Shell
 from ..canvas import BAD, FAINT, PLAIN, Area, Canvas, Span
 from ..widgets import Picker, draw_header, draw_key_bar, draw_status, draw_tabs, left_edge
 from . import sheets, words
-from .details import Moment, ScoreCard
+from .details import LogLineScreen, ScoreCard
 
 Page = Literal["Standings", "This deal", "Cross-table", "Bracket", "Log"]
 
@@ -21,7 +21,7 @@ _WIDEST = 120
 _ASK_EVERY_SECONDS = 0.5
 
 
-class Pages(Screen):
+class EventPages(Screen):
     """Push it once the client follows an event."""
 
     def __init__(self, shell: Shell) -> None:
@@ -111,7 +111,7 @@ class Pages(Screen):
             self.picker.go_to(entrants.index(self._chosen))
 
     def tick(self) -> None:
-        # Only a key clears the status line, and nobody presses one on a projector.
+        # Otherwise only a key clears the status line, and nobody presses one on a projector.
         if self.view.revision != self._told:
             self._told = self.view.revision
             self.shell.tell("")
@@ -152,7 +152,7 @@ class Pages(Screen):
 
     def _pick(self, index: int) -> None:
         if self.page == "Log":
-            self.shell.push(Moment(self.shell, self._log[-1 - index]))
+            self.shell.push(LogLineScreen(self.shell, self._log[-1 - index]))
         elif row := self.chosen:
             self._chosen = row.entrant
             self.shell.ask(m.GetReport(self.view.event), m.Report, partial(self.open_card, row.entrant))

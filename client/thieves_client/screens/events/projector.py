@@ -1,13 +1,13 @@
 """`thieves watch --standings`: an event's pages, turning by themselves."""
 
 from ..base import Choice, Shell
-from .pages import Page, Pages
+from .pages import EventPages, Page
 
 _SECONDS_A_PAGE = 10
 _SECONDS_AFTER_A_KEY = 60
 
 
-class Projector(Pages):
+class Projector(EventPages):
     """It shows no card and no invite, whoever it is signed in as."""
 
     def __init__(self, shell: Shell) -> None:

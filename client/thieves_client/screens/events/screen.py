@@ -14,18 +14,18 @@ from ..race.screen import RaceScreen
 from ..widgets import draw_invite
 from .console import Console
 from .details import ScoreCard
-from .pages import Pages
+from .pages import EventPages
 from .words import invite_commands
 
 _RESULT_SECONDS = 6
 
 
-def after_seating(shell: Shell) -> Screen:
+def race_or_event(shell: Shell) -> Screen:
     """The screen for whatever the client now follows: a race, or a whole event."""
     return EventScreen(shell) if shell.state.event else RaceScreen(shell)
 
 
-class EventScreen(Pages):
+class EventScreen(EventPages):
     """Each deal's race opens over it, and gives way again once its result has been seen."""
 
     def __init__(self, shell: Shell) -> None:
@@ -35,7 +35,7 @@ class EventScreen(Pages):
         self._covered = False
 
     def open(self) -> None:
-        self._note_way_back()
+        self._note_how_to_return()
         self._show_new_race()
 
     def uncover(self) -> None:
@@ -44,7 +44,7 @@ class EventScreen(Pages):
     def hear(self, reply: Reply) -> None:
         super().hear(reply)
         if isinstance(reply, m.EventView):
-            self._note_way_back()
+            self._note_how_to_return()
         elif isinstance(reply, RaceView):
             self._show_new_race()
 
@@ -67,7 +67,7 @@ class EventScreen(Pages):
         if not inviting:
             return 0
         caption, command = invite_commands(self.view, self.shell.invite)[0]
-        if self._console.is_shut_in:
+        if self._console.is_local_only:
             caption = "This works on this machine only. Press L to let in the rest of your network."
         return draw_invite(canvas, area.y, area.x, caption, command) + 1
 
@@ -132,10 +132,10 @@ class EventScreen(Pages):
         self.shell.push(Confirm(self, "While you are entered you are paired, here or not.", answers))
 
     def _where(self) -> str:
-        given = {"--server": self.shell.place, "--name": self.shell.settings.name}
+        given = {"--server": self.shell.server, "--name": self.shell.settings.name}
         return "".join(f" {option} {shlex.quote(value)}" for option, value in given.items() if value)
 
-    def _note_way_back(self) -> None:
+    def _note_how_to_return(self) -> None:
         view, lines = self.view, []
         if view.organiser and view.phase == "over":
             lines = [f"To save the results: thieves event export {view.event} --csv{self._where()}"]
@@ -143,7 +143,7 @@ class EventScreen(Pages):
             lines = [f"The event goes on. To return: thieves event console {view.event}{self._where()}"]
         elif view.playing and view.phase != "over":
             lines = ["Your place is kept. To return, join with the same invite."]
-        self.shell.parting[:] = lines
+        self.shell.exit_lines[:] = lines
 
 
 class _Round(RaceScreen):

@@ -9,9 +9,9 @@ from thieves_protocol.messages.events import EventView, LogLine, Mark, Report, S
 from thieves_protocol.messages.race import Racer
 from thieves_protocol.text import spell_points
 
-from ...events.export import round_opponents
+from ...model.rounds import round_opponents
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Canvas, Style
-from ..words import standing_of
+from ..words import status_word
 from .words import ATTENDANCE, time_of_day
 
 _ROUND_WIDTH = 7
@@ -171,7 +171,7 @@ def _who(view: EventView, row: Standing, width: int, ranked: bool) -> list[Cell]
 
 
 def _status(x: int, racer: Racer) -> Cell:
-    words = "" if racer.status in ("waiting", "ready") and not racer.away else standing_of(racer)
+    words = "" if racer.status in ("waiting", "ready") and not racer.away else status_word(racer)
     return Cell(x, 9, words, WARNING if words == "away" else FAINT)
 
 

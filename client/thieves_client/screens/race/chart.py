@@ -13,12 +13,12 @@ _AXIS = 5
 _NAMES = 18
 
 
-class Timeline:
+class ScoreChart:
     """The server's chart, carried on from the scores that follow it."""
 
     def __init__(self, chart: Chart | None = None) -> None:
         self._reached = {seat: list(times) for seat, times in chart.seats.items()} if chart else {}
-        # Not so for a racer who came back midway, until the server sends its chart.
+        # A racer who came back midway has missed earlier scores, until the server sends its chart.
         self.is_whole = chart is not None
 
     def note(self, progress: Progress, elapsed: int) -> None:

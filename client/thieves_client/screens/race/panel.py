@@ -8,7 +8,7 @@ from thieves_protocol.messages.race import Racer
 
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, Style
 from ..widgets import draw_bar, draw_heading
-from ..words import counted, ordinal, standing_of
+from ..words import counted, ordinal, status_word
 
 
 def draw_scores(
@@ -36,7 +36,7 @@ def draw_scores(
         x = canvas.put(y, x, _name(racer, room), ACCENT if mine else PLAIN, room)
         canvas.put(y, x, wins, ACCENT)
         canvas.right(y, end - 8, str(racer.home), BOLD)
-        if standing := standing_of(racer):
+        if standing := status_word(racer):
             canvas.right(y, end, standing, WARNING if standing == "away" else FAINT)
         elif racer.stock is not None:
             canvas.right(y, end, str(racer.stock), FAINT)
@@ -71,7 +71,7 @@ def gap_words(racers: Sequence[Racer], me: Racer) -> str:
 
 
 def _name(racer: Racer, room: int) -> str:
-    """A bot's label must not be the part that is cut off."""
+    """Where a bot's name must be cut short, the word that marks it as a bot goes first."""
     return f"Bot {racer.name.removesuffix(' (bot)')}" if racer.bot and len(racer.name) > room else racer.name
 
 
@@ -86,7 +86,7 @@ def _draw_in_a_line(canvas: Canvas, area: Area, racers: Sequence[Racer], marked:
     x = area.x + 1
     for racer in shown:
         mine = racer.seat in marked
-        score = f" {racer.home} {standing_of(racer)}".rstrip()
+        score = f" {racer.home} {status_word(racer)}".rstrip()
         x = canvas.spans(area.y, x, (str(racer.place), FAINT), ("▸" if mine else " ", ACCENT))
         width = room - len(score) - 5
         x = canvas.put(area.y, x, _name(racer, width), ACCENT if mine else PLAIN, width)

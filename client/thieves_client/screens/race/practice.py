@@ -45,7 +45,9 @@ def practise(
 ) -> None:
     def enter(races: list[Listing]) -> None:
         old = unfinished(races, options)
-        request = Resume(old.race) if old else OpenRace(numbered(options, shell.token()), shell.token())
+        request = (
+            Resume(old.race) if old else OpenRace(numbered(options, shell.random_key()), shell.random_key())
+        )
         shell.ask(request, Reply, lambda _: then(), failed)
 
     if resume:
@@ -58,7 +60,7 @@ def deal_again(shell: Shell, race: RaceView) -> None:
     """End this game, if it is still going, and deal another like it."""
     if race.phase == "racing":
         shell.send(Done())
-    shell.send(OpenRace(numbered(replace(race.options, deal=""), shell.token()), shell.token()))
+    shell.send(OpenRace(numbered(replace(race.options, deal=""), shell.random_key()), shell.random_key()))
 
 
 def _letters(game: str) -> str:

@@ -19,7 +19,7 @@ from .stage import Stage
 _LEAST_CHART = 7
 
 
-class Outcome(Stage):
+class Results(Stage):
     @property
     def result(self) -> Result:
         assert self.shell.state.result
@@ -37,9 +37,9 @@ class Outcome(Stage):
             fetch = partial(shell.ask, GetReplay(result.race), Replay)
             choices.append(Choice("v", "replay", partial(fetch, self._open_replay)))
             choices.append(Choice("s", "save", partial(fetch, lambda it: save_replay(shell, it.records))))
-        choices.append(Choice("b", "boards", partial(setattr, self.visit, "shows_boards", True)))
+        choices.append(Choice("b", "boards", partial(setattr, self.host, "shows_boards", True)))
         talk = [] if is_practice(race) else self.talk_choices()
-        return [*choices, *talk, self.help_choice(), Choice("q Q", "leave", self.visit.leave)]
+        return [*choices, *talk, self.help_choice(), Choice("q Q", "leave", self.host.leave)]
 
     def hear(self, reply: Reply) -> None:
         if isinstance(reply, Progress) and self._status()[0]:
@@ -53,11 +53,11 @@ class Outcome(Stage):
         chat = min(len(self.shell.state.chat), 3)
         y = self._draw_places(canvas, Area(y + 2, x, bottom - y - 5 - chat, 76))
         room = min(bottom - chat - y - 4, 16)
-        if room >= _LEAST_CHART and self.visit.timeline.is_whole:
-            self.visit.timeline.draw(canvas, Area(y + 1, x, room, 76), self.result.places, self.race.elapsed)
+        if room >= _LEAST_CHART and self.host.chart.is_whole:
+            self.host.chart.draw(canvas, Area(y + 1, x, room, 76), self.result.places, self.race.elapsed)
             y += room + 1
         canvas.spans(y + 1, x + 1, *self._proof(), width=75)
-        self.visit.chat.draw(canvas, Area(y + 2, x + 1, min(bottom - y - 2, chat + 1), 75))
+        self.host.chat.draw(canvas, Area(y + 2, x + 1, min(bottom - y - 2, chat + 1), 75))
         self.frame(canvas, self._status())
 
     def _headline(self) -> Span:
@@ -131,7 +131,7 @@ class Outcome(Stage):
 
     def _open_replay(self, replay: Replay) -> None:
         if self.shell.state.result:
-            self.shell.push(ReplayScreen(self.shell, replay.records, self.visit.another))
+            self.shell.push(ReplayScreen(self.shell, replay.records, self.host.another))
 
 
 def _remarks(place: Place) -> list[Span]:

@@ -6,12 +6,12 @@ from thieves_protocol.messages.race import Chart, Chat, Leave, Progress, RaceVie
 from ..base import Screen, Shell
 from ..canvas import Canvas
 from ..words import is_practice
-from .chart import Timeline
+from .chart import ScoreChart
 from .chat import ChatBox
-from .game import Game
-from .result import Outcome
+from .playing import Playing
+from .result import Results
 from .stage import Stage, elapsed
-from .waiting import Interlude, Queueing, Room
+from .waiting import Queueing, Standby, WaitingRoom
 from .watching import Watching
 
 # The invite to a race on someone else's server in which I still have a seat.
@@ -27,7 +27,7 @@ class RaceScreen(Screen):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.chat = ChatBox(shell)
-        self.timeline = Timeline(shell.state.chart)
+        self.chart = ScoreChart(shell.state.chart)
         self.shows_boards = False
         self.last_game: Result | None = None
         self._race = self._race_id()
@@ -47,10 +47,10 @@ class RaceScreen(Screen):
             self.shell.send(Leave())
             self.close()
         else:
-            # The last screen ends the program, so it stays until the server has heard.
+            # Closing the last screen ends the program, so this one stays until the server has answered.
             self._leaving = True
             if race and race.phase == "waiting":
-                self._forget_way_back()
+                self._forget_how_to_return()
             self.shell.ask(Leave(), Reply, lambda _: self.close(), self.close)
 
     def another(self, shell: Shell) -> Screen:
@@ -67,17 +67,17 @@ class RaceScreen(Screen):
             elif not self._race and state.race.rated:
                 self.shell.ring()
             self._race, self._stage = self._race_id(), None
-            self.timeline, self.shows_boards = Timeline(), False
+            self.chart, self.shows_boards = ScoreChart(), False
         if isinstance(reply, Chart):
-            self.timeline = Timeline(reply)
+            self.chart = ScoreChart(reply)
         elif isinstance(reply, Progress) and state.race:
-            self.timeline.note(reply, elapsed(state.race, self.shell.now()))
+            self.chart.note(reply, elapsed(state.race, self.shell.now()))
         elif isinstance(reply, Result):
             self.last_game = reply if reply.more else None
         elif isinstance(reply, Chat):
             self.chat.heard()
         if isinstance(reply, RaceView | Progress) and not self._leaving:
-            self._note_way_back()
+            self._note_how_to_return()
         self._follow().hear(reply)
 
     def tick(self) -> None:
@@ -114,30 +114,30 @@ class RaceScreen(Screen):
         if race is None:
             return Queueing
         if race.phase == "waiting":
-            return Room
+            return WaitingRoom
         if race.phase in ("countdown", "paused", "cancelled"):
-            return Interlude
+            return Standby
         if state.result and not self.shows_boards:
-            return Outcome
+            return Results
         if race.you is None or race.phase == "over" or (state.me and state.me.status != "racing"):
-            return Watching if state.boards or race.you is None else Interlude
-        return Game if state.board and state.board.columns else Interlude
+            return Watching if state.boards or race.you is None else Standby
+        return Playing if state.board and state.board.columns else Standby
 
-    def _note_way_back(self) -> None:
+    def _note_how_to_return(self) -> None:
         race, me, shell = self.shell.state.race, self.shell.state.me, self.shell
         if race is None or race.you is None or race.event:
             return
         if race.phase in ("over", "cancelled") or (me and me.status not in ("waiting", "ready", "racing")):
-            self._forget_way_back()
-        elif shell.place and race.join:
-            shell.parting[:] = [f"Your seat is kept. To return: thieves join {shell.invite(race.join)}"]
+            self._forget_how_to_return()
+        elif shell.server and race.join:
+            shell.exit_lines[:] = [f"Your seat is kept. To return: thieves join {shell.invite(race.join)}"]
             shell.remember(SEAT_ELSEWHERE, shell.invite(race.join))
         else:
             kept = "Your game is saved" if is_practice(race) else "Your seat is kept"
-            shell.parting[:] = [f"{kept}. To return, run thieves and choose Resume."]
+            shell.exit_lines[:] = [f"{kept}. To return, run thieves and choose Resume."]
 
-    def _forget_way_back(self) -> None:
-        self.shell.parting.clear()
+    def _forget_how_to_return(self) -> None:
+        self.shell.exit_lines.clear()
         race = self.shell.state.race
         if race and race.join and self.shell.recall(SEAT_ELSEWHERE) == self.shell.invite(race.join):
             self.shell.remember(SEAT_ELSEWHERE, "")

@@ -10,7 +10,7 @@ from ..canvas import BAD, BOLD, FAINT, PLAIN, WARNING, Canvas, Span
 from ..help import Help
 from ..widgets import draw_header, draw_key_bar, draw_status
 from ..words import is_practice, race_detail
-from .chart import Timeline
+from .chart import ScoreChart
 from .chat import ChatBox
 
 _LINK_TROUBLE = {
@@ -19,13 +19,13 @@ _LINK_TROUBLE = {
 }
 
 
-class Visit(Protocol):
-    """The screen that the stages take turns on."""
+class StageHost(Protocol):
+    """What a stage needs from the race screen that shows it."""
 
     shell: Shell
     chat: ChatBox
-    timeline: Timeline
-    shows_boards: bool  # rather than the result
+    chart: ScoreChart
+    shows_boards: bool  # whether the boards show in place of the result
     last_game: Result | None  # of a match that goes on
 
     def leave(self) -> None: ...
@@ -34,9 +34,9 @@ class Visit(Protocol):
 
 
 class Stage(Screen):
-    def __init__(self, visit: Visit) -> None:
-        super().__init__(visit.shell)
-        self.visit = visit
+    def __init__(self, host: StageHost) -> None:
+        super().__init__(host.shell)
+        self.host = host
 
     @property
     def race(self) -> RaceView:
@@ -52,8 +52,8 @@ class Stage(Screen):
     def talk_choices(self) -> list[Choice]:
         keys = self.shell.settings.keys
         return [
-            Choice(keys.of("chat"), "chat", self.visit.chat.start),
-            Choice(keys.of("mute"), "", self.visit.chat.toggle_mute),
+            Choice(keys.of("chat"), "chat", self.host.chat.start),
+            Choice(keys.of("mute"), "", self.host.chat.toggle_mute),
         ]
 
     def help_choice(self) -> Choice:
@@ -88,8 +88,8 @@ class Stage(Screen):
         elif state.link in _LINK_TROUBLE:
             status = _LINK_TROUBLE[state.link], WARNING
         draw_status(canvas, self.shell.status if self.shell.status[0] else status)
-        if self.visit.chat.typing:
-            self.visit.chat.draw_editor(canvas)
+        if self.host.chat.typing:
+            self.host.chat.draw_editor(canvas)
         else:
             draw_key_bar(canvas, self.choices())
 

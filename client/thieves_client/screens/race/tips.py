@@ -1,12 +1,12 @@
-"""The first game explains itself, one line at a time."""
+"""One-line tips for a player's first game."""
 
 from thieves_protocol.messages.race import Board
 from thieves_protocol.notation import HOME, WASTE
 
-from ...keys import Keymap
-from ..table.marks import pile_cards
+from ...config.keys import Keymap
+from ..board.highlights import pile_cards
 from ..words import card_name
-from .foresight import offers_from
+from .prediction import offers_from
 
 
 class Tips:

@@ -9,13 +9,13 @@ from ..base import Choice
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span, wrap
 from ..prompts import Confirm
 from ..widgets import draw_big, draw_frame, draw_heading, draw_invite, left_edge, offer_to_clipboard
-from ..words import counted, match_score, ordinal, race_terms, standing_of, titled
+from ..words import counted, match_score, ordinal, race_terms, status_word, titled
 from .stage import Stage
 
 
 class Queueing(Stage):
     def choices(self) -> list[Choice]:
-        return [Choice("q Q esc", "leave the queue", self.visit.leave)]
+        return [Choice("q Q esc", "leave the queue", self.host.leave)]
 
     def draw(self, canvas: Canvas) -> None:
         queued, y = self.shell.state.queued, canvas.height // 2 - 6
@@ -25,12 +25,12 @@ class Queueing(Stage):
             canvas.centre(y + 8, f"You have waited {clock_face(self.shell.now() - queued.since)}")
             canvas.centre(y + 9, f"{counted(queued.waiting, 'player')} in the queue, you included", FAINT)
             canvas.centre(y + 10, "The longer you wait, the wider the range of ratings.", FAINT)
-            if self.shell.place is None:
+            if self.shell.server is None:
                 canvas.centre(y + 12, "This is your own server. To meet others, use --server.", WARNING)
         draw_frame(canvas, self, "Quick match", titled(queued.game) if queued else "")
 
 
-class Room(Stage):
+class WaitingRoom(Stage):
     def open(self) -> None:
         """Nobody needs to tell a bot that they are ready. Between games there is a result to read first."""
         if self.race.you is not None and self._only_bots() and self.race.game_number == 1:
@@ -59,8 +59,8 @@ class Room(Stage):
         for caption, command in self._invites():
             y += draw_invite(canvas, y, x, caption, command)
         y += bool(self._invites())
-        if self.visit.last_game:
-            _draw_last_game(canvas, y, self.visit.last_game)
+        if self.host.last_game:
+            _draw_last_game(canvas, y, self.host.last_game)
             y += 3
         bottom = canvas.height - 3
         draw_heading(canvas, y, x, 36, f"Players {len(self.racers)} of {self._seats()}")
@@ -70,7 +70,7 @@ class Room(Stage):
             for line in wrap(term, 39):
                 y += 1
                 canvas.put(y, x + 39, line)
-        self.visit.chat.draw(canvas, Area(y + 2, x + 39, min(bottom - y - 1, 12), 39))
+        self.host.chat.draw(canvas, Area(y + 2, x + 39, min(bottom - y - 1, 12), 39))
         self.frame(canvas, self._status())
 
     def _only_bots(self) -> bool:
@@ -106,7 +106,7 @@ class Room(Stage):
                 y, area.x + 2, racer.name, ACCENT if mine else PLAIN, area.width - 12 - len(rating)
             )
             canvas.put(y, end, rating, FAINT)
-            standing = standing_of(racer)
+            standing = status_word(racer)
             canvas.right(y, area.x + area.width, standing, GOOD if standing == "ready" else FAINT)
         for y in range(area.y + len(racers), area.y + rows):
             canvas.put(y, area.x + 2, "empty seat", FAINT)
@@ -128,22 +128,22 @@ class Room(Stage):
 
     def _ask_leave(self) -> None:
         if self.race.you is None or self.race.event:
-            self.visit.leave()
+            self.host.leave()
             return
-        answers = [Choice("y Y", "leave", self.visit.leave)]
+        answers = [Choice("y Y", "leave", self.host.leave)]
         if self.race.opener:
             answers.append(Choice("C", "cancel the race for all", partial(self.shell.send, Cancel())))
         self.shell.push(Confirm(self, "Give up your seat?", answers))
 
 
-class Interlude(Stage):
+class Standby(Stage):
     """No board may be shown: a countdown, a pause, or a race that is cancelled."""
 
     tick_seconds = 0.1
 
     def choices(self) -> list[Choice]:
         if self.race.phase == "cancelled" or self.race.you is None:
-            return [Choice("q Q esc enter", "leave", self.visit.leave)]
+            return [Choice("q Q esc enter", "leave", self.host.leave)]
         return [*self.talk_choices(), self.help_choice(), Choice("q Q", "leave", self._ask_leave)]
 
     def draw(self, canvas: Canvas) -> None:
@@ -161,12 +161,12 @@ class Interlude(Stage):
             names = [racer.name for racer in self.racers]
             canvas.centre(y + 8, "  against  ".join(names) if len(names) == 2 else ", ".join(names))
             canvas.centre(y + 9, " · ".join(race_terms(race)[:2]), FAINT)
-            if self.visit.last_game:
-                _draw_last_game(canvas, y - 4, self.visit.last_game)
-        self.frame(canvas, self.visit.chat.fresh_line() or ("", PLAIN))
+            if self.host.last_game:
+                _draw_last_game(canvas, y - 4, self.host.last_game)
+        self.frame(canvas, self.host.chat.fresh_line() or ("", PLAIN))
 
     def _ask_leave(self) -> None:
-        leave = Choice("l", "leave, clock running", self.visit.leave)
+        leave = Choice("l", "leave, clock running", self.host.leave)
         self.shell.push(Confirm(self, "Leave for now? Your seat is kept.", [leave]))
 
 

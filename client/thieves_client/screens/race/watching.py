@@ -5,12 +5,12 @@ from functools import partial
 from thieves_protocol.messages.race import Board, Focus, Hurry, Racer
 
 from ..base import Choice
+from ..board.highlights import Highlights, last_spot
+from ..board.layout import lay_out
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, wrap
-from ..table.layout import lay_out
-from ..table.marks import Marks, last_spot
-from ..words import counted, last_move, ordinal, standing_of
+from ..words import counted, last_move, ordinal, status_word
 from .panel import draw_notes, draw_scores
-from .stage import Stage, Visit, elapsed
+from .stage import Stage, StageHost, elapsed
 
 _PANEL = 30
 _CHART_AND_PANEL = 110
@@ -20,8 +20,8 @@ _ALL_BOARDS = 16
 
 
 class Watching(Stage):
-    def __init__(self, visit: Visit) -> None:
-        super().__init__(visit)
+    def __init__(self, host: StageHost) -> None:
+        super().__init__(host)
         self._seat: int | None = None  # None follows the leader
         self._chart = False
         self._single = False
@@ -51,9 +51,9 @@ class Watching(Stage):
         if self.shell.state.result:
             return [
                 *choices,
-                Choice("q Q esc b", "result", partial(setattr, self.visit, "shows_boards", False)),
+                Choice("q Q esc b", "result", partial(setattr, self.host, "shows_boards", False)),
             ]
-        return [*choices, Choice("q Q", "leave", self.visit.leave)]
+        return [*choices, Choice("q Q", "leave", self.host.leave)]
 
     def tick(self) -> None:
         progress = self.shell.state.progress
@@ -72,7 +72,7 @@ class Watching(Stage):
             chart = Area(3, 0, min(area.height - 3, 30), canvas.width - 30)
             if canvas.width < _CHART_AND_PANEL:
                 panel, chart = area._replace(height=1), chart._replace(width=canvas.width)
-            self.visit.timeline.draw(canvas, chart, self.racers, elapsed(self.race, self.shell.now()))
+            self.host.chart.draw(canvas, chart, self.racers, elapsed(self.race, self.shell.now()))
         elif len(shown) > 1:
             panel = self._draw_side_by_side(canvas, area, shown, least)
         else:
@@ -84,10 +84,10 @@ class Watching(Stage):
             for racer in shown:
                 self._draw_caption(canvas, 1, layout.board.x + 1, layout.waste_width - 2, racer)
                 if board := self._board_or_why(canvas, layout.board, racer):
-                    layout.draw(canvas, self.race.game, board, Marks(last=last_spot(board)))
+                    layout.draw(canvas, self.race.game, board, Highlights(last=last_spot(board)))
         y = draw_scores(canvas, panel, self.racers, [racer.seat for racer in shown], self._show)
         if panel.height > 1:
-            self.visit.chat.draw(canvas, draw_notes(canvas, panel, y, [(self._audience(), FAINT)]))
+            self.host.chat.draw(canvas, draw_notes(canvas, panel, y, [(self._audience(), FAINT)]))
         self.frame(canvas, self._status(shown, panel))
 
     def _only_bots_race(self) -> bool:
@@ -109,18 +109,18 @@ class Watching(Stage):
             panel = area._replace(height=1)
             area = Area(area.y + 1, 0, area.height - 1, area.width)
         width = area.width // len(shown)
-        # By seat, so that boards do not swap sides whenever the lead changes.
+        # The order is by seat, so that boards do not swap sides whenever the lead changes.
         for index, racer in enumerate(sorted(shown, key=lambda racer: racer.seat)):
             part = Area(area.y + 1, index * width, area.height - 1, width - 2)
             self._draw_caption(canvas, area.y, part.x + 1, part.width - 1, racer)
             if board := self._board_or_why(canvas, part, racer):
                 layout = lay_out(part, self.race.game, self.shell.settings.cards, panel=False)
-                layout.draw(canvas, self.race.game, board, Marks(last=last_spot(board)))
+                layout.draw(canvas, self.race.game, board, Highlights(last=last_spot(board)))
         return panel
 
     def _draw_caption(self, canvas: Canvas, y: int, x: int, width: int, racer: Racer) -> None:
         board = self.shell.state.boards.get(racer.seat)
-        facts = [ordinal(racer.place) if racer.place else "", standing_of(racer)]
+        facts = [ordinal(racer.place) if racer.place else "", status_word(racer)]
         held = ""
         if board and board.columns:
             held = f"  held at move {board.moves}" if board.held else ""
@@ -145,7 +145,7 @@ class Watching(Stage):
 
     def _status(self, shown: list[Racer], panel: Area) -> Span:
         state = self.shell.state
-        if panel.height == 1 and (chat := self.visit.chat.fresh_line()):
+        if panel.height == 1 and (chat := self.host.chat.fresh_line()):
             return chat
         if state.me and self.race.phase == "racing":
             home = counted(state.me.home, "card")

@@ -13,12 +13,12 @@ from thieves_protocol.records import Record, spell_record
 from thieves_protocol.text import name_key
 from thieves_protocol.times import clock_face
 
-from ..arrival import after
 from ..base import Choice, Screen, Shell
+from ..board.highlights import Highlights, last_spot
+from ..board.layout import lay_out
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..help import KeyList
-from ..table.layout import lay_out
-from ..table.marks import Marks, last_spot
+from ..loading import after
 from ..widgets import draw_bar, draw_header, draw_heading, draw_key_bar, draw_status
 from ..words import day, last_move, ordinal
 from .track import Track
@@ -57,7 +57,7 @@ class ReplayScreen(Screen):
         self._index = 0
         self._wanted_draw: int | None = None  # where to go once the chosen track has its boards
         self._speed = 1
-        self._rest_until = 0.0  # after a server has asked for patience
+        self._rest_until = 0.0  # no request is sent before this, once the server has said that it is busy
         self._due: float | None = None  # when the next move shows, while playing
         self._reviewing: Reviewing | None = None
         self._reviews: dict[Track, Reviewed] = {}
@@ -92,8 +92,8 @@ class ReplayScreen(Screen):
             Choice("home g", "", partial(self._go, 0)),
             Choice("end G", "", partial(self._go, self._track.end)),
             Choice("space", "play" if self._due is None else "pause", self._toggle_play),
-            Choice("+ =", "" if self._due is None else "speed", partial(self._hurry, 1), "+ -"),
-            Choice("-", "", partial(self._hurry, -1)),
+            Choice("+ =", "" if self._due is None else "speed", partial(self._change_speed, 1), "+ -"),
+            Choice("-", "", partial(self._change_speed, -1)),
             *([Choice("w", "winning line", partial(self._show_line, winning))] if winning else []),
             Choice("tab", "player" if several else "", partial(self._next_player, 1)),
             Choice("back-tab", "", partial(self._next_player, -1)),
@@ -139,13 +139,13 @@ class ReplayScreen(Screen):
                 x = canvas.put(area.y, part.x + 1, track.name, BOLD if side else ACCENT, half - 22)
                 canvas.put(area.y, x, f"  move {index}{ended}", FAINT)
                 lay_out(part, track.game or game, cards, panel=False).draw(
-                    canvas, track.game or game, board, Marks(last=last_spot(board))
+                    canvas, track.game or game, board, Highlights(last=last_spot(board))
                 )
             for y in range(area.y, area.y + area.height):
                 canvas.put(y, half, "│", FAINT)
             return
         layout, board = lay_out(area, game, cards), self._track.boards[self._index]
-        layout.draw(canvas, game, board, Marks(last=last_spot(board)))
+        layout.draw(canvas, game, board, Highlights(last=last_spot(board)))
         assert layout.panel
         self._draw_players(canvas, layout.panel)
 
@@ -193,12 +193,12 @@ class ReplayScreen(Screen):
         moved = last_move(track.boards[self._index]) or "The deal."
         if not (self._other and self._other.boards):
             return moved, PLAIN
-        parting = self._divergence()
-        if parting is None:
+        divergence = self._divergence()
+        if divergence is None:
             return f"{moved} · The two games never diverge.", PLAIN
-        if parting == self._index:
+        if divergence == self._index:
             return f"First divergence: {moved}", WARNING
-        return f"{moved} · × first divergence: draw {track.draws_at(parting)}", PLAIN
+        return f"{moved} · × first divergence: draw {track.draws_at(divergence)}", PLAIN
 
     def _divergence(self) -> int | None:
         return self._track.divergence(self._other) if self._other and self._other.boards else None
@@ -206,7 +206,7 @@ class ReplayScreen(Screen):
     def _load(self, track: Track) -> None:
         def loaded(boards: Boards) -> None:
             track.take(boards)
-            self._settle()
+            self._go_to_wanted_draw()
 
         def failed(error: ThievesError) -> None:
             if isinstance(error, Refusal) and error.code in ("busy", "too-fast"):
@@ -245,7 +245,7 @@ class ReplayScreen(Screen):
             return None
         return since + self._track.pause_before(self._index + 1) / 1000 / _SPEEDS[self._speed]
 
-    def _hurry(self, by: int) -> None:
+    def _change_speed(self, by: int) -> None:
         self._speed = min(max(self._speed + by, 0), len(_SPEEDS) - 1)
         self.shell.tell(f"Speed {_SPEEDS[self._speed]:g}×")
 
@@ -257,9 +257,9 @@ class ReplayScreen(Screen):
             self._other = self._track
         self._track, self._index, self._due = track, 0, None
         self._load(track)
-        self._settle()
+        self._go_to_wanted_draw()
 
-    def _settle(self) -> None:
+    def _go_to_wanted_draw(self) -> None:
         if self._track.boards and self._wanted_draw is not None:
             span, self._wanted_draw = self._track.span_of(self._wanted_draw), None
             self._go(span[0] if span else self._track.end)
@@ -319,4 +319,4 @@ class ReplayScreen(Screen):
     def _retry(self) -> None:
         deal = spell_record(replace(self._track.record, moves=None, times=[]))
         self._due = None
-        self.shell.push(after(self.shell, Retry(deal, self.shell.token()), self._race_screen))
+        self.shell.push(after(self.shell, Retry(deal, self.shell.random_key()), self._race_screen))

@@ -66,7 +66,7 @@ class Track:
         return mine[-1] if index == theirs[-1] and index else mine[min(index - theirs[0], len(mine) - 1)]
 
     def divergence(self, other: "Track") -> int | None:
-        """My first board that parts from the other's game; the same moves in another order do not."""
+        """My first board that differs from the other's game. The same moves in another order do not."""
         for draw in range(self._draws[-1] + 1):
             mine, theirs = self.span_of(draw), other.span_of(draw)
             if not theirs:

@@ -1,0 +1,31 @@
+"""`menu` and `settings`."""
+
+import click
+
+from thieves_protocol.errors import BadInput
+from thieves_protocol.text import plain
+
+from ..config.settings import FILE_NAME, spell_settings
+from ..files.folders import config_folder
+from ..screens.menu import Menu
+from .options import CommonOptions, common_options, load_settings
+from .run import show
+
+
+@click.command()
+@common_options
+def menu(common: CommonOptions) -> None:
+    """Show the menu, as `thieves` alone does."""
+    if common.json:
+        raise BadInput("the menu has no --json: use host, race, join, quick, watch or solo")
+    show(common, common.client(), Menu)
+
+
+@click.command()
+def settings() -> None:
+    """Check my settings file, and print the settings in force."""
+    text = spell_settings(load_settings())
+    click.echo(f"# {plain(str(config_folder() / FILE_NAME))}\n{text}")
+
+
+COMMANDS = (menu, settings)

@@ -1,0 +1,94 @@
+"""`history`, `stats`, `profile`, `leaderboard` and `move-identity`."""
+
+from typing import Any
+
+import click
+import msgspec
+
+from thieves_protocol.errors import BadInput
+from thieves_protocol.messages.lobby import GetLeaderboard, GetProfile, Leaderboard, Profile
+from thieves_protocol.messages.session import Code, MoveIdentity
+from thieves_protocol.text import plain
+from thieves_protocol.times import spell_time
+
+from ..client import Client
+from ..json_mode.output import emit
+from ..screens.profile import LeaderboardScreen, Page, ProfileScreen
+from .options import CommonOptions, common_options
+from .run import fetch, show
+
+
+@click.command()
+@click.argument("player", required=False, default="")
+@common_options
+def history(common: CommonOptions, player: str) -> None:
+    """List finished games, and open their replays."""
+    _show_profile(common, player, "history", ["history"])
+
+
+@click.command()
+@click.argument("player", required=False, default="")
+@common_options
+def stats(common: CommonOptions, player: str) -> None:
+    """Show totals for each game, in races and in practice."""
+    _show_profile(common, player, "statistics", ["tallies"])
+
+
+@click.command()
+@click.argument("player", required=False, default="")
+@common_options
+def profile(common: CommonOptions, player: str) -> None:
+    """Show a player's ratings, history and head-to-head record."""
+    _show_profile(common, player, "ratings", ["ratings", "tallies", "rivals", "history"])
+
+
+@click.command()
+@click.option("--game", default="forty-thieves", show_default=True)
+@common_options
+def leaderboard(common: CommonOptions, game: str) -> None:
+    """Show the best ratings on a server."""
+    if not common.json:
+        show(common, common.client(any_name=True), lambda app: LeaderboardScreen(app, game))
+        return
+    leaders = fetch(
+        common.client(any_name=True), lambda client: client.ask(GetLeaderboard(game), Leaderboard)
+    )
+    emit({"type": "leaderboard", "game": leaders.game, "ratings": _in_full(leaders.ratings)})
+
+
+@click.command("move-identity")
+@common_options
+def move_identity(common: CommonOptions) -> None:
+    """Print a one-use code that moves my name on a server to another machine."""
+
+    async def ask(client: Client) -> tuple[str, int]:
+        if client.is_local:
+            raise BadInput("an identity moves between machines that reach the same server: give its --server")
+        code = await client.ask(MoveIdentity(), Code)
+        return client.invite(code.code), code.lasts
+
+    invite, lasts = fetch(common.client(), ask)
+    if common.json:
+        emit({"type": "identity", "join": invite, "seconds": lasts // 1000})
+        return
+    within = f" within {spell_time(lasts)}" if lasts else ""
+    click.echo(f"On the other machine, run this{within}. It works once, and whoever runs it becomes you.")
+    click.echo(plain(f"thieves join {invite}"))
+
+
+def _show_profile(common: CommonOptions, player: str, page: Page, fields: list[str]) -> None:
+    if not common.json:
+        show(common, common.client(), lambda app: ProfileScreen(app, page, player))
+        return
+    found = fetch(common.client(), lambda client: client.ask(GetProfile(player), Profile))
+    emit({"type": "profile", "name": found.name} | {name: _in_full(getattr(found, name)) for name in fields})
+
+
+def _in_full(value: Any) -> object:
+    """The wire leaves out a field at its default; a script should not have to know them."""
+    if isinstance(value, msgspec.Struct):
+        return {name: _in_full(field) for name, field in msgspec.structs.asdict(value).items()}
+    return [_in_full(item) for item in value] if isinstance(value, list) else value
+
+
+COMMANDS = (history, stats, profile, leaderboard, move_identity)

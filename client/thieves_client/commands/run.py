@@ -1,0 +1,92 @@
+"""The ways in which a command runs: on a screen, in JSON lines, or as one request."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from thieves_protocol.errors import ThievesError
+from thieves_protocol.text import plain
+
+from ..client import Client
+from ..json_mode.commands import run_json
+from ..screens.base import Failed, Screen, Shell
+from ..screens.loading import Loading, Show
+from ..screens.menu import destination
+from .options import CommonOptions
+
+if TYPE_CHECKING:
+    from ..terminal.app import App
+
+T = TypeVar("T")
+
+
+def show(common: CommonOptions, client: Client, first: Callable[["App"], Screen]) -> None:
+    """Take over the terminal until `first(app)` closes. The client connects at the first request.
+
+    The terminal is checked before that, so no seat is taken for someone who cannot play.
+    """
+    # These are imported here so that --json works where Python has no curses.
+    try:
+        from ..terminal.app import App
+        from ..terminal.display import Display
+    except ImportError:
+        raise ThievesError("this Python has no curses: use WSL on Windows, or --json for scripts") from None
+    display = Display(common.settings)
+    app = App(display, common.settings, client, asks_name=not common.named)
+    with display:
+        status = asyncio.run(app.run(first))
+    for line in app.exit_lines:
+        click.echo(plain(line))
+    raise click.exceptions.Exit(status)
+
+
+def show_after(
+    common: CommonOptions,
+    client: Client,
+    work: Callable[[Client], Awaitable[T]],
+    screen: Callable[[Shell, T], Screen],
+) -> None:
+    """`show`, once `work` is done. If that fails, the program ends with its reason."""
+
+    def first(app: "App") -> Screen:
+        def start(show: Show, failed: Failed) -> None:
+            app.with_client(work, lambda outcome: show(screen(app, outcome)), failed)
+
+        return Loading(app, start)
+
+    show(common, client, first)
+
+
+def fetch(client: Client, work: Callable[[Client], Awaitable[T]]) -> T:
+    """Connect, do one thing without a screen, and hang up."""
+
+    async def run() -> T:
+        async with client:
+            return await work(client)
+
+    return asyncio.run(run())
+
+
+def follow(
+    common: CommonOptions,
+    client: Client,
+    enter: Callable[[Client], Awaitable[object]],
+    opens: bool = False,
+    screen: Callable[[Shell], Screen] | None = None,
+) -> None:
+    """Connect, enter a race, a queue or an event, and stay with it. `screen` overrides the invite's own."""
+
+    async def in_json() -> None:
+        async with client:
+            await run_json(client, lambda: enter(client), opens)
+
+    def next_screen(shell: Shell) -> Screen:
+        invitation = client.invitation
+        return screen(shell) if screen else destination(shell, invitation.opens if invitation else None)
+
+    if common.json:
+        asyncio.run(in_json())
+    else:
+        show_after(common, client, enter, lambda shell, _: next_screen(shell))

@@ -1,0 +1,76 @@
+"""`solo`."""
+
+import datetime
+import secrets
+
+import click
+
+from thieves_protocol.errors import BadInput
+from thieves_protocol.messages.lobby import ListRaces, Races
+from thieves_protocol.messages.race import Options, Resume
+from thieves_protocol.shuffle import parse_deal_number
+
+from ..client import Client
+from ..screens.base import Screen, Shell
+from ..screens.race.practice import daily_deal, numbered, unfinished
+from ..screens.race.screen import RaceScreen
+from .options import CommonOptions, common_options
+from .run import follow
+
+
+@click.command()
+@click.option("--game", default="forty-thieves", show_default=True)
+@click.option("--deal", metavar="N", help="A numbered deal, as in PySolFC.")
+@click.option("--daily", is_flag=True, help="Today's deal, the same for everyone.")
+@click.option("--winnable", is_flag=True, help="A deal that is proven winnable.")
+@click.option("--take-back", is_flag=True, help="Cards may come back from home.")
+@click.option(
+    "--waste", type=click.Choice(["all", "top"], case_sensitive=False), help="How much of it shows."
+)
+@click.option("--new", is_flag=True, help="Deal afresh, even if I have a game to resume.")
+@common_options
+def solo(
+    common: CommonOptions,
+    game: str,
+    deal: str | None,
+    daily: bool,
+    winnable: bool,
+    take_back: bool,
+    waste: str | None,
+    new: bool,
+) -> None:
+    """Practise alone, or resume my unfinished game."""
+    if (deal is not None) + daily + winnable > 1:
+        raise BadInput("choose one of --deal, --daily and --winnable")
+    if daily:
+        deal = daily_deal(datetime.datetime.now(datetime.UTC).date().isoformat())
+    options = Options(
+        game=game,
+        players=1,
+        deal="" if deal is None else str(parse_deal_number(deal)),
+        winnable=winnable,
+        take_back=take_back,
+        waste="top" if waste == "top" else "all",
+    )
+    resumed = False
+
+    async def enter(client: Client) -> None:
+        nonlocal resumed
+        mine = [] if new else (await client.ask(ListRaces(mine=True), Races)).races
+        if old := unfinished(mine, options):
+            resumed = True
+            await client.send(Resume(old.race))
+        else:
+            await client.open_race(numbered(options, secrets.token_bytes(8)))
+
+    def screen(shell: Shell) -> Screen:
+        if resumed:
+            shell.tell(
+                f"Your game is as you left it. {shell.settings.keys.shown('new_deal')} deals a new one."
+            )
+        return RaceScreen(shell)
+
+    follow(common, Client(common.server, common.name), enter, screen=screen)
+
+
+COMMANDS = (solo,)

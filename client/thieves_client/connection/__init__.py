@@ -1,0 +1,1 @@
+"""Reaching a server and signing in to it."""

@@ -1,0 +1,193 @@
+"""Opening a websocket to a server and learning which server it is, before any secret is sent."""
+
+import asyncio
+import contextlib
+import os
+import secrets
+import socket
+import ssl
+from dataclasses import dataclass
+
+from cryptography import x509
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import InvalidStatus, WebSocketException
+
+from thieves_protocol import codec
+from thieves_protocol.address import (
+    OWN_CERTIFICATE_NAME,
+    Address,
+    fingerprint_of,
+    is_loopback,
+    parse_place,
+    proof_text,
+)
+from thieves_protocol.errors import BadInput, Refusal, ThievesError
+from thieves_protocol.messages.base import Refused, Reply, Request
+from thieves_protocol.messages.session import Greeting, Hello
+from thieves_protocol.text import plain
+
+from ..files.keyring import Keyring
+
+# Refusals after which trying again may help.
+RETRYABLE = ("unavailable", "too-fast", "busy")
+
+
+class Unreachable(ThievesError):
+    """The server cannot be reached now. Trying again may help."""
+
+
+class Untrusted(ThievesError):
+    """Whatever answered is not the server that was meant. Nothing was sent to it."""
+
+
+class _WrongTransport(Unreachable):
+    """Something listens there, but not in the way that was tried."""
+
+
+@dataclass(frozen=True)
+class Connection:
+    """An open websocket to a server that has proved which one it is."""
+
+    socket: ClientConnection
+    address: Address
+    server: str  # its key's fingerprint or certified host name, under which my secrets for it are kept
+
+    async def ask(self, request: Request) -> Reply:
+        """One exchange, for use before anything else reads the socket."""
+        return await _ask(self.socket, self.address, request)
+
+
+async def dial(address: Address, seconds: float) -> Connection:
+    """Raises Unreachable, Untrusted, or Refusal if the server will not talk to this client."""
+    try:
+        async with asyncio.timeout(seconds):
+            return await _greet(await _open(address), address)
+    except TimeoutError:
+        raise Unreachable(f"cannot reach {address.place}: no answer") from None
+
+
+async def dial_place(text: str, keyring: Keyring, seconds: float) -> Connection:
+    """Dial an address as typed, which says nothing of whom to trust there."""
+    host, port, tls = parse_place(text)
+    bare = Address(host, port, "plain")
+    known = keyring.known(bare.place)
+    if tls is False:
+        return await dial(bare, seconds)
+    if tls is None and is_loopback(host):
+        with contextlib.suppress(_WrongTransport):
+            return await dial(bare, seconds)
+    if known and (known.trust != "plain" or tls is None):
+        return await dial(known, seconds)
+    try:
+        return await dial(Address(host, port, "certified"), seconds)
+    except Untrusted as doubt:
+        # A server with its own key is trusted on first sight. That risks no secret, because
+        # each key gets secrets of its own.
+        try:
+            return await dial(Address(host, port, "pinned"), seconds)
+        except Untrusted:
+            raise doubt from None
+
+
+async def _open(address: Address) -> ClientConnection:
+    place = address.place
+    try:
+        return await connect(
+            address.url,
+            ssl=_context(address),
+            proxy=True if address.trust == "certified" and not is_loopback(address.host) else None,
+            compression=None,
+            max_size=codec.MAX_REPLY_BYTES,
+            open_timeout=None,
+            ping_interval=None,
+            close_timeout=1,
+        )
+    except ssl.SSLCertVerificationError as error:
+        why = getattr(error, "verify_message", None) or error.args[0]
+        raise Untrusted(f"cannot trust {place}: {why}") from None
+    except ssl.SSLError:
+        raise _WrongTransport(f"{place} does not speak TLS; for plain text, write ws://{place}") from None
+    except InvalidStatus as error:
+        response = error.response
+        said = plain(bytes(response.body[:120]).decode(errors="replace"))
+        why = said if said and "<" not in said else "is it a Thieves server?"
+        kind = _WrongTransport if response.status_code == 400 else Unreachable
+        raise kind(f"{place} answered HTTP {response.status_code}: {why}") from None
+    except (WebSocketException, ConnectionResetError, EOFError):
+        raise _WrongTransport(f"{place} does not answer like a Thieves server") from None
+    except socket.gaierror:
+        raise Unreachable(f"cannot reach {place}: no host has that name") from None
+    except OSError as error:
+        why = os.strerror(error.errno).lower() if error.errno else "connection refused"
+        raise Unreachable(f"cannot reach {place}: {why}") from None
+
+
+def _context(address: Address) -> ssl.SSLContext | None:
+    if address.trust != "pinned":
+        return ssl.create_default_context() if address.trust == "certified" else None
+
+    class Pinned(ssl.SSLObject):
+        def do_handshake(self) -> None:
+            super().do_handshake()
+            certificate = self.getpeercert(binary_form=True) or b""
+            if address.fingerprint:
+                if fingerprint_of(certificate) != address.fingerprint:
+                    raise ssl.SSLCertVerificationError(
+                        "its key is not the one expected; ask for a new invite"
+                    )
+            elif OWN_CERTIFICATE_NAME.encode() not in certificate:
+                raise ssl.SSLCertVerificationError("its certificate is not a Thieves server's own")
+
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname = False
+    context.verify_mode = ssl.CERT_NONE
+    context.sslobject_class = Pinned
+    return context
+
+
+async def _greet(websocket: ClientConnection, address: Address) -> Connection:
+    nonce = secrets.token_bytes(16)
+    try:
+        greeting = await _ask(websocket, address, Hello(codec.VERSION, nonce))
+        if address.trust == "certified":
+            return Connection(websocket, address, f"host-{address.host.replace(':', '_')}")
+        if address.trust == "pinned":
+            certificate = websocket.transport.get_extra_info("ssl_object").getpeercert(binary_form=True)
+            address = Address(address.host, address.port, "pinned", fingerprint_of(certificate))
+        else:
+            certificate = _proven_certificate(greeting, nonce, address)
+        return Connection(websocket, address, f"key-{fingerprint_of(certificate).hex()}")
+    except BaseException:
+        websocket.transport.abort()
+        raise
+
+
+def _proven_certificate(greeting: Reply, nonce: bytes, address: Address) -> bytes:
+    if isinstance(greeting, Greeting):
+        with contextlib.suppress(ValueError, InvalidSignature):
+            key = x509.load_der_x509_certificate(greeting.certificate).public_key()
+            if isinstance(key, ec.EllipticCurvePublicKey):
+                key.verify(greeting.signature, proof_text(nonce), ec.ECDSA(hashes.SHA256()))
+                return greeting.certificate
+    raise Untrusted(f"cannot trust {address.place}: it did not prove its key")
+
+
+async def _ask(websocket: ClientConnection, address: Address, request: Request) -> Reply:
+    request.id = 1
+    try:
+        await websocket.send(codec.encode(request))
+        while True:
+            with contextlib.suppress(codec.UnknownMessage):
+                reply = codec.decode_reply(await websocket.recv())
+                if isinstance(reply, Refused):
+                    kind = Unreachable(plain(reply.reason))
+                    raise kind if reply.code in RETRYABLE else Refusal(reply.code, plain(reply.reason))
+                if reply.id == request.id:
+                    return reply
+    except WebSocketException:
+        raise Unreachable(f"{address.place} closed the connection") from None
+    except BadInput:
+        raise Unreachable(f"{address.place} does not answer like a Thieves server") from None

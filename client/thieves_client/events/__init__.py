@@ -1,1 +1,0 @@
-"""Events away from the screen: rosters in, results out, and JSON lines."""

@@ -1,0 +1,1 @@
+"""The files that the client reads and writes: identities, notes, rosters and exports."""

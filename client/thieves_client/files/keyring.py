@@ -1,0 +1,108 @@
+"""What the client remembers: a secret for each server and name, and how to know a server again.
+
+Each is a small file of its own, so that two terminals never write over each other.
+"""
+
+import getpass
+import hashlib
+import secrets
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from thieves_protocol.address import Address
+from thieves_protocol.errors import ThievesError
+from thieves_protocol.text import MAX_NAME, name_key
+
+from .folders import write_private
+
+FORMAT = 1
+
+
+class _File(Struct, kw_only=True):
+    format: int = FORMAT
+
+
+class _Identity(_File):
+    name: str
+    secret: str
+
+
+class _UsualName(_File):
+    name: str
+
+
+class _Server(_File):
+    address: Address
+
+
+F = TypeVar("F", bound=_File)
+
+
+class Keyring:
+    """`server` is always what a server has proven: its key's fingerprint or its certified host name."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def secret(self, server: str, name: str) -> bytes:
+        """The secret is made on first use, and is on disk before any server gets it."""
+        path = self._folder / "identities" / server / f"{_digest(name_key(name))}.json"
+        while (identity := _read(path, _Identity)) is None:
+            _write(path, _Identity(name, secrets.token_hex(32)), replace=False)
+        return identity.secret.encode()
+
+    def usual_name(self, server: str) -> str:
+        usual = _read(self._folder / "identities" / server / "name.json", _UsualName)
+        return usual.name if usual else login_name()
+
+    def stand_in(self, server: str, name: str) -> str:
+        """A name like one that is taken. It is the same each time, so that it makes only one account."""
+        suffix = "-" + _digest(f"stand-in {self.secret(server, name).decode()}")[:6]
+        return name[: MAX_NAME - len(suffix)] + suffix
+
+    def set_usual_name(self, server: str, name: str) -> None:
+        _write(self._folder / "identities" / server / "name.json", _UsualName(name))
+
+    def known(self, place: str) -> Address | None:
+        """How the server at `host:port` was trusted last time."""
+        server = _read(self._server_path(place), _Server)
+        return server.address if server else None
+
+    def remember(self, address: Address) -> None:
+        if self.known(address.place) != address:
+            _write(self._server_path(address.place), _Server(address))
+
+    def _server_path(self, place: str) -> Path:
+        return self._folder / "servers" / f"{_digest(place)}.json"
+
+
+def login_name() -> str:
+    try:
+        return getpass.getuser()[:MAX_NAME]
+    except (OSError, KeyError):
+        return "player"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
+def _read(path: Path, kind: type[F]) -> F | None:
+    try:
+        text = path.read_bytes()
+        if msgspec.json.decode(text, type=_File).format > FORMAT:
+            raise ThievesError(f"{path} comes from a newer Thieves: upgrade to use it")
+        return msgspec.json.decode(text, type=kind)
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise ThievesError(f"cannot read {path}: {error.strerror}") from None
+    except msgspec.DecodeError:
+        raise ThievesError(f"{path} is damaged: restore it from a backup, or move it away") from None
+
+
+def _write(path: Path, content: _File, replace: bool = True) -> None:
+    write_private(path, msgspec.json.encode(content).decode() + "\n", replace)

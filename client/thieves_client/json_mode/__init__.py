@@ -1,0 +1,1 @@
+"""`--json`: commands from standard input, and one object a line to standard output."""

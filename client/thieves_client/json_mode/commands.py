@@ -1,0 +1,160 @@
+"""Reading commands from standard input and carrying them out."""
+
+import asyncio
+import os
+import select
+import stat
+import sys
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
+
+from thieves_protocol.errors import Refusal, ThievesError
+from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.messages.events import Withdraw
+from thieves_protocol.messages.race import (
+    Cancel,
+    Done,
+    Forfeit,
+    Hurry,
+    RaceView,
+    Ready,
+    Rematch,
+    Say,
+    Start,
+)
+
+from ..client import Client
+from .output import Reporter, emit
+
+_REQUESTS: dict[str, Callable[[], Request]] = {
+    "ready": Ready,
+    "start": Start,
+    "cancel": Cancel,
+    "done": Done,
+    "forfeit": Forfeit,
+    "hurry": Hurry,
+    "rematch": Rematch,
+}
+_LONGEST_COMMAND = 4096
+_RESULT_SECONDS = 2
+
+
+async def run_json(client: Client, enter: Callable[[], Awaitable[object]], opens: bool = False) -> None:
+    """Enter a race, a queue or an event, then run commands until the input ends. Raises ThievesError."""
+    reporter = Reporter(client, opens)
+    client.listen(reporter.hear)
+    tasks: list[asyncio.Task[object]] = []
+    try:
+        await enter()
+        tasks += (
+            asyncio.create_task(_run_commands(client)),
+            asyncio.create_task(client.until(lambda _: False)),
+        )
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        await done.pop()
+    except ThievesError as error:
+        if isinstance(error.__cause__, BrokenPipeError):
+            # Whoever read the lines has gone, as `head` does.
+            raise error.__cause__ from None
+        raise
+    finally:
+        reporter.quiet = True
+        for task in tasks:
+            # Both may have failed, and asyncio prints a traceback for a failure that nobody took.
+            if not task.cancel() and not task.cancelled():
+                task.exception()
+
+
+async def _run_commands(client: Client) -> None:
+    ready_early = False
+
+    def get_ready_once_paired(_: Reply | None) -> None:
+        nonlocal ready_early
+        if ready_early and client.state.race:
+            ready_early = False
+            client.send(Ready())
+
+    client.listen(get_ready_once_paired)
+    async for command in _commands():
+        if command.lower() == "ready" and client.state.queued:
+            # Waiting here for a rival would stop the end of the input from leaving the queue.
+            ready_early = True
+            continue
+        try:
+            await client.patiently(partial(_run_command, client, command))
+        except Refusal as refusal:
+            if refusal is client.error:
+                raise
+            emit({"type": "refused", "reason": refusal.reason, "code": refusal.code})
+    # The last command may have ended the race, so wait briefly for its result.
+    state = client.state
+    if state.race and state.race.phase == "over":
+        await asyncio.wait(
+            [asyncio.ensure_future(client.until(lambda _: state.result))], timeout=_RESULT_SECONDS
+        )
+
+
+async def _run_command(client: Client, command: str) -> None:
+    word, _, rest = command.replace("\t", " ").partition(" ")
+    if word.lower() not in ("say", "ready", "start", "cancel", "withdraw", "enter"):
+        await client.until(lambda state: not _should_await_deal(state.race))
+    if word.lower() == "say":
+        await client.send(Say(rest))
+    elif (event := client.state.event) and command.lower() in ("ready", "withdraw", "enter"):
+        # An event's rounds need no `ready`.
+        if command.lower() != "ready":
+            await client.send(Withdraw(event.event, command.lower() == "withdraw"))
+    elif command.lower() in _REQUESTS:
+        if command.lower() == "rematch":
+            # The result may still be waiting for its ratings, and is not sent once I am in the rematch.
+            await client.until(lambda state: state.result or not state.race or state.race.phase != "over")
+        await client.send(_REQUESTS[command.lower()]())
+    else:
+        await client.play(command)
+
+
+def _should_await_deal(race: RaceView | None) -> bool:
+    """Whether the deal is about to come by itself, and the script had no way to wait for it."""
+    if race is None or race.you is None:
+        return False
+    if race.phase == "waiting":
+        return race.options.players == 1 and not race.event
+    return race.phase == "countdown" and (not race.options.countdown or _input_is_complete())
+
+
+def _input_is_complete() -> bool:
+    """True of a file, and of a pipe that its writer has closed."""
+    watch = select.poll()
+    watch.register(sys.stdin, select.POLLHUP)
+    return stat.S_ISREG(os.fstat(sys.stdin.fileno()).st_mode) or bool(watch.poll(0))
+
+
+async def _commands() -> AsyncIterator[str]:
+    """Standard input's lines. A thread reads them, since it may be a file, which no event loop can watch."""
+    loop = asyncio.get_running_loop()
+    chunks: asyncio.Queue[bytes] = asyncio.Queue()
+    wanted = threading.Semaphore(1)
+
+    def read() -> None:
+        chunk = b"start"
+        while chunk and wanted.acquire():
+            try:
+                chunk = os.read(sys.stdin.fileno(), 65536) if sys.stdin else b""
+            except OSError:
+                chunk = b""
+            try:
+                loop.call_soon_threadsafe(chunks.put_nowait, chunk)
+            except RuntimeError:
+                return
+
+    threading.Thread(target=read, daemon=True).start()
+    pending, chunk = b"", b"start"
+    while chunk:
+        chunk = await chunks.get()
+        *lines, pending = (pending + (chunk or b"\n")).split(b"\n")
+        pending = pending[:_LONGEST_COMMAND]
+        for line in lines:
+            if command := line[:_LONGEST_COMMAND].decode("utf-8-sig", "replace").strip():
+                yield command
+        wanted.release()

@@ -1,0 +1,139 @@
+"""Turning the server's messages into JSON lines."""
+
+import json
+
+from thieves_protocol.cards import pile_names
+from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.events import EventView, LiveScores, Standings
+from thieves_protocol.messages.lobby import Queued
+from thieves_protocol.messages.race import (
+    Board,
+    Chat,
+    Progress,
+    RaceView,
+    Result,
+)
+from thieves_protocol.messages.session import Notice
+
+from ..client import Client
+from ..model.state import State
+from .event_lines import EventLines, JsonLine
+
+
+def emit(line: JsonLine) -> None:
+    # The output is ASCII, so that any locale can print a name and no name can control a terminal.
+    print(json.dumps(line), flush=True)
+
+
+class Reporter:
+    def __init__(self, client: Client, opens: bool) -> None:
+        self.quiet = False
+        self._client = client
+        self._owes_invite = opens
+        self._race = self._phase = ""
+        self._scores: object = None
+        self._event = EventLines()
+        self._link = client.state.link
+
+    def hear(self, reply: Reply | None) -> None:
+        if not self.quiet:
+            for line in self._lines(reply, self._client.state):
+                emit(line)
+
+    def _lines(self, reply: Reply | None, state: State) -> list[JsonLine]:
+        match reply:
+            case None if state.link not in (self._link, "closed"):
+                self._link = state.link
+                return [{"type": "link", "state": state.link, "reason": state.link_reason}]
+            case RaceView():
+                return self._race_lines(reply)
+            case Board():
+                return [self._board_line(reply, state)]
+            case Progress():
+                return self._progress_lines(reply)
+            case Result():
+                return [_result_line(reply, state.verified)]
+            case Chat():
+                return [{"type": "chat", "name": reply.name, "text": reply.text, "room": reply.room}]
+            case Queued():
+                return [{"type": "queued", "game": reply.game, "waiting": reply.waiting}]
+            case EventView() | Standings() | LiveScores():
+                return self._event.of(reply, state)
+            case Notice():
+                return [{"type": "notice", "text": reply.text}]
+        return []
+
+    def _race_lines(self, race: RaceView) -> list[JsonLine]:
+        lines: list[JsonLine] = []
+        arrived = race.race != self._race
+        if self._owes_invite and race.join:
+            self._owes_invite = False
+            invite = self._client.invite
+            lines.append({"type": "invite", "join": invite(race.join), "watch": invite(race.watch)})
+        if arrived:
+            self._scores = None
+            if race.phase == "waiting" and race.you is not None and not race.event:
+                lines.append({"type": "seated"})
+        if arrived or race.phase != self._phase:
+            lines.append(
+                {
+                    "type": "race",
+                    "race": race.race,
+                    "game": race.game.name,
+                    "phase": race.phase,
+                    "rated": race.rated,
+                    "commitment": race.commitment.hex(),
+                    "grade": race.grade,
+                    "note": race.note,
+                }
+            )
+        self._race, self._phase = race.race, race.phase
+        return lines
+
+    def _board_line(self, board: Board, state: State) -> JsonLine:
+        if not board.columns:
+            return {"type": "held", "player": board.player, "held": board.held}
+        line: JsonLine = {
+            "type": "board",
+            "player": board.player or self._client.welcome.name,
+            "moves": board.moves,
+            "columns": [pile_names(column) for column in board.columns],
+            "waste": pile_names(board.waste),
+            "stock": board.stock,
+            "home": board.home,
+        }
+        if board is state.board:
+            line |= {"legal": board.legal, "stuck": board.stuck}
+        if board.held:
+            line["held"] = board.held
+        return line
+
+    def _progress_lines(self, progress: Progress) -> list[JsonLine]:
+        players = [
+            {"name": racer.name, "home": racer.home, "status": racer.status, "away": racer.away}
+            | ({"bot": racer.bot} if racer.bot else {})
+            for racer in progress.players
+        ]
+        if (players, progress.watchers) == self._scores:
+            return []
+        self._scores = players, progress.watchers
+        return [{"type": "progress", "players": players, "watchers": progress.watchers}]
+
+
+def _result_line(result: Result, verified: bool | None) -> JsonLine:
+    places = [
+        {"name": place.name, "place": place.place, "home": place.home, "status": place.status}
+        | ({"bot": place.bot} if place.bot else {})
+        | ({} if place.rating is None else {"rating": place.rating, "rating_change": place.rating_change})
+        for place in result.places
+    ]
+    line: JsonLine = {"type": "result", "race": result.race, "places": places}
+    if result.seed:
+        line["seed"] = result.seed.hex()
+    if result.number:
+        line["number"] = result.number
+    if verified is not None:
+        line["verified"] = verified
+    if result.more or result.match_winner:
+        line |= {"more": result.more, "match_winner": result.match_winner or None}
+    return line

@@ -1,0 +1,98 @@
+"""Everything that the server has said and that still holds."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import Literal, TypeVar, cast
+
+from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.events import EventView
+from thieves_protocol.messages.lobby import Queued
+from thieves_protocol.messages.race import Board, Chart, Chat, Progress, Racer, RaceView, Result
+
+from .deal_check import DealCheck
+
+# stalled: silent for too long. waiting: the server's store is down. down: reconnecting. closed: for good.
+Link = Literal["ok", "stalled", "waiting", "down", "closed"]
+R = TypeVar("R", bound=Reply)
+
+_CHAT_KEPT = 200
+
+
+@dataclass
+class State:
+    link: Link = "down"
+    link_reason: str = ""
+    round_trip: int = 0  # milliseconds
+    queued: Queued | None = None
+    event: EventView | None = None  # the one that I follow; `latest` has its Standings
+    race: RaceView | None = None
+    progress: Progress | None = None
+    boards: dict[int, Board] = field(default_factory=dict)  # by seat
+    chart: Chart | None = None
+    chat: deque[Chat] = field(default_factory=lambda: deque(maxlen=_CHAT_KEPT))
+    result: Result | None = None
+    verified: bool | None = None  # whether the revealed deal matches its hash and the cards seen
+    _deal_check: DealCheck | None = None
+    _heard: set[int] = field(default_factory=set)
+    _latest: dict[type[Reply], Reply] = field(default_factory=dict)
+
+    @property
+    def board(self) -> Board | None:
+        """My own."""
+        return None if self.race is None or self.race.you is None else self.boards.get(self.race.you)
+
+    @property
+    def me(self) -> Racer | None:
+        if self.race is None or self.progress is None:
+            return None
+        return next((racer for racer in self.progress.players if racer.seat == self.race.you), None)
+
+    def latest(self, kind: type[R]) -> R | None:
+        """The last message of this type, whichever race it came in."""
+        return cast(R | None, self._latest.get(kind))
+
+    def take(self, reply: Reply) -> bool:
+        """Take a message in. Returns False if it only repeats what is known."""
+        self._latest[type(reply)] = reply
+        match reply:
+            case RaceView():
+                if self._deal_check is None or self.race is None or self.race.race != reply.race:
+                    self.leave()
+                    self._deal_check = DealCheck(reply.game)
+                self.race = reply
+                if self.event and self.event.event != reply.event:
+                    self.event = None
+                self._deal_check.promised(reply.commitment)
+            case Board():
+                if self._deal_check:
+                    self._deal_check.saw(reply, self.boards.get(reply.seat))
+                self.boards[reply.seat] = reply
+            case Progress():
+                self.progress = reply
+            case Chart():
+                self.chart = reply
+            case Chat():
+                if reply.number in self._heard:
+                    return False
+                self._heard.add(reply.number)
+                self.chat.append(reply)
+            case Result():
+                if reply == self.result:
+                    return False
+                self.result = reply
+                self.verified = self._deal_check.verdict(reply) if self._deal_check else None
+            case Queued():
+                self.leave()
+                self.queued, self.event = reply, None
+            case EventView():
+                if self.queued or (self.race and self.race.event != reply.event):
+                    self.leave()
+                self.event = reply
+        return True
+
+    def leave(self) -> None:
+        self.queued = self.race = self.progress = self.chart = self.result = None
+        self.verified = self._deal_check = None
+        self.boards = {}
+        self.chat.clear()
+        self._heard.clear()

@@ -1,0 +1,175 @@
+"""Choosing what to play. Every form starts on good defaults, so Enter alone is enough."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.lobby import Games, ListGames, Queue
+from thieves_protocol.messages.race import GameInfo, OpenRace, Options
+from thieves_protocol.shuffle import parse_deal_number
+from thieves_protocol.times import MINUTE
+
+from .base import Choice, Failed, Screen, Shell
+from .canvas import ACCENT, CHOSEN, FAINT, PLAIN, Canvas, wrap
+from .loading import Loading, Show, after
+from .prompts import Question
+from .race.practice import practise
+from .race.screen import RaceScreen
+from .widgets import Picker, draw_frame, left_edge
+
+
+class Field(NamedTuple):
+    name: str
+    label: str
+    values: Sequence[tuple[str, object]]  # the first is the default
+
+
+LIMIT = Field("limit", "Time limit", [(f"{n} minutes", n * MINUTE) for n in (15, 20, 30, 60, 3, 5, 10)])
+DEAL = Field("winnable", "Deal", [("random", False), ("proven winnable", True)])
+_BEST_OF = Field("best_of", "Match", [("one game", 1), *((f"best of {n}", n) for n in (3, 5, 7))])
+_PLAYERS = Field("players", "Players", [(str(n), n) for n in range(2, 17)])
+_TAKE_BACK = Field("take_back", "Cards at home", [("stay there", False), ("may come back", True)])
+_WASTE = Field("waste", "Waste", [("all shown", "all"), ("top card only", "top")])
+_WATCH = Field(
+    "watch",
+    "Spectators see",
+    [("boards live", "live"), ("no spoilers", "fair"), ("boards afterwards", "after")],
+)
+_PUBLIC = Field("public", "Listed for watching", [("no", False), ("yes", True)])
+_LAN = Field("lan", "Friends are on", [("this machine", False), ("my network", True)])
+
+
+class Form(Screen):
+    title = ""
+    needs_solver = False
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._games: list[GameInfo] = []
+        self.levels = ["easy"]
+        self._chosen: dict[str, int] = {}
+        self._picker = Picker(lambda: len(self.fields()), lambda _: self._change(1))
+
+    def fields(self) -> list[Field]:
+        raise NotImplementedError
+
+    def begin(self, chosen: dict[str, Any]) -> Screen:
+        """The screen that takes over."""
+        raise NotImplementedError
+
+    def open(self) -> None:
+        self.shell.ask(ListGames(), Games, self._show)
+
+    def game_field(self) -> Field:
+        games = [(game.title, game.name) for game in self._games if game.solver or not self.needs_solver]
+        return Field("game", "Game", games or [("Forty Thieves", Options().game)])
+
+    def chosen(self) -> dict[str, Any]:
+        return {field.name: self._value(field)[1] for field in self.fields()}
+
+    def choices(self) -> list[Choice]:
+        return [
+            Choice("enter", "start", lambda: self.shell.replace(self, self.begin(self.chosen()))),
+            Choice("right l space", "change", partial(self._change, 1), "← →"),
+            Choice("left h", "", partial(self._change, -1)),
+            Choice("down", "choose", lambda: self._picker.go_to(self._picker.index + 1), "↑ ↓"),
+            *self._picker.choices(),
+            self.back(),
+        ]
+
+    def draw(self, canvas: Canvas) -> None:
+        fields, x = self.fields(), left_edge(canvas, 52)
+        top = max((canvas.height - len(fields) - 12) // 2, 2)
+        for y, index in self._picker.rows(canvas, top, x, 52, len(fields)):
+            here = index == self._picker.index
+            canvas.put(y, x + 2, fields[index].label, ACCENT if here else PLAIN)
+            value = self._value(fields[index])[0]
+            canvas.put(y, x + 23, f"‹ {value} ›" if here else f"  {value}", CHOSEN if here else PLAIN)
+        game = next((game for game in self._games if game.name == self.chosen()["game"]), None)
+        if game:
+            about = f"{game.columns} columns of {game.depth}. {' '.join(game.rules[1:3])} {game.rules[4]}"
+            for y, line in enumerate(wrap(about, 52), top + len(fields) + 1):
+                canvas.put(y, x + 2, line, FAINT)
+        draw_frame(canvas, self, self.title, self.shell.server or "")
+
+    def _value(self, field: Field) -> tuple[str, object]:
+        return field.values[self._chosen.get(field.name, 0) % len(field.values)]
+
+    def _change(self, by: int) -> None:
+        name = self.fields()[self._picker.index].name
+        self._chosen[name] = self._chosen.get(name, 0) + by
+
+    def _show(self, games: Games) -> None:
+        self._games, self.levels = games.games, games.bot_levels or self.levels
+
+
+class BotForm(Form):
+    title = "Race a bot"
+    needs_solver = True
+
+    def fields(self) -> list[Field]:
+        bot = Field("bots", "Bot", [(level, (level,)) for level in self.levels])
+        return [bot, self.game_field(), LIMIT, DEAL, _BEST_OF]
+
+    def begin(self, chosen: dict[str, Any]) -> Screen:
+        return after(self.shell, OpenRace(Options(**chosen), self.shell.random_key()), RaceScreen)
+
+
+class FriendForm(Form):
+    title = "Race a friend"
+
+    def fields(self) -> list[Field]:
+        reach = [_PUBLIC] if self.shell.server else [_LAN]
+        return [self.game_field(), *reach, _PLAYERS, LIMIT, DEAL, _BEST_OF, _TAKE_BACK, _WASTE, _WATCH]
+
+    def begin(self, chosen: dict[str, Any]) -> Screen:
+        shell, lan = self.shell, chosen.pop("lan", False)
+
+        def start(show: Show, failed: Failed) -> None:
+            request = OpenRace(Options(**chosen), shell.random_key())
+            opening = partial(shell.ask, request, Reply, lambda _: show(RaceScreen(shell)), failed)
+            if lan:
+                shell.share(opening, failed)
+            else:
+                opening()
+
+        return Loading(shell, start)
+
+
+class QuickForm(Form):
+    title = "Quick match"
+
+    def fields(self) -> list[Field]:
+        return [self.game_field()]
+
+    def begin(self, chosen: dict[str, Any]) -> Screen:
+        return after(self.shell, Queue(**chosen), RaceScreen)
+
+
+class PracticeForm(Form):
+    title = "Practice"
+
+    def fields(self) -> list[Field]:
+        return [self.game_field(), DEAL, _TAKE_BACK, _WASTE]
+
+    def choices(self) -> list[Choice]:
+        first, *rest = super().choices()
+        return [first, Choice("n #", "numbered deal", self._ask_number), *rest]
+
+    def begin(self, chosen: dict[str, Any]) -> Screen:
+        return practice(self.shell, Options(players=1, **chosen), resume="deal" in chosen)
+
+    def _ask_number(self) -> None:
+        def answered(text: str) -> None:
+            deal = {"deal": str(parse_deal_number(text)), "winnable": False}
+            self.shell.replace(self, self.begin(self.chosen() | deal))
+
+        self.shell.push(Question(self.shell, "Practice", "Which deal? The numbers are PySolFC's.", answered))
+
+
+def practice(shell: Shell, options: Options, resume: bool) -> Screen:
+    def start(show: Show, failed: Failed) -> None:
+        practise(shell, options, resume, lambda: show(RaceScreen(shell)), failed)
+
+    return Loading(shell, start)

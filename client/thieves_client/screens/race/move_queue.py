@@ -1,0 +1,123 @@
+"""The moves that I have asked for and the server has not yet answered."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+from thieves_protocol.cards import FACE_DOWN, rank_of
+from thieves_protocol.errors import Refusal, ThievesError
+from thieves_protocol.messages.race import Board
+from thieves_protocol.notation import HOME, Move, pile_name
+
+from ..base import Sent, Shell
+from ..board.highlights import descending_length, pile_cards
+from ..canvas import WARNING
+from ..words import counted, with_suits
+from .prediction import offers_from, predict
+
+_MOST_AHEAD = 400
+
+
+class _QueuedMove(NamedTuple):
+    intent: str
+    loose: Move | None = None  # a move whose length, or whose card from home, the offers must supply
+    seen: tuple[int, bytes] | None = None  # the pile, and its cards as shown when its key was pressed
+
+
+class MoveQueue:
+    """Keys are played in the order typed. A refusal drops those behind it: they were for another board."""
+
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self._sent: list[tuple[str, Sent]] = []
+        self._queued: deque[_QueuedMove] = deque()
+        self._reason, self._dropped = "", 0
+        self._last_act: Callable[[], None] | None = None
+
+    def shown(self) -> tuple[Board, bool]:
+        """My board as it will be, as far as can be told, and whether that takes in every key."""
+        board = self._shell.state.board
+        assert board
+        self._sent = [(intent, sent) for intent, sent in self._sent if not sent.done()]
+        shown, whole = predict(board, [intent for intent, _ in self._sent])
+        return shown, whole and not self._queued
+
+    def play(self, intent: str) -> None:
+        self._enqueue(_QueuedMove(intent))
+
+    def play_pile(self, pile: int) -> None:
+        shown, whole = self.shown()
+        cards = pile_cards(shown, pile)
+        at_risk = whole and cards and self._sent and self._shell.settings.auto_play
+        self._enqueue(_QueuedMove(pile_name(pile), seen=(pile, cards) if at_risk else None))
+
+    def place(self, move: Move) -> None:
+        """Play an exact move. If its single card does not fit, the run that does is played."""
+        shown, whole = self.shown()
+        cards, onto = pile_cards(shown, move.source), pile_cards(shown, move.target)
+        known = whole and cards and cards[-1] < FACE_DOWN and not self._shell.settings.auto_play
+        single = known and (not onto or rank_of(onto[-1]) == rank_of(cards[-1]) + 1)
+        loose = move.card is None if move.source == HOME else move.length == 1 and min(move[:2]) >= 0
+        self._enqueue(_QueuedMove(str(move), loose=move if loose and not single else None))
+
+    def after_queued_moves(self, act: Callable[[], None]) -> None:
+        """Do this once every queued move has been sent, so that ending a game loses none of them."""
+        self._last_act = act
+        self.send_queued()
+
+    def send_queued(self) -> None:
+        """Send the keys that were waiting for a board."""
+        while self._queued and (board := self._shell.state.board):
+            queued = self._queued[0]
+            if (queued.loose or queued.seen) and any(not sent.done() for _, sent in self._sent):
+                return
+            self._queued.popleft()
+            if intent := self._intent_for(queued, board):
+                self._sent.append(
+                    (intent, self._shell.play(intent, self._shell.settings.auto_play, self._failed))
+                )
+        if self._last_act and not self._queued:
+            act, self._last_act = self._last_act, None
+            act()
+
+    def _enqueue(self, queued: _QueuedMove) -> None:
+        blind = self._shell.state.link != "ok" and not self.shown()[1]
+        if blind or len(self._queued) + len(self._sent) >= _MOST_AHEAD:
+            self._shell.tell("Not played: your last move is still waiting for the server.", WARNING)
+            return
+        self._reason = ""
+        self._queued.append(queued)
+        self.send_queued()
+
+    def _intent_for(self, queued: _QueuedMove, board: Board) -> str | None:
+        if queued.seen and len(pile_cards(board, queued.seen[0])) < len(queued.seen[1]):
+            # Auto-play has sent that card home already; the key must not fall on the one beneath.
+            return None
+        if queued.loose is None:
+            return queued.intent
+        fitting = [
+            move for move in offers_from(board, queued.loose.source) if move.target == queued.loose.target
+        ]
+        if fitting:
+            return str(min(fitting, key=lambda move: move.length))
+        if queued.loose.source == HOME:
+            self._failed(Refusal("illegal", "no card from home can go there"))
+            return None
+        return str(queued.loose._replace(length=_length_by_rank(board, queued.loose)))
+
+    def _failed(self, error: ThievesError) -> None:
+        if isinstance(error, Refusal) and error.code == "stale" and self._reason:
+            self._dropped += 1
+        else:
+            self._reason, self._dropped = with_suits(str(error)), 0
+        self._dropped += len(self._queued)
+        self._queued.clear()
+        note = f" ({counted(self._dropped, 'later key')} dropped)" if self._dropped else ""
+        self._shell.tell(self._reason + note, WARNING)
+
+
+def _length_by_rank(board: Board, move: Move) -> int:
+    """The run that the player must have meant, so that the server's reason is about that run."""
+    cards, onto = pile_cards(board, move.source), pile_cards(board, move.target)
+    length = rank_of(onto[-1]) - rank_of(cards[-1]) if cards and onto else 1
+    return length if 1 < length <= descending_length(cards) else 1

@@ -1,0 +1,257 @@
+"""Playing my own board."""
+
+from functools import partial
+
+from thieves_protocol.cards import DECK_SIZE, RANKS, SUITS, parse_card
+from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.race import Advice, Board, Cancel, Done, Forfeit, Hint
+from thieves_protocol.notation import DRAW, HOME, REDEAL, STOCK, WASTE, Move
+
+from ..base import Choice
+from ..board.highlights import BUILDS, FILLS_A_SPACE, GOES_HOME, Highlights, Spot, last_spot, pile_cards
+from ..board.layout import lay_out
+from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
+from ..prompts import Confirm
+from ..widgets import draw_bar, draw_heading
+from ..words import as_move, card_name, counted, is_practice, last_move, move_words
+from .key_repeat import KeyRepeat
+from .move_queue import MoveQueue
+from .panel import draw_notes, draw_scores, gap_words
+from .pointer import Pointer
+from .practice import deal_again
+from .stage import Stage, StageHost
+from .tips import Tips
+
+_TIPS_SEEN = "tips"
+_MOVES_TO_LEARN = 5
+
+
+class Playing(Stage):
+    def __init__(self, host: StageHost) -> None:
+        super().__init__(host)
+        self._keys = self.shell.settings.keys
+        self._moves = MoveQueue(self.shell)
+        self._pointer = Pointer(self.shell, self._moves)
+        self._repeat = KeyRepeat()
+        self._tips = None if self.shell.recall(_TIPS_SEEN) else Tips(self._keys)
+        self._learnt = self._tips is None
+        self._finding: str | None = None  # the rank typed so far
+        self._hint: tuple[int, Move] | None = None
+
+    def choices(self) -> list[Choice]:
+        keys, pointer, practice = self._keys, self._pointer, is_practice(self.race)
+        width = self.race.game.columns
+
+        def intent(action: str, label: str = "") -> Choice:
+            return Choice(keys.of(action), label, partial(self._play, action))
+
+        span = f"{keys.column_label(0)}-{keys.column_label(min(width, 10) - 1)}"
+        extra = "".join(map(keys.column_label, range(10, width)))
+        redeal = "redeal" in self._moves.shown()[0].offers
+        return [
+            Choice("", "play", self._explain, f"{span}{extra} {keys.shown('waste')}"),
+            *(
+                Choice(key, "", partial(pointer.choose, pile))
+                for pile, key in enumerate(keys.columns[:width])
+            ),
+            Choice(keys.of("waste"), "", partial(pointer.choose, WASTE)),
+            Choice(keys.of("home"), "", partial(pointer.choose, HOME)),
+            Choice(keys.of("draw"), "" if redeal else "draw", partial(self._play, "draw")),
+            intent("redeal", "redeal" if redeal else ""),
+            intent("elsewhere", "elsewhere"),
+            intent("undo", "undo"),
+            intent("redo"),
+            Choice(keys.of("hint"), "hint" if practice and self.race.game.solver else "", self._ask_hint),
+            intent("auto", "auto"),
+            Choice(keys.of("find"), "find", self._start_finding),
+            Choice(keys.of("move"), "move", pointer.start_picking),
+            *(
+                [Choice(keys.of("new_deal"), "new deal", self._ask_new_deal)]
+                if practice
+                else self.talk_choices()
+            ),
+            Choice(keys.of("auto_play"), "", self._toggle_auto_play),
+            Choice("left", "", partial(pointer.step, -1)),
+            Choice("right", "", partial(pointer.step, 1)),
+            Choice("up", "", pointer.up),
+            Choice("down", "", pointer.down),
+            Choice("enter", "", pointer.enter),
+            Choice("esc", "", pointer.cancel),
+            self.help_choice(),
+            Choice(keys.of("end"), "end", self._ask_end),
+        ]
+
+    def press(self, key: str) -> None:
+        if key not in self._keys.actions["draw"]:
+            self._repeat.interrupt()
+        elif self._repeat.is_held(self.shell.seconds()):
+            self.shell.tell(f"Holding {self._keys.shown('draw')} draws no more: tap it for each card.")
+            return
+        if self._finding is None or key.startswith("wheel"):
+            super().press(key)
+        else:
+            self._find(key)
+
+    def hear(self, reply: Reply) -> None:
+        self.tick()
+        if isinstance(reply, Board) and not self._learnt and reply.step >= _MOVES_TO_LEARN:
+            self._learnt = True
+            self.shell.remember(_TIPS_SEEN, "seen")
+
+    def tick(self) -> None:
+        # While a link comes back, the board is ahead of the moves that the client counts as unanswered.
+        if self.shell.state.link == "ok":
+            self._moves.send_queued()
+
+    def draw(self, canvas: Canvas) -> None:
+        board, game = self._moves.shown()[0], self.race.game
+        area = Area(1, 0, canvas.height - 3, canvas.width)
+        layout = lay_out(area, game, self.shell.settings.cards)
+        layout.draw(canvas, game, board, self._highlights(board))
+        assert layout.panel
+        self._draw_panel(canvas, layout.panel, board)
+        chat = self.host.chat.fresh_line() if layout.panel.height == 1 or len(self.racers) > 8 else None
+        self.frame(canvas, self._status(board, chat))
+
+    def _highlights(self, board: Board) -> Highlights:
+        pointer, keys = self._pointer, self._keys
+        labels = {pile: keys.column_label(pile) for pile in range(len(board.columns))}
+        labels |= {WASTE: keys.shown("waste"), STOCK: keys.shown("redeal")}
+        highlights = Highlights(
+            labels, self._playable(board), last_spot(board), pointer.picked, pointer.targets()
+        )
+        highlights.cursor, highlights.found, highlights.touch = pointer.cursor, pointer.found, pointer.touch
+        if (
+            self._hint
+            and self._hint[0] == board.step
+            and board is self.shell.state.board
+            and not highlights.picked
+        ):
+            move = self._hint[1]
+            highlights.picked, highlights.targets = Spot(move.source, move.length, move.card), [move.target]
+        return highlights
+
+    def _playable(self, shown: Board) -> dict[int, Span]:
+        """A sign for each pile's best offer. Piles that unanswered moves have changed get none."""
+        offered = self.shell.state.board or shown
+        signs: dict[int, Span] = {}
+        for move in filter(None, map(as_move, offered.offers)):
+            if move.source in signs or move.source in (STOCK, HOME) or move.target == STOCK:
+                continue
+            if all(pile_cards(offered, pile) == pile_cards(shown, pile) for pile in move[:2]):
+                builds = BUILDS if pile_cards(shown, move.target) else FILLS_A_SPACE
+                signs[move.source] = GOES_HOME if move.target == HOME else builds
+        return signs
+
+    def _draw_panel(self, canvas: Canvas, area: Area, board: Board) -> None:
+        state, practice = self.shell.state, is_practice(self.race)
+        if not practice:
+            y = draw_scores(canvas, area, self.racers, [board.seat])
+        elif area.height > 1:
+            draw_heading(canvas, area.y, area.x, area.width, "Practice")
+            canvas.spans(area.y + 1, area.x, (str(board.home), BOLD), (f" of {DECK_SIZE} cards home", FAINT))
+            draw_bar(canvas, area.y + 2, area.x, area.width, board.home / DECK_SIZE)
+            y = area.y + 3
+        if area.height == 1:
+            return
+        watchers = state.progress.watchers if state.progress else 0
+        notes = [
+            (gap_words(self.racers, state.me) if state.me and not practice else "", PLAIN),
+            (counted(board.moves, "move") + (f", {board.undo} to undo" if board.undo else ""), FAINT),
+            ("Auto-play is on" if self.shell.settings.auto_play else "", FAINT),
+            (f"{watchers} watching" if watchers else "", FAINT),
+        ]
+        room = draw_notes(canvas, area, y, notes)
+        if not practice:
+            self.host.chat.draw(canvas, room)
+
+    def _status(self, board: Board, chat: Span | None) -> Span:
+        if self._finding is not None:
+            wanted = "its suit: c, d, h or s" if self._finding else "its rank: a, 2 to 9, t, j, q or k"
+            return f"Find {self._finding or 'a card'}: type {wanted}. Esc cancels.", ACCENT
+        if prompt := self._pointer.prompt():
+            return prompt, ACCENT
+        if board.stuck:
+            undo = f"{self._keys.shown('undo')} undoes, " if board.undo else ""
+            return f"No progress possible: {undo}{self._keys.shown('end')} ends your game.", WARNING
+        if chat:
+            return chat
+        if self._tips and (tip := self._tips.tip(board)):
+            return f"Tip: {tip}", GOOD._replace(bold=False)
+        return last_move(board), PLAIN
+
+    def _explain(self) -> None:
+        self.shell.tell("Press the key above a column, or click its last card.")
+
+    def _play(self, intent: str) -> None:
+        self._pointer.put_down()
+        self._moves.play(intent)
+
+    def _toggle_auto_play(self) -> None:
+        settings = self.shell.settings
+        settings.auto_play = not settings.auto_play
+        self.shell.tell("Auto-play is on: safe cards go home." if settings.auto_play else "Auto-play is off.")
+
+    def _start_finding(self) -> None:
+        self._pointer.put_down()
+        self._finding, self._pointer.found = "", None
+
+    def _find(self, key: str) -> None:
+        letter, rank = key.upper(), self._finding
+        self._finding = None
+        if not rank and letter in (*RANKS, "1", "0"):
+            self._finding = letter if letter in RANKS else "T"
+        elif rank == "T" and letter == "0":
+            self._finding = rank
+        elif rank and letter in tuple(SUITS):
+            self._show_found(parse_card(rank + letter))
+        elif key not in ("esc", "backspace"):
+            self.shell.tell("That is no card: type a rank and a suit, such as 7h or td.", WARNING)
+
+    def _show_found(self, card: int) -> None:
+        board = self._moves.shown()[0]
+        self._pointer.found = card
+        places = [f"column {n}" for n, cards in enumerate(board.columns, 1) for it in cards if it == card]
+        places += [
+            f"waste, {n} deep" if n else "waste" for n, it in enumerate(board.waste[::-1]) if it == card
+        ]
+        suit, below = divmod(card, 13)
+        places += ["home" for height in board.foundations[2 * suit : 2 * suit + 2] if height > below]
+        if places:
+            other = " The other is out of sight." if len(places) == 1 else ""
+            self.shell.tell(f"{card_name(card)} is at: {'; '.join(places)}.{other} Esc clears.")
+        else:
+            self.shell.tell(f"Neither {card_name(card)} is in sight.")
+
+    def _ask_hint(self) -> None:
+        self.shell.tell("Thinking…", FAINT)
+        self.shell.ask(Hint(), Advice, self._show_hint)
+
+    def _show_hint(self, advice: Advice) -> None:
+        board, move = self.shell.state.board, as_move(advice.move)
+        if board is None or board.step != advice.step:
+            return
+        if move is None:
+            self.shell.tell("Hint: nothing seems to help from here.", GOOD)
+        elif move in (DRAW, REDEAL):
+            self.shell.tell(f"Hint: {move}, with {self._keys.shown(str(move))}.", GOOD)
+        else:
+            self._hint = board.step, move
+            card = pile_cards(board, move.source)[-move.length] if move.card is None else move.card
+            self.shell.tell(f"Hint: {move_words(move, card)}.", GOOD)
+
+    def _ask_new_deal(self) -> None:
+        again = Choice("y", "new deal", partial(deal_again, self.shell, self.race))
+        self.shell.push(Confirm(self, "End this game and deal a new one?", [again]))
+
+    def _ask_end(self) -> None:
+        send, home = self.shell.send, counted(self._moves.shown()[0].home, "card")
+        answers = [Choice("y Y", "done", partial(self._moves.after_queued_moves, partial(send, Done())))]
+        if is_practice(self.race):
+            answers.append(Choice("l", "leave, and resume later", self.host.leave))
+        else:
+            answers.append(Choice("F", "forfeit", partial(send, Forfeit())))
+            answers.append(Choice("l", "leave, clock running", self.host.leave))
+            if self.race.opener:
+                answers.append(Choice("C", "cancel the race", partial(send, Cancel())))
+        self.shell.push(Confirm(self, f"End your game with {home} home?", answers))

@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from tests.support.release import Release
 from tests.support.servers import REDIS, Redis, Server, stop_local_server
 from thieves_client.client import Client
 
@@ -24,6 +25,12 @@ def server(tmp_path):
     """A node on the embedded store."""
     with Server(tmp_path / "server") as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    """The first release, which stores format 1. `with release.server(folder) as node:` runs a node of it."""
+    return Release(tmp_path_factory.mktemp("release"))
 
 
 @pytest.fixture

@@ -1,6 +1,9 @@
+"""The rules against PySolFC's own results, which also vouches for the digests in test_digests.py."""
+
 import pytest
 
 from tests.support.oracle import oracle_lines
+from tests.unit.server.rules.digests import NUMBERS, digest, recorded
 from thieves_protocol.records import Record
 from thieves_server.rules.games import GAMES
 from thieves_server.rules.records import numbered_deal, verify
@@ -10,6 +13,12 @@ from thieves_server.rules.records import numbered_deal, verify
 def test_numbered_deals_are_pysolfcs(game):
     for line in oracle_lines("deals", game):
         assert numbered_deal(GAMES[game], int(line["number"])) == line
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_digest_of_the_deals_is_that_of_pysolfcs(game):
+    lines = {int(line["number"]): line for line in oracle_lines("deals", game)}
+    assert digest([lines[number] for number in NUMBERS]) == recorded()[game]["deals"]
 
 
 @pytest.mark.parametrize("game", GAMES)

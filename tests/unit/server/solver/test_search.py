@@ -1,4 +1,5 @@
 import pickle
+from functools import cache
 from itertools import islice
 
 import pytest
@@ -13,15 +14,21 @@ from thieves_server.solver.beam import Beam
 from thieves_server.solver.search import SOLVABLE, solve
 
 
+def deals(game):
+    """Deals that resist are slow to give up on, so those that are likely to be won come first."""
+    return (dealt(game, number) for number in dict.fromkeys((2, 10, 13, 14, *range(1, 20))))
+
+
+@cache
 def first_win(game):
-    boards = (dealt(game, number) for number in range(1, 20))
+    boards = deals(game)
     return next((board, win) for board in boards if (win := solve(game, board, polls(60))))
 
 
 @pytest.mark.parametrize("name", sorted(SOLVABLE))
 def test_wins_are_legal_single_moves_that_send_every_card_home(name):
     game = GAMES[name]
-    boards = (dealt(game, number) for number in range(1, 20))
+    boards = deals(game)
     wins = list(islice(((board, win) for board in boards if (win := solve(game, board, polls(300)))), 3))
     assert len(wins) == 3
     for board, win in wins:

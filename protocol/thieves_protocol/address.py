@@ -74,6 +74,12 @@ def parse_place(text: str) -> tuple[str, int, bool | None]:
             ipaddress.IPv6Address(host)
     except (ValueError, KeyError):
         raise problem from None
-    if not port or parts.path.strip("/") or parts.username or not re.fullmatch(r"[a-z0-9_.:-]+", host):
+    if not port or parts.username or not re.fullmatch(r"[a-z0-9_.:-]+", host):
         raise problem
+    if parts.path.strip("/"):
+        mistyped = "" if parts.scheme else " (if that is an invite, it is mistyped or cut short)"
+        raise BadInput(
+            f"{quoted(text)} has a path{mistyped}, and a server's address cannot: give the server a host name"
+            f" or a port of its own, like example.org:{DEFAULT_PORT}"
+        )
     return host, port, tls

@@ -1,5 +1,6 @@
 """Messages to frames and back."""
 
+import contextlib
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -22,12 +23,15 @@ MAX_REQUEST_ITEMS = 600
 _MAX_REPLY_ITEMS = 100_000
 # A frame this small cannot nest deeply enough to do harm, so its depth is not checked. A move is smaller.
 _HARMLESS_BYTES = 64
+# The first bytes of msgpack's arrays and maps.
+_ARRAY_MARKERS = bytes([*range(0x90, 0xA0), 0xDC, 0xDD])
+_MAP_MARKERS = bytes([*range(0x80, 0x90), 0xDE, 0xDF])
 
 M = TypeVar("M", bound=Message)
 
 
 class BadMessage(BadInput):
-    """A map that is no valid message. Its `id` lets the refusal reach whoever waits for the answer."""
+    """A frame that is no valid message. Its `id` lets the refusal reach whoever waits for the answer."""
 
     def __init__(self, reason: str, id: object) -> None:
         super().__init__(reason)
@@ -54,16 +58,21 @@ _decode_frequent: Callable[[bytes], Request] = msgspec.msgpack.Decoder(Play | Pi
 
 
 def decode_request(frame: bytes | str) -> Request:
-    """Raises BadInput, whose text never holds raw input."""
+    """Raises BadMessage, whose text never holds raw input."""
     if len(frame) <= _HARMLESS_BYTES and isinstance(frame, bytes):
         try:
             return _decode_frequent(frame)
         except (msgspec.DecodeError, UnicodeError):
             pass
-    fields = _unpack(frame, MAX_REQUEST_ITEMS)
-    if len(frame) > _HARMLESS_BYTES and _nests_deeper(fields, MAX_NESTING):
-        raise BadInput(f"a message nests at most {MAX_NESTING} deep")
-    return _convert(fields, REQUESTS)
+    try:
+        fields = _unpack(frame, MAX_REQUEST_ITEMS)
+        if len(frame) > _HARMLESS_BYTES and _nests_deeper(fields, MAX_NESTING):
+            raise BadInput(f"a message nests at most {MAX_NESTING} deep")
+        return _convert(fields, REQUESTS)
+    except BadMessage:
+        raise
+    except BadInput as error:
+        raise BadMessage(str(error), _find_id(frame) if isinstance(frame, bytes) else None) from None
 
 
 def decode_reply(frame: bytes | str) -> Reply:
@@ -71,17 +80,44 @@ def decode_reply(frame: bytes | str) -> Reply:
     return _convert(_unpack(frame, _MAX_REPLY_ITEMS), REPLIES)
 
 
-def _unpack(frame: bytes | str, items: int) -> object:
+def _unpack(frame: bytes | str, most: int) -> object:
     if isinstance(frame, str):
         raise BadInput("frames are binary msgpack, not text")
     # msgpack allocates a list at its declared length, before it has seen a single item.
-    items = min(items, len(frame))
+    items = min(most, len(frame))
     try:
         return msgpack.unpackb(
             frame, max_array_len=items, max_map_len=items, max_ext_len=0, strict_map_key=False
         )
     except (ValueError, TypeError, msgpack.UnpackException):
-        raise BadInput("the frame is not one msgpack map within the limits") from None
+        raise BadInput(
+            f"the frame is not one msgpack map within the limits: a list or a map has at most {most:,} items"
+        ) from None
+
+
+def _find_id(frame: bytes) -> object:
+    """The `id` of a map that cannot be unpacked whole. Nothing else is built, so no limit applies."""
+    reader = msgpack.Unpacker(max_buffer_size=len(frame))
+    reader.feed(frame)
+
+    def next_value() -> bytes:
+        start, left = reader.tell(), 1
+        while left:
+            left -= 1
+            if frame[reader.tell()] in _ARRAY_MARKERS:
+                left += reader.read_array_header()
+            elif frame[reader.tell()] in _MAP_MARKERS:
+                left += 2 * reader.read_map_header()
+            else:
+                reader.skip()
+        return frame[start : reader.tell()]
+
+    with contextlib.suppress(ValueError, IndexError, msgspec.DecodeError, msgpack.UnpackException):
+        for _ in range(reader.read_map_header()):
+            key, value = next_value(), next_value()
+            if key == encode("id"):
+                return msgspec.msgpack.decode(value, type=int)
+    return None
 
 
 def _nests_deeper(value: object, levels: int) -> bool:

@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -14,6 +15,8 @@ from .text import plain
 
 RECORD_FORMAT = 1
 MAX_RECORD_CHARACTERS = 1_000_000
+
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 
 
 class Record(Struct, kw_only=True, omit_defaults=True):
@@ -47,7 +50,8 @@ def parse_record(line: str) -> Record:
     try:
         fields = json.loads(line)
     except json.JSONDecodeError as error:
-        raise BadInput(f"not JSON: {error.msg} (character {error.pos + 1})") from None
+        where = f"the record's line {error.lineno}" if "\n" in line else f"character {error.pos + 1}"
+        raise BadInput(f"not JSON: {error.msg} ({where})") from None
     except (ValueError, RecursionError):
         raise BadInput("not a record: a number is too long or the nesting too deep") from None
     version = fields.get("format") if isinstance(fields, dict) else None
@@ -60,20 +64,58 @@ def parse_record(line: str) -> Record:
 
 
 def record_lines(file: BinaryIO) -> Iterator[tuple[int, str]]:
-    """Each line that is not blank, with its number, as soon as it is complete.
+    """Each record's text, with the number of its first line, as soon as it is complete.
 
-    Reads UTF-8, or UTF-16 as Windows shells write it, with any line ending. Raises BadInput.
+    A record may be indented over several lines, alone or in a list. Reads UTF-8, or UTF-16 as Windows
+    shells write it, with any line ending. Raises BadInput.
     """
+    parts: list[str] = []
+    first = depth = size = margin = 0
+    for number, line in _lines(file):
+        text, indent = line.strip(), len(line) - len(line.lstrip())
+        if parts and text.startswith("{") and indent <= margin:
+            # The record before this one was cut short, and must not swallow it.
+            yield first, "\n".join(parts)
+            parts = []
+        if not parts:
+            if text in ("", "[", "]"):
+                continue
+            first, depth, size, margin = number, 0, 0, indent
+        parts.append(text)
+        bare = _STRING.sub("", text)
+        depth, size = depth + bare.count("{") - bare.count("}"), size + len(text) + 1
+        if depth <= 0 or (len(parts) == 1 and not _is_unfinished(text)):
+            yield first, "\n".join(parts).removesuffix(",")
+            parts = []
+        elif size > MAX_RECORD_CHARACTERS:
+            raise _too_long(first)
+    if parts:
+        yield first, "\n".join(parts).rstrip()
+
+
+def _is_unfinished(text: str) -> bool:
+    """Whether it is good JSON as far as it goes, and stops too soon."""
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError) as error:
+        return isinstance(error, json.JSONDecodeError) and error.pos == len(text)
+    return False
+
+
+def _too_long(number: int) -> BadInput:
+    return BadInput(f"line {number}: a record has at most {MAX_RECORD_CHARACTERS:,} characters")
+
+
+def _lines(file: BinaryIO) -> Iterator[tuple[int, str]]:
     pending, number = "", 0
     for text in _decoded(file):
         *lines, pending = (pending + text).split("\n")
         for line in lines:
             number += 1
             # Files joined with `cat` keep their byte-order marks.
-            if line := line.strip().lstrip("\ufeff"):
-                yield number, line
+            yield number, line.replace("\ufeff", "")
         if len(pending) > MAX_RECORD_CHARACTERS:
-            raise BadInput(f"line {number + 1}: a record has at most {MAX_RECORD_CHARACTERS:,} characters")
+            raise _too_long(number + 1)
 
 
 def _decoded(file: BinaryIO) -> Iterator[str]:

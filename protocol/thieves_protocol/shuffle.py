@@ -18,6 +18,9 @@ SHUFFLE_VERSION = 1
 SEED_BYTES = 32
 MAX_DEAL_NUMBER = 10**20 - 1
 _FIRST_LONG_NUMBER = 32000
+_DEAL_NUMBER = re.compile(r"#?\s*(?P<ms>ms)?\s*(?P<digits>[0-9]{1,40})l?", re.IGNORECASE)
+# A comma or a full stop separates only before three digits, since `1.5` is no whole number.
+_SEPARATOR = re.compile(r"(?<=\d)(?:[\s_\u2010-\u2015-]+(?=\d)|[,.](?=\d{3}))")
 
 
 def commitment(seed: bytes) -> bytes:
@@ -59,12 +62,20 @@ def lay_out(deck: bytes, columns: int, depth: int) -> tuple[tuple[bytes, ...], b
 
 
 def parse_deal_number(value: str | int) -> int:
-    """Read `12345`, `#12345` or `12,345`. Raises BadInput."""
+    """Read `12345` or `12,345`, or as PySolFC writes it: `#ms123`, `# 00123`, `12345-67890`.
+
+    Raises BadInput.
+    """
     if isinstance(value, str):
-        digits = re.sub(r"(?<=\d)[,_ ](?=\d{3})", "", value.strip().removeprefix("#"))
-        if not re.fullmatch(r"[0-9]{1,40}", digits):
+        found = _DEAL_NUMBER.fullmatch(_SEPARATOR.sub("", value.strip()) if len(value) < 200 else "")
+        if not found:
             raise BadInput(f"{quoted(value)} is not a deal number: use a whole number such as 1234")
-        value = int(digits)
+        value = int(found["digits"])
+        if found["ms"] and value >= _FIRST_LONG_NUMBER:
+            raise BadInput(
+                f"in PySolFC, ms{value} is another deal than {value}, and Thieves does not have it:"
+                f" a deal number with ms must be below {_FIRST_LONG_NUMBER}"
+            )
     if not 1 <= value <= MAX_DEAL_NUMBER:
         raise BadInput("a deal number is at least 1 and has at most 20 digits")
     return value

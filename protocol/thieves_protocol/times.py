@@ -61,7 +61,9 @@ def spell_time(milliseconds: int) -> str:
 
 
 def clock_face(milliseconds: int) -> str:
-    """`07:42` or `1:07:42`."""
+    """`07:42` or `1:07:42`, and from a day on, `6d 23h`."""
+    if milliseconds >= DAY:
+        return f"{milliseconds // DAY}d {milliseconds % DAY // HOUR}h"
     minutes, seconds = divmod(max(milliseconds, 0) // SECOND, 60)
     hours, minutes = divmod(minutes, 60)
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes:02}:{seconds:02}"

@@ -36,6 +36,12 @@ def test_verify_answers_every_line_and_names_the_first_bad_one():
     assert "line 2: Forty Thieves has no redeal (and 1 more)" in error
 
 
+def test_verify_and_solve_read_an_indented_record():
+    record = json.dumps({"game": "forty-thieves", "number": "#ms1", "moves": ["draw"]}, indent=2)
+    assert [line["stock"] for line in run("verify", "-", records=[record, record])[0]] == [63, 63]
+    assert run("solve", "--seconds", "0", "-", records=[record])[0][0]["game"] == "forty-thieves"
+
+
 def test_what_solve_prints_passes_verify():
     (line,), _ = run(
         "solve", "--seconds", "60", "-", records=[{"game": "forty-and-eight", "number": a_win()[0]}]

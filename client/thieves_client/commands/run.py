@@ -32,7 +32,7 @@ def show(common: CommonOptions, client: Client, first: Callable[["App"], Screen]
         from ..terminal.app import App
         from ..terminal.display import Display
     except ImportError:
-        raise ThievesError("this Python has no curses: use WSL on Windows, or --json for scripts") from None
+        raise ThievesError("this Python has no curses: on Windows, run Thieves in WSL") from None
     display = Display(common.settings)
     app = App(display, common.settings, client, asks_name=not common.named)
     with display:

@@ -30,9 +30,16 @@ from thieves_protocol.messages.session import Greeting, Hello
 from thieves_protocol.text import plain
 
 from ..files.keyring import Keyring
+from .proxy import proxy_fault, proxy_for, proxy_name
 
 # Refusals after which trying again may help.
 RETRYABLE = ("unavailable", "too-fast", "busy")
+# OpenSSL's codes for the faults that only its strict mode finds, such as an authority with no keyUsage.
+_STRICT_CHECKS = range(78, 95)
+_STRICT_ADVICE = (
+    "; from Python 3.13 on, a home-made authority needs keyUsage=critical,keyCertSign and"
+    " basicConstraints=critical,CA:TRUE, and each certificate needs its key identifiers"
+)
 
 
 class Unreachable(ThievesError):
@@ -62,11 +69,12 @@ class Connection:
 
 async def dial(address: Address, seconds: float) -> Connection:
     """Raises Unreachable, Untrusted, or Refusal if the server will not talk to this client."""
+    proxy = proxy_for(address)
     try:
         async with asyncio.timeout(seconds):
-            return await _greet(await _open(address), address)
+            return await _greet(await _open(address, proxy), address)
     except TimeoutError:
-        raise Unreachable(f"cannot reach {address.place}: no answer") from None
+        raise Unreachable(f"cannot reach {_route(address, proxy)}: no answer") from None
 
 
 async def dial_place(text: str, keyring: Keyring, seconds: float) -> Connection:
@@ -92,37 +100,49 @@ async def dial_place(text: str, keyring: Keyring, seconds: float) -> Connection:
             raise doubt from None
 
 
-async def _open(address: Address) -> ClientConnection:
-    place = address.place
+async def _open(address: Address, proxy: str | None) -> ClientConnection:
     try:
         return await connect(
             address.url,
             ssl=_context(address),
-            proxy=True if address.trust == "certified" and not is_loopback(address.host) else None,
+            proxy=proxy,
             compression=None,
             max_size=codec.MAX_REPLY_BYTES,
             open_timeout=None,
             ping_interval=None,
             close_timeout=1,
         )
-    except ssl.SSLCertVerificationError as error:
-        why = getattr(error, "verify_message", None) or error.args[0]
-        raise Untrusted(f"cannot trust {place}: {why}") from None
-    except ssl.SSLError:
-        raise _WrongTransport(f"{place} does not speak TLS; for plain text, write ws://{place}") from None
-    except InvalidStatus as error:
-        response = error.response
-        said = plain(bytes(response.body[:120]).decode(errors="replace"))
-        why = said if said and "<" not in said else "is it a Thieves server?"
-        kind = _WrongTransport if response.status_code == 400 else Unreachable
-        raise kind(f"{place} answered HTTP {response.status_code}: {why}") from None
-    except (WebSocketException, ConnectionResetError, EOFError):
-        raise _WrongTransport(f"{place} does not answer like a Thieves server") from None
-    except socket.gaierror:
-        raise Unreachable(f"cannot reach {place}: no host has that name") from None
-    except OSError as error:
-        why = os.strerror(error.errno).lower() if error.errno else "connection refused"
-        raise Unreachable(f"cannot reach {place}: {why}") from None
+    except (OSError, EOFError, WebSocketException, ImportError, ValueError) as error:
+        if proxy and (fault := proxy_fault(error)):
+            raise Unreachable(
+                f"the proxy {proxy_name(proxy)} {fault}; to go without it, set no_proxy={address.host}"
+            ) from None
+        raise _explain(error, address, _route(address, proxy)) from None
+
+
+def _route(address: Address, proxy: str | None) -> str:
+    return f"{address.place} through the proxy {proxy_name(proxy)}" if proxy else address.place
+
+
+def _explain(error: Exception, address: Address, route: str) -> ThievesError:
+    match error:
+        case ssl.SSLCertVerificationError():
+            why = getattr(error, "verify_message", None) or error.args[0]
+            strict = getattr(error, "verify_code", 0) in _STRICT_CHECKS
+            return Untrusted(f"cannot trust {route}: {why}{_STRICT_ADVICE * strict}")
+        case ssl.SSLError():
+            return _WrongTransport(f"{route} does not speak TLS; for plain text, write ws://{address.place}")
+        case InvalidStatus(response=response):
+            said = plain(bytes(response.body[:120]).decode(errors="replace"))
+            why = said if said and "<" not in said else "is it a Thieves server?"
+            kind = _WrongTransport if response.status_code == 400 else Unreachable
+            return kind(f"{route} answered HTTP {response.status_code}: {why}")
+        case socket.gaierror() | UnicodeError():
+            return Unreachable(f"cannot reach {route}: no host has that name")
+        case OSError() if not isinstance(error, ConnectionResetError):
+            why = os.strerror(error.errno).lower() if error.errno else "connection refused"
+            return Unreachable(f"cannot reach {route}: {why}")
+    return _WrongTransport(f"{route} does not answer like a Thieves server")
 
 
 def _context(address: Address) -> ssl.SSLContext | None:

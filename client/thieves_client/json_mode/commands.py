@@ -1,6 +1,7 @@
 """Reading commands from standard input and carrying them out."""
 
 import asyncio
+import contextlib
 import os
 import select
 import stat
@@ -17,7 +18,6 @@ from thieves_protocol.messages.race import (
     Done,
     Forfeit,
     Hurry,
-    RaceView,
     Ready,
     Rematch,
     Say,
@@ -25,6 +25,7 @@ from thieves_protocol.messages.race import (
 )
 
 from ..client import Client
+from ..model.state import State
 from .output import Reporter, emit
 
 _REQUESTS: dict[str, Callable[[], Request]] = {
@@ -37,6 +38,7 @@ _REQUESTS: dict[str, Callable[[], Request]] = {
     "rematch": Rematch,
 }
 _LONGEST_COMMAND = 4096
+_DEAL_SECONDS = 30
 _RESULT_SECONDS = 2
 
 
@@ -87,18 +89,18 @@ async def _run_commands(client: Client) -> None:
             if refusal is client.error:
                 raise
             emit({"type": "refused", "reason": refusal.reason, "code": refusal.code})
-    # The last command may have ended the race, so wait briefly for its result.
-    state = client.state
-    if state.race and state.race.phase == "over":
-        await asyncio.wait(
-            [asyncio.ensure_future(client.until(lambda _: state.result))], timeout=_RESULT_SECONDS
-        )
+    # What the input has set going may be a moment away: a deal, or the result of a race that it ended.
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(_DEAL_SECONDS):
+            await client.until(lambda state: not _is_being_dealt(state))
+        async with asyncio.timeout(_RESULT_SECONDS):
+            await client.until(lambda state: not _awaits_result(state))
 
 
 async def _run_command(client: Client, command: str) -> None:
     word, _, rest = command.replace("\t", " ").partition(" ")
     if word.lower() not in ("say", "ready", "start", "cancel", "withdraw", "enter"):
-        await client.until(lambda state: not _should_await_deal(state.race))
+        await client.until(lambda state: not _should_await_deal(state))
     if word.lower() == "say":
         await client.send(Say(rest))
     elif (event := client.state.event) and command.lower() in ("ready", "withdraw", "enter"):
@@ -108,26 +110,45 @@ async def _run_command(client: Client, command: str) -> None:
     elif command.lower() in _REQUESTS:
         if command.lower() == "rematch":
             # The result may still be waiting for its ratings, and is not sent once I am in the rematch.
-            await client.until(lambda state: state.result or not state.race or state.race.phase != "over")
+            await client.until(lambda state: not _awaits_result(state))
         await client.send(_REQUESTS[command.lower()]())
     else:
         await client.play(command)
 
 
-def _should_await_deal(race: RaceView | None) -> bool:
-    """Whether the deal is about to come by itself, and the script had no way to wait for it."""
+def _awaits_result(state: State) -> bool:
+    return state.race is not None and state.race.phase == "over" and not state.result
+
+
+def _is_being_dealt(state: State) -> bool:
+    """Whether my board is on its way, with no countdown and no other player to wait for."""
+    race = state.race
     if race is None or race.you is None:
         return False
     if race.phase == "waiting":
         return race.options.players == 1 and not race.event
-    return race.phase == "countdown" and (not race.options.countdown or _input_is_complete())
+    return (
+        not race.options.countdown
+        if race.phase == "countdown"
+        else race.phase == "racing" and not state.board
+    )
+
+
+def _should_await_deal(state: State) -> bool:
+    """Whether the deal is about to come by itself, and the script had no way to wait for it."""
+    counting = state.race is not None and state.race.you is not None and state.race.phase == "countdown"
+    return _is_being_dealt(state) or (counting and _input_is_complete())
 
 
 def _input_is_complete() -> bool:
-    """True of a file, and of a pipe that its writer has closed."""
+    """True of a file and, where the system can tell, of a pipe that its writer has closed."""
+    if stat.S_ISREG(os.fstat(sys.stdin.fileno()).st_mode):
+        return True
+    if not hasattr(select, "poll"):
+        return False
     watch = select.poll()
     watch.register(sys.stdin, select.POLLHUP)
-    return stat.S_ISREG(os.fstat(sys.stdin.fileno()).st_mode) or bool(watch.poll(0))
+    return bool(watch.poll(0))
 
 
 async def _commands() -> AsyncIterator[str]:

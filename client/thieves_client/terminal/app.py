@@ -20,7 +20,7 @@ from ..model.state import State
 from ..screens.base import Failed, Screen, Sent
 from ..screens.canvas import BAD, GOOD, PLAIN, WARNING, Canvas, Span, Style, wrap
 from ..screens.prompts import Question
-from .decoder import Click, Input, Paste
+from .decoder import Click, Input, Paste, StalledPaste
 from .display import Display
 from .keyboard import Keyboard
 
@@ -294,7 +294,9 @@ class App:
                 act()
             return
         self.tell("")
-        if isinstance(given, Paste):
+        if isinstance(given, StalledPaste):
+            self.tell("Waiting for the rest of a paste. Ctrl-C gives up on it.", WARNING)
+        elif isinstance(given, Paste):
             self._screens[-1].paste(given.text)
         else:
             self._screens[-1].press(given)

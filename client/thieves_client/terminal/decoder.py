@@ -18,10 +18,15 @@ class Paste(NamedTuple):
     text: str
 
 
-Input = str | Click | Paste
+class StalledPaste:
+    """The rest of a paste is late. Whatever comes is still part of it, unless that is Ctrl-C alone."""
+
+
+Input = str | Click | Paste | StalledPaste
 
 _PASTE_START, _PASTE_END = b"\x1b[200~", b"\x1b[201~"
 _LONGEST_PASTE = 4096
+_CTRL_C = b"\x03"
 _SEQUENCE = re.compile(rb"\x1b(?:\[M[\x00-\xff]{3}|\[\[[A-E]|\[(?!M|\[)[0-?]*[ -/]*[@-~]|O[0-9]?[@-~])")
 _UNFINISHED = re.compile(rb"\x1b(?:\[M[\x00-\xff]{0,2}|\[\[|\[[0-?]*[ -/]*|O[0-9]?)?")
 _MOUSE = re.compile(rb"\x1b\[<(\d{1,4});(\d{1,4});(\d{1,4})([Mm])")
@@ -38,6 +43,7 @@ _RELEASE, _MOTION, _WHEEL = 3, 32, 64
 class Decoder:
     def __init__(self) -> None:
         self._pending = b""
+        self._late = b""  # what was pending when nothing more came in time
         self._pressed: Click | None = None
 
     @property
@@ -50,6 +56,11 @@ class Decoder:
         return bool(self._pending)
 
     def feed(self, data: bytes) -> list[Input]:
+        late, self._late = self._late, b""
+        if late.startswith(_PASTE_START) and data == _CTRL_C:
+            return [Paste("")]
+        if (late + data).startswith(_PASTE_START):
+            data = late + data
         self._pending += data
         inputs: list[Input] = []
         while self._pending and (taken := self._take()):
@@ -60,10 +71,14 @@ class Decoder:
         return inputs
 
     def give_up(self) -> list[Input]:
-        """Nothing more came: a lone escape is the Esc key, and half a sequence is dropped."""
-        inputs: list[Input] = ["esc"] if self.may_be_escape else []
-        self._pending = b""
-        return inputs
+        """Nothing more came: a lone escape is the Esc key, and half a sequence is dropped.
+
+        A paste is taken up again when its rest comes, since its text must never be read as keys.
+        """
+        self._late, self._pending = self._pending, b""
+        if self._late.startswith(_PASTE_START):
+            return [StalledPaste()]
+        return ["esc"] if self._late == b"\x1b" else []
 
     def _take(self) -> tuple[int, Input | None] | None:
         """The length of the first input and what it means, or None if it is not all here yet."""

@@ -3,11 +3,12 @@
 import asyncio
 import json
 import subprocess
+import sys
 
 import pytest
 
 from tests.support.races import Script, a_win
-from tests.support.servers import CLIENT, clean_environment, free_port, is_gone, local_server, wait_for
+from tests.support.servers import CLIENT, Proxy, clean_environment, free_port, is_gone, local_server, wait_for
 from thieves_protocol.invites import parse_invite
 from thieves_protocol.local import read_note
 
@@ -119,6 +120,36 @@ def test_commands_written_up_front_wait_out_the_countdown(home, tmp_path, source
         done = subprocess.run(words, capture_output=True, text=True, **given)
     lines = map(json.loads, done.stdout.splitlines())
     assert [line["moves"] for line in lines if line["type"] == "board"] == [0, 1, 2]
+
+
+def test_practice_prints_its_board_though_the_input_ends_before_the_deal_arrives(home, server):
+    with Proxy(server.port, latency=0.05) as link:
+        for how in (["--deal", "1"], ["--winnable", "--game", "forty-and-eight"]):
+            words = [*CLIENT, "solo", "--new", *how, "--server", link.place, "--json"]
+            done = subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True, check=True)
+            assert [json.loads(line)["type"] for line in done.stdout.splitlines()].count("board") == 1
+
+
+def test_a_python_without_poll_or_curses_plays_in_json_and_promises_nothing_else(home, server):
+    bare = "import select, sys; del select.poll; sys.modules['curses'] = None; import thieves_client.__main__"
+    words = [
+        sys.executable,
+        "-c",
+        bare,
+        "race",
+        "--server",
+        server.place,
+        "--bot",
+        "easy",
+        "--countdown",
+        "5m",
+    ]
+    done = subprocess.run([*words, "--json"], input="ready\ndraw\n", capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert '"not-started"' in done.stdout
+    complaint = subprocess.run(words, capture_output=True, text=True).stderr
+    assert "WSL" in complaint
+    assert "--json" not in complaint
 
 
 async def test_a_script_that_could_wait_is_refused_during_the_countdown(home):

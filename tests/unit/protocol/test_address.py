@@ -42,3 +42,9 @@ def test_a_damaged_address_is_read_or_refused():
 def test_only_this_machine_is_loopback():
     assert all(map(is_loopback, ["127.0.0.1", "::1", "LocalHost"]))
     assert not any(map(is_loopback, ["0.0.0.0", "192.0.2.7", "localhost.example.org", ""]))
+
+
+@pytest.mark.parametrize("text", ["wss://host/thieves", "https://host:8443/a/b/", "host:4040/thieves"])
+def test_a_path_is_named_as_the_cause(text):
+    with pytest.raises(BadInput, match="has a path"):
+        parse_place(text)

@@ -111,6 +111,32 @@ def test_a_malformed_frame_is_refused_with_the_reason(frame, reason):
         decode_request(frame)
 
 
+@pytest.mark.parametrize(
+    "value",
+    [
+        msgpack.packb([0] * (MAX_REQUEST_ITEMS + 1)),
+        msgpack.packb({"inner": dict.fromkeys(range(MAX_REQUEST_ITEMS + 1))}),
+        b"\x91" * MAX_NESTING + msgpack.packb("x" * 100),
+        b"\x91" * 30_000 + b"\x00",
+        msgpack.packb(msgpack.ExtType(1, b"x")),
+        b"\xa1\xff",
+    ],
+    ids=["long list", "large map", "deep", "very deep", "extension", "not UTF-8"],
+)
+def test_a_request_past_a_limit_keeps_its_id_wherever_that_stands(value):
+    pairs = [b"\xa2id\xcd\x03\xe8", b"\xa4type\xa5focus", b"\xa5seats" + value]
+    for order in (pairs, pairs[::-1]):
+        with pytest.raises(BadInput) as error:
+            decode_request(b"\x83" + b"".join(order))
+        assert error.value.id == 1000
+
+
+def test_a_request_without_a_type_keeps_its_id():
+    with pytest.raises(BadInput, match="`type`") as error:
+        decode_request(msgpack.packb({"id": 9}))
+    assert error.value.id == 9
+
+
 def test_a_list_may_be_as_long_as_the_limit_and_no_longer():
     seats = [0] * MAX_REQUEST_ITEMS
     assert decode_request(msgpack.packb({"type": "focus", "seats": seats})).seats == seats

@@ -1,4 +1,5 @@
 import io
+import json
 
 import pytest
 
@@ -22,6 +23,35 @@ def read_file(content):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 def test_a_file_is_read_as_any_shell_writes_it(encoding, ending):
     assert read_file(ending.join(LINES).encode(encoding)) == RECORDS
+
+
+@pytest.mark.parametrize("indent", [0, 2, "\t"])
+def test_records_may_be_indented_over_several_lines_alone_or_in_a_list(indent):
+    fields = [json.loads(line) | {"note": {"text": '}"{{'}} for line in LINES]
+    apart = "\r\n".join(json.dumps(it, indent=indent) for it in fields)
+    assert read_file(f"{apart}\n{LINES[0]}".encode()) == [*RECORDS, RECORDS[0]]
+    assert read_file(json.dumps(fields, indent=indent).encode()) == RECORDS
+
+
+def test_a_record_that_is_cut_short_does_not_swallow_the_next():
+    content = f'{{"game": "lucas",\n{LINES[0]}\n{{oops\nwords\n{{\n"game":'.encode()
+    assert list(record_lines(io.BytesIO(content))) == [
+        (1, '{"game": "lucas",'),
+        (2, LINES[0]),
+        (3, "{oops"),
+        (4, "words"),
+        (5, '{\n"game":'),
+    ]
+
+
+def test_a_mistake_in_an_indented_record_is_named_by_its_line():
+    with pytest.raises(BadInput, match="the record's line 3"):
+        read_file(b'{\n "game": "lucas"\n "number": 1\n}')
+
+
+def test_an_indented_record_without_end_is_refused():
+    with pytest.raises(BadInput, match="line 1: a record has at most"):
+        read_file(b"{\n" + (b"x" * 999 + b"\n") * (MAX_RECORD_CHARACTERS // 500))
 
 
 def test_blank_lines_are_passed_over_but_counted():

@@ -41,6 +41,26 @@ def test_a_deal_number_is_read_as_people_write_it(value):
     assert parse_deal_number(value) == 12345
 
 
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        *((text, 123) for text in ("#ms123", "ms123", "# 00123", "# MS 00123", "123L", "0" * 17 + "123")),
+        ("ms31999", 31_999),
+        ("#12.345", 12_345),
+        ("12345-67890-12345-67890", 12345678901234567890),
+        ("# 12345 – 67890 – 12345 – 67890", 12345678901234567890),
+    ],
+)
+def test_a_deal_number_is_read_as_pysolfc_shows_or_takes_it(text, number):
+    assert parse_deal_number(text) == number
+
+
+@pytest.mark.parametrize("text", ["ms32000", "#ms 1,000,000"])
+def test_a_long_ms_number_is_refused_because_it_is_another_deal(text):
+    with pytest.raises(BadInput, match="is another deal than"):
+        parse_deal_number(text)
+
+
 @pytest.mark.parametrize("value", [0, "", "-1", "1.5", "1,5", "²", MAX_DEAL_NUMBER + 1, "9" * 50])
 def test_anything_else_is_no_deal_number(value):
     with pytest.raises(BadInput, match="deal number"):

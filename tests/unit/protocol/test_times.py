@@ -2,7 +2,7 @@ import pytest
 
 from tests.unit.protocol.fuzz import damaged, survivors
 from thieves_protocol.errors import BadInput
-from thieves_protocol.times import MINUTE, SECOND, clock_face, parse_time, spell_time
+from thieves_protocol.times import DAY, MINUTE, SECOND, clock_face, parse_time, spell_time
 
 SECONDS = {
     "0": 0,
@@ -46,3 +46,7 @@ def test_a_damaged_time_is_read_or_refused():
 
 def test_a_clock_shows_hours_only_when_it_has_some_and_stops_at_zero():
     assert list(map(clock_face, [-1, 462_999, 4_062_000])) == ["00:00", "07:42", "1:07:42"]
+
+
+def test_a_clock_of_a_day_or_more_counts_days():
+    assert list(map(clock_face, [DAY - 1, DAY, 7 * DAY - 26 * SECOND])) == ["23:59:59", "1d 0h", "6d 23h"]

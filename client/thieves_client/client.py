@@ -18,12 +18,13 @@ from thieves_protocol.address import Address
 from thieves_protocol.errors import BadInput, Refusal, ThievesError
 from thieves_protocol.invites import Invite
 from thieves_protocol.messages.base import Refused, Reply, Request
+from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.lobby import Queue
 from thieves_protocol.messages.race import Done, Forfeit, Join, Leave, OpenRace, Options, Play, Resume, Watch
 from thieves_protocol.messages.session import Invitation, Ping, Pong, Share, Shared, Welcome
 from thieves_protocol.text import plain
 
-from .connection.connector import Connector
+from .connection.connector import Connector, Naming
 from .connection.dial import RETRYABLE, Connection, Unreachable
 from .files.folders import data_folder
 from .model.state import Link, State
@@ -67,10 +68,11 @@ class Client:
         invite: str | Invite | None = None,
         home: Path | None = None,
         any_name: bool = False,
+        naming: Naming | None = None,
     ) -> None:
         self.state = State()
         self.error: ThievesError | None = None  # why the link is closed for good
-        self._connector = Connector(home or data_folder(), server, invite, name, any_name)
+        self._connector = Connector(home or data_folder(), server, invite, name, any_name, naming or Naming())
         self._listeners: list[Listener] = []
         self._unanswered: dict[int, _Unanswered] = {}
         self._last_id = _PING_ID
@@ -339,6 +341,8 @@ class Client:
         if isinstance(reply, Refused):
             self._hear_refusal(reply, asked)
             return
+        if isinstance(reply, EventView):
+            self._connector.keep_name_in_event(reply)
         race = self.state.race
         fresh = self.state.take(reply)
         if race and (self.state.race is None or self.state.race.race != race.race):

@@ -1,10 +1,10 @@
 """`thieves event`: making an event, its roster, its console and its results."""
 
-import datetime
 import json
 import secrets
 import sys
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import BinaryIO, TypeVar
 
 import click
@@ -28,7 +28,8 @@ from ..files.roster import MAX_ROSTER_BYTES, read_roster
 from ..json_mode.event_lines import invite_line, standings_line
 from ..json_mode.output import emit
 from ..screens.events.screen import EventScreen
-from ..screens.events.words import invite_commands, scores_then
+from ..screens.events.words import attendance, invite_commands, scores_then, time_of_day
+from ..screens.words import day
 from .options import CommonOptions, common_options, race_options
 from .run import fetch, follow
 
@@ -70,7 +71,7 @@ def say(text: str) -> None:
 @click.option("--rounds", type=click.IntRange(1, 10_000), metavar="N", help="[default: to suit the field]")
 @click.option("--break", "pause", type=Time(MINUTE), help="After the first, rounds start by themselves.")
 @click.option("--lan", is_flag=True, help="Let other machines reach my local server, over TLS.")
-@race_options
+@partial(race_options, players=f"The most who may enter. [default: {m.MOST_ENTRANTS}]")
 @common_options
 def new(
     common: CommonOptions,
@@ -83,8 +84,7 @@ def new(
 ) -> None:
     """Make an event, and open its console.
 
-    The race options are for every deal, but --players is the most who may enter (512 unless given),
-    and each --bot enters one.
+    The race options are for every deal, and each --bot enters one.
     """
     size = click.get_current_context().params["players"] or m.MOST_ENTRANTS
     key = secrets.token_bytes(16)
@@ -137,7 +137,7 @@ def invites(common: CommonOptions, word: str, lan: bool) -> None:
 @common_options
 def list_events(common: CommonOptions) -> None:
     """List my events, and those that I may watch."""
-    for it in fetch(common.client(), lambda client: client.ask(m.ListEvents(), m.Events)).events:
+    for it in fetch(common.client(event=""), lambda client: client.ask(m.ListEvents(), m.Events)).events:
         if common.json:
             emit({"type": "event"} | {name: getattr(it, name) for name in it.__struct_fields__})
         else:
@@ -187,7 +187,7 @@ def standings(common: CommonOptions, word: str) -> None:
         figures = (
             f"{spell_points(row.points):>8}{f'{spell_points(row.buchholz):>10}' * buchholz}{row.home:>7}"
         )
-        remark = "" if row.attendance == "in" else f" ({row.attendance})"
+        remark = f" ({words})" if (words := attendance(row, report.standings)) else ""
         click.echo(f"{row.place or '':>5}{figures}  {plain(row.name)}{remark}")
     if report.view.note:
         say(f"Waiting for the organiser: {report.view.note}.")
@@ -202,7 +202,7 @@ def log(common: CommonOptions, word: str) -> None:
         if common.json:
             emit({"type": "log"} | exports.log_entry(line) | {"points": line.points, "home": line.home})
             continue
-        say(f"{datetime.datetime.fromtimestamp(line.date):%Y-%m-%d %H:%M} {line.by} {line.text}")
+        say(f"{day(line.date)} {time_of_day(line.date)} {line.by} {line.text}")
         for scores in scores_then(line):
             click.echo(f"    {plain(scores)}")
 
@@ -247,10 +247,10 @@ def print_passes(common: CommonOptions, client: Client, passes: m.Passes, csv: b
 
 def _client_for(common: CommonOptions, word: str) -> Client:
     if RACE_ID.fullmatch(word.strip().lower()):
-        return common.client()
+        return common.client(event=word.strip().lower())
     if len(word) < 20:
         raise BadInput(f"{quoted(word)} is not an event's ID: `thieves event list` shows them")
-    return common.client(word)
+    return common.client(word, event="")
 
 
 async def _reach(client: Client, word: str) -> str:

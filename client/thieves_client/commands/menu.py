@@ -18,7 +18,7 @@ def menu(common: CommonOptions) -> None:
     """Show the menu, as `thieves` alone does."""
     if common.json:
         raise BadInput("the menu has no --json: use host, race, join, quick, watch or solo")
-    show(common, common.client(), Menu)
+    show(common, common.client(ask=True), Menu)
 
 
 @click.command()

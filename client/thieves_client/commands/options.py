@@ -15,6 +15,7 @@ from thieves_protocol.times import MINUTE, SECOND
 
 from ..client import Client
 from ..config.settings import FILE_NAME, Settings, parse_settings
+from ..connection.connector import Naming
 from ..files.folders import config_folder
 
 Command = Callable[..., None]
@@ -30,10 +31,15 @@ class CommonOptions:
     settings: Settings  # with these options applied
     named: bool  # whether --name was given
 
-    def client(self, invite: str | None = None, any_name: bool = False) -> Client:
+    def client(
+        self, invite: str | None = None, any_name: bool = False, event: str | None = None, ask: bool = False
+    ) -> Client:
         """An invite's server comes before the one in the settings, and --server before both."""
         server = self.server or (None if invite else self.settings.server)
-        return Client(server, self.name, invite=invite, any_name=any_name)
+        naming = Naming(self.settings.name, event, ask)
+        return Client(
+            server, self.name if self.named else None, invite=invite, any_name=any_name, naming=naming
+        )
 
 
 def load_settings() -> Settings:
@@ -66,13 +72,11 @@ def common_options(command: Command) -> Command:
     return gather
 
 
-def race_options(command: Command) -> Command:
-    """Passes them to the command as `options`."""
+def race_options(command: Command, players: str = "Seats, 2 to 16. [default: 2]") -> Command:
+    """Passes them to the command as `options`. `players` is the help for that option."""
 
     @click.option("--game", help="Which game. [default: forty-thieves]")
-    @click.option(
-        "--players", type=click.IntRange(1, 10_000), metavar="N", help="Seats, 2 to 16. [default: 2]"
-    )
+    @click.option("--players", type=click.IntRange(1, 10_000), metavar="N", help=players)
     @click.option("--limit", type=Time(MINUTE), help="The time limit. [default: 15m]")
     @click.option("--countdown", type=Time(SECOND), help="From all ready to the deal. [default: 3s]")
     @click.option("--deal", metavar="N", help="A numbered deal instead of a secret one.")

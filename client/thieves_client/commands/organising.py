@@ -190,7 +190,7 @@ def admin(common: CommonOptions, action: Moderation, player: str) -> None:
 
     It needs that server's organiser invite: join with it once, or give it as --server.
     """
-    fetch(common.client(), lambda client: client.send(Moderate(action, player)))
+    fetch(common.client(event=""), lambda client: client.send(Moderate(action, player)))
     if common.json:
         emit({"type": "moderated", "action": action, "name": player})
     else:

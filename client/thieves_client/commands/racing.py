@@ -77,7 +77,11 @@ def watch(common: CommonOptions, invite: tuple[str, ...], standings: bool) -> No
     """Watch a race or an event. With no invite, list the live races."""
     word = "".join(invite)
     race_id = word.lower() if RACE_ID.fullmatch(word.lower()) else ""
-    client = common.client(word if word and not race_id else None, any_name=True)
+    client = common.client(
+        word if word and not race_id else None,
+        any_name=True,
+        event=race_id if standings and race_id else None,
+    )
 
     async def enter(client: Client) -> None:
         if standings:

@@ -1,22 +1,38 @@
 """From a server as someone named it to a signed-in connection, at first and whenever the link drops."""
 
 import asyncio
+import contextlib
 import itertools
 import secrets
+from dataclasses import dataclass
 from pathlib import Path
 
 from thieves_protocol.address import Address
 from thieves_protocol.errors import BadInput, Refusal, ThievesError
 from thieves_protocol.invites import Invite, parse_invite
 from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.session import Invitation, Peek, SignIn, Welcome
-from thieves_protocol.text import clean_name
+from thieves_protocol.text import clean_name, name_key
 
-from ..files.keyring import Keyring
+from ..files.keyring import Keyring, login_name
 from .dial import Connection, Unreachable, dial, dial_place
 from .local_server import LocalServer
 
 _SIGN_IN_SECONDS = 10
+
+
+class NameNeeded(ThievesError):
+    """This is my first visit to a shared server, and I am to be asked what to be called there."""
+
+
+@dataclass(frozen=True)
+class Naming:
+    """How my name is chosen when none is given. My name in an event comes before any other."""
+
+    default: str | None = None  # from the settings; it comes before my usual name on a server
+    event: str | None = None  # the ID of the event that a command is about; empty if it is not known
+    ask: bool = False  # whether to raise NameNeeded rather than use my login name on a new shared server
 
 
 class Connector:
@@ -26,10 +42,12 @@ class Connector:
         server: str | Address | None,
         invite: str | Invite | None,
         name: str | None,
-        any_name: bool = False,
+        any_name: bool,
+        naming: Naming,
     ) -> None:
         """With `any_name` and no `name`, my usual name gets a suffix if someone else has it."""
-        self._any_name = any_name
+        self._any_name, self._naming = any_name, naming
+        self._events_noted: set[tuple[str, bool]] = set()
         self.keyring = Keyring(home)
         self.local = LocalServer(home)
         self._admission = b""
@@ -68,6 +86,20 @@ class Connector:
         if self.name:
             self.keyring.set_usual_name(self._server_id, self.name)
 
+    def keep_name_in_event(self, view: EventView) -> None:
+        """Note the name that I have in an event, under each word by which a command can name that event."""
+        # With several names on one machine, the ID means the organiser and an invite its latest entrant.
+        replaces: dict[str, bool] = {}
+        if view.organiser:
+            replaces = {view.event: True, view.organise.hex(): True, view.join.hex(): False}
+        if view.you is not None and self.invite and self.invitation and self.invitation.opens == "event":
+            replaces = {view.event: False} | replaces | {self.invite.code.hex(): True}
+        for word, replace in replaces.items() - self._events_noted:
+            self._events_noted.add((word, replace))
+            # A failure here must not end a connection that has a game on it.
+            with contextlib.suppress(ThievesError):
+                self.keyring.set_name_in_event(self._server_id, word, self.name or "", replace)
+
     async def _dial(self, seconds: float) -> Connection:
         if self._server is None:
             return await self.local.dial()
@@ -89,18 +121,13 @@ class Connector:
         if code and isinstance(peeked := await connection.ask(Peek(code)), Invitation):
             self.invitation = peeked
         invited = self.invitation.name if self.invitation and code else ""
-        if invited and (self.name is None or (self.invitation and self.invitation.opens == "identity")):
+        moves_identity = self.invitation is not None and self.invitation.opens == "identity"
+        if invited and (moves_identity or not (self.name or self._naming.default)):
             self.name = clean_name(invited)
-        name = self.name or clean_name(self.keyring.usual_name(connection.server))
+        names = [self.name] if self.name else self._names_to_try(connection.server, code)
         if self._admission and not (invited or self._server_id):
             code = self._admission
-        try:
-            welcome = await self._claim(connection, name, code)
-        except Refusal as refusal:
-            if refusal.code != "name-taken" or self.name or not self._any_name:
-                raise
-            name = self.keyring.stand_in(connection.server, name)
-            welcome = await self._claim(connection, name, code)
+        name, welcome = await self._claim_any(connection, names, code)
         if not isinstance(welcome, Welcome):
             raise Unreachable(f"{connection.address.place} does not answer like a Thieves server")
         if name == invited:
@@ -109,6 +136,37 @@ class Connector:
             self.keyring.remember(connection.address)
         self.name, self._server_id = name, connection.server
         return welcome
+
+    def _names_to_try(self, server: str, code: bytes) -> list[str]:
+        keyring, naming = self.keyring, self._naming
+        usual = naming.default or keyring.usual_name(server)
+        word = naming.event or code.hex()
+        in_event = keyring.name_in_event(server, word) if word else None
+        if not (usual or in_event):
+            tried = keyring.names(server)
+            if naming.event is not None and len(tried) == 1:
+                in_event = tried[0]
+            elif naming.ask and not self.is_local and name_key(login_name()) not in map(name_key, tried):
+                raise NameNeeded("this server needs a name for you: choose Name in the menu")
+        return [clean_name(name) for name in (in_event, usual or login_name()) if name]
+
+    async def _claim_any(self, connection: Connection, names: list[str], code: bytes) -> tuple[str, Reply]:
+        """Sign in under the first of the names that is not someone else's."""
+        for name in names:
+            try:
+                return name, await self._claim(connection, name, code)
+            except Refusal as refusal:
+                if refusal.code != "name-taken":
+                    raise
+                taken = refusal
+            if self.is_local:
+                # My own server gives a name back to whoever can read its note, unless it is too old.
+                with contextlib.suppress(Refusal):
+                    return name, await self._claim(connection, name, self.local.token().encode())
+        if self.name or self._naming.default or not self._any_name:
+            raise taken
+        name = self.keyring.stand_in(connection.server, names[-1])
+        return name, await self._claim(connection, name, code)
 
     async def _claim(self, connection: Connection, name: str, code: bytes) -> Reply:
         secret = self.keyring.secret(connection.server, name)

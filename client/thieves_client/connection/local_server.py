@@ -9,7 +9,7 @@ from pathlib import Path
 
 from thieves_protocol.address import Address, is_loopback
 from thieves_protocol.errors import ThievesError
-from thieves_protocol.local import IN_USE, read_note
+from thieves_protocol.local import IN_USE, NOTE_NAME, read_note
 from thieves_protocol.text import plain
 
 from .dial import Connection, Unreachable, Untrusted, dial
@@ -41,6 +41,8 @@ class LocalServer:
             async with asyncio.timeout(_START_SECONDS):
                 while (connection := await self._try()) is None:
                     if child is None or child.returncode in (0, IN_USE):
+                        if child and read_note(self.folder) is None:
+                            self._remove_damaged_note()
                         child = self._start()
                     elif child.returncode is not None:
                         raise Unreachable(f"the local server did not start: {self._last_log_line()}")
@@ -60,6 +62,11 @@ class LocalServer:
             return connection
         await connection.socket.close()
         return None
+
+    def _remove_damaged_note(self) -> None:
+        """A running server then writes its note anew or, if it is of the first release, exits."""
+        with contextlib.suppress(OSError):
+            (self.folder / NOTE_NAME).unlink()
 
     def _start(self) -> subprocess.Popen[bytes]:
         # With -P, a folder called thieves_server in the working directory is not imported.

@@ -3,6 +3,7 @@
 Each is a small file of its own, so that two terminals never write over each other.
 """
 
+import contextlib
 import getpass
 import hashlib
 import secrets
@@ -30,7 +31,7 @@ class _Identity(_File):
     secret: str
 
 
-class _UsualName(_File):
+class _Name(_File):
     name: str
 
 
@@ -54,9 +55,28 @@ class Keyring:
             _write(path, _Identity(name, secrets.token_hex(32)), replace=False)
         return identity.secret.encode()
 
-    def usual_name(self, server: str) -> str:
-        usual = _read(self._folder / "identities" / server / "name.json", _UsualName)
-        return usual.name if usual else login_name()
+    def names(self, server: str) -> list[str]:
+        """Those that have been tried on this server. A file that cannot be read is passed over."""
+        found = []
+        for path in (self._folder / "identities" / server).glob("*.json"):
+            with contextlib.suppress(ThievesError):
+                if identity := _read(path, _Identity):
+                    found.append(identity.name)
+        return found
+
+    def usual_name(self, server: str) -> str | None:
+        usual = _read(self._folder / "identities" / server / "name.json", _Name)
+        return usual.name if usual else None
+
+    def name_in_event(self, server: str, event: str) -> str | None:
+        """`event` is its ID, or one of its codes in hexadecimal."""
+        known = _read(self._event_path(server, event), _Name)
+        return known.name if known else None
+
+    def set_name_in_event(self, server: str, event: str, name: str, replace: bool) -> None:
+        known = self.name_in_event(server, event)
+        if known is None or (replace and known != name):
+            _write(self._event_path(server, event), _Name(name))
 
     def stand_in(self, server: str, name: str) -> str:
         """A name like one that is taken. It is the same each time, so that it makes only one account."""
@@ -64,7 +84,7 @@ class Keyring:
         return name[: MAX_NAME - len(suffix)] + suffix
 
     def set_usual_name(self, server: str, name: str) -> None:
-        _write(self._folder / "identities" / server / "name.json", _UsualName(name))
+        _write(self._folder / "identities" / server / "name.json", _Name(name))
 
     def known(self, place: str) -> Address | None:
         """How the server at `host:port` was trusted last time."""
@@ -74,6 +94,9 @@ class Keyring:
     def remember(self, address: Address) -> None:
         if self.known(address.place) != address:
             _write(self._server_path(address.place), _Server(address))
+
+    def _event_path(self, server: str, event: str) -> Path:
+        return self._folder / "events" / server / f"{_digest(event)}.json"
 
     def _server_path(self, place: str) -> Path:
         return self._folder / "servers" / f"{_digest(place)}.json"

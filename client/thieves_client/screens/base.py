@@ -31,9 +31,10 @@ from thieves_protocol.errors import ThievesError
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.session import Opens
 
+from ..config.keys import spell_key
 from ..config.settings import Settings
 from ..model.state import State
-from .canvas import PLAIN, Canvas, Span, Style
+from .canvas import FAINT, PLAIN, Canvas, Span, Style
 
 R = TypeVar("R", bound=Reply)
 Failed = Callable[[ThievesError], object]
@@ -115,6 +116,9 @@ class Shell(Protocol):
     def accept(self, invite: str, then: Callable[[Opens], object], failed: Failed) -> None:
         """Go to an invite's server and take what it opens."""
 
+    def use_name(self, name: str) -> None:
+        """Sign in to the menu's server under this name, now and from now on."""
+
     def share(self, then: Callable[[], object], failed: Failed) -> None:
         """Open my local server to the LAN."""
 
@@ -170,9 +174,15 @@ class Screen:
             if key in choice.keys.split():
                 choice.act()
                 return
+        if not key.startswith("wheel"):
+            self.shell.tell(
+                f"The key {spell_key(key)} does nothing here. The bottom row shows what does.", FAINT
+            )
 
     def paste(self, text: str) -> None:
         """Pasted text is never taken for keys."""
+        if text:
+            self.shell.tell("There is nowhere to paste that here.", FAINT)
 
     def hear(self, reply: Reply) -> None:
         """Called with each message, after `shell.state` has taken it in, also while covered."""

@@ -9,6 +9,8 @@ from .board.highlights import BUILDS, FILLS_A_SPACE, GOES_HOME
 from .canvas import ACCENT, FAINT, PLAIN, Canvas, Span, wrap
 from .widgets import draw_frame, draw_heading, left_edge
 
+KeyHelp = Sequence[tuple[str, str]]  # keys as they are shown, and what they do
+
 _RANKING = "In a race, most cards home wins; if level, whoever got there first."
 
 
@@ -24,7 +26,7 @@ class _Page(Screen):
 
 
 class KeyList(_Page):
-    def __init__(self, shell: Shell, title: str, keys: Sequence[tuple[str, str]]) -> None:
+    def __init__(self, shell: Shell, title: str, keys: KeyHelp) -> None:
         super().__init__(shell)
         self._title, self._keys = title, keys
 
@@ -37,9 +39,12 @@ class KeyList(_Page):
 
 
 class Help(_Page):
-    def __init__(self, shell: Shell, game: GameInfo, clock: Callable[[], Span | None]) -> None:
+    def __init__(
+        self, shell: Shell, game: GameInfo, clock: Callable[[], Span | None], keys: KeyHelp | None
+    ) -> None:
+        """Without `keys`, it lists those for playing."""
         super().__init__(shell)
-        self._game, self._clock = game, clock
+        self._game, self._clock, self._keys = game, clock, keys
 
     def draw(self, canvas: Canvas) -> None:
         x, y = left_edge(canvas, 78), max((canvas.height - 22) // 3, 1)
@@ -50,17 +55,18 @@ class Help(_Page):
                 canvas.put(y, x, line)
         y += 1 + (canvas.height > 24 or y < 9)
         draw_heading(canvas, y, x, 78, "Keys")
-        keys = self._keys()
+        keys = self._keys or self._playing_keys()
         rows = -(-len(keys) // 2)
         for index, (key, job) in enumerate(keys):
             row, left = y + 1 + index % rows, x + 42 * (index // rows)
             canvas.put(row, left, key, ACCENT, 9)
             canvas.put(row, left + 10, job, PLAIN, 31)
         signs = [GOES_HOME, (" can go home   ", FAINT), BUILDS, (" onto a card   ", FAINT), FILLS_A_SPACE]
-        canvas.spans(y + rows + 1, x, *signs, (" only to an empty column", FAINT))
+        if not self._keys:
+            canvas.spans(y + rows + 1, x, *signs, (" only to an empty column", FAINT))
         draw_frame(canvas, self, self._game.title, "help", self._clock())
 
-    def _keys(self) -> list[tuple[str, str]]:
+    def _playing_keys(self) -> KeyHelp:
         keys = self.shell.settings.keys
         key = keys.shown
         columns = f"{keys.column_label(0)}…{keys.column_label(self._game.columns - 1)}"

@@ -9,6 +9,7 @@ from thieves_protocol.invites import parse_invite
 from thieves_protocol.messages.lobby import Listing, ListRaces, Races
 from thieves_protocol.messages.race import Options, Resume
 from thieves_protocol.messages.session import Opens
+from thieves_protocol.text import clean_name
 
 from ..config.settings import check_server
 from .base import Choice, Failed, Screen, Shell
@@ -64,13 +65,13 @@ class Menu(Screen):
         try:
             parse_invite(text)
         except ThievesError as error:
-            self.shell.tell(str(error))
+            self.shell.tell(str(error) if text else "")
         else:
             self._accept(text)
 
     def draw(self, canvas: Canvas) -> None:
         items, x = self._items(), left_edge(canvas, _WIDTH)
-        top = max((canvas.height - 24) // 3, 0) + 2
+        top = max((canvas.height - 24) // 3, 0) + 1
         for index, letter in enumerate("THIEVES"):
             suit = (3, 2, 0, 1)[index % 4]
             card = Area(top, left_edge(canvas, 55) + 8 * index, 5, 7)
@@ -100,6 +101,7 @@ class Menu(Screen):
             Item("d", "Daily deal", "the same for everyone today", lambda it: practice(it, daily, True)),
             Item("h", "History", "replays, statistics, ratings and rivals", ProfileScreen),
             Item("l", "Leaderboard", "the best on this server", LeaderboardScreen),
+            Item("n", "Name", "what I am called on this server", self._ask_name),
             Item("s", "Server", "play on another", self._ask_server),
         ]
 
@@ -138,6 +140,16 @@ class Menu(Screen):
         # If the seat is still mine, the race notes it again.
         shell.remember(SEAT_ELSEWHERE, "")
         return _accepting(shell, self._elsewhere)
+
+    def _ask_name(self, shell: Shell) -> Screen:
+        def answered(text: str) -> None:
+            shell.use_name(clean_name(text))
+            self._mine = []
+
+        question = (
+            "What shall we call you here? Each name has its own history, and one you have used stays yours."
+        )
+        return Question(shell, "Your name", question, answered)
 
     def _ask_server(self, shell: Shell) -> Screen:
         def answered(text: str) -> None:

@@ -17,6 +17,7 @@ from thieves_protocol.messages.lobby import (
     Replay,
     Tally,
 )
+from thieves_protocol.text import name_key
 from thieves_protocol.times import clock_face
 
 from .base import Choice, Failed, Screen, Shell
@@ -30,6 +31,10 @@ from .words import day, ordinal, titled
 Page = Literal["history", "statistics", "ratings", "rivals"]
 PAGES: tuple[Page, ...] = get_args(Page)
 _PROVISIONAL = "A rating marked ? is provisional: it rests on only a few races."
+_HIDDEN_FROM_OTHERS = {
+    "history": "Only public races show in someone else's history.",
+    "rivals": "Only their duels with you show here.",
+}
 _FETCH_AHEAD = 5
 
 
@@ -95,14 +100,24 @@ class ProfileScreen(Screen):
             self._grid().draw(canvas, self._picker, 4)
             if self._page == "ratings" and any(rating.provisional for rating in self._profile.ratings):
                 canvas.centre(canvas.height - 3, _PROVISIONAL, FAINT)
+            elif not self._is_mine():
+                canvas.centre(canvas.height - 3, _HIDDEN_FROM_OTHERS.get(self._page, ""), FAINT)
+        else:
+            canvas.centre(canvas.height // 2 - 1, "One moment…", FAINT)
         draw_frame(canvas, self, self._profile.name if self._profile else "Profile", self.shell.server or "")
+
+    def _is_mine(self) -> bool:
+        return not self._name or name_key(self._name) == name_key(self.shell.name)
 
     def _grid(self) -> Grid:
         profile = self._profile or Profile("", [], [], [], [])
+        mine = self._is_mine()
         if self._page == "history":
             rows = [_past_race(race, profile.name) for race in profile.history]
             headings = ["Date", "Game", "Place", "Home", " Against"]
-            return Grid([10, 23, -8, -5, 26], headings, rows, "No finished games yet.")
+            return Grid(
+                [10, 23, -8, -5, 26], headings, rows, "No finished games yet." if mine else "No public races."
+            )
         if self._page == "statistics":
             headings = ["Game", "", "Played", "First", "Solved", "Mean", "Best", "Fastest"]
             rows = [_tally(tally) for tally in profile.tallies]
@@ -113,7 +128,12 @@ class ProfileScreen(Screen):
                 [32, -8, -8], ["Game", "Rating ", "Races"], rows, "No ratings yet: quick matches are rated."
             )
         rows = [[it.rival, str(it.won), str(it.tied), str(it.lost)] for it in profile.rivals]
-        return Grid([32, -6, -6, -6], ["Rival", "Won", "Tied", "Lost"], rows, "No duels yet.")
+        return Grid(
+            [32, -6, -6, -6],
+            ["Rival", "Won", "Tied", "Lost"],
+            rows,
+            "No duels yet." if mine else "No duels with you.",
+        )
 
     def _show(self, profile: Profile) -> None:
         self._may_have_more = bool(profile.history)

@@ -31,8 +31,10 @@ class Question(Screen):
         return [Choice("enter", "go on", self._answer), Choice("esc", "cancel", self._decline)]
 
     def press(self, key: str) -> None:
-        self._editor.press(key)
-        super().press(key)
+        if key in ("enter", "esc"):
+            super().press(key)
+        else:
+            self._editor.press(key)
 
     def paste(self, text: str) -> None:
         self._editor.paste(text)
@@ -76,7 +78,8 @@ class Confirm(Screen):
         return [*map(closing, self._answers), Choice("esc", "no", self.close)]
 
     def press(self, key: str) -> None:
-        super().press(key)
+        if any(key in choice.keys.split() for choice in self.choices()):
+            super().press(key)
         self.close()
 
     def draw(self, canvas: Canvas) -> None:

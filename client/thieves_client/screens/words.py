@@ -9,6 +9,8 @@ from thieves_protocol.messages.race import Board, Place, Racer, RaceView, Result
 from thieves_protocol.notation import DRAW, HOME, REDEAL, WASTE, Move, parse_move
 from thieves_protocol.times import spell_time
 
+from ..config.keys import Keymap
+
 SYMBOLS = "♣♦♥♠"
 
 _CARD = re.compile(rf"(?<![\w'])([{RANKS}][{SUITS}])(?![\w'])([,.:]?) ?")
@@ -24,8 +26,9 @@ def card_name(card: int) -> str:
     return "??" if card >= FACE_DOWN else RANKS[rank_of(card) - 1] + SYMBOLS[suit_of(card)]
 
 
-def with_suits(reason: str) -> str:
-    """A server's sentence, with `5H` written as on the board. A space follows each suit."""
+def as_on_board(reason: str, keys: Keymap) -> str:
+    """A server's sentence, with cards and columns as the board shows them. A space follows each suit."""
+    reason = re.sub(r"\bcolumn (\d+)", lambda found: pile_words(int(found[1]) - 1, keys), reason)
     return _CARD.sub(lambda found: f"{card_name(parse_card(found[1]))} {'· ' * (found[2] == ':')}", reason)
 
 
@@ -58,20 +61,22 @@ def as_move(text: str) -> Move | None:
         return None
 
 
-def pile_words(pile: int) -> str:
-    return {WASTE: "the waste", HOME: "home"}.get(pile) or f"column {pile + 1}"
+def pile_words(pile: int, keys: Keymap | None = None) -> str:
+    """On a player's own board, a column is labelled with its key. Elsewhere it is counted from 1."""
+    label = keys.column_label(pile) if keys and 0 <= pile < len(keys.columns) else pile + 1
+    return {WASTE: "the waste", HOME: "home"}.get(pile) or f"column {label}"
 
 
-def move_words(move: Move, card: int | None) -> str:
+def move_words(move: Move, card: int | None, keys: Keymap | None = None) -> str:
     cards = "a card" if card is None else card_name(card)
     if move.length > 1:
         cards += f" and {move.length - 1} more"
     if move.target == HOME:
-        return f"{cards} home from {pile_words(move.source)}"
-    return f"{cards} from {pile_words(move.source)} to {pile_words(move.target)}"
+        return f"{cards} home from {pile_words(move.source, keys)}"
+    return f"{cards} from {pile_words(move.source, keys)} to {pile_words(move.target, keys)}"
 
 
-def last_move(board: Board) -> str:
+def last_move(board: Board, keys: Keymap | None = None) -> str:
     move = as_move(board.last)
     if move is None:
         return {"undo": "Undone.", "auto": f"{counted(board.auto, 'safe card')} went home."}.get(
@@ -82,7 +87,7 @@ def last_move(board: Board) -> str:
     if move == DRAW:
         words = "Drew a card" if board.card is None else f"Drew {card_name(board.card)}"
     else:
-        words = move_words(move, board.card)
+        words = move_words(move, board.card, keys)
     return f"{words} and {counted(board.auto, 'safe card')} home" if board.auto else words
 
 

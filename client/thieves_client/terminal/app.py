@@ -9,16 +9,20 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, TypeVar
 
 from thieves_protocol.errors import Refusal, ThievesError
+from thieves_protocol.invites import parse_invite
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.session import Notice, Opens
 from thieves_protocol.text import clean_name
 
 from ..client import Client
+from ..config.keys import spell_key
 from ..config.settings import Settings
+from ..connection.connector import NameNeeded, Naming
 from ..files import notes
+from ..files.keyring import login_name
 from ..model.state import State
 from ..screens.base import Failed, Screen, Sent
-from ..screens.canvas import BAD, GOOD, PLAIN, WARNING, Canvas, Span, Style, wrap
+from ..screens.canvas import BAD, FAINT, GOOD, PLAIN, WARNING, Canvas, Span, Style, wrap
 from ..screens.prompts import Question
 from .decoder import Click, Input, Paste, StalledPaste
 from .display import Display
@@ -41,13 +45,15 @@ class App:
         self.status: Span = ("", PLAIN)
         self.exit_lines: list[str] = []
         self._display = display
-        self._asks_name = asks_name
+        self._given_name = None if asks_name else client.name
+        self._chosen_names: dict[str | None, str] = {}  # by server, from the menu
         self._client = client
         self._connecting: asyncio.Task[None] | None = None
         self._screens: list[Screen] = []
         self._canvas = Canvas(0, 0)
         self._painted_at = 0.0
         self._next_paint: asyncio.TimerHandle | None = None
+        self._moves_unanswered = 0
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def run(self, first: Callable[["App"], Screen]) -> int:
@@ -172,17 +178,19 @@ class App:
 
     def play(self, move: str, auto: bool, failed: Failed) -> Sent:
         def answered(answer: asyncio.Future[Reply]) -> None:
+            self._moves_unanswered -= 1
             if not answer.cancelled() and isinstance(error := answer.exception(), ThievesError):
                 failed(error)
                 self._paint_soon()
 
+        self._moves_unanswered += 1
         sent = self._client.play(move, auto)
         sent.add_done_callback(answered)
         return sent
 
     def connect(self, server: str | None) -> None:
         if server != self._client.server or self._client.error:
-            self._switch_to(Client(server, self.settings.name))
+            self._switch_to(self._new_client(server))
 
     def accept(self, invite: str, then: Callable[[Opens], object], failed: Failed) -> None:
         async def enter(client: Client) -> Opens:
@@ -190,8 +198,22 @@ class App:
             assert client.invitation
             return client.invitation.opens
 
-        self._switch_to(Client(None, self.settings.name, invite=invite))
+        self._switch_to(self._new_client(None, invite))
         self.with_client(enter, then, failed)
+
+    def use_name(self, name: str) -> None:
+        async def keep(client: Client) -> None:
+            client.keep_name()
+            self._chosen_names[client.server] = self.name
+            until = (
+                " Next time, the name in your settings or your --name comes first."
+                if self.settings.name
+                else ""
+            )
+            self.tell(f"You are {self.name} here.{until}", GOOD)
+
+        self._switch_to(Client(self.menu_server, name))
+        self.with_client(keep, lambda _: None)
 
     def share(self, then: Callable[[], object], failed: Failed) -> None:
         self.with_client(Client.share, lambda _: then(), failed)
@@ -214,6 +236,11 @@ class App:
     def remember(self, topic: str, text: str) -> None:
         notes.remember(self.settings.name, topic, text)
 
+    def _new_client(self, server: str | None, invite: str | None = None) -> Client:
+        place = parse_invite(invite).address.place if invite else server
+        name = self._chosen_names.get(place, self._given_name)
+        return Client(server, name, invite=invite, naming=Naming(self.settings.name, ask=True))
+
     def _switch_to(self, client: Client) -> None:
         if self._connecting:
             self._connecting.cancel()
@@ -229,23 +256,30 @@ class App:
                 try:
                     await client.connect()
                     break
+                except NameNeeded as error:
+                    question = f"What shall we call you on {client.server}? Enter alone keeps {login_name()}."
+                    client.name, renamed = await self._ask_name(question, error, login_name()), True
                 except Refusal as refusal:
-                    if refusal.code != "name-taken" or not self._asks_name:
+                    if refusal.code != "name-taken" or (self._given_name and client.name == self._given_name):
                         raise
-                    client.name, renamed = await self._ask_name(refusal), True
+                    taken = refusal.reason.partition(": choose")[0]
+                    question = f"{taken[:1].upper()}{taken[1:]}. What shall we call you here?"
+                    client.name, renamed = await self._ask_name(question, refusal), True
             if renamed:
                 client.keep_name()
+                self._chosen_names[client.server] = client.welcome.name
         except ThievesError as error:
             await client.close(error)
 
-    async def _ask_name(self, refusal: Refusal) -> str:
+    async def _ask_name(self, words: str, error: ThievesError, default: str = "") -> str:
+        """Raises `error` if the question is declined."""
         name: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         question = Question(
             self,
             "Your name",
-            f"{refusal.reason[:1].upper()}{refusal.reason[1:]}. What shall we call you here?",
-            lambda text: name.set_result(clean_name(text)),
-            lambda: name.set_exception(refusal),
+            words,
+            lambda text: name.set_result(clean_name(text or default)),
+            lambda: name.set_exception(error),
         )
         self.push(question)
         self._paint_soon()
@@ -271,6 +305,11 @@ class App:
         self.tell(str(error), BAD)
 
     def _take(self, inputs: Sequence[Input]) -> None:
+        before = self._canvas
+        if self.status[0] and inputs and inputs[-1] != "esc" and not self._ended.done():
+            # Every key clears the status line, and only for Esc does that count as doing something.
+            status, self.status = self.status, ("", PLAIN)
+            before, self.status = self._draw(), status
         for given in inputs:
             if self._ended.done():
                 return
@@ -283,6 +322,20 @@ class App:
             elif _is_large_enough(self._canvas):
                 self._hand_over(given)
         self._paint()
+        if inputs:
+            self._explain_if_idle(inputs[-1], before)
+
+    def _explain_if_idle(self, given: Input, before: Canvas) -> None:
+        """A key that changed nothing on the screen, and asked nothing of the server, says so."""
+        if not isinstance(given, str) or given.startswith(("wheel", "ctrl-l", "ctrl-z")):
+            return
+        busy = self._tasks or self._moves_unanswered
+        if not (busy or self.status[0]) and (before.cells, before.styles) == (
+            self._canvas.cells,
+            self._canvas.styles,
+        ):
+            self.tell(f"The key {spell_key(given)} has nothing to do just now.", FAINT)
+            self._paint()
 
     def _hand_over(self, given: Input) -> None:
         if isinstance(given, Click):
@@ -319,15 +372,18 @@ class App:
             self._next_paint = None
         if self._ended.done():
             return
-        self._canvas = canvas = self._display.canvas()
-        screen = self._screens[-1]
+        self._canvas = self._draw()
+        self._display.capture_mouse(self._screens[-1].captures_mouse)
+        self._display.paint(self._canvas)
+        self._painted_at = time.monotonic()
+
+    def _draw(self) -> Canvas:
+        canvas = self._display.canvas()
         if _is_large_enough(canvas):
-            screen.draw(canvas)
+            self._screens[-1].draw(canvas)
         else:
             _draw_too_small(canvas)
-        self._display.capture_mouse(screen.captures_mouse)
-        self._display.paint(canvas)
-        self._painted_at = time.monotonic()
+        return canvas
 
     def _spawn(self, work: Awaitable[None]) -> asyncio.Task[None]:
         def finished(task: asyncio.Task[None]) -> None:

@@ -73,3 +73,22 @@ def test_typing_during_automatic_moves(solo, club):
         terminal.type("8a   ")
         terminal.expect(r"1/104 +STOCK 61[\s\S]*5 moves, 5 to undo")
         assert [column[-1] for column in columns_on(terminal)[3:8]] == ["T♥", "4♦", "2♦", "6♥", "J♠"]
+
+
+def test_a_paste_that_stalls_is_not_taken_for_keys(solo):
+    terminal = solo()
+    terminal.type("\x1b[200~good luck, ")
+    terminal.expect("Waiting for the rest of a paste")
+    terminal.type("Qy\x1b[201~")
+    terminal.expect("nowhere to paste")
+    terminal.type(" ")
+    terminal.expect("STOCK 63")
+
+
+def test_a_key_that_has_nothing_to_do_says_so_each_time(thieves, club):
+    terminal = thieves("leaderboard", "--server", club.place, "--name", "Idle")
+    terminal.expect("Nobody is rated")
+    # The list of games may still be on its way, and a key is not called idle while anything is.
+    terminal.until(lambda: terminal.press("up") or "The key ↑ has nothing to do" in terminal.text)
+    terminal.press("down")
+    terminal.expect("The key ↓ has nothing to do")

@@ -194,3 +194,30 @@ def test_a_refused_command_ends_with_one_line(thieves, club):
     last_words = terminal.output.rpartition(b"\x1b[?1049l")[2]
     assert last_words.count(b"\n") == 1
     assert b"thieves: unknown game 'snap'" in last_words
+
+
+def test_the_menu_asks_for_a_name_at_first_use_of_a_server_and_can_change_it(thieves, club):
+    first = thieves("--server", club.place, env={"LOGNAME": "pi"})
+    first.expect("What shall we call you on .* Enter alone keeps pi")
+    first.press("Nia", "enter")
+    first.expect("Nia on 127.0.0.1")
+    first.press("n", "Noor", "enter")
+    first.expect(r"Noor on 127.0.0.1[\s\S]*You are Noor here")
+    thieves("--server", club.place, env={"LOGNAME": "pi"}).expect("Noor on 127.0.0.1")
+
+
+def test_someone_elses_history_says_that_only_public_races_show(thieves, club, home):
+    script(home, "history", "--json", "--server", club.place, "--name", "Shy")
+    terminal = thieves("history", "Shy", "--server", club.place, "--name", "Nosy")
+    terminal.expect("Only public races show")
+    assert "No finished games" not in terminal.text
+
+
+def test_the_longest_game_is_replayed_from_an_indented_file(thieves, club, tmp_path):
+    moves = ["c8>c4", "c8>f", *["fAD>c6", "c6>f"] * 10_000]
+    record = {"game": "forty-thieves", "number": 1, "take_back": True, "moves": moves}
+    (tmp_path / "long.json").write_text(json.dumps(record, indent=2))
+    terminal = thieves("replay", "long.json", "--server", club.place, "--name", "Long")
+    terminal.expect("move 0/20002")
+    terminal.press("end")
+    terminal.expect(r"1/104[\s\S]*move 20002/20002")

@@ -12,7 +12,7 @@ from thieves_protocol.text import spell_points
 from ...model.rounds import round_opponents
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Canvas, Style
 from ..words import status_word
-from .words import ATTENDANCE, time_of_day
+from .words import attendance, time_of_day
 
 _ROUND_WIDTH = 7
 _SLOT_WIDTH = 19
@@ -65,7 +65,7 @@ def standings_sheet(view: EventView, standings: Standings, live: Sequence[Racer]
             return [*cells, Cell(after, 3, str(racer.home), ACCENT, True), _status(after + 4, racer)]
         if not view.round and it.attendance == "in":
             return [*cells, Cell(after, 12, "checked in", GOOD)]
-        return [*cells, Cell(after, 12, ATTENDANCE[it.attendance], FAINT)]
+        return [*cells, Cell(after, 12, attendance(it, standings), FAINT)]
 
     heading = [Cell(5, 10, "Player", FAINT), *figures(x, 9, titles, FAINT)]
     heading += [Cell(after, 10, "this deal", FAINT)] * bool(live)
@@ -159,7 +159,9 @@ def log_sheet(lines: Sequence[LogLine], width: int) -> Sheet:
 
     def row(index: int) -> list[Cell]:
         line = lines[-1 - index]
-        return [Cell(0, 5, time_of_day(line.date), FAINT), Cell(7, width - 7, f"{line.by} {line.text}")]
+        time = time_of_day(line.date)
+        x = len(time) + 2
+        return [Cell(0, x, time, FAINT), Cell(x, width - x, f"{line.by} {line.text}")]
 
     heading = [Cell(0, width, "What the organisers have done. Enter shows the scores at that moment.", FAINT)]
     return Sheet(heading, len(lines), row, (), "The organisers have done nothing yet.")

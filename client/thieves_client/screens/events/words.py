@@ -4,14 +4,13 @@ import datetime
 from collections.abc import Callable
 
 from thieves_protocol.formats import FORMATS
-from thieves_protocol.messages.events import EventView, LogLine, Mark, Standings
+from thieves_protocol.messages.events import EventView, LogLine, Mark, Standing, Standings
 from thieves_protocol.text import spell_points
 from thieves_protocol.times import MINUTE, SECOND, clock_face, spell_time
 
 from ..canvas import ACCENT, BOLD, GOOD, WARNING, Span
 from ..words import counted, ordinal
 
-ATTENDANCE = {"in": "", "expected": "not here", "withdrawn": "withdrawn", "out": "out"}
 _MOST_WINNERS_NAMED = 3
 
 
@@ -22,6 +21,13 @@ def invite_commands(view: EventView, invite: Callable[[bytes], str]) -> list[tup
         ("To watch; add --standings for a projector:", f"thieves watch {invite(view.watch)}"),
         ("For another organiser, and nobody else:", f"thieves join {invite(view.organise)}"),
     ]
+
+
+def attendance(row: Standing, standings: Standings) -> str:
+    """Nothing for someone who is simply taking part."""
+    return {"in": "", "expected": "absent" if standings.final else "not here"}.get(
+        row.attendance, row.attendance
+    )
 
 
 def detail(view: EventView) -> str:
@@ -72,8 +78,9 @@ def finishing_time(view: EventView, now: int, date: float) -> str:
 
 
 def time_of_day(date: float) -> str:
+    """In this machine's zone, which is named, since the other players may be in others."""
     try:
-        return f"{datetime.datetime.fromtimestamp(date):%H:%M}"
+        return f"{datetime.datetime.fromtimestamp(date).astimezone():%H:%M %Z}"
     except (OverflowError, OSError, ValueError):
         return ""
 

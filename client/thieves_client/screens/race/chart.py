@@ -17,9 +17,19 @@ class ScoreChart:
     """The server's chart, carried on from the scores that follow it."""
 
     def __init__(self, chart: Chart | None = None) -> None:
-        self._reached = {seat: list(times) for seat, times in chart.seats.items()} if chart else {}
+        self._reached: dict[int, list[int]] = {}
         # A racer who came back midway has missed earlier scores, until the server sends its chart.
-        self.is_whole = chart is not None
+        self.is_whole = False
+        if chart:
+            self.take(chart)
+
+    def take(self, chart: Chart) -> None:
+        """In a large race, the server's chart has only the seats that are being watched."""
+        self._reached |= {seat: list(times) for seat, times in chart.seats.items()}
+        self.is_whole = True
+
+    def last_scored(self, seat: int) -> int:
+        return max(self._reached.get(seat, [])[-1:], default=0)
 
     def note(self, progress: Progress, elapsed: int) -> None:
         self.is_whole |= not any(racer.home for racer in progress.players)
@@ -29,10 +39,14 @@ class ScoreChart:
             times += [max(elapsed, times[-1] if times else 0)] * (racer.home - len(times))
 
     def draw(self, canvas: Canvas, area: Area, racers: Sequence[Racer | Place], elapsed: int) -> None:
-        """A line for each of the first few racers, with its name at its end."""
-        racers = racers[: min(len(_INKS), area.height - 1)]
+        """A line for each of the few racers with most cards home, with its name at its end."""
+        # Racers come by table and by place, but the labels must be in the order of their lines.
+        racers = sorted(racers, key=lambda racer: -racer.home)[: min(len(_INKS), area.height - 1)]
         rows, width = area.height - 1, area.width - _AXIS - _NAMES
-        most, span = max([rows - 1, 1, *(racer.home for racer in racers)]), max(elapsed, SECOND)
+        most, span = (
+            max([rows - 1, 1, *(racer.home for racer in racers)]),
+            max(elapsed, SECOND, *(self.last_scored(racer.seat) for racer in racers)),
+        )
         floor, left = area.y + rows - 1, area.x + _AXIS
 
         def row_of(home: int) -> int:

@@ -12,7 +12,7 @@ from thieves_protocol.notation import HOME, Move, pile_name
 from ..base import Sent, Shell
 from ..board.highlights import descending_length, pile_cards
 from ..canvas import WARNING
-from ..words import counted, with_suits
+from ..words import as_on_board, counted
 from .prediction import offers_from, predict
 
 _MOST_AHEAD = 400
@@ -109,11 +109,14 @@ class MoveQueue:
         if isinstance(error, Refusal) and error.code == "stale" and self._reason:
             self._dropped += 1
         else:
-            self._reason, self._dropped = with_suits(str(error)), 0
+            self._reason, self._dropped = as_on_board(str(error), self._shell.settings.keys), 0
         self._dropped += len(self._queued)
         self._queued.clear()
         note = f" ({counted(self._dropped, 'later key')} dropped)" if self._dropped else ""
-        self._shell.tell(self._reason + note, WARNING)
+        state = self._shell.state
+        # Once my game has ended, the refusal would only cover the result's own status line.
+        if state.race and state.race.phase != "over" and (state.me is None or state.me.status == "racing"):
+            self._shell.tell(self._reason + note, WARNING)
 
 
 def _length_by_rank(board: Board, move: Move) -> int:

@@ -13,7 +13,7 @@ from ..board.layout import lay_out
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..prompts import Confirm
 from ..widgets import draw_bar, draw_heading
-from ..words import as_move, card_name, counted, is_practice, last_move, move_words
+from ..words import as_move, card_name, counted, is_practice, last_move, move_words, pile_words
 from .key_repeat import KeyRepeat
 from .move_queue import MoveQueue
 from .panel import draw_notes, draw_scores, gap_words
@@ -178,7 +178,7 @@ class Playing(Stage):
             return chat
         if self._tips and (tip := self._tips.tip(board)):
             return f"Tip: {tip}", GOOD._replace(bold=False)
-        return last_move(board), PLAIN
+        return last_move(board, self._keys), PLAIN
 
     def _explain(self) -> None:
         self.shell.tell("Press the key above a column, or click its last card.")
@@ -211,7 +211,9 @@ class Playing(Stage):
     def _show_found(self, card: int) -> None:
         board = self._moves.shown()[0]
         self._pointer.found = card
-        places = [f"column {n}" for n, cards in enumerate(board.columns, 1) for it in cards if it == card]
+        places = [
+            pile_words(n, self._keys) for n, cards in enumerate(board.columns) for it in cards if it == card
+        ]
         places += [
             f"waste, {n} deep" if n else "waste" for n, it in enumerate(board.waste[::-1]) if it == card
         ]
@@ -230,6 +232,7 @@ class Playing(Stage):
     def _show_hint(self, advice: Advice) -> None:
         board, move = self.shell.state.board, as_move(advice.move)
         if board is None or board.step != advice.step:
+            self.shell.tell("The hint was for an earlier board: ask again.")
             return
         if move is None:
             self.shell.tell("Hint: nothing seems to help from here.", GOOD)
@@ -238,7 +241,7 @@ class Playing(Stage):
         else:
             self._hint = board.step, move
             card = pile_cards(board, move.source)[-move.length] if move.card is None else move.card
-            self.shell.tell(f"Hint: {move_words(move, card)}.", GOOD)
+            self.shell.tell(f"Hint: {move_words(move, card, self._keys)}.", GOOD)
 
     def _ask_new_deal(self) -> None:
         again = Choice("y", "new deal", partial(deal_again, self.shell, self.race))

@@ -119,8 +119,9 @@ class Pointer:
             return f"Take {what} back to which column? Esc cancels."
         what += f" and {length - 1} more" if length > 1 else ""
         more = " ↑ lifts more." if pile != WASTE and descending_length(cards) > length else ""
-        home = self._shell.settings.keys.shown("home")
-        return f"Move {what} from {pile_words(pile)} to where? {home} is home.{more} Esc cancels."
+        keys = self._shell.settings.keys
+        home = keys.shown("home")
+        return f"Move {what} from {pile_words(pile, keys)} to where? {home} is home.{more} Esc cancels."
 
     def _turn_stock(self) -> None:
         self.put_down()

@@ -67,9 +67,10 @@ class RaceScreen(Screen):
             elif not self._race and state.race.rated:
                 self.shell.ring()
             self._race, self._stage = self._race_id(), None
+            self.shell.tell("")
             self.chart, self.shows_boards = ScoreChart(), False
         if isinstance(reply, Chart):
-            self.chart = ScoreChart(reply)
+            self.chart.take(reply)
         elif isinstance(reply, Progress) and state.race:
             self.chart.note(reply, elapsed(state.race, self.shell.now()))
         elif isinstance(reply, Result):
@@ -90,7 +91,10 @@ class RaceScreen(Screen):
             self._follow().press(key)
 
     def paste(self, text: str) -> None:
-        self.chat.paste(text)
+        if self.chat.typing:
+            self.chat.paste(text)
+        else:
+            super().paste(text)
 
     def draw(self, canvas: Canvas) -> None:
         self._follow().draw(canvas)
@@ -101,6 +105,8 @@ class RaceScreen(Screen):
     def _follow(self) -> Stage:
         kind = self._kind()
         if self._stage is None or type(self._stage) is not kind:
+            if self._stage:
+                self.shell.tell("")
             self._stage = kind(self)
             self._stage.open()
             # Help, a question or a replay belongs to the stage that is over, and must not hide this one.

@@ -5,9 +5,10 @@ from typing import Protocol
 from thieves_protocol.messages.race import Racer, RaceView, Result
 from thieves_protocol.times import MINUTE, SECOND, clock_face
 
+from ...config.keys import spell_key
 from ..base import Choice, Screen, Shell
 from ..canvas import BAD, BOLD, FAINT, PLAIN, WARNING, Canvas, Span
-from ..help import Help
+from ..help import Help, KeyHelp
 from ..widgets import draw_header, draw_key_bar, draw_status
 from ..words import is_practice, race_detail
 from .chart import ScoreChart
@@ -45,7 +46,7 @@ class Stage(Screen):
 
     @property
     def racers(self) -> list[Racer]:
-        """Best first."""
+        """By table, and then best first."""
         progress = self.shell.state.progress
         return progress.players if progress else []
 
@@ -59,8 +60,14 @@ class Stage(Screen):
     def help_choice(self) -> Choice:
         return Choice(f"{self.shell.settings.keys.of('help')} f1", "help", self._help)
 
+    def key_help(self) -> KeyHelp | None:
+        """What the help lists. None is the keys for playing, which suit whoever has a game ahead."""
+        if self.race.you is not None and not self.shell.state.result:
+            return None
+        return [(it.shown or spell_key(it.keys.split()[0]), it.label) for it in self.choices() if it.label]
+
     def _help(self) -> None:
-        self.shell.push(Help(self.shell, self.race.game, self.clock))
+        self.shell.push(Help(self.shell, self.race.game, self.clock, self.key_help()))
         if self.race.watch and self.race.phase == "racing" and not is_practice(self.race):
             self.shell.tell(f"To watch: thieves watch {self.shell.invite(self.race.watch)}", FAINT)
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from thieves_protocol.messages.race import Cancel, Ready, Result, Start
-from thieves_protocol.times import SECOND, clock_face
+from thieves_protocol.times import DAY, SECOND, clock_face
 
 from ..base import Choice
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span, wrap
@@ -21,12 +21,13 @@ class Queueing(Stage):
         queued, y = self.shell.state.queued, canvas.height // 2 - 6
         if queued:
             canvas.centre(y, "Looking for a rival", ACCENT)
-            draw_big(canvas, y + 2, clock_face(self.shell.now() - queued.since), FAINT)
+            draw_big(canvas, y + 2, clock_face(min(self.shell.now() - queued.since, DAY - 1)), FAINT)
             canvas.centre(y + 8, f"You have waited {clock_face(self.shell.now() - queued.since)}")
             canvas.centre(y + 9, f"{counted(queued.waiting, 'player')} in the queue, you included", FAINT)
             canvas.centre(y + 10, "The longer you wait, the wider the range of ratings.", FAINT)
+            canvas.centre(y + 11, "You stay in the queue until a rival comes, or you leave it.", FAINT)
             if self.shell.server is None:
-                canvas.centre(y + 12, "This is your own server. To meet others, use --server.", WARNING)
+                canvas.centre(y + 13, "This is your own server. To meet others, use --server.", WARNING)
         draw_frame(canvas, self, "Quick match", titled(queued.game) if queued else "")
 
 
@@ -153,7 +154,7 @@ class Standby(Stage):
             canvas.centre(y + 6, race.note)
         elif race.phase == "paused":
             canvas.centre(y + 4, "Paused", WARNING)
-            canvas.centre(y + 6, "The clock has stopped, and the boards are hidden until play goes on.")
+            canvas.centre(y + 6, "The clock has stopped. The boards are hidden until the organiser resumes.")
         else:
             seconds = -((self.shell.now() - race.starts_at) // SECOND)
             canvas.centre(y, f"The race starts in {seconds}" if seconds > 0 else "Dealing…", BOLD)

@@ -8,6 +8,7 @@ from ..base import Choice
 from ..board.highlights import Highlights, last_spot
 from ..board.layout import lay_out
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, wrap
+from ..help import KeyHelp
 from ..words import counted, last_move, ordinal, status_word
 from .panel import draw_notes, draw_scores
 from .stage import Stage, StageHost, elapsed
@@ -55,6 +56,19 @@ class Watching(Stage):
             ]
         return [*choices, Choice("q Q", "leave", self.host.leave)]
 
+    def key_help(self) -> KeyHelp:
+        return [
+            ("← → 1…0", "choose a player"),
+            ("l", "follow the leader"),
+            ("c", "the chart, or the boards"),
+            ("s", "one board, or side by side"),
+            (
+                f"{self.shell.settings.keys.shown('chat')} {self.shell.settings.keys.shown('mute')}",
+                "chat, mute",
+            ),
+            ("q", "the result" if self.shell.state.result else "leave"),
+        ]
+
     def tick(self) -> None:
         progress = self.shell.state.progress
         seats = sorted(racer.seat for racer in self._shown())
@@ -95,11 +109,18 @@ class Watching(Stage):
         return mine and all(racer.bot or racer.status != "racing" for racer in self.racers)
 
     def _shown(self) -> list[Racer]:
-        """The chosen racer first. A racer who has ended follows the best of those still playing."""
-        racers = sorted(self.racers, key=lambda it: self.race.you is not None and it.status != "racing")
+        """The chosen racer first, and then the best."""
+        racers = sorted(self.racers, key=self._rank)
         if self._seat is not None:
             racers.sort(key=lambda racer: racer.seat != self._seat)
         return racers[: 1 if self._single else max(self._fit, 1)]
+
+    def _rank(self, racer: Racer) -> tuple[int, ...]:
+        """Across all tables. A racer who has ended follows the best of those still playing."""
+        passed_over = (
+            racer.status != "racing" if self.race.you is not None else racer.status in ("forfeit", "absent")
+        )
+        return passed_over, -racer.home, racer.place, self.host.chart.last_scored(racer.seat)
 
     def _draw_side_by_side(self, canvas: Canvas, area: Area, shown: list[Racer], least: int) -> Area:
         if area.width - _PANEL >= len(shown) * least:

@@ -24,6 +24,7 @@ from ..words import day, last_move, ordinal
 from .track import Track
 
 _SPEEDS = (0.5, 1, 2, 4, 8, 16)
+_LONGEST_REST = 32
 _KEYS = (
     ("← →", "a move back or on"),
     ("↑ ↓", "a draw back or on"),
@@ -58,6 +59,7 @@ class ReplayScreen(Screen):
         self._wanted_draw: int | None = None  # where to go once the chosen track has its boards
         self._speed = 1
         self._rest_until = 0.0  # no request is sent before this, once the server has said that it is busy
+        self._rest = 1
         self._due: float | None = None  # when the next move shows, while playing
         self._reviewing: Reviewing | None = None
         self._reviews: dict[Track, Reviewed] = {}
@@ -189,7 +191,7 @@ class ReplayScreen(Screen):
     def _status(self) -> Span:
         track = self._track
         if not track.boards:
-            return "Setting out the cards…", FAINT
+            return f"Setting out the cards… {track.share_traced:.0%}", FAINT
         moved = last_move(track.boards[self._index]) or "The deal."
         if not (self._other and self._other.boards):
             return moved, PLAIN
@@ -206,12 +208,17 @@ class ReplayScreen(Screen):
     def _load(self, track: Track) -> None:
         def loaded(boards: Boards) -> None:
             track.take(boards)
+            track.asked, self._rest = bool(track.boards), 1
+            self._load(track)
             self._go_to_wanted_draw()
 
         def failed(error: ThievesError) -> None:
             if isinstance(error, Refusal) and error.code in ("busy", "too-fast"):
-                track.asked, self._rest_until = False, self.shell.seconds() + 1
+                # A refused request counts against the limit too, so each rest is longer than the last.
+                track.asked, self._rest_until = False, self.shell.seconds() + self._rest
+                self._rest = min(2 * self._rest, _LONGEST_REST)
                 return
+            error = ThievesError(track.renumbered(str(error)))
             self._tracks.remove(track)
             good = [other for other in self._tracks if other.boards]
             if not good:
@@ -223,7 +230,7 @@ class ReplayScreen(Screen):
 
         if not track.asked:
             track.asked = True
-            self.shell.ask(Trace(track.line), Boards, loaded, failed)
+            self.shell.ask(Trace(track.next_piece()), Boards, loaded, failed)
 
     def _go(self, index: int) -> None:
         self._index, self._due = min(max(index, 0), self._track.end), None
@@ -288,7 +295,8 @@ class ReplayScreen(Screen):
     def _review(self) -> None:
         def failed(error: ThievesError) -> None:
             self._reviewing = None
-            self.shell.tell(str(error), WARNING)
+            too_long = isinstance(error, Refusal) and error.code == "too-long"
+            self.shell.tell("This game has too many moves to review." if too_long else str(error), WARNING)
 
         if self._track in self._reviews:
             self._tell_review(self._track)

@@ -1,5 +1,6 @@
 """One record as boards, and lining two of them up."""
 
+import re
 from bisect import bisect_left, bisect_right
 from itertools import accumulate
 
@@ -9,6 +10,9 @@ from thieves_protocol.messages.lobby import Boards
 from thieves_protocol.messages.race import Board, GameInfo
 from thieves_protocol.records import Record, spell_record
 
+from .pieces import leading_to
+
+_MOVES_A_PIECE = 1500
 _UNTIMED_MOVE = 500
 _LONGEST_THOUGHT = 4000
 
@@ -20,6 +24,8 @@ class Track:
         self.boards: list[Board] = []  # empty until the server has traced the record
         self.game: GameInfo | None = None
         self.asked = False
+        self._traced: list[Board] = []
+        self._lead_in = 0  # how many of the latest request's moves only lead to where its piece starts
         self._draws: list[int] = []
 
     @property
@@ -28,16 +34,41 @@ class Track:
 
     @property
     def line(self) -> str:
-        """What a request carries."""
+        """The whole record, as a request carries it."""
         return spell_record(replace(self.record, times=[]))
 
     @property
     def end(self) -> int:
         return len(self.boards) - 1
 
+    @property
+    def share_traced(self) -> float:
+        return len(self._traced) / (len(self.record.moves or ()) + 1)
+
+    def next_piece(self) -> str:
+        """The record that the server is to trace next."""
+        start = replace(self.record, moves=[], times=[], player="", race="")
+        if self.game and self._traced:
+            start = leading_to(self.record, self.game, self._traced)
+        lead_in, done = start.moves or [], max(len(self._traced) - 1, 0)
+        self._lead_in = len(lead_in)
+        piece = (self.record.moves or [])[done : done + _MOVES_A_PIECE]
+        return spell_record(replace(start, moves=lead_in + piece))
+
     def take(self, traced: Boards) -> None:
-        self.game, self.boards = traced.game, traced.boards
-        self._draws = list(accumulate(int(board.last == "draw") for board in self.boards))
+        """Add the boards of the piece that was asked for."""
+        self.game = traced.game
+        for board in traced.boards[self._lead_in + bool(self._traced) :]:
+            board.step = board.moves = len(self._traced)
+            self._traced.append(board)
+        if len(self._traced) > len(self.record.moves or ()):
+            self.boards = self._traced
+            self._draws = list(accumulate(int(board.last == "draw") for board in self.boards))
+
+    def renumbered(self, reason: str) -> str:
+        """A server's reason for refusing a piece, with its move counted from the start of the game."""
+        shift = max(len(self._traced) - 1, 0) - self._lead_in
+        return re.sub(r"(?<=^move )\d+", lambda number: str(int(number[0]) + shift), reason)
 
     def draws_at(self, index: int) -> int:
         return self._draws[index]

@@ -1,12 +1,13 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from tests.unit.client.fake_shell import FakeShell
 from thieves_client.config.settings import parse_settings
 from thieves_client.screens.race.prediction import predict
 from thieves_protocol.cards import parse_pile, pile_names
-from thieves_protocol.messages.race import Done
+from thieves_protocol.messages.race import Done, Place, Result
 from thieves_server.rules.board import Board
 from thieves_server.rules.games import GAMES
 
@@ -179,3 +180,38 @@ def test_remapped_keys_play_and_are_shown():
     assert [play[0] for play in shell.plays] == ["c1", "draw"]
     assert "d draw" in shell.text()
     assert shell.canvas().lines()[2].split()[:2] == ["&", "é"]
+
+
+def test_a_column_is_called_what_it_is_labelled():
+    shell = playing("6H", *["KD"] * 8, "9C 5H")
+    shell.press("/", "5", "h")
+    assert "5♥ is at: column 0." in shell.text()
+    shell.press("m", "0")
+    assert "from column 0 to where?" in shell.text()
+    shell.press("1")
+    assert "5♥ from column 0 to column 1" in shell.text()
+    shell = playing(*["KD"] * 9, "")
+    shell.press("0")
+    shell.answer()
+    assert "column 0 is empty" in shell.text()
+
+
+def test_a_key_or_a_paste_with_no_use_says_so():
+    shell = playing()
+    shell.press("z")
+    assert "The key z does nothing here" in shell.text()
+    shell.screens[-1].paste("Qy")
+    assert "nowhere to paste" in shell.text()
+
+
+@pytest.mark.parametrize("refused_first", [True, False])
+def test_the_result_carries_no_status_line_from_the_game(refused_first):
+    shell = playing("9C")
+    shell.press("1")
+    if refused_first:
+        shell.answer()
+    shell.hear(replace(shell.state.race, phase="over"))
+    shell.hear(Result("race", [Place(name="Ana", place=1, home=0, status="done")], number="1"))
+    shell.answer()
+    assert "You win" in shell.text()
+    assert "nowhere to go" not in shell.text()

@@ -1,0 +1,42 @@
+"""Which name a command acts under, and getting a name back on my own server."""
+
+import json
+import shutil
+
+from tests.support.events import thieves
+from tests.support.races import Script
+
+
+def names_in(home):
+    return {json.loads(path.read_text())["name"] for path in home.glob("identities/*/*.json")}
+
+
+async def test_commands_about_an_event_act_as_the_name_that_i_have_in_it(home, server):
+    at = "--server", server.place
+    first = json.loads(await thieves("event", "new", "Monday", "--name", "Olga", *at, "--json"))
+    second = json.loads(await thieves("event", "new", "Tuesday", "--name", "Max", *at, "--json"))
+    (home / "settings.toml").write_text('name = "Usual"')
+    for event, name in ((first, "Olga"), (second, "Max")):
+        for word in (event["event"], event["organise"]):
+            assert await thieves("event", "announce", word, "Tea", *at) == f"{name} announced: Tea\n"
+    for naming in (["--name", "Bob"], []):
+        async with Script("join", first["join"], *naming) as player:
+            await player.next("entered")
+    standings = await thieves("event", "standings", first["event"], *at)
+    assert [line.split()[-1] for line in standings.splitlines()[1:]] == ["Bob"]
+    assert await thieves("event", "pause", first["event"], *at) == "Olga paused the event\n"
+    assert names_in(home) == {"Olga", "Max", "Bob"}
+
+
+async def test_an_event_from_before_names_were_noted_is_run_under_my_only_name(home, server):
+    at = "--server", server.place
+    event = json.loads(await thieves("event", "new", "Monday", "--name", "Olga", *at, "--json"))["event"]
+    shutil.rmtree(home / "events")
+    assert "Monday" in await thieves("event", "list", *at)
+    assert await thieves("event", "announce", event, "Tea", *at) == "Olga announced: Tea\n"
+
+
+async def test_an_events_help_gives_its_own_number_of_players():
+    words = await thieves("event", "new", "--help")
+    assert "512" in words
+    assert "2 to 16" not in words

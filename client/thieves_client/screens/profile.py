@@ -25,7 +25,7 @@ from .canvas import ACCENT, FAINT, PLAIN, Canvas
 from .loading import Loading, Show
 from .race.screen import RaceScreen
 from .replay.screen import ReplayScreen
-from .widgets import Picker, draw_frame, draw_tabs, left_edge
+from .widgets import Picker, draw_frame, draw_tabs, draw_waiting, left_edge
 from .words import day, ordinal, titled
 
 Page = Literal["history", "statistics", "ratings", "rivals"]
@@ -103,7 +103,7 @@ class ProfileScreen(Screen):
             elif not self._is_mine():
                 canvas.centre(canvas.height - 3, _HIDDEN_FROM_OTHERS.get(self._page, ""), FAINT)
         else:
-            canvas.centre(canvas.height // 2 - 1, "One moment…", FAINT)
+            draw_waiting(canvas)
         draw_frame(canvas, self, self._profile.name if self._profile else "Profile", self.shell.server or "")
 
     def _is_mine(self) -> bool:
@@ -183,6 +183,8 @@ class LeaderboardScreen(Screen):
             )
             if any(rating.provisional for rating in self._ratings):
                 canvas.centre(canvas.height - 3, _PROVISIONAL, FAINT)
+        else:
+            draw_waiting(canvas)
         draw_frame(canvas, self, "Leaderboard", titled(self._game))
 
     def _show(self, leaders: Leaderboard) -> None:

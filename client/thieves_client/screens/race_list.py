@@ -8,7 +8,7 @@ from .base import Choice, Screen, Shell
 from .canvas import ACCENT, FAINT, PLAIN, Canvas
 from .events.screen import race_or_event
 from .loading import after
-from .widgets import Picker, draw_frame, left_edge
+from .widgets import Picker, draw_frame, draw_waiting, left_edge
 
 _REFRESH_SECONDS = 2
 
@@ -38,7 +38,9 @@ class RaceList(Screen):
         if races:
             canvas.put(2, x + 2, f"{'Game':<24}Players and cards home", FAINT)
             canvas.right(2, x + width, "watching       clock", FAINT)
-        elif self._races is not None:
+        elif self._races is None:
+            draw_waiting(canvas)
+        else:
             canvas.centre(
                 canvas.height // 2 - 2,
                 "Nothing to resume." if self._mine else "No public race is on just now.",

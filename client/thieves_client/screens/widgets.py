@@ -70,6 +70,11 @@ def draw_key_bar(canvas: Canvas, choices: Sequence[Choice]) -> None:
         x = end + 2
 
 
+def draw_waiting(canvas: Canvas) -> None:
+    """For a list that the server has yet to send."""
+    canvas.centre(canvas.height // 2 - 1, "Waiting for the server. Press q to go back.", FAINT)
+
+
 def draw_heading(canvas: Canvas, y: int, x: int, width: int, text: str) -> None:
     end = canvas.put(y, x, f"{text} ", BOLD, width)
     canvas.put(y, end, "─" * (x + width - end), FAINT)

@@ -13,7 +13,7 @@ from ..canvas import ACCENT, FAINT, PLAIN, Canvas
 from ..forms import DEAL, LIMIT, Field, Form
 from ..loading import after
 from ..prompts import Question
-from ..widgets import Picker, draw_frame, left_edge
+from ..widgets import Picker, draw_frame, draw_waiting, left_edge
 from ..words import counted, day
 from .screen import EventScreen
 
@@ -43,7 +43,9 @@ class EventList(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         x, events = left_edge(canvas, 78), self._events or []
-        if self._events == []:
+        if self._events is None:
+            draw_waiting(canvas)
+        elif not events:
             canvas.centre(canvas.height // 2 - 2, "No events yet. Press n to hold one.")
             canvas.centre(canvas.height // 2, "To enter someone else's, use its invite from the menu.", FAINT)
         for y, index in self._picker.rows(canvas, 2, x, 78, canvas.height - 5):

@@ -47,8 +47,8 @@ class WaitingRoom(Stage):
         choices = []
         if me and not race.event:
             ready = me.status == "ready"
-            choices.append(Choice("enter r space", "" if ready else "ready", partial(send, Ready())))
-            choices.append(Choice("n", "not ready" if ready else "", partial(send, Ready(False))))
+            choices.append(Choice("enter r space", "" if ready else "ready", partial(self._set_ready, True)))
+            choices.append(Choice("n", "not ready" if ready else "", partial(self._set_ready, False)))
         if race.opener and 1 < len(self.racers) < self._seats():
             choices.append(Choice("s", "start without the rest", partial(send, Start())))
         if self._invites():
@@ -123,6 +123,13 @@ class WaitingRoom(Stage):
         if missing > 0:
             return f"Waiting for {counted(missing, 'more player')}.", PLAIN
         return "Waiting for everyone to be ready.", PLAIN
+
+    def _set_ready(self, ready: bool) -> None:
+        me = self.shell.state.me
+        if me and (me.status == "ready") == ready:
+            self.shell.tell("You are ready already." if ready else "You had not said that you were ready.")
+        # It is sent all the same, since an earlier change of mind may still be on its way.
+        self.shell.send(Ready(ready))
 
     def _copy(self) -> None:
         offer_to_clipboard(self.shell, self._invites()[0][1])

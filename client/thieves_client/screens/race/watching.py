@@ -170,7 +170,10 @@ class Watching(Stage):
             return chat
         if state.me and self.race.phase == "racing":
             home = counted(state.me.home, "card")
-            return f"Your game has ended with {home} home. The result comes when the rest have.", BOLD
+            return (
+                f"Your game has ended with {home} home. The result comes when the rest have, or time is up.",
+                BOLD,
+            )
         board = state.boards.get(shown[0].seat) if shown else None
         if board and board.held and board.columns:
             return f"{board.held}."[:1].upper() + board.held[1:], WARNING

@@ -95,7 +95,7 @@ async def fill_with_finished_races(server: Server, redis: Redis) -> None:
     close_all(pair)
     store = make_store(server.folder, redis.url)
     await store.open()
-    while (outcome := (await store.get([stored.outcome(race)]))[0]) is None:
+    while (outcome := (await store.get([stored.settlement(race)]))[0]) is None:
         await asyncio.sleep(0.05)
     packed = pack_entries(await store.read(f"race:{race}"))
     ((_, past),) = await store.scan("history/", 1)
@@ -104,7 +104,7 @@ async def fill_with_finished_races(server: Server, redis: Redis) -> None:
             records, shards = {}, {}
             for number in range(first, first + 1000):
                 id = make_id(b"%d" % number)
-                records[stored.outcome(id)] = outcome
+                records[stored.settlement(id)] = outcome
                 records |= {stored.past_race(f"{number % 5000}-{n}", False, number, id): past for n in (0, 1)}
                 shards.setdefault(redis_keys.shard_of(f"race:{id}"), {})[f"race:{id}"] = packed
             await store.commit({}, records)

@@ -2,13 +2,14 @@
 
 from typing import Literal
 
+from ..formats import DEFAULT_FORMAT
+from ..formats import Format as Format
 from .base import Part, Reply, Request
 from .race import Options, Racer
 
 MOST_ENTRANTS = 512
 MAX_EVENT_NAME = 60
 
-Format = Literal["all-play", "swiss", "round-robin", "knockout"]
 EventPhase = Literal[
     "check-in",  # before the first round
     "playing",  # a round is under way
@@ -52,7 +53,7 @@ class OpenEvent(Request, tag="open_event"):
 
     name: str
     options: Options  # of each deal; `players` is the most who may enter
-    format: Format = "all-play"
+    format: Format = DEFAULT_FORMAT
     rounds: int = 0  # 0 leaves it to the format
     break_time: int | None = None  # milliseconds between rounds; left out, each waits for the organiser
     key: bytes = b""  # random; the same key again finds that event instead of making another

@@ -23,9 +23,9 @@ import msgspec
 
 from thieves_protocol.errors import BadInput, ThievesError
 
+from ..eventlog.kinds import KINDS
 from ..store import stored
 from ..store.base import CONTROL, FORMAT, FORMAT_KEY, Saved, Store, Write, check_format
-from .node import KINDS
 
 _MAGIC = "thieves backup"
 _RECORDS_AT_A_TIME = 500
@@ -63,7 +63,7 @@ async def save_to(store: Store, path: Path) -> str:
 
 
 def _may_replace(path: Path) -> bool:
-    """A slip of the hand could name the store's own file."""
+    """Only a backup or an empty file is replaced, since a typing slip could name the store's own file."""
     if not path.is_file():
         return False
     with contextlib.suppress(OSError, EOFError, zlib.error), gzip.open(path) as old:

@@ -11,7 +11,11 @@ from thieves_protocol.address import Address
 from thieves_protocol.errors import ThievesError
 from thieves_protocol.messages.session import Moderation, Role
 
-from ..service.accounts import access
+from ..domain.shapes import recast
+from ..runtime.clock import SYSTEM_CLOCK
+from ..runtime.context import Runtime
+from ..service.accounts.invites import INVITED_ROLES, Invites
+from ..service.accounts.sanctions import Sanctions
 from ..store import make_store, stored
 from ..store.base import Store
 from .options import store_options
@@ -22,7 +26,7 @@ _ROLES: dict[str, tuple[Role, ...]] = {
     "player": ("player",),
     "watch": ("watcher",),
     "organiser": ("organiser",),
-    "all": access.INVITED_ROLES,
+    "all": INVITED_ROLES,
 }
 _ACTIONS: dict[Moderation, tuple[str, str]] = {
     "kick": ("Disconnect a player, who may come back.", "is disconnected"),
@@ -41,11 +45,13 @@ def invites(data: Path, redis: str | None, rotate: str | None) -> None:
     from ..app.serving import invite_lines
 
     async def show(store: Store) -> list[str]:
-        address = await stored.fetch(store, stored.ADDRESS, Address)
+        address = await stored.fetch(store, stored.ADDRESS, stored.InviteAddress)
         if address is None:
             raise ThievesError("this server has never run, so it has no address for its invites")
-        codes, _ = await access.server_codes(store, _ROLES[rotate] if rotate else ())
-        return invite_lines(address, codes)
+        codes, _ = await Invites(store, Runtime(), private=True).server_codes(
+            _ROLES[rotate] if rotate else ()
+        )
+        return invite_lines(recast(address, Address), codes)
 
     click.echo("\n".join(_with_store(data, redis, show)))
 
@@ -55,7 +61,10 @@ def _moderation(action: Moderation) -> click.Command:
     @store_options
     @click.argument("name", nargs=-1, required=True)
     def moderate(data: Path, redis: str | None, name: tuple[str, ...]) -> None:
-        spelt = _with_store(data, redis, lambda store: access.moderate(store, action, " ".join(name)))
+        who = " ".join(name)
+        spelt = _with_store(
+            data, redis, lambda store: Sanctions(store, SYSTEM_CLOCK, ()).moderate(action, who)
+        )
         click.echo(f"{spelt} {_ACTIONS[action][1]}.")
 
     return moderate
@@ -66,9 +75,9 @@ def _moderation(action: Moderation) -> click.Command:
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def key(data: Path, redis: str | None, file: Path) -> None:
     """Write the server's own key and certificate to FILE, for a proxy that ends TLS."""
-    from ..service.accounts.server_key import OwnKey
+    from ..service.accounts.server_key import ServerKey
 
-    pem = _with_store(data, redis, OwnKey.load, may_create=True).pem
+    pem = _with_store(data, redis, ServerKey.load, may_create=True).pem
     file.touch(0o600)
     file.write_bytes(pem)
 
@@ -111,7 +120,7 @@ def _with_store(
         store = make_store(data, redis, serving=alone)
         try:
             await store.open()
-            # Or a mistyped database number would replace a good backup with an empty one.
+            # Without this, a mistyped database number would replace a good backup with an empty one.
             if not may_create and await store.get([stored.SERVER_KEY]) == [None]:
                 raise ThievesError("that store holds no server's data: give the server's --data or --redis")
             return await work(store)

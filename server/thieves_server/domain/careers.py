@@ -5,15 +5,42 @@ from msgspec.structs import replace
 from openskill.models import PlackettLuce
 
 from thieves_protocol.cards import DECK_SIZE
-from thieves_protocol.messages.lobby import HeadToHead, Rating, Tally
-from thieves_protocol.messages.race import Place
 
-from .race.ranking import places
+from .race.ranking import Placing, by_table, places
 from .race.state import Race
+from .shapes import Stored
 
 PROVISIONAL_RACES = 10
 _RIVALS_KEPT = 200
 _MODEL = PlackettLuce()
+
+
+class LeaderboardRow(Stored, frozen=True, kw_only=True):
+    name: str
+    game: str
+    rating: int
+    races: int
+    provisional: bool = False
+
+
+class Totals(Stored, frozen=True, kw_only=True):
+    """One player's totals at one game. The wire's `Tally` describes each field."""
+
+    game: str
+    practice: bool = False
+    played: int = 0
+    first: int = 0
+    solved: int = 0
+    total_home: int = 0
+    best_home: int = 0
+    best_time: int = 0
+
+
+class Rivalry(Stored, frozen=True, kw_only=True):
+    rival: str
+    won: int = 0
+    tied: int = 0
+    lost: int = 0
 
 
 class Skill(Struct, frozen=True):
@@ -26,15 +53,17 @@ class Skill(Struct, frozen=True):
         """On a scale that chess players will know: everyone starts at 1500."""
         return round(1500 + 40 * (self.mu - _MODEL.mu))
 
-    def shown(self, name: str, game: str) -> Rating:
+    def shown(self, name: str, game: str) -> LeaderboardRow:
         provisional = self.races < PROVISIONAL_RACES
-        return Rating(name=name, game=game, rating=self.rating, races=self.races, provisional=provisional)
+        return LeaderboardRow(
+            name=name, game=game, rating=self.rating, races=self.races, provisional=provisional
+        )
 
 
 class Career(Struct, frozen=True):
     skills: dict[str, Skill] = {}
-    tallies: tuple[Tally, ...] = ()
-    rivals: tuple[HeadToHead, ...] = ()
+    tallies: tuple[Totals, ...] = ()
+    rivals: tuple[Rivalry, ...] = ()
 
     def skill(self, game: str) -> Skill:
         return self.skills.get(game, Skill())
@@ -43,20 +72,17 @@ class Career(Struct, frozen=True):
 def add_race(careers: dict[int, Career], race: Race) -> dict[int, Career]:
     """The careers of the people in a finished race, by seat, with that race added."""
     game = race.game.name
-    tables: dict[int, list[Place]] = {}
-    for place in places(race):
-        tables.setdefault(place.table, []).append(place)
     after = dict(careers)
-    for table in tables.values():
+    for table in by_table(places(race)):
         for place in table:
             if place.seat in careers and place.status != "absent":
                 outright = place.place == 1 and len(table) > 1 and table[1].place > 1
                 career = _tally(
-                    careers[place.seat], Tally(game=game, practice=race.practice), place, outright
+                    careers[place.seat], Totals(game=game, practice=race.policy.practice), place, outright
                 )
                 rivals = [other for other in table if other is not place] if len(table) == 2 else []
                 after[place.seat] = _meet(career, place, rivals[0]) if rivals else career
-        if race.setup.rated:
+        if race.policy.rated:
             skills = _rate(
                 [careers[place.seat].skill(game) for place in table], [place.place for place in table]
             )
@@ -73,7 +99,7 @@ def _rate(skills: list[Skill], ranks: list[int]) -> list[Skill]:
     return [Skill(new.mu, new.sigma, old.races + 1) for old, (new,) in zip(skills, rated, strict=True)]
 
 
-def _tally(career: Career, blank: Tally, place: Place, outright: bool) -> Career:
+def _tally(career: Career, blank: Totals, place: Placing, outright: bool) -> Career:
     old = next((t for t in career.tallies if (t.game, t.practice) == (blank.game, blank.practice)), blank)
     solved = place.home == DECK_SIZE
     new = replace(
@@ -88,9 +114,9 @@ def _tally(career: Career, blank: Tally, place: Place, outright: bool) -> Career
     return replace(career, tallies=(new, *(tally for tally in career.tallies if tally is not old)))
 
 
-def _meet(career: Career, mine: Place, theirs: Place) -> Career:
+def _meet(career: Career, mine: Placing, theirs: Placing) -> Career:
     old = next(
-        (record for record in career.rivals if record.rival == theirs.name), HeadToHead(rival=theirs.name)
+        (record for record in career.rivals if record.rival == theirs.name), Rivalry(rival=theirs.name)
     )
     new = replace(
         old,

@@ -8,7 +8,7 @@ from msgspec import Struct
 class Fact(Struct, frozen=True, array_like=True):
     """Stored as an array led by its tag. Never reorder, remove or retag; add fields last, with defaults."""
 
-    # Whether deadlines or effects may follow from it, so that a worker should look at the log.
+    # Whether a deadline or an effect may follow from this fact, so that the scheduler should look at its log.
     wakes: ClassVar[bool] = True
 
     @property
@@ -18,5 +18,5 @@ class Fact(Struct, frozen=True, array_like=True):
 
     @property
     def fences(self) -> bool:
-        """Whether this fact, though in a lane of its own, outdates whatever was decided before it."""
+        """Whether this fact, though it has a lane of its own, also fails every write decided before it."""
         return False

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterable
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from thieves_protocol.invites import make_id
 from thieves_protocol.times import MINUTE, SECOND
 
-# A ticket lapses unless its node vouches for it, so a dead node's players leave the queue.
+# An entry lapses unless its node vouches for it, so a dead node's players leave the queue.
 _VOUCH_EVERY = 2 * SECOND
 _LAPSES_AFTER = 5 * SECOND
 _BOOKING_LASTS = 2 * MINUTE
@@ -16,32 +16,32 @@ _FIRST_REACH = 150
 _REACH_A_SECOND = 25
 
 
-class Ticket(Struct, frozen=True):
+class QueueEntry(Struct, frozen=True):
     player: str
     name: str
     game: str
     rating: int
     since: int
-    front: bool = False  # back from a no-show
+    front: bool = False  # it goes first, because its last rival did not get ready
     vouched_at: int = 0
 
 
 class Booking(Struct, frozen=True):
     race: str
-    pair: tuple[Ticket, Ticket]
+    pair: tuple[QueueEntry, QueueEntry]
     until: int
 
 
 class Lobby(Struct, frozen=True):
-    """A player has a ticket or a booking, never both, and never two of either."""
+    """A player has an entry or a booking, never both, and never two of either."""
 
-    tickets: dict[str, Ticket] = {}
+    entries: dict[str, QueueEntry] = field(default_factory=dict, name="tickets")
     bookings: dict[str, Booking] = {}
 
 
 def turn(
     lobby: Lobby,
-    here: Iterable[Ticket],
+    here: Iterable[QueueEntry],
     gone: Collection[str],
     spent: Collection[tuple[str, str]],
     now: int,
@@ -56,26 +56,26 @@ def turn(
         for player, booking in lobby.bookings.items()
         if booking.until > now and (player, booking.race) not in spent
     }
-    tickets = {
-        player: ticket
-        for player, ticket in lobby.tickets.items()
-        if player not in gone and now - ticket.vouched_at < _LAPSES_AFTER
+    entries = {
+        player: entry
+        for player, entry in lobby.entries.items()
+        if player not in gone and now - entry.vouched_at < _LAPSES_AFTER
     }
-    for ticket in here:
-        old = tickets.get(ticket.player)
-        if ticket.player not in bookings and (old is None or now - old.vouched_at >= _VOUCH_EVERY):
-            tickets[ticket.player] = replace(ticket, vouched_at=now)
-    for pair in _pairs(tickets.values(), now):
+    for entry in here:
+        old = entries.get(entry.player)
+        if entry.player not in bookings and (old is None or now - old.vouched_at >= _VOUCH_EVERY):
+            entries[entry.player] = replace(entry, vouched_at=now)
+    for pair in _pairs(entries.values(), now):
         booking = Booking(make_id(salt + pair[0].player.encode()), pair, now + _BOOKING_LASTS)
-        for ticket in pair:
-            del tickets[ticket.player]
-            bookings[ticket.player] = booking
-    return Lobby(tickets, bookings)
+        for entry in pair:
+            del entries[entry.player]
+            bookings[entry.player] = booking
+    return Lobby(entries, bookings)
 
 
-def _pairs(tickets: Iterable[Ticket], now: int) -> list[tuple[Ticket, Ticket]]:
+def _pairs(entries: Iterable[QueueEntry], now: int) -> list[tuple[QueueEntry, QueueEntry]]:
     """Whoever is first in the queue takes the nearest rating within a reach that grows as they wait."""
-    queue = sorted(tickets, key=lambda ticket: (not ticket.front, ticket.since))
+    queue = sorted(entries, key=lambda entry: (not entry.front, entry.since))
     pairs = []
     while queue:
         first = queue.pop(0)

@@ -1,15 +1,15 @@
 """Ticks the store's clock, and hands each log that falls due to whoever tends its kind."""
 
 import asyncio
-import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 
 from ..runtime import logging
-from ..runtime.tasks import Tasks, nap
+from ..runtime.context import Runtime
+from ..runtime.tasks import nap
 from ..store.base import Unavailable
 from .runner import Runner
 
-# Takes a log's ID, does what is due, and returns when it is next due on the store's clock, if ever.
+# A tender takes a log's ID, does what is due, and returns when it is next due on the store's clock, if ever.
 Tender = Callable[[str], Awaitable[int | None]]
 
 _TICK_SECONDS = 0.4
@@ -20,65 +20,67 @@ _LEASE = 3000
 _MOST_AT_ONCE = 64
 
 
-class Worker:
-    def __init__(self, runner: Runner, tasks: Tasks, has_company: Callable[[], bool]) -> None:
-        self.tenders: dict[str, Tender] = {}
+class Scheduler:
+    """`tenders` are by kind of log. While `in_use` is false and nothing is due, it ticks less often."""
+
+    def __init__(
+        self, runner: Runner, runtime: Runtime, tenders: Mapping[str, Tender], in_use: Callable[[], bool]
+    ) -> None:
         self._runner = runner
         self._store = runner.store
-        self._tasks = tasks
-        self._has_company = has_company
-        self._alarm = asyncio.Event()
+        self._tasks, self._now = runtime.tasks, runtime.clock.monotonic
+        self._tenders = tenders
+        self._in_use = in_use
+        self._alarm, self._failed_writes = runner.writer.woken, runner.writer.troubles
         self._leases: dict[str, int] = {}  # of the logs being tended
-        self._failure = ""
+        self._failed_tick: Unavailable | None = None
         self._reported = False
         self._asked_at: float | None = None
         self._next_tick = 0
 
     @property
-    def trouble(self) -> str:
+    def trouble(self) -> Unavailable | None:
         """Why the store cannot be used, if it cannot."""
-        if self._failure or self._runner.troubles:
-            return self._failure or next(iter(self._runner.troubles.values()))
-        slow = self._asked_at is not None and time.monotonic() - self._asked_at > _SLOW_SECONDS
-        return "the store is not answering" if slow else ""
-
-    def wake(self) -> None:
-        self._alarm.set()
+        slow = self._asked_at is not None and self._now() - self._asked_at > _SLOW_SECONDS
+        return self._failure() or (Unavailable("the store is not answering") if slow else None)
 
     async def run(self) -> None:
         while True:
             # While moves cannot be stored the clock stands still, even if a tick could be.
-            seconds = _TICK_SECONDS / 4 if self._runner.troubles else await self._tick()
-            self._report(self._failure or next(iter(self._runner.troubles.values()), ""))
+            seconds = _TICK_SECONDS / 4 if self._failed_writes else await self._tick()
+            self._report(self._failure())
             self._next_tick = self._store.now() + int(seconds * 1000)
             await asyncio.sleep(_GATHER_SECONDS)
             await nap(self._alarm, seconds - _GATHER_SECONDS)
 
-    def _report(self, failure: str) -> None:
+    def _failure(self) -> Unavailable | None:
+        return self._failed_tick or next(iter(self._failed_writes.values()), None)
+
+    def _report(self, failure: Unavailable | None) -> None:
         if failure and not self._reported:
-            logging.warn("store down", reason=failure)
+            logging.warn("store down", reason=str(failure))
         elif self._reported and not failure:
             logging.info("store back")
         self._reported = bool(failure)
 
     async def _tick(self) -> float:
-        self._asked_at = time.monotonic()
+        self._asked_at = self._now()
         try:
             tick = await self._store.tick(_LEASE, max(_MOST_AT_ONCE - len(self._leases), 1))
         except Unavailable as error:
-            self._failure = str(error)
+            self._failed_tick = error
             return _TICK_SECONDS
         finally:
             self._asked_at = None
-        if self._failure:
-            self._failure = ""
+        if self._failed_tick:
+            self._failed_tick = None
             self._runner.resync()
         for log in tick.claimed:
             if log not in self._leases:
                 self._tasks.start(self._tend(log))
             self._leases[log] = tick.lease
         if tick.next_due is None:
-            return _TICK_SECONDS if self._has_company() else _IDLE_TICK_SECONDS
+            return _TICK_SECONDS if self._in_use() else _IDLE_TICK_SECONDS
         return min((tick.next_due - tick.now) / 1000, _TICK_SECONDS)
 
     async def _tend(self, log: str) -> None:
@@ -88,9 +90,9 @@ class Worker:
             lease = None
             while lease != self._leases[log]:
                 lease = self._leases[log]
-                due = await self.tenders[kind](id)
+                due = await self._tenders[kind](id)
                 await self._store.reschedule(log, lease, due)
                 if due is not None and due < self._next_tick:
-                    self.wake()
+                    self._alarm.set()
         finally:
             del self._leases[log]

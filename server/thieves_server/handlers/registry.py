@@ -1,58 +1,42 @@
-"""Which function handles each request, and who may send it."""
+"""Which method handles each request. `service/permissions.py` says who may send it."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.base import Reply, Request
-from thieves_protocol.messages.session import Role
 
-from ..app.node import Node
 from ..service.session import Session
 
 R = TypeVar("R", bound=Request)
-# Returns None if the answer has been sent already.
-Handle = Callable[[Node, Session, R], Awaitable[Reply | None]]
-Standing = Literal["stranger", "greeted"] | Role
-
-_STANDINGS: tuple[Standing, ...] = ("stranger", "greeted", "guest", "watcher", "player", "organiser")
-_RANKS = {standing: rank for rank, standing in enumerate(_STANDINGS)}
+# A handler returns the answer, or None if the answer has been sent already. It may raise ThievesError.
+Method = Callable[[Any, Session, R], Awaitable[Reply | None]]
 
 
-class Handler(NamedTuple):
-    handle: Handle[Any]
-    needs: Standing
-    slow: bool  # it runs beside the session's other requests, one such at a time
+class Route(NamedTuple):
+    handle: Callable[[Session, Any], Awaitable[Reply | None]]
     cost: int  # in messages, against the limit on messages a second
+    slow: bool  # it runs beside the connection's other requests, instead of holding them up
 
 
-HANDLERS: dict[type[Request], Handler] = {}
+Routes = dict[type[Request], Route]
+
+_MARKED: dict[object, tuple[type[Request], int, bool]] = {}
 
 
-def handles(
-    kind: type[R], needs: Standing, slow: bool = False, cost: int = 1
-) -> Callable[[Handle[R]], Handle[R]]:
-    def register(handle: Handle[R]) -> Handle[R]:
-        HANDLERS[kind] = Handler(handle, needs, slow, cost)
-        return handle
+def handles(kind: type[R], cost: int = 1, slow: bool = False) -> Callable[[Method[R]], Method[R]]:
+    def mark(method: Method[R]) -> Method[R]:
+        _MARKED[method] = kind, cost, slow
+        return method
 
-    return register
+    return mark
 
 
-def check_standing(session: Session, needs: Standing) -> None:
-    """Raises Refusal."""
-    has: Standing = session.player.role if session.signed_in else "greeted" if session.greeted else "stranger"
-    if _RANKS[has] >= _RANKS[needs]:
-        return
-    if not session.signed_in:
-        raise Refusal(
-            RefusalCode.SIGN_IN, "send `sign_in` first" if session.greeted else "send `hello` first"
-        )
-    if needs == "organiser":
-        raise Refusal(
-            RefusalCode.NOT_ALLOWED, "only the holder of this server's organiser invite can do that"
-        )
-    limit = "to watch" if has == "watcher" else "into one event"
-    raise Refusal(
-        RefusalCode.NOT_ALLOWED, f"your invite only lets you {limit}: ask for the server's player invite"
-    )
+def routes_of(*groups: object) -> Routes:
+    """The methods of these objects that are marked with `handles`."""
+    routes: Routes = {}
+    for group in groups:
+        for name, method in vars(type(group)).items():
+            if callable(method) and method in _MARKED:
+                kind, cost, slow = _MARKED[method]
+                routes[kind] = Route(getattr(group, name), cost, slow)
+    return routes

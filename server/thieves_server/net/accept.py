@@ -1,22 +1,28 @@
 """The listening socket, and the connections that it has accepted but that are not yet websockets."""
 
+import asyncio
 import contextlib
 import errno
+import itertools
 import resource
 import socket
+import ssl
 from collections.abc import Callable
-from typing import Any
 
 from thieves_protocol.errors import ThievesError
 
 from ..runtime.config import Config
+from ..runtime.tasks import Tasks
 from .addresses import client_address, is_trusted_proxy
+from .socket import HANDSHAKE_SECONDS, Socket
 
 MOST_ARRIVING = 2048
-# Room for those past an address's limit to be told why they are turned away.
+# This many past an address's limit are accepted, so that they can be told why they are turned away.
 SPARE_ARRIVALS = 64
-_SHED_AT_A_TIME = 4
-# A flood is parsed a buffer at a time, and a stalled reader fills one before it shows.
+_BACKLOG = 2048
+_ACCEPTED_AT_A_TIME = 32
+_RETRY_SECONDS = 0.1
+# The buffers are small, because a flood is parsed a buffer at a time and a stalled reader must fill one.
 _RECEIVE_BUFFER = 16 * 1024
 _SEND_BUFFER = 64 * 1024
 # macOS refuses more than its kernel's limit, without saying what that is.
@@ -27,21 +33,21 @@ class PortInUse(ThievesError):
     pass
 
 
-class Porch:
+class PendingHandshakes:
     """Connections still in their TLS or HTTP handshake, which no other limit counts.
 
     When there are too many, the oldest from the busiest address goes, so silence locks nobody out.
     """
 
     def __init__(self, config: Config, most: int, on_shed: Callable[[], None]) -> None:
-        self.just_shed = 0
         self._config = config
         self._most = most
         self._on_shed = on_shed
         self._waiting: dict[str, dict[tuple[str, int], socket.socket]] = {}
         self._count = 0
 
-    def arrive(self, link: socket.socket, peer: tuple[str, int]) -> None:
+    def arrive(self, link: socket.socket, peer: tuple[str, int]) -> bool:
+        """Returns whether another connection was shed to make way."""
         neighbours = self._waiting.setdefault(client_address(peer[0], (), self._config), {})
         self._count += neighbours.pop(peer, None) is None
         neighbours[peer] = link
@@ -50,6 +56,9 @@ class Porch:
             self._shed_oldest(neighbours)
         elif self._count > self._most:
             self._shed_oldest(max(self._waiting.values(), key=len))
+        else:
+            return False
+        return True
 
     def leave(self, peer: tuple[str, int]) -> None:
         neighbours = self._waiting.get(client_address(peer[0], (), self._config), {})
@@ -66,48 +75,64 @@ class Porch:
 
     def _shed_oldest(self, links: dict[tuple[str, int], socket.socket]) -> None:
         self._count -= 1
-        self.just_shed += 1
-        # Not closed: the event loop owns the descriptor, and closes it on reading the end.
+        # It is only shut down. The event loop owns the descriptor, and closes it on reading the end.
         with contextlib.suppress(OSError):
             links.pop(next(iter(links))).shutdown(socket.SHUT_RDWR)
             self._on_shed()
 
 
-class _Door(socket.socket):
-    porch: Porch
+async def accept_forever(
+    listening: socket.socket,
+    tls: ssl.SSLContext | None,
+    pending: PendingHandshakes,
+    tasks: Tasks,
+    new_socket: Callable[[], Socket],
+) -> None:
+    loop = asyncio.get_running_loop()
 
-    def accept(self) -> tuple[socket.socket, Any]:
-        if self.porch.just_shed >= _SHED_AT_A_TIME:
-            # The loop accepts until this error, and only then closes those that were shed.
-            self.porch.just_shed = 0
-            raise BlockingIOError
-        link, peer = super().accept()
-        self.porch.arrive(link, peer[:2])
-        return link, peer
+    async def shake_hands(link: socket.socket) -> None:
+        timeout = HANDSHAKE_SECONDS if tls else None
+        # A failed handshake closes the link, and is too common to report.
+        with contextlib.suppress(OSError):
+            await loop.connect_accepted_socket(new_socket, link, ssl=tls, ssl_handshake_timeout=timeout)
+
+    for count in itertools.count(1):
+        try:
+            link, peer = await loop.sock_accept(listening)
+        except ConnectionError:
+            continue
+        except OSError:
+            # The system is out of descriptors or memory, until some connections have closed.
+            await asyncio.sleep(_RETRY_SECONDS)
+            continue
+        tasks.start(shake_hands(link))
+        # Accepting does not wait while others are queued, but what was shed needs a turn to be closed.
+        if pending.arrive(link, peer[:2]) or count % _ACCEPTED_AT_A_TIME == 0:
+            await asyncio.sleep(0)
 
 
-def open_door(host: str, port: int, porch: Porch) -> socket.socket:
+def listen_on(host: str, port: int) -> socket.socket:
     """Raises ThievesError."""
     try:
         choices = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
         family, kind, protocol, _, address = min(choices, key=lambda choice: choice[0] != socket.AF_INET)
-        # With the protocol named, or asyncio would leave Nagle's delay on for every connection.
-        door = _Door(family, kind, protocol)
+        # The protocol is named, because otherwise asyncio would leave Nagle's delay on for every connection.
+        listening = socket.socket(family, kind, protocol)
     except (OSError, UnicodeError):
         raise ThievesError(f"cannot listen on {host}: this machine has no such address") from None
-    door.porch = porch
     try:
-        door.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        door.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER)
-        door.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
-        door.bind(address)
-        door.listen()
+        listening.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listening.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER)
+        listening.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
+        listening.bind(address)
+        listening.listen(_BACKLOG)
+        listening.setblocking(False)
     except OSError as error:
-        door.close()
+        listening.close()
         if error.errno == errno.EADDRINUSE:
             raise PortInUse(f"port {port} is already in use: choose another with --port") from None
         raise ThievesError(f"cannot listen on {host} port {port}: {(error.strerror or '').lower()}") from None
-    return door
+    return listening
 
 
 def allow_many_files() -> int:

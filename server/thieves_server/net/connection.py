@@ -1,18 +1,19 @@
 """One connection's requests: each is read, limited, handled and answered in turn."""
 
 import asyncio
-import time
+from typing import NamedTuple
 
 from thieves_protocol import codec
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode, ThievesError
 from thieves_protocol.messages.base import Refused, Request
 
-from ..app.node import Node
-from ..handlers import HANDLERS
-from ..handlers.greeting import pong, waiting_reason
-from ..handlers.registry import Handler, check_standing
+from ..handlers.registry import Route, Routes
 from ..runtime import logging
-from ..runtime.rate_limit import Allowance
+from ..runtime.config import Config
+from ..runtime.context import Runtime
+from ..runtime.rate_limit import RateLimit
+from ..service import permissions
+from ..service.health import Health, waiting_reason
 from ..service.session import Session
 from ..store.base import Unavailable
 from .socket import Socket
@@ -28,39 +29,47 @@ _LEAST_BURST = 400
 _POLICY_VIOLATION = 1008
 
 
+class Backend(NamedTuple):
+    """What the network layer is given of a node."""
+
+    config: Config
+    runtime: Runtime
+    routes: Routes
+    sessions: set[Session]
+    health: Health
+
+
 class Connection:
-    def __init__(self, node: Node, socket: Socket) -> None:
+    def __init__(self, backend: Backend, socket: Socket) -> None:
         self.socket = socket
-        self.session = Session(socket, node.tasks)
-        self._node = node
-        self._burst = max(node.config.max_rate * BURST_SECONDS, _LEAST_BURST)
-        self._allowance = Allowance(node.config.max_rate, self._burst)
-        self._opened_at = time.monotonic()
+        self.session = Session(socket, backend.runtime)
+        self._backend, self._runtime = backend, backend.runtime
+        self._burst = max(backend.config.max_rate * BURST_SECONDS, _LEAST_BURST)
+        self._rate = RateLimit(backend.runtime.clock, backend.config.max_rate, self._burst)
+        self._opened_at = backend.runtime.clock.monotonic()
         self._slow = 0
         self._frames = self._frames_at_last_check = 0
-        socket.on_cut = self._count_cut
 
     async def run(self) -> None:
         session = self.session
-        self._node.sessions.add(session)
+        self._backend.sessions.add(session)
         try:
             while not session.closed and (frame := await self.socket.receive()) is not None:
                 self._frames += 1
                 if self._frames % _YIELD_EVERY == 0 and self.socket.has_unread:
-                    # Buffered frames come without a pause, in which others could be served.
+                    # Reading a buffered frame never waits, so other connections are given a turn here.
                     await asyncio.sleep(0)
                 if request := self._admit(frame):
-                    handler = HANDLERS[type(request)]
-                    if handler.slow:
+                    route = self._backend.routes[type(request)]
+                    if route.slow:
                         self._slow += 1
-                        self._node.tasks.start(self._answer_slowly(handler, request))
+                        self._runtime.tasks.start(self._answer_slowly(route, request))
                     else:
                         async with session.turn:
-                            await self._answer(handler, request)
+                            await self._answer(route, request)
         finally:
-            self._node.sessions.discard(session)
-            self._node.departed += 1
-            self.socket.on_cut = None
+            self._backend.sessions.discard(session)
+            self._runtime.counts["departed"] += 1
             session.close()
 
     def check(self, now: float) -> None:
@@ -70,8 +79,8 @@ class Connection:
         if not session.signed_in and now - self._opened_at > SIGN_IN_SECONDS:
             self.socket.cut("never signed in")
         elif session.turn.locked() and self._frames == self._frames_at_last_check:
-            # Its pings are queued behind a request that waits, so it would think the link dead.
-            session.send(pong(self._node))
+            # The client's pings are queued behind a request that waits, so it would think the link dead.
+            session.send(self._backend.health.pong())
         self._frames_at_last_check = self._frames
 
     def _admit(self, frame: bytes | str) -> Request | None:
@@ -80,58 +89,57 @@ class Connection:
             request = codec.decode_request(frame)
         except BadInput as error:
             unknown = isinstance(error, codec.UnknownMessage)
-            self._refuse(getattr(error, "id", 0), "unknown-message" if unknown else "bad-frame", str(error))
+            code = RefusalCode.UNKNOWN_MESSAGE if unknown else RefusalCode.BAD_FRAME
+            self._refuse(getattr(error, "id", 0), code, str(error))
             self._spend(_UNREADABLE_COST + len(frame) // _BYTES_A_MESSAGE)
             return None
-        handler = HANDLERS[type(request)]
-        if not self._spend(handler.cost + len(frame) // _BYTES_A_MESSAGE):
+        route = self._backend.routes[type(request)]
+        if not self._spend(route.cost + len(frame) // _BYTES_A_MESSAGE):
             self._refuse(
-                request.id, RefusalCode.TOO_FAST, f"slow down: at most {self._node.config.max_rate} a second"
+                request.id,
+                RefusalCode.TOO_FAST,
+                f"slow down: at most {self._backend.config.max_rate} a second",
             )
-        elif handler.slow and self._slow >= _MOST_SLOW_AT_ONCE:
+        elif route.slow and self._slow >= _MOST_SLOW_AT_ONCE:
             self._refuse(request.id, RefusalCode.BUSY, "the server is still working on what you asked before")
         else:
             return request
         return None
 
     def _spend(self, cost: int) -> bool:
-        left = self._allowance.spend(cost)
+        left = self._rate.spend(cost)
         if left < -self._burst:
-            self._count_cut("flooding")
+            self.socket.count_cut("flooding")
             self.socket.hang_up(_POLICY_VIOLATION)
             self.session.dismiss(RefusalCode.TOO_FAST, "you sent too many messages")
         return left >= 0
 
-    async def _answer_slowly(self, handler: Handler, request: Request) -> None:
+    async def _answer_slowly(self, route: Route, request: Request) -> None:
         try:
-            await self._answer(handler, request)
+            await self._answer(route, request)
         finally:
             self._slow -= 1
 
-    async def _answer(self, handler: Handler, request: Request) -> None:
+    async def _answer(self, route: Route, request: Request) -> None:
         if self.session.closed:
-            # Left unanswered, it is sent again to the next node. Refused, it would be dropped.
+            # The client sends an unanswered request again after reconnecting, but drops a refused one.
             return
         try:
-            check_standing(self.session, handler.needs)
-            if reply := await handler.handle(self._node, self.session, request):
+            permissions.check_request(self.session, request)
+            if reply := await route.handle(self.session, request):
                 reply.id = request.id
                 self.session.send(reply)
         except Refusal as refusal:
             self._refuse(request.id, refusal.code, refusal.reason)
         except Unavailable as error:
-            self._refuse(request.id, RefusalCode.UNAVAILABLE, waiting_reason(self._node, str(error)))
+            self._refuse(request.id, RefusalCode.UNAVAILABLE, waiting_reason(error))
         except ThievesError as error:
             self._refuse(request.id, RefusalCode.BAD_INPUT, str(error))
         except Exception as error:
             logging.bug(error, request=type(request).__name__)
-            self._node.counts["bugs"] += 1
+            self._runtime.counts["bugs"] += 1
             self._refuse(request.id, RefusalCode.BUG, "the server failed at that; its log has the details")
 
     def _refuse(self, id: int, code: str, reason: str) -> None:
-        self._node.counts["refusals"] += 1
+        self._runtime.counts["refusals"] += 1
         self.session.send(Refused(code, reason, id=id))
-
-    def _count_cut(self, why: str) -> None:
-        self._node.counts["shed"] += 1
-        logging.info("connection shed", reason=why, address=self.socket.address)

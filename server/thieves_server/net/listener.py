@@ -1,20 +1,20 @@
 """Listening: who is let in, and how everyone is let go."""
 
 import asyncio
+import socket
 import ssl
-import time
 from collections import Counter
+from functools import partial
 from http import HTTPStatus
 
 from websockets.http11 import Request
 
-from ..app.node import Node
 from ..runtime import logging
 from . import pages
-from .accept import MOST_ARRIVING, Porch, allow_many_files, open_door
+from .accept import MOST_ARRIVING, PendingHandshakes, accept_forever, allow_many_files, listen_on
 from .addresses import client_address
-from .connection import Connection
-from .socket import HANDSHAKE_SECONDS, Outbox, Socket
+from .connection import Backend, Connection
+from .socket import Outbox, Socket
 
 _DRAIN_SECONDS = 2
 _SERVICE_RESTART = 1012
@@ -22,41 +22,42 @@ _FILES_FOR_OTHER_USES = 64
 
 
 class Listener:
-    def __init__(self, node: Node) -> None:
+    def __init__(self, backend: Backend, gauges: pages.Gauges) -> None:
         self.connections: set[Connection] = set()
-        self._node = node
+        self._backend, self._runtime = backend, backend.runtime
+        self._gauges = gauges
         self._outbox = Outbox()
         self._draining = False
-        self._servers: list[asyncio.Server] = []
+        self._listening: dict[socket.socket, asyncio.Task[object]] = {}
         self._by_address: Counter[str] = Counter()
-        # Out of descriptors, a node could neither turn anyone away nor reach its store.
+        # A node that ran out of descriptors could neither turn anyone away nor reach its store.
         files = allow_many_files() - _FILES_FOR_OTHER_USES
         arriving = min(MOST_ARRIVING, files // 4)
-        self._porch = Porch(node.config, arriving, lambda: node.counts.update(["shed"]))
-        self._most = min(node.config.max_connections, files - arriving)
+        self._pending = PendingHandshakes(
+            backend.config, arriving, lambda: self._runtime.counts.update(["shed"])
+        )
+        self._most = min(backend.config.max_connections, files - arriving)
 
     async def listen(self, host: str, port: int, tls: ssl.SSLContext | None) -> int:
         """Returns the port, which the system picks for 0. Raises ThievesError."""
-        bound = open_door(host, port, self._porch)
-        if self._most < self._node.config.max_connections:
+        bound = listen_on(host, port)
+        if self._most < self._backend.config.max_connections:
             logging.info("the limit on open files lowers --max-connections", connections=self._most)
-        server = await asyncio.get_running_loop().create_server(
-            lambda: Socket(self._outbox, self._take_request),
-            sock=bound,
-            backlog=2048,
-            ssl=tls,
-            ssl_handshake_timeout=HANDSHAKE_SECONDS if tls else None,
-        )
-        if not self._servers:
-            self._node.tasks.start(self._check_connections())
-        self._servers.append(server)
+        tasks = self._runtime.tasks
+        if not self._listening:
+            tasks.repeat("check of connections", 1, self._check_connections)
+        new_socket = partial(Socket, self._runtime, self._outbox, self._take_request)
+        accept = partial(accept_forever, bound, tls, self._pending, tasks, new_socket)
+        self._listening[bound] = tasks.supervise("accept loop", accept)
         return int(bound.getsockname()[1])
 
     async def drain(self) -> None:
         """Stop listening, let requests in hand finish, and tell each client to come back."""
         self._draining = True
-        for server in self._servers:
-            server.close()
+        for bound, accepting in self._listening.items():
+            accepting.cancel()
+            await asyncio.wait([accepting])
+            bound.close()
         if goodbyes := [asyncio.create_task(self._send_off(connection)) for connection in self.connections]:
             await asyncio.wait(goodbyes, timeout=_DRAIN_SECONDS)
         for goodbye in goodbyes:
@@ -72,10 +73,10 @@ class Listener:
         await asyncio.shield(connection.socket.closed)
 
     def _take_request(self, peer: Socket, request: Request) -> None:
-        self._node.tasks.start(self._answer(peer, request))
+        self._runtime.tasks.start(self._answer(peer, request))
 
     async def _answer(self, peer: Socket, request: Request) -> None:
-        if page := await self._page(request) or self._no_room(peer, request):
+        if page := await self._page(request) or self._turn_away(peer, request):
             peer.respond(peer.protocol.reject(*page))
         elif peer.respond(peer.protocol.accept(request)):
             # The parser keeps the request for as long as the connection.
@@ -88,17 +89,19 @@ class Listener:
         if self._draining:
             return HTTPStatus.SERVICE_UNAVAILABLE, "the server is restarting\n"
         if path == "/healthz":
-            return await pages.health(self._node)
+            return await pages.health(self._backend.health)
         if path == "/metrics":
-            return pages.metrics(self._node, "".join(request.headers.get_all("Authorization")))
+            return pages.metrics(
+                self._backend, self._gauges, "".join(request.headers.get_all("Authorization"))
+            )
         if path != "/":
             return HTTPStatus.NOT_FOUND, "not found\n"
         if "Upgrade" not in request.headers:
             return HTTPStatus.UPGRADE_REQUIRED, "This is a Thieves server: use `thieves join`.\n"
         return None
 
-    def _no_room(self, peer: Socket, request: Request) -> tuple[HTTPStatus, str] | None:
-        config = self._node.config
+    def _turn_away(self, peer: Socket, request: Request) -> tuple[HTTPStatus, str] | None:
+        config = self._backend.config
         peer.address = client_address(peer.origin[0], request.headers.get_all("X-Forwarded-For"), config)
         if len(self.connections) >= self._most:
             refusal = HTTPStatus.SERVICE_UNAVAILABLE, "the server is full: try again later\n"
@@ -107,12 +110,12 @@ class Listener:
             refusal = HTTPStatus.TOO_MANY_REQUESTS, reason
         else:
             return None
-        self._node.counts["turned_away"] += 1
+        self._runtime.counts["turned_away"] += 1
         return refusal
 
     async def _converse(self, peer: Socket) -> None:
-        self._porch.leave(peer.origin)
-        connection = Connection(self._node, peer)
+        self._pending.leave(peer.origin)
+        connection = Connection(self._backend, peer)
         self.connections.add(connection)
         self._by_address[peer.address] += 1
         try:
@@ -125,9 +128,7 @@ class Listener:
             peer.hang_up()
 
     async def _check_connections(self) -> None:
-        while True:
-            await asyncio.sleep(1)
-            self._porch.sweep()
-            now = time.monotonic()
-            for connection in list(self.connections):
-                connection.check(now)
+        self._pending.sweep()
+        now = self._runtime.clock.monotonic()
+        for connection in list(self.connections):
+            connection.check(now)

@@ -1,19 +1,20 @@
 """`/healthz` and `/metrics`."""
 
-import asyncio
 import hmac
-import sys
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from http import HTTPStatus
 from typing import TYPE_CHECKING
 
-from ..app.node import Node
-from ..store.base import FORMAT_KEY, Unavailable
+from ..service.health import Health
+from .connection import Backend
 
 if TYPE_CHECKING:
     from prometheus_client import Metric
 
-_HEALTH_SECONDS = 2
+# This gives each gauge's name, meaning and present value.
+Gauges = Callable[[], list[tuple[str, str, int]]]
+
 
 _COUNTERS = {
     "moves": "Moves stored and acknowledged.",
@@ -24,44 +25,33 @@ _COUNTERS = {
 }
 
 
-async def health(node: Node) -> tuple[HTTPStatus, str]:
-    try:
-        async with asyncio.timeout(_HEALTH_SECONDS):
-            if not node.worker.trouble and await node.store.get([FORMAT_KEY]):
-                return HTTPStatus.OK, "ok\n"
-    except (Unavailable, TimeoutError):
-        pass
-    return HTTPStatus.SERVICE_UNAVAILABLE, "the store cannot be used\n"
+async def health(health: Health) -> tuple[HTTPStatus, str]:
+    problem = await health.problem()
+    return (HTTPStatus.SERVICE_UNAVAILABLE, f"{problem}\n") if problem else (HTTPStatus.OK, "ok\n")
 
 
-def metrics(node: Node, authorization: str) -> tuple[HTTPStatus, str]:
-    token = node.config.metrics_token
+def metrics(backend: Backend, gauges: Gauges, authorization: str) -> tuple[HTTPStatus, str]:
+    token = backend.config.metrics_token
     given, wanted = (text.encode(errors="surrogateescape") for text in (authorization, f"Bearer {token}"))
     shown = token and hmac.compare_digest(given, wanted)
-    if (token or node.config.private) and not shown:
+    if (token or backend.config.private) and not shown:
         return HTTPStatus.FORBIDDEN, "metrics need the server's --metrics-token, as a bearer token\n"
     # Imported late: most servers are never asked, and a local one should start at once.
     from prometheus_client import REGISTRY, generate_latest
 
-    return HTTPStatus.OK, (generate_latest(_Figures(node)) + generate_latest(REGISTRY)).decode()
+    figures = _Figures(backend.runtime.counts, gauges)
+    return HTTPStatus.OK, (generate_latest(figures) + generate_latest(REGISTRY)).decode()
 
 
 class _Figures:
-    def __init__(self, node: Node) -> None:
-        self._node = node
+    def __init__(self, counts: Counter[str], gauges: Gauges) -> None:
+        self._counts = counts
+        self._gauges = gauges
 
     def collect(self) -> Iterator["Metric"]:
         from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 
-        node = self._node
         for name, meaning in _COUNTERS.items():
-            yield CounterMetricFamily(f"thieves_{name}", meaning, node.counts[name])
-        for name, meaning, value in (
-            ("connections", "Open connections.", len(node.sessions)),
-            ("races", "Races with a player or a spectator on this node.", len(node.rooms)),
-            ("logs", "Races and events held in memory.", len(node.runner)),
-            ("queued", "Players on this node who wait for a quick match.", len(node.matchmaker)),
-            ("memory_blocks", "Blocks of memory that Python has in use.", sys.getallocatedblocks()),
-            ("store_up", "1 while the store can be used.", int(not node.worker.trouble)),
-        ):
+            yield CounterMetricFamily(f"thieves_{name}", meaning, self._counts[name])
+        for name, meaning, value in self._gauges():
             yield GaugeMetricFamily(f"thieves_{name}", meaning, value)

@@ -5,7 +5,6 @@ below a message, no bound on a synchronous send, and a queue that costs as much 
 """
 
 import asyncio
-import time
 from collections import deque
 from collections.abc import Callable
 
@@ -16,7 +15,9 @@ from websockets.server import ServerProtocol
 
 from thieves_protocol import codec
 
-from ..runtime.rate_limit import Allowance
+from ..runtime import logging
+from ..runtime.context import Runtime
+from ..runtime.rate_limit import RateLimit
 
 MOST_BACKLOG_BYTES = 256 * 1024
 MOST_HANDSHAKE_BYTES = 16 * 1024
@@ -26,7 +27,7 @@ HANDSHAKE_SECONDS = 8
 _HANG_UP_SECONDS = 2
 _PING_AFTER_SECONDS = 30
 _DEAD_AFTER_SECONDS = 90
-# Counted before any parsing.
+# These are counted before any parsing.
 _BYTES_A_SECOND = 256 * 1024
 _BYTES_AT_ONCE = 1024 * 1024
 _PINGS_A_SECOND = 20
@@ -61,11 +62,13 @@ class Socket(asyncio.BufferedProtocol):
     _transport: asyncio.Transport
     _deadline: asyncio.TimerHandle
 
-    def __init__(self, outbox: Outbox, on_request: Callable[["Socket", Request], None]) -> None:
+    def __init__(
+        self, runtime: Runtime, outbox: Outbox, on_request: Callable[["Socket", Request], None]
+    ) -> None:
         self.origin = "", 0  # the other end's host and port
         self.address = ""  # the client's, also behind a trusted proxy
         self.encrypted = False
-        self.on_cut: Callable[[str], None] | None = None
+        self._counts = runtime.counts
         self.protocol = ServerProtocol(origins=[None], max_size=codec.MAX_REQUEST_BYTES)
         self._loop = asyncio.get_running_loop()
         self.closed: asyncio.Future[None] = self._loop.create_future()
@@ -74,12 +77,12 @@ class Socket(asyncio.BufferedProtocol):
         self._unread: deque[bytes | str] = deque()
         self._reader: asyncio.Future[None] | None = None
         self._fragments: list[Frame] = []
-        self._intake = Allowance(_BYTES_A_SECOND, _BYTES_AT_ONCE)
-        self._pings = Allowance(_PINGS_A_SECOND, _PINGS_AT_ONCE)
+        self._intake = RateLimit(runtime.clock, _BYTES_A_SECOND, _BYTES_AT_ONCE)
+        self._pings = RateLimit(runtime.clock, _PINGS_A_SECOND, _PINGS_AT_ONCE)
         self._allowed_backlog = MOST_BACKLOG_BYTES
         self._handshake_bytes = 0
         self._accepted = self._unsent = self._paused = self._leaving = self._heard = self._pinged = False
-        self._heard_at = time.monotonic()
+        self._heard_at = runtime.clock.monotonic()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         assert isinstance(transport, asyncio.Transport)
@@ -182,7 +185,7 @@ class Socket(asyncio.BufferedProtocol):
         if self._heard or self._paused:
             self._heard, self._pinged, self._heard_at = False, False, now
         silence = now - self._heard_at
-        # Pongs go out past `push`.
+        # The library writes pongs without `push`, so the backlog is checked here too.
         if self.backlog > self._allowed_backlog + MOST_BACKLOG_BYTES:
             self.cut("not reading")
         elif silence > _DEAD_AFTER_SECONDS:
@@ -200,9 +203,13 @@ class Socket(asyncio.BufferedProtocol):
 
     def cut(self, why: str) -> None:
         if not self._transport.is_closing():
-            if self.on_cut:
-                self.on_cut(why)
+            self.count_cut(why)
             self.abort()
+
+    def count_cut(self, why: str) -> None:
+        if self._accepted:
+            self._counts["shed"] += 1
+            logging.info("connection shed", reason=why, address=self.address)
 
     def abort(self) -> None:
         self._unread.clear()

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from thieves_protocol.errors import ThievesError
 
-from ..service.accounts.server_key import OwnKey
+from ..service.accounts.server_key import ServerKey
 
 
-def own_context(key: OwnKey) -> ssl.SSLContext:
+def own_context(key: ServerKey) -> ssl.SSLContext:
     # The ssl module reads keys only from files. This one is its owner's alone, and gone at once.
     with tempfile.NamedTemporaryFile() as file:
         file.write(key.pem)

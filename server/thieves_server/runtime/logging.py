@@ -1,4 +1,4 @@
-"""The server's log: one JSON object a line. Callers never pass a secret, a code or a live seed."""
+"""What the server writes to standard error: one JSON object a line. Never pass it a secret or a live seed."""
 
 import json
 import logging
@@ -19,7 +19,7 @@ class _JsonLines(logging.Formatter):
             **getattr(record, "fields", {}),
         }
         if record.exc_info and record.exc_info[0]:
-            # Where it happened, but not what it said: an exception's text may quote a secret.
+            # Only the places are kept, because an exception's text may quote a secret.
             line["error"] = record.exc_info[0].__name__
             line["trace"] = [f"{at.filename}:{at.lineno}" for at in traceback.extract_tb(record.exc_info[2])]
         return json.dumps(line, default=str)
@@ -29,10 +29,10 @@ def start(level: str) -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_JsonLines())
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
-    # A log on a full disk is no reason to write a traceback there too.
+    # If the disk is full, a traceback about that could not be written either.
     logging.raiseExceptions = False
     _LOGGER.setLevel(level.upper())
-    # It reports every port scan as an error, and its debug lines hold whole frames.
+    # This library reports every port scan as an error, and its debug lines hold whole frames.
     logging.getLogger("websockets").setLevel(logging.CRITICAL)
 
 

@@ -2,6 +2,8 @@
 
 import contextlib
 import gc
+from collections import Counter
+from collections.abc import Sized
 
 _FEWEST_DEPARTURES = 100
 
@@ -12,15 +14,14 @@ def collect_rarely() -> None:
     gc.set_threshold(20_000, 10, 20)
 
 
-def worth_collecting(departed: int, staying: int) -> bool:
-    """Closed connections leave cycles behind. A collection costs as much as there are open ones."""
-    return departed >= max(staying, _FEWEST_DEPARTURES)
-
-
-def give_back() -> None:
+async def give_back(counts: Counter[str], sessions: Sized) -> None:
+    """Closed connections and logs leave cycles behind, but a collection's cost grows with the open ones."""
+    if counts["departed"] < max(len(sessions), _FEWEST_DEPARTURES):
+        return
     import ctypes
 
+    counts["departed"] = 0
     gc.collect()
-    # Only glibc has this, and only it needs asking.
+    # glibc keeps freed memory until it is asked for it. Other C libraries lack this function.
     with contextlib.suppress(AttributeError, OSError):
         ctypes.CDLL(None).malloc_trim(0)

@@ -16,8 +16,8 @@ T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 
-class Thinker:
-    """One process, started on first use, that gives way to the server for the CPU."""
+class ProcessPool:
+    """A queue of jobs for one child process, which starts on first use and has a lower priority."""
 
     def __init__(self, niceness: int, most_waiting: int) -> None:
         self._niceness = niceness
@@ -29,22 +29,26 @@ class Thinker:
         """Raises Refusal with the code `busy` if the queue is full or the process has died."""
         if self._waiting >= self._most_waiting:
             raise Refusal(RefusalCode.BUSY, "the server has too much to work out: try again in a minute")
+        self._waiting += 1
+        try:
+            return await self._execute(work, *arguments)
+        finally:
+            self._waiting -= 1
+
+    async def _execute(self, work: Callable[[*Args], T], *arguments: *Args) -> T:
         if self._process is None:
             from concurrent.futures import ProcessPoolExecutor
 
-            # Not forked: a fork would keep the server's sockets and its folder's lock open.
+            # It is spawned, because a fork would keep the server's sockets and its folder's lock open.
             context = multiprocessing.get_context("spawn")
-            self._process = ProcessPoolExecutor(1, context, _settle_in, (self._niceness,))
+            self._process = ProcessPoolExecutor(1, context, _set_up_child, (self._niceness,))
         process = self._process
-        self._waiting += 1
         try:
             return await asyncio.get_running_loop().run_in_executor(process, work, *arguments)
         except BrokenExecutor:
             if self._process is process:
                 self._process = None
             raise Refusal(RefusalCode.BUSY, "the server's solver stopped: try again") from None
-        finally:
-            self._waiting -= 1
 
 
 def stop_all() -> None:
@@ -58,7 +62,7 @@ def cpu_budget(seconds: float) -> Callable[[], bool]:
     return lambda: time.process_time() >= end
 
 
-def _settle_in(niceness: int) -> None:
+def _set_up_child(niceness: int) -> None:
     os.nice(niceness)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_server, daemon=True).start()

@@ -1,25 +1,60 @@
-"""Background work that is neither collected half way nor allowed to fail unheard."""
+"""Background work, which is neither garbage-collected half way nor allowed to fail unheard."""
 
 import asyncio
-from collections.abc import Coroutine
+import contextlib
+from collections.abc import Awaitable, Callable, Coroutine
 
-from ..store.base import Unavailable
+from thieves_protocol.errors import ThievesError
+
 from . import logging
+
+_RESTART_SECONDS = 1
+
+
+class PassingError(ThievesError):
+    """A failure that is no bug and will pass, such as the store's being down."""
 
 
 class Tasks:
     def __init__(self) -> None:
+        self.failed: set[str] = set()  # the services that have crashed and are waiting to restart
         self._running: set[asyncio.Task[object]] = set()
 
     def start(self, work: Coroutine[object, None, object]) -> asyncio.Task[object]:
-        """If the store is down the work just ends, so it must be something that is tried again later."""
+        """Run something once. A PassingError ends it silently, so it must be work that is tried again."""
         task = asyncio.create_task(work)
         self._running.add(task)
         task.add_done_callback(self._finished)
         return task
 
+    def supervise(self, name: str, service: Callable[[], Awaitable[None]]) -> asyncio.Task[object]:
+        """Run a service until it returns. After a crash it is logged and restarted."""
+
+        async def keep_running() -> None:
+            while True:
+                try:
+                    return await service()
+                except Exception as error:
+                    logging.bug(error, service=name)
+                self.failed.add(name)
+                await asyncio.sleep(_RESTART_SECONDS)
+                self.failed.discard(name)
+
+        return self.start(keep_running())
+
+    def repeat(self, name: str, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+        """Do a chore now, and again this long after each time that it ends."""
+
+        async def service() -> None:
+            while True:
+                with contextlib.suppress(PassingError):
+                    await chore()
+                await asyncio.sleep(seconds)
+
+        self.supervise(name, service)
+
     async def stop(self) -> None:
-        # Cleaning up after one task may start another.
+        # Cleaning up after one task may start another, and a library may swallow a cancellation.
         while self._running:
             for task in self._running:
                 task.cancel()
@@ -28,7 +63,7 @@ class Tasks:
     def _finished(self, task: asyncio.Task[object]) -> None:
         self._running.discard(task)
         error = None if task.cancelled() else task.exception()
-        if error and not isinstance(error, Unavailable):
+        if error and not isinstance(error, PassingError):
             logging.bug(error)
 
 

@@ -1,7 +1,6 @@
 """One connection, as the services see it: who it is, and what it follows."""
 
 import asyncio
-import secrets
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple, Protocol
 
@@ -11,7 +10,7 @@ from thieves_protocol.messages.base import Refused, Reply
 from thieves_protocol.messages.session import Role
 
 from ..domain.race.state import Race
-from ..runtime.tasks import Tasks
+from ..runtime.context import Runtime
 from ..store.base import Unavailable
 
 
@@ -51,7 +50,7 @@ class Visit(Protocol):
     def leave(self) -> None: ...
 
 
-class Pursuit(Protocol):
+class Subscription(Protocol):
     """What takes a session from race to race: the quick-match queue, or an event."""
 
     def race_changed(self, race: Race) -> None:
@@ -63,15 +62,15 @@ class Pursuit(Protocol):
 class Session:
     player: Player  # once signed in
 
-    def __init__(self, peer: Peer, tasks: Tasks) -> None:
+    def __init__(self, peer: Peer, runtime: Runtime) -> None:
         self.peer = peer
-        self.token = secrets.token_bytes(8)
+        self.token = runtime.random.randbytes(8)
         self.greeted = self.signed_in = self.closed = False
         self.visit: Visit | None = None
-        self.pursuit: Pursuit | None = None
-        # Held for each request and each `later`, so that a session does one thing at a time.
+        self.subscription: Subscription | None = None
+        # This is held for each request and each `later`, so that a session does one thing at a time.
         self.turn = asyncio.Lock()
-        self._tasks = tasks
+        self._tasks = runtime.tasks
 
     def send(self, reply: Reply) -> None:
         self.peer.push(codec.encode(reply))
@@ -80,6 +79,11 @@ class Session:
         """End the connection, and tell the client not to come back."""
         self.send(Refused(code, reason, final=True))
         self.peer.hang_up()
+        self.close()
+
+    def drop(self, why: str) -> None:
+        """End the connection at once. The client will reconnect, and be sent everything afresh."""
+        self.peer.cut(why)
         self.close()
 
     def later(self, work: Callable[[], Awaitable[object]]) -> None:
@@ -91,7 +95,7 @@ class Session:
                     if not self.closed:
                         await work()
                 except Unavailable:
-                    # Reconnecting asks for the same again.
+                    # The client will reconnect and ask for the same again.
                     self.peer.cut("store down")
                 except Refusal as refusal:
                     self.dismiss(refusal.code, refusal.reason)
@@ -103,12 +107,12 @@ class Session:
         if old:
             old.leave()
 
-    def pursue(self, pursuit: Pursuit | None) -> None:
-        old, self.pursuit = self.pursuit, pursuit
+    def subscribe(self, subscription: Subscription | None) -> None:
+        old, self.subscription = self.subscription, subscription
         if old:
             old.stop()
 
     def close(self) -> None:
         self.closed = True
-        self.pursue(None)
+        self.subscribe(None)
         self.go_to(None)

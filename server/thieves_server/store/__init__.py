@@ -2,16 +2,17 @@
 
 from pathlib import Path
 
+from ..runtime.clock import SYSTEM_CLOCK, Clock
 from .base import Store
 
 
-def make_store(data: Path, redis_url: str | None, serving: bool = True) -> Store:
+def make_store(data: Path, redis_url: str | None, serving: bool = True, clock: Clock = SYSTEM_CLOCK) -> Store:
     """`serving` is false for a command that works beside a running server."""
     # Imported late: a local server should not wait for a Redis library that it will never use.
     if redis_url:
         from .redis import RedisStore
 
-        return RedisStore(redis_url)
+        return RedisStore(redis_url, clock)
     from .sqlite import SqliteStore
 
-    return SqliteStore(data, serving)
+    return SqliteStore(data, serving, clock)

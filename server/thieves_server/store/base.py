@@ -4,16 +4,18 @@ A store knows no rules. Entries and records are bytes to it.
 """
 
 import asyncio
-import time
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 
 from thieves_protocol.errors import ThievesError
+
+from ..runtime.clock import Clock
+from ..runtime.tasks import PassingError
 
 FORMAT = 1
 FORMAT_KEY = "format"
@@ -23,12 +25,16 @@ CLOCK_KEY = "clock"
 LONGEST_TICK = 1000
 CONTROL = 0
 _LARGEST_BATCH = 500
-# A trip costs as much CPU as several moves. While they come in company, trips are spaced out this much.
+# A round trip costs as much CPU as several moves, so a busy node leaves this long between trips.
 _BUSY_TRIP_SECONDS = 0.005
 
 
-class Unavailable(ThievesError):
+class Unavailable(PassingError):
     """The store did not answer, or cannot write. A write that fails so may still have happened."""
+
+
+class StoreFull(Unavailable):
+    """The store's disk or memory is full."""
 
 
 class Write(Struct, frozen=True, gc=False):
@@ -59,33 +65,32 @@ class Saved(NamedTuple):
     values: list[bytes]
 
 
-class Feed(Protocol):
-    """What other nodes did. Anything may be lost, but then `resync` follows."""
+class Feed(NamedTuple):
+    """Who hears what other nodes did."""
 
-    def entry(self, log: str, position: int, entry: bytes) -> None: ...
-
-    def news(self, message: bytes) -> None: ...
-
-    def resync(self) -> None: ...
+    entry: Callable[[str, int, bytes], None]  # takes a log, a position and the entry that landed there
+    news: Callable[[bytes], None]  # takes what another node announced
+    resync: Callable[[], None]  # is called whenever anything may have been missed
 
 
 class Store(ABC):
     """Every method may raise Unavailable."""
 
-    def __init__(self) -> None:
+    def __init__(self, clock: Clock) -> None:
         self.warnings: list[str] = []  # settings that break the promise to lose nothing
         self._batch: list[tuple[Write, asyncio.Future[int]]] = []
         self._writer: asyncio.Task[None] | None = None
-        self._clock, self._clock_at = 0, time.monotonic()
+        self._monotonic = clock.monotonic
+        self._clock, self._clock_at = 0, self._monotonic()
 
     def now(self) -> int:
         """The store's clock in milliseconds, as of the last tick and the time since."""
-        since = int((time.monotonic() - self._clock_at) * 1000)
+        since = int((self._monotonic() - self._clock_at) * 1000)
         return self._clock + (since if since < LONGEST_TICK else LONGEST_TICK)
 
-    async def open(self, feed: Feed | None = None) -> None:
+    async def open(self) -> None:
         """Raises ThievesError, with nothing changed, if the data is of a newer format."""
-        await self._connect(feed)
+        await self._connect()
         (stored,) = await self.get([FORMAT_KEY])
         if stored is None:
             await self.commit({FORMAT_KEY: None}, {FORMAT_KEY: str(FORMAT).encode()})
@@ -106,8 +111,11 @@ class Store(ABC):
     async def tick(self, lease: int, limit: int) -> Tick:
         """Advance the clock, and claim up to `limit` due logs for `lease` milliseconds."""
         tick = await self._tick(lease, limit)
-        self._clock, self._clock_at = tick.now, time.monotonic()
+        self._clock, self._clock_at = tick.now, self._monotonic()
         return tick
+
+    async def follow(self, feed: Feed) -> None:  # noqa: B027
+        """Pass on what other nodes do, until cancelled. A store for one node returns at once."""
 
     async def has_nodes(self) -> bool:
         """Whether a node follows the feed. A store for one node has a lock instead."""
@@ -117,7 +125,7 @@ class Store(ABC):
         try:
             while self._batch:
                 batch, self._batch = self._batch[:_LARGEST_BATCH], self._batch[_LARGEST_BATCH:]
-                began = time.monotonic()
+                began = self._monotonic()
                 try:
                     positions = await self._append([write for write, _ in batch])
                 except Exception as error:
@@ -129,12 +137,12 @@ class Store(ABC):
                     if not landed.done():
                         landed.set_result(position)
                 if len(batch) + len(self._batch) > 2 and len(self._batch) < _LARGEST_BATCH:
-                    await asyncio.sleep(began + _BUSY_TRIP_SECONDS - time.monotonic())
+                    await asyncio.sleep(began + _BUSY_TRIP_SECONDS - self._monotonic())
         finally:
             self._writer = None
 
     @abstractmethod
-    async def _connect(self, feed: Feed | None) -> None: ...
+    async def _connect(self) -> None: ...
 
     @abstractmethod
     async def _append(self, writes: list[Write]) -> list[int]: ...

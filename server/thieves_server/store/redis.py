@@ -18,6 +18,7 @@ from redis.exceptions import AuthenticationError, NoScriptError, RedisError, Res
 
 from thieves_protocol.errors import BadInput
 
+from ..runtime.clock import Clock
 from . import redis_keys as keys
 from . import redis_scripts as scripts
 from .base import (
@@ -26,6 +27,7 @@ from .base import (
     Feed,
     Saved,
     Store,
+    StoreFull,
     Tick,
     Unavailable,
     Write,
@@ -44,8 +46,8 @@ _NEEDED_SETTINGS = {"appendonly": "yes", "appendfsync": "always", "maxmemory-pol
 
 
 class RedisStore(Store):
-    def __init__(self, url: str) -> None:
-        super().__init__()
+    def __init__(self, url: str, clock: Clock) -> None:
+        super().__init__(clock)
         if re.match(r"(rediss?://|(?!.*://))[^/?#]*(?!(/\d*)?\?\w+=)[/?#].*@", url):
             # The start of the password would be taken for the host and port, and be shown as those.
             raise BadInput("in the Redis URL's password, write / as %2F, ? as %3F and # as %23")
@@ -72,9 +74,8 @@ class RedisStore(Store):
         self._channel = keys.feed(given.get("db", 0))
         self._common = asyncio.Semaphore(_COMMON_CONNECTIONS)
         self._node = secrets.token_bytes(8)
-        self._listener: asyncio.Task[None] | None = None
 
-    async def _connect(self, feed: Feed | None) -> None:
+    async def _connect(self) -> None:
         with self._failures():
             await self._redis.ping()
             # Hosted Redis often hides its settings; then there is nothing to warn of.
@@ -85,13 +86,8 @@ class RedisStore(Store):
                         self.warnings.append(
                             f"Redis has {name} {found!s}; without {needed}, moves can be lost"
                         )
-        if feed:
-            self._listener = asyncio.create_task(self._listen(feed))
 
     async def close(self) -> None:
-        if self._listener:
-            self._listener.cancel()
-            await asyncio.wait([self._listener])
         with contextlib.suppress(RedisError, OSError):
             await self._redis.aclose()
 
@@ -173,7 +169,7 @@ class RedisStore(Store):
     async def _stream(self, key: str, after: int) -> list[bytes]:
         return [fields[b"e"] for _, fields in await self._call("XRANGE", key, f"0-{after + 1}", "+")]
 
-    async def _listen(self, feed: Feed) -> None:
+    async def follow(self, feed: Feed) -> None:
         while True:
             subscriber = self._redis.pubsub()
             with contextlib.suppress(RedisError, OSError):
@@ -225,9 +221,8 @@ class RedisStore(Store):
         except AuthenticationError:
             raise Unavailable(f"Redis at {self._place} wants another password") from None
         except ResponseError as error:
-            raise Unavailable(
-                f"Redis at {self._place} refuses: {re.split(' script: ', str(error))[0]}"
-            ) from None
+            kind = StoreFull if re.search("maxmemory|MISCONF", str(error)) else Unavailable
+            raise kind(f"Redis at {self._place} refuses: {str(error).partition(' script: ')[0]}") from None
         except (RedisError, OSError) as error:
             raise Unavailable(f"cannot reach Redis at {self._place}: {error or 'no answer'}") from None
 

@@ -1,4 +1,8 @@
-"""Every Redis key. Keys that one write touches share a tag, so Redis Cluster would need no migration."""
+"""Every Redis key.
+
+A log's keys share a hash tag with its due set. Redis Cluster is not supported, because a batch of writes,
+a tick and a snapshot each touch several tags.
+"""
 
 import zlib
 

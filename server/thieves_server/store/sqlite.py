@@ -4,7 +4,6 @@ import asyncio
 import fcntl
 import os
 import sqlite3
-import time
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby, islice
@@ -16,14 +15,15 @@ from msgspec.structs import astuple
 
 from thieves_protocol.errors import ThievesError
 
+from ..runtime.clock import Clock
 from .base import (
     CLOCK_KEY,
     CONTROL,
     FORMAT_KEY,
     LONGEST_TICK,
-    Feed,
     Saved,
     Store,
+    StoreFull,
     Tick,
     Unavailable,
     Write,
@@ -63,14 +63,15 @@ class SqliteStore(Store):
 
     _db: sqlite3.Connection
 
-    def __init__(self, folder: Path, serving: bool = True) -> None:
-        super().__init__()
+    def __init__(self, folder: Path, serving: bool, clock: Clock) -> None:
+        super().__init__(clock)
+        self._unix = clock.unix
         self._folder = folder
         self._serving = serving
         self._thread = ThreadPoolExecutor(1, "sqlite")
         self._lock: int | None = None
 
-    async def _connect(self, feed: Feed | None) -> None:
+    async def _connect(self) -> None:
         path = self._folder / FILE_NAME
 
         def connect() -> None:
@@ -150,7 +151,7 @@ class SqliteStore(Store):
 
     async def _tick(self, lease: int, limit: int) -> Tick:
         def tick() -> Tick:
-            wall = int(time.time() * 1000)
+            wall = int(self._unix() * 1000)
             now, then = map(int, (self._record(CLOCK_KEY) or b"%d %d" % (wall, wall)).split())
             now += max(0, min(wall - then, LONGEST_TICK))
             self._db.execute("REPLACE INTO records VALUES (?, ?)", (CLOCK_KEY, b"%d %d" % (now, wall)))
@@ -265,5 +266,8 @@ class SqliteStore(Store):
         try:
             return await asyncio.get_running_loop().run_in_executor(self._thread, work)
         except sqlite3.DatabaseError as error:
-            hint = " (is the disk full?)" if "I/O" in str(error) else ""
-            raise Unavailable(f"cannot use {FILE_NAME}: {error}{hint}") from None
+            # A write past a quota is reported as an I/O error.
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            hint = " (is the disk full?)" if code == sqlite3.SQLITE_IOERR else ""
+            kind = StoreFull if hint or code == sqlite3.SQLITE_FULL else Unavailable
+            raise kind(f"cannot use {FILE_NAME}: {error}{hint}") from None

@@ -1,21 +1,24 @@
-"""The store's records: every key, and what it holds. Add fields with defaults; never rename one."""
+"""The store's records: every key, and what it holds. A key's docstring begins with its value's type."""
 
 import hashlib
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
-from thieves_protocol.messages.race import Place
+from thieves_protocol.address import Trust
 from thieves_protocol.messages.session import Opens, Role
 from thieves_protocol.text import name_key
 
+from ..domain.careers import Career
+from ..domain.race.ranking import Placing
+from ..domain.shapes import Stored
 from .base import Store
 
 T = TypeVar("T")
 
 SERVER_KEY = "server-key"  # PEM: the private key, then the certificate
-ADDRESS = "address"  # Address, as the last node to start put it in invites
+ADDRESS = "address"  # InviteAddress, as the last node to start put it in invites
 INVITES = "invites"  # dict[Role, bytes]: a private server's codes
 SANCTIONS = "sanctions"  # dict[player, Sanction]
 RESTORING = "restoring"  # present while a restore is unfinished
@@ -26,19 +29,18 @@ POOL = "pool/"
 ARCHIVE = "archive/"
 LIVE_EVENTS = "live-event/"
 
-SeatKind = Literal["race", "quick", "practice", "event"]
 
 encode = msgspec.msgpack.Encoder().encode
 
 
-class Account(Struct, frozen=True, omit_defaults=True):
+class Account(Stored, frozen=True):
     name: str
     secret: bytes  # its digest
     role: Role | None = None  # on a private server; None if never admitted
     admitted_by: bytes = b""  # the digest of the code that gave the role
 
 
-class Ticket(Struct, frozen=True, omit_defaults=True):
+class Grant(Stored, frozen=True):
     """What a code opens."""
 
     opens: Opens
@@ -47,18 +49,38 @@ class Ticket(Struct, frozen=True, omit_defaults=True):
     expires: int = 0  # Unix seconds; 0 for never
 
 
-class Sanction(Struct, frozen=True, omit_defaults=True):
+class Sanction(Stored, frozen=True):
     name: str
     banned: bool = False
     muted: bool = False
     kicks: int = 0
 
 
-class Outcome(Struct, frozen=True, omit_defaults=True):
+class Settlement(Stored, frozen=True):
     """A settled race. It outlasts the replay, and its presence is what makes settling happen once."""
 
-    places: list[Place] = []  # empty if the race was cancelled
+    places: list[Placing] = []  # empty if the race was cancelled
     ratings: dict[int, tuple[int, int]] = {}
+
+
+class HistoryEntry(Stored, frozen=True, kw_only=True):
+    """One finished race of one player's. The wire's `PastRace` describes each field."""
+
+    race: str
+    game: str
+    date: int
+    places: list[Placing]
+    title: str = ""
+    number: str = ""
+    practice: bool = False
+    rated: bool = False
+
+
+class InviteAddress(Struct, frozen=True):
+    host: str
+    port: int
+    trust: Trust
+    fingerprint: bytes = b""
 
 
 def digest(secret: bytes) -> bytes:
@@ -84,12 +106,12 @@ def career(player: str) -> str:
 
 
 def code(secret: bytes) -> str:
-    """Ticket."""
+    """Grant."""
     return f"code/{digest(secret).hex()[:32]}"
 
 
 def seat(player: str, race: str = "") -> str:
-    """SeatKind, while the race is not settled."""
+    """RaceKind, while the race is not settled."""
     return f"seat/{player}/{race}"
 
 
@@ -112,7 +134,7 @@ def membership(player: str, date: int, event: str) -> str:
     return f"{memberships(player)}{_newest_first(date)}/{event}"
 
 
-def outcome(race: str) -> str:
+def settlement(race: str) -> str:
     return f"outcome/{race}"
 
 
@@ -121,7 +143,7 @@ def history(player: str, public_only: bool) -> str:
 
 
 def past_race(player: str, public_only: bool, ended: int, race: str) -> str:
-    """PastRace; newest first."""
+    """HistoryEntry; newest first."""
     return f"{history(player, public_only)}{_newest_first(ended)}/{race}"
 
 
@@ -130,7 +152,7 @@ def leaderboard(game: str) -> str:
 
 
 def rank(game: str, rating: int, player: str) -> str:
-    """Rating; highest first."""
+    """LeaderboardRow; highest first."""
     return f"{leaderboard(game)}{500_000 - rating:06}/{player}"
 
 
@@ -151,6 +173,10 @@ def decode(value: bytes, kind: type[T]) -> T:
 async def fetch(store: Store, key: str, kind: type[T]) -> T | None:
     (value,) = await store.get([key])
     return None if value is None else decode(value, kind)
+
+
+async def fetch_career(store: Store, player: str) -> Career:
+    return await fetch(store, career(player), Career) or Career()
 
 
 def _newest_first(time: int) -> str:

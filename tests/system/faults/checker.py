@@ -5,14 +5,13 @@ import itertools
 from collections import Counter
 from dataclasses import dataclass
 
-from thieves_protocol.messages.lobby import Rating
-from thieves_server.app.node import KINDS
-from thieves_server.domain.careers import Career
+from thieves_server.domain.careers import Career, LeaderboardRow
 from thieves_server.domain.event import facts as event_facts
 from thieves_server.domain.event.views import standings_view
 from thieves_server.domain.race import facts as f
 from thieves_server.domain.race.ranking import places
 from thieves_server.domain.race.state import apply
+from thieves_server.eventlog.kinds import KINDS
 from thieves_server.store import make_store, stored
 
 _FIRST_RATING = 1500
@@ -82,15 +81,18 @@ def _replay(log):
 
 
 def _check_moves(evidence, id, log):
-    entrants = [*log[0][1].setup.entrants, *(fact.entrant for _, fact in log if isinstance(fact, f.Joined))]
-    for index, entrant in enumerate(entrants):
+    occupants = [
+        *log[0][1].setup.occupants,
+        *(fact.occupant for _, fact in log if isinstance(fact, f.Joined)),
+    ]
+    for index, occupant in enumerate(occupants):
         moves = [fact for _, fact in log if isinstance(fact, f.Moved | f.Finished) and fact.seat == index]
         kept = [fact.step.move or "undo" for fact in moves]
-        told = evidence.diaries[entrant.name].moves.get(id, [])
+        told = evidence.diaries[occupant.name].moves.get(id, [])
         # Players go on until each move is acknowledged, so the log holds no other.
         if kept != told:
             kind = "doubled" if len(kept) > len(told) else "lost"
-            yield kind, f"in {id}, {entrant.name} was told {told} and the log has {kept}"
+            yield kind, f"in {id}, {occupant.name} was told {told} and the log has {kept}"
 
 
 def _check_boards(evidence, race, boards):
@@ -115,8 +117,8 @@ def _check_result(evidence, race, log):
         yield "result", f"{race.id} was settled {count} times"
     if left := [key for key in evidence.records if key.startswith(("live/", "seat/")) and race.id in key]:
         yield "result", f"{race.id} is settled and still has {left}"
-    outcome = evidence.records.get(stored.outcome(race.id))
-    if outcome is None or stored.decode(outcome, stored.Outcome).places != places(race):
+    outcome = evidence.records.get(stored.settlement(race.id))
+    if outcome is None or stored.decode(outcome, stored.Settlement).places != places(race):
         yield "result", f"the stored outcome of {race.id} is not the log's"
     ranks = {place.name: (place.place, place.home, place.status) for place in places(race)}
     ratings = {place.name: place.rating for place in places(race)}
@@ -147,7 +149,7 @@ def _check_career(evidence, name, finished):
     if (skill.races, skill.rating) != due:
         yield "rating", f"{name} is rated {skill.rating} after {skill.races} races, and the logs give {due}"
     rows = [
-        stored.decode(value, Rating)
+        stored.decode(value, LeaderboardRow)
         for key, value in evidence.records.items()
         if key.startswith(stored.leaderboard("forty-thieves")) and key.endswith(player)
     ]

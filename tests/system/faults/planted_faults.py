@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from thieves_server.domain.careers import Career, add_race
+from thieves_server.domain.deal import Deal
 from thieves_server.domain.event.facts import RoundClosed, Scored
 from thieves_server.domain.race import facts as f
 from thieves_server.domain.race.state import apply
@@ -28,7 +29,7 @@ def _last(log, kind):
 
 
 def _careers(evidence, log):
-    keys = [stored.career(entrant.player) for entrant in log[0][1].setup.entrants]
+    keys = [stored.career(occupant.player) for occupant in log[0][1].setup.occupants]
     return keys, [stored.decode(evidence.records[key], Career) for key in keys]
 
 
@@ -52,7 +53,7 @@ def a_move_is_doubled(evidence):
 @plant("board")
 def the_deal_changes(evidence):
     log = _rated_log(evidence)
-    log[0] = log[0][0], replace(log[0][1], deal=f.Deal(seed=bytes(32)))
+    log[0] = log[0][0], replace(log[0][1], deal=Deal(seed=bytes(32)))
 
 
 @plant("result")
@@ -64,7 +65,7 @@ def a_race_is_settled_twice(evidence):
 @plant("result")
 def a_player_hears_a_second_result(evidence):
     setup = _rated_log(evidence)[0][1].setup
-    results = evidence.diaries[setup.entrants[0].name].results[setup.id]
+    results = evidence.diaries[setup.occupants[0].name].results[setup.id]
     results.append(replace(results[0], places=[replace(place, place=2) for place in results[0].places]))
 
 
@@ -95,5 +96,5 @@ def points_are_given_twice(evidence):
     log = next(iter(evidence.events.values()))
     for index, (at, fact) in enumerate(log):
         if isinstance(fact, RoundClosed):
-            marks = tuple(replace(mark, halves=mark.halves * 2) for mark in fact.marks)
-            log[index] = at, replace(fact, marks=marks)
+            results = tuple(replace(result, halves=result.halves * 2) for result in fact.results)
+            log[index] = at, replace(fact, results=results)

@@ -22,10 +22,10 @@ from thieves_protocol.messages.lobby import Trace
 from thieves_protocol.messages.race import Cancel, Options, Say
 from thieves_protocol.messages.session import Hello, Invitation, Peek, Ping, Pong, SignIn
 from thieves_protocol.text import MAX_CHAT, MAX_NAME
+from thieves_server.domain.deal import Deal
 from thieves_server.domain.race import commands
 from thieves_server.domain.race import facts as f
 from thieves_server.domain.race.state import apply
-from thieves_server.service.races.races import friendly
 
 
 async def test_frames_that_are_too_long_deep_or_wide(start_capped):
@@ -92,8 +92,10 @@ async def test_entrants_and_the_size_of_a_roster(start_capped, connect, tmp_path
 
 
 def test_moves_for_a_seat():
-    setup = friendly("race", Options(players=1, countdown=0), (f.Entrant("ana", "Ana"),))
-    race = apply(apply(None, f.Opened(setup, f.Deal(number="1")), 0), f.Began(), 0)
+    setup = f.Setup(
+        id="race", options=f.Terms(players=1, countdown=0), date=0, occupants=(f.Occupant("ana", "Ana"),)
+    )
+    race = apply(apply(None, f.Opened(setup, Deal(number="1")), 0), f.Began(), 0)
     for step in range(commands.MOST_MOVES):
         race = apply(race, commands.play(race, 0, "undo" if step % 2 else "draw", step, False, 0), 0)
     with pytest.raises(Refusal, match="at most 20,000 moves"):

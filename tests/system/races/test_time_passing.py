@@ -6,10 +6,10 @@ import pytest
 
 from tests.support.races import finish, racing, refusal, result_of, start
 from thieves_protocol.messages.lobby import GetProfile, GetReplay, Queue
-from thieves_protocol.messages.race import Join, Options, Ready, Rematch, Say
+from thieves_protocol.messages.race import Join, Ready, Rematch, Say
 from thieves_protocol.messages.session import Notice
 from thieves_protocol.times import MINUTE, SECOND
-from thieves_server.domain.race.facts import Entrant, Setup
+from thieves_server.domain.race.facts import Occupant, Setup, Terms
 from thieves_server.store import make_store, stored
 from thieves_server.store.base import CLOCK_KEY
 
@@ -91,7 +91,7 @@ async def test_a_replay_outlasts_packing_and_a_result_outlasts_its_replay(server
 async def test_races_that_a_crash_left_half_opened_do_not_use_up_my_allowance(server, store, connect):
     ana, player = await connect(server, "Ana"), stored.player_id("Ana")
     for number in range(20):
-        setup = Setup(id=f"{number:012}", options=Options(), date=1, entrants=(Entrant(player, "Ana"),))
+        setup = Setup(id=f"{number:012}", options=Terms(), date=1, occupants=(Occupant(player, "Ana"),))
         records = {stored.LIVE + setup.id: setup, stored.seat(player, setup.id): "race"}
         await store.commit({}, {key: stored.encode(value) for key, value in records.items()})
     await ana.open_race()

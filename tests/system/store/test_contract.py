@@ -1,14 +1,24 @@
-"""One contract, kept by both stores."""
+"""One contract, kept by both stores and by the one in memory that unit tests use."""
 
 import asyncio
 import contextlib
 
 import pytest
 
+from tests.support.memory_store import Memory, MemoryStore
 from thieves_protocol.errors import ThievesError
+from thieves_server.runtime.clock import SYSTEM_CLOCK
+from thieves_server.runtime.tasks import Tasks
 from thieves_server.store import make_store
 from thieves_server.store.base import CLOCK_KEY, FORMAT, FORMAT_KEY, LONGEST_TICK, Saved, Write
 from thieves_server.store.sqlite import FolderInUse
+
+
+@pytest.fixture(params=["sqlite", "redis", "memory"])
+def either_store(request):
+    if request.param == "redis":
+        return request.getfixturevalue("redis")
+    return Memory() if request.param == "memory" else None
 
 
 @pytest.fixture
@@ -16,12 +26,19 @@ async def open_store(tmp_path, either_store):
     async with contextlib.AsyncExitStack() as stack:
 
         async def open_store(feed=None, serving=False):
-            store = make_store(tmp_path / "data", either_store and either_store.url, serving)
+            if isinstance(either_store, Memory):
+                store = MemoryStore(either_store, SYSTEM_CLOCK)
+            else:
+                store = make_store(tmp_path / "data", either_store and either_store.url, serving)
             stack.push_async_callback(store.close)
-            await store.open(feed)
+            await store.open()
+            if feed:
+                tasks.start(store.follow(feed))
             return store
 
+        tasks = Tasks()
         yield open_store
+        await tasks.stop()
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ import asyncio
 import pytest
 
 from thieves_protocol.errors import Refusal
-from thieves_protocol.messages.race import Options
+from thieves_server.domain.deal import Deal
 from thieves_server.domain.race import commands
 from thieves_server.domain.race import facts as f
+from thieves_server.eventlog.kinds import RACE
 from thieves_server.eventlog.runner import Runner
-from thieves_server.runtime.tasks import Tasks
-from thieves_server.service.races.races import RACE, friendly
+from thieves_server.runtime.context import Runtime
 from thieves_server.store import make_store
 from thieves_server.store.base import Unavailable
 
@@ -27,9 +27,11 @@ async def stores(tmp_path, either_store):
 
 @pytest.fixture
 async def logs(stores):
-    one, other = [await Runner(store, Tasks()).open(RACE, "race") for store in stores]
-    setup = friendly("race", Options(), (f.Entrant("A", "A"), f.Entrant("B", "B")))
-    await one.begin(f.Opened(setup, f.Deal(number="1")))
+    one, other = [await Runner(store, Runtime()).open(RACE, "race") for store in stores]
+    setup = f.Setup(
+        id="race", options=f.Terms(), date=0, occupants=(f.Occupant("A", "A"), f.Occupant("B", "B"))
+    )
+    await one.begin(f.Opened(setup, Deal(number="1")))
     for fact in (f.CountedDown(), f.Began(), f.Arrived(0, b"old")):
         await one.submit(lambda *_, fact=fact: fact)
     await other.refresh()

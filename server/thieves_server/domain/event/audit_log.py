@@ -1,26 +1,26 @@
-"""The log that players can see: what each organiser did, in words, with the scores at that moment."""
+"""The audit log, which players can see: what each organiser did, in words, with the scores at that moment."""
 
 from thieves_protocol.messages.events import LogLine
 from thieves_protocol.text import spell_points
 
 from . import facts as f
 from .standings import halves_of
-from .state import Event, Minute
+from .state import AuditEntry, Event
 
 _MOST_NAMES = 3
 
 
 def log_lines(event: Event, first: int, count: int, scores: bool) -> list[LogLine]:
     """Lines are numbered from 1."""
-    names, lines = [entrant.name for entrant in event.entrants] if event.log else [], []
-    for number, minute in enumerate(event.log[first - 1 : first - 1 + count], first):
-        halves, home = (halves_of(minute.rounds), minute.by.home) if scores else ({}, {})
+    names, lines = [entrant.name for entrant in event.entrants] if event.audit_log else [], []
+    for number, entry in enumerate(event.audit_log[first - 1 : first - 1 + count], first):
+        halves, home = (halves_of(entry.rounds), entry.by.home) if scores else ({}, {})
         lines.append(
             LogLine(
                 number=number,
-                date=minute.by.date,
-                by=minute.by.name,
-                text=_words(minute, names),
+                date=entry.by.date,
+                by=entry.by.name,
+                text=_words(entry, names),
                 points={names[entrant]: total / 2 for entrant, total in halves.items()},
                 home={names[entrant]: cards for entrant, cards in home.items()},
             )
@@ -28,44 +28,44 @@ def log_lines(event: Event, first: int, count: int, scores: bool) -> list[LogLin
     return lines
 
 
-def _words(minute: Minute, names: list[str]) -> str:
-    deed, round = minute.deed, len(minute.rounds)
-    match deed:
+def _words(entry: AuditEntry, names: list[str]) -> str:
+    action, round = entry.action, len(entry.rounds)
+    match action:
         case f.OrganiserAdded():
             return "became an organiser"
-        case f.Entered(entries=[entry]) if entry.player:
+        case f.Entered(entries=[only]) if only.player:
             return "entered late"
         case f.Entered():
-            kind = "bots" if deed.entries[0].bot else "players"
-            few = len(deed.entries) <= _MOST_NAMES
-            who = ", ".join(entry.name for entry in deed.entries) if few else f"{len(deed.entries)} {kind}"
-            return f"{'entered' if deed.checked_in else 'listed'} {who}{' late' if round else ''}"
+            kind = "bots" if action.entries[0].bot else "players"
+            few = len(action.entries) <= _MOST_NAMES
+            who = ", ".join(it.name for it in action.entries) if few else f"{len(action.entries)} {kind}"
+            return f"{'entered' if action.checked_in else 'listed'} {who}{' late' if round else ''}"
         case f.Claimed():
-            return f"took over {names[deed.entrant]}'s seat on another terminal"
+            return f"took over {names[action.entrant]}'s seat on another terminal"
         case f.CheckedIn():
-            name = names[deed.entrant]
-            return "checked in" if name == minute.by.name else f"checked {name} in"
+            name = names[action.entrant]
+            return "checked in" if name == entry.by.name else f"checked {name} in"
         case f.Withdrew(why="no-show"):
-            return f"marked {names[deed.entrant]} as a no-show"
+            return f"marked {names[action.entrant]} as a no-show"
         case f.Withdrew():
-            return "withdrew" if deed.why == "own wish" else f"withdrew {names[deed.entrant]}"
+            return "withdrew" if action.why == "own wish" else f"withdrew {names[action.entrant]}"
         case f.SeatOffered():
-            return f"made an invite to move {names[deed.entrant]}'s seat"
+            return f"made an invite to move {names[action.entrant]}'s seat"
         case f.Paired():
             return f"started round {round + 1}"
         case f.Paused():
-            return "paused the event" if deed.paused else "resumed the event"
+            return "paused the event" if action.paused else "resumed the event"
         case f.Voided():
-            return f"voided the deal in round {round}: {deed.reason}"
+            return f"voided the deal in round {round}: {action.reason}"
         case f.Corrected():
-            before = minute.rounds[deed.round - 1]
+            before = entry.rounds[action.round - 1]
             changes = ", ".join(
-                f"{names[mark.entrant]} from {spell_points(before.mark(mark.entrant).halves / 2)}"
-                f" to {spell_points(mark.halves / 2)}"
-                for mark in deed.marks
+                f"{names[result.entrant]} from {spell_points(before.result(result.entrant).halves / 2)}"
+                f" to {spell_points(result.halves / 2)}"
+                for result in action.results
             )
-            return f"corrected round {deed.round}, {changes}: {deed.reason}"
+            return f"corrected round {action.round}, {changes}: {action.reason}"
         case f.Announced():
-            return f"announced: {deed.text}"
+            return f"announced: {action.text}"
         case _:
             return "finished the event"

@@ -8,26 +8,26 @@ from ..race import commands, ranking
 from ..race import facts as race_facts
 from ..race.state import Race
 from . import facts as f
-from .pairing import planned_rounds
-from .scoring import counted_games, tally
-from .state import Entrant, Event, Game
+from .formats import format_of
+from .scoring import counted_deals, tally
+from .state import Entrant, Event, RoundDeal
 
 
-def setup(event: Event, game: Game) -> race_facts.Setup:
-    plan, dealt, tables = event.plan, game.dealt, event.rounds[-1].tables
-    earlier = counted_games(event) if plan.options.best_of > 1 else []
-    entrants = []
+def setup(event: Event, deal: RoundDeal) -> race_facts.Setup:
+    plan, dealt, tables = event.plan, deal.dealt, event.rounds[-1].tables
+    earlier = counted_deals(event) if plan.options.best_of > 1 else []
+    occupants = []
     for table, number in dealt.seats:
         entrant = event.entrants[number]
         so_far = tally(number, tables[table], earlier)
         who = _identity(event, entrant)
-        entrants.append(replace(so_far, player=who, name=entrant.name, bot=entrant.bot, table=table))
+        occupants.append(replace(so_far, player=who, name=entrant.name, bot=entrant.bot, table=table))
     return race_facts.Setup(
         id=dealt.race,
-        options=replace(plan.options, players=len(entrants), bots=(), deal=dealt.number),
+        options=replace(plan.options, players=len(occupants), bots=(), deal=dealt.number),
         date=dealt.date,
-        entrants=tuple(entrants),
-        title=f"{plan.name}, round {len(event.rounds)} of {planned_rounds(event)}",
+        occupants=tuple(occupants),
+        title=f"{plan.name}, round {len(event.rounds)} of {format_of(event).planned_rounds(event)}",
         event=plan.id,
         game_number=dealt.game_number,
         starts_within=0,
@@ -38,40 +38,40 @@ def setup(event: Event, game: Game) -> race_facts.Setup:
 
 def bring_into_line(event: Event, race: Race) -> race_facts.RaceFact | None:
     """The next thing that the event has decided and the race has yet to do."""
-    game = event.game
-    if game is None or game.dealt.race != race.id or race.closed:
+    deal = event.deal
+    if deal is None or deal.dealt.race != race.id or race.closed:
         return None
-    if game.voided:
-        return race_facts.Cancelled(f"the organiser voided this deal: {game.voided.reason}")
+    if deal.voided:
+        return race_facts.Cancelled(f"the organiser voided this deal: {deal.voided.reason}")
     if pausing := commands.pause(race, event.paused):
         return pausing
-    for index, (seat, (_, number)) in enumerate(zip(race.seats, game.dealt.seats, strict=True)):
-        if number in game.ended and not seat.ended:
-            return race_facts.Ended(index, game.ended[number])
+    for index, (seat, (_, number)) in enumerate(zip(race.seats, deal.dealt.seats, strict=True)):
+        if number in deal.ended and not seat.ended:
+            return race_facts.Ended(index, deal.ended[number])
         if seat.who.player != (player := _identity(event, event.entrants[number])):
             return race_facts.Reseated(index, player)
     return None
 
 
 def score(event: Event, race: Race) -> f.Scored | None:
-    game = event.game_in_play
-    if game is None or game.dealt.race != race.id or not race.closed:
+    deal = event.deal_in_play
+    if deal is None or deal.dealt.race != race.id or not race.closed:
         return None
-    if race.cancelled or race.deal is None:
+    if (revealed := race.revealed) is None:
         return f.Scored(())
-    seats = game.dealt.seats
+    seats = deal.dealt.seats
     scores = (f.Score(seats[it.seat][1], it.status, it.place, it.home) for it in ranking.places(race))
-    return f.Scored(tuple(scores), race.deal.seed)
+    return f.Scored(tuple(scores), revealed.seed)
 
 
-def cards_home(game: Game, race: Race) -> dict[int, int]:
+def cards_home(deal: RoundDeal, race: Race) -> dict[int, int]:
     """By entrant."""
-    return {number: seat.home for seat, (_, number) in zip(race.seats, game.dealt.seats, strict=True)}
+    return {number: seat.home for seat, (_, number) in zip(race.seats, deal.dealt.seats, strict=True)}
 
 
-def check_no_show(game: Game, race: Race, entrant: Entrant) -> None:
+def check_no_show(deal: RoundDeal, race: Race, entrant: Entrant) -> None:
     """Raises Refusal if the entrant is in the middle of a game, which calling them absent would wipe out."""
-    for seat, (_, number) in zip(race.seats, game.dealt.seats, strict=True):
+    for seat, (_, number) in zip(race.seats, deal.dealt.seats, strict=True):
         if number == entrant.number and seat.step and not seat.ended:
             raise Refusal(
                 RefusalCode.PLAYING, f"{entrant.name} has moved in this deal: withdraw them instead"

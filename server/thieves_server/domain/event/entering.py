@@ -10,13 +10,13 @@ from thieves_protocol.text import name_key, quoted
 
 from ..connections import check_not_abandoned
 from . import facts as f
-from .pairing import field, survivors
+from .formats import format_of
 from .state import Entrant, Event
 
 MOST_WITHDRAWALS = 20
 
 
-def join(event: Event, entry: f.Entry, code: bytes, by: f.Stamp) -> f.EventFact | None:
+def join(event: Event, entry: f.Entry, code: bytes, by: f.Actor) -> f.EventFact | None:
     """The next step in entering with this code and checking in. A withdrawal is not undone by it."""
     mine, noted = event.entrant_of(entry.player), by if event.rounds else None
     if code == event.plan.join:
@@ -26,7 +26,7 @@ def join(event: Event, entry: f.Entry, code: bytes, by: f.Stamp) -> f.EventFact 
             RefusalCode.BAD_INVITE, "that invite has been replaced: ask the organiser for the new one"
         )
     if theirs is None:
-        _check_room(event, 1)
+        _check_capacity(event, 1)
         return f.Entered(noted, (entry,), checked_in=True)
     if theirs is mine:
         arriving = mine.attendance == "expected" and _may_return(event, mine)
@@ -41,14 +41,14 @@ def join(event: Event, entry: f.Entry, code: bytes, by: f.Stamp) -> f.EventFact 
     return f.Claimed(by if theirs.player else None, theirs.number, entry.player)
 
 
-def come(event: Event, player: str, connection: bytes) -> f.Came | None:
+def connect(event: Event, player: str, connection: bytes) -> f.Connected | None:
     mine = event.entrant_of(player)
     if mine:
         check_not_abandoned(connection, mine.connection)
-    return f.Came(mine.number, connection) if mine and mine.connection != connection else None
+    return f.Connected(mine.number, connection) if mine and mine.connection != connection else None
 
 
-def withdraw(event: Event, player: str, withdrawn: bool, by: f.Stamp) -> f.EventFact | None:
+def withdraw(event: Event, player: str, withdrawn: bool, by: f.Actor) -> f.EventFact | None:
     mine = event.entrant_of(player)
     if mine is None:
         raise Refusal(RefusalCode.NOT_ENTERED, "you are not entered in this event")
@@ -60,20 +60,20 @@ def withdraw(event: Event, player: str, withdrawn: bool, by: f.Stamp) -> f.Event
     return check_in(event, mine, by)
 
 
-def check_in(event: Event, entrant: Entrant, by: f.Stamp) -> f.CheckedIn | None:
+def check_in(event: Event, entrant: Entrant, by: f.Actor) -> f.CheckedIn | None:
     check_not_over(event)
     if not _may_return(event, entrant):
         raise Refusal(RefusalCode.OUT, f"{entrant.name} is no longer in the bracket")
     return None if entrant.attendance == "in" else f.CheckedIn(by, entrant.number)
 
 
-def add(event: Event, entries: Sequence[f.Entry], checked_in: bool, by: f.Stamp) -> f.Entered | None:
+def add(event: Event, entries: Sequence[f.Entry], checked_in: bool, by: f.Actor) -> f.Entered | None:
     """Names that are listed already are passed over."""
     listed = {entrant.key for entrant in event.entrants}
     new = tuple(entry for entry in entries if name_key(entry.name) not in listed)
     if not new:
         return None
-    _check_room(event, len(new))
+    _check_capacity(event, len(new))
     return f.Entered(by, new, checked_in)
 
 
@@ -84,18 +84,18 @@ def first_bots(event: Event) -> f.Entered | None:
     return f.Entered(None, entries, checked_in=True) if entries else None
 
 
-def add_bots(event: Event, level: str, fill: int, by: f.Stamp) -> f.Entered | None:
-    count = fill - len(field(event)) if fill else 1
+def add_bots(event: Event, level: str, fill: int, by: f.Actor) -> f.Entered | None:
+    count = fill - len(format_of(event).field(event)) if fill else 1
     if count < 1:
         return None
-    _check_room(event, count)
+    _check_capacity(event, count)
     first = sum(entrant.bot == level for entrant in event.entrants) + 1
     return f.Entered(
         by, tuple(_bot(level, number) for number in range(first, first + count)), checked_in=True
     )
 
 
-def offer_seat(event: Event, name: str, code: bytes, by: f.Stamp) -> f.SeatOffered:
+def offer_seat(event: Event, name: str, code: bytes, by: f.Actor) -> f.SeatOffered:
     check_not_over(event)
     entrant = named(event, name)
     if entrant.bot:
@@ -120,15 +120,16 @@ def _bot(level: str, number: int) -> f.Entry:
 
 
 def _may_return(event: Event, entrant: Entrant) -> bool:
-    drawn = event.plan.format == "knockout" and event.rounds
-    return not event.finished and (not drawn or entrant.number in survivors(event))
+    return not event.finished and not format_of(event).is_out(event)(entrant.number)
 
 
-def _check_room(event: Event, newcomers: int) -> None:
+def _check_capacity(event: Event, newcomers: int) -> None:
     check_not_over(event)
-    if event.plan.format == "knockout" and event.rounds:
-        raise Refusal(RefusalCode.STARTED, "a knockout takes no entries once its bracket is drawn")
+    if format_of(event).eliminates and event.rounds:
+        raise Refusal(
+            RefusalCode.STARTED, f"a {event.plan.format} takes no entries once its bracket is drawn"
+        )
     size = event.plan.options.players
-    if (room := size - len(event.entrants)) < newcomers:
-        left = f"has room for only {room} more" if room else "is full"
+    if (free := size - len(event.entrants)) < newcomers:
+        left = f"has room for only {free} more" if free else "is full"
         raise Refusal(RefusalCode.FULL, f"this event {left}: it takes {size} entrants")

@@ -8,18 +8,20 @@ from typing import Literal
 from msgspec import Struct
 
 from thieves_protocol.messages.events import Format, Outcome
-from thieves_protocol.messages.race import Options, Status
+from thieves_protocol.messages.race import Status
 
 from ..facts import Fact
+from ..race.facts import Terms
+from ..shapes import Stored
 
 
-class Plan(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """What is fixed when an event is made. `options` are checked, and `options.players` is its size."""
+class Plan(Stored, frozen=True, kw_only=True):
+    """What is fixed when an event is made. `options.players` is the most who may enter."""
 
     id: str
     name: str
     format: Format
-    options: Options
+    options: Terms
     date: int  # Unix seconds
     organiser: str
     join: bytes
@@ -31,7 +33,7 @@ class Plan(Struct, frozen=True, omit_defaults=True, kw_only=True):
     idle_limit: int = 0
 
 
-class Entry(Struct, frozen=True, omit_defaults=True):
+class Entry(Stored, frozen=True):
     name: str
     player: str = ""  # empty for a bot, and for a listed name that nobody has claimed
     bot: str = ""
@@ -53,7 +55,7 @@ class Score(Struct, frozen=True, array_like=True):
     home: int
 
 
-class Mark(Struct, frozen=True, array_like=True):
+class RoundResult(Struct, frozen=True, array_like=True):
     """One entrant's result in one round."""
 
     entrant: int
@@ -65,7 +67,7 @@ class Mark(Struct, frozen=True, array_like=True):
     corrected: bool = False
 
 
-class Stamp(Struct, frozen=True, array_like=True):
+class Actor(Struct, frozen=True, array_like=True):
     """Who did something and when, and each entrant's cards home in the deal then in play."""
 
     name: str
@@ -73,34 +75,34 @@ class Stamp(Struct, frozen=True, array_like=True):
     home: dict[int, int] = {}
 
 
-class Deed(Fact, frozen=True):
-    """With a stamp, it is a line in the log that players see."""
+class LoggedAction(Fact, frozen=True):
+    """If it has an actor, it is a line in the audit log that players see."""
 
-    by: Stamp | None
+    by: Actor | None
 
 
 class Created(Fact, frozen=True, tag="created"):
     plan: Plan
 
 
-class OrganiserAdded(Deed, frozen=True, tag="organiser_added"):
+class OrganiserAdded(LoggedAction, frozen=True, tag="organiser_added"):
     player: str
 
 
-class Entered(Deed, frozen=True, tag="entered"):
+class Entered(LoggedAction, frozen=True, tag="entered"):
     entries: tuple[Entry, ...]
     checked_in: bool
 
 
-class Claimed(Deed, frozen=True, tag="claimed"):
+class Claimed(LoggedAction, frozen=True, tag="claimed"):
     """A listed name, or a seat that is being moved, now belongs to this identity."""
 
     entrant: int
     player: str
 
 
-class Came(Fact, frozen=True, tag="came"):
-    """This connection is the one to take to the entrant's seats, on whichever node an older one lingers."""
+class Connected(Fact, frozen=True, tag="came"):
+    """This connection is now the one that is taken to the entrant's seats. An older one is dismissed."""
 
     entrant: int
     connection: bytes
@@ -111,21 +113,21 @@ class Came(Fact, frozen=True, tag="came"):
         return self.entrant + 1
 
 
-class CheckedIn(Deed, frozen=True, tag="checked_in"):
+class CheckedIn(LoggedAction, frozen=True, tag="checked_in"):
     entrant: int
 
 
-class Withdrew(Deed, frozen=True, tag="withdrew"):
+class Withdrew(LoggedAction, frozen=True, tag="withdrew"):
     entrant: int
     why: Literal["own wish", "organiser", "no-show"]
 
 
-class SeatOffered(Deed, frozen=True, tag="seat_offered"):
+class SeatOffered(LoggedAction, frozen=True, tag="seat_offered"):
     entrant: int
     code: bytes
 
 
-class Paired(Deed, frozen=True, tag="paired"):
+class Paired(LoggedAction, frozen=True, tag="paired"):
     tables: tuple[Table, ...]
 
 
@@ -151,32 +153,32 @@ class Scored(Fact, frozen=True, tag="scored"):
 
 
 class RoundClosed(Fact, frozen=True, tag="round_closed"):
-    marks: tuple[Mark, ...]
+    results: tuple[RoundResult, ...]
     last: bool
 
 
-class Paused(Deed, frozen=True, tag="paused"):
+class Paused(LoggedAction, frozen=True, tag="paused"):
     paused: bool
 
 
-class Voided(Deed, frozen=True, tag="voided"):
+class Voided(LoggedAction, frozen=True, tag="voided"):
     """The latest deal does not count. Its round is open again, if it had closed."""
 
     reason: str
 
 
-class Corrected(Deed, frozen=True, tag="corrected"):
+class Corrected(LoggedAction, frozen=True, tag="corrected"):
     round: int
-    marks: tuple[Mark, ...]
+    results: tuple[RoundResult, ...]
     reason: str
 
 
-class Announced(Deed, frozen=True, tag="announced"):
+class Announced(LoggedAction, frozen=True, tag="announced"):
     text: str
     wakes = False
 
 
-class Finished(Deed, frozen=True, tag="finished"):
+class Finished(LoggedAction, frozen=True, tag="finished"):
     pass
 
 
@@ -185,7 +187,7 @@ EventFact = (
     | OrganiserAdded
     | Entered
     | Claimed
-    | Came
+    | Connected
     | CheckedIn
     | Withdrew
     | SeatOffered

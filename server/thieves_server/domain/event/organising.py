@@ -3,33 +3,28 @@
 All raise Refusal, or BadInput for something that cannot be read.
 """
 
-import re
-
 from msgspec.structs import replace
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
-from thieves_protocol.messages.events import MOST_ENTRANTS, Format, Organise, Outcome
+from thieves_protocol.messages.events import MOST_ENTRANTS, Format, Organise
 from thieves_protocol.messages.race import Options
-from thieves_protocol.text import MAX_CHAT, clean_name, quoted
+from thieves_protocol.text import MAX_CHAT, clean_name
 from thieves_protocol.times import DAY, spell_time
 
+from ..race.facts import Terms
 from ..race.options import check_level, check_options
+from ..shapes import recast
 from . import entering
 from . import facts as f
-from .pairing import planned_rounds
-from .scoring import DRAW, WIN
-from .state import Entrant, Event
+from .formats import FORMATS, format_of
+from .state import Event
 
 MOST_ROUNDS = 100
 LONGEST_BREAK = 31 * DAY
 MOST_LOG_LINES = 20_000
 
-_RESULTS: dict[str, tuple[Outcome, int]] = {"win": ("win", WIN), "draw": ("draw", DRAW), "loss": ("loss", 0)}
-_OPPOSITE = {"win": "loss", "draw": "draw", "loss": "win"}
-_POINTS = re.compile(r"([0-9]{1,4})?(?:[.,]0|([.,]5|½))?")
 
-
-def check_terms(format: Format, rounds: int, break_time: int | None, options: Options) -> Options:
+def check_terms(format: Format, rounds: int, break_time: int | None, options: Options) -> Terms:
     """The options as they are stored."""
     if not 0 <= rounds <= MOST_ROUNDS:
         raise BadInput(f"an event has 1 to {MOST_ROUNDS} rounds")
@@ -39,8 +34,7 @@ def check_terms(format: Format, rounds: int, break_time: int | None, options: Op
         raise BadInput(f"an event takes 2 to {MOST_ENTRANTS} entrants")
     if len(options.bots) > options.players:
         raise BadInput(f"{len(options.bots)} bots are too many for an event of {options.players}")
-    if format == "all-play" and options.best_of != 1:
-        raise BadInput("best of N is for tables of two: choose swiss, round-robin or knockout")
+    FORMATS[format].check_terms(recast(options, Terms))
     duel = check_options(replace(options, players=2, bots=()), usual_watch="fair")
     return replace(duel, players=options.players, bots=tuple(map(check_level, options.bots)))
 
@@ -57,14 +51,14 @@ def may_start(event: Event, number: int) -> bool:
         raise Refusal(RefusalCode.PAUSED, "the event is paused: resume it first")
     if number not in (0, started + 1):
         raise Refusal(RefusalCode.STALE, f"the next round is round {started + 1}")
-    if started and started >= planned_rounds(event):
+    if started and started >= format_of(event).planned_rounds(event):
         raise Refusal(RefusalCode.NO_PAIRING, "no round is left to play: finish the event")
     return True
 
 
-def act(event: Event, request: Organise, by: f.Stamp) -> f.EventFact | None:
+def act(event: Event, request: Organise, by: f.Actor) -> f.EventFact | None:
     """Any action but `start`, which needs pairings."""
-    if len(event.log) >= MOST_LOG_LINES and request.action not in ("resume", "finish"):
+    if len(event.audit_log) >= MOST_LOG_LINES and request.action not in ("resume", "finish"):
         raise Refusal(RefusalCode.TOO_MANY, f"an event's log holds at most {MOST_LOG_LINES:,} lines")
     match request.action:
         case "pause" | "resume":
@@ -95,61 +89,43 @@ def _reason(request: Organise) -> str:
     return clean_name(request.text, "reason", MAX_CHAT)
 
 
-def _void(event: Event, race: str, reason: str, by: f.Stamp) -> f.Voided | None:
-    if any(game.voided and game.dealt.race == race for round in event.rounds for game in round.games):
+def _void(event: Event, race: str, reason: str, by: f.Actor) -> f.Voided | None:
+    if any(deal.voided and deal.dealt.race == race for round in event.rounds for deal in round.deals):
         return None
-    if event.game is None:
+    if event.deal is None:
         raise Refusal(RefusalCode.NO_DEAL, "there is no deal to void")
-    if race != event.game.dealt.race:
+    if race != event.deal.dealt.race:
         raise Refusal(
             RefusalCode.STALE, "only the latest deal can be voided: correct an earlier result instead"
         )
     return f.Voided(by, reason)
 
 
-def _finish(event: Event, by: f.Stamp) -> f.Finished | None:
-    game = event.game_in_play
-    if game and not game.voided:
+def _finish(event: Event, by: f.Actor) -> f.Finished | None:
+    deal = event.deal_in_play
+    if deal and not deal.voided:
         raise Refusal(RefusalCode.PLAYING, "a deal is still being played: wait for it, or pause and void it")
     return None if event.finished else f.Finished(by)
 
 
-def _correct(event: Event, request: Organise, by: f.Stamp) -> f.Corrected | None:
+def _correct(event: Event, request: Organise, by: f.Actor) -> f.Corrected | None:
     entrant, over = entering.named(event, request.name), len(event.closed_rounds)
     number, reason = request.round or over, _reason(request)
     if not 1 <= number <= over:
         raise Refusal(
             RefusalCode.PLAYING, f"round {max(number, 1)} is not over, so it has no result to correct"
         )
-    if event.plan.format == "knockout" and number < len(event.rounds):
+    if format_of(event).eliminates and number < len(event.rounds):
         raise Refusal(RefusalCode.TOO_LATE, f"the bracket has moved on from round {number}")
     round = event.rounds[number - 1]
     table = next((table.players for table in round.tables if entrant.number in table.players), None)
     if table is None:
         raise Refusal(RefusalCode.NO_TABLE, f"{entrant.name} had no table in round {number}")
-    marks = tuple(
-        replace(round.mark(player), outcome=outcome or round.mark(player).outcome, halves=halves)
-        for player, outcome, halves in _results(event, entrant, table, request.result.strip().lower())
-    )
-    if all(mark == round.mark(mark.entrant) for mark in marks):
+    changes = format_of(event).correct(entrant.number, table, request.result.strip().lower())
+    results = [
+        replace(round.result(player), outcome=outcome or round.result(player).outcome, halves=halves)
+        for player, outcome, halves in changes
+    ]
+    if all(result == round.result(result.entrant) for result in results):
         return None
-    return f.Corrected(by, number, tuple(replace(mark, corrected=True) for mark in marks), reason)
-
-
-def _results(
-    event: Event, entrant: Entrant, table: tuple[int, ...], result: str
-) -> list[tuple[int, Outcome | None, int]]:
-    """Each changed player's outcome, if that changes, and points in halves."""
-    format, me = event.plan.format, entrant.number
-    duel = format != "all-play" and len(table) == 2
-    if format == "knockout" and not (duel and result in ("win", "loss")):
-        raise BadInput("in a knockout, only a match can be corrected, to a win or a loss")
-    if duel and result in _RESULTS:
-        return [(me, *_RESULTS[result]), (sum(table) - me, *_RESULTS[_OPPOSITE[result]])]
-    most = len(table) - 1 if format == "all-play" else 1
-    points = _POINTS.fullmatch(result)
-    halves = 2 * int(points[1] or 0) + bool(points[2]) if points and result else -1
-    if not 0 <= halves <= 2 * most:
-        words = "win, draw, loss, or " if duel else ""
-        raise BadInput(f"{quoted(result)} is not a result: give {words}points from 0 to {most}, in halves")
-    return [(me, None, halves)]
+    return f.Corrected(by, number, tuple(replace(result, corrected=True) for result in results), reason)

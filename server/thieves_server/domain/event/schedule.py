@@ -5,34 +5,37 @@ from thieves_protocol.shuffle import MAX_DEAL_NUMBER
 
 from ..race.deadlines import BETWEEN_GAMES
 from . import facts as f
-from . import pairing, scoring
-from .state import Event, apply
+from .changes import apply
+from .formats import format_of
+from .scoring import counted_deals
+from .state import Event
 
 
 def next_step(event: Event, now: int, date: int) -> f.Dealt | f.RoundClosed | None:
     """What is due now within a round. `date` is in Unix seconds."""
-    if event.phase != "playing" or event.game_in_play:
+    if event.phase != "playing" or event.deal_in_play:
         return None
-    if not (seats := scoring.seats_to_fill(event)):
-        marks = scoring.marks(event)
-        closed = apply(event, f.RoundClosed(marks, last=False), now)
-        return f.RoundClosed(marks, last=len(closed.rounds) >= pairing.planned_rounds(closed))
+    format = format_of(event)
+    if not (seats := format.seats_to_fill(event)):
+        results = format.results(event)
+        closed = apply(event, f.RoundClosed(results, last=False), now)
+        return f.RoundClosed(results, last=len(closed.rounds) >= format.planned_rounds(closed))
     due = next_at(event)
     if due is None or due > now:
         return None
-    plan, earlier = event.plan, sum(len(round.games) for round in event.rounds)
-    # From a secret of the event's: whoever has a race's ID may see its replay.
+    plan, earlier = event.plan, sum(len(round.deals) for round in event.rounds)
+    # Whoever has a race's ID may see its replay, so the ID is made from one of the event's secrets.
     race = make_id(plan.organise + f"{plan.id} deal {earlier}".encode())
     number = plan.options.deal and str((int(plan.options.deal) + earlier - 1) % MAX_DEAL_NUMBER + 1)
-    return f.Dealt(race, tuple(seats), len(scoring.counted_games(event)) + 1, date, number)
+    return f.Dealt(race, tuple(seats), len(counted_deals(event)) + 1, date, number)
 
 
 def next_at(event: Event) -> int | None:
     """When the next deal or round starts by itself. None if it waits for something else."""
-    if event.paused or event.stuck or event.game_in_play:
+    if event.paused or event.stuck or event.deal_in_play:
         return None
     if event.phase == "playing":
-        return event.rested_since + _between_games(event.plan) if event.game else 0
+        return event.rested_since + _between_games(event.plan) if event.deal else 0
     if event.phase == "break" and event.plan.break_time is not None:
         return event.rested_since + event.plan.break_time
     return None
@@ -50,12 +53,12 @@ def time_to_play(event: Event) -> int:
     plan, options = event.plan, event.plan.options
     game = options.countdown + options.limit + _between_games(plan)
     whole_round = options.best_of * game - _between_games(plan)
-    rounds = max(pairing.planned_rounds(event) - len(event.rounds), 0)
+    rounds = max(format_of(event).planned_rounds(event) - len(event.rounds), 0)
     later = rounds * (whole_round + (plan.break_time or 0))
     if event.phase != "playing":
         return max(later - (plan.break_time or 0), 0)
-    games = options.best_of - len(scoring.counted_games(event))
-    return later + max(games * game - (game if event.game_in_play else _between_games(plan)), 0)
+    games = options.best_of - len(counted_deals(event))
+    return later + max(games * game - (game if event.deal_in_play else _between_games(plan)), 0)
 
 
 def _between_games(plan: f.Plan) -> int:

@@ -1,7 +1,6 @@
 """Standings, worked out afresh from the rounds that are over.
 
-Points come first. Swiss breaks ties by Buchholz and then cards home, all-play and round-robin by cards
-home, and a knockout not at all. Those who are level on everything share a place.
+Points come first, then whichever tie-breaks the format has. Those who are level on everything share a place.
 """
 
 from collections.abc import Iterable
@@ -18,7 +17,7 @@ class Row(NamedTuple):
     home: int
 
 
-class Term(NamedTuple):
+class BuchholzTerm(NamedTuple):
     """What one round adds to an entrant's Buchholz."""
 
     halves: int
@@ -35,45 +34,23 @@ def halves_of(rounds: Iterable[Round]) -> dict[int, int]:
     """The points of everyone who has had a table in a round that is over."""
     halves: dict[int, int] = {}
     for round in rounds:
-        for mark in (round.marks or {}).values():
-            halves[mark.entrant] = halves.get(mark.entrant, 0) + mark.halves
+        for result in (round.results or {}).values():
+            halves[result.entrant] = halves.get(result.entrant, 0) + result.halves
     return halves
 
 
-def buchholz_terms(event: Event) -> list[dict[int, Term]]:
-    """For each round that is over, each entrant's term.
-
-    An opponent counts for their points, and a half for each round for which they were not paired, so
-    that nobody suffers for having met someone who went home. A bye counts for one's own points.
-    """
-    rounds = event.closed_rounds
-    if event.plan.format != "swiss":
-        return [{} for _ in rounds]
-    halves = halves_of(rounds)
-    missed = {entrant: sum(entrant not in (round.marks or ()) for round in rounds) for entrant in halves}
-    found = []
-    for round in rounds:
-        terms = {}
-        for table in round.tables:
-            for me, other in zip(table.players, reversed(table.players), strict=True):
-                met = Term(halves[other] + missed[other], other, missed[other])
-                terms[me] = Term(halves[me], None) if me == other else met
-        found.append(terms)
-    return found
-
-
-def standings(event: Event) -> list[Row]:
+def rank(event: Event, terms_by_round: list[dict[int, BuchholzTerm]], count_cards: bool) -> list[Row]:
     """Best first; those who share a place are in the order of their seeding."""
     halves = halves_of(event.rounds)
     buchholz, home = [0] * len(event.entrants), [0] * len(event.entrants)
-    for round, terms in zip(event.closed_rounds, buchholz_terms(event), strict=True):
+    for round, terms in zip(event.closed_rounds, terms_by_round, strict=True):
         for number, term in terms.items():
             buchholz[number] += term.halves
-        for mark in (round.marks or {}).values():
-            home[mark.entrant] += mark.home
+        for result in (round.results or {}).values():
+            home[result.entrant] += result.home
 
     def merit(entrant: Entrant) -> tuple[int, int, int]:
-        cards = 0 if event.plan.format == "knockout" else home[entrant.number]
+        cards = home[entrant.number] if count_cards else 0
         return -halves.get(entrant.number, 0), -buchholz[entrant.number], -cards
 
     seated = {player for table in event.rounds[-1].tables for player in table.players} if event.rounds else ()

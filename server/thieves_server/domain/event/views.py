@@ -3,14 +3,16 @@
 from msgspec.structs import replace
 
 from thieves_protocol.messages import events as m
+from thieves_protocol.messages.race import Options
 from thieves_protocol.text import spell_points
 
 from ..race.state import Race
+from ..shapes import recast
 from . import schedule
 from .audit_log import log_lines
-from .pairing import planned_rounds, survivors
-from .standings import Term, buchholz_terms, standings
-from .state import Entrant, Event, Game, Round
+from .formats import format_of
+from .standings import BuchholzTerm
+from .state import Event, Round, RoundDeal
 
 _LOG_LINES_SHOWN = 5
 
@@ -19,7 +21,7 @@ def event_view(event: Event, race: Race | None) -> m.EventView:
     """What anyone may see. `race` is the latest deal's, if it is to hand."""
     plan, next_at = event.plan, schedule.next_at(event) or 0
     to_play, until = schedule.time_to_play(event), next_at
-    if event.game_in_play:
+    if event.deal_in_play:
         if race and race.phase in ("countdown", "racing"):
             until = race.ends_at
         elif race and race.phase == "paused":
@@ -30,11 +32,11 @@ def event_view(event: Event, race: Race | None) -> m.EventView:
         event=plan.id,
         name=plan.name,
         format=plan.format,
-        options=plan.options,
+        options=recast(plan.options, Options),
         phase=event.phase,
         round=len(event.rounds),
-        rounds=len(event.closed_rounds) if event.finished else planned_rounds(event),
-        race=event.game.dealt.race if event.game else "",
+        rounds=len(event.closed_rounds) if event.finished else format_of(event).planned_rounds(event),
+        race=event.deal.dealt.race if event.deal else "",
         paused=event.paused,
         break_time=plan.break_time,
         next_at=next_at,
@@ -42,7 +44,9 @@ def event_view(event: Event, race: Race | None) -> m.EventView:
         until=until,
         note=event.stuck,
         revision=event.revision,
-        log=log_lines(event, max(len(event.log) - _LOG_LINES_SHOWN, 0) + 1, _LOG_LINES_SHOWN, scores=False),
+        log=log_lines(
+            event, max(len(event.audit_log) - _LOG_LINES_SHOWN, 0) + 1, _LOG_LINES_SHOWN, scores=False
+        ),
     )
 
 
@@ -57,7 +61,8 @@ def personal(view: m.EventView, event: Event, me: m.Standing | None, organiser: 
 
 
 def standings_view(event: Event) -> m.Standings:
-    alive = set(survivors(event)) if event.plan.format == "knockout" and event.rounds else None
+    format = format_of(event)
+    is_out = format.is_out(event)
     rows = [
         m.Standing(
             entrant=row.entrant.number,
@@ -66,10 +71,12 @@ def standings_view(event: Event) -> m.Standings:
             points=row.halves / 2,
             buchholz=row.buchholz / 2,
             home=row.home,
-            attendance=_attendance(row.entrant, alive),
+            attendance="out"
+            if event.is_in(row.entrant.number) and is_out(row.entrant.number)
+            else row.entrant.attendance,
             bot=row.entrant.bot,
         )
-        for row in standings(event)
+        for row in format.standings(event)
     ]
     return m.Standings(event.id, rows, len(event.closed_rounds), event.finished, event.results_revision)
 
@@ -79,12 +86,12 @@ def rows_by_player(event: Event, standings: m.Standings) -> dict[str, m.Standing
 
 
 def round_reports(event: Event) -> list[m.RoundReport]:
-    terms = buchholz_terms(event)
+    terms = format_of(event).buchholz_terms(event)
     return [
         m.RoundReport(
             tables=[table.players for table in round.tables],
-            deals=[_deal(game) for game in round.games],
-            marks={} if round.marks is None else _marks(event, round, terms[index]),
+            deals=[_deal(deal) for deal in round.deals],
+            marks={} if round.results is None else _marks(event, round, terms[index]),
         )
         for index, round in enumerate(event.rounds)
     ]
@@ -104,26 +111,21 @@ def listing(event: Event, player: str, organiser: bool) -> m.EventListing:
     )
 
 
-def _attendance(entrant: Entrant, alive: set[int] | None) -> m.Attendance:
-    beaten = alive is not None and entrant.attendance == "in" and entrant.number not in alive
-    return "out" if beaten else entrant.attendance
-
-
-def _deal(game: Game) -> m.DealReport:
+def _deal(deal: RoundDeal) -> m.DealReport:
     return m.DealReport(
-        race=game.dealt.race,
-        game_number=game.dealt.game_number,
-        over=bool(game.scored and game.scored.scores),
-        void=game.voided is not None,
-        seed=game.scored.seed if game.scored else b"",
-        number=game.dealt.number,
+        race=deal.dealt.race,
+        game_number=deal.dealt.game_number,
+        over=bool(deal.scored and deal.scored.scores),
+        void=deal.voided is not None,
+        seed=deal.scored.seed if deal.scored else b"",
+        number=deal.dealt.number,
     )
 
 
-def _marks(event: Event, round: Round, terms: dict[int, Term]) -> dict[int, m.Mark]:
+def _marks(event: Event, round: Round, terms: dict[int, BuchholzTerm]) -> dict[int, m.Mark]:
     marks = {}
     for number in range(len(event.entrants)):
-        mark, term = round.mark(number), terms.get(number)
+        mark, term = round.result(number), terms.get(number)
         marks[number] = m.Mark(
             outcome=mark.outcome,
             points=mark.halves / 2,
@@ -137,7 +139,7 @@ def _marks(event: Event, round: Round, terms: dict[int, Term]) -> dict[int, m.Ma
     return marks
 
 
-def _why(term: Term) -> str:
+def _why(term: BuchholzTerm) -> str:
     if term.opponent is None:
         return "own points"
     if not term.missed:

@@ -17,17 +17,17 @@ MOST_CHAT_LINES = 5000
 MOST_MOVES = 20_000
 
 
-def join(race: Race, entrant: f.Entrant) -> f.Joined | None:
+def join(race: Race, occupant: f.Occupant) -> f.Joined | None:
     if race.cancelled:
         raise Refusal(RefusalCode.CANCELLED, f"this race was cancelled: {race.cancelled.reason}")
-    if race.seat_of(entrant.player) is not None:
+    if race.seat_of(occupant.player) is not None:
         return None
     if race.closed:
         raise Refusal(RefusalCode.OVER, "this race is over, so its invite has expired")
     if len(race.seats) >= race.size:
         started = "" if race.phase == "waiting" else " and has started"
         raise Refusal(RefusalCode.FULL, f"this race is full{started}: all {race.size} seats are taken")
-    return f.Joined(entrant)
+    return f.Joined(occupant)
 
 
 def arrive(race: Race, player: str, connection: bytes) -> f.Arrived | None:
@@ -41,7 +41,7 @@ def leave(race: Race, player: str) -> f.Left | f.Cancelled | None:
     if index is None or race.phase != "waiting" or race.setup.starts_within is not None:
         return None
     name = race.seats[index].who.name
-    if race.setup.rated or sum(not seat.who.bot for seat in race.seats) == 1:
+    if race.policy.needs_everyone or sum(not seat.who.bot for seat in race.seats) == 1:
         return f.Cancelled(f"{name} left", (player,))
     return f.Left(index)
 
@@ -58,9 +58,9 @@ def ready(race: Race, player: str, is_ready: bool) -> f.Readied | None:
 
 
 def is_opener(race: Race, index: int) -> bool:
-    """The first person seated. Nobody owns a quick match or a round."""
+    """The opener is the first person seated, in the kinds of race that have one."""
     first = next((index for index, seat in enumerate(race.seats) if not seat.who.bot), None)
-    return index == first and not (race.setup.rated or race.setup.event)
+    return index == first and race.policy.has_opener
 
 
 def close_seats(race: Race, player: str) -> f.SeatsClosed | None:
@@ -92,7 +92,7 @@ def play(race: Race, index: int, intent: str, step: int, auto: bool, now: int) -
     played = resolve(race.game, seat.patience, intent, auto)
     # While the stock holds two cards, one move can neither win nor leave nothing to play.
     if len(seat.patience.board.stock) < 2:
-        after = advance(seat.patience, played, race.practice)
+        after = advance(seat.patience, played, race.policy.assisted)
         if after.board.won or not (after.turns or offers(race.game, after.board)[0]):
             return f.Finished(index, played)
     return f.Moved(index, played)
@@ -109,7 +109,7 @@ def hurry(race: Race, player: str) -> f.Hurried | None:
     _seat(race, player)
     if race.closed or race.hurried:
         return None
-    if race.setup.event or not all(seat.ended or seat.who.bot for seat in race.seats):
+    if not race.policy.independent or not all(seat.ended or seat.who.bot for seat in race.seats):
         raise Refusal(
             RefusalCode.NOT_OVER, "bots can be hurried only outside events, once every person has ended"
         )
@@ -134,7 +134,7 @@ def say(race: Race, player: str, name: str, text: str) -> f.Said:
 
 def ask_rematch(race: Race, player: str, rematch: str) -> f.RematchAsked | None:
     index = _seat(race, player)
-    if race.setup.event:
+    if not race.policy.independent:
         raise Refusal(RefusalCode.NO_REMATCH, "an event's rounds have no rematch")
     _check_not_cancelled(race)
     if race.phase != "over":

@@ -11,6 +11,8 @@ from .state import Race
 # How long a finished race stays open for chat and a rematch.
 AFTERMATH = 10 * MINUTE
 BETWEEN_GAMES = 10 * SECOND
+# In rated races and events, this long without a move ends a game as it stands.
+IDLE_LIMIT = 5 * MINUTE
 
 
 def next_deadline(race: Race) -> tuple[int, f.RaceFact] | None:
@@ -32,7 +34,7 @@ def _deadlines(race: Race) -> Iterator[tuple[int, f.RaceFact]]:
             yield race.opened_at + setup.starts_within, f.CountedDown()
     elif race.phase == "countdown":
         yield race.starts_at, f.Began()
-    elif race.phase == "racing" and not race.practice:
+    elif race.phase == "racing" and race.policy.timed:
         yield race.ends_at, f.TimeUp()
         for index, seat in enumerate(race.seats):
             if seat.ended:
@@ -46,7 +48,7 @@ def _deadlines(race: Race) -> Iterator[tuple[int, f.RaceFact]]:
 
 
 def _nobody_came(race: Race) -> f.Cancelled:
-    if not race.setup.rated:
+    if not race.policy.needs_everyone:
         return f.Cancelled("it expired before everyone was ready")
     missing = [seat.who for seat in race.seats if seat.status == "waiting"]
     names = " and ".join(who.name for who in missing)

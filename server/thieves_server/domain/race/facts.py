@@ -2,17 +2,36 @@
 
 from typing import Literal
 
-from msgspec import Struct
-
-from thieves_protocol.messages.race import Options
+from msgspec import field
 
 from ...rules.patience import Step
+from ..deal import Deal
 from ..facts import Fact
+from ..shapes import Stored
 
 _CHAT_LANE = -1
 
 
-class Entrant(Struct, frozen=True, omit_defaults=True):
+class Terms(Stored, frozen=True, kw_only=True):
+    """A race's options, checked and as they are stored. The wire's `Options` describes each field."""
+
+    game: str = "forty-thieves"
+    players: int = 2
+    limit: int = 900_000
+    countdown: int = 3_000
+    deal: str = ""
+    winnable: bool = False
+    take_back: bool = False
+    best_of: int = 1
+    watch: Literal["live", "fair", "after"] | None = None
+    waste: Literal["all", "top"] = "all"
+    bots: tuple[str, ...] = ()
+    public: bool = False
+
+
+class Occupant(Stored, frozen=True):
+    """Whoever has a seat."""
+
     player: str  # empty for a bot
     name: str
     bot: str = ""
@@ -22,35 +41,24 @@ class Entrant(Struct, frozen=True, omit_defaults=True):
     earlier_home: int = 0
 
 
-class Deal(Struct, frozen=True, omit_defaults=True):
-    seed: bytes = b""
-    number: str = ""
-    grade: str = ""
-    solution: str = ""  # a winning line, with spaces between its moves
-    shuffle: int = 1
-
-    def __repr__(self) -> str:
-        # So that no log line or traceback can carry a live seed.
-        return "Deal(...)"
-
-
-class Setup(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """What is fixed when a race opens. `options` are checked, and `options.watch` is set."""
+class Setup(Stored, frozen=True, kw_only=True):
+    """What is fixed when a race opens. `policy.py` says what follows from it."""
 
     id: str
-    options: Options
+    options: Terms
     date: int  # Unix seconds
-    entrants: tuple[Entrant, ...]
+    occupants: tuple[Occupant, ...] = field(name="entrants")
     join: bytes = b""
     watch: bytes = b""
     title: str = ""
     event: str = ""
     rated: bool = False
     game_number: int = 1
-    # Counted from the opening: when it starts though not all are ready, or else when it is called off.
+    # These count from the opening. With `starts_within`, the race starts then, even if some are not ready.
+    # Without it, the race is called off after `expires_within`.
     starts_within: int | None = None
     expires_within: int = 0
-    # Counted on the race's clock; 0 for no such rule.
+    # These count on the race's clock, and 0 turns the rule off.
     idle_limit: int = 0
     absent_limit: int = 0
 
@@ -73,7 +81,7 @@ class Dealt(Fact, frozen=True, tag="dealt"):
 
 
 class Joined(Fact, frozen=True, tag="joined"):
-    entrant: Entrant
+    occupant: Occupant
 
 
 class Left(Fact, frozen=True, tag="left"):

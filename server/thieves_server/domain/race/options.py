@@ -11,7 +11,8 @@ from thieves_protocol.times import DAY, MINUTE, SECOND, spell_time
 from ...rules.games import find_game
 from ...solver.bots import LEVELS
 from ...solver.search import require_solver
-from .facts import Entrant
+from ..shapes import recast
+from .facts import Occupant, Terms
 
 MOST_SEATS = 16
 LONGEST_MATCH = 15
@@ -19,7 +20,7 @@ LONGEST_LIMIT = DAY
 LONGEST_COUNTDOWN = 5 * MINUTE
 
 
-def check_options(options: Options, usual_watch: WatchMode = "live") -> Options:
+def check_options(options: Options, usual_watch: WatchMode = "live") -> Terms:
     """The options as they are stored: names spelt our way, and nothing left open. Raises ThievesError."""
     game = find_game(options.game)
     bots = tuple(map(check_level, options.bots))
@@ -42,8 +43,9 @@ def check_options(options: Options, usual_watch: WatchMode = "live") -> Options:
     if options.winnable:
         require_solver(game)
     deal = options.deal and str(parse_deal_number(options.deal))
-    options = replace(options, game=game.name, bots=bots, deal=deal, watch=options.watch or usual_watch)
-    return replace(options, countdown=0, public=False) if options.players == 1 else options
+    watch = options.watch or usual_watch
+    terms = replace(recast(options, Terms), game=game.name, bots=bots, deal=deal, watch=watch)
+    return replace(terms, countdown=0, public=False) if terms.players == 1 else terms
 
 
 def check_level(text: str) -> str:
@@ -56,10 +58,10 @@ def check_level(text: str) -> str:
     return level
 
 
-def bot_entrants(levels: tuple[str, ...]) -> tuple[Entrant, ...]:
+def bot_occupants(levels: tuple[str, ...]) -> tuple[Occupant, ...]:
     """People cannot take a name that ends like these do."""
-    entrants = []
+    occupants = []
     for index, level in enumerate(levels):
         number = f" {levels[: index + 1].count(level)}" if levels.count(level) > 1 else ""
-        entrants.append(Entrant("", f"{level.title()}{number} (bot)", bot=level))
-    return tuple(entrants)
+        occupants.append(Occupant("", f"{level.title()}{number} (bot)", bot=level))
+    return tuple(occupants)

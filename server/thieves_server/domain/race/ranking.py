@@ -1,13 +1,31 @@
 """Who is ahead in a race, and in a best of N."""
 
 from collections import defaultdict
+from itertools import groupby
 
 from msgspec.structs import replace
 
-from thieves_protocol.messages.race import Place
+from thieves_protocol.messages.race import Status
 
-from .facts import Entrant
+from ..shapes import Stored
+from .facts import Occupant
 from .state import Race, Seat
+
+
+class Placing(Stored, frozen=True, kw_only=True):
+    """How one seat did. The wire's `Place` describes each field."""
+
+    name: str
+    place: int
+    home: int
+    status: Status
+    seat: int = 0
+    table: int = 0
+    time: int = 0
+    bot: str = ""
+    wins: int = 0
+    rating: int | None = None
+    rating_change: int = 0
 
 
 def standing(race: Race) -> dict[int, list[tuple[int, int]]]:
@@ -21,7 +39,7 @@ def standing(race: Race) -> dict[int, list[tuple[int, int]]]:
     return dict(sorted(tables.items()))
 
 
-def places(race: Race) -> list[Place]:
+def places(race: Race) -> list[Placing]:
     """Every seat's place at its table, by table and then best first."""
     ratings = race.settled.ratings if race.settled else {}
     found = []
@@ -31,7 +49,7 @@ def places(race: Race) -> list[Place]:
             rating, change = ratings.get(index, (None, 0))
             outright = place == 1 and len(table) > 1 and table[1][1] > 1
             found.append(
-                Place(
+                Placing(
                     name=seat.who.name,
                     place=place,
                     home=seat.home,
@@ -48,8 +66,12 @@ def places(race: Race) -> list[Place]:
     return found
 
 
-def match_scores(race: Race) -> list[Entrant]:
-    """Each seat's entrant, with this game added to its best of N."""
+def by_table(placings: list[Placing]) -> list[list[Placing]]:
+    return [list(table) for _, table in groupby(placings, lambda placing: placing.table)]
+
+
+def match_scores(race: Race) -> list[Occupant]:
+    """Each seat's occupant, with this game added to its best of N."""
     by_seat = sorted(places(race), key=lambda place: place.seat)
     return [
         replace(seat.who, wins=place.wins, earlier_home=seat.who.earlier_home + place.home)
@@ -57,21 +79,21 @@ def match_scores(race: Race) -> list[Entrant]:
     ]
 
 
-def match_goes_on(one: Entrant, other: Entrant, played: int, best_of: int) -> bool:
+def match_goes_on(one: Occupant, other: Occupant, played: int, best_of: int) -> bool:
     """While the one behind could still draw level."""
     return played < best_of and abs(one.wins - other.wins) <= best_of - played
 
 
-def match_leader(one: Entrant, other: Entrant) -> Entrant | None:
+def match_leader(one: Occupant, other: Occupant) -> Occupant | None:
     """By games won, then by cards home in all. None if they are level on both."""
     if (one.wins, one.earlier_home) == (other.wins, other.earlier_home):
         return None
-    return max(one, other, key=lambda entrant: (entrant.wins, entrant.earlier_home))
+    return max(one, other, key=lambda occupant: (occupant.wins, occupant.earlier_home))
 
 
 def another_game_follows(race: Race) -> bool:
     """For a best of N among friends. An event arranges its own games."""
-    if race.phase != "over" or race.options.best_of == 1 or race.setup.event:
+    if race.phase != "over" or race.options.best_of == 1 or not race.policy.independent:
         return False
     one, other = match_scores(race)
     return match_goes_on(one, other, race.setup.game_number, race.options.best_of)

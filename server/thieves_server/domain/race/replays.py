@@ -22,7 +22,7 @@ from .views import board_view, game_info
 
 def records(race: Race, log: Iterable[tuple[int, f.RaceFact]]) -> list[Record]:
     """A record for each seat, best first, then the winning line if one is known. Raises Refusal."""
-    if race.phase != "over" or race.deal is None:
+    if (revealed := race.revealed) is None:
         reason = (
             "a cancelled race has no replay" if race.cancelled else "the deal is secret until the race ends"
         )
@@ -30,13 +30,13 @@ def records(race: Race, log: Iterable[tuple[int, f.RaceFact]]) -> list[Record]:
     deal = Record(
         format=RECORD_FORMAT,
         game=race.game.name,
-        number=race.deal.number or None,
-        seed=race.deal.seed.hex() or None,
+        number=revealed.number or None,
+        seed=revealed.seed.hex() or None,
         take_back=race.options.take_back,
         race=race.id,
         date=race.setup.date,
     )
-    times = _times(log, race.practice)
+    times = _times(log, race.policy.timed)
     found = [
         replace(
             deal,
@@ -47,8 +47,8 @@ def records(race: Race, log: Iterable[tuple[int, f.RaceFact]]) -> list[Record]:
         )
         for place in places(race)
     ]
-    if race.deal.solution:
-        found.append(replace(deal, player="Winning line", solution=True, moves=race.deal.solution.split()))
+    if revealed.solution:
+        found.append(replace(deal, player="Winning line", solution=True, moves=revealed.solution.split()))
     return found
 
 
@@ -73,7 +73,7 @@ def trace(record: Record) -> Boards:
     return Boards(game_info(game), views)
 
 
-def _times(log: Iterable[tuple[int, f.RaceFact]], practice: bool) -> dict[int, list[tuple[int, int]]]:
+def _times(log: Iterable[tuple[int, f.RaceFact]], timed: bool) -> dict[int, list[tuple[int, int]]]:
     """For each seat and each turn that stands: when it was played, and how many single moves it was."""
     turns: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
     zero = paused_at = moved_at = 0
@@ -85,7 +85,7 @@ def _times(log: Iterable[tuple[int, f.RaceFact]], practice: bool) -> dict[int, l
                 paused_at = at
             case f.Paused():
                 zero += at - paused_at
-            case f.Arrived() if practice:
+            case f.Arrived() if not timed:
                 zero = at - moved_at
             case f.Moved() | f.Finished():
                 moved_at = at - zero

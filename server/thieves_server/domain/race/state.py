@@ -6,20 +6,21 @@ from typing import assert_never
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thieves_protocol.messages.race import Options, Phase, Status
-from thieves_protocol.shuffle import numbered_deck, secret_deck
+from thieves_protocol.messages.race import Phase, Status
 
 from ...rules.board import Board, deal
 from ...rules.games import Game, find_game
 from ...rules.patience import Patience, advance
+from ..deal import Deal, Revealed
 from . import facts as f
+from .policy import Policy, policy_of
 
 _CHAT_KEPT = 100
 _NO_GAME = Patience(Board((), b"", b""))
 
 
 class Seat(Struct, frozen=True, gc=False):
-    who: f.Entrant
+    who: f.Occupant
     status: Status
     patience: Patience = _NO_GAME
     step: int = 0
@@ -42,8 +43,9 @@ class Race(Struct, frozen=True, gc=False):
     """`opened_at`, `starts_at` and `stopped_at` are on the store's clock; other times are on the race's."""
 
     setup: f.Setup
+    policy: Policy
     game: Game
-    deal: f.Deal | None
+    deal: Deal | None
     seats: tuple[Seat, ...]
     size: int
     opened_at: int
@@ -65,12 +67,13 @@ class Race(Struct, frozen=True, gc=False):
         return self.setup.id
 
     @property
-    def options(self) -> Options:
+    def options(self) -> f.Terms:
         return self.setup.options
 
     @property
-    def practice(self) -> bool:
-        return self.setup.options.players == 1 and not self.setup.event
+    def revealed(self) -> Revealed | None:
+        """The deal, once it is no longer secret."""
+        return self.deal.reveal(anyone_may_play=self.phase != "over") if self.deal else None
 
     @property
     def closed(self) -> bool:
@@ -78,7 +81,7 @@ class Race(Struct, frozen=True, gc=False):
 
     @property
     def ends_at(self) -> int:
-        return self.starts_at + self.options.limit if self.starts_at and not self.practice else 0
+        return self.starts_at + self.options.limit if self.starts_at and self.policy.timed else 0
 
     @property
     def all_ready(self) -> bool:
@@ -100,16 +103,16 @@ class Race(Struct, frozen=True, gc=False):
 
     def first_board(self) -> Board:
         assert self.deal
-        deck = numbered_deck(int(self.deal.number)) if self.deal.number else secret_deck(self.deal.seed)
-        return deal(self.game, deck)
+        return deal(self.game, self.deal.deck())
 
 
 def apply(race: Race | None, fact: f.RaceFact, at: int) -> Race:
     if isinstance(fact, f.Opened):
         options = fact.setup.options
-        seats = tuple(map(_new_seat, fact.setup.entrants))
+        seats = tuple(map(_new_seat, fact.setup.occupants))
         game = find_game(options.game, options.take_back)
-        return _count_down_if_ready(Race(fact.setup, game, fact.deal, seats, options.players, at), at)
+        race = Race(fact.setup, policy_of(fact.setup), game, fact.deal, seats, options.players, at)
+        return _count_down_if_ready(race, at)
     assert race
     match fact:
         case f.Moved():
@@ -117,19 +120,20 @@ def apply(race: Race | None, fact: f.RaceFact, at: int) -> Race:
         case f.Finished():
             return _finish(_move(race, fact, at), fact.seat, at)
         case f.Paused() | f.TimeUp() | f.Cancelled() if race.closed:
-            # Decided while the last seat was ending, which guards only its own lane. The result stands.
+            # The last seat ended after this fact was decided. A control fact does not guard the seats'
+            # lanes, so it landed anyway. The result stands.
             return race
         case f.Arrived():
-            if race.practice and race.began:
+            if race.began and not race.policy.timed:
                 # Practice goes on from its last move: the time away is not playing time.
                 race = replace(race, starts_at=at - race.seats[fact.seat].moved_at)
             return _change(race, fact.seat, connection=fact.connection)
         case f.Dealt():
             return _count_down_if_ready(replace(race, deal=fact.deal), at)
         case f.Joined():
-            return replace(race, seats=(*race.seats, _new_seat(fact.entrant)))
+            return replace(race, seats=(*race.seats, _new_seat(fact.occupant)))
         case f.Left() if race.phase != "waiting":
-            # Decided while the last seat was getting ready, which guards only its own lane. The seat stays.
+            # From the countdown on, a seat's number is its lane, so no seat may be removed.
             return race
         case f.Left():
             seats = race.seats[: fact.seat] + race.seats[fact.seat + 1 :]
@@ -181,8 +185,8 @@ def apply(race: Race | None, fact: f.RaceFact, at: int) -> Race:
             assert_never(fact)
 
 
-def _new_seat(entrant: f.Entrant) -> Seat:
-    return Seat(entrant, "ready" if entrant.bot else "waiting")
+def _new_seat(occupant: f.Occupant) -> Seat:
+    return Seat(occupant, "ready" if occupant.bot else "waiting")
 
 
 def _change(race: Race, index: int, **changes: object) -> Race:
@@ -192,7 +196,7 @@ def _change(race: Race, index: int, **changes: object) -> Race:
 
 
 def _count_down_if_ready(race: Race, at: int) -> Race:
-    ready = race.all_ready or race.practice or race.setup.starts_within == 0
+    ready = race.all_ready or not race.policy.waits_for_ready
     return _count_down(race, at) if ready and race.deal else race
 
 
@@ -202,7 +206,7 @@ def _count_down(race: Race, at: int) -> Race:
 
 def _move(race: Race, fact: f.Moved | f.Finished, at: int) -> Race:
     seat = race.seats[fact.seat]
-    patience = advance(seat.patience, fact.step, race.practice)
+    patience = advance(seat.patience, fact.step, race.policy.assisted)
     elapsed = at - race.starts_at
     reached, home, last_home_at = seat.reached, patience.board.home, race.last_home_at
     if home > len(reached):

@@ -6,7 +6,6 @@ from functools import cache
 from thieves_protocol.cards import FACE_DOWN
 from thieves_protocol.messages import race as m
 from thieves_protocol.messages.lobby import Listing
-from thieves_protocol.shuffle import commitment
 
 from ...rules import board as rules
 from ...rules.advice import no_progress
@@ -14,6 +13,7 @@ from ...rules.games import Game, describe
 from ...rules.offers import offers
 from ...rules.patience import Patience, last_card
 from ...solver.search import SOLVABLE
+from ..shapes import recast
 from . import ranking
 from .commands import is_opener
 from .options import MOST_SEATS
@@ -45,16 +45,16 @@ def race_view(race: Race, you: int | None) -> m.RaceView:
     return m.RaceView(
         race=setup.id,
         game=game_info(race.game),
-        options=setup.options,
+        options=recast(setup.options, m.Options),
         phase=race.phase,
         you=you,
         opener=you is not None and is_opener(race, you),
         title=setup.title,
         event=setup.event,
-        rated=setup.rated,
+        rated=race.policy.rated,
         join=b"" if you is None else setup.join,
         watch=b"" if you is None else setup.watch,
-        commitment=commitment(deal.seed) if deal and deal.seed and race.starts_at else b"",
+        commitment=deal.commitment if deal and race.starts_at else b"",
         grade=deal.grade if deal else "",
         game_number=setup.game_number,
         starts_at=race.starts_at,
@@ -78,8 +78,11 @@ def board_view(board: rules.Board, seat: int, step: int, moves: int, whole_waste
 
 def own_board(race: Race, index: int) -> m.Board | None:
     """None before the deal and during a pause."""
-    if not race.began or race.phase == "paused":
-        return None
+    return playable_board(race, index) if race.began and race.phase != "paused" else None
+
+
+def playable_board(race: Race, index: int) -> m.Board:
+    """A board as its player sees it, with the moves on offer."""
     seat = race.seats[index]
     patience = seat.patience
     view = _live_board(race, index, patience)
@@ -94,7 +97,7 @@ def watched_boards(race: Race, holdback: Holdback, indexes: Iterable[int]) -> It
     """These seats' boards, as far as anyone but their player may see them."""
     if not race.began:
         return
-    mode = "live" if race.phase == "over" else race.options.watch
+    mode = "live" if race.revealed else race.options.watch
     seen = holdback.seen_by_all(race) if mode == "fair" else 0
     for index in indexes:
         seat = race.seats[index]
@@ -110,12 +113,10 @@ def watched_boards(race: Race, holdback: Holdback, indexes: Iterable[int]) -> It
         yield view
 
 
-def racers(race: Race, present: Container[int]) -> dict[int, list[m.Racer]]:
-    """Each table's scores, best first."""
-    return {
-        number: [racer_view(race, index, place, index in present) for index, place in table]
-        for number, table in ranking.standing(race).items()
-    }
+def racers(race: Race, present: Container[int]) -> list[m.Racer]:
+    """Everyone's scores, by table and then best first."""
+    tables = ranking.standing(race).values()
+    return [racer_view(race, index, place, index in present) for table in tables for index, place in table]
 
 
 def around(table: list[tuple[int, int]], position: int) -> list[tuple[int, int]]:
@@ -125,28 +126,29 @@ def around(table: list[tuple[int, int]], position: int) -> list[tuple[int, int]]
     return table[:_LEADERS] + table[max(position - _NEIGHBOURS, _LEADERS) : position + _NEIGHBOURS + 1]
 
 
-def result(race: Race, places: list[m.Place], table: int | None) -> m.Result | None:
+def result(race: Race, places: list[ranking.Placing], table: int | None) -> m.Result | None:
     """One table's result, or with None the whole race's, if it is ready. `places` are the race's."""
     over = race.phase == "over"
     if race.cancelled or not (over or (table is not None and race.table_over(table))):
         return None
     # Ratings and the next game are part of these results, and only settling makes them known.
-    if (race.setup.rated or race.options.best_of > 1) and not race.setup.event and not race.settled:
+    if (race.policy.rated or race.options.best_of > 1) and race.policy.independent and not race.settled:
         return None
-    view = m.Result(race.id, [place for place in places if table in (None, place.table)], secret=not over)
-    if over and race.deal:
-        view.seed, view.number = race.deal.seed, race.deal.number
-    if race.options.best_of > 1 and not race.setup.event:
+    shown = [recast(place, m.Place) for place in places if table in (None, place.table)]
+    view = m.Result(race.id, shown, secret=True)
+    if revealed := race.revealed:
+        view.seed, view.number, view.secret = revealed.seed, revealed.number, False
+    if race.options.best_of > 1 and race.policy.independent:
         view.more = ranking.another_game_follows(race)
         leader = ranking.match_leader(*ranking.match_scores(race))
         view.match_winner = leader.name if leader and not view.more else ""
     return view
 
 
-def chat(race: Race, after: int, spoilers: bool) -> Iterator[m.Chat]:
-    """The lines numbered above `after`. `spoilers` is for those who may read the watchers' room."""
+def chat(race: Race, spoilers: bool) -> Iterator[m.Chat]:
+    """The latest lines. `spoilers` is for those who may read what watchers say."""
     for number, said in enumerate(race.chat, race.chat_count - len(race.chat) + 1):
-        if number > after and (spoilers or said.room == "racers"):
+        if spoilers or said.room == "racers":
             yield m.Chat(number, said.name, said.text, said.room)
 
 
@@ -160,7 +162,7 @@ def chart(race: Race, indexes: Collection[int] = ()) -> m.Chart:
 
 
 def listing(race: Race, present: Container[int], watchers: int) -> Listing:
-    everyone = [racer for table in racers(race, present).values() for racer in table]
+    everyone = racers(race, present)
     return Listing(
         race=race.id,
         game=race.game.title,
@@ -171,8 +173,8 @@ def listing(race: Race, present: Container[int], watchers: int) -> Listing:
         number=race.options.deal,
         take_back=race.options.take_back,
         waste=race.options.waste,
-        practice=race.practice,
-        rated=race.setup.rated,
+        practice=race.policy.practice,
+        rated=race.policy.rated,
         watchers=watchers,
         ends_at=race.ends_at,
         date=race.setup.date,
@@ -197,7 +199,7 @@ def racer_view(race: Race, index: int, place: int, present: bool) -> m.Racer:
         status=seat.status,
         home=seat.home,
         place=place,
-        stock=len(seat.patience.board.stock) if race.began and not race.setup.rated else None,
+        stock=len(seat.patience.board.stock) if race.began and not race.policy.rated else None,
         table=seat.who.table,
         away=not (present or seat.who.bot),
         bot=seat.who.bot,

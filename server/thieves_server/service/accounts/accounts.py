@@ -1,21 +1,23 @@
-"""Names, their secrets, and the codes that open things."""
+"""Names, and the secrets by which their owners sign in."""
 
 import hmac
-import time
+import itertools
 
 from msgspec.structs import replace
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
-from thieves_protocol.messages.session import Code, Role
-from thieves_protocol.text import clean_name, name_key, quoted
+from thieves_protocol.messages.session import Code, Role, SignIn
+from thieves_protocol.text import MAX_NAME, clean_name, name_key, quoted
 from thieves_protocol.times import MINUTE, SECOND
 
-from ...runtime.rate_limit import Allowances
+from ...domain.connections import make_token
+from ...runtime import logging
+from ...runtime.context import Runtime
 from ...store import stored
 from ...store.base import Store
-from ...store.stored import Account, Sanction, Ticket
-from ..session import Player
-from .access import OPEN_CODE, new_code
+from ...store.stored import Account, Grant, Sanction
+from ..session import Player, Session
+from .invites import OPEN_CODE, Invites, new_code
 
 IDENTITY_CODE_LASTS = 15 * MINUTE
 _SECRET_BYTES = range(16, 65)
@@ -23,46 +25,39 @@ _RANKS: tuple[Role | None, ...] = (None, "guest", "watcher", "player", "organise
 
 
 class Accounts:
-    def __init__(self, store: Store, private: bool) -> None:
+    def __init__(self, store: Store, runtime: Runtime, invites: Invites) -> None:
         self._store = store
-        self._private = private
-        # By address. A club shares one, so there is room for many honest slips.
-        self.guesses = Allowances(rate=0.5, burst=30)
+        self._runtime = runtime
+        self._invites = invites
+        self._private = invites.private
 
-    async def look_up(self, code: bytes, address: str) -> Ticket:
-        """What a code opens. Raises Refusal."""
-        self._check_guessing(address)
-        if code == OPEN_CODE and not self._private:
-            return Ticket("server", "player")
-        ticket = await stored.fetch(self._store, stored.code(code), Ticket)
-        if ticket is None:
-            self.guesses.take(address)
-            raise Refusal(
-                RefusalCode.BAD_INVITE, "this server does not know that invite: it is wrong, used or expired"
-            )
-        if 0 < ticket.expires <= time.time():
-            raise Refusal(RefusalCode.BAD_INVITE, "that invite has expired")
-        return ticket
-
-    async def sign_in(self, typed_name: str, secret: bytes, code: bytes, address: str) -> Player:
+    async def sign_in(self, session: Session, request: SignIn) -> None:
         """Raises ThievesError."""
+        if session.signed_in:
+            raise Refusal(RefusalCode.SIGNED_IN, "this connection has signed in already")
+        player = await self._identify(request.name, request.secret, request.code, session.peer.address)
+        session.token = make_token(player.id, request.client, request.attempt, session.token)
+        session.player, session.signed_in = player, True
+        logging.debug("signed in", name=player.name, address=session.peer.address)
+
+    async def _identify(self, typed_name: str, secret: bytes, code: bytes, address: str) -> Player:
         name = check_name(typed_name)
         if len(secret) not in _SECRET_BYTES:
             raise BadInput("a secret is 16 to 64 random bytes")
         player, proof = stored.player_id(name), stored.digest(secret)
         key = stored.account(player)
         while True:
-            ticket = await self.look_up(code, address) if code else None
+            grant = await self._invites.look_up(code, address) if code else None
             before, sanctioned = await self._store.get([key, stored.SANCTIONS])
             old = stored.decode(before, Account) if before else None
             expect: dict[str, bytes | None] = {key: before}
             put: dict[str, bytes | None] = {}
-            if old and ticket and ticket.opens == "identity" and ticket.target == player:
+            if old and grant and grant.opens == "identity" and grant.target == player:
                 old = replace(old, secret=proof)
-                expect[stored.code(code)], put[stored.code(code)] = stored.encode(ticket), None
+                expect[stored.code(code)], put[stored.code(code)] = stored.encode(grant), None
             mine = old if old and hmac.compare_digest(old.secret, proof) else None
-            account = await self._admit(mine or Account(name, proof), ticket, code)
-            # Before anything about the name, which would tell an outsider who plays here.
+            account = await self._admit(mine or Account(name, proof), grant, code)
+            # This comes before any word about the name, which would tell an outsider who plays here.
             if self._private and account.role is None:
                 raise Refusal(RefusalCode.PRIVATE, "this server is private: join with its invite first")
             if old and not mine:
@@ -80,35 +75,40 @@ class Accounts:
 
     async def identity_code(self, player: str, name: str) -> Code:
         """A code that gives this name to whoever first signs in with it."""
-        code = new_code()
-        ticket = Ticket("identity", player, name, int(time.time()) + IDENTITY_CODE_LASTS // SECOND)
-        # One at a time, so that asking again and again fills no store.
+        code = new_code(self._runtime.random)
+        grant = Grant("identity", player, name, self._runtime.clock.date() + IDENTITY_CODE_LASTS // SECOND)
+        # Each player has one at a time, so that asking again and again fills no store.
         latest = stored.identity_move(player)
         while True:
             (old,) = await self._store.get([latest])
             put: dict[str, bytes | None] = {old.decode(): None} if old else {}
-            put |= {stored.code(code): stored.encode(ticket), latest: stored.code(code).encode()}
+            put |= {stored.code(code): stored.encode(grant), latest: stored.code(code).encode()}
             if await self._store.commit({latest: old}, put):
                 return Code(code, IDENTITY_CODE_LASTS)
 
-    async def _admit(self, account: Account, ticket: Ticket | None, code: bytes) -> Account:
+    async def free_name(self, name: str) -> str:
+        """This name if nobody has it, or else the first free one with a number after it."""
+        free = name
+        for number in itertools.count(2):
+            if await self._store.get([stored.account(stored.player_id(free))]) == [None]:
+                break
+            free = f"{name[: MAX_NAME - len(str(number)) - 1].rstrip()} {number}"
+        return free
+
+    async def _admit(self, account: Account, grant: Grant | None, code: bytes) -> Account:
         """The account with the role that it has earned. An organiser's lasts only as long as their invite."""
         if account.role == "organiser":
             codes = await stored.fetch(self._store, stored.INVITES, dict[Role, bytes]) or {}
             if account.admitted_by != stored.digest(codes.get("organiser", b"")):
                 account = replace(account, role="player")
         offered: Role | None = None
-        if ticket and ticket.opens == "server" and code != OPEN_CODE:
-            offered = next(role for role in _RANKS if role == ticket.target)
-        elif ticket and ticket.opens.startswith("event") and self._private:
+        if grant and grant.opens == "server" and code != OPEN_CODE:
+            offered = next(role for role in _RANKS if role == grant.target)
+        elif grant and grant.opens.startswith("event") and self._private:
             offered = "guest"
         if _RANKS.index(offered) > _RANKS.index(account.role):
             return replace(account, role=offered, admitted_by=stored.digest(code))
         return account
-
-    def _check_guessing(self, address: str) -> None:
-        if not self.guesses.has(address):
-            raise Refusal(RefusalCode.TOO_FAST, "too many wrong invites from this address: wait a minute")
 
 
 def check_name(typed: str) -> str:

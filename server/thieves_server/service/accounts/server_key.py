@@ -7,13 +7,13 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from thieves_protocol.address import OWN_CERTIFICATE_NAME, fingerprint_of, proof_text
+from thieves_protocol.address import OWN_CERTIFICATE_NAME, Address, fingerprint_of, proof_text
 
 from ...store import stored
 from ...store.base import Store
 
 
-class OwnKey:
+class ServerKey:
     def __init__(self, pem: bytes) -> None:
         key = serialization.load_pem_private_key(pem, None)
         assert isinstance(key, ec.EllipticCurvePrivateKey)
@@ -47,3 +47,10 @@ def _make_pem() -> bytes:
     pem = serialization.Encoding.PEM
     private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
     return private + certificate.public_bytes(pem)
+
+
+class ServerIdentity:
+    """How clients know this server: by its key, and at the address that its invites carry."""
+
+    key: ServerKey  # set when the node starts
+    address: Address  # set when it listens

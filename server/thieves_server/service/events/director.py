@@ -1,22 +1,23 @@
 """Keeps an event going: pairs its rounds, opens their races, and takes in their results."""
 
 import contextlib
-import time
+from collections.abc import Callable
 
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, RefusalCode
 
-from ...domain.event import deals, organising, pairing, schedule
+from ...domain.event import deals, organising, schedule
 from ...domain.event import facts as f
-from ...domain.event.state import Event, Game
-from ...domain.event.swiss import Contender, pair_swiss
+from ...domain.event.formats import format_of
+from ...domain.event.state import Event, RoundDeal
 from ...domain.race import facts as race_facts
 from ...domain.race.state import Race
+from ...eventlog.log import EventLog, RaceLog
 from ...runtime import logging
-from ...runtime.process_pool import Thinker
+from ...runtime.context import Runtime
 from ...store import stored
 from ...store.base import Store
-from ..races.races import RaceLog, Races
-from .events import EventLog, Registry
+from ..races.races import Races
+from .events import Events
 
 _LOOK_AGAIN_AFTER = 300
 
@@ -24,64 +25,70 @@ _LOOK_AGAIN_AFTER = 300
 class Director:
     """Each step may be repeated, run on two nodes at once or be cut short: the event stays due."""
 
-    def __init__(self, store: Store, registry: Registry, races: Races) -> None:
+    def __init__(self, store: Store, runtime: Runtime, events: Events, races: Races) -> None:
+        self._runtime = runtime
         self._store = store
-        self._registry = registry
+        self._events = events
         self._races = races
-        # Its own process, so that a round does not wait behind the search for a deal.
-        self._pairer = Thinker(niceness=1, most_waiting=100)
+        # Pairing has its own process, so that a round does not wait behind the search for a deal.
+        self._pairer = runtime.process_pool(1, 100)
 
     async def tend(self, id: str) -> int | None:
         """Returns when the event is next due."""
-        log = await self._registry.find(id)
+        log = await self._events.find(id)
         if not log.exists:
             return None
         await self.carry_on(log)
         if schedule.round_is_due(log.state, self._store.now()):
-            await self._start_unbidden(log)
+            await self._start_by_itself(log)
         event = log.state
-        await self._registry.note_whether_live(event)
-        if event.paused and (game := event.game_in_play):
+        await self._events.note_whether_live(event)
+        if event.paused and (deal := event.deal_in_play):
             # A race that waits for its winnable deal cannot be paused yet.
-            race = await self._races.find(game.dealt.race)
+            race = await self._races.find(deal.dealt.race)
             if not race.exists or race.state.phase != "paused":
                 return self._store.now() + _LOOK_AGAIN_AFTER
         return schedule.next_at(event)
 
     async def race_closed(self, race: Race) -> None:
-        if race.setup.event and (log := await self._registry.find(race.setup.event)).exists:
+        if race.setup.event and (log := await self._events.find(race.setup.event)).exists:
             await log.submit(lambda event, _: deals.score(event, race))
 
-    async def start_round(self, log: EventLog, number: int, by: f.Stamp | None) -> None:
+    async def start_round(self, log: EventLog, number: int, by: f.Actor | None) -> None:
         """Pair this round, or with 0 the next, unless it has started. Raises Refusal."""
         number = number or len(log.state.rounds) + (log.state.phase != "playing")
         while organising.may_start(before := log.state, number):
-            drawn = pairing.draw(before)
-            if isinstance(drawn, list):
-                drawn = pairing.swiss_tables(before, await self._pairer.run(pair_swiss, drawn))
+            pairing = format_of(before).pair(before)
+            drawn = await self._pairer.run(pairing) if callable(pairing) else pairing
             if await self._submit_if_unchanged(log, before, f.Paired(by, drawn)):
                 logging.info("round started", id=log.id, round=number, tables=len(drawn))
 
-    async def warm_up(self) -> None:
+    def prepare(self, event: Event) -> None:
         """Starting the pairing process takes longer than a pairing, so do that while a round is played."""
-        with contextlib.suppress(Refusal):
-            await self._pairer.run(pair_swiss, [Contender(0, 0, 0, frozenset())])
+
+        async def run(work: Callable[[], None]) -> None:
+            with contextlib.suppress(Refusal):
+                await self._pairer.run(work)
+
+        if work := format_of(event).preparation():
+            self._runtime.tasks.start(run(work))
 
     async def carry_on(self, log: EventLog) -> None:
         """Do all that is due within the round, and make its race obey the event."""
+        date = self._runtime.clock.date
         while True:
-            game = log.state.game_in_play
-            if game and await self._steer(log, game):
+            deal = log.state.deal_in_play
+            if deal and await self._steer(log, deal):
                 # Another node may have stored the opposite meanwhile, and found nothing to undo.
                 await log.refresh()
-            elif not await log.submit(lambda event, now: schedule.next_step(event, now, int(time.time()))):
+            elif not await log.submit(lambda event, now: schedule.next_step(event, now, date())):
                 return
 
-    async def _steer(self, log: EventLog, game: Game) -> bool:
+    async def _steer(self, log: EventLog, deal: RoundDeal) -> bool:
         """Returns whether anything was stored."""
-        event, race = log.state, await self._races.find(game.dealt.race)
+        event, race = log.state, await self._races.find(deal.dealt.race)
         if not race.exists:
-            race = await self._races.open(deals.setup(event, game))
+            race = await self._races.open(deals.setup(event, deal))
         if race.state.closed:
             return bool(await log.submit(lambda event, _: deals.score(event, race.state)))
         before = race.state
@@ -92,14 +99,14 @@ class Director:
 
     async def _move_record(self, race: RaceLog, old: str, new: str) -> None:
         seats = {stored.seat(old, race.id): None, stored.seat(new, race.id): stored.encode("event")}
-        await self._store.commit({stored.outcome(race.id): None}, seats)
+        await self._store.commit({stored.settlement(race.id): None}, seats)
 
-    async def _start_unbidden(self, log: EventLog) -> None:
+    async def _start_by_itself(self, log: EventLog) -> None:
         before = log.state
         try:
             await self.start_round(log, len(before.rounds) + 1, None)
         except Refusal as refusal:
-            if refusal.code in ("too-few", "no-pairing"):
+            if refusal.code in (RefusalCode.TOO_FEW, RefusalCode.NO_PAIRING):
                 await self._submit_if_unchanged(log, before, f.Stuck(refusal.reason))
         await self.carry_on(log)
 

@@ -1,96 +1,106 @@
-"""The connections that one node has at one event: what each is told, and taking them from race to race."""
+"""The connections that one node has at each event: keeping them up to date, and taking them to its races."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import partial
 
 from thieves_protocol import codec
 from thieves_protocol.errors import RefusalCode
-from thieves_protocol.messages.events import EventView, LiveScores
+from thieves_protocol.messages.events import LiveScores
 from thieves_protocol.messages.session import Notice
 
 from ...domain.event import facts as f
-from ...domain.event import views
-from ...domain.event.state import Entrant, Event
+from ...domain.event.state import Entrant
 from ...domain.race import facts as race_facts
 from ...domain.race.state import Race
-from ...runtime.tasks import Tasks, nap
+from ...eventlog.log import EventLog, RaceLog
+from ...runtime.context import Runtime
+from ...runtime.tasks import nap
 from ...store.base import Unavailable
-from ..live.frames import Scores
+from ..live.delivery import Frames, Recipient, Throttle
+from ..live.frames import RaceFrames
 from ..live.presence import Presence
-from ..live.room import Guest
 from ..live.rooms import Rooms
-from ..races.races import RaceLog, Races
-from ..session import Player, Session
-from .events import EventLog
+from ..live.viewer import Viewer
+from ..races.races import Races
+from ..session import Session
+from .frames import LIVE_SCORES, EventFrames
 
 _LIVE_SECONDS = 1.0
 _QUIET_SECONDS = 600.0
-# After each pass, for each follower: the bigger the event, the more changes go out together.
+# The rest after a pass is this long for each follower, so a bigger event sends more changes together.
 _REST_SECONDS = 0.002
-# Taking a seat in a crowd is dear, so others' moves get their turn in between.
-_SERVED_AT_A_TIME = 4
-_BREATH_SECONDS = 0.004
-# In a bigger event, a player sees only their own table and its neighbours, as the race sends them.
+# In an event with more entrants than this, a player gets only the scores that the race itself sends.
 _LIVE_SCORES_FOR_PLAYERS = 64
-_BEHIND_BYTES = 16 * 1024
 
 
-def organises(event: Event, player: Player) -> bool:
-    return player.id in event.organisers or player.role == "organiser"
+class Followers:
+    """The audience of each event that has one on this node."""
+
+    def __init__(self, runtime: Runtime, races: Races, rooms: Rooms, presence: Presence) -> None:
+        self.runtime = runtime
+        self.races = races
+        self.rooms = rooms
+        self.presence = presence
+        self.audiences: dict[str, Audience] = {}
+
+    async def admit(self, session: Session, log: EventLog, seat: bool, boards: bool) -> None:
+        """Have the session follow an event. With `seat`, its connection must be the entrant's latest."""
+        visit = session.visit
+        elsewhere = isinstance(visit, Viewer) and visit.room.log.state.setup.event != log.id
+        if elsewhere or not (seat or boards):
+            session.go_to(None)
+        if session.closed:
+            return
+        if log.id not in self.audiences:
+            self.audiences[log.id] = Audience(log, self)
+        await self.audiences[log.id].admit(session, seat, boards)
 
 
-class Follower:
-    """A session at an event, and what it has been told."""
+def is_following(session: Session, event: str) -> bool:
+    return isinstance(session.subscription, Follower) and session.subscription.audience.id == event
 
-    __slots__ = ("boards", "hall", "led_to", "live", "seat", "session", "standings", "view")
 
-    def __init__(self, hall: "Hall", session: Session, seat: bool, boards: bool) -> None:
-        self.hall = hall
-        self.session = session
+class Follower(Recipient):
+    """A session at an event. It may be taken to its `seat` in each race, and shown the `boards`."""
+
+    __slots__ = ("audience", "boards", "led_to", "seat")
+
+    def __init__(self, audience: "Audience", session: Session, seat: bool, boards: bool) -> None:
+        super().__init__(session)
+        self.audience = audience
         self.seat, self.boards = seat, boards
-        self.view: EventView | None = None
-        self.standings = self.live = b""
         self.led_to = ""  # the latest race that it has been taken to, or has had no place in
 
     def race_changed(self, race: Race) -> None:
-        """The hall hears of that by itself."""
+        """The audience listens to the race itself."""
 
     def stop(self) -> None:
-        self.hall.remove(self)
+        self.audience.remove(self)
 
 
-class Bulletin:
-    """What everyone at an event is told, worked out once for a state."""
+class Audience:
+    """One event's followers on this node."""
 
-    def __init__(self, event: Event, race: Race | None) -> None:
-        self.event = event
-        self.view = views.event_view(event, race)
-        standings = views.standings_view(event)
-        self.standings = codec.encode(standings)
-        self.rows = views.rows_by_player(event, standings)
-
-
-class Hall:
-    def __init__(self, log: EventLog, halls: "Halls", on_empty: Callable[[str], object]) -> None:
+    def __init__(self, log: EventLog, followers: Followers) -> None:
         self.id = log.id
         self._log = log
-        self._halls = halls
-        self._on_empty = on_empty
+        self._all = followers
         self._followers: dict[Session, Follower] = {}
         self._race: RaceLog | None = None  # the latest deal's
-        self._bulletin: Bulletin | None = None
+        self._frames: EventFrames | None = None
         self._alarm = asyncio.Event()
+        self._throttle = Throttle(followers.runtime.clock, self._serve_all, self._rest)
         log.listeners.append(self._hear)
-        halls.tasks.start(self._run())
+        followers.runtime.tasks.supervise("audience of an event", self._run)
 
     async def admit(self, session: Session, seat: bool, boards: bool) -> None:
-        """Call it in the session's turn."""
+        """Call this while holding the session's turn."""
         follower = self._followers[session] = Follower(self, session, seat, boards)
-        # After it is listed here: leaving an earlier stay in this same hall must not close it.
-        session.pursue(follower)
+        # The follower is listed first, so that ending an earlier subscription here does not close this.
+        session.subscribe(follower)
         await self._find_race()
-        self._tell(follower)
+        self._update(follower)
         await self._lead(follower)
         self._alarm.set()
 
@@ -100,100 +110,78 @@ class Hall:
             if not self._followers:
                 self._log.listeners.remove(self._hear)
                 self._listen_to(None)
-                self._on_empty(self.id)
+                self._throttle.stop()
+                del self._all.audiences[self.id]
                 self._alarm.set()
 
     def _hear(self, fact: f.EventFact | None) -> None:
         if fact is None:
             for session in list(self._followers):
-                session.peer.cut("store lost facts")
-                session.close()
+                session.drop("store lost facts")
             return
         if isinstance(fact, f.Announced) and fact.by:
             notice = codec.encode(Notice(f"{fact.by.name}: {fact.text}"))
             for session in self._followers:
                 session.peer.push(notice)
-        if not isinstance(fact, f.Came):
-            self._bulletin = None
+        if not isinstance(fact, f.Connected):
+            self._frames = None
         self._alarm.set()
 
     def _hear_race(self, fact: race_facts.RaceFact | None) -> None:
         if not isinstance(fact, race_facts.SeatFact | race_facts.Said):
-            self._bulletin = None
+            self._frames = None
             self._alarm.set()
 
     async def _run(self) -> None:
         while self._followers:
-            await nap(self._alarm, _LIVE_SECONDS if self._log.state.game_in_play else _QUIET_SECONDS)
+            await nap(self._alarm, _LIVE_SECONDS if self._log.state.deal_in_play else _QUIET_SECONDS)
             try:
                 await self._find_race()
+                self._throttle.changed()
             except Unavailable:
                 await asyncio.sleep(_LIVE_SECONDS)
                 self._alarm.set()
-                continue
-            await self._serve_all()
-            await asyncio.sleep(_REST_SECONDS * len(self._followers))
 
-    async def _serve_all(self) -> None:
-        live, served = self._live_scores(), 0
+    def _serve_all(self) -> Iterator[bool]:
+        live = self._live_scores()
         crowd = len(self._log.state.entrants) > _LIVE_SCORES_FOR_PLAYERS
         for session, follower in list(self._followers.items()):
-            if session.pursuit is not follower:
-                continue
-            busy = self._tell(follower)
-            if live and live != follower.live and not (crowd and follower.seat):
-                follower.live = live if session.peer.backlog <= _BEHIND_BYTES else b""
-                if follower.live:
-                    session.peer.push(live)
-                    busy = True
-            if self._way_for(follower):
-                session.later(partial(self._lead, follower))
-                busy = True
-            served += busy
-            if busy and served % _SERVED_AT_A_TIME == 0:
-                await asyncio.sleep(_BREATH_SECONDS)
+            if session.subscription is follower:
+                self._update(follower, {} if follower.behind or (crowd and follower.seat) else live)
+                if leading := bool(self._way_for(follower)):
+                    session.later(partial(self._lead, follower))
+                # Taking a seat in a crowd is slow, so others' moves get a turn after each.
+                yield leading
 
-    def _tell(self, follower: Follower) -> bool:
-        """Send a follower whatever it lacks. Returns whether there was anything."""
-        session, bulletin = follower.session, self._current()
-        if follower.seat and self._replaced(follower):
+    def _rest(self) -> float:
+        return _REST_SECONDS * len(self._followers)
+
+    def _update(self, follower: Follower, live_scores: Frames | None = None) -> None:
+        session, me = follower.session, self._entrant(follower.session)
+        if follower.seat and (me is None or me.connection != session.token):
             session.dismiss(RefusalCode.REPLACED, "your seat has moved to another terminal")
-            return False
-        event, me = bulletin.event, bulletin.rows.get(session.player.id)
-        view = views.personal(bulletin.view, event, me, organises(event, session.player))
-        view.playing, view.watch = follower.seat, event.plan.watch
-        news = view != follower.view
-        if news:
-            session.send(view)
-            follower.view = view
-        if bulletin.standings != follower.standings:
-            session.peer.push(bulletin.standings)
-            follower.standings, news = bulletin.standings, True
-        return news
+        else:
+            due = self._current().for_follower(session.player, follower.seat)
+            follower.deliver(follower.sent | due | (live_scores or {}))
 
-    def _current(self) -> Bulletin:
-        if self._bulletin is None:
-            self._bulletin = Bulletin(self._log.state, self._race_state())
-        return self._bulletin
+    def _current(self) -> EventFrames:
+        self._frames = self._frames or EventFrames(self._log.state, self._race_state())
+        return self._frames
 
     def _entrant(self, session: Session) -> Entrant | None:
         row = self._current().rows.get(session.player.id)
         return self._log.state.entrants[row.entrant] if row else None
 
-    def _replaced(self, follower: Follower) -> bool:
-        me = self._entrant(follower.session)
-        return me is None or me.connection != follower.session.token
-
     def _race_state(self) -> Race | None:
-        game, log = self._log.state.game, self._race
-        return log.state if game and log and log.id == game.dealt.race and log.exists else None
+        deal, log = self._log.state.deal, self._race
+        return log.state if deal and log and log.id == deal.dealt.race and log.exists else None
 
     async def _find_race(self) -> None:
-        while (game := self._log.state.game) and not (self._race and self._race.id == game.dealt.race):
+        while (deal := self._log.state.deal) and not (self._race and self._race.id == deal.dealt.race):
             if self._race:
-                # So that its result is told before anyone is taken from it.
+                # Players must get the last race's result before they are taken from it.
                 await self._race.refresh()
-            log = await self._halls.races.find(game.dealt.race)
+            log = await self._all.races.find(deal.dealt.race)
             if not self._followers:
                 return
             self._listen_to(log)
@@ -201,16 +189,16 @@ class Hall:
     def _listen_to(self, race: RaceLog | None) -> None:
         if self._race:
             self._race.listeners.remove(self._hear_race)
-        self._race, self._bulletin = race, None
+        self._race, self._frames = race, None
         if race:
             race.listeners.append(self._hear_race)
 
-    def _live_scores(self) -> bytes:
+    def _live_scores(self) -> Frames:
         race = self._race_state()
-        if race is None or not self._log.state.game_in_play:
-            return b""
-        tables = Scores(race, self._halls.presence.crowd(race.id)).tables
-        return codec.encode(LiveScores(race.id, [racer for table in tables.values() for racer in table]))
+        if race is None or not self._log.state.deal_in_play:
+            return {}
+        everyone = RaceFrames(race, self._all.presence.crowd(race.id)).everyone
+        return {LIVE_SCORES: codec.encode(LiveScores(race.id, everyone))}
 
     def _way_for(self, follower: Follower) -> Race | None:
         """The latest deal's race, if the follower has yet to be taken to it."""
@@ -219,16 +207,16 @@ class Hall:
 
     async def _lead(self, follower: Follower) -> None:
         session, log, race = follower.session, self._race, self._way_for(follower)
-        if session.pursuit is not follower or log is None or race is None:
+        if session.subscription is not follower or log is None or race is None:
             return
-        self._tell(follower)
+        self._update(follower)
         if session.closed:
             return
-        if isinstance(session.visit, Guest):
-            session.visit.room.finish_telling(session.visit)
+        if isinstance(session.visit, Viewer):
+            session.visit.room.flush(session.visit)
         if follower.seat and race.seat_of(session.player.id) is not None:
             follower.led_to = race.id
-            await self._halls.rooms.seat(session, log)
+            await self._all.rooms.seat(session, log)
         elif follower.seat and self._seat_is_on_its_way(session, race):
             return
         elif not follower.boards:
@@ -236,30 +224,9 @@ class Hall:
             session.go_to(None)
         elif not race.still_has(session.player.id):
             follower.led_to = race.id
-            self._halls.rooms.show(session, log)
+            self._all.rooms.show(session, log)
 
     def _seat_is_on_its_way(self, session: Session, race: Race) -> bool:
-        """The event has given this identity a seat, and the race has yet to hear of it."""
-        game, me = self._log.state.game, self._entrant(session)
-        return bool(game and me and not race.closed and any(it == me.number for _, it in game.dealt.seats))
-
-
-class Halls:
-    def __init__(self, races: Races, rooms: Rooms, presence: Presence, tasks: Tasks) -> None:
-        self.races = races
-        self.rooms = rooms
-        self.presence = presence
-        self.tasks = tasks
-        self._halls: dict[str, Hall] = {}
-
-    async def admit(self, session: Session, log: EventLog, seat: bool, boards: bool) -> None:
-        """Have the session follow an event. With `seat`, its connection must be the entrant's latest."""
-        visit = session.visit
-        elsewhere = isinstance(visit, Guest) and visit.room.log.state.setup.event != log.id
-        if elsewhere or not (seat or boards):
-            session.go_to(None)
-        if session.closed:
-            return
-        if log.id not in self._halls:
-            self._halls[log.id] = Hall(log, self, self._halls.pop)
-        await self._halls[log.id].admit(session, seat, boards)
+        """Whether the event has given this identity a seat that the race has yet to hear of."""
+        deal, me = self._log.state.deal, self._entrant(session)
+        return bool(deal and me and not race.closed and any(it == me.number for _, it in deal.dealt.seats))

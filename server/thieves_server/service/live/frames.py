@@ -1,30 +1,59 @@
-"""Views of one race that many connections share, each worked out once for a state."""
+"""The frames that each connection at a race should have. These are pure functions of the race's state."""
 
 from functools import cached_property
 
 from thieves_protocol import codec
-from thieves_protocol.messages.race import Place, Progress, Racer, Result
+from thieves_protocol.messages.race import Board, Progress, Racer
 
 from ...domain.race import ranking, views
 from ...domain.race.options import MOST_SEATS
 from ...domain.race.state import Race
+from .delivery import Frames
 from .presence import Crowd
 
+# The slots. Each line of chat and each watched board has its own, which includes its number.
+VIEW, OWN_BOARD, PROGRESS, CHAT, WATCHED, RESULT = range(6)
 
-class Scores:
+
+class RaceFrames:
+    """One state of a race. Whatever several connections share is worked out once."""
+
     def __init__(self, race: Race, crowd: Crowd) -> None:
         self.race = race
         self.crowd = crowd
         self._racers: dict[int, Racer] = {}
         self._progress: dict[int, bytes] = {}
-        self._results: dict[int | None, bytes | None] = {}
+        self._results: dict[int | None, Frames] = {}
+
+    def for_racer(self, seat: int, sent: Frames, watched: Frames) -> Frames:
+        """`watched` holds the boards of others, for a racer who has ended."""
+        race, mine = self.race, self.race.seats[seat]
+        due: Frames = {VIEW: views.race_view(race, seat)}
+        board = sent.get(OWN_BOARD)
+        # A player gets one board for each move, and no other unless they return from a pause.
+        if not (isinstance(board, Board) and board.step == mine.step) or race.phase == "paused":
+            board = views.own_board(race, seat)
+        if board:
+            due[OWN_BOARD] = board
+        due[PROGRESS] = self.progress_for(seat)
+        return due | self._chat(views.may_hear_spoilers(race, seat)) | watched | self._result(mine.who.table)
+
+    def for_spectator(self, watched: Frames) -> Frames:
+        view, rest = self._for_all_spectators
+        return view | watched | rest
+
+    @cached_property
+    def _for_all_spectators(self) -> tuple[Frames, Frames]:
+        progress = Progress(self.everyone, self.race.size, self.crowd.watchers)
+        rest: Frames = {PROGRESS: codec.encode(progress), **self._chat(spoilers=True), **self._result(None)}
+        return {VIEW: codec.encode(views.race_view(self.race, None))}, rest
 
     @cached_property
     def present(self) -> set[int]:
         return {index for index, seat in enumerate(self.race.seats) if seat.who.player in self.crowd.players}
 
     @cached_property
-    def tables(self) -> dict[int, list[Racer]]:
+    def everyone(self) -> list[Racer]:
         return views.racers(self.race, self.present)
 
     @cached_property
@@ -38,11 +67,11 @@ class Scores:
         }
 
     @cached_property
-    def _places(self) -> list[Place]:
+    def _places(self) -> list[ranking.Placing]:
         return ranking.places(self.race)
 
     def near(self, seat: int) -> list[Racer]:
-        """Those whom a racer is shown. Only they are made: in a crowd, every arrival asks for this anew."""
+        """The racers whose scores a seat is sent. In a crowd, making everyone's row would cost too much."""
         table = self._standing[self.race.seats[seat].who.table]
         shown = table if len(table) <= MOST_SEATS else views.around(table, self._positions[seat])
         for index, place in shown:
@@ -60,13 +89,12 @@ class Scores:
             self._progress[number] = frame
         return frame
 
-    def progress_of_all(self) -> bytes:
-        everyone = [racer for table in self.tables.values() for racer in table]
-        return codec.encode(Progress(everyone, self.race.size, self.crowd.watchers))
+    def _chat(self, spoilers: bool) -> Frames:
+        return {(CHAT, line.number): codec.encode(line) for line in views.chat(self.race, spoilers)}
 
-    def result(self, table: int | None) -> bytes | None:
+    def _result(self, table: int | None) -> Frames:
         if table not in self._results:
             ended = self.race.closed or (table is not None and self.race.table_over(table))
-            result: Result | None = views.result(self.race, self._places, table) if ended else None
-            self._results[table] = codec.encode(result) if result else None
+            result = views.result(self.race, self._places, table) if ended else None
+            self._results[table] = {RESULT: codec.encode(result)} if result else {}
         return self._results[table]

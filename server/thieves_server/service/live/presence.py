@@ -2,13 +2,12 @@
 
 import asyncio
 import contextlib
-import secrets
-import time
 from collections.abc import Callable
 
 import msgspec
 from msgspec import Struct
 
+from ...runtime.context import Runtime
 from ...runtime.tasks import nap
 from ...store.base import Store, Unavailable
 
@@ -32,10 +31,11 @@ _NOBODY = Crowd()
 
 
 class Presence:
-    def __init__(self, store: Store) -> None:
-        self.on_change: Callable[[str], None] = lambda race: None
+    def __init__(self, store: Store, runtime: Runtime) -> None:
+        self.listeners: list[Callable[[str], None]] = []  # called with a race whose crowd changed elsewhere
+        self._now = runtime.clock.monotonic
         self._store = store
-        self._node = secrets.token_bytes(8)
+        self._node = runtime.random.randbytes(8)
         self._here: dict[str, Crowd] = {}
         self._untold: set[str] = set()
         self._news = asyncio.Event()
@@ -61,16 +61,16 @@ class Presence:
     def hear(self, message: bytes) -> None:
         report = msgspec.msgpack.decode(message, type=_Report)
         if report.node not in self._others:
-            # It is new, and so knows nothing of this node's crowds.
+            # That node is new, and so knows nothing of this node's crowds.
             self._repeat_at = 0
             self._news.set()
         old = self._others.get(report.node, {})
-        self._heard_at[report.node] = time.monotonic()
+        self._heard_at[report.node] = self._now()
         self._replace(report.node, report.races if report.whole else old | report.races)
 
     async def run(self) -> None:
         while True:
-            now = time.monotonic()
+            now = self._now()
             whole = now >= self._repeat_at
             races = self._here if whole else {race: self._here.get(race, _NOBODY) for race in self._untold}
             self._untold = set()
@@ -87,4 +87,5 @@ class Presence:
     def _replace(self, node: bytes, races: dict[str, Crowd]) -> None:
         old, self._others[node] = self._others.get(node, {}), races
         for race in {race for race, _ in old.items() ^ races.items()}:
-            self.on_change(race)
+            for listener in self.listeners:
+                listener(race)

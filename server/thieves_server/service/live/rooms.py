@@ -2,20 +2,23 @@
 
 from ...domain.race import commands
 from ...domain.race.state import Race
-from ...runtime.tasks import Tasks
-from ..races.races import RaceLog, Races
+from ...eventlog.log import RaceLog
+from ...runtime.clock import Clock
+from .. import permissions
+from ..races.races import Races
 from ..session import Session
 from .presence import Presence
-from .room import Guest, Room, check_may_watch
+from .room import Room
+from .viewer import Viewer
 
 
 class Rooms:
-    def __init__(self, races: Races, presence: Presence, tasks: Tasks) -> None:
+    def __init__(self, clock: Clock, races: Races, presence: Presence) -> None:
         self._races = races
         self._presence = presence
-        self._tasks = tasks
+        self._clock = clock
         self._rooms: dict[str, Room] = {}
-        presence.on_change = self._crowd_changed
+        presence.listeners.append(self._crowd_changed)
 
     def __len__(self) -> int:
         return len(self._rooms)
@@ -30,7 +33,7 @@ class Rooms:
 
     def show(self, session: Session, log: RaceLog) -> None:
         """Make the session a spectator. Raises Refusal."""
-        check_may_watch(log.state, session.player.id)
+        permissions.check_may_spectate(session.player, log.state)
         if not session.closed:
             self._room(log).show(session)
 
@@ -51,7 +54,7 @@ class Rooms:
 
     def _room(self, log: RaceLog) -> Room:
         if log.id not in self._rooms:
-            self._rooms[log.id] = Room(log, self._presence, self._tasks, self._lead_on, self._close)
+            self._rooms[log.id] = Room(log, self._clock, self._presence, self._lead_on, self._close)
         return self._rooms[log.id]
 
     def _close(self, room: Room) -> None:
@@ -61,19 +64,19 @@ class Rooms:
         if room := self._rooms.get(race):
             room.crowd_changed()
 
-    def _lead_on(self, guest: Guest) -> None:
-        race, session = guest.room.log.state, guest.session
-        if session.pursuit:
-            session.pursuit.race_changed(race)
-        if sequel := _sequel(race, spectating=guest.seat is None):
-            session.later(lambda: self._move_on(guest, sequel))
+    def _lead_on(self, viewer: Viewer) -> None:
+        race, session = viewer.room.log.state, viewer.session
+        if session.subscription:
+            session.subscription.race_changed(race)
+        if sequel := _sequel(race, spectating=viewer.seat is None):
+            session.later(lambda: self._move_on(viewer, sequel))
 
-    async def _move_on(self, guest: Guest, sequel: str) -> None:
-        log, session = await self._races.find(sequel), guest.session
-        if session.visit is not guest or not log.exists:
+    async def _move_on(self, viewer: Viewer, sequel: str) -> None:
+        log, session = await self._races.find(sequel), viewer.session
+        if session.visit is not viewer or not log.exists:
             return
-        guest.room.finish_telling(guest)
-        if guest.seat is not None:
+        viewer.room.flush(viewer)
+        if viewer.seat is not None:
             await self.seat(session, log)
         elif log.state.seat_of(session.player.id) is None:
             self.show(session, log)

@@ -1,13 +1,9 @@
-"""Sending a race to those who watch it, in a way that cannot slow those who play.
+"""Sending a race to those who watch it: spectators, and racers whose own game has ended.
 
-Only the newest frame of each kind is kept, encoded once. Watchers are served on a tick, a few at a
-time, and one who has not taken the last frames is passed over, and so skips ahead.
+They are served on a tick. One who has not read the last frames is passed over, and so skips ahead.
 """
 
-import asyncio
-import time
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
 from thieves_protocol import codec
 
@@ -15,145 +11,99 @@ from ...domain.race import views
 from ...domain.race.options import MOST_SEATS
 from ...domain.race.secrecy import Holdback
 from ...domain.race.state import Race
-from ...runtime.tasks import Tasks
-from ..session import Session
-from .frames import Scores
+from ...runtime.clock import Clock
+from .delivery import Frames, Throttle
+from .frames import WATCHED, RaceFrames
+from .viewer import Viewer
 
 _TICK_SECONDS = 0.1
-_BIG_TICK_SECONDS = 1.0
-# A tick is followed by a rest of this many times its length, which bounds the gallery's share of the CPU.
-_REST_FACTOR = 3
-_SLICE_SECONDS = 0.001
-_BEHIND_BYTES = 16 * 1024
+_CROWD_TICK_SECONDS = 1.0
 _STALLED_SECONDS = 20
 
-# Frames go out in this order.
-_RACE, _BOARD, _PROGRESS, _CHAT, _RESULT = range(5)
 
-
-class _Frame(NamedTuple):
-    version: int
-    data: bytes
-
-
-class Watcher:
-    __slots__ = ("behind_since", "focus", "own_seat", "seen", "session")
-
-    def __init__(self, session: Session, own_seat: int | None = None) -> None:
-        self.session = session
-        self.own_seat = own_seat  # of a racer who has ended, and so lacks only the others' boards
-        self.focus: frozenset[int] = frozenset()
-        self.seen = 0
-        self.behind_since = 0.0
-
-    def wants(self, kind: int, number: int) -> bool:
-        if kind != _BOARD:
-            return self.own_seat is None
-        return number != self.own_seat and (not self.focus or number in self.focus)
-
-
-class Gallery:
-    def __init__(self, scores: Callable[[], Scores], tasks: Tasks) -> None:
-        self.watchers: dict[Session, Watcher] = {}
-        self._scores = scores
-        self._tasks = tasks
+class Spectators:
+    def __init__(self, clock: Clock, current: Callable[[], RaceFrames]) -> None:
+        self.viewers: dict[Viewer, None] = {}  # a set that keeps its order
+        self._now = clock.monotonic
+        self._current = current
         self._holdback = Holdback()
-        self._frames: dict[tuple[int, int], _Frame] = {}
-        self._version = 0
-        self._drawn: Scores | None = None
-        self._since: dict[int, list[tuple[int, int, bytes]]] = {}
-        self._serving = self._stale = False
-
-    def add(self, watcher: Watcher) -> None:
-        self.watchers[watcher.session] = watcher
-        self.show(watcher)
-
-    def show(self, watcher: Watcher) -> None:
-        """Send one watcher everything, now."""
-        watcher.seen = 0
-        self.update(watcher)
-
-    def update(self, watcher: Watcher) -> None:
-        """Send one watcher what is new, now."""
-        self._draw()
-        self._serve(watcher)
+        self._drawn = current()
+        self._boards: dict[int, bytes] = {}
+        self._all_due: Frames | None = None  # shared by every spectator who has no focus
+        self._throttle = Throttle(clock, self._serve_all, self._rest)
+        self._draw_boards(range(len(self._drawn.race.seats)))
 
     def changed(self) -> None:
-        self._stale = True
-        if self.watchers and not self._serving:
-            self._serving = True
-            self._tasks.start(self._serve_all())
+        if self.viewers:
+            self._throttle.changed()
 
-    async def _serve_all(self) -> None:
-        try:
-            while self._stale and self.watchers:
-                self._stale = False
-                spent, began = 0.0, time.monotonic()
-                big = len(self._draw().seats) > MOST_SEATS
-                for watcher in list(self.watchers.values()):
-                    if self.watchers.get(watcher.session) is watcher:
-                        self._serve(watcher)
-                    if (taken := time.monotonic() - began) > _SLICE_SECONDS:
-                        await asyncio.sleep(0)
-                        spent, began = spent + taken, time.monotonic()
-                await asyncio.sleep(max(_BIG_TICK_SECONDS if big else _TICK_SECONDS, spent * _REST_FACTOR))
-        finally:
-            self._serving = False
+    def close(self) -> None:
+        self._throttle.stop()
 
-    def _serve(self, watcher: Watcher) -> None:
-        peer = watcher.session.peer
-        if watcher.seen and peer.backlog > _BEHIND_BYTES:
-            watcher.behind_since = watcher.behind_since or time.monotonic()
-            if time.monotonic() - watcher.behind_since > _STALLED_SECONDS:
-                peer.cut("not reading")
-            self._stale = True
+    def boards_for(self, viewer: Viewer) -> Frames:
+        """The others' boards as they are now, if the viewer is watching."""
+        if viewer not in self.viewers:
+            return {}
+        self._draw()
+        return self._watched_by(viewer)
+
+    def update(self, viewer: Viewer) -> None:
+        """Send one viewer what is new, without waiting for the tick."""
+        if viewer in self.viewers:
+            self._draw()
+            self._serve(viewer)
+
+    def _serve_all(self) -> Iterator[None]:
+        self._draw()
+        for viewer in list(self.viewers):
+            if viewer in self.viewers:
+                self._serve(viewer)
+            yield None
+
+    def _rest(self) -> float:
+        return _CROWD_TICK_SECONDS if len(self._drawn.race.seats) > MOST_SEATS else _TICK_SECONDS
+
+    def _serve(self, viewer: Viewer) -> None:
+        if viewer.sent and viewer.behind:
+            if viewer.behind_since is None:
+                viewer.behind_since = self._now()
+            elif self._now() - viewer.behind_since > _STALLED_SECONDS:
+                viewer.session.peer.cut("not reading")
+            self._throttle.changed()
             return
-        if watcher.seen not in self._since:
-            self._since[watcher.seen] = [
-                (*key, frame.data)
-                for key, frame in sorted(self._frames.items())
-                if frame.version > watcher.seen
-            ]
-        for kind, number, data in self._since[watcher.seen]:
-            if watcher.wants(kind, number):
-                peer.push(data)
-        # Here, so that the writing counts against the gallery's slice of time.
-        peer.flush()
-        watcher.seen, watcher.behind_since = self._version, 0.0
+        viewer.behind_since = None
+        viewer.deliver(self._due_to(viewer))
+        # Writing now makes its cost count against the throttle's slice of time.
+        viewer.session.peer.flush()
 
-    def _draw(self) -> Race:
-        """Bring the frames up to date."""
-        scores, before = self._scores(), self._drawn
-        race = scores.race
-        if scores is before:
-            return race
-        self._drawn, self._since = scores, {}
-        self._version += 1
-        self._put(_RACE, 0, codec.encode(views.race_view(race, None)))
-        for board in views.watched_boards(
-            race, self._holdback, _to_redraw(race, before.race if before else None)
-        ):
-            self._put(_BOARD, board.seat, codec.encode(board))
-        self._put(_PROGRESS, 0, scores.progress_of_all())
-        for line in views.chat(race, before.race.chat_count if before else 0, spoilers=True):
-            self._put(_CHAT, line.number, codec.encode(line))
-        forgotten = race.chat_count - len(race.chat)
-        for key in [key for key in self._frames if key[0] == _CHAT and key[1] <= forgotten]:
-            del self._frames[key]
-        if result := scores.result(None):
-            self._put(_RESULT, 0, result)
-        return race
+    def _due_to(self, viewer: Viewer) -> Frames:
+        if viewer.seat is not None:
+            return viewer.sent | self._watched_by(viewer)
+        if viewer.focus:
+            return self._drawn.for_spectator(self._watched_by(viewer))
+        self._all_due = self._all_due or self._drawn.for_spectator(self._watched_by(viewer))
+        return self._all_due
 
-    def _put(self, kind: int, number: int, data: bytes) -> None:
-        old = self._frames.get((kind, number))
-        if old is None or old.data != data:
-            self._frames[kind, number] = _Frame(self._version, data)
+    def _watched_by(self, viewer: Viewer) -> Frames:
+        seats = sorted(viewer.focus & self._boards.keys() if viewer.focus else self._boards)
+        return {(WATCHED, seat): self._boards[seat] for seat in seats if seat != viewer.seat}
+
+    def _draw(self) -> None:
+        before, self._drawn = self._drawn, self._current()
+        if self._drawn is not before:
+            self._all_due = None
+            self._draw_boards(_changed_seats(self._drawn.race, before.race))
+
+    def _draw_boards(self, seats: range | list[int]) -> None:
+        for board in views.watched_boards(self._drawn.race, self._holdback, seats):
+            self._boards[board.seat] = codec.encode(board)
 
 
-def _to_redraw(race: Race, before: Race | None) -> list[int]:
+def _changed_seats(race: Race, before: Race) -> range | list[int]:
+    """The seats whose boards may look different to a watcher."""
     everyone = range(len(race.seats))
-    if before is None or before.phase != race.phase or not before.began:
-        return list(everyone)
+    if before.phase != race.phase or not before.began:
+        return everyone
     if race.options.watch == "fair" and Holdback.seen_by_all(race) != Holdback.seen_by_all(before):
-        return list(everyone)
+        return everyone
     return [index for index in everyone if race.seats[index].patience is not before.seats[index].patience]

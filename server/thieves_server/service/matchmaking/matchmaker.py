@@ -1,8 +1,6 @@
 """Quick match. The queue is one record, which each node with someone waiting rewrites in turn."""
 
 import asyncio
-import secrets
-import time
 from collections import Counter
 
 from msgspec.structs import replace
@@ -10,24 +8,25 @@ from msgspec.structs import replace
 from thieves_protocol.errors import RefusalCode
 from thieves_protocol.messages.lobby import Queued
 from thieves_protocol.messages.race import Options
-from thieves_protocol.times import MINUTE, SECOND
+from thieves_protocol.times import SECOND
 
-from ...domain.careers import Career
 from ...domain.connections import check_not_abandoned
-from ...domain.lobby import Booking, Lobby, Ticket, turn
+from ...domain.lobby import Booking, Lobby, QueueEntry, turn
 from ...domain.race import facts as f
+from ...domain.race.deadlines import IDLE_LIMIT
 from ...domain.race.options import check_options
 from ...domain.race.state import Race
+from ...eventlog.log import RaceLog
+from ...runtime.context import Runtime
 from ...runtime.tasks import nap
 from ...store import stored
 from ...store.base import Store, Unavailable
-from ..accounts.access import new_code
+from ..accounts.invites import new_code
 from ..live.rooms import Rooms
-from ..races.races import RaceLog, Races
+from ..races.races import Races
 from ..session import Session
 
 READY_WITHIN = 30 * SECOND
-IDLE_LIMIT = 5 * MINUTE
 _TURN_SECONDS = 0.25
 _GATHER_SECONDS = 0.05
 
@@ -35,27 +34,28 @@ _GATHER_SECONDS = 0.05
 class _Seeker:
     """A session that wants a duel. After a no-show it goes back to the queue's front."""
 
-    def __init__(self, matchmaker: "Matchmaker", session: Session, ticket: Ticket) -> None:
+    def __init__(self, matchmaker: "Matchmaker", session: Session, entry: QueueEntry) -> None:
         self.session = session
-        self.ticket = ticket
+        self.entry = entry
         self.told = 0
         self._matchmaker = matchmaker
 
     def race_changed(self, race: Race) -> None:
-        if race.cancelled and not race.began and self.ticket.player not in race.cancelled.no_shows:
-            self.ticket = replace(self.ticket, front=True)
+        if race.cancelled and not race.began and self.entry.player not in race.cancelled.no_shows:
+            self.entry = replace(self.entry, front=True)
             self.session.later(self._return)
 
     def stop(self) -> None:
         self._matchmaker.withdraw(self)
 
     async def _return(self) -> None:
-        if self.session.pursuit is self:
+        if self.session.subscription is self:
             self._matchmaker.enqueue(self)
 
 
 class Matchmaker:
-    def __init__(self, store: Store, races: Races, rooms: Rooms) -> None:
+    def __init__(self, store: Store, runtime: Runtime, races: Races, rooms: Rooms) -> None:
+        self._clock, self._random = runtime.clock, runtime.random
         self._store = store
         self._races = races
         self._rooms = rooms
@@ -70,35 +70,35 @@ class Matchmaker:
     async def queue(self, session: Session, game: str) -> None:
         """Queue the session, or return it to the quick match that it is in already."""
         player = session.player
-        career = await stored.fetch(self._store, stored.career(player.id), Career) or Career()
-        ticket = Ticket(player.id, player.name, game, career.skill(game).rating, self._store.now())
-        seeker = _Seeker(self, session, ticket)
+        career = await stored.fetch_career(self._store, player.id)
+        entry = QueueEntry(player.id, player.name, game, career.skill(game).rating, self._store.now())
+        seeker = _Seeker(self, session, entry)
         if old := self._waiting.get(player.id):
             check_not_abandoned(session.token, old.session.token)
         for race, kind in (await self._races.seats(player.id)).items():
             if kind == "quick" and _still_in(log := await self._races.find(race), player.id):
-                session.pursue(seeker)
+                session.subscribe(seeker)
                 await self._rooms.seat(session, log)
                 return
         if not session.closed:
-            session.pursue(seeker)
+            session.subscribe(seeker)
             self.enqueue(seeker)
 
     def enqueue(self, seeker: _Seeker) -> None:
-        player = seeker.ticket.player
+        player = seeker.entry.player
         if (old := self._waiting.get(player)) and old is not seeker:
             old.session.dismiss(RefusalCode.REPLACED, "you have joined the queue from another terminal")
         seeker.session.go_to(None)
         self._waiting[player] = seeker
-        # Whatever ticket the player had before may be for another game.
+        # Whatever entry the player had before may be for another game.
         self._gone.add(player)
         self._say(seeker, 1)
         self._alarm.set()
 
     def withdraw(self, seeker: _Seeker) -> None:
-        if self._waiting.get(seeker.ticket.player) is seeker:
-            del self._waiting[seeker.ticket.player]
-            self._gone.add(seeker.ticket.player)
+        if self._waiting.get(seeker.entry.player) is seeker:
+            del self._waiting[seeker.entry.player]
+            self._gone.add(seeker.entry.player)
             self._alarm.set()
 
     async def run(self) -> None:
@@ -125,65 +125,64 @@ class Matchmaker:
         for player in gone - self._waiting.keys():
             if booking := lobby.bookings.get(player):
                 await self._call_off(booking, player)
-        lengths = Counter(ticket.game for ticket in lobby.tickets.values())
+        lengths = Counter(entry.game for entry in lobby.entries.values())
         for player, seeker in list(self._waiting.items()):
             if booking := lobby.bookings.get(player):
                 del self._waiting[player]
                 self._gone.discard(player)
                 self._send_to(seeker, booking)
-            elif (length := max(lengths[seeker.ticket.game], 1)) != seeker.told:
+            elif (length := max(lengths[seeker.entry.game], 1)) != seeker.told:
                 self._say(seeker, length)
 
     async def _rewrite(self, gone: set[str], spent: set[tuple[str, str]]) -> Lobby:
         while True:
             (before,) = await self._store.get([stored.LOBBY])
-            here = [seeker.ticket for seeker in self._waiting.values()]
+            here = [seeker.entry for seeker in self._waiting.values()]
             lobby = stored.decode(before, Lobby) if before else Lobby()
-            lobby = turn(lobby, here, gone | self._gone, spent, self._store.now(), secrets.token_bytes(16))
+            lobby = turn(lobby, here, gone | self._gone, spent, self._store.now(), self._random.randbytes(16))
             after = stored.encode(lobby)
             if after == before or await self._store.commit({stored.LOBBY: before}, {stored.LOBBY: after}):
                 return lobby
 
     async def _call_off(self, booking: Booking, player: str) -> None:
         """They left just as they were paired. Unless they came by another node, their rival is freed."""
-        log = await self._races.open(_setup(booking))
+        log = await self._races.open(self._setup(booking))
         if _still_in(log, player) and not log.state.seats[log.state.seat_of(player) or 0].connection:
             await self._races.leave(log, player)
 
     def _send_to(self, seeker: _Seeker, booking: Booking) -> None:
         async def go() -> None:
-            log = await self._races.open(_setup(booking))
-            if seeker.session.pursuit is not seeker:
-                await self._call_off(booking, seeker.ticket.player)
-            elif _still_in(log, seeker.ticket.player):
+            log = await self._races.open(self._setup(booking))
+            if seeker.session.subscription is not seeker:
+                await self._call_off(booking, seeker.entry.player)
+            elif _still_in(log, seeker.entry.player):
                 await self._rooms.seat(seeker.session, log)
             else:
-                self._spent.add((seeker.ticket.player, booking.race))
-                self._waiting[seeker.ticket.player] = seeker
+                self._spent.add((seeker.entry.player, booking.race))
+                self._waiting[seeker.entry.player] = seeker
                 self._alarm.set()
 
         seeker.session.later(go)
 
+    def _setup(self, booking: Booking) -> f.Setup:
+        return f.Setup(
+            id=booking.race,
+            options=check_options(Options(game=booking.pair[0].game), usual_watch="fair"),
+            date=self._clock.date(),
+            occupants=tuple(
+                f.Occupant(entry.player, entry.name, rating=entry.rating) for entry in booking.pair
+            ),
+            watch=new_code(self._random),
+            rated=True,
+            expires_within=READY_WITHIN,
+            idle_limit=IDLE_LIMIT,
+        )
+
     @staticmethod
     def _say(seeker: _Seeker, length: int) -> None:
         seeker.told = length
-        seeker.session.send(Queued(seeker.ticket.game, seeker.ticket.since, length))
+        seeker.session.send(Queued(seeker.entry.game, seeker.entry.since, length))
 
 
 def _still_in(log: RaceLog, player: str) -> bool:
     return log.exists and log.state.still_has(player)
-
-
-def _setup(booking: Booking) -> f.Setup:
-    return f.Setup(
-        id=booking.race,
-        options=check_options(Options(game=booking.pair[0].game), usual_watch="fair"),
-        date=int(time.time()),
-        entrants=tuple(
-            f.Entrant(ticket.player, ticket.name, rating=ticket.rating) for ticket in booking.pair
-        ),
-        watch=new_code(),
-        rated=True,
-        expires_within=READY_WITHIN,
-        idle_limit=IDLE_LIMIT,
-    )

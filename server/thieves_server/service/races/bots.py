@@ -2,18 +2,17 @@
 
 import asyncio
 import contextlib
-import random
 
 from thieves_protocol.errors import Refusal
 from thieves_protocol.notation import STOCK
 from thieves_protocol.times import SECOND
 
 from ...domain.race import commands
-from ...runtime.process_pool import Thinker
-from ...runtime.tasks import Tasks
+from ...eventlog.log import RaceLog
+from ...runtime.context import Runtime
+from ...runtime.process_pool import ProcessPool
 from ...solver.bots import LEVELS, plan
 from ...store.base import Store
-from .races import RaceLog
 
 LOOK_EVERY = 2 * SECOND
 # A bot that has been still for this long has lost the node that played it.
@@ -25,10 +24,10 @@ _SECONDS_A_DRAW = 1.2
 class Bots:
     """Two nodes may take up one bot. The slower one's move is refused as stale, and it lets go."""
 
-    def __init__(self, store: Store, tasks: Tasks, thinker: Thinker, pace: float) -> None:
+    def __init__(self, store: Store, runtime: Runtime, planner: ProcessPool, pace: float) -> None:
         self._store = store
-        self._tasks = tasks
-        self._thinker = thinker
+        self._runtime = runtime
+        self._planner = planner
         self._pace = pace
         self._playing: dict[tuple[str, int], float] = {}  # the seconds that each has skipped, if hurried
 
@@ -43,7 +42,7 @@ class Bots:
             orphaned = self._store.now() - race.starts_at - seat.moved_at > _ORPHANED_AFTER
             if (race.id, index) not in self._playing and (orphaned or not seat.step):
                 self._playing[race.id, index] = 0.0
-                self._tasks.start(self._play(log, index))
+                self._runtime.tasks.start(self._play(log, index))
         return bool(racing)
 
     async def _play(self, log: RaceLog, index: int) -> None:
@@ -57,12 +56,12 @@ class Bots:
             del self._playing[log.id, index]
 
     async def _play_a_plan(self, log: RaceLog, index: int) -> bool:
-        seat, clock = log.state.seats[index], asyncio.get_running_loop().time
+        seat, clock = log.state.seats[index], self._runtime.clock.monotonic
         began = clock()
-        moves = await self._thinker.run(plan, log.state.game, seat.patience.board, seat.who.bot)
+        moves = await self._planner.run(plan, log.state.game, seat.patience.board, seat.who.bot)
         for step, move in enumerate(moves, seat.step):
             usual = _SECONDS_A_DRAW if move.source == STOCK else _SECONDS_A_MOVE[seat.who.bot]
-            pause = began + usual * random.uniform(0.5, 1.5) * self._pace - clock()
+            pause = began + usual * self._runtime.random.uniform(0.5, 1.5) * self._pace - clock()
             if not log.state.hurried:
                 await asyncio.sleep(pause)
             elif not self._skip(log, index, pause):

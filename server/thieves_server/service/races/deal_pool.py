@@ -1,26 +1,27 @@
 """The stored pool of winnable deals. Each is used once."""
 
 import asyncio
-import secrets
+from random import Random
 
 from thieves_protocol.errors import Refusal
 from thieves_protocol.shuffle import SEED_BYTES, secret_deck
 
-from ...domain.race.facts import Deal
+from ...domain.deal import Deal
 from ...rules.board import deal
 from ...rules.games import find_game
-from ...runtime.process_pool import Thinker, cpu_budget
+from ...runtime.process_pool import ProcessPool, cpu_budget
 from ...solver.grading import prove
 from ...solver.search import SOLVABLE
 from ...store import stored
 from ...store.base import Store, Unavailable
 
-# A deal that resists for longer is dropped: the next is likelier to give way.
+# A deal that is not solved in this time is dropped, because a fresh one is likelier to be.
 _SECONDS_A_DEAL = 2
 
 
-class Pool:
-    def __init__(self, store: Store, solver: Thinker, size: int) -> None:
+class DealPool:
+    def __init__(self, store: Store, random: Random, solver: ProcessPool, size: int) -> None:
+        self._random = random
         self._store = store
         self._solver = solver
         self._size = size
@@ -58,12 +59,13 @@ class Pool:
         size = self._low[game]
         if len(await self._store.scan(stored.pool(game), size + 1)) >= size:
             del self._low[game]
-        elif found := await self._solver.run(_try_a_deal, game):
-            await self._store.commit({}, {stored.pool(game, secrets.token_hex(8)): stored.encode(found)})
+        elif found := await self._solver.run(_try_a_deal, game, self._random.randbytes(SEED_BYTES)):
+            key = stored.pool(game, self._random.randbytes(8).hex())
+            await self._store.commit({}, {key: stored.encode(found)})
 
 
-def _try_a_deal(name: str) -> Deal | None:
-    game, seed = find_game(name), secrets.token_bytes(SEED_BYTES)
+def _try_a_deal(name: str, seed: bytes) -> Deal | None:
+    game = find_game(name)
     proof = prove(game, deal(game, secret_deck(seed)), cpu_budget(_SECONDS_A_DEAL))
     if proof is None:
         return None

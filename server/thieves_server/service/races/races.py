@@ -1,57 +1,33 @@
 """Opening races and taking seats: the log, and the records by which a race is found."""
 
-import secrets
-import time
-
 import msgspec
 from msgspec.structs import replace
 
 from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.messages.race import Options
+from thieves_protocol.invites import RACE_ID
 from thieves_protocol.shuffle import SEED_BYTES
+from thieves_protocol.text import quoted
 from thieves_protocol.times import HOUR
 
+from ...domain.deal import Deal
 from ...domain.race import commands
 from ...domain.race import facts as f
-from ...domain.race.state import Race, apply
-from ...eventlog.runner import Kind, Log, Runner
+from ...domain.race.policy import RaceKind, is_public, policy_of
+from ...domain.race.state import Race
+from ...eventlog.kinds import RACE
+from ...eventlog.log import RaceLog
+from ...eventlog.runner import Runner
 from ...runtime import logging
+from ...runtime.context import Runtime
 from ...store import stored
-from ...store.base import Store
-from ...store.stored import SeatKind, Ticket
-from ..accounts.access import new_code
-from .deal_pool import Pool
-
-RACE: Kind[Race, f.RaceFact] = Kind(
-    "race", msgspec.msgpack.Decoder(tuple[bytes, int, f.RaceFact]).decode, apply
-)
-RaceLog = Log[Race, f.RaceFact]
+from ...store.stored import Grant
+from ..accounts.invites import new_code
+from .deal_pool import DealPool
 
 WAITING_ROOM_LASTS = 6 * HOUR
 MOST_PRACTICE_GAMES = 200
 _MOST_SEATS_READ = 1000
 _LONGEST_OPENING_SECONDS = 60
-
-
-def friendly(id: str, options: Options, entrants: tuple[f.Entrant, ...]) -> f.Setup:
-    """A race with fresh invites, which waits for everyone to be ready."""
-    return f.Setup(
-        id=id,
-        options=options,
-        date=int(time.time()),
-        entrants=entrants,
-        join=b"" if options.players == 1 else new_code(),
-        watch=new_code(),
-        expires_within=WAITING_ROOM_LASTS,
-    )
-
-
-def secret_deal() -> f.Deal:
-    return f.Deal(seed=secrets.token_bytes(SEED_BYTES))
-
-
-def is_public(setup: f.Setup) -> bool:
-    return setup.options.public or setup.rated
 
 
 def live_keys(setup: f.Setup, players: list[str]) -> list[str]:
@@ -61,7 +37,8 @@ def live_keys(setup: f.Setup, players: list[str]) -> list[str]:
 
 
 class Races:
-    def __init__(self, runner: Runner, pool: Pool, most_open: int) -> None:
+    def __init__(self, runner: Runner, runtime: Runtime, pool: DealPool, most_open: int) -> None:
+        self._clock, self._random = runtime.clock, runtime.random
         self._runner = runner
         self._store = runner.store
         self._pool = pool
@@ -71,14 +48,36 @@ class Races:
         """Its `state` raises Refusal if there is no such race."""
         return await self._runner.open(RACE, race)
 
-    async def open(self, setup: f.Setup, deal: f.Deal | None = None) -> RaceLog:
+    async def find_typed(self, typed: str) -> RaceLog:
+        """Like `find`, for an ID that comes from a client. Raises Refusal."""
+        if not RACE_ID.fullmatch(id := typed.strip().lower()):
+            raise Refusal(RefusalCode.UNKNOWN, f"{quoted(typed)} is not a race's ID")
+        return await self.find(id)
+
+    def friendly(self, id: str, options: f.Terms, occupants: tuple[f.Occupant, ...]) -> f.Setup:
+        """A race with fresh invites, which waits for everyone to be ready."""
+        return f.Setup(
+            id=id,
+            options=options,
+            date=self._clock.date(),
+            occupants=occupants,
+            join=b"" if options.players == 1 else new_code(self._random),
+            watch=new_code(self._random),
+            expires_within=WAITING_ROOM_LASTS,
+        )
+
+    def again(self, race: Race, id: str, occupants: tuple[f.Occupant, ...]) -> f.Setup:
+        """A race like this one, on a fresh deal."""
+        return self.friendly(id, replace(race.options, deal="", players=len(race.seats)), occupants)
+
+    async def open(self, setup: f.Setup, deal: Deal | None = None) -> RaceLog:
         """Open a race, unless one with its ID exists. Any number of nodes may try at once."""
         log = await self.find(setup.id)
         if log.exists:
             return log
         # The records come first, so that no race exists that its players cannot find.
-        live, outcome = stored.LIVE + setup.id, stored.outcome(setup.id)
-        if not await self._store.commit({live: None, outcome: None}, _records(setup)):
+        live, settled = stored.LIVE + setup.id, stored.settlement(setup.id)
+        if not await self._store.commit({live: None, settled: None}, _records(setup)):
             earlier = await stored.fetch(self._store, live, f.Setup)
             if earlier is None:
                 await log.refresh()
@@ -88,15 +87,15 @@ class Races:
             logging.info("race opened", race=setup.id, game=setup.options.game, seats=setup.options.players)
         return log
 
-    async def join(self, log: RaceLog, entrant: f.Entrant) -> None:
+    async def join(self, log: RaceLog, occupant: f.Occupant) -> None:
         """Take a seat, unless the player has one. Raises Refusal."""
-        if commands.join(log.state, entrant) is None:
+        if commands.join(log.state, occupant) is None:
             return
-        await self.check_room_for(entrant.player, "race")
-        key = stored.seat(entrant.player, log.id)
+        await self.check_open_races(occupant.player, "race")
+        key = stored.seat(occupant.player, log.id)
         await self._store.commit({}, {key: stored.encode("race")})
         try:
-            await log.submit(lambda race, _: commands.join(race, entrant))
+            await log.submit(lambda race, _: commands.join(race, occupant))
         except Refusal:
             await self._store.commit({}, {key: None})
             raise
@@ -106,13 +105,13 @@ class Races:
         if left and (log.state.closed or log.state.seat_of(player) is None):
             await self._store.commit({}, {stored.seat(player, log.id): None})
 
-    async def seats(self, player: str) -> dict[str, SeatKind]:
+    async def seats(self, player: str) -> dict[str, RaceKind]:
         """The unsettled races that a player may have a seat in."""
         prefix = stored.seat(player)
         found = await self._store.scan(prefix, _MOST_SEATS_READ)
         return {key.removeprefix(prefix): msgspec.msgpack.decode(kind) for key, kind in found}
 
-    async def check_room_for(self, player: str, kind: SeatKind) -> None:
+    async def check_open_races(self, player: str, kind: RaceKind) -> None:
         """Raises Refusal if the player has too many races of this kind open."""
         most = MOST_PRACTICE_GAMES if kind == "practice" else self._most_open
         races = [race for race, its_kind in (await self.seats(player)).items() if its_kind == kind]
@@ -132,42 +131,32 @@ class Races:
             leftovers = [stored.seat(player, race)] if log.state.closed else []
         else:
             setup = await stored.fetch(self._store, stored.LIVE + race, f.Setup)
-            real = setup is not None and time.time() - setup.date < _LONGEST_OPENING_SECONDS
+            real = setup is not None and self._clock.date() - setup.date < _LONGEST_OPENING_SECONDS
             leftovers = live_keys(setup, [player]) if setup else [stored.seat(player, race)]
         if leftovers and not real:
             await self._store.commit({}, dict.fromkeys(leftovers))
         return real
 
-    async def _deal(self, setup: f.Setup) -> f.Deal | None:
+    async def _deal(self, setup: f.Setup) -> Deal | None:
         options = setup.options
         if options.deal:
-            return f.Deal(number=options.deal)
+            return Deal(number=options.deal)
         if options.winnable:
             return await self._pool.take(options.game, needed=True)
-        return (await self._pool.take(options.game) if setup.rated else None) or secret_deal()
-
-
-def again(race: Race, id: str, entrants: tuple[f.Entrant, ...]) -> f.Setup:
-    """A race like this one, on a fresh deal."""
-    return friendly(id, replace(race.options, deal="", players=len(race.seats)), entrants)
+        proven = await self._pool.take(options.game) if policy_of(setup).rated else None
+        return proven or Deal(seed=self._random.randbytes(SEED_BYTES))
 
 
 def _records(setup: f.Setup) -> dict[str, bytes]:
-    kind: SeatKind = "practice" if setup.options.players == 1 else "race"
-    kind = "event" if setup.event else "quick" if setup.rated else kind
+    kind = policy_of(setup).kind
     records = {stored.LIVE + setup.id: stored.encode(setup)}
-    for entrant in setup.entrants:
-        if entrant.player:
-            records[stored.seat(entrant.player, setup.id)] = stored.encode(kind)
+    for occupant in setup.occupants:
+        if occupant.player:
+            records[stored.seat(occupant.player, setup.id)] = stored.encode(kind)
     if setup.join:
-        records[stored.code(setup.join)] = stored.encode(Ticket("race", setup.id))
+        records[stored.code(setup.join)] = stored.encode(Grant("race", setup.id))
     if setup.watch:
-        records[stored.code(setup.watch)] = stored.encode(Ticket("race-watch", setup.id))
+        records[stored.code(setup.watch)] = stored.encode(Grant("race-watch", setup.id))
     if is_public(setup):
         records[stored.public(setup.date, setup.id)] = setup.id.encode()
     return records
-
-
-async def read_facts(store: Store, race: str) -> list[tuple[int, f.RaceFact]]:
-    """A race's whole log: each fact, with its time."""
-    return [RACE.decode(entry)[1:] for entry in await store.read(RACE.log_name(race))]

@@ -1,51 +1,47 @@
-"""Storing what follows from a closed race: its outcome, careers, history and the leaderboard."""
-
-import time
+"""Storing what follows from a closed race: its places, careers, history and the leaderboard."""
 
 from msgspec.structs import replace
-
-from thieves_protocol.messages.lobby import PastRace
-from thieves_protocol.messages.race import Place
 
 from ...domain.careers import Career, add_race
 from ...domain.race import ranking
 from ...domain.race.options import MOST_SEATS
+from ...domain.race.policy import is_public
 from ...domain.race.state import Race
 from ...store import stored
 from ...store.base import Store
-from ...store.stored import Outcome
-from .races import is_public, live_keys
+from ...store.stored import HistoryEntry, Settlement
+from .races import live_keys
 
 _LEADERS_KEPT = 3
 
 Changes = dict[str, bytes | None]
 
 
-async def settle(store: Store, race: Race) -> Outcome:
-    """One commit does it all, and only if the race has no outcome yet; so it happens once."""
+async def settle(store: Store, race: Race, date: int) -> Settlement:
+    """One commit does it all, and only if the race is not settled yet, so it happens once."""
     people = {index: seat.who.player for index, seat in enumerate(race.seats) if seat.who.player}
-    keys = [stored.outcome(race.id), *map(stored.career, people.values())]
+    keys = [stored.settlement(race.id), *map(stored.career, people.values())]
     while True:
         found = await store.get(keys)
         if found[0] is not None:
-            return stored.decode(found[0], Outcome)
+            return stored.decode(found[0], Settlement)
         changes: Changes = dict.fromkeys(live_keys(race.setup, list(people.values())))
-        outcome = Outcome()
+        settlement = Settlement()
         if not race.cancelled:
             careers = [stored.decode(value, Career) if value else Career() for value in found[1:]]
-            outcome = _count(race, dict(zip(people, careers, strict=True)), changes)
-        changes[stored.outcome(race.id)] = stored.encode(outcome)
-        changes[stored.archive(int(time.time()), race.id)] = stored.encode(_expiring_keys(race))
+            settlement = _count(race, dict(zip(people, careers, strict=True)), changes)
+        changes[stored.settlement(race.id)] = stored.encode(settlement)
+        changes[stored.archive(date, race.id)] = stored.encode(_expiring_keys(race))
         if await store.commit(dict(zip(keys, found, strict=True)), changes):
-            return outcome
+            return settlement
 
 
-def _count(race: Race, before: dict[int, Career], changes: Changes) -> Outcome:
+def _count(race: Race, before: dict[int, Career], changes: Changes) -> Settlement:
     game, ratings = race.game.name, {}
     for index, career in add_race(before, race).items():
         who = race.seats[index].who
         changes[stored.career(who.player)] = stored.encode(career)
-        if race.setup.rated:
+        if race.policy.rated:
             old, new = before[index].skill(game), career.skill(game)
             ratings[index] = new.rating, new.rating - old.rating
             changes[stored.rank(game, old.rating, who.player)] = None
@@ -57,28 +53,25 @@ def _count(race: Race, before: dict[int, Career], changes: Changes) -> Outcome:
         for place in ranking.places(race)
     ]
     _add_to_history(race, places, changes)
-    return Outcome(places, ratings)
+    return Settlement(places, ratings)
 
 
-def _add_to_history(race: Race, places: list[Place], changes: Changes) -> None:
-    tables: dict[int, list[Place]] = {}
-    for place in places:
-        tables.setdefault(place.table, []).append(place)
-    for table in tables.values():
+def _add_to_history(race: Race, places: list[ranking.Placing], changes: Changes) -> None:
+    for table in ranking.by_table(places):
         for position, place in enumerate(table):
             player = race.seats[place.seat].who.player
             if not player:
                 continue
             brief = table[:_LEADERS_KEPT] + ([place] if position >= _LEADERS_KEPT else [])
-            past = PastRace(
+            past = HistoryEntry(
                 race=race.id,
                 game=race.game.name,
                 date=race.setup.date,
                 places=table if len(table) <= MOST_SEATS else brief,
                 title=race.setup.title,
                 number=race.options.deal,
-                practice=race.practice,
-                rated=race.setup.rated,
+                practice=race.policy.practice,
+                rated=race.policy.rated,
             )
             for public_only in {False, is_public(race.setup)}:
                 changes[stored.past_race(player, public_only, race.stopped_at, race.id)] = stored.encode(past)

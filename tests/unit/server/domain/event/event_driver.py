@@ -4,16 +4,16 @@ from msgspec.structs import replace
 
 from thieves_protocol.messages.events import MOST_ENTRANTS, Organise
 from thieves_protocol.messages.race import Options
-from thieves_server.domain.event import deals, entering, organising, pairing, schedule, views
+from thieves_server.domain.deal import Deal
+from thieves_server.domain.event import deals, entering, organising, schedule, views
 from thieves_server.domain.event import facts as f
-from thieves_server.domain.event.state import apply
-from thieves_server.domain.event.swiss import pair_swiss
+from thieves_server.domain.event.changes import apply
+from thieves_server.domain.event.formats import format_of
 from thieves_server.domain.race import facts as race_facts
 from thieves_server.domain.race import state as race_state
-from thieves_server.eventlog.runner import encode_entry
-from thieves_server.service.events.events import EVENT
+from thieves_server.eventlog.kinds import EVENT, encode_entry
 
-BY = f.Stamp("Org", 0)
+BY = f.Actor("Org", 0)
 
 
 class EventDriver:
@@ -39,21 +39,19 @@ class EventDriver:
         return fact
 
     def join(self, name, code=b"join", player=None):
-        while self.store(entering.join(self.event, f.Entry(name, player or name), code, f.Stamp(name, 0))):
+        while self.store(entering.join(self.event, f.Entry(name, player or name), code, f.Actor(name, 0))):
             pass
 
     def withdraw(self, name, withdrawn=True):
-        self.store(entering.withdraw(self.event, name, withdrawn, f.Stamp(name, 0)))
+        self.store(entering.withdraw(self.event, name, withdrawn, f.Actor(name, 0)))
 
     def do(self, action, name="", **fields):
         return self.store(organising.act(self.event, Organise("e", action, name, **fields), BY))
 
     def start(self, number=0):
         if organising.may_start(self.event, number):
-            drawn = pairing.draw(self.event)
-            if isinstance(drawn, list):
-                drawn = pairing.swiss_tables(self.event, pair_swiss(drawn))
-            self.store(f.Paired(BY, drawn))
+            pairing = format_of(self.event).pair(self.event)
+            self.store(f.Paired(BY, pairing() if callable(pairing) else pairing))
             self.carry_on()
 
     def carry_on(self):
@@ -64,7 +62,7 @@ class EventDriver:
     def play(self, result):
         """Play the deal. `result` gives each name's cards home, `forfeit` or `absent`."""
         result = result.get if isinstance(result, dict) else result
-        opened = race_facts.Opened(deals.setup(self.event, self.event.game), race_facts.Deal(seed=bytes(32)))
+        opened = race_facts.Opened(deals.setup(self.event, self.event.deal), Deal(seed=bytes(32)))
         race = race_state.apply(race_state.apply(None, opened, 1), race_facts.Began(), 1)
         while fact := deals.bring_into_line(self.event, race):
             race = race_state.apply(race, fact, 2)

@@ -104,7 +104,7 @@ def test_standings_are_not_final_while_a_table_still_plays():
     evening.start()
     evening.play({"A": 5, "B": 5})
     evening.play({"A": 5, "D": 6})
-    assert [table for table, _ in evening.event.game.dealt.seats] == [1, 1]
+    assert [table for table, _ in evening.event.deal.dealt.seats] == [1, 1]
     assert (evening.standings.final, evening.standings.rounds) == (False, 0)
     with pytest.raises(Refusal, match="still being played"):
         evening.do("finish")
@@ -192,12 +192,12 @@ def test_a_round_robin_gives_a_walkover_against_someone_who_has_gone_home():
 def test_a_voided_deal_is_dealt_afresh_to_the_same_tables_even_after_the_end():
     evening = EventDriver("swiss", "AB", rounds=1, deal="7")
     evening.round({"A": 5})
-    race = evening.event.game.dealt.race
+    race = evening.event.deal.dealt.race
     evening.do("void", race=race, text="fire alarm")
     assert not evening.standings.final
     evening.carry_on()
     assert evening.do("void", race=race, text="twice") is None
-    assert (evening.event.game.dealt.number, evening.event.game.dealt.race != race) == ("8", True)
+    assert (evening.event.deal.dealt.number, evening.event.deal.dealt.race != race) == ("8", True)
     evening.play({"B": 5})
     assert evening.points == {"B": 1, "A": 0}
 

@@ -9,7 +9,8 @@ import pytest
 
 from tests.unit.server.domain.event.event_driver import EventDriver
 from thieves_protocol.errors import Refusal
-from thieves_server.domain.event import pairing, views
+from thieves_server.domain.event import views
+from thieves_server.domain.event.formats import format_of
 
 FORMATS = ["all-play", "swiss", "round-robin", "knockout"]
 
@@ -26,8 +27,8 @@ def stir(evening, luck):
             evening.join(f"Late {len(evening.event.entrants)}")
         elif chance < 0.5:
             evening.do("no-show", name)
-        elif chance < 0.55 and evening.event.game:
-            evening.do("void", race=evening.event.game.dealt.race, text="a power cut")
+        elif chance < 0.55 and evening.event.deal:
+            evening.do("void", race=evening.event.deal.dealt.race, text="a power cut")
             evening.carry_on()
 
 
@@ -40,7 +41,7 @@ def simulate(format, size, seed):
         if evening.event.finished:
             return evening
         stir(evening, luck)
-        if evening.event.game_in_play:
+        if evening.event.deal_in_play:
             evening.play(lambda _: luck.choice([*range(12), "forfeit", "absent"]))
             continue
         try:
@@ -67,7 +68,7 @@ def can_be_paired(players, met):
 
 
 def check_refusal(evening, refusal):
-    players, met = pairing.field(evening.event), meetings(evening.event)
+    players, met = format_of(evening.event).field(evening.event), meetings(evening.event)
     if refusal.code == "too-few":
         assert len(players) < 2
     elif evening.event.plan.format == "swiss":

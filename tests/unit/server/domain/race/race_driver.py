@@ -1,6 +1,7 @@
 """A race with no server: commands are decided and applied at once, on a clock that the test moves."""
 
 from thieves_protocol.messages.race import Options
+from thieves_server.domain.deal import Deal
 from thieves_server.domain.race import commands, deadlines, ranking
 from thieves_server.domain.race import facts as f
 from thieves_server.domain.race.options import check_options
@@ -9,12 +10,12 @@ from thieves_server.rules.offers import offers
 
 
 class RaceDriver:
-    def __init__(self, names="AB", deal=f.Deal(number="1"), setup=None, begin=True, **options):  # noqa: B008
+    def __init__(self, names="AB", deal=Deal(number="1"), setup=None, begin=True, **options):  # noqa: B008
         self.now, self.race = 1_000_000, None
-        entrants = tuple(f.Entrant(name, name) for name in names)
+        occupants = tuple(f.Occupant(name, name) for name in names)
         chosen = check_options(Options(players=len(names), **options))
         given = {"expires_within": 30_000} | (setup or {})
-        self.do(f.Opened(f.Setup(id="race", options=chosen, date=0, entrants=entrants, **given), deal))
+        self.do(f.Opened(f.Setup(id="race", options=chosen, date=0, occupants=occupants, **given), deal))
         if begin:
             for name in names:
                 self.do(commands.arrive(self.race, name, name.encode()))

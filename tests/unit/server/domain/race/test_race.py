@@ -7,6 +7,7 @@ from tests.support.races import a_win
 from tests.unit.server.domain.race.race_driver import RaceDriver
 from thieves_protocol.errors import Refusal
 from thieves_protocol.times import MINUTE
+from thieves_server.domain.deal import Deal
 from thieves_server.domain.race import commands, ranking, views
 from thieves_server.domain.race import facts as f
 
@@ -58,14 +59,14 @@ def test_a_move_at_the_limit_is_too_late_even_before_the_race_is_closed():
 @pytest.mark.parametrize(("names", "phase"), [("AB", "over"), ("ABC", "racing")])
 def test_a_win_ends_a_duel_only(names, phase):
     number, moves = a_win()
-    table = RaceDriver(names, f.Deal(number=number), game="forty-and-eight")
+    table = RaceDriver(names, Deal(number=number), game="forty-and-eight")
     table.play(1, *moves)
     assert (table.race.phase, table.statuses[1]) == (phase, "won")
 
 
 def test_a_game_with_no_move_and_nothing_to_undo_ends_by_itself():
     def drawn_out(number):
-        table = RaceDriver(deal=f.Deal(number=str(number)))
+        table = RaceDriver(deal=Deal(number=str(number)))
         table.play(0, *["draw"] * 64)
         return bool(table.offers(0)), table.statuses[0]
 
@@ -94,7 +95,7 @@ def test_friends_may_think_for_longer_and_practice_has_no_limit():
 
 
 def test_the_time_away_from_a_practice_game_is_not_counted():
-    table = RaceDriver("A", f.Deal(number="3"))
+    table = RaceDriver("A", Deal(number="3"))
     table.play(0, "draw")
     table.wait(600 * MINUTE)
     table.do(commands.arrive(table.race, "A", b"back"))
@@ -143,7 +144,7 @@ def test_a_game_has_a_limit_on_moves():
 
 
 def test_a_level_match_goes_to_the_most_cards_home():
-    one, other = f.Entrant("A", "A", wins=1, earlier_home=30), f.Entrant("B", "B", wins=1, earlier_home=31)
+    one, other = f.Occupant("A", "A", wins=1, earlier_home=30), f.Occupant("B", "B", wins=1, earlier_home=31)
     assert ranking.match_goes_on(one, other, played=2, best_of=3)
     assert not ranking.match_goes_on(one, other, played=3, best_of=3)
     assert ranking.match_leader(one, other) is other

@@ -14,7 +14,7 @@ from thieves_protocol import codec
 from thieves_protocol.cards import FACE_DOWN
 from thieves_protocol.messages.race import Board
 from thieves_protocol.shuffle import secret_deck
-from thieves_server.domain.race import facts as f
+from thieves_server.domain.deal import Deal
 from thieves_server.domain.race import ranking, views
 from thieves_server.domain.race.secrecy import Holdback
 from thieves_server.rules.games import GAMES
@@ -45,7 +45,7 @@ def messages(race, reader, holdback):
 
 def random_race(chance, game, mode):
     table = RaceDriver(
-        "ABC", f.Deal(seed=chance.randbytes(32)), game=game, watch=mode, waste=chance.choice(["all", "top"])
+        "ABC", Deal(seed=chance.randbytes(32)), game=game, watch=mode, waste=chance.choice(["all", "top"])
     )
     eagerness = [chance.random() + 0.1 for _ in SEATS]
     while racing := [seat for seat in SEATS if not table.race.seats[seat].ended]:

@@ -1,0 +1,142 @@
+"""How each fact changes an event."""
+
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from thieves_protocol.messages.events import Outcome
+from thieves_protocol.text import name_key
+
+from . import facts as f
+from .formats import format_of
+from .state import AuditEntry, Entrant, Event, Round, RoundDeal
+
+
+def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
+    if isinstance(fact, f.Created):
+        return Event(fact.plan, frozenset([fact.plan.organiser]), at)
+    assert event
+    if isinstance(fact, f.Connected):
+        return _change(event, fact.entrant, connection=fact.connection)
+    if isinstance(fact, f.LoggedAction) and fact.by:
+        event = replace(event, audit_log=(*event.audit_log, AuditEntry(fact.by, fact, event.rounds)))
+    if isinstance(fact, f.Entered | f.CheckedIn | f.Withdrew | f.Paired | f.Voided | f.Finished):
+        event = replace(event, stuck="")
+    event = replace(event, changed_at=at, revision=event.revision + 1)
+    match fact:
+        case f.OrganiserAdded():
+            return replace(event, organisers=event.organisers | {fact.player})
+        case f.Entered():
+            return _enter(event, fact)
+        case f.Claimed():
+            return _change(event, fact.entrant, player=fact.player, offered=False, connection=b"")
+        case f.CheckedIn():
+            return _change(event, fact.entrant, attendance="in", barred=False)
+        case f.Withdrew():
+            return _withdraw(event, fact)
+        case f.SeatOffered():
+            return _change(event, fact.entrant, code=fact.code, offered=True)
+        case f.Paired():
+            return replace(event, rounds=(*event.rounds, Round(fact.tables, _sitting_out(event, fact))))
+        case f.Stuck():
+            return replace(event, stuck=fact.reason)
+        case f.Dealt():
+            return _change_round(event, -1, deals=(*event.rounds[-1].deals, RoundDeal(fact)))
+        case f.Scored():
+            return _rest(_change_deal(event, scored=fact), at)
+        case f.RoundClosed():
+            event = _change_round(event, -1, results={result.entrant: result for result in fact.results})
+            return _rest(_new_results(replace(event, finished=fact.last)), at)
+        case f.Paused(paused=True):
+            return replace(event, paused_at=at)
+        case f.Paused():
+            since = at if event.paused_at is None else event.paused_at
+            return replace(event, paused_at=None, rested_since=event.rested_since + at - since)
+        case f.Voided():
+            if event.phase != "playing":
+                event = _new_results(replace(_change_round(event, -1, results=None), finished=False))
+            return _rest(_change_deal(event, voided=fact), at)
+        case f.Corrected():
+            results = (event.rounds[fact.round - 1].results or {}) | {
+                result.entrant: result for result in fact.results
+            }
+            return _new_results(_change_round(event, fact.round - 1, results=results))
+        case f.Announced():
+            return event
+        case f.Finished():
+            return _new_results(replace(event, finished=True, paused_at=None))
+        case _:
+            assert_never(fact)
+
+
+def _enter(event: Event, fact: f.Entered) -> Event:
+    new = (
+        Entrant(
+            number,
+            entry.name,
+            name_key(entry.name),
+            entry.player,
+            entry.bot,
+            entry.rating,
+            entry.code,
+            "in" if fact.checked_in else "expected",
+            offered=bool(entry.code),
+        )
+        for number, entry in enumerate(fact.entries, len(event.entrants))
+    )
+    return replace(event, entrants=(*event.entrants, *new))
+
+
+def _withdraw(event: Event, fact: f.Withdrew) -> Event:
+    no_show = fact.why == "no-show"
+    if deal := event.deal_in_play:
+        event = _change_deal(event, ended={fact.entrant: "absent" if no_show else "forfeit"} | deal.ended)
+    return _change(
+        event,
+        fact.entrant,
+        attendance="expected" if no_show else "withdrawn",
+        barred=fact.why == "organiser",
+        withdrawals=event.entrants[fact.entrant].withdrawals + (fact.why == "own wish"),
+    )
+
+
+def _sitting_out(event: Event, fact: f.Paired) -> dict[int, Outcome]:
+    seated = {player for table in fact.tables for player in table.players}
+    found: dict[int, Outcome] = {}
+    for entrant in event.entrants:
+        if entrant.number in seated:
+            continue
+        before = event.rounds[-1].result(entrant.number).outcome if event.rounds else "late"
+        if format_of(event).eliminates and before not in ("late", "withdrawn"):
+            found[entrant.number] = "out"
+        elif entrant.attendance == "withdrawn":
+            found[entrant.number] = "withdrawn"
+        else:
+            found[entrant.number] = "late" if before == "late" else "absent"
+    return found
+
+
+def _rest(event: Event, at: int) -> Event:
+    # Resuming adds the whole pause, so a rest that begins during one counts from the pause's start.
+    return replace(event, rested_since=at if event.paused_at is None else event.paused_at)
+
+
+def _new_results(event: Event) -> Event:
+    return replace(event, results_revision=event.results_revision + 1)
+
+
+def _change(event: Event, number: int, **changes: object) -> Event:
+    entrants = list(event.entrants)
+    entrants[number] = replace(entrants[number], **changes)
+    return replace(event, entrants=tuple(entrants))
+
+
+def _change_round(event: Event, index: int, **changes: object) -> Event:
+    rounds = list(event.rounds)
+    rounds[index] = replace(rounds[index], **changes)
+    return replace(event, rounds=tuple(rounds))
+
+
+def _change_deal(event: Event, **changes: object) -> Event:
+    *earlier, deal = event.rounds[-1].deals
+    return _change_round(event, -1, deals=(*earlier, replace(deal, **changes)))

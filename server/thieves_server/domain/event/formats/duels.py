@@ -1,0 +1,125 @@
+"""What the formats with tables of two share: a match is worth a point, and may be a best of N.
+
+Absence from any game loses the whole match, so that it holds nobody up twice. A forfeit loses only that game.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from thieves_protocol.messages.events import Outcome
+
+from ...race.facts import Occupant
+from ...race.ranking import match_goes_on, match_leader
+from .. import facts as f
+from ..scoring import DRAW, WIN, Scores, counted_deals, tally, took_part
+from ..state import Event
+from .base import Correction, FormatRules, parse_halves
+
+_HALVES: dict[Outcome, int] = {"win": WIN, "draw": DRAW}
+_BOTH_SIDES: dict[str, tuple[Outcome, Outcome]] = {
+    "win": ("win", "loss"),
+    "draw": ("draw", "draw"),
+    "loss": ("loss", "win"),
+}
+
+
+class Duels(FormatRules):
+    bye_halves = WIN
+
+    def level_match_winner(self, event: Event, players: tuple[int, ...]) -> int | None:
+        """Who wins a match that is level on games and cards. None makes it a draw."""
+        return None
+
+    def size(self, event: Event) -> int:
+        """How many were in the first round, or would be."""
+        return max(len(founders(event) or self.field(event)), 2)
+
+    def seats_to_fill(self, event: Event) -> list[tuple[int, int]]:
+        deals = counted_deals(event)
+        return [
+            (number, player)
+            for number, table in enumerate(event.rounds[-1].tables)
+            if len(table.players) == 2 and _undecided(event, table, deals) and not _gone(event, table, deals)
+            for player in table.players
+        ]
+
+    def results(self, event: Event) -> tuple[f.RoundResult, ...]:
+        deals = counted_deals(event)
+        return tuple(it for table in event.rounds[-1].tables for it in self._results_at(event, table, deals))
+
+    def correct(self, entrant: int, table: tuple[int, ...], typed: str) -> list[Correction]:
+        if len(table) == 2 and typed in _BOTH_SIDES:
+            sides = zip((entrant, sum(table) - entrant), _BOTH_SIDES[typed], strict=True)
+            return [(player, outcome, _HALVES.get(outcome, 0)) for player, outcome in sides]
+        return [(entrant, None, parse_halves(typed, 1, "win, draw, loss, or " if len(table) == 2 else ""))]
+
+    def _results_at(self, event: Event, table: f.Table, deals: list[Scores]) -> Iterator[f.RoundResult]:
+        if len(table.players) < 2:
+            for it in table.players:
+                yield (
+                    f.RoundResult(it, "absent")
+                    if table.missing
+                    else f.RoundResult(it, "bye", self.bye_halves)
+                )
+            return
+        gone = _gone(event, table, deals)
+        tallies = {player: tally(player, table, deals) for player in table.players}
+        winner = None if gone else self._winner(event, tallies)
+        for player, mine in tallies.items():
+            outcome: Outcome
+            if gone:
+                outcome = gone.get(player, "win")
+            elif winner is None or winner == player:
+                outcome = "draw" if winner is None else "win"
+            else:
+                last = [scores[player] for scores in deals if player in scores][-1]
+                outcome = "loss" if took_part(last) else "forfeit"
+            yield f.RoundResult(player, outcome, _HALVES.get(outcome, 0), mine.earlier_home, mine.wins)
+
+    def _winner(self, event: Event, tallies: dict[int, Occupant]) -> int | None:
+        leader = match_leader(*tallies.values())
+        return int(leader.player) if leader else self.level_match_winner(event, tuple(tallies))
+
+
+def founders(event: Event) -> list[int]:
+    """Those who were in the first round."""
+    return sorted(player for round in event.rounds[:1] for table in round.tables for player in table.players)
+
+
+def opponents(event: Event) -> defaultdict[int, set[int]]:
+    """Whom each entrant has met."""
+    met: defaultdict[int, set[int]] = defaultdict(set)
+    for round in event.rounds:
+        for table in round.tables:
+            if len(table.players) == 2:
+                one, other = table.players
+                met[one].add(other)
+                met[other].add(one)
+    return met
+
+
+def fixed_table(event: Event, due: Iterable[int]) -> f.Table:
+    """A table that was decided in advance, at which anyone who has since withdrawn is missing."""
+    players = tuple(due)
+    return f.Table(players, tuple(player for player in players if not event.is_in(player)))
+
+
+def _undecided(event: Event, table: f.Table, deals: list[Scores]) -> bool:
+    one, other = (tally(player, table, deals) for player in table.players)
+    played = sum(table.players[0] in scores for scores in deals)
+    return match_goes_on(one, other, played, event.plan.options.best_of)
+
+
+def _gone(event: Event, table: f.Table, deals: list[Scores]) -> dict[int, Outcome]:
+    """Those who lose the match whatever its score."""
+    gone: dict[int, Outcome] = {}
+    undecided = _undecided(event, table, deals)
+    for player in table.players:
+        statuses = {scores[player].status for scores in deals if player in scores}
+        if player in table.missing or "absent" in statuses:
+            gone[player] = "absent"
+        elif undecided and not event.is_in(player):
+            gone[player] = "forfeit" if event.entrants[player].attendance == "withdrawn" else "absent"
+        elif not undecided and statuses == {"forfeit"}:
+            gone[player] = "forfeit"
+    return gone

@@ -1,0 +1,21 @@
+"""What a node takes from the world outside, in one value that its services are handed."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from random import Random, SystemRandom
+
+from .clock import SYSTEM_CLOCK, Clock
+from .process_pool import ProcessPool
+from .tasks import Tasks
+
+
+@dataclass(frozen=True)
+class Runtime:
+    clock: Clock = SYSTEM_CLOCK
+    # Seeds and invites come from this, so only a test may pass one that can be predicted.
+    random: Random = field(default_factory=SystemRandom)
+    # It takes a niceness, and the most jobs that may wait.
+    process_pool: Callable[[int, int], ProcessPool] = ProcessPool
+    tasks: Tasks = field(default_factory=Tasks)
+    counts: Counter[str] = field(default_factory=Counter)  # shown by /metrics

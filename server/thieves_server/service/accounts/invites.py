@@ -1,0 +1,63 @@
+"""The codes in invites: what each one opens, and a private server's own."""
+
+from random import Random
+
+from thieves_protocol.errors import Refusal, RefusalCode
+from thieves_protocol.invites import CODE_BYTES
+from thieves_protocol.messages.session import Role
+
+from ...runtime.context import Runtime
+from ...runtime.rate_limit import RateLimits
+from ...store import stored
+from ...store.base import Store
+from ...store.stored import Grant
+
+INVITED_ROLES: tuple[Role, ...] = ("player", "watcher", "organiser")
+# An open server's invite carries only its address.
+OPEN_CODE = bytes(CODE_BYTES)
+
+
+def new_code(random: Random) -> bytes:
+    return random.randbytes(CODE_BYTES)
+
+
+class Invites:
+    def __init__(self, store: Store, runtime: Runtime, private: bool) -> None:
+        self.private = private
+        self._store = store
+        self._runtime = runtime
+        # A club shares one address, so this allows for many honest slips.
+        self._guesses = RateLimits(runtime.clock, rate=0.5, burst=30)
+
+    async def look_up(self, code: bytes, address: str) -> Grant:
+        """What a code opens. Raises Refusal."""
+        if not self._guesses.has(address):
+            raise Refusal(RefusalCode.TOO_FAST, "too many wrong invites from this address: wait a minute")
+        if code == OPEN_CODE and not self.private:
+            return Grant("server", "player")
+        grant = await stored.fetch(self._store, stored.code(code), Grant)
+        if grant is None:
+            self._guesses.take(address)
+            reason = "this server does not know that invite: it is wrong, used or expired"
+            raise Refusal(RefusalCode.BAD_INVITE, reason)
+        if 0 < grant.expires <= self._runtime.clock.date():
+            raise Refusal(RefusalCode.BAD_INVITE, "that invite has expired")
+        return grant
+
+    async def server_codes(self, rotate: tuple[Role, ...] = ()) -> tuple[dict[Role, bytes], bool]:
+        """A private server's code for each role, and whether any is new. Those in `rotate` are replaced."""
+        while True:
+            (before,) = await self._store.get([stored.INVITES])
+            codes = stored.decode(before, dict[Role, bytes]) if before else {}
+            changes: dict[str, bytes | None] = {}
+            for role in INVITED_ROLES:
+                if role in rotate or role not in codes:
+                    if role in codes:
+                        changes[stored.code(codes[role])] = None
+                    codes[role] = new_code(self._runtime.random)
+                    changes[stored.code(codes[role])] = stored.encode(Grant("server", role))
+            if not changes:
+                return codes, False
+            changes[stored.INVITES] = stored.encode(codes)
+            if await self._store.commit({stored.INVITES: before}, changes):
+                return codes, True

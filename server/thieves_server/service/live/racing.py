@@ -1,0 +1,136 @@
+"""What a connection can do at races: open, join, watch, play, talk, ask for a rematch and leave."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode
+from thieves_protocol.invites import make_id
+from thieves_protocol.messages.race import Options, Play
+from thieves_protocol.records import Record
+from thieves_protocol.shuffle import parse_seed
+from thieves_protocol.text import clean_chat
+
+from ...domain.deal import Deal
+from ...domain.race import commands
+from ...domain.race import facts as f
+from ...domain.race.options import bot_occupants, check_options
+from ...domain.race.policy import policy_of
+from ...domain.race.state import Race
+from ...eventlog.log import RaceLog
+from ...rules.records import set_up
+from ...runtime.context import Runtime
+from .. import permissions
+from ..accounts.sanctions import Sanctions
+from ..races.races import Races
+from ..session import Session
+from .rooms import Rooms
+from .viewer import Viewer
+
+
+class Racing:
+    """Every method may raise ThievesError."""
+
+    def __init__(self, runtime: Runtime, races: Races, rooms: Rooms, sanctions: Sanctions) -> None:
+        self._runtime = runtime
+        self._races = races
+        self._rooms = rooms
+        self._sanctions = sanctions
+
+    async def open(self, session: Session, options: Options, key: bytes, deal: Deal | None = None) -> None:
+        """The same `key` leads to the same race, so a request that is sent twice opens one."""
+        player, terms = session.player, check_options(options)
+        log = await self._races.find(
+            make_id(player.id.encode() + (key or self._runtime.random.randbytes(16)))
+        )
+        if not log.exists:
+            occupants = (f.Occupant(player.id, player.name), *bot_occupants(terms.bots))
+            setup = self._races.friendly(log.id, terms, occupants)
+            await self._races.check_open_races(player.id, policy_of(setup).kind)
+            log = await self._races.open(setup, deal)
+        await self.resume(session, log)
+
+    async def retry(self, session: Session, record: Record, key: bytes) -> None:
+        """Open a practice game on a record's deal."""
+        game, _ = set_up(record)
+        if record.number is None and record.seed is None:
+            raise BadInput("only a deal with a number or a seed can be played again")
+        number = "" if record.number is None else str(record.number)
+        options = Options(game=game.name, players=1, take_back=record.take_back, deal=number)
+        await self.open(session, options, key, None if number else Deal(seed=parse_seed(record.seed or "")))
+
+    async def join(self, session: Session, race: str) -> None:
+        player = session.player
+        permissions.check_may_join_races(player)
+        log = await self._races.find(race)
+        await self._races.join(log, f.Occupant(player.id, player.name))
+        await self.resume(session, await self._rooms.latest(log, player.id))
+
+    async def resume(self, session: Session, log: RaceLog) -> None:
+        # This is tried before the subscription ends, so that a refusal leaves the session where it was.
+        commands.arrive(log.state, session.player.id, session.token)
+        session.subscribe(None)
+        await self._rooms.seat(session, log)
+
+    async def watch(self, session: Session, race: str, invited: bool) -> None:
+        permissions.check_may_browse(session.player)
+        log = await self._races.find_typed(race)
+        if invited:
+            log = await self._rooms.latest(log, None)
+        else:
+            permissions.check_may_watch_uninvited(session.player, log.state)
+        self._rooms.show(session, log)
+        session.subscribe(None)
+
+    async def leave(self, session: Session) -> None:
+        viewer = session.visit
+        session.subscribe(None)
+        session.go_to(None)
+        if isinstance(viewer, Viewer) and viewer.seat is not None:
+            await self._races.leave(viewer.room.log, session.player.id)
+
+    async def play(self, session: Session, request: Play) -> None:
+        viewer = racer_of(session)
+        await viewer.room.play(viewer, request)
+        self._runtime.counts["moves"] += 1
+
+    async def command(self, session: Session, decide: Callable[[Race, str], f.RaceFact | None]) -> None:
+        """Store what `decide` makes of the session's race and its player."""
+        await racer_of(session).room.log.submit(lambda race, _: decide(race, session.player.id))
+
+    async def end(self, session: Session, status: Literal["done", "forfeit"]) -> None:
+        def decide(race: Race, now: int) -> f.RaceFact | None:
+            return commands.end(race, commands.held_seat(race, session.player.id, session.token), status, now)
+
+        await racer_of(session).room.log.submit(decide)
+
+    async def rematch(self, session: Session) -> None:
+        old, player = racer_of(session).room.log, session.player
+        race, id = old.state, make_id(f"{old.id} rematch".encode())
+        # This raises any refusal before a race is opened.
+        commands.ask_rematch(race, player.id, id)
+        me = f.Occupant(player.id, player.name)
+        setup = self._races.again(race, id, (me, *bot_occupants(race.options.bots)))
+        await self._races.check_open_races(player.id, policy_of(setup).kind)
+        log = await self._races.open(setup)
+        await self._races.join(log, me)
+        await old.submit(lambda race, _: commands.ask_rematch(race, player.id, id))
+        await self.resume(session, log)
+        await self.command(session, lambda race, player: commands.ready(race, player, True))
+
+    async def say(self, session: Session, typed: str) -> None:
+        viewer, player, text = viewer_of(session), session.player, clean_chat(typed)
+        await self._sanctions.check_may_speak(player)
+        await viewer.room.log.submit(lambda race, _: commands.say(race, player.id, player.name, text))
+
+
+def viewer_of(session: Session) -> Viewer:
+    if not isinstance(session.visit, Viewer):
+        raise Refusal(RefusalCode.NO_RACE, "you are not at a race")
+    return session.visit
+
+
+def racer_of(session: Session) -> Viewer:
+    viewer = viewer_of(session)
+    if viewer.seat is None:
+        raise Refusal(RefusalCode.NO_SEAT, "you are watching this race, and have no seat in it")
+    return viewer

@@ -1,0 +1,26 @@
+"""A connection at a race."""
+
+from typing import TYPE_CHECKING
+
+from ..session import Session
+from .delivery import Recipient
+
+if TYPE_CHECKING:
+    from .room import Room
+
+
+class Viewer(Recipient):
+    __slots__ = ("behind_since", "focus", "missed_news", "moving", "room", "seat", "warned_at_step")
+
+    def __init__(self, room: "Room", session: Session, seat: int | None) -> None:
+        super().__init__(session)
+        self.room = room
+        self.seat = seat  # None for a spectator
+        self.focus: frozenset[int] = frozenset()  # the boards that it wants to watch; empty for all
+        self.behind_since: float | None = None
+        # While its move is being stored, news is held back, so that no other board overtakes the answer.
+        self.moving = self.missed_news = False
+        self.warned_at_step = -1
+
+    def leave(self) -> None:
+        self.room.remove(self)

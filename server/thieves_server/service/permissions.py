@@ -1,0 +1,108 @@
+"""Who may do what. Every request passes `check_request`, and services ask here about their races and events.
+
+What follows from a seat, such as being a race's opener, is a rule of the game and lives in the domain.
+All the checks raise Refusal.
+"""
+
+from typing import Literal
+
+from thieves_protocol.errors import Refusal, RefusalCode
+from thieves_protocol.messages import events, lobby, race, session
+from thieves_protocol.messages.base import Request
+from thieves_protocol.messages.session import Role
+
+from ..domain.event.state import Event
+from ..domain.race.policy import is_public
+from ..domain.race.state import Race
+from .session import Player, Session
+
+# A connection is a stranger until its `hello`, greeted until it signs in, and then has its player's role.
+Level = Literal["stranger", "greeted"] | Role
+
+# Each level may send its own requests, and those of the levels before it.
+_REQUESTS: dict[Level, tuple[type[Request], ...]] = {
+    "stranger": (session.Hello, session.Ping),
+    "greeted": (session.Peek, session.SignIn),
+    "guest": (
+        *(session.MoveIdentity, lobby.ListGames, lobby.ListRaces, lobby.GetProfile),
+        *(lobby.GetReplay, lobby.Trace, lobby.Review),
+        *(race.Join, race.Resume, race.Watch, race.Focus, race.Leave, race.Ready, race.Start, race.Cancel),
+        *(race.Play, race.Done, race.Forfeit, race.Hurry, race.Say, race.Hint),
+        *(events.FollowEvent, events.Withdraw, events.GetReport, events.GetEventLog, events.ListEvents),
+        *(events.Organise, events.AddEntrants, events.AddBots, events.MoveSeat),
+    ),
+    "watcher": (lobby.GetLeaderboard,),
+    "player": (session.Share, race.OpenRace, race.Rematch, lobby.Queue, lobby.Retry, events.OpenEvent),
+    "organiser": (session.Moderate,),
+}
+RANKS = {level: rank for rank, level in enumerate(_REQUESTS)}
+NEEDS = {request: level for level, requests in _REQUESTS.items() for request in requests}
+
+
+def check_request(session: Session, request: Request) -> None:
+    needs = NEEDS[type(request)]
+    if session.signed_in:
+        check_role(session.player, needs)
+    elif RANKS[needs] > RANKS["greeted" if session.greeted else "stranger"]:
+        raise Refusal(RefusalCode.SIGN_IN, f"send `{'sign_in' if session.greeted else 'hello'}` first")
+
+
+def check_role(player: Player, needs: Level) -> None:
+    if RANKS[player.role] >= RANKS[needs]:
+        return
+    if needs == "organiser":
+        reason = "only the holder of this server's organiser invite can do that"
+    else:
+        limit = "to watch" if player.role == "watcher" else "into one event"
+        reason = f"your invite only lets you {limit}: ask for the server's player invite"
+    raise Refusal(RefusalCode.NOT_ALLOWED, reason)
+
+
+def check_may_browse(player: Player) -> None:
+    """For other people's races and profiles, which a private server's guest does not see."""
+    check_role(player, "watcher")
+
+
+def check_may_join_races(player: Player) -> None:
+    check_role(player, "player")
+
+
+def check_may_watch_uninvited(player: Player, race: Race) -> None:
+    if not is_public(race.setup) and race.seat_of(player.id) is None:
+        raise Refusal(RefusalCode.PRIVATE, "that race is private: watch it with its watch invite")
+
+
+def check_may_spectate(player: Player, race: Race) -> None:
+    if race.still_has(player.id):
+        raise Refusal(RefusalCode.OWN_RACE, "you cannot watch a race that you are still in")
+
+
+def check_may_replay(player: Player, race: Race) -> None:
+    """A race's ID cannot be guessed, so whoever has it may see the replay."""
+    # An event's guest gets its races' IDs with its results, and may check every one.
+    if race.seat_of(player.id) is None and not race.setup.event:
+        check_may_browse(player)
+
+
+def organises(player: Player, event: Event) -> bool:
+    return player.id in event.organisers or player.role == "organiser"
+
+
+def check_organises(player: Player, event: Event) -> None:
+    if not organises(player, event):
+        reason = f"only this event's organiser can do that, and you are here as {player.name}"
+        raise Refusal(RefusalCode.NOT_ALLOWED, reason)
+
+
+def sees_all_events(player: Player, private_server: bool) -> bool:
+    return player.role == "organiser" or (private_server and player.role != "guest")
+
+
+def may_follow_uninvited(player: Player, event: Event, private_server: bool) -> bool:
+    listed = sees_all_events(player, private_server) or (event.plan.options.public and player.role != "guest")
+    return listed or organises(player, event) or event.entrant_of(player.id) is not None
+
+
+def may_read_any_event(player: Player) -> bool:
+    """An event's ID cannot be guessed, so it is enough for reading the results, except to a guest."""
+    return player.role != "guest"

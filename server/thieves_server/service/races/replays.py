@@ -1,0 +1,55 @@
+"""Handing out finished races' records, and forgetting them when they expire."""
+
+import asyncio
+
+from thieves_protocol.errors import Refusal, RefusalCode
+from thieves_protocol.records import Record
+from thieves_protocol.times import SECOND
+
+from ...domain.race.replays import records
+from ...eventlog.kinds import RACE
+from ...runtime.clock import Clock
+from ...store import stored
+from ...store.base import Store
+from .. import permissions
+from ..session import Player
+from .races import Races
+
+_EXPIRED_AT_A_TIME = 200
+
+
+class Replays:
+    """They are kept for `keep` milliseconds, or with 0 for ever."""
+
+    def __init__(self, store: Store, clock: Clock, races: Races, keep: int) -> None:
+        self._store = store
+        self._clock = clock
+        self._races = races
+        self._keep = keep
+
+    async def records(self, asker: Player, typed: str) -> list[Record]:
+        """Raises Refusal."""
+        log = await self._races.find_typed(typed)
+        race = log.state if log.exists else None
+        # A node may still hold a race whose replay has just expired, so only the store can tell.
+        entries = await self._store.read(log.name) if race and race.closed else []
+        gone = race is None or (race.closed and not entries)
+        if gone and (await self._store.get([stored.settlement(log.id)]))[0]:
+            raise Refusal(RefusalCode.EXPIRED, "this server no longer keeps that race's replay")
+        race = race or log.state
+        permissions.check_may_replay(asker, race)
+        return await asyncio.to_thread(records, race, (RACE.decode(entry)[1:] for entry in entries))
+
+    async def expire(self) -> None:
+        """Forget the moves and invites of the races that ended too long ago."""
+        last = stored.archive(self._clock.date() - self._keep // SECOND, "")
+        while self._keep and (found := await self._store.scan(stored.ARCHIVE, _EXPIRED_AT_A_TIME)):
+            for key, value in found:
+                if key >= last:
+                    return
+                log = await self._races.find(key.rpartition("/")[2])
+                if log.exists and not log.state.archived:
+                    return
+                await self._store.pack(log.name, await self._store.read(log.name))
+                await self._store.drop(log.name)
+                await self._store.commit({}, dict.fromkeys([key, *stored.decode(value, list[str])]))

@@ -1,0 +1,147 @@
+"""A store in memory, which any number of nodes in one process can share."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from thieves_server.store.base import CLOCK_KEY, CONTROL, LONGEST_TICK, Saved, Store, Tick
+
+
+@dataclass
+class Memory:
+    """The data. While `failure` is set, every call raises it."""
+
+    records: dict = field(default_factory=dict)
+    logs: dict = field(default_factory=dict)
+    lanes: dict = field(default_factory=dict)
+    packed: dict = field(default_factory=dict)
+    due: dict = field(default_factory=dict)
+    feeds: dict = field(default_factory=dict)  # by store
+    failure: Exception | None = None
+
+    def put_clock_forward(self, milliseconds):
+        now, wall = map(int, self.records[CLOCK_KEY].split())
+        self.records[CLOCK_KEY] = b"%d %d" % (now + milliseconds, wall)
+
+    @property
+    def size(self):
+        entries = [entry for logs in (self.logs, self.packed) for log in logs.values() for entry in log]
+        return sum(map(len, [*self.records, *self.records.values(), *entries]))
+
+
+class MemoryStore(Store):
+    def __init__(self, memory, clock):
+        super().__init__(clock)
+        self.memory = memory
+        self._unix = clock.unix
+
+    async def _reach(self):
+        """Like a real store, it lets other work run before it answers."""
+        await asyncio.sleep(0)
+        if self.memory.failure:
+            raise self.memory.failure
+        return self.memory
+
+    def _others(self):
+        return [feed for store, feed in self.memory.feeds.items() if store is not self]
+
+    async def _connect(self):
+        await self._reach()
+
+    async def close(self):
+        pass
+
+    async def follow(self, feed):
+        self.memory.feeds[self] = feed
+        try:
+            feed.resync()
+            await asyncio.Future()
+        finally:
+            del self.memory.feeds[self]
+
+    async def has_nodes(self):
+        return bool(self.memory.feeds)
+
+    async def announce(self, message):
+        await self._reach()
+        for feed in self._others():
+            asyncio.get_running_loop().call_soon(feed.news, message)
+
+    async def _append(self, writes):
+        await self._reach()
+        return [self._append_one(write) for write in writes]
+
+    def _append_one(self, write):
+        memory = self.memory
+        lanes = memory.lanes.get(write.log, {})
+        ends = lanes.get(write.lane, b""), lanes.get(CONTROL, b"")
+        if write.log in memory.packed or ends != (write.lane_ends, write.control_ends):
+            return 0
+        memory.lanes[write.log] = lanes | dict.fromkeys({write.lane, *[CONTROL] * write.fence}, write.token)
+        entries = memory.logs.setdefault(write.log, [])
+        entries.append(write.entry)
+        if write.wake:
+            memory.due[write.log] = 0
+        for feed in self._others():
+            asyncio.get_running_loop().call_soon(feed.entry, write.log, len(entries), write.entry)
+        return len(entries)
+
+    async def _tick(self, lease, limit):
+        memory, wall = await self._reach(), int(self._unix() * 1000)
+        now, then = map(int, memory.records.get(CLOCK_KEY, b"%d %d" % (wall, wall)).split())
+        now += max(0, min(wall - then, LONGEST_TICK))
+        memory.records[CLOCK_KEY] = b"%d %d" % (now, wall)
+        claimed = sorted((log for log, at in memory.due.items() if at <= now), key=memory.due.get)[:limit]
+        memory.due |= dict.fromkeys(claimed, now + lease)
+        return Tick(now, claimed, now + lease, min(memory.due.values(), default=None))
+
+    async def reschedule(self, log, lease, due):
+        memory = await self._reach()
+        if memory.due.get(log) == lease:
+            del memory.due[log]
+            if due is not None:
+                memory.due[log] = due
+
+    async def read(self, log, after=0):
+        memory = await self._reach()
+        return (memory.logs.get(log) or memory.packed.get(log, []))[after:]
+
+    async def pack(self, log, entries):
+        memory = await self._reach()
+        if len(memory.logs.get(log, ())) > len(entries):
+            return False
+        memory.packed[log] = list(entries)
+        for table in (memory.logs, memory.lanes, memory.due):
+            table.pop(log, None)
+        return True
+
+    async def drop(self, log):
+        (await self._reach()).packed.pop(log, None)
+
+    async def get(self, keys, /):
+        memory = await self._reach()
+        return [memory.records.get(key) for key in keys]
+
+    async def scan(self, prefix, limit, skip=0):
+        memory = await self._reach()
+        return sorted(item for item in memory.records.items() if item[0].startswith(prefix))[
+            skip : skip + limit
+        ]
+
+    async def commit(self, expect, put):
+        records = (await self._reach()).records
+        if any(records.get(key) != value for key, value in expect.items()):
+            return False
+        for key, value in put.items():
+            if value is None:
+                records.pop(key, None)
+            else:
+                records[key] = value
+        return True
+
+    async def snapshot(self):
+        memory = await self._reach()
+        items = [Saved("record", key, [value]) for key, value in memory.records.items()]
+        for kind, logs in (("log", memory.logs), ("packed", memory.packed)):
+            items += [Saved(kind, log, list(entries)) for log, entries in logs.items()]
+        for item in items:
+            yield item

@@ -15,40 +15,40 @@ from thieves_server.domain.event.formats import format_of
 FORMATS = ["all-play", "swiss", "round-robin", "knockout"]
 
 
-def stir(evening, luck):
+def stir(driver, luck):
     """Something that happens on the night. It may be refused, as a late entry to a knockout is."""
-    name, chance = luck.choice(evening.event.entrants).name, luck.random()
+    name, chance = luck.choice(driver.event.entrants).name, luck.random()
     with contextlib.suppress(Refusal):
         if chance < 0.2:
-            evening.withdraw(name)
+            driver.withdraw(name)
         elif chance < 0.35:
-            evening.withdraw(name, False)
-        elif chance < 0.45 and len(evening.event.rounds) < 4:
-            evening.join(f"Late {len(evening.event.entrants)}")
+            driver.withdraw(name, False)
+        elif chance < 0.45 and len(driver.event.rounds) < 4:
+            driver.join(f"Late {len(driver.event.entrants)}")
         elif chance < 0.5:
-            evening.do("no-show", name)
-        elif chance < 0.55 and evening.event.deal:
-            evening.do("void", race=evening.event.deal.dealt.race, text="a power cut")
-            evening.carry_on()
+            driver.do("no-show", name)
+        elif chance < 0.55 and driver.event.deal:
+            driver.do("void", race=driver.event.deal.dealt.race, text="a power cut")
+            driver.carry_on()
 
 
 def simulate(format, size, seed):
     luck = random.Random(f"{format} {size} {seed}")
     best_of = 1 if format == "all-play" or size > 16 else luck.choice([1, 3])
     rounds = luck.randint(1, 6) if format == "swiss" else 0
-    evening = EventDriver(format, [f"P{number}" for number in range(size)], rounds, best_of=best_of)
+    driver = EventDriver(format, [f"P{number}" for number in range(size)], rounds, best_of=best_of)
     for _ in range(1000):
-        if evening.event.finished:
-            return evening
-        stir(evening, luck)
-        if evening.event.deal_in_play:
-            evening.play(lambda _: luck.choice([*range(12), "forfeit", "absent"]))
+        if driver.event.finished:
+            return driver
+        stir(driver, luck)
+        if driver.event.deal_in_play:
+            driver.play(lambda _: luck.choice([*range(12), "forfeit", "absent"]))
             continue
         try:
-            evening.start()
+            driver.start()
         except Refusal as refusal:
-            check_refusal(evening, refusal)
-            evening.do("finish")
+            check_refusal(driver, refusal)
+            driver.do("finish")
     raise AssertionError("it never finished")
 
 
@@ -67,20 +67,20 @@ def can_be_paired(players, met):
     )
 
 
-def check_refusal(evening, refusal):
-    players, met = format_of(evening.event).field(evening.event), meetings(evening.event)
+def check_refusal(driver, refusal):
+    players, met = format_of(driver.event).field(driver.event), meetings(driver.event)
     if refusal.code == "too-few":
         assert len(players) < 2
-    elif evening.event.plan.format == "swiss":
+    elif driver.event.plan.format == "swiss":
         assert not can_be_paired(players, met)
     else:
         assert all(frozenset(pair) in met for pair in combinations(players, 2))
 
 
-def check(evening):
-    event, rows = evening.event, evening.standings.rows
+def check(driver):
+    event, rows = driver.event, driver.standings.rows
     format, reports = event.plan.format, views.round_reports(event)
-    assert evening.standings.final
+    assert driver.standings.final
     assert sorted(row.entrant for row in rows) == list(range(len(event.entrants)))
     for report in reports:
         seated = [player for table in report.tables for player in table]
@@ -120,12 +120,12 @@ def test_in_small_fields_no_pair_meets_twice_or_no_pairing_exists(format):
 @pytest.mark.parametrize("size", range(2, 13))
 def test_in_a_round_robin_everyone_meets_everyone_a_late_entrant_too(size):
     for late in (0, 1, 2):
-        evening = EventDriver("round-robin", [f"P{number}" for number in range(size)])
-        evening.start()
+        driver = EventDriver("round-robin", [f"P{number}" for number in range(size)])
+        driver.start()
         for number in range(late):
-            evening.join(f"Late {number}")
-        evening.play(len)
-        while not evening.event.finished:
-            evening.round(len)
-        assert len(meetings(evening.event)) == (size + late) * (size + late - 1) // 2
-        assert late or len(evening.event.rounds) == size - 1 + size % 2
+            driver.join(f"Late {number}")
+        driver.play(len)
+        while not driver.event.finished:
+            driver.round(len)
+        assert len(meetings(driver.event)) == (size + late) * (size + late - 1) // 2
+        assert late or len(driver.event.rounds) == size - 1 + size % 2

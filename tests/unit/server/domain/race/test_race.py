@@ -15,76 +15,76 @@ RATED = {"rated": True, "idle_limit": 5 * MINUTE}
 
 
 def test_no_card_is_shown_before_zero():
-    table = RaceDriver(begin=False)
+    driver = RaceDriver(begin=False)
     for name in "AB":
-        table.do(commands.ready(table.race, name, True))
-    table.wait(2999)
-    assert (table.race.phase, views.own_board(table.race, 0)) == ("countdown", None)
-    table.wait(1)
-    assert views.own_board(table.race, 0).stock == 64
+        driver.do(commands.ready(driver.race, name, True))
+    driver.wait(2999)
+    assert (driver.race.phase, views.own_board(driver.race, 0)) == ("countdown", None)
+    driver.wait(1)
+    assert views.own_board(driver.race, 0).stock == 64
 
 
 def test_leaving_as_the_last_seat_gets_ready_keeps_the_seat():
-    table = RaceDriver(begin=False, best_of=3)
-    table.do(commands.ready(table.race, "A", True))
-    leaving = commands.leave(table.race, "A")
-    table.do(commands.ready(table.race, "B", True))
-    table.do(leaving)
-    table.wait(3000)
-    assert table.statuses == ["racing", "racing"]
+    driver = RaceDriver(begin=False, best_of=3)
+    driver.do(commands.ready(driver.race, "A", True))
+    leaving = commands.leave(driver.race, "A")
+    driver.do(commands.ready(driver.race, "B", True))
+    driver.do(leaving)
+    driver.wait(3000)
+    assert driver.statuses == ["racing", "racing"]
 
 
 def test_equal_scores_rank_by_who_has_had_theirs_longest():
-    table = RaceDriver("ABC")
-    table.score(1)
-    table.score(0)
-    assert table.places == [("B", 1), ("A", 2), ("C", 3)]
-    table.play(1, "undo", "redo")
-    assert table.places == [("A", 1), ("B", 2), ("C", 3)]
+    driver = RaceDriver("ABC")
+    driver.score(1)
+    driver.score(0)
+    assert driver.places == [("B", 1), ("A", 2), ("C", 3)]
+    driver.play(1, "undo", "redo")
+    assert driver.places == [("A", 1), ("B", 2), ("C", 3)]
 
 
 def test_a_card_sent_home_and_taken_back_gains_nothing():
-    table = RaceDriver()
-    table.score(1)
-    table.play(1, "undo")
-    assert table.places == [("A", 1), ("B", 1)]
+    driver = RaceDriver()
+    driver.score(1)
+    driver.play(1, "undo")
+    assert driver.places == [("A", 1), ("B", 1)]
 
 
 def test_a_move_at_the_limit_is_too_late_even_before_the_race_is_closed():
-    table = RaceDriver(limit=MINUTE)
+    driver = RaceDriver(limit=MINUTE)
     with pytest.raises(Refusal, match="time is up"):
-        commands.play(table.race, 0, "draw", 0, False, table.now + MINUTE)
+        commands.play(driver.race, 0, "draw", 0, False, driver.now + MINUTE)
 
 
 @pytest.mark.parametrize(("names", "phase"), [("AB", "over"), ("ABC", "racing")])
 def test_a_win_ends_a_duel_only(names, phase):
     number, moves = a_win()
-    table = RaceDriver(names, Deal(number=number), game="forty-and-eight")
-    table.play(1, *moves)
-    assert (table.race.phase, table.statuses[1]) == (phase, "won")
+    driver = RaceDriver(names, Deal(number=number), game="forty-and-eight")
+    driver.play(1, *moves)
+    assert (driver.race.phase, driver.statuses[1]) == (phase, "won")
 
 
 def test_a_game_with_no_move_and_nothing_to_undo_ends_by_itself():
     def drawn_out(number):
-        table = RaceDriver(deal=Deal(number=str(number)))
-        table.play(0, *["draw"] * 64)
-        return bool(table.offers(0)), table.statuses[0]
+        driver = RaceDriver(deal=Deal(number=str(number)))
+        driver.play(0, *["draw"] * 64)
+        return bool(driver.offers(0)), driver.statuses[0]
 
     assert set(map(drawn_out, range(1, 120))) == {(True, "racing"), (False, "done")}
 
 
 def test_five_idle_minutes_end_a_rated_game_and_a_pause_does_not_count():
-    table = RaceDriver(setup=RATED)
-    table.wait(4 * MINUTE)
-    table.play(0, "draw")
-    table.do(commands.pause(table.race, True))
-    table.wait(60 * MINUTE)
-    assert views.own_board(table.race, 0) is None
-    table.do(commands.pause(table.race, False))
-    table.wait(MINUTE - 11)
-    assert table.statuses == ["racing", "racing"]
-    table.wait(1)
-    assert table.statuses == ["racing", "done"]
+    driver = RaceDriver(setup=RATED)
+    driver.wait(4 * MINUTE)
+    driver.play(0, "draw")
+    driver.do(commands.pause(driver.race, True))
+    driver.wait(60 * MINUTE)
+    assert views.own_board(driver.race, 0) is None
+    driver.do(commands.pause(driver.race, False))
+    driver.wait(MINUTE - 11)
+    assert driver.statuses == ["racing", "racing"]
+    driver.wait(1)
+    assert driver.statuses == ["racing", "done"]
 
 
 def test_friends_may_think_for_longer_and_practice_has_no_limit():
@@ -95,23 +95,23 @@ def test_friends_may_think_for_longer_and_practice_has_no_limit():
 
 
 def test_the_time_away_from_a_practice_game_is_not_counted():
-    table = RaceDriver("A", Deal(number="3"))
-    table.play(0, "draw")
-    table.wait(600 * MINUTE)
-    table.do(commands.arrive(table.race, "A", b"back"))
-    table.score(0)
-    assert ranking.places(table.race)[0].time == 20
+    driver = RaceDriver("A", Deal(number="3"))
+    driver.play(0, "draw")
+    driver.wait(600 * MINUTE)
+    driver.do(commands.arrive(driver.race, "A", b"back"))
+    driver.score(0)
+    assert ranking.places(driver.race)[0].time == 20
 
 
 def test_someone_not_there_within_two_minutes_is_absent_and_holds_nobody_up():
-    table = RaceDriver(setup={"event": "club", "starts_within": 0, "absent_limit": 2 * MINUTE}, begin=False)
-    table.do(commands.arrive(table.race, "B", b"B"))
-    table.wait(3000)
-    table.end(1)
-    table.wait(2 * MINUTE - 1)
-    assert table.race.phase == "racing"
-    table.wait(1)
-    assert (table.race.phase, table.statuses, table.places) == (
+    driver = RaceDriver(setup={"event": "club", "starts_within": 0, "absent_limit": 2 * MINUTE}, begin=False)
+    driver.do(commands.arrive(driver.race, "B", b"B"))
+    driver.wait(3000)
+    driver.end(1)
+    driver.wait(2 * MINUTE - 1)
+    assert driver.race.phase == "racing"
+    driver.wait(1)
+    assert (driver.race.phase, driver.statuses, driver.places) == (
         "over",
         ["absent", "done"],
         [("B", 1), ("A", 2)],
@@ -119,20 +119,20 @@ def test_someone_not_there_within_two_minutes_is_absent_and_holds_nobody_up():
 
 
 def test_a_quick_match_is_called_off_and_names_who_never_got_ready():
-    table = RaceDriver(setup=RATED, begin=False)
-    table.do(commands.ready(table.race, "A", True))
-    table.wait(30_000)
-    assert table.race.cancelled.no_shows == ("B",)
+    driver = RaceDriver(setup=RATED, begin=False)
+    driver.do(commands.ready(driver.race, "A", True))
+    driver.wait(30_000)
+    assert driver.race.cancelled.no_shows == ("B",)
 
 
 @pytest.mark.parametrize("late", [f.Cancelled("too late"), f.Paused(True), f.TimeUp()])
 def test_a_result_stands_against_a_fact_that_was_decided_just_before_it(late):
-    table = RaceDriver()
-    table.end(0)
-    table.end(1)
-    over = table.race
-    table.do(late)
-    assert table.race == over
+    driver = RaceDriver()
+    driver.end(0)
+    driver.end(1)
+    over = driver.race
+    driver.do(late)
+    assert driver.race == over
 
 
 def test_a_game_has_a_limit_on_moves():

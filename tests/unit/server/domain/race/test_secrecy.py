@@ -44,18 +44,18 @@ def messages(race, reader, holdback):
 
 
 def random_race(chance, game, mode):
-    table = RaceDriver(
+    driver = RaceDriver(
         "ABC", Deal(seed=chance.randbytes(32)), game=game, watch=mode, waste=chance.choice(["all", "top"])
     )
     eagerness = [chance.random() + 0.1 for _ in SEATS]
-    while racing := [seat for seat in SEATS if not table.race.seats[seat].ended]:
-        yield table.race
+    while racing := [seat for seat in SEATS if not driver.race.seats[seat].ended]:
+        yield driver.race
         (seat,) = chance.choices(racing, [eagerness[seat] for seat in racing])
-        offers = table.offers(seat) + ["undo"] * bool(table.race.seats[seat].patience.turns)
+        offers = driver.offers(seat) + ["undo"] * bool(driver.race.seats[seat].patience.turns)
         if chance.random() < 0.01:
-            table.end(seat, chance.choice(["done", "forfeit"]))
+            driver.end(seat, chance.choice(["done", "forfeit"]))
         else:
-            table.play(seat, "draw" if "draw" in offers and chance.random() < 0.4 else chance.choice(offers))
+            driver.play(seat, "draw" if "draw" in offers and chance.random() < 0.4 else chance.choice(offers))
 
 
 def faces(board):
@@ -107,8 +107,8 @@ def test_the_same_check_finds_what_live_mode_gives_away():
 
 
 def test_a_fair_board_is_held_no_further_back_than_it_must_be():
-    table = RaceDriver(watch="fair")
-    table.play(0, *["draw"] * 5)
-    table.play(1, *["draw"] * 2)
-    boards = views.watched_boards(table.race, Holdback(), range(2))
+    driver = RaceDriver(watch="fair")
+    driver.play(0, *["draw"] * 5)
+    driver.play(1, *["draw"] * 2)
+    boards = views.watched_boards(driver.race, Holdback(), range(2))
     assert [(board.moves, bool(board.held)) for board in boards] == [(2, True), (2, False)]

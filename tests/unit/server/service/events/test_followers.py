@@ -56,6 +56,22 @@ async def test_players_and_watchers_get_each_rounds_result_and_are_taken_to_the_
 
 
 @simulated
+async def test_a_watcher_who_waits_for_a_tick_gets_the_result_before_the_next_round(cluster):
+    olga, *racers = await in_a_round(cluster, *(f"P{number}" for number in range(17)), rounds=2)
+    viv = await following(cluster, olga, "Viv", boards=True)
+    first = viv.state.race.race
+    await settle()
+    # This move starts a crowd's long tick, within which the round ends and the next begins.
+    await racers[0].play("draw")
+    for peer in racers:
+        await peer.ask(Done())
+    await olga.until(lambda state: state.event.phase == "break")
+    await olga.organise("start")
+    await viv.until(lambda state: state.race.race != first)
+    assert [result.race for result in viv.all(Result)] == [first]
+
+
+@simulated
 async def test_a_player_who_has_left_is_not_taken_to_the_round(cluster):
     olga = await cluster.connect("Olga")
     ana, bob = await cluster.event(olga, "Ana", "Bob")

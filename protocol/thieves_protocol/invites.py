@@ -3,6 +3,7 @@
 import hashlib
 import ipaddress
 import re
+from urllib.parse import unquote
 
 from msgspec import Struct
 
@@ -20,7 +21,9 @@ _LOOK_ALIKES = str.maketrans("ilo", "110")
 _TRUSTS: tuple[Trust, ...] = ("plain", "pinned", "certified")
 _HAS_IPV6 = 4
 _CHECK_BITS = 12
-_LONGEST = 600
+_LONGEST = 2000
+_AROUND = "\"'`‘’“”«»<>()[]*_~.,:;!?。"
+_BARE_SITE = re.compile(r"https?://([^/]*[.:][^/]*|localhost)/?")
 
 
 class Invite(Struct, frozen=True):
@@ -38,12 +41,26 @@ class Invite(Struct, frozen=True):
 
 
 def parse_invite(text: str) -> Invite:
-    """Read an invite in any letter case, with line breaks in it or punctuation around it.
+    """Read an invite or its link in any letter case, with line breaks in it or punctuation around it.
 
     Raises BadInput. The error never repeats the text, which may be most of a secret.
     """
-    word = plain(text[:_LONGEST]).lower().replace(" ", "").strip("\"'`‘’“”<>()[].,;!?。")
-    word = re.sub(r"^(thieves(join|watch))?([a-z]+://)?", "", word)
+    # Mail and chat programs may percent-encode a link, and some put it inside a link of their own.
+    word = plain(unquote(unquote(text[:_LONGEST]))).lower().replace(" ", "").strip(_AROUND)
+    _, mark, fragment = word.partition("#")
+    if not mark and not _BARE_SITE.fullmatch(word):
+        return _parse_word(re.sub(r"^(thieves(join|watch))?([a-z]+://)?", "", word))
+    if fragment.startswith("/replay/"):
+        raise BadInput("that link is to a replay, and is not an invite")
+    try:
+        return _parse_word(re.split(r"[^a-z0-9_./-]", fragment)[0].rstrip(_AROUND + "/"))
+    except BadInput:
+        raise BadInput(
+            "that link is mistyped or cut short: paste the whole word that you were sent, # and all"
+        ) from None
+
+
+def _parse_word(word: str) -> Invite:
     host, _, digits = word.rpartition("/")
     digits = digits.translate(_LOOK_ALIKES)
     if not re.fullmatch(r"[a-z0-9_.-]*", host) or not re.fullmatch(f"[{_DIGITS}]{{10,}}", digits):

@@ -8,12 +8,14 @@ from functools import partial
 
 from thieves_protocol.address import Address
 from thieves_protocol.invites import Invite
+from thieves_protocol.links import invite_link, site_of
 from thieves_protocol.messages.session import Role
 
 from ..domain.shapes import recast
 from ..handlers.session import Share
 from ..net import tls
-from ..net.addresses import invite_address, spoken_trust
+from ..net.accept import Entrance
+from ..net.addresses import invite_address, serves_lan, site_at, spoken_trust
 from ..net.listener import Listener
 from ..runtime import logging, memory, process_pool
 from ..runtime.config import Config
@@ -34,7 +36,7 @@ async def running(
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
     node = Node(config, make_store(config.data, config.redis), Runtime(), share)
-    listener = Listener(node.backend, node.gauges)
+    listener = Listener(node.backend, node.server, node.gauges)
     try:
         await node.start()
         memory.collect_rarely()
@@ -57,8 +59,9 @@ async def serve(config: Config) -> None:
         if spoken_trust(config) == "pinned":
             context = tls.own_context(node.server.key)
         node.server.address = invite_address(config, config.port, node.server.key.fingerprint)
-        port = await listener.listen(config.host, config.port, context)
+        port = await listener.listen(config.host, config.port, Entrance(context, serves_lan(config)))
         node.server.address = invite_address(config, port, node.server.key.fingerprint)
+        node.server.site = site_at(node.server.address, serves_lan(config))
         address = recast(node.server.address, stored.InviteAddress)
         await node.store.commit({}, {stored.ADDRESS: stored.encode(address)})
         logging.info("listening", host=config.host, port=port, tls=bool(context), private=config.private)
@@ -67,18 +70,40 @@ async def serve(config: Config) -> None:
         await stopping.wait()
 
 
-def invite_lines(address: Address, codes: dict[Role, bytes]) -> list[str]:
-    return [
-        f"{label + ' invite:':18}{Invite(address, codes[role])}" for role, label in _INVITE_LABELS.items()
-    ]
+def invite_lines(address: Address, codes: dict[Role, bytes], site: str = "") -> list[str]:
+    """The invites, and then their links if browsers can reach the server."""
+    invites = {label: Invite(address, codes[role]) for role, label in _INVITE_LABELS.items()}
+    lines = [f"{label + ' invite:':18}{invite}" for label, invite in invites.items()]
+    if site := site or site_of(address):
+        lines += [f"{label + ' link:':18}{invite_link(site, invite)}" for label, invite in invites.items()]
+    return lines
 
 
 async def _greeting(node: Node, place: str) -> list[str]:
+    address, site, advice = node.server.address, node.server.site, _advice_on_browsers(node)
     if not node.config.private:
-        invite = Invite(node.server.address, OPEN_CODE)
-        return [f"Thieves is listening on {place}. Anyone can play with:", f"thieves join {invite}"]
+        invite = Invite(address, OPEN_CODE)
+        link = [f"Anyone can play in a browser at {invite_link(site, invite)}"] if site else []
+        command = [
+            "In a terminal:" if site else "Anyone can play in a terminal with:",
+            f"thieves join {invite}",
+        ]
+        return [f"Thieves is listening on {place}.", *advice, *link, *command]
     codes, new = await node.invites.server_codes()
     heading = f"Thieves is listening on {place}, in private."
     if new:
-        return [heading, *invite_lines(node.server.address, codes)]
-    return [f"{heading} `thieves-server invites` shows its invites."]
+        return [heading, *advice, *invite_lines(address, codes, site)]
+    return [f"{heading} `thieves-server invites` shows its invites.", *advice]
+
+
+def _advice_on_browsers(node: Node) -> list[str]:
+    config, lines = node.config, []
+    if config.lan and config.public_url:
+        lines.append("--lan is off, because behind --public-url outsiders can look like neighbours.")
+    if not node.server.site:
+        on_a_lan = "" if config.lan or config.public_url else " On a local network, --lan is enough."
+        lines.append(
+            "Browsers cannot check this server's own key, so it has no links. They need a domain with a"
+            f" certificate: --cert, or a proxy and --public-url https://YOUR-DOMAIN.{on_a_lan}"
+        )
+    return lines

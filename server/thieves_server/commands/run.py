@@ -27,13 +27,19 @@ _bot_pace = setting(
 
 
 @click.command()
-@setting("--host", default=Config.host, help="Listen here. Beyond loopback, the server speaks TLS.")
+@setting(
+    "--host",
+    show_default=f"{Config.host}, or 0.0.0.0 with --lan",
+    help="Listen here. Beyond loopback, the server speaks TLS.",
+)
 @setting(
     "--port", type=click.IntRange(0, 65535), metavar="PORT", default=Config.port, help="0 picks a free one."
 )
 @store_options
 @setting("--private", is_flag=True, help="Admit only holders of this server's invites.")
-@setting("--public-url", metavar="URL", help="The address that invites carry.")
+@setting("--guests", is_flag=True, help="With --private, a member's race link admits a friend to that race.")
+@setting("--lan", is_flag=True, help="Let browsers on this network in, over plain HTTP.")
+@setting("--public-url", metavar="URL", help="The address that invites and links carry.")
 @setting("--cert", type=_FILE, help="A certificate chain in PEM, in place of the server's own key.")
 @setting("--key", type=_FILE, help="That certificate's private key.")
 @setting("--plain", is_flag=True, help="No TLS, even beyond loopback: for use behind a proxy.")
@@ -48,12 +54,14 @@ _bot_pace = setting(
 @setting("--max-open-races", type=_COUNT, metavar="N", default=Config.max_open_races, help="For each player.")
 @_bot_pace
 @setting("--log-level", type=click.Choice(["debug", "info", "warning"], case_sensitive=False), default="info")
-def run(log_level: str, trusted_proxy: tuple[str, ...], **given: Any) -> None:
-    """Serve races and events, with /healthz and /metrics on the same port."""
+def run(host: str | None, log_level: str, trusted_proxy: tuple[str, ...], **given: Any) -> None:
+    """Serve races and events, with the browser's page, /healthz and /metrics on the same port."""
     from ..app.serving import serve
 
     proxies = tuple(_network(word) for words in trusted_proxy for word in re.findall(r"[^\s,]+", words))
-    config = Config(trusted_proxy=proxies, **given | {"host": given["host"].strip("[]")})
+    if host is None:
+        host = "0.0.0.0" if given["lan"] and not given["public_url"] else Config.host
+    config = Config(host=host.strip("[]"), trusted_proxy=proxies, **given)
     if config.key and not config.cert:
         raise BadInput("--key needs --cert")
     if config.cert and (config.plain or config.pinned):

@@ -8,17 +8,19 @@ import resource
 import socket
 import ssl
 from collections.abc import Callable
+from typing import NamedTuple
 
 from thieves_protocol.errors import ThievesError
 
 from ..runtime.config import Config
 from ..runtime.tasks import Tasks
 from .addresses import client_address, is_trusted_proxy
-from .socket import HANDSHAKE_SECONDS, Socket
+from .http import REQUEST_SECONDS, HttpLink
 
 MOST_ARRIVING = 2048
 # This many past an address's limit are accepted, so that they can be told why they are turned away.
 SPARE_ARRIVALS = 64
+_TLS_FIRST_BYTE = b"\x16"
 _BACKLOG = 2048
 _ACCEPTED_AT_A_TIME = 32
 _RETRY_SECONDS = 0.1
@@ -33,10 +35,18 @@ class PortInUse(ThievesError):
     pass
 
 
-class PendingHandshakes:
-    """Connections still in their TLS or HTTP handshake, which no other limit counts.
+class Entrance(NamedTuple):
+    """What a listening port speaks. Without `tls` that is plain text, to anyone."""
 
-    When there are too many, the oldest from the busiest address goes, so silence locks nobody out.
+    tls: ssl.SSLContext | None = None
+    lan: bool = False  # plain text too, for browsers with private addresses
+    tunnel: bool = False  # plain text too, for a tunnel on this machine that leads here from outside
+
+
+class PendingHandshakes:
+    """Connections that are in a handshake or fetch pages, which no other limit counts.
+
+    When there are too many, the longest quiet from the busiest address goes, so silence locks nobody out.
     """
 
     def __init__(self, config: Config, most: int, on_shed: Callable[[], None]) -> None:
@@ -59,6 +69,12 @@ class PendingHandshakes:
         else:
             return False
         return True
+
+    def renew(self, peer: tuple[str, int]) -> None:
+        """It has made a request, so a browser's idle connections go before the ones that it is using."""
+        neighbours = self._waiting.get(client_address(peer[0], (), self._config), {})
+        if peer in neighbours:
+            neighbours[peer] = neighbours.pop(peer)
 
     def leave(self, peer: tuple[str, int]) -> None:
         neighbours = self._waiting.get(client_address(peer[0], (), self._config), {})
@@ -86,15 +102,19 @@ async def accept_forever(
     tls: ssl.SSLContext | None,
     pending: PendingHandshakes,
     tasks: Tasks,
-    new_socket: Callable[[], Socket],
+    new_link: Callable[[], HttpLink],
 ) -> None:
     loop = asyncio.get_running_loop()
 
     async def shake_hands(link: socket.socket) -> None:
-        timeout = HANDSHAKE_SECONDS if tls else None
         # A failed handshake closes the link, and is too common to report.
         with contextlib.suppress(OSError):
-            await loop.connect_accepted_socket(new_socket, link, ssl=tls, ssl_handshake_timeout=timeout)
+            if tls and await _first_byte(link) == _TLS_FIRST_BYTE:
+                await loop.connect_accepted_socket(
+                    new_link, link, ssl=tls, ssl_handshake_timeout=REQUEST_SECONDS
+                )
+            else:
+                await loop.connect_accepted_socket(new_link, link)
 
     for count in itertools.count(1):
         try:
@@ -109,6 +129,22 @@ async def accept_forever(
         # Accepting does not wait while others are queued, but what was shed needs a turn to be closed.
         if pending.arrive(link, peer[:2]) or count % _ACCEPTED_AT_A_TIME == 0:
             await asyncio.sleep(0)
+
+
+async def _first_byte(link: socket.socket) -> bytes:
+    """It is left unread. Closes the link and raises OSError if none comes in time."""
+    loop, readable = asyncio.get_running_loop(), asyncio.Event()
+    try:
+        loop.add_reader(link, readable.set)
+        try:
+            async with asyncio.timeout(REQUEST_SECONDS):
+                await readable.wait()
+        finally:
+            loop.remove_reader(link)
+        return link.recv(1, socket.MSG_PEEK)
+    except BaseException:
+        link.close()
+        raise
 
 
 def listen_on(host: str, port: int) -> socket.socket:

@@ -2,7 +2,6 @@
 
 import asyncio
 import socket
-import ssl
 from collections import Counter
 from functools import partial
 from http import HTTPStatus
@@ -10,11 +9,15 @@ from http import HTTPStatus
 from websockets.http11 import Request
 
 from ..runtime import logging
+from ..service.accounts.server_key import ServerIdentity
 from . import pages
-from .accept import MOST_ARRIVING, PendingHandshakes, accept_forever, allow_many_files, listen_on
+from .accept import MOST_ARRIVING, Entrance, PendingHandshakes, accept_forever, allow_many_files, listen_on
 from .addresses import client_address
+from .admission import Arrival
 from .connection import Backend, Connection
+from .http import HttpLink, Page, header, text_page
 from .socket import Outbox, Socket
+from .static import StaticFiles
 
 _DRAIN_SECONDS = 2
 _SERVICE_RESTART = 1012
@@ -22,13 +25,15 @@ _FILES_FOR_OTHER_USES = 64
 
 
 class Listener:
-    def __init__(self, backend: Backend, gauges: pages.Gauges) -> None:
+    def __init__(self, backend: Backend, server: ServerIdentity, gauges: pages.Gauges) -> None:
         self.connections: set[Connection] = set()
         self._backend, self._runtime = backend, backend.runtime
+        self._server = server
         self._gauges = gauges
+        self._files = StaticFiles.shipped()
         self._outbox = Outbox()
         self._draining = False
-        self._listening: dict[socket.socket, asyncio.Task[object]] = {}
+        self._listening: dict[int, tuple[socket.socket, asyncio.Task[object]]] = {}
         self._by_address: Counter[str] = Counter()
         # A node that ran out of descriptors could neither turn anyone away nor reach its store.
         files = allow_many_files() - _FILES_FOR_OTHER_USES
@@ -38,7 +43,7 @@ class Listener:
         )
         self._most = min(backend.config.max_connections, files - arriving)
 
-    async def listen(self, host: str, port: int, tls: ssl.SSLContext | None) -> int:
+    async def listen(self, host: str, port: int, entrance: Entrance) -> int:
         """Returns the port, which the system picks for 0. Raises ThievesError."""
         bound = listen_on(host, port)
         if self._most < self._backend.config.max_connections:
@@ -46,18 +51,24 @@ class Listener:
         tasks = self._runtime.tasks
         if not self._listening:
             tasks.repeat("check of connections", 1, self._check_connections)
-        new_socket = partial(Socket, self._runtime, self._outbox, self._take_request)
-        accept = partial(accept_forever, bound, tls, self._pending, tasks, new_socket)
-        self._listening[bound] = tasks.supervise("accept loop", accept)
-        return int(bound.getsockname()[1])
+        new_link = partial(HttpLink, partial(self._take_request, entrance))
+        accept = partial(accept_forever, bound, entrance.tls, self._pending, tasks, new_link)
+        port = int(bound.getsockname()[1])
+        self._listening[port] = bound, tasks.supervise("accept loop", accept)
+        return port
+
+    async def stop_listening(self, port: int) -> None:
+        """The connections that came in by this port stay."""
+        bound, accepting = self._listening.pop(port)
+        accepting.cancel()
+        await asyncio.wait([accepting])
+        bound.close()
 
     async def drain(self) -> None:
         """Stop listening, let requests in hand finish, and tell each client to come back."""
         self._draining = True
-        for bound, accepting in self._listening.items():
-            accepting.cancel()
-            await asyncio.wait([accepting])
-            bound.close()
+        for port in list(self._listening):
+            await self.stop_listening(port)
         if goodbyes := [asyncio.create_task(self._send_off(connection)) for connection in self.connections]:
             await asyncio.wait(goodbyes, timeout=_DRAIN_SECONDS)
         for goodbye in goodbyes:
@@ -72,49 +83,53 @@ class Listener:
             connection.session.close()
         await asyncio.shield(connection.socket.closed)
 
-    def _take_request(self, peer: Socket, request: Request) -> None:
-        self._runtime.tasks.start(self._answer(peer, request))
+    def _take_request(self, entrance: Entrance, link: HttpLink, request: Request) -> None:
+        self._pending.renew(link.peer)
+        self._runtime.tasks.start(self._answer(entrance, link, request))
 
-    async def _answer(self, peer: Socket, request: Request) -> None:
-        if page := await self._page(request) or self._turn_away(peer, request):
-            peer.respond(peer.protocol.reject(*page))
-        elif peer.respond(peer.protocol.accept(request)):
-            # The parser keeps the request for as long as the connection.
-            request.headers.clear()
+    async def _answer(self, entrance: Entrance, link: HttpLink, request: Request) -> None:
+        arrival = Arrival(request, link.peer[0], link.encrypted, entrance, self._server)
+        address = client_address(
+            link.peer[0], request.headers.get_all("X-Forwarded-For"), self._backend.config
+        )
+        new_socket = partial(
+            Socket, self._runtime, self._outbox, address=address, encrypted=arrival.encrypted
+        )
+        if page := await self._page(arrival) or self._turn_away(address):
+            link.respond(request, page)
+        elif peer := link.upgrade(request, new_socket):
+            self._pending.leave(link.peer)
             await self._converse(peer)
 
-    async def _page(self, request: Request) -> tuple[HTTPStatus, str] | None:
-        """The answer to anything but a websocket's request."""
+    async def _page(self, arrival: Arrival) -> Page | None:
+        """The answer to anything but a websocket's request that may be accepted."""
+        request = arrival.request
         path = request.path.partition("?")[0]
         if self._draining:
-            return HTTPStatus.SERVICE_UNAVAILABLE, "the server is restarting\n"
+            return text_page(HTTPStatus.SERVICE_UNAVAILABLE, "the server is restarting\n")
+        if refusal := arrival.refuse_plain_text():
+            return refusal
         if path == "/healthz":
             return await pages.health(self._backend.health)
         if path == "/metrics":
-            return pages.metrics(
-                self._backend, self._gauges, "".join(request.headers.get_all("Authorization"))
-            )
-        if path != "/":
-            return HTTPStatus.NOT_FOUND, "not found\n"
-        if "Upgrade" not in request.headers:
-            return HTTPStatus.UPGRADE_REQUIRED, "This is a Thieves server: use `thieves join`.\n"
-        return None
+            return pages.metrics(self._backend, self._gauges, header(request, "Authorization"))
+        if path == "/" and arrival.wants_websocket:
+            return arrival.refuse_websocket()
+        return arrival.refuse_page() or self._files.page(request, path, arrival.own_origins)
 
-    def _turn_away(self, peer: Socket, request: Request) -> tuple[HTTPStatus, str] | None:
+    def _turn_away(self, address: str) -> Page | None:
         config = self._backend.config
-        peer.address = client_address(peer.origin[0], request.headers.get_all("X-Forwarded-For"), config)
         if len(self.connections) >= self._most:
-            refusal = HTTPStatus.SERVICE_UNAVAILABLE, "the server is full: try again later\n"
-        elif self._by_address[peer.address] >= config.max_per_address:
+            refusal = text_page(HTTPStatus.SERVICE_UNAVAILABLE, "the server is full: try again later\n")
+        elif self._by_address[address] >= config.max_per_address:
             reason = f"too many connections from your address: at most {config.max_per_address}\n"
-            refusal = HTTPStatus.TOO_MANY_REQUESTS, reason
+            refusal = text_page(HTTPStatus.TOO_MANY_REQUESTS, reason)
         else:
             return None
         self._runtime.counts["turned_away"] += 1
         return refusal
 
     async def _converse(self, peer: Socket) -> None:
-        self._pending.leave(peer.origin)
         connection = Connection(self._backend, peer)
         self.connections.add(connection)
         self._by_address[peer.address] += 1

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..service.health import Health
 from .connection import Backend
+from .http import Page, text_page
 
 if TYPE_CHECKING:
     from prometheus_client import Metric
@@ -25,22 +26,24 @@ _COUNTERS = {
 }
 
 
-async def health(health: Health) -> tuple[HTTPStatus, str]:
+async def health(health: Health) -> Page:
     problem = await health.problem()
-    return (HTTPStatus.SERVICE_UNAVAILABLE, f"{problem}\n") if problem else (HTTPStatus.OK, "ok\n")
+    return text_page(HTTPStatus.SERVICE_UNAVAILABLE if problem else HTTPStatus.OK, f"{problem or 'ok'}\n")
 
 
-def metrics(backend: Backend, gauges: Gauges, authorization: str) -> tuple[HTTPStatus, str]:
+def metrics(backend: Backend, gauges: Gauges, authorization: str) -> Page:
     token = backend.config.metrics_token
     given, wanted = (text.encode(errors="surrogateescape") for text in (authorization, f"Bearer {token}"))
     shown = token and hmac.compare_digest(given, wanted)
     if (token or backend.config.private) and not shown:
-        return HTTPStatus.FORBIDDEN, "metrics need the server's --metrics-token, as a bearer token\n"
+        return text_page(
+            HTTPStatus.FORBIDDEN, "metrics need the server's --metrics-token, as a bearer token\n"
+        )
     # Imported late: most servers are never asked, and a local one should start at once.
     from prometheus_client import REGISTRY, generate_latest
 
     figures = _Figures(backend.runtime.counts, gauges)
-    return HTTPStatus.OK, (generate_latest(figures) + generate_latest(REGISTRY)).decode()
+    return text_page(HTTPStatus.OK, (generate_latest(figures) + generate_latest(REGISTRY)).decode())
 
 
 class _Figures:

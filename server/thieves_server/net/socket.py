@@ -6,24 +6,18 @@ below a message, no bound on a synchronous send, and a queue that costs as much 
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
 
 from websockets.frames import Frame, Opcode
-from websockets.http11 import Request, Response
 from websockets.protocol import SEND_EOF, State
 from websockets.server import ServerProtocol
-
-from thieves_protocol import codec
 
 from ..runtime import logging
 from ..runtime.context import Runtime
 from ..runtime.rate_limit import RateLimit
 
 MOST_BACKLOG_BYTES = 256 * 1024
-MOST_HANDSHAKE_BYTES = 16 * 1024
 # Empty fragments add nothing to a message's size.
 MOST_FRAGMENTS = 128
-HANDSHAKE_SECONDS = 8
 _HANG_UP_SECONDS = 2
 _PING_AFTER_SECONDS = 30
 _DEAD_AFTER_SECONDS = 90
@@ -35,7 +29,7 @@ _PINGS_AT_ONCE = 200
 _MOST_UNREAD = 8
 
 # Each read is copied out before the next begins, so every connection can use the same.
-_READ_BUFFER = memoryview(bytearray(16 * 1024))
+READ_BUFFER = memoryview(bytearray(16 * 1024))
 _BINARY, _OPEN = Opcode.BINARY, State.OPEN
 
 
@@ -57,65 +51,60 @@ class Outbox:
 
 
 class Socket(asyncio.BufferedProtocol):
-    """The Peer of a session. `on_request` gets the HTTP request, and must see that `respond` is called."""
-
-    _transport: asyncio.Transport
-    _deadline: asyncio.TimerHandle
+    """The Peer of a session. It takes over a connection whose handshake `protocol` has just finished."""
 
     def __init__(
-        self, runtime: Runtime, outbox: Outbox, on_request: Callable[["Socket", Request], None]
+        self,
+        runtime: Runtime,
+        outbox: Outbox,
+        transport: asyncio.Transport,
+        protocol: ServerProtocol,
+        *,
+        address: str,
+        encrypted: bool,
     ) -> None:
-        self.origin = "", 0  # the other end's host and port
-        self.address = ""  # the client's, also behind a trusted proxy
-        self.encrypted = False
+        self.address = address  # the client's, also behind a trusted proxy
+        self.encrypted = encrypted  # whether the client used TLS, also where a proxy ended it
+        self.protocol = protocol
+        self._transport = transport
         self._counts = runtime.counts
-        self.protocol = ServerProtocol(origins=[None], max_size=codec.MAX_REQUEST_BYTES)
         self._loop = asyncio.get_running_loop()
         self.closed: asyncio.Future[None] = self._loop.create_future()
         self._outbox = outbox
-        self._on_request = on_request
+        self._deadline: asyncio.TimerHandle | None = None
         self._unread: deque[bytes | str] = deque()
         self._reader: asyncio.Future[None] | None = None
         self._fragments: list[Frame] = []
         self._intake = RateLimit(runtime.clock, _BYTES_A_SECOND, _BYTES_AT_ONCE)
         self._pings = RateLimit(runtime.clock, _PINGS_A_SECOND, _PINGS_AT_ONCE)
         self._allowed_backlog = MOST_BACKLOG_BYTES
-        self._handshake_bytes = 0
-        self._accepted = self._unsent = self._paused = self._leaving = self._heard = self._pinged = False
+        self._unsent = self._paused = self._leaving = self._heard = self._pinged = False
         self._heard_at = runtime.clock.monotonic()
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        assert isinstance(transport, asyncio.Transport)
-        self._transport = transport
-        # There is none if the other end has gone already.
-        self.origin = (transport.get_extra_info("peername") or ("0.0.0.0", 0))[:2]
-        self.encrypted = transport.get_extra_info("ssl_object") is not None
-        self._deadline = self._loop.call_later(HANDSHAKE_SECONDS, transport.abort)
-
     def connection_lost(self, error: Exception | None) -> None:
-        self._deadline.cancel()
+        if self._deadline:
+            self._deadline.cancel()
         self.closed.set_result(None)
         self._wake_reader()
 
     def get_buffer(self, size: int) -> memoryview:
-        return _READ_BUFFER
+        return READ_BUFFER
 
     def buffer_updated(self, size: int) -> None:
-        if not self._accepted:
-            self._handshake_bytes += size
-        if self._handshake_bytes > MOST_HANDSHAKE_BYTES or self._intake.spend(size) < 0:
+        self.take(bytes(READ_BUFFER[:size]))
+
+    def take(self, data: bytes) -> None:
+        if self._intake.spend(len(data)) < 0:
             self.cut("flooding")
             return
         self._heard = True
         if self._unsent:
             self.flush()
         protocol = self.protocol
-        protocol.receive_data(bytes(_READ_BUFFER[:size]))
+        protocol.receive_data(data)
         for event in protocol.events_received():
-            if not isinstance(event, Frame):
-                assert isinstance(event, Request)
-                self._on_request(self, event)
-            elif event.opcode is _BINARY and event.fin:
+            assert isinstance(event, Frame)
+            if event.opcode is _BINARY and event.fin:
                 self._unread.append(bytes(event.data))
             elif not self._take_other(event):
                 self.cut("flooding")
@@ -127,17 +116,6 @@ class Socket(asyncio.BufferedProtocol):
             if len(self._unread) > _MOST_UNREAD and not self._paused:
                 self._paused = True
                 self._transport.pause_reading()
-
-    def respond(self, response: Response) -> bool:
-        """Answer the HTTP request. Returns whether the websocket is now open."""
-        if self._leaving or self._transport.is_closing():
-            return False
-        self.protocol.send_response(response)
-        self._accepted = self.protocol.state is _OPEN
-        self._write(self.protocol.data_to_send())
-        if self._accepted:
-            self._deadline.cancel()
-        return self._accepted
 
     async def receive(self) -> bytes | str | None:
         """The next message, or None once the connection has closed."""
@@ -207,9 +185,8 @@ class Socket(asyncio.BufferedProtocol):
             self.abort()
 
     def count_cut(self, why: str) -> None:
-        if self._accepted:
-            self._counts["shed"] += 1
-            logging.info("connection shed", reason=why, address=self.address)
+        self._counts["shed"] += 1
+        logging.info("connection shed", reason=why, address=self.address)
 
     def abort(self) -> None:
         self._unread.clear()
@@ -244,7 +221,6 @@ class Socket(asyncio.BufferedProtocol):
         """A close waits for the other end, which may never read or answer."""
         if not self._leaving:
             self._leaving = True
-            self._deadline.cancel()
             self._deadline = self._loop.call_later(_HANG_UP_SECONDS, self._transport.abort)
             self._wake_reader()
 

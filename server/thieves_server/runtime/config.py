@@ -14,6 +14,8 @@ class Config:
     host: str = "127.0.0.1"
     port: int = DEFAULT_PORT
     private: bool = False
+    guests: bool = False  # on a private server, a member's race link admits a friend to that race alone
+    lan: bool = False
     public_url: str | None = None
     cert: Path | None = None
     key: Path | None = None

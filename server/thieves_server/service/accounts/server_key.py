@@ -54,3 +54,4 @@ class ServerIdentity:
 
     key: ServerKey  # set when the node starts
     address: Address  # set when it listens
+    site: str = ""  # the origin that browsers should use; empty if they cannot reach it

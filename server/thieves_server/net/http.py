@@ -1,0 +1,157 @@
+"""A connection while it speaks HTTP: a few requests for pages, or one that makes it a websocket."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from http import HTTPStatus
+from typing import NamedTuple
+
+from websockets.datastructures import Headers
+from websockets.http11 import Request, Response
+from websockets.server import ServerProtocol
+
+from thieves_protocol import codec
+
+from .socket import READ_BUFFER, Socket
+
+REQUEST_SECONDS = 8
+MOST_REQUEST_BYTES = 16 * 1024
+MOST_REQUESTS = 200
+_LAST_BYTES_SECONDS = 20
+
+
+class Page(NamedTuple):
+    status: HTTPStatus
+    body: bytes
+    headers: Mapping[str, str]
+    more_follow: bool = False  # whether a browser will ask for more, so that the connection is worth keeping
+
+
+def text_page(status: HTTPStatus, text: str) -> Page:
+    headers = {"Content-Type": "text/plain; charset=utf-8", "Cache-Control": "no-store"}
+    return Page(status, text.encode(), headers)
+
+
+def header(request: Request, name: str) -> str:
+    """Empty if there is none. Several of one name are joined, as HTTP defines."""
+    return ", ".join(request.headers.get_all(name))
+
+
+class HttpLink(asyncio.BufferedProtocol):
+    """`on_request` gets each request, and must see that `respond` or `upgrade` is called."""
+
+    _transport: asyncio.Transport
+    _deadline: asyncio.TimerHandle
+    _protocol: ServerProtocol
+    _parsing: bool  # whether a request is awaited
+    _owed: bool  # whether one waits for its answer
+    _bytes: int  # of the present request
+
+    def __init__(self, on_request: Callable[["HttpLink", Request], None]) -> None:
+        self.peer = "", 0  # the other end's host and port
+        self.encrypted = False
+        self._on_request = on_request
+        self._loop = asyncio.get_running_loop()
+        self._requests = 0
+        self._unread = bytearray()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        assert isinstance(transport, asyncio.Transport)
+        self._transport = transport
+        # There is none if the other end has gone already.
+        self.peer = (transport.get_extra_info("peername") or ("0.0.0.0", 0))[:2]
+        self.encrypted = transport.get_extra_info("ssl_object") is not None
+        self._await_request()
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self._deadline.cancel()
+
+    def eof_received(self) -> bool:
+        """A health check may close its half of the connection and still wait for the answer."""
+        return self._owed and not self.encrypted
+
+    def get_buffer(self, size: int) -> memoryview:
+        return READ_BUFFER
+
+    def buffer_updated(self, size: int) -> None:
+        self._bytes += size
+        # Answers would pile up for a client that asks again without having read the last.
+        behind = self._parsing and self._requests and self._transport.get_write_buffer_size()
+        if behind or self._bytes > MOST_REQUEST_BYTES:
+            self._transport.abort()
+            return
+        self._unread += READ_BUFFER[:size]
+        # The parser is fed by lines, because it would take whatever follows a request for websocket frames.
+        while self._parsing and (end := self._unread.find(b"\n") + 1):
+            self._protocol.receive_data(self._unread[:end].rstrip(b"\r\n") + b"\r\n")
+            del self._unread[:end]
+            for request in self._protocol.events_received():
+                assert isinstance(request, Request)
+                self._parsing, self._owed = False, True
+                self._requests += 1
+                self._on_request(self, request)
+            if self._parsing and self._protocol.handshake_exc:
+                self._transport.write(b"".join(self._protocol.data_to_send()))
+                self._finish()
+
+    def respond(self, request: Request, page: Page) -> None:
+        if self._transport.is_closing():
+            return
+        keep = (
+            page.more_follow
+            and request.protocol == "HTTP/1.1"
+            and "close" not in header(request, "Connection").lower()
+            and self._requests < MOST_REQUESTS
+            and not self._unread
+        )
+        headers = Headers(page.headers)
+        headers["X-Content-Type-Options"] = "nosniff"
+        if page.status != HTTPStatus.NOT_MODIFIED:
+            headers["Content-Length"] = str(len(page.body))
+        if not keep:
+            headers["Connection"] = "close"
+        body = b"" if request.method == "HEAD" else page.body
+        self._transport.write(Response(page.status.value, page.status.phrase, headers, body).serialize())
+        if keep:
+            self._deadline.cancel()
+            self._await_request()
+        else:
+            self._finish()
+
+    def upgrade(
+        self, request: Request, new_socket: Callable[[asyncio.Transport, ServerProtocol], Socket]
+    ) -> Socket | None:
+        """Answer a websocket's request, and hand the connection over. None if it was malformed, or left."""
+        if self._transport.is_closing():
+            return None
+        response = self._protocol.accept(request)
+        self._protocol.send_response(response)
+        self._transport.write(b"".join(self._protocol.data_to_send()))
+        if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
+            self._finish()
+            return None
+        self._deadline.cancel()
+        # The parser keeps the request for as long as the connection.
+        request.headers.clear()
+        socket = new_socket(self._transport, self._protocol)
+        self._transport.set_protocol(socket)
+        socket.take(bytes(self._unread))
+        return socket
+
+    def _await_request(self) -> None:
+        self._protocol = ServerProtocol(max_size=codec.MAX_REQUEST_BYTES)
+        self._parsing, self._owed, self._bytes = True, False, 0
+        self._deadline = self._loop.call_later(REQUEST_SECONDS, self._close)
+
+    def _finish(self) -> None:
+        self._parsing = self._owed = False
+        try:
+            # Closing with unread data would reset the link, and the answer could be lost.
+            self._transport.write_eof()
+        except (NotImplementedError, OSError):
+            self._close()
+
+    def _close(self) -> None:
+        """A close waits until everything has been sent, which the other end may never allow."""
+        self._deadline.cancel()
+        self._deadline = self._loop.call_later(_LAST_BYTES_SECONDS, self._transport.abort)
+        self._transport.close()

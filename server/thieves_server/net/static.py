@@ -1,0 +1,94 @@
+"""The browser client's files. They are read once, so no request names a path on the disk."""
+
+import gzip
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from http import HTTPStatus
+from importlib import resources
+from importlib.resources.abc import Traversable
+from typing import Self
+
+from websockets.http11 import Request
+
+from .http import Page, header, text_page
+
+# The system's own table differs from one machine to the next, and browsers refuse a module of a wrong type.
+_TYPES = {
+    "html": "text/html; charset=utf-8",
+    "js": "text/javascript; charset=utf-8",
+    "css": "text/css; charset=utf-8",
+    "txt": "text/plain; charset=utf-8",
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "json": "application/json",
+    "webmanifest": "application/manifest+json",
+}
+_POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none';"
+    " frame-ancestors 'none'; connect-src 'self'"
+)
+# A policy has no way to write an IPv6 address.
+_FITS_A_POLICY = re.compile(r"https?://[a-z0-9.-]+(:\d+)?")
+_TAKES_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
+
+
+class _File:
+    def __init__(self, content: bytes, kind: str) -> None:
+        self.content = content
+        self.kind = kind
+        self.tag = f'"{_digest(content)}"'
+
+    @cached_property
+    def packed(self) -> bytes:
+        return gzip.compress(self.content, mtime=0)
+
+
+class StaticFiles:
+    def __init__(self, folder: Traversable | None) -> None:
+        self._files = dict(_read(folder, "/")) if folder and folder.is_dir() else {}
+        self.version = _digest(repr(sorted((path, file.tag) for path, file in self._files.items())).encode())
+
+    @classmethod
+    def shipped(cls) -> Self:
+        try:
+            return cls(resources.files("thieves_web") / "static")
+        except ModuleNotFoundError:
+            return cls(None)
+
+    def page(self, request: Request, path: str, origins: Iterable[str]) -> Page:
+        """`origins` are those at which a browser may have reached this server."""
+        if request.method not in ("GET", "HEAD"):
+            return Page(HTTPStatus.METHOD_NOT_ALLOWED, b"", {"Allow": "GET, HEAD"})
+        if path == "/version":
+            return text_page(HTTPStatus.OK, f"{self.version}\n")
+        if (file := self._files.get("/index.html" if path == "/" else path)) is None:
+            return text_page(HTTPStatus.NOT_FOUND, "not found\n")
+        # A browser asks each time whether its copy is current, so it never mixes old modules with new.
+        headers = {"ETag": f"W/{file.tag}", "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
+        if file.kind in ("html", "svg"):
+            # Older Safaris do not count a websocket as 'self'.
+            sockets = [f" ws{it.removeprefix('http')}" for it in origins if _FITS_A_POLICY.fullmatch(it)]
+            headers["Content-Security-Policy"] = _POLICY + "".join(sorted(sockets))
+            headers["Referrer-Policy"] = "no-referrer"
+        if file.tag in header(request, "If-None-Match"):
+            return Page(HTTPStatus.NOT_MODIFIED, b"", headers, more_follow=True)
+        headers["Content-Type"] = _TYPES[file.kind]
+        if _TAKES_GZIP.search(header(request, "Accept-Encoding")) and len(file.packed) < len(file.content):
+            return Page(HTTPStatus.OK, file.packed, headers | {"Content-Encoding": "gzip"}, more_follow=True)
+        return Page(HTTPStatus.OK, file.content, headers, more_follow=True)
+
+
+def _read(folder: Traversable, prefix: str) -> Iterator[tuple[str, _File]]:
+    for entry in folder.iterdir():
+        if entry.name.startswith("."):
+            continue
+        if entry.is_dir():
+            yield from _read(entry, f"{prefix}{entry.name}/")
+        elif (kind := entry.name.rpartition(".")[2]) in _TYPES:
+            yield prefix + entry.name, _File(entry.read_bytes(), kind)
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

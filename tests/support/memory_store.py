@@ -1,9 +1,10 @@
 """A store in memory, which any number of nodes in one process can share."""
 
 import asyncio
+import copy
 from dataclasses import dataclass, field
 
-from thieves_server.store.base import CLOCK_KEY, CONTROL, LONGEST_TICK, Saved, Store, Tick
+from thieves_server.store.base import CLOCK_KEY, CONTROL, LONGEST_TICK, NotOurs, Saved, Store, Tick, WentBack
 
 
 @dataclass
@@ -17,6 +18,16 @@ class Memory:
     due: dict = field(default_factory=dict)
     feeds: dict = field(default_factory=dict)  # by store
     failure: Exception | None = None
+    setbacks: int = 0
+
+    def saved(self):
+        tables = self.records, self.logs, self.lanes, self.packed, self.due
+        return copy.deepcopy(tables)
+
+    def go_back(self, saved):
+        """Hold what `saved` gave, and nothing else. `Memory().saved()` empties it."""
+        self.records, self.logs, self.lanes, self.packed, self.due = copy.deepcopy(saved)
+        self.setbacks += 1
 
     def put_clock_forward(self, milliseconds):
         now, wall = map(int, self.records[CLOCK_KEY].split())
@@ -33,16 +44,44 @@ class MemoryStore(Store):
         super().__init__(clock)
         self.memory = memory
         self._unix = clock.unix
+        self._required = {}
+        self._known_setbacks = memory.setbacks
+
+    def require(self, records):
+        self._required = records
 
     async def _reach(self):
         """Like a real store, it lets other work run before it answers."""
+        setbacks = self.setbacks
         await asyncio.sleep(0)
         if self.memory.failure:
             raise self.memory.failure
+        self._check()
+        if setbacks != self.setbacks:
+            raise WentBack
         return self.memory
 
-    def _others(self):
-        return [feed for store, feed in self.memory.feeds.items() if store is not self]
+    def _check(self):
+        if any(self.memory.records.get(key) != value for key, value in self._required.items()):
+            raise NotOurs("the memory holds other data")
+        if self._known_setbacks != self.memory.setbacks:
+            self._known_setbacks = self.memory.setbacks
+            self._went_back()
+            raise WentBack
+
+    def _tell_others(self, what, *details):
+        for store, feed in self.memory.feeds.items():
+            if store is not self:
+                hear = getattr(feed, what)
+                asyncio.get_running_loop().call_soon(store._hear, self.memory.setbacks, hear, details)
+
+    def _hear(self, setbacks, hear, details):
+        try:
+            self._check()
+        except (NotOurs, WentBack):
+            return
+        if setbacks == self.memory.setbacks:
+            hear(*details)
 
     async def _connect(self):
         await self._reach()
@@ -50,7 +89,7 @@ class MemoryStore(Store):
     async def close(self):
         pass
 
-    async def follow(self, feed):
+    async def _follow(self, feed):
         self.memory.feeds[self] = feed
         try:
             feed.resync()
@@ -63,8 +102,7 @@ class MemoryStore(Store):
 
     async def announce(self, message):
         await self._reach()
-        for feed in self._others():
-            asyncio.get_running_loop().call_soon(feed.news, message)
+        self._tell_others("news", message)
 
     async def _append(self, writes):
         await self._reach()
@@ -81,8 +119,7 @@ class MemoryStore(Store):
         entries.append(write.entry)
         if write.wake:
             memory.due[write.log] = 0
-        for feed in self._others():
-            asyncio.get_running_loop().call_soon(feed.entry, write.log, len(entries), write.entry)
+        self._tell_others("entry", write.log, len(entries), write.entry)
         return len(entries)
 
     async def _tick(self, lease, limit):

@@ -25,7 +25,8 @@ from thieves_protocol.errors import BadInput, ThievesError
 
 from ..eventlog.kinds import KINDS
 from ..store import stored
-from ..store.base import CONTROL, FORMAT, FORMAT_KEY, Saved, Store, Write, check_format
+from ..store.base import CONTROL, FORMAT, FORMAT_KEY, UPGRADING_KEY, Saved, Store, Write, check_format
+from .opening import upgrade
 
 _MAGIC = "thieves backup"
 _RECORDS_AT_A_TIME = 500
@@ -37,10 +38,6 @@ _DAMAGED = "that backup is damaged or cut short"
 
 async def save_to(store: Store, path: Path) -> str:
     """Returns what was saved, in words. An older file of that name lasts until the new one is whole."""
-    if str(path) == "-":
-        if sys.stdout.isatty():
-            raise ThievesError("a backup is not text: give a file's name, or redirect the output")
-        return await _save(store, sys.stdout.buffer)
     if not path.parent.is_dir():
         raise ThievesError(f"cannot write {path}: there is no such folder")
     if path.exists() and not _may_replace(path):
@@ -50,7 +47,7 @@ async def save_to(store: Store, path: Path) -> str:
         handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
         try:
             with open(handle, "wb") as file:
-                saved = await _save(store, file)
+                saved = await save(store, file)
                 file.flush()
                 os.fsync(handle)
             os.replace(draft, path)
@@ -71,15 +68,20 @@ def _may_replace(path: Path) -> bool:
     return False
 
 
-async def _save(store: Store, file: IO[bytes]) -> str:
+async def save(store: Store, file: IO[bytes]) -> str:
+    """Returns what was saved, in words. It keeps the store's format, for an older release's sake."""
     counts: Counter[str] = Counter()
+    (format,) = await store.get([FORMAT_KEY])
     with gzip.GzipFile("", "wb", 6, file) as archive:
-        archive.write(stored.encode({"what": _MAGIC, "format": FORMAT}))
-        async for item in store.snapshot():
-            # A restored pool would deal its deals a second time.
-            if item.kind != "record" or not item.key.startswith((stored.POOL, stored.LOBBY)):
-                archive.write(stored.encode(item))
-                counts[_noun(item)] += 1
+        archive.write(stored.encode({"what": _MAGIC, "format": int(format or FORMAT)}))
+        async with contextlib.aclosing(store.snapshot()) as items:
+            async for item in items:
+                if item.key == FORMAT_KEY and item.values != [format]:
+                    raise ThievesError("the store was upgraded just as the backup began: run it again")
+                # A restored pool would deal its deals a second time.
+                if item.kind != "record" or not item.key.startswith((stored.POOL, stored.LOBBY)):
+                    archive.write(stored.encode(item))
+                    counts[_noun(item)] += 1
         archive.write(stored.encode(counts.total()))
     return _in_words(counts)
 
@@ -117,7 +119,8 @@ async def load(store: Store, file: IO[bytes]) -> str:
     if await store.get([stored.RESTORING]) != [this_backup]:
         await _check_unused(store)
     leftovers = [key for key, _ in await store.scan("", _RECORDS_AT_A_TIME) if key != FORMAT_KEY]
-    await store.commit({}, dict.fromkeys(leftovers) | {stored.RESTORING: this_backup})
+    begun = {stored.RESTORING: this_backup, FORMAT_KEY: b"%d" % FORMAT}
+    await store.commit({}, dict.fromkeys(leftovers) | begun)
     counts: Counter[str] = Counter()
     records: dict[str, bytes] = {}
     for item in _items(file):
@@ -134,7 +137,10 @@ async def load(store: Store, file: IO[bytes]) -> str:
         if len(records) >= _RECORDS_AT_A_TIME:
             await store.commit({}, records)
             records = {}
+    if (format := _format_of(file)) < FORMAT:
+        records[UPGRADING_KEY] = b"%d" % format
     await store.commit({}, {**records, stored.RESTORING: None})
+    await upgrade(store)
     return _in_words(counts)
 
 
@@ -154,6 +160,12 @@ def _writes(log: Saved) -> Iterator[Write]:
         lanes[fact.lane] = token
         if fact.fences:
             lanes[CONTROL] = token
+
+
+def _format_of(file: IO[bytes]) -> int:
+    """For a file that has been checked."""
+    file.seek(0)
+    return int(next(msgpack.Unpacker(gzip.GzipFile(fileobj=file, mode="rb")))["format"])
 
 
 def _items(file: IO[bytes]) -> Iterator[Saved]:

@@ -1,11 +1,21 @@
 """`backup` and `restore`."""
 
+import asyncio
+import shutil
+import signal
+import sys
+import tempfile
+from collections.abc import Awaitable
 from pathlib import Path
 
 import click
 
+from thieves_protocol.errors import ThievesError
+
 from .options import store_options
 from .stores import with_store
+
+_LARGEST_IN_MEMORY = 64 * 1024 * 1024
 
 
 @click.command()
@@ -13,9 +23,32 @@ from .stores import with_store
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 def backup(data: Path, redis: str | None, file: Path) -> None:
     """Save everything to FILE, as of one moment. It holds live seeds and the server's key."""
-    from ..app.backups import save_to
+    from ..app.backups import save, save_to
 
-    click.echo(f"Saved {with_store(data, redis, lambda store: save_to(store, file))}.", err=str(file) == "-")
+    if str(file) != "-":
+        saved = with_store(data, redis, lambda store: _stoppable(save_to(store, file)), as_it_is=True)
+    elif sys.stdout.isatty():
+        raise ThievesError("a backup is not text: give a file's name, or redirect the output")
+    else:
+        # The store keeps a working copy while it is read, so it must not wait for a slow reader.
+        with tempfile.SpooledTemporaryFile(_LARGEST_IN_MEMORY) as whole:
+            saved = with_store(data, redis, lambda store: _stoppable(save(store, whole)), as_it_is=True)
+            whole.seek(0)
+            shutil.copyfileobj(whole, sys.stdout.buffer)
+            sys.stdout.flush()
+    click.echo(f"Saved {saved}.", err=str(file) == "-")
+
+
+async def _stoppable(saving: Awaitable[str]) -> str:
+    """SIGTERM and SIGHUP cancel it, as Ctrl-C does, so that its working copy and its draft are removed."""
+    task = asyncio.ensure_future(saving)
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+    try:
+        return await task
+    except asyncio.CancelledError:
+        raise ThievesError("the backup was stopped before it was whole") from None
 
 
 @click.command()
@@ -26,7 +59,9 @@ def restore(data: Path, redis: str | None, file: Path) -> None:
     from ..app.backups import checked, load
 
     with checked(file) as backup:
-        counts = with_store(data, redis, lambda store: load(store, backup), may_create=True, alone=True)
+        counts = with_store(
+            data, redis, lambda store: load(store, backup), may_create=True, alone=True, as_it_is=True
+        )
     click.echo(f"Restored {counts}.")
 
 

@@ -19,7 +19,10 @@ def with_store(
     work: Callable[[Store], Awaitable[T]],
     may_create: bool = False,
     alone: bool = False,
+    as_it_is: bool = False,
 ) -> T:
+    """Data of an older format is upgraded first, unless the work takes it `as_it_is`."""
+    from ..app.opening import upgrade
     from ..store.sqlite import FILE_NAME
 
     if not (redis or may_create or (data / FILE_NAME).exists()):
@@ -32,6 +35,8 @@ def with_store(
             # Without this, a mistyped database number would replace a good backup with an empty one.
             if not may_create and await store.get([stored.SERVER_KEY]) == [None]:
                 raise ThievesError("that store holds no server's data: give the server's --data or --redis")
+            if not as_it_is:
+                await upgrade(store)
             return await work(store)
         finally:
             await store.close()

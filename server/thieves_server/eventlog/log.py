@@ -6,6 +6,7 @@ turn away whatever was decided from an outdated copy.
 
 import asyncio
 import itertools
+import zlib
 from collections.abc import Callable
 from typing import Generic
 
@@ -16,11 +17,16 @@ from ..domain.event.state import Event
 from ..domain.race.facts import RaceFact
 from ..domain.race.state import Race
 from ..runtime import logging
-from ..store.base import CONTROL, Store, Unavailable, Write
+from ..runtime.tasks import PassingError
+from ..store.base import CONTROL, Store, Unavailable, WentBack, Write
 from .kinds import F, Kind, S, encode_entry
 
 RETRY_SECONDS = 0.2
 _ENTRIES_AT_A_TIME = 300
+
+
+class NoLog(Refusal, PassingError):
+    """The log is empty or cannot be read. That can come about at any time, so it is nobody's bug."""
 
 
 class Writer:
@@ -30,6 +36,7 @@ class Writer:
         self.store = store
         self.woken = asyncio.Event()  # set after each write that makes a log due
         self.troubles: dict[bytes, Unavailable] = {}  # why each write that is being tried again failed
+        self.unreadable: set[str] = set()  # the logs that hold an entry which this version cannot take in
         self._node = node
         self._written = itertools.count()
 
@@ -43,12 +50,17 @@ class Log(Generic[S, F]):
     def __init__(self, writer: Writer, kind: Kind[S, F], id: str) -> None:
         self.id = id
         self.name = kind.log_name(id)
-        # Called with each fact once the state has it, or with None if the store has lost facts.
+        # Called with each fact once the state has it, or with None just before the state is thrown away.
         self.listeners: list[Callable[[F | None], None]] = []
         self._writer = writer
         self._kind = kind
         self._state: S | None = None
         self._position = 0
+        self._last_entry = b""
+        self._checksum = 0  # of all the entries that the state has
+        self._setbacks = writer.store.setbacks  # as counted when the state was last known to be the store's
+        self._suspect = False  # whether only reading the whole log can show that it still is
+        self._rebuilds = 0
         self._lanes: dict[int, bytes] = {}
         self._early: dict[int, bytes] = {}  # entries that were heard of before an earlier one
         self._unconfirmed: set[bytes] = set()  # this node's tokens that have yet to be seen in the log
@@ -62,15 +74,20 @@ class Log(Generic[S, F]):
 
     @property
     def state(self) -> S:
-        """Raises Refusal if the log is empty."""
+        """Raises Refusal if the log is empty or cannot be read."""
         if self._state is None:
-            raise Refusal(RefusalCode.UNKNOWN, f"there is no such {self._kind.noun}, or it is no longer kept")
+            self._check_readable()
+            raise NoLog(RefusalCode.UNKNOWN, f"there is no such {self._kind.noun}, or it is no longer kept")
         return self._state
 
     async def begin(self, first: F) -> bool:
         """Store the first fact. False if the log has one."""
         async with self._turn:
-            return not self.exists and await self._store(first, self._writer.store.now())
+            while not self.exists:
+                self._check_readable()
+                if await self._store(first, self._writer.store.now()):
+                    return True
+            return False
 
     async def submit(self, decide: Callable[[S, int], F | None]) -> F | None:
         """Store what `decide` makes of the state and the time, and return it once the state has it.
@@ -88,6 +105,8 @@ class Log(Generic[S, F]):
         If the store fails in step 2, the write may have landed all the same. It is sent again, with the
         same token, until the store answers. The log is then read, and the write counts as stored if that
         token is in it. So this waits for as long as the store is down, and must not be cancelled.
+
+        If the store has lost facts of this log meanwhile, this raises Refusal.
         """
         clock = self._writer.store.now
         while (fact := decide(self.state, now := clock())) is not None:
@@ -105,23 +124,88 @@ class Log(Generic[S, F]):
         """Take in everything that was stored before this call. Raises Unavailable."""
         needed = self._reads_begun + 1
         async with self._reading:
-            if self._last_read >= needed:
+            if self._last_read >= needed and not self._in_doubt:
                 return
             self._reads_begun += 1
-            known = self._position
-            for position, entry in enumerate(await self._writer.store.read(self.name, known), known + 1):
-                self.take(position, entry)
-                if position % _ENTRIES_AT_A_TIME == 0:
-                    await asyncio.sleep(0)
+            if self._in_doubt or not await self._read_on():
+                await self._read_all()
             self._last_read = self._reads_begun
 
     def take(self, position: int, entry: bytes) -> bool:
-        """Take in an entry that has landed. False if some before it are still missing."""
+        """Take in an entry that has landed. False if that needs a `refresh`."""
         if position > self._position:
             self._early[position] = entry
+        if self._in_doubt:
+            return False
         while (ready := self._early.pop(self._position + 1, None)) is not None:
-            self._apply(*self._kind.decode(ready))
+            try:
+                self._apply(ready, *self._kind.decode(ready))
+            except Exception:
+                # It is for `_read_all` to find out whether the store really holds such an entry.
+                self._suspect = True
+                return False
         return self._position >= position
+
+    @property
+    def _in_doubt(self) -> bool:
+        return self._suspect or self._setbacks != self._writer.store.setbacks
+
+    def _check_readable(self) -> None:
+        if self.name in self._writer.unreadable:
+            raise NoLog(
+                RefusalCode.LOST, f"this {self._kind.noun} holds something that the server cannot read"
+            )
+
+    async def _read_on(self) -> bool:
+        """Take in the newer entries. False if they do not follow from the last one that the state has."""
+        known, last = self._position, self._last_entry
+        if not known:
+            return False
+        entries = await self._writer.store.read(self.name, known - 1)
+        if entries[:1] != [last]:
+            return False
+        for position, entry in enumerate(entries, known):
+            self.take(position, entry)
+            if position % _ENTRIES_AT_A_TIME == 0:
+                await asyncio.sleep(0)
+        return not self._in_doubt
+
+    async def _read_all(self) -> None:
+        """Make the state that of the stored log, whatever it was before."""
+        store, unreadable = self._writer.store, self._writer.unreadable
+        # While the state is in doubt, entries that are heard of wait their turn.
+        self._suspect, self._early, setbacks = True, {}, store.setbacks
+        entries = await store.read(self.name)
+        if self._position > len(entries) or zlib.crc32(b"".join(entries[: self._position])) != self._checksum:
+            logging.warn("the store lost facts", log=self.name)
+            self._forget()
+        for entry in entries[self._position :]:
+            try:
+                self._apply(entry, *self._kind.decode(entry))
+            except Exception as error:
+                if self.name not in unreadable:
+                    where = {"log": self.name, "position": self._position + 1, "cause": type(error).__name__}
+                    logging.warn("a log cannot be read, and is refused", **where)
+                unreadable.add(self.name)
+                self._forget()
+                break
+            if self._position % _ENTRIES_AT_A_TIME == 0:
+                await asyncio.sleep(0)
+        else:
+            unreadable.discard(self.name)
+        self._suspect, self._setbacks = False, setbacks
+        if self._in_doubt:
+            raise WentBack
+        self._early = {
+            position: entry for position, entry in self._early.items() if position > self._position
+        }
+        self.take(0, b"")
+
+    def _forget(self) -> None:
+        self._tell(None)
+        self._state, self._position, self._lanes, self._early = None, 0, {}, {}
+        self._last_entry, self._checksum = b"", 0
+        self._rebuilds += 1
 
     async def _store(self, fact: F, at: int) -> bool:
         writer, lane, lanes = self._writer, fact.lane, self._lanes
@@ -137,71 +221,75 @@ class Log(Generic[S, F]):
             fact.fences,
             fact.wakes,
         )
+        setbacks, rebuilds = self._setbacks, self._rebuilds
         self._unconfirmed.add(token)
         try:
             try:
-                position = await writer.store.append(write)
-                if position == self._position + 1 and not self._early:
-                    self._apply(token, at, fact)
-                elif not await self._resolve(write, position, certain=True):
-                    return False
+                position = None if self._in_doubt else await writer.store.append(write)
+                if position == self._position + 1 and not self._early and not self._in_doubt:
+                    self._apply(entry, token, at, fact)
+                elif not await self._resolve(write, position, rebuilds, certain=True):
+                    return self._turned_away(write, setbacks)
             except Unavailable as error:
-                if not await self._insist(write, error):
-                    return False
+                if not await self._insist(write, error, setbacks, rebuilds):
+                    return self._turned_away(write, setbacks)
         finally:
             self._unconfirmed.discard(token)
         if write.wake:
             writer.woken.set()
         return True
 
-    async def _insist(self, write: Write, error: Unavailable) -> bool:
+    def _turned_away(self, write: Write, setbacks: int) -> bool:
+        """A control fact may follow from what was seen in another log, which a setback may have undone."""
+        if write.lane == CONTROL and setbacks != self._writer.store.setbacks:
+            raise WentBack
+        return False
+
+    async def _insist(self, write: Write, error: Unavailable, setbacks: int, rebuilds: int) -> bool:
         """The same token and guards go out again, so the write lands at most once."""
-        troubles = self._writer.troubles
+        store, troubles = self._writer.store, self._writer.troubles
         try:
             while True:
                 troubles[write.token] = error
                 await asyncio.sleep(RETRY_SECONDS)
                 try:
-                    return await self._resolve(write, await self._writer.store.append(write), certain=False)
+                    valid = (setbacks, rebuilds) == (store.setbacks, self._rebuilds)
+                    position = await store.append(write) if valid else None
+                    return await self._resolve(write, position, rebuilds, certain=False)
                 except Unavailable as again:
                     error = again
         finally:
             del troubles[write.token]
 
-    async def _resolve(self, write: Write, position: int, certain: bool) -> bool:
+    async def _resolve(self, write: Write, position: int | None, rebuilds: int, certain: bool) -> bool:
         """Returns whether the write is in the log, after taking in the entries that decide the matter.
 
-        `position` is the store's answer. It is not `certain` if an earlier attempt may have landed.
+        `position` is the store's answer, or None if the write was not sent, for fear that it was decided from
+        lost facts. The answer is not `certain` if an earlier attempt may have landed.
         """
         if position:
             if not self.take(position, write.entry):
                 await self.refresh()
-        elif not (certain and self._outdated(write)):
+        elif position is None or not (certain and self._outdated(write)):
             await self.refresh()
-        if write.token not in self._unconfirmed:
-            return True
-        if position or not self._outdated(write):
-            await self._start_over()
-            raise Refusal(RefusalCode.LOST, f"the store no longer has all of this {self._kind.noun}")
-        return False
+        stored = write.token not in self._unconfirmed
+        if not stored and (position or (position == 0 and not self._outdated(write))):
+            # The store's answer makes no sense for this state.
+            async with self._reading:
+                await self._read_all()
+        elif rebuilds == self._rebuilds:
+            return stored
+        self._check_readable()
+        raise NoLog(RefusalCode.LOST, f"the store no longer has all of this {self._kind.noun}")
 
     def _outdated(self, write: Write) -> bool:
         lanes = self._lanes
         return (lanes.get(write.lane, b""), lanes.get(CONTROL, b"")) != (write.lane_ends, write.control_ends)
 
-    async def _start_over(self) -> None:
-        """The store has gone back in time, as a Redis without `appendfsync always` can."""
-        logging.warn("the store lost facts", log=self.name)
-        async with self._reading:
-            entries = await self._writer.store.read(self.name)
-            self._tell(None)
-            self._state, self._position, self._lanes, self._early = None, 0, {}, {}
-            for position, entry in enumerate(entries, 1):
-                self.take(position, entry)
-
-    def _apply(self, token: bytes, at: int, fact: F) -> None:
+    def _apply(self, entry: bytes, token: bytes, at: int, fact: F) -> None:
         self._state = self._kind.apply(self._state, fact, at)
         self._position += 1
+        self._last_entry, self._checksum = entry, zlib.crc32(entry, self._checksum)
         self._lanes[fact.lane] = token
         if fact.fences:
             self._lanes[CONTROL] = token

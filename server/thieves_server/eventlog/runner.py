@@ -4,6 +4,7 @@ import asyncio
 from typing import Any
 from weakref import WeakValueDictionary
 
+from ..runtime import logging
 from ..runtime.context import Runtime
 from ..store.base import Store, Unavailable
 from .kinds import F, Kind, S
@@ -21,6 +22,7 @@ class Runner:
         self._tasks, self._now = runtime.tasks, runtime.clock.monotonic
         self._logs: WeakValueDictionary[str, Log[Any, Any]] = WeakValueDictionary()
         self._lingering: dict[Log[Any, Any], float] = {}
+        store.on_setback.append(self._doubt_everything)
 
     def __len__(self) -> int:
         return len(self._logs)
@@ -48,6 +50,10 @@ class Runner:
         now, held = self._now(), len(self._logs)
         self._lingering = {log: until for log, until in self._lingering.items() if until > now}
         return held - len(self._logs)
+
+    def _doubt_everything(self) -> None:
+        logging.warn("the store may have gone back to an earlier state, so every log is read again")
+        self.resync()
 
     @staticmethod
     async def _catch_up(log: Log[S, F]) -> None:

@@ -28,15 +28,17 @@ class Tasks:
         return task
 
     def supervise(self, name: str, service: Callable[[], Awaitable[None]]) -> asyncio.Task[object]:
-        """Run a service until it returns. After a crash it is logged and restarted."""
+        """Run a service until it returns. After any error it is restarted, and a bug is logged."""
 
         async def keep_running() -> None:
             while True:
                 try:
                     return await service()
+                except PassingError:
+                    pass
                 except Exception as error:
                     logging.bug(error, service=name)
-                self.failed.add(name)
+                    self.failed.add(name)
                 await asyncio.sleep(_RESTART_SECONDS)
                 self.failed.discard(name)
 

@@ -6,7 +6,7 @@ from thieves_protocol.messages.session import Pong
 
 from ..eventlog.scheduler import Scheduler
 from ..runtime.tasks import Tasks
-from ..store.base import FORMAT_KEY, Store, StoreFull, Unavailable
+from ..store.base import FORMAT_KEY, NotOurs, Store, StoreFull, Unavailable, WentBack
 
 _PROBE_SECONDS = 2
 
@@ -23,17 +23,28 @@ class Health:
 
     async def problem(self) -> str:
         """Empty if there is none."""
-        try:
-            async with asyncio.timeout(_PROBE_SECONDS):
-                if not self._scheduler.trouble and await self._store.get([FORMAT_KEY]):
-                    return ", ".join(f"the {name} has failed" for name in sorted(self._tasks.failed))
-        except (Unavailable, TimeoutError):
-            pass
-        return "the store cannot be used"
+        trouble = self._scheduler.trouble
+        if not trouble:
+            try:
+                async with asyncio.timeout(_PROBE_SECONDS):
+                    await self._store.get([FORMAT_KEY])
+            except (Unavailable, TimeoutError) as error:
+                trouble = error if isinstance(error, Unavailable) else Unavailable()
+        if isinstance(trouble, NotOurs):
+            return "the store was emptied, or holds other data than this server's"
+        if trouble:
+            return "the store cannot be used"
+        if self._store.feed_trouble:
+            return "other nodes cannot be heard"
+        return ", ".join(f"the {name} has failed" for name in sorted(self._tasks.failed))
 
 
 def waiting_reason(trouble: Unavailable) -> str:
     """The reason that players get. The error's own text names the store's address, so it is only logged."""
+    if isinstance(trouble, NotOurs):
+        return "the server's store has lost its data; nothing can be played unless its host brings that back"
+    if isinstance(trouble, WentBack):
+        return "the server's store went back to an earlier state, so the last moves may be lost"
     if isinstance(trouble, StoreFull):
         return "the server's disk or memory is full; nothing is lost, and clocks stand still"
     return "the server is waiting for its store; nothing is lost, and clocks stand still"

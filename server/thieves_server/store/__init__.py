@@ -12,7 +12,7 @@ def make_store(data: Path, redis_url: str | None, serving: bool = True, clock: C
     if redis_url:
         from .redis import RedisStore
 
-        return RedisStore(redis_url, clock)
+        return RedisStore(redis_url, serving, clock)
     from .sqlite import SqliteStore
 
     return SqliteStore(data, serving, clock)

@@ -6,7 +6,7 @@ A store knows no rules. Entries and records are bytes to it.
 import asyncio
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -14,11 +14,13 @@ from msgspec import Struct
 
 from thieves_protocol.errors import ThievesError
 
+from ..runtime import logging
 from ..runtime.clock import Clock
 from ..runtime.tasks import PassingError
 
-FORMAT = 1
+FORMAT = 2
 FORMAT_KEY = "format"
+UPGRADING_KEY = "upgrading"  # the format that records may still have, until all are rewritten
 CLOCK_KEY = "clock"
 
 # The clock gains at most this between two ticks, so time in which no node could serve is not counted.
@@ -35,6 +37,17 @@ class Unavailable(PassingError):
 
 class StoreFull(Unavailable):
     """The store's disk or memory is full."""
+
+
+class NotOurs(Unavailable):
+    """The store no longer has the records that were required of it. Nothing was read or written."""
+
+
+class WentBack(Unavailable):
+    """The store may have lost something since this work began, so the work must begin again."""
+
+    def __str__(self) -> str:
+        return "the store went back to an earlier state"
 
 
 class Write(Struct, frozen=True, gc=False):
@@ -78,6 +91,10 @@ class Store(ABC):
 
     def __init__(self, clock: Clock) -> None:
         self.warnings: list[str] = []  # settings that break the promise to lose nothing
+        # A setback is a time at which the store turned out to lack something that this node had seen in it.
+        # No call that was made before one succeeds after it.
+        self.setbacks = 0
+        self.on_setback: list[Callable[[], None]] = []
         self._batch: list[tuple[Write, asyncio.Future[int]]] = []
         self._writer: asyncio.Task[None] | None = None
         self._monotonic = clock.monotonic
@@ -89,7 +106,7 @@ class Store(ABC):
         return self._clock + (since if since < LONGEST_TICK else LONGEST_TICK)
 
     async def open(self) -> None:
-        """Raises ThievesError, with nothing changed, if the data is of a newer format."""
+        """Raises ThievesError, with nothing changed, if the data is of a newer format. An older stays so."""
         await self._connect()
         (stored,) = await self.get([FORMAT_KEY])
         if stored is None:
@@ -114,12 +131,51 @@ class Store(ABC):
         self._clock, self._clock_at = tick.now, self._monotonic()
         return tick
 
-    async def follow(self, feed: Feed) -> None:  # noqa: B027
+    async def follow(self, feed: Feed) -> None:
         """Pass on what other nodes do, until cancelled. A store for one node returns at once."""
+        complained = False
+
+        def news(message: bytes) -> None:
+            nonlocal complained
+            try:
+                feed.news(message)
+            except (ValueError, RecursionError, msgspec.MsgspecError):
+                if not complained:
+                    logging.warn("an announcement cannot be read")
+                complained = True
+
+        await self._follow(Feed(feed.entry, news, feed.resync))
+
+    @property
+    def feed_trouble(self) -> Unavailable | None:
+        """Why other nodes cannot be heard, if they cannot."""
+        return None
+
+    def require(self, records: Mapping[str, bytes | None]) -> None:  # noqa: B027
+        """From now on, every call raises NotOurs unless these records are as given.
+
+        A store that only its one node can change has nothing to check.
+        """
 
     async def has_nodes(self) -> bool:
         """Whether a node follows the feed. A store for one node has a lock instead."""
         return False
+
+    async def take_over(self) -> bool:
+        """False if another program serves from this store. It may take seconds to be sure."""
+        return not await self.has_nodes()
+
+    async def _follow(self, feed: Feed) -> None:  # noqa: B027
+        """A store for one node has no feed."""
+
+    def _went_back(self) -> None:
+        self.setbacks += 1
+        waiting, self._batch = self._batch, []
+        for _, landed in waiting:
+            if not landed.done():
+                landed.set_exception(WentBack())
+        for listener in self.on_setback:
+            listener()
 
     async def _write_batches(self) -> None:
         try:
@@ -185,8 +241,8 @@ class Store(ABC):
         """Tell the other nodes something that is not worth keeping."""
 
     @abstractmethod
-    def snapshot(self) -> AsyncIterator[Saved]:
-        """Everything, as it was at one moment, while the store goes on working."""
+    def snapshot(self) -> AsyncGenerator[Saved, None]:
+        """Everything, as it was at one moment, while the store goes on working. Close it after use."""
 
 
 def check_format(found: int) -> None:
@@ -199,4 +255,8 @@ def pack_entries(entries: list[bytes]) -> bytes:
 
 
 def unpack_entries(packed: bytes) -> list[bytes]:
-    return msgspec.msgpack.decode(zlib.decompress(packed), type=list[bytes])
+    """A damaged pack reads as one entry that cannot be decoded, so it spoils only its own log."""
+    try:
+        return msgspec.msgpack.decode(zlib.decompress(packed), type=list[bytes])
+    except (zlib.error, msgspec.MsgspecError):
+        return [packed]

@@ -6,10 +6,13 @@ a tick and a snapshot each touch several tags.
 
 import zlib
 
+from .base import Write
+
 SHARDS = range(16)
 
 RECORDS = "thieves:{records}:values"  # hash
 RECORD_ORDER = "thieves:{records}:order"  # sorted set of the same keys, for scans
+HISTORY = "thieves:{records}:history"  # stream: one empty entry for each of the latest changes
 
 
 def shard_of(log: str) -> int:
@@ -45,9 +48,9 @@ def lanes_prefix(shard: int) -> str:
     return f"thieves:{{{shard}}}:lanes:"
 
 
-def copy_suffix(backup: str) -> str:
-    """Ends the key that holds what another held when a backup began. Copies expire by themselves."""
-    return f":copy:{backup}"
+def copy_of_records(backup: str) -> str:
+    """What the records were when a backup began. It expires by itself."""
+    return f"{RECORDS}:copy:{backup}"
 
 
 def feed(database: int) -> str:
@@ -59,6 +62,15 @@ def of_log(log: str) -> tuple[str, str, str, str, str]:
     """A log's keys, in the order that the scripts take them."""
     streams, lanes, shared = _OF_SHARD[shard_of(log)]
     return streams + log, lanes + log, *shared
+
+
+def of_write(write: Write) -> tuple[str, ...]:
+    """Only the keys that this write can touch, since each one costs time: a move has two."""
+    streams, lanes, shared = _OF_SHARD[shard_of(write.log)]
+    names: tuple[str, ...] = streams + write.log, lanes + write.log
+    if write.wake:
+        names += shared[:1]
+    return names if write.lane_ends or write.control_ends else names + shared[1:]
 
 
 _OF_SHARD = [(stream_prefix(n), lanes_prefix(n), (due(n), open_logs(n), packed(n))) for n in SHARDS]

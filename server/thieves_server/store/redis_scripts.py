@@ -1,107 +1,182 @@
-"""The Lua that Redis runs. Lua does not roll back, so each checks everything before it writes."""
+"""The Lua that Redis runs. Lua does not roll back, so each script checks everything before it writes.
 
-# ARGV: the feed's channel, this node, and the writes in msgpack. Each write carries its log's keys,
-# which spares the client library five arguments a move.
-APPEND = """
-local positions, landed = {}, {}
-for i, write in ipairs(cmsgpack.unpack(ARGV[3])) do
-  local stream, lanes, due, open, packed = unpack(write[1])
-  local log, entry, token, lane, lane_ends, control_ends, fence, wake = unpack(write[2])
+A script touches only the keys that it is given in KEYS.
+"""
+
+NOT_OURS = "NOTOURS"
+WENT_BACK = "WENTBACK"
+
+# Each change to a log or a record adds a step to the history. A step's ID is made from the time, so a Redis
+# that goes back never makes a lost step again, however far it then goes on. A node names the latest steps
+# that it knows of in each call, and is turned away if one is missing.
+#
+# KEYS: the records and the history. ARGV[1], in msgpack: [key, value or false] for each record that must be
+# so, the steps, the feed's channel, and the node. The answer is the latest step, then what the body returns.
+_FRAME = """
+local records, history = KEYS[1], KEYS[2]
+local required, steps, channel, node = unpack(cmsgpack.unpack(ARGV[1]))
+for _, record in ipairs(required) do
+  if redis.call('HGET', records, record[1]) ~= record[2] then return redis.error_reply('NOTOURS data') end
+end
+local last = redis.call('XREVRANGE', history, '+', '-', 'COUNT', 1)[1]
+local latest = last and last[1] or ''
+for _, step in ipairs(steps) do
+  if step ~= latest and #redis.call('XRANGE', history, step, step) == 0 then
+    return redis.error_reply('WENTBACK in time')
+  end
+end
+local function add_step(landed)
+  local before = latest
+  latest = redis.call('XADD', history, 'MAXLEN', '~', 20000, '*', '', '')
+  redis.pcall('PUBLISH', channel, node .. 'S' .. before .. ' ' .. latest .. ';' .. cmsgpack.pack(landed))
+end
+local function body()
+%s
+end
+local answer = body()
+return {latest, answer}
+"""
+
+
+def _script(body: str) -> str:
+    """The body's own keys start at KEYS[3], and its arguments at ARGV[2]."""
+    return _FRAME % body
+
+
+CHECK = _script("return 1")
+
+# ARGV: the news.
+ANNOUNCE = _script("return redis.call('PUBLISH', channel, node .. 'N' .. ARGV[2])")
+
+# KEYS: for each write in turn, those that `redis_keys.of_write` gives. ARGV: the writes in msgpack.
+APPEND = _script("""
+local positions, landed, k = {}, {}, 3
+for i, write in ipairs(cmsgpack.unpack(ARGV[2])) do
+  local log, entry, token, lane, lane_ends, control_ends, fence, wake = unpack(write)
+  local stream, lanes, due, open, packed = KEYS[k], KEYS[k + 1]
+  k = k + 2
+  if wake then due, k = KEYS[k], k + 1 end
+  if lane_ends == '' and control_ends == '' then open, packed, k = KEYS[k], KEYS[k + 1], k + 2 end
   local head = redis.call('HMGET', lanes, 'length', lane, 0)
   positions[i] = 0
   if (head[2] or '') == lane_ends and (head[3] or '') == control_ends
-      and (head[1] or redis.call('HEXISTS', packed, log) == 0) then
+      and (head[1] or (packed and redis.call('HEXISTS', packed, log) == 0)) then
     local position = (head[1] or 0) + 1
-    redis.call('XADD', stream, '0-' .. position, 'e', entry)
-    local control = (fence or lane == 0) and token or control_ends
-    redis.call('HSET', lanes, 'length', position, lane, token, 0, control)
-    if position == 1 then redis.call('SADD', open, log) end
-    if wake then redis.call('ZADD', due, 0, log) end
-    positions[i] = position
-    landed[#landed + 1] = {log, position, entry}
+    local failure = redis.pcall('XADD', stream, '0-' .. position, 'e', entry).err
+    -- A stream that is longer than its length says is damaged, which must not fail other logs' writes.
+    if failure and not string.find(failure, 'equal or smaller') then error({err = failure}) end
+    if not failure then
+      local control = (fence or lane == 0) and token or control_ends
+      redis.call('HSET', lanes, 'length', position, lane, token, 0, control)
+      if position == 1 then redis.call('SADD', open, log) end
+      if wake then redis.call('ZADD', due, 0, log) end
+      positions[i] = position
+      landed[#landed + 1] = {log, position, entry}
+    end
   end
 end
-if #landed > 0 then redis.call('PUBLISH', ARGV[1], ARGV[2] .. 'E' .. cmsgpack.pack(landed)) end
+if #landed > 0 then add_step(landed) end
 return cmsgpack.pack(positions)
-"""
+""")
 
-# KEYS: the records, then each due set. ARGV: the clock's key, the longest tick, the lease, the limit.
-TICK = """
+# KEYS: the log's stream, and its hash of packed logs. ARGV: the log, and the first position wanted.
+# Returns the entries in msgpack, then the packed log if there are none.
+READ = _script("""
+local entries = redis.call('XRANGE', KEYS[3], '0-' .. ARGV[3], '+')
+for i, entry in ipairs(entries) do entries[i] = entry[2][2] end
+return {cmsgpack.pack(entries), #entries == 0 and redis.call('HGET', KEYS[4], ARGV[2])}
+""")
+
+# KEYS: each due set. ARGV: the clock's key, the longest tick, the lease, the limit.
+TICK = _script("""
 local time = redis.call('TIME')
 local wall = time[1] * 1000 + math.floor(time[2] / 1000)
-local now, was = string.match(redis.call('HGET', KEYS[1], ARGV[1]) or '', '(%d+) (%d+)')
-now = now and now + math.max(0, math.min(wall - was, tonumber(ARGV[2]))) or wall
-redis.call('HSET', KEYS[1], ARGV[1], string.format('%.0f %.0f', now, wall))
+local now, was = string.match(redis.call('HGET', records, ARGV[2]) or '', '(%d+) (%d+)')
+now = now and now + math.max(0, math.min(wall - was, tonumber(ARGV[3]))) or wall
+redis.call('HSET', records, ARGV[2], string.format('%.0f %.0f', now, wall))
 local claimed, soonest = {}, -1
-for i = 2, #KEYS do
-  local due = KEYS[2 + (i + now) % (#KEYS - 1)]
-  for _, log in ipairs(redis.call('ZRANGEBYSCORE', due, '-inf', now, 'LIMIT', 0, ARGV[4] - #claimed)) do
-    redis.call('ZADD', due, now + ARGV[3], log)
+for i = 3, #KEYS do
+  local due = KEYS[3 + (i + now) % (#KEYS - 2)]
+  for _, log in ipairs(redis.call('ZRANGEBYSCORE', due, '-inf', now, 'LIMIT', 0, ARGV[5] - #claimed)) do
+    redis.call('ZADD', due, now + ARGV[4], log)
     claimed[#claimed + 1] = log
   end
   local first = tonumber(redis.call('ZRANGE', due, 0, 0, 'WITHSCORES')[2])
   if first and (soonest < 0 or first < soonest) then soonest = first end
 end
 return {now, claimed, soonest}
-"""
+""")
 
 # KEYS: the due set. ARGV: the log, its lease, and when it is next due, if ever.
-RESCHEDULE = """
-if tonumber(redis.call('ZSCORE', KEYS[1], ARGV[1])) ~= tonumber(ARGV[2]) then return 0 end
-if ARGV[3] then return redis.call('ZADD', KEYS[1], ARGV[3], ARGV[1]) end
-return redis.call('ZREM', KEYS[1], ARGV[1])
-"""
+RESCHEDULE = _script("""
+if tonumber(redis.call('ZSCORE', KEYS[3], ARGV[2])) ~= tonumber(ARGV[3]) then return 0 end
+if ARGV[4] then return redis.call('ZADD', KEYS[3], ARGV[4], ARGV[2]) end
+return redis.call('ZREM', KEYS[3], ARGV[2])
+""")
 
 # KEYS: the log's. ARGV: the log, how many entries are packed, and those.
-PACK = """
-if tonumber(redis.call('HGET', KEYS[2], 'length') or 0) > tonumber(ARGV[2]) then return 0 end
-redis.call('HSET', KEYS[5], ARGV[1], ARGV[3])
-redis.call('DEL', KEYS[1], KEYS[2])
-redis.call('ZREM', KEYS[3], ARGV[1])
-redis.call('SREM', KEYS[4], ARGV[1])
+PACK = _script("""
+local stream, lanes, due, open, packed = unpack(KEYS, 3)
+if tonumber(redis.call('HGET', lanes, 'length') or 0) > tonumber(ARGV[3]) then return 0 end
+redis.call('HSET', packed, ARGV[2], ARGV[4])
+redis.call('DEL', stream, lanes)
+redis.call('ZREM', due, ARGV[2])
+redis.call('SREM', open, ARGV[2])
 return 1
-"""
+""")
 
-# KEYS: the records and their order. ARGV: [key, value or false] pairs in msgpack, expected and to put.
-COMMIT = """
-for _, record in ipairs(cmsgpack.unpack(ARGV[1])) do
-  if redis.call('HGET', KEYS[1], record[1]) ~= record[2] then return 0 end
-end
+# KEYS: a hash of packed logs. ARGV: the log.
+DROP = _script("return redis.call('HDEL', KEYS[3], ARGV[2])")
+
+# ARGV: the records' keys.
+GET = _script("""
+local values = {}
+for i = 2, #ARGV do values[i - 1] = redis.call('HGET', records, ARGV[i]) end
+return values
+""")
+
+# KEYS: the records' order. ARGV: [key, value or false] pairs in msgpack, expected and to put.
+COMMIT = _script("""
 for _, record in ipairs(cmsgpack.unpack(ARGV[2])) do
+  if redis.call('HGET', records, record[1]) ~= record[2] then return 0 end
+end
+for _, record in ipairs(cmsgpack.unpack(ARGV[3])) do
   if record[2] then
-    redis.call('HSET', KEYS[1], record[1], record[2])
-    redis.call('ZADD', KEYS[2], 0, record[1])
+    redis.call('HSET', records, record[1], record[2])
+    redis.call('ZADD', KEYS[3], 0, record[1])
   else
-    redis.call('HDEL', KEYS[1], record[1])
-    redis.call('ZREM', KEYS[2], record[1])
+    redis.call('HDEL', records, record[1])
+    redis.call('ZREM', KEYS[3], record[1])
   end
 end
+add_step({})
 return 1
-"""
+""")
 
-# KEYS: the records and their order. ARGV: the prefix, how many to skip, how many to return.
-SCAN = """
+# KEYS: the records' order. ARGV: the prefix, how many to skip, how many to return.
+SCAN = _script("""
 local found = {}
-local first, beyond = '[' .. ARGV[1], '(' .. ARGV[1] .. '\\127'
-local keys = redis.call('ZRANGEBYLEX', KEYS[2], first, beyond, 'LIMIT', ARGV[2], ARGV[3])
-for i, key in ipairs(keys) do found[i] = {key, redis.call('HGET', KEYS[1], key)} end
+local first, beyond = '[' .. ARGV[2], '(' .. ARGV[2] .. '\\127'
+local keys = redis.call('ZRANGEBYLEX', KEYS[3], first, beyond, 'LIMIT', ARGV[3], ARGV[4])
+for i, key in ipairs(keys) do found[i] = {key, redis.call('HGET', records, key)} end
 return found
-"""
+""")
 
-# Copies what can still change, in one step. KEYS: the records, then each set of open logs.
-# ARGV: the copies' suffix, their lifetime in seconds, then each set's prefix for streams.
-FREEZE = """
-local function copy(key)
-  redis.call('COPY', key, key .. ARGV[1])
-  redis.call('EXPIRE', key .. ARGV[1], ARGV[2])
+# KEYS: each set of open logs.
+OPEN_LOGS = _script("return redis.call('SUNION', unpack(KEYS, 3))")
+
+# Copies the records and measures the open logs, in one step. Logs only grow, so their lengths are enough.
+# KEYS: the copy, each set of open logs, then the stream of each log. ARGV: the copy's lifetime in seconds,
+# the number of sets, and whether to give up, with false, if a log is open that is not among the keys.
+FREEZE = _script("""
+local lengths, unmeasured = {}, 0
+for i = 4, 3 + ARGV[3] do unmeasured = unmeasured + redis.call('SCARD', KEYS[i]) end
+for i = 4 + ARGV[3], #KEYS do
+  lengths[#lengths + 1] = redis.call('XLEN', KEYS[i])
+  if lengths[#lengths] > 0 then unmeasured = unmeasured - 1 end
 end
-local logs = {}
-copy(KEYS[1])
-for i = 2, #KEYS do
-  for _, log in ipairs(redis.call('SMEMBERS', KEYS[i])) do
-    copy(ARGV[i + 1] .. log)
-    logs[#logs + 1] = log
-  end
-end
-return logs
-"""
+if unmeasured > 0 and ARGV[4] == '1' then return false end
+redis.call('COPY', records, KEYS[3])
+redis.call('EXPIRE', KEYS[3], ARGV[2])
+return lengths
+""")

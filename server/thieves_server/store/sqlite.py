@@ -4,7 +4,7 @@ import asyncio
 import fcntl
 import os
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby, islice
 from pathlib import Path
@@ -35,9 +35,14 @@ from .base import (
 FILE_NAME = "thieves.sqlite"
 T = TypeVar("T")
 
+# Before 3.32, SQLite binds no more values than this in one statement.
+_MOST_VALUES = 999
+
+# On macOS a sync reaches the disk only with `fullfsync`.
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
+PRAGMA fullfsync = ON;
 BEGIN;
 CREATE TABLE IF NOT EXISTS records (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS logs (
@@ -88,14 +93,23 @@ class SqliteStore(Store):
             # It holds the server's key and live seeds.
             if not path.exists():
                 path.touch(0o600)
-            if self._serving:
-                self._lock = os.open(self._folder / "lock", os.O_CREAT | os.O_RDWR, 0o600)
-                fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise FolderInUse(f"another server is using {self._folder}; several nodes need --redis") from None
+            if self._serving and not await self.take_over():
+                raise FolderInUse(f"another server is using {self._folder}; several nodes need --redis")
         except OSError as error:
             raise ThievesError(f"cannot use {self._folder} for data: {error.strerror}") from None
         await self._run(connect)
+
+    async def take_over(self) -> bool:
+        """The folder's lock is then held until the store is closed."""
+        if self._lock is None:
+            lock = os.open(self._folder / "lock", os.O_CREAT | os.O_RDWR, 0o600)
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                os.close(lock)
+                return False
+            self._lock = lock
+        return True
 
     async def close(self) -> None:
         if hasattr(self, "_db"):
@@ -145,9 +159,10 @@ class SqliteStore(Store):
 
     def _insert(self, table: str, rows: list[tuple[str, int, bytes]]) -> None:
         # One statement, not executemany: each step must win the interpreter back from a busy event loop.
-        if rows:
-            values = ",".join(["(?,?,?)"] * len(rows))
-            self._db.execute(f"REPLACE INTO {table} VALUES {values}", [cell for row in rows for cell in row])
+        for first in range(0, len(rows), _MOST_VALUES // 3):
+            some = rows[first : first + _MOST_VALUES // 3]
+            values = ",".join(["(?,?,?)"] * len(some))
+            self._db.execute(f"REPLACE INTO {table} VALUES {values}", [cell for row in some for cell in row])
 
     async def _tick(self, lease: int, limit: int) -> Tick:
         def tick() -> Tick:
@@ -221,7 +236,7 @@ class SqliteStore(Store):
     async def announce(self, message: bytes) -> None:
         """There is no other node to tell."""
 
-    async def snapshot(self) -> AsyncIterator[Saved]:
+    async def snapshot(self) -> AsyncGenerator[Saved, None]:
         items = self._everything()
         while some := await self._run(lambda: list(islice(items, 200))):
             for item in some:

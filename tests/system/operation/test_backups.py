@@ -157,7 +157,7 @@ def test_a_damaged_or_newer_backup_leaves_no_trace(backup, tmp_path):
     for data, words in (
         (backup.read_bytes()[:-20], "damaged or cut short"),
         (gzip.decompress(backup.read_bytes()), "unpacked"),
-        (packed(header | {"format": 2}, *rest), "format 2"),
+        (packed(header | {"format": 3}, *rest), "format 3"),
         (packed(header, ["log", "race:x", [msgpack.packb([b"t", 0, ["novelty"]])]], 1), "upgrade"),
     ):
         assert words in complaint("restore", "--data", tmp_path / "data", "-", input=data)

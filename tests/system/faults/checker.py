@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from thieves_server.domain.careers import Career, LeaderboardRow
 from thieves_server.domain.event import facts as event_facts
@@ -23,6 +23,7 @@ class Evidence:
     records: dict  # by key
     races: dict  # by ID: (time, fact)
     events: dict  # the same
+    last_boards: dict = field(default_factory=dict)  # by name: the race and board that they are left with
 
 
 async def gather_evidence(redis, diaries):
@@ -44,6 +45,11 @@ async def gather_evidence(redis, diaries):
             await asyncio.sleep(0.2)
     finally:
         await store.close()
+
+
+def is_played_out(evidence, event):
+    races = [race for race, _ in map(_replay, evidence.races.values())]
+    return standings_view(_replay_event(evidence.events[event])).final and all(race.settled for race in races)
 
 
 def check(evidence):
@@ -80,6 +86,13 @@ def _replay(log):
     return race, boards
 
 
+def _replay_event(log):
+    event = None
+    for at, fact in log:
+        event = KINDS["event"].apply(event, fact, at)
+    return event
+
+
 def _check_moves(evidence, id, log):
     occupants = [
         *log[0][1].setup.occupants,
@@ -90,7 +103,7 @@ def _check_moves(evidence, id, log):
         kept = [fact.step.move or "undo" for fact in moves]
         told = evidence.diaries[occupant.name].moves.get(id, [])
         # Players go on until each move is acknowledged, so the log holds no other.
-        if kept != told:
+        if kept != told and evidence.diaries[occupant.name].whole:
             kind = "doubled" if len(kept) > len(told) else "lost"
             yield kind, f"in {id}, {occupant.name} was told {told} and the log has {kept}"
 
@@ -100,6 +113,11 @@ def _check_boards(evidence, race, boards):
         seen = evidence.diaries[seat.who.name].boards.get(race.id, [])
         if [board.step for board in seen] != sorted(board.step for board in seen):
             yield "board", f"in {race.id}, {seat.who.name} was taken back to an earlier board"
+        at, last = evidence.last_boards.get(seat.who.name, (None, None))
+        if at == race.id:
+            seen = [*seen, last]
+            if last.step != seat.step:
+                yield "board", f"in {race.id}, {seat.who.name} is left with another board than the log's last"
         for board in seen:
             kept = boards.get((index, board.step))
             shown = board.columns, board.waste, board.stock, board.home
@@ -173,11 +191,8 @@ def _check_standings(evidence, id, log, finished):
             if me.table == other.table and me.status not in ("forfeit", "absent"):
                 points[me.name] += (me.place < other.place) + (me.place == other.place) / 2
         after.append(points)
-    event = None
-    for at, fact in log:
-        event = KINDS["event"].apply(event, fact, at)
     told = [standings for diary in evidence.diaries.values() for standings in diary.standings]
-    for standings in (standings_view(event), *told):
+    for standings in (standings_view(_replay_event(log)), *told):
         if standings.event == id:
             shown = Counter({row.name: row.points for row in standings.rows})
             if shown != after[standings.rounds] or (standings.final and standings.rounds != len(deals)):

@@ -1,6 +1,7 @@
 """Scripted players, who keep a diary of all that the server tells them."""
 
 import asyncio
+import contextlib
 import itertools
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from thieves_protocol.messages.events import EventView, OpenEvent, Organise, Sta
 from thieves_protocol.messages.lobby import Queue
 from thieves_protocol.messages.race import Board, Done, Forfeit, Join, OpenRace, Options, Ready, Result
 
+FORMATS = ("all-play", "swiss", "round-robin")
 _THINKING_SECONDS = 0.06
 
 
@@ -22,6 +24,7 @@ class Diary:
     boards: dict = field(default_factory=lambda: defaultdict(list))  # my own, snapshots included
     results: dict = field(default_factory=lambda: defaultdict(list))
     standings: list = field(default_factory=list)
+    whole: bool = True  # or it has no moves, and only what was told since the store last lost something
 
 
 class Player:
@@ -73,9 +76,39 @@ class Player:
         return race
 
     async def race(self):
-        await self.ask(Ready())
         race = await self.play_out()
         await self.client.until(lambda _: self.diary.results.get(race))
+
+    async def find_match(self):
+        """Queue until dealt. A match is called off if either's link drops just as the two are paired."""
+        await self.ask(Queue())
+        ready_for = None
+        while not self.state.board:
+            race = self.state.race
+            if race and race.phase == "cancelled":
+                await self.ask(Queue())
+            elif race and race.race != ready_for:
+                ready_for = race.race
+                try:
+                    await self.ask(Ready())
+                except Refusal as refusal:
+                    if refusal.code not in ("cancelled", "no-race", "no-seat"):
+                        raise
+            await asyncio.sleep(0.02)
+
+    async def play_on(self):
+        """Play whichever board is shown, until cancelled. It may go back, even after its game has ended."""
+        while not self.client.error:
+            await asyncio.sleep(self._random.uniform(0, _THINKING_SECONDS))
+            board, me = self.state.board, self.state.me
+            if board and me and me.status == "racing":
+                with contextlib.suppress(Refusal):
+                    if board.step >= self._random.randint(3, 30):
+                        await self.client.send(Done())
+                    else:
+                        await self.client.play(self._choose(board)[0])
+                        self.acknowledged += 1
+        raise self.client.error
 
     async def play_event(self, event):
         def over():
@@ -102,37 +135,43 @@ class Player:
             self.diary.standings.append(reply)
 
 
+async def start_friendly_race(players, random):
+    host, *guests = random.sample(players, len(players))
+    await host.ask(OpenRace(Options(players=len(players), countdown=0), random.randbytes(16)))
+    for guest in guests:
+        await guest.ask(Join(host.state.race.join))
+    await asyncio.gather(*(player.ask(Ready()) for player in players))
+
+
 async def friendly_races(players, random, more):
     while more():
-        host, *guests = random.sample(players, len(players))
-        await host.ask(OpenRace(Options(players=len(players), countdown=0), random.randbytes(16)))
-        for guest in guests:
-            await guest.ask(Join(host.state.race.join))
+        await start_friendly_race(players, random)
         await asyncio.gather(*(player.race() for player in players))
 
 
 async def quick_matches(players, more):
     async def match(player):
-        await player.ask(Queue())
-        await player.client.until(lambda state: state.race)
+        await player.find_match()
         await player.race()
 
     while more():
         await asyncio.gather(*map(match, players))
 
 
+async def enter_event(players, random, format):
+    """Returns the request that starts it. For four players, so that there are no byes."""
+    organiser, options = players[0], Options(players=len(players), countdown=0)
+    rounds = 0 if format == "round-robin" else 2
+    await organiser.ask(OpenEvent("Storm", options, format, rounds, 0, random.randbytes(16)))
+    event = organiser.state.latest(EventView)
+    for player in players:
+        await player.ask(Join(event.join))
+    return Organise(event.event, "start", round=1)
+
+
 async def events(players, random, more):
-    """For four players, so that there are no byes."""
-    organiser = players[0]
-    for format in itertools.takewhile(
-        lambda _: more(), itertools.cycle(("all-play", "swiss", "round-robin"))
-    ):
-        options = Options(players=len(players), countdown=0)
-        rounds = 0 if format == "round-robin" else 2
-        await organiser.ask(OpenEvent("Storm", options, format, rounds, 0, random.randbytes(16)))
-        event = organiser.state.latest(EventView)
-        for player in players:
-            await player.ask(Join(event.join))
-        playing = asyncio.gather(*(player.play_event(event.event) for player in players))
-        await organiser.ask(Organise(event.event, "start", round=1))
+    for format in itertools.takewhile(lambda _: more(), itertools.cycle(FORMATS)):
+        start = await enter_event(players, random, format)
+        playing = asyncio.gather(*(player.play_event(start.event) for player in players))
+        await players[0].ask(start)
         await playing

@@ -3,16 +3,30 @@
 import asyncio
 import contextlib
 import itertools
+import math
 import time
 from collections import Counter
 from random import Random
 
 from tests.support.servers import Redis, Server
-from tests.system.faults.checker import gather_evidence
+from tests.system.faults.checker import gather_evidence, is_played_out
 from tests.system.faults.links import CUTS, Link
-from tests.system.faults.players import Player, events, friendly_races, quick_matches
+from tests.system.faults.players import (
+    FORMATS,
+    Diary,
+    Player,
+    enter_event,
+    events,
+    friendly_races,
+    quick_matches,
+    start_friendly_race,
+)
+from tests.system.faults.snapshots import come_back_from, command, take_snapshot
 
 FAULTS = (*CUTS, "kill node", "kill every node", "drain node", "stall node", "kill redis", "stall redis")
+# These lose moves, so each has games of its own, after the storm.
+LOSSES = ("older snapshot", "empty redis")
+_ROUNDS_A_LOSS = 5
 _PATIENCE_SECONDS = 100
 
 
@@ -22,6 +36,7 @@ class Storm:
     def __init__(self, folder, home, seed):
         self.faults = Counter()
         self.recoveries = []  # seconds from Redis's return until every node was healthy
+        self.aftermaths = []  # the evidence after each of LOSSES
         self.redis = Redis(folder / "redis")
         self.nodes = [Server(folder / f"node-{number}", redis=self.redis) for number in range(3)]
         self.players = []
@@ -29,22 +44,74 @@ class Storm:
         self._raging = True
 
     async def run(self, rounds):
-        """Each round is every fault once. Returns the evidence."""
+        """Each round is every fault once. Returns the evidence from before any loss."""
         async with contextlib.AsyncExitStack() as self._stack:
             self._stack.enter_context(self.redis)
             for node in self.nodes:
                 self._stack.push(node)
             await self._start(self.nodes)
+            groups = [await self._seat(*group) for group in (("Friend", 3), ("Seeker", 4), ("Entrant", 4))]
+            friends, seekers, entrants = groups
             games = [
-                friendly_races(await self._seat("Friend", 3), Random(self._seed), lambda: self._raging),
-                quick_matches(await self._seat("Seeker", 4), lambda: self._raging),
-                events(await self._seat("Entrant", 4), Random(self._seed), lambda: self._raging),
+                friendly_races(friends, Random(self._seed), lambda: self._raging),
+                quick_matches(seekers, lambda: self._raging),
+                events(entrants, Random(self._seed), lambda: self._raging),
             ]
             async with asyncio.TaskGroup() as group:
                 games = [group.create_task(game) for game in games]
                 await self._rage(rounds)
                 await self._until(lambda: all(game.done() for game in games))
-            return await gather_evidence(self.redis, {player.name: player.diary for player in self.players})
+            evidence = await self._evidence()
+            for loss in LOSSES * math.ceil(rounds / _ROUNDS_A_LOSS):
+                self.aftermaths.append(await self._suffer(loss, *groups))
+                self.faults[loss] += 1
+            return evidence
+
+    def _evidence(self):
+        return gather_evidence(self.redis, {player.name: player.diary for player in self.players})
+
+    async def _suffer(self, loss, friends, seekers, entrants):
+        """Start one game of each kind, lose a part of them, and play them out. Returns the evidence."""
+        self._start_new_diaries()
+        start = await enter_event(entrants, self._random, self._random.choice(FORMATS))
+        await entrants[0].ask(start)
+        await start_friendly_race(friends, self._random)
+        await asyncio.gather(*(player.find_match() for player in seekers))
+        await self._until(lambda: all(p.state.race and p.state.race.phase == "racing" for p in self.players))
+        async with asyncio.TaskGroup() as group:
+            playing = [group.create_task(player.play_on()) for player in self.players]
+            await self._moves(self._random.randint(5, 20))
+            snapshot = take_snapshot(self.redis)
+            await self._moves(self._random.randint(30, 120), or_seconds=2)
+            await (self._empty_redis() if loss == "empty redis" else asyncio.to_thread(self.redis.kill))
+            await self._until(lambda: all(player.state.link != "ok" for player in self.players))
+            self._start_new_diaries()
+            await asyncio.to_thread(come_back_from, self.redis, snapshot)
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                while not is_played_out(await self._evidence(), start.event):
+                    await asyncio.sleep(0.3)
+            for task in playing:
+                task.cancel()
+        await self._until(
+            lambda: all(p.state.link == "ok" and p.state.race.phase == "over" for p in self.players)
+        )
+        evidence = await self._evidence()
+        evidence.last_boards = {
+            player.name: (player.state.race.race, player.state.board) for player in self.players
+        }
+        return evidence
+
+    async def _empty_redis(self):
+        command(self.redis, "FLUSHALL")
+        await self._until(lambda: all(player.state.link != "ok" for player in self.players))
+        for node in self.nodes:
+            status, words = await asyncio.to_thread(node.get, "/healthz")
+            assert (status, "emptied" in words) == (503, True)
+        assert command(self.redis, "KEYS", "*") == []
+
+    def _start_new_diaries(self):
+        for player in self.players:
+            player.diary = Diary(whole=False)
 
     async def _seat(self, title, count):
         for number in range(count):

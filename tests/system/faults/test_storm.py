@@ -1,4 +1,7 @@
-"""Nothing acknowledged is lost or doubled, whatever dies. FAULT_SEED picks another storm."""
+"""Nothing acknowledged is lost or doubled, whatever dies, and all agree after Redis itself loses data.
+
+FAULT_SEED picks another storm.
+"""
 
 import copy
 import os
@@ -11,7 +14,7 @@ from tests.system.faults.checker import check, figures, gather_evidence
 from tests.system.faults.links import Link
 from tests.system.faults.planted_faults import PLANTS
 from tests.system.faults.players import Player, friendly_races
-from tests.system.faults.storm import FAULTS, Storm
+from tests.system.faults.storm import FAULTS, LOSSES, Storm
 
 SEED = int(os.environ.get("FAULT_SEED", "1"))
 
@@ -23,7 +26,8 @@ async def test_a_short_storm_breaks_no_promise_and_the_checker_sees_each_planted
     storm = Storm(tmp_path, home, SEED)
     evidence = await storm.run(rounds=1)
     assert check(evidence) == []
-    assert set(storm.faults) == set(FAULTS)
+    assert [check(aftermath) for aftermath in storm.aftermaths] == [[], []]
+    assert set(storm.faults) == {*FAULTS, *LOSSES}
     for plant, kind in PLANTS:
         spoilt = copy.deepcopy(evidence)
         plant(spoilt)
@@ -57,4 +61,5 @@ async def test_a_long_storm_breaks_no_promise(needs_redis, tmp_path, home, capsy
         print(f"\nseed {SEED}: {storm.faults.total()} faults, {figures(evidence)}")
         print(f"every node was healthy at most {max(storm.recoveries):.1f} s after Redis was back")
     assert check(evidence) == []
+    assert [finding for aftermath in storm.aftermaths for finding in check(aftermath)] == []
     assert storm.faults.total() >= 200

@@ -5,14 +5,18 @@ import contextlib
 import gzip
 import io
 import resource
+import signal
+import subprocess
 from random import Random
+from subprocess import PIPE
 
 import msgpack
 import pytest
 from msgspec.structs import replace
 
 from tests.support.races import finish, racing, score, start
-from tests.support.servers import Server
+from tests.support.servers import SERVER, Proxy, Server, wait_for
+from tests.system.faults import snapshots
 from tests.system.operation.tools import command, complaint, piles
 from thieves_protocol.errors import BadInput, ThievesError
 from thieves_protocol.messages.lobby import GetLeaderboard, GetProfile, GetReplay, Queue
@@ -209,3 +213,33 @@ async def test_a_failed_backup_replaces_nothing(backup, redis, tmp_path):
     assert f"cannot write {old}" in complaint("backup", "--redis", redis.url, old, preexec_fn=little_room)
     assert (list(old.parent.iterdir()), old.read_bytes()) == ([old], backup.read_bytes())
     assert await contents(tmp_path / "data") == before
+
+
+async def test_a_backup_leaves_no_working_copy_in_redis_however_it_ends(backup, redis, tmp_path):
+    command("restore", "--redis", redis.url, backup, check=True)
+    store, random = make_store(None, redis.url), Random(1)
+    await store.open()
+    await store.commit({}, {f"filler/{n}": random.randbytes(1000) for n in range(5000)})
+    await store.close()
+
+    def copies():
+        return snapshots.command(redis, "KEYS", "*copy*")
+
+    def begin(file, place=redis.url):
+        return subprocess.Popen([*SERVER, "backup", "--redis", place, file], stdout=PIPE, stderr=PIPE)
+
+    with begin("-") as process:
+        process.stdout.read(100_000)
+        assert copies() == []
+        process.stdout.close()
+    assert process.returncode == 1
+
+    (tmp_path / "out").mkdir()
+    for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+        # The slow link keeps it reading for seconds.
+        with Proxy(redis.port, 0.03) as link, begin(tmp_path / "out/backup", link.place) as process:
+            (copy,) = wait_for(copies)
+            assert 0 < snapshots.command(redis, "TTL", copy) <= 20
+            process.send_signal(number)
+            assert len(process.communicate()[1].splitlines()) <= 1
+        assert (process.returncode > 0, copies(), list((tmp_path / "out").iterdir())) == (True, [], [])

@@ -1,0 +1,119 @@
+"""How a store of format 1 becomes one of format 2."""
+
+import asyncio
+import contextlib
+import gzip
+import io
+import subprocess
+
+import msgpack
+import pytest
+
+from tests.support.races import racing
+from tests.support.servers import Server
+from tests.system.faults.snapshots import command
+from tests.system.operation.tools import complaint
+from thieves_server.app import opening
+from thieves_server.store import make_store, redis_keys
+from thieves_server.store.base import CLOCK_KEY, FORMAT_KEY, UPGRADING_KEY
+
+FIXTURE = "tests/fixtures/format-1.backup"
+
+
+@contextlib.asynccontextmanager
+async def store_of(server, redis):
+    store = make_store(server.folder / "data", redis and redis.url, serving=False)
+    try:
+        await store.open()
+        yield store
+    finally:
+        await store.close()
+
+
+async def marks(server, redis):
+    async with store_of(server, redis) as store:
+        return await store.get([FORMAT_KEY, UPGRADING_KEY])
+
+
+def format_of(backup):
+    return next(msgpack.Unpacker(io.BytesIO(gzip.decompress(backup.read_bytes()))))["format"]
+
+
+@pytest.fixture
+def old_club(release, either_store, tmp_path, request):
+    """A server of this version, not yet started, on a store that the release has filled."""
+    server = Server(tmp_path / "club", redis=either_store)
+    release.run("-m", "thieves_server", "restore", *server.store_flags, request.config.rootpath / FIXTURE)
+    return server
+
+
+async def test_nothing_upgrades_under_a_released_node_and_its_backup_stays_format_1(
+    release, either_store, connect, tmp_path
+):
+    backup, new = tmp_path / "backup", Server(tmp_path / "club", redis=either_store)
+    with release.server(tmp_path / "club", redis=either_store) as old:
+        ana, _ = await racing(connect, old)
+        commands = [("run", "--port", 0), ("invites",), ("ban", "Ana")]
+        run, *others = await asyncio.gather(
+            *(asyncio.to_thread(complaint, *words, *new.store_flags) for words in commands)
+        )
+        assert ("older Thieves is running" if either_store else "another server is using") in run
+        assert all("older Thieves is running" in line for line in others)
+        assert new.command("backup", backup).stdout.startswith("Saved 2 players, 1 race")
+        assert (await ana.play("draw")).moves == 1
+    new.command("backup", backup)
+    assert (format_of(backup), await marks(new, either_store)) == (1, [b"1", None])
+    assert "1 race" in release.run("-m", "thieves_server", "restore", "--data", tmp_path / "copy", backup)
+    new.command("mute", "Ana")
+    new.command("backup", backup)
+    assert (format_of(backup), await marks(new, either_store)) == (2, [b"2", None])
+
+
+@pytest.mark.parametrize("either_store", ["redis"], indirect=True)
+async def test_a_released_node_that_is_off_the_feed_is_known_by_its_ticks(release, either_store, tmp_path):
+    command(either_store, "ACL", "SETUSER", "deaf", "on", ">secret", "~*", "resetchannels", "+@all")
+    url = either_store.url.replace("//", "//deaf:secret@")
+    with release.server(tmp_path, "--redis", url, redis=either_store) as old:
+        assert command(either_store, "PUBSUB", "NUMSUB", redis_keys.feed(0))[1] == 0
+        async with store_of(old, either_store) as store:
+            assert not await store.take_over()
+
+
+async def test_an_upgrade_that_is_cut_short_keeps_the_release_out_and_is_finished_later(
+    release, old_club, either_store, monkeypatch, tmp_path
+):
+    async def crash(store):
+        raise ConnectionAbortedError
+
+    monkeypatch.setattr(opening, "upgrade_from_format_1", crash)
+    async with store_of(old_club, either_store) as store:
+        with pytest.raises(ConnectionAbortedError):
+            await opening.upgrade(store)
+    assert await marks(old_club, either_store) == [b"2", b"1"]
+    # Each of its commands opens the store in the same way, but its `run` can hang as it exits.
+    words = [*release.python, "-m", "thieves_server", "invites", *old_club.store_flags]
+    assert "upgrade it" in subprocess.run(words, capture_output=True, text=True, timeout=60).stderr
+
+    old_club.command("backup", tmp_path / "half")
+    copy = Server(tmp_path / "copy")
+    copy.command("restore", tmp_path / "half")
+    with old_club:
+        assert await marks(old_club, either_store) == await marks(copy, None) == [b"2", None]
+
+
+@pytest.mark.parametrize("either_store", ["redis"], indirect=True)
+async def test_two_nodes_that_start_at_once_upgrade_as_a_restore_does(
+    old_club, either_store, tmp_path, request
+):
+    async def upgraded(server, redis):
+        async with store_of(server, redis) as store:
+            await opening.upgrade(store)
+            items = [item async for item in store.snapshot() if item.key != CLOCK_KEY]
+        # Tokens and times differ between runs, so a log is known by its length.
+        return {key: values if kind == "record" else len(values) for kind, key, values in items}
+
+    copy = Server(tmp_path / "copy")
+    copy.command("restore", request.config.rootpath / FIXTURE)
+    assert await marks(copy, None) == [b"2", None]
+    one, other = await asyncio.gather(*(upgraded(old_club, either_store) for _ in range(2)))
+    assert one == other == await upgraded(copy, None)

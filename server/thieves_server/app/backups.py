@@ -80,7 +80,8 @@ async def save(store: Store, file: IO[bytes]) -> str:
                     raise ThievesError("the store was upgraded just as the backup began: run it again")
                 # A restored pool would deal its deals a second time.
                 if item.kind != "record" or not item.key.startswith((stored.POOL, stored.LOBBY)):
-                    archive.write(stored.encode(item))
+                    # A restore refuses a live log that it cannot read, but takes a packed one as it is.
+                    archive.write(stored.encode(item if _readable(item) else item._replace(kind="packed")))
                     counts[_noun(item)] += 1
         archive.write(stored.encode(counts.total()))
     return _in_words(counts)
@@ -94,19 +95,20 @@ def checked(path: Path) -> Iterator[IO[bytes]]:
         if str(path) == "-" or not file.seekable():
             stream, file = file, stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(stream, file)
-        for item in _items(file):
-            _check_item(item)
+        # It is read to the end whatever is found, so that damage is reported as damage.
+        if sum(not _readable(item) for item in _items(file)):
+            raise BadInput("that backup holds data that this Thieves cannot read: upgrade it")
         yield file
 
 
-def _check_item(item: Saved) -> None:
+def _readable(item: Saved) -> bool:
+    if item.kind != "log":
+        return item.kind == "packed" or (item.kind, len(item.values)) == ("record", 1)
     try:
-        if item.kind == "log":
-            list(_writes(item))
-        elif item.kind != "packed" and (item.kind, len(item.values)) != ("record", 1):
-            raise KeyError(item.kind)
-    except (KeyError, msgspec.MsgspecError):
-        raise BadInput("that backup holds data that this Thieves cannot read: upgrade it") from None
+        list(_writes(item))
+    except (KeyError, ValueError, msgspec.MsgspecError):
+        return False
+    return True
 
 
 async def load(store: Store, file: IO[bytes]) -> str:

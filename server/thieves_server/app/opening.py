@@ -46,8 +46,8 @@ async def upgrade(store: Store) -> None:
             await asyncio.sleep(_PAUSE_SECONDS)
         elif await store.get(list(found)) == list(found.values()):
             raise ThievesError(
-                "a server of an older Thieves is running on this store, which has format 1: stop every"
-                f" such node, and this version will upgrade the store to format {FORMAT}"
+                "a server of an older Thieves is running on this store: stop every such node, and this"
+                f" version will upgrade the store to format {FORMAT}"
             )
 
 

@@ -4,16 +4,19 @@ import asyncio
 import contextlib
 import gzip
 import io
+import itertools
 import subprocess
 
 import msgpack
 import pytest
 
+from tests.support.cluster import simulated
+from tests.support.memory_store import MemoryStore
 from tests.support.races import racing
 from tests.support.servers import Server
 from tests.system.faults.snapshots import command
 from tests.system.operation.tools import complaint
-from thieves_server.app import opening
+from thieves_server.app import backups, opening
 from thieves_server.store import make_store, redis_keys
 from thieves_server.store.base import CLOCK_KEY, FORMAT_KEY, UPGRADING_KEY
 
@@ -117,3 +120,37 @@ async def test_two_nodes_that_start_at_once_upgrade_as_a_restore_does(
     assert await marks(copy, None) == [b"2", None]
     one, other = await asyncio.gather(*(upgraded(old_club, either_store) for _ in range(2)))
     assert one == other == await upgraded(copy, None)
+
+
+@simulated
+async def test_an_upgrade_may_die_at_any_call_to_the_store(cluster, request, monkeypatch):
+    clock = asyncio.get_running_loop().clock
+    with monkeypatch.context() as patch, backups.checked(request.config.rootpath / FIXTURE) as file:
+        patch.setattr(
+            backups, "upgrade", lambda store: store.commit({}, {FORMAT_KEY: b"1", UPGRADING_KEY: None})
+        )
+        await backups.load(MemoryStore(cluster.memory, clock), file)
+    old = cluster.memory.saved()
+
+    class Dying(MemoryStore):
+        async def _reach(self):
+            self.calls_left -= 1
+            if self.calls_left < 0:
+                raise ConnectionAbortedError
+            return await super()._reach()
+
+    outcomes = []
+    for calls in itertools.count():
+        cluster.memory.go_back(old)
+        store = Dying(memory := cluster.memory, clock)
+        store.calls_left = calls
+        with contextlib.suppress(ConnectionAbortedError):
+            await opening.upgrade(store)
+        assert memory.records[FORMAT_KEY] == b"2" or memory.saved() == old
+        await opening.upgrade(MemoryStore(memory, clock))
+        lengths = {log: len(entries) for log, entries in (memory.logs | memory.packed).items()}
+        outcomes.append(memory.records | lengths | {CLOCK_KEY: None})
+        if store.calls_left >= 0:
+            break
+    assert (outcomes[-1][FORMAT_KEY], UPGRADING_KEY in outcomes[-1]) == (b"2", False)
+    assert outcomes == [outcomes[-1]] * len(outcomes)

@@ -23,7 +23,7 @@ from thieves_protocol.messages.lobby import GetLeaderboard, GetProfile, GetRepla
 from thieves_protocol.messages.race import Resume
 from thieves_server.app import backups
 from thieves_server.store import make_store, stored
-from thieves_server.store.base import CLOCK_KEY, Unavailable
+from thieves_server.store.base import CLOCK_KEY, Unavailable, Write
 
 FIXTURE = "tests/fixtures/format-1.backup"
 
@@ -215,11 +215,26 @@ async def test_a_failed_backup_replaces_nothing(backup, redis, tmp_path):
     assert await contents(tmp_path / "data") == before
 
 
+async def test_a_log_that_cannot_be_read_does_not_spoil_the_backup(backup, tmp_path):
+    await restore(backup, tmp_path / "data")
+    store = make_store(tmp_path / "data", None)
+    await store.open()
+    for log in ("race:spoilt", "novelty:1"):
+        await store.append(Write(log, b"\xc1", b"t", 0, b"", b"", False, False))
+    await backups.save_to(store, tmp_path / "backup")
+    await store.close()
+    await restore(tmp_path / "backup", tmp_path / "copy")
+    copy, original = [
+        {key: values for _, key, values in await contents(tmp_path / it)} for it in ("copy", "data")
+    ]
+    assert copy == original
+
+
 async def test_a_backup_leaves_no_working_copy_in_redis_however_it_ends(backup, redis, tmp_path):
     command("restore", "--redis", redis.url, backup, check=True)
     store, random = make_store(None, redis.url), Random(1)
     await store.open()
-    await store.commit({}, {f"filler/{n}": random.randbytes(1000) for n in range(5000)})
+    await store.commit({}, {f"filler/{n}": random.randbytes(50) for n in range(10_000)})
     await store.close()
 
     def copies():
@@ -237,7 +252,7 @@ async def test_a_backup_leaves_no_working_copy_in_redis_however_it_ends(backup, 
     (tmp_path / "out").mkdir()
     for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
         # The slow link keeps it reading for seconds.
-        with Proxy(redis.port, 0.03) as link, begin(tmp_path / "out/backup", link.place) as process:
+        with Proxy(redis.port, 0.02) as link, begin(tmp_path / "out/backup", link.place) as process:
             (copy,) = wait_for(copies)
             assert 0 < snapshots.command(redis, "TTL", copy) <= 20
             process.send_signal(number)

@@ -36,6 +36,7 @@ class RefusalCode(StrEnum):
     NOT_LOCAL = "not-local", "Only a local server can do that."
     BANNED = "banned", "My name is banned."
     KICKED = "kicked", "An organiser has disconnected me. I may come back."
+    SIGNED_OUT = "signed-out", "This device has been signed out, or its name has moved to another."
     REPLACED = "replaced", "Another connection has my seat or my place in the queue."
     UNKNOWN = "unknown", "There is no such race, event or name."
     # Races.

@@ -121,6 +121,17 @@ class MoveSeat(Request, tag="move_seat"):
     name: str  # the entrant's
 
 
+class RotateInvites(Request, tag="rotate_invites"):
+    """For organisers: replaces all of an event's invites, personal ones too.
+
+    Entrants stay in. Of its organisers, the one who made the event and the one who asks remain.
+    """
+
+    event: str  # its ID
+
+    repeatable = False
+
+
 class Pass(Part, frozen=True, kw_only=True):
     """One entrant's personal code."""
 
@@ -287,4 +298,5 @@ class EventListing(Part, frozen=True, kw_only=True):
 class Events(Reply, tag="events"):
     """A list of events."""
 
-    events: list[EventListing]  # unfinished ones first, then newest first
+    events: list[EventListing]  # those in play first and finished ones last, and otherwise newest first
+    more: bool = False  # whether the list was cut short

@@ -59,7 +59,8 @@ class Listing(Part, frozen=True, kw_only=True):
 class Races(Reply, tag="races"):
     """A list of live races."""
 
-    races: list[Listing]  # newest first
+    races: list[Listing]  # those that have started first, then newest first
+    more: bool = False  # whether the list was cut short
 
 
 class GetLeaderboard(Request, tag="get_leaderboard"):

@@ -113,11 +113,23 @@ class Ready(Request, tag="ready"):
 
 
 class Start(Request, tag="start"):
-    """The opener gives up on the empty seats: the race starts once those present are ready."""
+    """The opener gives up on empty seats, and on those who are away and not ready.
+
+    The race starts once the rest are ready. Until then, a Notice says whom it waits for.
+    """
 
 
 class Cancel(Request, tag="cancel"):
-    """The opener calls the race off."""
+    """The opener calls the race off, unless anyone has a card home or has ended."""
+
+
+class FreeSeat(Request, tag="free_seat"):
+    """The opener frees someone else's seat in the waiting room."""
+
+    seat: int
+    name: str = ""  # if given, the seat is freed only if this player still has it
+
+    repeatable = False
 
 
 class Play(Request, tag="play"):
@@ -144,7 +156,10 @@ class Forfeit(Request, tag="forfeit"):
 
 
 class Hurry(Request, tag="hurry"):
-    """Once every person has ended: the bots play at once what they had time left for."""
+    """Ends the wait for those who have gone, and for bots. `RaceView.can_hurry` says when it may be sent.
+
+    Whoever has been away for two minutes ends as they stand. Bots play at once what they had time left for.
+    """
 
 
 class Rematch(Request, tag="rematch"):
@@ -177,7 +192,8 @@ class RaceView(Reply, tag="race"):
     options: Options
     phase: Phase
     you: int | None = None  # my seat, which is sent even when it is 0; left out for a spectator
-    opener: bool = False  # whether I may Start and Cancel
+    opener: bool = False  # whether I may Start, Cancel and FreeSeat
+    can_hurry: bool = False  # whether Hurry would end the wait for this race's result
     title: str = ""  # for people; names the event and the round
     event: str = ""  # the ID of the event that it is part of
     rated: bool = False  # whether it is a quick match, which changes ratings
@@ -250,7 +266,7 @@ class Board(Reply, tag="board"):
 
 
 class Chart(Reply, tag="chart"):
-    """Sent on starting to watch: when each card that is now home got there."""
+    """When each card that is now home got there. Sent on starting to watch, and before a hurried result."""
 
     seats: dict[int, tuple[int, ...]]  # the keys are seats, as integers; the values are milliseconds of play
 

@@ -15,7 +15,7 @@ Opens = Literal[
     "identity",  # a player's name, on a new machine
 ]
 Role = Literal[
-    "guest",  # on a private server, sees only the events that they were invited to
+    "guest",  # on a private server, sees only the events and races that they were invited to
     "watcher",  # may also watch races and read ratings
     "player",  # may also race and hold events; on an open server, everyone is one
     "organiser",  # may also moderate a private server
@@ -49,6 +49,7 @@ class Invitation(Reply, tag="invitation"):
 
     opens: Opens
     name: str = ""  # whom an identity code or a personal invite is for
+    title: str = ""  # what it opens, in a line for people
 
 
 class SignIn(Request, tag="sign_in"):
@@ -60,9 +61,12 @@ class SignIn(Request, tag="sign_in"):
 
     name: str
     secret: bytes  # 16 to 64 random bytes, which claim the name on first use
-    code: bytes = b""  # 8 raw bytes: admits to a private server, or moves an identity to `secret`
+    code: bytes = (
+        b""  # 8 raw bytes: admits to a private server, or signs `secret` in under a name that exists
+    )
     client: bytes = b""  # random for each run of a client
     attempt: int = 0  # a count of that run's connections
+    device: str = ""  # a label for my list of devices, such as `Chrome on Android`
 
 
 class Welcome(Reply, tag="welcome"):
@@ -73,6 +77,7 @@ class Welcome(Reply, tag="welcome"):
     address: Address  # what this server's invites carry
     now: int  # an instant: the server's clock at this moment
     private: bool = False  # whether the server admits by invite only
+    site: str = ""  # the origin of this server's links, such as `https://club.example`; empty if it has none
 
 
 class Ping(Request, tag="ping"):
@@ -121,3 +126,15 @@ class Moderate(Request, tag="moderate"):
 
     action: Moderation
     name: str  # the player's
+
+
+class Qr(Request, tag="qr"):
+    """Asks for a link as a QR code, which spares a page an encoder of its own. Answered by QrCode."""
+
+    text: str  # at most 600 characters
+
+
+class QrCode(Reply, tag="qr_code"):
+    """A QR code, without its quiet zone."""
+
+    rows: list[str]  # `1` for a dark module and `0` for a light one

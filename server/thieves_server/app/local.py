@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..domain.race.facts import Setup
 from ..domain.race.policy import policy_of
+from ..handlers.session import LocalOwner
 from ..runtime.config import Config
 from ..service.events.events import DORMANT_AFTER
 from ..store import stored
@@ -28,7 +29,7 @@ async def serve_locally(config: Config, linger: float, lan_host: str) -> None:
     ports = LocalPorts(config.data, lan_host, token)
     # Neither a tunnel nor another site's page may read the figures.
     config = dataclasses.replace(config, metrics_token=token)
-    async with running(config, ports.share) as (node, listener, stopping):
+    async with running(config, LocalOwner(token, ports.share)) as (node, listener, stopping):
         store_file = _inode(config.data / FILE_NAME)
         await ports.open(node.server, listener)
         alone_since = node.runtime.clock.monotonic()

@@ -1,7 +1,28 @@
-"""Rewriting the records of an older format."""
+"""Rewriting what format 1 stored in other shapes. Each step can be repeated, or run on two nodes at once."""
 
+import msgspec
+
+from ..domain.careers import LeaderboardRow
+from ..domain.event.facts import Woken
+from ..eventlog.kinds import EVENT
+from ..eventlog.runner import Runner
+from ..runtime.context import Runtime
+from ..store import stored
 from ..store.base import Store
 
 
 async def upgrade_from_format_1(store: Store) -> None:
-    """It may be cut short at any point, run again, or run on two nodes at once."""
+    for key, value in await stored.scan_all(store, stored.LEADERBOARDS):
+        ranked = stored.rank(stored.decode(value, LeaderboardRow), key.rpartition("/")[2])
+        if ranked != key:
+            await store.commit({key: value}, {key: None, ranked: value})
+    for key, value in await stored.scan_all(store, stored.LIVE_EVENTS):
+        if isinstance(public := msgspec.msgpack.decode(value), bool):
+            await store.commit({key: value}, {key: stored.encode(stored.LiveEvent(public))})
+    for key, _ in await stored.scan_all(store, "identity-move/"):
+        await store.commit({}, {key: None})
+    # Format 1 gave an idle event no deadline, so each is made due once.
+    runner, woken = Runner(store, Runtime()), Woken()
+    for id in {key.rpartition("/")[2] for key, _ in await stored.scan_all(store, stored.MEMBERSHIPS)}:
+        if (log := await runner.open(EVENT, id)).exists:
+            await log.submit(lambda event, _: None if event.archived else woken)

@@ -1,20 +1,24 @@
 """One node: every service, wired together. Nothing here decides anything."""
 
+import hmac
 import sys
 from functools import partial
 
 from ..eventlog.kinds import EVENT, RACE
 from ..eventlog.runner import Runner
 from ..eventlog.scheduler import Scheduler
+from ..handlers.accounts import AccountHandlers
 from ..handlers.browsing import BrowsingHandlers
 from ..handlers.events import EventHandlers
 from ..handlers.racing import RaceHandlers
 from ..handlers.registry import routes_of
-from ..handlers.session import SessionHandlers, Share
+from ..handlers.session import LocalOwner, SessionHandlers
 from ..net.connection import Backend
 from ..runtime.config import Config
 from ..runtime.context import Runtime
+from ..service.accounts.access import Access
 from ..service.accounts.accounts import Accounts
+from ..service.accounts.devices import Devices
 from ..service.accounts.invites import Invites
 from ..service.accounts.profiles import Profiles
 from ..service.accounts.sanctions import Sanctions
@@ -24,7 +28,9 @@ from ..service.events.director import Director
 from ..service.events.events import Events
 from ..service.events.followers import Followers
 from ..service.events.organising import Organising
+from ..service.events.revoking import Revoking
 from ..service.health import Health
+from ..service.limits import Limits
 from ..service.live.listings import Listings
 from ..service.live.presence import Presence
 from ..service.live.racing import Racing
@@ -42,30 +48,38 @@ from .opening import open_for_serving
 
 
 class Node:
-    def __init__(self, config: Config, store: Store, runtime: Runtime, share: Share | None = None) -> None:
+    def __init__(
+        self, config: Config, store: Store, runtime: Runtime, local: LocalOwner | None = None
+    ) -> None:
         self.config, self.store, self.runtime = config, store, runtime
         clock = runtime.clock
         self.sessions: set[Session] = set()
         self.server = ServerIdentity()
         self.runner = runner = Runner(store, runtime)
         # Searches take seconds, so they have a process apart from bots and hints.
-        solver, adviser = runtime.process_pool(10, 8), runtime.process_pool(5, 600)
+        solver, adviser = runtime.process_pool(10, 32), runtime.process_pool(5, 600)
+        self.limits = limits = Limits(clock, config)
 
-        self.invites = invites = Invites(store, runtime, config.private)
-        accounts = Accounts(store, runtime, invites)
-        self.sanctions = sanctions = Sanctions(store, clock, self.sessions)
+        self.invites = invites = Invites(runner, runtime, config)
+        self.access = access = Access(store, limits, config.private)
+        accounts = Accounts(store, runtime, limits, invites, access, partial(_is_token, local))
+        self.sanctions = sanctions = Sanctions(store, clock)
 
         self.pool = pool = DealPool(store, runtime.random, solver, config.pool)
         self.races = races = Races(runner, runtime, pool, config.max_open_races)
-        self.replays = Replays(store, clock, races, config.keep_replays)
+        self.replays = Replays(runner, clock, races, config.keep_replays)
         self.presence = presence = Presence(store, runtime)
         self.rooms = rooms = Rooms(clock, races, presence)
-        self.matchmaker = Matchmaker(store, runtime, races, rooms)
+        self.matchmaker = Matchmaker(store, runtime, limits, races, rooms)
 
-        self.events = events = Events(runner, runtime, races, config.max_open_races)
-        director = Director(store, runtime, events, races)
-        attending = Attending(invites, races, events, director, Followers(runtime, races, rooms, presence))
-        organising = Organising(runtime, accounts, sanctions, pool, races, events, director)
+        self.events = events = Events(runner, runtime, limits, races, config.max_open_races)
+        director = Director(store, runtime, limits, events, races)
+        followers = Followers(runtime, races, rooms, presence, access, config.private)
+        attending = Attending(invites, access, races, events, director, followers)
+        self.revoking = Revoking(sanctions, events)
+        organising = Organising(
+            runtime, self.server, limits, accounts, sanctions, pool, races, events, director
+        )
 
         bots = Bots(store, runtime, adviser, config.bot_pace)
         lifecycle = Lifecycle(store, clock, races, pool, bots, director.race_closed)
@@ -74,11 +88,14 @@ class Node:
         health = Health(store, self.scheduler, runtime.tasks)
 
         listings = Listings(store, clock, races, presence)
+        racing = Racing(runtime, self.server, limits, races, rooms, sanctions)
+        devices = Devices(store, runtime)
         routes = routes_of(
-            SessionHandlers(config, self.server, health, invites, accounts, sanctions, share),
-            RaceHandlers(
-                invites, races, Racing(runtime, races, rooms, sanctions), self.matchmaker, attending
-            ),
+            access,
+            limits,
+            SessionHandlers(config, self.server, health, local),
+            AccountHandlers(store, self.server, invites, accounts, devices, access, sanctions, self.revoking),
+            RaceHandlers(invites, races, racing, self.matchmaker, attending),
             EventHandlers(attending, organising),
             BrowsingHandlers(listings, Profiles(store), self.replays, Analysis(adviser, solver)),
         )
@@ -97,7 +114,8 @@ class Node:
         tasks.supervise("presence report", self.presence.run)
         tasks.supervise("deal pool", self.pool.run)
         tasks.supervise("matchmaker", self.matchmaker.run)
-        tasks.repeat("check of sanctions", 1, self.sanctions.enforce)
+        tasks.repeat("check of access", 1, self.access.enforce)
+        tasks.repeat("check of bans", 1, self.revoking.apply_bans)
         tasks.repeat("expiry of replays", 60, self.replays.expire)
         tasks.repeat("housekeeping", 1, self._keep_house)
 
@@ -117,4 +135,8 @@ class Node:
 
     async def _keep_house(self) -> None:
         self.runtime.counts["departed"] += self.runner.sweep()
-        self.rooms.warn_the_idle(self.store.now())
+        self.rooms.look_at_clock(self.store.now())
+
+
+def _is_token(local: LocalOwner | None, code: bytes) -> bool:
+    return local is not None and hmac.compare_digest(code, local.token.encode())

@@ -12,7 +12,7 @@ from thieves_protocol.links import invite_link, site_of
 from thieves_protocol.messages.session import Role
 
 from ..domain.shapes import recast
-from ..handlers.session import Share
+from ..handlers.session import LocalOwner
 from ..net import tls
 from ..net.accept import Entrance
 from ..net.addresses import invite_address, serves_lan, site_at, spoken_trust
@@ -29,13 +29,13 @@ _INVITE_LABELS: dict[Role, str] = {"player": "player", "watcher": "watch", "orga
 
 @contextlib.asynccontextmanager
 async def running(
-    config: Config, share: Share | None = None
+    config: Config, local: LocalOwner | None = None
 ) -> AsyncIterator[tuple[Node, Listener, asyncio.Event]]:
     """A started node, its listener, and the event that SIGTERM and Ctrl-C set. Drains on the way out."""
     stopping = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    node = Node(config, make_store(config.data, config.redis), Runtime(), share)
+    node = Node(config, make_store(config.data, config.redis), Runtime(), local)
     listener = Listener(node.backend, node.server, node.gauges)
     try:
         await node.start()

@@ -10,8 +10,9 @@ from thieves_protocol.messages.session import Moderation, Role
 
 from ..domain.shapes import recast
 from ..runtime.clock import SYSTEM_CLOCK
+from ..runtime.config import Config
 from ..runtime.context import Runtime
-from ..service.accounts.invites import INVITED_ROLES, Invites
+from ..service.accounts.invites import INVITED_ROLES
 from ..service.accounts.sanctions import Sanctions
 from ..store import stored
 from ..store.base import Store
@@ -37,16 +38,23 @@ _ACTIONS: dict[Moderation, tuple[str, str]] = {
 @store_options
 @click.option("--rotate", type=click.Choice(list(_ROLES), case_sensitive=False), help="Replace this invite.")
 def invites(data: Path, redis: str | None, rotate: str | None) -> None:
-    """Show a private server's invites. Players who used an old one stay; organisers need the new one."""
+    """Show a private server's invites. Players who used an old one stay; organisers need the new one.
+
+    `--rotate all` replaces unfinished events' invites too, and `--rotate organiser` their organiser invites.
+    """
+    from ..app.node import Node
     from ..app.serving import invite_lines
 
     async def show(store: Store) -> list[str]:
         address = await stored.fetch(store, stored.ADDRESS, stored.InviteAddress)
         if address is None:
             raise ThievesError("this server has never run, so it has no address for its invites")
-        codes, _ = await Invites(store, Runtime(), private=True).server_codes(
-            _ROLES[rotate] if rotate else ()
-        )
+        node = Node(Config(data=data), store, Runtime())
+        codes, _ = await node.invites.server_codes(_ROLES[rotate] if rotate else ())
+        if rotate in ("organiser", "all"):
+            await store.tick(0, 0)
+            # The server's organisers have been shown every event's invites.
+            await node.revoking.replace_all_invites(organise_only=rotate == "organiser")
         return invite_lines(recast(address, Address), codes)
 
     click.echo("\n".join(with_store(data, redis, show)))
@@ -58,9 +66,7 @@ def _moderation(action: Moderation) -> click.Command:
     @click.argument("name", nargs=-1, required=True)
     def moderate(data: Path, redis: str | None, name: tuple[str, ...]) -> None:
         who = " ".join(name)
-        spelt = with_store(
-            data, redis, lambda store: Sanctions(store, SYSTEM_CLOCK, ()).moderate(action, who)
-        )
+        spelt = with_store(data, redis, lambda store: Sanctions(store, SYSTEM_CLOCK).moderate(action, who))
         click.echo(f"{spelt} {_ACTIONS[action][1]}.")
 
     return moderate

@@ -34,9 +34,9 @@ class BrowsingHandlers:
     @handles(m.ListRaces, cost=10)
     async def list_races(self, session: Session, request: m.ListRaces) -> Reply:
         if request.mine:
-            return m.Races(await self.listings.of(session.player.id))
+            return await self.listings.of(session.player.id)
         permissions.check_may_browse(session.player)
-        return m.Races(await self.listings.public())
+        return await self.listings.public()
 
     @handles(m.GetLeaderboard, cost=5)
     async def get_leaderboard(self, session: Session, request: m.GetLeaderboard) -> Reply:
@@ -52,11 +52,11 @@ class BrowsingHandlers:
 
     @handles(Hint, cost=5, slow=True)
     async def hint(self, session: Session, request: Hint) -> Reply:
-        return await self.analysis.hint(racer_of(session).room.log.state)
+        return await self.analysis.hint(session.player, racer_of(session).room.log.state)
 
     @handles(m.Trace, cost=20, slow=True)
     async def trace(self, session: Session, request: m.Trace) -> Reply:
-        return await self.analysis.trace(parse_record(request.record))
+        return await self.analysis.trace(session.player, parse_record(request.record))
 
     @handles(m.Review, cost=20, slow=True)
     async def review(self, session: Session, request: m.Review) -> Reply:

@@ -27,7 +27,8 @@ class EventHandlers:
 
     @handles(m.FollowEvent, cost=5)
     async def follow_event(self, session: Session, request: m.FollowEvent) -> Reply:
-        await self.attending.ask_to_follow(session, request)
+        log = await self.attending.find(session, request.event, request.code)
+        await self.attending.follow(session, log.id, request.code, request.seat, request.boards)
         return Ok()
 
     @handles(m.Withdraw, cost=20)
@@ -39,7 +40,7 @@ class EventHandlers:
     @handles(m.GetReport, cost=20)
     async def get_report(self, session: Session, request: m.GetReport) -> Reply:
         log = await self.attending.find(session, request.event, request.code)
-        return await self.attending.report(session.player, log)
+        return await self.attending.report(session, log)
 
     @handles(m.GetEventLog, cost=10)
     async def get_event_log(self, session: Session, request: m.GetEventLog) -> Reply:
@@ -71,6 +72,11 @@ class EventHandlers:
     async def move_seat(self, session: Session, request: m.MoveSeat) -> Reply:
         log = await self._own_event(session, request.event)
         return await self.organising.move_seat(session.player, log, request.name)
+
+    @handles(m.RotateInvites, cost=20)
+    async def rotate_invites(self, session: Session, request: m.RotateInvites) -> Reply:
+        await self.organising.rotate_invites(session.player, await self._own_event(session, request.event))
+        return Ok()
 
     async def _own_event(self, session: Session, typed: str) -> EventLog:
         log = await self.attending.find(session, typed)

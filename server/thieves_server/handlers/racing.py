@@ -1,6 +1,7 @@
 """Opening, joining, playing and watching races."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages import race as m
@@ -8,8 +9,9 @@ from thieves_protocol.messages.base import Ok, Reply
 from thieves_protocol.messages.lobby import Queue, Retry
 from thieves_protocol.records import parse_record
 
-from ..domain.race import commands
+from ..domain.race import commands, waiting
 from ..rules.games import find_game
+from ..service import permissions
 from ..service.accounts.invites import Invites
 from ..service.events.attending import Attending
 from ..service.live.racing import Racing, viewer_of
@@ -50,6 +52,7 @@ class RaceHandlers:
         if grant.opens.startswith("event"):
             await self.attending.join(session, grant, request.code)
         elif grant.opens == "race":
+            permissions.check_may_use_race_invite(session.player, True, self.invites.guests)
             await self.racing.join(session, grant.target)
         else:
             raise Refusal(RefusalCode.BAD_INVITE, "that invite opens no race")
@@ -70,8 +73,9 @@ class RaceHandlers:
         if grant is None:
             await self.racing.watch(session, request.race, invited=False)
         elif grant.opens.startswith("event"):
-            await self.attending.follow(session, grant.target, boards=True)
+            await self.attending.follow(session, grant.target, request.code, boards=True)
         elif grant.opens.startswith("race"):
+            permissions.check_may_use_race_invite(session.player, False, self.invites.guests)
             await self.racing.watch(session, grant.target, invited=True)
         else:
             raise Refusal(RefusalCode.BAD_INVITE, "that invite opens no race")
@@ -95,12 +99,18 @@ class RaceHandlers:
 
     @handles(m.Start)
     async def start(self, session: Session, request: m.Start) -> Reply:
-        await self.racing.command(session, commands.close_seats)
+        await self.racing.start(session)
         return Ok()
 
     @handles(m.Cancel)
     async def cancel(self, session: Session, request: m.Cancel) -> Reply:
-        await self.racing.command(session, commands.cancel)
+        await self.racing.end_wait(session, waiting.cancel)
+        return Ok()
+
+    @handles(m.FreeSeat)
+    async def free_seat(self, session: Session, request: m.FreeSeat) -> Reply:
+        decide = partial(waiting.free_seat, index=request.seat, name=request.name)
+        await self.racing.end_wait(session, decide, once=True)
         return Ok()
 
     @handles(m.Play)
@@ -119,7 +129,7 @@ class RaceHandlers:
 
     @handles(m.Hurry)
     async def hurry(self, session: Session, request: m.Hurry) -> Reply:
-        await self.racing.command(session, commands.hurry)
+        await self.racing.end_wait(session, waiting.hurry)
         return Ok()
 
     @handles(m.Rematch, cost=5)

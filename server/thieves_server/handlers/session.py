@@ -1,26 +1,32 @@
-"""Meeting the server, signing in, and moderating."""
+"""Meeting the server: its version, its key, its clock and its addresses."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from thieves_protocol import codec
 from thieves_protocol.address import Address
-from thieves_protocol.errors import Refusal, RefusalCode
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.messages import session as m
-from thieves_protocol.messages.base import Ok, Reply
+from thieves_protocol.messages.base import Reply
 
-from ..runtime import logging
 from ..runtime.config import Config
-from ..service.accounts.accounts import Accounts
-from ..service.accounts.invites import Invites
-from ..service.accounts.sanctions import Sanctions
 from ..service.accounts.server_key import ServerIdentity
 from ..service.health import Health
 from ..service.session import Session
 from .registry import handles
 
-# A local server's way to open itself to the LAN. It takes its user's token and gives the new address.
-Share = Callable[[str], Awaitable[Address]]
+_LONGEST_QR_TEXT = 600
+
+
+class LocalOwner(NamedTuple):
+    """What a local server offers to its own user, who knows its token."""
+
+    token: str
+    share: Callable[
+        [str], Awaitable[Address]
+    ]  # takes the token, opens the server to the LAN, gives the address
 
 
 @dataclass
@@ -28,10 +34,7 @@ class SessionHandlers:
     config: Config
     server: ServerIdentity
     health: Health
-    invites: Invites
-    accounts: Accounts
-    sanctions: Sanctions
-    open_to_lan: Share | None
+    local: LocalOwner | None
 
     @handles(m.Hello, cost=5)
     async def hello(self, session: Session, request: m.Hello) -> Reply:
@@ -48,33 +51,21 @@ class SessionHandlers:
             return m.Greeting(request.version)
         return m.Greeting(request.version, self.server.key.certificate, self.server.key.prove(request.nonce))
 
-    @handles(m.Peek)
-    async def peek(self, session: Session, request: m.Peek) -> Reply:
-        grant = await self.invites.look_up(request.code, session.peer.address)
-        return m.Invitation(grant.opens, grant.name)
-
-    @handles(m.SignIn, cost=5)
-    async def sign_in(self, session: Session, request: m.SignIn) -> Reply:
-        await self.accounts.sign_in(session, request)
-        player, now = session.player, self.health.pong().now
-        return m.Welcome(player.name, player.role, self.server.address, now, self.config.private)
-
     @handles(m.Ping)
     async def ping(self, session: Session, request: m.Ping) -> Reply:
         return self.health.pong()
 
     @handles(m.Share)
     async def share(self, session: Session, request: m.Share) -> Reply:
-        if self.open_to_lan is None:
+        if self.local is None:
             raise Refusal(RefusalCode.NOT_LOCAL, "only a local server can be opened to the LAN this way")
-        return m.Shared(await self.open_to_lan(request.token))
+        return m.Shared(await self.local.share(request.token))
 
-    @handles(m.MoveIdentity, cost=20)
-    async def move_identity(self, session: Session, request: m.MoveIdentity) -> Reply:
-        return await self.accounts.identity_code(session.player.id, session.player.name)
+    @handles(m.Qr, cost=20, slow=True)
+    async def qr(self, session: Session, request: m.Qr) -> Reply:
+        import segno
 
-    @handles(m.Moderate)
-    async def moderate(self, session: Session, request: m.Moderate) -> Reply:
-        name = await self.sanctions.moderate(request.action, request.name)
-        logging.info("moderated", action=request.action, name=name, by=session.player.name)
-        return Ok()
+        if not 0 < len(text := request.text.encode()) <= _LONGEST_QR_TEXT:
+            raise BadInput(f"a QR code takes 1 to {_LONGEST_QR_TEXT} characters")
+        code = await asyncio.to_thread(segno.make_qr, text)
+        return m.QrCode(["".join(map(str, row)) for row in code.matrix])

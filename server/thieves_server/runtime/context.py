@@ -15,7 +15,7 @@ class Runtime:
     clock: Clock = SYSTEM_CLOCK
     # Seeds and invites come from this, so only a test may pass one that can be predicted.
     random: Random = field(default_factory=SystemRandom)
-    # It takes a niceness, and the most jobs that may wait.
+    # It takes a niceness, and the most owners whose jobs may wait.
     process_pool: Callable[[int, int], ProcessPool] = ProcessPool
     tasks: Tasks = field(default_factory=Tasks)
     counts: Counter[str] = field(default_factory=Counter)  # shown by /metrics

@@ -6,6 +6,7 @@ import os
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
 from typing import TypeVar, TypeVarTuple
@@ -16,24 +17,47 @@ T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 
-class ProcessPool:
-    """A queue of jobs for one child process, which starts on first use and has a lower priority."""
+# Jobs with this owner go before all others.
+URGENT = "urgent"
 
-    def __init__(self, niceness: int, most_waiting: int) -> None:
+
+class ProcessPool:
+    """A queue of jobs for one child process, which starts on first use and has a lower priority.
+
+    Owners take turns, so that whoever has many jobs waiting delays only their own.
+    """
+
+    def __init__(self, niceness: int, most_owners: int) -> None:
         self._niceness = niceness
-        self._most_waiting = most_waiting
-        self._waiting = 0
+        self._most_owners = most_owners
+        self._waiting: dict[str, deque[asyncio.Future[None]]] = {}  # whose turn is next comes first
+        self._busy = False
         self._process: Executor | None = None
 
-    async def run(self, work: Callable[[*Args], T], *arguments: *Args) -> T:
-        """Raises Refusal with the code `busy` if the queue is full or the process has died."""
-        if self._waiting >= self._most_waiting:
+    async def run(self, owner: str, work: Callable[[*Args], T], *arguments: *Args) -> T:
+        """Raises Refusal with the code `busy` if too many owners wait or the process has died."""
+        if len(self._waiting) >= self._most_owners and owner not in (*self._waiting, URGENT):
             raise Refusal(RefusalCode.BUSY, "the server has too much to work out: try again in a minute")
-        self._waiting += 1
+        turn = asyncio.get_running_loop().create_future()
+        self._waiting.setdefault(owner, deque()).append(turn)
+        self._pass_turn()
         try:
+            await turn
             return await self._execute(work, *arguments)
         finally:
-            self._waiting -= 1
+            if not turn.cancelled():
+                self._busy = False
+                self._pass_turn()
+
+    def _pass_turn(self) -> None:
+        while self._waiting and not self._busy:
+            owner = URGENT if URGENT in self._waiting else next(iter(self._waiting))
+            turns = self._waiting.pop(owner)
+            if not (turn := turns.popleft()).cancelled():
+                self._busy = True
+                turn.set_result(None)
+            if turns:
+                self._waiting[owner] = turns
 
     async def _execute(self, work: Callable[[*Args], T], *arguments: *Args) -> T:
         if self._process is None:

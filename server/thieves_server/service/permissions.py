@@ -7,7 +7,7 @@ All the checks raise Refusal.
 from typing import Literal
 
 from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.messages import events, lobby, race, session
+from thieves_protocol.messages import devices, events, lobby, race, session
 from thieves_protocol.messages.base import Request
 from thieves_protocol.messages.session import Role
 
@@ -24,12 +24,13 @@ _REQUESTS: dict[Level, tuple[type[Request], ...]] = {
     "stranger": (session.Hello, session.Ping),
     "greeted": (session.Peek, session.SignIn),
     "guest": (
-        *(session.MoveIdentity, lobby.ListGames, lobby.ListRaces, lobby.GetProfile),
+        *(session.MoveIdentity, session.Qr, devices.LinkDevice, devices.ListDevices, devices.SignOutDevice),
+        *(lobby.ListGames, lobby.ListRaces, lobby.GetProfile),
         *(lobby.GetReplay, lobby.Trace, lobby.Review),
         *(race.Join, race.Resume, race.Watch, race.Focus, race.Leave, race.Ready, race.Start, race.Cancel),
-        *(race.Play, race.Done, race.Forfeit, race.Hurry, race.Say, race.Hint),
+        *(race.Play, race.Done, race.Forfeit, race.Hurry, race.Say, race.Hint, race.FreeSeat),
         *(events.FollowEvent, events.Withdraw, events.GetReport, events.GetEventLog, events.ListEvents),
-        *(events.Organise, events.AddEntrants, events.AddBots, events.MoveSeat),
+        *(events.Organise, events.AddEntrants, events.AddBots, events.MoveSeat, events.RotateInvites),
     ),
     "watcher": (lobby.GetLeaderboard,),
     "player": (session.Share, race.OpenRace, race.Rematch, lobby.Queue, lobby.Retry, events.OpenEvent),
@@ -37,6 +38,18 @@ _REQUESTS: dict[Level, tuple[type[Request], ...]] = {
 }
 RANKS = {level: rank for rank, level in enumerate(_REQUESTS)}
 NEEDS = {request: level for level, requests in _REQUESTS.items() for request in requests}
+# Open connections are checked against their accounts each second. These requests could do lasting harm
+# within that second, so the connection is checked again before each.
+RECHECKED = frozenset(
+    {
+        session.Moderate,
+        events.Organise,
+        events.AddEntrants,
+        events.AddBots,
+        events.MoveSeat,
+        events.RotateInvites,
+    }
+)
 
 
 def check_request(session: Session, request: Request) -> None:
@@ -53,7 +66,7 @@ def check_role(player: Player, needs: Level) -> None:
     if needs == "organiser":
         reason = "only the holder of this server's organiser invite can do that"
     else:
-        limit = "to watch" if player.role == "watcher" else "into one event"
+        limit = "to watch" if player.role == "watcher" else "into one event or race"
         reason = f"your invite only lets you {limit}: ask for the server's player invite"
     raise Refusal(RefusalCode.NOT_ALLOWED, reason)
 
@@ -63,8 +76,9 @@ def check_may_browse(player: Player) -> None:
     check_role(player, "watcher")
 
 
-def check_may_join_races(player: Player) -> None:
-    check_role(player, "player")
+def check_may_use_race_invite(player: Player, seat: bool, admits_guests: bool) -> None:
+    if not admits_guests:
+        check_role(player, "player" if seat else "watcher")
 
 
 def check_may_watch_uninvited(player: Player, race: Race) -> None:
@@ -77,10 +91,10 @@ def check_may_spectate(player: Player, race: Race) -> None:
         raise Refusal(RefusalCode.OWN_RACE, "you cannot watch a race that you are still in")
 
 
-def check_may_replay(player: Player, race: Race) -> None:
-    """A race's ID cannot be guessed, so whoever has it may see the replay."""
-    # An event's guest gets its races' IDs with its results, and may check every one.
-    if race.seat_of(player.id) is None and not race.setup.event:
+def check_may_replay(player: Player, race: Race, event: Event | None) -> None:
+    """A race's ID cannot be guessed, so whoever has it may see the replay. A guest sees only their own."""
+    invited = race.id in player.guest_of or (event and may_read_event(player, event))
+    if race.seat_of(player.id) is None and not invited:
         check_may_browse(player)
 
 
@@ -103,6 +117,17 @@ def may_follow_uninvited(player: Player, event: Event, private_server: bool) -> 
     return listed or organises(player, event) or event.entrant_of(player.id) is not None
 
 
-def may_read_any_event(player: Player) -> bool:
+def may_read_event(player: Player, event: Event) -> bool:
     """An event's ID cannot be guessed, so it is enough for reading the results, except to a guest."""
-    return player.role != "guest"
+    takes_part = organises(player, event) or event.entrant_of(player.id) is not None
+    return player.role != "guest" or takes_part or event.id in player.guest_of
+
+
+def check_may_follow(player: Player, event: Event, code: bytes, private_server: bool) -> None:
+    """`code` is the invite in hand, if any. One that has been replaced counts for nothing."""
+    if not (may_follow_uninvited(player, event, private_server) or event.has_code(code)):
+        if code:
+            raise Refusal(
+                RefusalCode.BAD_INVITE, "that invite has been replaced: ask the organiser for the new one"
+            )
+        raise Refusal(RefusalCode.PRIVATE, "that event is private: follow it with one of its invites")

@@ -41,7 +41,10 @@ class Player(NamedTuple):
     id: str
     name: str
     role: Role
+    address: str = ""
+    device: bytes = b""  # the digest of the secret that it signed in with
     kicks: int = 0  # as counted at sign-in; one more ends this connection
+    guest_of: tuple[str, ...] = ()  # the events and races whose invites let a guest in
 
 
 class Visit(Protocol):
@@ -54,13 +57,16 @@ class Subscription(Protocol):
     """What takes a session from race to race: the quick-match queue, or an event."""
 
     def race_changed(self, race: Race) -> None:
-        """The race that the session visits has changed, other than by a move."""
+        """The session has arrived at this race, or the race has changed phase or been settled."""
+
+    def role_changed(self) -> None:
+        """The session's player has another role now."""
 
     def stop(self) -> None: ...
 
 
 class Session:
-    player: Player  # once signed in
+    player: Player  # set at sign-in, and kept true by Access
 
     def __init__(self, peer: Peer, runtime: Runtime) -> None:
         self.peer = peer

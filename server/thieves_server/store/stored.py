@@ -1,7 +1,8 @@
 """The store's records: every key, and what it holds. A key's docstring begins with its value's type."""
 
 import hashlib
-from typing import TypeVar
+import hmac
+from typing import Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -10,7 +11,7 @@ from thieves_protocol.address import Trust
 from thieves_protocol.messages.session import Opens, Role
 from thieves_protocol.text import name_key
 
-from ..domain.careers import Career
+from ..domain.careers import Career, LeaderboardRow
 from ..domain.race.ranking import Placing
 from ..domain.shapes import Stored
 from .base import Store
@@ -21,23 +22,50 @@ SERVER_KEY = "server-key"  # PEM: the private key, then the certificate
 ADDRESS = "address"  # InviteAddress, as the last node to start put it in invites
 INVITES = "invites"  # dict[Role, bytes]: a private server's codes
 SANCTIONS = "sanctions"  # dict[player, Sanction]
+SIGNED_OUT = "signed-out"  # random bytes, which change whenever any device is signed out
 RESTORING = "restoring"  # present while a restore is unfinished
 LOBBY = "lobby"  # Lobby
 LIVE = "live/"  # + race: its Setup, until it is settled
 PUBLIC = "public/"
+PUBLIC_STARTED = "public-started/"
 POOL = "pool/"
 ARCHIVE = "archive/"
 LIVE_EVENTS = "live-event/"
+LEADERBOARDS = "leaderboard/"
+MEMBERSHIPS = "membership/"
+
+_PAGE = 1000
 
 
 encode = msgspec.msgpack.Encoder().encode
 
 
+class Key(Stored, frozen=True):
+    """One way into an account: a device's secret, or the code of a link that signs a device in."""
+
+    digest: bytes
+    # A `link` is kept and used again. `once` adds one device, and `move` also signs all the others out.
+    kind: Literal["device", "link", "once", "move"] = "device"
+    label: str = ""
+    added: int = 0  # Unix seconds
+    by_link: bool = False  # this device came by a kept link, so it can come again if it is forgotten
+
+
 class Account(Stored, frozen=True):
     name: str
-    secret: bytes  # its digest
+    secret: bytes = b""  # the digest of format 1's only device, until `keys` is first written
     role: Role | None = None  # on a private server; None if never admitted
     admitted_by: bytes = b""  # the digest of the code that gave the role
+    keys: tuple[Key, ...] = ()
+    guest_of: tuple[str, ...] = ()  # the latest events and races whose invites let a guest in
+
+    @property
+    def all_keys(self) -> tuple[Key, ...]:
+        return (Key(self.secret), *self.keys) if self.secret else self.keys
+
+    def device(self, digest: bytes) -> Key | None:
+        devices = (key for key in self.all_keys if key.kind == "device")
+        return next((key for key in devices if hmac.compare_digest(key.digest, digest)), None)
 
 
 class Grant(Stored, frozen=True):
@@ -54,6 +82,7 @@ class Sanction(Stored, frozen=True):
     banned: bool = False
     muted: bool = False
     kicks: int = 0
+    withdrawn: bool = False  # whether a node has taken this banned player out of their events
 
 
 class Settlement(Stored, frozen=True):
@@ -61,6 +90,14 @@ class Settlement(Stored, frozen=True):
 
     places: list[Placing] = []  # empty if the race was cancelled
     ratings: dict[int, tuple[int, int]] = {}
+
+
+class LiveEvent(Stored, frozen=True):
+    """Enough of an unfinished event to choose which to list without reading their logs."""
+
+    public: bool
+    in_play: bool = False
+    opened_at: int = 0  # on the store's clock
 
 
 class HistoryEntry(Stored, frozen=True, kw_only=True):
@@ -96,9 +133,9 @@ def account(player: str) -> str:
     return f"account/{player}"
 
 
-def identity_move(player: str) -> str:
-    """The key of the player's latest identity code."""
-    return f"identity-move/{player}"
+def opening(player: str) -> str:
+    """Random bytes, which change with each seat or event that the player takes up, so that limits hold."""
+    return f"opening/{player}"
 
 
 def career(player: str) -> str:
@@ -107,7 +144,11 @@ def career(player: str) -> str:
 
 def code(secret: bytes) -> str:
     """Grant."""
-    return f"code/{digest(secret).hex()[:32]}"
+    return hashed_code(digest(secret))
+
+
+def hashed_code(digest: bytes) -> str:
+    return f"code/{digest.hex()[:32]}"
 
 
 def seat(player: str, race: str = "") -> str:
@@ -115,18 +156,18 @@ def seat(player: str, race: str = "") -> str:
     return f"seat/{player}/{race}"
 
 
-def public(date: int, race: str) -> str:
+def public(date: int, race: str, started: bool = False) -> str:
     """The ID of a live public race; newest first."""
-    return f"{PUBLIC}{_newest_first(date)}/{race}"
+    return f"{PUBLIC_STARTED if started else PUBLIC}{_newest_first(date)}/{race}"
 
 
 def live_event(organiser: str, event: str = "") -> str:
-    """bool: whether it is public. It is there until the event is over."""
+    """LiveEvent, until the event is over."""
     return f"{LIVE_EVENTS}{organiser}/{event}"
 
 
 def memberships(player: str) -> str:
-    return f"membership/{player}/"
+    return f"{MEMBERSHIPS}{player}/"
 
 
 def membership(player: str, date: int, event: str) -> str:
@@ -148,12 +189,12 @@ def past_race(player: str, public_only: bool, ended: int, race: str) -> str:
 
 
 def leaderboard(game: str) -> str:
-    return f"leaderboard/{game}/"
+    return f"{LEADERBOARDS}{game}/"
 
 
-def rank(game: str, rating: int, player: str) -> str:
-    """LeaderboardRow; highest first."""
-    return f"{leaderboard(game)}{500_000 - rating:06}/{player}"
+def rank(row: LeaderboardRow, player: str) -> str:
+    """LeaderboardRow; highest first, and provisional ratings after the rest."""
+    return f"{leaderboard(row.game)}{'p' * row.provisional}{500_000 - row.rating:06}/{player}"
 
 
 def pool(game: str, id: str = "") -> str:
@@ -173,6 +214,13 @@ def decode(value: bytes, kind: type[T]) -> T:
 async def fetch(store: Store, key: str, kind: type[T]) -> T | None:
     (value,) = await store.get([key])
     return None if value is None else decode(value, kind)
+
+
+async def scan_all(store: Store, prefix: str) -> list[tuple[str, bytes]]:
+    found: list[tuple[str, bytes]] = []
+    while len(page := await store.scan(prefix, _PAGE, len(found))) == _PAGE:
+        found += page
+    return found + page
 
 
 async def fetch_career(store: Store, player: str) -> Career:

@@ -47,6 +47,10 @@ def _words(entry: AuditEntry, names: list[str]) -> str:
             return "checked in" if name == entry.by.name else f"checked {name} in"
         case f.Withdrew(why="no-show"):
             return f"marked {names[action.entrant]} as a no-show"
+        case f.Withdrew(why="ban"):
+            return f"withdrew {names[action.entrant]}, who is banned"
+        case f.InvitesReplaced():
+            return "replaced the event's invites"
         case f.Withdrew():
             return "withdrew" if action.why == "own wish" else f"withdrew {names[action.entrant]}"
         case f.SeatOffered():

@@ -14,10 +14,12 @@ from .state import AuditEntry, Entrant, Event, Round, RoundDeal
 
 def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
     if isinstance(fact, f.Created):
-        return Event(fact.plan, frozenset([fact.plan.organiser]), at)
+        return Event(fact.plan, frozenset([fact.plan.organiser]), at, at)
     assert event
     if isinstance(fact, f.Connected):
-        return _change(event, fact.entrant, connection=fact.connection)
+        return _change(replace(event, attended=True), fact.entrant, connection=fact.connection)
+    if isinstance(fact, f.Woken):
+        return event
     if isinstance(fact, f.LoggedAction) and fact.by:
         event = replace(event, audit_log=(*event.audit_log, AuditEntry(fact.by, fact, event.rounds)))
     if isinstance(fact, f.Entered | f.CheckedIn | f.Withdrew | f.Paired | f.Voided | f.Finished):
@@ -37,13 +39,18 @@ def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
         case f.SeatOffered():
             return _change(event, fact.entrant, code=fact.code, offered=True)
         case f.Paired():
-            return replace(event, rounds=(*event.rounds, Round(fact.tables, _sitting_out(event, fact))))
+            duels = (table.players for table in fact.tables if len(table.players) > 1)
+            # If the people are all out or have byes, nobody is expected at this round.
+            attended = event.has_people and all(event.entrants[it].bot for table in duels for it in table)
+            round = Round(fact.tables, _sitting_out(event, fact))
+            return replace(event, rounds=(*event.rounds, round), attended=attended)
         case f.Stuck():
             return replace(event, stuck=fact.reason)
         case f.Dealt():
             return _change_round(event, -1, deals=(*event.rounds[-1].deals, RoundDeal(fact)))
         case f.Scored():
-            return _rest(_change_deal(event, scored=fact), at)
+            came = any(event.entrants[it.entrant].player and it.status != "absent" for it in fact.scores)
+            return _rest(_change_deal(replace(event, attended=event.attended or came), scored=fact), at)
         case f.RoundClosed():
             event = _change_round(event, -1, results={result.entrant: result for result in fact.results})
             return _rest(_new_results(replace(event, finished=fact.last)), at)
@@ -61,6 +68,13 @@ def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
                 result.entrant: result for result in fact.results
             }
             return _new_results(_change_round(event, fact.round - 1, results=results))
+        case f.InvitesReplaced():
+            for number, code in fact.personal.items():
+                event = _change(event, number, code=code)
+            plan = replace(event.plan, join=fact.join, watch=fact.watch, organise=fact.organise)
+            return replace(event, plan=plan, organisers=frozenset(fact.organisers))
+        case f.Archived():
+            return replace(event, archived=True)
         case f.Announced():
             return event
         case f.Finished():
@@ -95,7 +109,7 @@ def _withdraw(event: Event, fact: f.Withdrew) -> Event:
         event,
         fact.entrant,
         attendance="expected" if no_show else "withdrawn",
-        barred=fact.why == "organiser",
+        barred=fact.why in ("organiser", "ban"),
         withdrawals=event.entrants[fact.entrant].withdrawals + (fact.why == "own wish"),
     )
 

@@ -45,6 +45,9 @@ def bring_into_line(event: Event, race: Race) -> race_facts.RaceFact | None:
         return race_facts.Cancelled(f"the organiser voided this deal: {deal.voided.reason}")
     if pausing := commands.pause(race, event.paused):
         return pausing
+    only_bots = all(seat.who.bot for seat in race.seats)
+    if only_bots and event.has_people and race.phase != "waiting" and not race.hurried:
+        return race_facts.Hurried()
     for index, (seat, (_, number)) in enumerate(zip(race.seats, deal.dealt.seats, strict=True)):
         if number in deal.ended and not seat.ended:
             return race_facts.Ended(index, deal.ended[number])
@@ -80,4 +83,4 @@ def check_no_show(deal: RoundDeal, race: Race, entrant: Entrant) -> None:
 
 def _identity(event: Event, entrant: Entrant) -> str:
     """A name that nobody has claimed gets one that nobody can sign in as."""
-    return "" if entrant.bot else entrant.player or f"{event.id}-{entrant.number}"
+    return "" if entrant.bot else entrant.player or f"{event.id}{race_facts.UNCLAIMED_MARK}{entrant.number}"

@@ -21,6 +21,9 @@ def join(event: Event, entry: f.Entry, code: bytes, by: f.Actor) -> f.EventFact 
     mine, noted = event.entrant_of(entry.player), by if event.rounds else None
     if code == event.plan.join:
         theirs = mine or event.entrant_named(entry.name)
+    elif not event.has_code(code) and mine and not mine.barred:
+        # An entrant's client keeps the invite that it came with, so a replaced one still takes them back.
+        theirs = mine
     elif (theirs := next((entrant for entrant in event.entrants if entrant.code == code), None)) is None:
         raise Refusal(
             RefusalCode.BAD_INVITE, "that invite has been replaced: ask the organiser for the new one"
@@ -35,17 +38,33 @@ def join(event: Event, entry: f.Entry, code: bytes, by: f.Actor) -> f.EventFact 
         raise Refusal(
             RefusalCode.ENTERED, f"that invite is {theirs.name}'s, and you are entered as {mine.name}"
         )
+    check_not_over(event)
     if theirs.player and not (theirs.offered and code == theirs.code):
         reason = f"{theirs.name} is playing from another terminal: ask the organiser to move the seat here"
         raise Refusal(RefusalCode.REPLACED, reason)
     return f.Claimed(by if theirs.player else None, theirs.number, entry.player)
 
 
+def add_organiser(event: Event, player: str, code: bytes, by: f.Actor) -> f.OrganiserAdded | None:
+    if player in event.organisers:
+        return None
+    if code != event.plan.organise:
+        raise Refusal(
+            RefusalCode.BAD_INVITE, "that invite has been replaced: ask the organiser for the new one"
+        )
+    check_not_over(event)
+    return f.OrganiserAdded(by, player)
+
+
 def connect(event: Event, player: str, connection: bytes) -> f.Connected | None:
     mine = event.entrant_of(player)
     if mine:
         check_not_abandoned(connection, mine.connection)
-    return f.Connected(mine.number, connection) if mine and mine.connection != connection else None
+    return (
+        f.Connected(mine.number, connection)
+        if mine and mine.connection != connection and not event.archived
+        else None
+    )
 
 
 def withdraw(event: Event, player: str, withdrawn: bool, by: f.Actor) -> f.EventFact | None:

@@ -119,7 +119,7 @@ class CheckedIn(LoggedAction, frozen=True, tag="checked_in"):
 
 class Withdrew(LoggedAction, frozen=True, tag="withdrew"):
     entrant: int
-    why: Literal["own wish", "organiser", "no-show"]
+    why: Literal["own wish", "organiser", "no-show", "ban"]
 
 
 class SeatOffered(LoggedAction, frozen=True, tag="seat_offered"):
@@ -182,6 +182,24 @@ class Finished(LoggedAction, frozen=True, tag="finished"):
     pass
 
 
+class InvitesReplaced(LoggedAction, frozen=True, tag="invites_replaced"):
+    """The event's codes from now on, and who remains an organiser."""
+
+    join: bytes
+    watch: bytes
+    organise: bytes
+    personal: dict[int, bytes]  # by entrant, for those whose own invite changes
+    organisers: tuple[str, ...]
+
+
+class Woken(Fact, frozen=True, tag="woken"):
+    """It changes nothing, and only makes the log due."""
+
+
+class Archived(Fact, frozen=True, tag="archived"):
+    """Nothing more is written, so the log can be packed."""
+
+
 EventFact = (
     Created
     | OrganiserAdded
@@ -201,4 +219,7 @@ EventFact = (
     | Corrected
     | Announced
     | Finished
+    | InvitesReplaced
+    | Woken
+    | Archived
 )

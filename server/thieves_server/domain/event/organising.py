@@ -22,6 +22,8 @@ from .state import Event
 MOST_ROUNDS = 100
 LONGEST_BREAK = 31 * DAY
 MOST_LOG_LINES = 20_000
+MOST_VOIDS = 50
+MOST_PAUSES = 200
 
 
 def check_terms(format: Format, rounds: int, break_time: int | None, options: Options) -> Terms:
@@ -58,12 +60,12 @@ def may_start(event: Event, number: int) -> bool:
 
 def act(event: Event, request: Organise, by: f.Actor) -> f.EventFact | None:
     """Any action but `start`, which needs pairings."""
-    if len(event.audit_log) >= MOST_LOG_LINES and request.action not in ("resume", "finish"):
-        raise Refusal(RefusalCode.TOO_MANY, f"an event's log holds at most {MOST_LOG_LINES:,} lines")
     match request.action:
         case "pause" | "resume":
             entering.check_not_over(event)
             pausing = request.action == "pause"
+            if pausing and not event.paused:
+                _check_count(event, f.Paused, 2 * MOST_PAUSES, f"be paused at most {MOST_PAUSES} times")
             return None if event.paused == pausing else f.Paused(by, pausing)
         case "check-in":
             return entering.check_in(event, entering.named(event, request.name), by)
@@ -85,6 +87,20 @@ def act(event: Event, request: Organise, by: f.Actor) -> f.EventFact | None:
             return _finish(event, by)
 
 
+def check_may_record(event: Event, fact: f.EventFact) -> None:
+    """Raises Refusal if the event's log takes no more. It can always be resumed, finished or left."""
+    if event.archived:
+        raise Refusal(RefusalCode.TOO_LATE, "nothing has happened in this event for 60 days, so it is closed")
+    ending = isinstance(fact, f.Finished | f.Withdrew) or (isinstance(fact, f.Paused) and not fact.paused)
+    if len(event.audit_log) >= MOST_LOG_LINES and not ending:
+        raise Refusal(RefusalCode.TOO_MANY, f"an event's log holds at most {MOST_LOG_LINES:,} lines")
+
+
+def _check_count(event: Event, kind: type[f.LoggedAction], most: int, words: str) -> None:
+    if sum(isinstance(entry.action, kind) for entry in event.audit_log) >= most:
+        raise Refusal(RefusalCode.TOO_MANY, f"an event can {words}")
+
+
 def _reason(request: Organise) -> str:
     return clean_name(request.text, "reason", MAX_CHAT)
 
@@ -98,6 +114,7 @@ def _void(event: Event, race: str, reason: str, by: f.Actor) -> f.Voided | None:
         raise Refusal(
             RefusalCode.STALE, "only the latest deal can be voided: correct an earlier result instead"
         )
+    _check_count(event, f.Voided, MOST_VOIDS, f"have at most {MOST_VOIDS} deals voided")
     return f.Voided(by, reason)
 
 

@@ -2,6 +2,7 @@
 
 from thieves_protocol.invites import make_id
 from thieves_protocol.shuffle import MAX_DEAL_NUMBER
+from thieves_protocol.times import DAY
 
 from ..race.deadlines import BETWEEN_GAMES
 from . import facts as f
@@ -9,6 +10,9 @@ from .changes import apply
 from .formats import format_of
 from .scoring import counted_deals
 from .state import Event
+
+# An event in which nothing has happened for this long is finished, if it is not yet, and then packed.
+ABANDONED_AFTER = 60 * DAY
 
 
 def next_step(event: Event, now: int, date: int) -> f.Dealt | f.RoundClosed | None:
@@ -39,6 +43,15 @@ def next_at(event: Event) -> int | None:
     if event.phase == "break" and event.plan.break_time is not None:
         return event.rested_since + event.plan.break_time
     return None
+
+
+def closing_step(event: Event, by: f.Actor) -> f.Voided | f.Finished | f.Archived | None:
+    """The next step in closing an abandoned event. None while its voided deal is being called off."""
+    if deal := event.deal_in_play:
+        return None if deal.voided else f.Voided(by, "the event was abandoned")
+    if not event.finished:
+        return f.Finished(by)
+    return None if event.archived else f.Archived()
 
 
 def round_is_due(event: Event, now: int) -> bool:

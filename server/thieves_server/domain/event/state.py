@@ -58,6 +58,7 @@ class Event(Struct, frozen=True):
 
     plan: f.Plan
     organisers: frozenset[str]
+    opened_at: int
     changed_at: int  # the latest fact
     entrants: tuple[Entrant, ...] = ()
     rounds: tuple[Round, ...] = ()
@@ -65,6 +66,8 @@ class Event(Struct, frozen=True):
     paused_at: int | None = None
     stuck: str = ""
     finished: bool = False
+    archived: bool = False
+    attended: bool = True  # whether any person has come since the latest round was paired
     audit_log: tuple[AuditEntry, ...] = ()
     revision: int = 0
     results_revision: int = 0
@@ -98,6 +101,20 @@ class Event(Struct, frozen=True):
     def deal_in_play(self) -> RoundDeal | None:
         deal = self.deal
         return deal if deal and not deal.scored else None
+
+    @property
+    def has_people(self) -> bool:
+        return any(entrant.player for entrant in self.entrants)
+
+    def has_code(self, code: bytes) -> bool:
+        """Whether this is one of the event's invites, and has not been replaced."""
+        general = code in (self.plan.join, self.plan.watch, self.plan.organise)
+        return bool(code) and (general or any(entrant.code == code for entrant in self.entrants))
+
+    def admits_with(self, code: bytes) -> bool:
+        """Whether this invite lets a newcomer in. A personal one does so only until it is used."""
+        used = any(entrant.code == code and not entrant.offered for entrant in self.entrants)
+        return self.has_code(code) and not used and not self.finished
 
     def is_in(self, entrant: int) -> bool:
         return self.entrants[entrant].attendance == "in"

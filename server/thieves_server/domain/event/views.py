@@ -97,6 +97,10 @@ def round_reports(event: Event) -> list[m.RoundReport]:
     ]
 
 
+def is_in_play(event: Event) -> bool:
+    return not event.paused and (event.phase == "playing" or schedule.next_at(event) is not None)
+
+
 def listing(event: Event, player: str, organiser: bool) -> m.EventListing:
     return m.EventListing(
         event=event.id,

@@ -15,6 +15,9 @@ from .state import Race
 
 MOST_CHAT_LINES = 5000
 MOST_MOVES = 20_000
+# How often one player, and all together, may join a waiting room or get ready in it.
+MOST_ARRIVALS = 50
+_MOST_ARRIVALS_IN_ALL = 2000
 
 
 def join(race: Race, occupant: f.Occupant) -> f.Joined | None:
@@ -27,11 +30,12 @@ def join(race: Race, occupant: f.Occupant) -> f.Joined | None:
     if len(race.seats) >= race.size:
         started = "" if race.phase == "waiting" else " and has started"
         raise Refusal(RefusalCode.FULL, f"this race is full{started}: all {race.size} seats are taken")
+    _check_arrivals(race, occupant.player)
     return f.Joined(occupant)
 
 
 def arrive(race: Race, player: str, connection: bytes) -> f.Arrived | None:
-    index = _seat(race, player)
+    index = seat_or_refuse(race, player)
     check_not_abandoned(connection, race.seats[index].connection)
     return None if race.closed or race.seats[index].connection == connection else f.Arrived(index, connection)
 
@@ -47,40 +51,23 @@ def leave(race: Race, player: str) -> f.Left | f.Cancelled | None:
 
 
 def ready(race: Race, player: str, is_ready: bool) -> f.Readied | None:
-    index = _seat(race, player)
-    _check_not_cancelled(race)
+    index = seat_or_refuse(race, player)
+    check_not_cancelled(race)
     if race.phase != "waiting":
         if not is_ready:
             raise Refusal(RefusalCode.STARTED, "the race has started")
         return None
     seat = race.seats[index]
-    return None if seat.ended or (seat.status == "ready") == is_ready else f.Readied(index, is_ready)
-
-
-def is_opener(race: Race, index: int) -> bool:
-    """The opener is the first person seated, in the kinds of race that have one."""
-    first = next((index for index, seat in enumerate(race.seats) if not seat.who.bot), None)
-    return index == first and race.policy.has_opener
-
-
-def close_seats(race: Race, player: str) -> f.SeatsClosed | None:
-    _check_opener(race, player)
-    _check_not_cancelled(race)
-    if len(race.seats) == race.size:
+    if seat.ended or (seat.status == "ready") == is_ready:
         return None
-    if len(race.seats) < 2:
-        raise Refusal(RefusalCode.ALONE, "a race needs a rival: send someone the invite")
-    return f.SeatsClosed()
+    if not is_ready:
+        _check_arrivals(race, player)
+    return f.Readied(index, is_ready)
 
 
-def cancel(race: Race, player: str) -> f.Cancelled | None:
-    index = _check_opener(race, player)
-    if race.phase == "over":
-        raise Refusal(RefusalCode.OVER, "the race is over")
-    return None if race.closed else f.Cancelled(f"{race.seats[index].who.name} called it off")
-
-
-def play(race: Race, index: int, intent: str, step: int, auto: bool, now: int) -> f.Moved | f.Finished:
+def play(
+    race: Race, index: int, intent: str, step: int, auto: bool, now: int, ahead: int = 0
+) -> f.Moved | f.Finished:
     seat = race.seats[index]
     _check_racing(race, index, now)
     if step != seat.step:
@@ -94,8 +81,8 @@ def play(race: Race, index: int, intent: str, step: int, auto: bool, now: int) -
     if len(seat.patience.board.stock) < 2:
         after = advance(seat.patience, played, race.policy.assisted)
         if after.board.won or not (after.turns or offers(race.game, after.board)[0]):
-            return f.Finished(index, played)
-    return f.Moved(index, played)
+            return f.Finished(index, played, ahead)
+    return f.MovedAhead(index, played, ahead) if ahead else f.Moved(index, played)
 
 
 def end(race: Race, index: int, status: Literal["done", "forfeit"], now: int) -> f.Ended | None:
@@ -103,17 +90,6 @@ def end(race: Race, index: int, status: Literal["done", "forfeit"], now: int) ->
         return None
     _check_racing(race, index, now)
     return f.Ended(index, status)
-
-
-def hurry(race: Race, player: str) -> f.Hurried | None:
-    _seat(race, player)
-    if race.closed or race.hurried:
-        return None
-    if not race.policy.independent or not all(seat.ended or seat.who.bot for seat in race.seats):
-        raise Refusal(
-            RefusalCode.NOT_OVER, "bots can be hurried only outside events, once every person has ended"
-        )
-    return f.Hurried()
 
 
 def pause(race: Race, paused: bool) -> f.Paused | None:
@@ -133,10 +109,10 @@ def say(race: Race, player: str, name: str, text: str) -> f.Said:
 
 
 def ask_rematch(race: Race, player: str, rematch: str) -> f.RematchAsked | None:
-    index = _seat(race, player)
+    index = seat_or_refuse(race, player)
     if not race.policy.independent:
         raise Refusal(RefusalCode.NO_REMATCH, "an event's rounds have no rematch")
-    _check_not_cancelled(race)
+    check_not_cancelled(race)
     if race.phase != "over":
         raise Refusal(RefusalCode.NOT_OVER, "a rematch has to wait until the race is over")
     if race.archived:
@@ -148,34 +124,32 @@ def held_seat(race: Race, player: str, connection: bytes, likely: int | None = N
     """The seat, if this connection is the one that holds it. `likely` spares each move a search."""
     if likely is not None and likely < len(race.seats) and race.seats[likely].connection == connection:
         return likely
-    index = _seat(race, player)
+    index = seat_or_refuse(race, player)
     if race.seats[index].connection != connection and not race.closed:
         raise Refusal(RefusalCode.REPLACED, "your seat has moved to another terminal")
     return index
 
 
-def _seat(race: Race, player: str) -> int:
+def seat_or_refuse(race: Race, player: str) -> int:
     index = race.seat_of(player)
     if index is None:
         raise Refusal(RefusalCode.NO_SEAT, "you have no seat in this race")
     return index
 
 
-def _check_opener(race: Race, player: str) -> int:
-    index = _seat(race, player)
-    if not is_opener(race, index):
-        raise Refusal(RefusalCode.NOT_OPENER, "only the player who opened a race can do that")
-    return index
-
-
-def _check_not_cancelled(race: Race) -> None:
+def check_not_cancelled(race: Race) -> None:
     if race.cancelled:
         raise Refusal(RefusalCode.CANCELLED, f"the race was cancelled: {race.cancelled.reason}")
 
 
+def _check_arrivals(race: Race, player: str) -> None:
+    if race.arrivals.get(player, 0) >= MOST_ARRIVALS or sum(race.arrivals.values()) >= _MOST_ARRIVALS_IN_ALL:
+        raise Refusal(RefusalCode.TOO_MANY, "there have been too many changes of mind in this waiting room")
+
+
 def _check_racing(race: Race, index: int, now: int) -> None:
     if race.phase != "racing":
-        _check_not_cancelled(race)
+        check_not_cancelled(race)
         if race.phase == "over":
             raise Refusal(RefusalCode.OVER, "the race is over")
         if race.phase == "paused":

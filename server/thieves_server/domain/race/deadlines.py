@@ -36,6 +36,10 @@ def _deadlines(race: Race) -> Iterator[tuple[int, f.RaceFact]]:
         yield race.starts_at, f.Began()
     elif race.phase == "racing" and race.policy.timed:
         yield race.ends_at, f.TimeUp()
+        people = [seat for seat in race.seats if not seat.who.bot]
+        # An event's next round should not wait for bots. Elsewhere a player may want to watch them finish.
+        if not race.policy.independent and not race.hurried and people and all(it.ended for it in people):
+            yield race.starts_at, f.Hurried()
         for index, seat in enumerate(race.seats):
             if seat.ended:
                 continue

@@ -10,6 +10,8 @@ from ..facts import Fact
 from ..shapes import Stored
 
 _CHAT_LANE = -1
+# No account's ID has this in it, so nobody can sign in as an ID that does.
+UNCLAIMED_MARK = "-"
 
 
 class Terms(Stored, frozen=True, kw_only=True):
@@ -39,6 +41,11 @@ class Occupant(Stored, frozen=True):
     rating: int | None = None
     wins: int = 0  # these two add up the earlier games of a best of N
     earlier_home: int = 0
+
+    @property
+    def has_account(self) -> bool:
+        """False for a bot, and for a name on an event's list that nobody has claimed."""
+        return bool(self.player) and UNCLAIMED_MARK not in self.player
 
 
 class Setup(Stored, frozen=True, kw_only=True):
@@ -122,10 +129,17 @@ class Moved(SeatFact, frozen=True, tag="m"):
         return self.step.undo or "f" in self.step.singles or ">" not in self.step.singles
 
 
+class MovedAhead(Moved, frozen=True, tag="ma"):
+    """A hurried bot's move, which counts as made this many milliseconds after it was stored."""
+
+    ahead: int
+
+
 class Finished(SeatFact, frozen=True, tag="finished"):
     """A last move: it wins, or leaves nothing to play or undo."""
 
     step: Step
+    ahead: int = 0  # as in MovedAhead
 
     @property
     def fences(self) -> bool:
@@ -199,6 +213,7 @@ RaceFact = (
     | Began
     | Arrived
     | Moved
+    | MovedAhead
     | Finished
     | Ended
     | Reseated
@@ -211,3 +226,7 @@ RaceFact = (
     | Settled
     | Archived
 )
+
+
+def ahead_of_clock(move: Moved | Finished) -> int:
+    return move.ahead if isinstance(move, (MovedAhead, Finished)) else 0

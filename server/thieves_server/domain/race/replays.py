@@ -92,5 +92,7 @@ def _times(log: Iterable[tuple[int, f.RaceFact]], timed: bool) -> dict[int, list
                 if fact.step.undo:
                     turns[fact.seat].pop()
                 if fact.step.move:
-                    turns[fact.seat].append((max(at - zero, 0), len(fact.step.singles.split())))
+                    turns[fact.seat].append(
+                        (max(moved_at + f.ahead_of_clock(fact), 0), len(fact.step.singles.split()))
+                    )
     return turns

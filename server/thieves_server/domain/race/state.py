@@ -29,6 +29,7 @@ class Seat(Struct, frozen=True, gc=False):
     moved_at: int = 0
     connection: bytes = b""  # empty until someone has come
     rematch: bool = False
+    ahead: int = 0  # how far a hurried bot has run ahead of the clock
 
     @property
     def home(self) -> int:
@@ -61,6 +62,7 @@ class Race(Struct, frozen=True, gc=False):
     settled: f.Settled | None = None
     rematch: str = ""
     archived: bool = False
+    arrivals: dict[str, int] = {}  # for each player, how often they have joined or got ready
 
     @property
     def id(self) -> str:
@@ -86,6 +88,11 @@ class Race(Struct, frozen=True, gc=False):
     @property
     def all_ready(self) -> bool:
         return len(self.seats) == self.size and all(seat.status != "waiting" for seat in self.seats)
+
+    @property
+    def counts_for_rating(self) -> bool:
+        """A duel in which someone never moved shows no skill, and would let fresh names feed a rating."""
+        return self.policy.rated and all(seat.step for seat in self.seats)
 
     def seat_of(self, player: str) -> int | None:
         return next((index for index, seat in enumerate(self.seats) if seat.who.player == player), None)
@@ -131,6 +138,7 @@ def apply(race: Race | None, fact: f.RaceFact, at: int) -> Race:
         case f.Dealt():
             return _count_down_if_ready(replace(race, deal=fact.deal), at)
         case f.Joined():
+            race = _count_arrival(race, fact.occupant.player)
             return replace(race, seats=(*race.seats, _new_seat(fact.occupant)))
         case f.Left() if race.phase != "waiting":
             # From the countdown on, a seat's number is its lane, so no seat may be removed.
@@ -139,6 +147,7 @@ def apply(race: Race | None, fact: f.RaceFact, at: int) -> Race:
             seats = race.seats[: fact.seat] + race.seats[fact.seat + 1 :]
             return replace(race, seats=seats, size=race.options.players)
         case f.Readied():
+            race = _count_arrival(race, race.seats[fact.seat].who.player) if fact.ready else race
             return _count_down_if_ready(
                 _change(race, fact.seat, status="ready" if fact.ready else "waiting"), at
             )
@@ -189,6 +198,10 @@ def _new_seat(occupant: f.Occupant) -> Seat:
     return Seat(occupant, "ready" if occupant.bot else "waiting")
 
 
+def _count_arrival(race: Race, player: str) -> Race:
+    return replace(race, arrivals=race.arrivals | {player: race.arrivals.get(player, 0) + 1})
+
+
 def _change(race: Race, index: int, **changes: object) -> Race:
     seats = list(race.seats)
     seats[index] = replace(seats[index], **changes)
@@ -209,7 +222,9 @@ def _move(race: Race, fact: f.Moved | f.Finished, at: int) -> Race:
     patience = advance(seat.patience, fact.step, race.policy.assisted)
     elapsed = at - race.starts_at
     reached, home, last_home_at = seat.reached, patience.board.home, race.last_home_at
-    if home > len(reached):
+    if ahead := f.ahead_of_clock(fact):
+        seat, reached = replace(seat, ahead=ahead), reached + (elapsed + ahead,) * (home - len(reached))
+    elif home > len(reached):
         # Nodes' clocks differ a little, so the order of the log decides who was first.
         last_home_at = max(elapsed, last_home_at + 1)
         reached += (last_home_at,) * (home - len(reached))

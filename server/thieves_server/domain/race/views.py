@@ -15,14 +15,16 @@ from ...rules.patience import Patience, last_card
 from ...solver.search import SOLVABLE
 from ..shapes import recast
 from . import ranking
-from .commands import is_opener
 from .options import MOST_SEATS
 from .secrecy import Holdback
 from .state import Race
+from .waiting import Absences, can_hurry, is_opener, waits_for
 
 _BACK = bytes([FACE_DOWN])
+_NOBODY_AWAY = Absences()
 _LEADERS = 8
 _NEIGHBOURS = 2
+_NAMED = 3
 
 
 @cache
@@ -39,16 +41,16 @@ def game_info(game: Game) -> m.GameInfo:
     )
 
 
-def race_view(race: Race, you: int | None) -> m.RaceView:
+def race_view(race: Race, you: int | None, absences: Absences = _NOBODY_AWAY) -> m.RaceView:
     setup, deal = race.setup, race.deal
-    waits_for_deal = "finding a winnable deal" if deal is None else ""
     return m.RaceView(
         race=setup.id,
         game=game_info(race.game),
         options=recast(setup.options, m.Options),
         phase=race.phase,
         you=you,
-        opener=you is not None and is_opener(race, you),
+        opener=you is not None and is_opener(race, you, absences),
+        can_hurry=you is not None and can_hurry(race, absences),
         title=setup.title,
         event=setup.event,
         rated=race.policy.rated,
@@ -59,9 +61,32 @@ def race_view(race: Race, you: int | None) -> m.RaceView:
         game_number=setup.game_number,
         starts_at=race.starts_at,
         ends_at=race.ends_at,
-        elapsed=max(race.stopped_at - race.starts_at, 0) if race.began else 0,
-        note=race.cancelled.reason if race.cancelled else waits_for_deal,
+        elapsed=_elapsed(race),
+        note=_note(race, absences),
     )
+
+
+def describe_race(race: Race) -> str:
+    """What an invite to the race may tell before it is accepted."""
+    names = [seat.who.name for seat in race.seats]
+    who = ", ".join(names[:_NAMED]) + f" and {len(names) - _NAMED} more" * (len(names) > _NAMED)
+    return f"{race.game.title} {'practice' if race.policy.practice else 'race'} with {who}"
+
+
+def _elapsed(race: Race) -> int:
+    if not (race.began and race.stopped_at):
+        return 0
+    ahead = (seat.moved_at + seat.ahead for seat in race.seats if seat.ahead)
+    return max(race.stopped_at - race.starts_at, 0, *ahead)
+
+
+def _note(race: Race, absences: Absences) -> str:
+    if race.cancelled:
+        return race.cancelled.reason
+    if race.deal is None:
+        return "finding a winnable deal"
+    held_up = any(seat.status == "waiting" and seat.who.player in absences.away for seat in race.seats)
+    return waits_for(race, absences) if held_up else ""
 
 
 def board_view(board: rules.Board, seat: int, step: int, moves: int, whole_waste: bool = True) -> m.Board:

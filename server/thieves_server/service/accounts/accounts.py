@@ -1,90 +1,58 @@
-"""Names, and the secrets by which their owners sign in."""
+"""Names, and signing in under one."""
 
-import hmac
 import itertools
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
-from thieves_protocol.messages.session import Code, Role, SignIn
-from thieves_protocol.text import MAX_NAME, clean_name, name_key, quoted
-from thieves_protocol.times import MINUTE, SECOND
+from thieves_protocol.messages.session import SignIn
+from thieves_protocol.text import MAX_NAME, clean_name, name_key, plain, quoted
 
 from ...domain.connections import make_token
 from ...runtime import logging
 from ...runtime.context import Runtime
 from ...store import stored
 from ...store.base import Store
-from ...store.stored import Account, Grant, Sanction
+from ...store.stored import Account, Grant, Key
+from ..limits import Limits
+from ..permissions import RANKS
 from ..session import Player, Session
-from .invites import OPEN_CODE, Invites, new_code
+from .access import Access, AccessRecords
+from .devices import Changes, add_device, revocations, with_keys
+from .invites import Invites
 
-IDENTITY_CODE_LASTS = 15 * MINUTE
 _SECRET_BYTES = range(16, 65)
-_RANKS: tuple[Role | None, ...] = (None, "guest", "watcher", "player", "organiser")
+_LONGEST_LABEL = 60
+_GUEST_OF_KEPT = 20
 
 
 class Accounts:
-    def __init__(self, store: Store, runtime: Runtime, invites: Invites) -> None:
-        self._store = store
-        self._runtime = runtime
-        self._invites = invites
-        self._private = invites.private
+    """`is_owner` recognises the code with which a local server's own user may sign in under any name."""
+
+    def __init__(
+        self,
+        store: Store,
+        runtime: Runtime,
+        limits: Limits,
+        invites: Invites,
+        access: Access,
+        is_owner: Callable[[bytes], bool],
+    ) -> None:
+        self._store, self._runtime, self._limits = store, runtime, limits
+        self._invites, self._access, self._is_owner = invites, access, is_owner
 
     async def sign_in(self, session: Session, request: SignIn) -> None:
         """Raises ThievesError."""
         if session.signed_in:
             raise Refusal(RefusalCode.SIGNED_IN, "this connection has signed in already")
-        player = await self._identify(request.name, request.secret, request.code, session.peer.address)
-        session.token = make_token(player.id, request.client, request.attempt, session.token)
-        session.player, session.signed_in = player, True
-        logging.debug("signed in", name=player.name, address=session.peer.address)
-
-    async def _identify(self, typed_name: str, secret: bytes, code: bytes, address: str) -> Player:
-        name = check_name(typed_name)
-        if len(secret) not in _SECRET_BYTES:
+        if len(request.secret) not in _SECRET_BYTES:
             raise BadInput("a secret is 16 to 64 random bytes")
-        player, proof = stored.player_id(name), stored.digest(secret)
-        key = stored.account(player)
-        while True:
-            grant = await self._invites.look_up(code, address) if code else None
-            before, sanctioned = await self._store.get([key, stored.SANCTIONS])
-            old = stored.decode(before, Account) if before else None
-            expect: dict[str, bytes | None] = {key: before}
-            put: dict[str, bytes | None] = {}
-            if old and grant and grant.opens == "identity" and grant.target == player:
-                old = replace(old, secret=proof)
-                expect[stored.code(code)], put[stored.code(code)] = stored.encode(grant), None
-            mine = old if old and hmac.compare_digest(old.secret, proof) else None
-            account = await self._admit(mine or Account(name, proof), grant, code)
-            # This comes before any word about the name, which would tell an outsider who plays here.
-            if self._private and account.role is None:
-                raise Refusal(RefusalCode.PRIVATE, "this server is private: join with its invite first")
-            if old and not mine:
-                raise Refusal(
-                    RefusalCode.NAME_TAKEN,
-                    f"the name {quoted(name)} is taken here: choose another with --name",
-                )
-            sanction = stored.decode(sanctioned, dict[str, Sanction]).get(player) if sanctioned else None
-            if sanction and sanction.banned:
-                raise Refusal(RefusalCode.BANNED, "you are banned from this server")
-            put[key] = stored.encode(account)
-            if put == {key: before} or await self._store.commit(expect, put):
-                role = account.role if self._private or account.role == "organiser" else None
-                return Player(player, account.name, role or "player", sanction.kicks if sanction else 0)
-
-    async def identity_code(self, player: str, name: str) -> Code:
-        """A code that gives this name to whoever first signs in with it."""
-        code = new_code(self._runtime.random)
-        grant = Grant("identity", player, name, self._runtime.clock.date() + IDENTITY_CODE_LASTS // SECOND)
-        # Each player has one at a time, so that asking again and again fills no store.
-        latest = stored.identity_move(player)
-        while True:
-            (old,) = await self._store.get([latest])
-            put: dict[str, bytes | None] = {old.decode(): None} if old else {}
-            put |= {stored.code(code): stored.encode(grant), latest: stored.code(code).encode()}
-            if await self._store.commit({latest: old}, put):
-                return Code(code, IDENTITY_CODE_LASTS)
+        while not (player := await self._try_to_sign_in(request, session.peer.address)):
+            pass
+        self._access.admit(session, player)
+        session.token = make_token(player.id, request.client, request.attempt, session.token)
+        logging.debug("signed in", name=player.name, address=player.address)
 
     async def free_name(self, name: str) -> str:
         """This name if nobody has it, or else the first free one with a number after it."""
@@ -95,19 +63,57 @@ class Accounts:
             free = f"{name[: MAX_NAME - len(str(number)) - 1].rstrip()} {number}"
         return free
 
-    async def _admit(self, account: Account, grant: Grant | None, code: bytes) -> Account:
-        """The account with the role that it has earned. An organiser's lasts only as long as their invite."""
-        if account.role == "organiser":
-            codes = await stored.fetch(self._store, stored.INVITES, dict[Role, bytes]) or {}
-            if account.admitted_by != stored.digest(codes.get("organiser", b"")):
-                account = replace(account, role="player")
-        offered: Role | None = None
-        if grant and grant.opens == "server" and code != OPEN_CODE:
-            offered = next(role for role in _RANKS if role == grant.target)
-        elif grant and grant.opens.startswith("event") and self._private:
-            offered = "guest"
-        if _RANKS.index(offered) > _RANKS.index(account.role):
-            return replace(account, role=offered, admitted_by=stored.digest(code))
+    async def _try_to_sign_in(self, request: SignIn, address: str) -> Player | None:
+        """None if the account changed meanwhile."""
+        name, code, owner = check_name(request.name), request.code, self._is_owner(request.code)
+        player = stored.player_id(name)
+        label = plain(request.device[:_LONGEST_LABEL])
+        device = Key(stored.digest(request.secret), label=label, added=self._runtime.clock.date())
+        grant = await self._invites.look_up(code, address) if code and not owner else None
+        records, key = await self._access.records(), stored.account(player)
+        (before,) = await self._store.get([key])
+        old = stored.decode(before, Account) if before else Account(name)
+        expect: Changes = {key: before}
+        put: Changes = {}
+        account = old if before else with_keys(old, [device])
+        if before and grant and grant.opens == "identity" and grant.target == player:
+            account = add_device(old, device, code)
+            expect[stored.code(code)] = stored.encode(grant)
+            put = (
+                {} if stored.digest(code) in {it.digest for it in account.keys} else {stored.code(code): None}
+            )
+        elif before and owner:
+            account = add_device(old, device, None)
+        mine = account.device(device.digest) is not None
+        account = await self._admit(account if mine else Account(name), records, grant, code)
+        # This comes before any word about the name, which would tell an outsider who plays here.
+        if self._invites.private and account.role is None:
+            raise Refusal(RefusalCode.PRIVATE, await self._invites.why_not(grant))
+        if not mine:
+            reason = f"the name {quoted(name)} is taken here: choose another with --name"
+            raise Refusal(RefusalCode.NAME_TAKEN, reason)
+        if (sanction := records.sanction(player)).banned:
+            raise Refusal(RefusalCode.BANNED, "you are banned from this server")
+        if not before:
+            self._limits.count_new_name(address)
+        if account != old:
+            put |= revocations(old, account, self._runtime) | {key: stored.encode(account)}
+            if not await self._store.commit(expect, put):
+                return None
+        role = records.role(account)
+        return Player(player, account.name, role, address, device.digest, sanction.kicks, account.guest_of)
+
+    async def _admit(
+        self, account: Account, records: AccessRecords, grant: Grant | None, code: bytes
+    ) -> Account:
+        """The account with the role that it has earned."""
+        role = records.earned_role(account)
+        account = replace(account, role=role)
+        offered = await self._invites.role_offered(grant, code) if grant else None
+        if offered and (role is None or RANKS[offered] > RANKS[role]):
+            account = replace(account, role=offered, admitted_by=stored.digest(code))
+        if grant and offered == account.role == "guest" and grant.target not in account.guest_of:
+            account = replace(account, guest_of=(*account.guest_of[1 - _GUEST_OF_KEPT :], grant.target))
         return account
 
 

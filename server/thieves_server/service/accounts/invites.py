@@ -6,10 +6,13 @@ from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import CODE_BYTES
 from thieves_protocol.messages.session import Role
 
+from ...domain.race.views import describe_race
+from ...eventlog.kinds import EVENT, RACE
+from ...eventlog.runner import Runner
+from ...runtime.config import Config
 from ...runtime.context import Runtime
 from ...runtime.rate_limit import RateLimits
 from ...store import stored
-from ...store.base import Store
 from ...store.stored import Grant
 
 INVITED_ROLES: tuple[Role, ...] = ("player", "watcher", "organiser")
@@ -22,9 +25,9 @@ def new_code(random: Random) -> bytes:
 
 
 class Invites:
-    def __init__(self, store: Store, runtime: Runtime, private: bool) -> None:
-        self.private = private
-        self._store = store
+    def __init__(self, runner: Runner, runtime: Runtime, config: Config) -> None:
+        self.private, self.guests = config.private, config.guests
+        self._runner, self._store = runner, runner.store
         self._runtime = runtime
         # A club shares one address, so this allows for many honest slips.
         self._guesses = RateLimits(runtime.clock, rate=0.5, burst=30)
@@ -43,6 +46,37 @@ class Invites:
         if 0 < grant.expires <= self._runtime.clock.date():
             raise Refusal(RefusalCode.BAD_INVITE, "that invite has expired")
         return grant
+
+    async def describe(self, grant: Grant) -> str:
+        """What a code opens, in a line for people. Empty if there is nothing to add to its kind."""
+        if grant.opens.startswith("event") and (event := await self._runner.open(EVENT, grant.target)).exists:
+            return event.state.plan.name
+        if grant.opens.startswith("race") and (race := await self._runner.open(RACE, grant.target)).exists:
+            return describe_race(race.state)
+        return ""
+
+    async def role_offered(self, grant: Grant, code: bytes) -> Role | None:
+        """The role that a code gives to whoever signs in with it."""
+        if grant.opens == "server":
+            return next((role for role in INVITED_ROLES if role == grant.target and code != OPEN_CODE), None)
+        if self.private and grant.opens.startswith("event"):
+            event = await self._runner.open(EVENT, grant.target)
+            return "guest" if event.exists and event.state.admits_with(code) else None
+        if self.private and self.guests and grant.opens.startswith("race"):
+            race = await self._runner.open(RACE, grant.target)
+            return "guest" if race.exists and not race.state.closed else None
+        return None
+
+    async def why_not(self, grant: Grant | None) -> str:
+        """Why someone with this code, or with none, is not let into a private server, and whom to ask."""
+        if grant and grant.opens.startswith("event"):
+            return "this server is private, and that invite admits nobody new: ask the event's organiser"
+        if grant and grant.opens.startswith("race"):
+            race = await self._runner.open(RACE, grant.target)
+            people = [seat.who.name for seat in race.state.seats if not seat.who.bot] if race.exists else []
+            if people:
+                return f"this server is private: ask {people[0]} for the server's own invite"
+        return "this server is private: join with its invite first"
 
     async def server_codes(self, rotate: tuple[Role, ...] = ()) -> tuple[dict[Role, bytes], bool]:
         """A private server's code for each role, and whether any is new. Those in `rotate` are replaced."""

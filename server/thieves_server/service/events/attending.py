@@ -9,21 +9,28 @@ from ...domain.event import entering, views
 from ...eventlog.log import EventLog
 from ...store.stored import Grant
 from .. import permissions
+from ..accounts.access import Access
 from ..accounts.invites import Invites
 from ..races.races import Races
 from ..session import Player, Session
 from .director import Director
-from .events import Events
-from .followers import Followers, is_following
+from .events import MOST_LISTED, Events
+from .followers import Followers, code_in_hand
 
 
 class Attending:
     """Every method may raise ThievesError."""
 
     def __init__(
-        self, invites: Invites, races: Races, events: Events, director: Director, followers: Followers
+        self,
+        invites: Invites,
+        access: Access,
+        races: Races,
+        events: Events,
+        director: Director,
+        followers: Followers,
     ) -> None:
-        self._invites = invites
+        self._invites, self._access = invites, access
         self._races = races
         self._events = events
         self._director = director
@@ -35,11 +42,15 @@ class Attending:
             grant = await self._invites.look_up(code, session.peer.address)
             if not grant.opens.startswith("event"):
                 raise Refusal(RefusalCode.BAD_INVITE, "that invite opens no event")
-            return await self._events.find(grant.target)
+            log = await self._events.find(grant.target)
+            permissions.check_may_follow(session.player, log.state, code, self._invites.private)
+            return log
         if not RACE_ID.fullmatch(id := typed.strip().lower()):
             raise Refusal(RefusalCode.UNKNOWN, f"{quoted(typed)} is not an event's ID")
         log = await self._events.find(id)
-        if log.exists and (permissions.may_read_any_event(session.player) or self._may_follow(session, log)):
+        if log.exists and (
+            permissions.may_read_event(session.player, log.state) or code_in_hand(session, id)
+        ):
             return log
         raise Refusal(
             RefusalCode.UNKNOWN, f"this server has no event {id}: check the ID, and give its --server"
@@ -48,35 +59,32 @@ class Attending:
     async def join(self, session: Session, grant: Grant, code: bytes) -> None:
         log = await self._events.find(grant.target)
         if organiser := grant.opens == "event-organise":
-            await self._events.add_organiser(log, session.player)
+            await self._events.add_organiser(log, session.player, code)
         elif await self._events.enter(log, session.player, code):
             await self._director.carry_on(log)
-        await self.follow(session, log.id, seat=not organiser)
+        await self.follow(session, log.id, code, seat=not organiser)
 
-    async def ask_to_follow(self, session: Session, request: m.FollowEvent) -> None:
-        log = await self.find(session, request.event, request.code)
-        if not (request.code or self._may_follow(session, log)):
-            raise Refusal(RefusalCode.PRIVATE, "that event is private: follow it with one of its invites")
-        await self.follow(session, log.id, request.seat, request.boards)
-
-    async def follow(self, session: Session, event: str, seat: bool = False, boards: bool = False) -> None:
-        """The caller has checked that the session may."""
+    async def follow(
+        self, session: Session, event: str, code: bytes = b"", seat: bool = False, boards: bool = False
+    ) -> None:
         log, player = await self._events.find(event), session.player.id
+        code = code or code_in_hand(session, event)
+        await self._recheck_organiser(session, log)
+        permissions.check_may_follow(session.player, log.state, code, self._invites.private)
         seat = seat and log.state.entrant_of(player) is not None
         if seat:
             await log.submit(lambda event, _: entering.connect(event, player, session.token))
-        await self._followers.admit(session, log, seat, boards)
+        await self._followers.admit(session, log, code, seat, boards)
 
     async def withdraw(self, player: Player, log: EventLog, withdrawn: bool) -> None:
-        await self._events.act(
-            log, player.name, lambda it, by: entering.withdraw(it, player.id, withdrawn, by)
-        )
+        await self._events.act(log, player, lambda it, by: entering.withdraw(it, player.id, withdrawn, by))
         await self._director.carry_on(log)
 
-    async def report(self, player: Player, log: EventLog) -> m.Report:
+    async def report(self, session: Session, log: EventLog) -> m.Report:
+        await self._recheck_organiser(session, log)
         deal = log.state.deal_in_play
         race = await self._races.find(deal.dealt.race) if deal else None
-        event = log.state
+        event, player = log.state, session.player
         view = views.event_view(event, race.state if race and race.exists else None)
         standings = views.standings_view(event)
         me = views.rows_by_player(event, standings).get(player.id)
@@ -86,13 +94,16 @@ class Attending:
     async def listing(self, player: Player) -> m.Events:
         private = self._invites.private
         others = await self._events.unfinished(public_only=not permissions.sees_all_events(player, private))
-        found = {event.id: event for event in [*await self._events.of(player.id), *others]}
+        mine = await self._events.of(player.id)
+        found = {event.id: event for event in [*mine[:MOST_LISTED], *others[:MOST_LISTED]]}
         shown = [
             event for event in found.values() if permissions.may_follow_uninvited(player, event, private)
         ]
-        shown.sort(key=lambda event: (event.finished, -event.plan.date))
-        return m.Events([views.listing(it, player.id, permissions.organises(player, it)) for it in shown])
+        shown.sort(key=lambda event: (event.finished, not views.is_in_play(event), -event.opened_at))
+        listings = [views.listing(event, player.id, permissions.organises(player, event)) for event in shown]
+        return m.Events(listings, more=max(len(mine), len(others)) > MOST_LISTED)
 
-    def _may_follow(self, session: Session, log: EventLog) -> bool:
-        uninvited = permissions.may_follow_uninvited(session.player, log.state, self._invites.private)
-        return uninvited or is_following(session, log.id)
+    async def _recheck_organiser(self, session: Session, log: EventLog) -> None:
+        """An organiser is shown the event's codes, which may just have been replaced to shut them out."""
+        if permissions.organises(session.player, log.state):
+            await self._access.recheck(session)

@@ -16,8 +16,9 @@ from ...runtime import logging
 from ...runtime.context import Runtime
 from ...store import stored
 from ...store.base import Store
+from ..limits import BOT_COST, Limits
 from ..races.races import Races
-from .events import Events
+from .events import SERVER, Events
 
 _LOOK_AGAIN_AFTER = 300
 
@@ -25,7 +26,8 @@ _LOOK_AGAIN_AFTER = 300
 class Director:
     """Each step may be repeated, run on two nodes at once or be cut short: the event stays due."""
 
-    def __init__(self, store: Store, runtime: Runtime, events: Events, races: Races) -> None:
+    def __init__(self, store: Store, runtime: Runtime, limits: Limits, events: Events, races: Races) -> None:
+        self._limits = limits
         self._runtime = runtime
         self._store = store
         self._events = events
@@ -38,6 +40,9 @@ class Director:
         log = await self._events.find(id)
         if not log.exists:
             return None
+        if self._store.now() >= log.state.changed_at + schedule.ABANDONED_AFTER or log.state.archived:
+            await self._close(log)
+            return None
         await self.carry_on(log)
         if schedule.round_is_due(log.state, self._store.now()):
             await self._start_by_itself(log)
@@ -48,7 +53,8 @@ class Director:
             race = await self._races.find(deal.dealt.race)
             if not race.exists or race.state.phase != "paused":
                 return self._store.now() + _LOOK_AGAIN_AFTER
-        return schedule.next_at(event)
+        due = schedule.next_at(event)
+        return event.changed_at + schedule.ABANDONED_AFTER if due is None else due
 
     async def race_closed(self, race: Race) -> None:
         if race.setup.event and (log := await self._events.find(race.setup.event)).exists:
@@ -59,7 +65,8 @@ class Director:
         number = number or len(log.state.rounds) + (log.state.phase != "playing")
         while organising.may_start(before := log.state, number):
             pairing = format_of(before).pair(before)
-            drawn = await self._pairer.run(pairing) if callable(pairing) else pairing
+            self._pay_for_round(before)
+            drawn = await self._pairer.run(log.id, pairing) if callable(pairing) else pairing
             if await self._submit_if_unchanged(log, before, f.Paired(by, drawn)):
                 logging.info("round started", id=log.id, round=number, tables=len(drawn))
 
@@ -68,7 +75,7 @@ class Director:
 
         async def run(work: Callable[[], None]) -> None:
             with contextlib.suppress(Refusal):
-                await self._pairer.run(work)
+                await self._pairer.run(event.id, work)
 
         if work := format_of(event).preparation():
             self._runtime.tasks.start(run(work))
@@ -83,6 +90,24 @@ class Director:
                 await log.refresh()
             elif not await log.submit(lambda event, now: schedule.next_step(event, now, date())):
                 return
+
+    def _pay_for_round(self, event: Event) -> None:
+        playing = [entrant for entrant in event.entrants if entrant.attendance == "in"]
+        cost = sum(BOT_COST if entrant.bot else 1 for entrant in playing) * event.plan.options.best_of
+        if not self._limits.spend_for(event.plan.organiser, cost):
+            reason = "the organiser has started too many large rounds lately: start this one in a few minutes"
+            raise Refusal(RefusalCode.TOO_MANY, reason)
+
+    async def _close(self, log: EventLog) -> None:
+        """Finish an abandoned event with its results as they stand, and pack its log."""
+        by = f.Actor(SERVER, self._runtime.clock.date())
+        while not log.state.archived:
+            if not await log.submit(lambda event, _: schedule.closing_step(event, by)):
+                deal = log.state.deal_in_play
+                if deal:
+                    await self._steer(log, deal)
+        await self._events.note_whether_live(log.state)
+        await self._store.pack(log.name, await self._store.read(log.name))
 
     async def _steer(self, log: EventLog, deal: RoundDeal) -> bool:
         """Returns whether anything was stored."""
@@ -104,9 +129,12 @@ class Director:
     async def _start_by_itself(self, log: EventLog) -> None:
         before = log.state
         try:
+            if not before.attended:
+                reason = f"nobody came to round {len(before.rounds)}, so the next waits for the organiser"
+                raise Refusal(RefusalCode.TOO_FEW, reason)
             await self.start_round(log, len(before.rounds) + 1, None)
         except Refusal as refusal:
-            if refusal.code in (RefusalCode.TOO_FEW, RefusalCode.NO_PAIRING):
+            if refusal.code in (RefusalCode.TOO_FEW, RefusalCode.NO_PAIRING, RefusalCode.TOO_MANY):
                 await self._submit_if_unchanged(log, before, f.Stuck(refusal.reason))
         await self.carry_on(log)
 

@@ -1,13 +1,15 @@
 """Making events and entering them: the log, and the records by which an event is found."""
 
 from collections.abc import Callable
+from functools import partial
 
 from thieves_protocol.errors import Refusal, RefusalCode, ThievesError
 from thieves_protocol.messages.events import Pass
+from thieves_protocol.messages.session import Opens
 from thieves_protocol.text import name_key
 from thieves_protocol.times import HOUR
 
-from ...domain.event import deals, entering
+from ...domain.event import deals, entering, organising, views
 from ...domain.event import facts as f
 from ...domain.event.state import Event
 from ...eventlog.kinds import EVENT
@@ -16,8 +18,9 @@ from ...eventlog.runner import Runner
 from ...runtime import logging
 from ...runtime.context import Runtime
 from ...store import stored
-from ...store.stored import Grant
+from ...store.stored import Grant, LiveEvent
 from ..accounts.invites import new_code
+from ..limits import RACE_COST, Limits
 from ..races.races import Races
 from ..session import Player
 
@@ -25,12 +28,18 @@ Decide = Callable[[Event, f.Actor], f.EventFact | None]
 
 # After this long with nothing happening, an event no longer keeps a local server running.
 DORMANT_AFTER = 12 * HOUR
-_MOST_LISTED = 50
-_MOST_SCANNED = 5000
+# The name under which the server's own actions stand in an event's audit log.
+SERVER = "The server"
+MOST_LISTED = 50
+# Each line of the audit log holds the scores of a deal in play, so its cost grows with the entrants.
+_ENTRANTS_A_UNIT = 16
 
 
 class Events:
-    def __init__(self, runner: Runner, runtime: Runtime, races: Races, most_open: int) -> None:
+    def __init__(
+        self, runner: Runner, runtime: Runtime, limits: Limits, races: Races, most_open: int
+    ) -> None:
+        self._limits = limits
         self._clock, self._random = runtime.clock, runtime.random
         self._runner = runner
         self._store = runner.store
@@ -43,49 +52,100 @@ class Events:
 
     async def create(self, log: EventLog, plan: f.Plan) -> None:
         """Raises Refusal if its organiser has too many that are unfinished."""
-        prefix = stored.live_event(plan.organiser)
-        if len(await self._store.scan(prefix, self._most_open)) >= self._most_open:
-            raise Refusal(
-                RefusalCode.TOO_MANY, f"you have {self._most_open} unfinished events: finish one first"
-            )
         # The records come first, so that no event exists that its people cannot find.
-        records = {
-            stored.live_event(plan.organiser, plan.id): stored.encode(plan.options.public),
+        live, guard = stored.live_event(plan.organiser, plan.id), stored.opening(plan.organiser)
+        records = _grants(plan.id, plan.join, plan.watch, plan.organise) | {
+            live: stored.encode(LiveEvent(plan.options.public, opened_at=self._store.now())),
             stored.membership(plan.organiser, plan.date, plan.id): b"",
-            stored.code(plan.join): stored.encode(Grant("event", plan.id)),
-            stored.code(plan.watch): stored.encode(Grant("event-watch", plan.id)),
-            stored.code(plan.organise): stored.encode(Grant("event-organise", plan.id)),
+            guard: self._random.randbytes(8),
         }
-        await self._store.commit({}, records)
+        while True:
+            (before,) = await self._store.get([guard])
+            others = await self._store.scan(stored.live_event(plan.organiser), self._most_open + 1)
+            if sum(key != live for key, _ in others) >= self._most_open:
+                reason = f"you have {self._most_open} unfinished events: finish one first"
+                raise Refusal(RefusalCode.TOO_MANY, reason)
+            if await self._store.commit({guard: before}, records):
+                break
         await log.begin(f.Created(plan))
         logging.info("event opened", id=plan.id, format=plan.format)
 
     async def note_whether_live(self, event: Event) -> None:
         key = stored.live_event(event.plan.organiser, event.id)
-        wanted = None if event.finished else stored.encode(event.plan.options.public)
+        live = LiveEvent(event.plan.options.public, views.is_in_play(event), event.opened_at)
+        wanted = None if event.finished else stored.encode(live)
         if await self._store.get([key]) != [wanted]:
             await self._store.commit({}, {key: wanted})
 
-    async def unfinished(self, public_only: bool = False) -> list[Event]:
-        found = await self._store.scan(stored.LIVE_EVENTS, _MOST_SCANNED)
-        keys = [key for key, public in found if stored.decode(public, bool) or not public_only]
-        return await self._listed(keys[:_MOST_LISTED])
+    async def unfinished_ids(self, public_only: bool = False, organiser: str = "") -> list[str]:
+        """Those in play come first, and then the newest."""
+        prefix = stored.live_event(organiser) if organiser else stored.LIVE_EVENTS
+        found = [
+            (key, stored.decode(it, LiveEvent)) for key, it in await stored.scan_all(self._store, prefix)
+        ]
+        found.sort(key=lambda item: (not item[1].in_play, -item[1].opened_at))
+        return [key.rpartition("/")[2] for key, live in found if live.public or not public_only]
+
+    async def unfinished(self, public_only: bool = False, organiser: str = "") -> list[Event]:
+        """The first of them, one more than a list shows."""
+        return await self._listed((await self.unfinished_ids(public_only, organiser))[: MOST_LISTED + 1])
+
+    async def made_or_entered(self, player: str) -> list[str]:
+        """The IDs of all the events that a player has entered or organised."""
+        found = await stored.scan_all(self._store, stored.memberships(player))
+        return [key.rpartition("/")[2] for key, _ in found]
 
     async def of(self, player: str) -> list[Event]:
         """The latest that a player has entered or organised."""
-        found = await self._store.scan(stored.memberships(player), _MOST_LISTED)
+        found = await self._store.scan(stored.memberships(player), MOST_LISTED + 1)
         return await self._listed([key for key, _ in found])
 
-    async def act(self, log: EventLog, name: str, decide: Decide) -> f.EventFact | None:
-        """Store what `decide` makes of the event and an actor of this name. Raises ThievesError."""
+    async def act(self, log: EventLog, actor: Player | None, decide: Decide) -> f.EventFact | None:
+        """Store what `decide` makes of the event. With no `actor`, the server acts. Raises ThievesError."""
         deal = log.state.deal_in_play
         race = await self._races.find(deal.dealt.race) if deal else None
 
         def with_actor(event: Event, _: int) -> f.EventFact | None:
             home = deals.cards_home(deal, race.state) if deal and race and race.exists else {}
-            return decide(event, f.Actor(name, self._clock.date(), home))
+            fact = decide(event, f.Actor(actor.name if actor else SERVER, self._clock.date(), home))
+            if fact and actor:
+                organising.check_may_record(event, fact)
+            return fact
 
+        if actor and with_actor(log.state, 0):
+            self._limits.spend(actor, 1 + (len(deal.dealt.seats) // _ENTRANTS_A_UNIT if deal else 0))
         return await log.submit(with_actor)
+
+    async def replace_invites(
+        self, log: EventLog, actor: Player | None, keep: Callable[[str], bool], organise_only: bool = False
+    ) -> None:
+        """`keep` says which organisers remain. Raises Refusal.
+
+        The old codes' records stay, because an entrant's client comes back with the code that it has.
+        """
+        plan, fresh = log.state.plan, partial(new_code, self._random)
+        join, watch = (plan.join, plan.watch) if organise_only else (fresh(), fresh())
+        organise, listed = fresh(), () if organise_only else log.state.entrants
+        personal = {entrant.number: fresh() if entrant.offered else b"" for entrant in listed if entrant.code}
+        if actor:
+            entering.check_not_over(log.state)
+            self._limits.spend(actor, RACE_COST + len(personal))
+        records = _grants(plan.id, join, watch, organise)
+        for entrant in listed:
+            if entrant.offered:
+                old = await stored.fetch(self._store, stored.code(entrant.code), Grant)
+                grant = old or Grant("event", plan.id, entrant.name)
+                records[stored.code(personal[entrant.number])] = stored.encode(grant)
+        await self._store.commit({}, records)
+
+        def decide(event: Event, by: f.Actor) -> f.InvitesReplaced:
+            # Another rotation may have landed meanwhile, and its codes must not be put back.
+            codes = (event.plan.join, event.plan.watch) if organise_only else (join, watch)
+            return f.InvitesReplaced(
+                by, *codes, organise, personal, tuple(filter(keep, sorted(event.organisers)))
+            )
+
+        await self.act(log, actor, decide)
 
     async def enter(self, log: EventLog, player: Player, code: bytes) -> bool:
         """Enter and check in with an invite. Returns whether that changed anything. Raises Refusal."""
@@ -94,18 +154,22 @@ class Events:
         if entering.join(log.state, entry, code, f.Actor(player.name, 0)) is None:
             return False
         await self._note_member(log.state, player)
-        while await self.act(log, player.name, lambda event, by: entering.join(event, entry, code, by)):
+        while await self.act(log, player, lambda event, by: entering.join(event, entry, code, by)):
             pass
         return True
 
-    async def add_organiser(self, log: EventLog, player: Player) -> None:
+    async def add_organiser(self, log: EventLog, player: Player, code: bytes) -> None:
+        """Raises Refusal."""
+
         def decide(event: Event, by: f.Actor) -> f.OrganiserAdded | None:
-            return None if player.id in event.organisers else f.OrganiserAdded(by, player.id)
+            return entering.add_organiser(event, player.id, code, by)
 
+        if decide(log.state, f.Actor(player.name, 0)) is None:
+            return
         await self._note_member(log.state, player)
-        await self.act(log, player.name, decide)
+        await self.act(log, player, decide)
 
-    async def add(self, log: EventLog, organiser: str, names: list[str], check_in: bool) -> list[Pass]:
+    async def add(self, log: EventLog, organiser: Player, names: list[str], check_in: bool) -> list[Pass]:
         """List these names, and give each one's invite. Raises Refusal."""
         listed = {entrant.key for entrant in log.state.entrants}
         entries = [
@@ -117,7 +181,7 @@ class Events:
         codes = {entrant.key: entrant.code or log.state.plan.join for entrant in log.state.entrants}
         return [Pass(name=name, code=codes[name_key(name)]) for name in names]
 
-    async def move_seat(self, log: EventLog, organiser: str, name: str, sign_in_as: str) -> Pass:
+    async def move_seat(self, log: EventLog, organiser: Player, name: str, sign_in_as: str) -> Pass:
         """Raises Refusal."""
         entrant, code = entering.named(log.state, name), new_code(self._random)
         grants = {code: sign_in_as}
@@ -126,8 +190,9 @@ class Events:
             await self._store.commit({}, {stored.code(entrant.code): None})
         return Pass(name=entrant.name, code=code)
 
-    async def _issue(self, log: EventLog, organiser: str, names: dict[bytes, str], decide: Decide) -> None:
+    async def _issue(self, log: EventLog, organiser: Player, names: dict[bytes, str], decide: Decide) -> None:
         """A personal invite is stored before the fact that names it, so that each in the log works."""
+        self._limits.spend(organiser, len(names))
         grants = {stored.code(code): stored.encode(Grant("event", log.id, it)) for code, it in names.items()}
         await self._store.commit({}, grants)
         try:
@@ -142,3 +207,8 @@ class Events:
     async def _listed(self, keys: list[str]) -> list[Event]:
         logs = [await self.find(key.rpartition("/")[2]) for key in keys]
         return [log.state for log in logs if log.exists]
+
+
+def _grants(event: str, join: bytes, watch: bytes, organise: bytes) -> dict[str, bytes]:
+    codes: dict[Opens, bytes] = {"event": join, "event-watch": watch, "event-organise": organise}
+    return {stored.code(code): stored.encode(Grant(opens, event)) for opens, code in codes.items()}

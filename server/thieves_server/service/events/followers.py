@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from thieves_protocol import codec
-from thieves_protocol.errors import RefusalCode
+from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.events import LiveScores
 from thieves_protocol.messages.session import Notice
 
@@ -14,9 +14,12 @@ from ...domain.event.state import Entrant
 from ...domain.race import facts as race_facts
 from ...domain.race.state import Race
 from ...eventlog.log import EventLog, RaceLog
+from ...runtime import logging
 from ...runtime.context import Runtime
 from ...runtime.tasks import nap
 from ...store.base import Unavailable
+from .. import permissions
+from ..accounts.access import Access
 from ..live.delivery import Frames, Recipient, Throttle
 from ..live.frames import RaceFrames
 from ..live.presence import Presence
@@ -37,14 +40,17 @@ _LIVE_SCORES_FOR_PLAYERS = 64
 class Followers:
     """The audience of each event that has one on this node."""
 
-    def __init__(self, runtime: Runtime, races: Races, rooms: Rooms, presence: Presence) -> None:
+    def __init__(
+        self, runtime: Runtime, races: Races, rooms: Rooms, presence: Presence, access: Access, private: bool
+    ) -> None:
+        self.access, self.private = access, private
         self.runtime = runtime
         self.races = races
         self.rooms = rooms
         self.presence = presence
         self.audiences: dict[str, Audience] = {}
 
-    async def admit(self, session: Session, log: EventLog, seat: bool, boards: bool) -> None:
+    async def admit(self, session: Session, log: EventLog, code: bytes, seat: bool, boards: bool) -> None:
         """Have the session follow an event. With `seat`, its connection must be the entrant's latest."""
         visit = session.visit
         elsewhere = isinstance(visit, Viewer) and visit.room.log.state.setup.event != log.id
@@ -54,26 +60,33 @@ class Followers:
             return
         if log.id not in self.audiences:
             self.audiences[log.id] = Audience(log, self)
-        await self.audiences[log.id].admit(session, seat, boards)
+        await self.audiences[log.id].admit(session, code, seat, boards)
 
 
-def is_following(session: Session, event: str) -> bool:
-    return isinstance(session.subscription, Follower) and session.subscription.audience.id == event
+def code_in_hand(session: Session, event: str) -> bytes:
+    """The invite with which the session follows this event, if it does."""
+    follower = session.subscription
+    return follower.code if isinstance(follower, Follower) and follower.audience.id == event else b""
 
 
 class Follower(Recipient):
     """A session at an event. It may be taken to its `seat` in each race, and shown the `boards`."""
 
-    __slots__ = ("audience", "boards", "led_to", "seat")
+    __slots__ = ("audience", "boards", "code", "led_to", "rechecking", "seat")
 
-    def __init__(self, audience: "Audience", session: Session, seat: bool, boards: bool) -> None:
+    def __init__(self, audience: "Audience", session: Session, code: bytes, seat: bool, boards: bool) -> None:
         super().__init__(session)
         self.audience = audience
+        self.code = code  # the invite that it came with, if any
         self.seat, self.boards = seat, boards
+        self.rechecking = False  # it is sent nothing until its account has been checked
         self.led_to = ""  # the latest race that it has been taken to, or has had no place in
 
     def race_changed(self, race: Race) -> None:
         """The audience listens to the race itself."""
+
+    def role_changed(self) -> None:
+        self.audience.check(self)
 
     def stop(self) -> None:
         self.audience.remove(self)
@@ -85,18 +98,18 @@ class Audience:
     def __init__(self, log: EventLog, followers: Followers) -> None:
         self.id = log.id
         self._log = log
-        self._all = followers
+        self._services = followers
         self._followers: dict[Session, Follower] = {}
         self._race: RaceLog | None = None  # the latest deal's
         self._frames: EventFrames | None = None
         self._alarm = asyncio.Event()
         self._throttle = Throttle(followers.runtime.clock, self._serve_all, self._rest)
         log.listeners.append(self._hear)
-        followers.runtime.tasks.supervise("audience of an event", self._run)
+        followers.runtime.tasks.start(self._run())
 
-    async def admit(self, session: Session, seat: bool, boards: bool) -> None:
+    async def admit(self, session: Session, code: bytes, seat: bool, boards: bool) -> None:
         """Call this while holding the session's turn."""
-        follower = self._followers[session] = Follower(self, session, seat, boards)
+        follower = self._followers[session] = Follower(self, session, code, seat, boards)
         # The follower is listed first, so that ending an earlier subscription here does not close this.
         session.subscribe(follower)
         await self._find_race()
@@ -111,8 +124,18 @@ class Audience:
                 self._log.listeners.remove(self._hear)
                 self._listen_to(None)
                 self._throttle.stop()
-                del self._all.audiences[self.id]
+                del self._services.audiences[self.id]
                 self._alarm.set()
+
+    def check(self, follower: Follower) -> None:
+        """Dismiss a follower whose invite or role no longer lets them follow."""
+        try:
+            permissions.check_may_follow(
+                follower.session.player, self._log.state, follower.code, self._services.private
+            )
+        except Refusal as refusal:
+            follower.session.dismiss(refusal.code, refusal.reason)
+        self._alarm.set()
 
     def _hear(self, fact: f.EventFact | None) -> None:
         if fact is None:
@@ -123,8 +146,20 @@ class Audience:
             notice = codec.encode(Notice(f"{fact.by.name}: {fact.text}"))
             for session in self._followers:
                 session.peer.push(notice)
+        if isinstance(fact, f.InvitesReplaced):
+            for follower in list(self._followers.values()):
+                self.check(follower)
+                if permissions.organises(follower.session.player, self._log.state):
+                    # The codes may have been replaced to shut out this very organiser.
+                    follower.rechecking = True
+                    follower.session.later(partial(self._recheck, follower))
         if not isinstance(fact, f.Connected):
             self._frames = None
+        self._alarm.set()
+
+    async def _recheck(self, follower: Follower) -> None:
+        await self._services.access.recheck(follower.session)
+        follower.rechecking = False
         self._alarm.set()
 
     def _hear_race(self, fact: race_facts.RaceFact | None) -> None:
@@ -138,7 +173,10 @@ class Audience:
             try:
                 await self._find_race()
                 self._throttle.changed()
-            except Unavailable:
+            except Exception as error:
+                # One event's trouble is no reason for the whole node to fail its health check.
+                if not isinstance(error, Unavailable):
+                    logging.bug(error, log=self._log.name)
                 await asyncio.sleep(_LIVE_SECONDS)
                 self._alarm.set()
 
@@ -148,7 +186,7 @@ class Audience:
         for session, follower in list(self._followers.items()):
             if session.subscription is follower:
                 self._update(follower, {} if follower.behind or (crowd and follower.seat) else live)
-                if leading := bool(self._way_for(follower)):
+                if leading := bool(self._race_to_lead_to(follower)):
                     session.later(partial(self._lead, follower))
                 # Taking a seat in a crowd is slow, so others' moves get a turn after each.
                 yield leading
@@ -158,9 +196,9 @@ class Audience:
 
     def _update(self, follower: Follower, live_scores: Frames | None = None) -> None:
         session, me = follower.session, self._entrant(follower.session)
-        if follower.seat and (me is None or me.connection != session.token):
+        if follower.seat and (me is None or me.connection != session.token) and not self._log.state.archived:
             session.dismiss(RefusalCode.REPLACED, "your seat has moved to another terminal")
-        else:
+        elif not follower.rechecking:
             due = self._current().for_follower(session.player, follower.seat)
             follower.deliver(follower.sent | due | (live_scores or {}))
 
@@ -181,7 +219,7 @@ class Audience:
             if self._race:
                 # Players must get the last race's result before they are taken from it.
                 await self._race.refresh()
-            log = await self._all.races.find(deal.dealt.race)
+            log = await self._services.races.find(deal.dealt.race)
             if not self._followers:
                 return
             self._listen_to(log)
@@ -197,16 +235,16 @@ class Audience:
         race = self._race_state()
         if race is None or not self._log.state.deal_in_play:
             return {}
-        everyone = RaceFrames(race, self._all.presence.crowd(race.id)).everyone
+        everyone = RaceFrames(race, self._services.presence.crowd(race.id)).everyone
         return {LIVE_SCORES: codec.encode(LiveScores(race.id, everyone))}
 
-    def _way_for(self, follower: Follower) -> Race | None:
+    def _race_to_lead_to(self, follower: Follower) -> Race | None:
         """The latest deal's race, if the follower has yet to be taken to it."""
         race = self._race_state()
         return race if race and (follower.seat or follower.boards) and follower.led_to != race.id else None
 
     async def _lead(self, follower: Follower) -> None:
-        session, log, race = follower.session, self._race, self._way_for(follower)
+        session, log, race = follower.session, self._race, self._race_to_lead_to(follower)
         if session.subscription is not follower or log is None or race is None:
             return
         self._update(follower)
@@ -216,7 +254,7 @@ class Audience:
             session.visit.room.flush(session.visit)
         if follower.seat and race.seat_of(session.player.id) is not None:
             follower.led_to = race.id
-            await self._all.rooms.seat(session, log)
+            await self._services.rooms.seat(session, log)
         elif follower.seat and self._seat_is_on_its_way(session, race):
             return
         elif not follower.boards:
@@ -224,7 +262,7 @@ class Audience:
             session.go_to(None)
         elif not race.still_has(session.player.id):
             follower.led_to = race.id
-            self._all.rooms.show(session, log)
+            self._services.rooms.show(session, log)
 
     def _seat_is_on_its_way(self, session: Session, race: Race) -> bool:
         """Whether the event has given this identity a seat that the race has yet to hear of."""

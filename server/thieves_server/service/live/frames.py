@@ -8,27 +8,30 @@ from thieves_protocol.messages.race import Board, Progress, Racer
 from ...domain.race import ranking, views
 from ...domain.race.options import MOST_SEATS
 from ...domain.race.state import Race
+from ...domain.race.waiting import Absences
 from .delivery import Frames
 from .presence import Crowd
 
 # The slots. Each line of chat and each watched board has its own, which includes its number.
-VIEW, OWN_BOARD, PROGRESS, CHAT, WATCHED, RESULT = range(6)
+VIEW, OWN_BOARD, PROGRESS, CHAT, WATCHED, CHART, RESULT = range(7)
 
 
 class RaceFrames:
     """One state of a race. Whatever several connections share is worked out once."""
 
-    def __init__(self, race: Race, crowd: Crowd) -> None:
+    def __init__(self, race: Race, crowd: Crowd, gone: frozenset[str] = frozenset()) -> None:
         self.race = race
         self.crowd = crowd
+        self._gone = gone
         self._racers: dict[int, Racer] = {}
+        self._chats: dict[bool, Frames] = {}
         self._progress: dict[int, bytes] = {}
         self._results: dict[int | None, Frames] = {}
 
     def for_racer(self, seat: int, sent: Frames, watched: Frames) -> Frames:
         """`watched` holds the boards of others, for a racer who has ended."""
         race, mine = self.race, self.race.seats[seat]
-        due: Frames = {VIEW: views.race_view(race, seat)}
+        due: Frames = {VIEW: views.race_view(race, seat, self.absences)}
         board = sent.get(OWN_BOARD)
         # A player gets one board for each move, and no other unless they return from a pause.
         if not (isinstance(board, Board) and board.step == mine.step) or race.phase == "paused":
@@ -46,7 +49,12 @@ class RaceFrames:
     def _for_all_spectators(self) -> tuple[Frames, Frames]:
         progress = Progress(self.everyone, self.race.size, self.crowd.watchers)
         rest: Frames = {PROGRESS: codec.encode(progress), **self._chat(spoilers=True), **self._result(None)}
-        return {VIEW: codec.encode(views.race_view(self.race, None))}, rest
+        return {VIEW: codec.encode(views.race_view(self.race, None, self.absences))}, rest
+
+    @cached_property
+    def absences(self) -> Absences:
+        away = frozenset(seat.who.player for seat in self.race.seats if not seat.who.bot) - self.crowd.players
+        return Absences(away, away & self._gone)
 
     @cached_property
     def present(self) -> set[int]:
@@ -90,11 +98,19 @@ class RaceFrames:
         return frame
 
     def _chat(self, spoilers: bool) -> Frames:
-        return {(CHAT, line.number): codec.encode(line) for line in views.chat(self.race, spoilers)}
+        if spoilers not in self._chats:
+            lines = views.chat(self.race, spoilers)
+            self._chats[spoilers] = {(CHAT, line.number): codec.encode(line) for line in lines}
+        return self._chats[spoilers]
 
     def _result(self, table: int | None) -> Frames:
         if table not in self._results:
             ended = self.race.closed or (table is not None and self.race.table_over(table))
             result = views.result(self.race, self._places, table) if ended else None
-            self._results[table] = {RESULT: codec.encode(result)} if result else {}
+            due = self._results[table] = {}
+            if result and self.race.hurried:
+                # Clients chart scores as they arrive, which would put all of a hurried bot's at one instant.
+                due[CHART] = codec.encode(views.chart(self.race, [place.seat for place in result.places]))
+            if result:
+                due[RESULT] = codec.encode(result)
         return self._results[table]

@@ -2,7 +2,9 @@
 
 import asyncio
 
-from thieves_protocol.messages.lobby import Listing
+from msgspec.structs import replace
+
+from thieves_protocol.messages import lobby as m
 
 from ...domain.race import views
 from ...domain.race.state import Race
@@ -23,29 +25,33 @@ class Listings:
         self._store = store
         self._races = races
         self._presence = presence
-        self._public: list[Listing] = []
+        self._public = m.Races([])
         self._fresh_until = 0.0
         self._listing = asyncio.Lock()
 
-    async def public(self) -> list[Listing]:
+    async def public(self) -> m.Races:
         """Everyone who asks within a moment shares one reading."""
         async with self._listing:
             if self._now() >= self._fresh_until:
-                found = await self._store.scan(stored.PUBLIC, _MOST_LISTED)
-                races = await self._open_races([race.decode() for _, race in found])
-                self._public = [self._listing_of(race) for race in races]
+                found = await self._store.scan(stored.PUBLIC_STARTED, _MOST_LISTED + 1)
+                found += await self._store.scan(stored.PUBLIC, _MOST_LISTED + 1)
+                races = await self._open_races(
+                    list(dict.fromkeys(id.decode() for _, id in found))[:_MOST_LISTED]
+                )
+                races.sort(key=lambda race: (race.phase == "waiting", -race.opened_at))
+                self._public = m.Races([self._listing_of(race) for race in races], len(found) > _MOST_LISTED)
                 self._fresh_until = self._now() + (_FRESH_SECONDS if len(races) > 1 else 0)
-            return self._public
+            return replace(self._public)
 
-    async def of(self, player: str) -> list[Listing]:
+    async def of(self, player: str) -> m.Races:
         races = await self._open_races(list(await self._races.seats(player)))
         mine = [race for race in races if race.seat_of(player) is not None]
-        return [self._listing_of(race) for race in sorted(mine, key=lambda race: -race.opened_at)]
+        return m.Races([self._listing_of(race) for race in sorted(mine, key=lambda race: -race.opened_at)])
 
     async def _open_races(self, ids: list[str]) -> list[Race]:
         logs = [await self._races.find(id) for id in ids]
         return [log.state for log in logs if log.exists and not log.state.closed]
 
-    def _listing_of(self, race: Race) -> Listing:
+    def _listing_of(self, race: Race) -> m.Listing:
         frames = RaceFrames(race, self._presence.crowd(race.id))
         return views.listing(race, frames.present, frames.crowd.watchers)

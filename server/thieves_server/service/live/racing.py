@@ -1,36 +1,52 @@
 """What a connection can do at races: open, join, watch, play, talk, ask for a rematch and leave."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Literal
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.invites import make_id
 from thieves_protocol.messages.race import Options, Play
+from thieves_protocol.messages.session import Notice
 from thieves_protocol.records import Record
 from thieves_protocol.shuffle import parse_seed
 from thieves_protocol.text import clean_chat
 
 from ...domain.deal import Deal
-from ...domain.race import commands
+from ...domain.race import commands, waiting
 from ...domain.race import facts as f
 from ...domain.race.options import bot_occupants, check_options
-from ...domain.race.policy import policy_of
 from ...domain.race.state import Race
+from ...domain.race.waiting import Absences
 from ...eventlog.log import RaceLog
 from ...rules.records import set_up
 from ...runtime.context import Runtime
 from .. import permissions
 from ..accounts.sanctions import Sanctions
-from ..races.races import Races
+from ..accounts.server_key import ServerIdentity
+from ..limits import BOT_COST, RACE_COST, Limits
+from ..races.races import Races, sequel_id
 from ..session import Session
 from .rooms import Rooms
 from .viewer import Viewer
+
+# Another node's players are heard of within this time.
+_PRESENCE_SECONDS = 0.4
 
 
 class Racing:
     """Every method may raise ThievesError."""
 
-    def __init__(self, runtime: Runtime, races: Races, rooms: Rooms, sanctions: Sanctions) -> None:
+    def __init__(
+        self,
+        runtime: Runtime,
+        server: ServerIdentity,
+        limits: Limits,
+        races: Races,
+        rooms: Rooms,
+        sanctions: Sanctions,
+    ) -> None:
+        self._server, self._limits = server, limits
         self._runtime = runtime
         self._races = races
         self._rooms = rooms
@@ -39,14 +55,14 @@ class Racing:
     async def open(self, session: Session, options: Options, key: bytes, deal: Deal | None = None) -> None:
         """The same `key` leads to the same race, so a request that is sent twice opens one."""
         player, terms = session.player, check_options(options)
-        log = await self._races.find(
-            make_id(player.id.encode() + (key or self._runtime.random.randbytes(16)))
-        )
+        source = player.id.encode() + (key or self._runtime.random.randbytes(16))
+        # The server's secret is mixed in, so that even a key that can be guessed gives an ID that cannot.
+        log = await self._races.find(make_id(self._server.key.pem + source))
         if not log.exists:
             occupants = (f.Occupant(player.id, player.name), *bot_occupants(terms.bots))
             setup = self._races.friendly(log.id, terms, occupants)
-            await self._races.check_open_races(player.id, policy_of(setup).kind)
-            log = await self._races.open(setup, deal)
+            self._limits.spend(player, RACE_COST + BOT_COST * len(terms.bots))
+            log = await self._races.open(setup, deal, opener=player.id)
         await self.resume(session, log)
 
     async def retry(self, session: Session, record: Record, key: bytes) -> None:
@@ -60,7 +76,6 @@ class Racing:
 
     async def join(self, session: Session, race: str) -> None:
         player = session.player
-        permissions.check_may_join_races(player)
         log = await self._races.find(race)
         await self._races.join(log, f.Occupant(player.id, player.name))
         await self.resume(session, await self._rooms.latest(log, player.id))
@@ -72,13 +87,14 @@ class Racing:
         await self._rooms.seat(session, log)
 
     async def watch(self, session: Session, race: str, invited: bool) -> None:
-        permissions.check_may_browse(session.player)
+        if not invited:
+            permissions.check_may_browse(session.player)
         log = await self._races.find_typed(race)
         if invited:
             log = await self._rooms.latest(log, None)
         else:
             permissions.check_may_watch_uninvited(session.player, log.state)
-        self._rooms.show(session, log)
+        self._rooms.show(session, log, invited)
         session.subscribe(None)
 
     async def leave(self, session: Session) -> None:
@@ -97,6 +113,24 @@ class Racing:
         """Store what `decide` makes of the session's race and its player."""
         await racer_of(session).room.log.submit(lambda race, _: decide(race, session.player.id))
 
+    async def end_wait(
+        self, session: Session, decide: Callable[[Race, str, Absences], f.RaceFact | None], once: bool = False
+    ) -> None:
+        """Store each fact that `decide` gives in turn, knowing who is away."""
+        room = racer_of(session).room
+        seated = {seat.who.player for seat in room.log.state.seats}
+        while await room.log.submit(lambda race, _: decide(race, session.player.id, room.absences)):
+            if once or room.log.state.phase not in ("waiting", "racing"):
+                break
+        for player in seated - {seat.who.player for seat in room.log.state.seats}:
+            await self._races.forget_seat(room.log, player)
+
+    async def start(self, session: Session) -> None:
+        room = racer_of(session).room
+        await self.end_wait(session, waiting.start)
+        if words := waiting.waits_for(room.log.state, room.absences):
+            session.send(Notice(words))
+
     async def end(self, session: Session, status: Literal["done", "forfeit"]) -> None:
         def decide(race: Race, now: int) -> f.RaceFact | None:
             return commands.end(race, commands.held_seat(race, session.player.id, session.token), status, now)
@@ -105,16 +139,21 @@ class Racing:
 
     async def rematch(self, session: Session) -> None:
         old, player = racer_of(session).room.log, session.player
-        race, id = old.state, make_id(f"{old.id} rematch".encode())
+        race, id = old.state, old.state.rematch or sequel_id(old.state, "rematch")
         # This raises any refusal before a race is opened.
         commands.ask_rematch(race, player.id, id)
         me = f.Occupant(player.id, player.name)
         setup = self._races.again(race, id, (me, *bot_occupants(race.options.bots)))
-        await self._races.check_open_races(player.id, policy_of(setup).kind)
-        log = await self._races.open(setup)
+        self._limits.spend(player, RACE_COST + BOT_COST * len(race.options.bots))
+        log = await self._races.open(setup, opener=player.id)
         await self._races.join(log, me)
         await old.submit(lambda race, _: commands.ask_rematch(race, player.id, id))
         await self.resume(session, log)
+        room = racer_of(session).room
+        if waiting.withdraw_readiness(log.state, room.absences):
+            await asyncio.sleep(_PRESENCE_SECONDS)
+            while await log.submit(lambda race, _: waiting.withdraw_readiness(race, room.absences)):
+                pass
         await self.command(session, lambda race, player: commands.ready(race, player, True))
 
     async def say(self, session: Session, typed: str) -> None:

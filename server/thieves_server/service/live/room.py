@@ -11,6 +11,7 @@ from ...domain.race import commands, views
 from ...domain.race import facts as f
 from ...domain.race.options import MOST_SEATS
 from ...domain.race.state import Race
+from ...domain.race.waiting import GONE_AFTER, Absences, can_hurry
 from ...eventlog.log import RaceLog
 from ...runtime.clock import Clock
 from .. import permissions
@@ -28,7 +29,10 @@ _IDLE_WARNING = MINUTE
 
 
 class Room:
-    """`on_news` gets each viewer when the race's phase changes, in case they should be taken elsewhere."""
+    """`on_news` gets a viewer whenever it may be time to take them elsewhere.
+
+    That is on arrival, and when the race changes phase, is settled or is offered a rematch.
+    """
 
     def __init__(
         self,
@@ -48,6 +52,8 @@ class Room:
         self._spectators: Spectators | None = None  # made when somebody first watches
         self._frames: RaceFrames | None = None
         self._phase = log.state.phase
+        self._away_since: dict[str, int] = {}  # on the store's clock, as far as this room has seen
+        self._gone: frozenset[str] = frozenset()
         self._scores = Throttle(clock, self._send_scores, self._scores_rest)
         log.listeners.append(self._hear)
 
@@ -57,8 +63,8 @@ class Room:
         self._update(viewer)
         self._on_news(viewer)
 
-    def show(self, session: Session) -> None:
-        viewer = self._unseated[session] = Viewer(self, session, None)
+    def show(self, session: Session, invited: bool) -> None:
+        viewer = self._unseated[session] = Viewer(self, session, None, invited)
         self._admit(viewer)
         self._let_watch(viewer).update(viewer)
         session.send(views.chart(self.log.state))
@@ -119,12 +125,36 @@ class Room:
 
     def crowd_changed(self) -> None:
         self._frames = None
+        if self.log.state.policy.has_opener:
+            self._away_since = {it: at for it, at in self._away_since.items() if it in self.absences.away}
         self._changed()
 
-    def warn_the_idle(self, now: int) -> None:
+    @property
+    def absences(self) -> Absences:
+        return self._current().absences
+
+    def look_at_clock(self, now: int) -> None:
+        """Call this each second, with the store's time."""
         race = self.log.state
-        if race.phase != "racing" or not race.setup.idle_limit:
-            return
+        if race.setup.idle_limit and race.phase == "racing":
+            self._warn_the_idle(race, now)
+        elif race.policy.has_opener and not race.closed:
+            self._note_absences(now)
+
+    def _note_absences(self, now: int) -> None:
+        self._away_since = {player: self._away_since.get(player, now) for player in self.absences.away}
+        gone = frozenset(player for player, since in self._away_since.items() if now - since >= GONE_AFTER)
+        if gone != self._gone:
+            self._gone, self._frames = gone, None
+            for viewer in list(self._racers.values()):
+                self._update(viewer)
+            if gone and can_hurry(self.log.state, self.absences):
+                for session in self._racers:
+                    session.send(
+                        Notice("the others have been away for two minutes: `hurry` ends their games")
+                    )
+
+    def _warn_the_idle(self, race: Race, now: int) -> None:
         for index, viewer in self._holders.items():
             seat = race.seats[index]
             left = race.starts_at + seat.moved_at + race.setup.idle_limit - now
@@ -149,9 +179,9 @@ class Room:
     def _current(self) -> RaceFrames:
         race = self.log.state
         if self._frames is None:
-            self._frames = RaceFrames(race, self._presence.crowd(race.id))
+            self._frames = RaceFrames(race, self._presence.crowd(race.id), self._gone)
         elif self._frames.race is not race:
-            self._frames = RaceFrames(race, self._frames.crowd)
+            self._frames = RaceFrames(race, self._frames.crowd, self._gone)
         return self._frames
 
     def _let_watch(self, viewer: Viewer) -> Spectators:
@@ -175,7 +205,7 @@ class Room:
             return
         race = self.log.state
         if isinstance(fact, f.Joined | f.Left | f.Reseated):
-            self._reseat(race)
+            self._reseat(race, freed=isinstance(fact, f.Left))
         turning = race.phase != self._phase or isinstance(fact, f.Settled | f.RematchAsked)
         self._phase = race.phase
         for viewer in self._concerned(race, None if turning else fact):
@@ -193,7 +223,7 @@ class Room:
         seats = table if len(table) <= MOST_SEATS else [fact.seat]
         return [self._holders[seat] for seat in seats if seat in self._holders]
 
-    def _reseat(self, race: Race) -> None:
+    def _reseat(self, race: Race, freed: bool) -> None:
         for session in list(self._unseated):
             try:
                 permissions.check_may_spectate(session.player, race)
@@ -202,8 +232,15 @@ class Room:
         self._holders = {}
         for session, viewer in list(self._racers.items()):
             seat = race.seat_of(session.player.id)
-            if seat is None:
-                if race.began:
+            if seat is None and viewer.moving:
+                # It is dismissed once its move has been answered.
+                viewer.missed_news = True
+            elif seat is None:
+                if freed:
+                    session.dismiss(
+                        RefusalCode.NO_SEAT, "the player who opened this race has freed your seat"
+                    )
+                elif race.began:
                     session.dismiss(RefusalCode.REPLACED, "your seat has moved to another terminal")
                 session.go_to(None)
             else:
@@ -216,9 +253,12 @@ class Room:
             return
         race, session, index = self.log.state, viewer.session, viewer.seat
         assert index is not None
-        if race.seats[index].connection != session.token and not race.closed:
-            if answer:
-                session.send(answer)
+        replaced = race.seats[index].connection != session.token and not race.closed
+        if answer and (replaced or race.phase == "paused"):
+            # The move came first, and no board may follow this news.
+            session.send(answer)
+            answer = None
+        if replaced:
             session.dismiss(RefusalCode.REPLACED, "your seat has moved to another terminal")
             return
         watched = self._spectators.boards_for(viewer) if self._spectators else {}
@@ -236,7 +276,12 @@ class Room:
         crowded, frames = self._crowded, self._current()
         for viewer in list(self._racers.values()):
             outdated = crowded and RESULT in viewer.sent
-            if viewer.session.visit is viewer and viewer.seat is not None and not outdated:
+            if viewer.session.visit is not viewer or viewer.seat is None or outdated:
+                continue
+            if self._phase == "waiting" or (self._gone and not crowded):
+                # Who is away also changes what the race's view says.
+                self._update(viewer)
+            else:
                 progress = (frames if crowded else self._current()).progress_for(viewer.seat)
                 viewer.deliver(viewer.sent | {PROGRESS: progress})
             yield None

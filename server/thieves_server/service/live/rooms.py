@@ -1,6 +1,7 @@
 """Bringing sessions to races, and on to the next game or the rematch."""
 
 from ...domain.race import commands
+from ...domain.race.policy import is_public
 from ...domain.race.state import Race
 from ...eventlog.log import RaceLog
 from ...runtime.clock import Clock
@@ -31,11 +32,11 @@ class Rooms:
         if not session.closed:
             self._room(log).seat(session, index)
 
-    def show(self, session: Session, log: RaceLog) -> None:
+    def show(self, session: Session, log: RaceLog, invited: bool = True) -> None:
         """Make the session a spectator. Raises Refusal."""
         permissions.check_may_spectate(session.player, log.state)
         if not session.closed:
-            self._room(log).show(session)
+            self._room(log).show(session, invited)
 
     async def latest(self, log: RaceLog, player: str | None) -> RaceLog:
         """Where an invite leads by now, through next games and rematches. None is for a spectator."""
@@ -48,9 +49,9 @@ class Rooms:
             log = later
         return log
 
-    def warn_the_idle(self, now: int) -> None:
-        for room in self._rooms.values():
-            room.warn_the_idle(now)
+    def look_at_clock(self, now: int) -> None:
+        for room in list(self._rooms.values()):
+            room.look_at_clock(now)
 
     def _room(self, log: RaceLog) -> Room:
         if log.id not in self._rooms:
@@ -78,8 +79,8 @@ class Rooms:
         viewer.room.flush(viewer)
         if viewer.seat is not None:
             await self.seat(session, log)
-        elif log.state.seat_of(session.player.id) is None:
-            self.show(session, log)
+        elif log.state.seat_of(session.player.id) is None and (viewer.invited or is_public(log.state.setup)):
+            self.show(session, log, viewer.invited)
 
 
 def _sequel(race: Race, spectating: bool) -> str:

@@ -10,15 +10,25 @@ if TYPE_CHECKING:
 
 
 class Viewer(Recipient):
-    __slots__ = ("behind_since", "focus", "missed_news", "moving", "room", "seat", "warned_at_step")
+    __slots__ = (
+        "behind_since",
+        "focus",
+        "invited",
+        "missed_news",
+        "moving",
+        "room",
+        "seat",
+        "warned_at_step",
+    )
 
-    def __init__(self, room: "Room", session: Session, seat: int | None) -> None:
+    def __init__(self, room: "Room", session: Session, seat: int | None, invited: bool = True) -> None:
         super().__init__(session)
         self.room = room
         self.seat = seat  # None for a spectator
+        self.invited = invited  # False for a spectator who found the race in the public list
         self.focus: frozenset[int] = frozenset()  # the boards that it wants to watch; empty for all
         self.behind_since: float | None = None
-        # While its move is being stored, news is held back, so that no other board overtakes the answer.
+        # While its move is being stored, all but scores is held back, so that nothing overtakes the answer.
         self.moving = self.missed_news = False
         self.warned_at_step = -1
 

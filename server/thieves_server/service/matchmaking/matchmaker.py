@@ -22,6 +22,7 @@ from ...runtime.tasks import nap
 from ...store import stored
 from ...store.base import Store, Unavailable
 from ..accounts.invites import new_code
+from ..limits import RACE_COST, Limits
 from ..live.rooms import Rooms
 from ..races.races import Races
 from ..session import Session
@@ -45,6 +46,9 @@ class _Seeker:
             self.entry = replace(self.entry, front=True)
             self.session.later(self._return)
 
+    def role_changed(self) -> None:
+        """No role that could queue is ever lowered to one that cannot."""
+
     def stop(self) -> None:
         self._matchmaker.withdraw(self)
 
@@ -54,14 +58,17 @@ class _Seeker:
 
 
 class Matchmaker:
-    def __init__(self, store: Store, runtime: Runtime, races: Races, rooms: Rooms) -> None:
+    def __init__(self, store: Store, runtime: Runtime, limits: Limits, races: Races, rooms: Rooms) -> None:
+        self._limits = limits
         self._clock, self._random = runtime.clock, runtime.random
         self._store = store
         self._races = races
         self._rooms = rooms
         self._waiting: dict[str, _Seeker] = {}
-        self._gone: set[str] = set()
-        self._spent: set[tuple[str, str]] = set()
+        self._departed: set[str] = set()  # players whose stored entries are to be dropped
+        self._used_bookings: set[tuple[str, str]] = (
+            set()
+        )  # each is a player, and a race that they are done with
         self._alarm = asyncio.Event()
 
     def __len__(self) -> int:
@@ -80,6 +87,7 @@ class Matchmaker:
                 session.subscribe(seeker)
                 await self._rooms.seat(session, log)
                 return
+        self._limits.spend(player, RACE_COST // 2)
         if not session.closed:
             session.subscribe(seeker)
             self.enqueue(seeker)
@@ -91,19 +99,19 @@ class Matchmaker:
         seeker.session.go_to(None)
         self._waiting[player] = seeker
         # Whatever entry the player had before may be for another game.
-        self._gone.add(player)
+        self._departed.add(player)
         self._say(seeker, 1)
         self._alarm.set()
 
     def withdraw(self, seeker: _Seeker) -> None:
         if self._waiting.get(seeker.entry.player) is seeker:
             del self._waiting[seeker.entry.player]
-            self._gone.add(seeker.entry.player)
+            self._departed.add(seeker.entry.player)
             self._alarm.set()
 
     async def run(self) -> None:
         while True:
-            if self._waiting or self._gone:
+            if self._waiting or self._departed:
                 await nap(self._alarm, _TURN_SECONDS)
             else:
                 await self._alarm.wait()
@@ -114,13 +122,13 @@ class Matchmaker:
             await asyncio.sleep(_GATHER_SECONDS)
 
     async def _take_turn(self) -> None:
-        gone, spent = self._gone, self._spent
-        self._gone, self._spent = set(), set()
+        gone, spent = self._departed, self._used_bookings
+        self._departed, self._used_bookings = set(), set()
         try:
             lobby = await self._rewrite(gone, spent)
         except Unavailable:
-            self._gone |= gone
-            self._spent |= spent
+            self._departed |= gone
+            self._used_bookings |= spent
             raise
         for player in gone - self._waiting.keys():
             if booking := lobby.bookings.get(player):
@@ -129,7 +137,7 @@ class Matchmaker:
         for player, seeker in list(self._waiting.items()):
             if booking := lobby.bookings.get(player):
                 del self._waiting[player]
-                self._gone.discard(player)
+                self._departed.discard(player)
                 self._send_to(seeker, booking)
             elif (length := max(lengths[seeker.entry.game], 1)) != seeker.told:
                 self._say(seeker, length)
@@ -139,7 +147,9 @@ class Matchmaker:
             (before,) = await self._store.get([stored.LOBBY])
             here = [seeker.entry for seeker in self._waiting.values()]
             lobby = stored.decode(before, Lobby) if before else Lobby()
-            lobby = turn(lobby, here, gone | self._gone, spent, self._store.now(), self._random.randbytes(16))
+            lobby = turn(
+                lobby, here, gone | self._departed, spent, self._store.now(), self._random.randbytes(16)
+            )
             after = stored.encode(lobby)
             if after == before or await self._store.commit({stored.LOBBY: before}, {stored.LOBBY: after}):
                 return lobby
@@ -158,7 +168,7 @@ class Matchmaker:
             elif _still_in(log, seeker.entry.player):
                 await self._rooms.seat(seeker.session, log)
             else:
-                self._spent.add((seeker.entry.player, booking.race))
+                self._used_bookings.add((seeker.entry.player, booking.race))
                 self._waiting[seeker.entry.player] = seeker
                 self._alarm.set()
 

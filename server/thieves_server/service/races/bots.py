@@ -29,7 +29,7 @@ class Bots:
         self._runtime = runtime
         self._planner = planner
         self._pace = pace
-        self._playing: dict[tuple[str, int], float] = {}  # the seconds that each has skipped, if hurried
+        self._playing: set[tuple[str, int]] = set()
 
     def look_after(self, log: RaceLog) -> bool:
         """Take up the bots that nobody plays. Returns whether any is still racing."""
@@ -41,7 +41,7 @@ class Bots:
             seat = race.seats[index]
             orphaned = self._store.now() - race.starts_at - seat.moved_at > _ORPHANED_AFTER
             if (race.id, index) not in self._playing and (orphaned or not seat.step):
-                self._playing[race.id, index] = 0.0
+                self._playing.add((race.id, index))
                 self._runtime.tasks.start(self._play(log, index))
         return bool(racing)
 
@@ -53,28 +53,26 @@ class Bots:
                     pass
                 await log.submit(lambda race, now: commands.end(race, index, "done", now))
         finally:
-            del self._playing[log.id, index]
+            self._playing.remove((log.id, index))
 
     async def _play_a_plan(self, log: RaceLog, index: int) -> bool:
         seat, clock = log.state.seats[index], self._runtime.clock.monotonic
         began = clock()
-        moves = await self._planner.run(plan, log.state.game, seat.patience.board, seat.who.bot)
+        # All the bots of one event, or of one person's races, take one turn between them.
+        owner = log.state.setup.event or max(it.who.player for it in log.state.seats)
+        moves = await self._planner.run(owner, plan, log.state.game, seat.patience.board, seat.who.bot)
         for step, move in enumerate(moves, seat.step):
             usual = _SECONDS_A_DRAW if move.source == STOCK else _SECONDS_A_MOVE[seat.who.bot]
             pause = began + usual * self._runtime.random.uniform(0.5, 1.5) * self._pace - clock()
+            ahead = log.state.seats[index].ahead
             if not log.state.hurried:
                 await asyncio.sleep(pause)
-            elif not self._skip(log, index, pause):
+            elif self._store.now() + (ahead := max(ahead + int(pause * SECOND), 1)) >= log.state.ends_at:
                 return False
-            await self._move(log, index, str(move), step)
+            await self._move(log, index, str(move), step, ahead)
             began = clock()
         return bool(moves)
 
-    def _skip(self, log: RaceLog, index: int, seconds: float) -> bool:
-        """False if the pauses that it has skipped would have taken it past the limit."""
-        self._playing[log.id, index] += seconds
-        return self._store.now() + self._playing[log.id, index] * SECOND < log.state.ends_at
-
     @staticmethod
-    async def _move(log: RaceLog, index: int, move: str, step: int) -> None:
-        await log.submit(lambda race, now: commands.play(race, index, move, step, False, now))
+    async def _move(log: RaceLog, index: int, move: str, step: int, ahead: int) -> None:
+        await log.submit(lambda race, now: commands.play(race, index, move, step, False, now, ahead))

@@ -9,7 +9,7 @@ from thieves_protocol.shuffle import SEED_BYTES, secret_deck
 from ...domain.deal import Deal
 from ...rules.board import deal
 from ...rules.games import find_game
-from ...runtime.process_pool import ProcessPool, cpu_budget
+from ...runtime.process_pool import URGENT, ProcessPool, cpu_budget
 from ...solver.grading import prove
 from ...solver.search import SOLVABLE
 from ...store import stored
@@ -26,6 +26,7 @@ class DealPool:
         self._solver = solver
         self._size = size
         self._low: dict[str, int] = {}  # for each game that may be short, how many it should have
+        self._needed: set[str] = set()  # the games for which a race is waiting
         self._wanted = asyncio.Event()
 
     async def take(self, game: str, needed: bool = False) -> Deal | None:
@@ -37,6 +38,8 @@ class DealPool:
             if await self._store.commit({key: value}, {key: None}):
                 self.fill(game)
                 return stored.decode(value, Deal)
+        if needed:
+            self._needed.add(game)
         self.fill(game, at_least=int(needed))
         return None
 
@@ -47,7 +50,7 @@ class DealPool:
     async def run(self) -> None:
         while await self._wanted.wait():
             self._wanted.clear()
-            for game in list(self._low):
+            for game in list(self._needed & self._low.keys() or self._low):
                 try:
                     await self._add_one(game)
                 except (Unavailable, Refusal):
@@ -56,10 +59,12 @@ class DealPool:
                 self._wanted.set()
 
     async def _add_one(self, game: str) -> None:
-        size = self._low[game]
+        size, owner = self._low[game], URGENT if game in self._needed else "pool"
         if len(await self._store.scan(stored.pool(game), size + 1)) >= size:
             del self._low[game]
-        elif found := await self._solver.run(_try_a_deal, game, self._random.randbytes(SEED_BYTES)):
+            self._needed.discard(game)
+        elif found := await self._solver.run(owner, _try_a_deal, game, self._random.randbytes(SEED_BYTES)):
+            self._needed.discard(game)
             key = stored.pool(game, self._random.randbytes(8).hex())
             await self._store.commit({}, {key: stored.encode(found)})
 

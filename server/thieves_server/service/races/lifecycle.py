@@ -4,8 +4,6 @@ from collections.abc import Awaitable, Callable
 
 from msgspec.structs import replace
 
-from thieves_protocol.invites import make_id
-
 from ...domain.race import deadlines, ranking
 from ...domain.race import facts as f
 from ...domain.race.state import Race
@@ -15,7 +13,7 @@ from ...runtime.clock import Clock
 from ...store.base import Store
 from . import bots
 from .deal_pool import DealPool
-from .races import Races
+from .races import Races, sequel_id
 from .settlement import settle
 
 _LOOK_FOR_A_DEAL_EVERY = 300
@@ -50,6 +48,8 @@ class Lifecycle:
             await log.submit(lambda race, _: f.Dealt(deal) if _lacks_deal(race) else None)
         while await log.submit(deadlines.overdue):
             pass
+        if log.state.phase != "waiting" and not log.state.closed:
+            await self._races.note_started(log.state)
         if log.state.closed and not log.state.settled:
             await self._settle(log)
         if log.state.archived:
@@ -66,7 +66,7 @@ class Lifecycle:
         race, next_game = log.state, ""
         settlement = await settle(self._store, race, self._clock.date())
         if ranking.another_game_follows(race):
-            next_game = make_id(f"{race.id} next game".encode())
+            next_game = sequel_id(race, "next game")
             setup = self._races.again(race, next_game, tuple(ranking.match_scores(race)))
             number = race.setup.game_number + 1
             await self._races.open(replace(setup, game_number=number, starts_within=deadlines.BETWEEN_GAMES))

@@ -4,7 +4,7 @@ import msgspec
 from msgspec.structs import replace
 
 from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.invites import RACE_ID
+from thieves_protocol.invites import RACE_ID, make_id
 from thieves_protocol.shuffle import SEED_BYTES
 from thieves_protocol.text import quoted
 from thieves_protocol.times import HOUR
@@ -30,9 +30,14 @@ _MOST_SEATS_READ = 1000
 _LONGEST_OPENING_SECONDS = 60
 
 
+def sequel_id(race: Race, what: str) -> str:
+    """The ID of a race's rematch or next game. Its ID may be public, so this is made from its invites."""
+    return make_id(race.setup.join + race.setup.watch + f"{race.id} {what}".encode())
+
+
 def live_keys(setup: f.Setup, players: list[str]) -> list[str]:
     """The records that last only until a race is settled."""
-    keys = [stored.LIVE + setup.id, stored.public(setup.date, setup.id)]
+    keys = [stored.LIVE + setup.id, *(stored.public(setup.date, setup.id, it) for it in (False, True))]
     return keys + [stored.seat(player, setup.id) for player in players if player]
 
 
@@ -70,14 +75,18 @@ class Races:
         """A race like this one, on a fresh deal."""
         return self.friendly(id, replace(race.options, deal="", players=len(race.seats)), occupants)
 
-    async def open(self, setup: f.Setup, deal: Deal | None = None) -> RaceLog:
-        """Open a race, unless one with its ID exists. Any number of nodes may try at once."""
+    async def open(self, setup: f.Setup, deal: Deal | None = None, opener: str = "") -> RaceLog:
+        """Open a race, unless one with its ID exists. Any number of nodes may try at once.
+
+        Raises Refusal if it has an `opener` who has too many open already.
+        """
         log = await self.find(setup.id)
         if log.exists:
             return log
         # The records come first, so that no race exists that its players cannot find.
-        live, settled = stored.LIVE + setup.id, stored.settlement(setup.id)
-        if not await self._store.commit({live: None, settled: None}, _records(setup)):
+        live = stored.LIVE + setup.id
+        unopened = dict.fromkeys([live, stored.settlement(setup.id)])
+        if not await self._take_up(opener, setup, unopened, _records(setup)):
             earlier = await stored.fetch(self._store, live, f.Setup)
             if earlier is None:
                 await log.refresh()
@@ -91,19 +100,28 @@ class Races:
         """Take a seat, unless the player has one. Raises Refusal."""
         if commands.join(log.state, occupant) is None:
             return
-        await self.check_open_races(occupant.player, "race")
-        key = stored.seat(occupant.player, log.id)
-        await self._store.commit({}, {key: stored.encode("race")})
+        seat = {stored.seat(occupant.player, log.id): stored.encode(log.state.policy.kind)}
+        await self._take_up(occupant.player, log.state.setup, {}, seat)
         try:
             await log.submit(lambda race, _: commands.join(race, occupant))
         except Refusal:
-            await self._store.commit({}, {key: None})
+            await self.forget_seat(log, occupant.player)
             raise
 
     async def leave(self, log: RaceLog, player: str) -> None:
-        left = await log.submit(lambda race, _: commands.leave(race, player))
-        if left and (log.state.closed or log.state.seat_of(player) is None):
+        if await log.submit(lambda race, _: commands.leave(race, player)):
+            await self.forget_seat(log, player)
+
+    async def forget_seat(self, log: RaceLog, player: str) -> None:
+        """Remove the record of a seat that the player no longer has."""
+        if log.state.closed or log.state.seat_of(player) is None:
             await self._store.commit({}, {stored.seat(player, log.id): None})
+
+    async def note_started(self, race: Race) -> None:
+        """Move a public race ahead of the waiting rooms in the list."""
+        if is_public(race.setup):
+            waiting, started = (stored.public(race.setup.date, race.id, it) for it in (False, True))
+            await self._store.commit({waiting: race.id.encode()}, {waiting: None, started: race.id.encode()})
 
     async def seats(self, player: str) -> dict[str, RaceKind]:
         """The unsettled races that a player may have a seat in."""
@@ -111,10 +129,29 @@ class Races:
         found = await self._store.scan(prefix, _MOST_SEATS_READ)
         return {key.removeprefix(prefix): msgspec.msgpack.decode(kind) for key, kind in found}
 
-    async def check_open_races(self, player: str, kind: RaceKind) -> None:
-        """Raises Refusal if the player has too many races of this kind open."""
+    async def _take_up(
+        self, player: str, setup: f.Setup, expect: dict[str, None], records: dict[str, bytes]
+    ) -> bool:
+        """Store a seat's records, within the player's limit however many connections try at once.
+
+        Returns False if `expect` does not hold. Raises Refusal.
+        """
+        if not player:
+            return await self._store.commit(expect, records)
+        guard = stored.opening(player)
+        while True:
+            before, *found = await self._store.get([guard, *expect])
+            if any(found):
+                return False
+            await self._check_open_races(player, policy_of(setup).kind, setup.id)
+            if await self._store.commit(
+                {guard: before, **expect}, records | {guard: self._random.randbytes(8)}
+            ):
+                return True
+
+    async def _check_open_races(self, player: str, kind: RaceKind, besides: str) -> None:
         most = MOST_PRACTICE_GAMES if kind == "practice" else self._most_open
-        races = [race for race, its_kind in (await self.seats(player)).items() if its_kind == kind]
+        races = [race for race, its in (await self.seats(player)).items() if its == kind and race != besides]
         if len(races) < most or sum([await self._counts(player, race) for race in races]) < most:
             return
         if kind == "practice":
@@ -127,7 +164,9 @@ class Races:
         """Whether a seat's record stands for a real seat. A crash can leave the record without the fact."""
         log = await self.find(race)
         if log.exists:
-            real = not log.state.closed and log.state.seat_of(player) is not None
+            # In a waiting room, the fact may be on its way.
+            seated = log.state.phase == "waiting" or log.state.seat_of(player) is not None
+            real = seated and not log.state.closed
             leftovers = [stored.seat(player, race)] if log.state.closed else []
         else:
             setup = await stored.fetch(self._store, stored.LIVE + race, f.Setup)
@@ -151,7 +190,7 @@ def _records(setup: f.Setup) -> dict[str, bytes]:
     kind = policy_of(setup).kind
     records = {stored.LIVE + setup.id: stored.encode(setup)}
     for occupant in setup.occupants:
-        if occupant.player:
+        if occupant.has_account:
             records[stored.seat(occupant.player, setup.id)] = stored.encode(kind)
     if setup.join:
         records[stored.code(setup.join)] = stored.encode(Grant("race", setup.id))

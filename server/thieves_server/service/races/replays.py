@@ -7,10 +7,10 @@ from thieves_protocol.records import Record
 from thieves_protocol.times import SECOND
 
 from ...domain.race.replays import records
-from ...eventlog.kinds import RACE
+from ...eventlog.kinds import EVENT, RACE
+from ...eventlog.runner import Runner
 from ...runtime.clock import Clock
 from ...store import stored
-from ...store.base import Store
 from .. import permissions
 from ..session import Player
 from .races import Races
@@ -21,8 +21,8 @@ _EXPIRED_AT_A_TIME = 200
 class Replays:
     """They are kept for `keep` milliseconds, or with 0 for ever."""
 
-    def __init__(self, store: Store, clock: Clock, races: Races, keep: int) -> None:
-        self._store = store
+    def __init__(self, runner: Runner, clock: Clock, races: Races, keep: int) -> None:
+        self._runner, self._store = runner, runner.store
         self._clock = clock
         self._races = races
         self._keep = keep
@@ -37,7 +37,8 @@ class Replays:
         if gone and (await self._store.get([stored.settlement(log.id)]))[0]:
             raise Refusal(RefusalCode.EXPIRED, "this server no longer keeps that race's replay")
         race = race or log.state
-        permissions.check_may_replay(asker, race)
+        event = await self._runner.open(EVENT, race.setup.event) if race.setup.event else None
+        permissions.check_may_replay(asker, race, event.state if event and event.exists else None)
         return await asyncio.to_thread(records, race, (RACE.decode(entry)[1:] for entry in entries))
 
     async def expire(self) -> None:

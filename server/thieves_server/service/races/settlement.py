@@ -19,13 +19,13 @@ Changes = dict[str, bytes | None]
 
 async def settle(store: Store, race: Race, date: int) -> Settlement:
     """One commit does it all, and only if the race is not settled yet, so it happens once."""
-    people = {index: seat.who.player for index, seat in enumerate(race.seats) if seat.who.player}
+    people = {index: seat.who.player for index, seat in enumerate(race.seats) if seat.who.has_account}
     keys = [stored.settlement(race.id), *map(stored.career, people.values())]
     while True:
         found = await store.get(keys)
         if found[0] is not None:
             return stored.decode(found[0], Settlement)
-        changes: Changes = dict.fromkeys(live_keys(race.setup, list(people.values())))
+        changes: Changes = dict.fromkeys(live_keys(race.setup, [seat.who.player for seat in race.seats]))
         settlement = Settlement()
         if not race.cancelled:
             careers = [stored.decode(value, Career) if value else Career() for value in found[1:]]
@@ -41,11 +41,12 @@ def _count(race: Race, before: dict[int, Career], changes: Changes) -> Settlemen
     for index, career in add_race(before, race).items():
         who = race.seats[index].who
         changes[stored.career(who.player)] = stored.encode(career)
-        if race.policy.rated:
+        if race.counts_for_rating:
             old, new = before[index].skill(game), career.skill(game)
             ratings[index] = new.rating, new.rating - old.rating
-            changes[stored.rank(game, old.rating, who.player)] = None
-            changes[stored.rank(game, new.rating, who.player)] = stored.encode(new.shown(who.name, game))
+            row = new.shown(who.name, game)
+            changes[stored.rank(old.shown(who.name, game), who.player)] = None
+            changes[stored.rank(row, who.player)] = stored.encode(row)
     places = [
         replace(place, rating=ratings[place.seat][0], rating_change=ratings[place.seat][1])
         if ratings
@@ -60,7 +61,7 @@ def _add_to_history(race: Race, places: list[ranking.Placing], changes: Changes)
     for table in ranking.by_table(places):
         for position, place in enumerate(table):
             player = race.seats[place.seat].who.player
-            if not player:
+            if not race.seats[place.seat].who.has_account:
                 continue
             brief = table[:_LEADERS_KEPT] + ([place] if position >= _LEADERS_KEPT else [])
             past = HistoryEntry(
@@ -71,7 +72,7 @@ def _add_to_history(race: Race, places: list[ranking.Placing], changes: Changes)
                 title=race.setup.title,
                 number=race.options.deal,
                 practice=race.policy.practice,
-                rated=race.policy.rated,
+                rated=race.counts_for_rating,
             )
             for public_only in {False, is_public(race.setup)}:
                 changes[stored.past_race(player, public_only, race.stopped_at, race.id)] = stored.encode(past)

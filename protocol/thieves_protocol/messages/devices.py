@@ -1,0 +1,40 @@
+"""One name on several devices, each with a secret of its own."""
+
+from .base import Part, Reply, Request
+
+
+class LinkDevice(Request, tag="link_device"):
+    """Asks for a code with which another device signs in under my name. Answered by Code.
+
+    Peek calls it an `identity`. Unlike MoveIdentity's, it leaves my other devices signed in.
+    """
+
+    keep: bool = False  # a sign-in link that works until it is revoked, rather than once
+
+    repeatable = False
+
+
+class ListDevices(Request, tag="list_devices"):
+    """Answered by Devices."""
+
+
+class Device(Part, frozen=True, kw_only=True):
+    """A device that is signed in under my name, or a sign-in link that I keep."""
+
+    device: str  # its ID
+    label: str = ""  # what the device called itself
+    added: int = 0  # Unix seconds; 0 if that is not known
+    this: bool = False  # whether it is the one that asked
+    link: bool = False  # whether it is a sign-in link
+
+
+class Devices(Reply, tag="devices"):
+    """My devices and sign-in links."""
+
+    devices: list[Device]  # oldest first
+
+
+class SignOutDevice(Request, tag="sign_out_device"):
+    """Signs one of my devices out, or revokes a sign-in link. Its connections are refused as `signed-out`."""
+
+    device: str  # its ID

@@ -1,0 +1,69 @@
+"""Signing in, one name's devices, and moderating."""
+
+from dataclasses import dataclass
+
+from thieves_protocol.messages import devices as d
+from thieves_protocol.messages import session as m
+from thieves_protocol.messages.base import Ok, Reply
+
+from ..runtime import logging
+from ..service.accounts.access import Access
+from ..service.accounts.accounts import Accounts
+from ..service.accounts.devices import Devices
+from ..service.accounts.invites import Invites
+from ..service.accounts.sanctions import Sanctions
+from ..service.accounts.server_key import ServerIdentity
+from ..service.events.revoking import Revoking
+from ..service.session import Session
+from ..store.base import Store
+from .registry import handles
+
+
+@dataclass
+class AccountHandlers:
+    store: Store
+    server: ServerIdentity
+    invites: Invites
+    accounts: Accounts
+    devices: Devices
+    access: Access
+    sanctions: Sanctions
+    revoking: Revoking
+
+    @handles(m.Peek)
+    async def peek(self, session: Session, request: m.Peek) -> Reply:
+        grant = await self.invites.look_up(request.code, session.peer.address)
+        return m.Invitation(grant.opens, grant.name, await self.invites.describe(grant))
+
+    @handles(m.SignIn, cost=5)
+    async def sign_in(self, session: Session, request: m.SignIn) -> Reply:
+        await self.accounts.sign_in(session, request)
+        player, server = session.player, self.server
+        return m.Welcome(
+            player.name, player.role, server.address, self.store.now(), self.invites.private, server.site
+        )
+
+    @handles(m.MoveIdentity, cost=20)
+    async def move_identity(self, session: Session, request: m.MoveIdentity) -> Reply:
+        return await self.devices.code(session.player, "move")
+
+    @handles(d.LinkDevice, cost=20)
+    async def link_device(self, session: Session, request: d.LinkDevice) -> Reply:
+        return await self.devices.code(session.player, "link" if request.keep else "once")
+
+    @handles(d.ListDevices, cost=5)
+    async def list_devices(self, session: Session, request: d.ListDevices) -> Reply:
+        return d.Devices(await self.devices.of(session.player))
+
+    @handles(d.SignOutDevice, cost=20)
+    async def sign_out_device(self, session: Session, request: d.SignOutDevice) -> Reply:
+        await self.devices.sign_out(session.player, request.device)
+        return Ok()
+
+    @handles(m.Moderate, cost=5)
+    async def moderate(self, session: Session, request: m.Moderate) -> Reply:
+        name = await self.sanctions.moderate(request.action, request.name)
+        logging.info("moderated", action=request.action, name=name, by=session.player.name)
+        await self.access.enforce()
+        await self.revoking.apply_bans()
+        return Ok()

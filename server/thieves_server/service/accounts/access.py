@@ -1,0 +1,104 @@
+"""Keeping open connections to what their accounts allow now.
+
+Commands change accounts beside a running server, so a node polls for changes rather than wait for news.
+"""
+
+from thieves_protocol.errors import Refusal, RefusalCode
+from thieves_protocol.messages.session import Role
+
+from ...store import stored
+from ...store.base import Store
+from ...store.stored import Account, Sanction
+from ..limits import Limits
+from ..session import Player, Session
+
+_WATCHED = [stored.SANCTIONS, stored.INVITES, stored.SIGNED_OUT]
+_READ_AT_A_TIME = 200
+
+
+class AccessRecords:
+    """The records, besides an account's own, that decide what it may do."""
+
+    def __init__(self, values: list[bytes | None], private: bool) -> None:
+        sanctions, invites, _ = self.values = values
+        self._sanctions = stored.decode(sanctions, dict[str, Sanction]) if sanctions else {}
+        codes = stored.decode(invites, dict[Role, bytes]) if invites else {}
+        self._organiser_invite = stored.digest(codes.get("organiser", b""))
+        self._private = private
+
+    def sanction(self, player: str) -> Sanction:
+        return self._sanctions.get(player) or Sanction("")
+
+    def earned_role(self, account: Account) -> Role | None:
+        """An organiser's role lasts only as long as the invite that gave it."""
+        outdated = account.role == "organiser" and account.admitted_by != self._organiser_invite
+        return "player" if outdated else account.role
+
+    def role(self, account: Account) -> Role:
+        role = self.earned_role(account)
+        return role if role and (self._private or role == "organiser") else "player"
+
+
+class Access:
+    def __init__(self, store: Store, limits: Limits, private: bool) -> None:
+        self._store = store
+        self._limits = limits
+        self._private = private
+        self._records = AccessRecords([None] * len(_WATCHED), private)
+        # For each player, each open session and the records that it was last checked against.
+        self._sessions: dict[str, dict[Session, AccessRecords | None]] = {}
+
+    async def records(self) -> AccessRecords:
+        """The same object is returned for as long as nothing changes."""
+        if (values := await self._store.get(_WATCHED)) != self._records.values:
+            self._records = AccessRecords(values, self._private)
+        return self._records
+
+    def admit(self, session: Session, player: Player) -> None:
+        """Raises Refusal if the name has too many connections."""
+        others = self._sessions.setdefault(player.id, {})
+        self._limits.count_sign_in(player.id, sum(not other.closed for other in others))
+        session.player, session.signed_in, others[session] = player, True, None
+
+    async def enforce(self) -> None:
+        """Check every connection that is new, or was last checked before something changed."""
+        for player, sessions in list(self._sessions.items()):
+            for session in [session for session in sessions if session.closed]:
+                del sessions[session]
+            if not sessions:
+                del self._sessions[player]
+        if not self._sessions:
+            return
+        records = await self.records()
+        due = [it for group in self._sessions.values() for it, seen in group.items() if seen is not records]
+        for first in range(0, len(due), _READ_AT_A_TIME):
+            await self._check(due[first : first + _READ_AT_A_TIME], records)
+
+    async def recheck(self, session: Session) -> None:
+        """Check one connection now, before a request that could do lasting harm. Raises Refusal."""
+        await self._check([session], await self.records())
+        if session.closed:
+            raise Refusal(RefusalCode.SIGNED_OUT, "you are no longer signed in")
+
+    async def _check(self, sessions: list[Session], records: AccessRecords) -> None:
+        values = await self._store.get([stored.account(session.player.id) for session in sessions])
+        for session, value in zip(sessions, values, strict=True):
+            if not session.closed:
+                self._sessions[session.player.id][session] = records
+                _judge(session, stored.decode(value, Account) if value else None, records)
+
+
+def _judge(session: Session, account: Account | None, records: AccessRecords) -> None:
+    player, sanction = session.player, records.sanction(session.player.id)
+    if account is None:
+        session.drop("store lost an account")
+    elif sanction.banned:
+        session.dismiss(RefusalCode.BANNED, "you are banned from this server")
+    elif sanction.kicks > player.kicks:
+        session.dismiss(RefusalCode.KICKED, "an organiser has disconnected you")
+    elif not account.device(player.device):
+        session.dismiss(RefusalCode.SIGNED_OUT, "this device has been signed out, or your name has moved")
+    elif (role := records.role(account)) != player.role:
+        session.player = player._replace(role=role)
+        if session.subscription:
+            session.subscription.role_changed()

@@ -1,0 +1,131 @@
+"""One name on several devices: the codes that add a device or move the name, and signing a device out."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec.structs import replace
+
+from thieves_protocol.errors import Refusal, RefusalCode
+from thieves_protocol.messages.devices import Device
+from thieves_protocol.messages.session import Code
+from thieves_protocol.times import MINUTE, SECOND
+
+from ...runtime.context import Runtime
+from ...store import stored
+from ...store.base import Store
+from ...store.stored import Account, Grant, Key
+from ..session import Player
+from .invites import new_code
+
+CODE_LASTS = 15 * MINUTE
+MOST_DEVICES = 50
+# A new code of a kind replaces the oldest beyond this many, so that asking again and again fills no store.
+_MOST_CODES = {"once": 5, "move": 1}
+_MOST_LINKS = 10
+
+Changes = dict[str, bytes | None]
+
+
+class Devices:
+    """Every method may raise Refusal."""
+
+    def __init__(self, store: Store, runtime: Runtime) -> None:
+        self._store = store
+        self._runtime = runtime
+
+    async def code(self, player: Player, kind: Literal["link", "once", "move"]) -> Code:
+        code, date = new_code(self._runtime.random), self._runtime.clock.date()
+        lasts = 0 if kind == "link" else CODE_LASTS
+        grant = Grant("identity", player.id, player.name, lasts and date + lasts // SECOND)
+
+        def add(keys: list[Key]) -> list[Key]:
+            alike = [key for key in keys if key.kind == kind]
+            if kind == "link" and len(alike) >= _MOST_LINKS:
+                raise Refusal(RefusalCode.TOO_MANY, f"you have {_MOST_LINKS} sign-in links: revoke one first")
+            if len(alike) >= _MOST_CODES.get(kind, _MOST_LINKS):
+                keys.remove(alike[0])
+            return [*keys, Key(stored.digest(code), kind, added=date)]
+
+        await self._change(player, add, {stored.code(code): stored.encode(grant)})
+        return Code(code, lasts)
+
+    async def of(self, player: Player) -> list[Device]:
+        account = await stored.fetch(self._store, stored.account(player.id), Account)
+        return [
+            Device(
+                device=_id(key),
+                label=key.label,
+                added=key.added,
+                this=key.digest == player.device,
+                link=key.kind == "link",
+            )
+            for key in (account.all_keys if account else ())
+            if _is_lasting(key)
+        ]
+
+    async def sign_out(self, player: Player, device: str) -> None:
+        def remove(keys: list[Key]) -> list[Key]:
+            # Unused codes go too, since the device that is leaving may have asked for them.
+            rest = [key for key in keys if _is_lasting(key) and _id(key) != device]
+            if not rest:
+                reason = "that is the only way into your name: link another device, or keep a sign-in link"
+                raise Refusal(RefusalCode.NOT_ALLOWED, reason)
+            return rest
+
+        await self._change(player, remove, {})
+
+    async def _change(self, player: Player, change: Callable[[list[Key]], list[Key]], also: Changes) -> None:
+        record = stored.account(player.id)
+        while True:
+            (before,) = await self._store.get([record])
+            account = stored.decode(before, Account) if before else None
+            if account is None or not account.device(player.device):
+                raise Refusal(RefusalCode.SIGNED_OUT, "this device has been signed out")
+            after = with_keys(account, change(list(account.all_keys)))
+            changes = revocations(account, after, self._runtime) | also | {record: stored.encode(after)}
+            if await self._store.commit({record: before}, changes):
+                return
+
+
+def with_keys(account: Account, keys: list[Key]) -> Account:
+    return replace(account, secret=b"", keys=tuple(keys))
+
+
+def add_device(account: Account, device: Key, code: bytes | None) -> Account:
+    """The account once a device has signed in with one of its codes, or with None by the owner's right."""
+    keys = list(account.all_keys)
+    used = next((key for key in keys if code and key.digest == stored.digest(code)), None)
+    if code and (used is None or used.kind == "move"):
+        return with_keys(account, [device])
+    if used and used.kind == "once":
+        keys.remove(used)
+    if not account.device(device.digest):
+        if sum(key.kind == "device" for key in keys) >= MOST_DEVICES:
+            # A browser that has lost its storage comes back as a new device each time.
+            if (forgotten := next((key for key in keys if key.by_link), None)) is None:
+                raise Refusal(
+                    RefusalCode.TOO_MANY, f"that name has {MOST_DEVICES} devices: sign one out first"
+                )
+            keys.remove(forgotten)
+        keys.append(replace(device, by_link=used is None or used.kind == "link"))
+    return with_keys(account, keys)
+
+
+def revocations(before: Account, after: Account, runtime: Runtime) -> Changes:
+    """What must be stored with an account that has lost keys, so that they stop working."""
+    kept = {key.digest for key in after.all_keys}
+    changes: Changes = {}
+    for key in before.all_keys:
+        if key.digest not in kept and key.kind == "device":
+            changes[stored.SIGNED_OUT] = runtime.random.randbytes(8)
+        elif key.digest not in kept:
+            changes[stored.hashed_code(key.digest)] = None
+    return changes
+
+
+def _is_lasting(key: Key) -> bool:
+    return key.kind in ("device", "link")
+
+
+def _id(key: Key) -> str:
+    return stored.digest(key.digest).hex()[:8]

@@ -1,0 +1,51 @@
+"""Carrying bans and replaced invites into events."""
+
+import contextlib
+
+from thieves_protocol.errors import Refusal
+
+from ...domain.event import facts as f
+from ...domain.event.state import Event
+from ...eventlog.log import EventLog
+from ..accounts.sanctions import Sanctions
+from .events import Events
+
+
+class Revoking:
+    def __init__(self, sanctions: Sanctions, events: Events) -> None:
+        self._sanctions = sanctions
+        self._events = events
+
+    async def apply_bans(self) -> None:
+        """Take newly banned players out of their events. It may be cut short, or run on two nodes at once."""
+        banned = await self._sanctions.banned()
+        for player in [player for player, sanction in banned.items() if not sanction.withdrawn]:
+            for id in await self._events.made_or_entered(player):
+                with contextlib.suppress(Refusal):
+                    log = await self._events.find(id)
+                    if not log.state.finished:
+                        await self._take_out(log, player, set(banned))
+            await self._sanctions.note_withdrawn(player)
+
+    async def replace_all_invites(self, organise_only: bool) -> int:
+        """Returns how many events there were. With all their invites go the organisers who came by them."""
+        logs = [await self._events.find(id) for id in await self._events.unfinished_ids()]
+        for log in (logs := [log for log in logs if log.exists]):
+            maker = log.state.plan.organiser
+            kept = log.state.organisers if organise_only else {maker}
+            await self._events.replace_invites(log, None, kept.__contains__, organise_only)
+        return len(logs)
+
+    async def _take_out(self, log: EventLog, player: str, banned: set[str]) -> None:
+        def withdraw(event: Event, by: f.Actor) -> f.Withdrew | None:
+            entrant = event.entrant_of(player)
+            return f.Withdrew(by, entrant.number, "ban") if entrant and not entrant.barred else None
+
+        def pause(event: Event, by: f.Actor) -> f.Paused | None:
+            return f.Paused(by, True) if event.organisers <= banned and not event.paused else None
+
+        await self._events.act(log, None, withdraw)
+        if player in log.state.organisers:
+            await self._events.act(log, None, pause)
+            # They know the organiser invite, and could come back with it under another name.
+            await self._events.replace_invites(log, None, lambda _: True, organise_only=True)

@@ -1,0 +1,70 @@
+"""What one name, and one address, may make a node store and work out. docs/limits.md states each limit."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Iterator
+
+from thieves_protocol.errors import Refusal, RefusalCode
+
+from ..runtime.clock import Clock
+from ..runtime.config import Config
+from ..runtime.rate_limit import RateLimits
+from .session import Player
+
+# What things cost against a name's allowance. A unit is about what one entrant adds to one round.
+RACE_COST = 40
+BOT_COST = 5
+ALLOWANCE = 12_000
+_UNITS_A_SECOND = 8
+_NAMES_WORTH_FOR_AN_ADDRESS = 10
+_CONNECTIONS_FOR_A_NAME = 200
+_SLOW_REQUESTS_FOR_A_NAME = 6
+_HOUR_SECONDS = 3600
+
+
+class Limits:
+    """Every check raises Refusal. Raising `max_per_address` above its default raises them in proportion."""
+
+    def __init__(self, clock: Clock, config: Config) -> None:
+        self._scale = scale = max(config.max_per_address / Config.max_per_address, 1)
+        shared = scale * _NAMES_WORTH_FOR_AN_ADDRESS
+        self._names = RateLimits(clock, _UNITS_A_SECOND * scale, ALLOWANCE * scale)
+        self._addresses = RateLimits(clock, _UNITS_A_SECOND * shared, ALLOWANCE * shared)
+        self._new_names = RateLimits(clock, config.max_per_address / _HOUR_SECONDS, config.max_per_address)
+        self._sign_ins = RateLimits(clock, 2 * scale, 3 * _CONNECTIONS_FOR_A_NAME * scale)
+        self._slow: Counter[str] = Counter()
+
+    def spend(self, player: Player, units: int) -> None:
+        if not self._addresses.has(player.address, min(units, ALLOWANCE)):
+            reason = "too much has been opened or changed from your address lately: wait a few minutes"
+            raise Refusal(RefusalCode.TOO_MANY, reason)
+        if not self.spend_for(player.id, units):
+            reason = "you have opened or changed too much lately: wait a few minutes"
+            raise Refusal(RefusalCode.TOO_MANY, reason)
+        self._addresses.take(player.address, min(units, ALLOWANCE))
+
+    def spend_for(self, player: str, units: int) -> bool:
+        """For what happens on behalf of someone who need not be connected. False if too little is left."""
+        return self._names.take(player, min(units, ALLOWANCE))
+
+    def count_new_name(self, address: str) -> None:
+        if not self._new_names.take(address):
+            reason = "too many new names have come from your address: try again later"
+            raise Refusal(RefusalCode.TOO_MANY, reason)
+
+    def count_sign_in(self, player: str, connections: int) -> None:
+        """Each connection that takes a seat adds a fact to a log, so their rate is limited too."""
+        if connections >= (most := int(_CONNECTIONS_FOR_A_NAME * self._scale)):
+            raise Refusal(RefusalCode.TOO_MANY, f"your name has {most} connections: close some first")
+        if not self._sign_ins.take(player):
+            raise Refusal(RefusalCode.TOO_FAST, "your name is signing in too often: wait a moment")
+
+    @contextlib.contextmanager
+    def slow_request(self, player: Player) -> Iterator[None]:
+        if self._slow[player.id] >= _SLOW_REQUESTS_FOR_A_NAME * self._scale:
+            raise Refusal(RefusalCode.BUSY, "the server is still working on what you asked before")
+        self._slow[player.id] += 1
+        try:
+            yield
+        finally:
+            self._slow -= Counter([player.id])

@@ -1,0 +1,33 @@
+import asyncio
+
+import pytest
+
+from tests.support.cluster import simulated
+from thieves_protocol.errors import Refusal
+from thieves_server.runtime.process_pool import URGENT, ProcessPool
+
+
+class SlowPool(ProcessPool):
+    async def _execute(self, work, *arguments):
+        await asyncio.sleep(1)
+        return work(*arguments)
+
+
+@simulated
+async def test_owners_take_turns_and_a_deal_goes_first(cluster):
+    pool, done = SlowPool(0, 10), []
+    owners = ["greedy"] * 5 + ["other", URGENT]
+    await asyncio.gather(*(pool.run(owner, done.append, owner) for owner in owners))
+    assert done[:4] == ["greedy", URGENT, "greedy", "other"]
+
+
+@simulated
+async def test_only_a_new_owner_is_turned_away_and_a_cancelled_job_holds_nobody_up(cluster):
+    pool = SlowPool(0, 2)
+    jobs = [asyncio.create_task(pool.run(owner, str, owner)) for owner in ("a", "b", "c", "b", URGENT)]
+    await asyncio.sleep(0)
+    with pytest.raises(Refusal, match="too much to work out"):
+        await pool.run("d", str)
+    for job in jobs[:2]:
+        job.cancel()
+    assert await asyncio.gather(*jobs[2:]) == ["c", "b", URGENT]

@@ -42,6 +42,7 @@ class Peek(Request, tag="peek"):
     """Asks what a code opens, without using it. Allowed before SignIn. Answered by Invitation."""
 
     code: bytes  # 8 raw bytes, from an invite
+    details: bool = False  # whether to give `title` and `host` too
 
 
 class Invitation(Reply, tag="invitation"):
@@ -50,6 +51,7 @@ class Invitation(Reply, tag="invitation"):
     opens: Opens
     name: str = ""  # whom an identity code or a personal invite is for
     title: str = ""  # what it opens, in a line for people
+    host: str = ""  # who opened the race, and so whom to ask if the server is private
 
 
 class SignIn(Request, tag="sign_in"):

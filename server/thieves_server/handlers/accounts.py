@@ -33,7 +33,9 @@ class AccountHandlers:
     @handles(m.Peek)
     async def peek(self, session: Session, request: m.Peek) -> Reply:
         grant = await self.invites.look_up(request.code, session.peer.address)
-        return m.Invitation(grant.opens, grant.name, await self.invites.describe(grant))
+        return (
+            await self.invites.describe(grant) if request.details else m.Invitation(grant.opens, grant.name)
+        )
 
     @handles(m.SignIn, cost=5)
     async def sign_in(self, session: Session, request: m.SignIn) -> Reply:

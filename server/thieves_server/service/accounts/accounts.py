@@ -88,7 +88,9 @@ class Accounts:
         account = await self._admit(account if mine else Account(name), records, grant, code)
         # This comes before any word about the name, which would tell an outsider who plays here.
         if self._invites.private and account.role is None:
-            raise Refusal(RefusalCode.PRIVATE, await self._invites.why_not(grant))
+            spent = grant and grant.opens.startswith("event")
+            advice = "that invite admits nobody new" if spent else "join with its invite first"
+            raise Refusal(RefusalCode.PRIVATE, f"this server is private: {advice}")
         if not mine:
             reason = f"the name {quoted(name)} is taken here: choose another with --name"
             raise Refusal(RefusalCode.NAME_TAKEN, reason)

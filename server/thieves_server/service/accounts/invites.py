@@ -4,7 +4,7 @@ from random import Random
 
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import CODE_BYTES
-from thieves_protocol.messages.session import Role
+from thieves_protocol.messages.session import Invitation, Role
 
 from ...domain.race.views import describe_race
 from ...eventlog.kinds import EVENT, RACE
@@ -47,13 +47,14 @@ class Invites:
             raise Refusal(RefusalCode.BAD_INVITE, "that invite has expired")
         return grant
 
-    async def describe(self, grant: Grant) -> str:
-        """What a code opens, in a line for people. Empty if there is nothing to add to its kind."""
+    async def describe(self, grant: Grant) -> Invitation:
+        found = Invitation(grant.opens, grant.name)
         if grant.opens.startswith("event") and (event := await self._runner.open(EVENT, grant.target)).exists:
-            return event.state.plan.name
+            found.title = event.state.plan.name
         if grant.opens.startswith("race") and (race := await self._runner.open(RACE, grant.target)).exists:
-            return describe_race(race.state)
-        return ""
+            found.title = describe_race(race.state)
+            found.host = next((seat.who.name for seat in race.state.seats if not seat.who.bot), "")
+        return found
 
     async def role_offered(self, grant: Grant, code: bytes) -> Role | None:
         """The role that a code gives to whoever signs in with it."""
@@ -66,17 +67,6 @@ class Invites:
             race = await self._runner.open(RACE, grant.target)
             return "guest" if race.exists and not race.state.closed else None
         return None
-
-    async def why_not(self, grant: Grant | None) -> str:
-        """Why someone with this code, or with none, is not let into a private server, and whom to ask."""
-        if grant and grant.opens.startswith("event"):
-            return "this server is private, and that invite admits nobody new: ask the event's organiser"
-        if grant and grant.opens.startswith("race"):
-            race = await self._runner.open(RACE, grant.target)
-            people = [seat.who.name for seat in race.state.seats if not seat.who.bot] if race.exists else []
-            if people:
-                return f"this server is private: ask {people[0]} for the server's own invite"
-        return "this server is private: join with its invite first"
 
     async def server_codes(self, rotate: tuple[Role, ...] = ()) -> tuple[dict[Role, bytes], bool]:
         """A private server's code for each role, and whether any is new. Those in `rotate` are replaced."""

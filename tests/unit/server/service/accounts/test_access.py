@@ -176,9 +176,10 @@ async def test_a_race_invite_admits_a_guest_to_that_race_alone_or_says_whom_to_a
     ana = await cluster.connect("Ana", code=codes["player"])
     await ana.ask(race.OpenRace(race.Options(countdown=0)))
     code = ana.state.race.join
-    assert (await (await cluster.greeted()).ask(Peek(code))).title == "Forty Thieves race with Ana"
+    seen = await (await cluster.greeted()).ask(Peek(code, details=True))
+    assert (seen.title, seen.host) == ("Forty Thieves race with Ana", "Ana")
     if not guests:
-        with pytest.raises(Refusal, match="ask Ana"):
+        with pytest.raises(Refusal, match="private"):
             await cluster.connect("Gus", code=code)
         return
     gus = await cluster.connect("Gus", code=code)

@@ -56,15 +56,15 @@ def test_data_of_a_newer_format_is_refused_untouched(start_server, either_store)
     server.terminate()
     if either_store:
         store = RedisClient.from_url(either_store.url)
-        store.hset("thieves:{records}:values", "format", 2)
+        store.hset("thieves:{records}:values", "format", 3)
     else:
         store = sqlite3.connect(server.folder / "data/thieves.sqlite", isolation_level=None)
-        store.execute("UPDATE records SET value = x'32' WHERE key = 'format'")
+        store.execute("UPDATE records SET value = x'33' WHERE key = 'format'")
     store.close()
     folder = either_store.folder / "appendonlydir" if either_store else server.folder / "data"
     before = {path: path.read_bytes() for path in folder.iterdir()}
     for words in (["run", "--port", 0], ["invites", "--rotate", "all"]):
-        assert "format 2" in complaint(*words, *server.store_flags)
+        assert "format 3" in complaint(*words, *server.store_flags)
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 

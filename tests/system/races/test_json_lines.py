@@ -103,9 +103,9 @@ async def test_quick_match_takes_an_early_ready_and_an_early_rematch(home, serve
         for player in (ana, bob):
             player.say("ready")
         await bob.next("board")
-        bob.say("forfeit")
+        bob.say("draw", "forfeit")
         await bob.next("board", player="Ana")
-        ana.say("done", "rematch")
+        ana.say("draw", "done", "rematch")
         assert (await ana.next("result"))["places"][0]["rating_change"] > 0
         await ana.next("seated")
 

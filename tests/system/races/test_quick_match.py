@@ -22,6 +22,7 @@ async def test_a_quick_match_is_rated_fair_and_public(start_server, either_store
     assert [listing.race for listing in (await ana.send(ListRaces())).races] == [race.race]
     assert {racer.stock for racer in ana.state.progress.players} == {None}
     await score(ana)
+    await bob.play("draw")
     winner, loser = (await finish(ana, bob)).places
     assert (winner.name, winner.rating > 1500 > loser.rating) == ("Ana", True)
     assert winner.rating_change == winner.rating - 1500

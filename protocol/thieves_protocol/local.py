@@ -22,5 +22,5 @@ class LocalNote(Struct, frozen=True):
 def read_note(folder: Path) -> LocalNote | None:
     try:
         return msgspec.json.decode((folder / NOTE_NAME).read_bytes(), type=LocalNote)
-    except (OSError, msgspec.DecodeError):
+    except (OSError, ValueError):
         return None

@@ -2,7 +2,7 @@
 #
 #     THIEVES_PUBLIC_URL=club.example:4040 docker compose up
 #
-# See docs/hosting.md.
+# deploy/domain.yml adds a domain, which browsers need. See docs/hosting.md.
 name: thieves
 
 x-thieves: &thieves
@@ -24,6 +24,7 @@ x-node: &node
     # Any address is safe only because no node publishes a port, and the proxy overwrites the header.
     THIEVES_TRUSTED_PROXY: 0.0.0.0/0,::/0
     THIEVES_PRIVATE: ${THIEVES_PRIVATE:-false}
+    THIEVES_GUESTS: ${THIEVES_GUESTS:-false}
     THIEVES_METRICS_TOKEN: ${THIEVES_METRICS_TOKEN:-}
     THIEVES_KEEP_REPLAYS: ${THIEVES_KEEP_REPLAYS:-0}
   healthcheck:
@@ -67,26 +68,31 @@ services:
   node2: *node
 
   proxy:
-    image: haproxy:2.6-alpine
+    image: caddy:2.11-alpine
     # The key file is its owner's alone.
     user: "10040"
     environment:
-      LISTEN: ":4040"
-      HEALTH: 127.0.0.1:8404
+      BIND: 0.0.0.0
+      PORT: "4040"
+      HTTP_PORT: "8080"
+      HTTPS_PORT: "8443"
+      HEALTH_PORT: "8404"
       KEY: /keys/server.pem
       NODE1: node1:4040
       NODE2: node2:4040
-      CONNECTIONS: "20000"
+      # A domain's certificate is kept beside the key, since an authority issues only a few in a week.
+      XDG_DATA_HOME: /keys
+      XDG_CONFIG_HOME: /keys
     ports: ["4040:4040"]
     volumes:
-      - ./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro
-      - keys:/keys:ro
+      - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
+      - keys:/keys
     depends_on:
       key: {condition: service_completed_successfully}
       node1: {condition: service_started}
       node2: {condition: service_started}
     healthcheck:
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8404/"]
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8404/healthz"]
       interval: 5s
     ulimits: *files
     restart: unless-stopped

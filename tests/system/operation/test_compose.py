@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import os
+import re
 import shutil
 import socket
 import ssl
@@ -15,8 +16,9 @@ from pathlib import Path
 import pytest
 from websockets.asyncio.client import connect as open_socket
 
+from tests.support.caddy import Caddy, program
 from tests.support.races import accept, finish, start
-from tests.support.servers import Redis, clean_environment, free_port
+from tests.support.servers import Redis, Server, clean_environment, free_port
 from tests.system.operation.tools import command, eventually, exchange
 from thieves_client.connection.dial import Unreachable
 from thieves_protocol import codec
@@ -28,16 +30,10 @@ ROOT = Path(__file__).parents[3]
 NODES = ("node1", "node2")
 
 
-def program(name, advice):
-    places = [os.environ["PATH"], "/usr/sbin", str(ROOT / ".tools/compose/bin")]
-    if not (found := shutil.which(name, path=os.pathsep.join(places))):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs {name}: {advice}")
-    return found
-
-
-def read_services(**variables):
-    compose = program("docker-compose", "`micromamba create -p .tools/compose -c conda-forge docker-compose`")
-    words = [compose, "--env-file", os.devnull, "config", "--format", "json"]
+def read_services(*more_files, **variables):
+    files = [word for file in ("docker-compose.yml", *more_files) for word in ("-f", file)]
+    compose = program("docker-compose", "compose")
+    words = [compose, *files, "--env-file", os.devnull, "config", "--format", "json"]
     done = subprocess.run(words, cwd=ROOT, env=clean_environment(**variables), capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     return json.loads(done.stdout)["services"]
@@ -57,15 +53,27 @@ def test_the_services_fit_together():
         assert proxy["environment"][name.upper()] == f"{name}:{settings['THIEVES_PORT']}"
         assert settings["THIEVES_REDIS"] == key["environment"]["THIEVES_REDIS"]
         assert settings["THIEVES_PUBLIC_URL"].endswith(f":{proxy['ports'][0]['published']}")
-    assert proxy["environment"]["LISTEN"] == f":{proxy['ports'][0]['target']}"
+    assert proxy["environment"]["PORT"] == str(proxy["ports"][0]["target"])
     assert proxy["environment"]["KEY"] == key["command"][-1]
-    assert proxy["environment"]["HEALTH"] in proxy["healthcheck"]["test"][-1]
-    assert key["volumes"][0] | {"read_only": True} in proxy["volumes"]
+    assert f":{proxy['environment']['HEALTH_PORT']}/healthz" in proxy["healthcheck"]["test"][-1]
+    assert key["volumes"][0] in proxy["volumes"]
+    assert proxy["environment"]["XDG_DATA_HOME"] == key["volumes"][0]["target"]
     assert (
         f"\nUSER {proxy['user']}\n"
         in (Path(key["build"]["context"]) / key["build"]["dockerfile"]).read_text()
     )
     assert proxy["user"] not in ("0", "root")
+
+
+def test_a_domain_adds_its_two_ports_and_changes_the_invites():
+    services = read_services("deploy/domain.yml", THIEVES_DOMAIN="club.example")
+    settings = services["proxy"]["environment"]
+    assert {port["published"]: str(port["target"]) for port in services["proxy"]["ports"]} == {
+        "4040": settings["PORT"],
+        "80": settings["HTTP_PORT"],
+        "443": settings["HTTPS_PORT"],
+    }
+    assert {services[name]["environment"]["THIEVES_PUBLIC_URL"] for name in NODES} == {"https://club.example"}
 
 
 def test_the_files_that_the_image_copies_are_enough_to_build(tmp_path):
@@ -80,41 +88,55 @@ def test_the_files_that_the_image_copies_are_enough_to_build(tmp_path):
 
 
 @pytest.fixture
-def topology(needs_redis, tmp_path, start_server):
+def ports():
+    return {name: str(free_port()) for name in ("PORT", "HTTP_PORT", "HTTPS_PORT", "HEALTH_PORT")}
+
+
+@pytest.fixture
+def compose_up(needs_redis, tmp_path, ports):
     """Each service with its own command and variables, but for addresses and paths."""
-    haproxy = program("haproxy", "`apt install haproxy` or `brew install haproxy`")
-    place, key = f"127.0.0.1:{free_port()}", tmp_path / "server.pem"
-    services = read_services(THIEVES_PUBLIC_URL=place)
-    with contextlib.ExitStack() as stack:
-        redis = stack.enter_context(Redis(tmp_path / "redis", *services["redis"]["command"][1:]))
-        command(*services["key"]["command"][:-1], key, env={"THIEVES_REDIS": redis.url}, check=True)
-        assert key.stat().st_mode & 0o777 == 0o600
-        here = {"THIEVES_HOST": "127.0.0.1", "THIEVES_REDIS": redis.url, "THIEVES_LOG_LEVEL": "debug"}
-        nodes = [start_server(redis=redis, env=services[name]["environment"] | here) for name in NODES]
-        settings = services["proxy"]["environment"] | {
-            "LISTEN": place,
-            "HEALTH": f"127.0.0.1:{free_port()}",
-            "KEY": str(key),
-            "CONNECTIONS": "100",
-            **{name.upper(): node.place for name, node in zip(NODES, nodes, strict=True)},
-        }
-        (file,) = [volume["source"] for volume in services["proxy"]["volumes"] if volume["type"] == "bind"]
-        proxy = stack.enter_context(subprocess.Popen([haproxy, "-db", "-f", file], env=settings))
-        stack.callback(proxy.kill)
-        yield services, redis, nodes, settings
+
+    @contextlib.contextmanager
+    def up(services):
+        with contextlib.ExitStack() as stack:
+            redis = stack.enter_context(Redis(tmp_path / "redis", *services["redis"]["command"][1:]))
+            key = tmp_path / "server.pem"
+            command(*services["key"]["command"][:-1], key, env={"THIEVES_REDIS": redis.url}, check=True)
+            assert key.stat().st_mode & 0o777 == 0o600
+            here = {"THIEVES_HOST": "127.0.0.1", "THIEVES_REDIS": redis.url, "THIEVES_LOG_LEVEL": "debug"}
+            nodes = [Server(tmp_path, redis=redis, env=services[it]["environment"] | here) for it in NODES]
+            for node in nodes:
+                stack.enter_context(node)
+            settings = services["proxy"]["environment"] | ports | {"BIND": "127.0.0.1", "KEY": str(key)}
+            settings |= {name.upper(): node.place for name, node in zip(NODES, nodes, strict=True)}
+            (file,) = [volume["source"] for volume in services["proxy"]["volumes"] if volume["type"] == "bind"]
+            caddyfile = Path(file).read_text().partition("\n{\n")[2]
+            yield redis, nodes, stack.enter_context(Caddy(tmp_path / "proxy", caddyfile, settings))
+
+    return up
 
 
-def proxy_is_healthy(settings):
-    host, port = settings["HEALTH"].split(":")
-    with contextlib.suppress(ConnectionError), socket.create_connection((host, port)) as link:
-        link.sendall(b"GET / HTTP/1.0\r\n\r\n")
-        return b" 200 " in link.recv(100)
-    return False
+@pytest.fixture
+def topology(compose_up, ports):
+    services = read_services(THIEVES_PUBLIC_URL=f"127.0.0.1:{ports['PORT']}")
+    with compose_up(services) as running:
+        yield services, *running
 
 
-async def test_the_printed_invite_leads_to_a_race_that_outlasts_a_rolling_restart(topology, connect):
-    services, redis, nodes, settings = topology
-    await eventually(lambda: proxy_is_healthy(settings))
+def status(port, path):
+    with socket.create_connection(("127.0.0.1", port)) as link:
+        link.sendall(f"GET {path} HTTP/1.0\r\n\r\n".encode())
+        return int(link.recv(100).split()[1])
+
+
+def proxy_is_healthy(ports):
+    return status(ports["HEALTH_PORT"], "/healthz") == 200
+
+
+async def test_the_printed_invite_leads_to_a_race_that_outlasts_a_rolling_restart(topology, ports, connect):
+    services, redis, nodes, proxy = topology
+    await eventually(lambda: proxy_is_healthy(ports))
+    assert status(ports["HEALTH_PORT"], "/metrics") == 403
     (invite,) = {node.output.split()[-1] for node in nodes}
     assert parse_invite(invite).address.trust == "pinned"
     ana = await connect(invite, "Ana")
@@ -132,7 +154,7 @@ async def test_the_printed_invite_leads_to_a_race_that_outlasts_a_rolling_restar
     await finish(ana, bob)
     assert ana.state.verified
 
-    await nodes_see_the_true_address(nodes, settings["LISTEN"])
+    await nodes_see_the_true_address(nodes, f"127.0.0.1:{ports['PORT']}")
 
     def node_is_healthy():
         words = [sys.executable, *services["node1"]["healthcheck"]["test"][2:]]
@@ -140,10 +162,32 @@ async def test_the_printed_invite_leads_to_a_race_that_outlasts_a_rolling_restar
 
     await eventually(node_is_healthy)
     redis.kill()
-    await eventually(lambda: not node_is_healthy() and not proxy_is_healthy(settings))
+    await eventually(lambda: not node_is_healthy() and not proxy_is_healthy(ports))
     with pytest.raises(Unreachable, match="waiting for its store"):
         await connect(invite, "Cy")
     await ana.until(lambda state: state.link == "waiting")
+
+    # Players are still connected, and Docker gives a container ten seconds to stop.
+    proxy.process.terminate()
+    assert await asyncio.to_thread(proxy.process.wait, 10) == 0
+
+
+async def test_a_club_that_gets_a_domain_keeps_its_names_and_old_invites(compose_up, ports, connect, monkeypatch):
+    with compose_up(read_services(THIEVES_PUBLIC_URL=f"localhost:{ports['PORT']}")) as (_, nodes, _):
+        assert "Browsers cannot check" in nodes[0].output
+        old_invite = nodes[0].output.split()[-1]
+        await (await connect(old_invite, "Ana")).close()
+
+    domain = f"localhost:{ports['HTTPS_PORT']}"
+    with compose_up(read_services("deploy/domain.yml", THIEVES_DOMAIN=domain)) as (_, nodes, proxy):
+        proxy.await_certificate("localhost", ports["HTTPS_PORT"])
+        monkeypatch.setenv("SSL_CERT_FILE", str(proxy.authority))
+        (link,) = re.findall(r"https://\S+", nodes[0].output)
+        assert link.startswith(f"https://{domain}/#")
+        for way_in in (link, old_invite):
+            assert (await connect(way_in, "Ana")).welcome.site == f"https://{domain}"
+        async with open_socket(f"wss://{domain}/", origin=f"https://{domain}", proxy=None) as page:
+            assert (await exchange(page, Hello(codec.VERSION))).signature == b""
 
 
 async def nodes_see_the_true_address(nodes, place):

@@ -32,6 +32,10 @@ def test_health_checks_are_answered_as_balancers_send_them(server):
             assert (head[:12], body) == (b"HTTP/1.1 200", b"" if method == "HEAD" else b"ok\n")
 
 
+def test_metrics_are_written(server):
+    assert server.metric("store_up") == 1
+
+
 async def test_a_race_over_tls(start_server, either_store, home):
     server = await asyncio.to_thread(start_server, "--pinned", redis=either_store)
     async with Script("race", "--server", server.place, "--name", "Ana", "--countdown", "0") as ana:

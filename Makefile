@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/.tools/redis/bin
 
-.PHONY: play test test-quick test-long lint bench bench-solver redis
+.PHONY: play web test test-quick test-long lint bench bench-solver redis
 
 play: .venv/.play
 	@$(BIN)/thieves
+
+web: .venv/.play
+	@$(BIN)/thieves web
 
 test: .venv/.dev redis
 	$(BIN)/pytest -n 4

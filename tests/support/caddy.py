@@ -57,7 +57,9 @@ class Caddy(Process):
 def tunnel(folder, routes, options=""):
     """Leads each `https://HOST:PORT` in `routes` to a plain port. The hosts are localhost and 127.0.0.1."""
     settings = ["admin off", "skip_install_trust", "default_bind 127.0.0.1", "auto_https disable_redirects"]
-    lines = [*settings, f"http_port {free_port()}", f"https_port {free_port()}", "}"]
+    lines = [*settings, f"http_port {free_port()}", f"https_port {free_port()}"]
+    # HTTP/3 would want the UDP port by which `free_port` claims a number.
+    lines += ["servers {", "protocols h1 h2", "}", "}"]
     for url, port in routes.items():
         lines += [f"{url} {{", f"reverse_proxy 127.0.0.1:{port} {{", options, "}", "}"]
     with Caddy(folder, "\n".join(lines)) as caddy:

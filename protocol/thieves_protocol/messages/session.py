@@ -28,14 +28,24 @@ class Hello(Request, tag="hello"):
 
     version: int  # of the protocol
     nonce: bytes = b""  # random bytes for the server to sign
+    place: str = ""  # `host:port` as dialled, if the client has checked a certificate for that host
 
 
 class Greeting(Reply, tag="greeting"):
-    """The server's proof of its key, which is given only on a connection without TLS."""
+    """The server's proof of its key.
+
+    `signature` is given only on a connection without TLS, and `place_signature` only for a place that is the
+    server's own. So an impostor cannot fetch a proof and pass it on.
+    """
 
     version: int  # the one that the client asked for
     certificate: bytes = b""  # the server's own, in DER
     signature: bytes = b""  # ECDSA with SHA-256, over `"thieves proof 1\0" + nonce`
+    place_signature: bytes = b""  # the same, over `"thieves proof 2\0" + place + "\0" + nonce`
+
+
+def place_proof_text(place: str, nonce: bytes) -> bytes:
+    return b"thieves proof 2\0" + place.encode() + b"\0" + nonce
 
 
 class Peek(Request, tag="peek"):
@@ -63,9 +73,7 @@ class SignIn(Request, tag="sign_in"):
 
     name: str
     secret: bytes  # 16 to 64 random bytes, which claim the name on first use
-    code: bytes = (
-        b""  # 8 raw bytes: admits to a private server, or signs `secret` in under a name that exists
-    )
+    code: bytes = b""  # 8 raw bytes: admits to a private server, or signs `secret` in under an old name
     client: bytes = b""  # random for each run of a client
     attempt: int = 0  # a count of that run's connections
     device: str = ""  # a label for my list of devices, such as `Chrome on Android`
@@ -101,15 +109,18 @@ class Notice(Reply, tag="notice"):
 
 
 class Share(Request, tag="share"):
-    """Asks my local server to listen on the LAN too. Answered by Shared."""
+    """Asks my local server to let in the LAN, or people from outside. Answered by Shared."""
 
     token: str  # from the server's `local.json`
+    public_url: str = ""  # the address of a tunnel or a forwarded port; empty for the LAN
 
 
 class Shared(Reply, tag="shared"):
-    """The local server now listens on the LAN."""
+    """The local server now lets others in."""
 
     address: Address  # what its invites carry from now on
+    site: str = ""  # the origin of its links from now on; empty if it has none
+    port: int = 0  # where it listens for them, and so where a tunnel must lead
 
 
 class MoveIdentity(Request, tag="move_identity"):

@@ -13,6 +13,7 @@ from thieves_protocol.address import DEFAULT_PORT, Address
 from thieves_protocol.errors import Refusal, RefusalCode, ThievesError
 from thieves_protocol.links import site_of
 from thieves_protocol.local import NOTE_NAME, LocalNote
+from thieves_protocol.messages.session import Shared
 
 from ..net import tls
 from ..net.accept import Entrance, PortInUse
@@ -58,7 +59,7 @@ class LocalPorts:
                 await self.share(self._token, old.public_url)
         self.mend_note()
 
-    async def share(self, token: str, public_url: str = "") -> Address:
+    async def share(self, token: str, public_url: str) -> Shared:
         """Let in the LAN or, given the address of a tunnel or a forwarded port, whoever comes through it."""
         if not hmac.compare_digest(token.encode(), self._token.encode()):
             raise Refusal(RefusalCode.NOT_ALLOWED, "only this server's own user can open it to others")
@@ -83,7 +84,7 @@ class LocalPorts:
                 own = lan_address() if self._lan_host == "0.0.0.0" else self._lan_host
                 address = Address(own or _LOOPBACK, self._note.lan_port, "pinned", key.fingerprint)
             self._server.address, self._server.site = address, site_at(address, entrance.lan)
-            return address
+            return Shared(address, self._server.site, self._note.lan_port)
 
     def unshare(self) -> None:
         """Others are not let in again after a restart."""

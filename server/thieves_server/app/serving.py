@@ -6,6 +6,8 @@ import signal
 from collections.abc import AsyncIterator
 from functools import partial
 
+from msgspec.structs import replace
+
 from thieves_protocol.address import Address
 from thieves_protocol.invites import Invite
 from thieves_protocol.links import invite_link, site_of
@@ -62,7 +64,7 @@ async def serve(config: Config) -> None:
         port = await listener.listen(config.host, config.port, Entrance(context, serves_lan(config)))
         node.server.address = invite_address(config, port, node.server.key.fingerprint)
         node.server.site = site_at(node.server.address, serves_lan(config))
-        address = recast(node.server.address, stored.InviteAddress)
+        address = replace(recast(node.server.address, stored.InviteAddress), site=node.server.site)
         await node.store.commit({}, {stored.ADDRESS: stored.encode(address)})
         logging.info("listening", host=config.host, port=port, tls=bool(context), private=config.private)
         print("\n".join(await _greeting(node, Address(config.host, port, "plain").place)), flush=True)
@@ -70,10 +72,11 @@ async def serve(config: Config) -> None:
         await stopping.wait()
 
 
-def invite_lines(address: Address, codes: dict[Role, bytes], site: str = "") -> list[str]:
+def invite_lines(address: Address, codes: dict[Role, bytes], site: str) -> list[str]:
     """The invites, and then their links if browsers can reach the server."""
     invites = {label: Invite(address, codes[role]) for role, label in _INVITE_LABELS.items()}
     lines = [f"{label + ' invite:':18}{invite}" for label, invite in invites.items()]
+    # The first release stored no site.
     if site := site or site_of(address):
         lines += [f"{label + ' link:':18}{invite_link(site, invite)}" for label, invite in invites.items()]
     return lines

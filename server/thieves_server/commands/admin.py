@@ -55,7 +55,7 @@ def invites(data: Path, redis: str | None, rotate: str | None) -> None:
             await store.tick(0, 0)
             # The server's organisers have been shown every event's invites.
             await node.revoking.replace_all_invites(organise_only=rotate == "organiser")
-        return invite_lines(recast(address, Address), codes)
+        return invite_lines(recast(address, Address), codes, address.site)
 
     click.echo("\n".join(with_store(data, redis, show)))
 

@@ -5,8 +5,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from thieves_protocol import codec
-from thieves_protocol.address import Address
+from thieves_protocol.address import is_loopback, proof_text
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.messages import session as m
 from thieves_protocol.messages.base import Reply
@@ -14,7 +16,7 @@ from thieves_protocol.messages.base import Reply
 from ..runtime.config import Config
 from ..service.accounts.server_key import ServerIdentity
 from ..service.health import Health
-from ..service.session import Session
+from ..service.session import Peer, Session
 from .registry import handles
 
 _LONGEST_QR_TEXT = 600
@@ -24,9 +26,7 @@ class LocalOwner(NamedTuple):
     """What a local server offers to its own user, who knows its token."""
 
     token: str
-    share: Callable[
-        [str], Awaitable[Address]
-    ]  # takes the token, opens the server to the LAN, gives the address
+    share: Callable[[str, str], Awaitable[m.Shared]]  # takes the token and the public URL
 
 
 @dataclass
@@ -46,10 +46,24 @@ class SessionHandlers:
             reason = f"your client's protocol version ({request.version}) {remedy}; it speaks {codec.VERSION}"
             raise Refusal(RefusalCode.VERSION, reason)
         session.greeted = True
-        # An impostor could fetch a proof over TLS, and pass it on to a client that reached it without.
-        if session.peer.encrypted or self.config.pinned:
-            return m.Greeting(request.version)
-        return m.Greeting(request.version, self.server.key.certificate, self.server.key.prove(request.nonce))
+        key, greeting = self.server.key, m.Greeting(request.version)
+        if self._is_mine(request.place):
+            greeting.certificate = key.certificate
+            greeting.place_signature = key.sign(m.place_proof_text(request.place, request.nonce))
+        elif self._is_meant_to_be_plain(session.peer):
+            greeting.certificate, greeting.signature = key.certificate, key.sign(proof_text(request.nonce))
+        return greeting
+
+    def _is_mine(self, place: str) -> bool:
+        """Whether it is the certified address in invites, or this node's own port under that name."""
+        address = self.server.address
+        ports = (address.port, self.config.port) if self.config.cert else (address.port,)
+        return address.trust == "certified" and place in (replace(address, port=it).place for it in ports)
+
+    def _is_meant_to_be_plain(self, peer: Peer) -> bool:
+        """Otherwise an impostor could fetch a proof, and pass it to a client that reached it without TLS."""
+        on_the_lan = self.server.address.trust == "pinned" and not is_loopback(peer.address)
+        return not (peer.encrypted or self.config.pinned or on_the_lan)
 
     @handles(m.Ping)
     async def ping(self, session: Session, request: m.Ping) -> Reply:
@@ -58,8 +72,8 @@ class SessionHandlers:
     @handles(m.Share)
     async def share(self, session: Session, request: m.Share) -> Reply:
         if self.local is None:
-            raise Refusal(RefusalCode.NOT_LOCAL, "only a local server can be opened to the LAN this way")
-        return m.Shared(await self.local.share(request.token))
+            raise Refusal(RefusalCode.NOT_LOCAL, "only a local server can be opened to others this way")
+        return await self.local.share(request.token, request.public_url)
 
     @handles(m.Qr, cost=20, slow=True)
     async def qr(self, session: Session, request: m.Qr) -> Reply:

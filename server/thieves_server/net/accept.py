@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from thieves_protocol.errors import ThievesError
 
+from ..runtime import logging
 from ..runtime.config import Config
 from ..runtime.tasks import Tasks
 from .addresses import client_address, is_trusted_proxy
@@ -116,15 +117,23 @@ async def accept_forever(
             else:
                 await loop.connect_accepted_socket(new_link, link)
 
+    failing = False
     for count in itertools.count(1):
+        # `loop.sock_accept` logs an error on Python 3.11 if it is cancelled just as a connection arrives.
         try:
-            link, peer = await loop.sock_accept(listening)
-        except ConnectionError:
+            link, peer = listening.accept()
+        except (BlockingIOError, ConnectionError):
+            await _readable(listening)
             continue
-        except OSError:
+        except OSError as error:
             # The system is out of descriptors or memory, until some connections have closed.
+            if not failing:
+                logging.warn("cannot accept connections", reason=error.strerror)
+            failing = True
             await asyncio.sleep(_RETRY_SECONDS)
             continue
+        failing = False
+        link.setblocking(False)
         tasks.start(shake_hands(link))
         # Accepting does not wait while others are queued, but what was shed needs a turn to be closed.
         if pending.arrive(link, peer[:2]) or count % _ACCEPTED_AT_A_TIME == 0:
@@ -133,18 +142,22 @@ async def accept_forever(
 
 async def _first_byte(link: socket.socket) -> bytes:
     """It is left unread. Closes the link and raises OSError if none comes in time."""
-    loop, readable = asyncio.get_running_loop(), asyncio.Event()
     try:
-        loop.add_reader(link, readable.set)
-        try:
-            async with asyncio.timeout(REQUEST_SECONDS):
-                await readable.wait()
-        finally:
-            loop.remove_reader(link)
+        async with asyncio.timeout(REQUEST_SECONDS):
+            await _readable(link)
         return link.recv(1, socket.MSG_PEEK)
     except BaseException:
         link.close()
         raise
+
+
+async def _readable(link: socket.socket) -> None:
+    loop, readable = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(link.fileno(), readable.set)
+    try:
+        await readable.wait()
+    finally:
+        loop.remove_reader(link.fileno())
 
 
 def listen_on(host: str, port: int) -> socket.socket:

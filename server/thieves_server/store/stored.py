@@ -118,6 +118,7 @@ class InviteAddress(Struct, frozen=True):
     port: int
     trust: Trust
     fingerprint: bytes = b""
+    site: str = ""
 
 
 def digest(secret: bytes) -> bytes:

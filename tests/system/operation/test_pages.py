@@ -104,6 +104,7 @@ async def test_a_preview_of_a_link_takes_no_seat_and_leaves_no_code_in_the_log(s
 
 async def test_a_lan_port_gives_browsers_plain_text_and_terminals_the_pinned_key(start_server, connect):
     server = start_server("--lan", "--host", "127.0.0.1")
+    assert f"http://{server.place}/#" in server.command("invites").stdout
     (link,) = re.findall(r"http://\S+", server.output)
     assert (link.startswith(f"http://{server.place}/#"), parse_invite(link).address.trust) == (True, "pinned")
     assert fetch(server.port, "/")[0] == 200
@@ -137,7 +138,9 @@ async def test_a_hundred_phones_behind_one_address_load_the_page_at_once(start_c
         reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
         links.append(writer)
         for path in paths:
-            writer.write(f"GET {path} HTTP/1.1\r\nHost: {server.place}\r\nAccept-Encoding: gzip\r\n\r\n".encode())
+            writer.write(
+                f"GET {path} HTTP/1.1\r\nHost: {server.place}\r\nAccept-Encoding: gzip\r\n\r\n".encode()
+            )
             length = re.search(rb"Content-Length: (\d+)", await reader.readuntil(b"\r\n\r\n"))[1]
             assert gzip.decompress(await reader.readexactly(int(length))) == SCRIPT
 

@@ -112,3 +112,13 @@ async def test_a_node_with_few_file_descriptors_turns_people_away_before_it_runs
         with pytest.raises(InvalidStatus, match="503"):
             await websocket(server)
         assert (await ana.play("draw")).moves == 1
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux can limit another process")
+async def test_running_out_of_descriptors_is_logged_and_passes(server):
+    usual = resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE)
+    resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (3, usual[1]))
+    health = asyncio.create_task(asyncio.to_thread(server.get, "/healthz"))
+    await eventually(lambda: "cannot accept connections" in server.log)
+    resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, usual)
+    assert await health == (200, "ok\n")

@@ -7,7 +7,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from thieves_protocol.address import OWN_CERTIFICATE_NAME, Address, fingerprint_of, proof_text
+from thieves_protocol.address import OWN_CERTIFICATE_NAME, Address, fingerprint_of
 
 from ...store import stored
 from ...store.base import Store
@@ -28,8 +28,8 @@ class ServerKey:
             await store.commit({stored.SERVER_KEY: None}, {stored.SERVER_KEY: _make_pem()})
         return cls(pem)
 
-    def prove(self, nonce: bytes) -> bytes:
-        return self._key.sign(proof_text(nonce), ec.ECDSA(hashes.SHA256()))
+    def sign(self, text: bytes) -> bytes:
+        return self._key.sign(text, ec.ECDSA(hashes.SHA256()))
 
 
 def _make_pem() -> bytes:

@@ -12,7 +12,7 @@ from thieves_protocol.messages.events import EventView, OpenEvent, Organise, Sta
 from thieves_protocol.messages.lobby import Queue
 from thieves_protocol.messages.race import Board, Done, Forfeit, Join, OpenRace, Options, Ready, Result
 
-FORMATS = ("all-play", "swiss", "round-robin")
+_FORMATS = ("all-play", "swiss", "round-robin")
 _THINKING_SECONDS = 0.06
 
 
@@ -63,12 +63,8 @@ class Player:
                 self.diary.moves[race].append(move)
                 self.acknowledged += 1
             self.link.acknowledged()
-        # The favourite gives up a rated race, or ratings would drift apart and pairing would be slow.
-        favourite = any(
-            (self.state.me.rating or 0) > (racer.rating or 0) for racer in self.state.progress.players
-        )
         try:
-            await self.ask(Forfeit() if self._random.random() < 0.1 or favourite else Done())
+            await self.ask(self._ending())
         except Refusal as refusal:
             # It was stored unheard, and the link came back in the event's next round.
             if refusal.code != "stale":
@@ -104,7 +100,7 @@ class Player:
             if board and me and me.status == "racing":
                 with contextlib.suppress(Refusal):
                     if board.step >= self._random.randint(3, 30):
-                        await self.client.send(Done())
+                        await self.client.send(self._ending())
                     else:
                         await self.client.play(self._choose(board)[0])
                         self.acknowledged += 1
@@ -119,6 +115,13 @@ class Player:
 
         while await self.client.until(lambda state: over() or dealt(state)) and not over():
             await self.play_out()
+
+    def _ending(self):
+        # The favourite gives up a rated race, or ratings would drift apart and pairing would be slow.
+        favourite = any(
+            (self.state.me.rating or 0) > (racer.rating or 0) for racer in self.state.progress.players
+        )
+        return Forfeit() if self._random.random() < 0.1 or favourite else Done()
 
     def _choose(self, board):
         homing = [move for move in board.offers if move.endswith(">f")]
@@ -170,7 +173,7 @@ async def enter_event(players, random, format):
 
 
 async def events(players, random, more):
-    for format in itertools.takewhile(lambda _: more(), itertools.cycle(FORMATS)):
+    for format in itertools.takewhile(lambda _: more(), itertools.cycle(_FORMATS)):
         start = await enter_event(players, random, format)
         playing = asyncio.gather(*(player.play_event(start.event) for player in players))
         await players[0].ask(start)

@@ -12,7 +12,6 @@ from tests.support.servers import Redis, Server
 from tests.system.faults.checker import gather_evidence, is_played_out
 from tests.system.faults.links import CUTS, Link
 from tests.system.faults.players import (
-    FORMATS,
     Diary,
     Player,
     enter_event,
@@ -73,7 +72,7 @@ class Storm:
     async def _suffer(self, loss, friends, seekers, entrants):
         """Start one game of each kind, lose a part of them, and play them out. Returns the evidence."""
         self._start_new_diaries()
-        start = await enter_event(entrants, self._random, self._random.choice(FORMATS))
+        start = await enter_event(entrants, self._random, self._random.choice(("all-play", "swiss")))
         await entrants[0].ask(start)
         await start_friendly_race(friends, self._random)
         await asyncio.gather(*(player.find_match() for player in seekers))

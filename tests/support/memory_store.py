@@ -164,6 +164,9 @@ class MemoryStore(Store):
             skip : skip + limit
         ]
 
+    async def count(self, first, beyond):
+        return sum(first <= key < beyond for key in (await self._reach()).records)
+
     async def commit(self, expect, put):
         records = (await self._reach()).records
         if any(records.get(key) != value for key, value in expect.items()):

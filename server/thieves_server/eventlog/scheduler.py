@@ -15,6 +15,9 @@ Tender = Callable[[str], Awaitable[int | None]]
 
 _TICK_SECONDS = 0.4
 _IDLE_TICK_SECONDS = 2.0
+# While any deadline runs, ticks must come within LONGEST_TICK of each other, or the clock would lose time.
+_QUIET_TICK_SECONDS = 0.9
+_FAR_OFF = 5000
 _SLOW_SECONDS = 1.5
 _GATHER_SECONDS = 0.005
 _LEASE = 3000
@@ -23,7 +26,7 @@ _LONGEST_REST = 300_000
 
 
 class Scheduler:
-    """`tenders` are by kind of log. While `in_use` is false and nothing is due, it ticks less often."""
+    """`tenders` are by kind of log. While `in_use` is false and nothing is due soon, it ticks less often."""
 
     def __init__(
         self, runner: Runner, runtime: Runtime, tenders: Mapping[str, Tender], in_use: Callable[[], bool]
@@ -87,6 +90,8 @@ class Scheduler:
             self._leases[log] = tick.lease
         if tick.next_due is None:
             return _TICK_SECONDS if self._in_use() else _IDLE_TICK_SECONDS
+        if tick.next_due - tick.now > _FAR_OFF and not self._in_use():
+            return _QUIET_TICK_SECONDS
         return min((tick.next_due - tick.now) / 1000, _TICK_SECONDS)
 
     def _abandon(self) -> None:

@@ -233,6 +233,10 @@ class Store(ABC):
         """The records whose keys start with `prefix`, in key order. Keys are ASCII."""
 
     @abstractmethod
+    async def count(self, first: str, beyond: str) -> int:
+        """How many records have a key from `first` up to, but not including, `beyond`."""
+
+    @abstractmethod
     async def commit(self, expect: Mapping[str, bytes | None], put: Mapping[str, bytes | None]) -> bool:
         """Write all of `put` if every record in `expect` is as given, or nothing. None is no record."""
 

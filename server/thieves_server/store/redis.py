@@ -106,6 +106,9 @@ class RedisStore(Store):
         found = await self._run(scripts.SCAN, [keys.RECORD_ORDER], prefix, skip, limit)
         return [(key.decode(), value) for key, value in found]
 
+    async def count(self, first: str, beyond: str) -> int:
+        return int(await self._run(scripts.COUNT, [keys.RECORD_ORDER], first, beyond))
+
     async def commit(self, expect: Mapping[str, bytes | None], put: Mapping[str, bytes | None]) -> bool:
         sides = [for_lua(pairs_for_lua(side)) for side in (expect, put)]
         return bool(await self._run(scripts.COMMIT, [keys.RECORD_ORDER], *sides))

@@ -162,6 +162,9 @@ for i, key in ipairs(keys) do found[i] = {key, redis.call('HGET', records, key)}
 return found
 """)
 
+# KEYS: the records' order. ARGV: the first key, and the one beyond the last.
+COUNT = _script("return redis.call('ZLEXCOUNT', KEYS[3], '[' .. ARGV[2], '(' .. ARGV[3])")
+
 # KEYS: each set of open logs.
 OPEN_LOGS = _script("return redis.call('SUNION', unpack(KEYS, 3))")
 

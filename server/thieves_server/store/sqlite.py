@@ -220,6 +220,10 @@ class SqliteStore(Store):
             lambda: self._db.execute(query, (prefix, prefix + "\x7f", limit, skip)).fetchall()
         )
 
+    async def count(self, first: str, beyond: str) -> int:
+        query = "SELECT count(*) FROM records WHERE key >= ? AND key < ?"
+        return int(await self._run(lambda: self._db.execute(query, (first, beyond)).fetchone()[0]))
+
     async def commit(self, expect: Mapping[str, bytes | None], put: Mapping[str, bytes | None]) -> bool:
         def commit() -> bool:
             if any(self._record(key) != value for key, value in expect.items()):

@@ -26,6 +26,7 @@ async def make(ana, bob, cy, zoe):
     for player in (ana, bob):
         await player.until(lambda state: state.race)
     await start(ana, bob)
+    await bob.play("draw")
     await finish(ana, bob)
 
     await cy.open_race(race.Options(game="josephine", deal="7", bots=("easy",), countdown=0))

@@ -147,6 +147,11 @@ def _check_result(evidence, race, log):
             yield "rating", f"after {race.id}, {place.name} was told another rating than the log has"
 
 
+def _is_rated(race):
+    """After a loss, a game can end before its first move."""
+    return race.setup.rated and all(seat.step for seat in race.seats)
+
+
 def _check_career(evidence, name, finished):
     player = stored.player_id(name)
     mine = [
@@ -162,7 +167,7 @@ def _check_career(evidence, name, finished):
     if [*counted, history] != [len(played), sum(played), len(mine)]:
         yield "result", f"{name} finished {len(mine)} races, with {counted} counted and {history} in history"
 
-    changes = [race.settled.ratings[seat][1] for race, seat in mine if race.setup.rated and race.settled]
+    changes = [race.settled.ratings[seat][1] for race, seat in mine if _is_rated(race) and race.settled]
     skill, due = career.skill("forty-thieves"), (len(changes), _FIRST_RATING + sum(changes))
     if (skill.races, skill.rating) != due:
         yield "rating", f"{name} is rated {skill.rating} after {skill.races} races, and the logs give {due}"

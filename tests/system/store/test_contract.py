@@ -142,6 +142,13 @@ async def test_scans_go_in_key_order(store):
     assert await store.scan("x/", 1, skip=1) == [("x/~", b"x/~")]
 
 
+async def test_records_are_counted_from_one_key_up_to_another(store):
+    await store.commit({}, dict.fromkeys(("x/a", "x/b", "x/c", "x/d", "y"), b"1"))
+    await store.commit({}, {"x/b": None})
+    ranges = ("x/a", "x/d"), ("x/", "x0"), ("x/c", "x/c"), ("y", "x"), ("z", "zz")
+    assert [await store.count(*keys) for keys in ranges] == [2, 3, 0, 0, 0]
+
+
 async def test_a_snapshot_is_of_one_moment(store):
     await store.commit({}, {"key": b"before"})
     await store.append(write(b"1"))

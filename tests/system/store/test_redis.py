@@ -26,6 +26,7 @@ CALLS = {
     "read": lambda store: store.read("race:a"),
     "get": lambda store: store.get(["a"]),
     "scan": lambda store: store.scan("", 5),
+    "count": lambda store: store.count("a", "b"),
     "announce": lambda store: store.announce(b"hello"),
 }
 

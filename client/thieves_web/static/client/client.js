@@ -1,0 +1,223 @@
+/** One player's link to the server. It signs in, and after every drop returns to the same seat. */
+
+import { randomBytes } from "../protocol/bytes.js";
+import { Refusal } from "../protocol/errors.js";
+import { FOLLOWS, MAX_REQUEST_BYTES, UNREPEATABLE, VERSION } from "../protocol/generated.js";
+import { pack } from "../protocol/msgpack.js";
+import { Socket } from "./socket.js";
+import { State } from "./state.js";
+
+const [HELLO_ID, SIGN_IN_ID, WAY_BACK_ID] = [2, 3, 4];
+const PASSING = ["unavailable", "too-fast", "busy"];
+// With these, a request that is held up on a connection that I gave up cannot take my seat from a later one.
+const RUN = randomBytes(16);
+let attempts = 0;
+
+/** @typedef {{name: string, secret: Uint8Array, code?: Uint8Array, device?: string}} Identity */
+/** @typedef {(outcome: Wire.Reply | Refusal) => void} Settle */
+/** @typedef {{request: Wire.Request, settle: Settle, sent?: boolean}} Asked */
+
+export class Client {
+  state = new State();
+  /** @type {Wire.Welcome | null} */
+  welcome = null;
+  /** Why the link is closed for good. @type {Refusal | null} */
+  error = null;
+  /** @type {Map<number, Asked>} */
+  #asked = new Map();
+  /** @type {Wire.Request | null} */
+  #following = null;
+  #lastId = WAY_BACK_ID;
+  #inPlace = false;
+  #storeDown = "";
+  #clock = 0;
+  #clockAt = 0;
+  #identity;
+  #listener;
+
+  /**
+   * @param {string} url
+   * @param {Identity | null} identity without one, it can only peek at codes
+   * @param {(reply: Wire.Reply | null) => void} listener hears each message, and null when the link changes
+   */
+  constructor(url, identity, listener) {
+    this.#identity = identity;
+    this.#listener = listener;
+    this.socket = new Socket(url, {
+      opened: () => this.#greet(),
+      heard: (reply) => this.#hear(reply),
+      stalled: () => this.#setLink(this.#inPlace ? "stalled" : "down"),
+      lost: () => this.#loseLink(),
+    });
+  }
+
+  /** The server's clock. It stands still while the server waits for its store. */
+  now() {
+    return this.#clock + (this.#storeDown ? 0 : Math.round(performance.now() - this.#clockAt));
+  }
+
+  /** Sends now, or once the link is back. @param {Wire.Request} request @param {Settle} settle */
+  submit(request, settle) {
+    if (this.error) return settle(this.error);
+    if (pack(request).length > MAX_REQUEST_BYTES - 16) {
+      return settle(new Refusal("too-long", "that is too long to send to a server"));
+    }
+    const asked = { request: { ...request, id: ++this.#lastId }, settle };
+    this.#asked.set(this.#lastId, asked);
+    this.#transmit(asked);
+  }
+
+  /** Gives the answer, or rejects with a Refusal.
+   * @template {Wire.Reply["type"]} Tag
+   * @param {Wire.Request} request
+   * @param {Tag} [_answer] the type of the answer, for the type checker
+   * @returns {Promise<Extract<Wire.Reply, {type: Tag}>>} */
+  ask(request, _answer) {
+    return new Promise((resolve, reject) =>
+      this.submit(request, (it) => (it instanceof Refusal ? reject(it) : resolve(/** @type {any} */ (it)))),
+    );
+  }
+
+  /** Each move is played at most once, also across a reconnect. A refusal drops those behind it.
+   * @param {string} move @param {boolean} auto @param {Settle} settle */
+  play(move, auto, settle) {
+    const step = (this.state.board?.step ?? 0) + this.#pending("play").length;
+    this.submit({ type: "play", move, step, auto }, settle);
+  }
+
+  /** Stops following. It gives up a seat only in a waiting room. */
+  leave() {
+    const forget = () => {
+      this.#following = this.state.event = null;
+      this.state.leave();
+    };
+    forget();
+    // News that was on its way arrives before the answer.
+    this.submit({ type: "leave" }, forget);
+  }
+
+  /** Hangs up. A seat is kept, and its clock runs on. */
+  close(error = new Refusal("closed", "the connection was closed")) {
+    if (this.error) return;
+    this.error = error;
+    this.socket.close();
+    for (const asked of [...this.#asked.values()]) this.#settle(asked, error);
+    this.#setLink("closed");
+  }
+
+  #greet() {
+    this.socket.send({ type: "hello", id: HELLO_ID, version: VERSION });
+    if (!this.#identity) return;
+    // A code may be good for one use, so it is shown only until it has let me in.
+    const code = this.welcome ? undefined : this.#identity.code;
+    this.socket.send({ type: "sign_in", id: SIGN_IN_ID, ...this.#identity, code, client: RUN, attempt: ++attempts });
+  }
+
+  /** @param {Wire.Reply} reply an answer to `hello`, to `sign_in` or to the way back */
+  #enter(reply) {
+    if (reply.type === "refused") {
+      if (PASSING.includes(reply.code)) this.socket.redial();
+      else this.close(new Refusal(reply.code, reply.reason));
+    } else if (reply.type === "welcome") {
+      this.welcome = reply;
+      this.#storeDown = "";
+      this.#setClock(reply.now);
+      const request = this.#wayBack();
+      if (request) this.socket.send({ ...request, id: WAY_BACK_ID });
+      else this.#carryOn();
+      this.#listener(reply);
+    } else if (reply.id === WAY_BACK_ID || !this.#identity) this.#carryOn();
+  }
+
+  /** @returns {Wire.Request | null} */
+  #wayBack() {
+    const { race } = this.state;
+    const unpaired = this.#following?.type === "queue" && race?.rated && !race.starts_at;
+    if (race && race.you !== null && !race.event && !unpaired) return { type: "resume", race: race.race };
+    return this.#following;
+  }
+
+  /** Back in place: settles the moves that were stored unheard, and sends what is left. */
+  #carryOn() {
+    const { board } = this.state;
+    this.#inPlace = true;
+    this.socket.succeeded();
+    for (const asked of [...this.#asked.values()]) {
+      const { request } = asked;
+      if (request.type === "play" && board && (request.step ?? 0) < board.step) this.#settle(asked, board);
+      else this.#transmit(asked);
+    }
+    this.#setLink("ok");
+  }
+
+  #loseLink() {
+    this.#inPlace = false;
+    for (const asked of this.#pending(...UNREPEATABLE)) {
+      if (asked.sent) this.#settle(asked, new Refusal("link-lost", "the link dropped: that may not have arrived"));
+    }
+    this.#setLink("down");
+  }
+
+  /** @param {Wire.Reply} reply */
+  #hear(reply) {
+    if (reply.id >= HELLO_ID && reply.id <= WAY_BACK_ID) return this.#enter(reply);
+    if (reply.type === "pong") {
+      this.#storeDown = reply.waiting ? reply.reason || "the server is waiting" : "";
+      this.#setClock(reply.now + (reply.waiting ? 0 : this.socket.roundTrip >> 1));
+    }
+    if (this.#inPlace) this.#setLink(this.#storeDown ? "waiting" : "ok", this.#storeDown);
+    const asked = this.#asked.get(reply.id);
+    if (reply.type === "refused") {
+      const refusal = new Refusal(reply.code, reply.reason);
+      if (reply.final) return this.close(refusal);
+      if (asked) this.#settle(asked, refusal);
+      if (asked?.request.type === "play") this.#drop("play");
+      return this.#listener(reply);
+    }
+    const before = this.state.race?.race;
+    const fresh = this.state.take(reply, this.now());
+    // Sent again after a reconnect, an ending would end my game in the race that came next.
+    if (before && before !== this.state.race?.race) this.#drop("play", "done", "forfeit");
+    if (asked && FOLLOWS.includes(asked.request.type)) this.#following = asked.request;
+    if (asked) this.#settle(asked, reply);
+    if (fresh) this.#listener(reply);
+  }
+
+  /** @param {Asked} asked */
+  #transmit(asked) {
+    if (!this.#inPlace) return;
+    asked.sent = true;
+    this.socket.send(asked.request);
+  }
+
+  /** @param {...string} types */
+  #pending(...types) {
+    return [...this.#asked.values()].filter((asked) => types.includes(asked.request.type));
+  }
+
+  /** @param {...string} types */
+  #drop(...types) {
+    const stale = new Refusal("stale", "the board changed before this move was played");
+    for (const asked of this.#pending(...types)) this.#settle(asked, stale);
+  }
+
+  /** @param {Asked} asked @param {Wire.Reply | Refusal} outcome */
+  #settle(asked, outcome) {
+    this.#asked.delete(Number(asked.request.id));
+    asked.settle(outcome);
+  }
+
+  /** @param {number} now */
+  #setClock(now) {
+    this.#clock = now;
+    this.#clockAt = performance.now();
+  }
+
+  /** @param {State["link"]} link */
+  #setLink(link, reason = "") {
+    if (link === this.state.link && reason === this.state.linkReason) return;
+    this.state.link = link;
+    this.state.linkReason = reason;
+    this.#listener(null);
+  }
+}

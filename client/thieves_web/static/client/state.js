@@ -1,0 +1,116 @@
+/** Everything that the server has said and that still holds. */
+
+import { Audit } from "./audit.js";
+import { commentary } from "./commentary.js";
+import { elapsed, Timeline } from "./timeline.js";
+
+const CHAT_KEPT = 200;
+
+export class State {
+  /** stalled: silent for too long. waiting: the server's store is down. down: dialling again.
+   * @type {"new" | "ok" | "stalled" | "waiting" | "down" | "closed"} */
+  link = "new";
+  linkReason = "";
+  /** @type {Wire.Queued | null} */
+  queued = null;
+  /** @type {Wire.EventView | null} */
+  event = null;
+  /** @type {Wire.RaceView | null} */
+  race = null;
+  /** @type {Wire.Progress | null} */
+  progress = null;
+  /** By seat. @type {Map<number, Wire.Board>} */
+  boards = new Map();
+  /** By number. @type {Map<number, Wire.Chat>} */
+  chat = new Map();
+  /** @type {Wire.Result | null} */
+  result = null;
+  /** Whether the revealed deal matches its hash and the cards seen. @type {boolean | null} */
+  verified = null;
+  /** @type {Audit | null} */
+  audit = null;
+  timeline = new Timeline();
+  /** The latest thing worth saying about the race. */
+  comment = "";
+  /** The last message of each type. @type {{[Reply in Wire.Reply as Reply["type"]]?: Reply}} */
+  latest = {};
+
+  /** My own. */
+  get board() {
+    return this.boards.get(this.race?.you ?? -1);
+  }
+
+  /** Best first. */
+  get racers() {
+    return this.progress?.players ?? [];
+  }
+
+  get me() {
+    return this.racers.find((racer) => racer.seat === this.race?.you);
+  }
+
+  /** Whether I have a seat in a race that is not over. */
+  get seated() {
+    return this.race !== null && this.race.you !== null && !isOver(this.race);
+  }
+
+  /** Returns false if the message only repeats what is known. @param {Wire.Reply} reply @param {number} now */
+  take(reply, now) {
+    Object.assign(this.latest, { [reply.type]: reply });
+    switch (reply.type) {
+      case "race":
+        if (!this.audit || this.race?.race !== reply.race) {
+          this.leave();
+          this.audit = new Audit(reply);
+        }
+        this.race = reply;
+        if (this.event?.event !== reply.event) this.event = null;
+        this.audit.promised(reply.commitment);
+        break;
+      case "board":
+        this.audit?.saw(reply, this.boards.get(reply.seat));
+        this.boards.set(reply.seat, reply);
+        break;
+      case "progress":
+        this.comment = commentary(this.racers, reply.players) || this.comment;
+        this.progress = reply;
+        if (this.race) this.timeline.note(reply.players, elapsed(this.race, now));
+        break;
+      case "chart":
+        this.timeline = new Timeline(reply);
+        break;
+      case "chat":
+        if (this.chat.has(reply.number)) return false;
+        this.chat.set(reply.number, reply);
+        if (this.chat.size > CHAT_KEPT) this.chat.delete(Math.min(...this.chat.keys()));
+        break;
+      case "result":
+        this.result = reply;
+        this.verified = this.audit?.verdict(reply) ?? null;
+        break;
+      case "queued":
+        this.leave();
+        this.queued = reply;
+        this.event = null;
+        break;
+      case "event":
+        if (this.queued || (this.race && this.race.event !== reply.event)) this.leave();
+        this.event = reply;
+    }
+    return true;
+  }
+
+  leave() {
+    this.queued = this.race = this.progress = this.result = this.verified = this.audit = null;
+    this.boards = new Map();
+    this.chat = new Map();
+    this.timeline = new Timeline();
+    this.comment = "";
+  }
+}
+
+/** @param {Wire.RaceView} race */
+export const isOver = (race) => race.phase === "over" || race.phase === "cancelled";
+
+/** @param {Wire.RaceView} race */
+export const isPractice = (race) => race.options.players === 1 && !race.event;

@@ -137,17 +137,20 @@ export class Client {
     return this.#following;
   }
 
-  /** Back in place: settles the moves that were stored unheard, and sends what is left. */
+  /** Back in place: sends whatever is still unanswered. */
   #carryOn() {
-    const { board } = this.state;
     this.#inPlace = true;
     this.socket.succeeded();
-    for (const asked of [...this.#asked.values()]) {
-      const { request } = asked;
-      if (request.type === "play" && board && (request.step ?? 0) < board.step) this.#settle(asked, board);
-      else this.#transmit(asked);
-    }
+    for (const asked of this.#asked.values()) this.#transmit(asked);
     this.#setLink("ok");
+  }
+
+  /** After a drop, my board shows which moves were stored though their answers were lost. */
+  #settleStored() {
+    const { board } = this.state;
+    for (const asked of this.#pending("play")) {
+      if (board && "step" in asked.request && Number(asked.request.step) < board.step) this.#settle(asked, board);
+    }
   }
 
   #loseLink() {
@@ -178,6 +181,7 @@ export class Client {
     const fresh = this.state.take(reply, this.now());
     // Sent again after a reconnect, an ending would end my game in the race that came next.
     if (before && before !== this.state.race?.race) this.#drop("play", "done", "forfeit");
+    if (!this.#inPlace) this.#settleStored();
     if (asked && FOLLOWS.includes(asked.request.type)) this.#following = asked.request;
     if (asked) this.#settle(asked, reply);
     if (fresh) this.#listener(reply);

@@ -1,0 +1,239 @@
+/** The page's shell: it follows the address, holds the client, and draws whichever page is open. */
+
+import { Client } from "./client/client.js";
+import { keepInHistory } from "./client/storage.js";
+import { sentence, withSuits } from "./client/words.js";
+import { trouble, waiting } from "./pages/trouble.js";
+import { h, render } from "./parts/dom.js";
+import { linkTrouble } from "./parts/frame.js";
+import { iconButton } from "./parts/widgets.js";
+import { asRefusal } from "./protocol/errors.js";
+
+/** @import {Identity} from "./client/client.js" */
+/** @import {Child} from "./parts/dom.js" */
+
+/**
+ * @typedef {object} Page
+ * @property {() => Child} view is called again after every message, click and key, and as the clock ticks
+ * @property {(reply: Wire.Reply | null) => void} [hear] null says that only the link has changed
+ * @property {(event: KeyboardEvent) => unknown} [key] returns something true if it used the key
+ * @property {() => boolean} [showsAlerts] whether it has a line of its own for `app.alert`
+ * @property {boolean} [followsRace] whether it shows my race when that starts
+ * @property {() => void} [close]
+ */
+/** It is given the groups of its route's pattern. A Refusal that it throws is shown in its place.
+ * @typedef {(app: App, ...groups: string[]) => Page | Promise<Page>} Opener */
+
+const TICK = 250;
+const NOTE_LASTS = 5000;
+
+export class App {
+  /** A passing word to the player. @type {{text: string, warning: boolean, until: number} | null} */
+  note = null;
+  /** @type {Client | null} */
+  #client = null;
+  /** @type {Page} */
+  #page = { view: () => null };
+  /** @type {{title: string, view: () => Child} | null} */
+  #question = null;
+  #root = /** @type {HTMLElement} */ (document.getElementById("app"));
+  #dialog = document.body.appendChild(document.createElement("dialog"));
+  #visits = 0;
+  #due = false;
+  #version = "";
+  #outdated = false;
+  #summonedTo = "";
+  #routes;
+
+  /** @param {[RegExp, Opener][]} routes */
+  constructor(routes) {
+    this.#routes = routes;
+    const wake = () => document.hidden || this.#client?.error || this.#client?.socket.wake();
+    for (const sign of ["visibilitychange", "resume"]) document.addEventListener(sign, wake);
+    addEventListener("online", wake);
+    addEventListener("pageshow", (event) => event.persisted && wake());
+    addEventListener("hashchange", () => this.route());
+    addEventListener("keydown", (event) => this.#press(event));
+    for (const sign of ["click", "change", "input", "submit", "keydown", "pointerup", "resize"]) {
+      addEventListener(sign, () => this.redraw(), true);
+    }
+    this.#dialog.setAttribute("aria-labelledby", "question");
+    this.#dialog.addEventListener("click", (event) => event.target === this.#dialog && this.dismiss());
+    setInterval(() => this.redraw(), TICK);
+  }
+
+  /** Only for pages that open after signing in. */
+  get client() {
+    return /** @type {Client} */ (this.#client);
+  }
+
+  get connected() {
+    return this.#client !== null && !this.#client.error;
+  }
+
+  /** Replaces the connection, and resolves once the server has let me in. @param {Identity | null} identity */
+  async connect(identity) {
+    const [old, url] = [this.#client, `${location.origin.replace("http", "ws")}/`];
+    const client = new Client(url, identity, (reply) => client === this.#client && this.#hear(reply));
+    this.#client = client;
+    old?.close();
+    await client.ask({ type: "ping" });
+  }
+
+  /** @param {string} route */
+  go(route, { replace = false } = {}) {
+    history[replace ? "replaceState" : "pushState"](null, "", `#${route}`);
+    this.route();
+  }
+
+  /** Changes the address of the open page, so that a reload comes back to it. @param {string} route */
+  rename(route) {
+    if (location.hash !== `#${route}`) keepInHistory(`#${route}`);
+  }
+
+  /** Opens the page that the address names. */
+  route() {
+    keepInHistory();
+    const fragment = decoded(location.hash.slice(1));
+    for (const [pattern, open] of this.#routes) {
+      const found = pattern.exec(fragment);
+      if (found) return this.open(() => open(this, ...found.slice(1)));
+    }
+  }
+
+  /** @param {() => Page | Promise<Page>} make */
+  async open(make) {
+    const visit = ++this.#visits;
+    this.#page.close?.();
+    this.#show(waiting(this));
+    const page = await (async () => make())().catch((error) => trouble(this, asRefusal(error)));
+    if (visit === this.#visits) this.#show(page);
+  }
+
+  /** Sends a request, and tells the player if it is refused. Resolves to whether it was granted.
+   * @param {Wire.Request} request */
+  async send(request) {
+    return Boolean(await this.attempt(this.client.ask(request)));
+  }
+
+  /** Null, after telling the player why, if it is refused. @template T @param {Promise<T>} work */
+  async attempt(work) {
+    try {
+      return await work;
+    } catch (error) {
+      this.warn(asRefusal(error).message);
+      return null;
+    } finally {
+      this.redraw();
+    }
+  }
+
+  /** An empty text takes the note away. @param {string} text */
+  tell(text, warning = false) {
+    this.note = text ? { text, warning, until: performance.now() + NOTE_LASTS } : null;
+    this.redraw();
+  }
+
+  /** @param {string} reason */
+  warn(reason) {
+    if (this.connected) this.tell(sentence(withSuits(reason)), true);
+  }
+
+  /** Opens a dialog. A button in it with `data-key` answers to that key. @param {string} title @param {() => Child} view */
+  ask(title, view) {
+    this.#question = { title, view };
+    this.#drawDialog();
+    if (!this.#dialog.open) this.#dialog.showModal();
+    /** @type {HTMLElement | null} */ (this.#dialog.querySelector(".chat input"))?.focus();
+  }
+
+  dismiss() {
+    this.#dialog.close();
+    render(this.#dialog);
+  }
+
+  /** What the player most needs to know, for a page with a line of its own to say it on. */
+  get alert() {
+    const reason = this.#client && linkTrouble(this);
+    return reason ? { text: sentence(reason), warning: true } : this.note;
+  }
+
+  redraw() {
+    if (this.#due) return;
+    this.#due = true;
+    requestAnimationFrame(() => {
+      this.#due = false;
+      if (this.note && this.note.until < performance.now()) this.note = null;
+      const toast = this.alert && !this.#page.showsAlerts?.() && h("p", { class: this.alert.warning && "warning" }, this.alert.text);
+      render(this.#root, h(".shell", { key: this.#visits }, this.#page.view()), h(".toast", { role: "status" }, toast));
+      if (this.#dialog.open) this.#drawDialog();
+      const title = [this.#root.querySelector("h1")?.textContent, "Thieves"].filter(Boolean).join(" · ");
+      if (document.title !== title) document.title = title;
+    });
+  }
+
+  #drawDialog() {
+    if (!this.#question) return;
+    const { title, view } = this.#question;
+    const top = h("header", h("h2", { id: "question" }, title), iconButton("close", "Close", () => this.dismiss()));
+    const warning = this.note?.warning && h("p.warning", this.note.text);
+    render(this.#dialog, h(".dialog", { key: title }, top, view(), warning));
+  }
+
+  /** @param {Page} page */
+  #show(page) {
+    this.#page = page;
+    this.dismiss();
+    this.tell("");
+    scrollTo(0, 0);
+  }
+
+  /** @param {Wire.Reply | null} reply */
+  #hear(reply) {
+    const { error, state, welcome } = this.client;
+    if (error && welcome) return void this.open(() => trouble(this, error));
+    if (reply?.type === "welcome") this.#checkVersion();
+    if (reply?.type === "notice") this.tell(reply.text);
+    if (!error) this.#page.hear?.(reply);
+    if (reply?.type === "race" && state.seated && reply.phase !== "waiting") this.#summon(reply);
+    this.#reloadIfOutdated();
+    this.redraw();
+  }
+
+  /** Wherever I have wandered, a race of mine that starts takes me to its table, once. @param {Wire.RaceView} race */
+  #summon({ race, event }) {
+    if (race === this.#summonedTo) return;
+    this.#summonedTo = race;
+    if (!this.#page.followsRace) this.go(event ? `/event/${event}` : `/race/${race}`);
+  }
+
+  async #checkVersion() {
+    const answer = await fetch("version", { cache: "no-store" }).catch(() => null);
+    const version = answer?.ok ? await answer.text().catch(() => "") : "";
+    this.#version ||= version;
+    this.#outdated = version !== "" && version !== this.#version;
+  }
+
+  #reloadIfOutdated() {
+    const { state } = this.client;
+    if (this.#outdated && state.link === "ok" && !state.seated && !state.queued) location.reload();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const typing = event.target instanceof Element && event.target.matches("input:not([type=range]), select");
+    if (typing || event.metaKey || (event.ctrlKey !== event.altKey)) return;
+    const answers = /** @type {NodeListOf<HTMLElement>} */ (this.#dialog.querySelectorAll("[data-key]"));
+    if (this.#dialog.open) [...answers].find((it) => it.dataset.key === event.key)?.click();
+    else if (this.#page.key?.(event)) event.preventDefault();
+  }
+}
+
+/** Some apps escape a link's fragment, and a link that is cut off may end in half an escape. @param {string} text */
+function decoded(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

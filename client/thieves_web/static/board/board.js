@@ -1,0 +1,153 @@
+/** The one board, for playing, watching and replays. It touches only the cards that changed. */
+
+import { render } from "../parts/dom.js";
+import { cardsHome, HOME, STOCK, suitOf, WASTE } from "../protocol/cards.js";
+import { DECK_SIZE, FACE_DOWN, SUITS } from "../protocol/generated.js";
+import { parseMove } from "../protocol/notation.js";
+import { cardArt } from "./art.js";
+import { layOut } from "./layout.js";
+import { pilesView } from "./piles.js";
+import { placesOf } from "./places.js";
+
+/** @import {Box, Layout} from "./layout.js" */
+/** @import {Place, Spot} from "./places.js" */
+
+/**
+ * @typedef {object} Marks
+ * @property {Spot | null} [picked]
+ * @property {number[]} [targets] the piles that the picked cards can go to
+ * @property {Map<number, string>} [playable] for each pile that can move: `home`, `card` or `space`
+ * @property {number | null} [found] a card whose copies stand out
+ */
+/** @typedef {{element: HTMLElement, place: Place}} Card */
+
+const IN_FLIGHT = 200;
+
+export class BoardView {
+  element = document.createElement("div");
+  /** @type {Layout | null} */
+  layout = null;
+  /** @type {Card[]} */
+  cards = [];
+  #piles = document.createElement("div");
+  #faces = document.createElement("div");
+  #size = { width: 0, height: 0 };
+  #layoutFor = "";
+  /** @type {[Wire.GameInfo, Wire.Board, Marks | undefined] | null} */
+  #shown = null;
+  #press;
+
+  /** @param {(spot: Spot) => void} [press] makes each pile a button, as on a player's own board */
+  constructor(press) {
+    this.#press = press;
+    this.element.className = press ? "board mine" : "board";
+    this.element.setAttribute("role", press ? "group" : "img");
+    this.#faces.setAttribute("aria-hidden", "true");
+    this.element.append(this.#piles, this.#faces);
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#size = contentRect;
+      this.#draw();
+    }).observe(this.element);
+  }
+
+  /** Without marks, the last move is marked. @param {Wire.GameInfo} game @param {Wire.Board} board @param {Marks} [marks] */
+  show(game, board, marks) {
+    if (marks || board !== this.#shown?.[1]) {
+      this.#shown = [game, board, marks];
+      this.#draw();
+    }
+    return this.element;
+  }
+
+  #draw() {
+    const { width, height } = this.#size;
+    if (!this.#shown || !width || !height) return;
+    const [game, board, marks] = this.#shown;
+    const needs = this.#needs(game, board);
+    const key = JSON.stringify([width, height, needs]);
+    const resized = key !== this.#layoutFor;
+    if (resized || !this.layout) this.layout = layOut(width, height, needs);
+    this.#layoutFor = key;
+    const places = placesOf(board, this.layout);
+    this.#lay(places, this.layout, resized);
+    for (const { element, place } of this.cards) setData(element, "mark", markOf(place, board, marks));
+    render(this.#piles, pilesView(game, board, this.layout, places, marks ?? {}, this.#press));
+    const summary = `${cardsHome(board)} cards home, ${board.stock} in the stock`;
+    this.element.setAttribute("aria-label", this.#press ? "Your board" : `Board: ${summary}`);
+  }
+
+  /** A player's cards never change size, so room is kept for the worst. Others' are as large as can be.
+   * @param {Wire.GameInfo} game @param {Wire.Board} board */
+  #needs({ columns, depth }, board) {
+    if (this.#press) return { columns, longest: depth + 12, buried: DECK_SIZE - columns * depth - 1 };
+    const longest = Math.max(8, ...board.columns.map((cards) => 4 * Math.ceil(cards.length / 4)));
+    return { columns, longest, buried: 24 * Math.ceil(board.waste.length / 24) };
+  }
+
+  /** Each card keeps its element, so CSS carries it from where it was.
+   * @param {Place[]} places @param {Layout} layout @param {boolean} resized */
+  #lay(places, layout, resized) {
+    const spare = new Map(this.cards.map((card) => [card.place.slot, card]));
+    /** @param {Card | undefined} card */
+    const take = (card) => (card && spare.delete(card.place.slot) ? card : undefined);
+    const stayed = places.map(({ slot, card }) => {
+      const old = spare.get(slot);
+      return old && [card, FACE_DOWN].includes(old.place.card) ? take(old) : undefined;
+    });
+    this.cards = places.map((place, index) => {
+      const old = stayed[index] ?? take([...spare.values()].findLast((it) => it.place.card === place.card));
+      const element = old?.element ?? this.#faces.appendChild(document.createElement("div"));
+      const { box, card, face } = place;
+      if (old?.place.card !== card || old.place.face !== face) {
+        element.className = card === FACE_DOWN ? "card back" : `card ${face} suit-${SUITS[suitOf(card)]}`;
+        element.replaceChildren(...(card === FACE_DOWN ? [] : [cardArt(card, face)]));
+      }
+      const moved = old?.place.slot !== place.slot;
+      if (!old || moved || old.place.squeeze !== place.squeeze || !sameBox(old.place.box, box)) {
+        setData(element, "still", resized ? "yes" : "");
+        Object.assign(element.style, boxStyle(box));
+        element.style.setProperty("--squeeze", place.squeeze.toFixed(2));
+      }
+      const level = String(place.level + (old && moved ? IN_FLIGHT : 0));
+      // A card that flew stays on top until the pile changes, since it may still be in the air.
+      if (moved || old?.place.length !== place.length) element.style.zIndex = level;
+      if (!old && !resized && place.pile === WASTE && place.length === 1) flyIn(element, layout.stock);
+      return { element, place };
+    });
+    for (const { element } of spare.values()) element.remove();
+  }
+}
+
+/** @param {Place} place @param {Wire.Board} board @param {Marks | undefined} marks */
+function markOf({ pile, length, card }, board, marks) {
+  if (!marks) {
+    const move = parseMove(board.last);
+    const last = move?.target === pile && length <= move.length && (pile !== HOME || card === board.card);
+    return last && pile !== STOCK ? "last" : "";
+  }
+  const { picked, found } = marks;
+  if (picked?.pile === pile && length <= picked.length && (pile !== HOME || card === picked.card)) return "picked";
+  return card === found ? "found" : "";
+}
+
+/** @param {HTMLElement} element @param {Box} from */
+function flyIn(element, from) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  element.animate([{ transform: boxStyle(from).transform, offset: 0 }], { duration: 110, easing: "ease-out" });
+}
+
+/** Whole pixels keep the edges crisp. @param {Box} box */
+const boxStyle = ({ x, y, width, height }) => ({
+  transform: `translate(${Math.round(x)}px, ${Math.round(y)}px)`,
+  width: `${width}px`,
+  height: `${Math.round(height)}px`,
+});
+
+/** @param {Box} one @param {Box} other */
+const sameBox = (one, other) => one.x === other.x && one.y === other.y && one.width === other.width;
+
+/** @param {HTMLElement} element @param {string} name @param {string} value */
+function setData(element, name, value) {
+  if (!value) delete element.dataset[name];
+  else if (element.dataset[name] !== value) element.dataset[name] = value;
+}

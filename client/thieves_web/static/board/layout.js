@@ -1,0 +1,135 @@
+/** Where the piles go on a table of a given size. Everything is always in view, and nothing scrolls. */
+
+/** @typedef {{x: number, y: number, width: number, height: number}} Box */
+/** What to leave room for: the longest column, and the cards under the top of the waste.
+ * @typedef {{columns: number, longest: number, buried: number}} Needs */
+/** A column's box is all the room that it may use.
+ * @typedef {{columns: Box[], homes: Box[], stock: Box, waste: Box, tiles: Box, fits: boolean}} Layout */
+/** @typedef {(width: number, height: number, card: number, needs: Needs) => Layout} Arrangement */
+
+export const CARD_SHAPE = 1.4;
+const TILE_SHAPE = 1.95;
+const WIDEST_CARD = 150;
+const NARROWEST_CARD = 8;
+const LEGIBLE_STEP = 19;
+const LEGIBLE_TILE = 13;
+const THUMB = 52;
+
+/** @param {number} width @param {number} height @param {Needs} needs */
+export function layOut(width, height, needs) {
+  /** With the largest cards that fit. @param {Arrangement} arrange */
+  function best(arrange) {
+    for (let card = Math.min(Math.floor(width / 8), WIDEST_CARD); card > NARROWEST_CARD; card--) {
+      const layout = arrange(width, height, card, needs);
+      if (layout.fits) return layout;
+    }
+    return arrange(width, height, NARROWEST_CARD, needs);
+  }
+  if (height > width) return best(upright);
+  const [above, beside] = [best(pilesAbove), best(pilesBeside)];
+  return beside.stock.width > above.stock.width ? beside : above;
+}
+
+/** A phone: home on top, and the stock under a thumb. @type {Arrangement} */
+function upright(width, height, card, needs) {
+  const { xs, gap, fits } = across(width, card, Math.max(needs.columns, 8));
+  const [left, right] = [xs[0], xs[xs.length - 1] + card];
+  const big = Math.max(card, Math.min(THUMB, Math.floor(width / 6.8)));
+  const room = right - left - 2 * (big + gap);
+  const tray = Math.max(big * CARD_SHAPE, tilesHeight(room, big, needs));
+  const trayTop = height - gap - tray;
+  const top = card * CARD_SHAPE + 3 * gap;
+  const pitch = xs[1] - xs[0];
+  return {
+    homes: eight((index) => cardBox((width - 7 * pitch - card) / 2 + index * pitch, gap, card)),
+    columns: xs.map((x) => ({ x, y: top, width: card, height: trayTop - gap - top })),
+    stock: cardBox(right - big, trayTop, big),
+    waste: cardBox(right - 2 * big - gap, trayTop, big),
+    tiles: { x: left, y: trayTop, width: room, height: tray },
+    // Width is what a phone lacks, so here the rare longest column is squeezed and the cards stay large.
+    fits: fits && trayTop - gap - top >= 0.75 * columnHeight(card, needs),
+  };
+}
+
+/** The usual table: home, waste and stock in a row above the columns. @type {Arrangement} */
+function pilesAbove(width, height, card, needs) {
+  const { xs, gap, fits } = across(width, card, Math.max(needs.columns, 10.25));
+  const [left, pitch] = [xs[0], xs[1] - xs[0]];
+  const right = width - left;
+  const strip = Math.max(0.52 * card, tilesHeight(right - left, card, needs));
+  const stripTop = card * CARD_SHAPE + 1.75 * gap;
+  const top = stripTop + strip + 1.25 * gap;
+  const first = (width - (needs.columns - 1) * pitch - card) / 2;
+  const columns = xs.slice(0, needs.columns);
+  return {
+    homes: eight((index) => cardBox(xs[index], gap, card)),
+    columns: columns.map((x) => ({ x: x - left + first, y: top, width: card, height: height - gap - top })),
+    stock: cardBox(right - card, gap, card),
+    waste: cardBox(right - card - pitch, gap, card),
+    tiles: { x: left, y: stripTop, width: right - left, height: strip },
+    fits: fits && height - gap - top >= columnHeight(card, needs),
+  };
+}
+
+/** A phone on its side: the columns get the whole height. @type {Arrangement} */
+function pilesBeside(width, height, card, needs) {
+  const { xs, gap, fits } = across(width, card, needs.columns + 4.25);
+  const [pitch, row] = [xs[1] - xs[0], card * CARD_SHAPE + gap];
+  const left = xs[needs.columns] + pitch / 4;
+  const tiles = { x: left, y: 3 * row + 2 * gap, width: 3 * pitch + card, height: height - 3 * (row + gap) };
+  return {
+    homes: eight((index) => cardBox(left + (index >> 1) * pitch, gap + (index % 2) * row, card)),
+    columns: xs.slice(0, needs.columns).map((x) => ({ x, y: gap, width: card, height: height - 2 * gap })),
+    stock: cardBox(left + 3 * pitch, 2 * (row + gap), card),
+    waste: cardBox(left + 2 * pitch, 2 * (row + gap), card),
+    tiles,
+    fits:
+      fits && height - 2 * gap >= columnHeight(card, needs) && tiles.height >= tilesHeight(tiles.width, card, needs),
+  };
+}
+
+/** The cards under the top of the waste, newest first, as large as they all fit.
+ * @param {Layout} layout @param {number} count @returns {Box[]} */
+export function tileBoxes({ tiles, waste }, count) {
+  let pitch = Math.max(Math.floor(0.44 * waste.width), 3);
+  const holds = () => Math.floor(tiles.width / pitch) * Math.floor(tiles.height / (2 * pitch));
+  while (pitch > 3 && holds() < count) pitch--;
+  const [inRow, width] = [Math.floor(tiles.width / pitch), pitch - (pitch > 20 ? 2 : 1)];
+  return Array.from({ length: count }, (_, index) => ({
+    x: tiles.x + tiles.width - width - (index % inRow) * pitch,
+    y: tiles.y + Math.floor(index / inRow) * 2 * pitch,
+    width,
+    height: width * TILE_SHAPE,
+  }));
+}
+
+/** The area that two boxes share. @param {Box} one @param {Box} other */
+export function overlap(one, other) {
+  const width = Math.min(one.x + one.width, other.x + other.width) - Math.max(one.x, other.x);
+  const height = Math.min(one.y + one.height, other.y + other.height) - Math.max(one.y, other.y);
+  return Math.max(width, 0) * Math.max(height, 0);
+}
+
+/** A centred row of places. @param {number} width @param {number} card @param {number} places */
+function across(width, card, places) {
+  const gap = Math.max(0.11 * card, 2);
+  const between = Math.min((width - places * card) / (places + 1), 0.2 * card);
+  const left = (width - places * (card + between) + between) / 2;
+  const xs = Array.from({ length: Math.floor(places) }, (_, index) => left + index * (card + between));
+  return { xs, gap, fits: between >= (card > THUMB ? 0.08 : 0.05) * card };
+}
+
+/** @param {number} card @param {Needs} needs */
+const columnHeight = (card, { longest }) => card * CARD_SHAPE + (longest - 1) * Math.min(0.42 * card, LEGIBLE_STEP);
+
+/** @param {number} width @param {number} card @param {Needs} needs */
+function tilesHeight(width, card, { buried }) {
+  const pitch = Math.min(Math.floor(0.4 * card), LEGIBLE_TILE);
+  return Math.ceil(buried / Math.max(Math.floor(width / pitch), 1)) * 2 * pitch;
+}
+
+/** @param {number} x @param {number} y @param {number} width */
+const cardBox = (x, y, width) => ({ x, y, width, height: width * CARD_SHAPE });
+
+/** @param {(index: number) => Box} make */
+const eight = (make) => Array.from({ length: 8 }, (_, index) => make(index));

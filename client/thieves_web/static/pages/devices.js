@@ -1,0 +1,66 @@
+/** One name on several devices: adding one, keeping a way back, and signing one out. */
+
+import { day, dotted, spellTime } from "../client/words.js";
+import { h } from "../parts/dom.js";
+import { frame, heading } from "../parts/frame.js";
+import { inviteLink, shareBox } from "../parts/share.js";
+import { actions, button, panel, primary } from "../parts/widgets.js";
+import { storageWord } from "./welcome.js";
+
+/** @import {App, Page} from "../app.js" */
+
+/** @param {App} app @returns {Promise<Page>} */
+export async function devices(app) {
+  const { client } = app;
+  const fetch = () => client.ask({ type: "list_devices" }, "devices");
+  let list = await fetch();
+  async function refresh() {
+    list = (await app.attempt(fetch())) ?? list;
+  }
+
+  /** @param {boolean} keep */
+  async function makeLink(keep) {
+    const made = await app.attempt(client.ask({ type: "link_device", keep }, "code"));
+    if (!made) return;
+    const words = keep
+      ? "Keep it somewhere safe: whoever has it can play as you, until you revoke it. It is shown only now."
+      : `Open it on your other device. It works once, within ${spellTime(made.lasts)}.`;
+    const box = () => h(".stack", h("p", words), shareBox(app, "Sign-in link", inviteLink(app, made.code)));
+    app.ask(keep ? "A sign-in link to keep" : "Add a device", box);
+    refresh();
+  }
+
+  /** @param {Wire.Device} it */
+  function askSignOut(it) {
+    async function signOut() {
+      app.dismiss();
+      if (await app.send({ type: "sign_out_device", device: it.device })) refresh();
+    }
+    const words = it.link ? "The link will stop working." : "It will need a sign-in link to come back.";
+    const verb = it.link ? "Revoke" : "Sign out";
+    app.ask(`${verb} ${it.link ? "this link" : it.label}?`, () => h(".stack", h("p", words), primary(verb, signOut)));
+  }
+
+  /** @param {Wire.Device} it */
+  const row = (it) =>
+    h(
+      "li.entry",
+      { key: it.device },
+      h(
+        "span",
+        h("strong", it.link ? "Sign-in link" : it.label || "A device"),
+        h("small", dotted(it.this && "This device", it.added > 0 && `Added ${day(it.added)}`)),
+      ),
+      button(it.link ? "Revoke" : "Sign out", () => askSignOut(it)),
+    );
+  return {
+    view: () =>
+      frame(
+        app,
+        heading("My devices", "Browsers forget: Safari does after about a week. A sign-in link brings your name back."),
+        actions(primary("Add a device", () => makeLink(false)), button("Make a sign-in link to keep", () => makeLink(true))),
+        panel("Signed in", h("ul.entries", list.devices.map(row))),
+        storageWord(),
+      ),
+  };
+}

@@ -1,0 +1,134 @@
+/** An event, for players and watchers. Each deal's race opens over it, and gives way once it has been seen. */
+
+import { fetched } from "../client/fetched.js";
+import { isOver } from "../client/state.js";
+import { h } from "../parts/dom.js";
+import { frame, heading } from "../parts/frame.js";
+import { copy, inviteLink } from "../parts/share.js";
+import { actions, button, linkButton, panel, primary, tabs } from "../parts/widgets.js";
+import { FORMATS } from "../protocol/generated.js";
+import { bracket } from "./event/bracket.js";
+import { crossTable, eventLog, liveTables, standingsTable } from "./event/sheets.js";
+import { advice, eventClock, eventDetail, headline, standingsOf } from "./event/words.js";
+import { raceScreen } from "./race/screen.js";
+import { racePage } from "./race.js";
+
+/** @import {App, Page} from "../app.js" */
+
+const RESULT_LASTS = 8000;
+
+/** @param {App} app @param {string} id */
+export async function event(app, id) {
+  if (app.client.state.event?.event !== id) await app.client.ask({ type: "follow_event", event: id, seat: true });
+  return eventPage(app);
+}
+
+/** The page for whatever the client now follows: a race, or a whole event. @param {App} app */
+export const followed = (app) => (app.client.state.event ? eventPage(app) : racePage(app));
+
+/** @param {App} app @returns {Page} */
+function eventPage(app) {
+  const { client } = app;
+  const { state } = client;
+  const current = () => /** @type {Wire.EventView} */ (state.latest.event);
+  const format = FORMATS[current().format];
+  const report = fetched(client, "report");
+  const log = eventLog(client);
+  const rounds = format.bracket ? "Bracket" : "Cross-table";
+  let sheet = "Standings";
+  let [atRace, opened, quietSince] = [false, "", 0];
+  const screen = raceScreen(app, () => showRace(false));
+  /** @param {boolean} shown */
+  function showRace(shown) {
+    atRace = shown;
+    quietSince = performance.now();
+  }
+  const latestRace = () => (state.race?.race === current().race ? state.race : null);
+
+  function racing() {
+    const race = latestRace();
+    if (race && race.race !== opened && !isOver(race)) {
+      opened = race.race;
+      atRace = true;
+    }
+    const typing = document.activeElement instanceof HTMLInputElement;
+    if (!state.race || !isOver(state.race) || typing) quietSince = performance.now();
+    if (!state.race || performance.now() - quietSince > RESULT_LASTS) atRace = false;
+    return atRace;
+  }
+
+  /** @param {boolean} withdrawn */
+  const withdraw = (withdrawn) => app.send({ type: "withdraw", event: current().event, withdrawn });
+  const askWithdraw = () =>
+    app.ask("Withdraw from the event?", () =>
+      h(
+        ".stack",
+        h("p", "You will not be paired again, and a game in play is forfeited."),
+        primary("Withdraw", () => withdraw(true).then(() => app.dismiss())),
+      ),
+    );
+
+  /** @param {Wire.EventView} view */
+  function choices(view) {
+    const race = latestRace();
+    const follow = () => app.send({ type: "follow_event", code: view.watch, seat: view.playing, boards: true });
+    const going = view.phase !== "over";
+    return actions(
+      race && race.you !== null
+        ? primary(isOver(race) ? "My result" : "My game", () => showRace(true))
+        : view.phase === "playing" && primary("Watch", race ? () => showRace(true) : follow),
+      going && view.attendance === "in" && button("Withdraw", askWithdraw),
+      going && ["withdrawn", "expected"].includes(view.attendance ?? "") && primary("Come back", () => withdraw(false)),
+      view.watch.length > 0 && button("Copy a link to watch", () => copy(app, inviteLink(app, view.watch))),
+    );
+  }
+
+  /** @param {Wire.EventView} view */
+  function content(view) {
+    if (sheet === "Standings") return [standingsTable(state), h("p.faint", format.scoring)];
+    if (sheet === "This deal") return liveTables(state);
+    const where = view.watch.length ? { code: view.watch } : { event: view.event };
+    if (sheet === "Log") return log(view, where);
+    const found = report({ type: "get_report", ...where }, view.revision);
+    if (!found) return h("p.empty", "One moment…");
+    const replays = found.rounds.flatMap(({ deals }, index) =>
+      deals
+        .filter((deal) => deal.over && !deal.void)
+        .map(({ race, game_number }) =>
+          linkButton(`Replay round ${index + 1}${game_number > 1 ? `, game ${game_number}` : ""}`, `#/replay/${race}`),
+        ),
+    );
+    return [format.bracket ? bracket(found) : crossTable(found), actions(replays)];
+  }
+
+  return {
+    followsRace: true,
+    showsAlerts: () => atRace && Boolean(screen.showsAlerts?.()),
+    key: (event) => racing() && screen.key?.(event),
+    hear: (reply) => racing() && screen.hear?.(reply),
+    close() {
+      screen.close?.();
+      // An entrant stays with the event wherever they browse, to be taken to their next game.
+      if (!current().playing || current().phase === "over") client.leave();
+    },
+    view() {
+      const view = current();
+      if (view.playing || view.organiser) app.rename(`/event/${view.event}`);
+      if (racing()) return h("div", { onpointerdown: () => showRace(true) }, screen.view());
+      const word = advice(view, Boolean(latestRace()));
+      return frame(
+        app,
+        h(".hero.verdict", heading(view.name, eventDetail(view)), eventClock(view, client.now())),
+        h("p.news", { role: "status" }, headline(view, standingsOf(state)), word && ` ${word}`),
+        choices(view),
+        panel(
+          "",
+          tabs(["Standings", "This deal", rounds, "Log"], sheet, (name) => {
+            sheet = name;
+          }),
+          content(view),
+        ),
+      );
+    },
+  };
+}

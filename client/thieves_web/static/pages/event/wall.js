@@ -1,0 +1,42 @@
+/** An event on a wall: standings that turn their own pages, the clock, and a code to scan. It shows no card. */
+
+import { h } from "../../parts/dom.js";
+import { heading } from "../../parts/frame.js";
+import { inviteLink, qrCode } from "../../parts/share.js";
+import { keepAwake } from "../../parts/wake.js";
+import { standingsTable } from "./sheets.js";
+import { eventClock, eventDetail, headline, standingsOf } from "./words.js";
+
+/** @import {App, Page} from "../../app.js" */
+
+const ROWS = 12;
+const PAGE_LASTS = 10_000;
+
+/** @param {App} app @param {Uint8Array | null} join the players' code, if the wall was opened with it @returns {Page} */
+export function wall(app, join) {
+  const { client } = app;
+  const { state } = client;
+  const sleep = keepAwake();
+  const opened = performance.now();
+  return {
+    close() {
+      sleep();
+      client.leave();
+    },
+    view() {
+      const view = /** @type {Wire.EventView} */ (state.latest.event);
+      const standings = standingsOf(state);
+      const pages = Math.max(Math.ceil(standings.rows.length / ROWS), 1);
+      const page = Math.floor((performance.now() - opened) / PAGE_LASTS) % pages;
+      const entry = view.phase === "over" ? null : (join ?? (view.join.length ? view.join : null));
+      const link = inviteLink(app, entry ?? view.watch);
+      return h(
+        "main.wall",
+        h("header", heading(view.name, eventDetail(view)), eventClock(view, client.now())),
+        h("section", standingsTable(state, page * ROWS, ROWS), pages > 1 && h("p.faint", `Page ${page + 1} of ${pages}`)),
+        h("aside", qrCode(app, link), h("h2", entry ? "Scan to play" : "Scan to follow"), h("small", link)),
+        h("p.news", { role: "status" }, headline(view, standings)),
+      );
+    },
+  };
+}

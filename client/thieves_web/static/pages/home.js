@@ -1,0 +1,75 @@
+/** The home page: what I can go back to, what I can start, and what I can watch. */
+
+import { fetched } from "../client/fetched.js";
+import { counted, dotted } from "../client/words.js";
+import { h } from "../parts/dom.js";
+import { frame } from "../parts/frame.js";
+import { icon } from "../parts/icons.js";
+import { actions, entry, linkButton, panel } from "../parts/widgets.js";
+import { FORMATS } from "../protocol/generated.js";
+import { WAYS } from "./setup.js";
+import { hero, storageWord } from "./welcome.js";
+
+/** @import {App, Page} from "../app.js" */
+/** @import {Child} from "../parts/dom.js" */
+
+const REFRESH_EVERY = 8000;
+
+/** @param {App} app @returns {Page} */
+export function home(app) {
+  const { client } = app;
+  const { name, role } = /** @type {Wire.Welcome} */ (client.welcome);
+  const [mine, live, events] = [fetched(client, "races"), fetched(client, "races"), fetched(client, "events")];
+  const plays = role === "player" || role === "organiser";
+  const opened = performance.now();
+  return {
+    view() {
+      const lap = document.hidden ? 0 : Math.floor((performance.now() - opened) / REFRESH_EVERY);
+      const resumable = mine({ type: "list_races", mine: true }, lap);
+      const watchable = role === "guest" ? null : live({ type: "list_races" }, lap);
+      const held = events({ type: "list_events" }, lap);
+      const others = watchable?.races.filter(({ race }) => !resumable?.races.some((it) => it.race === race));
+      return frame(
+        app,
+        hero(["Hello, ", h("bdi", name)], plays ? "The same deal, the same clock. Most cards home wins." : "You are a guest here."),
+        list("Carry on", resumable?.races.map((it) => raceEntry(it, "race", "Resume")), resumable?.more),
+        plays && h("nav.ways", { "aria-label": "Play" }, Object.entries(WAYS).map(way)),
+        list("Events", held?.events.map(eventEntry), held?.more),
+        list("Being played now", others?.map((it) => raceEntry(it, "watch", "Watch")), watchable?.more),
+        actions(
+          linkButton("My games", `#/profile/${encodeURIComponent(name)}`),
+          role !== "guest" && linkButton("Leaderboard", "#/leaderboard"),
+          linkButton("My devices", "#/devices"),
+        ),
+        storageWord(),
+      );
+    },
+  };
+}
+
+/** @param {[string, (typeof WAYS)[string]]} way */
+const way = ([kind, { title, detail, picture }]) =>
+  h("a.way", { href: `#/new/${kind}` }, icon(picture), h("strong", title), h("small", detail));
+
+/** @param {string} title @param {Child[] | undefined} entries @param {boolean | undefined} more */
+const list = (title, entries, more) =>
+  Boolean(entries?.length) && panel(title, h("ul.entries", entries), more && h("p.faint", "There are more than are listed here."));
+
+/** @param {Wire.Listing} it @param {string} route @param {string} verb */
+function raceEntry(it, route, verb) {
+  const racers = it.players.map(({ name, home }) => (it.practice ? `${counted(home, "card")} home` : `${name} ${home}`));
+  const detail = dotted(
+    it.practice && "Practice",
+    it.number && `deal ${it.number}`,
+    it.phase === "waiting" ? `Waiting, ${it.players.length} of ${it.seats} seated` : racers.join(", "),
+    it.rated && "rated",
+  );
+  return entry(`#/${route}/${it.race}`, dotted(it.title, it.game), detail, verb);
+}
+
+/** @param {Wire.EventListing} it */
+function eventEntry(it) {
+  const stage = it.phase === "over" ? "finished" : it.round ? `round ${it.round}` : "check-in";
+  const detail = dotted(FORMATS[it.format].title, stage, counted(it.entrants, "player"), it.entered && "you are entered");
+  return entry(`#/event/${it.event}`, it.name, detail, "Open");
+}

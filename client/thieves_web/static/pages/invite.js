@@ -1,0 +1,100 @@
+/** Opening a link: it shows what it opens, and one action accepts it. */
+
+import { identityFor, nameKey, standIn, usualName } from "../client/identity.js";
+import { h } from "../parts/dom.js";
+import { frame } from "../parts/frame.js";
+import { button, primary } from "../parts/widgets.js";
+import { asRefusal } from "../protocol/errors.js";
+import { codeOf } from "../protocol/invites.js";
+import { wall } from "./event/wall.js";
+import { followed } from "./event.js";
+import { scoreboard } from "./scoreboard.js";
+import { hero, namePage, signIn } from "./welcome.js";
+
+/** @import {App, Page} from "../app.js" */
+/** @import {Refusal} from "../protocol/errors.js" */
+
+/** A title for when the server gives none, what accepting does, and the button's words.
+ * @type {Record<Wire.Invitation["opens"], [string, string, string]>} */
+const OFFERS = {
+  race: ["A race", "You are invited to race: the same deal for everyone, and most cards home wins.", "Take my seat"],
+  "race-watch": ["A race", "You are invited to watch.", "Watch"],
+  event: ["An event", "You are invited to play. You will be taken from round to round.", "Enter"],
+  "event-watch": ["An event", "You are invited to watch.", "Watch"],
+  "event-organise": ["An event", "This makes you an organiser. The organiser's console is in the terminal.", "Accept"],
+  server: ["Welcome to Thieves", "You are invited to this server.", "Come in"],
+  identity: ["Sign in", "This link signs this device in under another name.", "Sign in"],
+};
+
+/** @param {App} app @param {string} fragment @returns {Promise<Page>} */
+export async function invite(app, fragment) {
+  const [text, query] = fragment.split(/\?(?=\w+=)/);
+  const code = codeOf(text);
+  const { opens, name, title } = await peek(app, code);
+  const view = /\bview=(scoreboard|wall)/i.exec(query ?? "")?.[1].toLowerCase();
+  if (view && opens !== "identity" && opens !== "server") {
+    await watchUnattended(app, code, view === "wall" && opens.startsWith("event"));
+    return view === "wall" && app.client.state.event ? wall(app, opens === "event" ? code : null) : scoreboard(app);
+  }
+
+  async function arrive() {
+    if (opens === "server" || opens === "identity") app.go("/", { replace: true });
+    else if (opens.endsWith("watch")) app.go(`/watch/${text}`, { replace: true });
+    else await app.open(() => app.client.ask({ type: "join", code }).then(() => followed(app)));
+  }
+  const [untitled, detail, verb] = OFFERS[opens];
+  const terms = { title: title || untitled, detail, verb, name, code };
+  const askName = (/** @type {Refusal | undefined} */ refusal) =>
+    namePage(app, { ...terms, refusal }, arrive);
+  const mine = opens === "identity" ? name : usualName();
+  if (!mine) return askName(undefined);
+
+  /** @returns {Promise<Page>} */
+  async function accept() {
+    const refusal = await signIn(app, mine, code).catch(asRefusal);
+    if (refusal?.code === "name-taken") return askName(refusal);
+    if (refusal) throw refusal;
+    arrive();
+    return { view: () => null };
+  }
+  if (opens === "identity" && nameKey(usualName() || name) === nameKey(name)) return accept();
+  const choices = h(
+    ".panel.narrow",
+    h("p", opens === "identity" ? `You are ${usualName()} here now, and would be ${name}.` : `You are ${mine}.`),
+    primary(verb, () => app.open(accept)),
+    button("No, thanks", () => app.go("/")),
+  );
+  return { view: () => frame(app, hero(terms.title, detail), choices) };
+}
+
+/** @param {App} app @param {string} what a public race's ID, or an invite */
+export async function watch(app, what) {
+  const request = /^\w{12}$/.test(what) ? { race: what } : { code: codeOf(what) };
+  await app.client.ask({ type: "watch", ...request });
+  return followed(app);
+}
+
+/** @param {App} app @param {Uint8Array} code */
+async function peek(app, code) {
+  if (!app.connected) await app.connect(null);
+  const { client } = app;
+  try {
+    return await client.ask({ type: "peek", code }, "invitation");
+  } finally {
+    // A server soon hangs up on whoever does not sign in, and a newcomer may take their time.
+    if (!client.welcome) client.close();
+  }
+}
+
+/** A display has nobody to type a name. Under a stand-in it also takes nothing from a racer in the next tab.
+ * @param {App} app @param {Uint8Array} code @param {boolean} withoutBoards */
+async function watchUnattended(app, code, withoutBoards) {
+  /** @param {string} name */
+  async function watchAs(name) {
+    await app.connect(identityFor(name, code));
+    await app.client.ask({ type: withoutBoards ? "follow_event" : "watch", code });
+  }
+  const refusal = await watchAs(standIn()).catch(asRefusal);
+  if (refusal && !usualName()) throw refusal;
+  if (refusal) await watchAs(usualName());
+}

@@ -1,0 +1,40 @@
+/** The page of whatever race or queue the client follows. It goes on to rematches and later games. */
+
+import { raceScreen } from "./race/screen.js";
+
+/** @import {App, Page} from "../app.js" */
+
+/** @param {App} app @param {string} id */
+export async function race(app, id) {
+  const { client } = app;
+  if (client.state.race?.race !== id) await client.ask({ type: "resume", race: id });
+  if (client.state.event) app.go(`/event/${client.state.event.event}`, { replace: true });
+  return racePage(app);
+}
+
+/** @param {App} app @param {string} game */
+export async function quickMatch(app, game) {
+  await app.client.ask({ type: "queue", game });
+  return racePage(app);
+}
+
+/** @param {App} app @returns {Page} */
+export function racePage(app) {
+  const { client } = app;
+  const { state } = client;
+  const screen = raceScreen(app, () => app.go("/"));
+  return {
+    ...screen,
+    view() {
+      // A pairing whose rival never shows goes back to the queue, so it is not yet a race to return to.
+      const { race } = state;
+      if (race && race.you !== null && (race.starts_at || !race.rated)) app.rename(`/race/${race.race}`);
+      return screen.view();
+    },
+    close() {
+      screen.close?.();
+      // A seat is kept, so Back and Forward lose nothing.
+      if (!state.seated && !state.event) client.leave();
+    },
+  };
+}

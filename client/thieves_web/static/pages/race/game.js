@@ -1,0 +1,152 @@
+/** Playing my own board. */
+
+import { BoardView } from "../../board/board.js";
+import { followPointers } from "../../board/pointer.js";
+import { Hand } from "../../client/hand.js";
+import { isPractice } from "../../client/state.js";
+import { counted, dotted, lastMove, moveWords, spokenCard } from "../../client/words.js";
+import { chat, chatTool } from "../../parts/chat.js";
+import { h } from "../../parts/dom.js";
+import { bar } from "../../parts/frame.js";
+import { rules } from "../../parts/rules.js";
+import { raceClock, scores } from "../../parts/scores.js";
+import { changeSettings, settings } from "../../parts/settings.js";
+import { button, tool } from "../../parts/widgets.js";
+import { joined } from "../../protocol/bytes.js";
+import { cardsHome, pileCards, STOCK } from "../../protocol/cards.js";
+import { FACE_DOWN } from "../../protocol/generated.js";
+import { parseMove } from "../../protocol/notation.js";
+import { boardKeys } from "./keys.js";
+import { dealAgain } from "./opening.js";
+import { Pointer } from "./pointing.js";
+import { tips } from "./tips.js";
+import { raceDetail } from "./words.js";
+
+/** @import {App, Page} from "../../app.js" */
+/** @import {Marks} from "../../board/board.js" */
+/** @import {Visit} from "./screen.js" */
+
+/** @param {App} app @param {Visit} visit @returns {Page} */
+export function game(app, visit) {
+  const { client } = app;
+  const { state } = client;
+  const race = /** @type {Wire.RaceView} */ (state.race);
+  const practice = isPractice(race);
+  const hand = new Hand(client, settings, (reason) => state.race?.race === race.race && app.warn(reason));
+  const pointer = new Pointer(app, hand);
+  const table = new BoardView((spot) => pointer.press(spot));
+  const tip = tips(race.game);
+  /** @type {{board: Wire.Board, marks: Marks} | null} */
+  let hint = null;
+  followPointers(table, pointer);
+
+  async function askHint() {
+    pointer.putDown();
+    app.tell("Thinking…");
+    const advice = await app.attempt(client.ask({ type: "hint" }, "advice"));
+    const { board } = state;
+    if (!advice || board?.step !== advice.step) return;
+    const move = parseMove(advice.move);
+    if (!move) return app.tell("Hint: nothing seems to help from here.");
+    if (move.source === STOCK || move.target === STOCK) {
+      hint = { board, marks: { targets: [STOCK] } };
+      return app.tell(`Hint: ${advice.move}.`);
+    }
+    const card = move.card ?? pileCards(board, move.source).at(-move.length) ?? null;
+    hint = { board, marks: { picked: { pile: move.source, length: move.length, card }, targets: [move.target] } };
+    app.tell(`Hint: ${moveWords(move, card)}.`);
+  }
+
+  function askEnd() {
+    /** @param {string} label @param {string} key @param {() => unknown} act */
+    function answer(label, key, act) {
+      const choose = () => {
+        app.dismiss();
+        act();
+      };
+      return button(label, choose, { "data-key": key, class: key === "y" && "primary" });
+    }
+    const done = () => hand.afterMyMoves(() => app.send({ type: "done" }));
+    app.ask("End your game?", () =>
+      h(
+        ".stack",
+        h("p", `You have ${counted(state.me?.home ?? 0, "card")} home.`),
+        answer("Done: keep my score", "y", done),
+        practice && answer("New deal", "n", () => dealAgain(app, race)),
+        answer(practice ? "Leave, and resume later" : "Leave, with the clock running", "l", visit.back),
+        !practice && answer("Forfeit", "F", () => app.send({ type: "forfeit" })),
+        !practice && race.opener && answer("Cancel the race for all", "C", () => app.send({ type: "cancel" })),
+      ),
+    );
+  }
+
+  const showRules = () => app.ask(race.game.title, () => rules(race.game));
+  const hints = practice && race.game.solver;
+  const key = boardKeys(app, pointer, table.element, race.game.columns, {
+    "?": showRules,
+    q: askEnd,
+    Q: askEnd,
+    n: practice ? askEnd : undefined,
+    h: hints ? askHint : undefined,
+    A() {
+      changeSettings({ autoPlay: !settings.autoPlay });
+      app.tell(settings.autoPlay ? "Auto-play is on: safe cards go home." : "Auto-play is off.");
+    },
+  });
+
+  /** @param {Wire.Board} board */
+  function status(board) {
+    const stuck = board.stuck && `No progress is possible: ${board.undo ? "undo, or " : ""}end your game.`;
+    const watchers = state.progress?.watchers;
+    const usual = dotted(lastMove(board), watchers && `${watchers} watching`);
+    const text = app.alert?.text || pointer.prompt() || stuck || tip(board) || usual;
+    return h("p.status", { class: (app.alert ? app.alert.warning : stuck) && "warning" }, text);
+  }
+
+  return {
+    key,
+    showsAlerts: () => true,
+    hear: () => state.link === "ok" && hand.carryOn(),
+    view() {
+      const { board, unforeseen } = hand.shown();
+      const stored = /** @type {Wire.Board} */ (state.board);
+      const marks = { ...pointer.marks(), ...(hint?.board === board && !pointer.picked && hint.marks) };
+      const racers = state.racers
+        .filter((racer) => racer.table === state.me?.table)
+        .map((racer) => (racer.seat === race.you ? { ...racer, home: cardsHome(board), stock: board.stock } : racer));
+      const clock = raceClock(state.race ?? race, client.now());
+      return h(
+        "main.screen.table",
+        { onmousedown: takeNoFocus },
+        bar(app, race.game.title, raceDetail(race), visit.back, clock),
+        h(".side", scores(racers, race.you), !practice && chat(app)),
+        h(".felt", table.show(race.game, withDraws(board, unforeseen), marks)),
+        status(board),
+        h("p.unseen", { role: "status" }, app.alert?.text || pointer.prompt() || lastMove(stored, spokenCard)),
+        h(
+          ".tools",
+          tool("undo", "Undo", () => pointer.play("undo"), { class: !stored.undo && "idle" }),
+          tool("redo", "Redo", () => pointer.play("redo"), { class: !stored.redo && "idle" }),
+          tool("auto", "Auto", () => pointer.play("auto"), { title: "Send the safe cards home" }),
+          practice ? hints && tool("hint", "Hint", askHint) : chatTool(app),
+          tool("help", "Rules", showRules),
+          tool("flag", "End", askEnd),
+        ),
+      );
+    },
+  };
+}
+
+/** After a click, Space must go on drawing and not press that button again. @param {MouseEvent} event */
+function takeNoFocus(event) {
+  if (/** @type {Element} */ (event.target).closest(".chat")) return;
+  event.preventDefault();
+  /** @type {HTMLElement} */ (document.activeElement).blur();
+}
+
+/** Nobody can foresee a drawn card, but it can leave the stock at once, face down.
+ * @param {Wire.Board} board @param {string[]} unforeseen */
+function withDraws(board, unforeseen) {
+  const count = Math.min([...unforeseen, ""].findIndex((intent) => intent !== "draw"), board.stock);
+  return { ...board, stock: board.stock - count, waste: joined(board.waste, Array(count).fill(FACE_DOWN)) };
+}

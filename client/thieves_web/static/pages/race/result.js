@@ -1,0 +1,114 @@
+/** The result, and what can follow it. */
+
+import { isPractice } from "../../client/state.js";
+import { clockFace, counted, dotted, ordinal } from "../../client/words.js";
+import { chart } from "../../parts/chart.js";
+import { chat } from "../../parts/chat.js";
+import { h } from "../../parts/dom.js";
+import { frame, heading } from "../../parts/frame.js";
+import { icon } from "../../parts/icons.js";
+import { actions, button, linkButton, panel, person, primary, profileLink, table } from "../../parts/widgets.js";
+import { toHex } from "../../protocol/bytes.js";
+import { DECK_SIZE } from "../../protocol/generated.js";
+import { dealAgain } from "./opening.js";
+import { matchScore, raceDetail } from "./words.js";
+
+/** @import {App, Page} from "../../app.js" */
+/** @import {State} from "../../client/state.js" */
+/** @import {Visit} from "./screen.js" */
+
+/** @param {App} app @param {Visit} visit @returns {Page} */
+export function result(app, visit) {
+  const { state } = app.client;
+  const rematch = () => app.send({ type: "rematch" });
+  return {
+    view() {
+      const [race, ended] = /** @type {[Wire.RaceView, Wire.Result]} */ ([state.race, state.result]);
+      const practice = isPractice(race);
+      const mine = ended.places.find((place) => place.seat === race.you);
+      const won = mine && (practice ? mine.home === DECK_SIZE : winnerOf(ended) === mine);
+      const asking = state.racers.filter((racer) => racer.rematch && racer.seat !== race.you).map((it) => it.name);
+      const time = Math.max(race.elapsed, ...ended.places.map((place) => place.time));
+      return frame(
+        app,
+        h(
+          ".hero.verdict",
+          { role: "status", class: won && "won" },
+          icon(won ? "trophy" : "flag"),
+          heading(headline(race, ended, mine), matchWords(race, ended) || dotted(race.game.title, raceDetail(race))),
+        ),
+        asking.length > 0 && h("p.news", { role: "status" }, `${asking.slice(0, 3).join(", ")} asked for a rematch.`),
+        actions(
+          practice && primary("New deal", () => dealAgain(app, race)),
+          !practice && mine && !race.event && !ended.more && primary("Rematch", rematch),
+          !ended.secret && linkButton("Replay", `#/replay/${ended.race}`),
+          button("Boards", () => Object.assign(visit, { showsBoards: true })),
+          button(race.event ? "Standings" : "Home", visit.back),
+        ),
+        h(
+          ".pair",
+          panel("Result", places(ended, mine, practice), proof(state, ended)),
+          state.timeline.isWhole && panel("Cards home", chart(state.timeline, ended.places, time)),
+        ),
+        !practice && panel("Chat", chat(app)),
+      );
+    },
+    key({ key }) {
+      const race = /** @type {Wire.RaceView} */ (state.race);
+      if (key === "n" && isPractice(race)) dealAgain(app, race);
+      else if (key === "r" && !isPractice(race)) rematch();
+      else if (key === "v") app.go(`/replay/${race.race}`);
+      else if (key === "b") visit.showsBoards = true;
+    },
+  };
+}
+
+/** @param {Wire.Result} ended */
+function winnerOf({ places }) {
+  const first = places.filter(({ place }) => place === 1);
+  return first.length === 1 ? first[0] : undefined;
+}
+
+/** @param {Wire.RaceView} race @param {Wire.Result} ended @param {Wire.Place | undefined} mine */
+function headline(race, ended, mine) {
+  const winner = winnerOf(ended);
+  if (mine && isPractice(race)) {
+    const solved = mine.home === DECK_SIZE;
+    return solved ? `You won the deal in ${clockFace(mine.time)}!` : `Game over: ${counted(mine.home, "card")} home`;
+  }
+  if (mine && winner === mine) return mine.home === DECK_SIZE ? "You win, with every card home!" : "You win!";
+  const tables = new Set(ended.places.map((place) => place.table)).size;
+  const words = tables > 1 ? "The deal is over" : winner ? `${winner.name} wins` : "A tie";
+  return mine && mine.place > 1 ? `${words}. You came ${ordinal(mine.place)}.` : words;
+}
+
+/** @param {Wire.RaceView} race @param {Wire.Result} ended */
+function matchWords(race, ended) {
+  if (race.options.best_of === 1 || race.event) return "";
+  if (ended.more) return `Games so far: ${matchScore(ended)}. The next starts in a moment.`;
+  return `${ended.match_winner ? `${ended.match_winner} takes the match` : "A level match"}: ${matchScore(ended)}.`;
+}
+
+/** @param {Wire.Result} ended @param {Wire.Place | undefined} mine @param {boolean} practice */
+function places(ended, mine, practice) {
+  const rows = ended.places.map((it) => {
+    const rating = it.rating !== null && `${it.rating} (${it.rating_change < 0 ? "" : "+"}${it.rating_change})`;
+    return [
+      practice ? "–" : ordinal(it.place),
+      [it.bot ? person(it.name) : profileLink(it.name), " ", h("small", dotted(it.status !== "done" && it.status, rating))],
+      h("b", it.home),
+      it.home ? clockFace(it.time) : "",
+    ];
+  });
+  return table("Places", ["Place", "Player", "#Home", "#At"], rows, "", mine && ended.places.indexOf(mine));
+}
+
+/** @param {State} state @param {Wire.Result} ended */
+function proof({ verified, audit }, { secret, number, seed }) {
+  if (secret) return h("p.faint", "Others are still playing this deal, so it stays secret for now.");
+  if (verified === false) return h("p.warning", "The cards were NOT the deal that the server promised.");
+  const deal = number ? `Deal ${number}` : h("span", { title: toHex(seed) }, `Seed ${toHex(seed).slice(0, 8)}…`);
+  const seen = audit?.cardsSeen;
+  const against = seen ? `the ${counted(seen, "card")} seen here` : seed.length > 0 && "its hash";
+  return h("p.proof", verified && against && icon("check"), h("span", deal, verified && against && `, verified against ${against}.`));
+}

@@ -1,0 +1,118 @@
+/** Before the cards: the queue, and the waiting room. */
+
+import { recall } from "../../client/storage.js";
+import { clockFace, counted, dotted, standingOf, titled } from "../../client/words.js";
+import { chat } from "../../parts/chat.js";
+import { h } from "../../parts/dom.js";
+import { frame, heading } from "../../parts/frame.js";
+import { bullets, rules } from "../../parts/rules.js";
+import { copy, inviteLink, shareBox } from "../../parts/share.js";
+import { actions, button, iconButton, panel, person, primary } from "../../parts/widgets.js";
+import { lastGameWords, raceDetail, raceTerms } from "./words.js";
+
+/** @import {App, Page} from "../../app.js" */
+/** @import {Visit} from "./screen.js" */
+
+const MOST_EMPTY_SEATS_SHOWN = 3;
+
+/** @param {App} app @param {Visit} visit @returns {Page} */
+export const queue = (app, visit) => ({
+  view() {
+    const { queued } = app.client.state;
+    if (!queued) return frame(app, h(".notice.delayed", heading("One moment…")));
+    const waiting = `${counted(queued.waiting, "player")} in the queue, you included.`;
+    return frame(
+      app,
+      h(
+        ".notice",
+        heading("Looking for a rival", `${titled(queued.game)}. ${waiting}`),
+        h("p.huge", { role: "timer" }, clockFace(app.client.now() - queued.since)),
+        h("p.faint", "The longer you wait, the wider the range of ratings."),
+        actions(button("Leave the queue", visit.back)),
+      ),
+    );
+  },
+});
+
+/** @param {App} app @param {Visit} visit @returns {Page} */
+export function room(app, visit) {
+  const { state } = app.client;
+  const current = () => /** @type {Wire.RaceView} */ (state.race);
+  const { options, you, event, game_number } = current();
+  const onlyBots = options.bots.length > 0 && options.bots.length === options.players - 1;
+  const getReady = () => app.send({ type: "ready" });
+  const seats = () => state.progress?.seats ?? options.players;
+  const asked = () => state.me?.status === "waiting" && !event;
+  // Nobody needs to tell a bot that they are ready. Between games there is a result to read first.
+  if (onlyBots && you !== null && game_number === 1) getReady();
+
+  function status() {
+    const missing = seats() - state.racers.length;
+    if (current().note) return `Waiting: ${current().note}…`;
+    if (game_number > 1 && !event) return "The next game starts in a few seconds, or when both are ready.";
+    if (missing > 0) return `Waiting for ${counted(missing, "more player")}.`;
+    return asked() ? "The race starts when everyone is ready." : "Waiting for everyone to be ready.";
+  }
+
+  /** @param {Wire.Racer} racer */
+  const seat = (racer) =>
+    h(
+      "li",
+      { key: racer.seat, class: racer.seat === you && "mine" },
+      h("span.name", person(racer.name), racer.rating !== null && h("small", ` ${racer.rating}`)),
+      h("span.badge", { class: standingOf(racer) === "ready" && "good" }, standingOf(racer)),
+      current().opener &&
+        racer.seat !== you &&
+        !racer.bot &&
+        iconButton("close", `Free the seat of ${racer.name}`, () => app.send({ type: "free_seat", seat: racer.seat })),
+    );
+
+  function leave() {
+    if (!event) app.client.leave();
+    visit.back();
+  }
+
+  function players() {
+    const missing = Math.max(seats() - state.racers.length, 0);
+    const empty = missing > MOST_EMPTY_SEATS_SHOWN ? [counted(missing, "empty seat")] : Array(missing).fill("Empty seat");
+    const { opener } = current();
+    return panel(
+      "Players",
+      h("ul.seats", [...state.racers].sort((one, other) => one.seat - other.seat).map(seat), empty.map((words) => h("li.faint", words))),
+      h("p", { role: "status" }, status()),
+      asked() ? primary("Ready", getReady) : state.me && !event && button("Not yet", () => app.send({ type: "ready", ready: false })),
+      actions(
+        opener && missing > 0 && state.racers.length > 1 && button("Start without the rest", () => app.send({ type: "start" })),
+        button("Leave", leave),
+        opener && state.racers.length > 1 && button("Cancel the race", () => app.send({ type: "cancel" })),
+      ),
+    );
+  }
+
+  function invites() {
+    const { join, watch, rated } = current();
+    if (!join.length || rated || event || game_number > 1 || onlyBots) return null;
+    return panel(
+      "Invite",
+      state.racers.length < seats() && shareBox(app, "Send this link to race", inviteLink(app, join)),
+      actions(button("Copy a link to watch", () => copy(app, inviteLink(app, watch)))),
+    );
+  }
+
+  return {
+    key: ({ key, target }) => target === document.body && asked() && ["Enter", "r", " "].includes(key) && getReady(),
+    view() {
+      const race = current();
+      const howTo = h("details", { open: !recall("learnt", false) }, h("summary", "How to play"), rules(race.game));
+      return frame(
+        app,
+        heading(race.game.title, visit.lastGame ? lastGameWords(visit.lastGame) : dotted("Waiting room", raceDetail(race))),
+        h(
+          ".pair",
+          h(".stack", players(), invites(), panel("Chat", chat(app))),
+          panel("This race", bullets(raceTerms(race)), howTo),
+        ),
+      );
+    },
+  };
+}

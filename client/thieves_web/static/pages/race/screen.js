@@ -1,0 +1,73 @@
+/** Which stage of a race is on the screen: the queue, the waiting room, the game, watching or the result. */
+
+import { openChat, passOn, toggleMute } from "../../parts/chat.js";
+import { keepAwake } from "../../parts/wake.js";
+import { game } from "./game.js";
+import { interlude } from "./interlude.js";
+import { result } from "./result.js";
+import { queue, room } from "./room.js";
+import { watching } from "./watching.js";
+
+/** @import {App, Page} from "../../app.js" */
+/** @import {State} from "../../client/state.js" */
+
+/**
+ * What the stages share.
+ * @typedef {object} Visit
+ * @property {() => void} back
+ * @property {boolean} showsBoards rather than the result
+ * @property {Wire.Result | null} lastGame of a match that goes on
+ */
+
+/** @param {State} state @param {Visit} visit @returns {(app: App, visit: Visit) => Page} */
+function stageFor({ race, result: ended, me, board, boards }, visit) {
+  if (!race) return queue;
+  if (race.phase === "waiting") return room;
+  if (race.phase !== "racing" && race.phase !== "over") return interlude;
+  if (ended && !visit.showsBoards) return result;
+  if (race.you === null || race.phase === "over" || (me && me.status !== "racing")) {
+    return boards.size || race.you === null ? watching : interlude;
+  }
+  return board?.columns.length ? game : interlude;
+}
+
+/** @param {App} app @param {() => void} back @returns {Page} */
+export function raceScreen(app, back) {
+  const { state } = app.client;
+  /** @type {Visit} */
+  const visit = { back, showsBoards: false, lastGame: null };
+  /** @type {{kind: unknown, race: string | undefined, page: Page} | undefined} */
+  let shown;
+
+  function stage() {
+    const race = state.race?.race;
+    if (race !== shown?.race) visit.showsBoards = false;
+    const kind = stageFor(state, visit);
+    if (kind !== shown?.kind || race !== shown.race) {
+      shown = { kind, race, page: kind(app, visit) };
+      // A question belongs to the stage that is over, and must not hide this one.
+      if (kind === game || kind === result) app.dismiss();
+      scrollTo(0, 0);
+    }
+    return shown.page;
+  }
+
+  return {
+    followsRace: true,
+    showsAlerts: () => stage().showsAlerts?.() ?? false,
+    view: () => stage().view(),
+    close: keepAwake(),
+    hear(reply) {
+      if (reply?.type === "result") visit.lastGame = reply.more ? reply : null;
+      if (reply?.type === "chat" && state.link === "ok") passOn(app, reply);
+      stage().hear?.(reply);
+    },
+    key(event) {
+      if (stage().key?.(event)) return true;
+      if (event.key === "t" && state.race) openChat(app);
+      else if (event.key === "M") app.tell(toggleMute() ? "Chat is muted." : "Chat is shown.");
+      else return false;
+      return true;
+    },
+  };
+}

@@ -1,0 +1,110 @@
+/** Choosing the terms of a new race or a practice game. */
+
+import { recall, remember } from "../client/storage.js";
+import { capital, spellTime } from "../client/words.js";
+import { h, submitted } from "../parts/dom.js";
+import { frame, heading } from "../parts/frame.js";
+import { bullets } from "../parts/rules.js";
+import { checkbox, panel, select } from "../parts/widgets.js";
+import { openRace } from "./race/opening.js";
+
+/** @import {App, Page} from "../app.js" */
+/** @import {IconName} from "../parts/icons.js" */
+
+/** @type {Record<string, {title: string, detail: string, picture: IconName, verb: string}>} */
+export const WAYS = {
+  friend: { title: "Race a friend", detail: "Send them a link", picture: "friends", verb: "Open the race" },
+  bot: { title: "Race a bot", detail: "Starts at once", picture: "bot", verb: "Start" },
+  quick: { title: "Quick match", detail: "A rated duel", picture: "bolt", verb: "Find a rival" },
+  practice: { title: "Practise", detail: "Hints, and no clock", picture: "cards", verb: "Deal" },
+};
+
+const LIMITS = [3, 5, 10, 15, 20, 30, 60].map((minutes) => [minutes * 60_000, spellTime(minutes * 60_000)]);
+const USUAL_LIMIT = 15 * 60_000;
+const SEATS = Array.from({ length: 15 }, (_, index) => [index + 2, index + 2]);
+const MATCHES = [[1, "One game"], ...[3, 5, 7, 9].map((games) => [games, `Best of ${games}`])];
+const WATCHING = Object.entries({ live: "Live", fair: "Only cards that all have seen", after: "Afterwards" });
+
+/** @param {App} app @param {string} kind @returns {Promise<Page>} */
+export async function setup(app, kind) {
+  const { games, bot_levels } = await app.client.ask({ type: "list_games" }, "games");
+  /** @type {Record<string, string | undefined>} */
+  const last = recall(`setup:${kind}`, {});
+  const races = kind === "friend" || kind === "bot";
+  let game = games.find(({ name }) => name === last.game) ?? games[0];
+  let busy = false;
+
+  const start = submitted(async (fields) => {
+    remember(`setup:${kind}`, fields);
+    if (kind === "quick") return app.go(`/quick/${fields.game}`, { replace: true });
+    if (busy) return;
+    busy = true;
+    await openRace(app, optionsFrom(kind, fields), { replace: true });
+    busy = false;
+  });
+  /** @param {string} label @param {string} name @param {(string | number)[][]} options */
+  const choice = (label, name, options, usual = options[0][0]) =>
+    select(label, options, options.find(([value]) => String(value) === last[name])?.[0] ?? usual, undefined, name);
+  /** @param {string} label @param {string} name */
+  const flag = (label, name) => checkbox(label, { name, checked: name in last });
+  /** @param {string} name */
+  function chooseGame(name) {
+    game = games.find((it) => it.name === name) ?? game;
+  }
+
+  const more = () =>
+    h(
+      "details",
+      h("summary", "More options"),
+      h(
+        ".stack",
+        h("label.field", h("span", "Deal number, if not a random one"), h("input", { name: "deal", inputmode: "numeric" })),
+        races && choice("Spectators see the boards", "watch", WATCHING),
+        races && flag("List it, for anyone here to watch", "public"),
+        flag("Cards may come back from home", "take_back"),
+        flag("Show only the top of the waste", "top"),
+      ),
+    );
+  return {
+    followsRace: true,
+    view: () =>
+      frame(
+        app,
+        heading(WAYS[kind].title),
+        h(
+          ".pair",
+          h(
+            "form.panel",
+            { onsubmit: start },
+            select("Game", games.map((it) => [it.name, it.title]), game.name, chooseGame, "game"),
+            h(
+              ".fields",
+              kind === "bot" && choice("Bot", "bot", bot_levels.map((level) => [level, capital(level)])),
+              kind === "friend" && choice("Players", "players", SEATS),
+              races && choice("Time limit", "limit", LIMITS, USUAL_LIMIT),
+              races && choice("Match", "best_of", MATCHES),
+            ),
+            kind !== "quick" && game.solver && flag("A deal that is proven winnable", "winnable"),
+            kind !== "quick" && more(),
+            h("button.button.primary", WAYS[kind].verb),
+          ),
+          panel(`How ${game.title} is played`, bullets(game.rules)),
+        ),
+      ),
+  };
+}
+
+/** @param {string} kind @param {Record<string, string>} fields @returns {Partial<Wire.Options>} */
+const optionsFrom = (kind, fields) => ({
+  game: fields.game,
+  players: kind === "practice" ? 1 : Number(fields.players ?? 2),
+  limit: Number(fields.limit ?? USUAL_LIMIT),
+  best_of: Number(fields.best_of ?? 1),
+  bots: fields.bot ? [fields.bot] : [],
+  deal: fields.deal.trim(),
+  watch: /** @type {Wire.Options["watch"]} */ (fields.watch ?? null),
+  winnable: "winnable" in fields,
+  public: "public" in fields,
+  take_back: "take_back" in fields,
+  waste: "top" in fields ? "top" : "all",
+});

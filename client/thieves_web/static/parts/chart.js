@@ -1,0 +1,39 @@
+/** Cards home over time. */
+
+import { clockFace } from "../client/words.js";
+import { h } from "./dom.js";
+import { person } from "./widgets.js";
+
+/** @import {Timeline} from "../client/timeline.js" */
+
+// Lines differ by more than colour.
+const DASHES = ["none", "7 4", "1 5", "12 4 1 4", "4 7", "16 5"];
+
+/** A line for each of the first few racers.
+ * @param {Timeline} timeline @param {(Wire.Racer | Wire.Place)[]} everyone @param {number} time */
+export function chart(timeline, everyone, time) {
+  const racers = everyone.slice(0, DASHES.length).sort((one, other) => one.seat - other.seat);
+  const most = 4 * Math.ceil(Math.max(1, ...racers.map((racer) => racer.home)) / 4);
+  const span = Math.max(time, 1000);
+  /** @param {number} index @param {string} d */
+  const line = (index, d) => h("path", { d, "stroke-dasharray": DASHES[index], style: { stroke: `var(--series-${index})` } });
+  /** @param {number} seat */
+  const steps = (seat) => (timeline.reached[seat] ?? []).map((at) => `H${Math.min(at / span, 1) * 100}v-1`).join("");
+  return h(
+    "figure.chart",
+    h(".chart-scale", { "aria-hidden": "true" }, [most, most / 2, 0].map((home) => h("span", home))),
+    h(
+      "svg.chart-plot",
+      { viewBox: `0 0 100 ${most}`, preserveAspectRatio: "none", role: "img", "aria-label": "Cards home over time" },
+      h("path.chart-grid", { d: `M0 0h100M0 ${most / 2}h100M0 ${most}h100` }),
+      racers.map(({ seat }, index) => line(index, `M0 ${most}${steps(seat)}H100`)),
+    ),
+    h(".chart-times", h("span", clockFace(0)), h("span", clockFace(span))),
+    h(
+      "figcaption",
+      racers.map(({ name, home }, index) =>
+        h("span", h("svg", { "aria-hidden": "true" }, line(index, "M2 5h24")), person(name), h("b", home)),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,69 @@
+/** A race's chat. */
+
+import { MAX_CHAT } from "../protocol/generated.js";
+import { h, submitted } from "./dom.js";
+import { button, person, tool } from "./widgets.js";
+
+/** @import {App} from "../app.js" */
+
+let muted = false;
+/** The last line that has been in view. @type {Wire.Chat | undefined} */
+let seen;
+
+export function toggleMute() {
+  muted = !muted;
+  return muted;
+}
+
+/** @param {App} app */
+const linesOf = (app) => (muted ? [] : [...app.client.state.chat.values()]);
+
+/** @param {App} app */
+export function chat(app) {
+  const say = submitted(async ({ text }, form) => {
+    if (!text.trim()) return;
+    form.reset();
+    const input = /** @type {HTMLInputElement} */ (form.elements[0]);
+    // A line that is refused comes back, to be sent again.
+    if (!(await app.send({ type: "say", text }))) input.value ||= text;
+  });
+  const lines = linesOf(app).map((line) => h("p", { key: line.number }, h("b", person(line.name)), " ", line.text));
+  return h(
+    ".chat",
+    h(".chat-log", { role: "log", "aria-label": "Chat", tabindex: 0 }, h("div", lines)),
+    h(
+      "form",
+      { onsubmit: say },
+      h("input", {
+        name: "text",
+        "aria-label": "Say something",
+        placeholder: "Say something",
+        maxlength: MAX_CHAT,
+        autocomplete: "off",
+        enterkeyhint: "send",
+      }),
+      h("button.button", "Send"),
+    ),
+  );
+}
+
+/** @param {App} app */
+export const openChat = (app) =>
+  app.ask("Chat", () => {
+    seen = linesOf(app).at(-1);
+    return h(".stack", chat(app), button(muted ? "Show chat again" : "Mute chat", toggleMute));
+  });
+
+/** It has a dot while there is a line that I have not seen. @param {App} app */
+export function chatTool(app) {
+  const last = linesOf(app).at(-1);
+  const unread = last !== seen && last && last.name !== app.client.welcome?.name;
+  return tool("chat", "Chat", () => openChat(app), { class: unread && "unread" });
+}
+
+/** Shows a new line in passing, where the chat itself is not in view. @param {App} app @param {Wire.Chat} line */
+export function passOn(app, line) {
+  const inView = [...document.querySelectorAll(".chat-log")].some((log) => log.clientHeight);
+  if (inView) seen = line;
+  else if (!muted) app.tell(`${line.name}: ${line.text}`);
+}

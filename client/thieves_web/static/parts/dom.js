@@ -1,0 +1,106 @@
+/**
+ * Describing elements with `h`, and making the document match with `render`.
+ *
+ * Strings always become text nodes, so a name or a line of chat can never be taken for markup. Elements
+ * that stay are kept, and with them the focus and whatever has been typed.
+ */
+
+/** @typedef {View | Node | string | number | false | null | undefined | Children} Child */
+/** @typedef {Array<Child>} Children */
+/** Attributes, and also: `on...` handlers, `style` as an object, and a `key` that follows a moving element.
+ * @typedef {Record<string, any>} Props */
+
+const SVG = "http://www.w3.org/2000/svg";
+
+class View {
+  /** @param {string} selector @param {Props} props @param {Children} children */
+  constructor(selector, props, children) {
+    this.selector = selector;
+    this.props = props;
+    this.children = children;
+  }
+}
+
+/** @type {WeakMap<Node, View>} */
+const views = new WeakMap();
+
+/** @param {string} selector such as `p`, `p.faint` or `.row` @param {Props | Child} [first] @param {Children} rest */
+export function h(selector, first, ...rest) {
+  if (first?.constructor === Object) return new View(selector, /** @type {Props} */ (first), rest);
+  return new View(selector, {}, [/** @type {Child} */ (first), ...rest]);
+}
+
+/** A child that is `false` or null holds its place, so its siblings are still matched to their elements.
+ * @param {Element} parent @param {Children} children */
+export function render(parent, ...children) {
+  const old = [...parent.childNodes];
+  const keyed = new Map(old.map((node) => [views.get(node)?.props.key, node]));
+  const nodes = flattened(children).map((child, index) => {
+    const key = child instanceof View ? child.props.key : undefined;
+    return nodeFor(child, key === undefined ? old[index] : keyed.get(key), parent);
+  });
+  const kept = new Set(nodes);
+  for (const node of old) if (!kept.has(node) && node.parentNode === parent) node.remove();
+  nodes.forEach((node, index) => {
+    if (parent.childNodes[index] !== node) parent.insertBefore(node, parent.childNodes[index] ?? null);
+  });
+}
+
+/** @param {Children} children @returns {Children} */
+const flattened = (children) => children.flatMap((child) => (Array.isArray(child) ? flattened(child) : [child]));
+
+/** @param {Child} child @param {Node | undefined} old @param {Element} parent */
+function nodeFor(child, old, parent) {
+  if (child instanceof Node) return child;
+  if (!(child instanceof View)) {
+    const text = child || child === 0 ? String(child) : "";
+    if (!(old instanceof Text)) return new Text(text);
+    if (old.data !== text) old.data = text;
+    return old;
+  }
+  const before = old && views.get(old);
+  const reused = before?.selector === child.selector && before.props.key === child.props.key;
+  const element = /** @type {HTMLElement} */ (reused ? old : create(child.selector, parent));
+  update(element, child, reused ? before.props : {});
+  views.set(element, child);
+  render(element, child.children);
+  return element;
+}
+
+/** @param {string} selector @param {Element} parent */
+function create(selector, parent) {
+  const [tag, ...classes] = selector.split(".");
+  const drawn = tag === "svg" || parent.namespaceURI === SVG;
+  const element = drawn ? document.createElementNS(SVG, tag) : document.createElement(tag || "div");
+  if (classes.length) element.classList.add(...classes);
+  return element;
+}
+
+/** @param {HTMLElement} element @param {View} view @param {Props} before */
+function update(element, { props }, before) {
+  for (const name of Object.keys({ ...before, ...props })) {
+    const value = props[name];
+    if (value === before[name] || name === "key") continue;
+    if (name === "style") {
+      for (const rule of Object.keys({ ...before.style, ...value })) {
+        if (value?.[rule] !== before.style?.[rule]) element.style.setProperty(rule, value?.[rule] ?? "");
+      }
+    } else if (name === "class") {
+      if (before.class) element.classList.remove(before.class);
+      if (value) element.classList.add(value);
+    } else if (/^(on|checked|valueAsNumber)/.test(name)) Object.assign(element, { [name]: value });
+    else if (value === false || value === null || value === undefined) element.removeAttribute(name);
+    else element.setAttribute(name, value === true ? "" : value);
+  }
+}
+
+/** A form's `onsubmit`. @param {(fields: Record<string, string>, form: HTMLFormElement) => void} act */
+export const submitted = (act) => (/** @type {SubmitEvent} */ event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  event.preventDefault();
+  act(Object.fromEntries(Array.from(new FormData(form), ([name, value]) => [name, String(value)])), form);
+};
+
+/** An input's `onchange` or `oninput`. @param {(value: string) => void} act */
+export const changed = (act) => (/** @type {Event} */ event) =>
+  act(/** @type {HTMLInputElement} */ (event.target).value);

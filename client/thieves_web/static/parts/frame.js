@@ -1,0 +1,68 @@
+/** What surrounds a page: the site's header, or the bar of a table. */
+
+import { usualName } from "../client/identity.js";
+import { h } from "./dom.js";
+import { settingsDialog } from "./settings.js";
+import { iconButton, profileLink } from "./widgets.js";
+
+/** @import {App} from "../app.js" */
+/** @import {Child} from "./dom.js" */
+
+const LINK_WORDS = {
+  new: "Connecting",
+  ok: "Connected",
+  stalled: "No answer",
+  waiting: "Server waiting",
+  down: "Reconnecting",
+  closed: "Not connected",
+};
+
+/** @param {App} app */
+export function linkLight({ client }) {
+  const { link } = client.state;
+  const words = LINK_WORDS[link] + (link === "ok" && client.socket.roundTrip ? `, ${client.socket.roundTrip} ms` : "");
+  return h("span.link-light", { "data-link": link, role: "img", "aria-label": words, title: words });
+}
+
+/** Empty while all is well. @param {App} app */
+export function linkTrouble({ client: { state } }) {
+  if (state.link === "waiting") return state.linkReason;
+  if (state.link === "stalled") return "the server is not answering; nothing is lost";
+  return state.link === "down" ? "the server cannot be reached, and this page keeps trying; nothing is lost" : "";
+}
+
+/** @param {App} app */
+export const settingsButton = (app) => iconButton("settings", "Settings", () => app.ask("Settings", settingsDialog));
+
+/** A page that scrolls. @param {App} app @param {...Child} content */
+export const frame = (app, ...content) =>
+  h(
+    ".site",
+    h(
+      "header.masthead",
+      h("a.brand", { href: "#/" }, h("img", { src: "icon.svg", alt: "", width: 30, height: 30 }), "Thieves"),
+      h("span.who", usualName() && profileLink(usualName())),
+      app.connected && linkLight(app),
+      settingsButton(app),
+    ),
+    h("main.page", content),
+    h(
+      "footer",
+      !isSecureContext && "This connection is not encrypted: others on the network can read what is sent.",
+    ),
+  );
+
+/** @param {Child} title @param {Child} [detail] */
+export const heading = (title, detail) => h(".heading", h("h1", title), detail && h("p", detail));
+
+/** The top of a page that fills the screen.
+ * @param {App} app @param {string} title @param {string} detail @param {() => void} back @param {Child} [clock] */
+export const bar = (app, title, detail, back, clock) =>
+  h(
+    "header.bar",
+    iconButton("back", "Back", back),
+    h(".bar-title", h("h1", title), h("small", detail)),
+    linkLight(app),
+    clock,
+    settingsButton(app),
+  );

@@ -1,0 +1,48 @@
+/** Racers' progress, and the race's clock. */
+
+import { elapsed } from "../client/timeline.js";
+import { clockFace, standingOf } from "../client/words.js";
+import { DECK_SIZE } from "../protocol/generated.js";
+import { h } from "./dom.js";
+import { person } from "./widgets.js";
+
+const LAST_MINUTE = 60_000;
+
+/** @param {number} home */
+export const meter = (home) => h("span.meter", { style: { "--share": (home / DECK_SIZE).toFixed(3) } });
+
+/** Best first. A narrow screen shows only the `near` ones: the leader, me and whoever I am chasing.
+ * @param {Wire.Racer[]} racers @param {number | null} you */
+export function scores(racers, you) {
+  const mine = racers.findIndex((racer) => racer.seat === you);
+  return h(
+    "ol.scores",
+    { "aria-label": "Scores", tabindex: 0 },
+    racers.map((racer, index) =>
+      h(
+        "li",
+        {
+          key: racer.seat,
+          class: index === mine && "mine",
+          "data-near": [0, Math.max(mine - 1, 1), Math.max(mine, 2)].includes(index),
+        },
+        h("span.place", racers.length > 1 && racer.home > 0 && (racer.place || "")),
+        h("span.name", person(racer.name), " ★".repeat(racer.wins)),
+        h("small", { class: !standingOf(racer) && "stock" }, standingOf(racer) || stockWords(racer)),
+        h("b", racer.home),
+        meter(racer.home),
+      ),
+    ),
+  );
+}
+
+/** @param {Wire.Racer} racer */
+const stockWords = ({ stock }) => (stock === null ? "" : `${stock} to draw`);
+
+/** The time left, or in practice and afterwards the time played. @param {Wire.RaceView} race @param {number} now */
+export function raceClock(race, now) {
+  const played = elapsed(race, now);
+  const left = race.ends_at && race.phase !== "over" ? race.ends_at - race.starts_at - played : null;
+  const face = clockFace(left === null ? played : left + 999);
+  return h("span.clock", { role: "timer", class: left !== null && left <= LAST_MINUTE && "urgent" }, face);
+}

@@ -1,0 +1,88 @@
+/** The small pieces that pages are made of. */
+
+import { changed, h } from "./dom.js";
+import { icon } from "./icons.js";
+
+/** @import {Child, Props} from "./dom.js" */
+/** @import {IconName} from "./icons.js" */
+
+/** @param {string} label @param {() => unknown} onclick @param {Props} [props] */
+export const button = (label, onclick, props) => h("button.button", { type: "button", onclick, ...props }, label);
+
+/** @param {string} label @param {() => unknown} onclick */
+export const primary = (label, onclick) => button(label, onclick, { class: "primary" });
+
+/** @param {string} label @param {string} href @param {Props} [props] */
+export const linkButton = (label, href, props) => h("a.button", { href, ...props }, label);
+
+/** @param {IconName} name @param {string} label @param {() => unknown} onclick @param {Props} [props] */
+export const iconButton = (name, label, onclick, props) =>
+  h("button.icon-button", { type: "button", "aria-label": label, title: label, onclick, ...props }, icon(name));
+
+/** An icon over its label. @param {IconName} name @param {string} label @param {() => unknown} onclick @param {Props} [props] */
+export const tool = (name, label, onclick, props) =>
+  h("button.tool", { type: "button", onclick, ...props }, icon(name), h("span", label));
+
+/** @param {string} title @param {...Child} content */
+export const panel = (title, ...content) => h("section.panel", title && h("h2", title), content);
+
+/** @param {...Child} buttons */
+export const actions = (...buttons) => h(".actions", buttons);
+
+/**
+ * @param {string} label @param {(string | number)[][]} options each a value and its words
+ * @param {string | number} chosen @param {(value: string) => void} [choose] @param {string} [name] in a form
+ */
+export const select = (label, options, chosen, choose, name) =>
+  h(
+    "label.field",
+    h("span", label),
+    h(
+      "select",
+      { name, onchange: choose && changed(choose) },
+      options.map(([value, words]) => h("option", { value, selected: value === chosen }, words)),
+    ),
+  );
+
+/** @param {string} label @param {Props} props */
+export const checkbox = (label, props) => h("label.check", h("input", { type: "checkbox", ...props }), label);
+
+/** @template {string} T @param {T[]} names @param {T} chosen @param {(name: T) => void} choose */
+export const tabs = (names, chosen, choose) =>
+  h(
+    ".tabs",
+    names.map((name) => h("button", { "aria-pressed": String(name === chosen), onclick: () => choose(name) }, name)),
+  );
+
+/** A heading that starts with `#` is over numbers.
+ * @param {string} caption @param {string[]} headings @param {Child[][]} rows @param {string} ifEmpty
+ * @param {number} [mine] the row that stands out */
+export function table(caption, headings, rows, ifEmpty, mine) {
+  if (!rows.length) return h("p.empty", ifEmpty);
+  /** @param {number} index */
+  const kind = (index) => ({ class: headings[index].startsWith("#") && "number" });
+  return h(
+    ".scroller",
+    { tabindex: 0, role: "group", "aria-label": caption },
+    h(
+      "table",
+      h("thead", h("tr", headings.map((words, index) => h("th", kind(index), words.replace("#", ""))))),
+      h(
+        "tbody",
+        rows.map((cells, row) =>
+          h("tr", { class: row === mine && "mine" }, cells.map((cell, index) => h("td", kind(index), cell))),
+        ),
+      ),
+    ),
+  );
+}
+
+/** A line of a list that leads somewhere. @param {string} href @param {Child} title @param {string} detail @param {string} verb */
+export const entry = (href, title, detail, verb) =>
+  h("li", h("a.entry", { href }, h("span", h("strong", title), h("small", detail)), h("em", verb, icon("next"))));
+
+/** Someone's name may run right to left, and must not turn the words around it. @param {string} name */
+export const person = (name) => h("bdi", name);
+
+/** @param {string} name */
+export const profileLink = (name) => h("a", { href: `#/profile/${encodeURIComponent(name)}` }, person(name));

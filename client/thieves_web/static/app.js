@@ -164,8 +164,15 @@ export class App {
     requestAnimationFrame(() => {
       this.#due = false;
       if (this.note && this.note.until < performance.now()) this.note = null;
-      const toast = this.alert && !this.#page.showsAlerts?.() && h("p", { class: this.alert.warning && "warning" }, this.alert.text);
-      render(this.#root, h(".shell", { key: this.#visits }, this.#page.view()), h(".toast", { role: "status" }, toast));
+      const toast =
+        this.alert &&
+        !this.#page.showsAlerts?.() &&
+        h("p", { class: this.alert.warning && "warning" }, this.alert.text);
+      render(
+        this.#root,
+        h(".shell", { key: this.#visits }, this.#page.view()),
+        h(".toast", { role: "status" }, toast),
+      );
       if (this.#dialog.open) this.#drawDialog();
       const title = [this.#root.querySelector("h1")?.textContent, "Thieves"].filter(Boolean).join(" · ");
       if (document.title !== title) document.title = title;
@@ -175,7 +182,11 @@ export class App {
   #drawDialog() {
     if (!this.#question) return;
     const { title, view } = this.#question;
-    const top = h("header", h("h2", { id: "question" }, title), iconButton("close", "Close", () => this.dismiss()));
+    const top = h(
+      "header",
+      h("h2", { id: "question" }, title),
+      iconButton("close", "Close", () => this.dismiss()),
+    );
     const warning = this.note?.warning && h("p.warning", this.note.text);
     render(this.#dialog, h(".dialog", { key: title }, top, view(), warning));
   }
@@ -222,7 +233,7 @@ export class App {
   /** @param {KeyboardEvent} event */
   #press(event) {
     const typing = event.target instanceof Element && event.target.matches("input:not([type=range]), select");
-    if (typing || event.metaKey || (event.ctrlKey !== event.altKey)) return;
+    if (typing || event.metaKey || event.ctrlKey !== event.altKey) return;
     const answers = /** @type {NodeListOf<HTMLElement>} */ (this.#dialog.querySelectorAll("[data-key]"));
     if (this.#dialog.open) [...answers].find((it) => it.dataset.key === event.key)?.click();
     else if (this.#page.key?.(event)) event.preventDefault();

@@ -1,6 +1,6 @@
 /* Written in old JavaScript, so that a browser too old for the rest can still say so. */
 
-(function () {
+(() => {
   var words = /** @type {HTMLElement} */ (document.getElementById("starting"));
   var script = document.createElement("script");
   var able =
@@ -15,7 +15,7 @@
   }
   script.type = "module";
   script.src = "main.js";
-  script.onerror = function () {
+  script.onerror = () => {
     words.textContent = "Part of this page did not arrive. Check your connection, and reload it.";
   };
   document.head.appendChild(script);

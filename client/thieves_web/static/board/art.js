@@ -37,9 +37,15 @@ const PIPS = [
   [[0.05, 0.95], [0.5]],
   [[0, 0.5, 1], []],
   [[0, 0.5, 1], [0.25]],
-  [[0, 0.5, 1], [0.25, 0.75]],
+  [
+    [0, 0.5, 1],
+    [0.25, 0.75],
+  ],
   [[0, 1 / 3, 2 / 3, 1], [0.5]],
-  [[0, 1 / 3, 2 / 3, 1], [1 / 6, 5 / 6]],
+  [
+    [0, 1 / 3, 2 / 3, 1],
+    [1 / 6, 5 / 6],
+  ],
 ];
 
 // The courts are thieves, so all three wear masks. Each is a list of a colour's class and a shape.
@@ -120,7 +126,9 @@ const FACES = {
   small: (rank, suit) =>
     `<g class="index">${figure(rank, 11, 11, 36, rank === 10 ? 1 : 1.1)}</g>` +
     `<g class="index right">${pip(suit, 73, 29, 42)}</g>` +
-    (rank > 10 ? `<g transform="translate(2.5 14.6) scale(.95)">${portrait(rank)}</g>` : pip(suit, 50, 97, 62)),
+    (rank > 10
+      ? `<g transform="translate(2.5 14.6) scale(.95)">${portrait(rank)}</g>`
+      : pip(suit, 50, 97, 62)),
   tile: (rank, suit) =>
     (rank === 10 ? figure(rank, 17, 18, 72, 1.1) : figure(rank, 24, 18, 72, 1.15)) + pip(suit, 50, 146, 76),
 };

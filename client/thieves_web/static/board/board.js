@@ -126,14 +126,18 @@ function markOf({ pile, length, card }, board, marks) {
     return last && pile !== STOCK ? "last" : "";
   }
   const { picked, found } = marks;
-  if (picked?.pile === pile && length <= picked.length && (pile !== HOME || card === picked.card)) return "picked";
+  if (picked?.pile === pile && length <= picked.length && (pile !== HOME || card === picked.card))
+    return "picked";
   return card === found ? "found" : "";
 }
 
 /** @param {HTMLElement} element @param {Box} from */
 function flyIn(element, from) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-  element.animate([{ transform: boxStyle(from).transform, offset: 0 }], { duration: 110, easing: "ease-out" });
+  element.animate([{ transform: boxStyle(from).transform, offset: 0 }], {
+    duration: 110,
+    easing: "ease-out",
+  });
 }
 
 /** Whole pixels keep the edges crisp. @param {Box} box */

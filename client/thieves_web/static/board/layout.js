@@ -84,7 +84,9 @@ function pilesBeside(width, height, card, needs) {
     waste: cardBox(left + 2 * pitch, 2 * (row + gap), card),
     tiles,
     fits:
-      fits && height - 2 * gap >= columnHeight(card, needs) && tiles.height >= tilesHeight(tiles.width, card, needs),
+      fits &&
+      height - 2 * gap >= columnHeight(card, needs) &&
+      tiles.height >= tilesHeight(tiles.width, card, needs),
   };
 }
 
@@ -120,7 +122,8 @@ function across(width, card, places) {
 }
 
 /** @param {number} card @param {Needs} needs */
-const columnHeight = (card, { longest }) => card * CARD_SHAPE + (longest - 1) * Math.min(0.42 * card, LEGIBLE_STEP);
+const columnHeight = (card, { longest }) =>
+  card * CARD_SHAPE + (longest - 1) * Math.min(0.42 * card, LEGIBLE_STEP);
 
 /** @param {number} width @param {number} card @param {Needs} needs */
 function tilesHeight(width, card, { buried }) {

@@ -39,7 +39,11 @@ export function pilesView(game, board, layout, places, marks, press) {
     layout.columns.map((box) => h(".slot", { style: styleOf(box) })),
     h(".slot", { style: styleOf(layout.waste) }),
     h(".slot", { style: styleOf(layout.stock) }, redeal && icon("redeal")),
-    h(".count", { style: styleOf(layout.stock), "aria-hidden": "true" }, board.stock > 0 && h("span", board.stock)),
+    h(
+      ".count",
+      { style: styleOf(layout.stock), "aria-hidden": "true" },
+      board.stock > 0 && h("span", board.stock),
+    ),
   ];
   if (!press) return under;
 

@@ -29,7 +29,8 @@ export function placesOf(board, layout) {
 
   board.columns.forEach((cards, pile) => {
     const room = layout.columns[pile];
-    const [face, height] = [faceFor(room), room.width * CARD_SHAPE];
+    const face = faceFor(room);
+    const height = room.width * CARD_SHAPE;
     const shares = Array.from(cards, (card) => (card === FACE_DOWN ? 0.45 : 1));
     const steps = shares.slice(0, -1).reduce((sum, share) => sum + share, 0);
     const step = Math.min((room.height - height) / (steps || 1), WIDEST_STEP[face] * room.width);
@@ -37,7 +38,14 @@ export function placesOf(board, layout) {
     let { y } = room;
     cards.forEach((card, row) => {
       const length = cards.length - row;
-      add({ pile, length, card }, `column ${pile}`, row, { ...room, y, height }, face, length > 1 ? squeeze : 1);
+      add(
+        { pile, length, card },
+        `column ${pile}`,
+        row,
+        { ...room, y, height },
+        face,
+        length > 1 ? squeeze : 1,
+      );
       y += step * shares[row];
     });
   });

@@ -42,7 +42,10 @@ export function followPointers(view, gestures) {
     clearTimeout(touch.timer);
     if (!spot || touches.size > 1 || !gestures.pick(spot)) return;
     touch.carried = view.cards.filter(
-      ({ place }) => place.pile === spot.pile && place.length <= spot.length && (spot.pile !== HOME || place.card === spot.card),
+      ({ place }) =>
+        place.pile === spot.pile &&
+        place.length <= spot.length &&
+        (spot.pile !== HOME || place.card === spot.card),
     );
     if (spot.pile === HOME) touch.carried.length = 1;
   }
@@ -60,7 +63,9 @@ export function followPointers(view, gestures) {
     if (touch.kind === "tap" && meant) gestures.tap(touch.spot, event.timeStamp);
     if (!touch.carried.length || (touch.kind === "hold" && meant)) return;
     const [{ box }, [x, y]] = [touch.carried[0].place, travel(touch, event)];
-    gestures.drop(meant && view.layout ? pilesUnder(view.layout, { ...box, x: box.x + x, y: box.y + y }) : []);
+    gestures.drop(
+      meant && view.layout ? pilesUnder(view.layout, { ...box, x: box.x + x, y: box.y + y }) : [],
+    );
   }
 
   element.addEventListener("pointerdown", (event) => {

@@ -110,7 +110,14 @@ export class Client {
     if (!this.#identity) return;
     // A code may be good for one use, so it is shown only until it has let me in.
     const code = this.welcome ? undefined : this.#identity.code;
-    this.socket.send({ type: "sign_in", id: SIGN_IN_ID, ...this.#identity, code, client: RUN, attempt: ++attempts });
+    this.socket.send({
+      type: "sign_in",
+      id: SIGN_IN_ID,
+      ...this.#identity,
+      code,
+      client: RUN,
+      attempt: ++attempts,
+    });
   }
 
   /** @param {Wire.Reply} reply an answer to `hello`, to `sign_in` or to the way back */
@@ -149,14 +156,16 @@ export class Client {
   #settleStored() {
     const { board } = this.state;
     for (const asked of this.#pending("play")) {
-      if (board && "step" in asked.request && Number(asked.request.step) < board.step) this.#settle(asked, board);
+      if (board && "step" in asked.request && Number(asked.request.step) < board.step)
+        this.#settle(asked, board);
     }
   }
 
   #loseLink() {
     this.#inPlace = false;
     for (const asked of this.#pending(...UNREPEATABLE)) {
-      if (asked.sent) this.#settle(asked, new Refusal("link-lost", "the link dropped: that may not have arrived"));
+      if (asked.sent)
+        this.#settle(asked, new Refusal("link-lost", "the link dropped: that may not have arrived"));
     }
     this.#setLink("down");
   }

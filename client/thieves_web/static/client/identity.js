@@ -5,7 +5,13 @@ import { recall, remember } from "./storage.js";
 
 /** @import {Identity} from "./client.js" */
 
-const BROWSERS = { Edge: /Edg/, Opera: /OPR/, Firefox: /Firefox|FxiOS/, Chrome: /Chrom|CriOS/, Safari: /Safari/ };
+const BROWSERS = {
+  Edge: /Edg/,
+  Opera: /OPR/,
+  Firefox: /Firefox|FxiOS/,
+  Chrome: /Chrom|CriOS/,
+  Safari: /Safari/,
+};
 const SYSTEMS = {
   Android: /Android/,
   iPhone: /iPhone/,

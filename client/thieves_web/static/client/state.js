@@ -1,7 +1,7 @@
 /** Everything that the server has said and that still holds. */
 
-import { Audit } from "./audit.js";
 import { commentary } from "./commentary.js";
+import { DealCheck } from "./deal-check.js";
 import { elapsed, Timeline } from "./timeline.js";
 
 const CHAT_KEPT = 200;
@@ -27,8 +27,8 @@ export class State {
   result = null;
   /** Whether the revealed deal matches its hash and the cards seen. @type {boolean | null} */
   verified = null;
-  /** @type {Audit | null} */
-  audit = null;
+  /** @type {DealCheck | null} */
+  dealCheck = null;
   timeline = new Timeline();
   /** The latest thing worth saying about the race. */
   comment = "";
@@ -59,16 +59,16 @@ export class State {
     Object.assign(this.latest, { [reply.type]: reply });
     switch (reply.type) {
       case "race":
-        if (!this.audit || this.race?.race !== reply.race) {
+        if (!this.dealCheck || this.race?.race !== reply.race) {
           this.leave();
-          this.audit = new Audit(reply);
+          this.dealCheck = new DealCheck(reply);
         }
         this.race = reply;
         if (this.event?.event !== reply.event) this.event = null;
-        this.audit.promised(reply.commitment);
+        this.dealCheck.promised(reply.commitment);
         break;
       case "board":
-        this.audit?.saw(reply, this.boards.get(reply.seat));
+        this.dealCheck?.saw(reply, this.boards.get(reply.seat));
         this.boards.set(reply.seat, reply);
         break;
       case "progress":
@@ -86,7 +86,7 @@ export class State {
         break;
       case "result":
         this.result = reply;
-        this.verified = this.audit?.verdict(reply) ?? null;
+        this.verified = this.dealCheck?.verdict(reply) ?? null;
         break;
       case "queued":
         this.leave();
@@ -101,7 +101,7 @@ export class State {
   }
 
   leave() {
-    this.queued = this.race = this.progress = this.result = this.verified = this.audit = null;
+    this.queued = this.race = this.progress = this.result = this.verified = this.dealCheck = null;
     this.boards = new Map();
     this.chat = new Map();
     this.timeline = new Timeline();

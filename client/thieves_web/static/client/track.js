@@ -53,7 +53,8 @@ export class Track {
       const last = mine[mine.length - 1];
       if (position(this.boards[last]) === position(other.boards[theirs[theirs.length - 1]])) continue;
       const parting = mine.find(
-        (index, at) => at >= theirs.length || position(this.boards[index]) !== position(other.boards[theirs[at]]),
+        (index, at) =>
+          at >= theirs.length || position(this.boards[index]) !== position(other.boards[theirs[at]]),
       );
       return parting ?? last;
     }

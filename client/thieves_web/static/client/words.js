@@ -13,7 +13,8 @@ const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 const ENDINGS = { one: "st", two: "nd", few: "rd", other: "th" };
 
 /** The selector keeps phones from drawing the suit as an emoji. @param {number} card */
-export const cardName = (card) => `${RANKS[rankOf(card) - 1].replace("T", "10")}${"♣♦♥♠"[suitOf(card)]}\ufe0e`;
+export const cardName = (card) =>
+  `${RANKS[rankOf(card) - 1].replace("T", "10")}${"♣♦♥♠"[suitOf(card)]}\ufe0e`;
 
 /** As a screen reader should say it. @param {number} card */
 export const spokenCard = (card) =>
@@ -26,7 +27,8 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const sentence = (reason) => capital(reason) + (/[.!?…]$/.test(reason) ? "" : ".");
 
 /** With `5H` written as on the table. @param {string} reason */
-export const withSuits = (reason) => reason.replace(/\b[2-9ATJQK][CDHS]\b/g, (name) => cardName(parseCard(name)));
+export const withSuits = (reason) =>
+  reason.replace(/\b[2-9ATJQK][CDHS]\b/g, (name) => cardName(parseCard(name)));
 
 /** @param {number} number @param {string} noun */
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
@@ -43,7 +45,9 @@ export const titled = (game) => game.split("-").map(capital).join(" ").replace("
 /** `07:42` or `1:07:42`. @param {number} milliseconds */
 export function clockFace(milliseconds) {
   const seconds = Math.floor(Math.max(milliseconds, 0) / 1000);
-  const face = [Math.floor(seconds / 60) % 60, seconds % 60].map((it) => String(it).padStart(2, "0")).join(":");
+  const face = [Math.floor(seconds / 60) % 60, seconds % 60]
+    .map((it) => String(it).padStart(2, "0"))
+    .join(":");
   return seconds >= 3600 ? `${Math.floor(seconds / 3600)}:${face}` : face;
 }
 
@@ -61,13 +65,16 @@ export function spellTime(milliseconds) {
 }
 
 /** In the viewer's own zone. @param {number} seconds Unix seconds */
-export const day = (seconds) => new Date(seconds * 1000).toLocaleDateString(undefined, { dateStyle: "medium" });
+export const day = (seconds) =>
+  new Date(seconds * 1000).toLocaleDateString(undefined, { dateStyle: "medium" });
 
 /** @param {number} seconds Unix seconds */
-export const timeOfDay = (seconds) => new Date(seconds * 1000).toLocaleTimeString(undefined, { timeStyle: "short" });
+export const timeOfDay = (seconds) =>
+  new Date(seconds * 1000).toLocaleTimeString(undefined, { timeStyle: "short" });
 
 /** @param {number} pile */
-export const pileWords = (pile) => (pile === WASTE ? "the waste" : pile === HOME ? "home" : `column ${pile + 1}`);
+export const pileWords = (pile) =>
+  pile === WASTE ? "the waste" : pile === HOME ? "home" : `column ${pile + 1}`;
 
 /** @param {Move} move @param {number | null} card */
 export function moveWords({ source, target, length }, card, name = cardName) {
@@ -82,7 +89,9 @@ export function moveWords({ source, target, length }, card, name = cardName) {
 export function lastMove(board, name = cardName) {
   const move = parseMove(board.last);
   const safe = board.auto ? `${counted(board.auto, "safe card")} went home` : "";
-  const words = [move ? moveWords(move, board.card, name) : board.last === "undo" && "undone", safe].filter(Boolean);
+  const words = [move ? moveWords(move, board.card, name) : board.last === "undo" && "undone", safe].filter(
+    Boolean,
+  );
   return words.length ? sentence(words.join(", and ")) : "";
 }
 

@@ -38,7 +38,9 @@ export async function devices(app) {
     }
     const words = it.link ? "The link will stop working." : "It will need a sign-in link to come back.";
     const verb = it.link ? "Revoke" : "Sign out";
-    app.ask(`${verb} ${it.link ? "this link" : it.label}?`, () => h(".stack", h("p", words), primary(verb, signOut)));
+    app.ask(`${verb} ${it.link ? "this link" : it.label}?`, () =>
+      h(".stack", h("p", words), primary(verb, signOut)),
+    );
   }
 
   /** @param {Wire.Device} it */
@@ -57,8 +59,14 @@ export async function devices(app) {
     view: () =>
       frame(
         app,
-        heading("My devices", "Browsers forget: Safari does after about a week. A sign-in link brings your name back."),
-        actions(primary("Add a device", () => makeLink(false)), button("Make a sign-in link to keep", () => makeLink(true))),
+        heading(
+          "My devices",
+          "Browsers forget: Safari does after about a week. A sign-in link brings your name back.",
+        ),
+        actions(
+          primary("Add a device", () => makeLink(false)),
+          button("Make a sign-in link to keep", () => makeLink(true)),
+        ),
         panel("Signed in", h("ul.entries", list.devices.map(row))),
         storageWord(),
       ),

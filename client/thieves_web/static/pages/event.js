@@ -19,7 +19,8 @@ const RESULT_LASTS = 8000;
 
 /** @param {App} app @param {string} id */
 export async function event(app, id) {
-  if (app.client.state.event?.event !== id) await app.client.ask({ type: "follow_event", event: id, seat: true });
+  if (app.client.state.event?.event !== id)
+    await app.client.ask({ type: "follow_event", event: id, seat: true });
   return eventPage(app);
 }
 
@@ -71,14 +72,17 @@ function eventPage(app) {
   /** @param {Wire.EventView} view */
   function choices(view) {
     const race = latestRace();
-    const follow = () => app.send({ type: "follow_event", code: view.watch, seat: view.playing, boards: true });
+    const follow = () =>
+      app.send({ type: "follow_event", code: view.watch, seat: view.playing, boards: true });
     const going = view.phase !== "over";
     return actions(
       race && race.you !== null
         ? primary(isOver(race) ? "My result" : "My game", () => showRace(true))
         : view.phase === "playing" && primary("Watch", race ? () => showRace(true) : follow),
       going && view.attendance === "in" && button("Withdraw", askWithdraw),
-      going && ["withdrawn", "expected"].includes(view.attendance ?? "") && primary("Come back", () => withdraw(false)),
+      going &&
+        ["withdrawn", "expected"].includes(view.attendance ?? "") &&
+        primary("Come back", () => withdraw(false)),
       view.watch.length > 0 && button("Copy a link to watch", () => copy(app, inviteLink(app, view.watch))),
     );
   }
@@ -95,7 +99,10 @@ function eventPage(app) {
       deals
         .filter((deal) => deal.over && !deal.void)
         .map(({ race, game_number }) =>
-          linkButton(`Replay round ${index + 1}${game_number > 1 ? `, game ${game_number}` : ""}`, `#/replay/${race}`),
+          linkButton(
+            `Replay round ${index + 1}${game_number > 1 ? `, game ${game_number}` : ""}`,
+            `#/replay/${race}`,
+          ),
         ),
     );
     return [format.bracket ? bracket(found) : crossTable(found), actions(replays)];

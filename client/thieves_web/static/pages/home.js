@@ -19,7 +19,11 @@ const REFRESH_EVERY = 8000;
 export function home(app) {
   const { client } = app;
   const { name, role } = /** @type {Wire.Welcome} */ (client.welcome);
-  const [mine, live, events] = [fetched(client, "races"), fetched(client, "races"), fetched(client, "events")];
+  const [mine, live, events] = [
+    fetched(client, "races"),
+    fetched(client, "races"),
+    fetched(client, "events"),
+  ];
   const plays = role === "player" || role === "organiser";
   const opened = performance.now();
   return {
@@ -31,11 +35,22 @@ export function home(app) {
       const others = watchable?.races.filter(({ race }) => !resumable?.races.some((it) => it.race === race));
       return frame(
         app,
-        hero(["Hello, ", h("bdi", name)], plays ? "The same deal, the same clock. Most cards home wins." : "You are a guest here."),
-        list("Carry on", resumable?.races.map((it) => raceEntry(it, "race", "Resume")), resumable?.more),
+        hero(
+          ["Hello, ", h("bdi", name)],
+          plays ? "The same deal, the same clock. Most cards home wins." : "You are a guest here.",
+        ),
+        list(
+          "Carry on",
+          resumable?.races.map((it) => raceEntry(it, "race", "Resume")),
+          resumable?.more,
+        ),
         plays && h("nav.ways", { "aria-label": "Play" }, Object.entries(WAYS).map(way)),
         list("Events", held?.events.map(eventEntry), held?.more),
-        list("Being played now", others?.map((it) => raceEntry(it, "watch", "Watch")), watchable?.more),
+        list(
+          "Being played now",
+          others?.map((it) => raceEntry(it, "watch", "Watch")),
+          watchable?.more,
+        ),
         actions(
           linkButton("My games", `#/profile/${encodeURIComponent(name)}`),
           role !== "guest" && linkButton("Leaderboard", "#/leaderboard"),
@@ -53,11 +68,14 @@ const way = ([kind, { title, detail, picture }]) =>
 
 /** @param {string} title @param {Child[] | undefined} entries @param {boolean | undefined} more */
 const list = (title, entries, more) =>
-  Boolean(entries?.length) && panel(title, h("ul.entries", entries), more && h("p.faint", "There are more than are listed here."));
+  Boolean(entries?.length) &&
+  panel(title, h("ul.entries", entries), more && h("p.faint", "There are more than are listed here."));
 
 /** @param {Wire.Listing} it @param {string} route @param {string} verb */
 function raceEntry(it, route, verb) {
-  const racers = it.players.map(({ name, home }) => (it.practice ? `${counted(home, "card")} home` : `${name} ${home}`));
+  const racers = it.players.map(({ name, home }) =>
+    it.practice ? `${counted(home, "card")} home` : `${name} ${home}`,
+  );
   const detail = dotted(
     it.practice && "Practice",
     it.number && `deal ${it.number}`,
@@ -70,6 +88,11 @@ function raceEntry(it, route, verb) {
 /** @param {Wire.EventListing} it */
 function eventEntry(it) {
   const stage = it.phase === "over" ? "finished" : it.round ? `round ${it.round}` : "check-in";
-  const detail = dotted(FORMATS[it.format].title, stage, counted(it.entrants, "player"), it.entered && "you are entered");
+  const detail = dotted(
+    FORMATS[it.format].title,
+    stage,
+    counted(it.entrants, "player"),
+    it.entered && "you are entered",
+  );
   return entry(`#/event/${it.event}`, it.name, detail, "Open");
 }

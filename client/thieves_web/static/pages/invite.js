@@ -17,11 +17,19 @@ import { hero, namePage, signIn } from "./welcome.js";
 /** A title for when the server gives none, what accepting does, and the button's words.
  * @type {Record<Wire.Invitation["opens"], [string, string, string]>} */
 const OFFERS = {
-  race: ["A race", "You are invited to race: the same deal for everyone, and most cards home wins.", "Take my seat"],
+  race: [
+    "A race",
+    "You are invited to race: the same deal for everyone, and most cards home wins.",
+    "Take my seat",
+  ],
   "race-watch": ["A race", "You are invited to watch.", "Watch"],
   event: ["An event", "You are invited to play. You will be taken from round to round.", "Enter"],
   "event-watch": ["An event", "You are invited to watch.", "Watch"],
-  "event-organise": ["An event", "This makes you an organiser. The organiser's console is in the terminal.", "Accept"],
+  "event-organise": [
+    "An event",
+    "This makes you an organiser. The organiser's console is in the terminal.",
+    "Accept",
+  ],
   server: ["Welcome to Thieves", "You are invited to this server.", "Come in"],
   identity: ["Sign in", "This link signs this device in under another name.", "Sign in"],
 };
@@ -34,7 +42,9 @@ export async function invite(app, fragment) {
   const view = /\bview=(scoreboard|wall)/i.exec(query ?? "")?.[1].toLowerCase();
   if (view && opens !== "identity" && opens !== "server") {
     await watchUnattended(app, code, view === "wall" && opens.startsWith("event"));
-    return view === "wall" && app.client.state.event ? wall(app, opens === "event" ? code : null) : scoreboard(app);
+    return view === "wall" && app.client.state.event
+      ? wall(app, opens === "event" ? code : null)
+      : scoreboard(app);
   }
 
   async function arrive() {
@@ -60,7 +70,10 @@ export async function invite(app, fragment) {
   if (opens === "identity" && nameKey(usualName() || name) === nameKey(name)) return accept();
   const choices = h(
     ".panel.narrow",
-    h("p", opens === "identity" ? `You are ${usualName()} here now, and would be ${name}.` : `You are ${mine}.`),
+    h(
+      "p",
+      opens === "identity" ? `You are ${usualName()} here now, and would be ${name}.` : `You are ${mine}.`,
+    ),
     primary(verb, () => app.open(accept)),
     button("No, thanks", () => app.go("/")),
   );

@@ -25,11 +25,21 @@ export async function leaderboard(app) {
         heading("Leaderboard"),
         panel(
           "",
-          select("Game", games.map((it) => [it.name, it.title]), leaders.game, choose),
+          select(
+            "Game",
+            games.map((it) => [it.name, it.title]),
+            leaders.game,
+            choose,
+          ),
           table(
             "Ratings",
             ["Place", "Player", "#Rating", "#Races"],
-            leaders.ratings.map((it, index) => [index + 1, profileLink(it.name), h("b", ratingWords(it)), it.races]),
+            leaders.ratings.map((it, index) => [
+              index + 1,
+              profileLink(it.name),
+              h("b", ratingWords(it)),
+              it.races,
+            ]),
             "Nobody is rated at this game yet: quick matches are rated.",
             leaders.ratings.findIndex((it) => it.name === client.welcome?.name),
           ),

@@ -3,7 +3,17 @@
 import { clockFace, day, dotted, ordinal, ratingWords, titled } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
-import { actions, button, entry, linkButton, panel, person, profileLink, table, tabs } from "../parts/widgets.js";
+import {
+  actions,
+  button,
+  entry,
+  linkButton,
+  panel,
+  person,
+  profileLink,
+  table,
+  tabs,
+} from "../parts/widgets.js";
 
 /** @import {App, Page} from "../app.js" */
 /** @import {Child} from "../parts/dom.js" */
@@ -14,14 +24,19 @@ const FULL_PAGE = 50;
 /** @param {App} app @param {string} who @returns {Promise<Page>} */
 export async function profile(app, who) {
   const { client } = app;
-  const { name, history, tallies, ratings, rivals } = await client.ask({ type: "get_profile", name: who }, "profile");
+  const { name, history, tallies, ratings, rivals } = await client.ask(
+    { type: "get_profile", name: who },
+    "profile",
+  );
   const mine = name === client.welcome?.name;
   let mayHaveMore = history.length >= FULL_PAGE;
   let sheet = "History";
 
   async function fetchOlder() {
     mayHaveMore = false;
-    const older = await app.attempt(client.ask({ type: "get_profile", name, skip: history.length }, "profile"));
+    const older = await app.attempt(
+      client.ask({ type: "get_profile", name, skip: history.length }, "profile"),
+    );
     history.push(...(older?.history ?? []));
     mayHaveMore = !older || older.history.length >= FULL_PAGE;
   }
@@ -30,12 +45,20 @@ export async function profile(app, who) {
   const sheets = {
     History: () => [
       history.length
-        ? h("ul.entries", history.map((race) => pastRace(race, name)))
+        ? h(
+            "ul.entries",
+            history.map((race) => pastRace(race, name)),
+          )
         : h("p.empty", mine ? "No finished games yet." : "No public races yet."),
       mayHaveMore && button("Older games", fetchOlder),
     ],
     Statistics: () =>
-      table("Statistics", ["Game", "#Played", "#First", "#Solved", "#Mean", "#Best", "#Fastest"], tallies.map(tally), "No finished games yet."),
+      table(
+        "Statistics",
+        ["Game", "#Played", "#First", "#Solved", "#Mean", "#Best", "#Fastest"],
+        tallies.map(tally),
+        "No finished games yet.",
+      ),
     Ratings: () => [
       table(
         "Ratings",
@@ -49,14 +72,20 @@ export async function profile(app, who) {
       table(
         "Rivals",
         ["Rival", "#Won", "#Tied", "#Lost"],
-        rivals.map((it) => [it.rival.endsWith("(bot)") ? it.rival : profileLink(it.rival), it.won, it.tied, it.lost]),
+        rivals.map((it) => [
+          it.rival.endsWith("(bot)") ? it.rival : profileLink(it.rival),
+          it.won,
+          it.tied,
+          it.lost,
+        ]),
         "No duels yet.",
       ),
   };
   /** @param {string} label @param {number} number */
   const figure = (label, number) => h("p", h("b", number), h("small", label));
   /** @param {"played" | "first" | "solved"} field */
-  const total = (field) => tallies.reduce((sum, it) => sum + (field === "first" && it.practice ? 0 : it[field]), 0);
+  const total = (field) =>
+    tallies.reduce((sum, it) => sum + (field === "first" && it.practice ? 0 : it[field]), 0);
   return {
     view: () =>
       frame(
@@ -84,9 +113,17 @@ export async function profile(app, who) {
 /** @param {Wire.PastRace} race @param {string} name */
 function pastRace(race, name) {
   const own = race.places.find((place) => place.name === name);
-  const title = dotted(race.practice ? "Practice" : own && ordinal(own.place), race.title || titled(race.game));
+  const title = dotted(
+    race.practice ? "Practice" : own && ordinal(own.place),
+    race.title || titled(race.game),
+  );
   const scores = race.places.map((place) => `${place.name} ${place.home}`).join(", ");
-  return entry(`#/replay/${race.race}`, title, dotted(day(race.date), scores, race.rated && "rated"), "Replay");
+  return entry(
+    `#/replay/${race.race}`,
+    title,
+    dotted(day(race.date), scores, race.rated && "rated"),
+    "Replay",
+  );
 }
 
 /** @param {Wire.Tally} it */

@@ -53,10 +53,13 @@ export async function replay(app, id) {
 
   function play() {
     if (index === track.end) return;
-    timer = setTimeout(() => {
-      go(index + 1);
-      play();
-    }, track.pauseBefore(index + 1) / speed);
+    timer = setTimeout(
+      () => {
+        go(index + 1);
+        play();
+      },
+      track.pauseBefore(index + 1) / speed,
+    );
   }
 
   function togglePlay() {
@@ -105,11 +108,15 @@ export async function replay(app, id) {
 
   function reviewView() {
     const [found, progress] = [reviews.get(track.record), client.state.latest.reviewing];
-    if (reviewing) return h("progress", { "aria-label": "Reviewing", value: progress?.done, max: progress?.total });
+    if (reviewing)
+      return h("progress", { "aria-label": "Reviewing", value: progress?.done, max: progress?.total });
     if (!found) return null;
     const { until, line } = found;
     if (until === null) return h("p", "The solver found no win in the time it had. There may still be one.");
-    return [h("p", `Winnable at least until move ${until}.`), line && button("Show the winning line", () => show(line, until))];
+    return [
+      h("p", `Winnable at least until move ${until}.`),
+      line && button("Show the winning line", () => show(line, until)),
+    ];
   }
 
   function retry() {
@@ -124,7 +131,10 @@ export async function replay(app, id) {
   }
 
   function side() {
-    const names = records.map((it, at) => [at, dotted(it.place > 0 && records.length > 1 && ordinal(it.place), nameOf(it))]);
+    const names = records.map((it, at) => [
+      at,
+      dotted(it.place > 0 && records.length > 1 && ordinal(it.place), nameOf(it)),
+    ]);
     const mine = records.indexOf(track.record);
     const rivals = [[-1, "Nobody"], ...names.filter(([at]) => at !== mine)];
     return h(
@@ -135,7 +145,9 @@ export async function replay(app, id) {
           // The keys make new lists when the players change places.
           { key: `${mine} ${records.length}` },
           select("Player", names, mine, (at) => show(records[Number(at)])),
-          select("Compare with", rivals, other ? records.indexOf(other.record) : -1, (at) => compare(records[Number(at)])),
+          select("Compare with", rivals, other ? records.indexOf(other.record) : -1, (at) =>
+            compare(records[Number(at)]),
+          ),
         ),
       actions(
         parting !== null && button("First divergence", () => go(Number(parting))),
@@ -152,7 +164,12 @@ export async function replay(app, id) {
   const tile = (shown, at, view) =>
     h(
       ".tile-board",
-      h(".caption", h("span.name", person(nameOf(shown.record))), h("small", `move ${at} of ${shown.end}`), h("b", cardsHome(shown.boards[at]))),
+      h(
+        ".caption",
+        h("span.name", person(nameOf(shown.record))),
+        h("small", `move ${at} of ${shown.end}`),
+        h("b", cardsHome(shown.boards[at])),
+      ),
       h(".felt", view.show(shown.game, shown.boards[at])),
     );
 
@@ -177,20 +194,40 @@ export async function replay(app, id) {
     view() {
       const { game, record, boards, end } = track;
       const time = track.timeAt(index);
-      const detail = dotted("Replay", record.number && `Deal ${record.number}`, record.date > 0 && day(record.date));
-      const words = dotted(index === parting && "First divergence", lastMove(boards[index]) || "The deal.", other && parting === null && "The games never diverge.");
+      const detail = dotted(
+        "Replay",
+        record.number && `Deal ${record.number}`,
+        record.date > 0 && day(record.date),
+      );
+      const words = dotted(
+        index === parting && "First divergence",
+        lastMove(boards[index]) || "The deal.",
+        other && parting === null && "The games never diverge.",
+      );
       const faster = () => {
         speed = SPEEDS[(SPEEDS.indexOf(speed) + 1) % SPEEDS.length];
       };
       return h(
         "main.screen.table.replay",
-        bar(app, game.title, detail, () => app.go("/"), time !== undefined && h("span.clock", clockFace(time))),
+        bar(
+          app,
+          game.title,
+          detail,
+          () => app.go("/"),
+          time !== undefined && h("span.clock", clockFace(time)),
+        ),
         side(),
         h(".tiles", tile(track, index, views[0]), other && tile(other, other.beside(track, index), views[1])),
         h(
           ".status",
           h("p", { "aria-live": timer ? "off" : "polite" }, words),
-          h("input", { type: "range", "aria-label": "Move", max: end, valueAsNumber: index, oninput: changed((to) => go(Number(to))) }),
+          h("input", {
+            type: "range",
+            "aria-label": "Move",
+            max: end,
+            valueAsNumber: index,
+            oninput: changed((to) => go(Number(to))),
+          }),
         ),
         h(
           ".tools",

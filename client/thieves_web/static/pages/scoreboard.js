@@ -22,7 +22,11 @@ export function scoreboard(app) {
       const running = race && race.starts_at > 0 && race.phase !== "countdown";
       return h(
         "main.scoreboard",
-        h("header", h("h1", race?.title || event?.name || race?.game.title), running && raceClock(race, client.now())),
+        h(
+          "header",
+          h("h1", race?.title || event?.name || race?.game.title),
+          running && raceClock(race, client.now()),
+        ),
         racers.length ? scores(racers.slice(0, MOST_SHOWN), null) : h("p", "Waiting for the first deal."),
         h("p", { role: "status" }, comment),
       );

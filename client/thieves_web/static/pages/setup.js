@@ -44,7 +44,13 @@ export async function setup(app, kind) {
   });
   /** @param {string} label @param {string} name @param {(string | number)[][]} options */
   const choice = (label, name, options, usual = options[0][0]) =>
-    select(label, options, options.find(([value]) => String(value) === last[name])?.[0] ?? usual, undefined, name);
+    select(
+      label,
+      options,
+      options.find(([value]) => String(value) === last[name])?.[0] ?? usual,
+      undefined,
+      name,
+    );
   /** @param {string} label @param {string} name */
   const flag = (label, name) => checkbox(label, { name, checked: name in last });
   /** @param {string} name */
@@ -58,7 +64,11 @@ export async function setup(app, kind) {
       h("summary", "More options"),
       h(
         ".stack",
-        h("label.field", h("span", "Deal number, if not a random one"), h("input", { name: "deal", inputmode: "numeric" })),
+        h(
+          "label.field",
+          h("span", "Deal number, if not a random one"),
+          h("input", { name: "deal", inputmode: "numeric" }),
+        ),
         races && choice("Spectators see the boards", "watch", WATCHING),
         races && flag("List it, for anyone here to watch", "public"),
         flag("Cards may come back from home", "take_back"),
@@ -76,10 +86,21 @@ export async function setup(app, kind) {
           h(
             "form.panel",
             { onsubmit: start },
-            select("Game", games.map((it) => [it.name, it.title]), game.name, chooseGame, "game"),
+            select(
+              "Game",
+              games.map((it) => [it.name, it.title]),
+              game.name,
+              chooseGame,
+              "game",
+            ),
             h(
               ".fields",
-              kind === "bot" && choice("Bot", "bot", bot_levels.map((level) => [level, capital(level)])),
+              kind === "bot" &&
+                choice(
+                  "Bot",
+                  "bot",
+                  bot_levels.map((level) => [level, capital(level)]),
+                ),
               kind === "friend" && choice("Players", "players", SEATS),
               races && choice("Time limit", "limit", LIMITS, USUAL_LIMIT),
               races && choice("Match", "best_of", MATCHES),

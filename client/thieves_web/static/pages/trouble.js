@@ -21,7 +21,10 @@ const ADVICE = {
   full: ["No seat is free", "Ask whoever sent the link for one to watch, or start a race of your own."],
   private: ["You need an invite", ""],
   unknown: ["Nothing is here", ""],
-  "signed-out": ["This device is signed out", "To come back, open a sign-in link from another of your devices."],
+  "signed-out": [
+    "This device is signed out",
+    "To come back, open a sign-in link from another of your devices.",
+  ],
   version: ["This page is out of date", "Reload it."],
 };
 
@@ -31,7 +34,10 @@ export function trouble(app, { code, message }) {
   const home = () => app.go("/");
   if (code === "replaced") {
     const words = "Your seat has moved to another tab or device. Only one can play at a time.";
-    const choices = actions(primary("Play here", () => app.route()), button("Home", home));
+    const choices = actions(
+      primary("Play here", () => app.route()),
+      button("Home", home),
+    );
     return { view: () => frame(app, h(".notice", heading("Playing somewhere else", words), choices)) };
   }
   const [title, advice] = ADVICE[code] ?? ["That did not work", ""];
@@ -44,7 +50,8 @@ export function trouble(app, { code, message }) {
 }
 
 /** @param {App} app */
-export const notFound = (app) => trouble(app, new Refusal("unknown", "this server has no page at that address"));
+export const notFound = (app) =>
+  trouble(app, new Refusal("unknown", "this server has no page at that address"));
 
 /** While a page is being opened, which may be the page of my race. @param {App} app @returns {Page} */
 export const waiting = (app) => ({

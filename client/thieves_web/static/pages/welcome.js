@@ -23,12 +23,16 @@ const FAN = ["AS", "TD", "JC", "QH", "KS"].map((name) =>
 );
 
 /** @param {Child} title @param {Child} detail */
-export const hero = (title, detail) => h(".hero", h(".fan", { "aria-hidden": "true" }, FAN), heading(title, detail));
+export const hero = (title, detail) =>
+  h(".hero", h(".fan", { "aria-hidden": "true" }, FAN), heading(title, detail));
 
 /** A word on keeping my name, where this browser cannot. */
 export const storageWord = () =>
   !isLasting &&
-  h("p.faint", "This browser stores nothing, so your name lasts only as long as this tab. A sign-in link keeps it.");
+  h(
+    "p.faint",
+    "This browser stores nothing, so your name lasts only as long as this tab. A sign-in link keeps it.",
+  );
 
 /** Rejects with a Refusal. @param {App} app @param {string} name @param {Uint8Array} [code] the invite in hand */
 export async function signIn(app, name, code) {
@@ -100,7 +104,12 @@ export function namePage(app, { title, detail, verb, name, code, refusal }, then
           "form.panel.narrow",
           { onsubmit: enter },
           h("label.field", h("span", "Name"), field),
-          problem && h("p.warning", { role: "alert" }, problem.code === "name-taken" ? TAKEN : sentence(problem.message)),
+          problem &&
+            h(
+              "p.warning",
+              { role: "alert" },
+              problem.code === "name-taken" ? TAKEN : sentence(problem.message),
+            ),
           h("button.button.primary", busy ? "One moment…" : verb),
           storageWord() || h("p.faint", "There is no sign-up: this browser remembers you."),
         ),

@@ -16,15 +16,26 @@ export function chart(timeline, everyone, time) {
   const most = 4 * Math.ceil(Math.max(1, ...racers.map((racer) => racer.home)) / 4);
   const span = Math.max(time, 1000);
   /** @param {number} index @param {string} d */
-  const line = (index, d) => h("path", { d, "stroke-dasharray": DASHES[index], style: { stroke: `var(--series-${index})` } });
+  const line = (index, d) =>
+    h("path", { d, "stroke-dasharray": DASHES[index], style: { stroke: `var(--series-${index})` } });
   /** @param {number} seat */
-  const steps = (seat) => (timeline.reached[seat] ?? []).map((at) => `H${Math.min(at / span, 1) * 100}v-1`).join("");
+  const steps = (seat) =>
+    (timeline.reached[seat] ?? []).map((at) => `H${Math.min(at / span, 1) * 100}v-1`).join("");
   return h(
     "figure.chart",
-    h(".chart-scale", { "aria-hidden": "true" }, [most, most / 2, 0].map((home) => h("span", home))),
+    h(
+      ".chart-scale",
+      { "aria-hidden": "true" },
+      [most, most / 2, 0].map((home) => h("span", home)),
+    ),
     h(
       "svg.chart-plot",
-      { viewBox: `0 0 100 ${most}`, preserveAspectRatio: "none", role: "img", "aria-label": "Cards home over time" },
+      {
+        viewBox: `0 0 100 ${most}`,
+        preserveAspectRatio: "none",
+        role: "img",
+        "aria-label": "Cards home over time",
+      },
       h("path.chart-grid", { d: `M0 0h100M0 ${most / 2}h100M0 ${most}h100` }),
       racers.map(({ seat }, index) => line(index, `M0 ${most}${steps(seat)}H100`)),
     ),

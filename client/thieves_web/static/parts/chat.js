@@ -27,7 +27,9 @@ export function chat(app) {
     // A line that is refused comes back, to be sent again.
     if (!(await app.send({ type: "say", text }))) input.value ||= text;
   });
-  const lines = linesOf(app).map((line) => h("p", { key: line.number }, h("b", person(line.name)), " ", line.text));
+  const lines = linesOf(app).map((line) =>
+    h("p", { key: line.number }, h("b", person(line.name)), " ", line.text),
+  );
   return h(
     ".chat",
     h(".chat-log", { role: "log", "aria-label": "Chat", tabindex: 0 }, h("div", lines)),

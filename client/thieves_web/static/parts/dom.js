@@ -47,7 +47,8 @@ export function render(parent, ...children) {
 }
 
 /** @param {Children} children @returns {Children} */
-const flattened = (children) => children.flatMap((child) => (Array.isArray(child) ? flattened(child) : [child]));
+const flattened = (children) =>
+  children.flatMap((child) => (Array.isArray(child) ? flattened(child) : [child]));
 
 /** @param {Child} child @param {Node | undefined} old @param {Element} parent */
 function nodeFor(child, old, parent) {

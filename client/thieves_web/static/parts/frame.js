@@ -20,7 +20,8 @@ const LINK_WORDS = {
 /** @param {App} app */
 export function linkLight({ client }) {
   const { link } = client.state;
-  const words = LINK_WORDS[link] + (link === "ok" && client.socket.roundTrip ? `, ${client.socket.roundTrip} ms` : "");
+  const words =
+    LINK_WORDS[link] + (link === "ok" && client.socket.roundTrip ? `, ${client.socket.roundTrip} ms` : "");
   return h("span.link-light", { "data-link": link, role: "img", "aria-label": words, title: words });
 }
 
@@ -28,11 +29,14 @@ export function linkLight({ client }) {
 export function linkTrouble({ client: { state } }) {
   if (state.link === "waiting") return state.linkReason;
   if (state.link === "stalled") return "the server is not answering; nothing is lost";
-  return state.link === "down" ? "the server cannot be reached, and this page keeps trying; nothing is lost" : "";
+  return state.link === "down"
+    ? "the server cannot be reached, and this page keeps trying; nothing is lost"
+    : "";
 }
 
 /** @param {App} app */
-export const settingsButton = (app) => iconButton("settings", "Settings", () => app.ask("Settings", settingsDialog));
+export const settingsButton = (app) =>
+  iconButton("settings", "Settings", () => app.ask("Settings", settingsDialog));
 
 /** A page that scrolls. @param {App} app @param {...Child} content */
 export const frame = (app, ...content) =>

@@ -35,7 +35,10 @@ export class Grid {
     const draw = ({ racer, board, choose }) => {
       const view = before.get(racer.seat) ?? new BoardView();
       this.#boards.set(racer.seat, view);
-      const note = dotted(standingOf(racer), Boolean(board?.held && board.columns.length) && `held at move ${board?.moves}`);
+      const note = dotted(
+        standingOf(racer),
+        Boolean(board?.held && board.columns.length) && `held at move ${board?.moves}`,
+      );
       const why = board ? sentence(`this board is ${board.held}`) : "Waiting for this board.";
       return h(
         ".tile-board",
@@ -55,7 +58,12 @@ export class Grid {
     render(
       this.#element,
       groups.map(({ title, tiles }) =>
-        h(".group", { key: tiles[0].racer.seat }, title && h("h2", title), h(".tiles", { class: stacked && "stacked" }, tiles.map(draw))),
+        h(
+          ".group",
+          { key: tiles[0].racer.seat },
+          title && h("h2", title),
+          h(".tiles", { class: stacked && "stacked" }, tiles.map(draw)),
+        ),
       ),
     );
     return this.#element;
@@ -68,7 +76,10 @@ function arrange(place, groups, size) {
   let best = { across: 1, stacked: false, board: 0 };
   for (let across = 1; across <= groups; across++) {
     for (const stacked of [false, true]) {
-      const [columns, rows] = [across * (stacked ? 1 : size), Math.ceil(groups / across) * (stacked ? size : 1)];
+      const [columns, rows] = [
+        across * (stacked ? 1 : size),
+        Math.ceil(groups / across) * (stacked ? size : 1),
+      ];
       const board = Math.min(width / columns, (height / rows) * BOARD_SHAPE);
       if (board > best.board) best = { across, stacked, board };
     }

@@ -40,4 +40,8 @@ export const icon = (name) =>
 
 /** @param {number} suit */
 export const suitIcon = (suit) =>
-  h("svg.suit-icon", { viewBox: "-52 -52 104 104", "aria-hidden": "true" }, h("path", { d: SUIT_SHAPES[suit] }));
+  h(
+    "svg.suit-icon",
+    { viewBox: "-52 -52 104 104", "aria-hidden": "true" },
+    h("path", { d: SUIT_SHAPES[suit] }),
+  );

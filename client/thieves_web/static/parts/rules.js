@@ -26,7 +26,11 @@ const KEYS = [
 ];
 
 /** @param {string[]} sentences */
-export const bullets = (sentences) => h("ul.bullets", sentences.map((words) => h("li", words)));
+export const bullets = (sentences) =>
+  h(
+    "ul.bullets",
+    sentences.map((words) => h("li", words)),
+  );
 
 /** @param {Wire.GameInfo} game */
 export const rules = (game) =>
@@ -35,5 +39,12 @@ export const rules = (game) =>
     bullets([...game.rules, "In a race, most cards home wins; if level, whoever got there first."]),
     h("h3", "Playing"),
     bullets(HOW),
-    h(".stack.for-keyboards", h("h3", "Keys"), h("dl.keys", KEYS.map(([keys, job]) => [h("dt", keys), h("dd", job)]))),
+    h(
+      ".stack.for-keyboards",
+      h("h3", "Keys"),
+      h(
+        "dl.keys",
+        KEYS.map(([keys, job]) => [h("dt", keys), h("dd", job)]),
+      ),
+    ),
   );

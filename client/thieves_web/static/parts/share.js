@@ -21,7 +21,10 @@ export const inviteLink = (app, code) =>
 export function qrCode(app, text) {
   if (!codes.has(text)) {
     codes.set(text, []);
-    app.client.submit({ type: "qr", text }, (it) => "rows" in it && codes.set(text, it.rows));
+    app.client.submit(
+      { type: "qr", text },
+      (it) => "type" in it && it.type === "qr_code" && codes.set(text, it.rows),
+    );
   }
   const rows = codes.get(text) ?? [];
   const runs = rows.flatMap((row, y) =>
@@ -29,7 +32,11 @@ export function qrCode(app, text) {
   );
   const size = rows.length + 2 * QUIET_ZONE;
   const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${size} ${size}`;
-  return h("svg.qr", { viewBox, role: "img", "aria-label": "QR code of the link" }, h("path", { d: runs.join("") }));
+  return h(
+    "svg.qr",
+    { viewBox, role: "img", "aria-label": "QR code of the link" },
+    h("path", { d: runs.join("") }),
+  );
 }
 
 /** @param {App} app @param {string} text */

@@ -7,7 +7,8 @@ import { icon } from "./icons.js";
 /** @import {IconName} from "./icons.js" */
 
 /** @param {string} label @param {() => unknown} onclick @param {Props} [props] */
-export const button = (label, onclick, props) => h("button.button", { type: "button", onclick, ...props }, label);
+export const button = (label, onclick, props) =>
+  h("button.button", { type: "button", onclick, ...props }, label);
 
 /** @param {string} label @param {() => unknown} onclick */
 export const primary = (label, onclick) => button(label, onclick, { class: "primary" });
@@ -17,7 +18,11 @@ export const linkButton = (label, href, props) => h("a.button", { href, ...props
 
 /** @param {IconName} name @param {string} label @param {() => unknown} onclick @param {Props} [props] */
 export const iconButton = (name, label, onclick, props) =>
-  h("button.icon-button", { type: "button", "aria-label": label, title: label, onclick, ...props }, icon(name));
+  h(
+    "button.icon-button",
+    { type: "button", "aria-label": label, title: label, onclick, ...props },
+    icon(name),
+  );
 
 /** An icon over its label. @param {IconName} name @param {string} label @param {() => unknown} onclick @param {Props} [props] */
 export const tool = (name, label, onclick, props) =>
@@ -51,7 +56,9 @@ export const checkbox = (label, props) => h("label.check", h("input", { type: "c
 export const tabs = (names, chosen, choose) =>
   h(
     ".tabs",
-    names.map((name) => h("button", { "aria-pressed": String(name === chosen), onclick: () => choose(name) }, name)),
+    names.map((name) =>
+      h("button", { "aria-pressed": String(name === chosen), onclick: () => choose(name) }, name),
+    ),
   );
 
 /** A heading that starts with `#` is over numbers.
@@ -66,11 +73,21 @@ export function table(caption, headings, rows, ifEmpty, mine) {
     { tabindex: 0, role: "group", "aria-label": caption },
     h(
       "table",
-      h("thead", h("tr", headings.map((words, index) => h("th", kind(index), words.replace("#", ""))))),
+      h(
+        "thead",
+        h(
+          "tr",
+          headings.map((words, index) => h("th", kind(index), words.replace("#", ""))),
+        ),
+      ),
       h(
         "tbody",
         rows.map((cells, row) =>
-          h("tr", { class: row === mine && "mine" }, cells.map((cell, index) => h("td", kind(index), cell))),
+          h(
+            "tr",
+            { class: row === mine && "mine" },
+            cells.map((cell, index) => h("td", kind(index), cell)),
+          ),
         ),
       ),
     ),
@@ -79,7 +96,10 @@ export function table(caption, headings, rows, ifEmpty, mine) {
 
 /** A line of a list that leads somewhere. @param {string} href @param {Child} title @param {string} detail @param {string} verb */
 export const entry = (href, title, detail, verb) =>
-  h("li", h("a.entry", { href }, h("span", h("strong", title), h("small", detail)), h("em", verb, icon("next"))));
+  h(
+    "li",
+    h("a.entry", { href }, h("span", h("strong", title), h("small", detail)), h("em", verb, icon("next"))),
+  );
 
 /** Someone's name may run right to left, and must not turn the words around it. @param {string} name */
 export const person = (name) => h("bdi", name);

@@ -20,7 +20,11 @@ export const randomBytes = (length) => crypto.getRandomValues(new Uint8Array(len
 
 /** Big-endian, keeping the low bytes. @param {number | bigint} number @param {number} length */
 export const fromNumber = (number, length) =>
-  fromHex(BigInt.asUintN(8 * length, BigInt(number)).toString(16).padStart(2 * length, "0"));
+  fromHex(
+    BigInt.asUintN(8 * length, BigInt(number))
+      .toString(16)
+      .padStart(2 * length, "0"),
+  );
 
 /** @param {Uint8Array} bytes */
 export const toNumber = (bytes) => BigInt(`0x0${toHex(bytes)}`);

@@ -31,7 +31,10 @@ export function codeOf(text) {
     .replace(/^(thieves(join|watch))?([a-z]+:\/\/)?/, "");
   const slash = word.lastIndexOf("/");
   const host = word.slice(0, Math.max(slash, 0));
-  const digits = word.slice(slash + 1).replace(/[il]/g, "1").replace(/o/g, "0");
+  const digits = word
+    .slice(slash + 1)
+    .replace(/[il]/g, "1")
+    .replace(/o/g, "0");
   const damaged = new Refusal("damaged", "this link is mistyped or cut short");
   if (!new RegExp(`^[${DIGITS}]{10,}$`).test(digits)) throw damaged;
   const flags = DIGITS.indexOf(digits[0]);

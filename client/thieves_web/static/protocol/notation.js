@@ -21,7 +21,12 @@ export function parseMove(text) {
   const found = /^(w|c\d+|f)([2-9ATJQK][CDHS])?>(f|c\d+)(?:\*(\d+))?$/.exec(text);
   if (!found) return null;
   const [, source, card, target, length = 1] = found;
-  return { source: pileOf(source), target: pileOf(target), length: Number(length), card: card ? parseCard(card) : null };
+  return {
+    source: pileOf(source),
+    target: pileOf(target),
+    length: Number(length),
+    card: card ? parseCard(card) : null,
+  };
 }
 
 /** @param {Move} move */

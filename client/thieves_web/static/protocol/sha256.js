@@ -29,7 +29,8 @@ export function sha256(message) {
       words[at] = (words[at - 16] + low + words[at - 7] + high) | 0;
     }
     const mixed = words.reduce(([a, b, c, d, e, f, g, h], word, at) => {
-      const first = h + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) + ((e & f) ^ (~e & g)) + ROUNDS[at] + word;
+      const first =
+        h + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) + ((e & f) ^ (~e & g)) + ROUNDS[at] + word;
       const second = (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
       return [(first + second) | 0, a, b, c, (d + first) | 0, e, f, g];
     }, hash);

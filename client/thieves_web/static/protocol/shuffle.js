@@ -18,7 +18,8 @@ export function secretDeck(seed) {
   let block = 0;
   return shuffled(SUITS, (choices) => {
     for (;;) {
-      if (!stream.length) stream.push(...sha256(joined(utf8("thieves shuffle 1\0"), seed, fromNumber(block++, 4))));
+      if (!stream.length)
+        stream.push(...sha256(joined(utf8("thieves shuffle 1\0"), seed, fromNumber(block++, 4))));
       const byte = Number(stream.shift());
       // Bytes in the last, partial lap would favour the low positions.
       if (byte < 256 - (256 % choices)) return byte % choices;

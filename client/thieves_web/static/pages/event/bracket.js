@@ -10,7 +10,7 @@ export function bracket({ view, standings, rounds }) {
   const names = new Map(standings.rows.map((row) => [row.entrant, row.name]));
   const columns = [];
   /** @type {(number | undefined)[]} */
-  let slots = rounds[0].tables.flatMap(([one, other]) => [one, other]);
+  let slots = rounds[0].tables.flatMap((table) => [table[0], table[1]]);
   for (let level = 0; slots.length > 1; level++) {
     /** @param {number | undefined} entrant @returns {Wire.Mark | undefined} */
     const markOf = (entrant) => rounds[level]?.marks[entrant ?? -1];
@@ -25,9 +25,20 @@ export function bracket({ view, standings, rounds }) {
         h("span", score),
       );
     };
-    const pairs = Array.from({ length: Math.ceil(slots.length / 2) }, (_, at) => slots.slice(2 * at, 2 * at + 2));
+    const pairs = Array.from({ length: Math.ceil(slots.length / 2) }, (_, at) =>
+      slots.slice(2 * at, 2 * at + 2),
+    );
     const title = ["Final", "Semi-finals"][pairs.length - 1] ?? `Round ${level + 1}`;
-    columns.push(h("section", h("h2", title), h("ol", pairs.map((pair) => h("li", h(".match", pair.map(side)))))));
+    columns.push(
+      h(
+        "section",
+        h("h2", title),
+        h(
+          "ol",
+          pairs.map((pair) => h("li", h(".match", pair.map(side)))),
+        ),
+      ),
+    );
     slots = pairs.map((pair) => pair.find((entrant) => markOf(entrant)?.points));
   }
   return h(".scroller", { tabindex: 0, role: "group", "aria-label": "Bracket" }, h(".bracket", columns));

@@ -37,7 +37,9 @@ export function standingsTable(state, first = 0, most = Number.POSITIVE_INFINITY
       ...(live.size ? [h("b.live", racer?.home)] : []),
     ];
   }
-  const headings = scored ? ["Place", "Player", "#Points", ...(buchholz ? ["#Buchholz"] : []), "#Home"] : ["Player"];
+  const headings = scored
+    ? ["Place", "Player", "#Points", ...(buchholz ? ["#Buchholz"] : []), "#Home"]
+    : ["Player"];
   if (live.size) headings.push("#This deal");
   const mine = rows.findIndex((row) => row.entrant === view.you);
   return table("Standings", headings, rows.map(cells), "Nobody has joined yet.", mine);
@@ -50,7 +52,14 @@ export function liveTables(state) {
   if (!live.length) return h("p.empty", "No deal is being played.");
   /** @param {number} number */
   const one = (number) =>
-    h("div", numbers.length > 1 && h("h2", `Table ${number + 1}`), scores(live.filter((it) => it.table === number), state.race?.you ?? null));
+    h(
+      "div",
+      numbers.length > 1 && h("h2", `Table ${number + 1}`),
+      scores(
+        live.filter((it) => it.table === number),
+        state.race?.you ?? null,
+      ),
+    );
   return h(".live-tables", numbers.map(one));
 }
 
@@ -65,17 +74,29 @@ export function crossTable({ view, standings, rounds }) {
     const [line, mark] = [lines.get(rival ?? -1), marks[entrant]];
     if (!mark) return line ? `v${line}` : "·";
     const words = line ? `${LETTERS[mark.outcome] ?? ""}${line}` : (NO_TABLE[mark.outcome] ?? mark.points);
-    return h("span.mark", { "data-outcome": mark.outcome, title: `${mark.outcome}, ${mark.home} home` }, words, mark.corrected && "*");
+    return h(
+      "span.mark",
+      { "data-outcome": mark.outcome, title: `${mark.outcome}, ${mark.home} home` },
+      words,
+      mark.corrected && "*",
+    );
   }
   return [
     table(
       "Cross-table",
       ["Row", "Player", "#Points", ...rounds.map((_, index) => `#R${index + 1}`)],
-      rows.map((it, index) => [index + 1, person(it.name), h("b", it.points), ...rounds.map((round) => cell(round, it.entrant))]),
+      rows.map((it, index) => [
+        index + 1,
+        person(it.name),
+        h("b", it.points),
+        ...rounds.map((round) => cell(round, it.entrant)),
+      ]),
       "No round has started yet.",
       rows.findIndex((row) => row.entrant === view.you),
     ),
-    duels && rows.length > 0 && h("p.faint", "W4 is a win against row 4, D a draw and L a loss. A star marks a correction."),
+    duels &&
+      rows.length > 0 &&
+      h("p.faint", "W4 is a win against row 4, D a draw and L a loss. A star marks a correction."),
   ];
 }
 
@@ -90,7 +111,14 @@ export function eventLog(client) {
     const first = lines.findIndex((line) => !line) + 1;
     const older = first ? fetch({ type: "get_event_log", ...where, first }, first) : null;
     for (const line of older?.lines ?? []) lines[line.number - 1] = line;
-    const rows = lines.filter(Boolean).map((line) => [timeOfDay(line.date), [person(line.by), ` ${line.text}`]]);
-    return table("Log", ["Time", "What the organisers did"], rows.reverse(), "The organisers have done nothing yet.");
+    const rows = lines
+      .filter(Boolean)
+      .map((line) => [timeOfDay(line.date), [person(line.by), ` ${line.text}`]]);
+    return table(
+      "Log",
+      ["Time", "What the organisers did"],
+      rows.reverse(),
+      "The organisers have done nothing yet.",
+    );
   };
 }

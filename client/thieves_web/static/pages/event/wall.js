@@ -33,7 +33,11 @@ export function wall(app, join) {
       return h(
         "main.wall",
         h("header", heading(view.name, eventDetail(view)), eventClock(view, client.now())),
-        h("section", standingsTable(state, page * ROWS, ROWS), pages > 1 && h("p.faint", `Page ${page + 1} of ${pages}`)),
+        h(
+          "section",
+          standingsTable(state, page * ROWS, ROWS),
+          pages > 1 && h("p.faint", `Page ${page + 1} of ${pages}`),
+        ),
         h("aside", qrCode(app, link), h("h2", entry ? "Scan to play" : "Scan to follow"), h("small", link)),
         h("p.news", { role: "status" }, headline(view, standings)),
       );

@@ -28,7 +28,12 @@ export function eventDetail({ format, options, phase, round, rounds }) {
 export const eventClock = ({ until, paused, next_at }, now) =>
   until > 0 &&
   !paused &&
-  h("p.event-clock", { role: "timer" }, h("small", next_at ? "Next deal in" : "Time left"), h("span.clock", clockFace(until - now + 999)));
+  h(
+    "p.event-clock",
+    { role: "timer" },
+    h("small", next_at ? "Next deal in" : "Time left"),
+    h("span.clock", clockFace(until - now + 999)),
+  );
 
 /** @param {Wire.EventView} view @param {ReturnType<typeof standingsOf>} standings */
 export function headline(view, { rows, rounds }) {
@@ -39,7 +44,8 @@ export function headline(view, { rows, rounds }) {
   }
   if (view.paused) return "Paused: the clocks have stopped.";
   if (view.note) return sentence(view.note);
-  if (view.phase === "playing") return `Round ${view.round} ${view.next_at ? "goes on with a fresh deal" : "is being played"}.`;
+  if (view.phase === "playing")
+    return `Round ${view.round} ${view.next_at ? "goes on with a fresh deal" : "is being played"}.`;
   if (view.next_at) return `Break. Round ${view.round + 1} starts by itself.`;
   if (view.phase === "break") return `Round ${view.round + 1} starts when the organiser says.`;
   const here = rows.filter((row) => row.attendance === "in").length;

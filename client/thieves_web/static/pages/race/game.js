@@ -2,7 +2,7 @@
 
 import { BoardView } from "../../board/board.js";
 import { followPointers } from "../../board/pointer.js";
-import { Hand } from "../../client/hand.js";
+import { MoveQueue } from "../../client/move-queue.js";
 import { isPractice } from "../../client/state.js";
 import { counted, dotted, lastMove, moveWords, spokenCard } from "../../client/words.js";
 import { chat, chatTool } from "../../parts/chat.js";
@@ -32,8 +32,12 @@ export function game(app, visit) {
   const { state } = client;
   const race = /** @type {Wire.RaceView} */ (state.race);
   const practice = isPractice(race);
-  const hand = new Hand(client, settings, (reason) => state.race?.race === race.race && app.warn(reason));
-  const pointer = new Pointer(app, hand);
+  const moves = new MoveQueue(
+    client,
+    settings,
+    (reason) => state.race?.race === race.race && app.warn(reason),
+  );
+  const pointer = new Pointer(app, moves);
   const table = new BoardView((spot) => pointer.press(spot));
   const tip = tips(race.game);
   /** @type {{board: Wire.Board, marks: Marks} | null} */
@@ -53,7 +57,10 @@ export function game(app, visit) {
       return app.tell(`Hint: ${advice.move}.`);
     }
     const card = move.card ?? pileCards(board, move.source).at(-move.length) ?? null;
-    hint = { board, marks: { picked: { pile: move.source, length: move.length, card }, targets: [move.target] } };
+    hint = {
+      board,
+      marks: { picked: { pile: move.source, length: move.length, card }, targets: [move.target] },
+    };
     app.tell(`Hint: ${moveWords(move, card)}.`);
   }
 
@@ -66,7 +73,7 @@ export function game(app, visit) {
       };
       return button(label, choose, { "data-key": key, class: key === "y" && "primary" });
     }
-    const done = () => hand.afterMyMoves(() => app.send({ type: "done" }));
+    const done = () => moves.afterQueued(() => app.send({ type: "done" }));
     app.ask("End your game?", () =>
       h(
         ".stack",
@@ -75,7 +82,9 @@ export function game(app, visit) {
         practice && answer("New deal", "n", () => dealAgain(app, race)),
         answer(practice ? "Leave, and resume later" : "Leave, with the clock running", "l", visit.back),
         !practice && answer("Forfeit", "F", () => app.send({ type: "forfeit" })),
-        !practice && race.opener && answer("Cancel the race for all", "C", () => app.send({ type: "cancel" })),
+        !practice &&
+          race.opener &&
+          answer("Cancel the race for all", "C", () => app.send({ type: "cancel" })),
       ),
     );
   }
@@ -106,23 +115,29 @@ export function game(app, visit) {
   return {
     key,
     showsAlerts: () => true,
-    hear: () => state.link === "ok" && hand.carryOn(),
+    hear: () => state.link === "ok" && moves.sendQueued(),
     view() {
-      const { board, unforeseen } = hand.shown();
+      const { board, unpredicted } = moves.shown();
       const stored = /** @type {Wire.Board} */ (state.board);
       const marks = { ...pointer.marks(), ...(hint?.board === board && !pointer.picked && hint.marks) };
       const racers = state.racers
         .filter((racer) => racer.table === state.me?.table)
-        .map((racer) => (racer.seat === race.you ? { ...racer, home: cardsHome(board), stock: board.stock } : racer));
+        .map((racer) =>
+          racer.seat === race.you ? { ...racer, home: cardsHome(board), stock: board.stock } : racer,
+        );
       const clock = raceClock(state.race ?? race, client.now());
       return h(
         "main.screen.table",
         { onmousedown: takeNoFocus },
         bar(app, race.game.title, raceDetail(race), visit.back, clock),
         h(".side", scores(racers, race.you), !practice && chat(app)),
-        h(".felt", table.show(race.game, withDraws(board, unforeseen), marks)),
+        h(".felt", table.show(race.game, withDraws(board, unpredicted), marks)),
         status(board),
-        h("p.unseen", { role: "status" }, app.alert?.text || pointer.prompt() || lastMove(stored, spokenCard)),
+        h(
+          "p.unseen",
+          { role: "status" },
+          app.alert?.text || pointer.prompt() || lastMove(stored, spokenCard),
+        ),
         h(
           ".tools",
           tool("undo", "Undo", () => pointer.play("undo"), { class: !stored.undo && "idle" }),
@@ -145,8 +160,11 @@ function takeNoFocus(event) {
 }
 
 /** Nobody can foresee a drawn card, but it can leave the stock at once, face down.
- * @param {Wire.Board} board @param {string[]} unforeseen */
-function withDraws(board, unforeseen) {
-  const count = Math.min([...unforeseen, ""].findIndex((intent) => intent !== "draw"), board.stock);
+ * @param {Wire.Board} board @param {string[]} unpredicted */
+function withDraws(board, unpredicted) {
+  const count = Math.min(
+    [...unpredicted, ""].findIndex((intent) => intent !== "draw"),
+    board.stock,
+  );
   return { ...board, stock: board.stock - count, waste: joined(board.waste, Array(count).fill(FACE_DOWN)) };
 }

@@ -16,16 +16,28 @@ export function interlude(app, visit) {
   /** @param {Wire.RaceView} race */
   function content(race) {
     if (race.phase === "cancelled") {
-      return [h("h2", "The race was called off"), h("p", race.note && sentence(race.note)), primary("Leave", visit.back)];
+      return [
+        h("h2", "The race was called off"),
+        h("p", race.note && sentence(race.note)),
+        primary("Leave", visit.back),
+      ];
     }
     if (race.phase === "paused") {
-      return [h("h2", "Paused"), h("p", "The clock has stopped, and the boards are hidden until play goes on.")];
+      return [
+        h("h2", "Paused"),
+        h("p", "The clock has stopped, and the boards are hidden until play goes on."),
+      ];
     }
     const seconds = Math.ceil((race.starts_at - app.client.now()) / 1000);
     const names = state.racers.filter((it) => it.table === (state.me ?? it).table).map((it) => it.name);
     return [
       seconds > 0 ? h("p.countdown", { key: seconds }, seconds) : h("p.delayed", "Dealing…"),
-      h("h2", names.length > 4 ? `${state.progress?.seats} players` : names.join(names.length === 2 ? " against " : ", ")),
+      h(
+        "h2",
+        names.length > 4
+          ? `${state.progress?.seats} players`
+          : names.join(names.length === 2 ? " against " : ", "),
+      ),
       h("p", race.ends_at > 0 && raceTerms(race).slice(0, 2).join(" · ")),
       visit.lastGame && h("p", lastGameWords(visit.lastGame)),
     ];

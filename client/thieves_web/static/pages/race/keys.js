@@ -34,7 +34,7 @@ export function boardKeys(app, pointer, board, columns, others) {
   /** @param {number} by */
   function step(by) {
     const piles = /** @type {HTMLElement[]} */ ([...board.querySelectorAll(".pile")]);
-    const at = piles.findIndex((pile) => pile === document.activeElement);
+    const at = piles.indexOf(/** @type {HTMLElement} */ (document.activeElement));
     piles.at(at < 0 ? 2 : (at + by) % piles.length)?.focus();
   }
 

@@ -1,6 +1,6 @@
 /** What pointing at a pile means, by finger, mouse or key: to play it, to pick it up, or to place on it. */
 
-import { offersFrom, untouched } from "../../client/foresight.js";
+import { offersFrom, untouched } from "../../client/prediction.js";
 import { cardName, pileWords } from "../../client/words.js";
 import { settings } from "../../parts/settings.js";
 import { falling, HOME, pileCards, STOCK, WASTE } from "../../protocol/cards.js";
@@ -9,7 +9,7 @@ import { FACE_DOWN } from "../../protocol/generated.js";
 /** @import {App} from "../../app.js" */
 /** @import {Marks} from "../../board/board.js" */
 /** @import {Spot} from "../../board/places.js" */
-/** @import {Hand} from "../../client/hand.js" */
+/** @import {MoveQueue} from "../../client/move-queue.js" */
 
 const DOUBLE_TAP = 330;
 
@@ -22,16 +22,16 @@ export class Pointer {
   found = null;
   #lastTap = { pile: 0, time: Number.NEGATIVE_INFINITY };
   #app;
-  #hand;
+  #moves;
 
-  /** @param {App} app @param {Hand} hand */
-  constructor(app, hand) {
+  /** @param {App} app @param {MoveQueue} moves */
+  constructor(app, moves) {
     this.#app = app;
-    this.#hand = hand;
+    this.#moves = moves;
   }
 
   get #board() {
-    return this.#hand.shown().board;
+    return this.#moves.shown().board;
   }
 
   putDown() {
@@ -43,7 +43,7 @@ export class Pointer {
   /** @param {string} intent */
   play(intent) {
     this.putDown();
-    this.#hand.play(intent);
+    this.#moves.play(intent);
   }
 
   /** A tap. The second of a quick pair would fall on the card that was underneath, so it is passed over.
@@ -64,7 +64,8 @@ export class Pointer {
     else if (picked?.pile === spot.pile) this.putDown();
     else if (picked) this.#place(picked, spot.pile);
     else if (!spot.length) this.putDown();
-    else if (spot.length > 1 && !run) this.found = spot.card === this.found || spot.card === FACE_DOWN ? null : spot.card;
+    else if (spot.length > 1 && !run)
+      this.found = spot.card === this.found || spot.card === FACE_DOWN ? null : spot.card;
     else if (this.picking || settings.tapPicks || spot.pile === HOME) this.pick(spot);
     else if (run && spot.length > 1) this.#place(spot, run.target);
     else this.#playPile(spot.pile);
@@ -98,7 +99,7 @@ export class Pointer {
   lift(by, wrap = false) {
     if (!this.picked || this.picked.pile < 0) return;
     const { pile, length } = this.picked;
-    const { board, whole } = this.#hand.shown();
+    const { board, whole } = this.#moves.shown();
     const most = whole ? falling(pileCards(board, pile)) : length + 1;
     const wanted = length + by <= most ? length + by : wrap ? 1 : length;
     if (wanted) this.pick({ pile, length: wanted, card: null }, true);
@@ -124,7 +125,10 @@ export class Pointer {
     for (const pile of settings.marks ? [WASTE, ...shown.columns.keys()] : []) {
       const [best] = offersFrom(offered, pile);
       if (!best || !untouched(best, offered, shown)) continue;
-      playable.set(pile, best.target === HOME ? "home" : pileCards(shown, best.target).length ? "card" : "space");
+      playable.set(
+        pile,
+        best.target === HOME ? "home" : pileCards(shown, best.target).length ? "card" : "space",
+      );
     }
     return { picked: this.picked, targets: this.#targets(), found: this.found, playable };
   }
@@ -132,7 +136,9 @@ export class Pointer {
   prompt() {
     if (!this.picked) return this.picking ? "Move from which pile?" : "";
     const { pile, length, card } = this.picked;
-    const what = (card === null || card === FACE_DOWN ? "a card" : cardName(card)) + (length > 1 ? ` and ${length - 1} more` : "");
+    const what =
+      (card === null || card === FACE_DOWN ? "a card" : cardName(card)) +
+      (length > 1 ? ` and ${length - 1} more` : "");
     return `Move ${what} from ${pileWords(pile)} to where?`;
   }
 
@@ -140,29 +146,31 @@ export class Pointer {
     if (!this.picked) return [];
     const { pile, length, card } = this.picked;
     return offersFrom(this.#board, pile)
-      .filter((move) => [1, move.length].includes(length) && (pile !== HOME || [null, move.card].includes(card)))
+      .filter(
+        (move) => [1, move.length].includes(length) && (pile !== HOME || [null, move.card].includes(card)),
+      )
       .map((move) => move.target);
   }
 
   #canDraw() {
-    const { board, unforeseen } = this.#hand.shown();
-    return board.stock > unforeseen.filter((intent) => intent === "draw").length;
+    const { board, unpredicted } = this.#moves.shown();
+    return board.stock > unpredicted.filter((intent) => intent === "draw").length;
   }
 
   #turnStock() {
-    this.play(this.#board.offers.includes("redeal") && this.#hand.shown().whole ? "redeal" : "draw");
+    this.play(this.#board.offers.includes("redeal") && this.#moves.shown().whole ? "redeal" : "draw");
   }
 
   /** @param {number} pile */
   #playPile(pile) {
     this.putDown();
-    this.#hand.playPile(pile);
+    this.#moves.playPile(pile);
   }
 
   /** @param {Spot} picked @param {number} target */
   #place({ pile, length, card }, target) {
     this.putDown();
     if (target === WASTE) this.#app.tell("Only cards from the stock go to the waste.");
-    else this.#hand.place({ source: pile, target, length, card: pile === HOME ? card : null });
+    else this.#moves.place({ source: pile, target, length, card: pile === HOME ? card : null });
   }
 }

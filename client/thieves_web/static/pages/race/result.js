@@ -7,7 +7,16 @@ import { chat } from "../../parts/chat.js";
 import { h } from "../../parts/dom.js";
 import { frame, heading } from "../../parts/frame.js";
 import { icon } from "../../parts/icons.js";
-import { actions, button, linkButton, panel, person, primary, profileLink, table } from "../../parts/widgets.js";
+import {
+  actions,
+  button,
+  linkButton,
+  panel,
+  person,
+  primary,
+  profileLink,
+  table,
+} from "../../parts/widgets.js";
 import { toHex } from "../../protocol/bytes.js";
 import { DECK_SIZE } from "../../protocol/generated.js";
 import { dealAgain } from "./opening.js";
@@ -27,7 +36,9 @@ export function result(app, visit) {
       const practice = isPractice(race);
       const mine = ended.places.find((place) => place.seat === race.you);
       const won = mine && (practice ? mine.home === DECK_SIZE : winnerOf(ended) === mine);
-      const asking = state.racers.filter((racer) => racer.rematch && racer.seat !== race.you).map((it) => it.name);
+      const asking = state.racers
+        .filter((racer) => racer.rematch && racer.seat !== race.you)
+        .map((it) => it.name);
       const time = Math.max(race.elapsed, ...ended.places.map((place) => place.time));
       return frame(
         app,
@@ -35,9 +46,13 @@ export function result(app, visit) {
           ".hero.verdict",
           { role: "status", class: won && "won" },
           icon(won ? "trophy" : "flag"),
-          heading(headline(race, ended, mine), matchWords(race, ended) || dotted(race.game.title, raceDetail(race))),
+          heading(
+            headline(race, ended, mine),
+            matchWords(race, ended) || dotted(race.game.title, raceDetail(race)),
+          ),
         ),
-        asking.length > 0 && h("p.news", { role: "status" }, `${asking.slice(0, 3).join(", ")} asked for a rematch.`),
+        asking.length > 0 &&
+          h("p.news", { role: "status" }, `${asking.slice(0, 3).join(", ")} asked for a rematch.`),
         actions(
           practice && primary("New deal", () => dealAgain(app, race)),
           !practice && mine && !race.event && !ended.more && primary("Rematch", rematch),
@@ -74,7 +89,9 @@ function headline(race, ended, mine) {
   const winner = winnerOf(ended);
   if (mine && isPractice(race)) {
     const solved = mine.home === DECK_SIZE;
-    return solved ? `You won the deal in ${clockFace(mine.time)}!` : `Game over: ${counted(mine.home, "card")} home`;
+    return solved
+      ? `You won the deal in ${clockFace(mine.time)}!`
+      : `Game over: ${counted(mine.home, "card")} home`;
   }
   if (mine && winner === mine) return mine.home === DECK_SIZE ? "You win, with every card home!" : "You win!";
   const tables = new Set(ended.places.map((place) => place.table)).size;
@@ -92,10 +109,15 @@ function matchWords(race, ended) {
 /** @param {Wire.Result} ended @param {Wire.Place | undefined} mine @param {boolean} practice */
 function places(ended, mine, practice) {
   const rows = ended.places.map((it) => {
-    const rating = it.rating !== null && `${it.rating} (${it.rating_change < 0 ? "" : "+"}${it.rating_change})`;
+    const rating =
+      it.rating !== null && `${it.rating} (${it.rating_change < 0 ? "" : "+"}${it.rating_change})`;
     return [
       practice ? "–" : ordinal(it.place),
-      [it.bot ? person(it.name) : profileLink(it.name), " ", h("small", dotted(it.status !== "done" && it.status, rating))],
+      [
+        it.bot ? person(it.name) : profileLink(it.name),
+        " ",
+        h("small", dotted(it.status !== "done" && it.status, rating)),
+      ],
       h("b", it.home),
       it.home ? clockFace(it.time) : "",
     ];
@@ -104,11 +126,17 @@ function places(ended, mine, practice) {
 }
 
 /** @param {State} state @param {Wire.Result} ended */
-function proof({ verified, audit }, { secret, number, seed }) {
+function proof({ verified, dealCheck }, { secret, number, seed }) {
   if (secret) return h("p.faint", "Others are still playing this deal, so it stays secret for now.");
   if (verified === false) return h("p.warning", "The cards were NOT the deal that the server promised.");
-  const deal = number ? `Deal ${number}` : h("span", { title: toHex(seed) }, `Seed ${toHex(seed).slice(0, 8)}…`);
-  const seen = audit?.cardsSeen;
+  const deal = number
+    ? `Deal ${number}`
+    : h("span", { title: toHex(seed) }, `Seed ${toHex(seed).slice(0, 8)}…`);
+  const seen = dealCheck?.cardsSeen;
   const against = seen ? `the ${counted(seen, "card")} seen here` : seed.length > 0 && "its hash";
-  return h("p.proof", verified && against && icon("check"), h("span", deal, verified && against && `, verified against ${against}.`));
+  return h(
+    "p.proof",
+    verified && against && icon("check"),
+    h("span", deal, verified && against && `, verified against ${against}.`),
+  );
 }

@@ -64,7 +64,9 @@ export function room(app, visit) {
       current().opener &&
         racer.seat !== you &&
         !racer.bot &&
-        iconButton("close", `Free the seat of ${racer.name}`, () => app.send({ type: "free_seat", seat: racer.seat })),
+        iconButton("close", `Free the seat of ${racer.name}`, () =>
+          app.send({ type: "free_seat", seat: racer.seat }),
+        ),
     );
 
   function leave() {
@@ -74,15 +76,25 @@ export function room(app, visit) {
 
   function players() {
     const missing = Math.max(seats() - state.racers.length, 0);
-    const empty = missing > MOST_EMPTY_SEATS_SHOWN ? [counted(missing, "empty seat")] : Array(missing).fill("Empty seat");
+    const empty =
+      missing > MOST_EMPTY_SEATS_SHOWN ? [counted(missing, "empty seat")] : Array(missing).fill("Empty seat");
     const { opener } = current();
     return panel(
       "Players",
-      h("ul.seats", [...state.racers].sort((one, other) => one.seat - other.seat).map(seat), empty.map((words) => h("li.faint", words))),
+      h(
+        "ul.seats",
+        [...state.racers].sort((one, other) => one.seat - other.seat).map(seat),
+        empty.map((words) => h("li.faint", words)),
+      ),
       h("p", { role: "status" }, status()),
-      asked() ? primary("Ready", getReady) : state.me && !event && button("Not yet", () => app.send({ type: "ready", ready: false })),
+      asked()
+        ? primary("Ready", getReady)
+        : state.me && !event && button("Not yet", () => app.send({ type: "ready", ready: false })),
       actions(
-        opener && missing > 0 && state.racers.length > 1 && button("Start without the rest", () => app.send({ type: "start" })),
+        opener &&
+          missing > 0 &&
+          state.racers.length > 1 &&
+          button("Start without the rest", () => app.send({ type: "start" })),
         button("Leave", leave),
         opener && state.racers.length > 1 && button("Cancel the race", () => app.send({ type: "cancel" })),
       ),
@@ -100,13 +112,22 @@ export function room(app, visit) {
   }
 
   return {
-    key: ({ key, target }) => target === document.body && asked() && ["Enter", "r", " "].includes(key) && getReady(),
+    key: ({ key, target }) =>
+      target === document.body && asked() && ["Enter", "r", " "].includes(key) && getReady(),
     view() {
       const race = current();
-      const howTo = h("details", { open: !recall("learnt", false) }, h("summary", "How to play"), rules(race.game));
+      const howTo = h(
+        "details",
+        { open: !recall("learnt", false) },
+        h("summary", "How to play"),
+        rules(race.game),
+      );
       return frame(
         app,
-        heading(race.game.title, visit.lastGame ? lastGameWords(visit.lastGame) : dotted("Waiting room", raceDetail(race))),
+        heading(
+          race.game.title,
+          visit.lastGame ? lastGameWords(visit.lastGame) : dotted("Waiting room", raceDetail(race)),
+        ),
         h(
           ".pair",
           h(".stack", players(), invites(), panel("Chat", chat(app))),

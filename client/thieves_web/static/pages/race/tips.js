@@ -1,6 +1,6 @@
 /** The first game explains itself, one line at a time. */
 
-import { offersFrom } from "../../client/foresight.js";
+import { offersFrom } from "../../client/prediction.js";
 import { recall, remember } from "../../client/storage.js";
 import { cardName } from "../../client/words.js";
 import { HOME, pileCards, topOf, WASTE } from "../../protocol/cards.js";

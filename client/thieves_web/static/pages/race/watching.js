@@ -30,7 +30,8 @@ export function watching(app, visit) {
   const show = (next) => () => {
     mode = next;
   };
-  const bySeat = () => [...state.racers].sort((one, other) => one.table - other.table || one.seat - other.seat);
+  const bySeat = () =>
+    [...state.racers].sort((one, other) => one.table - other.table || one.seat - other.seat);
 
   /** The best of those still playing, for as long as anyone is. */
   function leader() {
@@ -49,14 +50,18 @@ export function watching(app, visit) {
     const first = (((turned % pages) + pages) % pages) * most;
     const shown = all.slice(first, first + most);
     if (all.every((racer) => racer.table === all[0].table)) return shown.map((racer) => [racer]);
-    return [...new Set(shown.map((racer) => racer.table))].map((table) => shown.filter((it) => it.table === table));
+    return [...new Set(shown.map((racer) => racer.table))].map((table) =>
+      shown.filter((it) => it.table === table),
+    );
   }
 
   /** @param {number} by */
   function step(by) {
     const seats = bySeat().map((racer) => racer.seat);
     if (mode === "grid" && seats.length > grid.capacity) turned += by;
-    else mode = seats.at((seats.indexOf(tables()[0]?.[0].seat) + (mode === "grid" ? 0 : by)) % seats.length) ?? mode;
+    else
+      mode =
+        seats.at((seats.indexOf(tables()[0]?.[0].seat) + (mode === "grid" ? 0 : by)) % seats.length) ?? mode;
   }
 
   /** @param {Wire.RaceView} race */
@@ -84,7 +89,8 @@ export function watching(app, visit) {
   /** @param {Wire.RaceView} race */
   function status(race) {
     const { me, comment, progress } = state;
-    const waits = me && race.phase === "racing" && `Your game has ended with ${counted(me.home, "card")} home.`;
+    const waits =
+      me && race.phase === "racing" && `Your game has ended with ${counted(me.home, "card")} home.`;
     return dotted(waits, comment, progress?.watchers && `${progress.watchers} watching`);
   }
 

@@ -20,12 +20,13 @@ export const offersFrom = (board, pile) =>
 
 /** The board after as many of the intents as can be foreseen, and the intents that are left.
  * @param {Wire.Board} board @param {string[]} intents @returns {[Wire.Board, string[]]} */
-export function foresee(board, intents) {
+export function predict(board, intents) {
   let shown = board;
   for (const [index, intent] of intents.entries()) {
     const pile = parsePile(intent);
     const move = pile === null ? parseMove(intent) : offersFrom(board, pile)[0];
-    const offered = move && move.source !== STOCK && move.target !== STOCK && board.offers.includes(spellMove(move));
+    const offered =
+      move && move.source !== STOCK && move.target !== STOCK && board.offers.includes(spellMove(move));
     if (!offered || (shown !== board && !stillStands(move, board, shown, pile !== null))) {
       return [shown, intents.slice(index)];
     }
@@ -45,7 +46,8 @@ function stillStands(move, offered, now, best) {
   const cards = pileCards(now, move.source);
   if (!cards.length || !untouched(move, offered, now)) return false;
   const first = 2 * suitOf(topOf(cards));
-  if (!same(offered.foundations.slice(first, first + 2), now.foundations.slice(first, first + 2))) return false;
+  if (!same(offered.foundations.slice(first, first + 2), now.foundations.slice(first, first + 2)))
+    return false;
   if (move.target === HOME) return true;
   const ranks = Array.from(cards.slice(-falling(cards)), (card) => rankOf(card) + 1);
   return now.columns.every((column, index) => {

@@ -11,7 +11,7 @@ const RACES_KEPT = 12;
 /** @typedef {{race: string, promises: string[], seen: number[]}} Notes */
 
 /** Notes each card whose place in the deck a board gives away. The notes outlive a reload. */
-export class Audit {
+export class DealCheck {
   #race;
   #width;
   #promises;
@@ -59,7 +59,9 @@ export class Audit {
   /** Null while the deal is secret. @param {Wire.Result} result */
   verdict({ seed, number }) {
     if (!seed.length && !number) return null;
-    if (seed.length ? [...this.#promises].join() !== toHex(commitment(seed)) : !/^[1-9]\d{0,19}$/.test(number)) {
+    if (
+      seed.length ? [...this.#promises].join() !== toHex(commitment(seed)) : !/^[1-9]\d{0,19}$/.test(number)
+    ) {
       return false;
     }
     const deck = seed.length ? secretDeck(seed) : numberedDeck(BigInt(number));
@@ -73,9 +75,9 @@ export class Audit {
 
   #save() {
     const mine = { race: this.#race, promises: [...this.#promises], seen: [...this.#seen] };
-    remember("audits", [mine, ...kept().filter((it) => it.race !== this.#race)].slice(0, RACES_KEPT));
+    remember("cards-seen", [mine, ...kept().filter((it) => it.race !== this.#race)].slice(0, RACES_KEPT));
   }
 }
 
 /** @returns {Notes[]} */
-const kept = () => recall("audits", []);
+const kept = () => recall("cards-seen", []);

@@ -4,7 +4,7 @@ import { falling, HOME, pileCards, rankOf, topOf } from "../protocol/cards.js";
 import { Refusal } from "../protocol/errors.js";
 import { FACE_DOWN } from "../protocol/generated.js";
 import { pileName, spellMove } from "../protocol/notation.js";
-import { foresee, offersFrom } from "./foresight.js";
+import { offersFrom, predict } from "./prediction.js";
 import { counted } from "./words.js";
 
 /** @import {Move} from "../protocol/notation.js" */
@@ -13,17 +13,17 @@ import { counted } from "./words.js";
 const MOST_AHEAD = 400;
 
 /**
- * @typedef {object} Wish
+ * @typedef {object} Queued
  * @property {string} intent
  * @property {Move} [loose] a move whose length, or whose card from home, the offers must supply
  * @property {{pile: number, length: number}} [seen] the pile as it was shown when it was tapped
  */
 
 /** Moves are played in the order made. A refusal drops those behind it: they were for another board. */
-export class Hand {
+export class MoveQueue {
   /** @type {string[]} */
   #sent = [];
-  /** @type {Wish[]} */
+  /** @type {Queued[]} */
   #held = [];
   #reason = "";
   #dropped = 0;
@@ -42,13 +42,13 @@ export class Hand {
 
   /** My board as it will be, as far as can be told; `whole` if that takes in every move. */
   shown() {
-    const [board, unforeseen] = foresee(/** @type {Wire.Board} */ (this.#client.state.board), this.#sent);
-    return { board, unforeseen, whole: !unforeseen.length && !this.#held.length };
+    const [board, unpredicted] = predict(/** @type {Wire.Board} */ (this.#client.state.board), this.#sent);
+    return { board, unpredicted, whole: !unpredicted.length && !this.#held.length };
   }
 
   /** @param {string} intent */
   play(intent) {
-    this.#wish({ intent });
+    this.#enqueue({ intent });
   }
 
   /** @param {number} pile */
@@ -56,7 +56,7 @@ export class Hand {
     const { board, whole } = this.shown();
     const { length } = pileCards(board, pile);
     const atRisk = whole && length && this.#sent.length && this.#settings.autoPlay;
-    this.#wish({ intent: pileName(pile), seen: atRisk ? { pile, length } : undefined });
+    this.#enqueue({ intent: pileName(pile), seen: atRisk ? { pile, length } : undefined });
   }
 
   /** A single card that does not fit stands for the run that does. @param {Move} move */
@@ -67,23 +67,23 @@ export class Hand {
     const single = known && (!onto.length || rankOf(topOf(onto)) === rankOf(topOf(cards)) + 1);
     const betweenColumns = move.length === 1 && move.source >= 0 && move.target >= 0;
     const loose = move.source === HOME ? move.card === null : betweenColumns;
-    this.#wish({ intent: spellMove(move), loose: loose && !single ? move : undefined });
+    this.#enqueue({ intent: spellMove(move), loose: loose && !single ? move : undefined });
   }
 
   /** An ending must not overtake the moves that still wait for a board. @param {() => void} act */
-  afterMyMoves(act) {
+  afterQueued(act) {
     this.#lastAct = act;
-    this.carryOn();
+    this.sendQueued();
   }
 
   /** Sends the moves that were waiting for a board. */
-  carryOn() {
+  sendQueued() {
     const { board } = this.#client.state;
     while (this.#held.length && board) {
-      const [wish] = this.#held;
-      if ((wish.loose || wish.seen) && this.#sent.length) return;
+      const [queued] = this.#held;
+      if ((queued.loose || queued.seen) && this.#sent.length) return;
       this.#held.shift();
-      const intent = this.#spell(wish, board);
+      const intent = this.#spell(queued, board);
       if (!intent) continue;
       this.#sent.push(intent);
       this.#client.play(intent, this.#settings.autoPlay, (outcome) => {
@@ -96,18 +96,18 @@ export class Hand {
     act?.();
   }
 
-  /** @param {Wish} wish */
-  #wish(wish) {
+  /** @param {Queued} queued */
+  #enqueue(queued) {
     const blind = this.#client.state.link !== "ok" && !this.shown().whole;
     if (blind || this.#held.length + this.#sent.length >= MOST_AHEAD) {
       return this.#warn("not played: your last move is still waiting for the server");
     }
     this.#reason = "";
-    this.#held.push(wish);
-    this.carryOn();
+    this.#held.push(queued);
+    this.sendQueued();
   }
 
-  /** @param {Wish} wish @param {Wire.Board} board */
+  /** @param {Queued} queued @param {Wire.Board} board */
   #spell({ intent, loose, seen }, board) {
     // Auto-play has sent that card home already; the tap must not fall on the one beneath.
     if (seen && pileCards(board, seen.pile).length < seen.length) return null;

@@ -1,0 +1,118 @@
+"""A walk through every page, with something on each."""
+
+import itertools
+
+from tests.support.events import all_done, do, hold, seated_in, standings_after
+from tests.support.terminal import winning_game
+from thieves_protocol.messages.race import Done, Options, Ready, Say
+from thieves_protocol.notation import STOCK
+
+DEAL = 27
+
+
+async def play_some(client, count):
+    for move, _, _ in itertools.islice(winning_game(DEAL), count):
+        await client.play(str(move))
+
+
+async def invited(player, name, invite):
+    client = await player(name, invite=invite)
+    await client.accept()
+    return client
+
+
+async def racing_pages(visit, player):
+    """Yields each page's name, while the visitor is on it."""
+    ana = await player("Ana")
+    await ana.open_race(Options(deal=str(DEAL), countdown=0))
+    me = await visit()
+    await me.sees("Race at solitaire")
+    yield "welcome", me
+    await me.go(ana.invite(ana.state.race.join)[:-3])
+    await me.sees("not whole")
+    yield "trouble", me
+    await me.go(ana.invite(ana.state.race.join))
+    await me.sees("invited to race")
+    yield "invite", me
+    await me.give_name("Benedicta")
+    await ana.until(lambda state: len(state.progress.players) == 2)
+    await ana.send(Say("Good luck!"))
+    await ana.send(Ready())
+    await me.sees("Good luck!")
+    yield "room", me
+    await me.click("Ready")
+    await ana.until(lambda state: state.board)
+    await play_some(ana, 90)
+    for move, keys, _ in itertools.islice(winning_game(DEAL), 45):
+        await me.play(move, by_tap=not keys.startswith("m"))
+        await me.settle()
+    yield "game", me
+    await me.click("Rules")
+    yield "rules", me
+    await me.click("Close")
+    await me.click("End")
+    await me.click("Done: keep my score")
+    await me.sees("Your game has ended")
+    yield "ended", me
+    await ana.send(Done())
+    await me.sees("You came 2nd")
+    yield "result", me
+    await me.click("Replay")
+    await me.page.get_by_label("Compare with").select_option(index=1)
+    await me.sees("First divergence")
+    await me.click("Last")
+    yield "replay", me
+    for page, route, words in (
+        ("profile", f"/profile/{me.name}", "Replay"),
+        ("leaderboard", "/leaderboard", "Nobody is rated"),
+        ("devices", "/devices", "This device"),
+        ("setup", "/new/friend", "Open the race"),
+    ):
+        await me.go(route)
+        await me.sees(words)
+        yield page, me
+    await me.click("Open the race")
+    await me.sees("Send this link")
+    yield "hosting", me
+    await me.go("/")
+    await me.sees("Resume")
+    yield "home", me
+    await me.go("/quick/lucas")
+    await me.sees("Looking for a rival")
+    yield "queue", me
+    await me.practise(game="lucas")
+    await me.tap(STOCK)
+    yield "lucas", me
+    await me.click("Settings")
+    yield "settings", me
+
+
+async def event_pages(visit, player):
+    organiser = await player("Olga")
+    event = await hold(organiser, "knockout", deal=str(DEAL), watch="live")
+    names = ["Ana", "Tom", "Priya", "Chen", "Maximiliane Oberhuber", "Dee", "Eli", "Fay"]
+    players = [await invited(player, name, organiser.invite(event.join)) for name in names]
+    me = await visit(f"{organiser.invite(event.join)}?view=wall", name="Viv")
+    await me.sees("Scan to play")
+    yield "wall", me
+    await do(organiser, "start")
+    for index, client in enumerate(await seated_in(1, organiser, players)):
+        await play_some(client, 12 * index)
+    await me.go(f"{organiser.invite(event.watch)}?view=scoreboard")
+    await me.sees("Priya")
+    yield "scoreboard", me
+    await me.go(f"/watch/{organiser.invite(event.watch)}")
+    await me.sees("Table 1")
+    yield "grid", me
+    await me.click("Leader")
+    yield "leader", me
+    await me.click("Chart")
+    yield "chart", me
+    await all_done(players)
+    await standings_after(organiser, 1)
+    await me.click("Standings")
+    await me.sees("Points")
+    yield "standings", me
+    await me.click("Bracket")
+    await me.sees("Semi-finals")
+    yield "bracket", me

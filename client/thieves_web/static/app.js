@@ -38,6 +38,7 @@ export class App {
   #question = null;
   #root = /** @type {HTMLElement} */ (document.getElementById("app"));
   #dialog = document.body.appendChild(document.createElement("dialog"));
+  #address = "";
   #visits = 0;
   #due = false;
   #version = "";
@@ -88,12 +89,16 @@ export class App {
 
   /** Changes the address of the open page, so that a reload comes back to it. @param {string} route */
   rename(route) {
-    if (location.hash !== `#${route}`) keepInHistory(`#${route}`);
+    // A link may just have been followed, and its page is about to open.
+    if (location.hash !== this.#address || this.#address === `#${route}`) return;
+    keepInHistory(`#${route}`);
+    this.#address = location.hash;
   }
 
   /** Opens the page that the address names. */
   route() {
     keepInHistory();
+    this.#address = location.hash;
     const fragment = decoded(location.hash.slice(1));
     for (const [pattern, open] of this.#routes) {
       const found = pattern.exec(fragment);
@@ -142,6 +147,7 @@ export class App {
   /** Opens a dialog. A button in it with `data-key` answers to that key. @param {string} title @param {() => Child} view */
   ask(title, view) {
     this.#question = { title, view };
+    this.note = null;
     this.#drawDialog();
     if (!this.#dialog.open) this.#dialog.showModal();
     /** @type {HTMLElement | null} */ (this.#dialog.querySelector(".chat input"))?.focus();
@@ -187,8 +193,8 @@ export class App {
       h("h2", { id: "question" }, title),
       iconButton("close", "Close", () => this.dismiss()),
     );
-    const warning = this.note?.warning && h("p.warning", this.note.text);
-    render(this.#dialog, h(".dialog", { key: title }, top, view(), warning));
+    const note = this.note && h("p", { class: this.note.warning ? "warning" : "faint" }, this.note.text);
+    render(this.#dialog, h(".dialog", { key: title }, top, view(), note));
   }
 
   /** @param {Page} page */

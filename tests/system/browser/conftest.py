@@ -33,8 +33,8 @@ async def visit(browser, club):
     """Opens the page in a browser of its own. Any error in its console fails the test."""
     visitors = []
 
-    async def visit(*arguments, server=club, **options):
-        visitors.append(await Visitor.arrive(browser, server.place, *arguments, **options))
+    async def visit(*arguments, server=club, host="127.0.0.1", **options):
+        visitors.append(await Visitor.arrive(browser, f"{host}:{server.port}", *arguments, **options))
         return visitors[-1]
 
     yield visit

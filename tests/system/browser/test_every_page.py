@@ -8,7 +8,10 @@ import pytest
 from tests.system.browser.tour import event_pages, racing_pages
 from tests.system.browser.visitors import LAPTOP, PHONE, SIDEWAYS, TELEVISION
 
-pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.parametrize("tour", [racing_pages, event_pages])]
+pytestmark = [
+    pytest.mark.asyncio(loop_scope="session"),
+    pytest.mark.parametrize("tour", [racing_pages, event_pages]),
+]
 
 SERIOUS = """axe.run({resultTypes: ["violations"]}).then(found => found.violations
     .filter(it => ["serious", "critical"].includes(it.impact))

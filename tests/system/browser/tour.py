@@ -21,6 +21,18 @@ async def invited(player, name, invite):
     return client
 
 
+async def racing_against(visit, player, visitor=None, **options):
+    """A racer who uses the Python client and a newcomer at the page, both with their cards."""
+    ana = await player("Ana")
+    await ana.open_race(Options(countdown=0, **options))
+    await ana.send(Ready())
+    me = await visit(ana.invite(ana.state.race.join), **visitor or {})
+    await me.give_name("Friend")
+    await me.click("Ready")
+    await me.has(STOCK, "64 cards")
+    return ana, me
+
+
 async def racing_pages(visit, player):
     """Yields each page's name, while the visitor is on it."""
     ana = await player("Ana")
@@ -43,21 +55,19 @@ async def racing_pages(visit, player):
     await me.click("Ready")
     await ana.until(lambda state: state.board)
     await play_some(ana, 90)
-    for move, keys, _ in itertools.islice(winning_game(DEAL), 45):
-        await me.play(move, by_tap=not keys.startswith("m"))
-        await me.settle()
+    await me.play(itertools.islice(winning_game(DEAL), 14))
     yield "game", me
     await me.click("Rules")
     yield "rules", me
     await me.click("Close")
-    await me.click("End")
-    await me.click("Done: keep my score")
+    await me.end_game()
     await me.sees("Your game has ended")
     yield "ended", me
     await ana.send(Done())
     await me.sees("You came 2nd")
     yield "result", me
     await me.click("Replay")
+    await me.sees("The deal.")
     await me.page.get_by_label("Compare with").select_option(index=1)
     await me.sees("First divergence")
     await me.click("Last")

@@ -1,5 +1,6 @@
 """Someone at the page, in a real Chromium."""
 
+import asyncio
 import collections
 import contextlib
 import os
@@ -9,7 +10,7 @@ import shutil
 from playwright.async_api import async_playwright, expect
 
 from thieves_protocol import codec
-from thieves_protocol.notation import DRAW, HOME, STOCK, WASTE
+from thieves_protocol.notation import HOME, STOCK, WASTE
 
 CHROMIUM = os.environ.get("THIEVES_CHROMIUM") or next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
@@ -22,6 +23,18 @@ _KEEP_SOCKETS = """
 window.sockets = [];
 window.WebSocket = class extends WebSocket { constructor(url) { super(url); sockets.push(this); } };
 """
+_NOTE_STEPS = """async () => {
+    const { decodeReply } = await import("./protocol/codec.js");
+    sockets.at(-1).addEventListener("message", ({ data }) => {
+        const { step } = decodeReply(new Uint8Array(data));
+        if (step) requestAnimationFrame(() => { window.drawnStep = step; });
+    });
+}"""
+_CENTRES = """async ([step, piles]) => {
+    while ((window.drawnStep ?? 0) < step) await new Promise(done => setTimeout(done, 2));
+    const boxes = piles.map(pile => document.querySelector(`[data-pile="${pile}"]`).getBoundingClientRect());
+    return boxes.map(box => [box.x + box.width / 2, box.y + box.height / 2]);
+}"""
 _used = collections.Counter()
 
 expect.set_options(timeout=_PATIENCE)
@@ -82,7 +95,9 @@ class Visitor:
 
     async def settle(self):
         """Wait until whatever has happened is drawn."""
-        await self.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        await self.page.evaluate(
+            "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+        )
 
     async def sees(self, text):
         await expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
@@ -107,6 +122,10 @@ class Visitor:
         await expect(self.pile(STOCK)).to_be_visible()
         return self
 
+    async def end_game(self):
+        await self.click("End")
+        await self.click("Done: keep my score")
+
     def pile(self, pile):
         name = {STOCK: "Stock", WASTE: "Waste", HOME: "Home"}.get(pile) or f"Column {pile + 1}:"
         return self.page.locator(f"button[aria-label^='{name}']").first
@@ -119,15 +138,16 @@ class Visitor:
         return await self.page.locator(".pile").evaluate_all("piles => piles.map(pile => pile.ariaLabel)")
 
     async def centre(self, pile):
-        box = await self.pile(pile).bounding_box()
-        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        return (await self.page.evaluate(_CENTRES, [0, [pile]]))[0]
 
     async def point(self, phase, at, after=0.0):
         """`down`, `move`, `up` or `cancel`, by finger or mouse. Its time is given, so load cannot change it."""
         self._clock += after
         where, when = {"x": at[0], "y": at[1]}, {"timestamp": 2e9 + self._clock}
         if self.touch:
-            kind = {"down": "touchStart", "move": "touchMove", "up": "touchEnd", "cancel": "touchCancel"}[phase]
+            kind = {"down": "touchStart", "move": "touchMove", "up": "touchEnd", "cancel": "touchCancel"}[
+                phase
+            ]
             points = [where] if phase in ("down", "move") else []
             await self.devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points} | when)
         else:
@@ -137,20 +157,19 @@ class Visitor:
 
     async def stroke(self, *points, after=1.0, end="up"):
         """One point is a tap, and more are a drag. It begins `after` seconds from the last."""
-        await self.point("down", points[0], after)
-        for point in points[1:]:
-            await self.point("move", point, 0.02)
-        if end:
-            await self.point(end, points[-1], 0.02)
+        steps = [self.point("down", points[0], after), *(self.point("move", it, 0.02) for it in points[1:])]
+        # Sent together, so that a slow machine cannot turn a tap into a hold.
+        await asyncio.gather(*steps, *([self.point(end, points[-1], 0.02)] if end else []))
 
     async def tap(self, pile, after=1.0):
         await self.stroke(await self.centre(pile), after=after)
 
-    async def play(self, move, by_tap):
-        if move == DRAW or by_tap:
-            await self.tap(move.source)
-        else:
-            await self.stroke(await self.centre(move.source), await self.centre(move.target))
+    async def play(self, line):
+        """Each move of a `winning_game`, once the last is stored: by a tap if that makes it, else by a drag."""
+        await self.page.evaluate(_NOTE_STEPS)
+        for step, (move, keys, _) in enumerate(line):
+            piles = move[:2] if keys.startswith("m") else [move.source]
+            await self.stroke(*await self.page.evaluate(_CENTRES, [step, piles]))
 
     async def hear(self, message):
         """Hand the page a message as if the server had sent it."""

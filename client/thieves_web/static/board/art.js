@@ -124,11 +124,9 @@ const FACES = {
     `<g class="index">${figure(rank, 10, 9, 21)}</g><g class="index right">${pip(suit, 80, 19.5, 25)}</g>` +
     picture(rank, suit),
   small: (rank, suit) =>
-    `<g class="index">${figure(rank, 11, 11, 36, rank === 10 ? 1 : 1.1)}</g>` +
-    `<g class="index right">${pip(suit, 73, 29, 42)}</g>` +
-    (rank > 10
-      ? `<g transform="translate(2.5 14.6) scale(.95)">${portrait(rank)}</g>`
-      : pip(suit, 50, 97, 62)),
+    `<g class="index">${rank === 10 ? figure(rank, 10, 11, 36, 1.05) : figure(rank, 12, 11, 36, 1.15)}</g>` +
+    `<g class="index right">${pip(suit, 74, 29, 41)}</g>` +
+    (rank > 10 ? `<g transform="translate(6 23.8) scale(.88)">${portrait(rank)}</g>` : pip(suit, 50, 97, 62)),
   tile: (rank, suit) =>
     (rank === 10 ? figure(rank, 17, 18, 72, 1.1) : figure(rank, 24, 18, 72, 1.15)) + pip(suit, 50, 146, 76),
 };

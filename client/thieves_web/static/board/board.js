@@ -79,9 +79,10 @@ export class BoardView {
   /** A player's cards never change size, so room is kept for the worst. Others' are as large as can be.
    * @param {Wire.GameInfo} game @param {Wire.Board} board */
   #needs({ columns, depth }, board) {
-    if (this.#press) return { columns, longest: depth + 12, buried: DECK_SIZE - columns * depth - 1 };
+    if (this.#press)
+      return { columns, longest: depth + 12, buried: DECK_SIZE - columns * depth - 1, played: true };
     const longest = Math.max(8, ...board.columns.map((cards) => 4 * Math.ceil(cards.length / 4)));
-    return { columns, longest, buried: 24 * Math.ceil(board.waste.length / 24) };
+    return { columns, longest, buried: 24 * Math.ceil(board.waste.length / 24), played: false };
   }
 
   /** Each card keeps its element, so CSS carries it from where it was.

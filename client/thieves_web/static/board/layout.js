@@ -2,7 +2,7 @@
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 /** What to leave room for: the longest column, and the cards under the top of the waste.
- * @typedef {{columns: number, longest: number, buried: number}} Needs */
+ * @typedef {{columns: number, longest: number, buried: number, played: boolean}} Needs */
 /** A column's box is all the room that it may use.
  * @typedef {{columns: Box[], homes: Box[], stock: Box, waste: Box, tiles: Box, fits: boolean}} Layout */
 /** @typedef {(width: number, height: number, card: number, needs: Needs) => Layout} Arrangement */
@@ -14,6 +14,7 @@ const NARROWEST_CARD = 8;
 const LEGIBLE_STEP = 19;
 const LEGIBLE_TILE = 13;
 const THUMB = 52;
+const MARK_ROOM = 9;
 
 /** @param {number} width @param {number} height @param {Needs} needs */
 export function layOut(width, height, needs) {
@@ -25,9 +26,9 @@ export function layOut(width, height, needs) {
     }
     return arrange(width, height, NARROWEST_CARD, needs);
   }
-  if (height > width) return best(upright);
+  if (height > (needs.played ? 1 : 1.5) * width) return best(upright);
   const [above, beside] = [best(pilesAbove), best(pilesBeside)];
-  return beside.stock.width > above.stock.width ? beside : above;
+  return beside.stock.width > 1.1 * above.stock.width ? beside : above;
 }
 
 /** A phone: home on top, and the stock under a thumb. @type {Arrangement} */
@@ -36,15 +37,16 @@ function upright(width, height, card, needs) {
   const [left, right] = [xs[0], xs[xs.length - 1] + card];
   const big = Math.max(card, Math.min(THUMB, Math.floor(width / 6.8)));
   const room = right - left - 2 * (big + gap);
-  const tray = Math.max(big * CARD_SHAPE, tilesHeight(room, big, needs));
+  const tray = Math.max(big * CARD_SHAPE + MARK_ROOM, tilesHeight(room, big, needs));
   const trayTop = height - gap - tray;
-  const top = card * CARD_SHAPE + 3 * gap;
-  const pitch = xs[1] - xs[0];
+  const home = Math.max(card, Math.floor((right - left) / 10.5));
+  const top = home * CARD_SHAPE + 4 * gap;
+  const pitch = home + xs[1] - xs[0] - card;
   return {
-    homes: eight((index) => cardBox((width - 7 * pitch - card) / 2 + index * pitch, gap, card)),
+    homes: eight((index) => cardBox((width - 7 * pitch - home) / 2 + index * pitch, 1.5 * gap, home)),
     columns: xs.map((x) => ({ x, y: top, width: card, height: trayTop - gap - top })),
-    stock: cardBox(right - big, trayTop, big),
-    waste: cardBox(right - 2 * big - gap, trayTop, big),
+    stock: cardBox(right - big, height - MARK_ROOM - big * CARD_SHAPE, big),
+    waste: cardBox(right - 2 * big - gap, height - MARK_ROOM - big * CARD_SHAPE, big),
     tiles: { x: left, y: trayTop, width: room, height: tray },
     // Width is what a phone lacks, so here the rare longest column is squeezed and the cards stay large.
     fits: fits && trayTop - gap - top >= 0.75 * columnHeight(card, needs),
@@ -97,9 +99,12 @@ export function tileBoxes({ tiles, waste }, count) {
   const holds = () => Math.floor(tiles.width / pitch) * Math.floor(tiles.height / (2 * pitch));
   while (pitch > 3 && holds() < count) pitch--;
   const [inRow, width] = [Math.floor(tiles.width / pitch), pitch - (pitch > 20 ? 2 : 1)];
+  // They start level with the waste, and move up only when they need the room.
+  const lowest = tiles.y + tiles.height - Math.ceil(count / inRow) * 2 * pitch;
+  const top = Math.max(tiles.y, Math.min(waste.y, lowest));
   return Array.from({ length: count }, (_, index) => ({
     x: tiles.x + tiles.width - width - (index % inRow) * pitch,
-    y: tiles.y + Math.floor(index / inRow) * 2 * pitch,
+    y: top + Math.floor(index / inRow) * 2 * pitch,
     width,
     height: width * TILE_SHAPE,
   }));

@@ -14,7 +14,7 @@ import { CARD_SHAPE, tileBoxes } from "./layout.js";
  * @typedef {Spot & {card: number, slot: string, box: Box, face: Face, level: number, squeeze: number}} Place */
 
 const LARGE_FROM = 58;
-const WIDEST_STEP = { large: 0.4, small: 0.7 };
+const WIDEST_STEP = { large: 0.4, small: 0.63 };
 
 /** @param {Box} box */
 const faceFor = (box) => (box.width >= LARGE_FROM ? "large" : "small");

@@ -147,7 +147,7 @@ export class Client {
   /** Back in place: sends whatever is still unanswered. */
   #carryOn() {
     this.#inPlace = true;
-    this.socket.succeeded();
+
     for (const asked of this.#asked.values()) this.#transmit(asked);
     this.#setLink("ok");
   }

@@ -42,11 +42,6 @@ export class Socket {
     if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(pack(request));
   }
 
-  /** The server has let me in, so the next failure is a new one and is retried at once. */
-  succeeded() {
-    this.#pause = FIRST_PAUSE;
-  }
-
   /** After a sleep a socket can look open and be dead, so it gets only a moment to answer. */
   wake() {
     clearTimeout(this.#timer);
@@ -81,7 +76,11 @@ export class Socket {
       this.#heardAt = performance.now();
       this.#waitingSince = null;
       const reply = decodeReply(new Uint8Array(data));
-      if (reply?.id === PING_ID) this.roundTrip = Math.min(Math.round(this.#heardAt - this.#pingAt), 1000);
+      if (reply?.id === PING_ID) {
+        this.roundTrip = Math.min(Math.round(this.#heardAt - this.#pingAt), 1000);
+        // Only a connection that has lasted makes the next failure a new one, to be retried at once.
+        this.#pause = FIRST_PAUSE;
+      }
       if (reply) this.#owner.heard(reply);
     };
   }

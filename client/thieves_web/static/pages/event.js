@@ -4,7 +4,7 @@ import { fetched } from "../client/fetched.js";
 import { isOver } from "../client/state.js";
 import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
-import { copy, inviteLink } from "../parts/share.js";
+import { watchLink } from "../parts/share.js";
 import { actions, button, linkButton, panel, primary, tabs } from "../parts/widgets.js";
 import { FORMATS } from "../protocol/generated.js";
 import { bracket } from "./event/bracket.js";
@@ -83,7 +83,7 @@ function eventPage(app) {
       going &&
         ["withdrawn", "expected"].includes(view.attendance ?? "") &&
         primary("Come back", () => withdraw(false)),
-      view.watch.length > 0 && button("Copy a link to watch", () => copy(app, inviteLink(app, view.watch))),
+      watchLink(app, view),
     );
   }
 

@@ -93,7 +93,7 @@ export async function profile(app, who) {
         heading(person(name)),
         h(
           ".figures",
-          figure("games", total("played")),
+          figure("played", total("played")),
           figure("races won", total("first")),
           figure("deals solved", total("solved")),
           figure("most home", Math.max(0, ...tallies.map((it) => it.best_home))),

@@ -22,7 +22,10 @@ export async function quickMatch(app, game) {
 export function racePage(app) {
   const { client } = app;
   const { state } = client;
-  const screen = raceScreen(app, () => app.go("/"));
+  const screen = raceScreen(app, () => {
+    if (!state.seated) client.leave();
+    app.go("/");
+  });
   return {
     ...screen,
     view() {
@@ -33,8 +36,8 @@ export function racePage(app) {
     },
     close() {
       screen.close?.();
-      // A seat is kept, so Back and Forward lose nothing.
-      if (!state.seated && !state.event) client.leave();
+      // A seat is kept, and so is its result: Back and Forward lose nothing.
+      if (!state.event && (state.queued || state.race?.you === null)) client.leave();
     },
   };
 }

@@ -6,7 +6,7 @@ import { spellRecord, Track } from "../client/track.js";
 import { clockFace, day, dotted, lastMove, ordinal } from "../client/words.js";
 import { changed, h } from "../parts/dom.js";
 import { bar } from "../parts/frame.js";
-import { copy, linkTo } from "../parts/share.js";
+import { linkTo, shareBox } from "../parts/share.js";
 import { actions, button, person, select, tool } from "../parts/widgets.js";
 import { randomBytes } from "../protocol/bytes.js";
 import { cardsHome } from "../protocol/cards.js";
@@ -130,13 +130,20 @@ export async function replay(app, id) {
     Object.assign(document.createElement("a"), { href, download: `thieves-${id}.jsonl` }).click();
   }
 
+  const more = () =>
+    h(
+      ".stack",
+      shareBox(app, "Its link", linkTo(app, `/replay/${id}`)),
+      actions(usualName() && button("Retry this deal", retry), button("Save to a file", save)),
+    );
+
   function side() {
     const names = records.map((it, at) => [
       at,
       dotted(it.place > 0 && records.length > 1 && ordinal(it.place), nameOf(it)),
     ]);
     const mine = records.indexOf(track.record);
-    const rivals = [[-1, "Nobody"], ...names.filter(([at]) => at !== mine)];
+    const rivals = [[-1, "No comparison"], ...names.filter(([at]) => at !== mine)];
     return h(
       ".side",
       records.length > 1 &&
@@ -152,9 +159,7 @@ export async function replay(app, id) {
       actions(
         parting !== null && button("First divergence", () => go(Number(parting))),
         track.game.solver && !reviews.has(track.record) && button("Review", review),
-        usualName() && button("Retry", retry),
-        button("Copy link", () => copy(app, linkTo(app, `/replay/${id}`))),
-        button("Save", save),
+        button("More", () => app.ask("This replay", more)),
       ),
       h(".review", { role: "status" }, reviewView()),
     );
@@ -236,7 +241,7 @@ export async function replay(app, id) {
           tool(timer ? "pause" : "play", timer ? "Pause" : "Play", togglePlay),
           tool("next", "Next", () => go(index + 1)),
           tool("last", "Last", () => go(end)),
-          tool("bolt", `Speed ${speed}×`, faster),
+          tool("bolt", `${speed}×`, faster, { title: "Speed" }),
         ),
       );
     },

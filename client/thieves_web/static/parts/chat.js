@@ -65,7 +65,7 @@ export function chatTool(app) {
 
 /** Shows a new line in passing, where the chat itself is not in view. @param {App} app @param {Wire.Chat} line */
 export function passOn(app, line) {
-  const inView = [...document.querySelectorAll(".chat-log")].some((log) => log.clientHeight);
+  const inView = [...document.querySelectorAll(".chat")].some((box) => box.clientHeight);
   if (inView) seen = line;
   else if (!muted) app.tell(`${line.name}: ${line.text}`);
 }

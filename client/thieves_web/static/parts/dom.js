@@ -65,6 +65,8 @@ function nodeFor(child, old, parent) {
   update(element, child, reused ? before.props : {});
   views.set(element, child);
   render(element, child.children);
+  // A browser heeds `autofocus` only once for each document.
+  if (!reused && child.props.autofocus) queueMicrotask(() => element.focus({ preventScroll: true }));
   return element;
 }
 

@@ -23,7 +23,8 @@ export function scores(racers, you) {
         "li",
         {
           key: racer.seat,
-          class: index === mine && "mine",
+          class:
+            index === mine ? "mine" : index > 0 && racers[index - 1].table !== racer.table && "next-table",
           "data-near": [0, Math.max(mine - 1, 1), Math.max(mine, 2)].includes(index),
         },
         h("span.place", racers.length > 1 && racer.home > 0 && (racer.place || "")),

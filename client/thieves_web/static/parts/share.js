@@ -58,6 +58,10 @@ export async function copy(app, text) {
   app.tell(copied ? "Copied." : "This browser will not copy for a page: select the link and copy it.");
 }
 
+/** @param {App} app @param {{watch: Uint8Array}} what a race or an event */
+export const watchLink = (app, { watch }) =>
+  watch.length > 0 && button("Copy a link to watch", () => copy(app, inviteLink(app, watch)));
+
 /** @param {App} app @param {string} label @param {string} url */
 export function shareBox(app, label, url) {
   const select = (/** @type {FocusEvent} */ event) => /** @type {HTMLInputElement} */ (event.target).select();

@@ -11,6 +11,7 @@ import { bar } from "../../parts/frame.js";
 import { rules } from "../../parts/rules.js";
 import { raceClock, scores } from "../../parts/scores.js";
 import { changeSettings, settings } from "../../parts/settings.js";
+import { watchLink } from "../../parts/share.js";
 import { button, tool } from "../../parts/widgets.js";
 import { joined } from "../../protocol/bytes.js";
 import { cardsHome, pileCards, STOCK } from "../../protocol/cards.js";
@@ -89,7 +90,8 @@ export function game(app, visit) {
     );
   }
 
-  const showRules = () => app.ask(race.game.title, () => rules(race.game));
+  const showRules = () =>
+    app.ask(race.game.title, () => [rules(race.game), !practice && watchLink(app, race)]);
   const hints = practice && race.game.solver;
   const key = boardKeys(app, pointer, table.element, race.game.columns, {
     "?": showRules,

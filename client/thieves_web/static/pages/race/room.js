@@ -6,7 +6,7 @@ import { chat } from "../../parts/chat.js";
 import { h } from "../../parts/dom.js";
 import { frame, heading } from "../../parts/frame.js";
 import { bullets, rules } from "../../parts/rules.js";
-import { copy, inviteLink, shareBox } from "../../parts/share.js";
+import { inviteLink, shareBox, watchLink } from "../../parts/share.js";
 import { actions, button, iconButton, panel, person, primary } from "../../parts/widgets.js";
 import { lastGameWords, raceDetail, raceTerms } from "./words.js";
 
@@ -70,7 +70,7 @@ export function room(app, visit) {
     );
 
   function leave() {
-    if (!event) app.client.leave();
+    if (state.seated && !event) app.client.leave();
     visit.back();
   }
 
@@ -102,13 +102,9 @@ export function room(app, visit) {
   }
 
   function invites() {
-    const { join, watch, rated } = current();
-    if (!join.length || rated || event || game_number > 1 || onlyBots) return null;
-    return panel(
-      "Invite",
-      state.racers.length < seats() && shareBox(app, "Send this link to race", inviteLink(app, join)),
-      actions(button("Copy a link to watch", () => copy(app, inviteLink(app, watch)))),
-    );
+    const { join, rated, opener } = current();
+    if (!join.length || rated || event || !opener || state.racers.length >= seats()) return null;
+    return panel("Invite", shareBox(app, "Send this link to race", inviteLink(app, join)));
   }
 
   return {
@@ -130,8 +126,12 @@ export function room(app, visit) {
         ),
         h(
           ".pair",
-          h(".stack", players(), invites(), panel("Chat", chat(app))),
-          panel("This race", bullets(raceTerms(race)), howTo),
+          h(".stack", invites(), players()),
+          h(
+            ".stack",
+            panel("This race", bullets(raceTerms(race)), howTo, actions(watchLink(app, race))),
+            panel("Chat", chat(app)),
+          ),
         ),
       );
     },

@@ -88,10 +88,10 @@ export function watching(app, visit) {
 
   /** @param {Wire.RaceView} race */
   function status(race) {
-    const { me, comment, progress } = state;
+    const { me, comment } = state;
     const waits =
       me && race.phase === "racing" && `Your game has ended with ${counted(me.home, "card")} home.`;
-    return dotted(waits, comment, progress?.watchers && `${progress.watchers} watching`);
+    return waits || comment;
   }
 
   const back = () => (state.result ? Object.assign(visit, { showsBoards: false }) : visit.back());
@@ -114,10 +114,12 @@ export function watching(app, visit) {
       const race = /** @type {Wire.RaceView} */ (state.race);
       /** @param {typeof mode} it */
       const pressed = (it) => ({ "aria-pressed": String(mode === it) });
+      const watchers = state.progress?.watchers;
+      const detail = dotted(raceDetail(race), watchers && `${watchers} watching`);
       const plot = () => chart(state.timeline, state.racers, elapsed(race, client.now()));
       return h(
         "main.screen.watching",
-        bar(app, race.game.title, raceDetail(race), back, raceClock(race, client.now())),
+        bar(app, race.game.title, detail, back, raceClock(race, client.now())),
         mode === "chart" ? h(".plotted", plot(), scores(state.racers, race.you)) : boards(race),
         h(
           ".commentary",

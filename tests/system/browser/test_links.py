@@ -1,0 +1,135 @@
+"""Links, good and bad; names and devices; and what keeps the page safe."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.servers import Proxy, Server
+from tests.system.browser.tour import invited
+from thieves_protocol.invites import Invite
+from thieves_protocol.messages.race import Cancel, Options, Say
+from thieves_protocol.messages.session import Code, LinkDevice
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+async def test_a_link_shows_what_it_opens_and_takes_no_seat_and_its_code_reaches_no_log(visit, player, club):
+    ana = await player("Ana")
+    await ana.open_race()
+    invite = ana.invite(ana.state.race.join)
+    me, fetched = await visit("/leaderboard", name="Known"), []
+    me.page.on("request", lambda request: fetched.append(request.url.partition("#")[0]))
+    # As an app might pass it on: escaped, in capitals, and with the sentence's full stop.
+    await me.go(invite.upper().replace("/", "%2F") + ".")
+    await me.page.reload()
+    await me.sees(f"Forty Thieves race with {ana.name}")
+    assert len(ana.state.progress.players) == 1
+    await me.click("Take my seat")
+    await ana.until(lambda state: len(state.progress.players) == 2)
+    assert all(url.startswith(f"http://{club.place}/") for url in fetched) and fetched
+    assert invite.partition("/")[2] not in "".join([*fetched, club.log]).lower()
+
+
+async def test_each_bad_link_gets_a_sentence_and_a_way_forward(visit, player):
+    ana = await player("Ana")
+    await ana.open_race(Options(players=2))
+    invite = ana.invite(ana.state.race.join)
+    await invited(player, "Bo", invite)
+    me = await visit(invite)
+    await me.page.get_by_label("Name").fill(ana.name.upper())
+    await me.page.keyboard.press("Enter")
+    await me.sees("That name is taken")
+    await me.give_name("Late")
+    await me.sees("all 2 seats are taken")
+    await ana.send(Cancel())
+    for fragment, words in (
+        (invite[:-4], "cut short"),
+        (invite + "%", "cut short"),
+        (Invite(ana.welcome.address, b"12345678"), "wrong, used or expired"),
+        ("/replay/nonsense", "not a race's ID"),
+        ("/profile/Nobody%20Here", "Nobody on this server is called"),
+        ("/nowhere", "no page at that address"),
+    ):
+        await me.go(fragment)
+        await me.sees(words)
+        await me.click("Go to the home page")
+        await me.sees("Race a friend")
+
+
+async def test_a_browser_that_is_too_old_and_a_server_that_is_down_are_told_plainly(visit, club):
+    old = await visit(script="delete window.HTMLDialogElement;")
+    await old.sees("This browser is too old")
+    with Proxy(club.port) as link:
+        me = await visit(server=link)
+        await me.sees("Race at solitaire")
+        link.stall()
+        await me.give_name("Patient")
+        await me.sees("this page keeps trying")
+        link.flow()
+        await me.sees("Race a friend")
+
+
+async def test_names_and_chat_are_only_text_and_no_other_script_runs(visit, player):
+    mallory = await player(MARKUP)
+    await mallory.open_race()
+    me = await visit(mallory.invite(mallory.state.race.join))
+    await me.give_name("Friend")
+    await mallory.send(Say(f"<b>hi</b> {MARKUP}"))
+    await expect(me.page.get_by_role("log")).to_have_text(f"{MARKUP} <b>hi</b> {MARKUP}")
+    await expect(me.page.locator("main img")).to_have_count(0)
+    await me.page.evaluate(
+        "document.body.append(Object.assign(document.createElement('script'), {text: 'ran = 1'}))"
+    )
+    assert await me.page.evaluate("window.ran") is None
+    assert "Content Security Policy" in me.errors.pop()
+
+
+async def test_another_sites_page_cannot_open_the_socket(visit, club):
+    dial = """url => new Promise(done => Object.assign(new WebSocket(url), {
+        onopen: () => done("open"), onerror: () => done("refused") }))"""
+    me = await visit()
+    assert await me.page.evaluate(dial, f"ws://{club.place}/") == "open"
+    with Proxy(club.port) as elsewhere:
+        await me.page.route(f"http://{elsewhere.place}/", lambda route: route.fulfill(body="another site"))
+        await me.page.goto(f"http://{elsewhere.place}/")
+        assert await me.page.evaluate(dial, f"ws://{club.place}/") == "refused"
+    assert "403" in me.errors.pop()
+
+
+async def test_a_private_server_shows_nothing_without_an_invite(visit, tmp_path):
+    with Server(tmp_path / "server", "--private") as server:
+        me = await visit("/leaderboard", server=server)
+        await me.sees("You need an invite")
+        await me.go(server.invites["player"])
+        await me.give_name("Member")
+        await me.sees("Race a friend")
+        await me.page.close()
+
+
+async def test_a_name_goes_to_other_devices_and_each_is_signed_out_by_itself(visit, player):
+    terminal = await player("Traveller")
+    link = terminal.invite((await terminal.ask(LinkDevice(), Code)).code)
+    phone = await visit(link)
+    await phone.sees(f"Hello, {terminal.name}")
+    await phone.click("My devices")
+    await phone.click("Make a sign-in link to keep")
+    kept = (await phone.page.get_by_label("Sign-in link", exact=True).input_value()).partition("#")[2]
+    await phone.click("Close")
+
+    laptop = await visit(link, name="Other")
+    await laptop.sees("wrong, used or expired")
+    await laptop.go(kept)
+    await laptop.click("Sign in")
+    await laptop.sees(f"Hello, {terminal.name}")
+    await laptop.click("My devices")
+    await expect(laptop.button("Sign out")).to_have_count(3)
+
+    for row, verb in (("Sign-in link", "Revoke"), ("This device", "Sign out")):
+        await phone.page.get_by_role("listitem").filter(has_text=row).get_by_role("button").click()
+        await phone.page.get_by_role("dialog").get_by_role("button", name=verb).click()
+    await phone.sees("This device is signed out")
+    await phone.go(kept)
+    await phone.sees("This link no longer works")
+    await laptop.page.reload()
+    await expect(laptop.button("Sign out")).to_have_count(2)

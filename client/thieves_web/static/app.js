@@ -40,7 +40,7 @@ export class App {
   #dialog = document.body.appendChild(document.createElement("dialog"));
   #address = "";
   #visits = 0;
-  #due = false;
+  #frame = 0;
   #version = "";
   #outdated = false;
   #summonedTo = "";
@@ -55,9 +55,11 @@ export class App {
     addEventListener("pageshow", (event) => event.persisted && wake());
     addEventListener("hashchange", () => this.route());
     addEventListener("keydown", (event) => this.#press(event));
-    for (const sign of ["click", "change", "input", "submit", "keydown", "pointerup", "resize"]) {
+    for (const sign of ["click", "change", "input", "submit", "keydown", "resize"]) {
       addEventListener(sign, () => this.redraw(), true);
     }
+    // Drawn at once, a tap's move is ready by the time that the next frame begins.
+    addEventListener("pointerup", () => this.#draw());
     this.#dialog.setAttribute("aria-labelledby", "question");
     this.#dialog.addEventListener("click", (event) => event.target === this.#dialog && this.dismiss());
     setInterval(() => this.redraw(), TICK);
@@ -164,25 +166,25 @@ export class App {
     return reason ? { text: sentence(reason), warning: true } : this.note;
   }
 
+  /** Before the next frame. */
   redraw() {
-    if (this.#due) return;
-    this.#due = true;
-    requestAnimationFrame(() => {
-      this.#due = false;
-      if (this.note && this.note.until < performance.now()) this.note = null;
-      const toast =
-        this.alert &&
-        !this.#page.showsAlerts?.() &&
-        h("p", { class: this.alert.warning && "warning" }, this.alert.text);
-      render(
-        this.#root,
-        h(".shell", { key: this.#visits }, this.#page.view()),
-        h(".toast", { role: "status" }, toast),
-      );
-      if (this.#dialog.open) this.#drawDialog();
-      const title = [this.#root.querySelector("h1")?.textContent, "Thieves"].filter(Boolean).join(" · ");
-      if (document.title !== title) document.title = title;
-    });
+    this.#frame ||= requestAnimationFrame(() => this.#draw());
+  }
+
+  #draw() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = 0;
+    if (this.note && this.note.until < performance.now()) this.note = null;
+    const alert = !this.#page.showsAlerts?.() && this.alert;
+    const toast = h(
+      ".toast",
+      { role: "status" },
+      alert && h("p", { class: alert.warning && "warning" }, alert.text),
+    );
+    render(this.#root, h(".shell", { key: this.#visits }, this.#page.view()), toast);
+    if (this.#dialog.open) this.#drawDialog();
+    const title = [this.#root.querySelector("h1")?.textContent, "Thieves"].filter(Boolean).join(" · ");
+    if (document.title !== title) document.title = title;
   }
 
   #drawDialog() {

@@ -62,7 +62,7 @@ async def test_reload_back_and_forward_keep_the_seat_and_the_cards_seen(visit, p
     await me.has(STOCK, "63 cards")
     await me.click("Back")
     await me.sees("Resume")
-    for travel in (me.page.go_back, me.page.go_back, me.page.go_forward):
+    for travel in (me.page.go_back, me.page.go_forward, me.page.go_back):
         await travel()
     await me.has(STOCK, "63 cards")
     assert await me.piles() == board
@@ -74,6 +74,7 @@ async def test_reload_back_and_forward_keep_the_seat_and_the_cards_seen(visit, p
 async def test_a_second_tab_takes_the_seat_and_the_first_can_take_it_back(visit, player):
     _, first = await racing_against(visit, player)
     second = await first.new_tab(first.page.url.partition("#")[2])
+    await second.has(STOCK, "64 cards")
     await drawn(second, 63)
     await first.page.bring_to_front()
     await first.sees("Your seat has moved")

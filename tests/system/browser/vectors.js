@@ -37,7 +37,9 @@ async function run([kind, json]) {
           for (const { settle } of sent.splice(0)) settle(new Refusal("stale", "refused"));
         } else queue[act](argument);
         const { board, whole } = queue.shown();
-        return index ? [sent.map((it) => it.intent), [board.columns, board.waste, board.foundations], whole] : null;
+        return index
+          ? [sent.map((it) => it.intent), [board.columns, board.waste, board.foundations], whole]
+          : null;
       });
     },
     deal_checks(frames) {
@@ -45,7 +47,9 @@ async function run([kind, json]) {
       return frames.map((frame) => state.take(decodeReply(frame), 0) && state.verified);
     },
   };
-  const inputs = JSON.parse(json, (_, value) => (typeof value?.hex === "string" ? fromHex(value.hex) : value));
+  const inputs = JSON.parse(json, (_, value) =>
+    typeof value?.hex === "string" ? fromHex(value.hex) : value,
+  );
   const outputs = inputs.map((input) => kinds[kind](input));
   return JSON.stringify(outputs, (_, value) => (value instanceof Uint8Array ? { hex: toHex(value) } : value));
 }

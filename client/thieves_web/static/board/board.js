@@ -19,7 +19,7 @@ import { placesOf } from "./places.js";
  * @property {Map<number, string>} [playable] for each pile that can move: `home`, `card` or `space`
  * @property {number | null} [found] a card whose copies stand out
  */
-/** @typedef {{element: HTMLElement, place: Place}} Card */
+/** @typedef {{element: HTMLElement, place: Place, raised: boolean}} Card */
 
 const IN_FLIGHT = 200;
 
@@ -33,6 +33,7 @@ export class BoardView {
   #faces = document.createElement("div");
   #size = { width: 0, height: 0 };
   #layoutFor = "";
+  #look = "";
   /** @type {[Wire.GameInfo, Wire.Board, Marks | undefined] | null} */
   #shown = null;
   #press;
@@ -52,7 +53,11 @@ export class BoardView {
 
   /** Without marks, the last move is marked. @param {Wire.GameInfo} game @param {Wire.Board} board @param {Marks} [marks] */
   show(game, board, marks) {
-    if (marks || board !== this.#shown?.[1]) {
+    const { columns, waste, stock, foundations, last } = board;
+    const marked = marks && [marks.picked, marks.targets, marks.found, [...(marks.playable ?? [])]];
+    const look = [...columns, waste, stock, foundations, last, JSON.stringify(marked)].join("|");
+    if (look !== this.#look) {
+      this.#look = look;
       this.#shown = [game, board, marks];
       this.#draw();
     }
@@ -95,6 +100,7 @@ export class BoardView {
       const old = spare.get(slot);
       return old && [card, FACE_DOWN].includes(old.place.card) ? take(old) : undefined;
     });
+    const raisedPiles = new Set();
     this.cards = places.map((place, index) => {
       const old = stayed[index] ?? take([...spare.values()].findLast((it) => it.place.card === place.card));
       const element = old?.element ?? this.#faces.appendChild(document.createElement("div"));
@@ -109,11 +115,13 @@ export class BoardView {
         Object.assign(element.style, boxStyle(box));
         element.style.setProperty("--squeeze", place.squeeze.toFixed(2));
       }
-      const level = String(place.level + (old && moved ? IN_FLIGHT : 0));
-      // A card that flew stays on top until the pile changes, since it may still be in the air.
-      if (moved || old?.place.length !== place.length) element.style.zIndex = level;
+      // A card that flew may still be in the air, so it and those on it stay on top until its pile changes.
+      if (old && (moved || (old.raised && old.place.length === place.length))) raisedPiles.add(place.pile);
+      const raised = raisedPiles.has(place.pile);
+      if (moved || old?.raised !== raised)
+        element.style.zIndex = String(place.level + (raised ? IN_FLIGHT : 0));
       if (!old && !resized && place.pile === WASTE && place.length === 1) flyIn(element, layout.stock);
-      return { element, place };
+      return { element, place, raised };
     });
     for (const { element } of spare.values()) element.remove();
   }

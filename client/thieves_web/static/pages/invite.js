@@ -36,10 +36,9 @@ const OFFERS = {
 
 /** @param {App} app @param {string} fragment @returns {Promise<Page>} */
 export async function invite(app, fragment) {
-  const [text, query] = fragment.split(/\?(?=\w+=)/);
-  const code = codeOf(text);
+  const code = codeOf(fragment);
   const { opens, name, title } = await peek(app, code);
-  const view = /\bview=(scoreboard|wall)/i.exec(query ?? "")?.[1].toLowerCase();
+  const view = /\bview=(scoreboard|wall)/i.exec(fragment)?.[1].toLowerCase();
   if (view && opens !== "identity" && opens !== "server") {
     await watchUnattended(app, code, view === "wall" && opens.startsWith("event"));
     return view === "wall" && app.client.state.event
@@ -49,7 +48,7 @@ export async function invite(app, fragment) {
 
   async function arrive() {
     if (opens === "server" || opens === "identity") app.go("/", { replace: true });
-    else if (opens.endsWith("watch")) app.go(`/watch/${text}`, { replace: true });
+    else if (opens.endsWith("watch")) app.go(`/watch/${fragment}`, { replace: true });
     else await app.open(() => app.client.ask({ type: "join", code }).then(() => followed(app)));
   }
   const [untitled, detail, verb] = OFFERS[opens];

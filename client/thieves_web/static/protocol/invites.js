@@ -10,7 +10,6 @@ const TRUSTS = ["plain", "pinned", "certified"];
 const HAS_IPV6 = 4;
 const CHECK_BITS = 12;
 const LONGEST = 600;
-const AROUND = /^["'`‘’“”<>()[\].,;!?。]+|["'`‘’“”<>()[\].,;!?。]+$/g;
 
 /** @param {Wire.Address} address @param {Uint8Array} code */
 export function spellInvite({ host, port, trust, fingerprint }, code) {
@@ -20,15 +19,15 @@ export function spellInvite({ host, port, trust, fingerprint }, code) {
   return `${host}/${spell(flags, payload, host)}`;
 }
 
-/** Reads an invite in any letter case, with spaces in it or punctuation around it. Throws a Refusal.
- * @param {string} text */
-export function codeOf(text) {
-  const word = text
+/** Reads a link's fragment in any letter case, with spaces in it or other text after it. Throws a Refusal.
+ * @param {string} fragment */
+export function codeOf(fragment) {
+  const [start] = fragment
     .slice(0, LONGEST)
     .toLowerCase()
     .replace(/[\s\p{C}]/gu, "")
-    .replace(AROUND, "")
-    .replace(/^(thieves(join|watch))?([a-z]+:\/\/)?/, "");
+    .split(/[^a-z0-9_./-]/);
+  const word = start.replace(/[_./]+$/, "");
   const slash = word.lastIndexOf("/");
   const host = word.slice(0, Math.max(slash, 0));
   const digits = word

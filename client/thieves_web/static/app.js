@@ -26,6 +26,7 @@ import { asRefusal } from "./protocol/errors.js";
 
 const TICK = 250;
 const NOTE_LASTS = 5000;
+const NOTICE_LASTS = 15_000;
 
 export class App {
   /** A passing word to the player. @type {{text: string, warning: boolean, until: number} | null} */
@@ -63,6 +64,7 @@ export class App {
     this.#dialog.setAttribute("aria-labelledby", "question");
     this.#dialog.addEventListener("click", (event) => event.target === this.#dialog && this.dismiss());
     setInterval(() => this.redraw(), TICK);
+    this.#checkVersion();
   }
 
   /** Only for pages that open after signing in. */
@@ -136,14 +138,14 @@ export class App {
   }
 
   /** An empty text takes the note away. @param {string} text */
-  tell(text, warning = false) {
-    this.note = text ? { text, warning, until: performance.now() + NOTE_LASTS } : null;
+  tell(text, { warning = false, lasts = NOTE_LASTS } = {}) {
+    this.note = text ? { text, warning, until: performance.now() + lasts } : null;
     this.redraw();
   }
 
   /** @param {string} reason */
   warn(reason) {
-    if (this.connected) this.tell(sentence(withSuits(reason)), true);
+    if (this.connected) this.tell(sentence(withSuits(reason)), { warning: true });
   }
 
   /** Opens a dialog. A button in it with `data-key` answers to that key. @param {string} title @param {() => Child} view */
@@ -212,7 +214,7 @@ export class App {
     const { error, state, welcome } = this.client;
     if (error && welcome) return void this.open(() => trouble(this, error));
     if (reply?.type === "welcome") this.#checkVersion();
-    if (reply?.type === "notice") this.tell(reply.text);
+    if (reply?.type === "notice") this.tell(reply.text, { lasts: NOTICE_LASTS });
     if (!error) this.#page.hear?.(reply);
     if (reply?.type === "race" && state.seated && reply.phase !== "waiting") this.#summon(reply);
     this.#reloadIfOutdated();

@@ -1,6 +1,6 @@
 /** Opening a link: it shows what it opens, and one action accepts it. */
 
-import { identityFor, nameKey, standIn, usualName } from "../client/identity.js";
+import { forgetName, identityFor, nameKey, standIn, usualName } from "../client/identity.js";
 import { h } from "../parts/dom.js";
 import { frame } from "../parts/frame.js";
 import { button, primary } from "../parts/widgets.js";
@@ -60,6 +60,8 @@ export async function invite(app, fragment) {
 
   /** @returns {Promise<Page>} */
   async function accept() {
+    // A secret that has been signed out must not be let back in, so the link gets a fresh one.
+    if (opens === "identity" && (await signIn(app, mine).catch(asRefusal))) forgetName(mine);
     const refusal = await signIn(app, mine, code).catch(asRefusal);
     if (refusal?.code === "name-taken") return askName(refusal);
     if (refusal) throw refusal;

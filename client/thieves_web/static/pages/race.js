@@ -8,8 +8,9 @@ import { raceScreen } from "./race/screen.js";
 export async function race(app, id) {
   const { client } = app;
   if (client.state.race?.race !== id) await client.ask({ type: "resume", race: id });
-  if (client.state.event) app.go(`/event/${client.state.event.event}`, { replace: true });
-  return racePage(app);
+  if (!client.state.event) return racePage(app);
+  app.go(`/event/${client.state.event.event}`, { replace: true });
+  return { view: () => null };
 }
 
 /** @param {App} app @param {string} game */

@@ -1,6 +1,6 @@
 /** What shows when there is no page to show: a plain sentence, and a way forward. */
 
-import { forgetName } from "../client/identity.js";
+import { forgetName, usualName } from "../client/identity.js";
 import { sentence } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
@@ -30,7 +30,7 @@ const ADVICE = {
 
 /** @param {App} app @param {Refusal} refusal @returns {Page} */
 export function trouble(app, { code, message }) {
-  if (code === "signed-out") forgetName(app.client.welcome?.name ?? "");
+  if (code === "signed-out") forgetName(app.client.welcome?.name ?? usualName());
   const home = () => app.go("/");
   if (code === "replaced") {
     const words = "Your seat has moved to another tab or device. Only one can play at a time.";

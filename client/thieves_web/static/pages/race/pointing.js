@@ -109,7 +109,7 @@ export class Pointer {
   /** The end of a drag. @param {number[]} piles those under the card, the most overlapped first */
   drop(piles) {
     const { picked } = this;
-    const target = piles.find((pile) => this.#targets().includes(pile)) ?? piles[0];
+    const target = piles.find((pile) => pile === picked?.pile || this.#targets().includes(pile)) ?? piles[0];
     const cards = pileCards(this.#board, picked?.pile ?? HOME);
     // Auto-play may have taken the card from under the finger.
     const gone = picked && picked.pile !== HOME && cards[cards.length - picked.length] !== picked.card;

@@ -91,7 +91,8 @@ export function watching(app, visit) {
     const { me, comment } = state;
     const waits =
       me && race.phase === "racing" && `Your game has ended with ${counted(me.home, "card")} home.`;
-    return waits || comment;
+    const part = mode === "grid" && state.racers.length > grid.capacity && "Next shows more boards.";
+    return waits || comment || part;
   }
 
   const back = () => (state.result ? Object.assign(visit, { showsBoards: false }) : visit.back());

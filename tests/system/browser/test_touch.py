@@ -1,9 +1,10 @@
 """Fingers, keys and small screens."""
 
 import pytest
+import pytest_asyncio
 from playwright.async_api import expect
 
-from tests.system.browser.visitors import LAPTOP, PHONE, SIDEWAYS
+from tests.system.browser.visitors import LAPTOP, PHONE, SIDEWAYS, Visitor
 from thieves_protocol.cards import DECK_SIZE
 from thieves_protocol.messages.race import Board
 from thieves_protocol.notation import STOCK, WASTE
@@ -34,12 +35,20 @@ RANK_HEIGHTS = """() => {
 }"""
 
 
-@pytest.fixture
-def table(visit):
-    async def table(game="forty-thieves", **options):
-        return await (await visit(name="Player", **options)).practise(DEAL, game)
+@pytest_asyncio.fixture(scope="module", loop_scope="session")
+async def phone(browser, club):
+    """One for the whole file, since opening the page takes longer than most of its tests."""
+    visitor = await Visitor.arrive(browser, club.place, name="Player")
+    yield visitor
+    await visitor.page.context.close()
 
-    return table
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def me(phone):
+    await phone.resize(PHONE)
+    yield await phone.practise(DEAL)
+    errors, phone.errors[:] = phone.errors[:], []
+    assert errors == []
 
 
 async def undo_to_the_deal(me, deal):
@@ -48,8 +57,7 @@ async def undo_to_the_deal(me, deal):
     assert await me.piles() == deal
 
 
-async def test_every_pile_the_longest_column_and_a_full_waste_are_legible_at_every_size(visit):
-    me = await visit(name="Player")
+async def test_every_pile_the_longest_column_and_a_full_waste_are_legible_at_every_size(me):
     for name in ("lucas", "forty-and-eight-classic", "forty-and-eight"):
         game = GAMES[name]
         await me.practise(game=name)
@@ -68,8 +76,7 @@ async def test_every_pile_the_longest_column_and_a_full_waste_are_legible_at_eve
             assert await me.page.evaluate("document.documentElement.scrollWidth") == size[0]
 
 
-async def test_a_double_tap_plays_one_card_and_quick_taps_on_the_stock_all_count(table):
-    me = await table()
+async def test_a_double_tap_plays_one_card_and_quick_taps_on_the_stock_all_count(me):
     ace, stock = await me.centre(ACES), await me.centre(STOCK)
     await me.stroke(ace)
     await me.stroke(ace, after=0.1)
@@ -81,8 +88,7 @@ async def test_a_double_tap_plays_one_card_and_quick_taps_on_the_stock_all_count
     assert await me.page.evaluate("visualViewport.scale") == 1
 
 
-async def test_a_wobble_is_a_tap_a_drop_finds_the_legal_pile_and_a_cancelled_touch_goes_back(table):
-    me = await table()
+async def test_a_wobble_is_a_tap_a_drop_finds_the_legal_pile_and_a_cancelled_touch_goes_back(me):
     deal = await me.piles()
     (x, y), ten, other = [await me.centre(pile) for pile in (NINE, TEN, OTHER_TEN)]
     pitch = other[0] - ten[0]
@@ -106,8 +112,7 @@ async def test_a_wobble_is_a_tap_a_drop_finds_the_legal_pile_and_a_cancelled_tou
     assert await me.piles() == deal
 
 
-async def test_a_held_card_is_placed_by_the_next_tap_and_a_covered_one_shows_its_twin(table):
-    me = await table()
+async def test_a_held_card_is_placed_by_the_next_tap_and_a_covered_one_shows_its_twin(me):
     nine = await me.centre(NINE)
     await me.stroke(nine, end=None)
     await me.sees("from column 1 to where?")
@@ -120,8 +125,7 @@ async def test_a_held_card_is_placed_by_the_next_tap_and_a_covered_one_shows_its
     await expect(me.page.locator("[data-mark=found]")).to_have_count(2)
 
 
-async def test_turning_the_phone_mid_drag_puts_the_card_back(table):
-    me = await table()
+async def test_turning_the_phone_mid_drag_puts_the_card_back(me):
     deal, ten = await me.piles(), await me.centre(TEN)
     await me.stroke(await me.centre(NINE), ten, end=None)
     await expect(me.page.locator("[data-carried]")).to_have_count(1)
@@ -132,8 +136,7 @@ async def test_turning_the_phone_mid_drag_puts_the_card_back(table):
     assert min(await me.page.evaluate(RANK_HEIGHTS)) > 0
 
 
-async def test_a_drag_near_the_top_neither_scrolls_nor_selects(table):
-    me = await table()
+async def test_a_drag_near_the_top_neither_scrolls_nor_selects(me):
     x, y = await me.centre(NINE)
     await me.page.evaluate("addEventListener('pointercancel', () => { window.takenForAScroll = true; })")
     await me.stroke((x, y), (x, 5), *((x + 9 * step, 30 * step) for step in range(1, 15)), end=None)
@@ -146,8 +149,8 @@ async def test_a_drag_near_the_top_neither_scrolls_nor_selects(table):
     await expect(me.page.locator("html")).to_have_css("overscroll-behavior-y", "none")
 
 
-async def test_a_keyboard_alone_plays_and_each_move_is_announced(table):
-    me = await table(size=LAPTOP)
+async def test_a_keyboard_alone_plays_and_each_move_is_announced(visit):
+    me = await (await visit(name="Player", size=LAPTOP)).practise(DEAL)
     keyboard, said = me.page.keyboard, me.page.locator("p[role=status]")
     await keyboard.press("1")
     await expect(said).to_have_text("9 of spades from column 1 to column 5.")
@@ -172,8 +175,7 @@ async def test_a_keyboard_alone_plays_and_each_move_is_announced(table):
     await me.sees("Game over: 1 card home")
 
 
-async def test_reduced_motion_has_no_animation_and_suits_differ_by_shape_and_by_four_colours(table):
-    me = await table()
+async def test_reduced_motion_has_no_animation_and_suits_differ_by_shape_and_by_four_colours(me):
     await me.page.evaluate("addEventListener('transitionrun', () => { window.moved = true; })")
     for motion, moves in (("reduce", False), ("no-preference", True)):
         await me.page.emulate_media(reduced_motion=motion)

@@ -35,9 +35,9 @@ export function layOut(width, height, needs) {
 function upright(width, height, card, needs) {
   const { xs, gap, fits } = across(width, card, Math.max(needs.columns, 8));
   const [left, right] = [xs[0], xs[xs.length - 1] + card];
-  const big = Math.max(card, Math.min(THUMB, Math.floor(width / 6.8)));
+  const big = Math.max(card, Math.min(THUMB, Math.floor(width / 6.8), Math.floor(height / 8)));
   const room = right - left - 2 * (big + gap);
-  const tray = Math.max(big * CARD_SHAPE + MARK_ROOM, tilesHeight(room, big, needs));
+  const tray = Math.max(big * CARD_SHAPE + MARK_ROOM, tilesHeight(room, width / 11, needs));
   const trayTop = height - gap - tray;
   const home = Math.max(card, Math.floor((right - left) / 10.5));
   const top = home * CARD_SHAPE + 4 * gap;

@@ -3,8 +3,7 @@
 import { BoardView } from "../board/board.js";
 import { dotted, sentence, standingOf } from "../client/words.js";
 import { h, render } from "./dom.js";
-import { meter } from "./scores.js";
-import { person } from "./widgets.js";
+import { meter, racerName } from "./scores.js";
 
 /** @typedef {{racer: Wire.Racer, board: Wire.Board | undefined, choose: () => void}} Tile */
 /** Boards that stay together, such as a table's. @typedef {{title: string, tiles: Tile[]}} Group */
@@ -46,7 +45,7 @@ export class Grid {
         h(
           "button.caption",
           { title: board?.held },
-          h("span.name", person(racer.name), " ★".repeat(racer.wins)),
+          racerName(racer),
           h("small", note),
           h("b", racer.home),
           meter(racer.home),

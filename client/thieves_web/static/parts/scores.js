@@ -4,12 +4,17 @@ import { elapsed } from "../client/timeline.js";
 import { clockFace, standingOf } from "../client/words.js";
 import { DECK_SIZE } from "../protocol/generated.js";
 import { h } from "./dom.js";
+import { icon } from "./icons.js";
 import { person } from "./widgets.js";
 
 const LAST_MINUTE = 60_000;
 
 /** @param {number} home */
 export const meter = (home) => h("span.meter", { style: { "--share": (home / DECK_SIZE).toFixed(3) } });
+
+/** A long name is cut short, so a bot's label also goes in front. @param {Wire.Racer} racer */
+export const racerName = ({ name, bot, wins }) =>
+  h("span.name", bot && icon("bot"), person(name), " ★".repeat(wins));
 
 /** Best first. A narrow screen shows only the `near` ones: the leader, me and whoever I am chasing.
  * @param {Wire.Racer[]} racers @param {number | null} you */
@@ -28,7 +33,7 @@ export function scores(racers, you) {
           "data-near": [0, Math.max(mine - 1, 1), Math.max(mine, 2)].includes(index),
         },
         h("span.place", racers.length > 1 && racer.home > 0 && (racer.place || "")),
-        h("span.name", person(racer.name), " ★".repeat(racer.wins)),
+        racerName(racer),
         h("small", { class: !standingOf(racer) && "stock" }, standingOf(racer) || stockWords(racer)),
         h("b", racer.home),
         meter(racer.home),

@@ -147,6 +147,7 @@ async def test_a_drag_near_the_top_neither_scrolls_nor_selects(me):
         False,
     ]
     await expect(me.page.locator("html")).to_have_css("overscroll-behavior-y", "none")
+    await me.point("cancel", (x, y))
 
 
 async def test_a_keyboard_alone_plays_and_each_move_is_announced(visit):

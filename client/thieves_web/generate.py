@@ -1,4 +1,4 @@
-"""Writes what the page takes from the protocol. After changing either, run `python -m thieves_web.generate`."""
+"""Writes what the page takes from the protocol. Run `python -m thieves_web.generate`."""
 
 import json
 import re

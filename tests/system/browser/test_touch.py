@@ -21,8 +21,10 @@ ZOOMED_LAPTOP = (683, 384)
 RANK_HEIGHTS = """() => {
     const board = document.querySelector(".board").getBoundingClientRect();
     const cards = [...document.querySelectorAll(".board .card")];
-    const inside = (it, box) => it.left >= box.left && it.right <= box.right && it.top >= box.top && it.bottom <= box.bottom;
-    const meet = (it, box) => it.left < box.right && it.right > box.left && it.top < box.bottom && it.bottom > box.top;
+    const inside = (it, box) => it.left >= box.left && it.right <= box.right
+        && it.top >= box.top && it.bottom <= box.bottom;
+    const meet = (it, box) => it.left < box.right && it.right > box.left
+        && it.top < box.bottom && it.bottom > box.top;
     const boxes = cards.map(card => card.getBoundingClientRect());
     const screen = {left: 0, top: 0, right: innerWidth, bottom: innerHeight};
     return cards.flatMap((card, index) => {

@@ -121,7 +121,7 @@ def _playable(board):
 
 
 def typing_ahead():
-    """Moves are made faster than they are answered. After each step: what has been sent, and what shows."""
+    """Moves outrun their answers. After each step: what has been sent, and what shows."""
     for name in GAMES:
         for auto_play in (False, True):
             chance, shell = random.Random(name), FakeShell(name, 3, take_back=True)

@@ -141,7 +141,7 @@ class Visitor:
         return (await self.page.evaluate(_CENTRES, [0, [pile]]))[0]
 
     async def point(self, phase, at, after=0.0):
-        """`down`, `move`, `up` or `cancel`, by finger or mouse. Its time is given, so load cannot change it."""
+        """`down`, `move`, `up` or `cancel`, by finger or mouse, at a time that load cannot change."""
         self._clock += after
         where, when = {"x": at[0], "y": at[1]}, {"timestamp": 2e9 + self._clock}
         if self.touch:
@@ -165,7 +165,7 @@ class Visitor:
         await self.stroke(await self.centre(pile), after=after)
 
     async def play(self, line):
-        """Each move of a `winning_game`, once the last is stored: by a tap if that makes it, else by a drag."""
+        """Each move of a `winning_game`, once the last is stored: by a tap if that will do."""
         await self.page.evaluate(_NOTE_STEPS)
         for step, (move, keys, _) in enumerate(line):
             piles = move[:2] if keys.startswith("m") else [move.source]

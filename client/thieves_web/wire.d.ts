@@ -11,14 +11,17 @@ declare namespace Wire {
   interface Chat { type: "chat"; number: number; name: string; text: string; room: "racers" | "watchers"; id: number }
   interface Code { type: "code"; code: Uint8Array; lasts: number; id: number }
   interface DealReport { race: string; game_number: number; over: boolean; void: boolean; seed: Uint8Array; number: string }
+  interface Device { device: string; label: string; added: number; this: boolean; link: boolean }
+  interface Devices { type: "devices"; devices: Array<Device>; id: number }
   interface Done { type: "done"; id?: number }
   interface EventListing { event: string; name: string; format: "all-play" | "knockout" | "round-robin" | "swiss"; phase: "break" | "check-in" | "over" | "playing"; date: number; round: number; entrants: number; entered: boolean; organiser: boolean }
   interface EventLog { type: "event_log"; lines: Array<LogLine>; id: number }
   interface EventView { type: "event"; event: string; name: string; format: "all-play" | "knockout" | "round-robin" | "swiss"; options: Options; phase: "break" | "check-in" | "over" | "playing"; round: number; rounds: number; race: string; paused: boolean; break_time: number | null; next_at: number; to_play: number; until: number; note: string; revision: number; log: Array<LogLine>; you: number | null; attendance: "expected" | "in" | "out" | "withdrawn" | null; playing: boolean; organiser: boolean; join: Uint8Array; watch: Uint8Array; organise: Uint8Array; id: number }
-  interface Events { type: "events"; events: Array<EventListing>; id: number }
+  interface Events { type: "events"; events: Array<EventListing>; more: boolean; id: number }
   interface Focus { type: "focus"; seats?: Array<number>; id?: number }
   interface FollowEvent { type: "follow_event"; event?: string; code?: Uint8Array; seat?: boolean; boards?: boolean; id?: number }
   interface Forfeit { type: "forfeit"; id?: number }
+  interface FreeSeat { type: "free_seat"; seat: number; name?: string; id?: number }
   interface GameInfo { name: string; title: string; columns: number; depth: number; passes: number; runs: boolean; rules: Array<string>; solver: boolean }
   interface Games { type: "games"; games: Array<GameInfo>; bot_levels: Array<string>; id: number }
   interface GetEventLog { type: "get_event_log"; event?: string; code?: Uint8Array; first?: number; id?: number }
@@ -31,10 +34,12 @@ declare namespace Wire {
   interface Hello { type: "hello"; version: number; nonce?: Uint8Array; id?: number }
   interface Hint { type: "hint"; id?: number }
   interface Hurry { type: "hurry"; id?: number }
-  interface Invitation { type: "invitation"; opens: "event" | "event-organise" | "event-watch" | "identity" | "race" | "race-watch" | "server"; name: string; id: number }
+  interface Invitation { type: "invitation"; opens: "event" | "event-organise" | "event-watch" | "identity" | "race" | "race-watch" | "server"; name: string; title: string; host: string; id: number }
   interface Join { type: "join"; code: Uint8Array; id?: number }
   interface Leaderboard { type: "leaderboard"; game: string; ratings: Array<Rating>; id: number }
   interface Leave { type: "leave"; id?: number }
+  interface LinkDevice { type: "link_device"; keep?: boolean; id?: number }
+  interface ListDevices { type: "list_devices"; id?: number }
   interface ListEvents { type: "list_events"; id?: number }
   interface ListGames { type: "list_games"; id?: number }
   interface ListRaces { type: "list_races"; mine?: boolean; id?: number }
@@ -54,18 +59,20 @@ declare namespace Wire {
   interface Pass { name: string; code: Uint8Array }
   interface Passes { type: "passes"; passes: Array<Pass>; id: number }
   interface PastRace { race: string; game: string; date: number; places: Array<Place>; title: string; number: string; practice: boolean; rated: boolean }
-  interface Peek { type: "peek"; code: Uint8Array; id?: number }
+  interface Peek { type: "peek"; code: Uint8Array; details?: boolean; id?: number }
   interface Ping { type: "ping"; id?: number }
   interface Place { name: string; place: number; home: number; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won"; seat: number; table: number; time: number; bot: string; wins: number; rating: number | null; rating_change: number }
   interface Play { type: "play"; move: string; step?: number; auto?: boolean; id?: number }
   interface Pong { type: "pong"; now: number; waiting: boolean; reason: string; id: number }
   interface Profile { type: "profile"; name: string; ratings: Array<Rating>; tallies: Array<Tally>; rivals: Array<HeadToHead>; history: Array<PastRace>; id: number }
   interface Progress { type: "progress"; players: Array<Racer>; seats: number; watchers: number; id: number }
+  interface Qr { type: "qr"; text: string; id?: number }
+  interface QrCode { type: "qr_code"; rows: Array<string>; id: number }
   interface Queue { type: "queue"; game?: string; id?: number }
   interface Queued { type: "queued"; game: string; since: number; waiting: number; id: number }
-  interface RaceView { type: "race"; race: string; game: GameInfo; options: Options; phase: "cancelled" | "countdown" | "over" | "paused" | "racing" | "waiting"; you: number | null; opener: boolean; title: string; event: string; rated: boolean; join: Uint8Array; watch: Uint8Array; commitment: Uint8Array; grade: string; game_number: number; starts_at: number; ends_at: number; elapsed: number; note: string; id: number }
+  interface RaceView { type: "race"; race: string; game: GameInfo; options: Options; phase: "cancelled" | "countdown" | "over" | "paused" | "racing" | "waiting"; you: number | null; opener: boolean; can_hurry: boolean; title: string; event: string; rated: boolean; join: Uint8Array; watch: Uint8Array; commitment: Uint8Array; grade: string; game_number: number; starts_at: number; ends_at: number; elapsed: number; note: string; id: number }
   interface Racer { seat: number; name: string; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won"; home: number; place: number; stock: number | null; table: number; away: boolean; bot: string; rating: number | null; wins: number; rematch: boolean }
-  interface Races { type: "races"; races: Array<Listing>; id: number }
+  interface Races { type: "races"; races: Array<Listing>; more: boolean; id: number }
   interface Rating { name: string; game: string; rating: number; races: number; provisional: boolean }
   interface Ready { type: "ready"; ready?: boolean; id?: number }
   interface Record { format: number | null; game: string; number: string | number | null; seed: string | null; columns: Array<Array<string>> | null; hidden: Array<number> | null; stock: Array<string> | null; take_back: boolean; race: string; date: number; player: string; place: number; solution: boolean; moves: Array<string> | null; times: Array<number> }
@@ -79,19 +86,21 @@ declare namespace Wire {
   interface Review { type: "review"; record: string; id?: number }
   interface Reviewed { type: "reviewed"; winnable_until: number | null; line: Array<string>; id: number }
   interface Reviewing { type: "reviewing"; done: number; total: number; id: number }
+  interface RotateInvites { type: "rotate_invites"; event: string; id?: number }
   interface RoundReport { tables: Array<Array<number>>; deals: Array<DealReport>; marks: { [key: number]: Mark } }
   interface Say { type: "say"; text: string; id?: number }
   interface Share { type: "share"; token: string; id?: number }
   interface Shared { type: "shared"; address: Address; id: number }
-  interface SignIn { type: "sign_in"; name: string; secret: Uint8Array; code?: Uint8Array; client?: Uint8Array; attempt?: number; id?: number }
+  interface SignIn { type: "sign_in"; name: string; secret: Uint8Array; code?: Uint8Array; client?: Uint8Array; attempt?: number; device?: string; id?: number }
+  interface SignOutDevice { type: "sign_out_device"; device: string; id?: number }
   interface Standing { entrant: number; name: string; place: number; points: number; buchholz: number; home: number; attendance: "expected" | "in" | "out" | "withdrawn"; bot: string }
   interface Standings { type: "standings"; event: string; rows: Array<Standing>; rounds: number; final: boolean; revision: number; id: number }
   interface Start { type: "start"; id?: number }
   interface Tally { game: string; practice: boolean; played: number; first: number; solved: number; total_home: number; best_home: number; best_time: number }
   interface Trace { type: "trace"; record: string; id?: number }
   interface Watch { type: "watch"; code?: Uint8Array; race?: string; id?: number }
-  interface Welcome { type: "welcome"; name: string; role: "guest" | "organiser" | "player" | "watcher"; address: Address; now: number; private: boolean; id: number }
+  interface Welcome { type: "welcome"; name: string; role: "guest" | "organiser" | "player" | "watcher"; address: Address; now: number; private: boolean; site: string; id: number }
   interface Withdraw { type: "withdraw"; event: string; withdrawn?: boolean; id?: number }
-  type Request = AddBots | AddEntrants | Cancel | Done | Focus | FollowEvent | Forfeit | GetEventLog | GetLeaderboard | GetProfile | GetReplay | GetReport | Hello | Hint | Hurry | Join | Leave | ListEvents | ListGames | ListRaces | Moderate | MoveIdentity | MoveSeat | OpenEvent | OpenRace | Organise | Peek | Ping | Play | Queue | Ready | Rematch | Resume | Retry | Review | Say | Share | SignIn | Start | Trace | Watch | Withdraw;
-  type Reply = Advice | Board | Boards | Chart | Chat | Code | EventLog | EventView | Events | Games | Greeting | Invitation | Leaderboard | LiveScores | Notice | Ok | Passes | Pong | Profile | Progress | Queued | RaceView | Races | Refused | Replay | Report | Result | Reviewed | Reviewing | Shared | Standings | Welcome;
+  type Request = AddBots | AddEntrants | Cancel | Done | Focus | FollowEvent | Forfeit | FreeSeat | GetEventLog | GetLeaderboard | GetProfile | GetReplay | GetReport | Hello | Hint | Hurry | Join | Leave | LinkDevice | ListDevices | ListEvents | ListGames | ListRaces | Moderate | MoveIdentity | MoveSeat | OpenEvent | OpenRace | Organise | Peek | Ping | Play | Qr | Queue | Ready | Rematch | Resume | Retry | Review | RotateInvites | Say | Share | SignIn | SignOutDevice | Start | Trace | Watch | Withdraw;
+  type Reply = Advice | Board | Boards | Chart | Chat | Code | Devices | EventLog | EventView | Events | Games | Greeting | Invitation | Leaderboard | LiveScores | Notice | Ok | Passes | Pong | Profile | Progress | QrCode | Queued | RaceView | Races | Refused | Replay | Report | Result | Reviewed | Reviewing | Shared | Standings | Welcome;
 }

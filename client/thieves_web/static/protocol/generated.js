@@ -10,10 +10,10 @@ export const SUITS = "CDHS";
 export const FACE_DOWN = 52;
 export const DECK_SIZE = 104;
 export const FOLLOWS = ["follow_event", "join", "open_event", "open_race", "queue", "resume", "retry", "watch"];
-export const UNREPEATABLE = ["add_bots", "organise", "say"];
+export const UNREPEATABLE = ["add_bots", "free_seat", "link_device", "organise", "rotate_invites", "say"];
 export const FORMATS = {"all-play": {"title": "All-play", "scoring": "A point for each player beaten, a half for each tie. Then most cards home.", "duels": false, "buchholz": false, "bracket": false}, "swiss": {"title": "Swiss", "scoring": "Points, then Buchholz, then cards home. Buchholz adds up the opponents' points, with a half for each round that they missed; a bye adds one's own.", "duels": true, "buchholz": true, "bracket": false}, "round-robin": {"title": "Round-robin", "scoring": "A point for a win, a half for a draw. Then most cards home.", "duels": true, "buchholz": false, "bracket": false}, "knockout": {"title": "Knockout", "scoring": "A point for each round survived. Those who go out together share a place.", "duels": true, "buchholz": false, "bracket": true}};
 /** @type {Record<string, string | undefined>} */
-export const REPLIES = {"advice": "Advice", "board": "Board", "boards": "Boards", "chart": "Chart", "chat": "Chat", "code": "Code", "event": "EventView", "event_log": "EventLog", "events": "Events", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "live_scores": "LiveScores", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "shared": "Shared", "standings": "Standings", "welcome": "Welcome"};
+export const REPLIES = {"advice": "Advice", "board": "Board", "boards": "Boards", "chart": "Chart", "chat": "Chat", "code": "Code", "devices": "Devices", "event": "EventView", "event_log": "EventLog", "events": "Events", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "live_scores": "LiveScores", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "qr_code": "QrCode", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "shared": "Shared", "standings": "Standings", "welcome": "Welcome"};
 /** Each struct's defaults, and which of its fields hold other structs.
  * @type {Record<string, [object, Record<string, string>]>} */
 export const SHAPES = {
@@ -25,15 +25,17 @@ export const SHAPES = {
   Chat: [{id: 0}, {}],
   Code: [{lasts: 0, id: 0}, {}],
   DealReport: [{game_number: 1, over: false, void: false, seed: Uint8Array.of(), number: ""}, {}],
+  Device: [{label: "", added: 0, this: false, link: false}, {}],
+  Devices: [{id: 0}, {"devices": "[]Device"}],
   EventListing: [{round: 0, entrants: 0, entered: false, organiser: false}, {}],
   EventLog: [{id: 0}, {"lines": "[]LogLine"}],
   EventView: [{round: 0, rounds: 0, race: "", paused: false, break_time: null, next_at: 0, to_play: 0, until: 0, note: "", revision: 0, log: [], you: null, attendance: null, playing: false, organiser: false, join: Uint8Array.of(), watch: Uint8Array.of(), organise: Uint8Array.of(), id: 0}, {"options": "Options", "log": "[]LogLine"}],
-  Events: [{id: 0}, {"events": "[]EventListing"}],
+  Events: [{more: false, id: 0}, {"events": "[]EventListing"}],
   GameInfo: [{solver: false}, {}],
   Games: [{id: 0}, {"games": "[]GameInfo"}],
   Greeting: [{certificate: Uint8Array.of(), signature: Uint8Array.of(), id: 0}, {}],
   HeadToHead: [{won: 0, tied: 0, lost: 0}, {}],
-  Invitation: [{name: "", id: 0}, {}],
+  Invitation: [{name: "", title: "", host: "", id: 0}, {}],
   Leaderboard: [{id: 0}, {"ratings": "[]Rating"}],
   Listing: [{title: "", number: "", take_back: false, waste: "all", practice: false, rated: false, watchers: 0, ends_at: 0, date: 0}, {"players": "[]Racer"}],
   LiveScores: [{id: 0}, {"players": "[]Racer"}],
@@ -49,10 +51,11 @@ export const SHAPES = {
   Pong: [{waiting: false, reason: "", id: 0}, {}],
   Profile: [{id: 0}, {"ratings": "[]Rating", "tallies": "[]Tally", "rivals": "[]HeadToHead", "history": "[]PastRace"}],
   Progress: [{watchers: 0, id: 0}, {"players": "[]Racer"}],
+  QrCode: [{id: 0}, {}],
   Queued: [{waiting: 1, id: 0}, {}],
-  RaceView: [{you: null, opener: false, title: "", event: "", rated: false, join: Uint8Array.of(), watch: Uint8Array.of(), commitment: Uint8Array.of(), grade: "", game_number: 1, starts_at: 0, ends_at: 0, elapsed: 0, note: "", id: 0}, {"game": "GameInfo", "options": "Options"}],
+  RaceView: [{you: null, opener: false, can_hurry: false, title: "", event: "", rated: false, join: Uint8Array.of(), watch: Uint8Array.of(), commitment: Uint8Array.of(), grade: "", game_number: 1, starts_at: 0, ends_at: 0, elapsed: 0, note: "", id: 0}, {"game": "GameInfo", "options": "Options"}],
   Racer: [{home: 0, place: 0, stock: null, table: 0, away: false, bot: "", rating: null, wins: 0, rematch: false}, {}],
-  Races: [{id: 0}, {"races": "[]Listing"}],
+  Races: [{more: false, id: 0}, {"races": "[]Listing"}],
   Rating: [{provisional: false}, {}],
   Record: [{format: null, number: null, seed: null, columns: null, hidden: null, stock: null, take_back: false, race: "", date: 0, player: "", place: 0, solution: false, moves: null, times: []}, {}],
   Refused: [{final: false, id: 0}, {}],
@@ -66,5 +69,5 @@ export const SHAPES = {
   Standing: [{place: 0, points: 0, buchholz: 0, home: 0, attendance: "in", bot: ""}, {}],
   Standings: [{rounds: 0, final: false, revision: 0, id: 0}, {"rows": "[]Standing"}],
   Tally: [{practice: false, played: 0, first: 0, solved: 0, total_home: 0, best_home: 0, best_time: 0}, {}],
-  Welcome: [{private: false, id: 0}, {"address": "Address"}],
+  Welcome: [{private: false, site: "", id: 0}, {"address": "Address"}],
 };

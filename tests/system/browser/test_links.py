@@ -6,8 +6,9 @@ from playwright.async_api import expect
 from tests.support.servers import Proxy, Server
 from tests.system.browser.tour import invited
 from thieves_protocol.invites import Invite
+from thieves_protocol.messages.devices import LinkDevice
 from thieves_protocol.messages.race import Cancel, Options, Say
-from thieves_protocol.messages.session import Code, LinkDevice
+from thieves_protocol.messages.session import Code
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -97,11 +98,17 @@ async def test_another_sites_page_cannot_open_the_socket(visit, club):
     assert "403" in me.errors.pop()
 
 
-async def test_a_private_server_shows_nothing_without_an_invite(visit, tmp_path):
+async def test_a_private_server_shows_nothing_without_an_invite_and_says_whom_to_ask(visit, player, tmp_path):
     with Server(tmp_path / "server", "--private") as server:
         me = await visit("/leaderboard", server=server)
         await me.sees("You need an invite")
-        await me.go(server.invites["player"])
+        invite = server.invites["player"]
+        member = await player("Ana", server, invite=invite)
+        await member.open_race()
+        await me.go(member.invite(member.state.race.join))
+        await me.give_name("Friend")
+        await me.sees(f"Ask {member.name} for an invite")
+        await me.go(invite)
         await me.give_name("Member")
         await me.sees("Race a friend")
         await me.page.close()
@@ -133,3 +140,19 @@ async def test_a_name_goes_to_other_devices_and_each_is_signed_out_by_itself(vis
     await phone.sees("This link no longer works")
     await laptop.page.reload()
     await expect(laptop.button("Sign out")).to_have_count(2)
+
+
+async def test_a_private_server_can_admit_a_friend_to_one_race(visit, player, tmp_path):
+    with Server(tmp_path / "server", "--private", "--guests") as server:
+        member = await player("Ana", server, invite=server.invites["player"])
+        await member.open_race()
+        me = await visit(member.invite(member.state.race.join), server=server)
+        await me.give_name("Guest")
+        await me.sees("Waiting room")
+        await me.page.reload()
+        await me.click("Thieves")
+        await me.sees("You are a guest here")
+        await me.click("Resume")
+        await me.click("Ready")
+        await member.until(lambda state: any(it.status == "ready" for it in state.progress.players))
+        await me.page.close()

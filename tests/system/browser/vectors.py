@@ -98,7 +98,13 @@ def spelt_invites():
 def pasted_invites():
     for word in map(str, _invites()):
         damaged = [word[:-1], word[:-9], word[1:], word[:-2] + "zz", word + "0", "", "hello"]
-        tidy = [word.upper(), f"{word}>.", f"{word[:20]}\n \u200b{word[20:]}", f"{word}/", f"{word}?view=wall&a=b"]
+        tidy = [
+            word.upper(),
+            f"{word}>.",
+            f"{word[:20]}\n \u200b{word[20:]}",
+            f"{word}/",
+            f"{word}?view=wall&a=b",
+        ]
         for text in (word, word[:-12] + word[-12:].replace("1", "l").replace("0", "O"), *tidy, *damaged):
             try:
                 yield text, plain(parse_invite(f"https://example.org/#{text}").code)

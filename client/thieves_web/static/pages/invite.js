@@ -9,7 +9,7 @@ import { codeOf } from "../protocol/invites.js";
 import { wall } from "./event/wall.js";
 import { followed } from "./event.js";
 import { scoreboard } from "./scoreboard.js";
-import { hero, namePage, signIn } from "./welcome.js";
+import { explained, hero, namePage, signIn } from "./welcome.js";
 
 /** @import {App, Page} from "../app.js" */
 /** @import {Refusal} from "../protocol/errors.js" */
@@ -37,7 +37,7 @@ const OFFERS = {
 /** @param {App} app @param {string} fragment @returns {Promise<Page>} */
 export async function invite(app, fragment) {
   const code = codeOf(fragment);
-  const { opens, name, title } = await peek(app, code);
+  const { opens, name, title, host } = await peek(app, code);
   const view = /\bview=(scoreboard|wall)/i.exec(fragment)?.[1].toLowerCase();
   if (view && opens !== "identity" && opens !== "server") {
     await watchUnattended(app, code, view === "wall" && opens.startsWith("event"));
@@ -52,7 +52,7 @@ export async function invite(app, fragment) {
     else await app.open(() => app.client.ask({ type: "join", code }).then(() => followed(app)));
   }
   const [untitled, detail, verb] = OFFERS[opens];
-  const terms = { title: title || untitled, detail, verb, name, code };
+  const terms = { title: title || untitled, detail, verb, name, code, host };
   const askName = (/** @type {Refusal | undefined} */ refusal) =>
     namePage(app, { ...terms, refusal }, arrive);
   const mine = opens === "identity" ? name : usualName();
@@ -64,7 +64,7 @@ export async function invite(app, fragment) {
     if (opens === "identity" && (await signIn(app, mine).catch(asRefusal))) forgetName(mine);
     const refusal = await signIn(app, mine, code).catch(asRefusal);
     if (refusal?.code === "name-taken") return askName(refusal);
-    if (refusal) throw refusal;
+    if (refusal) throw explained(refusal, host);
     arrive();
     return { view: () => null };
   }
@@ -93,7 +93,7 @@ async function peek(app, code) {
   if (!app.connected) await app.connect(null);
   const { client } = app;
   try {
-    return await client.ask({ type: "peek", code }, "invitation");
+    return await client.ask({ type: "peek", code, details: true }, "invitation");
   } finally {
     // A server soon hangs up on whoever does not sign in, and a newcomer may take their time.
     if (!client.welcome) client.close();

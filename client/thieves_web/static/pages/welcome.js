@@ -7,12 +7,11 @@ import { sentence } from "../client/words.js";
 import { h, submitted } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { parseCard } from "../protocol/cards.js";
-import { asRefusal } from "../protocol/errors.js";
+import { asRefusal, Refusal } from "../protocol/errors.js";
 import { MAX_NAME } from "../protocol/generated.js";
 
 /** @import {App, Opener, Page} from "../app.js" */
 /** @import {Child} from "../parts/dom.js" */
-/** @import {Refusal} from "../protocol/errors.js" */
 
 const TAKEN =
   "That name is taken here, so choose another. If it is yours, open a sign-in link from the device that has it.";
@@ -34,6 +33,13 @@ export const storageWord = () =>
     "This browser stores nothing, so your name lasts only as long as this tab. A sign-in link keeps it.",
   );
 
+/** The server words these two for a terminal. @param {Refusal} refusal @param {string} [host] who sent the link */
+export function explained(refusal, host) {
+  const closed = `This server is private. Ask ${host || "whoever runs it"} for an invite to the server itself.`;
+  const words = refusal.code === "name-taken" ? TAKEN : refusal.code === "private" && closed;
+  return words ? new Refusal(refusal.code, words) : refusal;
+}
+
 /** Rejects with a Refusal. @param {App} app @param {string} name @param {Uint8Array} [code] the invite in hand */
 export async function signIn(app, name, code) {
   const identity = identityFor(name, code);
@@ -52,7 +58,7 @@ export const named =
     if (!app.connected || app.client.welcome?.name !== name) {
       const refusal = await signIn(app, name).catch(asRefusal);
       if (refusal?.code === "name-taken") return ask(refusal);
-      if (refusal) throw refusal;
+      if (refusal) throw explained(refusal);
     }
     return open(app, ...groups);
   };
@@ -68,11 +74,11 @@ export const anyone =
 
 /**
  * @param {App} app
- * @param {{title: string, detail: string, verb: string, name?: string, code?: Uint8Array, refusal?: Refusal}} terms
+ * @param {{title: string, detail: string, verb: string, name?: string, code?: Uint8Array, host?: string, refusal?: Refusal}} terms
  * @param {() => void} then
  * @returns {Page}
  */
-export function namePage(app, { title, detail, verb, name, code, refusal }, then) {
+export function namePage(app, { title, detail, verb, name, code, host, refusal }, then) {
   let problem = refusal;
   let busy = false;
   let open = true;
@@ -104,12 +110,7 @@ export function namePage(app, { title, detail, verb, name, code, refusal }, then
           "form.panel.narrow",
           { onsubmit: enter },
           h("label.field", h("span", "Name"), field),
-          problem &&
-            h(
-              "p.warning",
-              { role: "alert" },
-              problem.code === "name-taken" ? TAKEN : sentence(problem.message),
-            ),
+          problem && h("p.warning", { role: "alert" }, sentence(explained(problem, host).message)),
           h("button.button.primary", busy ? "One moment…" : verb),
           storageWord() || h("p.faint", "There is no sign-up: this browser remembers you."),
         ),

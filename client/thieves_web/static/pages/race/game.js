@@ -85,6 +85,7 @@ export function game(app, visit) {
         !practice && answer("Forfeit", "F", () => app.send({ type: "forfeit" })),
         !practice &&
           race.opener &&
+          state.racers.every((it) => !it.home && it.status === "racing") &&
           answer("Cancel the race for all", "C", () => app.send({ type: "cancel" })),
       ),
     );

@@ -65,7 +65,7 @@ export function room(app, visit) {
         racer.seat !== you &&
         !racer.bot &&
         iconButton("close", `Free the seat of ${racer.name}`, () =>
-          app.send({ type: "free_seat", seat: racer.seat }),
+          app.send({ type: "free_seat", seat: racer.seat, name: racer.name }),
         ),
     );
 
@@ -92,7 +92,7 @@ export function room(app, visit) {
         : state.me && !event && button("Not yet", () => app.send({ type: "ready", ready: false })),
       actions(
         opener &&
-          missing > 0 &&
+          (missing > 0 || state.racers.some((racer) => racer.away)) &&
           state.racers.length > 1 &&
           button("Start without the rest", () => app.send({ type: "start" })),
         button("Leave", leave),

@@ -19,11 +19,12 @@ test-quick: .venv/.dev
 test-long: .venv/.dev redis
 	$(BIN)/pytest -m long
 
-lint: .venv/.dev
+lint: .venv/.dev node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 bench: .venv/.dev redis
 	$(BIN)/python -m bench
@@ -37,6 +38,12 @@ redis:
 		|| ! command -v micromamba >/dev/null \
 		|| micromamba create -q -y -p "$(CURDIR)/.tools/redis" -c conda-forge redis-server \
 		|| echo "Could not fetch Redis from conda-forge."
+
+# The tools that check the page. package.json pins each, so there is no lock file.
+node_modules: package.json
+	@command -v npm >/dev/null || { echo "Checking the page needs Node: apt install npm"; exit 1; }
+	npm install --no-package-lock --no-audit --no-fund --silent
+	@touch $@
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Thieves needs Python 3.11 or newer: make PYTHON=python3.11")'

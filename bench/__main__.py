@@ -6,7 +6,7 @@ import json
 import resource
 import sys
 
-from . import cost, crowd, events, keys, spectators
+from . import cost, crowd, events, keys, page, spectators
 from .rig import stage
 
 STAGES = {
@@ -16,6 +16,7 @@ STAGES = {
     "spectators": ("1,000 spectators", spectators.measure),
     "events": ("Events of 256 players", events.measure),
     "keys": ("The curses client, with 150 ms added to the round trip", keys.measure),
+    "page": ("The page on a slow phone, with 150 ms added to the round trip", page.measure),
 }
 
 

@@ -29,9 +29,9 @@ declare namespace Wire {
   interface GetProfile { type: "get_profile"; name?: string; skip?: number; id?: number }
   interface GetReplay { type: "get_replay"; race: string; id?: number }
   interface GetReport { type: "get_report"; event?: string; code?: Uint8Array; id?: number }
-  interface Greeting { type: "greeting"; version: number; certificate: Uint8Array; signature: Uint8Array; id: number }
+  interface Greeting { type: "greeting"; version: number; certificate: Uint8Array; signature: Uint8Array; place_signature: Uint8Array; id: number }
   interface HeadToHead { rival: string; won: number; tied: number; lost: number }
-  interface Hello { type: "hello"; version: number; nonce?: Uint8Array; id?: number }
+  interface Hello { type: "hello"; version: number; nonce?: Uint8Array; place?: string; id?: number }
   interface Hint { type: "hint"; id?: number }
   interface Hurry { type: "hurry"; id?: number }
   interface Invitation { type: "invitation"; opens: "event" | "event-organise" | "event-watch" | "identity" | "race" | "race-watch" | "server"; name: string; title: string; host: string; id: number }
@@ -89,8 +89,8 @@ declare namespace Wire {
   interface RotateInvites { type: "rotate_invites"; event: string; id?: number }
   interface RoundReport { tables: Array<Array<number>>; deals: Array<DealReport>; marks: { [key: number]: Mark } }
   interface Say { type: "say"; text: string; id?: number }
-  interface Share { type: "share"; token: string; id?: number }
-  interface Shared { type: "shared"; address: Address; id: number }
+  interface Share { type: "share"; token: string; public_url?: string; id?: number }
+  interface Shared { type: "shared"; address: Address; site: string; port: number; id: number }
   interface SignIn { type: "sign_in"; name: string; secret: Uint8Array; code?: Uint8Array; client?: Uint8Array; attempt?: number; device?: string; id?: number }
   interface SignOutDevice { type: "sign_out_device"; device: string; id?: number }
   interface Standing { entrant: number; name: string; place: number; points: number; buchholz: number; home: number; attendance: "expected" | "in" | "out" | "withdrawn"; bot: string }

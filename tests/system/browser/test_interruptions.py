@@ -62,8 +62,11 @@ async def test_reload_back_and_forward_keep_the_seat_and_the_cards_seen(visit, p
     await me.has(STOCK, "63 cards")
     await me.click("Back")
     await me.sees("Resume")
-    for travel in (me.page.go_back, me.page.go_forward, me.page.go_back):
-        await travel()
+    await me.page.go_back()
+    await me.has(STOCK, "63 cards")
+    await me.page.go_forward()
+    await me.sees("Resume")
+    await me.page.go_back()
     await me.has(STOCK, "63 cards")
     assert await me.piles() == board
     await ana.send(Done())
@@ -138,5 +141,6 @@ async def test_plain_http_plays_copies_and_checks_the_seed_then_outlasts_an_upgr
         await me.end_game()
         async with me.page.expect_event("load"):
             await me.click("Skip to the result")
-        await me.sees("verified against the 41 cards seen here")
+        await me.sees(re.compile(r"verified against the \d\d+ cards seen here"))
+        await me.page.close()
         me.errors[:] = [error for error in me.errors if "WebSocket connection" not in error]

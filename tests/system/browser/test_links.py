@@ -1,5 +1,7 @@
 """Links, good and bad; names and devices; and what keeps the page safe."""
 
+import asyncio
+
 import pytest
 from playwright.async_api import expect
 
@@ -46,7 +48,7 @@ async def test_each_bad_link_gets_a_sentence_and_a_way_forward(visit, player):
     await ana.send(Cancel())
     for fragment, words in (
         (invite[:-4], "cut short"),
-        (invite + "%", "cut short"),
+        (invite[:9] + "%2", "cut short"),
         (Invite(ana.welcome.address, b"12345678"), "wrong, used or expired"),
         ("/replay/nonsense", "not a race's ID"),
         ("/profile/Nobody%20Here", "Nobody on this server is called"),
@@ -86,15 +88,21 @@ async def test_names_and_chat_are_only_text_and_no_other_script_runs(visit, play
     assert "Content Security Policy" in me.errors.pop()
 
 
+async def serve_an_empty_page(reader, writer):
+    await reader.read(4096)
+    writer.write(b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<p>")
+    writer.close()
+
+
 async def test_another_sites_page_cannot_open_the_socket(visit, club):
     dial = """url => new Promise(done => Object.assign(new WebSocket(url), {
         onopen: () => done("open"), onerror: () => done("refused") }))"""
     me = await visit()
     assert await me.page.evaluate(dial, f"ws://{club.place}/") == "open"
-    with Proxy(club.port) as elsewhere:
-        await me.page.route(f"http://{elsewhere.place}/", lambda route: route.fulfill(body="another site"))
-        await me.page.goto(f"http://{elsewhere.place}/")
-        assert await me.page.evaluate(dial, f"ws://{club.place}/") == "refused"
+    other_site = await asyncio.start_server(serve_an_empty_page, "127.0.0.1", 0)
+    await me.page.goto(f"http://127.0.0.1:{other_site.sockets[0].getsockname()[1]}/")
+    assert await me.page.evaluate(dial, f"ws://{club.place}/") == "refused"
+    other_site.close()
     assert "403" in me.errors.pop()
 
 

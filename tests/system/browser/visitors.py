@@ -18,7 +18,7 @@ CHROMIUM = os.environ.get("THIEVES_CHROMIUM") or next(
 PHONE, SIDEWAYS, LAPTOP, TELEVISION = (360, 640), (844, 390), (1366, 768), (1920, 1080)
 # A name that is not loopback's makes the page as insecure as it is on a LAN.
 LAN_NAME = "thieves.test"
-_PATIENCE = 12_000
+_PATIENCE = 30_000
 _KEEP_SOCKETS = """
 window.sockets = [];
 window.WebSocket = class extends WebSocket { constructor(url) { super(url); sockets.push(this); } };

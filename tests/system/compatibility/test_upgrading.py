@@ -14,11 +14,12 @@ from tests.support.cluster import simulated
 from tests.support.memory_store import MemoryStore
 from tests.support.races import racing
 from tests.support.servers import Server
+from tests.system.compatibility.upgraded import content_of
 from tests.system.faults.snapshots import command
 from tests.system.operation.tools import complaint
 from thieves_server.app import backups, opening
 from thieves_server.store import make_store, redis_keys
-from thieves_server.store.base import CLOCK_KEY, FORMAT_KEY, UPGRADING_KEY
+from thieves_server.store.base import FORMAT_KEY, UPGRADING_KEY
 
 FIXTURE = "tests/fixtures/format-1.backup"
 
@@ -111,9 +112,7 @@ async def test_two_nodes_that_start_at_once_upgrade_as_a_restore_does(
     async def upgraded(server, redis):
         async with store_of(server, redis) as store:
             await opening.upgrade(store)
-            items = [item async for item in store.snapshot() if item.key != CLOCK_KEY]
-        # Tokens and times differ between runs, so a log is known by its length.
-        return {key: values if kind == "record" else len(values) for kind, key, values in items}
+            return await content_of(store)
 
     copy = Server(tmp_path / "copy")
     copy.command("restore", request.config.rootpath / FIXTURE)
@@ -148,9 +147,8 @@ async def test_an_upgrade_may_die_at_any_call_to_the_store(cluster, request, mon
             await opening.upgrade(store)
         assert memory.records[FORMAT_KEY] == b"2" or memory.saved() == old
         await opening.upgrade(MemoryStore(memory, clock))
-        lengths = {log: len(entries) for log, entries in (memory.logs | memory.packed).items()}
-        outcomes.append(memory.records | lengths | {CLOCK_KEY: None})
+        outcomes.append(await content_of(MemoryStore(memory, clock)))
         if store.calls_left >= 0:
             break
-    assert (outcomes[-1][FORMAT_KEY], UPGRADING_KEY in outcomes[-1]) == (b"2", False)
+    assert (memory.records[FORMAT_KEY], UPGRADING_KEY in memory.records) == (b"2", False)
     assert outcomes == [outcomes[-1]] * len(outcomes)

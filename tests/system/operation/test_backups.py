@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from tests.support.races import finish, racing, score, start
 from tests.support.servers import SERVER, Proxy, Server, wait_for
+from tests.system.compatibility.upgraded import content_of
 from tests.system.faults import snapshots
 from tests.system.operation.tools import command, complaint, piles
 from thieves_protocol.errors import BadInput, ThievesError
@@ -23,7 +24,7 @@ from thieves_protocol.messages.lobby import GetLeaderboard, GetProfile, GetRepla
 from thieves_protocol.messages.race import Resume
 from thieves_server.app import backups
 from thieves_server.store import make_store, stored
-from thieves_server.store.base import CLOCK_KEY, Unavailable, Write
+from thieves_server.store.base import Unavailable, Write
 
 FIXTURE = "tests/fixtures/format-1.backup"
 
@@ -32,7 +33,7 @@ async def contents(folder):
     store = make_store(folder, None, serving=False)
     await store.open()
     try:
-        return sorted([item async for item in store.snapshot() if item.key != CLOCK_KEY])
+        return await content_of(store)
     finally:
         await store.close()
 
@@ -224,10 +225,8 @@ async def test_a_log_that_cannot_be_read_does_not_spoil_the_backup(backup, tmp_p
     await backups.save_to(store, tmp_path / "backup")
     await store.close()
     await restore(tmp_path / "backup", tmp_path / "copy")
-    copy, original = [
-        {key: values for _, key, values in await contents(tmp_path / it)} for it in ("copy", "data")
-    ]
-    assert copy == original
+    spoilt = dict.fromkeys(("race:spoilt", "novelty:1"), ("packed", [b"\xc1"], False))
+    assert await contents(tmp_path / "copy") == await contents(tmp_path / "data") | spoilt
 
 
 async def test_a_backup_leaves_no_working_copy_in_redis_however_it_ends(backup, redis, tmp_path):

@@ -17,6 +17,7 @@ from thieves_protocol import codec
 from thieves_protocol.address import Address
 from thieves_protocol.errors import BadInput, Refusal, ThievesError
 from thieves_protocol.invites import Invite
+from thieves_protocol.links import invite_link
 from thieves_protocol.messages.base import Refused, Reply, Request
 from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.lobby import Queue
@@ -135,6 +136,10 @@ class Client:
 
     def invite(self, code: bytes) -> str:
         return str(Invite(self.welcome.address, code))
+
+    def link(self, code: bytes) -> str:
+        """The invite for a browser. It is empty if browsers cannot reach this server."""
+        return invite_link(self.welcome.site, self.invite(code))
 
     def listen(self, listener: Listener) -> Callable[[], None]:
         """Returns the function that stops it."""
@@ -366,6 +371,8 @@ class Client:
 
     def _hear_refusal(self, refused: Refused, asked: _Unanswered | None) -> None:
         refused.reason = plain(refused.reason)
+        if refused.code == "unknown-message":
+            refused.reason = f"this server is too old for that ({refused.reason})"
         refusal = Refusal(refused.code, refused.reason)
         if refused.final:
             raise refusal

@@ -8,6 +8,8 @@ from msgspec import Struct
 NOTE_NAME = "local.json"
 # What a local server exits with when another holds the folder: that one is starting, or on its way out.
 IN_USE = 3
+# The format of this release's store. A client replaces a running local server that has an older one.
+STORE_FORMAT = 2
 
 
 class LocalNote(Struct, frozen=True):
@@ -17,6 +19,7 @@ class LocalNote(Struct, frozen=True):
     token: str  # lets its holder open the server to the LAN
     lan_port: int = 0  # remembered, so that invites outlive a restart
     shared: bool = False
+    format: int = 1  # of its store
 
 
 def read_note(folder: Path) -> LocalNote | None:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import itertools
 import secrets
+import socket
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from thieves_protocol.invites import Invite, parse_invite
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.session import Invitation, Peek, SignIn, Welcome
-from thieves_protocol.text import clean_name, name_key
+from thieves_protocol.text import clean_name, name_key, plain
 
 from ..files.keyring import Keyring, login_name
 from .dial import Connection, Unreachable, dial, dial_place
@@ -118,7 +119,7 @@ class Connector:
         if self._server_id not in ("", connection.server):
             raise ThievesError(f"a different server now answers at {connection.address.place}")
         code = self.invite.code if self.invite and not self._server_id else b""
-        if code and isinstance(peeked := await connection.ask(Peek(code)), Invitation):
+        if code and isinstance(peeked := await connection.ask(Peek(code, details=True)), Invitation):
             self.invitation = peeked
         invited = self.invitation.name if self.invitation and code else ""
         moves_identity = self.invitation is not None and self.invitation.opens == "identity"
@@ -156,6 +157,9 @@ class Connector:
             try:
                 return name, await self._claim(connection, name, code)
             except Refusal as refusal:
+                if refusal.code == "private" and self.invitation and self.invitation.host:
+                    ask = f"ask {plain(self.invitation.host)}, the host, for the server's invite"
+                    raise Refusal(refusal.code, f"this server is private: {ask}") from None
                 if refusal.code != "name-taken":
                     raise
                 taken = refusal
@@ -170,7 +174,8 @@ class Connector:
 
     async def _claim(self, connection: Connection, name: str, code: bytes) -> Reply:
         secret = self.keyring.secret(connection.server, name)
-        return await connection.ask(SignIn(name, secret, code, self._run, next(self._attempts)))
+        device = f"Terminal on {socket.gethostname()}"
+        return await connection.ask(SignIn(name, secret, code, self._run, next(self._attempts), device))
 
 
 def _as_invite(text: str) -> Invite | None:

@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import os
+import signal
 import subprocess
 import sys
 import threading
@@ -9,7 +11,7 @@ from pathlib import Path
 
 from thieves_protocol.address import Address, is_loopback
 from thieves_protocol.errors import ThievesError
-from thieves_protocol.local import IN_USE, NOTE_NAME, read_note
+from thieves_protocol.local import IN_USE, NOTE_NAME, STORE_FORMAT, read_note
 from thieves_protocol.text import plain
 
 from .dial import Connection, Unreachable, Untrusted, dial
@@ -20,6 +22,7 @@ _START_SECONDS = 20
 class LocalServer:
     def __init__(self, home: Path) -> None:
         self.folder = home / "server"
+        self._stopped = 0  # the process ID of an older server that has been told to stop
 
     def is_at(self, address: Address) -> bool:
         """Whether an invite's address is this server's, which may need starting again."""
@@ -58,10 +61,27 @@ class LocalServer:
             connection = await dial(Address("127.0.0.1", note.port, "plain"), 2)
         except (Unreachable, Untrusted):
             return None
-        if connection.server == f"key-{note.fingerprint}":
+        mine = connection.server == f"key-{note.fingerprint}"
+        if mine and note.format >= STORE_FORMAT:
             return connection
         await connection.socket.close()
+        # The note is read again, since a server that was just starting had yet to write its own process ID.
+        if mine and note == read_note(self.folder):
+            self._stop_older(note.pid)
         return None
+
+    def _stop_older(self, pid: int) -> None:
+        """It stores every race as it stands, and its successor takes the same ports."""
+        if pid == self._stopped:
+            return
+        try:
+            os.kill(pid, signal.SIGTERM)
+        except OSError as error:
+            raise ThievesError(
+                f"an older local server runs as process {pid}, and cannot be stopped ({error.strerror}):"
+                " end it, which loses no race, and try again"
+            ) from None
+        self._stopped = pid
 
     def _remove_damaged_note(self) -> None:
         """A running server then writes its note anew or, if it is of the first release, exits."""

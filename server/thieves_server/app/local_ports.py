@@ -26,7 +26,6 @@ _LOOPBACK = "127.0.0.1"
 
 
 class _Note(LocalNote, frozen=True):
-    format: int = 1
     public_url: str = ""  # no client needs it; it lets links outlive a restart
 
 

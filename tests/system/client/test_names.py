@@ -40,3 +40,12 @@ async def test_an_events_help_gives_its_own_number_of_players():
     words = await thieves("event", "new", "--help")
     assert "512" in words
     assert "2 to 16" not in words
+
+
+async def test_a_private_server_that_refuses_a_races_invite_says_whom_to_ask(start_server, connect):
+    server = start_server("--private")
+    ana = await connect(server, "Ana", invite=server.invites["player"])
+    await ana.open_race()
+    assert "ask Ana" in await thieves(
+        "join", ana.invite(ana.state.race.join), "--name", "Bob", "--json", status=1
+    )

@@ -73,7 +73,7 @@ class RedisStore(Store):
             await self._link.redis.aclose()
 
     async def _append(self, writes: list[Write]) -> list[int]:
-        names = [key for write in writes for key in keys.of_write(write)]
+        names = keys.of_writes(writes)
         answer = await self._run(scripts.APPEND, names, for_lua(list(map(astuple, writes))), urgent=True)
         positions: list[int] = msgpack.unpackb(answer)
         return positions

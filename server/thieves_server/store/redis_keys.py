@@ -64,13 +64,24 @@ def of_log(log: str) -> tuple[str, str, str, str, str]:
     return streams + log, lanes + log, *shared
 
 
-def of_write(write: Write) -> tuple[str, ...]:
-    """Only the keys that this write can touch, since each one costs time: a move has two."""
-    streams, lanes, shared = _OF_SHARD[shard_of(write.log)]
-    names: tuple[str, ...] = streams + write.log, lanes + write.log
-    if write.wake:
-        names += shared[:1]
-    return names if write.lane_ends or write.control_ends else names + shared[1:]
+def of_writes(writes: list[Write]) -> list[str]:
+    """Only the keys that these writes can touch, since each one costs time.
+
+    For each write in turn: its log's stream and lanes, unless an earlier write had them; its due set, if it
+    wakes the log; and its open and packed logs, if it may be the log's first.
+    """
+    names: list[str] = []
+    logs = set()
+    for write in writes:
+        if (log := write.log) not in logs:
+            logs.add(log)
+            streams, lanes, _ = _OF_SHARD[shard_of(log)]
+            names += streams + log, lanes + log
+        if write.wake:
+            names.append(due(shard_of(log)))
+        if not write.control_ends and not write.lane_ends:
+            names += of_log(log)[3:]
+    return names
 
 
 _OF_SHARD = [(stream_prefix(n), lanes_prefix(n), (due(n), open_logs(n), packed(n))) for n in SHARDS]

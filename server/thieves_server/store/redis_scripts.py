@@ -48,13 +48,13 @@ CHECK = _script("return 1")
 # ARGV: the news.
 ANNOUNCE = _script("return redis.call('PUBLISH', channel, node .. 'N' .. ARGV[2])")
 
-# KEYS: for each write in turn, those that `redis_keys.of_write` gives. ARGV: the writes in msgpack.
+# KEYS: those that `redis_keys.of_writes` gives. ARGV: the writes in msgpack.
 APPEND = _script("""
-local positions, landed, k = {}, {}, 3
+local positions, landed, first_key, k = {}, {}, {}, 3
 for i, write in ipairs(cmsgpack.unpack(ARGV[2])) do
   local log, entry, token, lane, lane_ends, control_ends, fence, wake = unpack(write)
-  local stream, lanes, due, open, packed = KEYS[k], KEYS[k + 1]
-  k = k + 2
+  if not first_key[log] then first_key[log], k = k, k + 2 end
+  local stream, lanes, due, open, packed = KEYS[first_key[log]], KEYS[first_key[log] + 1]
   if wake then due, k = KEYS[k], k + 1 end
   if lane_ends == '' and control_ends == '' then open, packed, k = KEYS[k], KEYS[k + 1], k + 2 end
   local head = redis.call('HMGET', lanes, 'length', lane, 0)

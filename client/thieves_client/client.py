@@ -73,6 +73,7 @@ class Client:
     ) -> None:
         self.state = State()
         self.error: ThievesError | None = None  # why the link is closed for good
+        self.public_port = 0  # after `share` with an address: the port on this machine that it must lead to
         self._connector = Connector(home or data_folder(), server, invite, name, any_name, naming or Naming())
         self._listeners: list[Listener] = []
         self._unanswered: dict[int, _Unanswered] = {}
@@ -220,9 +221,11 @@ class Client:
         if invitation.opens not in ("server", "identity"):
             await self.send(Watch(invite.code) if invitation.opens.endswith("watch") else Join(invite.code))
 
-    async def share(self) -> None:
-        """Open my local server to the LAN. Invites made from now on work from other machines."""
-        self.welcome.address = (await self.ask(Share(self._connector.local.token()), Shared)).address
+    async def share(self, public_url: str = "") -> None:
+        """Open my local server to the LAN, or to whoever comes by this address. Later invites lead there."""
+        shared = await self.ask(Share(self._connector.local.token(), public_url), Shared)
+        self.welcome.address, self.welcome.site = shared.address, shared.site
+        self.public_port = shared.port if public_url else 0
 
     def keep_name(self) -> None:
         """Use this name on this server from now on, whenever none is given."""

@@ -25,12 +25,12 @@ from thieves_protocol.times import MINUTE
 from ..client import Client
 from ..files import export as exports
 from ..files.roster import MAX_ROSTER_BYTES, read_roster
-from ..json_mode.event_lines import invite_line, standings_line
-from ..json_mode.output import emit
+from ..json_mode.event_lines import standings_line
+from ..json_mode.output import emit, invite_line
 from ..screens.events.screen import EventScreen
-from ..screens.events.words import attendance, invite_commands, scores_then, time_of_day
-from ..screens.words import day
-from .options import CommonOptions, common_options, race_options
+from ..screens.events.words import attendance, event_offers, scores_then, time_of_day
+from ..screens.words import day, port_advice
+from .options import CommonOptions, Sharing, common_options, race_options, sharing_options
 from .run import fetch, follow
 
 T = TypeVar("T")
@@ -70,7 +70,7 @@ def say(text: str) -> None:
 )
 @click.option("--rounds", type=click.IntRange(1, 10_000), metavar="N", help="[default: to suit the field]")
 @click.option("--break", "pause", type=Time(MINUTE), help="After the first, rounds start by themselves.")
-@click.option("--lan", is_flag=True, help="Let other machines reach my local server, over TLS.")
+@sharing_options
 @partial(race_options, players=f"The most who may enter. [default: {m.MOST_ENTRANTS}]")
 @common_options
 def new(
@@ -80,7 +80,7 @@ def new(
     format: Format,
     rounds: int | None,
     pause: int | None,
-    lan: bool,
+    sharing: Sharing,
 ) -> None:
     """Make an event, and open its console.
 
@@ -91,7 +91,7 @@ def new(
     request = m.OpenEvent(title, replace(options, players=size), format, rounds or 0, pause, key)
 
     async def make(client: Client) -> m.EventView:
-        await _share_if(lan, client)
+        await sharing.apply(client)
         await client.send(request)
         return await client.until(lambda state: state.event)
 
@@ -118,17 +118,30 @@ def console(common: CommonOptions, word: str) -> None:
 
 @event.command()
 @event_argument
-@click.option("--lan", is_flag=True, help="Let other machines reach my local server, over TLS.")
+@sharing_options
 @common_options
-def invites(common: CommonOptions, word: str, lan: bool) -> None:
+def invites(common: CommonOptions, word: str, sharing: Sharing) -> None:
     """Print an event's invites again."""
 
     async def work(client: Client, id: str) -> None:
         view = (await client.ask(m.GetReport(id), m.Report)).view
         if not view.organiser:
             raise Refusal("not-allowed", "only this event's organiser can do that")
-        await _share_if(lan, client)
+        await sharing.apply(client)
         _print_invites(common, client, view)
+
+    at_event(common, word, work)
+
+
+@event.command()
+@event_argument
+@common_options
+def rotate(common: CommonOptions, word: str) -> None:
+    """Replace all of an event's invites, and print the new ones. Entrants stay in."""
+
+    async def work(client: Client, id: str) -> None:
+        await client.send(m.RotateInvites(id))
+        _print_invites(common, client, (await client.ask(m.GetReport(id), m.Report)).view)
 
     at_event(common, word, work)
 
@@ -137,11 +150,16 @@ def invites(common: CommonOptions, word: str, lan: bool) -> None:
 @common_options
 def list_events(common: CommonOptions) -> None:
     """List my events, and those that I may watch."""
-    for it in fetch(common.client(event=""), lambda client: client.ask(m.ListEvents(), m.Events)).events:
+    listed = fetch(common.client(event=""), lambda client: client.ask(m.ListEvents(), m.Events))
+    for it in listed.events:
         if common.json:
             emit({"type": "event"} | {name: getattr(it, name) for name in it.__struct_fields__})
         else:
             click.echo(f"{plain(it.event)}  {it.phase:<9} {it.format:<12} {it.entrants:>3}  {plain(it.name)}")
+    if listed.more and common.json:
+        emit({"type": "more"})
+    elif listed.more:
+        say(f"Only the first {len(listed.events)} are listed: there are more.")
 
 
 @event.command()
@@ -234,15 +252,15 @@ def export(
 
 
 def print_passes(common: CommonOptions, client: Client, passes: m.Passes, csv: bool = False) -> None:
-    rows = [(it.name, client.invite(it.code)) for it in passes.passes]
+    rows = [(it.name, client.invite(it.code), client.link(it.code)) for it in passes.passes]
     if csv:
-        sys.stdout.buffer.write(exports.spell_csv([("Name", "Invite"), *rows]))
+        sys.stdout.buffer.write(exports.spell_csv([("Name", "Invite", "Link"), *rows]))
         return
-    for name, invite in rows:
+    for name, invite, link in rows:
         if common.json:
-            emit({"type": "entrant", "name": name, "join": invite})
+            emit({"type": "entrant", "name": name, "join": invite, "link": link or None})
         else:
-            click.echo(f"{plain(name)}\tthieves join {plain(invite)}")
+            click.echo(f"{plain(name)}\tthieves join {plain(invite)}\t{plain(link)}".rstrip())
 
 
 def _client_for(common: CommonOptions, word: str) -> Client:
@@ -263,21 +281,19 @@ async def _reach(client: Client, word: str) -> str:
     return (await client.until(lambda state: state.event)).event
 
 
-async def _share_if(lan: bool, client: Client) -> None:
-    if lan and not client.is_local:
-        raise BadInput("--lan is for my local server: another one's invites work as they are")
-    if lan:
-        await client.share()
-
-
 def _print_invites(common: CommonOptions, client: Client, view: m.EventView) -> None:
     if common.json:
-        emit(invite_line(view, client.invite))
+        emit(
+            invite_line(client, view.join, view.watch)
+            | {"event": view.event, "organise": client.invite(view.organise)}
+        )
         return
     say(f"{view.name} has the ID {view.event}.")
-    for caption, command in invite_commands(view, client.invite):
-        click.echo(f"{caption}\n  {plain(command)}")
-    if client.is_local and client.welcome.address.trust == "plain":
+    for offer in event_offers(view, client):
+        click.echo("\n  ".join(plain(line) for line in offer if line))
+    if client.public_port:
+        say(port_advice(client.public_port))
+    elif client.is_local and client.welcome.address.trust == "plain":
         say(_ONLY_HERE)
 
 

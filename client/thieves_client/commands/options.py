@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from thieves_protocol.address import parse_place
 from thieves_protocol.commands import Time
 from thieves_protocol.errors import BadInput
 from thieves_protocol.messages.race import Options
@@ -100,5 +101,39 @@ def race_options(command: Command, players: str = "Seats, 2 to 16. [default: 2]"
             chosen["deal"] = str(parse_deal_number(chosen["deal"]))
         chosen.setdefault("players", max(2, 1 + len(chosen["bots"])))
         command(options=Options(**chosen), **given)
+
+    return gather
+
+
+@dataclass(frozen=True)
+class Sharing:
+    """Whom my local server is to let in."""
+
+    lan: bool
+    public_url: str
+
+    async def apply(self, client: Client) -> None:
+        if not (self.lan or self.public_url):
+            return
+        if not client.is_local:
+            option = "--lan" if self.lan else "--public-url"
+            raise BadInput(f"{option} is for my local server: another one's invites work as they are")
+        await client.share(self.public_url)
+
+
+def sharing_options(command: Command) -> Command:
+    """Passes them to the command as `sharing`."""
+
+    @click.option("--lan", is_flag=True, help="Let in the other machines of my network.")
+    @click.option(
+        "--public-url", metavar="URL", default="", help="Where a tunnel or a forwarded port lets people in."
+    )
+    @functools.wraps(command)
+    def gather(lan: bool, public_url: str, **rest: Any) -> None:
+        if lan and public_url:
+            raise BadInput("choose one of --lan and --public-url")
+        if public_url:
+            parse_place(public_url)
+        command(sharing=Sharing(lan, public_url), **rest)
 
     return gather

@@ -1,17 +1,12 @@
-"""`history`, `stats`, `profile`, `leaderboard` and `move-identity`."""
+"""`history`, `stats`, `profile` and `leaderboard`."""
 
 from typing import Any
 
 import click
 import msgspec
 
-from thieves_protocol.errors import BadInput
 from thieves_protocol.messages.lobby import GetLeaderboard, GetProfile, Leaderboard, Profile
-from thieves_protocol.messages.session import Code, MoveIdentity
-from thieves_protocol.text import plain
-from thieves_protocol.times import spell_time
 
-from ..client import Client
 from ..json_mode.output import emit
 from ..screens.profile import LeaderboardScreen, Page, ProfileScreen
 from .options import CommonOptions, common_options
@@ -56,26 +51,6 @@ def leaderboard(common: CommonOptions, game: str) -> None:
     emit({"type": "leaderboard", "game": leaders.game, "ratings": _in_full(leaders.ratings)})
 
 
-@click.command("move-identity")
-@common_options
-def move_identity(common: CommonOptions) -> None:
-    """Print a one-use code that moves my name on a server to another machine."""
-
-    async def ask(client: Client) -> tuple[str, int]:
-        if client.is_local:
-            raise BadInput("an identity moves between machines that reach the same server: give its --server")
-        code = await client.ask(MoveIdentity(), Code)
-        return client.invite(code.code), code.lasts
-
-    invite, lasts = fetch(common.client(), ask)
-    if common.json:
-        emit({"type": "identity", "join": invite, "seconds": lasts // 1000})
-        return
-    within = f" within {spell_time(lasts)}" if lasts else ""
-    click.echo(f"On the other machine, run this{within}. It works once, and whoever runs it becomes you.")
-    click.echo(plain(f"thieves join {invite}"))
-
-
 def _show_profile(common: CommonOptions, player: str, page: Page, fields: list[str]) -> None:
     if not common.json:
         show(common, common.client(), lambda app: ProfileScreen(app, page, player))
@@ -91,4 +66,4 @@ def _in_full(value: Any) -> object:
     return [_in_full(item) for item in value] if isinstance(value, list) else value
 
 
-COMMANDS = (history, stats, profile, leaderboard, move_identity)
+COMMANDS = (history, stats, profile, leaderboard)

@@ -15,22 +15,21 @@ from ..screens.events.projector import Projector
 from ..screens.menu import destination
 from ..screens.race.screen import RaceScreen
 from ..screens.race_list import RaceList
-from .options import CommonOptions, common_options, race_options
+from .options import CommonOptions, Sharing, common_options, race_options, sharing_options
 from .run import follow
 
 
 @click.command()
-@click.option("--lan", is_flag=True, help="Let other machines join, over TLS.")
+@sharing_options
 @race_options
 @common_options
-def host(common: CommonOptions, options: Options, lan: bool) -> None:
+def host(common: CommonOptions, options: Options, sharing: Sharing) -> None:
     """Open a race on my own machine, and show its invite."""
     if common.server:
         raise BadInput("`host` uses my local server; for another, use `thieves race --server`")
 
     async def enter(client: Client) -> None:
-        if lan:
-            await client.share()
+        await sharing.apply(client)
         await client.open_race(options)
 
     follow(common, Client(None, common.name), enter, opens=True)
@@ -92,7 +91,9 @@ def watch(common: CommonOptions, invite: tuple[str, ...], standings: bool) -> No
             await client.send(Watch(parse_invite(word).code))
         elif common.json:
             races = await client.ask(ListRaces(), Races)
-            emit({"type": "races", "races": [_listed(listing) for listing in races.races]})
+            emit(
+                {"type": "races", "races": [_listed(listing) for listing in races.races], "more": races.more}
+            )
 
     def screen(shell: Shell) -> Screen:
         opens = client.invitation.opens if client.invitation else "server"

@@ -1,11 +1,14 @@
 """`replay`."""
 
+import dataclasses
+import re
 from pathlib import Path
 
 import click
 
 from thieves_protocol.errors import BadInput, ThievesError
 from thieves_protocol.invites import RACE_ID
+from thieves_protocol.links import replay_in
 from thieves_protocol.messages.lobby import GetReplay, Replay
 from thieves_protocol.records import Record, parse_record, record_lines, spell_record
 from thieves_protocol.text import quoted
@@ -26,7 +29,12 @@ _MOST_RECORDS = 1024
 )
 @common_options
 def replay(common: CommonOptions, source: str, save: Path | None) -> None:
-    """Step through a finished race. With --json, print its records."""
+    """Step through a finished race. It takes a replay's link too. With --json, print its records."""
+    if linked := replay_in(source):
+        site, source = linked
+        # Without its scheme, a LAN address is tried with TLS, so that my secret is not sent in clear.
+        site = site.removeprefix("http://") if re.search(r":\d+$", site) else site
+        common = dataclasses.replace(common, server=common.server or site)
     path, race = Path(source).expanduser(), source.strip().rstrip(".").lower()
     by_id = not path.exists() and RACE_ID.fullmatch(race)
     if not (by_id or path.exists()):

@@ -14,6 +14,7 @@ from ..json_mode.commands import run_json
 from ..screens.base import Failed, Screen, Shell
 from ..screens.loading import Loading, Show
 from ..screens.menu import destination
+from ..screens.words import port_advice
 from .options import CommonOptions
 
 if TYPE_CHECKING:
@@ -84,6 +85,8 @@ def follow(
 
     def next_screen(shell: Shell) -> Screen:
         invitation = client.invitation
+        if client.public_port:
+            shell.tell(port_advice(client.public_port))
         return screen(shell) if screen else destination(shell, invitation.opens if invitation else None)
 
     if common.json:

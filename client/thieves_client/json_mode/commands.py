@@ -17,12 +17,14 @@ from thieves_protocol.messages.race import (
     Cancel,
     Done,
     Forfeit,
+    FreeSeat,
     Hurry,
     Ready,
     Rematch,
     Say,
     Start,
 )
+from thieves_protocol.text import name_key, quoted
 
 from ..client import Client
 from ..model.state import State
@@ -99,10 +101,12 @@ async def _run_commands(client: Client) -> None:
 
 async def _run_command(client: Client, command: str) -> None:
     word, _, rest = command.replace("\t", " ").partition(" ")
-    if word.lower() not in ("say", "ready", "start", "cancel", "withdraw", "enter"):
+    if word.lower() not in ("say", "free", "ready", "start", "cancel", "withdraw", "enter"):
         await client.until(lambda state: not _should_await_deal(state))
     if word.lower() == "say":
         await client.send(Say(rest))
+    elif word.lower() == "free":
+        await client.send(_free_seat(client.state, rest))
     elif (event := client.state.event) and command.lower() in ("ready", "withdraw", "enter"):
         # An event's rounds need no `ready`.
         if command.lower() != "ready":
@@ -114,6 +118,13 @@ async def _run_command(client: Client, command: str) -> None:
         await client.send(_REQUESTS[command.lower()]())
     else:
         await client.play(command)
+
+
+def _free_seat(state: State, name: str) -> FreeSeat:
+    for racer in state.progress.players if state.progress else ():
+        if name_key(racer.name) == name_key(name):
+            return FreeSeat(racer.seat, racer.name)
+    raise Refusal("unknown", f"nobody in this race is called {quoted(name)}")
 
 
 def _awaits_result(state: State) -> bool:

@@ -1,18 +1,11 @@
 """What `--json` says of an event."""
 
-from collections.abc import Callable
-
 from thieves_protocol.messages.events import EventView, LiveScores, Standings
 
 from ..files.export import log_entry, standing_rows
 from ..model.state import State
 
 JsonLine = dict[str, object]
-
-
-def invite_line(view: EventView, invite: Callable[[bytes], str]) -> JsonLine:
-    codes = {"join": view.join, "watch": view.watch, "organise": view.organise}
-    return {"type": "invite", "event": view.event} | {name: invite(code) for name, code in codes.items()}
 
 
 def event_line(view: EventView) -> JsonLine:

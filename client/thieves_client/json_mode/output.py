@@ -25,12 +25,20 @@ def emit(line: JsonLine) -> None:
     print(json.dumps(line), flush=True)
 
 
+def invite_line(client: Client, join: bytes, watch: bytes) -> JsonLine:
+    links = {"link": client.link(join) or None, "watch_link": client.link(watch) or None}
+    return {"type": "invite", "join": client.invite(join), "watch": client.invite(watch), **links} | (
+        {"port": client.public_port} if client.public_port else {}
+    )
+
+
 class Reporter:
     def __init__(self, client: Client, opens: bool) -> None:
         self.quiet = False
         self._client = client
         self._owes_invite = opens
-        self._race = self._phase = ""
+        self._race = ""
+        self._told: object = None
         self._scores: object = None
         self._event = EventLines()
         self._link = client.state.link
@@ -68,13 +76,12 @@ class Reporter:
         arrived = race.race != self._race
         if self._owes_invite and race.join:
             self._owes_invite = False
-            invite = self._client.invite
-            lines.append({"type": "invite", "join": invite(race.join), "watch": invite(race.watch)})
+            lines.append(invite_line(self._client, race.join, race.watch))
         if arrived:
             self._scores = None
             if race.phase == "waiting" and race.you is not None and not race.event:
                 lines.append({"type": "seated"})
-        if arrived or race.phase != self._phase:
+        if arrived or (race.phase, race.note, race.can_hurry) != self._told:
             lines.append(
                 {
                     "type": "race",
@@ -85,9 +92,10 @@ class Reporter:
                     "commitment": race.commitment.hex(),
                     "grade": race.grade,
                     "note": race.note,
+                    "can_hurry": race.can_hurry,
                 }
             )
-        self._race, self._phase = race.race, race.phase
+        self._race, self._told = race.race, (race.phase, race.note, race.can_hurry)
         return lines
 
     def _board_line(self, board: Board, state: State) -> JsonLine:

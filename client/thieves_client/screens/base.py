@@ -124,6 +124,9 @@ class Shell(Protocol):
 
     def invite(self, code: bytes) -> str: ...
 
+    def link(self, code: bytes) -> str:
+        """The invite for a browser. It is empty if browsers cannot reach this server."""
+
     def copy(self, text: str) -> None:
         """Offer text to the terminal's clipboard."""
 

@@ -38,7 +38,7 @@ _HIDDEN_FROM_OTHERS = {
 _FETCH_AHEAD = 5
 
 
-class Grid(NamedTuple):
+class Columns(NamedTuple):
     widths: Sequence[int]  # negative for a column that is set to the right
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -70,7 +70,7 @@ class ProfileScreen(Screen):
         self._page, self._name = page, name
         self._profile: Profile | None = None
         self._may_have_more = False
-        self._picker = Picker(lambda: len(self._grid().rows), self._pick)
+        self._picker = Picker(lambda: len(self._columns().rows), self._pick)
 
     def open(self) -> None:
         self.shell.ask(GetProfile(self._name), Profile, self._show, self.close)
@@ -97,7 +97,7 @@ class ProfileScreen(Screen):
     def draw(self, canvas: Canvas) -> None:
         draw_tabs(canvas, 2, left_edge(canvas, 78) + 1, PAGES, self._page, self._turn)
         if self._profile:
-            self._grid().draw(canvas, self._picker, 4)
+            self._columns().draw(canvas, self._picker, 4)
             if self._page == "ratings" and any(rating.provisional for rating in self._profile.ratings):
                 canvas.centre(canvas.height - 3, _PROVISIONAL, FAINT)
             elif not self._is_mine():
@@ -109,26 +109,26 @@ class ProfileScreen(Screen):
     def _is_mine(self) -> bool:
         return not self._name or name_key(self._name) == name_key(self.shell.name)
 
-    def _grid(self) -> Grid:
+    def _columns(self) -> Columns:
         profile = self._profile or Profile("", [], [], [], [])
         mine = self._is_mine()
         if self._page == "history":
             rows = [_past_race(race, profile.name) for race in profile.history]
             headings = ["Date", "Game", "Place", "Home", " Against"]
-            return Grid(
+            return Columns(
                 [10, 23, -8, -5, 26], headings, rows, "No finished games yet." if mine else "No public races."
             )
         if self._page == "statistics":
             headings = ["Game", "", "Played", "First", "Solved", "Mean", "Best", "Fastest"]
             rows = [_tally(tally) for tally in profile.tallies]
-            return Grid([23, 8, -6, -6, -7, -6, -5, -8], headings, rows, "No finished games yet.")
+            return Columns([23, 8, -6, -6, -7, -6, -5, -8], headings, rows, "No finished games yet.")
         if self._page == "ratings":
             rows = [[titled(it.game), _rating(it), str(it.races)] for it in profile.ratings]
-            return Grid(
+            return Columns(
                 [32, -8, -8], ["Game", "Rating ", "Races"], rows, "No ratings yet: quick matches are rated."
             )
         rows = [[it.rival, str(it.won), str(it.tied), str(it.lost)] for it in profile.rivals]
-        return Grid(
+        return Columns(
             [32, -6, -6, -6],
             ["Rival", "Won", "Tied", "Lost"],
             rows,
@@ -178,7 +178,7 @@ class LeaderboardScreen(Screen):
         if self._ratings is not None:
             rows = [[str(n), it.name, _rating(it), str(it.races)] for n, it in enumerate(self._ratings, 1)]
             empty = "Nobody is rated at this game yet: quick matches are rated."
-            Grid([-4, 34, -8, -8], ["", "Player", "Rating ", "Races"], rows, empty).draw(
+            Columns([-4, 34, -8, -8], ["", "Player", "Rating ", "Races"], rows, empty).draw(
                 canvas, self._picker, 2
             )
             if any(rating.provisional for rating in self._ratings):

@@ -1,12 +1,13 @@
 """Screens that ask one question."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from thieves_protocol.errors import BadInput
 
 from .base import Choice, Screen, Shell
-from .canvas import ACCENT, BAD, WARNING, Canvas, wrap
-from .widgets import LineEditor, draw_frame, draw_key_bar, draw_status, left_edge
+from .canvas import ACCENT, BAD, PLAIN, WARNING, Canvas, wrap
+from .widgets import LineEditor, Picker, draw_frame, draw_key_bar, draw_status, left_edge
 
 
 class Question(Screen):
@@ -88,3 +89,29 @@ class Confirm(Screen):
         canvas.put(canvas.height - 1, 0, " " * canvas.width)
         draw_status(canvas, (self._question, WARNING))
         draw_key_bar(canvas, self.choices())
+
+
+class ActionList(Screen):
+    """Things to do, of which one is picked by its key or with the cursor."""
+
+    def __init__(self, shell: Shell, title: str, detail: str, actions: Sequence[Choice], note: str) -> None:
+        super().__init__(shell)
+        self._title, self._detail, self._actions, self._note = title, detail, actions, note
+        self._picker = Picker(lambda: len(actions), self._do)
+
+    def choices(self) -> list[Choice]:
+        keyed = [Choice(it.keys, "", partial(self._do, index)) for index, it in enumerate(self._actions)]
+        return [*keyed, *self._picker.choices("do it"), Choice("q esc ?", "back", self.close)]
+
+    def draw(self, canvas: Canvas) -> None:
+        x = left_edge(canvas, 70)
+        for y, index in self._picker.rows(canvas, 2, x, 70, canvas.height - 6):
+            action = self._actions[index]
+            canvas.put(y, x + 2, action.keys, ACCENT)
+            canvas.put(y, x + 5, action.label[:1].upper() + action.label[1:], PLAIN, 65)
+        canvas.put(canvas.height - 3, x + 2, self._note)
+        draw_frame(canvas, self, self._title, self._detail)
+
+    def _do(self, index: int) -> None:
+        self.close()
+        self._actions[index].act()

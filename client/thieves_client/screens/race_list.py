@@ -16,7 +16,7 @@ _REFRESH_SECONDS = 2
 class RaceList(Screen):
     def __init__(self, shell: Shell, mine: bool = False) -> None:
         super().__init__(shell)
-        self._mine = mine
+        self._mine, self._more = mine, False
         self._races: list[Listing] | None = None
         self._picker = Picker(lambda: len(self._races or ()), self._enter)
         self._due: float | None = 0.0  # None while an answer is awaited
@@ -58,11 +58,16 @@ class RaceList(Screen):
             running = race.phase == "racing" and race.ends_at
             clock = clock_face(race.ends_at - self.shell.now()) if running else race.phase
             canvas.right(y, x + width, "" if race.practice else clock, FAINT)
+        if self._more:
+            canvas.centre(
+                canvas.height - 3, f"Only the first {len(races)} are listed: there are more.", FAINT
+            )
         draw_frame(canvas, self, "Resume" if self._mine else "Live races", self.shell.server or "")
 
     def _show(self, races: Races) -> None:
         # The cursor stays on its race while others come and go.
         chosen = self._races[self._picker.index].race if self._races else ""
+        self._more = races.more
         self._races, self._due = races.races, self.shell.seconds() + _REFRESH_SECONDS
         self._picker.go_to(
             next((n for n, it in enumerate(races.races) if it.race == chosen), self._picker.index)

@@ -8,7 +8,7 @@ from thieves_protocol.text import plain
 
 from ..config.keys import spell_key, typed
 from ..model.state import State
-from .base import Choice, Screen, Shell
+from .base import Choice, Screen
 from .canvas import ACCENT, BAD, BOLD, CHOSEN, FAINT, PLAIN, WARNING, Canvas, Span, Style, cell_width, wrap
 
 _LINK_WORDS = {
@@ -177,21 +177,6 @@ class LineEditor:
             shown = shown[1:]
         canvas.put(y, x, " " * width)
         canvas.spans(y, x, (shown, PLAIN), (" ", Style(reverse=True)))
-
-
-def draw_invite(canvas: Canvas, y: int, x: int, caption: str, command: str) -> int:
-    """The command is wrapped, never cut short, since it is to be copied. Returns the rows taken."""
-    canvas.put(y, x, caption, FAINT)
-    starts = range(0, len(command), canvas.width)
-    for line, start in enumerate(starts, y + 1):
-        left = x if cell_width(command) <= canvas.width - x else 0
-        canvas.put(line, left, command[start : start + canvas.width], BOLD)
-    return 1 + len(starts)
-
-
-def offer_to_clipboard(shell: Shell, command: str) -> None:
-    shell.copy(command)
-    shell.tell("Offered to your terminal's clipboard. If it is not there, select the line above.")
 
 
 def draw_tabs(

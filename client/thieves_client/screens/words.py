@@ -98,6 +98,10 @@ def status_word(racer: Racer | Place) -> str:
     return {"racing": "", "waiting": "not ready"}.get(racer.status, racer.status)
 
 
+def port_advice(port: int) -> str:
+    return f"The public address must lead to port {port} on this machine."
+
+
 def race_detail(race: RaceView) -> str:
     """What follows the game's title in the top row."""
     options = race.options

@@ -221,6 +221,9 @@ class App:
     def invite(self, code: bytes) -> str:
         return self._client.invite(code)
 
+    def link(self, code: bytes) -> str:
+        return self._client.link(code)
+
     def copy(self, text: str) -> None:
         self._display.copy(text)
 

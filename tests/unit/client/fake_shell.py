@@ -35,7 +35,7 @@ class FakeShell:
         racers = [Racer(seat=n, name=name, status="racing", place=1) for n, name in enumerate(names)]
         self.state.take(Progress(racers, len(names)))
         self.state.take(self._view())
-        self.screens = []
+        self.screens, self.notes = [], {}
         self.push(RaceScreen(self))
 
     def press(self, *keys, gap=1.0):
@@ -109,6 +109,15 @@ class FakeShell:
 
     def surface(self, screen):
         del self.screens[self.screens.index(screen) + 1 :]
+
+    def invite(self, code):
+        return f"192.168.100.100/{code.hex():a<41}"
+
+    def link(self, code):
+        return f"http://192.168.100.100:4040/#{self.invite(code)}"
+
+    def remember(self, topic, text):
+        self.notes[topic] = text
 
     def now(self):
         return int(self.clock * 1000)

@@ -5,16 +5,16 @@ from functools import partial
 
 from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages import events as m
+from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.race import Join
 from thieves_protocol.text import MAX_CHAT, clean_name
 
-from ..base import Choice, Screen
-from ..canvas import ACCENT, GOOD, PLAIN, WARNING, Canvas
-from ..prompts import Confirm, Question
-from ..widgets import Picker, draw_frame, left_edge
-from .details import Invites
+from ..base import Choice
+from ..canvas import GOOD, WARNING
+from ..invites import Invites, offer, qr_choice
+from ..prompts import ActionList, Confirm, Question
 from .pages import EventPages
-from .words import invite_commands
+from .words import event_offers
 
 
 class Console:
@@ -34,7 +34,7 @@ class Console:
         rest = [it._replace(label="") for it in actions]
         return [
             *first,
-            Choice("? o", "all actions", lambda: self._shell.push(_Actions(self._pages, actions))),
+            Choice("? o", "all actions", partial(self._list, actions)),
             *rest,
         ]
 
@@ -47,6 +47,12 @@ class Console:
 
         self._ask("Correct", f"{name}'s result in round {round}: type {kinds}.", "result", answered)
 
+    def _list(self, actions: list[Choice]) -> None:
+        note = "These keys work in the console too, on whoever its cursor is on."
+        self._shell.push(
+            ActionList(self._shell, self._pages.view.name, "the organiser's actions", actions, note)
+        )
+
     def _actions(self) -> list[Choice]:
         view, shell = self._pages.view, self._shell
         on, resting = view.phase != "over", view.phase in ("check-in", "break") and not view.paused
@@ -56,6 +62,8 @@ class Console:
             (on, Choice("p", pausing, partial(self._send, pausing))),
             (True, Choice("a", "announce something", self._announce)),
             (True, Choice("i", "show the invites", self._show_invites)),
+            (on, qr_choice(shell, event_offers(view, shell)[0])._replace(label="show the players' QR code")),
+            (True, Choice("R", "replace all the invites", self._rotate)),
             (on and self.is_local_only, Choice("L", "let in the other machines of my network", self._share)),
             (on and not view.playing, Choice("P", "play too, here", partial(shell.send, Join(view.join)))),
             (on, Choice("e", "enter someone, also late", self._enter)),
@@ -124,7 +132,14 @@ class Console:
         )
 
     def _show_invites(self) -> None:
-        self._shell.push(Invites(self._shell, invite_commands(self._pages.view, self._shell.invite)))
+        self._shell.push(Invites(self._shell, event_offers(self._pages.view, self._shell)))
+
+    def _rotate(self) -> None:
+        def done(_: Reply) -> None:
+            self._shell.tell("The old invites admit nobody new. Press i for the new ones.", GOOD)
+
+        rotate = partial(self._shell.ask, m.RotateInvites(self._pages.view.event), Reply, done)
+        self._confirm("Replace every invite? Entrants stay in; invited organisers do not.", "replace", rotate)
 
     def _share(self) -> None:
         def done() -> None:
@@ -138,7 +153,7 @@ class Console:
     def _enter(self) -> None:
         def answered(name: str) -> None:
             request = m.AddEntrants(self._pages.view.event, [clean_name(name)], check_in=True)
-            self._shell.ask(request, m.Passes, partial(self._show_pass, "pastes this:"))
+            self._shell.ask(request, m.Passes, partial(self._show_pass, "uses this:"))
 
         self._ask("Enter someone", "Their name? They are paired from the next round on.", "name", answered)
 
@@ -149,15 +164,13 @@ class Console:
         self._ask("Enter a bot", "Its level: easy, medium or hard?", "level", answered)
 
     def _move(self, name: str) -> None:
-        show = partial(self._show_pass, "pastes this on the other laptop:")
+        show = partial(self._show_pass, "uses this on the other device:")
         move = partial(self._shell.ask, m.MoveSeat(self._pages.view.event, name), m.Passes, show)
         self._confirm(f"Make an invite that hands {name}'s seat to another laptop?", "make it", move)
 
     def _show_pass(self, caption: str, passes: m.Passes) -> None:
-        commands = [
-            (f"{it.name} {caption}", f"thieves join {self._shell.invite(it.code)}") for it in passes.passes
-        ]
-        self._shell.push(Invites(self._shell, commands))
+        offers = [offer(self._shell, f"{it.name} {caption}", "join", it.code) for it in passes.passes]
+        self._shell.push(Invites(self._shell, offers))
 
     def _remove(self, action: m.Action, name: str) -> None:
         question = (
@@ -172,29 +185,3 @@ class Console:
         self._confirm(
             "Finish the event, with the standings as they are?", "finish", partial(self._send, "finish")
         )
-
-
-class _Actions(Screen):
-    def __init__(self, pages: EventPages, actions: list[Choice]) -> None:
-        super().__init__(pages.shell)
-        self._title, self._actions = pages.view.name, actions
-        self._picker = Picker(lambda: len(actions), self._do)
-
-    def choices(self) -> list[Choice]:
-        keyed = [Choice(it.keys, "", partial(self._do, index)) for index, it in enumerate(self._actions)]
-        return [*keyed, *self._picker.choices("do it"), Choice("q esc ?", "back", self.close)]
-
-    def draw(self, canvas: Canvas) -> None:
-        x = left_edge(canvas, 70)
-        for y, index in self._picker.rows(canvas, 2, x, 70, canvas.height - 7):
-            action = self._actions[index]
-            canvas.put(y, x + 2, action.keys, ACCENT)
-            canvas.put(y, x + 5, action.label[:1].upper() + action.label[1:], PLAIN, 65)
-        canvas.put(
-            canvas.height - 4, x + 2, "These keys work in the console too, on whoever its cursor is on."
-        )
-        draw_frame(canvas, self, self._title, "the organiser's actions")
-
-    def _do(self, index: int) -> None:
-        self.close()
-        self._actions[index].act()

@@ -1,6 +1,6 @@
-"""Screens that open over an event's pages: one entrant's score card, a line of the log, and invites."""
+"""Screens that open over an event's pages: one entrant's score card, and a line of the log."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages.events import LogLine, Report
@@ -9,7 +9,7 @@ from thieves_protocol.text import spell_points
 from ...model.rounds import round_opponents
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, Canvas, wrap
-from ..widgets import Picker, draw_frame, draw_invite, left_edge, offer_to_clipboard
+from ..widgets import Picker, draw_frame, left_edge
 from ..words import ordinal
 from . import words
 from .sheets import Cell, draw_cells, figures
@@ -86,25 +86,3 @@ class LogLineScreen(Screen):
         for y, index in self._picker.rows(canvas, 2, x, 76, canvas.height - 5):
             canvas.put(y, x + 2, self._lines[index])
         draw_frame(canvas, self, "The log", "the scores at that moment")
-
-
-class Invites(Screen):
-    """Commands to pass on, each under its caption."""
-
-    captures_mouse = False
-
-    def __init__(self, shell: Shell, commands: Sequence[tuple[str, str]]) -> None:
-        super().__init__(shell)
-        self._commands = commands
-
-    def choices(self) -> list[Choice]:
-        return [Choice("c", "copy", self._copy), Choice("q esc enter", "back", self.close)]
-
-    def draw(self, canvas: Canvas) -> None:
-        y = 3
-        for caption, command in self._commands:
-            y += draw_invite(canvas, y, left_edge(canvas, 78), caption, command) + 1
-        draw_frame(canvas, self, "Invites")
-
-    def _copy(self) -> None:
-        offer_to_clipboard(self.shell, self._commands[0][1])

@@ -30,6 +30,7 @@ class EventList(Screen):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._events: list[m.EventListing] | None = None
+        self._more = False
         self._picker = Picker(lambda: len(self._events or ()), self._enter)
 
     def open(self) -> None:
@@ -55,10 +56,14 @@ class EventList(Screen):
             canvas.put(y, x + 31, f"{FORMATS[it.format].title}, {counted(it.entrants, 'player')}", FAINT, 24)
             canvas.put(y, x + 56, state)
             canvas.right(y, x + 78, "organiser" if it.organiser else "entered" * it.entered, FAINT)
+        if self._more:
+            canvas.centre(
+                canvas.height - 3, f"Only the first {len(events)} are listed: there are more.", FAINT
+            )
         draw_frame(canvas, self, "Events", self.shell.server or "")
 
     def _show(self, events: m.Events) -> None:
-        self._events = events.events
+        self._events, self._more = events.events, events.more
 
     def _enter(self, index: int) -> None:
         it = (self._events or [])[index]

@@ -1,6 +1,8 @@
 """`thieves watch --standings`: an event's pages, turning by themselves."""
 
 from ..base import Choice, Shell
+from ..canvas import Area, Canvas
+from ..invites import Offer, draw_offer, qr_choice
 from .pages import EventPages, Page
 
 _SECONDS_A_PAGE = 10
@@ -8,7 +10,7 @@ _SECONDS_AFTER_A_KEY = 60
 
 
 class Projector(EventPages):
-    """It shows no card and no invite, whoever it is signed in as."""
+    """It shows no card, and no invite but the link for watching, whoever it is signed in as."""
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
@@ -18,7 +20,19 @@ class Projector(EventPages):
         self._top = 0
 
     def choices(self) -> list[Choice]:
-        return [*self.page_choices(), Choice("q Q", "leave", self.leave)]
+        return [
+            *self.page_choices(),
+            qr_choice(self.shell, self._offer()),
+            Choice("q Q", "leave", self.leave),
+        ]
+
+    def banner(self, canvas: Canvas, area: Area) -> int:
+        shown = self._offer()
+        return (
+            draw_offer(canvas, area.y, area.x, shown) + 1
+            if shown.link and self.view.phase != "playing"
+            else 0
+        )
 
     def press(self, key: str) -> None:
         self._held_until = self.shell.seconds() + _SECONDS_AFTER_A_KEY
@@ -38,6 +52,11 @@ class Projector(EventPages):
         elif self.shell.seconds() >= self._turn_at:
             self._turn_at = self.shell.seconds() + _SECONDS_A_PAGE
             self._go_on()
+
+    def _offer(self) -> Offer:
+        return Offer(
+            "Follow it on your own screen:", "", self.shell.link(self.view.watch) if self.view.watch else ""
+        )
 
     def _moment(self) -> tuple[int, str]:
         return self.view.round, self.view.phase

@@ -9,13 +9,13 @@ from thieves_protocol.messages.race import RaceView
 
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, PLAIN, WARNING, Area, Canvas, Span
+from ..invites import draw_offer
 from ..prompts import Confirm
 from ..race.screen import RaceScreen
-from ..widgets import draw_invite
 from .console import Console
 from .details import ScoreCard
 from .pages import EventPages
-from .words import invite_commands
+from .words import event_offers
 
 _RESULT_SECONDS = 6
 
@@ -66,15 +66,16 @@ class EventScreen(EventPages):
         self.captures_mouse = not inviting
         if not inviting:
             return 0
-        caption, command = invite_commands(self.view, self.shell.invite)[0]
+        players = event_offers(self.view, self.shell)[0]
         if self._console.is_local_only:
             caption = "This works on this machine only. Press L to let in the rest of your network."
-        return draw_invite(canvas, area.y, area.x, caption, command) + 1
+            players = players._replace(caption=caption)
+        return draw_offer(canvas, area.y, area.x, players) + 1
 
     def advice(self) -> Span:
         view, race = self.view, self._race()
         if view.note and view.organiser:
-            return "Enter someone or check them in, or press F to finish the event.", WARNING
+            return "Press n to start a round, e to enter someone, or F to finish the event.", WARNING
         if view.organiser and view.phase == "over":
             return f"To save the results: thieves event export {view.event} --csv{self._where()}", PLAIN
         if not view.playing or view.phase == "over":

@@ -1,7 +1,6 @@
 """How an event is put into words."""
 
 import datetime
-from collections.abc import Callable
 
 from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages.events import EventView, LogLine, Mark, Standing, Standings
@@ -9,17 +8,18 @@ from thieves_protocol.text import spell_points
 from thieves_protocol.times import MINUTE, SECOND, clock_face, spell_time
 
 from ..canvas import ACCENT, BOLD, GOOD, WARNING, Span
+from ..invites import Inviter, Offer, offer
 from ..words import counted, ordinal
 
 _MOST_WINNERS_NAMED = 3
 
 
-def invite_commands(view: EventView, invite: Callable[[bytes], str]) -> list[tuple[str, str]]:
-    """Each with its caption."""
+def event_offers(view: EventView, inviter: Inviter) -> list[Offer]:
     return [
-        ("Players paste this:", f"thieves join {invite(view.join)}"),
-        ("To watch; add --standings for a projector:", f"thieves watch {invite(view.watch)}"),
-        ("For another organiser, and nobody else:", f"thieves join {invite(view.organise)}"),
+        offer(inviter, "For players:", "join", view.join),
+        offer(inviter, "To watch; add --standings for a projector:", "watch", view.watch),
+        # The console is in the terminal only, so its invite has no link.
+        offer(inviter, "For another organiser, and nobody else:", "join", view.organise)._replace(link=""),
     ]
 
 

@@ -255,6 +255,6 @@ class Playing(Stage):
         else:
             answers.append(Choice("F", "forfeit", partial(send, Forfeit())))
             answers.append(Choice("l", "leave, clock running", self.host.leave))
-            if self.race.opener:
+            if self.may_cancel():
                 answers.append(Choice("C", "cancel the race", partial(send, Cancel())))
         self.shell.push(Confirm(self, f"End your game with {home} home?", answers))

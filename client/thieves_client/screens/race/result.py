@@ -77,6 +77,8 @@ class Results(Stage):
 
     def _match_words(self) -> str:
         result = self.result
+        if self.race.rated and all(place.rating is None for place in result.places):
+            return "No rating changes, because a player made no move."
         if self.race.options.best_of == 1 or self.race.event:
             return ""
         score = match_score(result)

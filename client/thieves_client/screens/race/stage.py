@@ -50,6 +50,11 @@ class Stage(Screen):
         progress = self.shell.state.progress
         return progress.players if progress else []
 
+    def may_cancel(self) -> bool:
+        """Only the opener may, and only until the race has a score."""
+        scored = any(it.home or it.status in ("won", "done", "forfeit") for it in self.racers)
+        return self.race.opener and self.race.game_number == 1 and not scored
+
     def talk_choices(self) -> list[Choice]:
         keys = self.shell.settings.keys
         return [

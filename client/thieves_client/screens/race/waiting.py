@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from thieves_protocol.messages.race import Cancel, Ready, Result, Start
+from thieves_protocol.messages.race import Cancel, FreeSeat, Racer, Ready, Result, Start
 from thieves_protocol.times import DAY, SECOND, clock_face
 
 from ..base import Choice
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span, wrap
-from ..prompts import Confirm
-from ..widgets import draw_big, draw_frame, draw_heading, draw_invite, left_edge, offer_to_clipboard
+from ..invites import Offer, copy_choice, draw_offer, offer, qr_choice
+from ..prompts import ActionList, Confirm
+from ..widgets import draw_big, draw_frame, draw_heading, left_edge
 from ..words import counted, match_score, ordinal, race_terms, status_word, titled
 from .stage import Stage
 
@@ -49,21 +50,25 @@ class WaitingRoom(Stage):
             ready = me.status == "ready"
             choices.append(Choice("enter r space", "" if ready else "ready", partial(self._set_ready, True)))
             choices.append(Choice("n", "not ready" if ready else "", partial(self._set_ready, False)))
-        if race.opener and 1 < len(self.racers) < self._seats():
-            choices.append(Choice("s", "start without the rest", partial(send, Start())))
-        if self._invites():
-            choices.append(Choice("c", "copy invite", self._copy))
+        if race.opener:
+            missing = len(self.racers) < self._seats() or any(racer.away for racer in self.racers)
+            label = "start without the rest" if missing and len(self.racers) > 1 else ""
+            choices.append(Choice("s", label, partial(send, Start())))
+            if self._others() and race.game_number == 1:
+                choices.append(Choice("f", "free a seat", self._ask_whose_seat))
+        if invites := self._invites():
+            choices += [copy_choice(self.shell, invites[0]), qr_choice(self.shell, invites[0])]
         return [*choices, *self.talk_choices(), self.help_choice(), Choice("q Q", "leave", self._ask_leave)]
 
     def draw(self, canvas: Canvas) -> None:
         x, y = left_edge(canvas, 78), max((canvas.height - 24) // 3, 0) + 2
-        for caption, command in self._invites():
-            y += draw_invite(canvas, y, x, caption, command)
+        for invite in self._invites():
+            y += draw_offer(canvas, y, x, invite)
         y += bool(self._invites())
         if self.host.last_game:
             _draw_last_game(canvas, y, self.host.last_game)
             y += 3
-        bottom = canvas.height - 3
+        bottom = canvas.height - 4
         draw_heading(canvas, y, x, 36, f"Players {len(self.racers)} of {self._seats()}")
         self._draw_seats(canvas, Area(y + 1, x, bottom - y, 36))
         draw_heading(canvas, y, x + 39, 39, "This race")
@@ -81,15 +86,18 @@ class WaitingRoom(Stage):
         progress = self.shell.state.progress
         return progress.seats if progress else self.race.options.players
 
-    def _invites(self) -> list[tuple[str, str]]:
-        race, invite = self.race, self.shell.invite
+    def _others(self) -> list[Racer]:
+        return [racer for racer in self.racers if racer.seat != self.race.you]
+
+    def _invites(self) -> list[Offer]:
+        race, shell = self.race, self.shell
         if race.rated or race.event or not race.join or race.game_number > 1 or self._only_bots():
             return []
-        where = " (in another terminal on this machine, with their own --name)"
-        local = invite(race.join).startswith(("127.", "localhost/"))
+        where = " (on this machine only, under another name)"
+        local = shell.invite(race.join).startswith(("127.", "localhost/"))
         return [
-            (f"To race{where if local else ''}:", f"thieves join {invite(race.join)}"),
-            ("To watch:", f"thieves watch {invite(race.watch)}"),
+            offer(shell, f"To race{where if local else ''}:", "join", race.join),
+            offer(shell, "To watch:", "watch", race.watch),
         ]
 
     def _draw_seats(self, canvas: Canvas, area: Area) -> None:
@@ -113,16 +121,51 @@ class WaitingRoom(Stage):
             canvas.put(y, area.x + 2, "empty seat", FAINT)
 
     def _status(self) -> Span:
-        me, missing = self.shell.state.me, self._seats() - len(self.racers)
-        if self.race.note:
-            return f"Waiting: {self.race.note}…", WARNING
-        if self.race.game_number > 1 and not self.race.event:
+        race, me, missing = self.race, self.shell.state.me, self._seats() - len(self.racers)
+        my_turn = me is not None and me.status == "waiting" and not race.event
+        if race.note:
+            note = f"{race.note[:1].upper()}{race.note[1:]}."
+            return f"{note} {'Press Enter when you are ready.' if my_turn else self._way_out()}", WARNING
+        if race.game_number > 1 and not race.event:
             return "The next game starts in a few seconds, or when both are ready.", ACCENT
-        if me and me.status == "waiting" and not self.race.event:
+        if my_turn:
             return "Press Enter when you are ready.", ACCENT
-        if missing > 0:
-            return f"Waiting for {counted(missing, 'more player')}.", PLAIN
-        return "Waiting for everyone to be ready.", PLAIN
+        awaited = counted(missing, "more player") if missing > 0 else "everyone to be ready"
+        return f"Waiting for {awaited}. {self._way_out()}", PLAIN
+
+    def _way_out(self) -> str:
+        """How the wait ends if the others never get ready."""
+        race, others = self.race, self._others()
+        if race.event or race.you is None:
+            return ""
+        if race.rated:
+            return "If they are not in 30 seconds, you go back to the queue."
+        if not race.opener:
+            away = any(it.away for it in others)
+            return (
+                "An opener who is away for two minutes is replaced."
+                if away
+                else "The opener can start with fewer."
+            )
+        if all(it.status == "ready" for it in others):
+            return "Press s to start without them." if others and len(self.racers) < self._seats() else ""
+        return (
+            "Press s to start without those who are away, or f to free a seat."
+            if len(others) > 1
+            else "Press f to free their seat."
+        )
+
+    def _ask_whose_seat(self) -> None:
+        actions = [
+            Choice(
+                str(number) if number < 10 else "",
+                f"free the seat of {racer.name} ({status_word(racer)})",
+                partial(self.shell.send, FreeSeat(racer.seat, racer.name)),
+            )
+            for number, racer in enumerate(self._others(), 1)
+        ]
+        note = "They are told, and anyone with the invite can take the seat."
+        self.shell.push(ActionList(self.shell, "Free a seat", "", actions, note))
 
     def _set_ready(self, ready: bool) -> None:
         me = self.shell.state.me
@@ -131,15 +174,12 @@ class WaitingRoom(Stage):
         # It is sent all the same, since an earlier change of mind may still be on its way.
         self.shell.send(Ready(ready))
 
-    def _copy(self) -> None:
-        offer_to_clipboard(self.shell, self._invites()[0][1])
-
     def _ask_leave(self) -> None:
         if self.race.you is None or self.race.event:
             self.host.leave()
             return
         answers = [Choice("y Y", "leave", self.host.leave)]
-        if self.race.opener:
+        if self.may_cancel():
             answers.append(Choice("C", "cancel the race for all", partial(self.shell.send, Cancel())))
         self.shell.push(Confirm(self, "Give up your seat?", answers))
 

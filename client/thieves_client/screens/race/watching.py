@@ -2,7 +2,9 @@
 
 from functools import partial
 
-from thieves_protocol.messages.race import Board, Focus, Hurry, Racer
+from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.race import Board, Focus, Hurry, Progress, Racer
+from thieves_protocol.messages.session import Notice
 
 from ..base import Choice
 from ..board.highlights import Highlights, last_spot
@@ -10,12 +12,16 @@ from ..board.layout import lay_out
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, wrap
 from ..help import KeyHelp
 from ..words import counted, last_move, ordinal, status_word
+from .commentary import commentary
+from .grid import Grid, choose, fit
 from .panel import draw_notes, draw_scores
 from .stage import Stage, StageHost, elapsed
 
 _PANEL = 30
 _CHART_AND_PANEL = 110
-_NARROWEST_PITCH = 4
+# In a lower window, the commentary borrows the status line for a few seconds.
+_HEIGHT_FOR_COMMENTARY = 26
+_COMMENTARY_SECONDS = 4
 # With more seats than this, only the boards on screen are asked for.
 _ALL_BOARDS = 16
 
@@ -28,12 +34,14 @@ class Watching(Stage):
         self._single = False
         self._fit = 1
         self._focus: list[int] = []
+        self._scores = self.racers
+        self._commentary, self._commentary_until = "", 0.0
 
     def choices(self) -> list[Choice]:
         choices = [
             *(
                 [Choice("enter", "skip to result", lambda: self.shell.send(Hurry()), "Enter")]
-                * self._only_bots_race()
+                * self._may_hurry()
             ),
             Choice("right tab down", "player", partial(self._step, 1), "← →"),
             Choice("left back-tab up", "", partial(self._step, -1)),
@@ -43,9 +51,7 @@ class Watching(Stage):
             ),
             Choice("l", "" if self._seat is None else "follow leader", partial(self._show, None)),
             Choice("c", "boards" if self._chart else "chart", self._toggle_chart),
-            Choice(
-                "s", "" if self._fit < 2 else "side by side" if self._single else "one board", self._toggle
-            ),
+            Choice("s", "" if self._fit < 2 else "all boards" if self._single else "one board", self._toggle),
             *self.talk_choices(),
             self.help_choice(),
         ]
@@ -61,13 +67,22 @@ class Watching(Stage):
             ("← → 1…0", "choose a player"),
             ("l", "follow the leader"),
             ("c", "the chart, or the boards"),
-            ("s", "one board, or side by side"),
+            ("s", "one board, or a grid"),
             (
                 f"{self.shell.settings.keys.shown('chat')} {self.shell.settings.keys.shown('mute')}",
                 "chat, mute",
             ),
             ("q", "the result" if self.shell.state.result else "leave"),
         ]
+
+    def hear(self, reply: Reply) -> None:
+        if isinstance(reply, Progress):
+            if line := commentary(self._scores, reply.players):
+                self._commentary, self._commentary_until = line, self.shell.seconds() + _COMMENTARY_SECONDS
+            self._scores = reply.players
+        elif isinstance(reply, Notice) and "`hurry`" in reply.text:
+            # That notice is worded for scripts. This screen's own status line names the key.
+            self.shell.tell("")
 
     def tick(self) -> None:
         progress = self.shell.state.progress
@@ -77,9 +92,10 @@ class Watching(Stage):
             self.shell.send(Focus(seats))
 
     def draw(self, canvas: Canvas) -> None:
-        area = Area(1, 0, canvas.height - 3, canvas.width)
-        least = max(self.race.game.columns, 10) * _NARROWEST_PITCH + 8
-        self._fit = min(canvas.width // least, len(self.racers), 4)
+        own_row = canvas.height >= _HEIGHT_FOR_COMMENTARY
+        area = Area(1, 0, canvas.height - 3 - own_row, canvas.width)
+        grid = fit(area._replace(height=area.height - 1), self.race.game, self.racers)
+        self._fit = min(grid.across * grid.down, len(self.racers))
         shown = self._shown()
         if self._chart:
             panel = Area(2, canvas.width - 28, area.height - 1, 27)
@@ -88,7 +104,7 @@ class Watching(Stage):
                 panel, chart = area._replace(height=1), chart._replace(width=canvas.width)
             self.host.chart.draw(canvas, chart, self.racers, elapsed(self.race, self.shell.now()))
         elif len(shown) > 1:
-            panel = self._draw_side_by_side(canvas, area, shown, least)
+            panel = self._draw_grid(canvas, area, grid, shown)
         else:
             layout = lay_out(
                 area._replace(y=2, height=area.height - 1), self.race.game, self.shell.settings.cards
@@ -102,18 +118,25 @@ class Watching(Stage):
         y = draw_scores(canvas, panel, self.racers, [racer.seat for racer in shown], self._show)
         if panel.height > 1:
             self.host.chat.draw(canvas, draw_notes(canvas, panel, y, [(self._audience(), FAINT)]))
-        self.frame(canvas, self._status(shown, panel))
+        if own_row:
+            canvas.put(canvas.height - 3, 1, self._commentary, ACCENT)
+        fresh = not own_row and self.shell.seconds() < self._commentary_until
+        self.frame(canvas, self._status(shown, panel, self._commentary if fresh else ""))
 
-    def _only_bots_race(self) -> bool:
+    def _may_hurry(self) -> bool:
+        """The first release's server does not say, and hurries only bots."""
         mine = self.race.you is not None and self.race.phase == "racing" and not self.race.event
-        return mine and all(racer.bot or racer.status != "racing" for racer in self.racers)
+        return mine and (self.race.can_hurry or all(it.bot for it in self._still_racing()))
+
+    def _still_racing(self) -> list[Racer]:
+        return [racer for racer in self.racers if racer.status == "racing"]
 
     def _shown(self) -> list[Racer]:
         """The chosen racer first, and then the best."""
         racers = sorted(self.racers, key=self._rank)
         if self._seat is not None:
             racers.sort(key=lambda racer: racer.seat != self._seat)
-        return racers[: 1 if self._single else max(self._fit, 1)]
+        return choose(racers, 1 if self._single else max(self._fit, 1))
 
     def _rank(self, racer: Racer) -> tuple[int, ...]:
         """Across all tables. A racer who has ended follows the best of those still playing."""
@@ -122,21 +145,25 @@ class Watching(Stage):
         )
         return passed_over, -racer.home, racer.place, self.host.chart.last_scored(racer.seat)
 
-    def _draw_side_by_side(self, canvas: Canvas, area: Area, shown: list[Racer], least: int) -> Area:
-        if area.width - _PANEL >= len(shown) * least:
+    def _draw_grid(self, canvas: Canvas, area: Area, grid: Grid, shown: list[Racer]) -> Area:
+        """Returns the room that is left for the scores."""
+        if area.width - _PANEL >= grid.across * grid.least_width:
             panel = Area(2, area.width - _PANEL + 1, area.height - 1, _PANEL - 2)
             area = area._replace(width=area.width - _PANEL)
         else:
             panel = area._replace(height=1)
             area = Area(area.y + 1, 0, area.height - 1, area.width)
-        width = area.width // len(shown)
-        # The order is by seat, so that boards do not swap sides whenever the lead changes.
-        for index, racer in enumerate(sorted(shown, key=lambda racer: racer.seat)):
-            part = Area(area.y + 1, index * width, area.height - 1, width - 2)
-            self._draw_caption(canvas, area.y, part.x + 1, part.width - 1, racer)
+        # The order is by table and seat, so that boards do not swap places whenever the lead changes.
+        in_order = sorted(shown, key=lambda racer: (racer.table, racer.seat))
+        for racer, cell in zip(in_order, grid.cells(area, len(shown)), strict=True):
+            part = cell._replace(y=cell.y + 1, height=cell.height - 1)
+            self._draw_caption(canvas, cell.y, part.x + 1, part.width - 1, racer)
             if board := self._board_or_why(canvas, part, racer):
                 layout = lay_out(part, self.race.game, self.shell.settings.cards, panel=False)
                 layout.draw(canvas, self.race.game, board, Highlights(last=last_spot(board)))
+            canvas.on_click(
+                cell.y, cell.x, cell.width, partial(self._enlarge, racer.seat), height=cell.height
+            )
         return panel
 
     def _draw_caption(self, canvas: Canvas, y: int, x: int, width: int, racer: Racer) -> None:
@@ -146,7 +173,8 @@ class Watching(Stage):
         if board and board.columns:
             held = f"  held at move {board.moves}" if board.held else ""
             facts.append("" if held else f"move {board.moves}")
-        x_end = canvas.put(y, x, racer.name, ACCENT, width // 2)
+        table = f"Table {racer.table + 1}  " if any(it.table for it in self.racers) else ""
+        x_end = canvas.put(y, canvas.put(y, x, table, BOLD), racer.name, ACCENT, width // 2)
         spans = [(f"  {' · '.join(filter(None, facts))}", FAINT), (held, WARNING), (" " + "─" * width, FAINT)]
         for text, style in spans:
             x_end = canvas.put(y, x_end, text[: max(x + width - x_end, 0)], style)
@@ -164,16 +192,14 @@ class Watching(Stage):
         progress = self.shell.state.progress
         return f"{progress.watchers} watching" if progress and progress.watchers else ""
 
-    def _status(self, shown: list[Racer], panel: Area) -> Span:
+    def _status(self, shown: list[Racer], panel: Area, fresh_commentary: str) -> Span:
         state = self.shell.state
         if panel.height == 1 and (chat := self.host.chat.fresh_line()):
             return chat
+        if fresh_commentary and not self._may_hurry():
+            return fresh_commentary, ACCENT
         if state.me and self.race.phase == "racing":
-            home = counted(state.me.home, "card")
-            return (
-                f"Your game has ended with {home} home. The result comes when the rest have, or time is up.",
-                BOLD,
-            )
+            return f"Your game has ended with {counted(state.me.home, 'card')} home. {self._way_out()}", BOLD
         board = state.boards.get(shown[0].seat) if shown else None
         if board and board.held and board.columns:
             return f"{board.held}."[:1].upper() + board.held[1:], WARNING
@@ -184,6 +210,17 @@ class Watching(Stage):
         ]
         return " · ".join(filter(None, parts)), PLAIN
 
+    def _way_out(self) -> str:
+        """How the wait for the result ends."""
+        people = [racer for racer in self._still_racing() if not racer.bot]
+        if self._may_hurry():
+            return "Enter ends the games of those who have gone." if people else "Enter skips to the result."
+        if not people or not all(racer.away for racer in people):
+            return "The result comes when the rest have, or time is up."
+        if self.race.rated or self.race.event:
+            return "The rest are away: five minutes without a move end a game."
+        return "The rest are away: after two minutes, you can end their games as they stand."
+
     def _step(self, by: int) -> None:
         seats = sorted(racer.seat for racer in self.racers)
         if seats:
@@ -191,6 +228,9 @@ class Watching(Stage):
 
     def _show(self, seat: int | None) -> None:
         self._seat, self._chart = seat, False
+
+    def _enlarge(self, seat: int) -> None:
+        self._seat, self._single = seat, True
 
     def _toggle_chart(self) -> None:
         self._chart = not self._chart

@@ -1,7 +1,9 @@
+import re
+
 from msgspec.structs import replace
 
 from tests.unit.client.fake_shell import FakeShell
-from thieves_protocol.messages.race import Chart, Progress, Racer
+from thieves_protocol.messages.race import Chart, Hurry, Progress, Racer
 
 
 def watching_a_round(**homes):
@@ -43,3 +45,41 @@ def test_a_spectators_help_lists_a_spectators_keys():
     shell.press("?")
     assert "follow the leader" in shell.text()
     assert "undo" not in shell.text().partition("Keys")[2]
+
+
+def test_the_grid_fills_a_large_window_with_the_best_tables_side_by_side():
+    homes = {f"P{seat}": (seat // 2) * 3 - seat % 2 + 1 for seat in range(14)}
+    shell = watching_a_round(**homes)
+    for seat in range(14):
+        shell.hear(replace(shell.state.boards[0], seat=seat))
+    captions = [re.findall(r"Table (\d)  (P\d+)", line) for line in shell.canvas(200, 54).lines()]
+    assert [[table for table, _ in row] for row in captions if row] == [
+        list("2233"),
+        list("4455"),
+        list("6677"),
+    ]
+    assert shell.text(200, 54).count("stock 64") == 12
+
+
+def test_the_commentary_tells_of_a_new_leader_and_of_a_finish():
+    shell = watching_a_round(Ana=5, Bo=1, Cy=3, Di=2)
+    ana, bo, cy, di = shell.state.progress.players
+    shell.hear(Progress([replace(ana, home=6), bo, replace(di, home=4, place=1), replace(cy, place=2)], 4))
+    assert "Di takes the lead at table 2, with 4 home." in shell.text()
+    assert "Ana takes" not in shell.text()
+    shell.hear(Progress([replace(ana, home=6, status="done"), *shell.state.progress.players[1:]], 4))
+    shell.clock += 60
+    assert "Ana finishes with 6 cards home." in shell.text(120, 36)
+
+
+def test_a_player_whose_rival_has_gone_is_told_how_the_wait_ends_and_then_offered_it():
+    shell = FakeShell()
+    racers = [Racer(seat=0, name="Ana", status="done"), Racer(seat=1, name="Bo", status="racing", away=True)]
+    shell.hear(Progress(racers, 2))
+    shell.press("enter")
+    shell.tell("")
+    assert "after two minutes" in " ".join(shell.text().split())
+    shell.hear(replace(shell.state.race, can_hurry=True))
+    assert "Enter ends the games" in " ".join(shell.text().split())
+    shell.press("enter")
+    assert shell.requests == [Hurry()]

@@ -1,0 +1,137 @@
+"""One name on several devices: `web`, `link-device`, `devices` and `move-identity`."""
+
+import asyncio
+import contextlib
+import subprocess
+import sys
+import webbrowser
+
+import click
+
+from thieves_protocol.errors import BadInput, ThievesError
+from thieves_protocol.messages.devices import Devices, LinkDevice, ListDevices, SignOutDevice
+from thieves_protocol.messages.session import Code, MoveIdentity
+from thieves_protocol.text import plain
+from thieves_protocol.times import spell_time
+
+from ..client import Client
+from ..json_mode.output import emit
+from ..screens.words import day, port_advice
+from .options import CommonOptions, Sharing, common_options, sharing_options
+from .run import fetch
+
+_SECONDS_FOR_THE_PAGE = 120
+
+
+@click.command()
+@click.option("--stay", is_flag=True, hidden=True)
+@common_options
+def web(common: CommonOptions, stay: bool) -> None:
+    """Open Thieves in a browser, signed in under my name."""
+    if stay:
+        fetch(Client(None, common.name), _stay_connected)
+        return
+    client = common.client()
+    link = client.link(fetch(client, lambda client: client.ask(LinkDevice(), Code)).code)
+    if not link:
+        raise ThievesError(
+            "browsers cannot reach this server: it needs a domain with a certificate, or --lan"
+        )
+    if client.is_local:
+        # The local server exits soon after its last connection closes, and a browser may be slow to start.
+        command = [sys.executable, "-P", "-m", "thieves_client", "web", "--stay", f"--name={client.name}"]
+        null = subprocess.DEVNULL
+        subprocess.Popen(command, stdin=null, stdout=null, stderr=null, start_new_session=True)
+    if common.json:
+        emit({"type": "web", "link": link})
+        return
+    click.echo(plain(link))
+    opened = webbrowser.open(link)
+    click.echo(f"{'It is opening in your browser' if opened else 'Open it in a browser'}. It works once.")
+
+
+@click.command("link-device")
+@click.option("--keep", is_flag=True, help="A sign-in link that works until it is signed out, not just once.")
+@sharing_options
+@common_options
+def link_device(common: CommonOptions, keep: bool, sharing: Sharing) -> None:
+    """Print a link that signs another device in under my name. This one stays signed in."""
+
+    async def ask(client: Client) -> Code:
+        await sharing.apply(client)
+        return await client.ask(LinkDevice(keep), Code)
+
+    client = common.client()
+    code = fetch(client, ask)
+    invite, link = client.invite(code.code), client.link(code.code)
+    if common.json:
+        emit({"type": "device_link", "invite": invite, "link": link or None, "seconds": code.lasts // 1000})
+        return
+    works = f"once, within {spell_time(code.lasts)}" if code.lasts else "until you sign it out"
+    click.echo(
+        plain(f"Use this on the other device. It works {works}, and whoever uses it is {client.name}.")
+    )
+    for line in filter(None, (link, f"thieves join {invite}")):
+        click.echo(plain(line))
+    if client.public_port:
+        click.echo(port_advice(client.public_port))
+    elif client.is_local and client.welcome.address.trust == "plain":
+        click.echo("It works on this machine only. For other devices, add --lan.")
+
+
+@click.command()
+@click.argument("words", nargs=-1, metavar="[sign-out ID]")
+@common_options
+def devices(common: CommonOptions, words: tuple[str, ...]) -> None:
+    """List the devices and sign-in links of my name, or sign one out."""
+    if words and (len(words) != 2 or words[0] != "sign-out"):
+        raise click.UsageError("give nothing to list the devices, or sign-out and a device's ID")
+
+    async def work(client: Client) -> None:
+        found = (await client.ask(ListDevices(), Devices)).devices
+        if words:
+            found = [it for it in found if it.device == words[1].strip().lower()]
+            if not found:
+                raise BadInput("no device of yours has that ID: `thieves devices` lists them")
+            await client.send(SignOutDevice(found[0].device))
+        for it in found:
+            if common.json:
+                fields = {name: getattr(it, name) for name in it.__struct_fields__}
+                emit({"type": "signed_out" if words else "device"} | fields)
+                continue
+            label = (
+                plain("Sign-in link" if it.link else it.label or "Unnamed device") + " (this one)" * it.this
+            )
+            row = f"{plain(it.device)}  {day(it.added) if it.added else '':10}  {label}"
+            click.echo(f"Signed out: {label}" if words else row)
+
+    fetch(common.client(), work)
+
+
+@click.command("move-identity")
+@common_options
+def move_identity(common: CommonOptions) -> None:
+    """Print a one-use code that moves my name on a server to another machine."""
+
+    async def ask(client: Client) -> tuple[str, int]:
+        if client.is_local:
+            raise BadInput("an identity moves between machines that reach the same server: give its --server")
+        code = await client.ask(MoveIdentity(), Code)
+        return client.invite(code.code), code.lasts
+
+    invite, lasts = fetch(common.client(), ask)
+    if common.json:
+        emit({"type": "identity", "join": invite, "seconds": lasts // 1000})
+        return
+    within = f" within {spell_time(lasts)}" if lasts else ""
+    click.echo(f"On the other machine, run this{within}. It works once, and whoever runs it becomes you.")
+    click.echo(plain(f"thieves join {invite}"))
+
+
+async def _stay_connected(client: Client) -> None:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(_SECONDS_FOR_THE_PAGE):
+            await client.until(lambda state: state.link == "down")
+
+
+COMMANDS = (web, link_device, devices, move_identity)

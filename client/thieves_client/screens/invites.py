@@ -1,0 +1,125 @@
+"""Showing invites: as a command, as a link, and as a QR code."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple, Protocol
+
+from .base import Choice, Screen, Shell
+from .canvas import BOLD, FAINT, WARNING, Canvas, Style, cell_width
+from .widgets import draw_frame, draw_key_bar, draw_status, left_edge
+
+_QUIET_ZONE = 2
+_ON_WHITE = Style("text", "card")
+
+
+class Inviter(Protocol):
+    def invite(self, code: bytes) -> str: ...
+
+    def link(self, code: bytes) -> str: ...
+
+
+class Offer(NamedTuple):
+    """One invite, in the forms in which it is passed on."""
+
+    caption: str
+    command: str
+    link: str  # empty if browsers cannot reach the server
+
+
+def offer(inviter: Inviter, caption: str, verb: str, code: bytes) -> Offer:
+    return Offer(caption, f"thieves {verb} {inviter.invite(code)}", inviter.link(code))
+
+
+def draw_offer(canvas: Canvas, y: int, x: int, offer: Offer) -> int:
+    """Its lines are wrapped, never cut short, since they are to be copied. Returns the rows taken."""
+    canvas.put(y, x, offer.caption, FAINT)
+    rows = 1
+    for text in (offer.link, offer.command):
+        left = x if cell_width(text) <= canvas.width - x else 0
+        for start in range(0, len(text), canvas.width):
+            canvas.put(y + rows, left, text[start : start + canvas.width], BOLD)
+            rows += 1
+    return rows
+
+
+def copy_choice(shell: Shell, offer: Offer) -> Choice:
+    """The link is copied where there is one, since a terminal takes it too."""
+
+    def copy() -> None:
+        shell.copy(offer.link or offer.command)
+        shell.tell("Offered to your terminal's clipboard. If it is not there, select the line above.")
+
+    return Choice("c", "copy link" if offer.link else "copy invite", copy)
+
+
+def qr_choice(shell: Shell, offer: Offer) -> Choice:
+    if not offer.link:
+        return Choice(
+            "#", "", partial(shell.tell, "There is no link to show: browsers cannot reach this server.")
+        )
+    return Choice("#", "QR code", lambda: shell.push(QrScreen(shell, offer.link)))
+
+
+class Invites(Screen):
+    """The keys act on the first."""
+
+    captures_mouse = False
+
+    def __init__(self, shell: Shell, offers: Sequence[Offer]) -> None:
+        super().__init__(shell)
+        self._offers = offers
+
+    def choices(self) -> list[Choice]:
+        first = self._offers[0]
+        back = Choice("q esc enter", "back", self.close)
+        return [copy_choice(self.shell, first), qr_choice(self.shell, first), back]
+
+    def draw(self, canvas: Canvas) -> None:
+        y = 2
+        for it in self._offers:
+            y += draw_offer(canvas, y, left_edge(canvas, 78), it) + 1
+        draw_frame(canvas, self, "Invites")
+
+
+class QrScreen(Screen):
+    def __init__(self, shell: Shell, link: str) -> None:
+        # It is imported here because it takes longer to load than the rest of the screens.
+        import segno
+
+        super().__init__(shell)
+        self._link = link
+        code = segno.make_qr(link, error="L")
+        self._modules = [[bool(dark) for dark in row] for row in code.matrix_iter(border=_QUIET_ZONE)]
+
+    def choices(self) -> list[Choice]:
+        return [Choice("q esc enter #", "back", self.close)]
+
+    def draw(self, canvas: Canvas) -> None:
+        size = len(self._modules)
+        # A cell is twice as tall as it is wide. It holds two modules, or in ASCII half of one.
+        width, height = (2 * size, size) if canvas.ascii else (size, (size + 1) // 2)
+        status = self.shell.status
+        if width > canvas.width or height >= canvas.height:
+            needs = f"{max(width, 80)}x{max(height + 1, 24)}"
+            canvas.centre(canvas.height // 2, f"This QR code needs a window of {needs}.", WARNING)
+        else:
+            self._draw_code(canvas, (canvas.height - 1 - height) // 2, left_edge(canvas, width))
+        if status[0]:
+            draw_status(canvas, status)
+        draw_key_bar(canvas, self.choices())
+        if self._link.startswith(("http://127.", "http://localhost")):
+            canvas.right(
+                canvas.height - 1, canvas.width - 1, "A phone cannot reach this link: use --lan.", WARNING
+            )
+
+    def _draw_code(self, canvas: Canvas, top: int, left: int) -> None:
+        rows = self._modules
+        if canvas.ascii:
+            for y, row in enumerate(rows, top):
+                for x, dark in enumerate(row):
+                    canvas.put(y, left + 2 * x, "  ", _ON_WHITE._replace(reverse=dark))
+            return
+        for y, (upper, lower) in enumerate(zip(rows[::2], [*rows[1::2], rows[0]], strict=False), top):
+            canvas.put(
+                y, left, "".join(" ▄▀█"[2 * a + b] for a, b in zip(upper, lower, strict=True)), _ON_WHITE
+            )

@@ -1,0 +1,83 @@
+"""Links in place of invites, devices, and the commands for people who leave."""
+
+import asyncio
+import json
+
+import psutil
+
+from tests.support.events import thieves
+from tests.support.races import Script, finish, racing
+from tests.support.servers import clean_environment, is_gone, local_server, wait_for
+from thieves_client.client import Client
+from thieves_protocol.invites import parse_invite
+from thieves_protocol.links import replay_link
+
+
+async def test_a_race_is_joined_and_watched_by_its_links_and_a_seat_is_freed_by_name(home, server):
+    async with Script("race", "--server", server.place, "--name", "Ana") as ana:
+        invite = await ana.next("invite")
+        assert invite["link"] == f"http://{server.place}/#{invite['join']}"
+        async with Script("watch", invite["watch_link"], "--name", "Viv") as viv:
+            await viv.next("progress")
+        async with Script("join", invite["link"], "--name", "Bob Ray") as bob:
+            await bob.next("seated")
+        ana.say("ready")
+        await ana.next("race", note="waiting for Bob Ray (away) to get ready", can_hurry=False)
+        ana.say("free Cy", "free bob ray")
+        await ana.next("refused", code="unknown")
+        while len((await ana.next("progress"))["players"]) > 1:
+            pass
+
+
+async def test_a_replay_opens_by_its_link(server, connect):
+    ana, bob = await racing(connect, server)
+    link = replay_link(ana.welcome.site, (await finish(ana, bob)).race)
+    assert len((await thieves("replay", link, "--json")).splitlines()) == 2
+
+
+async def test_a_linked_device_has_my_name_until_it_is_signed_out(home, server, tmp_path):
+    me = "--server", server.place, "--name", "Ana", "--json"
+    line = json.loads(await thieves("link-device", *me))
+    assert parse_invite(line["link"]) == parse_invite(line["invite"])
+    async with Script(
+        "join", line["link"], env=clean_environment(THIEVES_HOME=str(tmp_path / "two"))
+    ) as other:
+        await other.next("welcome", name="Ana")
+        mine, theirs = map(json.loads, (await thieves("devices", *me)).splitlines())
+        assert (mine["this"], theirs["this"]) == (True, False)
+        assert "no device" in await thieves("devices", "sign-out", "nonsense", *me, status=1)
+        await thieves("devices", "sign-out", theirs["device"], *me)
+        assert await other.process.wait() == 1
+        assert b"signed out" in await other.process.stderr.read()
+
+
+async def test_web_opens_a_link_to_my_name_and_keeps_my_server_up_for_it(home, tmp_path, monkeypatch):
+    browser = tmp_path / "browser"
+    browser.write_text(f'#!/bin/sh\necho "$1" > "{tmp_path}/opened"\n')
+    browser.chmod(0o700)
+    monkeypatch.setenv("BROWSER", str(browser))
+    link = (await thieves("web", "--name", "Ana")).split()[0]
+    assert (tmp_path / "opened").read_text().strip() == link
+    server = local_server(home)
+
+    def connections():
+        return [it for it in server.net_connections() if it.status == psutil.CONN_ESTABLISHED]
+
+    await asyncio.to_thread(wait_for, connections)
+    async with Client(invite=link, home=tmp_path / "page") as page:
+        assert page.welcome.name == "Ana"
+    assert not is_gone(server)
+
+
+async def test_an_event_has_links_behind_a_tunnel_and_its_invites_can_be_replaced(home):
+    assert "has a path" in await thieves(
+        "event", "new", "T", "--public-url", "https://club.example/x", status=1
+    )
+    old = json.loads(await thieves("event", "new", "T", "--public-url", "https://club.example", "--json"))
+    assert old["link"] == f"https://club.example/#{old['join']}"
+    assert old["port"]
+    new = json.loads(await thieves("event", "rotate", old["event"], "--json"))
+    assert all(new[field] != old[field] for field in ("join", "watch", "organise", "link", "watch_link"))
+    assert json.loads(await thieves("event", "enter", old["event"], "Bo", "--json"))["link"].startswith(
+        "https://club"
+    )

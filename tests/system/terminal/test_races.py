@@ -164,6 +164,8 @@ def test_quick_match_and_a_moved_identity(thieves, club, home):
         terminal.press("enter")
     for terminal, keys in ((kit, "QF"), (jo, "Qy")):
         terminal.expect("rated.*\n[\\s\\S]*Q end")
+        terminal.type(" ")
+        terminal.expect("STOCK 63")
         terminal.type(keys)
     jo.expect(r"1st Jo .* 1\d\d\d \+\d+")
 

@@ -20,13 +20,13 @@ def watching_a_round(**homes):
 
 def test_the_leader_is_the_whole_rounds():
     shell = watching_a_round(Ana=5, Bo=1, Cy=30, Di=20)
-    assert shell.canvas().lines()[1].split()[0] == "Cy"
+    assert shell.canvas().lines()[1].split()[:3] == ["Table", "2", "Cy"]
 
 
 def test_of_leaders_at_different_tables_the_one_who_got_there_first_is_followed():
     shell = watching_a_round(Ana=1, Bo=0, Cy=1, Di=0)
     shell.hear(Chart({0: (900,), 2: (400,)}))
-    assert shell.canvas().lines()[1].split()[0] == "Cy"
+    assert shell.canvas().lines()[1].split()[:3] == ["Table", "2", "Cy"]
 
 
 def test_each_label_of_the_chart_ends_its_own_line():

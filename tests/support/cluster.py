@@ -16,6 +16,7 @@ from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events, race
 from thieves_protocol.messages.base import Refused
 from thieves_protocol.messages.session import Hello, SignIn
+from thieves_protocol.messages.windows import FEATURE
 from thieves_server.app.node import Node
 from thieves_server.net.connection import Connection
 from thieves_server.runtime.config import Config
@@ -176,10 +177,10 @@ class Cluster(logging.Handler):
         await peer.ask(Hello(codec.VERSION))
         return peer
 
-    async def connect(self, name, node=None, code=b"", device="", address="127.0.0.1"):
+    async def connect(self, name, node=None, code=b"", device="", address="127.0.0.1", knows=(FEATURE,)):
         """A signed-in connection. Each `device` has another secret."""
         peer = await self.greeted(node, address)
-        peer.welcome = await peer.ask(SignIn(name, _secret(name, device), code))
+        peer.welcome = await peer.ask(SignIn(name, _secret(name, device), code, knows=knows))
         return peer
 
     async def seated(self, *names, nodes=None, **options):
@@ -195,10 +196,12 @@ class Cluster(logging.Handler):
         await start_racing(*peers)
         return peers
 
-    async def event(self, organiser, *names, format="all-play", rounds=0, break_time=None, **options):
+    async def event(
+        self, organiser, *names, format="all-play", rounds=0, break_time=None, window=0, **options
+    ):
         """The peers of these names, entered in a new event of the organiser's."""
         options = race.Options(**{"players": events.MOST_ENTRANTS, "countdown": 0} | options)
-        await organiser.ask(events.OpenEvent("Club", options, format, rounds, break_time))
+        await organiser.ask(events.OpenEvent("Club", options, format, rounds, break_time, window=window))
         code = organiser.state.event.join
         peers = [await self.connect(name, code=code) for name in names]
         for peer in peers:

@@ -57,6 +57,7 @@ class OpenEvent(Request, tag="open_event"):
     rounds: int = 0  # 0 leaves it to the format
     break_time: int | None = None  # milliseconds between rounds; left out, each waits for the organiser
     key: bytes = b""  # random; the same key again finds that event instead of making another
+    window: int = 0  # milliseconds for which each round is open, with everyone on their own clock
     follows = True
 
 
@@ -132,6 +133,15 @@ class RotateInvites(Request, tag="rotate_invites"):
     repeatable = False
 
 
+class ExtendWindow(Request, tag="extend_window"):
+    """For organisers: keeps the round that is open now open for longer."""
+
+    event: str  # its ID
+    by: int  # milliseconds
+
+    repeatable = False
+
+
 class Pass(Part, frozen=True, kw_only=True):
     """One entrant's personal code."""
 
@@ -170,6 +180,7 @@ class EventView(Reply, tag="event"):
     paused: bool = False
     break_time: int | None = None  # milliseconds between rounds; left out if each waits for the organiser
     next_at: int = 0  # an instant: when the next round or deal starts by itself; 0 if it does not
+    window: int = 0  # as in OpenEvent; `race` is then a window's ID, and its WindowView is sent too
     to_play: int = 0  # the most milliseconds needed after the deal or the break now under way
     until: int = 0  # an instant: when that deal or break ends at the latest; 0 if no clock is running
     note: str = ""  # why no round can start

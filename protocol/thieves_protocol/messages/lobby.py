@@ -188,4 +188,5 @@ class Retry(Request, tag="retry"):
 
     record: str  # its JSON line
     key: bytes = b""  # as in OpenRace
+    ghost: bool = False  # race the record's game as a ghost, at the pace of its `times`
     follows = True

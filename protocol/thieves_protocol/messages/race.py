@@ -193,6 +193,7 @@ class RaceView(Reply, tag="race"):
     phase: Phase
     you: int | None = None  # my seat, which is sent even when it is 0; left out for a spectator
     opener: bool = False  # whether I may Start, Cancel and FreeSeat
+    window: str = ""  # the ID of the window that this is an attempt at
     can_hurry: bool = False  # whether Hurry would end the wait for this race's result
     title: str = ""  # for people; names the event and the round
     event: str = ""  # the ID of the event that it is part of
@@ -223,6 +224,7 @@ class Racer(Part, frozen=True, kw_only=True):
     rating: int | None = None  # before this race, if it is rated
     wins: int = 0  # earlier games of a best of N
     rematch: bool = False  # has asked for one
+    ghost: bool = False  # a recorded game, replayed against my clock; its name ends in `(ghost)`
 
 
 class Progress(Reply, tag="progress"):
@@ -294,6 +296,7 @@ class Place(Part, frozen=True, kw_only=True):
     wins: int = 0  # in a best of N, this game included
     rating: int | None = None  # after this race, if it is rated
     rating_change: int = 0
+    ghost: bool = False  # as in Racer
 
 
 class Result(Reply, tag="result"):

@@ -62,6 +62,7 @@ class Invitation(Reply, tag="invitation"):
     name: str = ""  # whom an identity code or a personal invite is for
     title: str = ""  # what it opens, in a line for people
     host: str = ""  # who opened the race, and so whom to ask if the server is private
+    challenge: bool = False  # with `details`: whether that race is a challenge
 
 
 class SignIn(Request, tag="sign_in"):
@@ -77,6 +78,7 @@ class SignIn(Request, tag="sign_in"):
     client: bytes = b""  # random for each run of a client
     attempt: int = 0  # a count of that run's connections
     device: str = ""  # a label for my list of devices, such as `Chrome on Android`
+    knows: tuple[str, ...] = ()  # what this client can do beyond the first release's: `windows`
 
 
 class Welcome(Reply, tag="welcome"):

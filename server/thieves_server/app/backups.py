@@ -23,7 +23,7 @@ import msgspec
 
 from thieves_protocol.errors import BadInput, ThievesError
 
-from ..eventlog.kinds import KINDS
+from ..eventlog.kinds import KINDS, WINDOW
 from ..store import stored
 from ..store.base import CONTROL, FORMAT, FORMAT_KEY, UPGRADING_KEY, Saved, Store, Write, check_format
 from .opening import upgrade
@@ -204,4 +204,8 @@ def _noun(item: Saved) -> str:
 
 
 def _in_words(counts: Counter[str]) -> str:
-    return ", ".join(f"{counts[noun]:,} {noun}{'s' * (counts[noun] != 1)}" for noun in ("player", *KINDS))
+    return ", ".join(
+        f"{counts[noun]:,} {noun}{'s' * (counts[noun] != 1)}"
+        for noun in ("player", *KINDS)
+        if counts[noun] or noun != WINDOW.noun
+    )

@@ -60,9 +60,12 @@ def _inode(file: Path) -> int | None:
 
 
 async def _needed(node: Node, lingered: float) -> bool:
-    """Whether an event is on, a race's clock runs, or a waiting room is still worth keeping open."""
+    """Whether a challenge or an event is on, a race's clock runs, or a waiting room is worth keeping open."""
+    if await node.store.scan(stored.OPEN_CHALLENGES, 1):
+        return True
     for event in await node.events.unfinished():
-        if not lingered or node.store.now() - event.changed_at < DORMANT_AFTER:
+        window_open = event.plan.window and event.deal_in_play
+        if not lingered or window_open or node.store.now() - event.changed_at < DORMANT_AFTER:
             return True
     for _, value in await node.store.scan(stored.LIVE, _MOST_RACES_CHECKED):
         setup = stored.decode(value, Setup)

@@ -4,7 +4,8 @@ import hmac
 import sys
 from functools import partial
 
-from ..eventlog.kinds import EVENT, RACE
+from ..eventlog.calendar import LOOK_EVERY_SECONDS, Calendar
+from ..eventlog.kinds import EVENT, RACE, WINDOW
 from ..eventlog.runner import Runner
 from ..eventlog.scheduler import Scheduler
 from ..handlers.accounts import AccountHandlers
@@ -13,6 +14,7 @@ from ..handlers.events import EventHandlers
 from ..handlers.racing import RaceHandlers
 from ..handlers.registry import routes_of
 from ..handlers.session import LocalOwner, SessionHandlers
+from ..handlers.windows import WindowHandlers
 from ..net.connection import Backend
 from ..runtime.config import Config
 from ..runtime.context import Runtime
@@ -27,6 +29,7 @@ from ..service.events.attending import Attending
 from ..service.events.director import Director
 from ..service.events.events import Events
 from ..service.events.followers import Followers
+from ..service.events.league import League
 from ..service.events.organising import Organising
 from ..service.events.revoking import Revoking
 from ..service.health import Health
@@ -43,6 +46,13 @@ from ..service.races.lifecycle import Lifecycle
 from ..service.races.races import Races
 from ..service.races.replays import Replays
 from ..service.session import Session
+from ..service.windows.challenges import Challenges
+from ..service.windows.dailies import Dailies
+from ..service.windows.following import WindowFollowers
+from ..service.windows.lifecycle import WindowLifecycle
+from ..service.windows.playing import Playing
+from ..service.windows.replays import WindowReplays
+from ..service.windows.windows import Windows
 from ..store.base import Feed, Store
 from .opening import open_for_serving
 
@@ -72,32 +82,45 @@ class Node:
         self.rooms = rooms = Rooms(clock, races, presence)
         self.matchmaker = Matchmaker(store, runtime, limits, races, rooms)
 
+        self.calendar = calendar = Calendar(store, clock)
+        self.windows = windows = Windows(runner, clock, calendar, races)
+        at_windows = WindowFollowers(store, clock, windows, rooms)
+        playing = Playing(store, clock, limits, windows, at_windows, rooms)
+        challenges = Challenges(
+            store, runtime, self.server, limits, windows, at_windows, config.max_open_races
+        )
+        dailies = Dailies(store, clock, self.server, windows, at_windows)
+
         self.events = events = Events(runner, runtime, limits, races, config.max_open_races)
-        director = Director(store, runtime, limits, events, races)
-        followers = Followers(runtime, races, rooms, presence, access, config.private)
+        league = League(clock, events, windows)
+        director = Director(store, runtime, limits, events, races, league)
+        followers = Followers(runtime, races, rooms, presence, windows, at_windows, access, config.private)
         attending = Attending(invites, access, races, events, director, followers)
         self.revoking = Revoking(sanctions, events)
         organising = Organising(
-            runtime, self.server, limits, accounts, sanctions, pool, races, events, director
+            runtime, self.server, limits, accounts, sanctions, pool, races, events, director, league
         )
 
         bots = Bots(store, runtime, adviser, config.bot_pace)
-        lifecycle = Lifecycle(store, clock, races, pool, bots, director.race_closed)
-        tenders = {RACE.noun: lifecycle.tend, EVENT.noun: director.tend}
+        closer = WindowLifecycle(store, calendar, pool, windows, director.window_finished)
+        lifecycle = Lifecycle(store, clock, races, pool, bots, director.race_closed, closer.race_closed)
+        tenders = {RACE.noun: lifecycle.tend, EVENT.noun: director.tend, WINDOW.noun: closer.tend}
         self.scheduler = Scheduler(runner, runtime, tenders, lambda: bool(self.sessions))
         health = Health(store, self.scheduler, runtime.tasks)
 
         listings = Listings(store, clock, races, presence)
         racing = Racing(runtime, self.server, limits, races, rooms, sanctions)
+        replays = WindowReplays(store, races, self.replays, windows)
         devices = Devices(store, runtime)
         routes = routes_of(
             access,
             limits,
             SessionHandlers(config, self.server, health, local),
             AccountHandlers(store, self.server, invites, accounts, devices, access, sanctions, self.revoking),
-            RaceHandlers(invites, races, racing, self.matchmaker, attending),
+            RaceHandlers(invites, races, racing, self.matchmaker, attending, challenges, playing),
+            WindowHandlers(playing, at_windows, challenges, dailies, attending),
             EventHandlers(attending, organising),
-            BrowsingHandlers(listings, Profiles(store), self.replays, Analysis(adviser, solver)),
+            BrowsingHandlers(listings, Profiles(store), replays, Analysis(adviser, solver)),
         )
         self.backend = Backend(config, runtime, routes, self.sessions, health)
 
@@ -116,6 +139,8 @@ class Node:
         tasks.supervise("matchmaker", self.matchmaker.run)
         tasks.repeat("check of access", 1, self.access.enforce)
         tasks.repeat("check of bans", 1, self.revoking.apply_bans)
+        wake = partial(self.calendar.wake_those_due, {WINDOW.noun: self.windows.wake})
+        tasks.repeat("calendar", LOOK_EVERY_SECONDS, wake)
         tasks.repeat("expiry of replays", 60, self.replays.expire)
         tasks.repeat("housekeeping", 1, self._keep_house)
 

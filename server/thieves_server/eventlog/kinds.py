@@ -12,6 +12,7 @@ from ..domain.event.state import Event
 from ..domain.facts import Fact
 from ..domain.race import state as race
 from ..domain.race.facts import RaceFact
+from ..domain.window import state as window
 
 S = TypeVar("S")
 F = TypeVar("F", bound=Fact)
@@ -31,4 +32,7 @@ class Kind(Generic[S, F]):
 
 RACE: Kind[race.Race, RaceFact] = Kind("race", Decoder(tuple[bytes, int, RaceFact]).decode, race.apply)
 EVENT: Kind[Event, EventFact] = Kind("event", Decoder(tuple[bytes, int, EventFact]).decode, event.apply)
-KINDS: dict[str, Kind[Any, Any]] = {kind.noun: kind for kind in (RACE, EVENT)}
+WINDOW: Kind[window.Window, window.WindowFact] = Kind(
+    "window", Decoder(tuple[bytes, int, window.WindowFact]).decode, window.apply
+)
+KINDS: dict[str, Kind[Any, Any]] = {kind.noun: kind for kind in (RACE, EVENT, WINDOW)}

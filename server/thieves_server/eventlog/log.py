@@ -16,6 +16,7 @@ from ..domain.event.facts import EventFact
 from ..domain.event.state import Event
 from ..domain.race.facts import RaceFact
 from ..domain.race.state import Race
+from ..domain.window.state import Window, WindowFact
 from ..runtime import logging
 from ..runtime.tasks import PassingError
 from ..store.base import CONTROL, Store, Unavailable, WentBack, Write
@@ -306,3 +307,4 @@ class Log(Generic[S, F]):
 
 RaceLog = Log[Race, RaceFact]
 EventLog = Log[Event, EventFact]
+WindowLog = Log[Window, WindowFact]

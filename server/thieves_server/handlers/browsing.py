@@ -14,8 +14,8 @@ from ..service.accounts.profiles import Profiles
 from ..service.live.listings import Listings
 from ..service.live.racing import racer_of
 from ..service.races.analysis import Analysis
-from ..service.races.replays import Replays
 from ..service.session import Session
+from ..service.windows.replays import WindowReplays
 from ..solver.bots import LEVELS
 from .registry import handles
 
@@ -24,7 +24,7 @@ from .registry import handles
 class BrowsingHandlers:
     listings: Listings
     profiles: Profiles
-    replays: Replays
+    replays: WindowReplays
     analysis: Analysis
 
     @handles(m.ListGames)

@@ -73,6 +73,13 @@ class EventHandlers:
         log = await self._own_event(session, request.event)
         return await self.organising.move_seat(session.player, log, request.name)
 
+    @handles(m.ExtendWindow, cost=5)
+    async def extend_window(self, session: Session, request: m.ExtendWindow) -> Reply:
+        await self.organising.extend_window(
+            session.player, await self._own_event(session, request.event), request.by
+        )
+        return Ok()
+
     @handles(m.RotateInvites, cost=20)
     async def rotate_invites(self, session: Session, request: m.RotateInvites) -> Reply:
         await self.organising.rotate_invites(session.player, await self._own_event(session, request.event))

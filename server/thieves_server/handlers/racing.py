@@ -18,6 +18,8 @@ from ..service.live.racing import Racing, viewer_of
 from ..service.matchmaking.matchmaker import Matchmaker
 from ..service.races.races import Races
 from ..service.session import Session
+from ..service.windows.challenges import Challenges
+from ..service.windows.playing import Playing
 from .registry import handles
 
 
@@ -27,7 +29,10 @@ class RaceHandlers:
     races: Races
     racing: Racing
     matchmaker: Matchmaker
-    attending: Attending  # an event's invites and races come by the same requests
+    # The invites and races of events and windows come by the same requests.
+    attending: Attending
+    challenges: Challenges
+    playing: Playing
 
     @handles(m.OpenRace, cost=5)
     async def open_race(self, session: Session, request: m.OpenRace) -> Reply:
@@ -36,7 +41,7 @@ class RaceHandlers:
 
     @handles(Retry, cost=5)
     async def retry(self, session: Session, request: Retry) -> Reply:
-        await self.racing.retry(session, parse_record(request.record), request.key)
+        await self.racing.retry(session, parse_record(request.record), request.key, request.ghost)
         return Ok()
 
     @handles(Queue, cost=5)
@@ -53,7 +58,10 @@ class RaceHandlers:
             await self.attending.join(session, grant, request.code)
         elif grant.opens == "race":
             permissions.check_may_use_race_invite(session.player, True, self.invites.guests)
-            await self.racing.join(session, grant.target)
+            if grant.challenge:
+                await self.challenges.accept(session, grant.target, play=True)
+            else:
+                await self.racing.join(session, grant.target)
         else:
             raise Refusal(RefusalCode.BAD_INVITE, "that invite opens no race")
         return Ok()
@@ -61,8 +69,11 @@ class RaceHandlers:
     @handles(m.Resume)
     async def resume(self, session: Session, request: m.Resume) -> Reply:
         log = await self.races.find_typed(request.race)
-        if log.state.setup.event and log.state.seat_of(session.player.id) is not None:
-            await self.attending.follow(session, log.state.setup.event, seat=True)
+        setup, mine = log.state.setup, log.state.seat_of(session.player.id) is not None
+        if mine and setup.event:
+            await self.attending.follow(session, setup.event, seat=True)
+        elif mine and setup.window:
+            await self.playing.resume(session, log)
         else:
             await self.racing.resume(session, log)
         return Ok()
@@ -70,13 +81,22 @@ class RaceHandlers:
     @handles(m.Watch)
     async def watch(self, session: Session, request: m.Watch) -> Reply:
         grant = await self.invites.look_up(request.code, session.peer.address) if request.code else None
-        if grant is None:
+        if (
+            grant is None
+            and (log := await self.races.find_typed(request.race)).exists
+            and log.state.setup.window
+        ):
+            await self.playing.watch(session, log)
+        elif grant is None:
             await self.racing.watch(session, request.race, invited=False)
         elif grant.opens.startswith("event"):
             await self.attending.follow(session, grant.target, request.code, boards=True)
         elif grant.opens.startswith("race"):
             permissions.check_may_use_race_invite(session.player, False, self.invites.guests)
-            await self.racing.watch(session, grant.target, invited=True)
+            if grant.challenge:
+                await self.challenges.accept(session, grant.target, play=False)
+            else:
+                await self.racing.watch(session, grant.target, invited=True)
         else:
             raise Refusal(RefusalCode.BAD_INVITE, "that invite opens no race")
         return Ok()

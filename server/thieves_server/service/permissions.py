@@ -7,13 +7,16 @@ All the checks raise Refusal.
 from typing import Literal
 
 from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.messages import devices, events, lobby, race, session
+from thieves_protocol.messages import devices, events, lobby, race, session, windows
 from thieves_protocol.messages.base import Request
 from thieves_protocol.messages.session import Role
 
 from ..domain.event.state import Event
 from ..domain.race.policy import is_public
 from ..domain.race.state import Race
+from ..domain.window.attempts import Attempt
+from ..domain.window.state import Window
+from ..domain.window.views import may_see_scores
 from .session import Player, Session
 
 # A connection is a stranger until its `hello`, greeted until it signs in, and then has its player's role.
@@ -29,11 +32,21 @@ _REQUESTS: dict[Level, tuple[type[Request], ...]] = {
         *(lobby.GetReplay, lobby.Trace, lobby.Review),
         *(race.Join, race.Resume, race.Watch, race.Focus, race.Leave, race.Ready, race.Start, race.Cancel),
         *(race.Play, race.Done, race.Forfeit, race.Hurry, race.Say, race.Hint, race.FreeSeat),
+        *(windows.FollowWindow, windows.Begin, windows.GetTurns, events.ExtendWindow),
         *(events.FollowEvent, events.Withdraw, events.GetReport, events.GetEventLog, events.ListEvents),
         *(events.Organise, events.AddEntrants, events.AddBots, events.MoveSeat, events.RotateInvites),
     ),
     "watcher": (lobby.GetLeaderboard,),
-    "player": (session.Share, race.OpenRace, race.Rematch, lobby.Queue, lobby.Retry, events.OpenEvent),
+    "player": (
+        *(session.Share, race.OpenRace, race.Rematch, lobby.Queue, lobby.Retry, events.OpenEvent),
+        *(
+            windows.OpenChallenge,
+            windows.ChallengeBack,
+            windows.CloseChallenge,
+            windows.Daily,
+            windows.GetCalendar,
+        ),
+    ),
     "organiser": (session.Moderate,),
 }
 RANKS = {level: rank for rank, level in enumerate(_REQUESTS)}
@@ -48,6 +61,7 @@ RECHECKED = frozenset(
         events.AddBots,
         events.MoveSeat,
         events.RotateInvites,
+        events.ExtendWindow,
     }
 )
 
@@ -96,6 +110,17 @@ def check_may_replay(player: Player, race: Race, event: Event | None) -> None:
     invited = race.id in player.guest_of or (event and may_read_event(player, event))
     if race.seat_of(player.id) is None and not invited:
         check_may_browse(player)
+
+
+def check_may_replay_window(player: Player, window: str, mine: Attempt | None, event: Event | None) -> None:
+    if not (mine or window in player.guest_of or (event and may_read_event(player, event))):
+        check_may_browse(player)
+
+
+def check_may_see_attempts(window: Window, mine: Attempt | None) -> None:
+    """This binds spectators and organisers too."""
+    if not may_see_scores(window, mine):
+        raise Refusal(RefusalCode.PRIVATE, "others' games on this deal are hidden until your own has ended")
 
 
 def organises(player: Player, event: Event) -> bool:

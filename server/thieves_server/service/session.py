@@ -72,6 +72,7 @@ class Session:
         self.peer = peer
         self.token = runtime.random.randbytes(8)
         self.greeted = self.signed_in = self.closed = False
+        self.knows: tuple[str, ...] = ()  # what its client can do beyond the first release's
         self.visit: Visit | None = None
         self.subscription: Subscription | None = None
         # This is held for each request and each `later`, so that a session does one thing at a time.

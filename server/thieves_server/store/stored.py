@@ -8,12 +8,15 @@ import msgspec
 from msgspec import Struct
 
 from thieves_protocol.address import Trust
+from thieves_protocol.cards import DECK_SIZE
 from thieves_protocol.messages.session import Opens, Role
 from thieves_protocol.text import name_key
 
 from ..domain.careers import Career, LeaderboardRow
 from ..domain.race.ranking import Placing
 from ..domain.shapes import Stored
+from ..domain.window.attempts import Attempt
+from ..domain.window.state import Plan as WindowPlan
 from .base import Store
 
 T = TypeVar("T")
@@ -32,6 +35,8 @@ POOL = "pool/"
 ARCHIVE = "archive/"
 LIVE_EVENTS = "live-event/"
 LEADERBOARDS = "leaderboard/"
+OPEN_CHALLENGES = "challenge/"
+CALENDAR = "calendar/"
 MEMBERSHIPS = "membership/"
 
 _PAGE = 1000
@@ -75,6 +80,7 @@ class Grant(Stored, frozen=True):
     target: str = ""  # a race, an event or a player; for a server, the role
     name: str = ""  # whom it is for, if it is personal
     expires: int = 0  # Unix seconds; 0 for never
+    challenge: bool = False  # the race that it opens is a challenge, so `target` is a window
 
 
 class Sanction(Stored, frozen=True):
@@ -206,6 +212,51 @@ def pool(game: str, id: str = "") -> str:
 def archive(date: int, race: str) -> str:
     """list[str]: the keys to delete when this race's replay expires; oldest first."""
     return f"{ARCHIVE}{date:011}/{race}"
+
+
+def calendar(date: int, log: str) -> str:
+    """Empty: the log is to be woken at this date. Soonest first."""
+    return f"{CALENDAR}{date:011}/{log}"
+
+
+def tally(window: str) -> str:
+    return f"tally/{window}"
+
+
+def attempt(window: str, player: str = "") -> str:
+    return f"attempt/{window}/{player}"
+
+
+def racing(window: str, player: str = "") -> str:
+    """Attempt, while it is under way."""
+    return f"racing/{window}/{player}"
+
+
+def ranking(window: str, attempt: Attempt | None = None, player: str = "") -> str:
+    """Attempt, once it has ended; best first."""
+    if attempt is None:
+        return f"ranking/{window}/"
+    status, home, time = attempt.merit
+    return f"ranking/{window}/{status}{DECK_SIZE + home:03}{time:09}/{player}"
+
+
+def turn(player: str, plan: WindowPlan | None = None) -> str:
+    """Empty: the player is in this window, and has not seen its final result. Newest first."""
+    return f"turn/{player}/" + (f"{_newest_first(plan.date)}/{plan.id}" if plan else "")
+
+
+def open_challenge(opener: str, window: str = "") -> str:
+    """Empty, until the challenge is over."""
+    return f"{OPEN_CHALLENGES}{opener}/{window}"
+
+
+def daily(game: str, day: str) -> str:
+    """The ID of that day's window."""
+    return f"daily/{game}/{day}"
+
+
+def streak(player: str) -> str:
+    return f"streak/{player}"
 
 
 def decode(value: bytes, kind: type[T]) -> T:

@@ -2,6 +2,7 @@
 
 from thieves_protocol.messages.events import LogLine
 from thieves_protocol.text import spell_points
+from thieves_protocol.times import spell_time
 
 from . import facts as f
 from .standings import halves_of
@@ -49,6 +50,8 @@ def _words(entry: AuditEntry, names: list[str]) -> str:
             return f"marked {names[action.entrant]} as a no-show"
         case f.Withdrew(why="ban"):
             return f"withdrew {names[action.entrant]}, who is banned"
+        case f.WindowExtended():
+            return f"extended round {round} by {spell_time(action.by_time)}"
         case f.InvitesReplaced():
             return "replaced the event's invites"
         case f.Withdrew():

@@ -73,6 +73,8 @@ def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
                 event = _change(event, number, code=code)
             plan = replace(event.plan, join=fact.join, watch=fact.watch, organise=fact.organise)
             return replace(event, plan=plan, organisers=frozenset(fact.organisers))
+        case f.WindowExtended():
+            return _change_deal(event, extended_to=fact.closes_at)
         case f.Archived():
             return replace(event, archived=True)
         case f.Announced():

@@ -1,12 +1,15 @@
-"""Between an event and the race that plays its latest deal."""
+"""Between an event and the race, or the window, in which its latest deal is played."""
 
 from msgspec.structs import replace
 
 from thieves_protocol.errors import Refusal, RefusalCode
+from thieves_protocol.times import SECOND
 
 from ..race import commands, ranking
 from ..race import facts as race_facts
 from ..race.state import Race
+from ..window import state as windows
+from ..window.attempts import Attempt, placing, ranked
 from . import facts as f
 from .formats import format_of
 from .scoring import counted_deals, tally
@@ -27,7 +30,7 @@ def setup(event: Event, deal: RoundDeal) -> race_facts.Setup:
         options=replace(plan.options, players=len(occupants), bots=(), deal=dealt.number),
         date=dealt.date,
         occupants=tuple(occupants),
-        title=f"{plan.name}, round {len(event.rounds)} of {format_of(event).planned_rounds(event)}",
+        title=_title(event),
         event=plan.id,
         game_number=dealt.game_number,
         starts_within=0,
@@ -67,6 +70,48 @@ def score(event: Event, race: Race) -> f.Scored | None:
     return f.Scored(tuple(scores), revealed.seed)
 
 
+def window_plan(event: Event, deal: RoundDeal) -> windows.Plan:
+    plan, dealt = event.plan, deal.dealt
+    return windows.Plan(
+        id=dealt.race,
+        kind="round",
+        title=_title(event) + (f", game {dealt.game_number}" if plan.options.best_of > 1 else ""),
+        options=replace(plan.options, players=len(dealt.seats), bots=(), deal=dealt.number),
+        date=dealt.date,
+        # The date was rounded down, so a second is added.
+        closes_at=dealt.date + plan.window // SECOND + 1,
+        seats=len(dealt.seats),
+        event=plan.id,
+    )
+
+
+def window_attempts(event: Event, deal: RoundDeal) -> list[Attempt]:
+    """Who is due to play in the deal's window, under the identities that the entrants have now."""
+    return [
+        Attempt(
+            (entrant := event.entrants[number]).player or _unclaimed(event, entrant),
+            entrant.name,
+            deal.ended.get(number, "waiting"),
+            bot=entrant.bot,
+            table=table,
+            entrant=number,
+        )
+        for table, number in deal.dealt.seats
+    ]
+
+
+def score_window(event: Event, window: windows.Window, attempts: list[Attempt]) -> f.Scored | None:
+    deal = event.deal_in_play
+    if deal is None or deal.dealt.race != window.id or not window.finished:
+        return None
+    if (revealed := window.revealed) is None or deal.voided:
+        return f.Scored(())
+    placings = ((attempt.entrant, placing(attempt, place)) for attempt, place in ranked(attempts))
+    return f.Scored(
+        tuple(f.Score(number, it.status, it.place, it.home) for number, it in placings), revealed.seed
+    )
+
+
 def cards_home(deal: RoundDeal, race: Race) -> dict[int, int]:
     """By entrant."""
     return {number: seat.home for seat, (_, number) in zip(race.seats, deal.dealt.seats, strict=True)}
@@ -81,6 +126,13 @@ def check_no_show(deal: RoundDeal, race: Race, entrant: Entrant) -> None:
             )
 
 
+def _title(event: Event) -> str:
+    return f"{event.plan.name}, round {len(event.rounds)} of {format_of(event).planned_rounds(event)}"
+
+
 def _identity(event: Event, entrant: Entrant) -> str:
-    """A name that nobody has claimed gets one that nobody can sign in as."""
-    return "" if entrant.bot else entrant.player or f"{event.id}{race_facts.UNCLAIMED_MARK}{entrant.number}"
+    return "" if entrant.bot else entrant.player or _unclaimed(event, entrant)
+
+
+def _unclaimed(event: Event, entrant: Entrant) -> str:
+    return f"{event.id}{race_facts.UNCLAIMED_MARK}{entrant.number}"

@@ -31,6 +31,7 @@ class Plan(Stored, frozen=True, kw_only=True):
     break_time: int | None = None
     absent_limit: int = 0
     idle_limit: int = 0
+    window: int = 0  # for how long each deal is open, if everyone plays on their own clock
 
 
 class Entry(Stored, frozen=True):
@@ -192,6 +193,11 @@ class InvitesReplaced(LoggedAction, frozen=True, tag="invites_replaced"):
     organisers: tuple[str, ...]
 
 
+class WindowExtended(LoggedAction, frozen=True, tag="window_extended"):
+    closes_at: int  # Unix seconds
+    by_time: int
+
+
 class Woken(Fact, frozen=True, tag="woken"):
     """It changes nothing, and only makes the log due."""
 
@@ -220,6 +226,7 @@ EventFact = (
     | Announced
     | Finished
     | InvitesReplaced
+    | WindowExtended
     | Woken
     | Archived
 )

@@ -45,10 +45,18 @@ def next_at(event: Event) -> int | None:
     return None
 
 
+def is_abandoned(event: Event, now: int) -> bool:
+    """Once the closing of an event has begun, it goes on, although its own steps are changes."""
+    # Only the server voids a deal without an actor.
+    voided = event.deal.voided if event.deal else None
+    closing = event.archived or (voided is not None and voided.by is None)
+    return closing or now >= event.changed_at + ABANDONED_AFTER
+
+
 def closing_step(event: Event, by: f.Actor) -> f.Voided | f.Finished | f.Archived | None:
     """The next step in closing an abandoned event. None while its voided deal is being called off."""
     if deal := event.deal_in_play:
-        return None if deal.voided else f.Voided(by, "the event was abandoned")
+        return None if deal.voided else f.Voided(None, "the event was abandoned")
     if not event.finished:
         return f.Finished(by)
     return None if event.archived else f.Archived()
@@ -64,7 +72,7 @@ def time_to_play(event: Event) -> int:
     if event.finished:
         return 0
     plan, options = event.plan, event.plan.options
-    game = options.countdown + options.limit + _between_games(plan)
+    game = plan.window + options.countdown + options.limit + _between_games(plan)
     whole_round = options.best_of * game - _between_games(plan)
     rounds = max(format_of(event).planned_rounds(event) - len(event.rounds), 0)
     later = rounds * (whole_round + (plan.break_time or 0))

@@ -31,6 +31,7 @@ class RoundDeal(Struct, frozen=True):
     dealt: f.Dealt
     scored: f.Scored | None = None
     voided: f.Voided | None = None
+    extended_to: int = 0  # the date to which an organiser has extended its window
     ended: dict[int, Literal["forfeit", "absent"]] = {}  # entrants whose games the event has ended
 
 

@@ -27,7 +27,7 @@ def event_view(event: Event, race: Race | None) -> m.EventView:
         elif race and race.phase == "paused":
             to_play += race.ends_at - race.stopped_at
         else:
-            to_play += plan.options.limit
+            to_play += plan.options.limit + plan.window
     return m.EventView(
         event=plan.id,
         name=plan.name,
@@ -39,6 +39,7 @@ def event_view(event: Event, race: Race | None) -> m.EventView:
         race=event.deal.dealt.race if event.deal else "",
         paused=event.paused,
         break_time=plan.break_time,
+        window=plan.window,
         next_at=next_at,
         to_play=to_play,
         until=until,

@@ -111,7 +111,10 @@ def say(race: Race, player: str, name: str, text: str) -> f.Said:
 def ask_rematch(race: Race, player: str, rematch: str) -> f.RematchAsked | None:
     index = seat_or_refuse(race, player)
     if not race.policy.independent:
-        raise Refusal(RefusalCode.NO_REMATCH, "an event's rounds have no rematch")
+        raise Refusal(
+            RefusalCode.NO_REMATCH,
+            "this kind of race has no rematch" if race.setup.window else "an event's rounds have no rematch",
+        )
     check_not_cancelled(race)
     if race.phase != "over":
         raise Refusal(RefusalCode.NOT_OVER, "a rematch has to wait until the race is over")

@@ -38,7 +38,8 @@ def _deadlines(race: Race) -> Iterator[tuple[int, f.RaceFact]]:
         yield race.ends_at, f.TimeUp()
         people = [seat for seat in race.seats if not seat.who.bot]
         # An event's next round should not wait for bots. Elsewhere a player may want to watch them finish.
-        if not race.policy.independent and not race.hurried and people and all(it.ended for it in people):
+        unwatched = all(seat.ended for seat in people) if people else race.policy.shares_deal
+        if unwatched and not race.policy.independent and not race.hurried:
             yield race.starts_at, f.Hurried()
         for index, seat in enumerate(race.seats):
             if seat.ended:

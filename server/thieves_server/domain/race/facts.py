@@ -48,6 +48,14 @@ class Occupant(Stored, frozen=True):
         return bool(self.player) and UNCLAIMED_MARK not in self.player
 
 
+class Ghost(Stored, frozen=True):
+    """An earlier game on the same deal, to be raced against."""
+
+    name: str
+    reached: tuple[int, ...]  # for each card home, when it got there on that game's clock
+    status: Literal["won", "done"] = "done"
+
+
 class Setup(Stored, frozen=True, kw_only=True):
     """What is fixed when a race opens. `policy.py` says what follows from it."""
 
@@ -68,6 +76,9 @@ class Setup(Stored, frozen=True, kw_only=True):
     # These count on the race's clock, and 0 turns the rule off.
     idle_limit: int = 0
     absent_limit: int = 0
+    window: str = ""  # set for one player's attempt at a window's deal
+    attempt: str = ""  # whose attempt it is; unlike the occupant's `player`, this is set for a bot too
+    ghosts: tuple[Ghost, ...] = ()
 
 
 class SeatFact(Fact, frozen=True):

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from thieves_protocol.errors import BadInput
 from thieves_protocol.messages.race import Options, WatchMode
+from thieves_protocol.messages.windows import LONGEST_WINDOW
 from thieves_protocol.shuffle import parse_deal_number
 from thieves_protocol.text import quoted
 from thieves_protocol.times import DAY, MINUTE, SECOND, spell_time
@@ -18,6 +19,7 @@ MOST_SEATS = 16
 LONGEST_MATCH = 15
 LONGEST_LIMIT = DAY
 LONGEST_COUNTDOWN = 5 * MINUTE
+SHORTEST_WINDOW = 5 * SECOND
 
 
 def check_options(options: Options, usual_watch: WatchMode = "live") -> Terms:
@@ -46,6 +48,15 @@ def check_options(options: Options, usual_watch: WatchMode = "live") -> Terms:
     watch = options.watch or usual_watch
     terms = replace(recast(options, Terms), game=game.name, bots=bots, deal=deal, watch=watch)
     return replace(terms, countdown=0, public=False) if terms.players == 1 else terms
+
+
+def check_window(length: int) -> int:
+    """For how long a deal is open, in milliseconds. Raises BadInput."""
+    if not SHORTEST_WINDOW <= length <= LONGEST_WINDOW:
+        raise BadInput(
+            f"a deal can be open for {spell_time(SHORTEST_WINDOW)} to {spell_time(LONGEST_WINDOW)}"
+        )
+    return length
 
 
 def check_level(text: str) -> str:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from .facts import Setup
 
-RaceKind = Literal["race", "quick", "practice", "event"]
+RaceKind = Literal["race", "quick", "practice", "event", "attempt"]
 
 
 class Policy(Struct, frozen=True, kw_only=True):
@@ -21,6 +21,9 @@ class Policy(Struct, frozen=True, kw_only=True):
     independent: bool = True  # it arranges its own rematch and best of N, which an event would do for it
     rated: bool = False
     always_listed: bool = False
+    shares_deal: bool = (
+        False  # others start the same deal later, so its end reveals nothing and is not tallied
+    )
 
     @property
     def practice(self) -> bool:
@@ -31,9 +34,12 @@ FRIENDLY = Policy()
 PRACTICE = Policy(kind="practice", timed=False, assisted=True, waits_for_ready=False)
 QUICK_MATCH = Policy(kind="quick", has_opener=False, needs_everyone=True, rated=True, always_listed=True)
 EVENT_ROUND = Policy(kind="event", waits_for_ready=False, has_opener=False, independent=False)
+ATTEMPT = Policy(kind="attempt", waits_for_ready=False, has_opener=False, independent=False, shares_deal=True)
 
 
 def policy_of(setup: Setup) -> Policy:
+    if setup.window:
+        return ATTEMPT
     if setup.event:
         return EVENT_ROUND
     if setup.rated:

@@ -9,7 +9,7 @@ from thieves_protocol.messages.race import Status
 
 from ..shapes import Stored
 from .facts import Occupant
-from .state import Race, Seat
+from .state import Race
 
 
 class Placing(Stored, frozen=True, kw_only=True):
@@ -31,7 +31,7 @@ class Placing(Stored, frozen=True, kw_only=True):
 def standing(race: Race) -> dict[int, list[tuple[int, int]]]:
     """For each table, (seat, place), best first: most cards home, then who has had them longest."""
     tables: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
-    merits = [_merit(seat) for seat in race.seats]
+    merits = [merit(seat.status, seat.reached) for seat in race.seats]
     for index in sorted(range(len(merits)), key=merits.__getitem__):
         table = tables[race.seats[index].who.table]
         level = table and merits[table[-1][0]] == merits[index]
@@ -99,7 +99,8 @@ def another_game_follows(race: Race) -> bool:
     return match_goes_on(one, other, race.setup.game_number, race.options.best_of)
 
 
-def _merit(seat: Seat) -> tuple[int, int, int]:
-    if seat.status in ("forfeit", "absent"):
-        return 1 + (seat.status == "absent"), 0, 0
-    return 0, -seat.home, seat.reached[-1] if seat.reached else 0
+def merit(status: Status, reached: tuple[int, ...]) -> tuple[int, int, int]:
+    """A sort key, best first."""
+    if status in ("forfeit", "absent"):
+        return 1 + (status == "absent"), 0, 0
+    return 0, -len(reached), reached[-1] if reached else 0

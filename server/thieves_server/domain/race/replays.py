@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import accumulate
 
 from msgspec.structs import replace
 
@@ -9,33 +10,31 @@ from thieves_protocol.errors import BadInput, Refusal, RefusalCode, ThievesError
 from thieves_protocol.messages.lobby import Boards
 from thieves_protocol.notation import Move, parse_move
 from thieves_protocol.records import RECORD_FORMAT, Record
+from thieves_protocol.text import MAX_NAME, plain
+from thieves_protocol.times import DAY, SECOND
 
 from ...rules.board import Board
 from ...rules.games import Game
 from ...rules.moves import moved_card, play
 from ...rules.records import set_up
+from ..deal import Revealed
 from . import facts as f
 from .ranking import places
 from .state import Race
 from .views import board_view, game_info
 
+_STEADY_PACE = 2 * SECOND
+_LATEST = 365 * DAY
 
-def records(race: Race, log: Iterable[tuple[int, f.RaceFact]]) -> list[Record]:
+
+def records(race: Race, log: Iterable[tuple[int, f.RaceFact]], revealed: Revealed | None) -> list[Record]:
     """A record for each seat, best first, then the winning line if one is known. Raises Refusal."""
-    if (revealed := race.revealed) is None:
+    if revealed is None or race.phase != "over":
         reason = (
             "a cancelled race has no replay" if race.cancelled else "the deal is secret until the race ends"
         )
         raise Refusal(RefusalCode.NO_REPLAY, reason)
-    deal = Record(
-        format=RECORD_FORMAT,
-        game=race.game.name,
-        number=revealed.number or None,
-        seed=revealed.seed.hex() or None,
-        take_back=race.options.take_back,
-        race=race.id,
-        date=race.setup.date,
-    )
+    deal = deal_record(race.options, revealed, race.id, race.setup.date)
     times = _times(log, race.policy.timed)
     found = [
         replace(
@@ -47,9 +46,37 @@ def records(race: Race, log: Iterable[tuple[int, f.RaceFact]]) -> list[Record]:
         )
         for place in places(race)
     ]
-    if revealed.solution:
-        found.append(replace(deal, player="Winning line", solution=True, moves=revealed.solution.split()))
-    return found
+    return found + winning_line(deal, revealed)
+
+
+def deal_record(options: f.Terms, revealed: Revealed, id: str, date: int) -> Record:
+    return Record(
+        format=RECORD_FORMAT,
+        game=options.game,
+        number=revealed.number or None,
+        seed=revealed.seed.hex() or None,
+        take_back=options.take_back,
+        race=id,
+        date=date,
+    )
+
+
+def winning_line(deal: Record, revealed: Revealed) -> list[Record]:
+    line = replace(deal, player="Winning line", solution=True, moves=revealed.solution.split())
+    return [line] if revealed.solution else []
+
+
+def ghost_of(record: Record) -> f.Ghost:
+    """A record without times, such as a winning line, is played at a steady pace. Raises BadInput."""
+    _, boards, moves = walk(record)
+    times = record.times or range(_STEADY_PACE, _STEADY_PACE * (len(moves) + 1), _STEADY_PACE)
+    if len(times) != len(moves):
+        raise BadInput("a ghost's record needs one time for each move, or none")
+    reached: list[int] = []
+    for board, time in zip(boards[1:], accumulate(times, max), strict=True):
+        reached = reached[: board.home] + [min(max(time, 0), _LATEST)] * (board.home - len(reached))
+    name = plain(record.player)[:MAX_NAME] or "Replay"
+    return f.Ghost(name, tuple(reached), "won" if boards[-1].won else "done")
 
 
 def walk(record: Record) -> tuple[Game, list[Board], list[Move]]:

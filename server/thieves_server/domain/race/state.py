@@ -74,8 +74,12 @@ class Race(Struct, frozen=True, gc=False):
 
     @property
     def revealed(self) -> Revealed | None:
-        """The deal, once it is no longer secret."""
-        return self.deal.reveal(anyone_may_play=self.phase != "over") if self.deal else None
+        """The deal, once it is no longer secret. For an attempt, only its window can say when that is."""
+        return (
+            self.deal.reveal(anyone_may_play=self.phase != "over" or self.policy.shares_deal)
+            if self.deal
+            else None
+        )
 
     @property
     def closed(self) -> bool:

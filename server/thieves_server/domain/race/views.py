@@ -14,7 +14,7 @@ from ...rules.offers import offers
 from ...rules.patience import Patience, last_card
 from ...solver.search import SOLVABLE
 from ..shapes import recast
-from . import ranking
+from . import ghosts, ranking
 from .options import MOST_SEATS
 from .secrecy import Holdback
 from .state import Race
@@ -53,6 +53,7 @@ def race_view(race: Race, you: int | None, absences: Absences = _NOBODY_AWAY) ->
         can_hurry=you is not None and can_hurry(race, absences),
         title=setup.title,
         event=setup.event,
+        window=setup.window,
         rated=race.policy.rated,
         join=b"" if you is None else setup.join,
         watch=b"" if you is None else setup.watch,
@@ -160,6 +161,8 @@ def result(race: Race, places: list[ranking.Placing], table: int | None) -> m.Re
     if (race.policy.rated or race.options.best_of > 1) and race.policy.independent and not race.settled:
         return None
     shown = [recast(place, m.Place) for place in places if table in (None, place.table)]
+    if race.setup.ghosts:
+        shown = ghosts.ranked_with_ghosts(race, shown[0], ())
     view = m.Result(race.id, shown, secret=True)
     if revealed := race.revealed:
         view.seed, view.number, view.secret = revealed.seed, revealed.number, False
@@ -183,7 +186,8 @@ def may_hear_spoilers(race: Race, you: int | None) -> bool:
 
 def chart(race: Race, indexes: Collection[int] = ()) -> m.Chart:
     """Of these seats, or of all."""
-    return m.Chart({index: race.seats[index].reached for index in indexes or range(len(race.seats))})
+    seats = {index: race.seats[index].reached for index in indexes or range(len(race.seats))}
+    return m.Chart(seats | (ghosts.charts(race) if race.closed else {}))
 
 
 def listing(race: Race, present: Container[int], watchers: int) -> Listing:

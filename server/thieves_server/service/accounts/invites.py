@@ -7,8 +7,9 @@ from thieves_protocol.invites import CODE_BYTES
 from thieves_protocol.messages.session import Invitation, Role
 
 from ...domain.race.views import describe_race
-from ...eventlog.kinds import EVENT, RACE
+from ...eventlog.kinds import EVENT, RACE, WINDOW
 from ...eventlog.runner import Runner
+from ...rules.games import find_game
 from ...runtime.config import Config
 from ...runtime.context import Runtime
 from ...runtime.rate_limit import RateLimits
@@ -54,6 +55,11 @@ class Invites:
         if grant.opens.startswith("race") and (race := await self._runner.open(RACE, grant.target)).exists:
             found.title = describe_race(race.state)
             found.host = next((seat.who.name for seat in race.state.seats if not seat.who.bot), "")
+        if grant.challenge and (window := await self._runner.open(WINDOW, grant.target)).exists:
+            plan = window.state.plan
+            opener = await stored.fetch(self._store, stored.account(plan.opener), stored.Account)
+            found.title, found.challenge = f"{plan.title} at {find_game(plan.options.game).title}", True
+            found.host = opener.name if opener else ""
         return found
 
     async def role_offered(self, grant: Grant, code: bytes) -> Role | None:
@@ -63,6 +69,9 @@ class Invites:
         if self.private and grant.opens.startswith("event"):
             event = await self._runner.open(EVENT, grant.target)
             return "guest" if event.exists and event.state.admits_with(code) else None
+        if self.private and self.guests and grant.challenge:
+            window = await self._runner.open(WINDOW, grant.target)
+            return "guest" if window.exists and not window.state.closed else None
         if self.private and self.guests and grant.opens.startswith("race"):
             race = await self._runner.open(RACE, grant.target)
             return "guest" if race.exists and not race.state.closed else None

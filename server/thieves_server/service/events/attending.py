@@ -13,6 +13,7 @@ from ..accounts.access import Access
 from ..accounts.invites import Invites
 from ..races.races import Races
 from ..session import Player, Session
+from ..windows.following import check_client
 from .director import Director
 from .events import MOST_LISTED, Events
 from .followers import Followers, code_in_hand
@@ -58,6 +59,8 @@ class Attending:
 
     async def join(self, session: Session, grant: Grant, code: bytes) -> None:
         log = await self._events.find(grant.target)
+        if log.state.plan.window and grant.opens == "event":
+            check_client(session)
         if organiser := grant.opens == "event-organise":
             await self._events.add_organiser(log, session.player, code)
         elif await self._events.enter(log, session.player, code):
@@ -72,6 +75,8 @@ class Attending:
         await self._recheck_organiser(session, log)
         permissions.check_may_follow(session.player, log.state, code, self._invites.private)
         seat = seat and log.state.entrant_of(player) is not None
+        if seat and log.state.plan.window:
+            check_client(session)
         if seat:
             await log.submit(lambda event, _: entering.connect(event, player, session.token))
         await self._followers.admit(session, log, code, seat, boards)

@@ -11,6 +11,7 @@ from ...domain.event.formats import format_of
 from ...domain.event.state import Event, RoundDeal
 from ...domain.race import facts as race_facts
 from ...domain.race.state import Race
+from ...domain.window.state import Window
 from ...eventlog.log import EventLog, RaceLog
 from ...runtime import logging
 from ...runtime.context import Runtime
@@ -19,6 +20,7 @@ from ...store.base import Store
 from ..limits import BOT_COST, Limits
 from ..races.races import Races
 from .events import SERVER, Events
+from .league import League
 
 _LOOK_AGAIN_AFTER = 300
 
@@ -26,7 +28,10 @@ _LOOK_AGAIN_AFTER = 300
 class Director:
     """Each step may be repeated, run on two nodes at once or be cut short: the event stays due."""
 
-    def __init__(self, store: Store, runtime: Runtime, limits: Limits, events: Events, races: Races) -> None:
+    def __init__(
+        self, store: Store, runtime: Runtime, limits: Limits, events: Events, races: Races, league: League
+    ) -> None:
+        self._league = league
         self._limits = limits
         self._runtime = runtime
         self._store = store
@@ -40,15 +45,14 @@ class Director:
         log = await self._events.find(id)
         if not log.exists:
             return None
-        if self._store.now() >= log.state.changed_at + schedule.ABANDONED_AFTER or log.state.archived:
-            await self._close(log)
-            return None
+        if schedule.is_abandoned(log.state, self._store.now()):
+            return await self._close(log)
         await self.carry_on(log)
         if schedule.round_is_due(log.state, self._store.now()):
             await self._start_by_itself(log)
         event = log.state
         await self._events.note_whether_live(event)
-        if event.paused and (deal := event.deal_in_play):
+        if event.paused and not event.plan.window and (deal := event.deal_in_play):
             # A race that waits for its winnable deal cannot be paused yet.
             race = await self._races.find(deal.dealt.race)
             if not race.exists or race.state.phase != "paused":
@@ -59,6 +63,10 @@ class Director:
     async def race_closed(self, race: Race) -> None:
         if race.setup.event and (log := await self._events.find(race.setup.event)).exists:
             await log.submit(lambda event, _: deals.score(event, race))
+
+    async def window_finished(self, window: Window) -> None:
+        if window.plan.event and (log := await self._events.find(window.plan.event)).exists:
+            await self.carry_on(log)
 
     async def start_round(self, log: EventLog, number: int, by: f.Actor | None) -> None:
         """Pair this round, or with 0 the next, unless it has started. Raises Refusal."""
@@ -98,19 +106,25 @@ class Director:
             reason = "the organiser has started too many large rounds lately: start this one in a few minutes"
             raise Refusal(RefusalCode.TOO_MANY, reason)
 
-    async def _close(self, log: EventLog) -> None:
-        """Finish an abandoned event with its results as they stand, and pack its log."""
+    async def _close(self, log: EventLog) -> int | None:
+        """Finish an abandoned event with its results as they stand, and pack its log.
+
+        Returns when to try again, if its last deal has yet to be called off.
+        """
         by = f.Actor(SERVER, self._runtime.clock.date())
         while not log.state.archived:
             if not await log.submit(lambda event, _: schedule.closing_step(event, by)):
                 deal = log.state.deal_in_play
-                if deal:
-                    await self._steer(log, deal)
+                if deal and not await self._steer(log, deal):
+                    return self._store.now() + _LOOK_AGAIN_AFTER
         await self._events.note_whether_live(log.state)
         await self._store.pack(log.name, await self._store.read(log.name))
+        return None
 
     async def _steer(self, log: EventLog, deal: RoundDeal) -> bool:
         """Returns whether anything was stored."""
+        if log.state.plan.window:
+            return await self._league.steer(log, deal)
         event, race = log.state, await self._races.find(deal.dealt.race)
         if not race.exists:
             race = await self._races.open(deals.setup(event, deal))

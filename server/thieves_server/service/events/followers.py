@@ -27,6 +27,8 @@ from ..live.rooms import Rooms
 from ..live.viewer import Viewer
 from ..races.races import Races
 from ..session import Session
+from ..windows.following import WindowFollower, WindowFollowers
+from ..windows.windows import Windows
 from .frames import LIVE_SCORES, EventFrames
 
 _LIVE_SECONDS = 1.0
@@ -41,8 +43,17 @@ class Followers:
     """The audience of each event that has one on this node."""
 
     def __init__(
-        self, runtime: Runtime, races: Races, rooms: Rooms, presence: Presence, access: Access, private: bool
+        self,
+        runtime: Runtime,
+        races: Races,
+        rooms: Rooms,
+        presence: Presence,
+        windows: Windows,
+        window_followers: WindowFollowers,
+        access: Access,
+        private: bool,
     ) -> None:
+        self.windows, self.window_followers = windows, window_followers
         self.access, self.private = access, private
         self.runtime = runtime
         self.races = races
@@ -72,7 +83,7 @@ def code_in_hand(session: Session, event: str) -> bytes:
 class Follower(Recipient):
     """A session at an event. It may be taken to its `seat` in each race, and shown the `boards`."""
 
-    __slots__ = ("audience", "boards", "code", "led_to", "rechecking", "seat")
+    __slots__ = ("audience", "boards", "code", "led_to", "rechecking", "seat", "window")
 
     def __init__(self, audience: "Audience", session: Session, code: bytes, seat: bool, boards: bool) -> None:
         super().__init__(session)
@@ -80,15 +91,20 @@ class Follower(Recipient):
         self.code = code  # the invite that it came with, if any
         self.seat, self.boards = seat, boards
         self.rechecking = False  # it is sent nothing until its account has been checked
+        self.window: WindowFollower | None = None  # of the latest deal, in a league
         self.led_to = ""  # the latest race that it has been taken to, or has had no place in
 
     def race_changed(self, race: Race) -> None:
-        """The audience listens to the race itself."""
+        """The audience listens to a round's race itself, but not to each attempt at a window."""
+        if self.window:
+            self.window.race_changed(race)
 
     def role_changed(self) -> None:
         self.audience.check(self)
 
     def stop(self) -> None:
+        if self.window:
+            self.window.stop()
         self.audience.remove(self)
 
 
@@ -186,7 +202,7 @@ class Audience:
         for session, follower in list(self._followers.items()):
             if session.subscription is follower:
                 self._update(follower, {} if follower.behind or (crowd and follower.seat) else live)
-                if leading := bool(self._race_to_lead_to(follower)):
+                if leading := bool(self._race_to_lead_to(follower) or self._window_to_lead_to(follower)):
                     session.later(partial(self._lead, follower))
                 # Taking a seat in a crowd is slow, so others' moves get a turn after each.
                 yield leading
@@ -243,7 +259,33 @@ class Audience:
         race = self._race_state()
         return race if race and (follower.seat or follower.boards) and follower.led_to != race.id else None
 
+    def _window_to_lead_to(self, follower: Follower) -> str:
+        """The ID of the latest deal's window, if the follower has yet to be sent it."""
+        event = self._log.state
+        return (
+            event.deal.dealt.race
+            if event.plan.window and event.deal and follower.led_to != event.deal.dealt.race
+            else ""
+        )
+
+    async def _lead_to_window(self, follower: Follower, id: str) -> None:
+        log, followers = await self._services.windows.find(id), self._services.window_followers
+        if not log.exists or follower.session.subscription is not follower:
+            # The director has yet to open it. Followers are served each second while a deal is in play.
+            return
+        if follower.window:
+            # The last round's final result must come before the next round.
+            await follower.window.log.refresh()
+            await followers.update(follower.window)
+            follower.window.stop()
+        self._update(follower)
+        if follower.session.subscription is follower:
+            follower.led_to, follower.window = id, WindowFollower(followers, follower.session, log)
+            await followers.arrive(follower.window, follower.seat)
+
     async def _lead(self, follower: Follower) -> None:
+        if window := self._window_to_lead_to(follower):
+            await self._lead_to_window(follower, window)
         session, log, race = follower.session, self._race, self._race_to_lead_to(follower)
         if session.subscription is not follower or log is None or race is None:
             return

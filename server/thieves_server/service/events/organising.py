@@ -12,7 +12,7 @@ from ...domain.event import deals, entering, organising
 from ...domain.event import facts as f
 from ...domain.event.state import Event
 from ...domain.race.deadlines import IDLE_LIMIT
-from ...domain.race.options import check_level
+from ...domain.race.options import check_level, check_window
 from ...eventlog.log import EventLog
 from ...runtime.context import Runtime
 from ..accounts.accounts import Accounts, check_name
@@ -25,6 +25,7 @@ from ..races.races import Races
 from ..session import Player
 from .director import Director
 from .events import Events
+from .league import League
 
 ABSENT_AFTER = 2 * MINUTE
 # In all the unfinished events that one player has made.
@@ -45,12 +46,13 @@ class Organising:
         races: Races,
         events: Events,
         director: Director,
+        league: League,
     ) -> None:
         self._clock, self._random = runtime.clock, runtime.random
         self._server, self._limits = server, limits
         self._accounts, self._sanctions = accounts, sanctions
         self._pool, self._races = pool, races
-        self._events, self._director = events, director
+        self._events, self._director, self._league = events, director, league
 
     async def open(self, player: Player, request: m.OpenEvent) -> str:
         """Returns the event's ID."""
@@ -79,6 +81,7 @@ class Organising:
                 break_time=request.break_time,
                 absent_limit=ABSENT_AFTER,
                 idle_limit=IDLE_LIMIT,
+                window=request.window and check_window(request.window),
             )
             await self._events.create(log, plan)
             if options.winnable:
@@ -127,6 +130,10 @@ class Organising:
         # So the new laptop signs in under another name, and plays on under the entrant's.
         sign_in_as = await self._accounts.free_name(entering.named(log.state, name).name)
         return m.Passes([await self._events.move_seat(log, player, name, sign_in_as)])
+
+    async def extend_window(self, player: Player, log: EventLog, by: int) -> None:
+        await self._league.extend(player, log, by)
+        await self._director.carry_on(log)
 
     async def rotate_invites(self, player: Player, log: EventLog) -> None:
         await self._events.replace_invites(log, player, {player.id, log.state.plan.organiser}.__contains__)

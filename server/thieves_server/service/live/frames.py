@@ -5,7 +5,7 @@ from functools import cached_property
 from thieves_protocol import codec
 from thieves_protocol.messages.race import Board, Progress, Racer
 
-from ...domain.race import ranking, views
+from ...domain.race import ghosts, ranking, views
 from ...domain.race.options import MOST_SEATS
 from ...domain.race.state import Race
 from ...domain.race.waiting import Absences
@@ -19,10 +19,12 @@ VIEW, OWN_BOARD, PROGRESS, CHAT, WATCHED, CHART, RESULT = range(7)
 class RaceFrames:
     """One state of a race. Whatever several connections share is worked out once."""
 
-    def __init__(self, race: Race, crowd: Crowd, gone: frozenset[str] = frozenset()) -> None:
+    def __init__(
+        self, race: Race, crowd: Crowd, gone: frozenset[str] = frozenset(), ghost_homes: tuple[int, ...] = ()
+    ) -> None:
         self.race = race
         self.crowd = crowd
-        self._gone = gone
+        self._gone, self._ghost_homes = gone, ghost_homes
         self._racers: dict[int, Racer] = {}
         self._chats: dict[bool, Frames] = {}
         self._progress: dict[int, bytes] = {}
@@ -92,7 +94,11 @@ class RaceFrames:
         if number in self._progress:
             return self._progress[number]
         size = self.race.size if len(self._standing) == 1 else len(self._standing[number])
-        frame = codec.encode(Progress(self.near(seat), size, self.crowd.watchers))
+        rows = self.near(seat)
+        if self.race.setup.ghosts:
+            rows = ghosts.ranked_with_ghosts(self.race, rows[0], self._ghost_homes)
+            size = len(rows)
+        frame = codec.encode(Progress(rows, size, self.crowd.watchers))
         if size <= MOST_SEATS:
             self._progress[number] = frame
         return frame
@@ -108,9 +114,11 @@ class RaceFrames:
             ended = self.race.closed or (table is not None and self.race.table_over(table))
             result = views.result(self.race, self._places, table) if ended else None
             due = self._results[table] = {}
-            if result and self.race.hurried:
+            if result and (self.race.hurried or self.race.setup.ghosts):
                 # Clients chart scores as they arrive, which would put all of a hurried bot's at one instant.
-                due[CHART] = codec.encode(views.chart(self.race, [place.seat for place in result.places]))
+                due[CHART] = codec.encode(
+                    views.chart(self.race, [it.seat for it in result.places if not it.ghost])
+                )
             if result:
                 due[RESULT] = codec.encode(result)
         return self._results[table]

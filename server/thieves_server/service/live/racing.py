@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable
 from typing import Literal
 
+from msgspec.structs import replace
+
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.invites import make_id
 from thieves_protocol.messages.race import Options, Play
@@ -16,6 +18,7 @@ from ...domain.deal import Deal
 from ...domain.race import commands, waiting
 from ...domain.race import facts as f
 from ...domain.race.options import bot_occupants, check_options
+from ...domain.race.replays import ghost_of
 from ...domain.race.state import Race
 from ...domain.race.waiting import Absences
 from ...eventlog.log import RaceLog
@@ -52,7 +55,14 @@ class Racing:
         self._rooms = rooms
         self._sanctions = sanctions
 
-    async def open(self, session: Session, options: Options, key: bytes, deal: Deal | None = None) -> None:
+    async def open(
+        self,
+        session: Session,
+        options: Options,
+        key: bytes,
+        deal: Deal | None = None,
+        ghosts: tuple[f.Ghost, ...] = (),
+    ) -> None:
         """The same `key` leads to the same race, so a request that is sent twice opens one."""
         player, terms = session.player, check_options(options)
         source = player.id.encode() + (key or self._runtime.random.randbytes(16))
@@ -60,19 +70,21 @@ class Racing:
         log = await self._races.find(make_id(self._server.key.pem + source))
         if not log.exists:
             occupants = (f.Occupant(player.id, player.name), *bot_occupants(terms.bots))
-            setup = self._races.friendly(log.id, terms, occupants)
+            setup = replace(self._races.friendly(log.id, terms, occupants), ghosts=ghosts)
             self._limits.spend(player, RACE_COST + BOT_COST * len(terms.bots))
             log = await self._races.open(setup, deal, opener=player.id)
         await self.resume(session, log)
 
-    async def retry(self, session: Session, record: Record, key: bytes) -> None:
+    async def retry(self, session: Session, record: Record, key: bytes, ghost: bool) -> None:
         """Open a practice game on a record's deal."""
         game, _ = set_up(record)
         if record.number is None and record.seed is None:
             raise BadInput("only a deal with a number or a seed can be played again")
         number = "" if record.number is None else str(record.number)
         options = Options(game=game.name, players=1, take_back=record.take_back, deal=number)
-        await self.open(session, options, key, None if number else Deal(seed=parse_seed(record.seed or "")))
+        deal = None if number else Deal(seed=parse_seed(record.seed or ""))
+        ghosts = (await asyncio.to_thread(ghost_of, record),) if ghost else ()
+        await self.open(session, options, key, deal, ghosts)
 
     async def join(self, session: Session, race: str) -> None:
         player = session.player

@@ -7,7 +7,7 @@ from thieves_protocol.messages.race import Board, Play
 from thieves_protocol.messages.session import Notice
 from thieves_protocol.times import MINUTE
 
-from ...domain.race import commands, views
+from ...domain.race import commands, ghosts, views
 from ...domain.race import facts as f
 from ...domain.race.options import MOST_SEATS
 from ...domain.race.state import Race
@@ -54,6 +54,7 @@ class Room:
         self._phase = log.state.phase
         self._away_since: dict[str, int] = {}  # on the store's clock, as far as this room has seen
         self._gone: frozenset[str] = frozenset()
+        self._ghost_homes: tuple[int, ...] = ()
         self._scores = Throttle(clock, self._send_scores, self._scores_rest)
         log.listeners.append(self._hear)
 
@@ -136,6 +137,9 @@ class Room:
     def look_at_clock(self, now: int) -> None:
         """Call this each second, with the store's time."""
         race = self.log.state
+        if race.setup.ghosts and (homes := ghosts.homes_at(race, now)) != self._ghost_homes:
+            self._ghost_homes, self._frames = homes, None
+            self._changed()
         if race.setup.idle_limit and race.phase == "racing":
             self._warn_the_idle(race, now)
         elif race.policy.has_opener and not race.closed:
@@ -179,9 +183,9 @@ class Room:
     def _current(self) -> RaceFrames:
         race = self.log.state
         if self._frames is None:
-            self._frames = RaceFrames(race, self._presence.crowd(race.id), self._gone)
+            self._frames = RaceFrames(race, self._presence.crowd(race.id), self._gone, self._ghost_homes)
         elif self._frames.race is not race:
-            self._frames = RaceFrames(race, self._frames.crowd, self._gone)
+            self._frames = RaceFrames(race, self._frames.crowd, self._gone, self._ghost_homes)
         return self._frames
 
     def _let_watch(self, viewer: Viewer) -> Spectators:

@@ -29,9 +29,9 @@ class Lifecycle:
         races: Races,
         pool: DealPool,
         players: bots.Bots,
-        on_closed: Callable[[Race], Awaitable[None]],
+        *on_closed: Callable[[Race], Awaitable[None]],
     ) -> None:
-        """`on_closed` gets each closed race at least once, before the race counts as settled."""
+        """Each of `on_closed` gets each closed race at least once, before the race counts as settled."""
         self._on_closed = on_closed
         self._clock = clock
         self._store = store
@@ -70,7 +70,8 @@ class Lifecycle:
             setup = self._races.again(race, next_game, tuple(ranking.match_scores(race)))
             number = race.setup.game_number + 1
             await self._races.open(replace(setup, game_number=number, starts_within=deadlines.BETWEEN_GAMES))
-        await self._on_closed(race)
+        for hear in self._on_closed:
+            await hear(race)
         settled = f.Settled(settlement.ratings, next_game)
         if await log.submit(lambda race, _: None if race.settled else settled):
             logging.info("race settled", race=race.id, phase=race.phase)

@@ -92,7 +92,9 @@ class Races:
                 await log.refresh()
                 return log
             setup = earlier
-        if await log.begin(f.Opened(setup, deal or await self._deal(setup))):
+        if await log.begin(
+            f.Opened(setup, deal or await self.new_deal(setup.options, policy_of(setup).rated))
+        ):
             logging.info("race opened", race=setup.id, game=setup.options.game, seats=setup.options.players)
         return log
 
@@ -176,13 +178,13 @@ class Races:
             await self._store.commit({}, dict.fromkeys(leftovers))
         return real
 
-    async def _deal(self, setup: f.Setup) -> Deal | None:
-        options = setup.options
+    async def new_deal(self, options: f.Terms, rather_winnable: bool = False) -> Deal | None:
+        """None if the deal must be winnable and none has been found yet."""
         if options.deal:
             return Deal(number=options.deal)
         if options.winnable:
             return await self._pool.take(options.game, needed=True)
-        proven = await self._pool.take(options.game) if policy_of(setup).rated else None
+        proven = await self._pool.take(options.game) if rather_winnable else None
         return proven or Deal(seed=self._random.randbytes(SEED_BYTES))
 
 

@@ -6,8 +6,12 @@ from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.records import Record
 from thieves_protocol.times import SECOND
 
+from ...domain.deal import Revealed
+from ...domain.event.state import Event
 from ...domain.race.replays import records
+from ...domain.race.state import Race
 from ...eventlog.kinds import EVENT, RACE
+from ...eventlog.log import RaceLog
 from ...eventlog.runner import Runner
 from ...runtime.clock import Clock
 from ...store import stored
@@ -27,9 +31,8 @@ class Replays:
         self._races = races
         self._keep = keep
 
-    async def records(self, asker: Player, typed: str) -> list[Record]:
+    async def records(self, asker: Player, log: RaceLog) -> list[Record]:
         """Raises Refusal."""
-        log = await self._races.find_typed(typed)
         race = log.state if log.exists else None
         # A node may still hold a race whose replay has just expired, so only the store can tell.
         entries = await self._store.read(log.name) if race and race.closed else []
@@ -37,9 +40,12 @@ class Replays:
         if gone and (await self._store.get([stored.settlement(log.id)]))[0]:
             raise Refusal(RefusalCode.EXPIRED, "this server no longer keeps that race's replay")
         race = race or log.state
-        event = await self._runner.open(EVENT, race.setup.event) if race.setup.event else None
-        permissions.check_may_replay(asker, race, event.state if event and event.exists else None)
-        return await asyncio.to_thread(records, race, (RACE.decode(entry)[1:] for entry in entries))
+        permissions.check_may_replay(asker, race, await self.event_of(race.setup.event))
+        return await records_of(race, entries, race.revealed)
+
+    async def event_of(self, id: str) -> Event | None:
+        log = await self._runner.open(EVENT, id) if id else None
+        return log.state if log and log.exists else None
 
     async def expire(self) -> None:
         """Forget the moves and invites of the races that ended too long ago."""
@@ -54,3 +60,7 @@ class Replays:
                 await self._store.pack(log.name, await self._store.read(log.name))
                 await self._store.drop(log.name)
                 await self._store.commit({}, dict.fromkeys([key, *stored.decode(value, list[str])]))
+
+
+async def records_of(race: Race, entries: list[bytes], revealed: Revealed | None) -> list[Record]:
+    return await asyncio.to_thread(records, race, (RACE.decode(entry)[1:] for entry in entries), revealed)

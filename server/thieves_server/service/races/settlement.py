@@ -2,6 +2,9 @@
 
 from msgspec.structs import replace
 
+from thieves_protocol.messages.windows import LONGEST_WINDOW
+from thieves_protocol.times import SECOND
+
 from ...domain.careers import Career, add_race
 from ...domain.race import ranking
 from ...domain.race.options import MOST_SEATS
@@ -27,11 +30,13 @@ async def settle(store: Store, race: Race, date: int) -> Settlement:
             return stored.decode(found[0], Settlement)
         changes: Changes = dict.fromkeys(live_keys(race.setup, [seat.who.player for seat in race.seats]))
         settlement = Settlement()
-        if not race.cancelled:
+        # A tally would tell an attempt's score to those who have yet to play.
+        if not race.cancelled and not race.policy.shares_deal:
             careers = [stored.decode(value, Career) if value else Career() for value in found[1:]]
             settlement = _count(race, dict(zip(people, careers, strict=True)), changes)
         changes[stored.settlement(race.id)] = stored.encode(settlement)
-        changes[stored.archive(date, race.id)] = stored.encode(_expiring_keys(race))
+        kept_from = date + LONGEST_WINDOW // SECOND * race.policy.shares_deal
+        changes[stored.archive(kept_from, race.id)] = stored.encode(_expiring_keys(race))
         if await store.commit(dict(zip(keys, found, strict=True)), changes):
             return settlement
 

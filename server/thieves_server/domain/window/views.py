@@ -1,0 +1,113 @@
+"""The only place where a window becomes messages.
+
+While anyone may still play, a viewer gets scores only if their own game has ended, and nobody gets the seed.
+"""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from thieves_protocol.messages import windows as m
+from thieves_protocol.messages.race import Options
+
+from ...rules.games import find_game
+from ..race.views import game_info
+from ..shapes import recast
+from .attempts import Attempt, Tally
+from .daily import share_lines
+from .state import Window
+
+_EXTENDED = {
+    "outage": "extended, because the server was down when it was to close",
+    "organiser": "extended by the organiser",
+}
+
+
+class Sheet(NamedTuple):
+    """A window's attempts with their places: all of them, or for a daily race the best and the viewer's."""
+
+    tally: Tally
+    rows: list[tuple[Attempt, int]]
+
+
+def may_see_scores(window: Window, mine: Attempt | None) -> bool:
+    return window.finished or (mine is not None and mine.played)
+
+
+def turn_of(window: Window, attempt: Attempt) -> m.Turn:
+    if attempt.status == "racing":
+        return "playing"
+    if attempt.played:
+        return "played"
+    return "absent" if attempt.ended or window.closed else "waiting"
+
+
+def window_view(window: Window, sheet: Sheet, mine: Attempt | None, streak: int = 0) -> m.WindowView:
+    plan, scores = window.plan, may_see_scores(window, mine)
+    rows = [_row(window, attempt, place, attempt == mine, scores) for attempt, place in sheet.rows]
+    if not scores:
+        # The order would give the ranking away, and so would being among a daily's best.
+        rows = [] if plan.kind == "daily" else sorted(rows, key=lambda row: (row.table, row.name))
+    view = m.WindowView(
+        window=plan.id,
+        kind=plan.kind,
+        title=plan.title,
+        game=game_info(find_game(plan.options.game, plan.options.take_back)),
+        options=recast(plan.options, Options),
+        phase=window.phase,
+        closes_at=window.closes_at,
+        rows=rows,
+        scores=scores,
+        seats=plan.seats,
+        entered=sheet.tally.entered,
+        played=sheet.tally.ended,
+        note=_note(window),
+        commitment=window.deal.commitment if window.deal else b"",
+        event=plan.event,
+        day=plan.day,
+        streak=streak,
+    )
+    if revealed := window.revealed:
+        view.seed, view.number = revealed.seed, revealed.number
+    if mine:
+        view.turn, view.race = turn_of(window, mine), mine.race
+        view.join, view.watch, view.opener = plan.join, plan.watch, mine.player == plan.opener
+        view.share = share_lines(plan.title, mine, streak) if plan.day and mine.played else ""
+    elif plan.kind == "daily" and not window.closed:
+        view.turn = "waiting"
+    return view
+
+
+def listing(window: Window, mine: Attempt) -> m.TurnListing:
+    plan = window.plan
+    return m.TurnListing(
+        window=plan.id,
+        kind=plan.kind,
+        title=plan.title,
+        game=find_game(plan.options.game).title,
+        phase=window.phase,
+        turn=turn_of(window, mine),
+        closes_at=window.closes_at,
+        event=plan.event,
+    )
+
+
+def _row(window: Window, attempt: Attempt, place: int, you: bool, scores: bool) -> m.WindowRow:
+    row = m.WindowRow(
+        name=attempt.name, turn=turn_of(window, attempt), you=you, table=attempt.table, bot=attempt.bot
+    )
+    if not scores:
+        return row
+    if not (attempt.ended or window.finished):
+        return replace(row, race=attempt.race)
+    status = attempt.status if attempt.ended else "absent"
+    time = attempt.reached[-1] if attempt.reached else 0
+    return replace(row, place=place, home=len(attempt.reached), time=time, status=status, race=attempt.race)
+
+
+def _note(window: Window) -> str:
+    if window.closed and window.closed.cancelled:
+        return window.closed.cancelled
+    if window.deal is None and not window.closed:
+        return "finding a winnable deal"
+    return _EXTENDED[window.extended.why] if window.extended else ""

@@ -1,0 +1,100 @@
+"""Playing an event's deals in windows, so that each entrant plays on their own clock."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode
+from thieves_protocol.messages.windows import LONGEST_WINDOW
+from thieves_protocol.times import SECOND, spell_time
+
+from ...domain.event import deals
+from ...domain.event import facts as f
+from ...domain.event.state import Event, RoundDeal
+from ...domain.window import state as window_facts
+from ...domain.window.attempts import Attempt, Tally
+from ...eventlog.log import EventLog, WindowLog
+from ...runtime.clock import Clock
+from ..session import Player
+from ..windows.windows import Windows
+from .events import Events
+
+
+class League:
+    def __init__(self, clock: Clock, events: Events, windows: Windows) -> None:
+        self._clock = clock
+        self._events = events
+        self._windows = windows
+
+    async def steer(self, log: EventLog, deal: RoundDeal) -> bool:
+        """Make the deal's window obey the event. Returns whether the event changed."""
+        window = await self._windows.open(deals.window_plan(log.state, deal))
+        if not window.state.finished:
+            await self._seat_entrants(window, deals.window_attempts(log.state, deal))
+            await window.submit(lambda state, _: _bring_into_line(deal, state))
+            return False
+        attempts = await self._windows.attempts(window)
+        # A window can close before a crashed node has stored everyone who was due in it.
+        stored = {attempt.entrant for attempt in attempts}
+        attempts += [it for it in deals.window_attempts(log.state, deal) if it.entrant not in stored]
+        return bool(await log.submit(lambda event, _: deals.score_window(event, window.state, attempts)))
+
+    async def extend(self, player: Player, log: EventLog, by: int) -> None:
+        """Raises ThievesError."""
+        deal = log.state.deal_in_play
+        window = await self._windows.find(deal.dealt.race) if deal else None
+        if deal is None or window is None or not window.exists or window.state.closed:
+            raise Refusal(RefusalCode.NO_DEAL, "this event has no window open now")
+        closes_at = max(window.state.closes_at, deal.extended_to) + by // SECOND
+        if by < SECOND or closes_at - self._clock.date() > LONGEST_WINDOW // SECOND + 1:
+            raise BadInput(
+                f"a window is extended by at least 1s, and closes within {spell_time(LONGEST_WINDOW)}"
+            )
+
+        def decide(event: Event, actor: f.Actor) -> f.WindowExtended | None:
+            still_open = event.deal_in_play and event.deal_in_play.dealt == deal.dealt
+            return f.WindowExtended(actor, closes_at, by) if still_open else None
+
+        await self._events.act(log, player, decide)
+
+    async def _seat_entrants(self, window: WindowLog, due: list[Attempt]) -> None:
+        stored = {attempt.entrant: attempt for attempt in await self._windows.attempts(window)}
+        changed = False
+        for wanted in due:
+            old = stored.get(wanted.entrant)
+            if _merged(old, wanted):
+                player = (old or wanted).player
+                await self._windows.change(window, player, partial(_update, wanted, old is None))
+                changed = True
+        if changed:
+            await self._windows.tell(window)
+
+
+def _update(
+    wanted: Attempt, new: bool, window: window_facts.Window, tally: Tally, old: Attempt | None
+) -> Attempt | None:
+    # If a known attempt is not there, another node has just moved it to its new identity.
+    return _merged(old, wanted) if (old or new) and not window.finished else None
+
+
+def _merged(old: Attempt | None, wanted: Attempt) -> Attempt | None:
+    """The attempt with what the event now says of its entrant, or None if that changes nothing.
+
+    An attempt that is under way is played out as it is, and one that has ended keeps its result.
+    """
+    if old is None:
+        return wanted
+    if old.status == "racing":
+        return None
+    new = replace(
+        old, player=wanted.player, name=wanted.name, status=old.status if old.ended else wanted.status
+    )
+    return None if new == old else new
+
+
+def _bring_into_line(deal: RoundDeal, window: window_facts.Window) -> window_facts.WindowFact | None:
+    if deal.voided and not window.finished and not (window.closed and window.closed.cancelled):
+        return window_facts.Closed(f"the organiser voided this deal: {deal.voided.reason}")
+    if deal.extended_to > window.closes_at and not window.closed:
+        return window_facts.Extended(deal.extended_to, "organiser")
+    return None

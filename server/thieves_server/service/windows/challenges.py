@@ -1,0 +1,141 @@
+"""Challenges: one player opens a window and sends its invite."""
+
+import contextlib
+from functools import partial
+
+from msgspec.structs import replace
+
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode
+from thieves_protocol.invites import make_id
+from thieves_protocol.messages import windows as m
+from thieves_protocol.times import SECOND
+
+from ...domain.race.facts import Terms
+from ...domain.race.options import check_options, check_window
+from ...domain.window import attempts
+from ...domain.window import state as f
+from ...domain.window.attempts import Attempt
+from ...eventlog.log import WindowLog
+from ...runtime.context import Runtime
+from ...store import stored
+from ...store.base import Store
+from ...store.stored import Grant
+from ..accounts.invites import new_code
+from ..accounts.server_key import ServerIdentity
+from ..limits import RACE_COST, Limits
+from ..session import Player, Session
+from .following import WindowFollowers, check_client
+from .windows import Windows
+
+
+class Challenges:
+    """Every method may raise ThievesError."""
+
+    def __init__(
+        self,
+        store: Store,
+        runtime: Runtime,
+        server: ServerIdentity,
+        limits: Limits,
+        windows: Windows,
+        followers: WindowFollowers,
+        most_open: int,
+    ) -> None:
+        self._store, self._clock, self._random = store, runtime.clock, runtime.random
+        self._server, self._limits, self._most_open = server, limits, most_open
+        self._windows, self._followers = windows, followers
+
+    async def open(self, session: Session, request: m.OpenChallenge) -> None:
+        check_client(session)
+        options, player = request.options, session.player
+        if options.bots or options.best_of != 1:
+            raise BadInput("a challenge is one game between people: it has no bots and no best of N")
+        if not 2 <= options.players <= m.MOST_CHALLENGED + 1:
+            raise BadInput(f"a challenge is for you and 1 to {m.MOST_CHALLENGED} others")
+        terms = replace(check_options(replace(options, players=2)), players=options.players, public=False)
+        source = f"challenge {player.id}".encode() + (request.key or self._random.randbytes(16))
+        log = await self._open(player, source, terms, check_window(request.within) // SECOND + 1)
+        await self._enter(log, Attempt(player.id, player.name))
+        await self._followers.follow(session, log)
+
+    async def open_return(self, session: Session, first: WindowLog) -> None:
+        """Whoever asks first opens it, and the others find it among their turns."""
+        plan, player = first.state.plan, session.player
+        everyone = await self._windows.attempts(first) if plan.kind == "challenge" else []
+        if not any(
+            attempt.player == player.id and (attempt.played or first.state.closed) for attempt in everyone
+        ):
+            raise Refusal(RefusalCode.NOT_OVER, "you can challenge back once you have played a challenge")
+        terms = replace(plan.options, deal="")
+        log = await self._open(player, f"back {plan.id}".encode(), terms, plan.closes_at - plan.date)
+        for attempt in everyone if not log.state.closed else ():
+            with contextlib.suppress(Refusal):
+                await self._enter(log, Attempt(attempt.player, attempt.name))
+        await self._followers.follow(session, log)
+
+    async def accept(self, session: Session, window: str, play: bool) -> None:
+        """Take a place in a challenge or, without `play`, only follow it."""
+        check_client(session)
+        log, player = await self._windows.find(window), session.player
+        if self._clock.date() >= log.state.closes_at:
+            await self._windows.check_date(log)
+        if play and not await self._windows.attempt(window, player.id):
+            self._limits.spend(player, RACE_COST)
+            await self._enter(log, Attempt(player.id, player.name))
+        await self._followers.follow(session, log)
+
+    async def close(self, player: Player, log: WindowLog) -> None:
+        if log.state.plan.opener != player.id:
+            raise Refusal(RefusalCode.NOT_OPENER, "only the player who opened a challenge can close it")
+        waiting = [
+            it.name
+            for it in await self._windows.attempts(log)
+            if it.status == "waiting" and it.player != player.id
+        ]
+        if waiting and not log.state.closed:
+            # Otherwise the opener could keep a rival from beating them.
+            raise Refusal(RefusalCode.NOT_OVER, f"{waiting[0]} has accepted and has yet to play")
+        await log.submit(lambda window, _: None if window.closed else f.Closed())
+
+    async def _open(self, player: Player, source: bytes, terms: Terms, seconds: int) -> WindowLog:
+        id, date = make_id(self._server.key.pem + source), self._clock.date()
+        if (log := await self._windows.find(id)).exists:
+            return log
+        self._limits.spend(player, RACE_COST + terms.players)
+        join, watch = new_code(self._random), new_code(self._random)
+        mine, guard = stored.open_challenge(player.id, id), stored.opening(player.id)
+        records = {
+            mine: b"",
+            guard: self._random.randbytes(8),
+            stored.code(join): stored.encode(Grant("race", id, challenge=True)),
+            stored.code(watch): stored.encode(Grant("race-watch", id, challenge=True)),
+        }
+        while True:
+            (before,) = await self._store.get([guard])
+            others = await self._store.scan(stored.open_challenge(player.id), self._most_open + 1)
+            if sum(key != mine for key, _ in others) >= self._most_open:
+                reason = f"you have {self._most_open} challenges open: wait for one to end, or close it"
+                raise Refusal(RefusalCode.TOO_MANY, reason)
+            if await self._store.commit({guard: before}, records):
+                break
+        plan = f.Plan(
+            id=id,
+            kind="challenge",
+            title=f"{player.name}'s challenge",
+            options=terms,
+            date=date,
+            closes_at=date + seconds,
+            seats=terms.players,
+            opener=player.id,
+            join=join,
+            watch=watch,
+        )
+        log = await self._windows.open(plan)
+        if log.state.plan.opener != player.id:
+            await self._store.commit({}, {mine: None})
+        return log
+
+    async def _enter(self, log: WindowLog, new: Attempt) -> None:
+        if not await self._windows.attempt(log.id, new.player):
+            await self._windows.change(log, new.player, partial(attempts.enter, new=new))
+            await self._windows.tell(log)

@@ -1,0 +1,112 @@
+"""What a due window needs: a deal, closing, the end of its last attempts and, at last, packing."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from ...domain.race import facts as race_facts
+from ...domain.race.options import MOST_SEATS
+from ...domain.race.state import Race
+from ...domain.window import attempts
+from ...domain.window import state as f
+from ...domain.window.attempts import Attempt
+from ...eventlog.calendar import Calendar
+from ...eventlog.log import WindowLog
+from ...store import stored
+from ...store.base import Store
+from ..races.deal_pool import DealPool
+from .windows import Windows
+
+_LOOK_FOR_A_DEAL_EVERY = 300
+_LEADERS_KEPT = 3
+
+
+class WindowLifecycle:
+    """Each step may be repeated, or cut short by a crash: the window stays due until all are done.
+
+    `on_finished` gets each finished window at least once.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        calendar: Calendar,
+        pool: DealPool,
+        windows: Windows,
+        on_finished: Callable[[f.Window], Awaitable[None]],
+    ) -> None:
+        self._store, self._calendar, self._pool = store, calendar, pool
+        self._windows, self._on_finished = windows, on_finished
+
+    async def tend(self, id: str) -> int | None:
+        """Returns when the window is next due. While it only waits for its date, that is never."""
+        log = await self._windows.find(id)
+        if not log.exists:
+            return None
+        await self._windows.check_date(log)
+        if not log.state.closed:
+            await self._calendar.set(log.name, log.state.closes_at)
+            return await self._keep_open(log)
+        if not log.state.finished:
+            tally = await self._windows.seal(log)
+            for attempt in await self._windows.attempts(log, racing_only=True):
+                race = await self._windows.race_of(log, attempt)
+                if reason := log.state.closed.cancelled:
+                    await race.submit(partial(_call_off, reason))
+            if tally.racing:
+                # The end of each of those attempts makes the window due again.
+                return None
+            await log.submit(lambda window, _: None if window.finished else f.Finished())
+        await self._file_away(log)
+        return None
+
+    async def race_closed(self, race: Race) -> None:
+        if race.setup.window and (log := await self._windows.find(race.setup.window)).exists:
+            await self._windows.change(log, race.setup.attempt, lambda _, __, mine: attempts.end(mine, race))
+            # The window may have closed just now, with this attempt still counted as under way.
+            await log.refresh()
+            await self._windows.tell(log)
+
+    async def _keep_open(self, log: WindowLog) -> int | None:
+        if log.state.deal is None:
+            if (deal := await self._pool.take(log.state.plan.options.game, needed=True)) is None:
+                return self._store.now() + _LOOK_FOR_A_DEAL_EVERY
+            await log.submit(lambda window, _: None if window.deal or window.closed else f.Dealt(deal))
+        if log.state.plan.kind == "round":
+            for attempt in await self._windows.attempts(log):
+                if attempt.bot and attempt.status == "waiting":
+                    await self._windows.begin(log, attempt.player, attempt.name)
+        return None
+
+    async def _file_away(self, log: WindowLog) -> None:
+        window = log.state
+        plan, called_off = window.plan, window.closed and window.closed.cancelled
+        changes: dict[str, bytes | None] = {stored.open_challenge(plan.opener, plan.id): None}
+        if plan.seats and not called_off:
+            changes |= _history(window, await self._windows.attempts(log))
+        await self._store.commit({}, changes)
+        await self._on_finished(window)
+        await self._store.pack(log.name, await self._store.read(log.name))
+
+
+def _call_off(reason: str, race: Race, now: int) -> race_facts.Cancelled | None:
+    return None if race.closed else race_facts.Cancelled(reason)
+
+
+def _history(window: f.Window, everyone: list[Attempt]) -> dict[str, bytes]:
+    """An entry in the private history of each person who played. A daily's history is its calendar."""
+    plan, ranked, entries = window.plan, attempts.ranked(everyone), {}
+    for attempt, place in ranked:
+        if attempt.played and not attempt.bot:
+            table = [row for row in ranked if row[0].table == attempt.table]
+            if len(table) > MOST_SEATS:
+                table = list(dict.fromkeys([*table[:_LEADERS_KEPT], (attempt, place)]))
+            entry = stored.HistoryEntry(
+                race=plan.id,
+                game=plan.options.game,
+                date=plan.date,
+                places=[attempts.placing(*row) for row in table],
+                title=plan.title,
+                number=plan.options.deal,
+            )
+            entries[stored.past_race(attempt.player, False, plan.date * 1000, plan.id)] = stored.encode(entry)
+    return entries

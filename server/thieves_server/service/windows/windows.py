@@ -1,0 +1,152 @@
+"""Windows in the store: each one's log, and the records of its attempts."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from thieves_protocol.errors import Refusal, RefusalCode
+from thieves_protocol.invites import make_id
+
+from ...domain.race.facts import UNCLAIMED_MARK
+from ...domain.window import attempts, closing
+from ...domain.window import state as f
+from ...domain.window.attempts import Attempt, Tally
+from ...domain.window.daily import DAY_SECONDS, Streak
+from ...domain.window.views import Sheet
+from ...eventlog.calendar import Calendar
+from ...eventlog.kinds import WINDOW
+from ...eventlog.log import RaceLog, WindowLog
+from ...eventlog.runner import Runner
+from ...runtime import logging
+from ...runtime.clock import Clock
+from ...store import stored
+from ..races.races import Races
+
+DAILY_ROWS = 20
+
+Decide = Callable[[f.Window, Tally, Attempt | None], Attempt | None]
+
+
+class Windows:
+    def __init__(self, runner: Runner, clock: Clock, calendar: Calendar, races: Races) -> None:
+        self._runner, self._store = runner, runner.store
+        self._clock = clock
+        self._calendar = calendar
+        self._races = races
+
+    async def find(self, window: str) -> WindowLog:
+        """Its `state` raises Refusal if there is no such window."""
+        return await self._runner.open(WINDOW, window)
+
+    async def open(self, plan: f.Plan) -> WindowLog:
+        """Open a window, unless one with its ID exists. Any number of nodes may try at once."""
+        log = await self.find(plan.id)
+        if not log.exists and await log.begin(f.Opened(plan, await self._races.new_deal(plan.options))):
+            logging.info("window opened", window=plan.id, kind=plan.kind)
+        return log
+
+    async def wake(self, window: str) -> None:
+        await (await self.find(window)).submit(lambda it, _: None if it.finished else f.Changed())
+
+    async def check_date(self, log: WindowLog) -> None:
+        """Close the window if its time has come, or extend it if the server was down then."""
+        tally, date = await self.tally(log), self._clock.date()
+        await log.submit(lambda window, _: closing.next_step(window, tally, date, self._calendar.up_since))
+
+    async def tally(self, log: WindowLog) -> Tally:
+        return await stored.fetch(self._store, stored.tally(log.id), Tally) or Tally()
+
+    async def attempt(self, window: str, player: str) -> Attempt | None:
+        return await stored.fetch(self._store, stored.attempt(window, player), Attempt)
+
+    async def attempts(self, log: WindowLog, racing_only: bool = False) -> list[Attempt]:
+        """A daily race may have any number, so there ask only for those that are racing."""
+        prefix = stored.racing(log.id) if racing_only else stored.attempt(log.id)
+        return [stored.decode(value, Attempt) for _, value in await stored.scan_all(self._store, prefix)]
+
+    async def sheet(self, log: WindowLog, tally: Tally) -> Sheet:
+        if log.state.plan.seats:
+            return Sheet(tally, attempts.ranked(await self.attempts(log)))
+        best = await self._store.scan(stored.ranking(log.id), DAILY_ROWS)
+        return Sheet(tally, attempts.ranked(stored.decode(value, Attempt) for _, value in best))
+
+    async def place(self, log: WindowLog, attempt: Attempt) -> int:
+        """The place of an attempt that has ended, among all that have."""
+        return 1 + await self._store.count(stored.ranking(log.id), stored.ranking(log.id, attempt))
+
+    async def change(self, log: WindowLog, player: str, decide: Decide) -> Attempt | None:
+        """Store what `decide` makes of a player's attempt, with all that follows from it, in one commit.
+
+        Returns the attempt as it then stands. Raises Refusal if `decide` does.
+        """
+        keys = [stored.tally(log.id), stored.attempt(log.id, player), stored.streak(player)]
+        while True:
+            found = await self._store.get(keys)
+            tally = stored.decode(found[0], Tally) if found[0] else Tally()
+            old = stored.decode(found[1], Attempt) if found[1] else None
+            if (new := decide(log.state, tally, old)) is None:
+                return old
+            changes = _records(log.state.plan, old, None) | _records(log.state.plan, new, new)
+            changes[keys[0]] = stored.encode(tally.after(old, new))
+            if log.state.plan.day and new.race:
+                streak = stored.decode(found[2], Streak) if found[2] else Streak()
+                changes[keys[2]] = stored.encode(streak.after_playing(log.state.plan.date // DAY_SECONDS))
+            if await self._store.commit(dict(zip(keys, found, strict=True)), changes):
+                return new
+
+    async def tell(self, log: WindowLog) -> None:
+        """Have followers and the scheduler look again. An open daily's log would grow with each player."""
+        await log.submit(
+            lambda it, _: f.Changed() if not it.finished and (it.plan.seats or it.closed) else None
+        )
+
+    async def seal(self, log: WindowLog) -> Tally:
+        """Turn away every attempt that has yet to begin, also on a node that has not heard of the close."""
+        key = stored.tally(log.id)
+        while True:
+            (before,) = await self._store.get([key])
+            tally = replace(stored.decode(before, Tally) if before else Tally(), sealed=True)
+            if await self._store.commit({key: before}, {key: stored.encode(tally)}):
+                return tally
+
+    async def begin(self, log: WindowLog, player: str, name: str) -> RaceLog:
+        """Spend the player's attempt, or find the one that is under way. Raises Refusal."""
+        if self._clock.date() >= log.state.closes_at:
+            await self.check_date(log)
+
+        def decide(window: f.Window, tally: Tally, mine: Attempt | None) -> Attempt | None:
+            mine = mine or (None if window.plan.seats else Attempt(player, name))
+            # The seed is mixed in, so that the race's ID cannot be worked out from the window's.
+            secret = window.deal.seed if window.deal else b""
+            return attempts.begin(window, tally, mine, make_id(secret + f"{window.id} {player}".encode()))
+
+        mine = await self.change(log, player, decide)
+        if mine is None:
+            raise Refusal(RefusalCode.NO_SEAT, "you are not one of this deal's players")
+        race = await self.race_of(log, mine)
+        await self.tell(log)
+        return race
+
+    async def race_of(self, log: WindowLog, attempt: Attempt) -> RaceLog:
+        """The race of an attempt that is under way. It is opened here if a crash came between the two."""
+        race = await self._races.find(attempt.race)
+        if race.exists:
+            return race
+        others = await self.attempts(log) if log.state.plan.kind == "challenge" else []
+        setup = attempts.race_setup(log.state, attempt, others, self._clock.date())
+        return await self._races.open(setup, log.state.deal)
+
+
+def _records(plan: f.Plan, attempt: Attempt | None, value: Attempt | None) -> dict[str, bytes | None]:
+    """Each record that stands for an attempt, set to `value`, or with None removed."""
+    if attempt is None:
+        return {}
+    keys = [stored.attempt(plan.id, attempt.player)]
+    if attempt.status == "racing":
+        keys.append(stored.racing(plan.id, attempt.player))
+    if attempt.ended and not plan.seats:
+        keys.append(stored.ranking(plan.id, attempt, attempt.player))
+    records: dict[str, bytes | None] = dict.fromkeys(keys, stored.encode(value) if value else None)
+    if UNCLAIMED_MARK not in attempt.player:
+        records[stored.turn(attempt.player, plan)] = b"" if value else None
+    return records

@@ -1,0 +1,119 @@
+import asyncio
+
+import pytest
+
+from tests.support.cluster import simulated
+from tests.unit.server.service.windows.players import (
+    begin,
+    play,
+    until,
+    view,
+)
+from thieves_protocol.messages import events, race, windows
+from thieves_protocol.times import DAY, HOUR, MINUTE, SECOND
+
+
+async def follow(cluster, name, event):
+    peer = await cluster.connect(name)
+    await peer.ask(events.FollowEvent(event, seat=True))
+    return peer
+
+
+@pytest.mark.parametrize("format", ["all-play", "swiss", "round-robin", "knockout"])
+@simulated
+async def test_a_week_long_league_across_restarts_and_an_outage_at_a_windows_end(cluster, format):
+    olga, names = await cluster.connect("Olga"), ["Ana", "Bob", "Cy", "Dee"]
+    await cluster.event(olga, *names, format=format, rounds=3, break_time=0, window=3 * DAY, deal="1")
+    event = olga.state.event.event
+    await olga.organise("start")
+    for round in range(1, 3 if format == "knockout" else 4):
+        # Ana is always the quickest, and Dee never comes.
+        for think, name in enumerate(names[:3], 1):
+            await cluster.stop(cluster.nodes[0])
+            await cluster.skip(23 * HOUR, outage=True)
+            peer = await follow(cluster, name, event)
+            await until(peer, lambda it, title=f"round {round}": title in it.title)
+            if view(peer).turn:
+                await play(peer, 1, think)
+                assert not any(racer.ghost for it in peer.all(race.Progress) for racer in it.players)
+        if peer.state.event.round == round and peer.state.event.phase == "playing":
+            await cluster.stop(cluster.nodes[0])
+            await cluster.skip(5 * HOUR, outage=True)
+            peer = await follow(cluster, "Ana", event)
+            await until(peer, lambda it: "server was down" in it.note)
+            await cluster.skip(DAY - 10 * SECOND)
+            await asyncio.sleep(15)
+    report = await peer.ask(events.GetReport(event))
+    assert (report.standings.final, report.standings.rows[0].name) == (True, "Ana")
+    assert {round.marks[3].outcome for round in report.rounds} <= {"absent", "out"}
+    assert all(deal.over for round in report.rounds for deal in round.deals)
+
+
+@simulated
+async def test_a_round_closes_early_once_people_and_bots_have_played_or_been_withdrawn(cluster):
+    olga = await cluster.connect("Olga")
+    ana, bob = await cluster.event(olga, "Ana", "Bob", rounds=1, window=DAY, bots=("easy",))
+    await olga.organise("start")
+    await play(ana)
+    await until(olga, lambda it: [row.name for row in it.rows if row.turn != "played"] == ["Bob"])
+    await olga.organise("withdraw", "Bob")
+    await olga.until(lambda state: state.event.phase == "over", 5)
+    assert [row.name for row in olga.state.latest(events.Standings).rows] == ["Easy 1 (bot)", "Ana", "Bob"]
+    assert await bob.refused(windows.Begin(view(bob).window)) == "ended"
+
+
+@simulated
+async def test_the_organiser_extends_a_window_and_voids_its_deal(cluster):
+    olga = await cluster.connect("Olga")
+    ana, bob = await cluster.event(olga, "Ana", "Bob", window=MINUTE)
+    event = olga.state.event.event
+    await olga.organise("start")
+    first = await until(ana, lambda it: it.turn)
+    assert await ana.refused(events.ExtendWindow(event, HOUR)) == "not-allowed"
+    assert await olga.refused(events.ExtendWindow(event, 32 * DAY)) == "bad-input"
+    await olga.ask(events.ExtendWindow(event, HOUR))
+    await asyncio.sleep(90)
+    assert (view(ana).closes_at - first.closes_at, olga.state.event.log[-1].text) == (
+        3600,
+        "extended round 1 by 1h",
+    )
+    await begin(ana)
+    await olga.organise("void", race=first.window, text="a mistake")
+    await until(ana, lambda it: it.window != first.window)
+    assert ana.all(race.RaceView)[-1].phase == "cancelled"
+    for peer in (ana, bob):
+        await play(peer)
+    await olga.until(lambda state: state.event.phase == "break")
+
+
+@simulated
+async def test_a_listed_name_can_be_claimed_mid_window_and_a_moved_seat_gets_no_second_attempt(cluster):
+    olga = await cluster.connect("Olga")
+    await cluster.event(olga, "Ana", window=DAY)
+    event = olga.state.event.event
+    (listed,) = (await olga.ask(events.AddEntrants(event, ["Bea"], check_in=True))).passes
+    await olga.organise("start")
+    bea = await cluster.connect("Bea")
+    await bea.ask(race.Join(listed.code))
+    assert [turn.kind for turn in (await bea.ask(windows.GetTurns())).turns] == ["round"]
+    await play(bea)
+    (moved,) = (await olga.ask(events.MoveSeat(event, "Bea"))).passes
+    laptop = await cluster.connect("Bea 2")
+    await laptop.ask(race.Join(moved.code))
+    assert await laptop.refused(windows.Begin(view(laptop).window)) == "ended"
+    assert len(view(laptop).rows) == 2
+
+
+@simulated
+async def test_an_abandoned_league_is_closed_in_the_end(cluster):
+    olga = await cluster.connect("Olga")
+    peers = await cluster.event(olga, "Ana", "Bob", window=31 * DAY, break_time=0)
+    for peer in peers:
+        peer.cut()
+    await olga.organise("start")
+    await cluster.skip(31 * DAY - 2 * SECOND)
+    assert "nobody came" in await olga.until(lambda state: state.event.note)
+    await olga.organise("start")
+    await cluster.skip(61 * DAY)
+    await asyncio.sleep(5)
+    assert not cluster.memory.logs

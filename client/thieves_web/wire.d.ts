@@ -4,37 +4,47 @@ declare namespace Wire {
   interface AddEntrants { type: "add_entrants"; event: string; names: Array<string>; check_in?: boolean; id?: number }
   interface Address { host: string; port: number; trust: "certified" | "pinned" | "plain"; fingerprint: Uint8Array }
   interface Advice { type: "advice"; move: string; step: number; id: number }
+  interface Begin { type: "begin"; window: string; id?: number }
   interface Board { type: "board"; seat: number; step: number; moves: number; columns: Array<Uint8Array>; waste: Uint8Array; stock: number; foundations: Uint8Array; pass_number: number; last: string; card: number | null; auto: number; offers: Array<string>; shortcuts: Array<string>; undo: number; redo: number; stuck: boolean; player: string; held: string; id: number }
   interface Boards { type: "boards"; game: GameInfo; boards: Array<Board>; id: number }
+  interface Calendar { type: "calendar"; month: string; today: string; days: Array<CalendarDay>; streak: number; id: number }
+  interface CalendarDay { day: string; window: string; played: boolean; home: number }
   interface Cancel { type: "cancel"; id?: number }
+  interface ChallengeBack { type: "challenge_back"; window: string; id?: number }
   interface Chart { type: "chart"; seats: { [key: number]: Array<number> }; id: number }
   interface Chat { type: "chat"; number: number; name: string; text: string; room: "racers" | "watchers"; id: number }
+  interface CloseChallenge { type: "close_challenge"; window: string; id?: number }
   interface Code { type: "code"; code: Uint8Array; lasts: number; id: number }
+  interface Daily { type: "daily"; game?: string; day?: string; id?: number }
   interface DealReport { race: string; game_number: number; over: boolean; void: boolean; seed: Uint8Array; number: string }
   interface Device { device: string; label: string; added: number; this: boolean; link: boolean }
   interface Devices { type: "devices"; devices: Array<Device>; id: number }
   interface Done { type: "done"; id?: number }
   interface EventListing { event: string; name: string; format: "all-play" | "knockout" | "round-robin" | "swiss"; phase: "break" | "check-in" | "over" | "playing"; date: number; round: number; entrants: number; entered: boolean; organiser: boolean }
   interface EventLog { type: "event_log"; lines: Array<LogLine>; id: number }
-  interface EventView { type: "event"; event: string; name: string; format: "all-play" | "knockout" | "round-robin" | "swiss"; options: Options; phase: "break" | "check-in" | "over" | "playing"; round: number; rounds: number; race: string; paused: boolean; break_time: number | null; next_at: number; to_play: number; until: number; note: string; revision: number; log: Array<LogLine>; you: number | null; attendance: "expected" | "in" | "out" | "withdrawn" | null; playing: boolean; organiser: boolean; join: Uint8Array; watch: Uint8Array; organise: Uint8Array; id: number }
+  interface EventView { type: "event"; event: string; name: string; format: "all-play" | "knockout" | "round-robin" | "swiss"; options: Options; phase: "break" | "check-in" | "over" | "playing"; round: number; rounds: number; race: string; paused: boolean; break_time: number | null; next_at: number; window: number; to_play: number; until: number; note: string; revision: number; log: Array<LogLine>; you: number | null; attendance: "expected" | "in" | "out" | "withdrawn" | null; playing: boolean; organiser: boolean; join: Uint8Array; watch: Uint8Array; organise: Uint8Array; id: number }
   interface Events { type: "events"; events: Array<EventListing>; more: boolean; id: number }
+  interface ExtendWindow { type: "extend_window"; event: string; by: number; id?: number }
   interface Focus { type: "focus"; seats?: Array<number>; id?: number }
   interface FollowEvent { type: "follow_event"; event?: string; code?: Uint8Array; seat?: boolean; boards?: boolean; id?: number }
+  interface FollowWindow { type: "follow_window"; window: string; id?: number }
   interface Forfeit { type: "forfeit"; id?: number }
   interface FreeSeat { type: "free_seat"; seat: number; name?: string; id?: number }
   interface GameInfo { name: string; title: string; columns: number; depth: number; passes: number; runs: boolean; rules: Array<string>; solver: boolean }
   interface Games { type: "games"; games: Array<GameInfo>; bot_levels: Array<string>; id: number }
+  interface GetCalendar { type: "get_calendar"; game?: string; month?: string; id?: number }
   interface GetEventLog { type: "get_event_log"; event?: string; code?: Uint8Array; first?: number; id?: number }
   interface GetLeaderboard { type: "get_leaderboard"; game?: string; id?: number }
   interface GetProfile { type: "get_profile"; name?: string; skip?: number; id?: number }
   interface GetReplay { type: "get_replay"; race: string; id?: number }
   interface GetReport { type: "get_report"; event?: string; code?: Uint8Array; id?: number }
+  interface GetTurns { type: "get_turns"; id?: number }
   interface Greeting { type: "greeting"; version: number; certificate: Uint8Array; signature: Uint8Array; place_signature: Uint8Array; id: number }
   interface HeadToHead { rival: string; won: number; tied: number; lost: number }
   interface Hello { type: "hello"; version: number; nonce?: Uint8Array; place?: string; id?: number }
   interface Hint { type: "hint"; id?: number }
   interface Hurry { type: "hurry"; id?: number }
-  interface Invitation { type: "invitation"; opens: "event" | "event-organise" | "event-watch" | "identity" | "race" | "race-watch" | "server"; name: string; title: string; host: string; id: number }
+  interface Invitation { type: "invitation"; opens: "event" | "event-organise" | "event-watch" | "identity" | "race" | "race-watch" | "server"; name: string; title: string; host: string; challenge: boolean; id: number }
   interface Join { type: "join"; code: Uint8Array; id?: number }
   interface Leaderboard { type: "leaderboard"; game: string; ratings: Array<Rating>; id: number }
   interface Leave { type: "leave"; id?: number }
@@ -52,7 +62,8 @@ declare namespace Wire {
   interface MoveSeat { type: "move_seat"; event: string; name: string; id?: number }
   interface Notice { type: "notice"; text: string; id: number }
   interface Ok { type: "ok"; id: number }
-  interface OpenEvent { type: "open_event"; name: string; options: Partial<Options>; format?: "all-play" | "knockout" | "round-robin" | "swiss"; rounds?: number; break_time?: number | null; key?: Uint8Array; id?: number }
+  interface OpenChallenge { type: "open_challenge"; options?: Partial<Options>; within?: number; key?: Uint8Array; id?: number }
+  interface OpenEvent { type: "open_event"; name: string; options: Partial<Options>; format?: "all-play" | "knockout" | "round-robin" | "swiss"; rounds?: number; break_time?: number | null; key?: Uint8Array; window?: number; id?: number }
   interface OpenRace { type: "open_race"; options?: Partial<Options>; key?: Uint8Array; id?: number }
   interface Options { game: string; players: number; limit: number; countdown: number; deal: string; winnable: boolean; take_back: boolean; best_of: number; watch: "after" | "fair" | "live" | null; waste: "all" | "top"; bots: Array<string>; public: boolean }
   interface Organise { type: "organise"; event: string; action: "announce" | "check-in" | "correct" | "finish" | "no-show" | "pause" | "resume" | "start" | "void" | "withdraw"; name?: string; round?: number; race?: string; result?: string; text?: string; id?: number }
@@ -61,7 +72,7 @@ declare namespace Wire {
   interface PastRace { race: string; game: string; date: number; places: Array<Place>; title: string; number: string; practice: boolean; rated: boolean }
   interface Peek { type: "peek"; code: Uint8Array; details?: boolean; id?: number }
   interface Ping { type: "ping"; id?: number }
-  interface Place { name: string; place: number; home: number; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won"; seat: number; table: number; time: number; bot: string; wins: number; rating: number | null; rating_change: number }
+  interface Place { name: string; place: number; home: number; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won"; seat: number; table: number; time: number; bot: string; wins: number; rating: number | null; rating_change: number; ghost: boolean }
   interface Play { type: "play"; move: string; step?: number; auto?: boolean; id?: number }
   interface Pong { type: "pong"; now: number; waiting: boolean; reason: string; id: number }
   interface Profile { type: "profile"; name: string; ratings: Array<Rating>; tallies: Array<Tally>; rivals: Array<HeadToHead>; history: Array<PastRace>; id: number }
@@ -70,8 +81,8 @@ declare namespace Wire {
   interface QrCode { type: "qr_code"; rows: Array<string>; id: number }
   interface Queue { type: "queue"; game?: string; id?: number }
   interface Queued { type: "queued"; game: string; since: number; waiting: number; id: number }
-  interface RaceView { type: "race"; race: string; game: GameInfo; options: Options; phase: "cancelled" | "countdown" | "over" | "paused" | "racing" | "waiting"; you: number | null; opener: boolean; can_hurry: boolean; title: string; event: string; rated: boolean; join: Uint8Array; watch: Uint8Array; commitment: Uint8Array; grade: string; game_number: number; starts_at: number; ends_at: number; elapsed: number; note: string; id: number }
-  interface Racer { seat: number; name: string; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won"; home: number; place: number; stock: number | null; table: number; away: boolean; bot: string; rating: number | null; wins: number; rematch: boolean }
+  interface RaceView { type: "race"; race: string; game: GameInfo; options: Options; phase: "cancelled" | "countdown" | "over" | "paused" | "racing" | "waiting"; you: number | null; opener: boolean; window: string; can_hurry: boolean; title: string; event: string; rated: boolean; join: Uint8Array; watch: Uint8Array; commitment: Uint8Array; grade: string; game_number: number; starts_at: number; ends_at: number; elapsed: number; note: string; id: number }
+  interface Racer { seat: number; name: string; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won"; home: number; place: number; stock: number | null; table: number; away: boolean; bot: string; rating: number | null; wins: number; rematch: boolean; ghost: boolean }
   interface Races { type: "races"; races: Array<Listing>; more: boolean; id: number }
   interface Rating { name: string; game: string; rating: number; races: number; provisional: boolean }
   interface Ready { type: "ready"; ready?: boolean; id?: number }
@@ -82,7 +93,7 @@ declare namespace Wire {
   interface Report { type: "report"; view: EventView; standings: Standings; rounds: Array<RoundReport>; id: number }
   interface Result { type: "result"; race: string; places: Array<Place>; seed: Uint8Array; number: string; secret: boolean; more: boolean; match_winner: string; id: number }
   interface Resume { type: "resume"; race: string; id?: number }
-  interface Retry { type: "retry"; record: string; key?: Uint8Array; id?: number }
+  interface Retry { type: "retry"; record: string; key?: Uint8Array; ghost?: boolean; id?: number }
   interface Review { type: "review"; record: string; id?: number }
   interface Reviewed { type: "reviewed"; winnable_until: number | null; line: Array<string>; id: number }
   interface Reviewing { type: "reviewing"; done: number; total: number; id: number }
@@ -91,16 +102,20 @@ declare namespace Wire {
   interface Say { type: "say"; text: string; id?: number }
   interface Share { type: "share"; token: string; public_url?: string; id?: number }
   interface Shared { type: "shared"; address: Address; site: string; port: number; id: number }
-  interface SignIn { type: "sign_in"; name: string; secret: Uint8Array; code?: Uint8Array; client?: Uint8Array; attempt?: number; device?: string; id?: number }
+  interface SignIn { type: "sign_in"; name: string; secret: Uint8Array; code?: Uint8Array; client?: Uint8Array; attempt?: number; device?: string; knows?: Array<string>; id?: number }
   interface SignOutDevice { type: "sign_out_device"; device: string; id?: number }
   interface Standing { entrant: number; name: string; place: number; points: number; buchholz: number; home: number; attendance: "expected" | "in" | "out" | "withdrawn"; bot: string }
   interface Standings { type: "standings"; event: string; rows: Array<Standing>; rounds: number; final: boolean; revision: number; id: number }
   interface Start { type: "start"; id?: number }
   interface Tally { game: string; practice: boolean; played: number; first: number; solved: number; total_home: number; best_home: number; best_time: number }
   interface Trace { type: "trace"; record: string; id?: number }
+  interface TurnListing { window: string; kind: "challenge" | "daily" | "round"; title: string; game: string; phase: "closing" | "open" | "over"; turn: "absent" | "played" | "playing" | "waiting"; closes_at: number; event: string }
+  interface Turns { type: "turns"; turns: Array<TurnListing>; streak: number; daily_played: boolean; more: boolean; id: number }
   interface Watch { type: "watch"; code?: Uint8Array; race?: string; id?: number }
   interface Welcome { type: "welcome"; name: string; role: "guest" | "organiser" | "player" | "watcher"; address: Address; now: number; private: boolean; site: string; id: number }
+  interface WindowRow { name: string; turn: "absent" | "played" | "playing" | "waiting"; you: boolean; table: number; bot: string; place: number; home: number; time: number; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won" | null; race: string }
+  interface WindowView { type: "window"; window: string; kind: "challenge" | "daily" | "round"; title: string; game: GameInfo; options: Options; phase: "closing" | "open" | "over"; closes_at: number; rows: Array<WindowRow>; turn: "absent" | "played" | "playing" | "waiting" | null; race: string; scores: boolean; seats: number; entered: number; played: number; note: string; commitment: Uint8Array; seed: Uint8Array; number: string; join: Uint8Array; watch: Uint8Array; opener: boolean; event: string; day: string; streak: number; share: string; id: number }
   interface Withdraw { type: "withdraw"; event: string; withdrawn?: boolean; id?: number }
-  type Request = AddBots | AddEntrants | Cancel | Done | Focus | FollowEvent | Forfeit | FreeSeat | GetEventLog | GetLeaderboard | GetProfile | GetReplay | GetReport | Hello | Hint | Hurry | Join | Leave | LinkDevice | ListDevices | ListEvents | ListGames | ListRaces | Moderate | MoveIdentity | MoveSeat | OpenEvent | OpenRace | Organise | Peek | Ping | Play | Qr | Queue | Ready | Rematch | Resume | Retry | Review | RotateInvites | Say | Share | SignIn | SignOutDevice | Start | Trace | Watch | Withdraw;
-  type Reply = Advice | Board | Boards | Chart | Chat | Code | Devices | EventLog | EventView | Events | Games | Greeting | Invitation | Leaderboard | LiveScores | Notice | Ok | Passes | Pong | Profile | Progress | QrCode | Queued | RaceView | Races | Refused | Replay | Report | Result | Reviewed | Reviewing | Shared | Standings | Welcome;
+  type Request = AddBots | AddEntrants | Begin | Cancel | ChallengeBack | CloseChallenge | Daily | Done | ExtendWindow | Focus | FollowEvent | FollowWindow | Forfeit | FreeSeat | GetCalendar | GetEventLog | GetLeaderboard | GetProfile | GetReplay | GetReport | GetTurns | Hello | Hint | Hurry | Join | Leave | LinkDevice | ListDevices | ListEvents | ListGames | ListRaces | Moderate | MoveIdentity | MoveSeat | OpenChallenge | OpenEvent | OpenRace | Organise | Peek | Ping | Play | Qr | Queue | Ready | Rematch | Resume | Retry | Review | RotateInvites | Say | Share | SignIn | SignOutDevice | Start | Trace | Watch | Withdraw;
+  type Reply = Advice | Board | Boards | Calendar | Chart | Chat | Code | Devices | EventLog | EventView | Events | Games | Greeting | Invitation | Leaderboard | LiveScores | Notice | Ok | Passes | Pong | Profile | Progress | QrCode | Queued | RaceView | Races | Refused | Replay | Report | Result | Reviewed | Reviewing | Shared | Standings | Turns | Welcome | WindowView;
 }

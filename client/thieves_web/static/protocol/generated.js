@@ -9,11 +9,11 @@ export const RANKS = "A23456789TJQK";
 export const SUITS = "CDHS";
 export const FACE_DOWN = 52;
 export const DECK_SIZE = 104;
-export const FOLLOWS = ["follow_event", "join", "open_event", "open_race", "queue", "resume", "retry", "watch"];
-export const UNREPEATABLE = ["add_bots", "free_seat", "link_device", "organise", "rotate_invites", "say"];
+export const FOLLOWS = ["challenge_back", "daily", "follow_event", "follow_window", "join", "open_challenge", "open_event", "open_race", "queue", "resume", "retry", "watch"];
+export const UNREPEATABLE = ["add_bots", "extend_window", "free_seat", "link_device", "organise", "rotate_invites", "say"];
 export const FORMATS = {"all-play": {"title": "All-play", "scoring": "A point for each player beaten, a half for each tie. Then most cards home.", "duels": false, "buchholz": false, "bracket": false}, "swiss": {"title": "Swiss", "scoring": "Points, then Buchholz, then cards home. Buchholz adds up the opponents' points, with a half for each round that they missed; a bye adds one's own.", "duels": true, "buchholz": true, "bracket": false}, "round-robin": {"title": "Round-robin", "scoring": "A point for a win, a half for a draw. Then most cards home.", "duels": true, "buchholz": false, "bracket": false}, "knockout": {"title": "Knockout", "scoring": "A point for each round survived. Those who go out together share a place.", "duels": true, "buchholz": false, "bracket": true}};
 /** @type {Record<string, string | undefined>} */
-export const REPLIES = {"advice": "Advice", "board": "Board", "boards": "Boards", "chart": "Chart", "chat": "Chat", "code": "Code", "devices": "Devices", "event": "EventView", "event_log": "EventLog", "events": "Events", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "live_scores": "LiveScores", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "qr_code": "QrCode", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "shared": "Shared", "standings": "Standings", "welcome": "Welcome"};
+export const REPLIES = {"advice": "Advice", "board": "Board", "boards": "Boards", "calendar": "Calendar", "chart": "Chart", "chat": "Chat", "code": "Code", "devices": "Devices", "event": "EventView", "event_log": "EventLog", "events": "Events", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "live_scores": "LiveScores", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "qr_code": "QrCode", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "shared": "Shared", "standings": "Standings", "turns": "Turns", "welcome": "Welcome", "window": "WindowView"};
 /** Each struct's defaults, and which of its fields hold other structs.
  * @type {Record<string, [object, Record<string, string>]>} */
 export const SHAPES = {
@@ -21,6 +21,8 @@ export const SHAPES = {
   Advice: [{id: 0}, {}],
   Board: [{pass_number: 1, last: "", card: null, auto: 0, offers: [], shortcuts: [], undo: 0, redo: 0, stuck: false, player: "", held: "", id: 0}, {}],
   Boards: [{id: 0}, {"game": "GameInfo", "boards": "[]Board"}],
+  Calendar: [{streak: 0, id: 0}, {"days": "[]CalendarDay"}],
+  CalendarDay: [{played: false, home: 0}, {}],
   Chart: [{id: 0}, {}],
   Chat: [{id: 0}, {}],
   Code: [{lasts: 0, id: 0}, {}],
@@ -29,13 +31,13 @@ export const SHAPES = {
   Devices: [{id: 0}, {"devices": "[]Device"}],
   EventListing: [{round: 0, entrants: 0, entered: false, organiser: false}, {}],
   EventLog: [{id: 0}, {"lines": "[]LogLine"}],
-  EventView: [{round: 0, rounds: 0, race: "", paused: false, break_time: null, next_at: 0, to_play: 0, until: 0, note: "", revision: 0, log: [], you: null, attendance: null, playing: false, organiser: false, join: Uint8Array.of(), watch: Uint8Array.of(), organise: Uint8Array.of(), id: 0}, {"options": "Options", "log": "[]LogLine"}],
+  EventView: [{round: 0, rounds: 0, race: "", paused: false, break_time: null, next_at: 0, window: 0, to_play: 0, until: 0, note: "", revision: 0, log: [], you: null, attendance: null, playing: false, organiser: false, join: Uint8Array.of(), watch: Uint8Array.of(), organise: Uint8Array.of(), id: 0}, {"options": "Options", "log": "[]LogLine"}],
   Events: [{more: false, id: 0}, {"events": "[]EventListing"}],
   GameInfo: [{solver: false}, {}],
   Games: [{id: 0}, {"games": "[]GameInfo"}],
   Greeting: [{certificate: Uint8Array.of(), signature: Uint8Array.of(), place_signature: Uint8Array.of(), id: 0}, {}],
   HeadToHead: [{won: 0, tied: 0, lost: 0}, {}],
-  Invitation: [{name: "", title: "", host: "", id: 0}, {}],
+  Invitation: [{name: "", title: "", host: "", challenge: false, id: 0}, {}],
   Leaderboard: [{id: 0}, {"ratings": "[]Rating"}],
   Listing: [{title: "", number: "", take_back: false, waste: "all", practice: false, rated: false, watchers: 0, ends_at: 0, date: 0}, {"players": "[]Racer"}],
   LiveScores: [{id: 0}, {"players": "[]Racer"}],
@@ -47,14 +49,14 @@ export const SHAPES = {
   Pass: [{}, {}],
   Passes: [{id: 0}, {"passes": "[]Pass"}],
   PastRace: [{title: "", number: "", practice: false, rated: false}, {"places": "[]Place"}],
-  Place: [{seat: 0, table: 0, time: 0, bot: "", wins: 0, rating: null, rating_change: 0}, {}],
+  Place: [{seat: 0, table: 0, time: 0, bot: "", wins: 0, rating: null, rating_change: 0, ghost: false}, {}],
   Pong: [{waiting: false, reason: "", id: 0}, {}],
   Profile: [{id: 0}, {"ratings": "[]Rating", "tallies": "[]Tally", "rivals": "[]HeadToHead", "history": "[]PastRace"}],
   Progress: [{watchers: 0, id: 0}, {"players": "[]Racer"}],
   QrCode: [{id: 0}, {}],
   Queued: [{waiting: 1, id: 0}, {}],
-  RaceView: [{you: null, opener: false, can_hurry: false, title: "", event: "", rated: false, join: Uint8Array.of(), watch: Uint8Array.of(), commitment: Uint8Array.of(), grade: "", game_number: 1, starts_at: 0, ends_at: 0, elapsed: 0, note: "", id: 0}, {"game": "GameInfo", "options": "Options"}],
-  Racer: [{home: 0, place: 0, stock: null, table: 0, away: false, bot: "", rating: null, wins: 0, rematch: false}, {}],
+  RaceView: [{you: null, opener: false, window: "", can_hurry: false, title: "", event: "", rated: false, join: Uint8Array.of(), watch: Uint8Array.of(), commitment: Uint8Array.of(), grade: "", game_number: 1, starts_at: 0, ends_at: 0, elapsed: 0, note: "", id: 0}, {"game": "GameInfo", "options": "Options"}],
+  Racer: [{home: 0, place: 0, stock: null, table: 0, away: false, bot: "", rating: null, wins: 0, rematch: false, ghost: false}, {}],
   Races: [{more: false, id: 0}, {"races": "[]Listing"}],
   Rating: [{provisional: false}, {}],
   Record: [{format: null, number: null, seed: null, columns: null, hidden: null, stock: null, take_back: false, race: "", date: 0, player: "", place: 0, solution: false, moves: null, times: []}, {}],
@@ -69,5 +71,9 @@ export const SHAPES = {
   Standing: [{place: 0, points: 0, buchholz: 0, home: 0, attendance: "in", bot: ""}, {}],
   Standings: [{rounds: 0, final: false, revision: 0, id: 0}, {"rows": "[]Standing"}],
   Tally: [{practice: false, played: 0, first: 0, solved: 0, total_home: 0, best_home: 0, best_time: 0}, {}],
+  TurnListing: [{event: ""}, {}],
+  Turns: [{streak: 0, daily_played: false, more: false, id: 0}, {"turns": "[]TurnListing"}],
   Welcome: [{private: false, site: "", id: 0}, {"address": "Address"}],
+  WindowRow: [{you: false, table: 0, bot: "", place: 0, home: 0, time: 0, status: null, race: ""}, {}],
+  WindowView: [{turn: null, race: "", scores: false, seats: 0, entered: 0, played: 0, note: "", commitment: Uint8Array.of(), seed: Uint8Array.of(), number: "", join: Uint8Array.of(), watch: Uint8Array.of(), opener: false, event: "", day: "", streak: 0, share: "", id: 0}, {"game": "GameInfo", "options": "Options", "rows": "[]WindowRow"}],
 };

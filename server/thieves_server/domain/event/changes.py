@@ -62,7 +62,7 @@ def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
         case f.Voided():
             if event.phase != "playing":
                 event = _new_results(replace(_change_round(event, -1, results=None), finished=False))
-            return _rest(_change_deal(event, voided=fact), at)
+            return _rest(_change_deal(replace(event, abandoned=fact.by is None), voided=fact), at)
         case f.Corrected():
             results = (event.rounds[fact.round - 1].results or {}) | {
                 result.entrant: result for result in fact.results

@@ -17,7 +17,7 @@ ABANDONED_AFTER = 60 * DAY
 
 def next_step(event: Event, now: int, date: int) -> f.Dealt | f.RoundClosed | None:
     """What is due now within a round. `date` is in Unix seconds."""
-    if event.phase != "playing" or event.deal_in_play:
+    if event.phase != "playing" or event.deal_in_play or event.abandoned:
         return None
     format = format_of(event)
     if not (seats := format.seats_to_fill(event)):
@@ -47,10 +47,7 @@ def next_at(event: Event) -> int | None:
 
 def is_abandoned(event: Event, now: int) -> bool:
     """Once the closing of an event has begun, it goes on, although its own steps are changes."""
-    # Only the server voids a deal without an actor.
-    voided = event.deal.voided if event.deal else None
-    closing = event.archived or (voided is not None and voided.by is None)
-    return closing or now >= event.changed_at + ABANDONED_AFTER
+    return event.abandoned or event.archived or now >= event.changed_at + ABANDONED_AFTER
 
 
 def closing_step(event: Event, by: f.Actor) -> f.Voided | f.Finished | f.Archived | None:

@@ -67,6 +67,7 @@ class Event(Struct, frozen=True):
     paused_at: int | None = None
     stuck: str = ""
     finished: bool = False
+    abandoned: bool = False  # the server has voided its last deal, and is about to finish it
     archived: bool = False
     attended: bool = True  # whether any person has come since the latest round was paired
     audit_log: tuple[AuditEntry, ...] = ()

@@ -116,8 +116,10 @@ class Connector:
         return connection
 
     async def _sign_in(self, connection: Connection) -> Welcome:
-        if self._server_id not in ("", connection.server):
+        if self._server_id not in ("", connection.server, connection.former):
             raise ThievesError(f"a different server now answers at {connection.address.place}")
+        if connection.former:
+            self.keyring.adopt(connection.former, connection.server)
         code = self.invite.code if self.invite and not self._server_id else b""
         if code and isinstance(peeked := await connection.ask(Peek(code, details=True)), Invitation):
             self.invitation = peeked
@@ -173,13 +175,27 @@ class Connector:
         return name, await self._claim(connection, name, code)
 
     async def _claim(self, connection: Connection, name: str, code: bytes) -> Reply:
-        secret = self.keyring.secret(connection.server, name)
-        device = f"Terminal on {socket.gethostname()}"
-        return await connection.ask(SignIn(name, secret, code, self._run, next(self._attempts), device))
+        def sign_in(secret: bytes) -> SignIn:
+            device = f"Terminal on {socket.gethostname()}"
+            return SignIn(name, secret, code, self._run, next(self._attempts), device)
+
+        server, former = connection.server, connection.former
+        try:
+            return await connection.ask(sign_in(self.keyring.secret(server, name)))
+        except Refusal:
+            # The first release may have filed one secret under the key and another under the host name.
+            if not (former and (other := self.keyring.other_secret(former, server, name))):
+                raise
+        welcome = await connection.ask(sign_in(other))
+        self.keyring.set_secret(server, name, other)
+        return welcome
 
 
 def _as_invite(text: str) -> Invite | None:
     try:
         return parse_invite(text)
     except BadInput:
+        # Only a link has a `#`, and one that is cut off must not pass for a bare address.
+        if "#" in text:
+            raise
         return None

@@ -9,7 +9,7 @@ import ssl
 from dataclasses import dataclass
 
 from cryptography import x509
-from cryptography.exceptions import InvalidSignature
+from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
 from websockets.asyncio.client import ClientConnection, connect
@@ -26,7 +26,7 @@ from thieves_protocol.address import (
 )
 from thieves_protocol.errors import BadInput, Refusal, ThievesError
 from thieves_protocol.messages.base import Refused, Reply, Request
-from thieves_protocol.messages.session import Greeting, Hello
+from thieves_protocol.messages.session import Greeting, Hello, place_proof_text
 from thieves_protocol.text import plain
 
 from ..files.keyring import Keyring
@@ -61,6 +61,7 @@ class Connection:
     socket: ClientConnection
     address: Address
     server: str  # its key's fingerprint or certified host name, under which my secrets for it are kept
+    former: str = ""  # its certified host name, if it has proved a key too; older secrets are kept under that
 
     async def ask(self, request: Request) -> Reply:
         """One exchange, for use before anything else reads the socket."""
@@ -69,6 +70,20 @@ class Connection:
 
 async def dial(address: Address, seconds: float) -> Connection:
     """Raises Unreachable, Untrusted, or Refusal if the server will not talk to this client."""
+    try:
+        return await _dial(address, seconds)
+    except Untrusted:
+        if address.fingerprint:
+            # The server may have got a certificate since, and can still prove the same key.
+            with contextlib.suppress(ThievesError):
+                connection = await _dial(Address(address.host, address.port, "certified"), seconds)
+                if connection.server == f"key-{address.fingerprint.hex()}":
+                    return connection
+                connection.socket.transport.abort()
+        raise
+
+
+async def _dial(address: Address, seconds: float) -> Connection:
     proxy = proxy_for(address)
     try:
         async with asyncio.timeout(seconds):
@@ -171,28 +186,34 @@ def _context(address: Address) -> ssl.SSLContext | None:
 async def _greet(websocket: ClientConnection, address: Address) -> Connection:
     nonce = secrets.token_bytes(16)
     try:
-        greeting = await _ask(websocket, address, Hello(codec.VERSION, nonce))
+        place = address.place if address.trust == "certified" else ""
+        greeting = await _ask(websocket, address, Hello(codec.VERSION, nonce, place))
+        if not isinstance(greeting, Greeting):
+            raise Unreachable(f"{address.place} does not answer like a Thieves server")
+        certificate = greeting.certificate
         if address.trust == "certified":
-            return Connection(websocket, address, f"host-{address.host.replace(':', '_')}")
+            host = f"host-{address.host.replace(':', '_')}"
+            if _is_signed(place_proof_text(place, nonce), greeting.place_signature, certificate):
+                return Connection(websocket, address, f"key-{fingerprint_of(certificate).hex()}", host)
+            return Connection(websocket, address, host)
         if address.trust == "pinned":
             certificate = websocket.transport.get_extra_info("ssl_object").getpeercert(binary_form=True)
             address = Address(address.host, address.port, "pinned", fingerprint_of(certificate))
-        else:
-            certificate = _proven_certificate(greeting, nonce, address)
+        elif not _is_signed(proof_text(nonce), greeting.signature, certificate):
+            raise Untrusted(f"cannot trust {address.place}: it did not prove its key")
         return Connection(websocket, address, f"key-{fingerprint_of(certificate).hex()}")
     except BaseException:
         websocket.transport.abort()
         raise
 
 
-def _proven_certificate(greeting: Reply, nonce: bytes, address: Address) -> bytes:
-    if isinstance(greeting, Greeting):
-        with contextlib.suppress(ValueError, InvalidSignature):
-            key = x509.load_der_x509_certificate(greeting.certificate).public_key()
-            if isinstance(key, ec.EllipticCurvePublicKey):
-                key.verify(greeting.signature, proof_text(nonce), ec.ECDSA(hashes.SHA256()))
-                return greeting.certificate
-    raise Untrusted(f"cannot trust {address.place}: it did not prove its key")
+def _is_signed(text: bytes, signature: bytes, certificate: bytes) -> bool:
+    with contextlib.suppress(ValueError, InvalidSignature, UnsupportedAlgorithm, x509.InvalidVersion):
+        key = x509.load_der_x509_certificate(certificate).public_key()
+        if isinstance(key, ec.EllipticCurvePublicKey):
+            key.verify(signature, text, ec.ECDSA(hashes.SHA256()))
+            return True
+    return False
 
 
 async def _ask(websocket: ClientConnection, address: Address, request: Request) -> Reply:

@@ -50,10 +50,29 @@ class Keyring:
 
     def secret(self, server: str, name: str) -> bytes:
         """The secret is made on first use, and is on disk before any server gets it."""
-        path = self._folder / "identities" / server / f"{_digest(name_key(name))}.json"
+        path = self._identity_path(server, name)
         while (identity := _read(path, _Identity)) is None:
             _write(path, _Identity(name, secrets.token_hex(32)), replace=False)
         return identity.secret.encode()
+
+    def other_secret(self, former: str, server: str, name: str) -> bytes | None:
+        """The one under a server's former ID, if there is one and it is not the same."""
+        identity = _read(self._identity_path(former, name), _Identity)
+        secret = identity.secret.encode() if identity else None
+        return None if secret == self.secret(server, name) else secret
+
+    def set_secret(self, server: str, name: str, secret: bytes) -> None:
+        _write(self._identity_path(server, name), _Identity(name, secret.decode()))
+
+    def adopt(self, former: str, server: str) -> None:
+        """Copy what is filed under a server's former ID, unless its present one has the same file."""
+        for kind in ("identities", "events"):
+            for old in (self._folder / kind / former).glob("*.json"):
+                new = self._folder / kind / server / old.name
+                # A damaged file is reported when it is needed, and under its own path.
+                with contextlib.suppress(ThievesError):
+                    if not new.exists() and _read(old, _File):
+                        write_private(new, old.read_text("utf-8"), replace=False)
 
     def names(self, server: str) -> list[str]:
         """Those that have been tried on this server. A file that cannot be read is passed over."""
@@ -94,6 +113,9 @@ class Keyring:
     def remember(self, address: Address) -> None:
         if self.known(address.place) != address:
             _write(self._server_path(address.place), _Server(address))
+
+    def _identity_path(self, server: str, name: str) -> Path:
+        return self._folder / "identities" / server / f"{_digest(name_key(name))}.json"
 
     def _event_path(self, server: str, event: str) -> Path:
         return self._folder / "events" / server / f"{_digest(event)}.json"

@@ -46,16 +46,13 @@ class _File:
 
 
 class StaticFiles:
-    def __init__(self, folder: Traversable | None) -> None:
-        self._files = dict(_read(folder, "/")) if folder and folder.is_dir() else {}
+    def __init__(self, folder: Traversable) -> None:
+        self._files = dict(_read(folder, "/"))
         self.version = _digest(repr(sorted((path, file.tag) for path, file in self._files.items())).encode())
 
     @classmethod
     def shipped(cls) -> Self:
-        try:
-            return cls(resources.files("thieves_web") / "static")
-        except ModuleNotFoundError:
-            return cls(None)
+        return cls(resources.files("thieves_web") / "static")
 
     def page(self, request: Request, path: str, origins: Iterable[str]) -> Page:
         """`origins` are those at which a browser may have reached this server."""

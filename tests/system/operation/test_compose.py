@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import os
+import re
 import shutil
 import socket
 import ssl
@@ -171,6 +172,26 @@ async def test_the_printed_invite_leads_to_a_race_that_outlasts_a_rolling_restar
     # Players are still connected, and Docker gives a container ten seconds to stop.
     proxy.process.terminate()
     assert await asyncio.to_thread(proxy.process.wait, 10) == 0
+
+
+async def test_a_club_that_gets_a_domain_keeps_its_names_and_old_invites(
+    compose_up, ports, connect, monkeypatch
+):
+    with compose_up(read_services(THIEVES_PUBLIC_URL=f"localhost:{ports['PORT']}")) as (_, nodes, _):
+        assert "Browsers cannot check" in nodes[0].output
+        old_invite = nodes[0].output.split()[-1]
+        await (await connect(old_invite, "Ana")).close()
+
+    domain = f"localhost:{ports['HTTPS_PORT']}"
+    with compose_up(read_services("deploy/domain.yml", THIEVES_DOMAIN=domain)) as (_, nodes, proxy):
+        proxy.await_certificate("localhost", ports["HTTPS_PORT"])
+        monkeypatch.setenv("SSL_CERT_FILE", str(proxy.authority))
+        (link,) = re.findall(r"https://\S+", nodes[0].output)
+        assert link.startswith(f"https://{domain}/#")
+        for way_in in (link, old_invite):
+            assert (await connect(way_in, "Ana")).welcome.site == f"https://{domain}"
+        async with open_socket(f"wss://{domain}/", origin=f"https://{domain}", proxy=None) as page:
+            assert (await exchange(page, Hello(codec.VERSION))).signature == b""
 
 
 async def nodes_see_the_true_address(nodes, place):

@@ -13,6 +13,7 @@ from websockets.exceptions import InvalidStatus
 from tests.support.races import seated
 from tests.system.operation.tools import certificate, exchange, websocket
 from thieves_protocol import codec
+from thieves_protocol.errors import BadInput
 from thieves_protocol.invites import parse_invite
 from thieves_protocol.links import invite_link
 from thieves_protocol.local import read_note
@@ -112,6 +113,12 @@ async def test_a_lan_port_gives_browsers_plain_text_and_terminals_the_pinned_key
     assert await status_of_websocket(server.port, server.place, None) == 400
     for way_in in (link, server.place):
         assert (await connect(way_in, "Ana")).welcome.site == f"http://{server.place}"
+
+
+async def test_a_link_that_is_cut_off_is_not_taken_for_an_address(server, connect):
+    (link,) = re.findall(r"http://\S+", server.output)
+    with pytest.raises(BadInput, match="cut short"):
+        await connect(link[:-3], "Ana")
 
 
 async def test_with_only_its_own_key_a_server_says_what_browsers_need(start_server, connect):

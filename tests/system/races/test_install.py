@@ -1,9 +1,10 @@
-"""Installed outside the checkout, it runs a race. The libraries are borrowed, so no network is needed."""
+"""Installed outside the checkout, it runs a race and serves the page. The libraries are borrowed."""
 
 import shutil
 import subprocess
 import sys
 import sysconfig
+import urllib.request
 import venv
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 
 from tests.support.races import Script
 from tests.support.servers import clean_environment
+from thieves_protocol.local import read_note
 
 PROJECT = Path(__file__).resolve().parents[3]
 
@@ -33,8 +35,17 @@ def as_git_url(source):
     return f"git+{source.as_uri()}"
 
 
+def serves_every_file_of_the_page(port):
+    static = PROJECT / "client/thieves_web/static"
+    files = {file.relative_to(static).as_posix(): file for file in static.rglob("[!.]*") if file.is_file()}
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for path, file in (files | {"": static / "index.html"}).items():
+        with direct.open(f"http://127.0.0.1:{port}/{path}") as answer:
+            assert answer.read() == file.read_bytes()
+
+
 @pytest.mark.parametrize("package", [as_wheel, as_git_url])
-async def test_an_installed_copy_runs_a_race(package, tmp_path, home):
+async def test_an_installed_copy_runs_a_race_and_serves_the_page(package, tmp_path, home):
     source, installed = tmp_path / "source", tmp_path / "installed"
     for folder in ("protocol", "server", "client"):
         shutil.copytree(PROJECT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__"))
@@ -48,7 +59,8 @@ async def test_an_installed_copy_runs_a_race(package, tmp_path, home):
     offline = ("--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed")
     run(python, "-m", "pip", "install", *offline, package(source), cwd=tmp_path)
     shutil.rmtree(source)
-    assert str(installed) in run(python, "-c", "import thieves_server as s; print(s.__file__)", cwd=tmp_path)
+    for name in ("thieves_server", "thieves_web"):
+        assert str(installed) in run(python, "-c", f"import {name}; print({name}.__file__)", cwd=tmp_path)
     assert '"columns"' in run(installed / "bin" / "thieves-server", "deal", "lucas", "1")
 
     there = {
@@ -58,6 +70,7 @@ async def test_an_installed_copy_runs_a_race(package, tmp_path, home):
     }
     async with Script("host", "--name", "Ana", "--countdown", "0", **there) as ana:
         invite = await ana.next("invite")
+        serves_every_file_of_the_page(read_note(home / "server").port)
         async with Script("join", invite["join"], "--name", "Bob", **there) as bob:
             for player in (ana, bob):
                 player.say("ready")

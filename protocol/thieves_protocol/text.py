@@ -14,6 +14,10 @@ _JOINERS = "\u200c\u200d"
 # Letters and symbols by category that draw nothing.
 _BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
 _MAX_STACKED_MARKS = 4
+# Unicode does not take these letters apart into a base and an accent.
+_UNACCENTED = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
 
 
 def plain(text: str) -> str:
@@ -60,6 +64,12 @@ def name_key(name: str) -> str:
     """What two names share if they differ only in case, Unicode form or invisible characters."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
     return " ".join("".join(char for char in folded if not _invisible(char)).split())
+
+
+def loose_key(name: str) -> str:
+    """What two spellings of one person's name may share: no accents, punctuation or spaces."""
+    letters = unicodedata.normalize("NFKD", name_key(name)).translate(_UNACCENTED)
+    return "".join(char for char in letters if char.isalnum()) or name_key(name)
 
 
 def _invisible(char: str) -> bool:

@@ -2,7 +2,7 @@ import pytest
 
 from tests.unit.protocol.fuzz import damaged, is_plain, survivors
 from thieves_protocol.errors import BadInput
-from thieves_protocol.text import MAX_CHAT, MAX_NAME, clean_chat, clean_name, name_key, plain
+from thieves_protocol.text import MAX_CHAT, MAX_NAME, clean_chat, clean_name, loose_key, name_key, plain
 
 NAMES = ["Ada Lovelace", "Zoë", "李雷", "می\u200cخواهم", "👩\u200d🚀"]
 
@@ -37,3 +37,16 @@ def test_text_may_be_as_long_as_its_limit_and_no_longer(clean, limit):
 
 def test_a_damaged_name_is_made_plain_or_refused():
     assert all(map(is_plain, survivors(clean_name, damaged(NAMES, 4_000))))
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "alike"),
+    [
+        ("Cleo Díaz", "cleo diaz", True),
+        ("Søren O’Neil-Łoś", "Soren ONeil Los", True),
+        ("Ana 1", "Ana 2", False),
+        ("🙂", "🙃", False),
+    ],
+)
+def test_spellings_of_one_name_are_alike(one, other, alike):
+    assert (loose_key(one) == loose_key(other)) == alike

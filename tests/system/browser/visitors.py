@@ -18,6 +18,8 @@ CHROMIUM = os.environ.get("THIEVES_CHROMIUM") or next(
 PHONE, SIDEWAYS, LAPTOP, TELEVISION = (360, 640), (844, 390), (1366, 768), (1920, 1080)
 # A name that is not loopback's makes the page as insecure as it is on a LAN.
 LAN_NAME = "thieves.test"
+# Each new window would build these in processes of their own, which costs more than loading the page.
+_WASTEFUL = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
 _PATIENCE = 30_000
 _KEEP_SOCKETS = """
 window.sockets = [];
@@ -49,7 +51,7 @@ def unique(name):
 async def chromium():
     rules = f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     async with async_playwright() as playwright:
-        flags = [rules, "--no-proxy-server", "--disable-gpu"]
+        flags = [rules, "--no-proxy-server", "--disable-gpu", f"--disable-features={_WASTEFUL}"]
         browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
         yield browser
         await browser.close()

@@ -28,7 +28,7 @@ export function layOut(width, height, needs) {
   }
   if (height > (needs.played ? 1 : 1.5) * width) return best(upright);
   const [above, beside] = [best(pilesAbove), best(pilesBeside)];
-  return beside.stock.width > 1.1 * above.stock.width ? beside : above;
+  return beside.stock.width > (needs.played ? 1 : 1.1) * above.stock.width ? beside : above;
 }
 
 /** A phone: home on top, and the stock under a thumb. @type {Arrangement} */

@@ -126,12 +126,8 @@ export function room(app, visit) {
         ),
         h(
           ".pair",
-          h(".stack", invites(), players()),
-          h(
-            ".stack",
-            panel("This race", bullets(raceTerms(race)), howTo, actions(watchLink(app, race))),
-            panel("Chat", chat(app)),
-          ),
+          h(".stack", invites(), players(), panel("Chat", chat(app))),
+          panel("This race", bullets(raceTerms(race)), actions(watchLink(app, race)), howTo),
         ),
       );
     },

@@ -25,7 +25,8 @@ pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.long]
 GRIP = """([pile, length]) => {
     const top = document.querySelector(`[data-pile="${pile}"]`).getBoundingClientRect();
     const cards = [...document.querySelectorAll(".card")].map(card => card.getBoundingClientRect())
-        .filter(box => Math.abs(box.x - top.x) < 2 && box.y < top.y + 2).sort((one, other) => other.y - one.y);
+        .filter(box => Math.abs(box.x - top.x) < 2 && box.y < top.y + 2)
+        .sort((one, other) => other.y - one.y);
     return [top.x + top.width / 2, cards[length - 1].y + 4];
 }"""
 

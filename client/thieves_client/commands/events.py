@@ -24,13 +24,13 @@ from thieves_protocol.times import MINUTE
 
 from ..client import Client
 from ..files import export as exports
-from ..files.roster import MAX_ROSTER_BYTES, read_roster
 from ..json_mode.event_lines import standings_line
 from ..json_mode.output import emit, invite_line
 from ..screens.events.screen import EventScreen
 from ..screens.events.words import attendance, event_offers, scores_then, time_of_day
 from ..screens.words import day, port_advice
 from .options import CommonOptions, Sharing, common_options, race_options, sharing_options
+from .rosters import load_roster, roster_options
 from .run import fetch, follow
 
 T = TypeVar("T")
@@ -167,19 +167,24 @@ def list_events(common: CommonOptions) -> None:
 @click.option("--check", is_flag=True, help="Only print the names that are read. It needs no ID or server.")
 @click.option("--check-in", is_flag=True, help="Pair them even if they have not joined.")
 @click.option("--csv", is_flag=True, help="Print the invites as CSV, for a mail merge.")
+@roster_options
 @common_options
-def roster(common: CommonOptions, words: tuple[str, ...], check: bool, check_in: bool, csv: bool) -> None:
+def roster(
+    common: CommonOptions,
+    words: tuple[str, ...],
+    check: bool,
+    check_in: bool,
+    csv: bool,
+    columns: tuple[str, ...],
+    encoding: str,
+) -> None:
     """List entrants from a file, and print each one's own invite.
 
-    FILE is a list of names, or a table with a column headed "name"; - is standard input.
+    FILE is a list of names, or a table or workbook with a column of them; - is standard input.
     """
     if len(words) != 2 and not (check and len(words) == 1):
         raise click.UsageError("give an event's ID and a file, or --check and a file")
-    try:
-        with click.open_file(words[-1], "rb") as file:
-            names = read_roster(file.read(MAX_ROSTER_BYTES + 1))
-    except BadInput as error:
-        raise BadInput(f"{words[-1]}: {error}") from None
+    names = load_roster(words[-1], columns, encoding).names
     if check:
         click.echo("\n".join(names))
         return

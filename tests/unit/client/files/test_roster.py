@@ -36,11 +36,11 @@ LAYOUTS = {
 def test_a_roster_reads_the_same_however_it_was_saved(layout):
     for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"):
         for ending in ("\n", "\r\n", "\r"):
-            assert read_roster(LAYOUTS[layout].replace("\n", ending).encode(encoding)) == NAMES
+            assert read_roster(LAYOUTS[layout].replace("\n", ending).encode(encoding)).names == NAMES
 
 
 def test_someone_called_player_is_not_taken_for_a_header():
-    assert read_roster(b"Ana\nPlayer\nBo") == ["Ana", "Player", "Bo"]
+    assert read_roster(b"Ana\nPlayer\nBo").names == ["Ana", "Player", "Bo"]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_a_mangled_roster_gives_clean_names_or_one_line():
                 [luck.randbytes(2), b'"', b"\n", b";", b"\x1b[2J", b""]
             )
         try:
-            names = read_roster(bytes(data))
+            names = read_roster(bytes(data)).names
         except BadInput as error:
             assert str(error).isprintable() or not {"\n", "\x1b"} & set(str(error))
         else:
@@ -93,4 +93,4 @@ def test_a_mangled_roster_gives_clean_names_or_one_line():
 
 
 def test_an_export_can_be_read_back_as_a_roster():
-    assert read_roster(spell_csv([("Place", "Name"), (1, "=1+1"), (2, NAMES[1])])) == ["=1+1", NAMES[1]]
+    assert read_roster(spell_csv([("Place", "Name"), (1, "=1+1"), (2, NAMES[1])])).names == ["=1+1", NAMES[1]]

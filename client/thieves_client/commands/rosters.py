@@ -1,0 +1,40 @@
+"""What the commands that read a roster share."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import click
+
+from thieves_protocol.errors import BadInput
+from thieves_protocol.text import plain
+
+from ..files.roster import MAX_ROSTER_BYTES, Roster, read_roster
+
+F = TypeVar("F", bound=Callable[..., object])
+
+
+def roster_options(command: F) -> F:
+    """Adds the parameters `columns` and `encoding`."""
+    column = click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="HEADING",
+        help="The column of names, by heading or number. Repeat it for a name in parts.",
+    )
+    encoding = click.option(
+        "--encoding", default="", metavar="NAME", help="Such as windows-1250. [default: worked out]"
+    )
+    return column(encoding(command))
+
+
+def load_roster(path: str, columns: Sequence[str], encoding: str) -> Roster:
+    """Read a file, or with `-` standard input, and say on standard error what was guessed."""
+    try:
+        with click.open_file(path, "rb") as file:
+            roster = read_roster(file.read(MAX_ROSTER_BYTES + 1), columns, encoding)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+    for note in roster.notes:
+        click.echo(plain(f"thieves: {path}: {note}"), err=True)
+    return roster

@@ -1,0 +1,108 @@
+"""Reading a roster as people really save one: a workbook, a table in text, or a bare list.
+
+Every guess is put in the roster's notes. Where no guess would be safe, the file is refused, with the line.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from thieves_protocol.errors import BadInput
+from thieves_protocol.messages.events import MOST_ENTRANTS
+from thieves_protocol.text import clean_name, name_key, plain, quoted
+
+from .bare_list import read_list
+from .decoding import decode, mend
+from .header import find_header
+from .rows import ADDRESS, Listing, without_address
+from .table import read_table
+from .workbook import is_workbook, read_sheets
+
+MAX_ROSTER_BYTES = 1024 * 1024
+
+
+class Entry(NamedTuple):
+    name: str
+    others: tuple[str, ...]  # a cell for each of the roster's headings
+
+
+class Roster(NamedTuple):
+    entries: list[Entry]  # in the file's order
+    headings: tuple[str, ...]  # of the columns that are not part of the name
+    notes: list[str]  # what was guessed or left out, to be shown to whoever gave the file
+
+    @property
+    def names(self) -> list[str]:
+        return [entry.name for entry in self.entries]
+
+
+def read_roster(data: bytes, columns: Sequence[str] = (), encoding: str = "") -> Roster:
+    """`columns` are the headings, or the numbers from 1, of the parts of a name. Raises BadInput."""
+    if len(data) > MAX_ROSTER_BYTES:
+        raise BadInput(f"a roster has at most {MAX_ROSTER_BYTES // 1024:,} KiB")
+    notes: list[str] = []
+    if is_workbook(data):
+        lines = _choose_sheet(read_sheets(data), columns, notes)
+    else:
+        lines = re.split(r"\r*\n|[\r\u2028]", decode(data, encoding, notes))
+    header = find_header(lines, columns, notes)
+    if header and len(header.cells) > 1:
+        listing = read_table(lines, header, columns, notes)
+    else:
+        listing = read_list(lines, header.line if header else 0, notes)
+    return Roster(_entries(listing, notes), tuple(map(plain, listing.headings)), notes)
+
+
+def _choose_sheet(sheets: dict[str, list[str]], columns: Sequence[str], notes: list[str]) -> list[str]:
+    """The first sheet with the clearest header."""
+
+    def doubt(title: str) -> tuple[bool, int]:
+        try:
+            header = find_header(sheets[title], columns, [])
+        except BadInput:
+            return True, 1
+        return (False, header.doubt) if header else (True, 0)
+
+    if not sheets:
+        return []
+    title = min(sheets, key=doubt)
+    if len(sheets) > 1:
+        notes.append(f"of its {len(sheets)} sheets, only {quoted(title)} was read")
+    return sheets[title]
+
+
+def _entries(listing: Listing, notes: list[str]) -> list[Entry]:
+    lines: dict[str, int] = {}
+    entries: list[Entry] = []
+    for line, text, others in listing.people:
+        name = _name(line, text, notes)
+        if earlier := lines.get(name_key(name)):
+            twice = f"{quoted(name)} is on line {earlier} too"
+            raise BadInput(f"line {line}: {twice}: remove the duplicate, or tell them apart with an initial")
+        if len(entries) == MOST_ENTRANTS:
+            raise BadInput(f"line {line}: an event takes at most {MOST_ENTRANTS} entrants")
+        lines[name_key(name)] = line
+        entries.append(Entry(name, tuple(map(plain, others))))
+    if not entries:
+        raise BadInput("; ".join(["there are no names in it", *notes[-1:]]))
+    return entries
+
+
+def _name(line: int, text: str, notes: list[str]) -> str:
+    if address := ADDRESS.search(text):
+        text = without_address(text)
+        if not text:
+            raise BadInput(f"line {line}: {quoted(address[0])} is an address: put a name in its place")
+        notes.append(f"line {line}: the address is left out of the name {quoted(text)}")
+    if (mended := mend(text)) != text:
+        notes.append(f"line {line}: {quoted(text)} looks garbled, and was read as {quoted(mended)}")
+    elif re.search(r"\ufffd|\?\w|\?\?", text):
+        notes.append(f"line {line}: {quoted(text)} may have lost letters: save the file again as UTF-8")
+    try:
+        # The apostrophe with which an export keeps a name from being taken for a formula.
+        name = clean_name(re.sub(r"^'(?=[=+\-@])", "", mended))
+    except BadInput as error:
+        raise BadInput(f"line {line}: {error}, and this is {quoted(text)}") from None
+    if name_key(name).endswith("(bot)"):
+        raise BadInput(f"line {line}: only a bot's name may end in (bot)")
+    return name

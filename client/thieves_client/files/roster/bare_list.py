@@ -1,0 +1,92 @@
+"""A roster with one name on each line, and perhaps an e-mail address beside it."""
+
+import re
+
+from thieves_protocol.errors import BadInput
+from thieves_protocol.text import quoted
+
+from .headings import kind_of
+from .rows import (
+    ADDRESS,
+    DELIMITERS,
+    Listing,
+    Person,
+    footer_note,
+    is_blank,
+    is_footer,
+    is_total,
+    without_address,
+)
+
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_LIST_MARK = re.compile(r"(?:[0-9]{1,3}[.)]|[-*•])\s+")
+# Between the recipients of a message, as they are copied from its "To" field.
+_NEXT_RECIPIENT = re.compile(r"(?<=>)[,;] *")
+
+_Lines = list[tuple[int, str]]
+
+
+def read_list(lines: list[str], header_line: int, notes: list[str]) -> Listing:
+    """A line that looks like several cells is refused, unless all but one are addresses."""
+    texts = [
+        (number, text.strip(f"{DELIMITERS} \u00a0"))
+        for number, line in enumerate(lines[header_line:], header_line + 1)
+        for text in (_NEXT_RECIPIENT.split(line) if line.count("@") > 1 else [line])
+        if not is_blank(text)
+    ]
+    texts = _trim(texts, lines[header_line - 1] if header_line else "", notes)
+    marked = all(_LIST_MARK.match(text) for _, text in texts)
+    commas = sum("," in text and not _QUOTED.fullmatch(text) for _, text in texts)
+    addresses = any(ADDRESS.search(text) for _, text in texts)
+    # "Smith, John" among plain names is one of them. Among addresses, it may as well be two cells.
+    lone_commas = not addresses and (header_line or 2 * commas <= len(texts))
+    people = []
+    for number, text in texts:
+        address = " ".join(ADDRESS.findall(text))
+        if address:
+            whole = _QUOTED.fullmatch(text)
+            text = without_address(whole[1] if whole else text) or text
+        if in_quotes := _QUOTED.fullmatch(text):
+            text = in_quotes[1].replace('""', '"')
+        elif re.search(r"[\t;]|,\S" if lone_commas else r"[\t;,]", text):
+            remedy = 'head their column "name", give --column, or put quotes around a name that holds a comma'
+            raise BadInput(f"line {number} has several cells, and no header says which are names: {remedy}")
+        elif marked:
+            text = _LIST_MARK.sub("", text, count=1)
+        people.append(Person(number, text, (address,) * addresses))
+    numbers = [person.line for person in people if person.name.isdigit()]
+    if not header_line and 2 * len(numbers) > len(people):
+        raise BadInput(
+            f'line {numbers[0]} is a number: if these are names, put the heading "name" above them'
+        )
+    if addresses:
+        notes.append("the e-mail addresses are left out of the names")
+    return Listing(people, ("Email",) * addresses)
+
+
+def _trim(texts: _Lines, heading: str, notes: list[str]) -> _Lines:
+    """Without a title, a heading that is repeated on each page, and a footer."""
+    heading = heading.strip(f"{DELIMITERS} ")
+    texts = [(number, text) for number, text in texts if text != heading]
+    if texts and not heading:
+        number, first = texts[0]
+        if first.endswith(":") or first.startswith("# "):
+            notes.append(f"line {number} is left out as a title: {quoted(first)}")
+            del texts[0]
+        elif kind_of(first) or (
+            len(texts) > 1 and texts[1][0] > number + 1 and len(texts) > _gaps(texts) + 1
+        ):
+            notes.append(f"line {number} was read as a name: if {quoted(first)} is a title, delete it")
+    end = len(texts)
+    while end and (is_footer(last := texts[end - 1][1].strip('"')) or (heading and is_total(last))):
+        end -= 1
+    notes += [footer_note(*line) for line in texts[end:]]
+    if end > 2 and texts[end - 1][0] > texts[end - 2][0] + 1 and end > _gaps(texts[:end]) + 1:
+        number, last = texts[end - 1]
+        notes.append(f"line {number} was read as a name: if {quoted(last)} is a footer, delete it")
+    return texts[:end]
+
+
+def _gaps(texts: _Lines) -> int:
+    numbers = {number for number, _ in texts}
+    return sum(number + 1 not in numbers for number, _ in texts[:-1])

@@ -84,7 +84,9 @@ def _entries(listing: Listing, notes: list[str]) -> list[Entry]:
         lines[name_key(name)] = line
         entries.append(Entry(name, tuple(map(plain, others))))
     if not entries:
-        raise BadInput("; ".join(["there are no names in it", *notes[-1:]]))
+        raise BadInput(
+            "; ".join(["there are no names in it", *[it for it in notes if "left out" in it][-1:]])
+        )
     return entries
 
 

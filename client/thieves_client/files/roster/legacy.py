@@ -28,14 +28,15 @@ _WORD = re.compile(
 )
 # Letters in places where their languages hardly put them, but where a wrong encoding does.
 _UNLIKELY = re.compile(
-    r"[aeiou]ø|ø[aou]|^øe|è[aeiou]|[aeo]è$|[aeio]èk|i[æè]$|ì.|ù.|ñ(?![aeiouáéíóú])|[kz]ê|^[ðß]|þ$|[aeiou]þ[eiklt]"
+    r"[aeiou]ø|ø[aou]|^øe|è[aeiou]|[ae]è$|[aeio]èk|i[æè]$|ì.|ù.|ñ(?![aeiouáéíóú])|[kz]ê|^[ðß]|þ$|[aeiou]þ[eiklt]"
     r"|ý.*ý|[^aeiou]ý(?!r$)[lmnrz]|[aeo]ðlu|oðan|[à-ž]{4}"
+    r"|õ$|ûc[sz]|ã[^oeis]|êd|œ[^ui]|^ý[^r]|^þ(ah|en|im|er)|j[šźľ]r|[hlb]š[rnh]"
     r"|[бвгджзклмнпрстфхцчшщ]й|[аеиоуэюя][ьы]|^[ьъы]|[бвгджзклмнпрстфхцчшщ]{5}|ς.|σ$|[ךםןףץ]."
 )
 _BETWEEN_WORDS = re.compile(r"[\0-@\[-`{-\x7f\u00a0\u3000]+")
 _PUNCTUATION = "‘’‚“”„«»–—…•·€£°ºª№©®™´¿¡§½×"
 # A sign that touches a word in this way is as likely to be a misread letter.
-_STRAY_SIGN = re.compile(r"\w[‘„«£©®™¿¡§×·•‚]|^[^\w‘“„«][a-zA-Z]")
+_STRAY_SIGN = re.compile(r"\w[‘„«£©®™¿¡§×·•‚]|^[^\w‘“„«][a-zA-Z]|^[ªº][a-z]")
 
 
 def guess_encoding(data: bytes) -> str:
@@ -55,7 +56,9 @@ def guess_encoding(data: bytes) -> str:
 
 def _faults(text: str) -> int:
     words = {word for word in _BETWEEN_WORDS.split(text) if not word.isascii()}
-    return sum(_word_faults(part) for word in words for part in re.split("[’´–—]", word))
+    # An apostrophe deep in a word is likelier to be a Macintosh's í, as in María.
+    apostrophes = sum(bool(re.search(r"[a-z]{2}’(?!s$)[a-z]", word)) for word in words)
+    return apostrophes + sum(_word_faults(part) for word in words for part in re.split("[’´–—]", word))
 
 
 def _word_faults(word: str) -> int:

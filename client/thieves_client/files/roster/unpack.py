@@ -53,9 +53,9 @@ def _main() -> None:
         sheets = _sheets(sys.stdin.buffer.read())
     except MemoryError:
         raise
-    except BaseException:
-        # The library's panics are not Exceptions.
-        sys.exit(UNREADABLE_STATUS)
+    except BaseException as error:
+        # The library's panics are not Exceptions, and only the wording tells its own limits from damage.
+        sys.exit(1 if "limit exceeded" in str(error) else UNREADABLE_STATUS)
     json.dump(sheets, sys.stdout)
 
 

@@ -29,15 +29,15 @@ def test_swiss_byes_go_to_the_lowest_ranked_who_has_had_none(seed):
     assert driver.standings.final
 
 
-def test_the_organiser_is_told_when_every_pairing_would_be_a_repeat():
-    driver = EventDriver("swiss", "ABCD", rounds=5)
+def test_a_swiss_with_more_rounds_than_opponents_repeats_pairs_evenly():
+    driver = EventDriver("swiss", "ABCD", rounds=6)
     for _ in range(3):
         driver.round(alphabetical)
-    with pytest.raises(Refusal, match="no pairing exists for round 4"):
-        driver.start()
-    driver.do("finish")
-    assert driver.standings.final
     assert driver.points == {"A": 3, "B": 2, "C": 1, "D": 0}
+    for _ in range(3):
+        driver.round(alphabetical)
+    assert driver.standings.final
+    assert driver.points == {"A": 6, "B": 4, "C": 2, "D": 0}
 
 
 @pytest.mark.parametrize("format", ["all-play", "swiss", "round-robin"])

@@ -71,9 +71,8 @@ def check_refusal(driver, refusal):
     players, met = format_of(driver.event).field(driver.event), meetings(driver.event)
     if refusal.code == "too-few":
         assert len(players) < 2
-    elif driver.event.plan.format == "swiss":
-        assert not can_be_paired(players, met)
     else:
+        assert driver.event.plan.format != "swiss"
         assert all(frozenset(pair) in met for pair in combinations(players, 2))
 
 
@@ -96,7 +95,13 @@ def check(driver):
     merits = [(it.points, it.buchholz, it.home * (format != "knockout")) for it in rows if it.place]
     assert all(one >= other for one, other in pairwise(merits))
     assert [it.place for it in rows if it.place] == [merits.index(merit) + 1 for merit in merits]
-    if format != "all-play":
+    if format == "swiss":
+        met = set()
+        for report in reports:
+            duels = {frozenset(table) for table in report.tables if len(table) == 2}
+            assert met.isdisjoint(duels) or not can_be_paired([it for at in report.tables for it in at], met)
+            met |= duels
+    elif format != "all-play":
         assert set(meetings(event).values()) <= {1}
     if format == "knockout":
         for before, after in pairwise(reports):
@@ -111,7 +116,7 @@ def test_every_size_finishes_with_consistent_standings(format):
 
 
 @pytest.mark.parametrize("format", FORMATS[1:])
-def test_in_small_fields_no_pair_meets_twice_or_no_pairing_exists(format):
+def test_in_small_fields_no_pair_meets_twice_unless_it_must(format):
     for size in range(3, 17):
         for seed in range(1, 5):
             check(simulate(format, size, seed))

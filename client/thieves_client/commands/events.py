@@ -24,6 +24,7 @@ from thieves_protocol.times import MINUTE
 
 from ..client import Client
 from ..files import export as exports
+from ..files.html import as_html
 from ..json_mode.event_lines import standings_line
 from ..json_mode.output import emit, invite_line
 from ..screens.events.screen import EventScreen
@@ -234,20 +235,23 @@ def log(common: CommonOptions, word: str) -> None:
 @event_argument
 @click.option("--csv", is_flag=True, help="Standings and rounds, for a spreadsheet.")
 @click.option("--semicolons", is_flag=True, help="CSV for a spreadsheet that writes 2,5 for 2.5.")
+@click.option("--html", is_flag=True, help="One web page, with the standings and the cross-table or bracket.")
 @click.option("--replays", is_flag=True, help="Every finished game, for `thieves-server verify`.")
 @click.option("-o", "--output", type=click.File("wb", lazy=True), default="-", help="A file to write.")
 @common_options
 def export(
-    common: CommonOptions, word: str, csv: bool, semicolons: bool, replays: bool, output: BinaryIO
+    common: CommonOptions, word: str, csv: bool, semicolons: bool, html: bool, replays: bool, output: BinaryIO
 ) -> None:
     """Print an event's results. --json has everything: rounds, seeds, replays and the log."""
-    if (csv or semicolons) + common.json + replays != 1:
-        raise click.UsageError("choose one of --csv, --json and --replays")
+    if (csv or semicolons) + html + common.json + replays != 1:
+        raise click.UsageError("choose one of --csv, --html, --json and --replays")
 
     async def work(client: Client, id: str) -> bytes:
         report = await client.ask(m.GetReport(id), m.Report)
         if csv or semicolons:
             return exports.as_csv(report, semicolons)
+        if html:
+            return as_html(report)
         records = await _replays(client, report)
         if replays:
             return "".join(f"{spell_record(it)}\n" for race in records.values() for it in race).encode()

@@ -59,6 +59,10 @@ async def test_an_evening_by_commands_and_json_lines(server, home, tmp_path):
     )
     assert [json.loads(line)["ok"] for line in verified.stdout.splitlines()] == [True] * 4
 
+    page = await thieves("event", "export", id, "--html", *org)
+    assert page.startswith("<!doctype html>")
+    assert page.count('<th scope="row"><bdi>Zoë</bdi>') == 2
+
     sheet = await thieves("event", "export", invite["watch"], "--csv", "--name", "Viv")
     rows = {row["Name"]: row for row in csv.DictReader(io.StringIO(sheet.removeprefix("\ufeff")))}
     assert (rows["'=1+1"]["Points"], rows["Cy"]["Round 2 opponent"]) == ("1", "'=1+1")

@@ -1,0 +1,94 @@
+"""The page of an event's results."""
+
+from html.parser import HTMLParser
+
+import pytest
+
+from tests.unit.server.domain.event.event_driver import EventDriver
+from thieves_client.files.html import as_html
+from thieves_protocol.formats import FORMATS
+from thieves_protocol.messages.events import EventView, Report
+from thieves_protocol.messages.race import Options
+from thieves_server.domain.event import views
+
+
+class Page(HTMLParser):
+    """The tags, and the words of each row of a table and each match of a bracket."""
+
+    def __init__(self, report):
+        super().__init__()
+        self.tags, self.attributes, self.rows, self.words, self._row = set(), set(), [], [], []
+        self.feed(as_html(report).decode())
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self.attributes.update(name for name, _ in attrs)
+        if tag in ("tr", "li"):
+            self._row = []
+
+    def handle_endtag(self, tag):
+        if tag in ("tr", "li"):
+            self.rows.append(" ".join(self._row))
+
+    def handle_data(self, data):
+        self.words.append(data)
+        self._row += data.split()
+
+
+def report(driver, name="Club"):
+    event = driver.event
+    view = EventView("e", name, event.plan.format, Options(best_of=event.plan.options.best_of), event.phase)
+    return Report(view, driver.standings, views.round_reports(event))
+
+
+def alphabetical(name):
+    return 100 - ord(name[0])
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_names_stay_text_at_every_stage(format):
+    names = ["<script>alert(1)</script>", '"><img src=x onerror=a>', "' onfocus='a", "&amp; </title>"]
+    driver = EventDriver(format, names)
+    pages = [Page(report(driver, names[3]))]
+    while not driver.event.finished:
+        driver.start()
+        pages.append(Page(report(driver, names[3])))
+        driver.play(len)
+        pages.append(Page(report(driver, names[3])))
+    for page in pages:
+        assert set(names) <= set(page.words)
+        assert page.tags.isdisjoint({"script", "img", "link", "a"})
+        assert page.attributes.isdisjoint({"src", "href", "onerror", "onfocus", "style"})
+        assert not [it for it in page.words if "url(" in it or "@import" in it]
+
+
+def test_a_cross_table_of_duels():
+    driver = EventDriver("swiss", "ABC", rounds=2)
+    driver.round(alphabetical)
+    driver.do("correct", "A", result="draw", text="a slip")
+    driver.start()
+    assert Page(report(driver)).rows == [
+        *("Place Player Points Buchholz Cards home", "1 C 1 1 0", "2 A 0.5 0.5 35", "3 B 0.5 0.5 34"),
+        *("Row Player R1 R2 Points", "1 C bye v2 1", "2 A D3* 35 v1 0.5", "3 B D2* 34 · 0.5"),
+    ]
+
+
+def test_a_long_event_has_several_cross_tables():
+    driver = EventDriver("all-play", "AB", rounds=11)
+    for _ in range(11):
+        driver.round({"A": 9, "B": "absent"})
+    assert Page(report(driver)).rows[-3:] == [
+        "Row Player R7 R8 R9 R10 R11 Points",
+        f"1 A {'1 9 ' * 5}11",
+        f"2 B {'absent ' * 5}0",
+    ]
+
+
+def test_a_bracket_shows_who_has_reached_the_rounds_to_come():
+    driver = EventDriver("knockout", "ABCDE")
+    driver.round(alphabetical)
+    assert Page(report(driver)).rows[6:] == ["A bye", "D 32 E 31", "B bye", "C bye", "A D", "B C", "– –"]
+
+
+def test_an_event_that_nobody_entered():
+    assert "Nobody has checked in." in Page(report(EventDriver("knockout", ""))).words

@@ -45,6 +45,7 @@ class Player(NamedTuple):
     device: bytes = b""  # the digest of the secret that it signed in with
     kicks: int = 0  # as counted at sign-in; one more ends this connection
     guest_of: tuple[str, ...] = ()  # the events and races whose invites let a guest in
+    member: bool = False  # listed in the club, or one of the server's organisers
 
 
 class Visit(Protocol):

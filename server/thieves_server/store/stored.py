@@ -25,7 +25,8 @@ SERVER_KEY = "server-key"  # PEM: the private key, then the certificate
 ADDRESS = "address"  # InviteAddress, as the last node to start put it in invites
 INVITES = "invites"  # dict[Role, bytes]: a private server's codes
 SANCTIONS = "sanctions"  # dict[player, Sanction]
-SIGNED_OUT = "signed-out"  # random bytes, which change whenever any device is signed out
+MEMBERS = "members"  # dict[player, Member]: the club
+SIGNED_OUT = "signed-out"  # random bytes, which change whenever any device is signed out or a name changes
 RESTORING = "restoring"  # present while a restore is unfinished
 LOBBY = "lobby"  # Lobby
 LIVE = "live/"  # + race: its Setup, until it is settled
@@ -38,6 +39,7 @@ LEADERBOARDS = "leaderboard/"
 OPEN_CHALLENGES = "challenge/"
 CALENDAR = "calendar/"
 MEMBERSHIPS = "membership/"
+CLUB_LOG = "club-log/"
 
 _PAGE = 1000
 
@@ -63,6 +65,10 @@ class Account(Stored, frozen=True):
     admitted_by: bytes = b""  # the digest of the code that gave the role
     keys: tuple[Key, ...] = ()
     guest_of: tuple[str, ...] = ()  # the latest events and races whose invites let a guest in
+    former_names: tuple[str, ...] = ()  # oldest first
+    invites: tuple[bytes, ...] = ()  # the digests of its personal invites' codes, oldest first
+    claim: bytes = b""  # the one of those that gives the name to a device, until it has done so
+    claimed_as: str = ""  # the name under which that device filed its secret
 
     @property
     def all_keys(self) -> tuple[Key, ...]:
@@ -81,6 +87,23 @@ class Grant(Stored, frozen=True):
     name: str = ""  # whom it is for, if it is personal
     expires: int = 0  # Unix seconds; 0 for never
     challenge: bool = False  # the race that it opens is a challenge, so `target` is a window
+    personal: bool = False  # an identity that lets in one new device at most: see `Account.claim`
+
+
+class Member(Stored, frozen=True):
+    name: str  # as in the account
+    code: bytes  # of the personal invite that organisers are shown
+    added: int = 0  # Unix seconds
+
+
+class ClubAction(Stored, frozen=True, kw_only=True):
+    """A line of the club's log. The wire's `ClubLogLine` describes each field."""
+
+    date: int
+    by: str
+    action: str
+    name: str
+    to: str = ""
 
 
 class Sanction(Stored, frozen=True):
@@ -88,7 +111,8 @@ class Sanction(Stored, frozen=True):
     banned: bool = False
     muted: bool = False
     kicks: int = 0
-    withdrawn: bool = False  # whether a node has taken this banned player out of their events
+    withdrawn: bool = False  # whether a node has taken this banned or removed player out of their events
+    removed: bool = False  # from the club, which shuts them out until they are added again
 
 
 class Settlement(Stored, frozen=True):
@@ -138,6 +162,16 @@ def player_id(name: str) -> str:
 
 def account(player: str) -> str:
     return f"account/{player}"
+
+
+def later_name(name: str) -> str:
+    """The ID, in ASCII, of the player who was renamed to this."""
+    return f"name/{player_id(name)}"
+
+
+def club_action(number: int, unique: str) -> str:
+    """ClubAction; newest first."""
+    return f"{CLUB_LOG}{_newest_first(number)}/{unique}/{number}"
 
 
 def opening(player: str) -> str:

@@ -8,11 +8,11 @@ from thieves_protocol.messages.session import Role
 
 from ...store import stored
 from ...store.base import Store
-from ...store.stored import Account, Sanction
+from ...store.stored import Account, Member, Sanction
 from ..limits import Limits
 from ..session import Player, Session
 
-_WATCHED = [stored.SANCTIONS, stored.INVITES, stored.SIGNED_OUT]
+_WATCHED = [stored.SANCTIONS, stored.INVITES, stored.MEMBERS, stored.SIGNED_OUT]
 _READ_AT_A_TIME = 200
 
 
@@ -20,7 +20,8 @@ class AccessRecords:
     """The records, besides an account's own, that decide what it may do."""
 
     def __init__(self, values: list[bytes | None], private: bool) -> None:
-        sanctions, invites, _ = self.values = values
+        sanctions, invites, members, _ = self.values = values
+        self.members = stored.decode(members, dict[str, Member]) if members else {}
         self._sanctions = stored.decode(sanctions, dict[str, Sanction]) if sanctions else {}
         codes = stored.decode(invites, dict[Role, bytes]) if invites else {}
         self._organiser_invite = stored.digest(codes.get("organiser", b""))
@@ -37,6 +38,17 @@ class AccessRecords:
     def role(self, account: Account) -> Role:
         role = self.earned_role(account)
         return role if role and (self._private or role == "organiser") else "player"
+
+    def is_member(self, player: str, account: Account) -> bool:
+        return player in self.members or self.role(account) == "organiser"
+
+    def shut_out(self, player: str) -> Refusal | None:
+        sanction = self.sanction(player)
+        if sanction.banned:
+            return Refusal(RefusalCode.BANNED, "you are banned from this server")
+        if sanction.removed:
+            return Refusal(RefusalCode.REMOVED, "an organiser has removed you from this club")
+        return None
 
 
 class Access:
@@ -92,13 +104,14 @@ def _judge(session: Session, account: Account | None, records: AccessRecords) ->
     player, sanction = session.player, records.sanction(session.player.id)
     if account is None:
         session.drop("store lost an account")
-    elif sanction.banned:
-        session.dismiss(RefusalCode.BANNED, "you are banned from this server")
+    elif refusal := records.shut_out(player.id):
+        session.dismiss(refusal.code, refusal.reason)
     elif sanction.kicks > player.kicks:
         session.dismiss(RefusalCode.KICKED, "an organiser has disconnected you")
     elif not account.device(player.device):
         session.dismiss(RefusalCode.SIGNED_OUT, "this device has been signed out, or your name has moved")
-    elif (role := records.role(account)) != player.role:
-        session.player = player._replace(role=role)
-        if session.subscription:
+    else:
+        role, member = records.role(account), records.is_member(player.id, account)
+        session.player = player._replace(name=account.name, role=role, member=member)
+        if session.subscription and (role, member) != (player.role, player.member):
             session.subscription.role_changed()

@@ -104,8 +104,10 @@ class Accounts:
             put |= revocations(old, account, self._runtime) | {key: stored.encode(account)}
             if not await self._store.commit(expect, put):
                 return None
-        role = records.role(account)
-        return Player(player, account.name, role, address, device.digest, sanction.kicks, account.guest_of)
+        role, member = records.role(account), records.is_member(player, account)
+        return Player(
+            player, account.name, role, address, device.digest, sanction.kicks, account.guest_of, member
+        )
 
     async def _admit(
         self, account: Account, records: AccessRecords, grant: Grant | None, code: bytes

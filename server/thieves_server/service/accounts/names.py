@@ -1,0 +1,70 @@
+"""From a name to its player, and back.
+
+A player's ID comes from their first name and never changes. Each later name has a record that leads to the
+ID. So every name that someone has had still finds them, and nobody else can take it.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode
+from thieves_protocol.text import clean_name, name_key, quoted
+
+from ...store import stored
+from ...store.base import Store
+from ...store.stored import Account, Member
+
+
+class Holder(NamedTuple):
+    """Whose a name is."""
+
+    id: str  # if it is nobody's, the ID that it would give
+    account: Account | None
+    read: dict[str, bytes | None]  # the records that say so, for a commit to expect
+
+
+def check_name(typed: str) -> str:
+    """A person's name as it is shown. Raises BadInput."""
+    name = clean_name(typed)
+    if name_key(name).endswith("(bot)"):
+        raise BadInput("only a bot's name may end in (bot)")
+    return name
+
+
+async def holders(store: Store, names: Sequence[str]) -> list[Holder]:
+    leads = await store.get([stored.later_name(name) for name in names])
+    ids = [it.decode() if it else stored.player_id(name) for name, it in zip(names, leads, strict=True)]
+    values = await store.get([stored.account(id) for id in ids])
+    return [
+        Holder(
+            id,
+            stored.decode(value, Account) if value else None,
+            {stored.later_name(name): lead, stored.account(id): value},
+        )
+        for name, lead, id, value in zip(names, leads, ids, values, strict=True)
+    ]
+
+
+async def holder(store: Store, name: str) -> Holder:
+    return (await holders(store, [name]))[0]
+
+
+async def find(store: Store, typed: str) -> tuple[Holder, Account]:
+    """Raises ThievesError if nobody has this name, or has had it."""
+    found = await holder(store, clean_name(typed))
+    if found.account is None:
+        raise Refusal(RefusalCode.UNKNOWN, f"nobody on this server is called {quoted(typed)}")
+    return found, found.account
+
+
+async def current_names(store: Store, ids: Iterable[str]) -> dict[str, str]:
+    """What these players are called now. An ID with no account, such as a bot's, is left out."""
+    wanted = list(dict.fromkeys(ids))
+    values = await store.get([stored.account(id) for id in wanted]) if wanted else []
+    return {id: stored.decode(it, Account).name for id, it in zip(wanted, values, strict=True) if it}
+
+
+async def member_names(store: Store) -> dict[str, str]:
+    """The name of each listed member, by ID."""
+    members = await stored.fetch(store, stored.MEMBERS, dict[str, Member]) or {}
+    return {id: member.name for id, member in members.items()}

@@ -11,6 +11,8 @@ declare namespace Wire {
   interface CalendarDay { day: string; window: string; played: boolean; home: number }
   interface Cancel { type: "cancel"; id?: number }
   interface ChallengeBack { type: "challenge_back"; window: string; id?: number }
+  interface ChangeEntrant { type: "change_entrant"; event: string; action: "keep-apart" | "let-meet" | "remove" | "rename"; name: string; other?: string; id?: number }
+  interface ChangeSeries { type: "change_series"; event: string; action: "end" | "skip"; day?: string; id?: number }
   interface Chart { type: "chart"; seats: { [key: number]: Array<number> }; id: number }
   interface Chat { type: "chat"; number: number; name: string; text: string; room: "racers" | "watchers"; id: number }
   interface CloseChallenge { type: "close_challenge"; window: string; id?: number }
@@ -20,9 +22,12 @@ declare namespace Wire {
   interface Device { device: string; label: string; added: number; this: boolean; link: boolean }
   interface Devices { type: "devices"; devices: Array<Device>; id: number }
   interface Done { type: "done"; id?: number }
-  interface EventListing { event: string; name: string; format: "all-play" | "knockout" | "round-robin" | "swiss"; phase: "break" | "check-in" | "over" | "playing"; date: number; round: number; entrants: number; entered: boolean; organiser: boolean }
+  interface EditEvent { type: "edit_event"; event: string; name?: string | null; options?: Partial<Options> | null; format?: "all-play" | "knockout" | "round-robin" | "swiss" | null; rounds?: number | null; break_time?: number | null; window?: number | null; start?: string | null; zone?: string | null; every?: number | null; members?: boolean | null; season?: string | null; rated?: boolean | null; third_place?: boolean | null; id?: number }
+  interface EnterEvent { type: "enter_event"; event: string; me?: boolean | null; id?: number }
+  interface EventChat { type: "event_chat"; event: string; number: number; name: string; text: string; id: number }
+  interface EventListing { event: string; name: string; format: "all-play" | "knockout" | "round-robin" | "swiss"; phase: "break" | "check-in" | "over" | "playing"; date: number; round: number; entrants: number; entered: boolean; organiser: boolean; starts_at: number; every: number; members: boolean; season: string; notice: string; may_enter: boolean; checked_in: boolean }
   interface EventLog { type: "event_log"; lines: Array<LogLine>; id: number }
-  interface EventView { type: "event"; event: string; name: string; format: "all-play" | "knockout" | "round-robin" | "swiss"; options: Options; phase: "break" | "check-in" | "over" | "playing"; round: number; rounds: number; race: string; paused: boolean; break_time: number | null; next_at: number; window: number; to_play: number; until: number; note: string; revision: number; log: Array<LogLine>; you: number | null; attendance: "expected" | "in" | "out" | "withdrawn" | null; playing: boolean; organiser: boolean; join: Uint8Array; watch: Uint8Array; organise: Uint8Array; id: number }
+  interface EventView { type: "event"; event: string; name: string; format: "all-play" | "knockout" | "round-robin" | "swiss"; options: Options; phase: "break" | "check-in" | "over" | "playing"; round: number; rounds: number; race: string; paused: boolean; break_time: number | null; next_at: number; window: number; starts_at: number; zone: string; every: number; members: boolean; season: string; rated: boolean; third_place: boolean; next_event: string; notice: string; skipped: Array<string>; apart: Array<[number, number]>; may_enter: boolean; to_play: number; until: number; note: string; revision: number; log: Array<LogLine>; you: number | null; attendance: "expected" | "in" | "out" | "withdrawn" | null; playing: boolean; organiser: boolean; join: Uint8Array; watch: Uint8Array; organise: Uint8Array; id: number }
   interface Events { type: "events"; events: Array<EventListing>; more: boolean; id: number }
   interface ExtendWindow { type: "extend_window"; event: string; by: number; id?: number }
   interface Focus { type: "focus"; seats?: Array<number>; id?: number }
@@ -38,6 +43,7 @@ declare namespace Wire {
   interface GetProfile { type: "get_profile"; name?: string; skip?: number; id?: number }
   interface GetReplay { type: "get_replay"; race: string; id?: number }
   interface GetReport { type: "get_report"; event?: string; code?: Uint8Array; id?: number }
+  interface GetSeason { type: "get_season"; season: string; best?: number; id?: number }
   interface GetTurns { type: "get_turns"; id?: number }
   interface Greeting { type: "greeting"; version: number; certificate: Uint8Array; signature: Uint8Array; place_signature: Uint8Array; id: number }
   interface HeadToHead { rival: string; won: number; tied: number; lost: number }
@@ -45,14 +51,15 @@ declare namespace Wire {
   interface Hint { type: "hint"; id?: number }
   interface Hurry { type: "hurry"; id?: number }
   interface Invitation { type: "invitation"; opens: "event" | "event-organise" | "event-watch" | "identity" | "race" | "race-watch" | "server"; name: string; title: string; host: string; challenge: boolean; id: number }
-  interface Join { type: "join"; code: Uint8Array; id?: number }
+  interface Join { type: "join"; code: Uint8Array; me?: boolean | null; id?: number }
   interface Leaderboard { type: "leaderboard"; game: string; ratings: Array<Rating>; id: number }
   interface Leave { type: "leave"; id?: number }
   interface LinkDevice { type: "link_device"; keep?: boolean; id?: number }
   interface ListDevices { type: "list_devices"; id?: number }
-  interface ListEvents { type: "list_events"; id?: number }
+  interface ListEvents { type: "list_events"; skip?: number; id?: number }
   interface ListGames { type: "list_games"; id?: number }
   interface ListRaces { type: "list_races"; mine?: boolean; id?: number }
+  interface ListSeasons { type: "list_seasons"; id?: number }
   interface Listing { race: string; game: string; phase: "cancelled" | "countdown" | "over" | "paused" | "racing" | "waiting"; players: Array<Racer>; seats: number; title: string; number: string; take_back: boolean; waste: string; practice: boolean; rated: boolean; watchers: number; ends_at: number; date: number }
   interface LiveScores { type: "live_scores"; race: string; players: Array<Racer>; id: number }
   interface LogLine { number: number; date: number; by: string; text: string; points: { [key: string]: number }; home: { [key: string]: number } }
@@ -63,10 +70,11 @@ declare namespace Wire {
   interface Notice { type: "notice"; text: string; id: number }
   interface Ok { type: "ok"; id: number }
   interface OpenChallenge { type: "open_challenge"; options?: Partial<Options>; within?: number; key?: Uint8Array; id?: number }
-  interface OpenEvent { type: "open_event"; name: string; options: Partial<Options>; format?: "all-play" | "knockout" | "round-robin" | "swiss"; rounds?: number; break_time?: number | null; key?: Uint8Array; window?: number; id?: number }
+  interface OpenEvent { type: "open_event"; name: string; options: Partial<Options>; format?: "all-play" | "knockout" | "round-robin" | "swiss"; rounds?: number; break_time?: number | null; key?: Uint8Array; window?: number; start?: string; zone?: string; every?: number; members?: boolean; season?: string; rated?: boolean; third_place?: boolean; id?: number }
   interface OpenRace { type: "open_race"; options?: Partial<Options>; key?: Uint8Array; id?: number }
   interface Options { game: string; players: number; limit: number; countdown: number; deal: string; winnable: boolean; take_back: boolean; best_of: number; watch: "after" | "fair" | "live" | null; waste: "all" | "top"; bots: Array<string>; public: boolean }
   interface Organise { type: "organise"; event: string; action: "announce" | "check-in" | "correct" | "finish" | "no-show" | "pause" | "resume" | "start" | "void" | "withdraw"; name?: string; round?: number; race?: string; result?: string; text?: string; id?: number }
+  interface PairByHand { type: "pair_by_hand"; event: string; tables: Array<Array<string>>; round?: number; id?: number }
   interface Pass { name: string; code: Uint8Array }
   interface Passes { type: "passes"; passes: Array<Pass>; id: number }
   interface PastRace { race: string; game: string; date: number; places: Array<Place>; title: string; number: string; practice: boolean; rated: boolean }
@@ -98,8 +106,12 @@ declare namespace Wire {
   interface Reviewed { type: "reviewed"; winnable_until: number | null; line: Array<string>; id: number }
   interface Reviewing { type: "reviewing"; done: number; total: number; id: number }
   interface RotateInvites { type: "rotate_invites"; event: string; id?: number }
-  interface RoundReport { tables: Array<Array<number>>; deals: Array<DealReport>; marks: { [key: number]: Mark } }
-  interface Say { type: "say"; text: string; id?: number }
+  interface RoundReport { tables: Array<Array<number>>; deals: Array<DealReport>; marks: { [key: number]: Mark }; third_place: boolean }
+  interface Say { type: "say"; text: string; event?: boolean; id?: number }
+  interface Season { type: "season"; season: string; events: Array<SeasonEvent>; rows: Array<SeasonRow>; best: number; id: number }
+  interface SeasonEvent { event: string; name: string; date: number; final: boolean }
+  interface SeasonRow { name: string; place: number; points: number; each: Array<number | null> }
+  interface Seasons { type: "seasons"; seasons: Array<string>; id: number }
   interface Share { type: "share"; token: string; public_url?: string; id?: number }
   interface Shared { type: "shared"; address: Address; site: string; port: number; id: number }
   interface SignIn { type: "sign_in"; name: string; secret: Uint8Array; code?: Uint8Array; client?: Uint8Array; attempt?: number; device?: string; knows?: Array<string>; id?: number }
@@ -116,6 +128,6 @@ declare namespace Wire {
   interface WindowRow { name: string; turn: "absent" | "played" | "playing" | "waiting"; you: boolean; table: number; bot: string; place: number; home: number; time: number; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won" | null; race: string }
   interface WindowView { type: "window"; window: string; kind: "challenge" | "daily" | "round"; title: string; game: GameInfo; options: Options; phase: "closing" | "open" | "over"; closes_at: number; rows: Array<WindowRow>; turn: "absent" | "played" | "playing" | "waiting" | null; race: string; scores: boolean; seats: number; entered: number; played: number; note: string; commitment: Uint8Array; seed: Uint8Array; number: string; join: Uint8Array; watch: Uint8Array; opener: boolean; event: string; day: string; streak: number; share: string; id: number }
   interface Withdraw { type: "withdraw"; event: string; withdrawn?: boolean; id?: number }
-  type Request = AddBots | AddEntrants | Begin | Cancel | ChallengeBack | CloseChallenge | Daily | Done | ExtendWindow | Focus | FollowEvent | FollowWindow | Forfeit | FreeSeat | GetCalendar | GetEventLog | GetLeaderboard | GetProfile | GetReplay | GetReport | GetTurns | Hello | Hint | Hurry | Join | Leave | LinkDevice | ListDevices | ListEvents | ListGames | ListRaces | Moderate | MoveIdentity | MoveSeat | OpenChallenge | OpenEvent | OpenRace | Organise | Peek | Ping | Play | Qr | Queue | Ready | Rematch | Resume | Retry | Review | RotateInvites | Say | Share | SignIn | SignOutDevice | Start | Trace | Watch | Withdraw;
-  type Reply = Advice | Board | Boards | Calendar | Chart | Chat | Code | Devices | EventLog | EventView | Events | Games | Greeting | Invitation | Leaderboard | LiveScores | Notice | Ok | Passes | Pong | Profile | Progress | QrCode | Queued | RaceView | Races | Refused | Replay | Report | Result | Reviewed | Reviewing | Shared | Standings | Turns | Welcome | WindowView;
+  type Request = AddBots | AddEntrants | Begin | Cancel | ChallengeBack | ChangeEntrant | ChangeSeries | CloseChallenge | Daily | Done | EditEvent | EnterEvent | ExtendWindow | Focus | FollowEvent | FollowWindow | Forfeit | FreeSeat | GetCalendar | GetEventLog | GetLeaderboard | GetProfile | GetReplay | GetReport | GetSeason | GetTurns | Hello | Hint | Hurry | Join | Leave | LinkDevice | ListDevices | ListEvents | ListGames | ListRaces | ListSeasons | Moderate | MoveIdentity | MoveSeat | OpenChallenge | OpenEvent | OpenRace | Organise | PairByHand | Peek | Ping | Play | Qr | Queue | Ready | Rematch | Resume | Retry | Review | RotateInvites | Say | Share | SignIn | SignOutDevice | Start | Trace | Watch | Withdraw;
+  type Reply = Advice | Board | Boards | Calendar | Chart | Chat | Code | Devices | EventChat | EventLog | EventView | Events | Games | Greeting | Invitation | Leaderboard | LiveScores | Notice | Ok | Passes | Pong | Profile | Progress | QrCode | Queued | RaceView | Races | Refused | Replay | Report | Result | Reviewed | Reviewing | Season | Seasons | Shared | Standings | Turns | Welcome | WindowView;
 }

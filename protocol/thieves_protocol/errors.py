@@ -69,6 +69,7 @@ class RefusalCode(StrEnum):
     CHAT_CLOSED = "chat-closed", "The chat takes no more lines."
     # Events.
     ENTERED = "entered", "I am entered already, and that invite is someone else's."
+    IS_THAT_YOU = "is-that-you", "A name like mine is listed. Join again, saying in `me` whether it is mine."
     NOT_ENTERED = "not-entered", "I am not entered in this event."
     OUT = "out", "The entrant has been knocked out."
     BOT = "bot", "That cannot be done to a bot."

@@ -9,6 +9,7 @@ SECOND = 1000
 MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
+WEEK = 7 * DAY
 
 _UNITS = {
     word: size
@@ -17,10 +18,11 @@ _UNITS = {
         MINUTE: "m min mins minute minutes",
         HOUR: "h hr hrs hour hours",
         DAY: "d day days",
+        WEEK: "w wk week weeks",
     }.items()
     for word in words.split()
 }
-_NEXT_SMALLER = {DAY: HOUR, HOUR: MINUTE, MINUTE: SECOND}
+_NEXT_SMALLER = {WEEK: DAY, DAY: HOUR, HOUR: MINUTE, MINUTE: SECOND}
 _PART = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{1,2})?|\.[0-9]{1,2}) ?([a-z]*)\.?,? ?(?:and )?")
 _CLOCK = re.compile(r"(?:([0-9]{1,3}):(?=[0-5]?[0-9]:))?([0-9]{1,4}):([0-5][0-9])")
 _LONGEST = 60
@@ -37,7 +39,7 @@ def parse_time(text: str, bare: int | None = None) -> int:
         return hours * HOUR + minutes * MINUTE + seconds * SECOND
     if words == "0":
         return 0
-    total, position, implied, previous = 0.0, 0, bare, DAY + 1
+    total, position, implied, previous = 0.0, 0, bare, WEEK + 1
     while part := _PART.match(words, position):
         unit = _UNITS.get(part[2]) if part[2] else implied
         position = part.end()

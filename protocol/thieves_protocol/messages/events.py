@@ -58,6 +58,13 @@ class OpenEvent(Request, tag="open_event"):
     break_time: int | None = None  # milliseconds between rounds; left out, each waits for the organiser
     key: bytes = b""  # random; the same key again finds that event instead of making another
     window: int = 0  # milliseconds for which each round is open, with everyone on their own clock
+    start: str = ""  # when it starts by itself: `19:30`, `tue 19:30` or `2031-04-25 19:30:00`
+    zone: str = "UTC"  # of `start`, such as `Europe/Berlin`
+    every: int = 0  # milliseconds between repeats; whole days keep the local time when the clocks change
+    members: bool = False  # only the club's members may enter
+    season: str = ""  # the season that it counts for; for the server's organisers
+    rated: bool = False  # for the server's organisers; needs live duels on secret deals
+    third_place: bool = False  # a knockout's beaten semi-finalists play beside the final
     follows = True
 
 
@@ -181,6 +188,18 @@ class EventView(Reply, tag="event"):
     break_time: int | None = None  # milliseconds between rounds; left out if each waits for the organiser
     next_at: int = 0  # an instant: when the next round or deal starts by itself; 0 if it does not
     window: int = 0  # as in OpenEvent; `race` is then a window's ID, and its WindowView is sent too
+    starts_at: int = 0  # Unix seconds: when the first round starts by itself, or was to
+    zone: str = ""  # these six are as in OpenEvent
+    every: int = 0
+    members: bool = False
+    season: str = ""
+    rated: bool = False
+    third_place: bool = False
+    next_event: str = ""  # the ID of the next in its series, once this one has started or been called off
+    notice: str = ""  # why its start was put off or called off, or its series has ended
+    skipped: list[str] = []  # the later days that its series skips
+    apart: list[tuple[int, int]] = []  # for organisers: the entrants who are kept apart
+    may_enter: bool = False  # whether EnterEvent would check me in
     to_play: int = 0  # the most milliseconds needed after the deal or the break now under way
     until: int = 0  # an instant: when that deal or break ends at the latest; 0 if no clock is running
     note: str = ""  # why no round can start
@@ -264,6 +283,7 @@ class RoundReport(Part, frozen=True, kw_only=True):
     tables: list[tuple[int, ...]]
     deals: list[DealReport]
     marks: dict[int, Mark] = {}  # the keys are entrants' numbers, as integers; once the round is over
+    third_place: bool = False  # whether the last table is the match for third place
 
 
 class Report(Reply, tag="report"):
@@ -291,6 +311,8 @@ class EventLog(Reply, tag="event_log"):
 class ListEvents(Request, tag="list_events"):
     """Asks for my events, and the unfinished ones that I may watch. Answered by Events."""
 
+    skip: int = 0  # for older ones: how many of the club's past events to pass over, 50 for each page
+
 
 class EventListing(Part, frozen=True, kw_only=True):
     """An event, in brief."""
@@ -304,6 +326,13 @@ class EventListing(Part, frozen=True, kw_only=True):
     entrants: int = 0  # how many there are
     entered: bool = False  # whether I am one of them
     organiser: bool = False  # whether I am one of its organisers
+    starts_at: int = 0  # these six are as in EventView
+    every: int = 0
+    members: bool = False
+    season: str = ""
+    notice: str = ""
+    may_enter: bool = False
+    checked_in: bool = False  # whether I am
 
 
 class Events(Reply, tag="events"):

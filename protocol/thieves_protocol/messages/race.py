@@ -75,6 +75,7 @@ class Join(Request, tag="join"):
     """
 
     code: bytes  # 8 raw bytes, from an invite
+    me: bool | None = None  # after `is-that-you`: whether the listed name is mine
     follows = True
 
 
@@ -170,6 +171,7 @@ class Say(Request, tag="say"):
     """Sends a line of chat to the race that I am at."""
 
     text: str
+    event: bool = False  # to the event that I follow instead, as it does anyway if I am at no race
     repeatable = False
 
 

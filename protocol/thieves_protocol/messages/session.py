@@ -78,7 +78,9 @@ class SignIn(Request, tag="sign_in"):
     client: bytes = b""  # random for each run of a client
     attempt: int = 0  # a count of that run's connections
     device: str = ""  # a label for my list of devices, such as `Chrome on Android`
-    knows: tuple[str, ...] = ()  # what this client can do beyond the first release's: `windows`
+    knows: tuple[
+        str, ...
+    ] = ()  # what this client can do beyond the first release's: `windows`, `similar-names`
 
 
 class Welcome(Reply, tag="welcome"):

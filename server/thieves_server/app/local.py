@@ -6,6 +6,7 @@ import dataclasses
 import secrets
 from pathlib import Path
 
+from ..domain.event.timetable import waits_to_start
 from ..domain.race.facts import Setup
 from ..domain.race.policy import policy_of
 from ..handlers.session import LocalOwner
@@ -20,6 +21,7 @@ from .serving import running
 
 # An invite may be on its way to a friend, so an empty waiting room is kept open for a while.
 _PATIENCE_FOR_A_WAITING_ROOM = 12
+_STAYS_FOR_A_START = 8 * 24 * 3600
 _MOST_RACES_CHECKED = 1000
 
 
@@ -65,7 +67,8 @@ async def _needed(node: Node, lingered: float) -> bool:
         return True
     for event in await node.events.unfinished():
         window_open = event.plan.window and event.deal_in_play
-        if not lingered or window_open or node.store.now() - event.changed_at < DORMANT_AFTER:
+        coming = waits_to_start(event) and event.starts_at - node.runtime.clock.date() < _STAYS_FOR_A_START
+        if not lingered or window_open or coming or node.store.now() - event.changed_at < DORMANT_AFTER:
             return True
     for _, value in await node.store.scan(stored.LIVE, _MOST_RACES_CHECKED):
         setup = stored.decode(value, Setup)

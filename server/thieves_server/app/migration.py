@@ -25,4 +25,5 @@ async def upgrade_from_format_1(store: Store) -> None:
     runner, woken = Runner(store, Runtime()), Woken()
     for id in {key.rpartition("/")[2] for key, _ in await stored.scan_all(store, stored.MEMBERSHIPS)}:
         if (log := await runner.open(EVENT, id)).exists:
+            await store.commit({}, {stored.event(log.state.plan.date, id): b""})
             await log.submit(lambda event, _: None if event.archived else woken)

@@ -10,6 +10,7 @@ from ..eventlog.runner import Runner
 from ..eventlog.scheduler import Scheduler
 from ..handlers.accounts import AccountHandlers
 from ..handlers.browsing import BrowsingHandlers
+from ..handlers.evenings import EveningHandlers
 from ..handlers.events import EventHandlers
 from ..handlers.racing import RaceHandlers
 from ..handlers.registry import routes_of
@@ -31,7 +32,10 @@ from ..service.events.events import Events
 from ..service.events.followers import Followers
 from ..service.events.league import League
 from ..service.events.organising import Organising
+from ..service.events.planning import Planning
 from ..service.events.revoking import Revoking
+from ..service.events.seasons import Seasons
+from ..service.events.series import Series
 from ..service.health import Health
 from ..service.limits import Limits
 from ..service.live.listings import Listings
@@ -93,13 +97,14 @@ class Node:
 
         self.events = events = Events(runner, runtime, limits, races, config.max_open_races)
         league = League(clock, events, windows)
-        director = Director(store, runtime, limits, events, races, league)
+        seasons = Seasons(store, events)
+        series = Series(store, runtime, self.server, limits, calendar, events, seasons)
+        planning = Planning(runtime, self.server, limits, pool, events, seasons)
+        director = Director(store, runtime, limits, events, races, league, series)
         followers = Followers(runtime, races, rooms, presence, windows, at_windows, access, config.private)
-        attending = Attending(invites, access, races, events, director, followers)
+        attending = Attending(invites, access, sanctions, races, events, director, followers)
         self.revoking = Revoking(sanctions, events)
-        organising = Organising(
-            runtime, self.server, limits, accounts, sanctions, pool, races, events, director, league
-        )
+        organising = Organising(runtime, limits, accounts, sanctions, races, events, director, league)
 
         bots = Bots(store, runtime, adviser, config.bot_pace)
         closer = WindowLifecycle(store, calendar, pool, windows, director.window_finished)
@@ -119,6 +124,7 @@ class Node:
             AccountHandlers(store, self.server, invites, accounts, devices, access, sanctions, self.revoking),
             RaceHandlers(invites, races, racing, self.matchmaker, attending, challenges, playing),
             WindowHandlers(playing, at_windows, challenges, dailies, attending),
+            EveningHandlers(attending, planning, series, seasons),
             EventHandlers(attending, organising),
             BrowsingHandlers(listings, Profiles(store), replays, Analysis(adviser, solver)),
         )
@@ -139,7 +145,9 @@ class Node:
         tasks.supervise("matchmaker", self.matchmaker.run)
         tasks.repeat("check of access", 1, self.access.enforce)
         tasks.repeat("check of bans", 1, self.revoking.apply_bans)
-        wake = partial(self.calendar.wake_those_due, {WINDOW.noun: self.windows.wake})
+        wake = partial(
+            self.calendar.wake_those_due, {WINDOW.noun: self.windows.wake, EVENT.noun: self.events.wake}
+        )
         tasks.repeat("calendar", LOOK_EVERY_SECONDS, wake)
         tasks.repeat("expiry of replays", 60, self.replays.expire)
         tasks.repeat("housekeeping", 1, self._keep_house)

@@ -82,7 +82,7 @@ def add_race(careers: dict[int, Career], race: Race) -> dict[int, Career]:
                 )
                 rivals = [other for other in table if other is not place] if len(table) == 2 else []
                 after[place.seat] = _meet(career, place, rivals[0]) if rivals else career
-        if race.counts_for_rating:
+        if race.counts_for_rating(table[0].table):
             skills = _rate(
                 [careers[place.seat].skill(game) for place in table], [place.place for place in table]
             )

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Ok, Reply
+from thieves_protocol.messages.evenings import ChangeEntrant, EnterEvent, PairByHand
 
 from ..domain.event.audit_log import log_lines
-from ..eventlog.log import EventLog
-from ..service import permissions
 from ..service.events.attending import Attending
 from ..service.events.organising import Organising
 from ..service.session import Session
@@ -23,12 +22,19 @@ class EventHandlers:
 
     @handles(m.ListEvents, cost=20)
     async def list_events(self, session: Session, request: m.ListEvents) -> Reply:
-        return await self.attending.listing(session.player)
+        return await self.attending.listing(session.player, request.skip)
 
     @handles(m.FollowEvent, cost=5)
     async def follow_event(self, session: Session, request: m.FollowEvent) -> Reply:
         log = await self.attending.find(session, request.event, request.code)
         await self.attending.follow(session, log.id, request.code, request.seat, request.boards)
+        return Ok()
+
+    @handles(EnterEvent, cost=5)
+    async def enter_event(self, session: Session, request: EnterEvent) -> Reply:
+        await self.attending.enter_uninvited(
+            session, await self.attending.find(session, request.event), request.me
+        )
         return Ok()
 
     @handles(m.Withdraw, cost=20)
@@ -47,45 +53,51 @@ class EventHandlers:
         log = await self.attending.find(session, request.event, request.code)
         return m.EventLog(log_lines(log.state, max(request.first, 1), _LOG_PAGE, scores=True))
 
-    @handles(m.OpenEvent, cost=20)
-    async def open_event(self, session: Session, request: m.OpenEvent) -> Reply:
-        await self.attending.follow(session, await self.organising.open(session.player, request))
-        return Ok()
-
     @handles(m.Organise, cost=5)
     async def organise(self, session: Session, request: m.Organise) -> Reply:
-        await self.organising.act(session.player, await self._own_event(session, request.event), request)
+        await self.organising.act(
+            session.player, await self.attending.find_own(session, request.event), request
+        )
         return Ok()
 
     @handles(m.AddEntrants, cost=20)
     async def add_entrants(self, session: Session, request: m.AddEntrants) -> Reply:
-        log = await self._own_event(session, request.event)
+        log = await self.attending.find_own(session, request.event)
         return await self.organising.add_entrants(session.player, log, request.names, request.check_in)
+
+    @handles(ChangeEntrant, cost=5)
+    async def change_entrant(self, session: Session, request: ChangeEntrant) -> Reply:
+        log = await self.attending.find_own(session, request.event)
+        await self.organising.change_entrant(session.player, log, request)
+        return Ok()
+
+    @handles(PairByHand, cost=20)
+    async def pair_by_hand(self, session: Session, request: PairByHand) -> Reply:
+        log = await self.attending.find_own(session, request.event)
+        await self.organising.pair_by_hand(session.player, log, request)
+        return Ok()
 
     @handles(m.AddBots, cost=20)
     async def add_bots(self, session: Session, request: m.AddBots) -> Reply:
-        log = await self._own_event(session, request.event)
+        log = await self.attending.find_own(session, request.event)
         await self.organising.add_bots(session.player, log, request.level, request.fill)
         return Ok()
 
     @handles(m.MoveSeat, cost=20)
     async def move_seat(self, session: Session, request: m.MoveSeat) -> Reply:
-        log = await self._own_event(session, request.event)
+        log = await self.attending.find_own(session, request.event)
         return await self.organising.move_seat(session.player, log, request.name)
 
     @handles(m.ExtendWindow, cost=5)
     async def extend_window(self, session: Session, request: m.ExtendWindow) -> Reply:
         await self.organising.extend_window(
-            session.player, await self._own_event(session, request.event), request.by
+            session.player, await self.attending.find_own(session, request.event), request.by
         )
         return Ok()
 
     @handles(m.RotateInvites, cost=20)
     async def rotate_invites(self, session: Session, request: m.RotateInvites) -> Reply:
-        await self.organising.rotate_invites(session.player, await self._own_event(session, request.event))
+        await self.organising.rotate_invites(
+            session.player, await self.attending.find_own(session, request.event)
+        )
         return Ok()
-
-    async def _own_event(self, session: Session, typed: str) -> EventLog:
-        log = await self.attending.find(session, typed)
-        permissions.check_organises(session.player, log.state)
-        return log

@@ -14,6 +14,7 @@ from ..rules.games import find_game
 from ..service import permissions
 from ..service.accounts.invites import Invites
 from ..service.events.attending import Attending
+from ..service.events.followers import followed_event
 from ..service.live.racing import Racing, viewer_of
 from ..service.matchmaking.matchmaker import Matchmaker
 from ..service.races.races import Races
@@ -55,7 +56,7 @@ class RaceHandlers:
         if grant.opens.endswith("watch"):
             raise Refusal(RefusalCode.WATCH_ONLY, "that invite is for watching and takes no seat")
         if grant.opens.startswith("event"):
-            await self.attending.join(session, grant, request.code)
+            await self.attending.join(session, grant, request.code, request.me)
         elif grant.opens == "race":
             permissions.check_may_use_race_invite(session.player, True, self.invites.guests)
             if grant.challenge:
@@ -159,5 +160,8 @@ class RaceHandlers:
 
     @handles(m.Say)
     async def say(self, session: Session, request: m.Say) -> Reply:
-        await self.racing.say(session, request.text)
+        if request.event or (session.visit is None and followed_event(session)):
+            await self.attending.say(session, request.text)
+        else:
+            await self.racing.say(session, request.text)
         return Ok()

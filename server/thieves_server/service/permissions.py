@@ -7,10 +7,11 @@ All the checks raise Refusal.
 from typing import Literal
 
 from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.messages import devices, events, lobby, race, session, windows
+from thieves_protocol.messages import devices, evenings, events, lobby, race, session, windows
 from thieves_protocol.messages.base import Request
 from thieves_protocol.messages.session import Role
 
+from ..domain.event.facts import Plan
 from ..domain.event.state import Event
 from ..domain.race.policy import is_public
 from ..domain.race.state import Race
@@ -33,10 +34,17 @@ _REQUESTS: dict[Level, tuple[type[Request], ...]] = {
         *(race.Join, race.Resume, race.Watch, race.Focus, race.Leave, race.Ready, race.Start, race.Cancel),
         *(race.Play, race.Done, race.Forfeit, race.Hurry, race.Say, race.Hint, race.FreeSeat),
         *(windows.FollowWindow, windows.Begin, windows.GetTurns, events.ExtendWindow),
+        *(
+            evenings.EnterEvent,
+            evenings.EditEvent,
+            evenings.ChangeSeries,
+            evenings.ChangeEntrant,
+            evenings.PairByHand,
+        ),
         *(events.FollowEvent, events.Withdraw, events.GetReport, events.GetEventLog, events.ListEvents),
         *(events.Organise, events.AddEntrants, events.AddBots, events.MoveSeat, events.RotateInvites),
     ),
-    "watcher": (lobby.GetLeaderboard,),
+    "watcher": (lobby.GetLeaderboard, evenings.ListSeasons, evenings.GetSeason),
     "player": (
         *(session.Share, race.OpenRace, race.Rematch, lobby.Queue, lobby.Retry, events.OpenEvent),
         *(
@@ -62,6 +70,10 @@ RECHECKED = frozenset(
         events.MoveSeat,
         events.RotateInvites,
         events.ExtendWindow,
+        evenings.EditEvent,
+        evenings.ChangeSeries,
+        evenings.ChangeEntrant,
+        evenings.PairByHand,
     }
 )
 
@@ -139,7 +151,28 @@ def sees_all_events(player: Player, private_server: bool) -> bool:
 
 def may_follow_uninvited(player: Player, event: Event, private_server: bool) -> bool:
     listed = sees_all_events(player, private_server) or (event.plan.options.public and player.role != "guest")
+    listed = listed or (player.member and (event.plan.members or bool(event.plan.season)))
     return listed or organises(player, event) or event.entrant_of(player.id) is not None
+
+
+def may_enter_uninvited(player: Player, event: Event, private_server: bool) -> bool:
+    """A member's own invite is good for all the club's events, and an entrant needs none to check in."""
+    if mine := event.entrant_of(player.id):
+        return mine.attendance == "expected" and not event.finished
+    return player.member and (private_server or event.plan.members) and not event.finished
+
+
+def check_may_enter(player: Player, event: Event, code: bytes) -> None:
+    """An organiser can still let an outsider into a members' event, with a personal invite."""
+    outsider = not (player.member or event.entrant_of(player.id))
+    if event.plan.members and outsider and code == event.plan.join:
+        raise Refusal(RefusalCode.NOT_ALLOWED, "this event is for the club's members: ask its organiser")
+
+
+def check_may_plan(player: Player, old: Plan | None, new: Plan) -> None:
+    """Seasons and ratings are the whole server's, so an event's own organiser may not touch them."""
+    if (new.season, new.rated) != ((old.season, old.rated) if old else ("", False)):
+        check_role(player, "organiser")
 
 
 def may_read_event(player: Player, event: Event) -> bool:

@@ -37,6 +37,8 @@ ARCHIVE = "archive/"
 LIVE_EVENTS = "live-event/"
 LEADERBOARDS = "leaderboard/"
 OPEN_CHALLENGES = "challenge/"
+ALL_EVENTS = "event/"
+SEASONS = "season/"
 CALENDAR = "calendar/"
 MEMBERSHIPS = "membership/"
 CLUB_LOG = "club-log/"
@@ -128,6 +130,11 @@ class LiveEvent(Stored, frozen=True):
     public: bool
     in_play: bool = False
     opened_at: int = 0  # on the store's clock
+
+
+class SeasonEntry(Stored, frozen=True):
+    season: str
+    date: int
 
 
 class HistoryEntry(Stored, frozen=True, kw_only=True):
@@ -246,6 +253,21 @@ def pool(game: str, id: str = "") -> str:
 def archive(date: int, race: str) -> str:
     """list[str]: the keys to delete when this race's replay expires; oldest first."""
     return f"{ARCHIVE}{date:011}/{race}"
+
+
+def event(date: int, event: str) -> str:
+    """Empty: every event there has been. Newest first."""
+    return f"{ALL_EVENTS}{_newest_first(date)}/{event}"
+
+
+def series(first: str) -> str:
+    """The ID of the latest event in the series that began with this one."""
+    return f"series/{first}"
+
+
+def season(name: str, event: str = "") -> str:
+    """SeasonEntry: the event has been named into this season, and its plan says whether it still is."""
+    return f"{SEASONS}{digest(name_key(name).encode()).hex()[:24]}/{event}"
 
 
 def calendar(date: int, log: str) -> str:

@@ -9,11 +9,11 @@ export const RANKS = "A23456789TJQK";
 export const SUITS = "CDHS";
 export const FACE_DOWN = 52;
 export const DECK_SIZE = 104;
-export const FOLLOWS = ["challenge_back", "daily", "follow_event", "follow_window", "join", "open_challenge", "open_event", "open_race", "queue", "resume", "retry", "watch"];
-export const UNREPEATABLE = ["add_bots", "extend_window", "free_seat", "link_device", "organise", "rotate_invites", "say"];
+export const FOLLOWS = ["challenge_back", "daily", "enter_event", "follow_event", "follow_window", "join", "open_challenge", "open_event", "open_race", "queue", "resume", "retry", "watch"];
+export const UNREPEATABLE = ["add_bots", "change_entrant", "change_series", "extend_window", "free_seat", "link_device", "organise", "pair_by_hand", "rotate_invites", "say"];
 export const FORMATS = {"all-play": {"title": "All-play", "scoring": "A point for each player beaten, a half for each tie. Then most cards home.", "duels": false, "buchholz": false, "bracket": false}, "swiss": {"title": "Swiss", "scoring": "Points, then Buchholz, then cards home. Buchholz adds up the opponents' points, with a half for each round that they missed; a bye adds one's own.", "duels": true, "buchholz": true, "bracket": false}, "round-robin": {"title": "Round-robin", "scoring": "A point for a win, a half for a draw. Then most cards home.", "duels": true, "buchholz": false, "bracket": false}, "knockout": {"title": "Knockout", "scoring": "A point for each round survived. Those who go out together share a place.", "duels": true, "buchholz": false, "bracket": true}};
 /** @type {Record<string, string | undefined>} */
-export const REPLIES = {"advice": "Advice", "board": "Board", "boards": "Boards", "calendar": "Calendar", "chart": "Chart", "chat": "Chat", "code": "Code", "devices": "Devices", "event": "EventView", "event_log": "EventLog", "events": "Events", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "live_scores": "LiveScores", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "qr_code": "QrCode", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "shared": "Shared", "standings": "Standings", "turns": "Turns", "welcome": "Welcome", "window": "WindowView"};
+export const REPLIES = {"advice": "Advice", "board": "Board", "boards": "Boards", "calendar": "Calendar", "chart": "Chart", "chat": "Chat", "code": "Code", "devices": "Devices", "event": "EventView", "event_chat": "EventChat", "event_log": "EventLog", "events": "Events", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "live_scores": "LiveScores", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "qr_code": "QrCode", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "season": "Season", "seasons": "Seasons", "shared": "Shared", "standings": "Standings", "turns": "Turns", "welcome": "Welcome", "window": "WindowView"};
 /** Each struct's defaults, and which of its fields hold other structs.
  * @type {Record<string, [object, Record<string, string>]>} */
 export const SHAPES = {
@@ -29,9 +29,10 @@ export const SHAPES = {
   DealReport: [{game_number: 1, over: false, void: false, seed: Uint8Array.of(), number: ""}, {}],
   Device: [{label: "", added: 0, this: false, link: false}, {}],
   Devices: [{id: 0}, {"devices": "[]Device"}],
-  EventListing: [{round: 0, entrants: 0, entered: false, organiser: false}, {}],
+  EventChat: [{id: 0}, {}],
+  EventListing: [{round: 0, entrants: 0, entered: false, organiser: false, starts_at: 0, every: 0, members: false, season: "", notice: "", may_enter: false, checked_in: false}, {}],
   EventLog: [{id: 0}, {"lines": "[]LogLine"}],
-  EventView: [{round: 0, rounds: 0, race: "", paused: false, break_time: null, next_at: 0, window: 0, to_play: 0, until: 0, note: "", revision: 0, log: [], you: null, attendance: null, playing: false, organiser: false, join: Uint8Array.of(), watch: Uint8Array.of(), organise: Uint8Array.of(), id: 0}, {"options": "Options", "log": "[]LogLine"}],
+  EventView: [{round: 0, rounds: 0, race: "", paused: false, break_time: null, next_at: 0, window: 0, starts_at: 0, zone: "", every: 0, members: false, season: "", rated: false, third_place: false, next_event: "", notice: "", skipped: [], apart: [], may_enter: false, to_play: 0, until: 0, note: "", revision: 0, log: [], you: null, attendance: null, playing: false, organiser: false, join: Uint8Array.of(), watch: Uint8Array.of(), organise: Uint8Array.of(), id: 0}, {"options": "Options", "log": "[]LogLine"}],
   Events: [{more: false, id: 0}, {"events": "[]EventListing"}],
   GameInfo: [{solver: false}, {}],
   Games: [{id: 0}, {"games": "[]GameInfo"}],
@@ -66,7 +67,11 @@ export const SHAPES = {
   Result: [{seed: Uint8Array.of(), number: "", secret: false, more: false, match_winner: "", id: 0}, {"places": "[]Place"}],
   Reviewed: [{winnable_until: null, line: [], id: 0}, {}],
   Reviewing: [{id: 0}, {}],
-  RoundReport: [{marks: {}}, {"deals": "[]DealReport", "marks": "[]Mark"}],
+  RoundReport: [{marks: {}, third_place: false}, {"deals": "[]DealReport", "marks": "[]Mark"}],
+  Season: [{best: 0, id: 0}, {"events": "[]SeasonEvent", "rows": "[]SeasonRow"}],
+  SeasonEvent: [{final: false}, {}],
+  SeasonRow: [{}, {}],
+  Seasons: [{id: 0}, {}],
   Shared: [{site: "", port: 0, id: 0}, {"address": "Address"}],
   Standing: [{place: 0, points: 0, buchholz: 0, home: 0, attendance: "in", bot: ""}, {}],
   Standings: [{rounds: 0, final: false, revision: 0, id: 0}, {"rows": "[]Standing"}],

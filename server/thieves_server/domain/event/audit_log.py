@@ -5,6 +5,8 @@ from thieves_protocol.text import spell_points
 from thieves_protocol.times import spell_time
 
 from . import facts as f
+from .formats import format_of
+from .formats.duels import repeats
 from .standings import halves_of
 from .state import AuditEntry, Event
 
@@ -21,7 +23,7 @@ def log_lines(event: Event, first: int, count: int, scores: bool) -> list[LogLin
                 number=number,
                 date=entry.by.date,
                 by=entry.by.name,
-                text=_words(entry, names),
+                text=_words(entry, names, format_of(event).duels),
                 points={names[entrant]: total / 2 for entrant, total in halves.items()},
                 home={names[entrant]: cards for entrant, cards in home.items()},
             )
@@ -29,7 +31,7 @@ def log_lines(event: Event, first: int, count: int, scores: bool) -> list[LogLin
     return lines
 
 
-def _words(entry: AuditEntry, names: list[str]) -> str:
+def _words(entry: AuditEntry, names: list[str], duels: bool) -> str:
     action, round = entry.action, len(entry.rounds)
     match action:
         case f.OrganiserAdded():
@@ -49,7 +51,7 @@ def _words(entry: AuditEntry, names: list[str]) -> str:
         case f.Withdrew(why="no-show"):
             return f"marked {names[action.entrant]} as a no-show"
         case f.Withdrew(why="ban"):
-            return f"withdrew {names[action.entrant]}, who is banned"
+            return f"withdrew {names[action.entrant]}, who is banned or no longer a member"
         case f.WindowExtended():
             return f"extended round {round} by {spell_time(action.by_time)}"
         case f.InvitesReplaced():
@@ -59,7 +61,21 @@ def _words(entry: AuditEntry, names: list[str]) -> str:
         case f.SeatOffered():
             return f"made an invite to move {names[action.entrant]}'s seat"
         case f.Paired():
-            return f"started round {round + 1}"
+            again = repeats(entry.rounds, action.tables) if duels else ()
+            pairs = "; ".join(" and ".join(names[it] for it in table.players) for table in again)
+            how = ", paired by hand" * action.by_hand + f", in which these meet again: {pairs}" * bool(again)
+            return f"started round {round + 1}{how}"
+        case f.Edited():
+            return f"changed {action.what}"
+        case f.Renamed():
+            return f"renamed {action.old} to {action.name}"
+        case f.Removed():
+            return f"removed {names[action.entrant]}"
+        case f.KeptApart():
+            # Everyone can read this log, and who must not meet is a private matter.
+            return "kept two entrants apart" if action.apart else "let two entrants meet again"
+        case f.PutOff() | f.CalledOff() | f.SeriesEnded():
+            return f"gave notice: {action.notice}"
         case f.Paused():
             return "paused the event" if action.paused else "resumed the event"
         case f.Voided():

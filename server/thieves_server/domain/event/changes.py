@@ -11,18 +11,23 @@ from . import facts as f
 from .formats import format_of
 from .state import AuditEntry, Entrant, Event, Round, RoundDeal
 
+_CHAT_KEPT = 100
+
 
 def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
     if isinstance(fact, f.Created):
-        return Event(fact.plan, frozenset([fact.plan.organiser]), at, at)
+        starts_at = fact.plan.timetable.starts_at if fact.plan.timetable else 0
+        return Event(fact.plan, frozenset([fact.plan.organiser]), at, at, starts_at=starts_at)
     assert event
     if isinstance(fact, f.Connected):
         return _change(replace(event, attended=True), fact.entrant, connection=fact.connection)
+    if isinstance(fact, f.Said):
+        return replace(event, chat=(*event.chat[1 - _CHAT_KEPT :], fact), chat_count=event.chat_count + 1)
     if isinstance(fact, f.Woken):
         return event
     if isinstance(fact, f.LoggedAction) and fact.by:
         event = replace(event, audit_log=(*event.audit_log, AuditEntry(fact.by, fact, event.rounds)))
-    if isinstance(fact, f.Entered | f.CheckedIn | f.Withdrew | f.Paired | f.Voided | f.Finished):
+    if isinstance(fact, f.Entered | f.CheckedIn | f.Withdrew | f.Paired | f.Voided | f.Finished | f.Edited):
         event = replace(event, stuck="")
     event = replace(event, changed_at=at, revision=event.revision + 1)
     match fact:
@@ -43,7 +48,7 @@ def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
             # If the people are all out or have byes, nobody is expected at this round.
             attended = event.has_people and all(event.entrants[it].bot for table in duels for it in table)
             round = Round(fact.tables, _sitting_out(event, fact))
-            return replace(event, rounds=(*event.rounds, round), attended=attended)
+            return replace(event, rounds=(*event.rounds, round), attended=attended, notice="")
         case f.Stuck():
             return replace(event, stuck=fact.reason)
         case f.Dealt():
@@ -80,7 +85,28 @@ def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
         case f.Announced():
             return event
         case f.Finished():
-            return _new_results(replace(event, finished=True, paused_at=None))
+            return _new_results(replace(event, finished=True, ended_early=True, paused_at=None))
+        case f.CalledOff():
+            return _new_results(
+                replace(event, finished=True, ended_early=True, paused_at=None, notice=fact.notice)
+            )
+        case f.PutOff():
+            times = event.times_put_off + 1
+            return replace(event, starts_at=fact.starts_at, times_put_off=times, notice=fact.notice)
+        case f.Repeated():
+            return replace(event, next_event=fact.event)
+        case f.SeriesEnded():
+            return replace(event, series_ended=True, notice=fact.notice)
+        case f.Edited():
+            return _edit(event, fact, at)
+        case f.Renamed():
+            return _change(event, fact.entrant, name=fact.name, key=name_key(fact.name))
+        case f.Removed():
+            gone = {"key": "", "player": "", "code": b"", "offered": False, "attendance": "withdrawn"}
+            return _change(event, fact.entrant, removed=True, **gone)
+        case f.KeptApart():
+            pair = {frozenset(fact.entrants)}
+            return replace(event, apart=event.apart | pair if fact.apart else event.apart - pair)
         case _:
             assert_never(fact)
 
@@ -101,6 +127,15 @@ def _enter(event: Event, fact: f.Entered) -> Event:
         for number, entry in enumerate(fact.entries, len(event.entrants))
     )
     return replace(event, entrants=(*event.entrants, *new))
+
+
+def _edit(event: Event, fact: f.Edited, at: int) -> Event:
+    old, new = (plan.timetable.starts_at if plan.timetable else 0 for plan in (event.plan, fact.plan))
+    if new != old:
+        event = replace(event, starts_at=new, times_put_off=0, notice="")
+    if fact.finished != event.finished:
+        event = _rest(_new_results(replace(event, finished=fact.finished)), at)
+    return replace(event, plan=fact.plan)
 
 
 def _withdraw(event: Event, fact: f.Withdrew) -> Event:

@@ -24,7 +24,16 @@ def setup(event: Event, deal: RoundDeal) -> race_facts.Setup:
         entrant = event.entrants[number]
         so_far = tally(number, tables[table], earlier)
         who = _identity(event, entrant)
-        occupants.append(replace(so_far, player=who, name=entrant.name, bot=entrant.bot, table=table))
+        occupants.append(
+            replace(
+                so_far,
+                player=who,
+                name=entrant.name,
+                bot=entrant.bot,
+                table=table,
+                rating=entrant.rating if plan.rated else None,
+            )
+        )
     return race_facts.Setup(
         id=dealt.race,
         options=replace(plan.options, players=len(occupants), bots=(), deal=dealt.number),
@@ -32,6 +41,7 @@ def setup(event: Event, deal: RoundDeal) -> race_facts.Setup:
         occupants=tuple(occupants),
         title=_title(event),
         event=plan.id,
+        rated=plan.rated,
         game_number=dealt.game_number,
         starts_within=0,
         idle_limit=plan.idle_limit,

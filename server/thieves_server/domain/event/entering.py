@@ -6,9 +6,10 @@ All raise Refusal.
 from collections.abc import Sequence
 
 from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.text import name_key, quoted
+from thieves_protocol.text import loose_key, name_key, quoted
 
 from ..connections import check_not_abandoned
+from ..race.commands import MOST_CHAT_LINES
 from . import facts as f
 from .formats import format_of
 from .state import Entrant, Event
@@ -16,11 +17,16 @@ from .state import Entrant, Event
 MOST_WITHDRAWALS = 20
 
 
-def join(event: Event, entry: f.Entry, code: bytes, by: f.Actor) -> f.EventFact | None:
-    """The next step in entering with this code and checking in. A withdrawal is not undone by it."""
+def join(
+    event: Event, entry: f.Entry, code: bytes, by: f.Actor, me: bool | None = False
+) -> f.EventFact | None:
+    """The next step in entering with this code and checking in. A withdrawal is not undone by it.
+
+    `me` says whether a listed name that is spelt almost like the entry's is the same person. None asks.
+    """
     mine, noted = event.entrant_of(entry.player), by if event.rounds else None
     if code == event.plan.join:
-        theirs = mine or event.entrant_named(entry.name)
+        theirs = mine or event.entrant_named(entry.name) or _listed_alike(event, entry.name, me)
     elif not event.has_code(code) and mine and not mine.barred:
         # An entrant's client keeps the invite that it came with, so a replaced one still takes them back.
         theirs = mine
@@ -79,6 +85,15 @@ def withdraw(event: Event, player: str, withdrawn: bool, by: f.Actor) -> f.Event
     return check_in(event, mine, by)
 
 
+def say(event: Event, name: str, text: str) -> f.Said:
+    if event.deal_in_play:
+        # Those who have finished could tell the others where the cards lie.
+        raise Refusal(RefusalCode.CHAT_CLOSED, "the event's chat is closed while a deal is being played")
+    if event.archived or event.chat_count >= MOST_CHAT_LINES:
+        raise Refusal(RefusalCode.CHAT_CLOSED, "this event's chat is closed")
+    return f.Said(name, text)
+
+
 def check_in(event: Event, entrant: Entrant, by: f.Actor) -> f.CheckedIn | None:
     check_not_over(event)
     if not _may_return(event, entrant):
@@ -133,6 +148,16 @@ def check_not_over(event: Event) -> None:
         raise Refusal(RefusalCode.OVER, "this event is over")
 
 
+def _listed_alike(event: Event, name: str, me: bool | None) -> Entrant | None:
+    unclaimed = (
+        [] if me is False or event.finished else [it for it in event.listed if not (it.player or it.bot)]
+    )
+    alike = next((entrant for entrant in unclaimed if loose_key(entrant.name) == loose_key(name)), None)
+    if alike and me is None:
+        raise Refusal(RefusalCode.IS_THAT_YOU, f"{alike.name} is on this event's list: is that you?")
+    return alike
+
+
 def _bot(level: str, number: int) -> f.Entry:
     """People cannot take a name that ends like this."""
     return f.Entry(f"{level.title()} {number} (bot)", bot=level)
@@ -149,6 +174,6 @@ def _check_capacity(event: Event, newcomers: int) -> None:
             RefusalCode.STARTED, f"a {event.plan.format} takes no entries once its bracket is drawn"
         )
     size = event.plan.options.players
-    if (free := size - len(event.entrants)) < newcomers:
+    if (free := size - len(event.listed)) < newcomers:
         left = f"has room for only {free} more" if free else "is full"
         raise Refusal(RefusalCode.FULL, f"this event {left}: it takes {size} entrants")

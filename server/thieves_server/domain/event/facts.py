@@ -14,9 +14,24 @@ from ..facts import Fact
 from ..race.facts import Terms
 from ..shapes import Stored
 
+_CHAT_LANE = -1
+
+
+class Timetable(Stored, frozen=True, kw_only=True):
+    """When an event starts by itself, and how it repeats. Dates are in Unix seconds."""
+
+    first: str  # the local time, in ISO form, from which the repeats are counted
+    zone: str
+    starts_at: int  # this event's own start, before any putting off
+    every: int = 0  # milliseconds
+    skipped: tuple[str, ...] = ()  # local days
+    series: str = ""  # the ID of the series' first event
+    last_attended: int = 0  # the start of the latest earlier event to which anyone came, or else of the first
+    unattended: int = 0  # how many there have been since
+
 
 class Plan(Stored, frozen=True, kw_only=True):
-    """What is fixed when an event is made. `options.players` is the most who may enter."""
+    """An event's settings. `options.players` is the most who may enter."""
 
     id: str
     name: str
@@ -32,6 +47,11 @@ class Plan(Stored, frozen=True, kw_only=True):
     absent_limit: int = 0
     idle_limit: int = 0
     window: int = 0  # for how long each deal is open, if everyone plays on their own clock
+    timetable: Timetable | None = None
+    members: bool = False
+    season: str = ""
+    rated: bool = False
+    third_place: bool = False
 
 
 class Entry(Stored, frozen=True):
@@ -130,6 +150,7 @@ class SeatOffered(LoggedAction, frozen=True, tag="seat_offered"):
 
 class Paired(LoggedAction, frozen=True, tag="paired"):
     tables: tuple[Table, ...]
+    by_hand: bool = False
 
 
 class Stuck(Fact, frozen=True, tag="stuck"):
@@ -198,6 +219,61 @@ class WindowExtended(LoggedAction, frozen=True, tag="window_extended"):
     by_time: int
 
 
+class Edited(LoggedAction, frozen=True, tag="edited"):
+    plan: Plan
+    what: str  # in words
+    finished: bool  # a change in the number of rounds can finish an event, or reopen it
+
+
+class Renamed(LoggedAction, frozen=True, tag="renamed"):
+    entrant: int
+    old: str
+    name: str
+
+
+class Removed(LoggedAction, frozen=True, tag="removed"):
+    """An entrant who has never had a table is taken off the list. Their number is not used again."""
+
+    entrant: int
+
+
+class KeptApart(LoggedAction, frozen=True, tag="kept_apart"):
+    entrants: tuple[int, int]
+    apart: bool
+
+
+class PutOff(LoggedAction, frozen=True, tag="put_off"):
+    starts_at: int
+    notice: str
+
+
+class CalledOff(LoggedAction, frozen=True, tag="called_off"):
+    """The event is finished without having started."""
+
+    notice: str
+
+
+class Repeated(Fact, frozen=True, tag="repeated"):
+    """The next event of the series has been made."""
+
+    event: str
+
+
+class SeriesEnded(LoggedAction, frozen=True, tag="series_ended"):
+    notice: str
+
+
+class Said(Fact, frozen=True, tag="said"):
+    name: str
+    text: str
+
+    wakes = False
+
+    @property
+    def lane(self) -> int:
+        return _CHAT_LANE
+
+
 class Woken(Fact, frozen=True, tag="woken"):
     """It changes nothing, and only makes the log due."""
 
@@ -227,6 +303,15 @@ EventFact = (
     | Finished
     | InvitesReplaced
     | WindowExtended
+    | Edited
+    | Renamed
+    | Removed
+    | KeptApart
+    | PutOff
+    | CalledOff
+    | Repeated
+    | SeriesEnded
+    | Said
     | Woken
     | Archived
 )

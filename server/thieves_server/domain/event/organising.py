@@ -138,7 +138,7 @@ def _correct(event: Event, request: Organise, by: f.Actor) -> f.Corrected | None
     table = next((table.players for table in round.tables if entrant.number in table.players), None)
     if table is None:
         raise Refusal(RefusalCode.NO_TABLE, f"{entrant.name} had no table in round {number}")
-    changes = format_of(event).correct(entrant.number, table, request.result.strip().lower())
+    changes = format_of(event).correct(event, entrant.number, table, request.result.strip().lower())
     results = [
         replace(round.result(player), outcome=outcome or round.result(player).outcome, halves=halves)
         for player, outcome, halves in changes

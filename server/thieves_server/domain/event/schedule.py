@@ -10,6 +10,7 @@ from .changes import apply
 from .formats import format_of
 from .scoring import counted_deals
 from .state import Event
+from .timetable import waits_to_start
 
 # An event in which nothing has happened for this long is finished, if it is not yet, and then packed.
 ABANDONED_AFTER = 60 * DAY
@@ -47,6 +48,8 @@ def next_at(event: Event) -> int | None:
 
 def is_abandoned(event: Event, now: int) -> bool:
     """Once the closing of an event has begun, it goes on, although its own steps are changes."""
+    if waits_to_start(event):
+        return False
     return event.abandoned or event.archived or now >= event.changed_at + ABANDONED_AFTER
 
 

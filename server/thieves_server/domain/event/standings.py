@@ -55,7 +55,7 @@ def rank(event: Event, terms_by_round: list[dict[int, BuchholzTerm]], count_card
 
     seated = {player for table in event.rounds[-1].tables for player in table.players} if event.rounds else ()
     ranked, unranked = list[Row](), list[Row]()
-    for entrant in sorted(event.entrants, key=lambda entrant: (merit(entrant), seeding(entrant))):
+    for entrant in sorted(event.listed, key=lambda entrant: (merit(entrant), seeding(entrant))):
         number = entrant.number
         if number in halves or number in seated or entrant.attendance == "in":
             level = ranked and merit(ranked[-1].entrant) == merit(entrant)

@@ -23,6 +23,7 @@ class Entrant(Struct, frozen=True, gc=False):
     barred: bool = False  # withdrawn by an organiser, who alone can undo that
     withdrawals: int = 0
     connection: bytes = b""
+    removed: bool = False
 
 
 class RoundDeal(Struct, frozen=True):
@@ -69,6 +70,15 @@ class Event(Struct, frozen=True):
     finished: bool = False
     abandoned: bool = False  # the server has voided its last deal, and is about to finish it
     archived: bool = False
+    ended_early: bool = False  # finished by an organiser or called off, rather than by its last round
+    apart: frozenset[frozenset[int]] = frozenset()  # pairs of entrants who should not meet
+    starts_at: int = 0  # the date at which the first round starts by itself
+    times_put_off: int = 0
+    notice: str = ""  # why the start was put off or called off, or the series has ended
+    next_event: str = ""
+    series_ended: bool = False
+    chat: tuple[f.Said, ...] = ()
+    chat_count: int = 0
     attended: bool = True  # whether any person has come since the latest round was paired
     audit_log: tuple[AuditEntry, ...] = ()
     revision: int = 0
@@ -108,6 +118,10 @@ class Event(Struct, frozen=True):
     def has_people(self) -> bool:
         return any(entrant.player for entrant in self.entrants)
 
+    @property
+    def listed(self) -> list[Entrant]:
+        return [entrant for entrant in self.entrants if not entrant.removed]
+
     def has_code(self, code: bytes) -> bool:
         """Whether this is one of the event's invites, and has not been replaced."""
         general = code in (self.plan.join, self.plan.watch, self.plan.organise)
@@ -116,7 +130,8 @@ class Event(Struct, frozen=True):
     def admits_with(self, code: bytes) -> bool:
         """Whether this invite lets a newcomer in. A personal one does so only until it is used."""
         used = any(entrant.code == code and not entrant.offered for entrant in self.entrants)
-        return self.has_code(code) and not used and not self.finished
+        for_members = self.plan.members and code == self.plan.join
+        return self.has_code(code) and not (used or for_members or self.finished)
 
     def is_in(self, entrant: int) -> bool:
         return self.entrants[entrant].attendance == "in"

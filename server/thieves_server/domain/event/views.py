@@ -1,8 +1,11 @@
 """The only place where an event becomes messages. None holds a card, nor a seed that is still secret."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from thieves_protocol.messages import events as m
+from thieves_protocol.messages.evenings import EventChat
 from thieves_protocol.messages.race import Options
 from thieves_protocol.text import spell_points
 
@@ -40,6 +43,16 @@ def event_view(event: Event, race: Race | None) -> m.EventView:
         paused=event.paused,
         break_time=plan.break_time,
         window=plan.window,
+        starts_at=event.starts_at,
+        zone=plan.timetable.zone if plan.timetable else "",
+        every=plan.timetable.every if plan.timetable else 0,
+        skipped=list(plan.timetable.skipped) if plan.timetable else [],
+        members=plan.members,
+        season=plan.season,
+        rated=plan.rated,
+        third_place=plan.third_place,
+        next_event=event.next_event,
+        notice=event.notice,
         next_at=next_at,
         to_play=to_play,
         until=until,
@@ -51,13 +64,16 @@ def event_view(event: Event, race: Race | None) -> m.EventView:
     )
 
 
-def personal(view: m.EventView, event: Event, me: m.Standing | None, organiser: bool) -> m.EventView:
+def personal(
+    view: m.EventView, event: Event, me: m.Standing | None, organiser: bool, may_enter: bool
+) -> m.EventView:
     plan = event.plan
-    view = replace(view)
+    view = replace(view, may_enter=may_enter)
     if me:
         view.you, view.attendance, view.watch = me.entrant, me.attendance, plan.watch
     if organiser:
         view.organiser, view.join, view.watch, view.organise = True, plan.join, plan.watch, plan.organise
+        view.apart = sorted((min(pair), max(pair)) for pair in event.apart)
     return view
 
 
@@ -93,16 +109,23 @@ def round_reports(event: Event) -> list[m.RoundReport]:
             tables=[table.players for table in round.tables],
             deals=[_deal(deal) for deal in round.deals],
             marks={} if round.results is None else _marks(event, round, terms[index]),
+            third_place=format_of(event).plays_for_third(event, index),
         )
         for index, round in enumerate(event.rounds)
     ]
+
+
+def chat(event: Event) -> Iterator[EventChat]:
+    for number, said in enumerate(event.chat, event.chat_count - len(event.chat) + 1):
+        yield EventChat(event.id, number, said.name, said.text)
 
 
 def is_in_play(event: Event) -> bool:
     return not event.paused and (event.phase == "playing" or schedule.next_at(event) is not None)
 
 
-def listing(event: Event, player: str, organiser: bool) -> m.EventListing:
+def listing(event: Event, player: str, organiser: bool, may_enter: bool) -> m.EventListing:
+    mine = event.entrant_of(player)
     return m.EventListing(
         event=event.id,
         name=event.plan.name,
@@ -110,9 +133,16 @@ def listing(event: Event, player: str, organiser: bool) -> m.EventListing:
         phase=event.phase,
         date=event.plan.date,
         round=len(event.rounds),
-        entrants=len(event.entrants),
-        entered=event.entrant_of(player) is not None,
+        entrants=len(event.listed),
+        entered=mine is not None,
         organiser=organiser,
+        starts_at=event.starts_at,
+        every=event.plan.timetable.every if event.plan.timetable else 0,
+        members=event.plan.members,
+        season=event.plan.season,
+        notice=event.notice,
+        may_enter=may_enter,
+        checked_in=mine is not None and mine.attendance == "in",
     )
 
 
@@ -129,7 +159,7 @@ def _deal(deal: RoundDeal) -> m.DealReport:
 
 def _marks(event: Event, round: Round, terms: dict[int, BuchholzTerm]) -> dict[int, m.Mark]:
     marks = {}
-    for number in range(len(event.entrants)):
+    for number in (entrant.number for entrant in event.listed):
         mark, term = round.result(number), terms.get(number)
         marks[number] = m.Mark(
             outcome=mark.outcome,

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from .facts import Setup
 
@@ -34,6 +35,7 @@ FRIENDLY = Policy()
 PRACTICE = Policy(kind="practice", timed=False, assisted=True, waits_for_ready=False)
 QUICK_MATCH = Policy(kind="quick", has_opener=False, needs_everyone=True, rated=True, always_listed=True)
 EVENT_ROUND = Policy(kind="event", waits_for_ready=False, has_opener=False, independent=False)
+RATED_EVENT_ROUND = replace(EVENT_ROUND, rated=True)
 ATTEMPT = Policy(kind="attempt", waits_for_ready=False, has_opener=False, independent=False, shares_deal=True)
 
 
@@ -41,7 +43,7 @@ def policy_of(setup: Setup) -> Policy:
     if setup.window:
         return ATTEMPT
     if setup.event:
-        return EVENT_ROUND
+        return RATED_EVENT_ROUND if setup.rated else EVENT_ROUND
     if setup.rated:
         return QUICK_MATCH
     return PRACTICE if setup.options.players == 1 else FRIENDLY

@@ -93,10 +93,10 @@ class Race(Struct, frozen=True, gc=False):
     def all_ready(self) -> bool:
         return len(self.seats) == self.size and all(seat.status != "waiting" for seat in self.seats)
 
-    @property
-    def counts_for_rating(self) -> bool:
+    def counts_for_rating(self, table: int) -> bool:
         """A duel in which someone never moved shows no skill, and would let fresh names feed a rating."""
-        return self.policy.rated and all(seat.step for seat in self.seats)
+        seats = [seat for seat in self.seats if seat.who.table == table] if self.policy.rated else []
+        return len(seats) == 2 and all(seat.step and seat.who.has_account for seat in seats)
 
     def seat_of(self, player: str) -> int | None:
         return next((index for index, seat in enumerate(self.seats) if seat.who.player == player), None)

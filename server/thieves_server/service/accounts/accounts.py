@@ -6,8 +6,8 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
+from thieves_protocol.messages import evenings, windows
 from thieves_protocol.messages.session import SignIn
-from thieves_protocol.messages.windows import FEATURE
 from thieves_protocol.text import MAX_NAME, clean_name, name_key, plain, quoted
 
 from ...domain.connections import make_token
@@ -52,7 +52,7 @@ class Accounts:
         while not (player := await self._try_to_sign_in(request, session.peer.address)):
             pass
         self._access.admit(session, player)
-        session.knows = tuple(word for word in (FEATURE,) if word in request.knows)
+        session.knows = tuple(word for word in (windows.FEATURE, evenings.FEATURE) if word in request.knows)
         session.token = make_token(player.id, request.client, request.attempt, session.token)
         logging.debug("signed in", name=player.name, address=player.address)
 

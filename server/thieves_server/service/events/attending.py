@@ -3,20 +3,23 @@
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import RACE_ID
 from thieves_protocol.messages import events as m
-from thieves_protocol.text import quoted
+from thieves_protocol.messages.evenings import FEATURE
+from thieves_protocol.text import clean_chat, quoted
 
 from ...domain.event import entering, views
+from ...domain.event.state import Event
 from ...eventlog.log import EventLog
 from ...store.stored import Grant
 from .. import permissions
 from ..accounts.access import Access
 from ..accounts.invites import Invites
+from ..accounts.sanctions import Sanctions
 from ..races.races import Races
 from ..session import Player, Session
 from ..windows.following import check_client
 from .director import Director
 from .events import MOST_LISTED, Events
-from .followers import Followers, code_in_hand
+from .followers import Followers, code_in_hand, followed_event
 
 
 class Attending:
@@ -26,12 +29,13 @@ class Attending:
         self,
         invites: Invites,
         access: Access,
+        sanctions: Sanctions,
         races: Races,
         events: Events,
         director: Director,
         followers: Followers,
     ) -> None:
-        self._invites, self._access = invites, access
+        self._invites, self._access, self._sanctions = invites, access, sanctions
         self._races = races
         self._events = events
         self._director = director
@@ -57,15 +61,41 @@ class Attending:
             RefusalCode.UNKNOWN, f"this server has no event {id}: check the ID, and give its --server"
         )
 
-    async def join(self, session: Session, grant: Grant, code: bytes) -> None:
+    async def find_own(self, session: Session, typed: str) -> EventLog:
+        """An event that the session's player organises."""
+        log = await self.find(session, typed)
+        permissions.check_organises(session.player, log.state)
+        return log
+
+    async def join(self, session: Session, grant: Grant, code: bytes, me: bool | None) -> None:
         log = await self._events.find(grant.target)
-        if log.state.plan.window and grant.opens == "event":
-            check_client(session)
-        if organiser := grant.opens == "event-organise":
+        if grant.opens == "event-organise":
             await self._events.add_organiser(log, session.player, code)
-        elif await self._events.enter(log, session.player, code):
-            await self._director.carry_on(log)
-        await self.follow(session, log.id, code, seat=not organiser)
+            await self.follow(session, log.id, code)
+        else:
+            await self._enter(session, log, code, me)
+
+    async def enter_uninvited(self, session: Session, log: EventLog, me: bool | None) -> None:
+        player, event = session.player, log.state
+        mine = event.entrant_of(player.id)
+        if permissions.may_enter_uninvited(player, event, self._invites.private):
+            await self._enter(session, log, event.plan.join, me)
+        elif mine:
+            # A client repeats this request when it reconnects, which must not undo a withdrawal.
+            await self.follow(session, log.id, seat=True)
+        else:
+            entering.check_not_over(event)
+            raise Refusal(
+                RefusalCode.NOT_ALLOWED, "only a member enters with no invite: ask the organiser for one"
+            )
+
+    async def say(self, session: Session, typed: str) -> None:
+        if not (event := followed_event(session)):
+            raise Refusal(RefusalCode.NO_RACE, "you are not at a race or an event")
+        log, player, text = await self._events.find(event), session.player, clean_chat(typed)
+        await self._sanctions.check_may_speak(player)
+        name = mine.name if (mine := log.state.entrant_of(player.id)) else player.name
+        await log.submit(lambda event, _: entering.say(event, name, text))
 
     async def follow(
         self, session: Session, event: str, code: bytes = b"", seat: bool = False, boards: bool = False
@@ -93,20 +123,41 @@ class Attending:
         view = views.event_view(event, race.state if race and race.exists else None)
         standings = views.standings_view(event)
         me = views.rows_by_player(event, standings).get(player.id)
-        view = views.personal(view, event, me, permissions.organises(player, event))
+        view = views.personal(view, event, me, *self._rights(player, event))
         return m.Report(view, standings, views.round_reports(event))
 
-    async def listing(self, player: Player) -> m.Events:
+    async def listing(self, player: Player, skip: int) -> m.Events:
+        """A later page holds only past events, which only those who see the whole club's are shown."""
         private = self._invites.private
-        others = await self._events.unfinished(public_only=not permissions.sees_all_events(player, private))
-        mine = await self._events.of(player.id)
-        found = {event.id: event for event in [*mine[:MOST_LISTED], *others[:MOST_LISTED]]}
+        sees_club = permissions.sees_all_events(player, private) or player.member
+        lists = [await self._events.latest(skip)] if sees_club else []
+        if not skip:
+            lists += [
+                await self._events.of(player.id),
+                await self._events.unfinished(public_only=not sees_club),
+            ]
+        found = {event.id: event for events in lists for event in events[:MOST_LISTED]}
         shown = [
             event for event in found.values() if permissions.may_follow_uninvited(player, event, private)
         ]
         shown.sort(key=lambda event: (event.finished, not views.is_in_play(event), -event.opened_at))
-        listings = [views.listing(event, player.id, permissions.organises(player, event)) for event in shown]
-        return m.Events(listings, more=max(len(mine), len(others)) > MOST_LISTED)
+        listings = [views.listing(event, player.id, *self._rights(player, event)) for event in shown]
+        return m.Events(listings, more=any(len(events) > MOST_LISTED for events in lists))
+
+    async def _enter(self, session: Session, log: EventLog, code: bytes, me: bool | None) -> None:
+        if log.state.plan.window:
+            check_client(session)
+        permissions.check_may_enter(session.player, log.state, code)
+        # A client that could not answer is not asked whether a listed name is its player's.
+        if await self._events.enter(log, session.player, code, me if FEATURE in session.knows else bool(me)):
+            await self._director.carry_on(log)
+        await self.follow(session, log.id, code, seat=True)
+
+    def _rights(self, player: Player, event: Event) -> tuple[bool, bool]:
+        """Whether the player organises the event, and whether they may enter it with no invite."""
+        return permissions.organises(player, event), permissions.may_enter_uninvited(
+            player, event, self._invites.private
+        )
 
     async def _recheck_organiser(self, session: Session, log: EventLog) -> None:
         """An organiser is shown the event's codes, which may just have been replaced to shut them out."""

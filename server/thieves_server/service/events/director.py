@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 from thieves_protocol.errors import Refusal, RefusalCode
 
-from ...domain.event import deals, organising, schedule
+from ...domain.event import deals, editing, organising, schedule, timetable
 from ...domain.event import facts as f
 from ...domain.event.formats import format_of
+from ...domain.event.formats.duels import repeats
 from ...domain.event.state import Event, RoundDeal
 from ...domain.race import facts as race_facts
 from ...domain.race.state import Race
@@ -21,6 +22,7 @@ from ..limits import BOT_COST, Limits
 from ..races.races import Races
 from .events import SERVER, Events
 from .league import League
+from .series import Series
 
 _LOOK_AGAIN_AFTER = 300
 
@@ -29,9 +31,16 @@ class Director:
     """Each step may be repeated, run on two nodes at once or be cut short: the event stays due."""
 
     def __init__(
-        self, store: Store, runtime: Runtime, limits: Limits, events: Events, races: Races, league: League
+        self,
+        store: Store,
+        runtime: Runtime,
+        limits: Limits,
+        events: Events,
+        races: Races,
+        league: League,
+        series: Series,
     ) -> None:
-        self._league = league
+        self._league, self._series = league, series
         self._limits = limits
         self._runtime = runtime
         self._store = store
@@ -48,8 +57,9 @@ class Director:
         if schedule.is_abandoned(log.state, self._store.now()):
             return await self._close(log)
         await self.carry_on(log)
-        if schedule.round_is_due(log.state, self._store.now()):
+        if schedule.round_is_due(log.state, self._store.now()) or await self._series.is_time_to_start(log):
             await self._start_by_itself(log)
+        await self._series.repeat(log)
         event = log.state
         await self._events.note_whether_live(event)
         if event.paused and not event.plan.window and (deal := event.deal_in_play):
@@ -57,6 +67,10 @@ class Director:
             race = await self._races.find(deal.dealt.race)
             if not race.exists or race.state.phase != "paused":
                 return self._store.now() + _LOOK_AGAIN_AFTER
+        if timetable.waits_to_start(event):
+            # The calendar wakes it. If its start is due and was refused, it is looked at until it is put off.
+            overdue = event.starts_at <= self._runtime.clock.date()
+            return self._store.now() + _LOOK_AGAIN_AFTER * 10 if overdue else None
         due = schedule.next_at(event)
         return event.changed_at + schedule.ABANDONED_AFTER if due is None else due
 
@@ -68,14 +82,22 @@ class Director:
         if window.plan.event and (log := await self._events.find(window.plan.event)).exists:
             await self.carry_on(log)
 
-    async def start_round(self, log: EventLog, number: int, by: f.Actor | None) -> None:
-        """Pair this round, or with 0 the next, unless it has started. Raises Refusal."""
+    async def start_round(
+        self, log: EventLog, number: int, by: f.Actor | None, by_hand: list[list[str]] | None = None
+    ) -> None:
+        """Pair this round, or with 0 the next, unless it has started. Raises ThievesError."""
         number = number or len(log.state.rounds) + (log.state.phase != "playing")
         while organising.may_start(before := log.state, number):
-            pairing = format_of(before).pair(before)
+            format = format_of(before)
+            given = editing.tables_by_hand(before, by_hand) if by_hand is not None else ()
+            rest = [it for it in format.field(before) if not any(it in table.players for table in given)]
+            pairing = format.complete(before, given, rest) if given else format.pair(before)
             self._pay_for_round(before)
-            drawn = await self._pairer.run(log.id, pairing) if callable(pairing) else pairing
-            if await self._submit_if_unchanged(log, before, f.Paired(by, drawn)):
+            drawn = given + (await self._pairer.run(log.id, pairing) if callable(pairing) else pairing)
+            if by is None and format.duels and repeats(before.rounds, drawn):
+                # Only what has an actor is logged, and players should be told of a repeat.
+                by = f.Actor(SERVER, self._runtime.clock.date())
+            if await self._submit_if_unchanged(log, before, f.Paired(by, drawn, bool(given))):
                 logging.info("round started", id=log.id, round=number, tables=len(drawn))
 
     def prepare(self, event: Event) -> None:
@@ -143,13 +165,17 @@ class Director:
     async def _start_by_itself(self, log: EventLog) -> None:
         before = log.state
         try:
-            if not before.attended:
+            if before.rounds and not before.attended:
                 reason = f"nobody came to round {len(before.rounds)}, so the next waits for the organiser"
                 raise Refusal(RefusalCode.TOO_FEW, reason)
             await self.start_round(log, len(before.rounds) + 1, None)
         except Refusal as refusal:
-            if refusal.code in (RefusalCode.TOO_FEW, RefusalCode.NO_PAIRING, RefusalCode.TOO_MANY):
+            if (
+                refusal.code in (RefusalCode.TOO_FEW, RefusalCode.NO_PAIRING, RefusalCode.TOO_MANY)
+                and not before.stuck
+            ):
                 await self._submit_if_unchanged(log, before, f.Stuck(refusal.reason))
+        self.prepare(log.state)
         await self.carry_on(log)
 
     @staticmethod

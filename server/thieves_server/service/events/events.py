@@ -31,6 +31,9 @@ DORMANT_AFTER = 12 * HOUR
 # The name under which the server's own actions stand in an event's audit log.
 SERVER = "The server"
 MOST_LISTED = 50
+# In all the unfinished events that one player has made.
+MOST_BOTS = 512
+_MOST_SKIPPED = 1_000_000
 # Each line of the audit log holds the scores of a deal in play, so its cost grows with the entrants.
 _ENTRANTS_A_UNIT = 16
 
@@ -57,6 +60,7 @@ class Events:
         records = _grants(plan.id, plan.join, plan.watch, plan.organise) | {
             live: stored.encode(LiveEvent(plan.options.public, opened_at=self._store.now())),
             stored.membership(plan.organiser, plan.date, plan.id): b"",
+            stored.event(plan.date, plan.id): b"",
             guard: self._random.randbytes(8),
         }
         while True:
@@ -77,6 +81,9 @@ class Events:
         if await self._store.get([key]) != [wanted]:
             await self._store.commit({}, {key: wanted})
 
+    async def wake(self, event: str) -> None:
+        await (await self.find(event)).submit(lambda it, _: None if it.archived else f.Woken())
+
     async def unfinished_ids(self, public_only: bool = False, organiser: str = "") -> list[str]:
         """Those in play come first, and then the newest."""
         prefix = stored.live_event(organiser) if organiser else stored.LIVE_EVENTS
@@ -89,6 +96,20 @@ class Events:
     async def unfinished(self, public_only: bool = False, organiser: str = "") -> list[Event]:
         """The first of them, one more than a list shows."""
         return await self._listed((await self.unfinished_ids(public_only, organiser))[: MOST_LISTED + 1])
+
+    async def check_bots(self, maker: str, more: int) -> None:
+        """Raises Refusal if this many more would take the maker's events past the limit."""
+        events = await self.unfinished(organiser=maker) if more else []
+        if more + sum(bool(entrant.bot) for event in events for entrant in event.entrants) > MOST_BOTS:
+            reason = (
+                f"one organiser's unfinished events have at most {MOST_BOTS} bots in all: finish one first"
+            )
+            raise Refusal(RefusalCode.TOO_MANY, reason)
+
+    async def latest(self, skip: int) -> list[Event]:
+        """Finished or not, one more than a list shows."""
+        found = await self._store.scan(stored.ALL_EVENTS, MOST_LISTED + 1, min(max(skip, 0), _MOST_SKIPPED))
+        return await self._listed([key for key, _ in found])
 
     async def made_or_entered(self, player: str) -> list[str]:
         """The IDs of all the events that a player has entered or organised."""
@@ -147,14 +168,14 @@ class Events:
 
         await self.act(log, actor, decide)
 
-    async def enter(self, log: EventLog, player: Player, code: bytes) -> bool:
+    async def enter(self, log: EventLog, player: Player, code: bytes, me: bool | None) -> bool:
         """Enter and check in with an invite. Returns whether that changed anything. Raises Refusal."""
         career = await stored.fetch_career(self._store, player.id)
         entry = f.Entry(player.name, player.id, rating=career.skill(log.state.plan.options.game).rating)
-        if entering.join(log.state, entry, code, f.Actor(player.name, 0)) is None:
+        if entering.join(log.state, entry, code, f.Actor(player.name, 0), me) is None:
             return False
-        await self._note_member(log.state, player)
-        while await self.act(log, player, lambda event, by: entering.join(event, entry, code, by)):
+        await self.note_part_in(log.state, player.id)
+        while await self.act(log, player, lambda event, by: entering.join(event, entry, code, by, me)):
             pass
         return True
 
@@ -166,7 +187,7 @@ class Events:
 
         if decide(log.state, f.Actor(player.name, 0)) is None:
             return
-        await self._note_member(log.state, player)
+        await self.note_part_in(log.state, player.id)
         await self.act(log, player, decide)
 
     async def add(self, log: EventLog, organiser: Player, names: list[str], check_in: bool) -> list[Pass]:
@@ -201,8 +222,9 @@ class Events:
             await self._store.commit({}, dict.fromkeys(grants))
             raise
 
-    async def _note_member(self, event: Event, player: Player) -> None:
-        await self._store.commit({}, {stored.membership(player.id, event.plan.date, event.id): b""})
+    async def note_part_in(self, event: Event, player: str) -> None:
+        """Let the player find the event in their list."""
+        await self._store.commit({}, {stored.membership(player, event.plan.date, event.id): b""})
 
     async def _listed(self, keys: list[str]) -> list[Event]:
         logs = [await self.find(key.rpartition("/")[2]) for key in keys]

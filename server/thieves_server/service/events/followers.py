@@ -74,6 +74,11 @@ class Followers:
         await self.audiences[log.id].admit(session, code, seat, boards)
 
 
+def followed_event(session: Session) -> str:
+    """The ID of the event that the session follows. Empty if there is none."""
+    return session.subscription.audience.id if isinstance(session.subscription, Follower) else ""
+
+
 def code_in_hand(session: Session, event: str) -> bytes:
     """The invite with which the session follows this event, if it does."""
     follower = session.subscription
@@ -158,10 +163,14 @@ class Audience:
             for session in list(self._followers):
                 session.drop("store lost facts")
             return
-        if isinstance(fact, f.Announced) and fact.by:
-            notice = codec.encode(Notice(f"{fact.by.name}: {fact.text}"))
+        if isinstance(fact, f.Announced | f.PutOff | f.CalledOff) and fact.by:
+            text = f"{fact.by.name}: {fact.text}" if isinstance(fact, f.Announced) else fact.notice
             for session in self._followers:
-                session.peer.push(notice)
+                session.send(Notice(text))
+        if isinstance(fact, f.Removed):
+            for session, follower in list(self._followers.items()):
+                if follower.seat and not self._log.state.entrant_of(session.player.id):
+                    session.dismiss(RefusalCode.NOT_ENTERED, "the organiser has removed you from this event")
         if isinstance(fact, f.InvitesReplaced):
             for follower in list(self._followers.values()):
                 self.check(follower)
@@ -216,10 +225,13 @@ class Audience:
             session.dismiss(RefusalCode.REPLACED, "your seat has moved to another terminal")
         elif not follower.rechecking:
             due = self._current().for_follower(session.player, follower.seat)
-            follower.deliver(follower.sent | due | (live_scores or {}))
+            last: Frames = {LIVE_SCORES: follower.sent[LIVE_SCORES]} if LIVE_SCORES in follower.sent else {}
+            follower.deliver({**due, **last, **(live_scores or {})})
 
     def _current(self) -> EventFrames:
-        self._frames = self._frames or EventFrames(self._log.state, self._race_state())
+        self._frames = self._frames or EventFrames(
+            self._log.state, self._race_state(), self._services.private
+        )
         return self._frames
 
     def _entrant(self, session: Session) -> Entrant | None:

@@ -9,23 +9,24 @@ from .. import permissions
 from ..live.delivery import Frames
 from ..session import Player
 
-VIEW, STANDINGS, LIVE_SCORES = range(3)
+VIEW, STANDINGS, CHAT, LIVE_SCORES = range(4)
 
 
 class EventFrames:
     """One state of an event, and of its latest race. Whatever followers share is worked out once."""
 
-    def __init__(self, event: Event, race: Race | None) -> None:
+    def __init__(self, event: Event, race: Race | None, private_server: bool) -> None:
         standings = views.standings_view(event)
         self.rows = views.rows_by_player(event, standings)
-        self._event = event
+        self._event, self._private = event, private_server
+        self._chat: Frames = {(CHAT, line.number): codec.encode(line) for line in views.chat(event)}
         self._view = views.event_view(event, race)
         self._standings = codec.encode(standings)
 
     def for_follower(self, player: Player, playing: bool) -> Frames:
         event = self._event
-        view = views.personal(
-            self._view, event, self.rows.get(player.id), permissions.organises(player, event)
-        )
+        organiser = permissions.organises(player, event)
+        may_enter = permissions.may_enter_uninvited(player, event, self._private)
+        view = views.personal(self._view, event, self.rows.get(player.id), organiser, may_enter)
         view.playing, view.watch = playing, event.plan.watch
-        return {VIEW: view, STANDINGS: self._standings}
+        return {VIEW: view, STANDINGS: self._standings, **self._chat}

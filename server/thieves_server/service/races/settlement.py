@@ -46,7 +46,7 @@ def _count(race: Race, before: dict[int, Career], changes: Changes) -> Settlemen
     for index, career in add_race(before, race).items():
         who = race.seats[index].who
         changes[stored.career(who.player)] = stored.encode(career)
-        if race.counts_for_rating:
+        if race.counts_for_rating(who.table):
             old, new = before[index].skill(game), career.skill(game)
             ratings[index] = new.rating, new.rating - old.rating
             row = new.shown(who.name, game)
@@ -54,7 +54,7 @@ def _count(race: Race, before: dict[int, Career], changes: Changes) -> Settlemen
             changes[stored.rank(row, who.player)] = stored.encode(row)
     places = [
         replace(place, rating=ratings[place.seat][0], rating_change=ratings[place.seat][1])
-        if ratings
+        if place.seat in ratings
         else place
         for place in ranking.places(race)
     ]
@@ -77,7 +77,7 @@ def _add_to_history(race: Race, places: list[ranking.Placing], changes: Changes)
                 title=race.setup.title,
                 number=race.options.deal,
                 practice=race.policy.practice,
-                rated=race.counts_for_rating,
+                rated=place.rating is not None,
             )
             for public_only in {False, is_public(race.setup)}:
                 changes[stored.past_race(player, public_only, race.stopped_at, race.id)] = stored.encode(past)

@@ -1,12 +1,10 @@
 """The daily race: one proven winnable deal for each day in UTC and each game with a solver."""
 
-import datetime
-
-from thieves_protocol.errors import BadInput, Refusal, RefusalCode
+from thieves_protocol.dates import local_day, parse_day
+from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import make_id
 from thieves_protocol.messages import windows as m
 from thieves_protocol.messages.race import Options
-from thieves_protocol.text import quoted
 
 from ...domain.race.options import check_options
 from ...domain.window.daily import DAY_SECONDS, Streak
@@ -33,11 +31,11 @@ class Dailies:
     async def follow(self, session: Session, game: str, typed_day: str) -> None:
         check_client(session)
         options, now = check_options(Options(game=game, winnable=True)), self._clock.date()
-        day = _parse_day(typed_day) if typed_day else _day_of(now)
+        day = parse_day(typed_day).isoformat() if typed_day else local_day(now, "UTC")
         # Every node comes to the same ID, so however many make today's at once, one deal is stored.
         id = make_id(self._server.key.pem + f"daily {options.game} {day}".encode())
         log = await self._windows.find(id)
-        if not log.exists and day != _day_of(now):
+        if not log.exists and day != local_day(now, "UTC"):
             raise Refusal(RefusalCode.UNKNOWN, f"this server has no daily race for {day}")
         if not log.exists:
             start, title = now - now % DAY_SECONDS, f"Daily {find_game(options.game).title}, {day}"
@@ -55,8 +53,8 @@ class Dailies:
         await self._followers.follow(session, log)
 
     async def calendar(self, player: Player, game: str, typed_month: str) -> m.Calendar:
-        today = _day_of(self._clock.date())
-        month = (_parse_day(f"{typed_month.strip()}-01", "2031-04") if typed_month else today)[:7]
+        today = local_day(self._clock.date(), "UTC")
+        month = (parse_day(f"{typed_month.strip()}-01").isoformat() if typed_month else today)[:7]
         days = []
         for key, window in await self._store.scan(stored.daily(find_game(game).name, month), 31):
             mine = await self._windows.attempt(window.decode(), player.id)
@@ -66,14 +64,3 @@ class Dailies:
             )
         streak = await stored.fetch(self._store, stored.streak(player.id), Streak) or Streak()
         return m.Calendar(month, today, days, streak.on(self._clock.date() // DAY_SECONDS))
-
-
-def _day_of(date: int) -> str:
-    return datetime.datetime.fromtimestamp(date, datetime.UTC).date().isoformat()
-
-
-def _parse_day(typed: str, example: str = "2031-04-25") -> str:
-    try:
-        return datetime.date(*map(int, typed.strip().replace("/", "-").split("-", 2))).isoformat()
-    except (ValueError, TypeError, OverflowError):
-        raise BadInput(f"{quoted(typed)} is not a date: write it like {example}") from None

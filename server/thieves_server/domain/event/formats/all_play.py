@@ -33,7 +33,7 @@ class AllPlay(FormatRules):
         places = sorted(score.place for score in scores.values())
         return tuple(_result(it, scores.get(it), places) for it in event.rounds[-1].tables[0].players)
 
-    def correct(self, entrant: int, table: tuple[int, ...], typed: str) -> list[Correction]:
+    def correct(self, event: Event, entrant: int, table: tuple[int, ...], typed: str) -> list[Correction]:
         return [(entrant, None, parse_halves(typed, len(table) - 1))]
 
 

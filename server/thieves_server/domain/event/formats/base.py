@@ -23,6 +23,7 @@ _POINTS = re.compile(r"([0-9]{1,4})?(?:[.,]0|([.,]5|½))?")
 
 
 class FormatRules(ABC):
+    duels = False  # whether each table seats two
     eliminates = False  # whoever loses is out, and nobody enters once the first round is paired
     cards_break_ties = True
 
@@ -43,7 +44,7 @@ class FormatRules(ABC):
         """The open round's results, once it has no seats to fill."""
 
     @abstractmethod
-    def correct(self, entrant: int, table: tuple[int, ...], typed: str) -> list[Correction]:
+    def correct(self, event: Event, entrant: int, table: tuple[int, ...], typed: str) -> list[Correction]:
         """What follows from an organiser's typing this result for an entrant. Raises BadInput."""
 
     def check_terms(self, terms: Terms) -> None:  # noqa: B027
@@ -52,6 +53,18 @@ class FormatRules(ABC):
     def preparation(self) -> Callable[[], None] | None:
         """Work that makes a later Search start sooner, if the process that will run it does this first."""
         return None
+
+    def can_keep_apart(self, event: Event) -> bool:
+        """Whether the pairing of the next round heeds `event.apart`."""
+        return False
+
+    def complete(self, event: Event, by_hand: Tables, rest: list[int]) -> Tables | Search:
+        """The tables for the `rest` of the field, who follow those that an organiser has made."""
+        raise Refusal(RefusalCode.NOT_ALLOWED, "everyone shares one table, so there is nothing to pair")
+
+    def plays_for_third(self, event: Event, round: int) -> bool:
+        """Whether the last table of the round with this index is a match for third place."""
+        return False
 
     def is_out(self, event: Event) -> Callable[[int], bool]:
         """A test for the entrants who can play no further round, whatever they wish."""

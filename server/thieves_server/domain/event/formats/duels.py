@@ -6,14 +6,16 @@ Absence from any game loses the whole match, so that it holds nobody up twice. A
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from msgspec.structs import replace
+
 from thieves_protocol.messages.events import Outcome
 
 from ...race.facts import Occupant
 from ...race.ranking import match_goes_on, match_leader
 from .. import facts as f
 from ..scoring import DRAW, WIN, Scores, counted_deals, tally, took_part
-from ..state import Event
-from .base import Correction, FormatRules, parse_halves
+from ..state import Event, Round
+from .base import Correction, FormatRules, Search, Tables, parse_halves
 
 _HALVES: dict[Outcome, int] = {"win": WIN, "draw": DRAW}
 _BOTH_SIDES: dict[str, tuple[Outcome, Outcome]] = {
@@ -24,6 +26,7 @@ _BOTH_SIDES: dict[str, tuple[Outcome, Outcome]] = {
 
 
 class Duels(FormatRules):
+    duels = True
     bye_halves = WIN
 
     def level_match_winner(self, event: Event, players: tuple[int, ...]) -> int | None:
@@ -33,6 +36,12 @@ class Duels(FormatRules):
     def size(self, event: Event) -> int:
         """How many were in the first round, or would be."""
         return max(len(founders(event) or self.field(event)), 2)
+
+    def complete(self, event: Event, by_hand: Tables, rest: list[int]) -> Tables | Search:
+        if len(rest) < 2:
+            return tuple(f.Table((player,)) for player in rest)
+        away = (it if it.number in rest else replace(it, attendance="expected") for it in event.entrants)
+        return self.tables(replace(event, entrants=tuple(away)), rest)
 
     def seats_to_fill(self, event: Event) -> list[tuple[int, int]]:
         deals = counted_deals(event)
@@ -47,7 +56,7 @@ class Duels(FormatRules):
         deals = counted_deals(event)
         return tuple(it for table in event.rounds[-1].tables for it in self._results_at(event, table, deals))
 
-    def correct(self, entrant: int, table: tuple[int, ...], typed: str) -> list[Correction]:
+    def correct(self, event: Event, entrant: int, table: tuple[int, ...], typed: str) -> list[Correction]:
         if len(table) == 2 and typed in _BOTH_SIDES:
             sides = zip((entrant, sum(table) - entrant), _BOTH_SIDES[typed], strict=True)
             return [(player, outcome, _HALVES.get(outcome, 0)) for player, outcome in sides]
@@ -96,6 +105,12 @@ def opponents(event: Event) -> defaultdict[int, set[int]]:
                 met[one].add(other)
                 met[other].add(one)
     return met
+
+
+def repeats(earlier: Iterable[Round], tables: Tables) -> Tables:
+    """The tables whose two players have met in an earlier round."""
+    met = {frozenset(table.players) for round in earlier for table in round.tables}
+    return tuple(table for table in tables if len(table.players) == 2 and frozenset(table.players) in met)
 
 
 def fixed_table(event: Event, due: Iterable[int]) -> f.Table:

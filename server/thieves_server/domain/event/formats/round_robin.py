@@ -9,7 +9,7 @@ from itertools import combinations
 from .. import facts as f
 from ..state import Event
 from .base import Tables
-from .duels import Duels, fixed_table, founders, opponents
+from .duels import Duels, fixed_table, founders, opponents, repeats
 
 
 class RoundRobin(Duels):
@@ -23,9 +23,14 @@ class RoundRobin(Duels):
         return min(needed, event.plan.rounds or needed)
 
     def tables(self, event: Event, players: list[int]) -> Tables:
-        tables = _circle(event, founders(event) or sorted(players))
-        met = opponents(event)
-        free = set(players).difference(*(table.players for table in tables))
+        due = tuple(_circle(event, founders(event) or sorted(players)))
+        # A round that was paired by hand may have brought one of the circle's matches forward.
+        played = repeats(event.rounds, due)
+        due = tuple(table for table in due if table not in played)
+        return due + self.complete(event, due, sorted(set(players).difference(*(it.players for it in due))))
+
+    def complete(self, event: Event, by_hand: Tables, rest: list[int]) -> Tables:
+        met, free, tables = opponents(event), set(rest), []
         # Those with most still to meet go first, which keeps the extra rounds few.
         for one, other in combinations(sorted(free, key=lambda player: (len(met[player]), player)), 2):
             if one in free and other in free and other not in met[one]:

@@ -20,7 +20,7 @@ class Swiss(Duels):
         return event.plan.rounds or max((size - 1).bit_length(), min(_FEWEST_ROUNDS, size - 1))
 
     def tables(self, event: Event, players: list[int]) -> Tables | Search:
-        apart: frozenset[frozenset[int]] = frozenset()
+        apart = event.apart
         if not event.rounds and not apart:
             return _top_half_against_bottom(players)
         halves = {row.entrant.number: row.halves for row in self.standings(event)}
@@ -33,6 +33,9 @@ class Swiss(Duels):
         field = [Contender(number, halves[number], met[number][number], met[number]) for number in ranked]
         later_rounds = self.planned_rounds(event) - len(event.rounds) - 1
         return partial(search, field, apart, later_rounds, opening=not event.rounds)
+
+    def can_keep_apart(self, event: Event) -> bool:
+        return True
 
     def preparation(self) -> Callable[[], None]:
         return load_library

@@ -1,0 +1,46 @@
+"""A season's table: the sum of each player's points in its events, or in their best few."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+
+from thieves_protocol.messages import evenings as m
+
+from .standings import halves_of
+from .state import Entrant, Event
+
+
+def date_of(event: Event) -> int:
+    dealt = (deal.dealt.date for round in event.rounds for deal in round.deals)
+    return next(dealt, event.starts_at or event.plan.date)
+
+
+def season_table(
+    name: str,
+    events: Sequence[Event],
+    best: int,
+    identify: Callable[[Entrant], str],
+    names: Mapping[str, str],
+) -> m.Season:
+    """`identify` gives an entrant's ID, and `names` what each ID is called now."""
+    events = sorted((event for event in events if event.closed_rounds), key=date_of)
+    each: defaultdict[str, list[float | None]] = defaultdict(lambda: [None] * len(events))
+    shown = {}
+    for index, event in enumerate(events):
+        for number, halves in halves_of(event.rounds).items():
+            if not (entrant := event.entrants[number]).bot:
+                player = identify(entrant)
+                each[player][index] = (each[player][index] or 0) + halves / 2
+                shown[player] = names.get(player, entrant.name)
+    totals = {
+        player: sum(sorted(filter(None, points), reverse=True)[: best or None])
+        for player, points in each.items()
+    }
+    ordered = sorted(totals.values(), reverse=True)
+    rows = [
+        m.SeasonRow(name=shown[player], place=ordered.index(total) + 1, points=total, each=each[player])
+        for player, total in totals.items()
+    ]
+    listed = [
+        m.SeasonEvent(event=it.id, name=it.plan.name, date=date_of(it), final=it.finished) for it in events
+    ]
+    return m.Season(name, listed, sorted(rows, key=lambda row: (row.place, row.name)), best)

@@ -1,0 +1,69 @@
+"""What becomes of an event whose time to start has come, and of its series. Dates are in Unix seconds."""
+
+from msgspec.structs import replace
+
+from thieves_protocol.times import SECOND
+
+from . import facts as f
+from .formats import format_of
+from .state import Event
+
+_PUT_OFF_BY = 10 * 60
+_MOST_TIMES_PUT_OFF = 3
+# A start that was missed by more than this is called off, since its players will have gone.
+_LATEST_START = 3600
+# A node that finds a start this much overdue was not running at the time, whatever it believes.
+_OVERDUE = 30
+_MONTH = 30 * 24 * 3600
+# This stops a series that repeats within minutes from filling a month with empty events.
+_MOST_UNATTENDED = 40
+
+
+def waits_to_start(event: Event) -> bool:
+    return bool(event.starts_at) and event.phase == "check-in" and not event.paused
+
+
+def postponement(event: Event, by: f.Actor, up_since: int) -> f.PutOff | f.CalledOff | None:
+    """For an event whose start is due. None if it can start now.
+
+    `up_since` is when the server last came back after being stopped or losing its store.
+    """
+    timetable, late = event.plan.timetable, by.date - event.starts_at
+    assert timetable
+    if late > _OVERDUE or (up_since >= event.starts_at and up_since > event.plan.date):
+        why = "its start was missed while the server was down or the event was paused"
+    elif len(format_of(event).field(event)) < 2:
+        why = "fewer than two players had checked in"
+    else:
+        return None
+    # It is never put off into the time of the next in its series.
+    period = timetable.every // SECOND or _LATEST_START * 2
+    delay = max(min(_PUT_OFF_BY, period // (_MOST_TIMES_PUT_OFF + 1)), 1)
+    too_late = late > _LATEST_START or by.date + delay >= timetable.starts_at + period
+    if too_late or event.times_put_off >= _MOST_TIMES_PUT_OFF:
+        return f.CalledOff(by, f"called off: {why}")
+    return f.PutOff(by, by.date + delay, f"put off: {why}")
+
+
+def owes_repeat(event: Event) -> bool:
+    timetable = event.plan.timetable
+    repeats = timetable is not None and timetable.every > 0
+    return repeats and event.phase != "check-in" and not (event.next_event or event.series_ended)
+
+
+def next_timetable(event: Event, starts_at: int, date: int) -> f.Timetable | None:
+    """None if the series has had no players for a month."""
+    old = event.plan.timetable
+    assert old
+    if any(entrant.player and entrant.attendance == "in" for entrant in event.entrants):
+        return replace(old, starts_at=starts_at, last_attended=date, unattended=0)
+    if date - old.last_attended >= _MONTH or old.unattended >= _MOST_UNATTENDED:
+        return None
+    return replace(old, starts_at=starts_at, unattended=old.unattended + 1)
+
+
+def regulars(event: Event) -> tuple[f.Entry, ...]:
+    """Those to list for the next in the series, so that they can check in with no new invite."""
+    people = [it for it in event.entrants if it.player and not it.barred] if not event.plan.members else []
+    came = [it for it in people if not event.rounds or it.attendance != "expected"]
+    return tuple(f.Entry(entrant.name, entrant.player, rating=entrant.rating) for entrant in came)

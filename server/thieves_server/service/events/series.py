@@ -1,0 +1,181 @@
+"""Events that start by themselves at a date, and the series in which they repeat."""
+
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from thieves_protocol import dates
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode
+from thieves_protocol.invites import make_id
+from thieves_protocol.times import DAY, SECOND, spell_time
+
+from ...domain.event import editing, entering, timetable
+from ...domain.event import facts as f
+from ...domain.event.state import Event
+from ...eventlog.calendar import Calendar
+from ...eventlog.log import EventLog
+from ...runtime.context import Runtime
+from ...store import stored
+from ...store.base import Store
+from ..accounts.invites import new_code
+from ..accounts.server_key import ServerIdentity
+from ..limits import RACE_COST, Limits
+from ..session import Player
+from .events import SERVER, Events
+from .seasons import Seasons
+
+SHORTEST_REPEAT = 5 * SECOND
+LONGEST_REPEAT = 28 * DAY
+MOST_SKIPPED = 60
+
+
+def make_timetable(series: str, start: str, zone: str, every: int, date: int) -> f.Timetable | None:
+    """From what an organiser typed. Raises BadInput."""
+    if every and not start:
+        raise BadInput("an event that repeats needs a time to start: give --start")
+    if every and not SHORTEST_REPEAT <= every <= LONGEST_REPEAT:
+        raise BadInput(
+            f"an event repeats every {spell_time(SHORTEST_REPEAT)} to {spell_time(LONGEST_REPEAT)}"
+        )
+    if not start:
+        return None
+    zone = dates.parse_zone(zone)
+    first = dates.parse_start(start, zone, date)
+    at = dates.instant(first, zone)
+    return f.Timetable(
+        first=first.isoformat(), zone=zone, starts_at=at, every=every, series=series, last_attended=at
+    )
+
+
+class Series:
+    """Each step may be repeated, run on two nodes at once or be cut short: the event stays due."""
+
+    def __init__(
+        self,
+        store: Store,
+        runtime: Runtime,
+        server: ServerIdentity,
+        limits: Limits,
+        calendar: Calendar,
+        events: Events,
+        seasons: Seasons,
+    ) -> None:
+        self._store, self._clock, self._random = store, runtime.clock, runtime.random
+        self._server, self._limits, self._calendar = server, limits, calendar
+        self._events, self._seasons = events, seasons
+
+    async def is_time_to_start(self, log: EventLog) -> bool:
+        """If it is time but the event cannot start, this puts it off or calls it off."""
+        by = f.Actor(SERVER, self._clock.date())
+
+        def is_due(event: Event) -> bool:
+            return timetable.waits_to_start(event) and by.date >= event.starts_at
+
+        up_since = self._calendar.up_since
+        await log.submit(
+            lambda event, _: timetable.postponement(event, by, up_since) if is_due(event) else None
+        )
+        if timetable.waits_to_start(log.state) and not is_due(log.state):
+            await self._calendar.set(log.name, log.state.starts_at)
+        return is_due(log.state)
+
+    async def repeat(self, log: EventLog) -> None:
+        """Make the next event of the series, once this one has started or been called off."""
+        if not timetable.owes_repeat(log.state):
+            return
+        fact: f.EventFact
+        try:
+            fact = f.Repeated(await self._make_next(log.state))
+        except Refusal as refusal:
+            fact = f.SeriesEnded(f.Actor(SERVER, self._clock.date()), f"the series has ended: {refusal}")
+        await log.submit(lambda event, _: fact if timetable.owes_repeat(event) else None)
+
+    async def latest(self, log: EventLog) -> EventLog:
+        """The newest event of this one's series. Raises Refusal."""
+        if not (table := log.state.plan.timetable) or not table.every:
+            raise Refusal(RefusalCode.NOT_ALLOWED, "this event does not repeat")
+        if (newest := (await self._store.get([stored.series(table.series)]))[0]) is not None:
+            log = await self._events.find(newest.decode())
+        await self.repeat(log)
+        while log.state.next_event:
+            log = await self._events.find(log.state.next_event)
+        return log
+
+    async def skip(self, player: Player, log: EventLog, typed_day: str) -> None:
+        """`log` is the series' newest event. Raises ThievesError."""
+
+        def decide(event: Event, by: f.Actor) -> f.EventFact | None:
+            table = event.plan.timetable
+            if table is None or event.phase != "check-in":
+                raise Refusal(RefusalCode.OVER, "this series has ended")
+            coming = dates.local_day(table.starts_at, table.zone)
+            day = dates.parse_day(typed_day).isoformat() if typed_day else coming
+            if day == coming:
+                return f.CalledOff(by, "called off: the organiser is skipping this date")
+            midnight = dates.instant(datetime.fromisoformat(day), table.zone)
+            at = dates.next_repeat(table.first, table.zone, table.every, midnight - 1)
+            if day < coming or dates.local_day(at, table.zone) != day:
+                raise BadInput(f"the series has no event to come on {day}; its next is on {coming}")
+            if len(skipped := sorted({day, *(it for it in table.skipped if it > coming)})) > MOST_SKIPPED:
+                raise Refusal(RefusalCode.TOO_MANY, f"a series skips at most {MOST_SKIPPED} dates ahead")
+            edited = editing.edit(
+                event, replace(event.plan, timetable=replace(table, skipped=tuple(skipped))), by
+            )
+            return edited and replace(edited, what=f"the timetable, to skip {day}")
+
+        await self._events.act(log, player, decide)
+        await self.repeat(log)
+
+    async def end(self, player: Player, log: EventLog) -> None:
+        """`log` is the series' newest event. Raises Refusal."""
+        notice = "the organiser has ended the series"
+
+        def decide(event: Event, by: f.Actor) -> f.EventFact | None:
+            if not event.series_ended:
+                return f.SeriesEnded(by, notice)
+            return f.CalledOff(by, f"called off: {notice}") if event.phase == "check-in" else None
+
+        while await self._events.act(log, player, decide):
+            pass
+
+    async def _make_next(self, event: Event) -> str:
+        """Returns its ID. Raises Refusal, whose reason says why there is none."""
+        old, date = event.plan, self._clock.date()
+        assert old.timetable
+        log = await self._events.find(make_id(self._server.key.pem + f"after {event.id}".encode()))
+        regulars = timetable.regulars(event)
+        if not log.exists:
+            if not (table := timetable.next_timetable(event, _next_start(old.timetable, date), date)):
+                raise Refusal(RefusalCode.TOO_FEW, "nobody has come to it for too long")
+            if not self._limits.spend_for(old.organiser, RACE_COST + len(regulars)):
+                raise Refusal(RefusalCode.TOO_MANY, "its organiser has opened too much lately")
+            join, watch, organise = (new_code(self._random) for _ in range(3))
+            plan = replace(
+                old, id=log.id, date=date, join=join, watch=watch, organise=organise, timetable=table
+            )
+            await self._seasons.note(plan)
+            await self._events.create(log, plan)
+        for player in {*event.organisers, *(entry.player for entry in regulars)}:
+            await self._events.note_part_in(log.state, player)
+        while await log.submit(lambda new, _: _carry_over(event, regulars, new)):
+            pass
+        await self._store.commit({}, {stored.series(old.timetable.series): log.id.encode()})
+        return log.id
+
+
+def _next_start(table: f.Timetable, date: int) -> int:
+    at = max(date, table.starts_at)
+    while True:
+        at = dates.next_repeat(table.first, table.zone, table.every, at)
+        if dates.local_day(at, table.zone) not in table.skipped:
+            return at
+
+
+def _carry_over(old: Event, regulars: tuple[f.Entry, ...], new: Event) -> f.EventFact | None:
+    """The next thing that a new event takes from the one before it."""
+    if new.phase != "check-in":
+        return None
+    if organisers := old.organisers - new.organisers:
+        return f.OrganiserAdded(None, min(organisers))
+    missing = tuple(it for it in regulars if not (new.entrant_of(it.player) or new.entrant_named(it.name)))
+    return entering.first_bots(new) or (f.Entered(None, missing, checked_in=False) if missing else None)

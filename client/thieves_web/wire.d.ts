@@ -2,6 +2,7 @@
 declare namespace Wire {
   interface AddBots { type: "add_bots"; event: string; level: string; fill?: number; id?: number }
   interface AddEntrants { type: "add_entrants"; event: string; names: Array<string>; check_in?: boolean; id?: number }
+  interface AddMembers { type: "add_members"; names: Array<string>; id?: number }
   interface Address { host: string; port: number; trust: "certified" | "pinned" | "plain"; fingerprint: Uint8Array }
   interface Advice { type: "advice"; move: string; step: number; id: number }
   interface Begin { type: "begin"; window: string; id?: number }
@@ -16,6 +17,8 @@ declare namespace Wire {
   interface Chart { type: "chart"; seats: { [key: number]: Array<number> }; id: number }
   interface Chat { type: "chat"; number: number; name: string; text: string; room: "racers" | "watchers"; id: number }
   interface CloseChallenge { type: "close_challenge"; window: string; id?: number }
+  interface ClubLog { type: "club_log"; lines: Array<ClubLogLine>; id: number }
+  interface ClubLogLine { date: number; by: string; action: string; name: string; to: string }
   interface Code { type: "code"; code: Uint8Array; lasts: number; id: number }
   interface Daily { type: "daily"; game?: string; day?: string; id?: number }
   interface DealReport { race: string; game_number: number; over: boolean; void: boolean; seed: Uint8Array; number: string }
@@ -38,6 +41,7 @@ declare namespace Wire {
   interface GameInfo { name: string; title: string; columns: number; depth: number; passes: number; runs: boolean; rules: Array<string>; solver: boolean }
   interface Games { type: "games"; games: Array<GameInfo>; bot_levels: Array<string>; id: number }
   interface GetCalendar { type: "get_calendar"; game?: string; month?: string; id?: number }
+  interface GetClubLog { type: "get_club_log"; id?: number }
   interface GetEventLog { type: "get_event_log"; event?: string; code?: Uint8Array; first?: number; id?: number }
   interface GetLeaderboard { type: "get_leaderboard"; game?: string; id?: number }
   interface GetProfile { type: "get_profile"; name?: string; skip?: number; id?: number }
@@ -50,7 +54,7 @@ declare namespace Wire {
   interface Hello { type: "hello"; version: number; nonce?: Uint8Array; place?: string; id?: number }
   interface Hint { type: "hint"; id?: number }
   interface Hurry { type: "hurry"; id?: number }
-  interface Invitation { type: "invitation"; opens: "event" | "event-organise" | "event-watch" | "identity" | "race" | "race-watch" | "server"; name: string; title: string; host: string; challenge: boolean; id: number }
+  interface Invitation { type: "invitation"; opens: "event" | "event-organise" | "event-watch" | "identity" | "race" | "race-watch" | "server"; name: string; title: string; host: string; challenge: boolean; names: Array<string>; id: number }
   interface Join { type: "join"; code: Uint8Array; me?: boolean | null; id?: number }
   interface Leaderboard { type: "leaderboard"; game: string; ratings: Array<Rating>; id: number }
   interface Leave { type: "leave"; id?: number }
@@ -58,12 +62,18 @@ declare namespace Wire {
   interface ListDevices { type: "list_devices"; id?: number }
   interface ListEvents { type: "list_events"; skip?: number; id?: number }
   interface ListGames { type: "list_games"; id?: number }
+  interface ListMembers { type: "list_members"; id?: number }
   interface ListRaces { type: "list_races"; mine?: boolean; id?: number }
   interface ListSeasons { type: "list_seasons"; id?: number }
   interface Listing { race: string; game: string; phase: "cancelled" | "countdown" | "over" | "paused" | "racing" | "waiting"; players: Array<Racer>; seats: number; title: string; number: string; take_back: boolean; waste: string; practice: boolean; rated: boolean; watchers: number; ends_at: number; date: number }
   interface LiveScores { type: "live_scores"; race: string; players: Array<Racer>; id: number }
   interface LogLine { number: number; date: number; by: string; text: string; points: { [key: string]: number }; home: { [key: string]: number } }
   interface Mark { outcome: "absent" | "bye" | "draw" | "forfeit" | "late" | "loss" | "out" | "played" | "win" | "withdrawn"; points: number; home: number; wins: number; place: number; corrected: boolean; buchholz: number; why: string }
+  interface Member { name: string; added: number; devices: number; organiser: boolean; banned: boolean; muted: boolean; former_names: Array<string> }
+  interface MemberChanged { type: "member_changed"; name: string; was: string; like: string; id: number }
+  interface MemberInvite { name: string; code: Uint8Array; lasts: number; spent: boolean; was: string; like: string; banned: boolean }
+  interface MemberInvites { type: "member_invites"; invites: Array<MemberInvite>; id: number }
+  interface Members { type: "members"; members: Array<Member>; id: number }
   interface Moderate { type: "moderate"; action: "ban" | "kick" | "mute" | "unban" | "unmute"; name: string; id?: number }
   interface MoveIdentity { type: "move_identity"; id?: number }
   interface MoveSeat { type: "move_seat"; event: string; name: string; id?: number }
@@ -97,8 +107,11 @@ declare namespace Wire {
   interface Record { format: number | null; game: string; number: string | number | null; seed: string | null; columns: Array<Array<string>> | null; hidden: Array<number> | null; stock: Array<string> | null; take_back: boolean; race: string; date: number; player: string; place: number; solution: boolean; moves: Array<string> | null; times: Array<number> }
   interface Refused { type: "refused"; code: string; reason: string; final: boolean; id: number }
   interface Rematch { type: "rematch"; id?: number }
+  interface RemoveMember { type: "remove_member"; name: string; id?: number }
+  interface RenameMember { type: "rename_member"; name: string; to: string; id?: number }
   interface Replay { type: "replay"; records: Array<Record>; id: number }
   interface Report { type: "report"; view: EventView; standings: Standings; rounds: Array<RoundReport>; id: number }
+  interface ResetName { type: "reset_name"; name: string; id?: number }
   interface Result { type: "result"; race: string; places: Array<Place>; seed: Uint8Array; number: string; secret: boolean; more: boolean; match_winner: string; id: number }
   interface Resume { type: "resume"; race: string; id?: number }
   interface Retry { type: "retry"; record: string; key?: Uint8Array; ghost?: boolean; id?: number }
@@ -128,6 +141,6 @@ declare namespace Wire {
   interface WindowRow { name: string; turn: "absent" | "played" | "playing" | "waiting"; you: boolean; table: number; bot: string; place: number; home: number; time: number; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won" | null; race: string }
   interface WindowView { type: "window"; window: string; kind: "challenge" | "daily" | "round"; title: string; game: GameInfo; options: Options; phase: "closing" | "open" | "over"; closes_at: number; rows: Array<WindowRow>; turn: "absent" | "played" | "playing" | "waiting" | null; race: string; scores: boolean; seats: number; entered: number; played: number; note: string; commitment: Uint8Array; seed: Uint8Array; number: string; join: Uint8Array; watch: Uint8Array; opener: boolean; event: string; day: string; streak: number; share: string; id: number }
   interface Withdraw { type: "withdraw"; event: string; withdrawn?: boolean; id?: number }
-  type Request = AddBots | AddEntrants | Begin | Cancel | ChallengeBack | ChangeEntrant | ChangeSeries | CloseChallenge | Daily | Done | EditEvent | EnterEvent | ExtendWindow | Focus | FollowEvent | FollowWindow | Forfeit | FreeSeat | GetCalendar | GetEventLog | GetLeaderboard | GetProfile | GetReplay | GetReport | GetSeason | GetTurns | Hello | Hint | Hurry | Join | Leave | LinkDevice | ListDevices | ListEvents | ListGames | ListRaces | ListSeasons | Moderate | MoveIdentity | MoveSeat | OpenChallenge | OpenEvent | OpenRace | Organise | PairByHand | Peek | Ping | Play | Qr | Queue | Ready | Rematch | Resume | Retry | Review | RotateInvites | Say | Share | SignIn | SignOutDevice | Start | Trace | Watch | Withdraw;
-  type Reply = Advice | Board | Boards | Calendar | Chart | Chat | Code | Devices | EventChat | EventLog | EventView | Events | Games | Greeting | Invitation | Leaderboard | LiveScores | Notice | Ok | Passes | Pong | Profile | Progress | QrCode | Queued | RaceView | Races | Refused | Replay | Report | Result | Reviewed | Reviewing | Season | Seasons | Shared | Standings | Turns | Welcome | WindowView;
+  type Request = AddBots | AddEntrants | AddMembers | Begin | Cancel | ChallengeBack | ChangeEntrant | ChangeSeries | CloseChallenge | Daily | Done | EditEvent | EnterEvent | ExtendWindow | Focus | FollowEvent | FollowWindow | Forfeit | FreeSeat | GetCalendar | GetClubLog | GetEventLog | GetLeaderboard | GetProfile | GetReplay | GetReport | GetSeason | GetTurns | Hello | Hint | Hurry | Join | Leave | LinkDevice | ListDevices | ListEvents | ListGames | ListMembers | ListRaces | ListSeasons | Moderate | MoveIdentity | MoveSeat | OpenChallenge | OpenEvent | OpenRace | Organise | PairByHand | Peek | Ping | Play | Qr | Queue | Ready | Rematch | RemoveMember | RenameMember | ResetName | Resume | Retry | Review | RotateInvites | Say | Share | SignIn | SignOutDevice | Start | Trace | Watch | Withdraw;
+  type Reply = Advice | Board | Boards | Calendar | Chart | Chat | ClubLog | Code | Devices | EventChat | EventLog | EventView | Events | Games | Greeting | Invitation | Leaderboard | LiveScores | MemberChanged | MemberInvites | Members | Notice | Ok | Passes | Pong | Profile | Progress | QrCode | Queued | RaceView | Races | Refused | Replay | Report | Result | Reviewed | Reviewing | Season | Seasons | Shared | Standings | Turns | Welcome | WindowView;
 }

@@ -21,6 +21,9 @@ from .dial import Connection, Unreachable, dial, dial_place
 from .local_server import LocalServer
 
 _SIGN_IN_SECONDS = 10
+_FORMER_NAMES_TRIED = 5
+# What a server may answer to the right name with the wrong secret.
+_NOT_MY_SECRET = ("name-taken", "private", "bad-invite")
 
 
 class NameNeeded(ThievesError):
@@ -125,6 +128,10 @@ class Connector:
             self.invitation = peeked
         invited = self.invitation.name if self.invitation and code else ""
         moves_identity = self.invitation is not None and self.invitation.opens == "identity"
+        if not (self._server_id or moves_identity) and (member := await self._member_admitted(connection)):
+            invited, moves_identity, code = member, True, self._admission
+        elif invited and self.invitation and self.invitation.names:
+            invited = self.invitation.names[-1]
         if invited and (moves_identity or not (self.name or self._naming.default)):
             self.name = clean_name(invited)
         names = [self.name] if self.name else self._names_to_try(connection.server, code)
@@ -135,10 +142,29 @@ class Connector:
             raise Unreachable(f"{connection.address.place} does not answer like a Thieves server")
         if name == invited:
             self.keyring.set_usual_name(connection.server, name)
+        if name_key(welcome.name) != name_key(name):
+            name = self._follow_rename(connection.server, name, clean_name(welcome.name))
         if not self.is_local:
             self.keyring.remember(connection.address)
         self.name, self._server_id = name, connection.server
         return welcome
+
+    async def _member_admitted(self, connection: Connection) -> str:
+        """Whose personal invite was given as the server, beside another invite; empty if it is no such."""
+        with contextlib.suppress(Refusal):
+            peeked = await connection.ask(Peek(self._admission)) if self._admission else None
+            if isinstance(peeked, Invitation) and peeked.names:
+                return peeked.names[-1]
+        return ""
+
+    def _follow_rename(self, server: str, old: str, new: str) -> str:
+        """File my secret under the name that an organiser has given me, and return that name."""
+        keyring = self.keyring
+        usual = keyring.usual_name(server)
+        if {name_key(name) for name in ([usual] if usual else keyring.names(server))} == {name_key(old)}:
+            keyring.set_usual_name(server, new)
+        keyring.set_secret(server, new, keyring.secret(server, old))
+        return new
 
     def _names_to_try(self, server: str, code: bytes) -> list[str]:
         keyring, naming = self.keyring, self._naming
@@ -182,13 +208,25 @@ class Connector:
         server, former = connection.server, connection.former
         try:
             return await connection.ask(sign_in(self.keyring.secret(server, name)))
-        except Refusal:
-            # The first release may have filed one secret under the key and another under the host name.
-            if not (former and (other := self.keyring.other_secret(former, server, name))):
-                raise
-        welcome = await connection.ask(sign_in(other))
-        self.keyring.set_secret(server, name, other)
-        return welcome
+        except Refusal as refusal:
+            refused = refusal
+        # The first release may have filed one secret under the key and another under the host name.
+        if former and (other := self.keyring.other_secret(former, server, name)):
+            welcome = await connection.ask(sign_in(other))
+            self.keyring.set_secret(server, name, other)
+            return welcome
+        # If I have been renamed, my secret is filed under the name that I had.
+        for other in self._other_secrets(server, name) if refused.code in _NOT_MY_SECRET else ():
+            with contextlib.suppress(Refusal):
+                welcome = await connection.ask(sign_in(other))
+                self.keyring.set_secret(server, name, other)
+                return welcome
+        raise refused
+
+    def _other_secrets(self, server: str, name: str) -> list[bytes]:
+        names = [*filter(None, [self.keyring.usual_name(server)]), *self.keyring.names(server)]
+        found = dict.fromkeys(self.keyring.secret(server, it) for it in (name, *names))
+        return list(found)[1 : 1 + _FORMER_NAMES_TRIED]
 
 
 def _as_invite(text: str) -> Invite | None:

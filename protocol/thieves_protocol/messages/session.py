@@ -63,6 +63,9 @@ class Invitation(Reply, tag="invitation"):
     title: str = ""  # what it opens, in a line for people
     host: str = ""  # who opened the race, and so whom to ask if the server is private
     challenge: bool = False  # with `details`: whether that race is a challenge
+    # For a member's invite: every name that they have had, the present one last. `name` is then the one
+    # under which their first device signed in, and so filed its secret.
+    names: tuple[str, ...] = ()
 
 
 class SignIn(Request, tag="sign_in"):

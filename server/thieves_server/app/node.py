@@ -10,6 +10,7 @@ from ..eventlog.runner import Runner
 from ..eventlog.scheduler import Scheduler
 from ..handlers.accounts import AccountHandlers
 from ..handlers.browsing import BrowsingHandlers
+from ..handlers.club import ClubHandlers
 from ..handlers.evenings import EveningHandlers
 from ..handlers.events import EventHandlers
 from ..handlers.racing import RaceHandlers
@@ -21,11 +22,13 @@ from ..runtime.config import Config
 from ..runtime.context import Runtime
 from ..service.accounts.access import Access
 from ..service.accounts.accounts import Accounts
+from ..service.accounts.club_log import ClubLog
 from ..service.accounts.devices import Devices
 from ..service.accounts.invites import Invites
 from ..service.accounts.profiles import Profiles
 from ..service.accounts.sanctions import Sanctions
 from ..service.accounts.server_key import ServerIdentity, ServerKey
+from ..service.club.members import Members
 from ..service.events.attending import Attending
 from ..service.events.director import Director
 from ..service.events.events import Events
@@ -76,8 +79,10 @@ class Node:
 
         self.invites = invites = Invites(runner, runtime, config)
         self.access = access = Access(store, limits, config.private)
-        accounts = Accounts(store, runtime, limits, invites, access, partial(_is_token, local))
-        self.sanctions = sanctions = Sanctions(store, clock)
+        club_log = ClubLog(store, runtime)
+        accounts = Accounts(store, runtime, limits, invites, access, club_log, partial(_is_token, local))
+        self.sanctions = sanctions = Sanctions(store, clock, club_log)
+        self.members = Members(store, runtime, access, club_log)
 
         self.pool = pool = DealPool(store, runtime.random, solver, config.pool)
         self.races = races = Races(runner, runtime, pool, config.max_open_races)
@@ -122,6 +127,7 @@ class Node:
             limits,
             SessionHandlers(config, self.server, health, local),
             AccountHandlers(store, self.server, invites, accounts, devices, access, sanctions, self.revoking),
+            ClubHandlers(limits, self.members, club_log, access, self.revoking),
             RaceHandlers(invites, races, racing, self.matchmaker, attending, challenges, playing),
             WindowHandlers(playing, at_windows, challenges, dailies, attending),
             EveningHandlers(attending, planning, series, seasons),

@@ -1,17 +1,22 @@
 """Commands that work on a server's store, whether or not the server is running."""
 
+import json
 from pathlib import Path
 
 import click
 
 from thieves_protocol.address import Address
 from thieves_protocol.errors import ThievesError
+from thieves_protocol.invites import Invite
+from thieves_protocol.links import invite_link, site_of
 from thieves_protocol.messages.session import Moderation, Role
+from thieves_protocol.times import SECOND, spell_time
 
 from ..domain.shapes import recast
-from ..runtime.clock import SYSTEM_CLOCK
+from ..runtime import logging
 from ..runtime.config import Config
 from ..runtime.context import Runtime
+from ..service.accounts.club_log import ClubLog
 from ..service.accounts.invites import INVITED_ROLES
 from ..service.accounts.sanctions import Sanctions
 from ..store import stored
@@ -40,24 +45,57 @@ _ACTIONS: dict[Moderation, tuple[str, str]] = {
 def invites(data: Path, redis: str | None, rotate: str | None) -> None:
     """Show a private server's invites. Players who used an old one stay; organisers need the new one.
 
-    `--rotate all` replaces unfinished events' invites too, and `--rotate organiser` their organiser invites.
+    `--rotate all` replaces unfinished events' invites too, and those that members have yet to use.
+    `--rotate organiser` replaces those events' organiser invites.
     """
     from ..app.node import Node
     from ..app.serving import invite_lines
 
     async def show(store: Store) -> list[str]:
-        address = await stored.fetch(store, stored.ADDRESS, stored.InviteAddress)
-        if address is None:
-            raise ThievesError("this server has never run, so it has no address for its invites")
+        address = await _address(store)
         node = Node(Config(data=data), store, Runtime())
         codes, _ = await node.invites.server_codes(_ROLES[rotate] if rotate else ())
         if rotate in ("organiser", "all"):
             await store.tick(0, 0)
             # The server's organisers have been shown every event's invites.
             await node.revoking.replace_all_invites(organise_only=rotate == "organiser")
-        return invite_lines(recast(address, Address), codes, address.site)
+        lines = invite_lines(recast(address, Address), codes, address.site)
+        if rotate == "all" and (count := await node.members.replace_unused_invites()):
+            lines.append(f"Members' unused invites replaced: {count}. `thieves club add` shows the new ones.")
+        return lines
 
     click.echo("\n".join(with_store(data, redis, show)))
+
+
+@click.command()
+@store_options
+@click.argument("name", nargs=-1, required=True)
+@click.option("--json", "as_json", is_flag=True, help="One JSON line, for scripts.")
+def reset(data: Path, redis: str | None, name: tuple[str, ...], as_json: bool) -> None:
+    """Sign out all of a name's devices, and print an invite that gives it, with its history, to a new one."""
+    from ..app.node import Node
+
+    async def work(store: Store) -> str:
+        found = await _address(store)
+        given = await Node(Config(data=data), store, Runtime()).members.reset(None, " ".join(name))
+        address = recast(found, Address)
+        invite = str(Invite(address, given.code))
+        link = invite_link(found.site or site_of(address), invite)
+        if as_json:
+            fields = {"name": given.name, "invite": invite, "link": link or None}
+            return json.dumps({"type": "reset", **fields, "seconds": given.lasts // SECOND})
+        heading = f"{given.name} is signed out everywhere. This works once, within {spell_time(given.lasts)}:"
+        ban = f"{given.name} is banned, so it works only after `thieves-server unban`." * given.banned
+        return "\n".join(filter(None, (heading, link, f"thieves join {invite}", ban)))
+
+    logging.start("info")
+    click.echo(with_store(data, redis, work))
+
+
+async def _address(store: Store) -> stored.InviteAddress:
+    if address := await stored.fetch(store, stored.ADDRESS, stored.InviteAddress):
+        return address
+    raise ThievesError("this server has never run, so it has no address for its invites")
 
 
 def _moderation(action: Moderation) -> click.Command:
@@ -65,9 +103,12 @@ def _moderation(action: Moderation) -> click.Command:
     @store_options
     @click.argument("name", nargs=-1, required=True)
     def moderate(data: Path, redis: str | None, name: tuple[str, ...]) -> None:
-        who = " ".join(name)
-        spelt = with_store(data, redis, lambda store: Sanctions(store, SYSTEM_CLOCK).moderate(action, who))
-        click.echo(f"{spelt} {_ACTIONS[action][1]}.")
+        async def work(store: Store) -> str:
+            runtime = Runtime()
+            sanctions = Sanctions(store, runtime.clock, ClubLog(store, runtime))
+            return await sanctions.moderate(action, " ".join(name))
+
+        click.echo(f"{with_store(data, redis, work)} {_ACTIONS[action][1]}.")
 
     return moderate
 
@@ -84,4 +125,4 @@ def key(data: Path, redis: str | None, file: Path) -> None:
     file.write_bytes(pem)
 
 
-COMMANDS = (invites, *map(_moderation, _ACTIONS), key)
+COMMANDS = (invites, reset, *map(_moderation, _ACTIONS), key)

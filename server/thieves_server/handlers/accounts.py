@@ -6,7 +6,6 @@ from thieves_protocol.messages import devices as d
 from thieves_protocol.messages import session as m
 from thieves_protocol.messages.base import Ok, Reply
 
-from ..runtime import logging
 from ..service.accounts.access import Access
 from ..service.accounts.accounts import Accounts
 from ..service.accounts.devices import Devices
@@ -33,9 +32,7 @@ class AccountHandlers:
     @handles(m.Peek)
     async def peek(self, session: Session, request: m.Peek) -> Reply:
         grant = await self.invites.look_up(request.code, session.peer.address)
-        return (
-            await self.invites.describe(grant) if request.details else m.Invitation(grant.opens, grant.name)
-        )
+        return await (self.invites.describe if request.details else self.invites.outline)(grant)
 
     @handles(m.SignIn, cost=5)
     async def sign_in(self, session: Session, request: m.SignIn) -> Reply:
@@ -64,8 +61,7 @@ class AccountHandlers:
 
     @handles(m.Moderate, cost=5)
     async def moderate(self, session: Session, request: m.Moderate) -> Reply:
-        name = await self.sanctions.moderate(request.action, request.name)
-        logging.info("moderated", action=request.action, name=name, by=session.player.name)
+        await self.sanctions.moderate(request.action, request.name, session.player.name)
         await self.access.enforce()
         await self.revoking.apply_bans()
         return Ok()

@@ -7,7 +7,7 @@ All the checks raise Refusal.
 from typing import Literal
 
 from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.messages import devices, evenings, events, lobby, race, session, windows
+from thieves_protocol.messages import club, devices, evenings, events, lobby, race, session, windows
 from thieves_protocol.messages.base import Request
 from thieves_protocol.messages.session import Role
 
@@ -23,6 +23,10 @@ from .session import Player, Session
 # A connection is a stranger until its `hello`, greeted until it signs in, and then has its player's role.
 Level = Literal["stranger", "greeted"] | Role
 
+_ABOUT_MEMBERS = (
+    *(club.AddMembers, club.ListMembers, club.GetClubLog),
+    *(club.ResetName, club.RenameMember, club.RemoveMember),
+)
 # Each level may send its own requests, and those of the levels before it.
 _REQUESTS: dict[Level, tuple[type[Request], ...]] = {
     "stranger": (session.Hello, session.Ping),
@@ -55,7 +59,7 @@ _REQUESTS: dict[Level, tuple[type[Request], ...]] = {
             windows.GetCalendar,
         ),
     ),
-    "organiser": (session.Moderate,),
+    "organiser": (session.Moderate, *_ABOUT_MEMBERS),
 }
 RANKS = {level: rank for rank, level in enumerate(_REQUESTS)}
 NEEDS = {request: level for level, requests in _REQUESTS.items() for request in requests}
@@ -64,6 +68,7 @@ NEEDS = {request: level for level, requests in _REQUESTS.items() for request in 
 RECHECKED = frozenset(
     {
         session.Moderate,
+        *_ABOUT_MEMBERS,
         events.Organise,
         events.AddEntrants,
         events.AddBots,

@@ -71,6 +71,11 @@ class Account(Stored, frozen=True):
     invites: tuple[bytes, ...] = ()  # the digests of its personal invites' codes, oldest first
     claim: bytes = b""  # the one of those that gives the name to a device, until it has done so
     claimed_as: str = ""  # the name under which that device filed its secret
+    unused: bool = False  # an organiser listed the name, and nobody has ever signed in under it
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*self.former_names, self.name)
 
     @property
     def all_keys(self) -> tuple[Key, ...]:
@@ -96,6 +101,7 @@ class Member(Stored, frozen=True):
     name: str  # as in the account
     code: bytes  # of the personal invite that organisers are shown
     added: int = 0  # Unix seconds
+    expires: int = 0  # as in that code's Grant, until it is used
 
 
 class ClubAction(Stored, frozen=True, kw_only=True):

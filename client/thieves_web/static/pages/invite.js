@@ -14,6 +14,9 @@ import { explained, hero, namePage, signIn } from "./welcome.js";
 /** @import {App, Page} from "../app.js" */
 /** @import {Refusal} from "../protocol/errors.js" */
 
+/** Any other refusal may pass, and an invite that has been used could not give the name back. */
+const NOT_MY_SECRET = ["name-taken", "name-listed", "private"];
+
 /** A title for when the server gives none, what accepting does, and the button's words.
  * @type {Record<Wire.Invitation["opens"], [string, string, string]>} */
 const OFFERS = {
@@ -37,7 +40,7 @@ const OFFERS = {
 /** @param {App} app @param {string} fragment @returns {Promise<Page>} */
 export async function invite(app, fragment) {
   const code = codeOf(fragment);
-  const { opens, name, title, host } = await peek(app, code);
+  const { opens, name, names, title, host } = await peek(app, code);
   const view = /\bview=(scoreboard|wall)/i.exec(fragment)?.[1].toLowerCase();
   if (view && opens !== "identity" && opens !== "server") {
     await watchUnattended(app, code, view === "wall" && opens.startsWith("event"));
@@ -55,20 +58,23 @@ export async function invite(app, fragment) {
   const terms = { title: title || untitled, detail, verb, name, code, host };
   const askName = (/** @type {Refusal | undefined} */ refusal) =>
     namePage(app, { ...terms, refusal }, arrive);
-  const mine = opens === "identity" ? name : usualName();
+  // A member who has been renamed is still the one that their invite is for.
+  const known = names.some((it) => nameKey(it) === nameKey(usualName()));
+  const mine = opens === "identity" && !known ? name : usualName();
   if (!mine) return askName(undefined);
 
   /** @returns {Promise<Page>} */
   async function accept() {
     // A secret that has been signed out must not be let back in, so the link gets a fresh one.
-    if (opens === "identity" && (await signIn(app, mine).catch(asRefusal))) forgetName(mine);
+    const without = opens === "identity" ? await signIn(app, mine).catch(asRefusal) : undefined;
+    if (without && NOT_MY_SECRET.includes(without.code)) forgetName(mine);
     const refusal = await signIn(app, mine, code).catch(asRefusal);
     if (refusal?.code === "name-taken") return askName(refusal);
     if (refusal) throw explained(refusal, host);
     arrive();
     return { view: () => null };
   }
-  if (opens === "identity" && nameKey(usualName() || name) === nameKey(name)) return accept();
+  if (opens === "identity" && nameKey(usualName() || mine) === nameKey(mine)) return accept();
   const choices = h(
     ".panel.narrow",
     h(

@@ -10,10 +10,10 @@ export const SUITS = "CDHS";
 export const FACE_DOWN = 52;
 export const DECK_SIZE = 104;
 export const FOLLOWS = ["challenge_back", "daily", "enter_event", "follow_event", "follow_window", "join", "open_challenge", "open_event", "open_race", "queue", "resume", "retry", "watch"];
-export const UNREPEATABLE = ["add_bots", "change_entrant", "change_series", "extend_window", "free_seat", "link_device", "organise", "pair_by_hand", "rotate_invites", "say"];
+export const UNREPEATABLE = ["add_bots", "change_entrant", "change_series", "extend_window", "free_seat", "link_device", "organise", "pair_by_hand", "remove_member", "reset_name", "rotate_invites", "say"];
 export const FORMATS = {"all-play": {"title": "All-play", "scoring": "A point for each player beaten, a half for each tie. Then most cards home.", "duels": false, "buchholz": false, "bracket": false}, "swiss": {"title": "Swiss", "scoring": "Points, then Buchholz, then cards home. Buchholz adds up the opponents' points, with a half for each round that they missed; a bye adds one's own.", "duels": true, "buchholz": true, "bracket": false}, "round-robin": {"title": "Round-robin", "scoring": "A point for a win, a half for a draw. Then most cards home.", "duels": true, "buchholz": false, "bracket": false}, "knockout": {"title": "Knockout", "scoring": "A point for each round survived. Those who go out together share a place.", "duels": true, "buchholz": false, "bracket": true}};
 /** @type {Record<string, string | undefined>} */
-export const REPLIES = {"advice": "Advice", "board": "Board", "boards": "Boards", "calendar": "Calendar", "chart": "Chart", "chat": "Chat", "code": "Code", "devices": "Devices", "event": "EventView", "event_chat": "EventChat", "event_log": "EventLog", "events": "Events", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "live_scores": "LiveScores", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "qr_code": "QrCode", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "season": "Season", "seasons": "Seasons", "shared": "Shared", "standings": "Standings", "turns": "Turns", "welcome": "Welcome", "window": "WindowView"};
+export const REPLIES = {"advice": "Advice", "board": "Board", "boards": "Boards", "calendar": "Calendar", "chart": "Chart", "chat": "Chat", "club_log": "ClubLog", "code": "Code", "devices": "Devices", "event": "EventView", "event_chat": "EventChat", "event_log": "EventLog", "events": "Events", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "live_scores": "LiveScores", "member_changed": "MemberChanged", "member_invites": "MemberInvites", "members": "Members", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "qr_code": "QrCode", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "season": "Season", "seasons": "Seasons", "shared": "Shared", "standings": "Standings", "turns": "Turns", "welcome": "Welcome", "window": "WindowView"};
 /** Each struct's defaults, and which of its fields hold other structs.
  * @type {Record<string, [object, Record<string, string>]>} */
 export const SHAPES = {
@@ -25,6 +25,8 @@ export const SHAPES = {
   CalendarDay: [{played: false, home: 0}, {}],
   Chart: [{id: 0}, {}],
   Chat: [{id: 0}, {}],
+  ClubLog: [{id: 0}, {"lines": "[]ClubLogLine"}],
+  ClubLogLine: [{to: ""}, {}],
   Code: [{lasts: 0, id: 0}, {}],
   DealReport: [{game_number: 1, over: false, void: false, seed: Uint8Array.of(), number: ""}, {}],
   Device: [{label: "", added: 0, this: false, link: false}, {}],
@@ -38,12 +40,17 @@ export const SHAPES = {
   Games: [{id: 0}, {"games": "[]GameInfo"}],
   Greeting: [{certificate: Uint8Array.of(), signature: Uint8Array.of(), place_signature: Uint8Array.of(), id: 0}, {}],
   HeadToHead: [{won: 0, tied: 0, lost: 0}, {}],
-  Invitation: [{name: "", title: "", host: "", challenge: false, id: 0}, {}],
+  Invitation: [{name: "", title: "", host: "", challenge: false, names: [], id: 0}, {}],
   Leaderboard: [{id: 0}, {"ratings": "[]Rating"}],
   Listing: [{title: "", number: "", take_back: false, waste: "all", practice: false, rated: false, watchers: 0, ends_at: 0, date: 0}, {"players": "[]Racer"}],
   LiveScores: [{id: 0}, {"players": "[]Racer"}],
   LogLine: [{points: {}, home: {}}, {}],
   Mark: [{points: 0, home: 0, wins: 0, place: 0, corrected: false, buchholz: 0, why: ""}, {}],
+  Member: [{added: 0, devices: 0, organiser: false, banned: false, muted: false, former_names: []}, {}],
+  MemberChanged: [{was: "", like: "", id: 0}, {}],
+  MemberInvite: [{lasts: 0, spent: false, was: "", like: "", banned: false}, {}],
+  MemberInvites: [{id: 0}, {"invites": "[]MemberInvite"}],
+  Members: [{id: 0}, {"members": "[]Member"}],
   Notice: [{id: 0}, {}],
   Ok: [{id: 0}, {}],
   Options: [{game: "forty-thieves", players: 2, limit: 900000, countdown: 3000, deal: "", winnable: false, take_back: false, best_of: 1, watch: null, waste: "all", bots: [], public: false}, {}],

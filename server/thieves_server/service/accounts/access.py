@@ -3,8 +3,11 @@
 Commands change accounts beside a running server, so a node polls for changes rather than wait for news.
 """
 
+from functools import cached_property
+
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.session import Role
+from thieves_protocol.text import loose_key
 
 from ...store import stored
 from ...store.base import Store
@@ -21,14 +24,16 @@ class AccessRecords:
 
     def __init__(self, values: list[bytes | None], private: bool) -> None:
         sanctions, invites, members, _ = self.values = values
+        # A commit that rests on these records expects them so.
+        self.read = {stored.SANCTIONS: sanctions, stored.INVITES: invites, stored.MEMBERS: members}
         self.members = stored.decode(members, dict[str, Member]) if members else {}
-        self._sanctions = stored.decode(sanctions, dict[str, Sanction]) if sanctions else {}
+        self.sanctions = stored.decode(sanctions, dict[str, Sanction]) if sanctions else {}
         codes = stored.decode(invites, dict[Role, bytes]) if invites else {}
         self._organiser_invite = stored.digest(codes.get("organiser", b""))
         self._private = private
 
     def sanction(self, player: str) -> Sanction:
-        return self._sanctions.get(player) or Sanction("")
+        return self.sanctions.get(player) or Sanction("")
 
     def earned_role(self, account: Account) -> Role | None:
         """An organiser's role lasts only as long as the invite that gave it."""
@@ -41,6 +46,14 @@ class AccessRecords:
 
     def is_member(self, player: str, account: Account) -> bool:
         return player in self.members or self.role(account) == "organiser"
+
+    def member_like(self, name: str) -> str | None:
+        """The member whose name differs from this only by accents or the like."""
+        return self._by_loose_key.get(loose_key(name))
+
+    @cached_property
+    def _by_loose_key(self) -> dict[str, str]:
+        return {loose_key(member.name): member.name for member in self.members.values()}
 
     def shut_out(self, player: str) -> Refusal | None:
         sanction = self.sanction(player)

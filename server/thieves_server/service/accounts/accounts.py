@@ -20,8 +20,10 @@ from ..limits import Limits
 from ..permissions import RANKS
 from ..session import Player, Session
 from .access import Access, AccessRecords
+from .club_log import ClubLog
 from .devices import Changes, add_device, revocations, with_keys
 from .invites import Invites
+from .names import holder
 
 _SECRET_BYTES = range(16, 65)
 _LONGEST_LABEL = 60
@@ -38,9 +40,10 @@ class Accounts:
         limits: Limits,
         invites: Invites,
         access: Access,
+        log: ClubLog,
         is_owner: Callable[[bytes], bool],
     ) -> None:
-        self._store, self._runtime, self._limits = store, runtime, limits
+        self._store, self._runtime, self._limits, self._log = store, runtime, limits, log
         self._invites, self._access, self._is_owner = invites, access, is_owner
 
     async def sign_in(self, session: Session, request: SignIn) -> None:
@@ -57,10 +60,10 @@ class Accounts:
         logging.debug("signed in", name=player.name, address=player.address)
 
     async def free_name(self, name: str) -> str:
-        """This name if nobody has it, or else the first free one with a number after it."""
-        free = name
+        """This name if a newcomer can take it, or else the first such one with a number after it."""
+        free, records = name, await self._access.records()
         for number in itertools.count(2):
-            if await self._store.get([stored.account(stored.player_id(free))]) == [None]:
+            if (await holder(self._store, free)).account is None and not records.member_like(free):
                 break
             free = f"{name[: MAX_NAME - len(str(number)) - 1].rstrip()} {number}"
         return free
@@ -68,17 +71,23 @@ class Accounts:
     async def _try_to_sign_in(self, request: SignIn, address: str) -> Player | None:
         """None if the account changed meanwhile."""
         name, code, owner = check_name(request.name), request.code, self._is_owner(request.code)
-        player = stored.player_id(name)
         label = plain(request.device[:_LONGEST_LABEL])
         device = Key(stored.digest(request.secret), label=label, added=self._runtime.clock.date())
         grant = await self._invites.look_up(code, address) if code and not owner else None
-        records, key = await self._access.records(), stored.account(player)
-        (before,) = await self._store.get([key])
-        old = stored.decode(before, Account) if before else Account(name)
-        expect: Changes = {key: before}
+        records = await self._access.records()
+        player, before, expect = await holder(self._store, name)
+        old = before or Account(name)
         put: Changes = {}
         account = old if before else with_keys(old, [device])
-        if before and grant and grant.opens == "identity" and grant.target == player:
+        for_this_name = (
+            grant if before and grant and grant.opens == "identity" and grant.target == player else None
+        )
+        if for_this_name and for_this_name.personal:
+            if old.claim == stored.digest(code):
+                account = with_keys(old, [device])
+                # From now on it serves only the name's own devices, and so need not expire.
+                put = {stored.code(code): stored.encode(replace(for_this_name, expires=0))}
+        elif for_this_name:
             account = add_device(old, device, code)
             expect[stored.code(code)] = stored.encode(grant)
             put = (
@@ -87,6 +96,10 @@ class Accounts:
         elif before and owner:
             account = add_device(old, device, None)
         mine = account.device(device.digest) is not None
+        if claimed := mine and bool(old.claim):
+            account = replace(account, claim=b"", claimed_as=name, unused=False)
+        if grant and grant.personal and not (mine and before):
+            raise await self._invites.not_yours(grant, code)
         account = await self._admit(account if mine else Account(name), records, grant, code)
         # This comes before any word about the name, which would tell an outsider who plays here.
         if self._invites.private and account.role is None:
@@ -94,20 +107,21 @@ class Accounts:
             advice = "that invite admits nobody new" if spent else "join with its invite first"
             raise Refusal(RefusalCode.PRIVATE, f"this server is private: {advice}")
         if not mine:
-            reason = f"the name {quoted(name)} is taken here: choose another with --name"
-            raise Refusal(RefusalCode.NAME_TAKEN, reason)
-        if (sanction := records.sanction(player)).banned:
-            raise Refusal(RefusalCode.BANNED, "you are banned from this server")
+            raise _not_free(name, old, listed=player in records.members)
+        if not before and (listed := records.member_like(name)):
+            raise _listed(f"{quoted(name)} is too like the name of the member {listed}")
+        if refusal := records.shut_out(player):
+            raise refusal
         if not before:
             self._limits.count_new_name(address)
         if account != old:
-            put |= revocations(old, account, self._runtime) | {key: stored.encode(account)}
-            if not await self._store.commit(expect, put):
+            put |= revocations(old, account, self._runtime) | {stored.account(player): stored.encode(account)}
+            lines = [self._log.line(account.name, "claim", account.name)] if claimed else []
+            if not await self._log.commit(expect, put, lines):
                 return None
         role, member = records.role(account), records.is_member(player, account)
-        return Player(
-            player, account.name, role, address, device.digest, sanction.kicks, account.guest_of, member
-        )
+        kicks = records.sanction(player).kicks
+        return Player(player, account.name, role, address, device.digest, kicks, account.guest_of, member)
 
     async def _admit(
         self, account: Account, records: AccessRecords, grant: Grant | None, code: bytes
@@ -129,3 +143,17 @@ def check_name(typed: str) -> str:
     if name_key(name).endswith("(bot)"):
         raise BadInput("only a bot's name may end in (bot)")
     return name
+
+
+def _not_free(name: str, account: Account, listed: bool) -> Refusal:
+    if listed and account.claim:
+        return _listed(f"the name {quoted(name)} is kept for a member")
+    advice = ", or if it is yours ask an organiser to reset it" * listed
+    reason = f"the name {quoted(name)} is taken here: choose another with --name{advice}"
+    return Refusal(RefusalCode.NAME_TAKEN, reason)
+
+
+def _listed(problem: str) -> Refusal:
+    """Its code is not NAME_TAKEN, on which a client may pick another name without asking."""
+    advice = "if that is you, use your personal invite; if not, choose another name"
+    return Refusal(RefusalCode.NAME_LISTED, f"{problem}: {advice}")

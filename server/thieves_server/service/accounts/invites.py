@@ -48,8 +48,32 @@ class Invites:
             raise Refusal(RefusalCode.BAD_INVITE, "that invite has expired")
         return grant
 
+    async def outline(self, grant: Grant) -> Invitation:
+        if not grant.personal:
+            return Invitation(grant.opens, grant.name)
+        account = await self._account_of(grant)
+        # A released client looks for its secret under this name, so it stays the same after a rename.
+        filed_under = account.claimed_as if account.all_keys else ""
+        return Invitation(grant.opens, filed_under or account.name, names=account.names)
+
+    async def not_yours(self, grant: Grant, code: bytes) -> Refusal:
+        """For someone whom a personal invite does not let in."""
+        account = await self._account_of(grant)
+        if account.claim == stored.digest(code):
+            problem = "you must first join with it alone, which gives you that name"
+        elif account.claim:
+            problem = "an organiser has replaced it with a newer one"
+        else:
+            problem = "it has been used: link this device from one that has the name, or ask for a reset"
+        return Refusal(RefusalCode.BAD_INVITE, f"that invite is {account.name}'s, and {problem}")
+
+    async def _account_of(self, grant: Grant) -> stored.Account:
+        if account := await stored.fetch(self._store, stored.account(grant.target), stored.Account):
+            return account
+        raise Refusal(RefusalCode.BAD_INVITE, "that invite's member has been removed")
+
     async def describe(self, grant: Grant) -> Invitation:
-        found = Invitation(grant.opens, grant.name)
+        found = await self.outline(grant)
         if grant.opens.startswith("event") and (event := await self._runner.open(EVENT, grant.target)).exists:
             found.title = event.state.plan.name
         if grant.opens.startswith("race") and (race := await self._runner.open(RACE, grant.target)).exists:

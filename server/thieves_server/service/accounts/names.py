@@ -7,8 +7,8 @@ ID. So every name that someone has had still finds them, and nobody else can tak
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from thieves_protocol.errors import BadInput, Refusal, RefusalCode
-from thieves_protocol.text import clean_name, name_key, quoted
+from thieves_protocol.errors import Refusal, RefusalCode
+from thieves_protocol.text import clean_name, quoted
 
 from ...store import stored
 from ...store.base import Store
@@ -21,14 +21,6 @@ class Holder(NamedTuple):
     id: str  # if it is nobody's, the ID that it would give
     account: Account | None
     read: dict[str, bytes | None]  # the records that say so, for a commit to expect
-
-
-def check_name(typed: str) -> str:
-    """A person's name as it is shown. Raises BadInput."""
-    name = clean_name(typed)
-    if name_key(name).endswith("(bot)"):
-        raise BadInput("only a bot's name may end in (bot)")
-    return name
 
 
 async def holders(store: Store, names: Sequence[str]) -> list[Holder]:

@@ -1,16 +1,19 @@
 """What players have achieved: profiles, histories and the leaderboard."""
 
+from msgspec.structs import replace
+
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages import lobby as m
 from thieves_protocol.text import clean_name, quoted
 
-from ...domain.careers import LeaderboardRow
+from ...domain.careers import LeaderboardRow, Rivalry
 from ...domain.shapes import recast
 from ...store import stored
 from ...store.base import Store
-from ...store.stored import Account, HistoryEntry
+from ...store.stored import HistoryEntry
 from .. import permissions
 from ..session import Player
+from . import names
 
 _LEADERBOARD_LENGTH = 100
 _HISTORY_PAGE = 50
@@ -23,25 +26,50 @@ class Profiles:
 
     async def leaderboard(self, game: str) -> m.Leaderboard:
         found = await self._store.scan(stored.leaderboard(game), _LEADERBOARD_LENGTH)
-        return m.Leaderboard(game, [recast(stored.decode(row, LeaderboardRow), m.Rating) for _, row in found])
+        rows = {key.rpartition("/")[2]: stored.decode(row, LeaderboardRow) for key, row in found}
+        now = await names.current_names(self._store, rows)
+        shown = [replace(row, name=now.get(player, row.name)) for player, row in rows.items()]
+        return m.Leaderboard(game, [recast(row, m.Rating) for row in shown])
 
     async def profile(self, asker: Player, name: str, skip: int) -> m.Profile:
         """The profile of `name`, or without one the asker's own. Raises Refusal."""
-        player = stored.player_id(clean_name(name)) if name else asker.id
+        player, account, _ = await names.holder(self._store, clean_name(name or asker.name))
         mine = player == asker.id
         if not mine:
             permissions.check_may_browse(asker)
-        account = await stored.fetch(self._store, stored.account(player), Account)
         if account is None:
             raise Refusal(RefusalCode.UNKNOWN, f"nobody on this server is called {quoted(name)}")
         career = await stored.fetch_career(self._store, player)
         skip = min(max(skip, 0), _MOST_SKIPPED)
-        history = await self._store.scan(stored.history(player, public_only=not mine), _HISTORY_PAGE, skip)
+        found = await self._store.scan(stored.history(player, public_only=not mine), _HISTORY_PAGE, skip)
+        history = [stored.decode(entry, HistoryEntry) for _, entry in found]
+        met = {it.rival for it in career.rivals} | {it.name for past in history for it in past.places}
+        renamed = await self._renamed(list(met))
+        rivals = _merged(career.rivals, renamed)
         return m.Profile(
             account.name,
             [recast(skill.shown(account.name, game), m.Rating) for game, skill in career.skills.items()],
             [recast(totals, m.Tally) for totals in career.tallies],
             # Whom someone races in private is their own business, unless it is the asker.
-            [recast(record, m.HeadToHead) for record in career.rivals if mine or record.rival == asker.name],
-            [recast(stored.decode(entry, HistoryEntry), m.PastRace) for _, entry in history],
+            [recast(record, m.HeadToHead) for record in rivals if mine or record.rival == asker.name],
+            [recast(_with_names(past, renamed), m.PastRace) for past in history],
         )
+
+    async def _renamed(self, then: list[str]) -> dict[str, str]:
+        """Results keep the names of their day. This gives the present name for each that has an account."""
+        found = await names.holders(self._store, then)
+        return {name: it.account.name for name, it in zip(then, found, strict=True) if it.account}
+
+
+def _with_names(past: HistoryEntry, renamed: dict[str, str]) -> HistoryEntry:
+    return replace(past, places=[replace(it, name=renamed.get(it.name, it.name)) for it in past.places])
+
+
+def _merged(rivals: tuple[Rivalry, ...], renamed: dict[str, str]) -> list[Rivalry]:
+    """One record for each person, whatever they were called when they were met."""
+    merged: dict[str, Rivalry] = {}
+    for it in rivals:
+        name = renamed.get(it.rival, it.rival)
+        old = merged.get(name, Rivalry(rival=name))
+        merged[name] = replace(old, won=old.won + it.won, tied=old.tied + it.tied, lost=old.lost + it.lost)
+    return list(merged.values())

@@ -6,27 +6,25 @@ from msgspec.structs import replace
 
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.session import Moderation
-from thieves_protocol.text import clean_name, quoted
 
 from ...runtime.clock import Clock
 from ...runtime.rate_limit import RateLimits
 from ...store import stored
 from ...store.base import Store
-from ...store.stored import Account, Sanction
+from ...store.stored import ClubAction, Sanction
 from ..session import Player
+from .club_log import HOST, ClubLog
+from .names import find
 
 
 class Sanctions:
-    def __init__(self, store: Store, clock: Clock) -> None:
-        self._store = store
+    def __init__(self, store: Store, clock: Clock, log: ClubLog) -> None:
+        self._store, self._log = store, log
         self._chat = RateLimits(clock, rate=0.5, burst=8)
 
-    async def moderate(self, action: Moderation, name: str) -> str:
-        """Returns the name as its owner spells it. Raises Refusal if nobody has it."""
-        player = stored.player_id(clean_name(name))
-        account = await stored.fetch(self._store, stored.account(player), Account)
-        if account is None:
-            raise Refusal(RefusalCode.UNKNOWN, f"nobody on this server is called {quoted(name)}")
+    async def moderate(self, action: Moderation, name: str, by: str = HOST) -> str:
+        """Returns the name as its owner spells it. Raises ThievesError if nobody has it."""
+        holder, account = await find(self._store, name)
         changes: dict[Moderation, Callable[[Sanction], Sanction]] = {
             "kick": lambda old: replace(old, kicks=old.kicks + 1),
             "ban": lambda old: replace(old, banned=True, withdrawn=False),
@@ -34,11 +32,12 @@ class Sanctions:
             "mute": lambda old: replace(old, muted=True),
             "unmute": lambda old: replace(old, muted=False),
         }
-        await self._change(player, account.name, changes[action])
+        await self._change(holder.id, account.name, changes[action], self._log.line(by, action, account.name))
         return account.name
 
     async def banned(self) -> dict[str, Sanction]:
-        return {player: sanction for player, sanction in (await self._all()).items() if sanction.banned}
+        """Those who are shut out: by a ban, or by their removal from the club."""
+        return {player: it for player, it in (await self._all()).items() if it.banned or it.removed}
 
     async def note_withdrawn(self, player: str) -> None:
         await self._change(player, "", lambda old: replace(old, withdrawn=True))
@@ -51,13 +50,15 @@ class Sanctions:
         if sanction and sanction.muted:
             raise Refusal(RefusalCode.MUTED, "an organiser has muted you")
 
-    async def _change(self, player: str, name: str, change: Callable[[Sanction], Sanction]) -> None:
+    async def _change(
+        self, player: str, name: str, change: Callable[[Sanction], Sanction], *lines: ClubAction
+    ) -> None:
         while True:
             (before,) = await self._store.get([stored.SANCTIONS])
             everyone = stored.decode(before, dict[str, Sanction]) if before else {}
             everyone[player] = change(everyone.get(player, Sanction(name)))
-            if await self._store.commit(
-                {stored.SANCTIONS: before}, {stored.SANCTIONS: stored.encode(everyone)}
+            if await self._log.commit(
+                {stored.SANCTIONS: before}, {stored.SANCTIONS: stored.encode(everyone)}, lines, "moderated"
             ):
                 return
 

@@ -1,0 +1,228 @@
+"""`thieves club`: what the server's organisers do to its members."""
+
+import sys
+from collections.abc import Sequence
+from typing import TypeVar
+
+import click
+import msgspec
+
+from thieves_protocol.messages import club as m
+from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.text import clean_name, name_key, plain, quoted
+from thieves_protocol.times import SECOND, spell_time
+
+from ..client import Client
+from ..files.export import spell_csv
+from ..files.roster import Roster
+from ..json_mode.output import emit
+from ..screens.events.words import time_of_day
+from ..screens.words import day
+from .options import CommonOptions, common_options
+from .rosters import load_roster, roster_options
+from .run import fetch
+
+R = TypeVar("R", bound=Reply)
+
+_DONE = {
+    "add": "added {name}",
+    "claim": "used their invite",
+    "rename": "renamed {name} to {to}",
+    "reset": "reset {name}",
+    "remove": "removed {name}",
+    "replace-invite": "replaced the invite of {name}",
+    "kick": "disconnected {name}",
+    "ban": "banned {name}",
+    "unban": "unbanned {name}",
+    "mute": "muted {name}",
+    "unmute": "unmuted {name}",
+}
+_name_argument = click.argument("words", nargs=-1, required=True, metavar="NAME")
+
+
+@click.group()
+def club() -> None:
+    """Add, rename, reset and remove a club's members. Give the server's organiser invite as --server."""
+
+
+@club.command()
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.option("--file", "path", metavar="FILE", help="A roster. Prints CSV for a mail merge.")
+@roster_options
+@click.option("--semicolons", is_flag=True, help="CSV for a spreadsheet that writes 2,5 for 2.5.")
+@common_options
+def add(
+    common: CommonOptions,
+    names: tuple[str, ...],
+    path: str | None,
+    columns: tuple[str, ...],
+    encoding: str,
+    semicolons: bool,
+) -> None:
+    """List members, and print each one's personal invite. Put quotes round a name with a space in it."""
+    if bool(names) == bool(path):
+        raise click.UsageError("give either names or --file")
+    if names and (columns or encoding or semicolons):
+        raise click.UsageError("--column, --encoding and --semicolons go with --file")
+    roster = load_roster(path, columns, encoding) if path else None
+    wanted = roster.names if roster else list(map(clean_name, names))
+    if len(wanted) > m.MOST_MEMBERS:
+        raise click.UsageError(f"a club has at most {m.MOST_MEMBERS} members")
+    client, answer = _ask(common, m.AddMembers(wanted), m.MemberInvites)
+    for name, it in zip(wanted, answer.invites, strict=True):
+        _remark_on(it, name)
+    if spent := [it.name for it in answer.invites if it.spent and it.was == "listed"]:
+        who = spent[0] if len(spent) == 1 else f"{len(spent)} of them"
+        _remark(f"{who} joined earlier: an invite that has been used lets in no new device")
+    _remark_on_links(client)
+    if common.json:
+        for index, it in enumerate(answer.invites):
+            others = {"columns": _columns(roster, index)} if roster else {}
+            emit(_invite_line("member", client, it) | {"claimed": it.spent} | others)
+    elif roster:
+        _print_for_mail_merge(client, roster, answer.invites, semicolons)
+    else:
+        for it in answer.invites:
+            cells = it.name, f"thieves join {client.invite(it.code)}", client.link(it.code)
+            click.echo("\t".join(map(plain, filter(None, cells))))
+
+
+@club.command()
+@common_options
+def members(common: CommonOptions) -> None:
+    """List the members."""
+    found = _ask(common, m.ListMembers(), m.Members)[1].members
+    if common.json:
+        for it in found:
+            emit({"type": "member", "claimed": it.devices > 0} | msgspec.structs.asdict(it))
+        return
+    width = max((len(plain(it.name)) for it in found), default=0)
+    for it in found:
+        facts = [f"{it.devices} device{'s' * (it.devices > 1)}" if it.devices else "not signed in yet"]
+        facts += [word for word in ("organiser", "banned", "muted") if getattr(it, word)]
+        facts += [f"was {name}" for name in it.former_names[-1:]]
+        click.echo(f"{plain(it.name):{width}}  added {day(it.added)}  {plain(', '.join(facts))}")
+    if not found:
+        click.echo("The club has no members yet: `thieves club add` lists some.")
+
+
+@club.command()
+@_name_argument
+@common_options
+def reset(common: CommonOptions, words: tuple[str, ...]) -> None:
+    """Sign out all of a name's devices, and print an invite that gives it, with its history, to a new one."""
+    client, answer = _ask(common, m.ResetName(" ".join(words)), m.MemberInvites)
+    (it,) = answer.invites
+    _remark_on(it, it.name)
+    if common.json:
+        emit(_invite_line("reset", client, it))
+        return
+    heading = f"{it.name} is signed out everywhere. This works once, within {spell_time(it.lasts)}:"
+    for line in filter(None, (heading, client.link(it.code), f"thieves join {client.invite(it.code)}")):
+        click.echo(plain(line))
+
+
+@club.command()
+@click.argument("old")
+@click.argument("new")
+@common_options
+def rename(common: CommonOptions, old: str, new: str) -> None:
+    """Change a member's name. Their history and devices stay, and nobody else can take the old name."""
+    _, it = _ask(common, m.RenameMember(old, new), m.MemberChanged)
+    _remark_on_lookalike(it.name, it.like)
+    if common.json:
+        emit({"type": "renamed", "name": it.name, "was": it.was})
+    else:
+        click.echo(plain("That was so already." if it.was == it.name else f"{it.was} is now {it.name}."))
+
+
+@club.command()
+@_name_argument
+@common_options
+def remove(common: CommonOptions, words: tuple[str, ...]) -> None:
+    """Sign a member out, and withdraw them from unfinished events. Their results stay."""
+    _, it = _ask(common, m.RemoveMember(" ".join(words)), m.MemberChanged)
+    if common.json:
+        emit({"type": "removed", "name": it.name})
+    else:
+        click.echo(plain(f"{it.name} is removed. `thieves club add` gives the name back, with its history."))
+
+
+@club.command()
+@common_options
+def log(common: CommonOptions) -> None:
+    """Print who added, renamed, reset, removed or banned whom."""
+    for it in _ask(common, m.GetClubLog(), m.ClubLog)[1].lines:
+        if common.json:
+            emit({"type": "log"} | msgspec.structs.asdict(it) | {"by": it.by or None})
+            continue
+        done = _DONE.get(it.action, "{action} {name}").format(action=it.action, name=it.name, to=it.to)
+        click.echo(plain(f"{day(it.date)} {time_of_day(it.date)} {it.by or '(thieves-server)'} {done}"))
+
+
+def _ask(common: CommonOptions, request: Request, kind: type[R]) -> tuple[Client, R]:
+    client = common.client(event="")
+    return client, fetch(client, lambda client: client.ask(request, kind))
+
+
+def _invite_line(kind: str, client: Client, it: m.MemberInvite) -> dict[str, object]:
+    invite, link = client.invite(it.code), client.link(it.code) or None
+    return {"type": kind, "name": it.name, "invite": invite, "link": link, "seconds": it.lasts // SECOND}
+
+
+def _columns(roster: Roster, index: int) -> dict[str, str]:
+    return dict(zip(_headings(roster), roster.entries[index].others, strict=True))
+
+
+def _headings(roster: Roster) -> list[str]:
+    """A mail merge finds a column by its heading, so each has one of its own."""
+    taken, headings = {"name", "invite", "link"}, []
+    for heading in roster.headings:
+        free, number = heading or "Column", 1
+        while name_key(free) in taken:
+            number += 1
+            free = f"{heading or 'Column'} {number}"
+        taken.add(name_key(free))
+        headings.append(free)
+    return headings
+
+
+def _print_for_mail_merge(
+    client: Client, roster: Roster, invites: Sequence[m.MemberInvite], semicolons: bool
+) -> None:
+    rows = [
+        (plain(it.name), plain(client.invite(it.code)), plain(client.link(it.code)), *entry.others)
+        for it, entry in zip(invites, roster.entries, strict=True)
+    ]
+    sys.stdout.buffer.write(spell_csv([("Name", "Invite", "Link", *_headings(roster)), *rows], semicolons))
+
+
+def _remark_on(it: m.MemberInvite, typed: str) -> None:
+    if name_key(typed) != name_key(it.name):
+        _remark(f"{quoted(typed)} is a former name of {it.name}: anyone else needs another name")
+    if it.was == "player" and it.spent:
+        advice = "if that is someone else, rename them"
+        _remark(f"{it.name} plays here already, and is now a member on the devices that they have: {advice}")
+    if it.was == "removed":
+        _remark(f"{it.name} was removed earlier: the invite gives back that name's history")
+    if it.banned:
+        _remark(f"{it.name} is banned, so the invite works only after `thieves admin unban`")
+    if it.was != "listed":
+        _remark_on_lookalike(it.name, it.like)
+
+
+def _remark_on_lookalike(name: str, like: str) -> None:
+    if like:
+        _remark(f"{name} and {like} are two members: if they are one person, remove one")
+
+
+def _remark_on_links(client: Client) -> None:
+    if not client.welcome.site:
+        _remark("browsers cannot reach this server, so there are no links: it needs a certificate, or --lan")
+
+
+def _remark(text: str) -> None:
+    click.echo(plain(f"thieves: {text}"), err=True)
+
+
+COMMANDS = (club,)

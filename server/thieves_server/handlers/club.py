@@ -1,0 +1,58 @@
+"""An organiser's requests about the club's members."""
+
+from dataclasses import dataclass
+
+from thieves_protocol.messages import club as m
+from thieves_protocol.messages.base import Reply
+
+from ..domain.shapes import recast
+from ..service.accounts.access import Access
+from ..service.accounts.club_log import ClubLog
+from ..service.club.members import Members
+from ..service.events.revoking import Revoking
+from ..service.limits import Limits
+from ..service.session import Session
+from .registry import handles
+
+
+@dataclass
+class ClubHandlers:
+    limits: Limits
+    members: Members
+    log: ClubLog
+    access: Access
+    revoking: Revoking
+
+    @handles(m.AddMembers, cost=2)
+    async def add(self, session: Session, request: m.AddMembers) -> Reply:
+        self.limits.spend(session.player, len(request.names))
+        invites = await self.members.add(session.player, request.names)
+        await self.access.enforce()
+        return m.MemberInvites(invites)
+
+    @handles(m.ListMembers, cost=5)
+    async def listing(self, session: Session, request: m.ListMembers) -> Reply:
+        return m.Members(await self.members.listing())
+
+    @handles(m.ResetName, cost=5)
+    async def reset(self, session: Session, request: m.ResetName) -> Reply:
+        invite = await self.members.reset(session.player, request.name)
+        await self.access.enforce()
+        return m.MemberInvites([invite])
+
+    @handles(m.RenameMember, cost=5)
+    async def rename(self, session: Session, request: m.RenameMember) -> Reply:
+        changed = await self.members.rename(session.player, request.name, request.to)
+        await self.access.enforce()
+        return changed
+
+    @handles(m.RemoveMember, cost=5)
+    async def remove(self, session: Session, request: m.RemoveMember) -> Reply:
+        changed = await self.members.remove(session.player, request.name)
+        await self.access.enforce()
+        await self.revoking.apply_bans()
+        return changed
+
+    @handles(m.GetClubLog, cost=20)
+    async def read_log(self, session: Session, request: m.GetClubLog) -> Reply:
+        return m.ClubLog([recast(line, m.ClubLogLine) for line in await self.log.read()])

@@ -1,0 +1,1 @@
+"""What organisers do to members: list, add, rename, reset and remove them."""

@@ -1,0 +1,84 @@
+"""One change to the club, gathered so that it is stored whole or not at all."""
+
+from msgspec.structs import replace
+
+from thieves_protocol.text import loose_key
+
+from ...runtime.context import Runtime
+from ...store import stored
+from ...store.stored import Account, ClubAction, Grant, Member
+from ..accounts.access import AccessRecords
+from ..accounts.devices import Changes, revocations
+from ..accounts.invites import new_code
+from ..accounts.names import Holder
+
+# A name's own devices may go on using its first personal invite, and this many of its latest.
+_LATEST_INVITES_KEPT = 4
+
+
+class Draft:
+    def __init__(self, records: AccessRecords, runtime: Runtime) -> None:
+        self.records, self._runtime = records, runtime
+        self.members = dict(records.members)
+        self.lines: list[ClubAction] = []
+        self.expect: Changes = dict(records.read)
+        self._put: Changes = {}
+        self._sanctions = dict(records.sanctions)
+
+    def changes(self) -> Changes:
+        put = dict(self._put)
+        if self.members != self.records.members:
+            put[stored.MEMBERS] = stored.encode(self.members)
+        if self._sanctions != self.records.sanctions:
+            put[stored.SANCTIONS] = stored.encode(self._sanctions)
+        return put
+
+    def save(self, holder: Holder, account: Account | None) -> None:
+        """Whatever the account has lost stops working. With None, all its names are free again."""
+        self.expect |= holder.read
+        if account == holder.account:
+            return
+        if before := holder.account:
+            after = account or Account("")
+            self._put |= revocations(before, after, self._runtime)
+            self._put |= {stored.hashed_code(it): None for it in before.invites if it not in after.invites}
+            if account is None:
+                self._put |= {stored.later_name(name): None for name in before.names}
+        self._put[stored.account(holder.id)] = stored.encode(account) if account else None
+
+    def give_name(self, player: str, name: str, holder: Holder) -> None:
+        """`holder` shows that the name is nobody else's."""
+        self.expect |= holder.read
+        self._put[stored.later_name(name)] = player.encode()
+        # This makes every node read the accounts of its open connections again.
+        self._put[stored.SIGNED_OUT] = self._runtime.random.randbytes(8)
+        if player in self.members:
+            self.members[player] = replace(self.members[player], name=name)
+
+    def invite(self, player: str, account: Account, claims: bool, expires: int = 0) -> tuple[Account, bytes]:
+        """The account with a new personal invite, and its code. One that `claims` is the only one to."""
+        code = new_code(self._runtime.random)
+        grant = Grant("identity", player, expires=expires, personal=True)
+        self._put[stored.code(code)] = stored.encode(grant)
+        invites = (*account.invites, stored.digest(code))
+        shown = stored.digest(self.members[player].code) if player in self.members else b""
+        wanted = {invites[0], shown, *invites[-_LATEST_INVITES_KEPT:]}
+        kept = tuple(it for it in invites if it in wanted)
+        return replace(account, invites=kept, claim=invites[-1] if claims else account.claim), code
+
+    def list_member(self, player: str, name: str, code: bytes, expires: int = 0) -> None:
+        added = self.members[player].added if player in self.members else self._runtime.clock.date()
+        self.members[player] = Member(name, code, added, expires)
+
+    def set_removed(self, player: str, name: str, removed: bool) -> None:
+        old = self._sanctions.get(player) or stored.Sanction(name)
+        self._sanctions[player] = replace(old, removed=removed, withdrawn=old.withdrawn and not removed)
+
+    def lookalikes(self) -> dict[str, str]:
+        """By ID, for each member whose name is loosely another's: that other name."""
+        first: dict[str, str] = {}
+        found: dict[str, str] = {}
+        for player, member in self.members.items():
+            if (other := first.setdefault(loose_key(member.name), player)) != player:
+                found[player], found[other] = self.members[other].name, member.name
+        return found

@@ -1,0 +1,193 @@
+"""The club's list of members, and the changes to it."""
+
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode
+from thieves_protocol.messages import club as m
+from thieves_protocol.text import loose_key, name_key, quoted
+from thieves_protocol.times import DAY, SECOND
+
+from ...runtime.context import Runtime
+from ...store import stored
+from ...store.base import Store
+from ...store.stored import Account
+from ..accounts import names
+from ..accounts.access import Access
+from ..accounts.accounts import check_name
+from ..accounts.club_log import HOST, ClubLog
+from ..accounts.devices import with_keys
+from ..accounts.names import Holder
+from ..session import Player
+from .draft import Draft
+
+RESET_LASTS = 7 * DAY
+MOST_FORMER_NAMES = 100
+
+T = TypeVar("T")
+
+
+class Members:
+    """`by` is an organiser, or None for a `thieves-server` command. Every method may raise ThievesError."""
+
+    def __init__(self, store: Store, runtime: Runtime, access: Access, log: ClubLog) -> None:
+        self._store, self._runtime, self._access, self._log = store, runtime, access, log
+
+    async def listing(self) -> list[m.Member]:
+        records = await self._access.records()
+        listed = sorted(records.members.items(), key=lambda item: loose_key(item[1].name))
+        found = await names.holders(self._store, [member.name for _, member in listed])
+        return [
+            m.Member(
+                name=account.name,
+                added=member.added,
+                devices=sum(key.kind == "device" for key in account.all_keys),
+                organiser=records.role(account) == "organiser",
+                banned=records.sanction(player).banned,
+                muted=records.sanction(player).muted,
+                former_names=account.former_names,
+            )
+            for (player, member), (_, account, _) in zip(listed, found, strict=True)
+            if account
+        ]
+
+    async def add(self, by: Player, typed: list[str]) -> list[m.MemberInvite]:
+        wanted = [_checked(name) for name in typed]
+
+        async def change(draft: Draft) -> list[m.MemberInvite]:
+            found = await names.holders(self._store, wanted)
+            if (count := len(draft.members.keys() | {it.id for it in found})) > m.MOST_MEMBERS:
+                reason = f"a club has at most {m.MOST_MEMBERS} members, and that would make {count}"
+                raise Refusal(RefusalCode.TOO_MANY, reason)
+            invites: dict[str, m.MemberInvite] = {}
+            for name, holder in zip(wanted, found, strict=True):
+                if holder.id not in invites:
+                    invites[holder.id] = self._add(draft, by, name, holder)
+            like = draft.lookalikes()
+            return [replace(invites[it.id], like=like.get(it.id, "")) for it in found]
+
+        return await self._commit(change)
+
+    async def reset(self, by: Player | None, typed: str) -> m.MemberInvite:
+        async def change(draft: Draft) -> m.MemberInvite:
+            holder, account = await names.find(self._store, typed)
+            organiser = draft.records.role(account) == "organiser"
+            if by and organiser:
+                reason = f"{account.name} is an organiser: only `thieves-server reset` resets one"
+                raise Refusal(RefusalCode.NOT_ALLOWED, reason)
+            if (sanction := draft.records.sanction(holder.id)).removed:
+                reason = f"{account.name} has been removed: `thieves club add` gives the name back"
+                raise Refusal(RefusalCode.NOT_ALLOWED, reason)
+            expires = self._runtime.clock.date() + RESET_LASTS // SECOND
+            account, code = draft.invite(holder.id, with_keys(account, []), True, expires)
+            # Every organiser can read a listed invite, so one that gives an organiser's name is not listed.
+            if holder.id in draft.members and not organiser:
+                draft.list_member(holder.id, account.name, code, expires)
+            draft.save(holder, account)
+            draft.lines.append(self._log.line(by.name if by else HOST, "reset", account.name))
+            return m.MemberInvite(name=account.name, code=code, lasts=RESET_LASTS, banned=sanction.banned)
+
+        return await self._commit(change)
+
+    async def rename(self, by: Player, typed: str, typed_new: str) -> m.MemberChanged:
+        new = _checked(typed_new)
+
+        async def change(draft: Draft) -> m.MemberChanged:
+            holder, account = await names.find(self._store, typed)
+            if holder.id != by.id and draft.records.role(account) == "organiser":
+                reason = f"{account.name} is an organiser, and only they can change their name"
+                raise Refusal(RefusalCode.NOT_ALLOWED, reason)
+            other = await names.holder(self._store, new)
+            if other.account and other.id != holder.id:
+                whose = other.account.name
+                why = "taken here" if name_key(whose) == name_key(new) else f"kept for {whose}, who had it"
+                raise Refusal(RefusalCode.NAME_TAKEN, f"the name {quoted(new)} is {why}")
+            former = tuple(it for it in account.names if name_key(it) != name_key(new))
+            if len(former) > MOST_FORMER_NAMES:
+                reason = f"{account.name} has {MOST_FORMER_NAMES} former names: choose one of those"
+                raise Refusal(RefusalCode.TOO_MANY, reason)
+            if new != account.name:
+                claimed_as = account.claimed_as or account.name
+                draft.save(holder, replace(account, name=new, former_names=former, claimed_as=claimed_as))
+                draft.give_name(holder.id, new, other)
+                draft.lines.append(self._log.line(by.name, "rename", account.name, new))
+            return m.MemberChanged(new, account.name, draft.lookalikes().get(holder.id, ""))
+
+        return await self._commit(change)
+
+    async def remove(self, by: Player, typed: str) -> m.MemberChanged:
+        async def change(draft: Draft) -> m.MemberChanged:
+            holder, account = await names.find(self._store, typed)
+            if draft.records.role(account) == "organiser":
+                remedy = "`thieves-server invites --rotate organiser` ends that first"
+                raise Refusal(RefusalCode.NOT_ALLOWED, f"{account.name} is an organiser: {remedy}")
+            if draft.members.pop(holder.id, None) is None:
+                gone = draft.records.sanction(holder.id).removed
+                why = (
+                    "has been removed already" if gone else "is not a member: `thieves admin ban` bans anyone"
+                )
+                raise Refusal(RefusalCode.UNKNOWN, f"{account.name} {why}")
+            if account.unused and not await self._store.scan(stored.memberships(holder.id), 1):
+                # Nobody has been this person, as after a slip of the keyboard, so there is nothing to keep.
+                draft.save(holder, None)
+            else:
+                draft.save(holder, replace(with_keys(account, []), role=None, invites=(), claim=b""))
+                draft.set_removed(holder.id, account.name, True)
+            draft.lines.append(self._log.line(by.name, "remove", account.name))
+            return m.MemberChanged(account.name)
+
+        return await self._commit(change)
+
+    async def replace_unused_invites(self) -> int:
+        """Returns how many members now need a new one, which `add` shows."""
+
+        async def change(draft: Draft) -> int:
+            for holder in await names.holders(self._store, [it.name for it in draft.members.values()]):
+                if holder.account and holder.account.claim == stored.digest(draft.members[holder.id].code):
+                    account, code = draft.invite(holder.id, holder.account, claims=True)
+                    draft.list_member(holder.id, account.name, code)
+                    draft.save(holder, account)
+                    draft.lines.append(self._log.line(HOST, "replace-invite", account.name))
+            return len(draft.lines)
+
+        return await self._commit(change)
+
+    def _add(self, draft: Draft, by: Player, name: str, holder: Holder) -> m.MemberInvite:
+        player, now = holder.id, self._runtime.clock.date()
+        account = holder.account or Account(name, unused=True)
+        member, sanction = draft.members.get(player), draft.records.sanction(player)
+        organiser = draft.records.role(account) == "organiser"
+        claims = not account.all_keys and not organiser
+        works = member and account.claim == stored.digest(member.code) and not 0 < member.expires <= now
+        if member is None or (claims and not works):
+            account, code = draft.invite(player, account, claims)
+            draft.list_member(player, account.name, code)
+            draft.lines.append(self._log.line(by.name, "replace-invite" if member else "add", account.name))
+        if sanction.removed:
+            draft.set_removed(player, account.name, False)
+        draft.save(holder, account if organiser else replace(account, role="player"))
+        listed = draft.members[player]
+        return m.MemberInvite(
+            name=account.name,
+            code=listed.code,
+            lasts=(listed.expires - now) * SECOND if claims and listed.expires else 0,
+            spent=not claims,
+            was="listed" if member else "removed" if sanction.removed else "player" if holder.account else "",
+            banned=sanction.banned,
+        )
+
+    async def _commit(self, change: Callable[[Draft], Awaitable[T]]) -> T:
+        while True:
+            draft = Draft(await self._access.records(), self._runtime)
+            outcome = await change(draft)
+            if await self._log.commit(draft.expect, draft.changes(), draft.lines):
+                return outcome
+
+
+def _checked(typed: str) -> str:
+    try:
+        return check_name(typed)
+    except BadInput as error:
+        raise BadInput(f"{quoted(typed)}: {error}") from None

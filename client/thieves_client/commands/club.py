@@ -161,6 +161,10 @@ def log(common: CommonOptions) -> None:
 
 
 def _ask(common: CommonOptions, request: Request, kind: type[R]) -> tuple[Client, R]:
+    if not (common.server or common.settings.server):
+        raise click.UsageError(
+            "give the server's organiser invite as --server: `thieves-server invites` shows it"
+        )
     client = common.client(event="")
     return client, fetch(client, lambda client: client.ask(request, kind))
 

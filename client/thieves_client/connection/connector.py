@@ -144,6 +144,9 @@ class Connector:
             self.keyring.set_usual_name(connection.server, name)
         if name_key(welcome.name) != name_key(name):
             name = self._follow_rename(connection.server, name, clean_name(welcome.name))
+        if code and welcome.role == "organiser" and self.invitation and self.invitation.opens == "server":
+            # Otherwise a member who later joins on this machine would be the next to use this invite.
+            self.keyring.set_name_in_event(connection.server, code.hex(), name, replace=True)
         if not self.is_local:
             self.keyring.remember(connection.address)
         self.name, self._server_id = name, connection.server

@@ -1,11 +1,15 @@
 """One connection's requests: each is read, limited, handled and answered in turn."""
 
 import asyncio
+import contextlib
 from typing import NamedTuple
+
+import msgspec
 
 from thieves_protocol import codec
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode, ThievesError
 from thieves_protocol.messages.base import Refused, Request
+from thieves_protocol.messages.session import SignIn
 
 from ..handlers.registry import Route, Routes
 from ..runtime import logging
@@ -20,6 +24,8 @@ from .socket import Socket
 
 BURST_SECONDS = 10
 SIGN_IN_SECONDS = 15
+# Once a player has signed in, a request that is too long is refused up to this size. The link then stays.
+LONGEST_REFUSED_BYTES = 1024 * 1024
 _MOST_SLOW_AT_ONCE = 3
 _YIELD_EVERY = 16
 _UNREADABLE_COST = 20
@@ -37,6 +43,10 @@ class Backend(NamedTuple):
     routes: Routes
     sessions: set[Session]
     health: Health
+
+
+class _Envelope(msgspec.Struct):
+    id: int = 0
 
 
 class Connection:
@@ -67,6 +77,8 @@ class Connection:
                     else:
                         async with session.turn:
                             await self._answer(route, request)
+                        if type(request) is SignIn and session.signed_in:
+                            self.socket.longest_message = LONGEST_REFUSED_BYTES
         finally:
             self._backend.sessions.discard(session)
             self._runtime.counts["departed"] += 1
@@ -85,6 +97,11 @@ class Connection:
 
     def _admit(self, frame: bytes | str) -> Request | None:
         """The request, or None after refusing it."""
+        if len(frame) > codec.MAX_REQUEST_BYTES:
+            reason = f"that request is too long: a message has at most {codec.MAX_REQUEST_BYTES // 1024} KiB"
+            self._refuse(_id_of(frame), RefusalCode.BAD_FRAME, reason)
+            self._spend(min(len(frame) // _BYTES_A_MESSAGE, self._burst // 2))
+            return None
         try:
             request = codec.decode_request(frame)
         except BadInput as error:
@@ -143,3 +160,10 @@ class Connection:
     def _refuse(self, id: int, code: str, reason: str) -> None:
         self._runtime.counts["refusals"] += 1
         self.session.send(Refused(code, reason, id=id))
+
+
+def _id_of(frame: bytes | str) -> int:
+    """The other fields are skipped without being built, so this is quick whatever they hold."""
+    with contextlib.suppress(msgspec.DecodeError, RecursionError, UnicodeError):
+        return msgspec.msgpack.decode(frame, type=_Envelope).id if isinstance(frame, bytes) else 0
+    return 0

@@ -6,10 +6,13 @@ below a message, no bound on a synchronous send, and a queue that costs as much 
 
 import asyncio
 from collections import deque
+from weakref import WeakSet
 
-from websockets.frames import Frame, Opcode
+from websockets.frames import CloseCode, Frame, Opcode
 from websockets.protocol import SEND_EOF, State
 from websockets.server import ServerProtocol
+
+from thieves_protocol.codec import MAX_REQUEST_BYTES
 
 from ..runtime import logging
 from ..runtime.context import Runtime
@@ -27,9 +30,13 @@ _BYTES_AT_ONCE = 1024 * 1024
 _PINGS_A_SECOND = 20
 _PINGS_AT_ONCE = 200
 _MOST_UNREAD = 8
+# A message is held whole before it can be refused, so only a few may be this far past the limit at once.
+_LONG_MESSAGE_BYTES = 2 * MAX_REQUEST_BYTES
+MOST_LONG_AT_ONCE = 8
 
 # Each read is copied out before the next begins, so every connection can use the same.
 READ_BUFFER = memoryview(bytearray(16 * 1024))
+_READING_LONG: WeakSet["Socket"] = WeakSet()
 _BINARY, _OPEN = Opcode.BINARY, State.OPEN
 
 
@@ -75,13 +82,24 @@ class Socket(asyncio.BufferedProtocol):
         self._unread: deque[bytes | str] = deque()
         self._reader: asyncio.Future[None] | None = None
         self._fragments: list[Frame] = []
+        self._unfinished = 0  # about how many bytes have come of the next message
         self._intake = RateLimit(runtime.clock, _BYTES_A_SECOND, _BYTES_AT_ONCE)
         self._pings = RateLimit(runtime.clock, _PINGS_A_SECOND, _PINGS_AT_ONCE)
         self._allowed_backlog = MOST_BACKLOG_BYTES
         self._unsent = self._paused = self._leaving = self._heard = self._pinged = False
         self._heard_at = runtime.clock.monotonic()
 
+    @property
+    def longest_message(self) -> int | None:
+        """In bytes. A longer one closes the connection."""
+        return self.protocol.max_message_size
+
+    @longest_message.setter
+    def longest_message(self, size: int) -> None:
+        self.protocol.max_message_size = size
+
     def connection_lost(self, error: Exception | None) -> None:
+        _READING_LONG.discard(self)
         if self._deadline:
             self._deadline.cancel()
         self.closed.set_result(None)
@@ -102,6 +120,8 @@ class Socket(asyncio.BufferedProtocol):
             self.flush()
         protocol = self.protocol
         protocol.receive_data(data)
+        was_long = self._unfinished > _LONG_MESSAGE_BYTES
+        self._unfinished += len(data)
         for event in protocol.events_received():
             assert isinstance(event, Frame)
             if event.opcode is _BINARY and event.fin:
@@ -109,6 +129,10 @@ class Socket(asyncio.BufferedProtocol):
             elif not self._take_other(event):
                 self.cut("flooding")
                 return
+            if not self._fragments:
+                self._unfinished = 0
+        if was_long != (self._unfinished > _LONG_MESSAGE_BYTES):
+            self._count_long(ended=was_long)
         if owed := protocol.data_to_send():
             self._write(owed)
         if self._unread:
@@ -204,6 +228,14 @@ class Socket(asyncio.BufferedProtocol):
                 message if fragments[0].opcode is _BINARY else message.decode(errors="replace")
             )
         return len(self._fragments) < MOST_FRAGMENTS
+
+    def _count_long(self, ended: bool) -> None:
+        if ended:
+            _READING_LONG.discard(self)
+        elif len(_READING_LONG) < MOST_LONG_AT_ONCE:
+            _READING_LONG.add(self)
+        else:
+            self.protocol.fail(CloseCode.MESSAGE_TOO_BIG)
 
     def _write(self, chunks: list[bytes]) -> None:
         if self._transport.is_closing():

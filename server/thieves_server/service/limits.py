@@ -6,20 +6,41 @@ from collections.abc import Iterator
 
 from thieves_protocol.errors import Refusal, RefusalCode
 
+from ..domain.race.facts import Terms
 from ..runtime.clock import Clock
 from ..runtime.config import Config
 from ..runtime.rate_limit import RateLimits
-from .session import Player
+from .session import Player, Session
 
 # What things cost against a name's allowance. A unit is about what one entrant adds to one round.
 RACE_COST = 40
 BOT_COST = 5
+DEAL_COST = 160  # a winnable deal takes the solver seconds, and others wait for theirs meanwhile
 ALLOWANCE = 12_000
 _UNITS_A_SECOND = 8
 _NAMES_WORTH_FOR_AN_ADDRESS = 10
 _CONNECTIONS_FOR_A_NAME = 200
 _SLOW_REQUESTS_FOR_A_NAME = 6
+_RETURNS_FOR_A_CONNECTION = 20
 _HOUR_SECONDS = 3600
+
+
+def cost_of(terms: Terms) -> int:
+    """Of a race, with every game that its match may come to."""
+    return (RACE_COST + BOT_COST * len(terms.bots) + DEAL_COST * terms.winnable) * terms.best_of
+
+
+class Returns:
+    """Taking a seat from another connection adds a fact to a log, and two connections could take turns."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._rates = RateLimits(clock, _RETURNS_FOR_A_CONNECTION / _HOUR_SECONDS, _RETURNS_FOR_A_CONNECTION)
+
+    def count(self, session: Session, log: str) -> None:
+        """Raises Refusal."""
+        if not self._rates.take(f"{session.token.hex()} {log}"):
+            reason = "your seat has moved between your devices too often: close this one and open it again"
+            raise Refusal(RefusalCode.TOO_MANY, reason)
 
 
 class Limits:
@@ -33,6 +54,7 @@ class Limits:
         self._new_names = RateLimits(clock, config.max_per_address / _HOUR_SECONDS, config.max_per_address)
         self._sign_ins = RateLimits(clock, 2 * scale, 3 * _CONNECTIONS_FOR_A_NAME * scale)
         self._slow: Counter[str] = Counter()
+        self.count_return = Returns(clock).count
 
     def spend(self, player: Player, units: int) -> None:
         if not self._addresses.has(player.address, min(units, ALLOWANCE)):

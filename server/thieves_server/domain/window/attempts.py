@@ -28,6 +28,7 @@ class Attempt(Stored, frozen=True):
     bot: str = ""
     table: int = 0
     entrant: int = 0  # in an event
+    unasked: bool = False  # a return challenge gave them this place, without their accepting it
 
     @property
     def ended(self) -> bool:

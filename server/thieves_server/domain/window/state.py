@@ -70,6 +70,7 @@ class Window(Struct, frozen=True):
     extended: Extended | None = None  # the latest extension
     closed: Closed | None = None
     finished: bool = False
+    finished_at: int = 0  # on the store's clock, by which a player's history is ordered
 
     @property
     def id(self) -> str:
@@ -98,6 +99,6 @@ def apply(window: Window | None, fact: WindowFact, at: int) -> Window:
         case Closed():
             return replace(window, closed=fact)
         case Finished():
-            return replace(window, finished=True)
+            return replace(window, finished=True, finished_at=at)
         case _:
             assert_never(fact)

@@ -27,7 +27,7 @@ from ...runtime.context import Runtime
 from .. import permissions
 from ..accounts.sanctions import Sanctions
 from ..accounts.server_key import ServerIdentity
-from ..limits import BOT_COST, RACE_COST, Limits
+from ..limits import Limits, cost_of
 from ..races.races import Races, sequel_id
 from ..session import Session
 from .rooms import Rooms
@@ -71,7 +71,7 @@ class Racing:
         if not log.exists:
             occupants = (f.Occupant(player.id, player.name), *bot_occupants(terms.bots))
             setup = replace(self._races.friendly(log.id, terms, occupants), ghosts=ghosts)
-            self._limits.spend(player, RACE_COST + BOT_COST * len(terms.bots))
+            self._limits.spend(player, cost_of(terms))
             log = await self._races.open(setup, deal, opener=player.id)
         await self.resume(session, log)
 
@@ -156,7 +156,7 @@ class Racing:
         commands.ask_rematch(race, player.id, id)
         me = f.Occupant(player.id, player.name)
         setup = self._races.again(race, id, (me, *bot_occupants(race.options.bots)))
-        self._limits.spend(player, RACE_COST + BOT_COST * len(race.options.bots))
+        self._limits.spend(player, cost_of(race.options))
         log = await self._races.open(setup, opener=player.id)
         await self._races.join(log, me)
         await old.submit(lambda race, _: commands.ask_rematch(race, player.id, id))

@@ -6,6 +6,7 @@ from ...domain.race.state import Race
 from ...eventlog.log import RaceLog
 from ...runtime.clock import Clock
 from .. import permissions
+from ..limits import Returns
 from ..races.races import Races
 from ..session import Session
 from .presence import Presence
@@ -18,6 +19,7 @@ class Rooms:
         self._races = races
         self._presence = presence
         self._clock = clock
+        self._returns = Returns(clock)
         self._rooms: dict[str, Room] = {}
         presence.listeners.append(self._crowd_changed)
 
@@ -27,6 +29,10 @@ class Rooms:
     async def seat(self, session: Session, log: RaceLog) -> None:
         """Give the session its player's seat, which any other connection loses. Raises Refusal."""
         player = session.player.id
+        if (fact := commands.arrive(log.state, player, session.token)) and log.state.seats[
+            fact.seat
+        ].connection:
+            self._returns.count(session, log.name)
         await log.submit(lambda race, _: commands.arrive(race, player, session.token))
         index = commands.held_seat(log.state, player, session.token)
         if not session.closed:

@@ -27,7 +27,7 @@ from .deal_pool import DealPool
 WAITING_ROOM_LASTS = 6 * HOUR
 MOST_PRACTICE_GAMES = 200
 _MOST_SEATS_READ = 1000
-_LONGEST_OPENING_SECONDS = 60
+LONGEST_OPENING_SECONDS = 60
 
 
 def sequel_id(race: Race, what: str) -> str:
@@ -172,7 +172,7 @@ class Races:
             leftovers = [stored.seat(player, race)] if log.state.closed else []
         else:
             setup = await stored.fetch(self._store, stored.LIVE + race, f.Setup)
-            real = setup is not None and self._clock.date() - setup.date < _LONGEST_OPENING_SECONDS
+            real = setup is not None and self._clock.date() - setup.date < LONGEST_OPENING_SECONDS
             leftovers = live_keys(setup, [player]) if setup else [stored.seat(player, race)]
         if leftovers and not real:
             await self._store.commit({}, dict.fromkeys(leftovers))

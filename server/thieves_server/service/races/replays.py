@@ -40,10 +40,10 @@ class Replays:
         if gone and (await self._store.get([stored.settlement(log.id)]))[0]:
             raise Refusal(RefusalCode.EXPIRED, "this server no longer keeps that race's replay")
         race = race or log.state
-        permissions.check_may_replay(asker, race, await self.event_of(race.setup.event))
+        permissions.check_may_replay(asker, race, await self._event_of(race.setup.event))
         return await records_of(race, entries, race.revealed)
 
-    async def event_of(self, id: str) -> Event | None:
+    async def _event_of(self, id: str) -> Event | None:
         log = await self._runner.open(EVENT, id) if id else None
         return log.state if log and log.exists else None
 

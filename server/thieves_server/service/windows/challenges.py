@@ -22,7 +22,8 @@ from ...store.base import Store
 from ...store.stored import Grant
 from ..accounts.invites import new_code
 from ..accounts.server_key import ServerIdentity
-from ..limits import RACE_COST, Limits
+from ..limits import RACE_COST, Limits, cost_of
+from ..races.races import LONGEST_OPENING_SECONDS
 from ..session import Player, Session
 from .following import WindowFollowers, check_client
 from .windows import Windows
@@ -69,8 +70,11 @@ class Challenges:
         terms = replace(plan.options, deal="")
         log = await self._open(player, f"back {plan.id}".encode(), terms, plan.closes_at - plan.date)
         for attempt in everyone if not log.state.closed else ():
-            with contextlib.suppress(Refusal):
-                await self._enter(log, Attempt(attempt.player, attempt.name))
+            asking = attempt.player == player.id
+            # Whoever ignored the last return is left out, or one player could fill their turns for ever.
+            if asking or attempt.race or not attempt.unasked:
+                with contextlib.suppress(Refusal):
+                    await self._enter(log, Attempt(attempt.player, attempt.name, unasked=not asking))
         await self._followers.follow(session, log)
 
     async def accept(self, session: Session, window: str, play: bool) -> None:
@@ -94,18 +98,18 @@ class Challenges:
         ]
         if waiting and not log.state.closed:
             # Otherwise the opener could keep a rival from beating them.
-            raise Refusal(RefusalCode.NOT_OVER, f"{waiting[0]} has accepted and has yet to play")
+            raise Refusal(RefusalCode.NOT_OVER, f"{waiting[0]} is in this challenge and has yet to play")
         await log.submit(lambda window, _: None if window.closed else f.Closed())
 
     async def _open(self, player: Player, source: bytes, terms: Terms, seconds: int) -> WindowLog:
         id, date = make_id(self._server.key.pem + source), self._clock.date()
         if (log := await self._windows.find(id)).exists:
             return log
-        self._limits.spend(player, RACE_COST + terms.players)
+        self._limits.spend(player, cost_of(terms) + terms.players)
         join, watch = new_code(self._random), new_code(self._random)
         mine, guard = stored.open_challenge(player.id, id), stored.opening(player.id)
         records = {
-            mine: b"",
+            mine: stored.encode(date),
             guard: self._random.randbytes(8),
             stored.code(join): stored.encode(Grant("race", id, challenge=True)),
             stored.code(watch): stored.encode(Grant("race-watch", id, challenge=True)),
@@ -113,7 +117,9 @@ class Challenges:
         while True:
             (before,) = await self._store.get([guard])
             others = await self._store.scan(stored.open_challenge(player.id), self._most_open + 1)
-            if sum(key != mine for key, _ in others) >= self._most_open:
+            if len(others := [it for it in others if it[0] != mine]) >= self._most_open:
+                if await self._clear_leftovers(others):
+                    continue
                 reason = f"you have {self._most_open} challenges open: wait for one to end, or close it"
                 raise Refusal(RefusalCode.TOO_MANY, reason)
             if await self._store.commit({guard: before}, records):
@@ -134,6 +140,16 @@ class Challenges:
         if log.state.plan.opener != player.id:
             await self._store.commit({}, {mine: None})
         return log
+
+    async def _clear_leftovers(self, records: list[tuple[str, bytes]]) -> bool:
+        """A crash can leave a challenge's record without its window. Returns whether there were any."""
+        leftovers = []
+        for key, value in records:
+            old = not value or self._clock.date() - stored.decode(value, int) > LONGEST_OPENING_SECONDS
+            log = await self._windows.find(key.rpartition("/")[2])
+            if log.state.finished if log.exists else old:
+                leftovers.append(key)
+        return bool(leftovers) and await self._store.commit({}, dict.fromkeys(leftovers))
 
     async def _enter(self, log: WindowLog, new: Attempt) -> None:
         if not await self._windows.attempt(log.id, new.player):

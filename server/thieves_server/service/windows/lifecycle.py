@@ -1,7 +1,10 @@
 """What a due window needs: a deal, closing, the end of its last attempts and, at last, packing."""
 
+import contextlib
 from collections.abc import Awaitable, Callable
 from functools import partial
+
+from thieves_protocol.errors import Refusal
 
 from ...domain.race import facts as race_facts
 from ...domain.race.options import MOST_SEATS
@@ -38,7 +41,7 @@ class WindowLifecycle:
         self._windows, self._on_finished = windows, on_finished
 
     async def tend(self, id: str) -> int | None:
-        """Returns when the window is next due. While it only waits for its date, that is never."""
+        """Returns when the window is next due. While its date is far off, that is never."""
         log = await self._windows.find(id)
         if not log.exists:
             return None
@@ -72,10 +75,18 @@ class WindowLifecycle:
                 return self._store.now() + _LOOK_FOR_A_DEAL_EVERY
             await log.submit(lambda window, _: None if window.deal or window.closed else f.Dealt(deal))
         if log.state.plan.kind == "round":
-            for attempt in await self._windows.attempts(log):
-                if attempt.bot and attempt.status == "waiting":
+            await self._start_bots(log)
+        return self._windows.due_near_close(log)
+
+    async def _start_bots(self, log: WindowLog) -> None:
+        for attempt in await self._windows.attempts(log):
+            if attempt.bot and attempt.status == "racing":
+                # After a crash, no player comes back to open a bot's race.
+                await self._windows.race_of(log, attempt)
+            elif attempt.bot and attempt.status == "waiting":
+                # It may have been withdrawn meanwhile, or the window closed.
+                with contextlib.suppress(Refusal):
                     await self._windows.begin(log, attempt.player, attempt.name)
-        return None
 
     async def _file_away(self, log: WindowLog) -> None:
         window = log.state
@@ -108,5 +119,7 @@ def _history(window: f.Window, everyone: list[Attempt]) -> dict[str, bytes]:
                 title=plan.title,
                 number=plan.options.deal,
             )
-            entries[stored.past_race(attempt.player, False, plan.date * 1000, plan.id)] = stored.encode(entry)
+            entries[stored.past_race(attempt.player, False, window.finished_at, plan.id)] = stored.encode(
+                entry
+            )
     return entries

@@ -63,8 +63,10 @@ class Playing:
 
     async def watch(self, session: Session, race: RaceLog) -> None:
         """Watch someone's attempt."""
-        window = (await self._windows.find(race.state.setup.window)).state
-        permissions.check_may_see_attempts(window, await self._windows.attempt(window.id, session.player.id))
+        log = await self._windows.find(race.state.setup.window)
+        mine = await self._windows.attempt(log.id, session.player.id)
+        permissions.check_may_see_attempts(log.state, mine)
+        await self._windows.check_may_look_back(session.player, log, mine)
         self._rooms.show(session, race)
 
     async def turns(self, player: Player) -> m.Turns:

@@ -8,7 +8,6 @@ from thieves_protocol.records import Record
 from ...domain.race.replays import deal_record, winning_line
 from ...eventlog.log import WindowLog
 from ...store.base import Store
-from .. import permissions
 from ..races.races import Races
 from ..races.replays import Replays, records_of
 from ..session import Player
@@ -29,7 +28,7 @@ class WindowReplays:
 
     async def _of_window(self, asker: Player, log: WindowLog) -> list[Record]:
         plan, mine = log.state.plan, await self._windows.attempt(log.id, asker.id)
-        permissions.check_may_replay_window(asker, log.id, mine, await self._replays.event_of(plan.event))
+        await self._windows.check_may_look_back(asker, log, mine)
         if (revealed := log.state.revealed) is None:
             raise Refusal(RefusalCode.NO_REPLAY, "the deal is secret until nobody can still play it")
         rows = (await self._windows.sheet(log, await self._windows.tally(log))).rows

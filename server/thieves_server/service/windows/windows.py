@@ -1,11 +1,14 @@
 """Windows in the store: each one's log, and the records of its attempts."""
 
+import asyncio
 from collections.abc import Callable
+from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import make_id
+from thieves_protocol.times import SECOND
 
 from ...domain.race.facts import UNCLAIMED_MARK
 from ...domain.window import attempts, closing
@@ -14,15 +17,18 @@ from ...domain.window.attempts import Attempt, Tally
 from ...domain.window.daily import DAY_SECONDS, Streak
 from ...domain.window.views import Sheet
 from ...eventlog.calendar import Calendar
-from ...eventlog.kinds import WINDOW
+from ...eventlog.kinds import EVENT, WINDOW
 from ...eventlog.log import RaceLog, WindowLog
 from ...eventlog.runner import Runner
 from ...runtime import logging
 from ...runtime.clock import Clock
 from ...store import stored
+from .. import permissions
 from ..races.races import Races
+from ..session import Player
 
 DAILY_ROWS = 20
+_MOST_SKEW_SECONDS = 600
 
 Decide = Callable[[f.Window, Tally, Attempt | None], Attempt | None]
 
@@ -33,6 +39,8 @@ class Windows:
         self._clock = clock
         self._calendar = calendar
         self._races = races
+        # Every change rewrites the window's tally, so this node's changes take turns rather than collide.
+        self._turns: WeakKeyDictionary[WindowLog, asyncio.Lock] = WeakKeyDictionary()
 
     async def find(self, window: str) -> WindowLog:
         """Its `state` raises Refusal if there is no such window."""
@@ -48,10 +56,25 @@ class Windows:
     async def wake(self, window: str) -> None:
         await (await self.find(window)).submit(lambda it, _: None if it.finished else f.Changed())
 
+    async def check_may_look_back(self, player: Player, log: WindowLog, mine: Attempt | None) -> None:
+        """Raises Refusal for a guest who has no part in the window or its event."""
+        event = await self._runner.open(EVENT, log.state.plan.event) if log.state.plan.event else None
+        permissions.check_may_replay_window(
+            player, log.id, mine, event.state if event and event.exists else None
+        )
+
     async def check_date(self, log: WindowLog) -> None:
         """Close the window if its time has come, or extend it if the server was down then."""
         tally, date = await self.tally(log), self._clock.date()
         await log.submit(lambda window, _: closing.next_step(window, tally, date, self._calendar.up_since))
+
+    def due_near_close(self, log: WindowLog) -> int | None:
+        """When to look again, on the store's clock, at a window that is about to close.
+
+        A node whose date is ahead may have woken the window too soon, and used up its line of the calendar.
+        """
+        left = log.state.closes_at - self._clock.date()
+        return self._store.now() + (max(left, 0) + 1) * SECOND if left < _MOST_SKEW_SECONDS else None
 
     async def tally(self, log: WindowLog) -> Tally:
         return await stored.fetch(self._store, stored.tally(log.id), Tally) or Tally()
@@ -79,6 +102,10 @@ class Windows:
 
         Returns the attempt as it then stands. Raises Refusal if `decide` does.
         """
+        async with self._turns.setdefault(log, asyncio.Lock()):
+            return await self._change(log, player, decide)
+
+    async def _change(self, log: WindowLog, player: str, decide: Decide) -> Attempt | None:
         keys = [stored.tally(log.id), stored.attempt(log.id, player), stored.streak(player)]
         while True:
             found = await self._store.get(keys)
@@ -95,10 +122,12 @@ class Windows:
                 return new
 
     async def tell(self, log: WindowLog) -> None:
-        """Have followers and the scheduler look again. An open daily's log would grow with each player."""
-        await log.submit(
-            lambda it, _: f.Changed() if not it.finished and (it.plan.seats or it.closed) else None
-        )
+        """Have followers and the scheduler look again.
+
+        A daily's log would grow with each player, so there it is done only when the last has ended.
+        """
+        if log.state.plan.seats or (log.state.closed and not (await self.tally(log)).racing):
+            await log.submit(lambda it, _: None if it.finished else f.Changed())
 
     async def seal(self, log: WindowLog) -> Tally:
         """Turn away every attempt that has yet to begin, also on a node that has not heard of the close."""
@@ -123,15 +152,17 @@ class Windows:
         mine = await self.change(log, player, decide)
         if mine is None:
             raise Refusal(RefusalCode.NO_SEAT, "you are not one of this deal's players")
-        race = await self.race_of(log, mine)
-        await self.tell(log)
+        if not (race := await self._races.find(mine.race)).exists:
+            await self._open_race(log, mine)
+            await self.tell(log)
         return race
 
     async def race_of(self, log: WindowLog, attempt: Attempt) -> RaceLog:
         """The race of an attempt that is under way. It is opened here if a crash came between the two."""
         race = await self._races.find(attempt.race)
-        if race.exists:
-            return race
+        return race if race.exists else await self._open_race(log, attempt)
+
+    async def _open_race(self, log: WindowLog, attempt: Attempt) -> RaceLog:
         others = await self.attempts(log) if log.state.plan.kind == "challenge" else []
         setup = attempts.race_setup(log.state, attempt, others, self._clock.date())
         return await self._races.open(setup, log.state.deal)

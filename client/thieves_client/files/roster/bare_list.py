@@ -1,6 +1,7 @@
 """A roster with one name on each line, and perhaps an e-mail address beside it."""
 
 import re
+from itertools import pairwise
 
 from thieves_protocol.errors import BadInput
 from thieves_protocol.text import quoted
@@ -19,6 +20,7 @@ from .rows import (
 )
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_TITLE = re.compile(r"(list[ae]?|lijst|roster|club|klub|turnier|tourn\w+|torneo|20[0-9]{2})\b", re.IGNORECASE)
 _LIST_MARK = re.compile(r"(?:[0-9]{1,3}[.)]|[-*•])\s+")
 # Between the recipients of a message, as they are copied from its "To" field.
 _NEXT_RECIPIENT = re.compile(r"(?<=>)[,;] *")
@@ -73,20 +75,19 @@ def _trim(texts: _Lines, heading: str, notes: list[str]) -> _Lines:
         if first.endswith(":") or first.startswith("# "):
             notes.append(f"line {number} is left out as a title: {quoted(first)}")
             del texts[0]
-        elif kind_of(first) or (
-            len(texts) > 1 and texts[1][0] > number + 1 and len(texts) > _gaps(texts) + 1
-        ):
+        elif kind_of(first) or _TITLE.search(first) or _first_stands_apart(texts):
             notes.append(f"line {number} was read as a name: if {quoted(first)} is a title, delete it")
     end = len(texts)
     while end and (is_footer(last := texts[end - 1][1].strip('"')) or (heading and is_total(last))):
         end -= 1
     notes += [footer_note(*line) for line in texts[end:]]
-    if end > 2 and texts[end - 1][0] > texts[end - 2][0] + 1 and end > _gaps(texts[:end]) + 1:
+    if _first_stands_apart(texts[:end][::-1]):
         number, last = texts[end - 1]
         notes.append(f"line {number} was read as a name: if {quoted(last)} is a footer, delete it")
     return texts[:end]
 
 
-def _gaps(texts: _Lines) -> int:
-    numbers = {number for number, _ in texts}
-    return sum(number + 1 not in numbers for number, _ in texts[:-1])
+def _first_stands_apart(texts: _Lines) -> bool:
+    """Whether a blank line follows the first, though not every other."""
+    gaps = [abs(one - other) > 1 for (one, _), (other, _) in pairwise(texts)]
+    return bool(gaps) and gaps[0] and not all(gaps)

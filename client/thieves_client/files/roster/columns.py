@@ -44,6 +44,9 @@ def _choices(headings: list[str], rows: list[list[str]]) -> Iterator[Columns]:
         for column, kind in reversed(list(enumerate(kinds)))
         if kind in _PARTS and any(row[column] for row in rows)
     }
+    if Kind.FIRST not in parts or Kind.LAST not in parts:
+        # Without the other, "First" or "Last" is as likely to be a date or a result.
+        parts = {kind: column for kind, column in parts.items() if keys[column] not in ("first", "last")}
 
     def in_order(parts: dict[Kind, int]) -> Columns:
         return tuple(parts[kind] for kind in _PARTS if kind in parts)
@@ -66,7 +69,7 @@ def _choices(headings: list[str], rows: list[list[str]]) -> Iterator[Columns]:
 def _includes(whole: int, part: int, rows: list[list[str]]) -> bool:
     """Whether one column mostly repeats the other already."""
     both = [row for row in rows if row[whole] and row[part]]
-    return 2 * sum(set(words_of(row[part])) < set(words_of(row[whole])) for row in both) >= max(len(both), 1)
+    return 2 * sum(set(words_of(row[part])) <= set(words_of(row[whole])) for row in both) >= max(len(both), 1)
 
 
 def _holds_names(columns: Columns, rows: list[list[str]]) -> bool:

@@ -97,9 +97,12 @@ def _as_header(row: Header, rows: list[Header], lines: list[str]) -> Header | No
             likely = first and cell.endswith(("?", ":", "*"))
         elif key_of(cell) in _ALSO_NAMES:
             likely = first and kind in (Kind.NAME, Kind.PLAYER)
+        elif first or "name" in key_of(cell):
+            likely = True
         else:
             # Further down a bare list, "Player" is likelier to be somebody's name than a heading.
-            likely = first or "name" in key_of(cell) or (kind not in _DOUBT and is_blank(lines[row.line - 2]))
+            likely = kind not in _DOUBT and is_blank(lines[row.line - 2])
+            return row._replace(doubt=_DOUBT[Kind.LOOSE]) if likely else None
     else:
         others = [it for it in rows if it.delimiter == row.delimiter and it.cells != row.cells]
         likely = any(_heads_a_column(cell, kind, row, others) for cell, kind in kinds.items())

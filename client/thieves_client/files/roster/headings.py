@@ -6,6 +6,10 @@ from enum import Enum, auto
 from functools import lru_cache
 
 
+# A form that splits a name heads its parts "Name (First)" and so on.
+_REMARK = re.compile(r"\((?!(first|last|middle|prefix|suffix)( name)?\)).*?\)")
+
+
 class Kind(Enum):
     NAME = auto()  # a whole name, unless a column of first names or of surnames stands beside it
     FULL = auto()
@@ -20,10 +24,10 @@ class Kind(Enum):
 
 @lru_cache(maxsize=1024)
 def words_of(text: str) -> tuple[str, ...]:
-    """Without case, accents, or anything in brackets."""
+    """Without case, accents, or remarks in brackets."""
     letters = unicodedata.normalize("NFKD", text[:200].casefold().replace("ł", "l").replace("ı", "i"))
     bare = "".join(char for char in letters if unicodedata.category(char) not in ("Mn", "Cf"))
-    return tuple(re.findall(r"[^\W_]+", re.sub(r"\(.*?\)", "", bare)))
+    return tuple(re.findall(r"[^\W_]+", _REMARK.sub("", bare)))
 
 
 def key_of(text: str) -> str:
@@ -46,12 +50,13 @@ _PLAYER = vocabulary("""player players entrant entrants participant participants
     παίκτης""")
 _FIRST = vocabulary("""first-name first-names first forename forenames given-name given-names christian-name
     fname vorname vornamen rufname prénom prénoms nombre-de-pila primer-nombre primeiro-nome nome-próprio
-    voornaam roepnaam förnamn fornavn etunimi eesnimi keresztnév utónév křestní-jméno krstné-meno prenume""")
+    voornaam roepnaam förnamn fornavn etunimi eesnimi keresztnév utónév křestní-jméno krstné-meno prenume
+    name-first name-first-name""")
 _LAST = vocabulary("""last-name last-names last surname surnames family-name lname nachname familienname
     zuname nom-de-famille apellido apellidos primer-apellido apellido-1 apellido-paterno cognom cognoms
     cognome apelido apelidos sobrenome último-nome achternaam familienaam efternamn efternavn etternavn
     sukunimi perekonnanimi vezetéknév családnév nazwisko příjmení priezvisko prezime priimek nume-de-familie
-    uzvārds pavardė soyad soyadı soyisim фамилия прізвище презиме επώνυμο επίθετο""")
+    uzvārds pavardė soyad soyadı soyisim фамилия прізвище презиме επώνυμο επίθετο name-last name-last-name""")
 _PARTS = _NAME | _FIRST | _LAST
 _KINDS = {
     Kind.NAME: _NAME,

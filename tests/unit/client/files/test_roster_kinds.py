@@ -52,6 +52,8 @@ def test_a_name_in_parts_is_joined_with_the_first_name_first(headings):
     "text",
     [
         "Name,Surname\nAna Ruiz,Ruiz\nBen Cole,Cole",
+        "Name,Last\nAna Ruiz,won\nBen Cole,lost",
+        "Name (Prefix),Name (First),Name (Middle),Name (Last)\nDr,Ana,,Ruiz\n,Ben,J,Cole",
         "First name,Name\nAna,Ana Ruiz\nBen,Ben Cole",
         "Name,First name,Last name\nAna Ruiz,Anita,Ruiz\nBen Cole,Benjamin,Cole",
         "Name,First name,Last name\n,Ana,Ruiz\n,Ben,Cole",
@@ -119,6 +121,12 @@ def test_a_footer_is_left_out_and_said(body, footer):
     roster = read(f"{body}\n{footer}")
     assert roster.names == BOTH
     assert footer in roster.notes[-1]
+
+
+def test_what_may_be_a_title_is_kept_and_said():
+    for text in ("Teilnehmerliste\nAna\nBo", "Tuesday\n\nAna\nBo"):
+        assert "is a title" in read(text).notes[0]
+    assert read("Ana\n\nBo\n\nCy").notes == []
 
 
 def test_a_line_that_stands_apart_is_kept_and_said():

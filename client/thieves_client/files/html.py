@@ -173,7 +173,7 @@ def _bracket(report: Report) -> str:
     stages, third = [], ""
     for number, round in enumerate(_whole_bracket(report), 1):
         tables = _in_tree(round)
-        if len(tables) < len(round.tables):
+        if round.third_place:
             third = f'<div class="third"><h3>Third place</h3><ol>{match(round.tables[-1], round)}</ol></div>'
         title = {1: "Final", 2: "Semi-finals", 4: "Quarter-finals"}.get(len(tables), f"Round {number}")
         matches = "\n".join(match(table, round) for table in tables)
@@ -198,7 +198,7 @@ def _whole_bracket(report: Report) -> Iterator[RoundReport]:
 
 
 def _in_tree(round: RoundReport) -> list[tuple[int, ...]]:
-    return round.tables
+    return round.tables[:-1] if round.third_place else round.tables
 
 
 def _goes_on(mark: Mark) -> bool:

@@ -5,7 +5,6 @@ import unicodedata
 from enum import Enum, auto
 from functools import lru_cache
 
-
 # A form that splits a name heads its parts "Name (First)" and so on.
 _REMARK = re.compile(r"\((?!(first|last|middle|prefix|suffix)( name)?\)).*?\)")
 

@@ -3,6 +3,7 @@
 from html.parser import HTMLParser
 
 import pytest
+from msgspec.structs import replace
 
 from tests.unit.server.domain.event.event_driver import EventDriver
 from thieves_client.files.html import as_html
@@ -88,6 +89,18 @@ def test_a_bracket_shows_who_has_reached_the_rounds_to_come():
     driver = EventDriver("knockout", "ABCDE")
     driver.round(alphabetical)
     assert Page(report(driver)).rows[6:] == ["A bye", "D 32 E 31", "B bye", "C bye", "A D", "B C", "– –"]
+
+
+def test_the_match_for_third_place_stands_beside_the_tree():
+    driver = EventDriver("knockout", "ABCD")
+    driver.event = replace(driver.event, plan=replace(driver.event.plan, third_place=True))
+    driver.round(alphabetical)
+    driver.start()
+    assert Page(report(driver)).rows[5:] == ["A 35 D 32", "B 34 C 33", "A B", "D C"]
+    driver.play(alphabetical)
+    page = Page(report(driver))
+    assert page.rows[-2:] == ["A 35 B 34", "D 32 C 33"]
+    assert [page.words.count(it) for it in ("Semi-finals", "Final", "Third place")] == [1, 1, 1]
 
 
 def test_an_event_that_nobody_entered():

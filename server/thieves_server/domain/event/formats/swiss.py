@@ -20,8 +20,7 @@ class Swiss(Duels):
         return event.plan.rounds or max((size - 1).bit_length(), min(_FEWEST_ROUNDS, size - 1))
 
     def tables(self, event: Event, players: list[int]) -> Tables | Search:
-        apart = event.apart
-        if not event.rounds and not apart:
+        if not event.rounds and not event.apart:
             return _top_half_against_bottom(players)
         halves = {row.entrant.number: row.halves for row in self.standings(event)}
         ranked = [number for number in halves if event.is_in(number)] if event.rounds else players
@@ -32,7 +31,7 @@ class Swiss(Duels):
                 met[me][other] += 1
         field = [Contender(number, halves[number], met[number][number], met[number]) for number in ranked]
         later_rounds = self.planned_rounds(event) - len(event.rounds) - 1
-        return partial(search, field, apart, later_rounds, opening=not event.rounds)
+        return partial(search, field, event.apart, later_rounds, opening=not event.rounds)
 
     def can_keep_apart(self, event: Event) -> bool:
         return True

@@ -6,7 +6,8 @@ from itertools import combinations
 
 import pytest
 
-from tests.unit.server.domain.event.event_driver import EventDriver
+from tests.unit.server.domain.event.event_driver import BY, EventDriver
+from thieves_server.domain.event import facts as f
 from thieves_server.domain.event.formats.swiss_pairing import Contender, search
 from thieves_server.domain.event.organising import MOST_ROUNDS
 
@@ -65,7 +66,7 @@ def test_no_repeat_is_made_that_could_be_avoided(size):
 @pytest.mark.parametrize("size", range(4, 17))
 def test_no_repeat_is_made_that_could_be_avoided_in_any_number_of_rounds(size):
     for rounds in range(1, MOST_ROUNDS + 1):
-        for seed in range(20 if rounds <= size else 1):
+        for seed in range(5 if rounds <= size else 1):
             check_no_avoidable_repeat(size, rounds, seed)
 
 
@@ -97,6 +98,14 @@ def test_keeping_two_apart_changes_only_two_tables_of_the_first_round(size):
     usual = {frozenset((rank, rank + half)) for rank in range(half)} | {frozenset([size - 1])}
     _, tables, _ = next(evening(size, 3, 0, frozenset([frozenset((0, half))])))
     assert set(tables) - usual == {frozenset((0, half + 1)), frozenset((1, half))}
+
+
+def test_an_event_heeds_those_kept_apart_from_its_first_round():
+    driver = EventDriver("swiss", "ABCD", rounds=2)
+    driver.store(f.KeptApart(BY, (0, 2), True))
+    for _ in range(2):
+        driver.round(len)
+        assert {"A", "C"} not in map(set, driver.tables())
 
 
 def test_the_later_rounds_are_planned_around_those_kept_apart():

@@ -4,7 +4,7 @@ import click
 
 from thieves_protocol.commands import run_command
 
-from .commands import club, devices, menu, organising, profiles, racing, replay, solo
+from .commands import club, devices, menu, organising, profiles, racing, replay, solo, windows
 
 
 class _MenuByDefault(click.Group):
@@ -19,7 +19,7 @@ def thieves() -> None:
     """Head-to-head Forty Thieves solitaire. With no command, shows the menu."""
 
 
-for module in (menu, racing, solo, replay, profiles, devices, organising, club):
+for module in (menu, racing, windows, solo, replay, profiles, devices, organising, club):
     for command in module.COMMANDS:
         thieves.add_command(command)
 

@@ -21,12 +21,25 @@ from thieves_protocol.links import invite_link
 from thieves_protocol.messages.base import Refused, Reply, Request
 from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.lobby import Queue
-from thieves_protocol.messages.race import Done, Forfeit, Join, Leave, OpenRace, Options, Play, Resume, Watch
+from thieves_protocol.messages.race import (
+    Board,
+    Done,
+    Forfeit,
+    Join,
+    Leave,
+    OpenRace,
+    Options,
+    Play,
+    Resume,
+    Watch,
+)
 from thieves_protocol.messages.session import Invitation, Ping, Pong, Share, Shared, Welcome
+from thieves_protocol.messages.windows import FollowWindow, WindowView
 from thieves_protocol.text import plain
 
 from .connection.connector import Connector, Naming
 from .connection.dial import RETRYABLE, Connection, Unreachable
+from .files.attempts import SeenDeals
 from .files.folders import data_folder
 from .model.state import Link, State
 
@@ -75,6 +88,7 @@ class Client:
         self.error: ThievesError | None = None  # why the link is closed for good
         self.public_port = 0  # after `share` with an address: the port on this machine that it must lead to
         self._connector = Connector(home or data_folder(), server, invite, name, any_name, naming or Naming())
+        self._seen_deals = SeenDeals(home or data_folder())
         self._listeners: list[Listener] = []
         self._unanswered: dict[int, _Unanswered] = {}
         self._last_id = _PING_ID
@@ -312,7 +326,10 @@ class Client:
                 outbox.put_nowait(codec.encode(Ping(id=_PING_ID)))
 
     def _rejoin_request(self) -> Request | None:
-        race, request = self.state.race, self._following
+        race, window, request = self.state.race, self.state.window, self._following
+        if window and not window.event and (window.turn or window.day):
+            # Asking for the daily race again could lead to another day's.
+            request = FollowWindow(window.window)
         unpaired = isinstance(request, Queue) and race is not None and race.rated and not race.starts_at
         if race and race.you is not None and not race.event and not unpaired:
             request = Resume(race.race)
@@ -327,6 +344,8 @@ class Client:
                 self._settle(asked, board)
             else:
                 self._transmit(asked)
+        if (race := self.state.race) and race.window and race.you is None:
+            self.send(Watch(race=race.race))
         self._set_link("ok")
 
     def _lose_link(self) -> None:
@@ -353,14 +372,18 @@ class Client:
             self._connector.keep_name_in_event(reply)
         race = self.state.race
         fresh = self.state.take(reply)
+        if self.state.window and self.state.window_check and isinstance(reply, Board | WindowView):
+            self._seen_deals.merge(*self.state.window_check)
         if race and (self.state.race is None or self.state.race.race != race.race):
             # These were meant for the last race. Sent again after a reconnect, they would act on this one.
             self._drop(Play, Done, Forfeit)
         if asked:
-            if asked.request.follows:
+            # Someone's attempt is watched from within its window, which is still what I follow.
+            aside = isinstance(asked.request, Watch) and asked.request.race and self.state.window
+            if asked.request.follows and not aside:
                 self._following = asked.request
             elif isinstance(asked.request, Leave):
-                self._following = self.state.event = None
+                self._following = self.state.event = self.state.window = None
                 self.state.leave()
             self._settle(asked, reply)
         if fresh:

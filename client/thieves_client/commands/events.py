@@ -18,9 +18,10 @@ from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.lobby import GetReplay, Replay
 from thieves_protocol.messages.race import Options
+from thieves_protocol.messages.windows import GetTurns
 from thieves_protocol.records import Record, spell_record
 from thieves_protocol.text import plain, quoted, spell_points
-from thieves_protocol.times import MINUTE
+from thieves_protocol.times import DAY, MINUTE
 
 from ..client import Client
 from ..files import export as exports
@@ -71,6 +72,7 @@ def say(text: str) -> None:
 )
 @click.option("--rounds", type=click.IntRange(1, 10_000), metavar="N", help="[default: to suit the field]")
 @click.option("--break", "pause", type=Time(MINUTE), help="After the first, rounds start by themselves.")
+@click.option("--window", type=Time(DAY), help="Each round is open this long, to play on one's own clock.")
 @sharing_options
 @partial(race_options, players=f"The most who may enter. [default: {m.MOST_ENTRANTS}]")
 @common_options
@@ -81,18 +83,24 @@ def new(
     format: Format,
     rounds: int | None,
     pause: int | None,
+    window: int | None,
     sharing: Sharing,
 ) -> None:
     """Make an event, and open its console.
 
     The race options are for every deal, and each --bot enters one.
     """
+    if window == 0:
+        raise BadInput("a --window of no length would let nobody play")
     size = click.get_current_context().params["players"] or m.MOST_ENTRANTS
     key = secrets.token_bytes(16)
-    request = m.OpenEvent(title, replace(options, players=size), format, rounds or 0, pause, key)
+    request = m.OpenEvent(title, replace(options, players=size), format, rounds or 0, pause, key, window or 0)
 
     async def make(client: Client) -> m.EventView:
         await sharing.apply(client)
+        if window:
+            # The first release's server would pass over the window and make an ordinary event.
+            await client.send(GetTurns())
         await client.send(request)
         return await client.until(lambda state: state.event)
 

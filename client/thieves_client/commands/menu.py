@@ -17,7 +17,7 @@ from .run import show
 def menu(common: CommonOptions) -> None:
     """Show the menu, as `thieves` alone does."""
     if common.json:
-        raise BadInput("the menu has no --json: use host, race, join, quick, watch or solo")
+        raise BadInput("the menu has no --json: use host, race, join, quick, watch, challenge, daily or solo")
     show(common, common.client(ask=True), Menu)
 
 

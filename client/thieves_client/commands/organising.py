@@ -1,15 +1,22 @@
 """The console's actions as commands under `thieves event`, and `thieves admin`."""
 
+from functools import partial
 from typing import get_args
 
 import click
 
+from thieves_protocol.commands import Time
+from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.session import Moderate, Moderation
+from thieves_protocol.times import DAY
 
 from ..client import Client
 from ..json_mode.event_lines import event_line
 from ..json_mode.output import emit
+from ..json_mode.window_lines import window_line
+from ..model.windows import yet_to_play
+from ..screens.windows.words import attendance
 from .events import at_event, event, event_argument, print_passes, say
 from .options import CommonOptions, common_options
 from .run import fetch
@@ -78,6 +85,41 @@ def resume(common: CommonOptions, word: str) -> None:
 def finish(common: CommonOptions, word: str) -> None:
     """End the event with the standings as they are."""
     _act(common, word, "finish")
+
+
+@event.command()
+@event_argument
+@click.argument("by", metavar="TIME", type=Time(DAY))
+@common_options
+def extend(common: CommonOptions, word: str, by: int) -> None:
+    """Keep a league's open round open for this much longer."""
+
+    async def work(client: Client, id: str) -> None:
+        await client.send(m.ExtendWindow(id, by))
+        await _report_window(common, client, id)
+
+    at_event(common, word, work)
+
+
+@event.command()
+@event_argument
+@common_options
+def waiting(common: CommonOptions, word: str) -> None:
+    """Print when a league's open round closes, and who is yet to play."""
+    at_event(common, word, partial(_report_window, common))
+
+
+async def _report_window(common: CommonOptions, client: Client, id: str) -> None:
+    await client.send(m.FollowEvent(id))
+    view = client.state.window
+    if view is None or view.phase == "over":
+        raise Refusal("no-deal", "this event has no window open now")
+    if common.json:
+        emit(window_line(view))
+        return
+    say(f"{view.title}: {attendance(view)}")
+    for name in yet_to_play(view):
+        say(f"Yet to play: {name}")
 
 
 @event.command("check-in")

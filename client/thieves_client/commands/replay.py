@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 import click
@@ -30,6 +31,22 @@ _MOST_RECORDS = 1024
 @common_options
 def replay(common: CommonOptions, source: str, save: Path | None) -> None:
     """Step through a finished race. It takes a replay's link too. With --json, print its records."""
+    client, saved, load = find_records(common, source)
+    if not (common.json or save):
+        show_after(common, client, load, lambda shell, records: ReplayScreen(shell, records, RaceScreen))
+        return
+    text = "".join(f"{spell_record(record)}\n" for record in saved or fetch(client, load))
+    if save is None:
+        click.echo(text, nl=False)
+        return
+    with save.open("x", encoding="utf-8") as file:
+        file.write(text)
+
+
+def find_records(
+    common: CommonOptions, source: str
+) -> tuple[Client, list[Record], Callable[[Client], Awaitable[list[Record]]]]:
+    """For a file, an ID or a link: the client to use, a file's records, and how to load them with it."""
     if linked := replay_in(source):
         site, source = linked
         # Without its scheme, a LAN address is tried with TLS, so that my secret is not sent in clear.
@@ -45,15 +62,7 @@ def replay(common: CommonOptions, source: str, save: Path | None) -> None:
     async def load(client: Client) -> list[Record]:
         return saved or (await client.ask(GetReplay(race), Replay)).records
 
-    if not (common.json or save):
-        show_after(common, client, load, lambda shell, records: ReplayScreen(shell, records, RaceScreen))
-        return
-    text = "".join(f"{spell_record(record)}\n" for record in saved or fetch(client, load))
-    if save is None:
-        click.echo(text, nl=False)
-        return
-    with save.open("x", encoding="utf-8") as file:
-        file.write(text)
+    return client, saved, load
 
 
 def _read_records(path: Path) -> list[Record]:

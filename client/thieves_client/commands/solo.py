@@ -9,13 +9,15 @@ from thieves_protocol.errors import BadInput
 from thieves_protocol.messages.lobby import ListRaces, Races
 from thieves_protocol.messages.race import Options, Resume
 from thieves_protocol.shuffle import parse_deal_number
+from thieves_protocol.text import name_key, plain, quoted
 
 from ..client import Client
 from ..screens.base import Screen, Shell
-from ..screens.race.practice import daily_deal, numbered, unfinished
+from ..screens.race.practice import daily_deal, ghost_race, numbered, unfinished
 from ..screens.race.screen import RaceScreen
 from .options import CommonOptions, common_options
-from .run import follow
+from .replay import find_records
+from .run import fetch, follow
 
 
 @click.command()
@@ -28,6 +30,8 @@ from .run import follow
     "--waste", type=click.Choice(["all", "top"], case_sensitive=False), help="How much of it shows."
 )
 @click.option("--new", is_flag=True, help="Deal afresh, even if I have a game to resume.")
+@click.option("--ghost", metavar="FILE-or-ID", help="Race a recorded game on its own deal.")
+@click.option("--ghost-of", metavar="NAME", help="Whose game, in a replay of several. [default: the best]")
 @common_options
 def solo(
     common: CommonOptions,
@@ -38,10 +42,19 @@ def solo(
     take_back: bool,
     waste: str | None,
     new: bool,
+    ghost: str | None,
+    ghost_of: str | None,
 ) -> None:
     """Practise alone, or resume my unfinished game."""
     if (deal is not None) + daily + winnable > 1:
         raise BadInput("choose one of --deal, --daily and --winnable")
+    if ghost is not None:
+        if deal is not None or daily or winnable or take_back or waste == "top":
+            raise BadInput("--ghost takes its deal and its rules from the record")
+        _race_a_ghost(common, ghost, ghost_of)
+        return
+    if ghost_of:
+        raise BadInput("--ghost-of needs --ghost, with a replay")
     if daily:
         deal = daily_deal(datetime.datetime.now(datetime.UTC).date().isoformat())
     options = Options(
@@ -71,6 +84,17 @@ def solo(
         return RaceScreen(shell)
 
     follow(common, Client(common.server, common.name), enter, screen=screen)
+
+
+def _race_a_ghost(common: CommonOptions, source: str, player: str | None) -> None:
+    finder, saved, load = find_records(common, source)
+    records = saved or fetch(finder, load)
+    chosen = [it for it in records if player is None or name_key(it.player) == name_key(player)]
+    if not chosen:
+        names = ", ".join(it.player for it in records[:8] if it.player) or "no names"
+        raise BadInput(f"that replay has no game by {quoted(player or '')}: it has {plain(names)}")
+    request = ghost_race(chosen[0], secrets.token_bytes(16))
+    follow(common, Client(common.server, common.name), lambda client: client.send(request), screen=RaceScreen)
 
 
 COMMANDS = (solo,)

@@ -14,6 +14,7 @@ from thieves_protocol.invites import Invite, parse_invite
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.session import Invitation, Peek, SignIn, Welcome
+from thieves_protocol.messages.windows import FEATURE
 from thieves_protocol.text import clean_name, name_key, plain
 
 from ..files.keyring import Keyring, login_name
@@ -206,7 +207,7 @@ class Connector:
     async def _claim(self, connection: Connection, name: str, code: bytes) -> Reply:
         def sign_in(secret: bytes) -> SignIn:
             device = f"Terminal on {socket.gethostname()}"
-            return SignIn(name, secret, code, self._run, next(self._attempts), device)
+            return SignIn(name, secret, code, self._run, next(self._attempts), device, (FEATURE,))
 
         server, former = connection.server, connection.former
         try:

@@ -23,11 +23,14 @@ from thieves_protocol.messages.race import (
     Rematch,
     Say,
     Start,
+    Watch,
 )
+from thieves_protocol.messages.windows import Begin, ChallengeBack, CloseChallenge, WindowView
 from thieves_protocol.text import name_key, quoted
 
 from ..client import Client
 from ..model.state import State
+from ..model.windows import has_deal, is_settling
 from .output import Reporter, emit
 
 _REQUESTS: dict[str, Callable[[], Request]] = {
@@ -45,7 +48,7 @@ _RESULT_SECONDS = 2
 
 
 async def run_json(client: Client, enter: Callable[[], Awaitable[object]], opens: bool = False) -> None:
-    """Enter a race, a queue or an event, then run commands until the input ends. Raises ThievesError."""
+    """Enter a race, queue, window or event, then run commands until the input ends. Raises ThievesError."""
     reporter = Reporter(client, opens)
     client.listen(reporter.hear)
     tasks: list[asyncio.Task[object]] = []
@@ -107,6 +110,10 @@ async def _run_command(client: Client, command: str) -> None:
         await client.send(Say(rest))
     elif word.lower() == "free":
         await client.send(_free_seat(client.state, rest))
+    elif client.state.window and word.lower() in ("ready", "rematch", "close", "watch"):
+        await _run_window_command(client, word.lower(), rest)
+    elif (event := client.state.event) and event.window and command.lower() == "ready":
+        raise Refusal("no-deal", "no round is open yet: send `ready` after `seated`")
     elif (event := client.state.event) and command.lower() in ("ready", "withdraw", "enter"):
         # An event's rounds need no `ready`.
         if command.lower() != "ready":
@@ -120,6 +127,27 @@ async def _run_command(client: Client, command: str) -> None:
         await client.play(command)
 
 
+async def _run_window_command(client: Client, word: str, name: str) -> None:
+    # A command may come straight after `done`, before the window has heard that my game has ended.
+    await client.until(lambda state: not (_is_being_dealt(state) or _awaits_result(state)))
+    view = client.state.window
+    assert view
+    if word == "watch":
+        await client.send(_watch_attempt(view, name))
+    else:
+        kind = Begin if word == "ready" else ChallengeBack if word == "rematch" else CloseChallenge
+        await client.send(kind(view.window))
+
+
+def _watch_attempt(view: WindowView, name: str) -> Watch:
+    if not view.scores:
+        raise Refusal("private", "others' games on this deal are hidden until your own has ended")
+    for row in view.rows:
+        if row.race and name_key(row.name) == name_key(name):
+            return Watch(race=row.race)
+    raise Refusal("unknown", f"nobody called {quoted(name)} has begun this deal")
+
+
 def _free_seat(state: State, name: str) -> FreeSeat:
     for racer in state.progress.players if state.progress else ():
         if name_key(racer.name) == name_key(name):
@@ -128,16 +156,19 @@ def _free_seat(state: State, name: str) -> FreeSeat:
 
 
 def _awaits_result(state: State) -> bool:
-    return state.race is not None and state.race.phase == "over" and not state.result
+    over = state.race is not None and state.race.phase == "over"
+    if window := state.window:
+        return is_settling(window) or (over and window.turn in ("waiting", "playing"))
+    return over and not state.result
 
 
 def _is_being_dealt(state: State) -> bool:
     """Whether my board is on its way, with no countdown and no other player to wait for."""
-    race = state.race
+    race, window = state.race, state.window
     if race is None or race.you is None:
-        return False
+        return window is not None and window.turn == "waiting" and not has_deal(window)
     if race.phase == "waiting":
-        return race.options.players == 1 and not race.event
+        return bool(race.window) or (race.options.players == 1 and not race.event)
     return (
         not race.options.countdown
         if race.phase == "countdown"

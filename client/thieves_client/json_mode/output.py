@@ -14,10 +14,13 @@ from thieves_protocol.messages.race import (
     Result,
 )
 from thieves_protocol.messages.session import Notice
+from thieves_protocol.messages.windows import WindowView
 
 from ..client import Client
 from ..model.state import State
+from ..screens.windows.words import STAY_REACHABLE
 from .event_lines import EventLines, JsonLine
+from .window_lines import WindowLines
 
 
 def emit(line: JsonLine) -> None:
@@ -41,6 +44,8 @@ class Reporter:
         self._told: object = None
         self._scores: object = None
         self._event = EventLines()
+        self._window = WindowLines()
+        self._invited = ""
         self._link = client.state.link
 
     def hear(self, reply: Reply | None) -> None:
@@ -59,7 +64,9 @@ class Reporter:
                 return [self._board_line(reply, state)]
             case Progress():
                 return self._progress_lines(reply)
-            case Result():
+            case WindowView():
+                return self._window_invite(reply) + self._window.of(reply, state.window_verified)
+            case Result() if not (state.race and state.race.window):
                 return [_result_line(reply, state.verified)]
             case Chat():
                 return [{"type": "chat", "name": reply.name, "text": reply.text, "room": reply.room}]
@@ -71,6 +78,17 @@ class Reporter:
                 return [{"type": "notice", "text": reply.text}]
         return []
 
+    def _window_invite(self, view: WindowView) -> list[JsonLine]:
+        """Of the challenge that this command opens, and of each that it goes on to."""
+        first, moved_on = self._owes_invite, self._invited not in ("", view.window)
+        self._owes_invite, self._invited = False, view.window
+        if not (view.join and (first or moved_on)):
+            return []
+        lines = [invite_line(self._client, view.join, view.watch) | {"window": view.window}]
+        if self._client.is_local:
+            lines.append({"type": "notice", "text": STAY_REACHABLE})
+        return lines
+
     def _race_lines(self, race: RaceView) -> list[JsonLine]:
         lines: list[JsonLine] = []
         arrived = race.race != self._race
@@ -79,7 +97,7 @@ class Reporter:
             lines.append(invite_line(self._client, race.join, race.watch))
         if arrived:
             self._scores = None
-            if race.phase == "waiting" and race.you is not None and not race.event:
+            if race.phase == "waiting" and race.you is not None and not (race.event or race.window):
                 lines.append({"type": "seated"})
         if arrived or (race.phase, race.note, race.can_hurry) != self._told:
             lines.append(
@@ -120,6 +138,7 @@ class Reporter:
         players = [
             {"name": racer.name, "home": racer.home, "status": racer.status, "away": racer.away}
             | ({"bot": racer.bot} if racer.bot else {})
+            | ({"ghost": True} if racer.ghost else {})
             for racer in progress.players
         ]
         if (players, progress.watchers) == self._scores:
@@ -132,6 +151,7 @@ def _result_line(result: Result, verified: bool | None) -> JsonLine:
     places = [
         {"name": place.name, "place": place.place, "home": place.home, "status": place.status}
         | ({"bot": place.bot} if place.bot else {})
+        | ({"ghost": True} if place.ghost else {})
         | ({} if place.rating is None else {"rating": place.rating, "rating_change": place.rating_change})
         for place in result.places
     ]

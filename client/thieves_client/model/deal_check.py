@@ -3,6 +3,7 @@
 from thieves_protocol.cards import DECK_SIZE, FACE_DOWN
 from thieves_protocol.errors import BadInput
 from thieves_protocol.messages.race import Board, GameInfo, Result
+from thieves_protocol.messages.windows import WindowView
 from thieves_protocol.shuffle import commitment, numbered_deck, parse_deal_number, secret_deck
 
 
@@ -11,17 +12,17 @@ class DealCheck:
 
     def __init__(self, game: GameInfo) -> None:
         self._game = game
-        self._promises: set[bytes] = set()
-        self._seen: set[tuple[int, int]] = set()
+        self.promises: set[bytes] = set()
+        self.seen: set[tuple[int, int]] = set()
 
     def promised(self, seed_hash: bytes) -> None:
         if seed_hash:
-            self._promises.add(seed_hash)
+            self.promises.add(seed_hash)
 
     def saw(self, board: Board, before: Board | None) -> None:
         width = self._game.columns
         if board.moves == 0:
-            self._seen |= {
+            self.seen |= {
                 (row * width + index, card)
                 for index, column in enumerate(board.columns)
                 for row, card in enumerate(column)
@@ -30,18 +31,18 @@ class DealCheck:
         if board.last == "draw" and board.pass_number == 1:
             drawn = board.card if board.auto or not board.waste else board.waste[-1]
             if drawn is not None:
-                self._seen.add((DECK_SIZE - board.stock - 1, drawn))
+                self.seen.add((DECK_SIZE - board.stock - 1, drawn))
         # A card that has just turned face up is known only from two consecutive boards. A spectator's
         # board that is held back has its count of moves for a step, so both numbers must follow on.
         if before and (board.step, board.moves) == (before.step + 1, before.moves + 1) and not board.auto:
             for index, (old, new) in enumerate(zip(before.columns, board.columns, strict=False)):
                 if new and new[-1] != FACE_DOWN and old[len(new) - 1 : len(new)] == bytes([FACE_DOWN]):
-                    self._seen.add(((len(new) - 1) * width + index, new[-1]))
+                    self.seen.add(((len(new) - 1) * width + index, new[-1]))
 
-    def verdict(self, result: Result) -> bool | None:
+    def verdict(self, result: Result | WindowView) -> bool | None:
         """None while the deal is secret."""
         if result.seed:
-            if self._promises != {commitment(result.seed)}:
+            if self.promises != {commitment(result.seed)}:
                 return False
             deck = secret_deck(result.seed)
         elif result.number:
@@ -51,4 +52,4 @@ class DealCheck:
                 return False
         else:
             return None
-        return self._seen <= set(enumerate(deck))
+        return self.seen <= set(enumerate(deck))

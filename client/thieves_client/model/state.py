@@ -7,7 +7,8 @@ from typing import Literal, TypeVar, cast
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.lobby import Queued
-from thieves_protocol.messages.race import Board, Chart, Chat, Progress, Racer, RaceView, Result
+from thieves_protocol.messages.race import Board, Chart, Chat, GameInfo, Progress, Racer, RaceView, Result
+from thieves_protocol.messages.windows import WindowView
 
 from .deal_check import DealCheck
 
@@ -25,6 +26,8 @@ class State:
     round_trip: int = 0  # milliseconds
     queued: Queued | None = None
     event: EventView | None = None  # the one that I follow; `latest` has its Standings
+    window: WindowView | None = None  # the one that I follow; in a league, the latest deal's
+    window_check: tuple[str, DealCheck] | None = None  # the latest window's ID, and what I saw of its deal
     race: RaceView | None = None
     progress: Progress | None = None
     boards: dict[int, Board] = field(default_factory=dict)  # by seat
@@ -47,6 +50,15 @@ class State:
             return None
         return next((racer for racer in self.progress.players if racer.seat == self.race.you), None)
 
+    @property
+    def window_verified(self) -> bool | None:
+        """As `verified`. It is None, too, for a deal that matches its hash but of which I saw no card."""
+        if self.window is None or self.window_check is None:
+            return None
+        check = self.window_check[1]
+        verdict = check.verdict(self.window)
+        return None if verdict and not check.seen else verdict
+
     def latest(self, kind: type[R]) -> R | None:
         """The last message of this type, whichever race it came in."""
         return cast(R | None, self._latest.get(kind))
@@ -58,8 +70,13 @@ class State:
             case RaceView():
                 if self._deal_check is None or self.race is None or self.race.race != reply.race:
                     self.leave()
-                    self._deal_check = DealCheck(reply.game)
+                    self._deal_check = self._check_for(reply.window, reply.game)
+                elif self.race.phase == "over" and reply.phase not in ("over", "cancelled"):
+                    # The server's store has lost its latest writes, and the race goes on.
+                    self.result = self.verified = None
                 self.race = reply
+                if self.window and self.window.window != reply.window:
+                    self.window = None
                 if self.event and self.event.event != reply.event:
                     self.event = None
                 self._deal_check.promised(reply.commitment)
@@ -83,11 +100,20 @@ class State:
                 self.verified = self._deal_check.verdict(reply) if self._deal_check else None
             case Queued():
                 self.leave()
-                self.queued, self.event = reply, None
+                self.queued, self.event, self.window = reply, None, None
             case EventView():
                 if self.queued or (self.race and self.race.event != reply.event):
                     self.leave()
+                if self.window and self.window.event != reply.event:
+                    self.window = None
                 self.event = reply
+            case WindowView():
+                if self.queued or (self.race and self.race.window != reply.window):
+                    self.leave()
+                if self.event and self.event.event != reply.event:
+                    self.event = None
+                self.window = reply
+                self._check_for(reply.window, reply.game).promised(reply.commitment)
         return True
 
     def leave(self) -> None:
@@ -96,3 +122,11 @@ class State:
         self.boards = {}
         self.chat.clear()
         self._heard.clear()
+
+    def _check_for(self, window: str, game: GameInfo) -> DealCheck:
+        """A window's check outlasts the attempt, since the seed comes later."""
+        if not window:
+            return DealCheck(game)
+        if self.window_check is None or self.window_check[0] != window:
+            self.window_check = window, DealCheck(game)
+        return self.window_check[1]

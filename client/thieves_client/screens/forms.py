@@ -1,14 +1,15 @@
 """Choosing what to play. Every form starts on good defaults, so Enter alone is enough."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.lobby import Games, ListGames, Queue
 from thieves_protocol.messages.race import GameInfo, OpenRace, Options
+from thieves_protocol.messages.windows import MOST_CHALLENGED, Daily, OpenChallenge
 from thieves_protocol.shuffle import parse_deal_number
-from thieves_protocol.times import MINUTE
+from thieves_protocol.times import DAY, MINUTE
 
 from .base import Choice, Failed, Screen, Shell
 from .canvas import ACCENT, CHOSEN, FAINT, PLAIN, Canvas, wrap
@@ -17,6 +18,8 @@ from .prompts import Question
 from .race.practice import practise
 from .race.screen import RaceScreen
 from .widgets import Picker, draw_frame, left_edge
+from .windows.screen import WindowScreen
+from .words import counted
 
 
 class Field(NamedTuple):
@@ -29,6 +32,10 @@ LIMIT = Field("limit", "Time limit", [(f"{n} minutes", n * MINUTE) for n in (15,
 DEAL = Field("winnable", "Deal", [("random", False), ("proven winnable", True)])
 _BEST_OF = Field("best_of", "Match", [("one game", 1), *((f"best of {n}", n) for n in (3, 5, 7))])
 _PLAYERS = Field("players", "Players", [(str(n), n) for n in range(2, 17)])
+_CHALLENGED = Field(
+    "players", "For", [(counted(n, "friend"), n + 1) for n in (1, 2, 3, 4, 5, 7, 10, 15, 30, MOST_CHALLENGED)]
+)
+_WITHIN = Field("within", "Open for", [(counted(n, "day"), n * DAY) for n in (7, 14, 31, 1, 2, 3)])
 _TAKE_BACK = Field("take_back", "Cards at home", [("stay there", False), ("may come back", True)])
 _WASTE = Field("waste", "Waste", [("all shown", "all"), ("top card only", "top")])
 _WATCH = Field(
@@ -124,17 +131,32 @@ class FriendForm(Form):
         return [self.game_field(), *reach, _PLAYERS, LIMIT, DEAL, _BEST_OF, _TAKE_BACK, _WASTE, _WATCH]
 
     def begin(self, chosen: dict[str, Any]) -> Screen:
-        shell, lan = self.shell, chosen.pop("lan", False)
+        lan = chosen.pop("lan", False)
+        return _opening(self.shell, lan, OpenRace(Options(**chosen), self.shell.random_key()), RaceScreen)
 
-        def start(show: Show, failed: Failed) -> None:
-            request = OpenRace(Options(**chosen), shell.random_key())
-            opening = partial(shell.ask, request, Reply, lambda _: show(RaceScreen(shell)), failed)
-            if lan:
-                shell.share(opening, failed)
-            else:
-                opening()
 
-        return Loading(shell, start)
+class ChallengeForm(Form):
+    title = "Challenge"
+
+    def fields(self) -> list[Field]:
+        reach = [] if self.shell.server else [_LAN]
+        return [self.game_field(), *reach, _CHALLENGED, _WITHIN, LIMIT, DEAL, _TAKE_BACK, _WASTE]
+
+    def begin(self, chosen: dict[str, Any]) -> Screen:
+        lan, within = chosen.pop("lan", False), chosen.pop("within")
+        request = OpenChallenge(Options(**chosen), within, self.shell.random_key())
+        return _opening(self.shell, lan, request, WindowScreen)
+
+
+class DailyForm(Form):
+    title = "Daily race"
+    needs_solver = True
+
+    def fields(self) -> list[Field]:
+        return [self.game_field()]
+
+    def begin(self, chosen: dict[str, Any]) -> Screen:
+        return after(self.shell, Daily(**chosen), WindowScreen)
 
 
 class QuickForm(Form):
@@ -166,6 +188,17 @@ class PracticeForm(Form):
             self.shell.replace(self, self.begin(self.chosen() | deal))
 
         self.shell.push(Question(self.shell, "Practice", "Which deal? The numbers are PySolFC's.", answered))
+
+
+def _opening(shell: Shell, lan: bool, request: Request, screen: Callable[[Shell], Screen]) -> Screen:
+    def start(show: Show, failed: Failed) -> None:
+        opening = partial(shell.ask, request, Reply, lambda _: show(screen(shell)), failed)
+        if lan:
+            shell.share(opening, failed)
+        else:
+            opening()
+
+    return Loading(shell, start)
 
 
 def practice(shell: Shell, options: Options, resume: bool) -> Screen:

@@ -9,6 +9,7 @@ from thieves_protocol.invites import parse_invite
 from thieves_protocol.messages.lobby import Listing, ListRaces, Races
 from thieves_protocol.messages.race import Options, Resume
 from thieves_protocol.messages.session import Opens
+from thieves_protocol.messages.windows import GetTurns, Turns
 from thieves_protocol.text import clean_name
 
 from ..config.settings import check_server
@@ -18,17 +19,20 @@ from .board.large import draw_card
 from .canvas import ACCENT, BOLD, FAINT, PLAIN, Area, Canvas, Style
 from .events.event_list import EventList
 from .events.screen import race_or_event
-from .forms import BotForm, FriendForm, PracticeForm, QuickForm, practice
+from .forms import BotForm, ChallengeForm, DailyForm, FriendForm, PracticeForm, QuickForm, practice
 from .loading import Loading, Show, after
 from .profile import LeaderboardScreen, ProfileScreen
 from .prompts import Question
 from .race.practice import daily_deal
 from .race.screen import SEAT_ELSEWHERE
 from .race_list import RaceList, players_of
+from .turns import TurnList, take_turn, wants_me
 from .widgets import Picker, draw_frame, left_edge
+from .windows.words import streak_words, turn_about
 from .words import SYMBOLS, counted
 
 _WIDTH = 62
+_ABOUT = 48  # the cells that an item's description has in the narrowest window
 
 
 class Item(NamedTuple):
@@ -44,6 +48,7 @@ class Menu(Screen):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._mine: list[Listing] = []
+        self._turns = Turns([])
         self._picker = Picker(lambda: len(self._items()), lambda index: self._go(self._items()[index]))
         self._elsewhere = ""
 
@@ -51,6 +56,8 @@ class Menu(Screen):
         self.shell.connect(self.shell.menu_server)
         self._elsewhere = self.shell.recall(SEAT_ELSEWHERE)
         self.shell.ask(ListRaces(mine=True), Races, self._show)
+        # The first release's server has no turns, and that is nothing to complain of.
+        self.shell.ask(GetTurns(), Turns, self._show_turns, lambda _: self._show_turns(Turns([])))
 
     def uncover(self) -> None:
         # After a failure, reconnecting at once would clear its reason from the status line.
@@ -78,8 +85,11 @@ class Menu(Screen):
             style = Style(SUIT_INKS[suit], "card", bold=True)
             draw_card(canvas, card, SYMBOLS[suit], SYMBOLS[suit], style)
             canvas.put(top + 2, card.x + 3, letter, style)
-        canvas.centre(top + 6, "One deal. Most cards home wins.", FAINT)
-        for y, index in self._picker.rows(canvas, top + 8, x, _WIDTH, canvas.height - top - 10):
+        # In a low window the items need the motto's rows.
+        first = top + 5 + min(max(canvas.height - top - 7 - len(items), 0), 3)
+        if first >= top + 7:
+            canvas.centre(first - 2, "One deal. Most cards home wins.", FAINT)
+        for y, index in self._picker.rows(canvas, first, x, _WIDTH, canvas.height - first - 2):
             item, here = items[index], index == self._picker.index
             canvas.put(y, x + 2, item.key, ACCENT)
             canvas.put(y, x + 5, item.label, ACCENT if here else BOLD)
@@ -90,20 +100,43 @@ class Menu(Screen):
     def _items(self) -> list[Item]:
         daily = Options(players=1, deal=daily_deal(self.shell.today()))
         return [
+            *self._my_turn(),
             *self._resumable(),
             Item("b", "Race a bot", "at once, at three levels", BotForm),
             Item("f", "Race a friend", "open a race and send its invite", FriendForm),
+            Item("c", "Challenge", "friends who will play when they can", ChallengeForm),
+            Item("y", "Daily race", self._about_the_daily_race(), DailyForm),
             Item("i", "Use an invite", "to race or to watch", self._ask_invite),
             Item("m", "Quick match", "a rated duel with whoever is waiting", QuickForm),
             Item("w", "Watch", "the races under way", RaceList),
             Item("e", "Events", "hold a tournament, or return to one", EventList),
             Item("p", "Practice", "any game, no clock, hints and undo", PracticeForm),
-            Item("d", "Daily deal", "the same for everyone today", lambda it: practice(it, daily, True)),
+            Item(
+                "d", "Daily deal", "today's numbered deal, as practice", lambda it: practice(it, daily, True)
+            ),
             Item("h", "History", "replays, statistics, ratings and rivals", ProfileScreen),
             Item("l", "Leaderboard", "the best on this server", LeaderboardScreen),
             Item("n", "Name", "what I am called on this server", self._ask_name),
             Item("s", "Server", "play on another", self._ask_server),
         ]
+
+    def _my_turn(self) -> list[Item]:
+        turns = self._turns.turns
+        if not turns:
+            return []
+        first, more = turns[0], f" +{len(turns) - 1}" * (len(turns) > 1)
+        news = f": {turn_about(first, self.shell.date())}{more}"
+        title = (
+            first.title if len(first.title + news) <= _ABOUT else f"{first.title[: _ABOUT - len(news) - 1]}…"
+        )
+        screen = TurnList if more else partial(take_turn, turn=first)
+        return [Item("t", "Your turn" if wants_me(first) else "Their turn", title + news, screen)]
+
+    def _about_the_daily_race(self) -> str:
+        streak = streak_words(self._turns.streak)
+        if self._turns.daily_played:
+            return f"played today, {streak}"
+        return f"{streak}: today's is waiting" if streak else "one secret deal a day, for everyone here"
 
     def _resumable(self) -> list[Item]:
         items = []
@@ -120,9 +153,15 @@ class Menu(Screen):
         return items
 
     def _show(self, races: Races) -> None:
-        # Resume is added once the server answers. A cursor that has been moved stays on its item.
+        self._update(races.races, self._turns)
+
+    def _show_turns(self, turns: Turns) -> None:
+        self._update(self._mine, turns)
+
+    def _update(self, mine: list[Listing], turns: Turns) -> None:
+        # The first items are added once the server answers. A cursor that has been moved stays on its item.
         index, before = self._picker.index, len(self._items())
-        self._mine = races.races
+        self._mine, self._turns = mine, turns
         self._picker.go_to(index and index + len(self._items()) - before)
 
     def _go(self, item: Item) -> None:
@@ -144,7 +183,7 @@ class Menu(Screen):
     def _ask_name(self, shell: Shell) -> Screen:
         def answered(text: str) -> None:
             shell.use_name(clean_name(text))
-            self._mine = []
+            self._update([], Turns([]))
 
         question = (
             "What shall we call you here? Each name has its own history, and one you have used stays yours."
@@ -153,7 +192,8 @@ class Menu(Screen):
 
     def _ask_server(self, shell: Shell) -> Screen:
         def answered(text: str) -> None:
-            shell.menu_server, self._mine = check_server(text), []
+            shell.menu_server = check_server(text)
+            self._update([], Turns([]))
 
         question = "Which server? Give its address, such as example.org:4040, or nothing for this machine."
         return Question(shell, "Server", question, answered)

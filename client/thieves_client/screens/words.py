@@ -135,4 +135,4 @@ def match_score(result: Result) -> str:
 
 
 def is_practice(race: RaceView) -> bool:
-    return race.options.players == 1 and not race.event
+    return race.options.players == 1 and not race.event and not race.window

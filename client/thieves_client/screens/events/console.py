@@ -8,6 +8,7 @@ from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.race import Join
 from thieves_protocol.text import MAX_CHAT, clean_name
+from thieves_protocol.times import DAY, parse_time
 
 from ..base import Choice
 from ..canvas import GOOD, WARNING
@@ -30,7 +31,7 @@ class Console:
     def choices(self) -> list[Choice]:
         """The key bar shows only the likeliest action, and the key that lists them all."""
         actions = self._actions()
-        first = [it for it in actions if it.keys in ("n", "p")][:1]
+        first = [it for it in actions if it.keys in ("n", "X" if self._pages.view.window else "p")][:1]
         rest = [it._replace(label="") for it in actions]
         return [
             *first,
@@ -60,6 +61,7 @@ class Console:
         possible = [
             (resting, Choice("n", f"start round {view.round + 1}", partial(self._start, view.round + 1))),
             (on, Choice("p", pausing, partial(self._send, pausing))),
+            (self._pages.open_window is not None, Choice("X", "extend this round", self._extend)),
             (True, Choice("a", "announce something", self._announce)),
             (True, Choice("i", "show the invites", self._show_invites)),
             (on, qr_choice(shell, event_offers(view, shell)[0])._replace(label="show the players' QR code")),
@@ -125,6 +127,12 @@ class Console:
             )
         else:
             start()
+
+    def _extend(self) -> None:
+        def answered(text: str) -> None:
+            self._shell.send(m.ExtendWindow(self._pages.view.event, parse_time(text, DAY)))
+
+        self._ask("Extend the round", "By how much? Write it like 2d, 12h or 30m.", "time", answered)
 
     def _announce(self) -> None:
         self._ask(

@@ -6,7 +6,7 @@ from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.race import Options
 from thieves_protocol.text import clean_name
-from thieves_protocol.times import MINUTE
+from thieves_protocol.times import DAY, MINUTE
 
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, FAINT, PLAIN, Canvas
@@ -23,6 +23,11 @@ _BREAK = Field(
     "break_time",
     "Next round",
     [("on my key", None), *((f"after {counted(n, 'minute')}", n * MINUTE) for n in (1, 2, 5, 10))],
+)
+_WINDOW = Field(
+    "window",
+    "Rounds are played",
+    [("all at once", 0), *((f"within {counted(n, 'day')}", n * DAY) for n in (1, 3, 7, 14))],
 )
 
 
@@ -84,10 +89,10 @@ class _EventForm(Form):
         self.title = title
 
     def fields(self) -> list[Field]:
-        return [_FORMAT, _ROUNDS, _BREAK, self.game_field(), LIMIT, DEAL]
+        return [_FORMAT, _ROUNDS, _WINDOW, _BREAK, self.game_field(), LIMIT, DEAL]
 
     def begin(self, chosen: dict[str, Any]) -> Screen:
-        terms = {field.name: chosen.pop(field.name) for field in (_FORMAT, _ROUNDS, _BREAK)}
+        terms = {field.name: chosen.pop(field.name) for field in (_FORMAT, _ROUNDS, _WINDOW, _BREAK)}
         options = Options(players=m.MOST_ENTRANTS, **chosen)
         return after(
             self.shell, m.OpenEvent(self.title, options, key=self.shell.random_key(), **terms), EventScreen

@@ -8,10 +8,14 @@ from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.race import Leave, Racer
+from thieves_protocol.messages.windows import WindowView
+from thieves_protocol.times import spell_time
 
 from ..base import Choice, Screen, Shell
 from ..canvas import BAD, FAINT, PLAIN, Area, Canvas, Span
 from ..widgets import Picker, draw_header, draw_key_bar, draw_status, draw_tabs, left_edge
+from ..windows import words as window_words
+from ..windows.table import window_sheet
 from . import sheets, words
 from .details import LogLineScreen, ScoreCard
 
@@ -50,6 +54,12 @@ class EventPages(Screen):
         return live.players if in_play and live and live.race == self.view.race else []
 
     @property
+    def open_window(self) -> WindowView | None:
+        """In a league, the deal that is being played."""
+        window = self.shell.state.window
+        return window if window and window.window == self.view.race and window.phase != "over" else None
+
+    @property
     def chosen(self) -> m.Standing | None:
         """Whom the cursor is on."""
         entrants = self.sheet().entrants
@@ -65,9 +75,15 @@ class EventPages(Screen):
         ]
 
     def sheet(self) -> sheets.Sheet:
+        window = self.open_window
         match self.page:
             case "Standings":
-                return sheets.standings_sheet(self.view, self.standings, self.live, self._width)
+                turns = {row.name: window_words.turn_word(row) for row in window.rows} if window else {}
+                return sheets.standings_sheet(self.view, self.standings, self.live, self._width, turns)
+            case "This deal" if window:
+                numbers = {row.name: row.entrant for row in self.standings.rows}
+                entrants = [numbers.get(row.name) for row in window.rows]
+                return window_sheet(window, self._width)._replace(entrants=entrants)
             case "This deal":
                 return sheets.live_sheet(self.view, self.standings, self.live, self._width)
             case "Log":
@@ -130,6 +146,12 @@ class EventPages(Screen):
         x, self._width = left_edge(canvas, width), width - 2
         text, style = words.headline(view, self.standings)
         ends = "" if view.note else words.finishing_time(view, shell.now(), shell.date())
+        clock = words.clock(view, shell.now())
+        if window := self.open_window:
+            text, ends = words.round_in_window(view, window), ""
+            clock = window_words.clock(window, shell.date())
+        elif view.window:
+            ends = f"each round is open for {spell_time(view.window)}" * (view.phase != "over")
         canvas.put(2, x, text, style, canvas.right(2, x + width, ends, FAINT) - x - 1)
         y = 4 + self.banner(canvas, Area(4, x, canvas.height - 10, width))
         draw_tabs(canvas, y, x, self.pages(), self.page, self.turn_to)
@@ -143,7 +165,7 @@ class EventPages(Screen):
         for last in view.log[-1:]:
             news = (f"{words.time_of_day(last.date)} ", FAINT), (f"{last.by} {last.text}", PLAIN)
             canvas.spans(canvas.height - 3, x, *news, width=width)
-        draw_header(canvas, shell.state, view.name, words.detail(view), words.clock(view, shell.now()))
+        draw_header(canvas, shell.state, view.name, words.detail(view), clock)
         draw_status(canvas, shell.status if shell.status[0] else self.advice())
         draw_key_bar(canvas, self.choices())
 

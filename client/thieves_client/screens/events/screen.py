@@ -6,12 +6,14 @@ from functools import partial
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.race import RaceView
+from thieves_protocol.messages.windows import WindowView
 
 from ..base import Choice, Screen, Shell
-from ..canvas import ACCENT, PLAIN, WARNING, Area, Canvas, Span
+from ..canvas import ACCENT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..invites import draw_offer
 from ..prompts import Confirm
 from ..race.screen import RaceScreen
+from ..windows.screen import WindowScreen
 from .console import Console
 from .details import ScoreCard
 from .pages import EventPages
@@ -21,8 +23,10 @@ _RESULT_SECONDS = 6
 
 
 def race_or_event(shell: Shell) -> Screen:
-    """The screen for whatever the client now follows: a race, or a whole event."""
-    return EventScreen(shell) if shell.state.event else RaceScreen(shell)
+    """The screen for whatever the client now follows: a race, a window, or a whole event."""
+    if shell.state.event:
+        return EventScreen(shell)
+    return WindowScreen(shell) if shell.state.window else RaceScreen(shell)
 
 
 class EventScreen(EventPages):
@@ -37,6 +41,9 @@ class EventScreen(EventPages):
     def open(self) -> None:
         self._note_how_to_return()
         self._show_new_race()
+        if (window := self.open_window) and window.turn in ("waiting", "playing") and self.view.playing:
+            self._opened = window.window
+            self._show_window()
 
     def uncover(self) -> None:
         self._covered = False
@@ -47,11 +54,19 @@ class EventScreen(EventPages):
             self._note_how_to_return()
         elif isinstance(reply, RaceView):
             self._show_new_race()
+        elif isinstance(reply, WindowView) and reply.turn == "waiting" and reply.window != self._opened:
+            # It does not open by itself, since a key meant for this screen would then spend the attempt.
+            self._opened = reply.window
+            self.shell.ring()
 
     def choices(self) -> list[Choice]:
         view, shell, race = self.view, self.shell, self._race()
         choices = self._console.choices() if view.organiser else []
-        if race and race.you is not None:
+        if view.window:
+            if window := shell.state.window:
+                label = {"waiting": "play", "playing": "my game"}.get(window.turn or "", "latest deal")
+                choices.append(Choice("r", label, self._show_window))
+        elif race and race.you is not None:
             choices.append(Choice("r", "result" if race.phase == "over" else "my game", self._show_race))
         elif view.phase == "playing":
             choices.append(Choice("w", "watch", self._show_race if race else self._watch))
@@ -78,13 +93,23 @@ class EventScreen(EventPages):
             return "Press n to start a round, e to enter someone, or F to finish the event.", WARNING
         if view.organiser and view.phase == "over":
             return f"To save the results: thieves event export {view.event} --csv{self._where()}", PLAIN
+        window = self.open_window
+        if window and window.turn == "waiting":
+            return "Your deal is open. Press r when you want to play it.", GOOD
+        if window and window.turn == "playing":
+            return "Your clock is running. Press r for your game.", WARNING
+        if window and window.note:
+            return f"{window.note[:1].upper()}{window.note[1:]}.", WARNING
         if not view.playing or view.phase == "over":
             return super().advice()
         if view.attendance in ("withdrawn", "expected"):
             return "You are not being paired. Press E to come back.", WARNING
+        if view.window and view.phase == "check-in":
+            return "You are in. You need not stay: each round is played when you choose.", ACCENT
         if view.phase == "check-in":
             return "You are in. Leave this open: your game appears when the round starts.", ACCENT
-        if view.attendance == "in" and view.phase == "playing" and view.race and not race:
+        seated = (window is None or window.turn) if view.window else race
+        if view.attendance == "in" and view.phase == "playing" and view.race and not seated:
             return "You have no game in this deal: a bye, a walkover or a late entry.", ACCENT
         return super().advice()
 
@@ -113,6 +138,9 @@ class EventScreen(EventPages):
             self._covered = True
             self.shell.push(_Round(self.shell))
 
+    def _show_window(self) -> None:
+        self.shell.push(WindowScreen(self.shell))
+
     def _watch(self) -> None:
         self.shell.send(m.FollowEvent(code=self.view.watch, seat=self.view.playing, boards=True))
 
@@ -122,7 +150,7 @@ class EventScreen(EventPages):
 
     def _ask_leave(self) -> None:
         view = self.view
-        if view.phase == "over" or not (view.playing and view.attendance == "in"):
+        if view.phase == "over" or view.window or not (view.playing and view.attendance == "in"):
             self.leave()
             return
 

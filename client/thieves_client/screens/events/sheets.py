@@ -1,6 +1,6 @@
 """An event's pages as rows of cells: standings, the deal in play, the cross-table, the bracket, the log."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from thieves_protocol.cards import DECK_SIZE
@@ -49,7 +49,14 @@ def figures(x: int, width: int, texts: Sequence[str], style: Style) -> list[Cell
     return [Cell(x + index * width, width, text, style, True) for index, text in enumerate(texts)]
 
 
-def standings_sheet(view: EventView, standings: Standings, live: Sequence[Racer], width: int) -> Sheet:
+def standings_sheet(
+    view: EventView,
+    standings: Standings,
+    live: Sequence[Racer],
+    width: int,
+    turns: Mapping[str, str] | None = None,
+) -> Sheet:
+    """In a league, `turns` says by name who has played the open deal."""
     buchholz, racers = FORMATS[view.format].buchholz, {racer.name: racer for racer in live}
     titles = ["points", *["Buchholz"] * buchholz, "home"] if view.round else []
     x = 5 + min(width - 49, 33)
@@ -63,12 +70,14 @@ def standings_sheet(view: EventView, standings: Standings, live: Sequence[Racer]
             cells += figures(x, 9, [points], BOLD) + figures(x + 9, 9, ties, FAINT)
         if racer := racers.get(it.name):
             return [*cells, Cell(after, 3, str(racer.home), ACCENT, True), _status(after + 4, racer)]
+        if turns and it.name in turns:
+            return [*cells, Cell(after, 12, turns[it.name], FAINT)]
         if not view.round and it.attendance == "in":
             return [*cells, Cell(after, 12, "checked in", GOOD)]
         return [*cells, Cell(after, 12, attendance(it, standings), FAINT)]
 
     heading = [Cell(5, 10, "Player", FAINT), *figures(x, 9, titles, FAINT)]
-    heading += [Cell(after, 10, "this deal", FAINT)] * bool(live)
+    heading += [Cell(after, 10, "this deal", FAINT)] * bool(live or turns)
     entrants = [it.entrant for it in standings.rows]
     return Sheet(heading, len(entrants), row, entrants, "Nobody has joined yet.")
 

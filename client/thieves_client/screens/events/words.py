@@ -4,11 +4,14 @@ import datetime
 
 from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages.events import EventView, LogLine, Mark, Standing, Standings
+from thieves_protocol.messages.windows import WindowView
 from thieves_protocol.text import spell_points
 from thieves_protocol.times import MINUTE, SECOND, clock_face, spell_time
 
+from ...model.windows import yet_to_play
 from ..canvas import ACCENT, BOLD, GOOD, WARNING, Span
 from ..invites import Inviter, Offer, offer
+from ..windows.words import moment
 from ..words import counted, ordinal
 
 _MOST_WINNERS_NAMED = 3
@@ -65,6 +68,13 @@ def headline(view: EventView, standings: Standings) -> Span:
     here = sum(row.attendance == "in" for row in standings.rows)
     of = f" of {len(standings.rows)}" if here < len(standings.rows) else ""
     return f"{here}{of} checked in. The organiser starts round 1.", ACCENT
+
+
+def round_in_window(view: EventView, window: WindowView) -> str:
+    if window.phase != "open":
+        return f"Round {view.round} has closed. Games that have begun are played out."
+    waiting = len(yet_to_play(window))
+    return f"Round {view.round} is open until {moment(window.closes_at)}. Yet to play: {waiting or 'nobody'}."
 
 
 def finishing_time(view: EventView, now: int, date: float) -> str:

@@ -71,7 +71,9 @@ def gap_words(racers: Sequence[Racer], me: Racer) -> str:
 
 
 def _name(racer: Racer, room: int) -> str:
-    """Where a bot's name must be cut short, the word that marks it as a bot goes first."""
+    """Where a name must be cut short, the word that marks it as a bot or a ghost goes first."""
+    if racer.ghost and len(racer.name) > room:
+        return f"Ghost {racer.name.removesuffix(' (ghost)')}"
     return f"Bot {racer.name.removesuffix(' (bot)')}" if racer.bot and len(racer.name) > room else racer.name
 
 

@@ -145,7 +145,8 @@ class Playing(Stage):
 
     def _draw_panel(self, canvas: Canvas, area: Area, board: Board) -> None:
         state, practice = self.shell.state, is_practice(self.race)
-        if not practice:
+        alone = practice and not any(racer.ghost for racer in self.racers)
+        if not alone:
             y = draw_scores(canvas, area, self.racers, [board.seat])
         elif area.height > 1:
             draw_heading(canvas, area.y, area.x, area.width, "Practice")
@@ -156,7 +157,7 @@ class Playing(Stage):
             return
         watchers = state.progress.watchers if state.progress else 0
         notes = [
-            (gap_words(self.racers, state.me) if state.me and not practice else "", PLAIN),
+            (gap_words(self.racers, state.me) if state.me and not alone else "", PLAIN),
             (counted(board.moves, "move") + (f", {board.undo} to undo" if board.undo else ""), FAINT),
             ("Auto-play is on" if self.shell.settings.auto_play else "", FAINT),
             (f"{watchers} watching" if watchers else "", FAINT),

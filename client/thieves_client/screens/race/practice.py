@@ -6,10 +6,13 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.lobby import Listing, ListRaces, Races
+from thieves_protocol.messages.lobby import Listing, ListRaces, Races, Retry
 from thieves_protocol.messages.race import Done, OpenRace, Options, RaceView, Resume
+from thieves_protocol.notation import HOME
+from thieves_protocol.records import Record, spell_record
 
 from ..base import Failed, Shell
+from ..words import as_move
 
 _RANDOM_DEALS = 1_000_000
 
@@ -61,6 +64,20 @@ def deal_again(shell: Shell, race: RaceView) -> None:
     if race.phase == "racing":
         shell.send(Done())
     shell.send(OpenRace(numbered(replace(race.options, deal=""), shell.random_key()), shell.random_key()))
+
+
+def retry(record: Record, key: bytes) -> Retry:
+    """A practice game on a record's deal."""
+    return Retry(spell_record(replace(record, moves=None, times=[])), key)
+
+
+def ghost_race(record: Record, key: bytes) -> Retry:
+    """A ghost is only when its cards went home, so other times are left out to keep a long game sendable."""
+    moves, times = record.moves or [], record.times
+    if len(times) == len(moves):
+        homing = [(move := as_move(text)) is not None and move.target == HOME for text in moves]
+        times = [time if home else 0 for time, home in zip(times, homing, strict=True)]
+    return Retry(spell_record(replace(record, times=times)), key, ghost=True)
 
 
 def _letters(game: str) -> str:

@@ -64,7 +64,7 @@ class Results(Stage):
         places = self.result.places
         mine = next((place for place in places if place.seat == self.race.you), None)
         first = [place for place in places if place.place == 1]
-        if mine and is_practice(self.race):
+        if mine and len(places) == 1 and is_practice(self.race):
             if mine.home == DECK_SIZE:
                 return f"You won the deal in {clock_face(mine.time)}!", GOOD
             return f"Game over: {counted(mine.home, 'card')} home", ACCENT
@@ -98,7 +98,12 @@ class Results(Stage):
         canvas.right(area.y, area.x + 59, "at", FAINT)
         for y, place in enumerate((place for place in places if place in wanted), area.y + 1):
             style = ACCENT if place.seat == you else PLAIN
-            canvas.right(y, area.x + 5, "" if is_practice(self.race) else ordinal(place.place), style)
+            canvas.right(
+                y,
+                area.x + 5,
+                "" if len(places) == 1 and is_practice(self.race) else ordinal(place.place),
+                style,
+            )
             canvas.put(y, area.x + 6, place.name, style, 21)
             canvas.right(y, area.x + 31, str(place.home), BOLD)
             draw_bar(

@@ -21,7 +21,7 @@ SEAT_ELSEWHERE = "seat"
 class RaceScreen(Screen):
     """Push it once the client is seated, queued or watching. It goes on to rematches and later games.
 
-    In an event's race, leaving only closes this screen: the client stays with the event.
+    In an event's race or an attempt at a window, leaving only closes this screen: the client stays there.
     """
 
     def __init__(self, shell: Shell) -> None:
@@ -41,7 +41,7 @@ class RaceScreen(Screen):
 
     def leave(self) -> None:
         race = self.shell.state.race
-        if race and race.event:
+        if race and (race.event or race.window):
             self.close()
         elif self._leaving or self.shell.state.link != "ok":
             self.shell.send(Leave())
@@ -119,11 +119,12 @@ class RaceScreen(Screen):
         race = state.race
         if race is None:
             return Queueing
-        if race.phase == "waiting":
+        if race.phase == "waiting" and not race.window:
             return WaitingRoom
-        if race.phase in ("countdown", "paused", "cancelled"):
+        if race.phase in ("waiting", "countdown", "paused", "cancelled"):
             return Standby
-        if state.result and not self.shows_boards:
+        # An attempt's own result says little: its window has the table.
+        if state.result and not self.shows_boards and not race.window:
             return Results
         if race.you is None or race.phase == "over" or (state.me and state.me.status != "racing"):
             return Watching if state.boards or race.you is None else Standby
@@ -131,7 +132,7 @@ class RaceScreen(Screen):
 
     def _note_how_to_return(self) -> None:
         race, me, shell = self.shell.state.race, self.shell.state.me, self.shell
-        if race is None or race.you is None or race.event:
+        if race is None or race.you is None or race.event or race.window:
             return
         if race.phase in ("over", "cancelled") or (me and me.status not in ("waiting", "ready", "racing")):
             self._forget_how_to_return()

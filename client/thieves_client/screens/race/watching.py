@@ -55,6 +55,8 @@ class Watching(Stage):
             *self.talk_choices(),
             self.help_choice(),
         ]
+        if self.race.window:
+            return [*choices, Choice("q Q esc", "back", self.host.leave)]
         if self.shell.state.result:
             return [
                 *choices,
@@ -126,6 +128,7 @@ class Watching(Stage):
     def _may_hurry(self) -> bool:
         """The first release's server does not say, and hurries only bots."""
         mine = self.race.you is not None and self.race.phase == "racing" and not self.race.event
+        mine = mine and not self.race.window
         return mine and (self.race.can_hurry or all(it.bot for it in self._still_racing()))
 
     def _still_racing(self) -> list[Racer]:
@@ -136,6 +139,7 @@ class Watching(Stage):
         racers = sorted(self.racers, key=self._rank)
         if self._seat is not None:
             racers.sort(key=lambda racer: racer.seat != self._seat)
+        racers = [racer for racer in racers if not racer.ghost]
         return choose(racers, 1 if self._single else max(self._fit, 1))
 
     def _rank(self, racer: Racer) -> tuple[int, ...]:
@@ -222,7 +226,7 @@ class Watching(Stage):
         return "The rest are away: after two minutes, you can end their games as they stand."
 
     def _step(self, by: int) -> None:
-        seats = sorted(racer.seat for racer in self.racers)
+        seats = sorted(racer.seat for racer in self.racers if not racer.ghost)
         if seats:
             self._show(seats[(seats.index(self._shown()[0].seat) + by) % len(seats)])
 

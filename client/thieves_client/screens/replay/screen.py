@@ -19,6 +19,7 @@ from ..board.layout import lay_out
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..help import KeyList
 from ..loading import after
+from ..race.practice import ghost_race
 from ..widgets import draw_bar, draw_header, draw_heading, draw_key_bar, draw_status
 from ..words import day, last_move, ordinal
 from .track import Track
@@ -34,6 +35,7 @@ _KEYS = (
     ("c d", "compare with another player; go to where the two games first diverge"),
     ("v w", "review how long the game stayed winnable; show a winning line"),
     ("p", "retry this deal in practice"),
+    ("r", "race this game's ghost in practice"),
     ("s", "save the replay to a file"),
 )
 
@@ -103,6 +105,7 @@ class ReplayScreen(Screen):
             Choice("d", "divergence" if self._other else "", self._go_to_divergence),
             Choice("v", "review" if self._track.game and self._track.game.solver else "", self._review),
             Choice("p", "retry", self._retry),
+            Choice("r", "race ghost", self._race_ghost),
             Choice("s", "save", partial(save_replay, self.shell, self._records)),
             Choice("?", "keys", lambda: self.shell.push(KeyList(self.shell, "Replay", _KEYS))),
             self.back(),
@@ -323,6 +326,10 @@ class ReplayScreen(Screen):
             self._go(review.winnable_until)
         line = " Press w for the line from there." if review.line else ""
         self.shell.tell(f"Winnable at least until move {review.winnable_until}.{line}", GOOD)
+
+    def _race_ghost(self) -> None:
+        request, self._due = ghost_race(self._track.record, self.shell.random_key()), None
+        self.shell.push(after(self.shell, request, self._race_screen))
 
     def _retry(self) -> None:
         deal = spell_record(replace(self._track.record, moves=None, times=[]))

@@ -1,0 +1,59 @@
+"""Your turn: what I can play on my own clock, and the results that I have not seen."""
+
+from thieves_protocol.messages.windows import FollowWindow, GetTurns, TurnListing, Turns
+
+from .base import Choice, Screen, Shell
+from .canvas import ACCENT, FAINT, GOOD, PLAIN, Canvas
+from .events.screen import race_or_event
+from .loading import after
+from .widgets import Picker, draw_frame, draw_waiting, left_edge
+from .windows.words import moment, turn_about
+
+
+def wants_me(turn: TurnListing) -> bool:
+    return turn.phase == "over" or turn.turn in ("waiting", "playing")
+
+
+def take_turn(shell: Shell, turn: TurnListing) -> Screen:
+    return after(shell, FollowWindow(turn.window), race_or_event)
+
+
+class TurnList(Screen):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._turns: list[TurnListing] | None = None
+        self._more = False
+        self._picker = Picker(lambda: len(self._turns or ()), self._enter)
+
+    def open(self) -> None:
+        self.shell.ask(GetTurns(), Turns, self._show, self.close)
+
+    def uncover(self) -> None:
+        self.open()
+
+    def choices(self) -> list[Choice]:
+        return [*self._picker.choices("open"), self.back()]
+
+    def draw(self, canvas: Canvas) -> None:
+        width, turns = min(canvas.width - 2, 110), self._turns or []
+        x = left_edge(canvas, width)
+        if self._turns is None:
+            draw_waiting(canvas)
+        elif not turns:
+            canvas.centre(canvas.height // 2 - 1, "Nothing is waiting for you.")
+        for y, index in self._picker.rows(canvas, 2, x, width, canvas.height - 6):
+            it = turns[index]
+            canvas.put(y, x + 2, it.title, ACCENT if index == self._picker.index else PLAIN, width - 45)
+            canvas.put(y, x + width - 42, it.game, FAINT, 18)
+            canvas.right(y, x + width, turn_about(it, self.shell.date()), GOOD if wants_me(it) else FAINT)
+            if index == self._picker.index and it.phase == "open":
+                canvas.put(canvas.height - 3, x + 2, f"Open until {moment(it.closes_at)}", FAINT)
+        if self._more:
+            canvas.right(canvas.height - 3, x + width, f"Only the first {len(turns)} are listed.", FAINT)
+        draw_frame(canvas, self, "Your turn", self.shell.server or "")
+
+    def _show(self, turns: Turns) -> None:
+        self._turns, self._more = turns.turns, turns.more
+
+    def _enter(self, index: int) -> None:
+        self.shell.push(take_turn(self.shell, (self._turns or [])[index]))

@@ -1,0 +1,1 @@
+"""Play on my own clock: challenges, daily races and league rounds."""

@@ -1,0 +1,268 @@
+"""The screen for a challenge, a daily race or a league's round."""
+
+import shlex
+from collections.abc import Callable
+from functools import partial
+
+from thieves_protocol.messages import windows as m
+from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.lobby import GetReplay, Replay
+from thieves_protocol.messages.race import Leave, RaceView, Watch
+from thieves_protocol.records import Record
+
+from ...model.windows import has_deal, may_begin
+from ..base import Choice, Screen, Shell
+from ..canvas import ACCENT, BAD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
+from ..events.sheets import draw_cells
+from ..invites import Invites, Offer, copy_choice, draw_offer, offer, qr_choice
+from ..loading import after
+from ..prompts import Confirm
+from ..race.practice import retry
+from ..race.screen import RaceScreen
+from ..replay.screen import ReplayScreen
+from ..widgets import Picker, draw_header, draw_key_bar, draw_status, left_edge
+from . import words
+from .calendar import CalendarScreen
+from .table import window_sheet
+
+_WIDTH = 78
+_LEAST_CHART = 7
+_DAILY_REFRESH_SECONDS = 30
+
+
+class WindowScreen(Screen):
+    """Push it once the client follows a window. My attempt opens over it, and gives way when it ends.
+
+    In a league, leaving only closes this screen: the client stays with the event.
+    """
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        assert shell.state.window
+        self.view: m.WindowView = shell.state.window
+        self._verified = shell.state.window_verified
+        self._picker = Picker(lambda: len(self.view.rows), self._watch)
+        self._attempt: _Attempt | None = None
+        self._refreshed_at = shell.seconds()
+
+    def open(self) -> None:
+        self._note_how_to_return()
+        self._show_my_game()
+
+    def uncover(self) -> None:
+        if self.shell.state.window is None:
+            # A practice game on this deal has taken the client away.
+            self.shell.send(m.FollowWindow(self.view.window), lambda _: self.close())
+
+    def hear(self, reply: Reply) -> None:
+        # In a league this stays with its own round, so that no key meant for it begins the next.
+        if isinstance(reply, m.WindowView) and (reply.window == self.view.window or not self.view.event):
+            self.view, self._verified = reply, self.shell.state.window_verified
+            self._note_how_to_return()
+        elif isinstance(reply, RaceView) and (self._attempt is None or self._attempt.race != reply.race):
+            self._show_my_game()
+
+    def tick(self) -> None:
+        """A daily race's table is sent again only when asked for."""
+        view, now = self.view, self.shell.seconds()
+        due = now - self._refreshed_at > _DAILY_REFRESH_SECONDS and self.shell.state.link == "ok"
+        if due and view.day and view.turn == "played" and view.phase != "over":
+            self._refreshed_at = now
+            self.shell.send(m.FollowWindow(view.window), lambda _: None)
+
+    def choices(self) -> list[Choice]:
+        view, shell, choices = self.view, self.shell, []
+        if view.turn == "waiting":
+            choices.append(Choice("enter", "begin", self._begin))
+        elif view.turn == "playing":
+            choices.append(Choice("enter r", "back to my game", self._return_to_my_game))
+        if view.kind == "challenge" and view.turn and (view.turn == "played" or view.phase == "over"):
+            choices.append(Choice("r", "challenge back", partial(shell.send, m.ChallengeBack(view.window))))
+        if view.phase == "over":
+            choices.append(Choice("v", "replay", partial(self._with_records, self._replay)))
+            choices.append(Choice("p", "practise", partial(self._with_records, self._practise)))
+        if view.share:
+            choices.append(Choice("c", "copy to share", self._copy_share))
+        if view.day:
+            choices.append(Choice("d", "calendar", self._open_calendar))
+        if self._has_free_places():
+            invites = self._invites()
+            choices += [copy_choice(shell, invites[0]), qr_choice(shell, invites[0])]
+            if view.opener and view.turn == "played":
+                choices.append(Choice("x", "close", self._ask_close))
+        if view.join:
+            choices.append(Choice("i", "invites", lambda: shell.push(Invites(shell, self._invites()))))
+        back = Choice("q Q esc", "standings" if view.event else "leave", self._leave)
+        return [*choices, *self._picker.choices("see a board" * view.scores), back]
+
+    def draw(self, canvas: Canvas) -> None:
+        view, shell = self.view, self.shell
+        x, y = left_edge(canvas, _WIDTH), max((canvas.height - 32) // 3, 0) + 2
+        canvas.centre(y, *words.headline(view))
+        facts = [words.attendance(view), words.streak_words(view.streak)]
+        lines = [(words.terms(view), FAINT), (" · ".join(filter(None, facts)), PLAIN)]
+        for text, style in [*lines, (f"{view.note[:1].upper()}{view.note[1:]}", WARNING)]:
+            if text:
+                canvas.centre(y := y + 1, text, style)
+        y += 2
+        # While there is something to pass on, the mouse is for selecting it.
+        self.captures_mouse = not (self._has_free_places() or view.share)
+        if self._has_free_places():
+            y += draw_offer(canvas, y, x, self._invites()[0]) + 1
+        for line in view.share.splitlines()[:4]:
+            canvas.put(y, x + 2, line, GOOD._replace(bold=False))
+            y += 1
+        y += bool(view.share)
+        status = shell.status if shell.status[0] else self._advice()
+        self._draw_table(canvas, Area(y, x, canvas.height - y - 3, _WIDTH))
+        draw_header(canvas, shell.state, view.title, "", words.clock(view, shell.date()))
+        draw_status(canvas, status)
+        draw_key_bar(canvas, self.choices())
+
+    def _draw_table(self, canvas: Canvas, area: Area) -> None:
+        sheet, state = window_sheet(self.view, area.width - 2), self.shell.state
+        if not sheet.length:
+            canvas.centre(area.y + 2, sheet.empty, FAINT)
+            return
+        draw_cells(canvas, area.y, area.x + 2, sheet.heading)
+        for y, index in self._picker.rows(canvas, area.y + 1, area.x, area.width, area.height - 1):
+            draw_cells(canvas, y, area.x + 2, sheet.row(index))
+        room = min(area.height - sheet.length - 2, 16)
+        game, race, racers = self._attempt, state.race, state.progress.players if state.progress else []
+        haunted = race is not None and race.phase == "over" and any(it.ghost for it in racers)
+        if game and race and race.race == game.race and haunted and room >= _LEAST_CHART:
+            chart = Area(area.y + sheet.length + 2, area.x + 1, room, area.width - 2)
+            game.chart.draw(canvas, chart, racers, race.elapsed)
+
+    def _advice(self) -> Span:
+        view = self.view
+        if self._verified is False:
+            return "The cards were NOT the deal that the server promised.", BAD
+        if not self._is_current():
+            return "The next deal is open: press q." if view.event else "", ACCENT
+        if view.phase == "over":
+            deal = f"Deal {view.number}" if view.number else f"Seed {view.seed.hex()[:8]}…"
+            return f"{deal}{', verified against the cards' * bool(self._verified)}", FAINT
+        if may_begin(view):
+            return "You have one attempt. Once you begin, your clock runs even if you leave.", ACCENT
+        if view.opener and self.shell.server is None:
+            return words.STAY_REACHABLE, WARNING
+        if view.turn == "played":
+            return "The seed and the replays wait until nobody can still play.", FAINT
+        return "", PLAIN
+
+    def _is_current(self) -> bool:
+        window = self.shell.state.window
+        return window is not None and window.window == self.view.window
+
+    def _has_free_places(self) -> bool:
+        return bool(self.view.join) and self.view.phase == "open" and self.view.entered < self.view.seats
+
+    def _invites(self) -> list[Offer]:
+        view, shell = self.view, self.shell
+        local = shell.invite(view.join).startswith(("127.", "localhost/"))
+        where = " (on this machine only; for others, use --lan or --public-url)"
+        return [
+            offer(shell, f"To play{where * local}:", "join", view.join),
+            offer(shell, "To see the result, once nobody can still play:", "watch", view.watch),
+        ]
+
+    def _begin(self) -> None:
+        if has_deal(self.view):
+            self.shell.send(m.Begin(self.view.window))
+        else:
+            self.shell.tell("A winnable deal is still being found: try again in a moment.")
+
+    def _show_my_game(self) -> bool:
+        race = self.shell.state.race
+        mine = race and race.window == self.view.window and race.you is not None
+        if not (race and mine) or race.phase in ("over", "cancelled"):
+            return False
+        self.shell.surface(self)
+        self._attempt = _Attempt(self.shell, race.race)
+        self.shell.push(self._attempt)
+        return True
+
+    def _return_to_my_game(self) -> None:
+        if not self._show_my_game():
+            self._attempt = None
+            self._begin()
+
+    def _watch(self, index: int) -> None:
+        row = self.view.rows[index]
+        if not self.view.scores:
+            self.shell.tell("Others' boards are hidden until your own game has ended, or nobody can play.")
+        elif not row.race:
+            self.shell.tell(f"{row.name} has not played.")
+        elif not self._is_current():
+            self.shell.tell("This deal is over: v shows its games.")
+        else:
+            self.shell.ask(Watch(race=row.race), Reply, self._show_watched)
+
+    def _show_watched(self, _: Reply) -> None:
+        race = self.shell.state.race
+        if race and race.window == self.view.window:
+            self.shell.surface(self)
+            self.shell.push(RaceScreen(self.shell))
+
+    def _with_records(self, then: Callable[[list[Record]], object]) -> None:
+        self.shell.ask(GetReplay(self.view.window), Replay, lambda replay: then(replay.records))
+
+    def _replay(self, records: list[Record]) -> None:
+        self.shell.push(ReplayScreen(self.shell, records, RaceScreen))
+
+    def _practise(self, records: list[Record]) -> None:
+        self.shell.push(after(self.shell, retry(records[0], self.shell.random_key()), RaceScreen))
+
+    def _copy_share(self) -> None:
+        self.shell.copy(self.view.share)
+        self.shell.tell("Offered to your terminal's clipboard. If it is not there, select the lines above.")
+
+    def _open_calendar(self) -> None:
+        def pick(day: str) -> None:
+            self.shell.send(m.Daily(self.view.game.name, day))
+
+        self.shell.push(CalendarScreen(self.shell, self.view.game, self.view.day, pick))
+
+    def _ask_close(self) -> None:
+        close = Choice("y Y", "close it", partial(self.shell.send, m.CloseChallenge(self.view.window)))
+        self.shell.push(Confirm(self, "Close the challenge, so that nobody else can accept it?", [close]))
+
+    def _leave(self) -> None:
+        if self.view.event:
+            self.close()
+        elif self.shell.state.link == "ok":
+            self.shell.ask(Leave(), Reply, lambda _: self.close(), self.close)
+        else:
+            self.shell.send(Leave())
+            self.close()
+
+    def _note_how_to_return(self) -> None:
+        view, shell = self.view, self.shell
+        if view.event:
+            return
+        given = {"--server": shell.server if view.day else None, "--name": shell.settings.name}
+        options = "".join(f" {option} {shlex.quote(value)}" for option, value in given.items() if value)
+        lines = []
+        if view.join and view.phase != "over":
+            lines = [f"To return: thieves join {shell.invite(view.join)}{options}"]
+            lines += [words.STAY_REACHABLE] * (view.opener and shell.server is None)
+        elif view.day and view.turn == "playing":
+            command = f"thieves daily --game {view.game.name} --day {view.day}{options}"
+            lines = [f"Your clock is running. To return: {command}"]
+        shell.exit_lines[:] = view.share.splitlines()[:4] + lines
+
+
+class _Attempt(RaceScreen):
+    """My own game. It makes way for the window's table as soon as it has ended."""
+
+    def __init__(self, shell: Shell, race: str) -> None:
+        super().__init__(shell)
+        self.race = race
+
+    def tick(self) -> None:
+        race, window = self.shell.state.race, self.shell.state.window
+        if race is None or race.phase == "over" or (window and window.turn == "played"):
+            self.close()
+        else:
+            super().tick()

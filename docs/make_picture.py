@@ -1,15 +1,20 @@
-"""Makes docs/race.svg from a real race in a terminal. Run `python -m docs.make_picture`."""
+"""Makes docs/race.svg from a real race between a terminal and a phone. Run `python -m docs.make_picture`."""
 
+import asyncio
 import re
 import tempfile
-from itertools import groupby
+from base64 import b64encode
+from itertools import groupby, islice
 from pathlib import Path
 from xml.sax.saxutils import escape
 
 from tests.support.servers import Server
 from tests.support.terminal import Terminal, winning_game
+from tests.system.browser.visitors import PHONE, Visitor, chromium
+from thieves_protocol.notation import STOCK
 
-_DEAL, _LEAST_HOME = 27, 30
+_DEAL, _LEAST_HOME, _PHONE_MOVES = 27, 30, 78
+_BEZEL = 11
 _CELL_WIDTH, _CELL_HEIGHT, _MARGIN = 9, 18, 14
 _INK, _TABLE = "d8d8d8", "14181c"
 # Drawn as paths, so that they join up whatever the reader's font.
@@ -24,31 +29,52 @@ _STROKES = {
 }
 
 
-def main():
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Server(Path(folder, "server"), "--bot-pace", "0.1") as server,
-    ):
-        bots = [word for level in ("easy", "medium", "hard") for word in ("--bot", level)]
-        args = ["race", "--server", server.place, "--name", "You", "--deal", _DEAL, "--countdown", "0", *bots]
-        with Terminal(Path(folder, "home"), *args, size=(120, 38)) as terminal:
-            terminal.expect("Q end")
-            for count, (_, keys, board) in enumerate(winning_game(_DEAL), 1):
-                terminal.type(keys)
-                terminal.expect(f" {count} move")
-                if (
-                    board.home >= _LEAST_HOME
-                    and all(board.columns)
-                    and len(re.findall("[↑◂]", terminal.text)) > 2
-                ):
-                    break
-            terminal.until(lambda: int(re.search(r"Hard \(bot\) +(\d+)", terminal.text)[1]) >= 20)
-            while terminal.read(0.02):
-                pass
-            Path(__file__).with_name("race.svg").write_text(svg_of(terminal), encoding="utf-8")
+async def main():
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder, "server")) as server:
+        args = ["race", "--server", server.place, "--name", "Ana", "--deal", _DEAL, "--countdown", "0"]
+        with Terminal(Path(folder, "home"), *args, size=(112, 38)) as terminal:
+            async with chromium() as browser:
+                invite = terminal.expect(r"thieves join (\S+)")[1]
+                phone = await Visitor.arrive(browser, server.place, invite, device_scale_factor=2)
+                await phone.give_name("Bo")
+                await phone.click("Ready")
+                terminal.expect("Enter ready")
+                terminal.press("enter")
+                await phone.has(STOCK, "64 cards")
+                await phone.play(islice(winning_game(_DEAL), _PHONE_MOVES))
+                home = _play(terminal)
+                await phone.page.get_by_role("listitem").filter(has_text=f"to draw{home}").first.wait_for()
+                screen = await phone.page.screenshot()
+                Path(__file__).with_name("race.svg").write_text(svg_of(terminal, screen), encoding="utf-8")
 
 
-def svg_of(terminal):
+def _play(terminal):
+    """Until the board has something to show. Returns the cards home."""
+    terminal.expect("Q end")
+    for count, (_, keys, board) in enumerate(winning_game(_DEAL), 1):
+        terminal.type(keys)
+        terminal.expect(f" {count} move")
+        if board.home >= _LEAST_HOME and all(board.columns) and len(re.findall("[↑◂]", terminal.text)) > 2:
+            break
+    while terminal.read(0.2):
+        pass
+    return board.home
+
+
+def _phone(screen, x, height):
+    """Returns its marks, and its right edge."""
+    inner = height - 2 * _BEZEL
+    width = inner * PHONE[0] // PHONE[1]
+    place = f'x="{x + _BEZEL}" y="{_BEZEL}" width="{width}" height="{inner}"'
+    marks = [
+        f'<rect x="{x}" width="{width + 2 * _BEZEL}" height="{height}" rx="28" fill="#{_TABLE}"/>',
+        f'<clipPath id="glass"><rect {place} rx="18"/></clipPath>',
+        f'<image {place} clip-path="url(#glass)" href="data:image/png;base64,{b64encode(screen).decode()}"/>',
+    ]
+    return marks, x + width + 2 * _BEZEL
+
+
+def svg_of(terminal, screen):
     width = terminal.screen.columns * _CELL_WIDTH + 2 * _MARGIN
     height = terminal.screen.lines * _CELL_HEIGHT + 2 * _MARGIN
     papers, marks = [], []
@@ -70,15 +96,17 @@ def svg_of(terminal):
                     text = escape("".join(chars))
                     marks.append(f'<text x="{lefts[0]}" y="{y + 14}" fill="#{ink}"{weight}>{text}</text>')
             x += length
+    phone, whole = _phone(screen, width + 2 * _MARGIN, height)
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}"'
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {whole} {height}" width="{whole}"'
             ' font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="15">',
             f'<rect width="{width}" height="{height}" rx="8" fill="#{_TABLE}"/>',
             '<g shape-rendering="crispEdges">',
             *papers,
             "</g>",
             *marks,
+            *phone,
             "</svg>\n",
         ]
     )
@@ -90,4 +118,4 @@ def _look(cell):
 
 
 if __name__ == "__main__":
-    main()
+    asyncio.run(main())

@@ -222,10 +222,10 @@ export class App {
   }
 
   /** Wherever I have wandered, a race of mine that starts takes me to its table, once. @param {Wire.RaceView} race */
-  #summon({ race, event }) {
+  #summon({ race }) {
     if (race === this.#summonedTo) return;
     this.#summonedTo = race;
-    if (!this.#page.followsRace) this.go(event ? `/event/${event}` : `/race/${race}`);
+    if (!this.#page.followsRace) this.go(`/race/${race}`);
   }
 
   async #checkVersion() {

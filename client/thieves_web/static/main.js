@@ -2,12 +2,12 @@
 
 import { App } from "./app.js";
 import { devices } from "./pages/devices.js";
-import { event } from "./pages/event.js";
+import { daily, event, ownClock, race } from "./pages/followed.js";
 import { home } from "./pages/home.js";
 import { invite, watch } from "./pages/invite.js";
 import { leaderboard } from "./pages/leaderboard.js";
 import { profile } from "./pages/profile.js";
-import { quickMatch, race } from "./pages/race.js";
+import { quickMatch } from "./pages/race.js";
 import { replay } from "./pages/replay.js";
 import { setup } from "./pages/setup.js";
 import { notFound } from "./pages/trouble.js";
@@ -15,11 +15,13 @@ import { anyone, named } from "./pages/welcome.js";
 
 new App([
   [/^\/?$/, named(home)],
-  [/^\/new\/(bot|friend|quick|practice)$/, named(setup)],
+  [/^\/new\/(bot|friend|challenge|quick|practice)$/, named(setup)],
   [/^\/quick\/(.+)$/, named(quickMatch)],
   [/^\/race\/(.+)$/, named(race)],
   [/^\/watch\/(.+)$/, named(watch)],
   [/^\/event\/(.+)$/, named(event)],
+  [/^\/window\/(.+)$/, named(ownClock)],
+  [/^\/daily\/?(.*)$/, named(daily)],
   [/^\/devices$/, named(devices)],
   [/^\/replay\/(.+)$/, anyone(replay)],
   [/^\/profile\/(.+)$/, anyone(profile)],

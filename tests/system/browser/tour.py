@@ -126,3 +126,26 @@ async def event_pages(visit, player):
     await me.click("Bracket")
     await me.sees("Semi-finals")
     yield "bracket", me
+
+
+async def own_clock_pages(visit, player):
+    me = await visit("/new/challenge", name="Benedicta")
+    await me.sees("Open for")
+    yield "challenging", me
+    await me.click("Open the challenge")
+    await me.sees("Send this link")
+    yield "challenge", me
+    await me.go("/daily/forty-and-eight")
+    await me.sees("Mon")
+    await me.button("Ready").wait_for()
+    yield "daily", me
+    await me.click("Ready")
+    await me.end_game()
+    await me.sees("Your streak: 1 day")
+    await me.click("Copy these lines")
+    await me.sees("Copied.")
+    await me.page.get_by_role("link", name="0 cards home").wait_for()
+    yield "daily-played", me
+    await me.go("/")
+    await me.sees("Played today")
+    yield "turns", me

@@ -44,7 +44,9 @@ async function run([kind, json]) {
     },
     deal_checks(frames) {
       const state = new State();
-      return frames.map((frame) => state.take(decodeReply(frame), 0) && state.verified);
+      return frames.map(
+        (frame) => state.take(decodeReply(frame), 0) && state.result && state.dealCheck.verdict(state.result),
+      );
     },
   };
   const inputs = JSON.parse(json, (_, value) =>

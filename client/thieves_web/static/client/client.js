@@ -2,7 +2,7 @@
 
 import { randomBytes } from "../protocol/bytes.js";
 import { Refusal } from "../protocol/errors.js";
-import { FOLLOWS, MAX_REQUEST_BYTES, UNREPEATABLE, VERSION } from "../protocol/generated.js";
+import { FOLLOWS, KNOWS, MAX_REQUEST_BYTES, UNREPEATABLE, VERSION } from "../protocol/generated.js";
 import { pack } from "../protocol/msgpack.js";
 import { Socket } from "./socket.js";
 import { State } from "./state.js";
@@ -88,7 +88,7 @@ export class Client {
   /** Stops following. It gives up a seat only in a waiting room. */
   leave() {
     const forget = () => {
-      this.#following = this.state.event = null;
+      this.#following = this.state.event = this.state.window = null;
       this.state.leave();
     };
     forget();
@@ -115,6 +115,7 @@ export class Client {
       id: SIGN_IN_ID,
       ...this.#identity,
       code,
+      knows: KNOWS,
       client: RUN,
       attempt: ++attempts,
     });
@@ -138,7 +139,11 @@ export class Client {
 
   /** @returns {Wire.Request | null} */
   #wayBack() {
-    const { race } = this.state;
+    const { race, window, event } = this.state;
+    // Asking for the daily race again could lead to the next day's.
+    if (window && !event && (window.turn || window.day))
+      return { type: "follow_window", window: window.window };
+    if (window) return this.#following;
     const unpaired = this.#following?.type === "queue" && race?.rated && !race.starts_at;
     if (race && race.you !== null && !race.event && !unpaired) return { type: "resume", race: race.race };
     return this.#following;
@@ -191,7 +196,9 @@ export class Client {
     // Sent again after a reconnect, an ending would end my game in the race that came next.
     if (before && before !== this.state.race?.race) this.#drop("play", "done", "forfeit");
     if (!this.#inPlace) this.#settleStored();
-    if (asked && FOLLOWS.includes(asked.request.type)) this.#following = asked.request;
+    // Watching someone's attempt is a part of following its window.
+    const aside = this.state.window && asked?.request.type === "watch" && asked.request.race;
+    if (asked && FOLLOWS.includes(asked.request.type) && !aside) this.#following = asked.request;
     if (asked) this.#settle(asked, reply);
     if (fresh) this.#listener(reply);
   }

@@ -12,17 +12,20 @@ const RACES_KEPT = 12;
 
 /** Notes each card whose place in the deck a board gives away. The notes outlive a reload. */
 export class DealCheck {
-  #race;
+  #id;
+  #topic;
   #width;
   #promises;
   /** Each is a position in the deck times 52, plus the card that was seen there. */
   #seen;
 
-  /** @param {Wire.RaceView} race */
-  constructor(race) {
-    const notes = kept().find((it) => it.race === race.race);
-    this.#race = race.race;
-    this.#width = race.game.columns;
+  /** @param {Wire.GameInfo} game @param {{race: string, window: string}} deal */
+  constructor(game, { race, window }) {
+    this.#id = window || race;
+    // A window's seed may come a month later, so its notes must not give way to those of later races.
+    this.#topic = window ? `cards-seen:${window}` : "cards-seen";
+    this.#width = game.columns;
+    const notes = kept(this.#topic).find((it) => it.race === this.#id);
     this.#promises = new Set(notes?.promises);
     this.#seen = new Set(notes?.seen);
   }
@@ -33,7 +36,7 @@ export class DealCheck {
 
   /** @param {Uint8Array} hash */
   promised(hash) {
-    if (!hash.length) return;
+    if (!hash.length || this.#promises.has(toHex(hash))) return;
     this.#promises.add(toHex(hash));
     this.#save();
   }
@@ -56,7 +59,7 @@ export class DealCheck {
     if (this.#seen.size > known) this.#save();
   }
 
-  /** Null while the deal is secret. @param {Wire.Result} result */
+  /** Null while the deal is secret. @param {{seed: Uint8Array, number: string}} revealed */
   verdict({ seed, number }) {
     if (!seed.length && !number) return null;
     if (
@@ -74,10 +77,13 @@ export class DealCheck {
   }
 
   #save() {
-    const mine = { race: this.#race, promises: [...this.#promises], seen: [...this.#seen] };
-    remember("cards-seen", [mine, ...kept().filter((it) => it.race !== this.#race)].slice(0, RACES_KEPT));
+    const mine = { race: this.#id, promises: [...this.#promises], seen: [...this.#seen] };
+    remember(
+      this.#topic,
+      [mine, ...kept(this.#topic).filter((it) => it.race !== this.#id)].slice(0, RACES_KEPT),
+    );
   }
 }
 
-/** @returns {Notes[]} */
-const kept = () => recall("cards-seen", []);
+/** @param {string} topic @returns {Notes[]} */
+const kept = (topic) => recall(topic, []);

@@ -15,6 +15,8 @@ export class State {
   queued = null;
   /** @type {Wire.EventView | null} */
   event = null;
+  /** The challenge, daily race or league round that I follow. @type {Wire.WindowView | null} */
+  window = null;
   /** @type {Wire.RaceView | null} */
   race = null;
   /** @type {Wire.Progress | null} */
@@ -25,8 +27,7 @@ export class State {
   chat = new Map();
   /** @type {Wire.Result | null} */
   result = null;
-  /** Whether the revealed deal matches its hash and the cards seen. @type {boolean | null} */
-  verified = null;
+
   /** @type {DealCheck | null} */
   dealCheck = null;
   timeline = new Timeline();
@@ -56,15 +57,19 @@ export class State {
 
   /** Returns false if the message only repeats what is known. @param {Wire.Reply} reply @param {number} now */
   take(reply, now) {
+    const wasOver = this.race !== null && isOver(this.race);
     Object.assign(this.latest, { [reply.type]: reply });
     switch (reply.type) {
       case "race":
         if (!this.dealCheck || this.race?.race !== reply.race) {
           this.leave();
-          this.dealCheck = new DealCheck(reply);
+          this.dealCheck = new DealCheck(reply.game, reply);
         }
         this.race = reply;
-        if (this.event?.event !== reply.event) this.event = null;
+        // A server whose store has lost its last writes can take a race's ending back.
+        if (wasOver && !isOver(reply)) this.result = null;
+        if (this.window?.window !== reply.window) this.window = null;
+        if (this.event?.event !== (this.window ?? reply).event) this.event = null;
         this.dealCheck.promised(reply.commitment);
         break;
       case "board":
@@ -86,22 +91,31 @@ export class State {
         break;
       case "result":
         this.result = reply;
-        this.verified = this.dealCheck?.verdict(reply) ?? null;
+
         break;
       case "queued":
         this.leave();
         this.queued = reply;
-        this.event = null;
+        this.event = this.window = null;
         break;
+      case "window": {
+        const stale = this.seated && reply.turn !== "waiting" && reply.turn !== "playing";
+        // After a dropped link, nothing else tells me that my attempt has ended meanwhile.
+        if (this.race?.window !== reply.window || (stale && this.link !== "ok")) this.leave();
+        if (this.event?.event !== reply.event) this.event = null;
+        this.window = reply;
+        break;
+      }
       case "event":
-        if (this.queued || (this.race && this.race.event !== reply.event)) this.leave();
+        if (this.queued || (this.race && (this.window ?? this.race).event !== reply.event)) this.leave();
+        if (this.window?.event !== reply.event) this.window = null;
         this.event = reply;
     }
     return true;
   }
 
   leave() {
-    this.queued = this.race = this.progress = this.result = this.verified = this.dealCheck = null;
+    this.queued = this.race = this.progress = this.result = this.dealCheck = null;
     this.boards = new Map();
     this.chat = new Map();
     this.timeline = new Timeline();
@@ -113,4 +127,4 @@ export class State {
 export const isOver = (race) => race.phase === "over" || race.phase === "cancelled";
 
 /** @param {Wire.RaceView} race */
-export const isPractice = (race) => race.options.players === 1 && !race.event;
+export const isPractice = (race) => race.options.players === 1 && !race.event && !race.window;

@@ -32,7 +32,7 @@ export function remember(topic, value) {
   } catch {
     fallback[topic] = value;
     // Safari limits how often history may be rewritten, and the cards seen change with every draw.
-    if (topic !== "cards-seen") keepInHistory();
+    if (!topic.startsWith("cards-seen")) keepInHistory();
   }
 }
 

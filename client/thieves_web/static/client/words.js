@@ -72,6 +72,17 @@ export const day = (seconds) =>
 export const timeOfDay = (seconds) =>
   new Date(seconds * 1000).toLocaleTimeString(undefined, { timeStyle: "short" });
 
+/** With the viewer's zone named, since the others may be elsewhere. @param {number} seconds Unix seconds */
+export const moment = (seconds) =>
+  new Date(seconds * 1000).toLocaleString(undefined, {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    hour: "numeric",
+    minute: "2-digit",
+    timeZoneName: "short",
+  });
+
 /** @param {number} pile */
 export const pileWords = (pile) =>
   pile === WASTE ? "the waste" : pile === HOME ? "home" : `column ${pile + 1}`;

@@ -11,24 +11,16 @@ import { bracket } from "./event/bracket.js";
 import { crossTable, eventLog, liveTables, standingsTable } from "./event/sheets.js";
 import { advice, eventClock, eventDetail, headline, standingsOf } from "./event/words.js";
 import { raceScreen } from "./race/screen.js";
-import { racePage } from "./race.js";
+import { attemptScreen } from "./window/attempt.js";
+import { windowTable } from "./window/table.js";
+import { myTurn } from "./window/turn.js";
 
 /** @import {App, Page} from "../app.js" */
 
 const RESULT_LASTS = 8000;
 
-/** @param {App} app @param {string} id */
-export async function event(app, id) {
-  if (app.client.state.event?.event !== id)
-    await app.client.ask({ type: "follow_event", event: id, seat: true });
-  return eventPage(app);
-}
-
-/** The page for whatever the client now follows: a race, or a whole event. @param {App} app */
-export const followed = (app) => (app.client.state.event ? eventPage(app) : racePage(app));
-
 /** @param {App} app @returns {Page} */
-function eventPage(app) {
+export function eventPage(app) {
   const { client } = app;
   const { state } = client;
   const current = () => /** @type {Wire.EventView} */ (state.latest.event);
@@ -38,7 +30,9 @@ function eventPage(app) {
   const rounds = format.bracket ? "Bracket" : "Cross-table";
   let sheet = "Standings";
   let [atRace, opened, quietSince] = [false, "", 0];
-  const screen = raceScreen(app, () => showRace(false));
+  // In a league each round is a window, which everyone plays on their own clock.
+  const league = current().window ? attemptScreen(app) : null;
+  const screen = league ?? raceScreen(app, () => showRace(false));
   /** @param {boolean} shown */
   function showRace(shown) {
     atRace = shown;
@@ -47,6 +41,7 @@ function eventPage(app) {
   const latestRace = () => (state.race?.race === current().race ? state.race : null);
 
   function racing() {
+    if (league) return league.showing();
     const race = latestRace();
     if (race && race.race !== opened && !isOver(race)) {
       opened = race.race;
@@ -78,7 +73,7 @@ function eventPage(app) {
     return actions(
       race && race.you !== null
         ? primary(isOver(race) ? "My result" : "My game", () => showRace(true))
-        : view.phase === "playing" && primary("Watch", race ? () => showRace(true) : follow),
+        : view.phase === "playing" && !league && primary("Watch", race ? () => showRace(true) : follow),
       going && view.attendance === "in" && button("Withdraw", askWithdraw),
       going &&
         ["withdrawn", "expected"].includes(view.attendance ?? "") &&
@@ -90,7 +85,8 @@ function eventPage(app) {
   /** @param {Wire.EventView} view */
   function content(view) {
     if (sheet === "Standings") return [standingsTable(state), h("p.faint", format.scoring)];
-    if (sheet === "This deal") return liveTables(state);
+    if (sheet === "This deal")
+      return league && state.window ? windowTable(state.window, league.watch) : liveTables(state);
     const where = view.watch.length ? { code: view.watch } : { event: view.event };
     if (sheet === "Log") return log(view, where);
     const found = report({ type: "get_report", ...where }, view.revision);
@@ -110,9 +106,9 @@ function eventPage(app) {
 
   return {
     followsRace: true,
-    showsAlerts: () => atRace && Boolean(screen.showsAlerts?.()),
+    showsAlerts: () => racing() && Boolean(screen.showsAlerts?.()),
     key: (event) => racing() && screen.key?.(event),
-    hear: (reply) => racing() && screen.hear?.(reply),
+    hear: (reply) => (league || racing()) && screen.hear?.(reply),
     close() {
       screen.close?.();
       // An entrant stays with the event wherever they browse, to be taken to their next game.
@@ -122,11 +118,12 @@ function eventPage(app) {
       const view = current();
       if (view.playing || view.organiser) app.rename(`/event/${view.event}`);
       if (racing()) return h("div", { onpointerdown: () => showRace(true) }, screen.view());
-      const word = advice(view, Boolean(latestRace()));
+      const word = advice(view, Boolean(league || latestRace()));
       return frame(
         app,
         h(".hero.verdict", heading(view.name, eventDetail(view)), eventClock(view, client.now())),
         h("p.news", { role: "status" }, headline(view, standingsOf(state)), word && ` ${word}`),
+        league && state.window && myTurn(app, state.window),
         choices(view),
         panel(
           "",

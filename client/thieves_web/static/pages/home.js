@@ -1,7 +1,7 @@
 /** The home page: what I can go back to, what I can start, and what I can watch. */
 
 import { fetched } from "../client/fetched.js";
-import { counted, dotted } from "../client/words.js";
+import { counted, dotted, moment } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
@@ -24,6 +24,7 @@ export function home(app) {
     fetched(client, "races"),
     fetched(client, "events"),
   ];
+  const turns = fetched(client, "turns");
   const plays = role === "player" || role === "organiser";
   const opened = performance.now();
   return {
@@ -32,6 +33,7 @@ export function home(app) {
       const resumable = mine({ type: "list_races", mine: true }, lap);
       const watchable = role === "guest" ? null : live({ type: "list_races" }, lap);
       const held = events({ type: "list_events" }, lap);
+      const due = turns({ type: "get_turns" }, lap);
       const others = watchable?.races.filter(({ race }) => !resumable?.races.some((it) => it.race === race));
       return frame(
         app,
@@ -39,12 +41,20 @@ export function home(app) {
           ["Hello, ", h("bdi", name)],
           plays ? "The same deal, the same clock. Most cards home wins." : "You are a guest here.",
         ),
+        list("Your turn", due?.turns.filter(wantsMe).map(turnEntry), due?.more),
         list(
           "Carry on",
           resumable?.races.map((it) => raceEntry(it, "race", "Resume")),
           resumable?.more,
         ),
-        plays && h("nav.ways", { "aria-label": "Play" }, Object.entries(WAYS).map(way)),
+        plays &&
+          h(
+            "nav.ways",
+            { "aria-label": "Play" },
+            Object.entries(WAYS).map(([kind, it]) => way(`#/new/${kind}`, it)),
+            dailyWay(due),
+          ),
+        list("Waiting for others", due?.turns.filter((it) => !wantsMe(it)).map(turnEntry), false),
         list("Events", held?.events.map(eventEntry), held?.more),
         list(
           "Being played now",
@@ -62,9 +72,34 @@ export function home(app) {
   };
 }
 
-/** @param {[string, (typeof WAYS)[string]]} way */
-const way = ([kind, { title, detail, picture }]) =>
-  h("a.way", { href: `#/new/${kind}` }, icon(picture), h("strong", title), h("small", detail));
+/** @param {string} href @param {Omit<(typeof WAYS)[string], "verb">} way */
+const way = (href, { title, detail, picture }) =>
+  h("a.way", { href }, icon(picture), h("strong", title), h("small", detail));
+
+/** @param {Wire.Turns | null} due */
+function dailyWay(due) {
+  const detail = dotted(
+    due?.daily_played ? "Played today" : "One deal for all",
+    due?.streak && `${due.streak}-day streak`,
+  );
+  return way("#/daily", { title: "Daily race", detail, picture: "calendar" });
+}
+
+/** I can play it, or have not seen its result. @param {Wire.TurnListing} it */
+const wantsMe = ({ turn, phase }) => turn === "waiting" || turn === "playing" || phase === "over";
+
+/** @param {Wire.TurnListing} it */
+function turnEntry(it) {
+  const href = it.event ? `#/event/${it.event}` : `#/window/${it.window}`;
+  if (it.phase === "over") return entry(href, it.title, dotted(it.game, "The result is in"), "See");
+  if (it.turn === "playing") return entry(href, it.title, dotted(it.game, "Your clock is running"), "Resume");
+  return entry(
+    href,
+    it.title,
+    dotted(it.game, `Closes ${moment(it.closes_at)}`),
+    it.turn === "waiting" ? "Play" : "Open",
+  );
+}
 
 /** @param {string} title @param {Child[] | undefined} entries @param {boolean | undefined} more */
 const list = (title, entries, more) =>

@@ -7,7 +7,7 @@ import { button, primary } from "../parts/widgets.js";
 import { asRefusal } from "../protocol/errors.js";
 import { codeOf } from "../protocol/invites.js";
 import { wall } from "./event/wall.js";
-import { followed } from "./event.js";
+import { followed } from "./followed.js";
 import { scoreboard } from "./scoreboard.js";
 import { explained, hero, namePage, signIn } from "./welcome.js";
 
@@ -37,10 +37,20 @@ const OFFERS = {
   identity: ["Sign in", "This link signs this device in under another name.", "Sign in"],
 };
 
+const CHALLENGE = [
+  "A challenge",
+  "You are challenged to play this deal once, whenever you like. Most cards home wins.",
+  "Accept",
+];
+
 /** @param {App} app @param {string} fragment @returns {Promise<Page>} */
 export async function invite(app, fragment) {
   const code = codeOf(fragment);
+<<<<<<< HEAD
   const { opens, name, names, title, host } = await peek(app, code);
+=======
+  const { opens, name, title, host, challenge } = await peek(app, code);
+>>>>>>> 0ee38eb (Add challenges, the daily race, leagues and ghosts to the page)
   const view = /\bview=(scoreboard|wall)/i.exec(fragment)?.[1].toLowerCase();
   if (view && opens !== "identity" && opens !== "server") {
     await watchUnattended(app, code, view === "wall" && opens.startsWith("event"));
@@ -54,7 +64,7 @@ export async function invite(app, fragment) {
     else if (opens.endsWith("watch")) app.go(`/watch/${fragment}`, { replace: true });
     else await app.open(() => app.client.ask({ type: "join", code }).then(() => followed(app)));
   }
-  const [untitled, detail, verb] = OFFERS[opens];
+  const [untitled, detail, verb] = challenge && opens === "race" ? CHALLENGE : OFFERS[opens];
   const terms = { title: title || untitled, detail, verb, name, code, host };
   const askName = (/** @type {Refusal | undefined} */ refusal) =>
     namePage(app, { ...terms, refusal }, arrive);

@@ -4,15 +4,6 @@ import { raceScreen } from "./race/screen.js";
 
 /** @import {App, Page} from "../app.js" */
 
-/** @param {App} app @param {string} id */
-export async function race(app, id) {
-  const { client } = app;
-  if (client.state.race?.race !== id) await client.ask({ type: "resume", race: id });
-  if (!client.state.event) return racePage(app);
-  app.go(`/event/${client.state.event.event}`, { replace: true });
-  return { view: () => null };
-}
-
 /** @param {App} app @param {string} game */
 export async function quickMatch(app, game) {
   await app.client.ask({ type: "queue", game });

@@ -119,9 +119,10 @@ export async function replay(app, id) {
     ];
   }
 
-  function retry() {
-    const record = spellRecord({ ...track.record, moves: null });
-    takeSeat(app, { type: "retry", record, key: randomBytes(16) });
+  /** @param {boolean} ghost whether to race the game on the screen, at the pace that it was played */
+  function retry(ghost) {
+    const record = ghost ? JSON.stringify(track.record) : spellRecord({ ...track.record, moves: null });
+    takeSeat(app, { type: "retry", record, ghost, key: randomBytes(16) });
   }
 
   function save() {
@@ -134,7 +135,13 @@ export async function replay(app, id) {
     h(
       ".stack",
       shareBox(app, "Its link", linkTo(app, `/replay/${id}`)),
-      actions(usualName() && button("Retry this deal", retry), button("Save to a file", save)),
+      actions(
+        usualName() && button("Retry this deal", () => retry(false)),
+        usualName() &&
+          track.record.times.length > 0 &&
+          button("Race this game as a ghost", () => retry(true)),
+        button("Save to a file", save),
+      ),
     );
 
   function side() {

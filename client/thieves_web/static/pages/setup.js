@@ -1,11 +1,13 @@
 /** Choosing the terms of a new race or a practice game. */
 
 import { recall, remember } from "../client/storage.js";
-import { capital, spellTime } from "../client/words.js";
+import { capital, counted, spellTime } from "../client/words.js";
 import { h, submitted } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { bullets } from "../parts/rules.js";
 import { checkbox, panel, select } from "../parts/widgets.js";
+import { randomBytes } from "../protocol/bytes.js";
+import { MOST_CHALLENGED } from "../protocol/generated.js";
 import { openRace } from "./race/opening.js";
 
 /** @import {App, Page} from "../app.js" */
@@ -14,6 +16,12 @@ import { openRace } from "./race/opening.js";
 /** @type {Record<string, {title: string, detail: string, picture: IconName, verb: string}>} */
 export const WAYS = {
   friend: { title: "Race a friend", detail: "Send them a link", picture: "friends", verb: "Open the race" },
+  challenge: {
+    title: "Challenge",
+    detail: "Each plays when they like",
+    picture: "mail",
+    verb: "Open the challenge",
+  },
   bot: { title: "Race a bot", detail: "Starts at once", picture: "bot", verb: "Start" },
   quick: { title: "Quick match", detail: "A rated duel", picture: "bolt", verb: "Find a rival" },
   practice: { title: "Practise", detail: "Hints, and no clock", picture: "cards", verb: "Deal" },
@@ -22,6 +30,13 @@ export const WAYS = {
 const LIMITS = [3, 5, 10, 15, 20, 30, 60].map((minutes) => [minutes * 60_000, spellTime(minutes * 60_000)]);
 const USUAL_LIMIT = 15 * 60_000;
 const SEATS = Array.from({ length: 15 }, (_, index) => [index + 2, index + 2]);
+const RIVALS = Array.from({ length: MOST_CHALLENGED }, (_, index) => [
+  index + 2,
+  counted(index + 1, "friend"),
+]);
+const HOUR = 3_600_000;
+const SPANS = [1, 6, 24, 72, 168, 336, 744].map((hours) => [hours * HOUR, spellTime(hours * HOUR)]);
+const USUAL_SPAN = 168 * HOUR;
 const MATCHES = [[1, "One game"], ...[3, 5, 7, 9].map((games) => [games, `Best of ${games}`])];
 const WATCHING = Object.entries({ live: "Live", fair: "Only cards that all have seen", after: "Afterwards" });
 
@@ -39,7 +54,13 @@ export async function setup(app, kind) {
     if (kind === "quick") return app.go(`/quick/${fields.game}`, { replace: true });
     if (busy) return;
     busy = true;
-    await openRace(app, optionsFrom(kind, fields), { replace: true });
+    const options = optionsFrom(kind, fields);
+    if (kind !== "challenge") await openRace(app, options, { replace: true });
+    else if (
+      await app.send({ type: "open_challenge", options, within: Number(fields.within), key: randomBytes(16) })
+    ) {
+      app.go(`/window/${app.client.state.window?.window}`, { replace: true });
+    }
     busy = false;
   });
   /** @param {string} label @param {string} name @param {(string | number)[][]} options */
@@ -102,7 +123,9 @@ export async function setup(app, kind) {
                   bot_levels.map((level) => [level, capital(level)]),
                 ),
               kind === "friend" && choice("Players", "players", SEATS),
-              races && choice("Time limit", "limit", LIMITS, USUAL_LIMIT),
+              kind === "challenge" && choice("For", "players", RIVALS),
+              kind === "challenge" && choice("Open for", "within", SPANS, USUAL_SPAN),
+              (races || kind === "challenge") && choice("Time limit", "limit", LIMITS, USUAL_LIMIT),
               races && choice("Match", "best_of", MATCHES),
             ),
             kind !== "quick" && game.solver && flag("A deal that is proven winnable", "winnable"),

@@ -12,9 +12,9 @@ const LAST_MINUTE = 60_000;
 /** @param {number} home */
 export const meter = (home) => h("span.meter", { style: { "--share": (home / DECK_SIZE).toFixed(3) } });
 
-/** A long name is cut short, so a bot's label also goes in front. @param {Wire.Racer} racer */
-export const racerName = ({ name, bot, wins }) =>
-  h("span.name", bot && icon("bot"), person(name), " ★".repeat(wins));
+/** A long name is cut short, so the label of a bot or a ghost also goes in front. @param {Wire.Racer} racer */
+export const racerName = ({ name, bot, ghost, wins }) =>
+  h("span.name", ghost ? icon("ghost") : bot && icon("bot"), person(name), " ★".repeat(wins));
 
 /** Best first. A narrow screen shows only the `near` ones: the leader, me and whoever I am chasing.
  * @param {Wire.Racer[]} racers @param {number | null} you */

@@ -25,8 +25,9 @@ export function eventDetail({ format, options, phase, round, rounds }) {
 }
 
 /** @param {Wire.EventView} view @param {number} now */
-export const eventClock = ({ until, paused, next_at }, now) =>
+export const eventClock = ({ until, paused, next_at, window }, now) =>
   until > 0 &&
+  (!window || next_at > 0) &&
   !paused &&
   h(
     "p.event-clock",
@@ -44,6 +45,7 @@ export function headline(view, { rows, rounds }) {
   }
   if (view.paused) return "Paused: the clocks have stopped.";
   if (view.note) return sentence(view.note);
+  if (view.phase === "playing" && view.window) return `Round ${view.round} is open.`;
   if (view.phase === "playing")
     return `Round ${view.round} ${view.next_at ? "goes on with a fresh deal" : "is being played"}.`;
   if (view.next_at) return `Break. Round ${view.round + 1} starts by itself.`;
@@ -53,10 +55,12 @@ export function headline(view, { rows, rounds }) {
 }
 
 /** For an entrant. @param {Wire.EventView} view @param {boolean} atRace */
-export function advice({ playing, phase, attendance, race }, atRace) {
+export function advice({ playing, phase, attendance, race, window }, atRace) {
   if (!playing || phase === "over") return "";
   if (attendance === "withdrawn" || attendance === "expected") return "You are not being paired.";
   if (attendance !== "in") return "";
+  if (window)
+    return phase === "playing" ? "" : "You are in: each round will be under Your turn, on the home page.";
   if (phase !== "playing") return "You are in: leave this open, and your game will appear.";
   return race && !atRace ? "You have no game in this deal: a bye, a walkover or a late entry." : "";
 }

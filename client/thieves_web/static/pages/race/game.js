@@ -33,6 +33,7 @@ export function game(app, visit) {
   const { state } = client;
   const race = /** @type {Wire.RaceView} */ (state.race);
   const practice = isPractice(race);
+  const alone = practice || race.window !== "";
   const moves = new MoveQueue(
     client,
     settings,
@@ -83,7 +84,7 @@ export function game(app, visit) {
         practice && answer("New deal", "n", () => dealAgain(app, race)),
         answer(practice ? "Leave, and resume later" : "Leave, with the clock running", "l", visit.back),
         !practice && answer("Forfeit", "F", () => app.send({ type: "forfeit" })),
-        !practice &&
+        !alone &&
           race.opener &&
           state.racers.every((it) => !it.home && it.status === "racing") &&
           answer("Cancel the race for all", "C", () => app.send({ type: "cancel" })),
@@ -91,8 +92,7 @@ export function game(app, visit) {
     );
   }
 
-  const showRules = () =>
-    app.ask(race.game.title, () => [rules(race.game), !practice && watchLink(app, race)]);
+  const showRules = () => app.ask(race.game.title, () => [rules(race.game), !alone && watchLink(app, race)]);
   const hints = practice && race.game.solver;
   const key = boardKeys(app, pointer, table.element, race.game.columns, {
     "?": showRules,
@@ -133,7 +133,7 @@ export function game(app, visit) {
         "main.screen.table",
         { onmousedown: takeNoFocus },
         bar(app, race.game.title, raceDetail(race), visit.back, clock),
-        h(".side", scores(racers, race.you), !practice && chat(app)),
+        h(".side", scores(racers, race.you), !alone && chat(app)),
         h(".felt", table.show(race.game, withDraws(board, unpredicted), marks)),
         status(board),
         h(
@@ -146,7 +146,7 @@ export function game(app, visit) {
           tool("undo", "Undo", () => pointer.play("undo"), { class: !stored.undo && "idle" }),
           tool("redo", "Redo", () => pointer.play("redo"), { class: !stored.redo && "idle" }),
           tool("auto", "Auto", () => pointer.play("auto"), { title: "Send the safe cards home" }),
-          practice ? hints && tool("hint", "Hint", askHint) : chatTool(app),
+          alone ? hints && tool("hint", "Hint", askHint) : chatTool(app),
           tool("help", "Rules", showRules),
           tool("flag", "End", askEnd),
         ),

@@ -7,6 +7,7 @@ import { chat } from "../../parts/chat.js";
 import { h } from "../../parts/dom.js";
 import { frame, heading } from "../../parts/frame.js";
 import { icon } from "../../parts/icons.js";
+import { proof } from "../../parts/proof.js";
 import {
   actions,
   button,
@@ -17,14 +18,14 @@ import {
   profileLink,
   table,
 } from "../../parts/widgets.js";
-import { toHex } from "../../protocol/bytes.js";
 import { DECK_SIZE } from "../../protocol/generated.js";
 import { dealAgain } from "./opening.js";
 import { matchScore, raceDetail } from "./words.js";
 
 /** @import {App, Page} from "../../app.js" */
-/** @import {State} from "../../client/state.js" */
 /** @import {Visit} from "./screen.js" */
+
+const SECRET = "Others are still playing this deal, so it stays secret for now.";
 
 /** @param {App} app @param {Visit} visit @returns {Page} */
 export function result(app, visit) {
@@ -62,7 +63,11 @@ export function result(app, visit) {
         ),
         h(
           ".pair",
-          panel("Result", places(ended, mine, practice), proof(state, ended)),
+          panel(
+            "Result",
+            places(ended, mine, practice),
+            ended.secret ? h("p.faint", SECRET) : proof(state.dealCheck, ended),
+          ),
           state.timeline.isWhole && panel("Cards home", chart(state.timeline, ended.places, time)),
         ),
         !practice && panel("Chat", chat(app)),
@@ -112,9 +117,9 @@ function places(ended, mine, practice) {
     const rating =
       it.rating !== null && `${it.rating} (${it.rating_change < 0 ? "" : "+"}${it.rating_change})`;
     return [
-      practice ? "–" : ordinal(it.place),
+      practice && ended.places.length === 1 ? "–" : ordinal(it.place),
       [
-        it.bot ? person(it.name) : profileLink(it.name),
+        it.bot || it.ghost ? person(it.name) : profileLink(it.name),
         " ",
         h("small", dotted(it.status !== "done" && it.status, rating)),
       ],
@@ -123,20 +128,4 @@ function places(ended, mine, practice) {
     ];
   });
   return table("Places", ["Place", "Player", "#Home", "#At"], rows, "", mine && ended.places.indexOf(mine));
-}
-
-/** @param {State} state @param {Wire.Result} ended */
-function proof({ verified, dealCheck }, { secret, number, seed }) {
-  if (secret) return h("p.faint", "Others are still playing this deal, so it stays secret for now.");
-  if (verified === false) return h("p.warning", "The cards were NOT the deal that the server promised.");
-  const deal = number
-    ? `Deal ${number}`
-    : h("span", { title: toHex(seed) }, `Seed ${toHex(seed).slice(0, 8)}…`);
-  const seen = dealCheck?.cardsSeen;
-  const against = seen ? `the ${counted(seen, "card")} seen here` : seed.length > 0 && "its hash";
-  return h(
-    "p.proof",
-    verified && against && icon("check"),
-    h("span", deal, verified && against && `, verified against ${against}.`),
-  );
 }

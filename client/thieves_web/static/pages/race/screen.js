@@ -24,7 +24,8 @@ function stageFor({ race, result: ended, me, board, boards }, visit) {
   if (!race) return queue;
   if (race.phase === "waiting") return room;
   if (race.phase !== "racing" && race.phase !== "over") return interlude;
-  if (ended && !visit.showsBoards) return result;
+  // An attempt's result is its window's table.
+  if (ended && !visit.showsBoards && !race.window) return result;
   if (race.you === null || race.phase === "over" || (me && me.status !== "racing")) {
     return boards.size || race.you === null ? watching : interlude;
   }

@@ -95,7 +95,8 @@ export function watching(app, visit) {
     return waits || comment || part;
   }
 
-  const back = () => (state.result ? Object.assign(visit, { showsBoards: false }) : visit.back());
+  const back = () =>
+    state.result && !state.race?.window ? Object.assign(visit, { showsBoards: false }) : visit.back();
   /** @type {Record<string, (() => unknown) | undefined>} */
   const keys = {
     ArrowLeft: () => step(-1),
@@ -126,7 +127,7 @@ export function watching(app, visit) {
           ".commentary",
           h("p", { role: "status" }, status(race)),
           race.can_hurry && primary("Skip to the result", () => app.send({ type: "hurry" })),
-          state.result && primary("Result", back),
+          state.result && !race.window && primary("Result", back),
         ),
         h(
           ".tools",

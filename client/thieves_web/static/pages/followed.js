@@ -1,0 +1,34 @@
+/** The routes that ask the server to follow something, and show whatever that turns out to be. */
+
+import { eventPage } from "./event.js";
+import { racePage } from "./race.js";
+import { windowPage } from "./window.js";
+
+/** @import {App} from "../app.js" */
+
+/** A race may be part of a window, and either may be part of an event. @param {App} app */
+export function followed(app) {
+  const { event, window } = app.client.state;
+  return event ? eventPage(app) : window ? windowPage(app) : racePage(app);
+}
+
+/** @param {App} app @param {boolean} there whether it is followed already @param {Wire.Request} request */
+async function follow(app, there, request) {
+  if (!there) await app.client.ask(request);
+  return followed(app);
+}
+
+/** @param {App} app @param {string} id */
+export const race = (app, id) =>
+  follow(app, app.client.state.race?.race === id, { type: "resume", race: id });
+
+/** @param {App} app @param {string} id */
+export const event = (app, id) =>
+  follow(app, app.client.state.event?.event === id, { type: "follow_event", event: id, seat: true });
+
+/** @param {App} app @param {string} id a window's */
+export const ownClock = (app, id) =>
+  follow(app, app.client.state.window?.window === id, { type: "follow_window", window: id });
+
+/** @param {App} app @param {string} game */
+export const daily = (app, game) => follow(app, false, { type: "daily", game: game || undefined });

@@ -1,0 +1,88 @@
+/** A challenge or a daily race: a deal that each player starts when they choose. */
+
+import { fetched } from "../client/fetched.js";
+import { counted, dotted } from "../client/words.js";
+import { h } from "../parts/dom.js";
+import { frame, heading } from "../parts/frame.js";
+import { copy, inviteLink, linkTo, shareBox, watchLink } from "../parts/share.js";
+import { actions, button, panel } from "../parts/widgets.js";
+import { attemptScreen } from "./window/attempt.js";
+import { calendar } from "./window/calendar.js";
+import { windowTable } from "./window/table.js";
+import { myChart, myTurn } from "./window/turn.js";
+
+/** @import {App, Page} from "../app.js" */
+
+// A daily race has too many players for its table to be sent after each of their games.
+const TABLE_REFRESH = 30_000;
+
+/** @param {App} app @returns {Page} */
+export function windowPage(app) {
+  const { client } = app;
+  const { state } = client;
+  const attempt = attemptScreen(app);
+  const month = calendar(app);
+  const refresh = fetched(client, "ok");
+  const opened = performance.now();
+
+  /** @param {Wire.WindowView} view */
+  function invite(view) {
+    if (!view.join.length || view.phase !== "open" || view.entered >= view.seats) return null;
+    const close = () => app.send({ type: "close_challenge", window: view.window });
+    return panel(
+      "Invite",
+      shareBox(app, "Send this link to challenge", inviteLink(app, view.join)),
+      actions(
+        watchLink(app, view),
+        view.opener && view.turn === "played" && button("Close the empty places", close),
+      ),
+    );
+  }
+
+  /** @param {Wire.WindowView} view */
+  function share({ share, game }) {
+    const text = `${share}\n${linkTo(app, `/daily/${game.name}`)}`;
+    return (
+      share &&
+      panel("Share it", h("p.lines", share), actions(button("Copy these lines", () => copy(app, text))))
+    );
+  }
+
+  return {
+    followsRace: true,
+    showsAlerts: () => attempt.showing() && Boolean(attempt.showsAlerts?.()),
+    key: (event) => attempt.showing() && attempt.key?.(event),
+    hear: attempt.hear,
+    close() {
+      attempt.close?.();
+      if (!state.seated) client.leave();
+    },
+    view() {
+      const view = /** @type {Wire.WindowView} */ (state.latest.window);
+      if (view.turn || view.day) app.rename(`/window/${view.window}`);
+      if (attempt.showing()) return attempt.view();
+      const lap = Math.floor((performance.now() - opened) / TABLE_REFRESH);
+      if (lap && view.day && view.scores && view.phase !== "over")
+        refresh({ type: "follow_window", window: view.window }, lap);
+      const detail = dotted(
+        !view.day && view.game.title,
+        view.day ? `${counted(view.played, "player")} so far` : `${view.played} of ${view.seats} have played`,
+        view.streak > 0 && `Your streak: ${counted(view.streak, "day")}`,
+      );
+      return frame(
+        app,
+        h(".hero.verdict", heading(view.title, detail)),
+        h(
+          ".pair",
+          h(".stack", myTurn(app, view), invite(view), share(view)),
+          h(
+            ".stack",
+            panel(view.scores ? "Table" : "Players", windowTable(view, attempt.watch)),
+            myChart(state),
+            view.day && month(view),
+          ),
+        ),
+      );
+    },
+  };
+}

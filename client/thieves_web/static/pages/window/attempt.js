@@ -1,0 +1,32 @@
+/** The race that opens over a window: my own attempt while it lasts, or someone else's that I watch. */
+
+import { raceScreen } from "../race/screen.js";
+
+/** @import {App} from "../../app.js" */
+
+/** @param {App} app */
+export function attemptScreen(app) {
+  const { state } = app.client;
+  let watched = "";
+  const screen = raceScreen(app, () => {
+    watched = "";
+    if (state.seated) app.go("/");
+  });
+  const showing = () => state.seated || state.race?.race === watched;
+  /** @param {string} race */
+  function watch(race) {
+    watched = race;
+    app.send({ type: "watch", race });
+  }
+  return {
+    ...screen,
+    showing,
+    watch,
+    /** @param {Wire.Reply | null} reply */
+    hear(reply) {
+      // A new connection comes back only to the window.
+      if (reply?.type === "welcome" && watched && showing()) watch(watched);
+      if (showing()) screen.hear?.(reply);
+    },
+  };
+}

@@ -1,0 +1,69 @@
+/** A month of daily races. Its days are UTC's, as the races' are. */
+
+import { fetched } from "../../client/fetched.js";
+import { counted } from "../../client/words.js";
+import { h } from "../../parts/dom.js";
+import { iconButton, panel, select } from "../../parts/widgets.js";
+
+/** @import {App} from "../../app.js" */
+
+const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
+
+/** Returns what draws it, starting at the month of the race on the screen. @param {App} app */
+export function calendar(app) {
+  const [fetch, games] = [fetched(app.client, "calendar"), fetched(app.client, "games")];
+  let turned = 0;
+  /** @param {number} by */
+  const turn = (by) => () => {
+    turned += by;
+  };
+  /** @param {Wire.WindowView} view */
+  return (view) => {
+    const [year, number] = view.day.split("-").map(Number);
+    const first = new Date(Date.UTC(year, number - 1 + turned));
+    const length = new Date(Date.UTC(year, number + turned, 0)).getUTCDate();
+    const month = first.toISOString().slice(0, 7);
+    const found = fetch({ type: "get_calendar", game: view.game.name, month }, month + view.turn);
+    const solvable = games({ type: "list_games" }, true)?.games.filter((game) => game.solver) ?? [view.game];
+
+    /** @param {number} date */
+    function cell(date) {
+      const day = `${month}-${String(date).padStart(2, "0")}`;
+      const race = found?.days.find((it) => it.day === day);
+      const style = { "grid-column-start": date === 1 ? String(first.getUTCDay() || 7) : "" };
+      if (!race) return h("span.day", { style }, date);
+      const label = `${day}: ${race.played ? `${counted(race.home, "card")} home` : "not played"}`;
+      const props = {
+        style,
+        href: `#/window/${race.window}`,
+        "aria-label": label,
+        "aria-current": day === view.day && "date",
+      };
+      return h("a.day", { ...props, class: race.played && "played" }, date, race.played && h("b", race.home));
+    }
+    return panel(
+      "",
+      h(
+        ".month",
+        iconButton("back", "Earlier month", turn(-1)),
+        h("h2", first.toLocaleDateString(undefined, { month: "long", year: "numeric", timeZone: "UTC" })),
+        iconButton("next", "Later month", turn(1)),
+      ),
+      h(
+        ".calendar",
+        WEEKDAYS.map((name) => h("small", name)),
+        Array.from({ length }, (_, index) => cell(index + 1)),
+      ),
+      h(
+        "div",
+        { key: solvable.length },
+        select(
+          "Game",
+          solvable.map((it) => [it.name, it.title]),
+          view.game.name,
+          (name) => app.go(`/daily/${name}`),
+        ),
+      ),
+    );
+  };
+}

@@ -1,0 +1,25 @@
+/** The verdict on a deal that is no longer secret. */
+
+import { counted } from "../client/words.js";
+import { toHex } from "../protocol/bytes.js";
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+
+/** @import {DealCheck} from "../client/deal-check.js" */
+
+/** Shuffling is too slow to do for each frame. @type {WeakMap<object, boolean | null>} */
+const verdicts = new WeakMap();
+
+/** @param {DealCheck | null} check @param {{seed: Uint8Array, number: string}} revealed */
+export function proof(check, revealed) {
+  if (!verdicts.has(revealed)) verdicts.set(revealed, check?.verdict(revealed) ?? null);
+  const [verified, { number, seed }] = [verdicts.get(revealed), revealed];
+  if (verified === null) return null;
+  if (!verified) return h("p.warning", "The cards were NOT the deal that the server promised.");
+  const deal = number
+    ? `Deal ${number}`
+    : h("span", { title: toHex(seed) }, `Seed ${toHex(seed).slice(0, 8)}…`);
+  const seen = check?.cardsSeen;
+  const against = seen ? `the ${counted(seen, "card")} seen here` : seed.length > 0 && "its hash";
+  return h("p.proof", against && icon("check"), h("span", deal, against && `, verified against ${against}.`));
+}

@@ -1,0 +1,90 @@
+"""Challenges, the daily race, leagues and ghosts."""
+
+import itertools
+import secrets
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.events import do
+from tests.support.terminal import winning_game
+from tests.system.browser.tour import DEAL
+from thieves_protocol.messages.events import AddBots, OpenEvent
+from thieves_protocol.messages.race import Options
+from thieves_protocol.notation import STOCK
+from thieves_protocol.times import DAY
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def test_a_challenge_is_played_apart_checked_after_reloads_and_answered(visit):
+    ana = await visit("/new/challenge", name="Ana")
+    await ana.click("Open the challenge")
+    link = await ana.page.get_by_label("Send this link").input_value()
+    await ana.click("Ready")
+    await ana.has(STOCK, "64 cards")
+    await ana.tap(STOCK)
+    await ana.sees("Drew")
+    await ana.page.reload()
+    await ana.end_game()
+    await ana.sees("You got 0 cards home")
+    await ana.click("Thieves")
+    await ana.sees("Waiting for others")
+    await ana.page.goto("about:blank")
+
+    bo = await visit(link.partition("#")[2])
+    await bo.sees("You are challenged")
+    await bo.give_name("Bo")
+    await bo.sees("Scores show once your own game has ended.")
+    await expect(bo.page.locator(".card")).to_have_count(0)
+    await bo.click("Thieves")
+    await bo.click("Play")
+    await bo.click("Ready")
+    await bo.has(STOCK, "64 cards")
+    await bo.sees(f"{ana.name} (ghost)")
+    await bo.end_game()
+    await bo.sees("verified against the 40 cards seen here")
+    await bo.click("Challenge back")
+    await bo.sees(f"{bo.name}'s challenge")
+
+    await ana.go("/")
+    await ana.sees(f"{bo.name}'s challenge")
+    await ana.click("The result is in")
+    await ana.sees("verified against the 41 cards seen here")
+    await ana.click("Practise this deal")
+    await ana.sees("Practice")
+
+
+async def test_a_league_round_is_played_and_another_attempt_watched(visit, player):
+    organiser = await player("Olga")
+    options = Options(players=8, countdown=0, deal=str(DEAL))
+    await organiser.send(
+        OpenEvent("Winter League", options, rounds=2, key=secrets.token_bytes(16), window=DAY)
+    )
+    event = organiser.state.event
+    await organiser.send(AddBots(event.event, "easy"))
+    me, rival = [await visit(organiser.invite(event.join)) for _ in range(2)]
+    for visitor in (me, rival):
+        await visitor.give_name("Entrant")
+        await visitor.sees("You are in")
+    await do(organiser, "start")
+    for visitor in (me, rival):
+        await visitor.sees("Open until")
+        await visitor.click("Ready")
+        await visitor.has(STOCK, "64 cards")
+    await me.play(itertools.islice(winning_game(DEAL), 14))
+    await me.end_game()
+    await me.sees("3 cards home")
+    await me.click("This deal")
+    await me.click(f"Watch {rival.name}")
+    await me.page.evaluate("sockets.at(-1).close()")
+    await rival.tap(STOCK)
+    await expect(me.page.get_by_role("img", name="Board: 0 cards home, 63 in the stock")).to_be_visible()
+    await me.click("Back")
+    await rival.end_game()
+    await me.sees("Round 2 starts when")
+
+    await me.click("Replay")
+    await me.click("More")
+    await me.click("Race this game as a ghost")
+    await expect(me.page.get_by_role("listitem").filter(has_text="(ghost)")).to_contain_text("to draw3")

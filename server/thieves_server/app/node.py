@@ -75,13 +75,13 @@ class Node:
         self.runner = runner = Runner(store, runtime)
         # Searches take seconds, so they have a process apart from bots and hints.
         solver, adviser = runtime.process_pool(10, 32), runtime.process_pool(5, 600)
-        self.limits = limits = Limits(clock, config)
+        self.limits = limits = Limits(runtime, config)
 
         self.invites = invites = Invites(runner, runtime, config)
         self.access = access = Access(store, limits, config.private)
         club_log = ClubLog(store, runtime)
         accounts = Accounts(store, runtime, limits, invites, access, club_log, partial(_is_token, local))
-        self.sanctions = sanctions = Sanctions(store, clock, club_log)
+        self.sanctions = sanctions = Sanctions(store, runtime, club_log)
         self.members = Members(store, runtime, access, club_log)
 
         self.pool = pool = DealPool(store, runtime.random, solver, config.pool)
@@ -107,7 +107,7 @@ class Node:
         planning = Planning(runtime, self.server, limits, pool, events, seasons)
         director = Director(store, runtime, limits, events, races, league, series)
         followers = Followers(runtime, races, rooms, presence, windows, at_windows, access, config.private)
-        attending = Attending(invites, access, sanctions, races, events, director, followers)
+        attending = Attending(limits, invites, access, sanctions, races, events, director, followers)
         self.revoking = Revoking(sanctions, events)
         organising = Organising(runtime, limits, accounts, sanctions, races, events, director, league)
 
@@ -169,6 +169,7 @@ class Node:
             ("logs", "Races and events held in memory.", len(self.runner)),
             ("queued", "Players on this node who wait for a quick match.", len(self.matchmaker)),
             ("memory_blocks", "Blocks of memory that Python has in use.", sys.getallocatedblocks()),
+            ("overloaded", "How many workers are turning new games away.", int(self.limits.load.too_high)),
             ("store_up", "1 while the store can be used.", int(not self.scheduler.trouble)),
         ]
 

@@ -3,8 +3,10 @@
 import asyncio
 import contextlib
 import signal
-from collections.abc import AsyncIterator
+import socket
+from collections.abc import AsyncIterator, Callable
 from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -22,6 +24,7 @@ from ..net.listener import Listener
 from ..runtime import logging, memory, process_pool
 from ..runtime.config import Config
 from ..runtime.context import Runtime
+from ..runtime.ledger import Ledger
 from ..service.accounts.invites import OPEN_CODE
 from ..store import make_store, stored
 from .node import Node
@@ -29,15 +32,23 @@ from .node import Node
 _INVITE_LABELS: dict[Role, str] = {"player": "player", "watcher": "watch", "organiser": "organiser"}
 
 
+class Worker(NamedTuple):
+    """What a node is given if it is one of a server's several processes."""
+
+    bound: socket.socket
+    ledger: Ledger
+    on_ready: Callable[[str], None]  # takes the greeting, in place of printing it
+
+
 @contextlib.asynccontextmanager
 async def running(
-    config: Config, local: LocalOwner | None = None
+    config: Config, local: LocalOwner | None = None, ledger: Ledger | None = None
 ) -> AsyncIterator[tuple[Node, Listener, asyncio.Event]]:
     """A started node, its listener, and the event that SIGTERM and Ctrl-C set. Drains on the way out."""
     stopping = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    node = Node(config, make_store(config.data, config.redis), Runtime(), local)
+    node = Node(config, make_store(config.data, config.redis), Runtime(ledger=ledger or Ledger()), local)
     listener = Listener(node.backend, node.server, node.gauges)
     try:
         await node.start()
@@ -52,22 +63,24 @@ async def running(
         process_pool.stop_all()
 
 
-async def serve(config: Config) -> None:
+async def serve(config: Config, worker: Worker | None = None) -> None:
     """Raises ThievesError."""
     # The address is checked before the store is opened, so that a mistake leaves no trace there.
     invite_address(config, config.port, b"")
     context = tls.given_context(config.cert, config.key) if config.cert else None
-    async with running(config) as (node, listener, stopping):
+    async with running(config, ledger=worker.ledger if worker else None) as (node, listener, stopping):
         if spoken_trust(config) == "pinned":
             context = tls.own_context(node.server.key)
         node.server.address = invite_address(config, config.port, node.server.key.fingerprint)
-        port = await listener.listen(config.host, config.port, Entrance(context, serves_lan(config)))
+        entrance = Entrance(context, serves_lan(config))
+        port = await listener.listen(config.host, config.port, entrance, worker.bound if worker else None)
         node.server.address = invite_address(config, port, node.server.key.fingerprint)
         node.server.site = site_at(node.server.address, serves_lan(config))
         address = replace(recast(node.server.address, stored.InviteAddress), site=node.server.site)
         await node.store.commit({}, {stored.ADDRESS: stored.encode(address)})
         logging.info("listening", host=config.host, port=port, tls=bool(context), private=config.private)
-        print("\n".join(await _greeting(node, Address(config.host, port, "plain").place)), flush=True)
+        greeting = "\n".join(await _greeting(node, Address(config.host, port, "plain").place))
+        (worker.on_ready if worker else partial(print, flush=True))(greeting)
         node.pool.fill("forty-thieves")
         await stopping.wait()
 

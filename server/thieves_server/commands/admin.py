@@ -105,7 +105,7 @@ def _moderation(action: Moderation) -> click.Command:
     def moderate(data: Path, redis: str | None, name: tuple[str, ...]) -> None:
         async def work(store: Store) -> str:
             runtime = Runtime()
-            sanctions = Sanctions(store, runtime.clock, ClubLog(store, runtime))
+            sanctions = Sanctions(store, runtime, ClubLog(store, runtime))
             return await sanctions.moderate(action, " ".join(name))
 
         click.echo(f"{with_store(data, redis, work)} {_ACTIONS[action][1]}.")

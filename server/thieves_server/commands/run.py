@@ -36,6 +36,7 @@ _bot_pace = setting(
     "--port", type=click.IntRange(0, 65535), metavar="PORT", default=Config.port, help="0 picks a free one."
 )
 @store_options
+@setting("--workers", type=click.IntRange(1, 64), metavar="N", default=1, help="Processes; needs --redis.")
 @setting("--private", is_flag=True, help="Admit only holders of this server's invites.")
 @setting("--guests", is_flag=True, help="With --private, a member's race link admits a friend to that race.")
 @setting("--lan", is_flag=True, help="Let browsers on this network in, over plain HTTP.")
@@ -48,13 +49,13 @@ _bot_pace = setting(
 @setting("--metrics-token", help="The bearer token that /metrics asks for.")
 @setting("--keep-replays", type=Time(DAY), default="0", help="How long, such as 90d; 0 is for ever.")
 @setting("--pool", type=click.IntRange(0, 100), default=Config.pool, help="Winnable deals kept for a game.")
-@setting("--max-connections", type=_COUNT, metavar="N", default=Config.max_connections, help="On this node.")
+@setting("--max-connections", type=_COUNT, metavar="N", default=Config.max_connections, help="In all.")
 @setting("--max-per-address", type=_COUNT, metavar="N", default=Config.max_per_address, help="Connections.")
 @setting("--max-rate", type=_COUNT, metavar="N", default=Config.max_rate, help="Messages a second from each.")
 @setting("--max-open-races", type=_COUNT, metavar="N", default=Config.max_open_races, help="For each player.")
 @_bot_pace
 @setting("--log-level", type=click.Choice(["debug", "info", "warning"], case_sensitive=False), default="info")
-def run(host: str | None, log_level: str, trusted_proxy: tuple[str, ...], **given: Any) -> None:
+def run(host: str | None, log_level: str, workers: int, trusted_proxy: tuple[str, ...], **given: Any) -> None:
     """Serve races and events, with the browser's page, /healthz and /metrics on the same port."""
     from ..app.serving import serve
 
@@ -66,8 +67,17 @@ def run(host: str | None, log_level: str, trusted_proxy: tuple[str, ...], **give
         raise BadInput("--key needs --cert")
     if config.cert and (config.plain or config.pinned):
         raise BadInput("--cert cannot be combined with --plain or --pinned")
+    if workers > 1 and not config.redis:
+        raise BadInput(
+            "--workers needs --redis: the embedded store is a file that only one process can serve"
+        )
     logging.start(log_level)
-    asyncio.run(serve(config))
+    if workers > 1:
+        from ..app.workers import serve_with_workers
+
+        serve_with_workers(config, workers, log_level)
+    else:
+        asyncio.run(serve(config))
 
 
 @click.command(hidden=True)

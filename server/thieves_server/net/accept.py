@@ -17,6 +17,7 @@ from ..runtime.config import Config
 from ..runtime.tasks import Tasks
 from .addresses import client_address, is_trusted_proxy
 from .http import REQUEST_SECONDS, HttpLink
+from .tls_layer import TlsLayer
 
 MOST_ARRIVING = 2048
 # This many past an address's limit are accepted, so that they can be told why they are turned away.
@@ -111,9 +112,7 @@ async def accept_forever(
         # A failed handshake closes the link, and is too common to report.
         with contextlib.suppress(OSError):
             if tls and await _first_byte(link) == _TLS_FIRST_BYTE:
-                await loop.connect_accepted_socket(
-                    new_link, link, ssl=tls, ssl_handshake_timeout=REQUEST_SECONDS
-                )
+                await loop.connect_accepted_socket(lambda: TlsLayer(tls, new_link(), REQUEST_SECONDS), link)
             else:
                 await loop.connect_accepted_socket(new_link, link)
 
@@ -160,8 +159,8 @@ async def _readable(link: socket.socket) -> None:
         loop.remove_reader(link.fileno())
 
 
-def listen_on(host: str, port: int) -> socket.socket:
-    """Raises ThievesError."""
+def listen_on(host: str, port: int, shared: bool = False) -> socket.socket:
+    """The system spreads a `shared` port's connections over all its sockets. Raises ThievesError."""
     try:
         choices = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
         family, kind, protocol, _, address = min(choices, key=lambda choice: choice[0] != socket.AF_INET)
@@ -171,6 +170,8 @@ def listen_on(host: str, port: int) -> socket.socket:
         raise ThievesError(f"cannot listen on {host}: this machine has no such address") from None
     try:
         listening.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if shared:
+            listening.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
         listening.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER)
         listening.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER)
         listening.bind(address)

@@ -2,13 +2,13 @@
 
 import asyncio
 import socket
-from collections import Counter
 from functools import partial
 from http import HTTPStatus
 
 from websockets.http11 import Request
 
 from ..runtime import logging
+from ..runtime.ledger import ALL_CONNECTIONS
 from ..service.accounts.server_key import ServerIdentity
 from . import pages
 from .accept import MOST_ARRIVING, Entrance, PendingHandshakes, accept_forever, allow_many_files, listen_on
@@ -29,12 +29,11 @@ class Listener:
         self.connections: set[Connection] = set()
         self._backend, self._runtime = backend, backend.runtime
         self._server = server
-        self._gauges = gauges
+        self._metrics = pages.Metrics(backend, gauges)
         self._files = StaticFiles.shipped()
         self._outbox = Outbox()
         self._draining = False
         self._listening: dict[int, tuple[socket.socket, asyncio.Task[object]]] = {}
-        self._by_address: Counter[str] = Counter()
         # A node that ran out of descriptors could neither turn anyone away nor reach its store.
         files = allow_many_files() - _FILES_FOR_OTHER_USES
         arriving = min(MOST_ARRIVING, files // 4)
@@ -43,14 +42,20 @@ class Listener:
         )
         self._most = min(backend.config.max_connections, files - arriving)
 
-    async def listen(self, host: str, port: int, entrance: Entrance) -> int:
-        """Returns the port, which the system picks for 0. Raises ThievesError."""
-        bound = listen_on(host, port)
+    async def listen(
+        self, host: str, port: int, entrance: Entrance, bound: socket.socket | None = None
+    ) -> int:
+        """A worker is given its `bound` socket. Returns the port, which for 0 the system picks.
+
+        Raises ThievesError.
+        """
+        bound = bound or listen_on(host, port)
         if self._most < self._backend.config.max_connections:
             logging.info("the limit on open files lowers --max-connections", connections=self._most)
         tasks = self._runtime.tasks
         if not self._listening:
             tasks.repeat("check of connections", 1, self._check_connections)
+            self._metrics.keep_reporting()
         new_link = partial(HttpLink, partial(self._take_request, entrance))
         accept = partial(accept_forever, bound, entrance.tls, self._pending, tasks, new_link)
         port = int(bound.getsockname()[1])
@@ -95,11 +100,21 @@ class Listener:
         new_socket = partial(
             Socket, self._runtime, self._outbox, address=address, encrypted=arrival.encrypted
         )
-        if page := await self._page(arrival) or self._turn_away(address):
+        if page := await self._page(arrival):
             link.respond(request, page)
-        elif peer := link.upgrade(request, new_socket):
-            self._pending.leave(link.peer)
-            await self._converse(peer)
+            return
+        # It is counted before it is let in, so that two workers cannot both give away the last place.
+        ledger = self._runtime.ledger
+        counts = ledger.add(ALL_CONNECTIONS, 1), ledger.add(f"address {address}", 1)
+        try:
+            if page := self._turn_away(*counts):
+                link.respond(request, page)
+            elif peer := link.upgrade(request, new_socket):
+                self._pending.leave(link.peer)
+                await self._converse(peer)
+        finally:
+            ledger.add(ALL_CONNECTIONS, -1)
+            ledger.add(f"address {address}", -1)
 
     async def _page(self, arrival: Arrival) -> Page | None:
         """The answer to anything but a websocket's request that may be accepted."""
@@ -112,16 +127,16 @@ class Listener:
         if path == "/healthz":
             return await pages.health(self._backend.health)
         if path == "/metrics":
-            return pages.metrics(self._backend, self._gauges, header(request, "Authorization"))
+            return await self._metrics.page(header(request, "Authorization"))
         if path == "/" and arrival.wants_websocket:
             return arrival.refuse_websocket()
         return arrival.refuse_page() or self._files.page(request, path, arrival.own_origins)
 
-    def _turn_away(self, address: str) -> Page | None:
+    def _turn_away(self, in_all: int, from_address: int) -> Page | None:
         config = self._backend.config
-        if len(self.connections) >= self._most:
+        if in_all > config.max_connections or len(self.connections) >= self._most:
             refusal = text_page(HTTPStatus.SERVICE_UNAVAILABLE, "the server is full: try again later\n")
-        elif self._by_address[address] >= config.max_per_address:
+        elif from_address > config.max_per_address:
             reason = f"too many connections from your address: at most {config.max_per_address}\n"
             refusal = text_page(HTTPStatus.TOO_MANY_REQUESTS, reason)
         else:
@@ -132,14 +147,10 @@ class Listener:
     async def _converse(self, peer: Socket) -> None:
         connection = Connection(self._backend, peer)
         self.connections.add(connection)
-        self._by_address[peer.address] += 1
         try:
             await connection.run()
         finally:
             self.connections.discard(connection)
-            self._by_address[peer.address] -= 1
-            if not self._by_address[peer.address]:
-                del self._by_address[peer.address]
             peer.hang_up()
 
     async def _check_connections(self) -> None:

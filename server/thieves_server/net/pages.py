@@ -1,7 +1,7 @@
 """`/healthz` and `/metrics`."""
 
+import asyncio
 import hmac
-from collections import Counter
 from collections.abc import Callable, Iterator
 from http import HTTPStatus
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Gauges = Callable[[], list[tuple[str, str, int]]]
 
 
+_REPORT_SECONDS = 0.2
 _COUNTERS = {
     "moves": "Moves stored and acknowledged.",
     "refusals": "Requests refused.",
@@ -31,30 +32,52 @@ async def health(health: Health) -> Page:
     return text_page(HTTPStatus.SERVICE_UNAVAILABLE if problem else HTTPStatus.OK, f"{problem or 'ok'}\n")
 
 
-def metrics(backend: Backend, gauges: Gauges, authorization: str) -> Page:
-    token = backend.config.metrics_token
-    given, wanted = (text.encode(errors="surrogateescape") for text in (authorization, f"Bearer {token}"))
-    shown = token and hmac.compare_digest(given, wanted)
-    if (token or backend.config.private) and not shown:
-        return text_page(
-            HTTPStatus.FORBIDDEN, "metrics need the server's --metrics-token, as a bearer token\n"
-        )
-    # Imported late: most servers are never asked, and a local one should start at once.
-    from prometheus_client import REGISTRY, generate_latest
+class Metrics:
+    """The whole server's figures, whichever of its workers is asked."""
 
-    figures = _Figures(backend.runtime.counts, gauges)
-    return text_page(HTTPStatus.OK, (generate_latest(figures) + generate_latest(REGISTRY)).decode())
-
-
-class _Figures:
-    def __init__(self, counts: Counter[str], gauges: Gauges) -> None:
-        self._counts = counts
+    def __init__(self, backend: Backend, gauges: Gauges) -> None:
+        self._config, self._runtime = backend.config, backend.runtime
         self._gauges = gauges
+
+    def keep_reporting(self) -> None:
+        async def report() -> None:
+            self._report()
+
+        if self._runtime.ledger.workers > 1:
+            # A worker that replaces another goes on from its counts, so that no counter falls.
+            self._runtime.counts.update(
+                dict(zip(_COUNTERS, self._runtime.ledger.last_report(), strict=False))
+            )
+            self._runtime.tasks.repeat("report of metrics", _REPORT_SECONDS, report)
+
+    async def page(self, authorization: str) -> Page:
+        token = self._config.metrics_token
+        given, wanted = (text.encode(errors="surrogateescape") for text in (authorization, f"Bearer {token}"))
+        shown = token and hmac.compare_digest(given, wanted)
+        if (token or self._config.private) and not shown:
+            return text_page(
+                HTTPStatus.FORBIDDEN, "metrics need the server's --metrics-token, as a bearer token\n"
+            )
+        # It is imported late, because most servers are never asked and a local one should start at once.
+        from prometheus_client import REGISTRY, generate_latest
+
+        if self._runtime.ledger.workers > 1:
+            # This gives the others time to report all that happened before the request.
+            await asyncio.sleep(1.5 * _REPORT_SECONDS)
+            return text_page(HTTPStatus.OK, generate_latest(self).decode())
+        return text_page(HTTPStatus.OK, (generate_latest(self) + generate_latest(REGISTRY)).decode())
 
     def collect(self) -> Iterator["Metric"]:
         from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 
+        columns = iter(zip(*self._report(), strict=True))
         for name, meaning in _COUNTERS.items():
-            yield CounterMetricFamily(f"thieves_{name}", meaning, self._counts[name])
-        for name, meaning, value in self._gauges():
-            yield GaugeMetricFamily(f"thieves_{name}", meaning, value)
+            yield CounterMetricFamily(f"thieves_{name}", meaning, sum(next(columns)))
+        for name, meaning, _ in self._gauges():
+            yield GaugeMetricFamily(
+                f"thieves_{name}", meaning, (min if name == "store_up" else sum)(next(columns))
+            )
+
+    def _report(self) -> list[list[int]]:
+        counts = [self._runtime.counts[name] for name in _COUNTERS]
+        return self._runtime.ledger.report(counts + [value for _, _, value in self._gauges()])

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from random import Random, SystemRandom
 
 from .clock import SYSTEM_CLOCK, Clock
+from .ledger import Ledger
 from .process_pool import ProcessPool
+from .rate_limit import RateLimits
 from .tasks import Tasks
 
 
@@ -18,4 +20,9 @@ class Runtime:
     # It takes a niceness, and the most owners whose jobs may wait.
     process_pool: Callable[[int, int], ProcessPool] = ProcessPool
     tasks: Tasks = field(default_factory=Tasks)
+    ledger: Ledger = field(default_factory=Ledger)
     counts: Counter[str] = field(default_factory=Counter)  # shown by /metrics
+
+    def rate_limits(self, rate: float, burst: float) -> RateLimits:
+        """A bucket for each address or player, which all of a server's workers share."""
+        return self.ledger.rate_limits(self.clock, rate, burst)

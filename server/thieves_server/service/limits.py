@@ -1,7 +1,6 @@
 """What one name, and one address, may make a node store and work out. docs/limits.md states each limit."""
 
 import contextlib
-from collections import Counter
 from collections.abc import Iterator
 
 from thieves_protocol.errors import Refusal, RefusalCode
@@ -9,6 +8,8 @@ from thieves_protocol.errors import Refusal, RefusalCode
 from ..domain.race.facts import Terms
 from ..runtime.clock import Clock
 from ..runtime.config import Config
+from ..runtime.context import Runtime
+from ..runtime.load import Load
 from ..runtime.rate_limit import RateLimits
 from .session import Player, Session
 
@@ -46,15 +47,16 @@ class Returns:
 class Limits:
     """Every check raises Refusal. Raising `max_per_address` above its default raises them in proportion."""
 
-    def __init__(self, clock: Clock, config: Config) -> None:
+    def __init__(self, runtime: Runtime, config: Config) -> None:
+        self.load = Load(runtime.clock)
+        self._ledger = runtime.ledger
         self._scale = scale = max(config.max_per_address / Config.max_per_address, 1)
         shared = scale * _NAMES_WORTH_FOR_AN_ADDRESS
-        self._names = RateLimits(clock, _UNITS_A_SECOND * scale, ALLOWANCE * scale)
-        self._addresses = RateLimits(clock, _UNITS_A_SECOND * shared, ALLOWANCE * shared)
-        self._new_names = RateLimits(clock, config.max_per_address / _HOUR_SECONDS, config.max_per_address)
-        self._sign_ins = RateLimits(clock, 2 * scale, 3 * _CONNECTIONS_FOR_A_NAME * scale)
-        self._slow: Counter[str] = Counter()
-        self.count_return = Returns(clock).count
+        self._names = runtime.rate_limits(_UNITS_A_SECOND * scale, ALLOWANCE * scale)
+        self._addresses = runtime.rate_limits(_UNITS_A_SECOND * shared, ALLOWANCE * shared)
+        self._new_names = runtime.rate_limits(config.max_per_address / _HOUR_SECONDS, config.max_per_address)
+        self._sign_ins = runtime.rate_limits(2 * scale, 3 * _CONNECTIONS_FOR_A_NAME * scale)
+        self.count_return = Returns(runtime.clock).count
 
     def spend(self, player: Player, units: int) -> None:
         if not self._addresses.has(player.address, min(units, ALLOWANCE)):
@@ -65,6 +67,13 @@ class Limits:
             raise Refusal(RefusalCode.TOO_MANY, reason)
         self._addresses.take(player.address, min(units, ALLOWANCE))
 
+    def spend_on_game(self, player: Player, units: int) -> None:
+        """For a new game, which an overloaded node turns away so that those under way can recover."""
+        if self.load.too_high:
+            reason = "the server is too busy for a new game just now: try again in a minute"
+            raise Refusal(RefusalCode.BUSY, reason)
+        self.spend(player, units)
+
     def spend_for(self, player: str, units: int) -> bool:
         """For what happens on behalf of someone who need not be connected. False if too little is left."""
         return self._names.take(player, min(units, ALLOWANCE))
@@ -74,19 +83,25 @@ class Limits:
             reason = "too many new names have come from your address: try again later"
             raise Refusal(RefusalCode.TOO_MANY, reason)
 
-    def count_sign_in(self, player: str, connections: int) -> None:
+    def count_sign_in(self, player: str) -> None:
         """Each connection that takes a seat adds a fact to a log, so their rate is limited too."""
-        if connections >= (most := int(_CONNECTIONS_FOR_A_NAME * self._scale)):
+        if self._ledger.add(f"connections {player}", 0) >= (
+            most := int(_CONNECTIONS_FOR_A_NAME * self._scale)
+        ):
             raise Refusal(RefusalCode.TOO_MANY, f"your name has {most} connections: close some first")
         if not self._sign_ins.take(player):
             raise Refusal(RefusalCode.TOO_FAST, "your name is signing in too often: wait a moment")
+        self._ledger.add(f"connections {player}", 1)
+
+    def count_sign_out(self, player: str) -> None:
+        self._ledger.add(f"connections {player}", -1)
 
     @contextlib.contextmanager
     def slow_request(self, player: Player) -> Iterator[None]:
-        if self._slow[player.id] >= _SLOW_REQUESTS_FOR_A_NAME * self._scale:
-            raise Refusal(RefusalCode.BUSY, "the server is still working on what you asked before")
-        self._slow[player.id] += 1
+        in_hand = self._ledger.add(key := f"slow {player.id}", 1)
         try:
+            if in_hand > _SLOW_REQUESTS_FOR_A_NAME * self._scale:
+                raise Refusal(RefusalCode.BUSY, "the server is still working on what you asked before")
             yield
         finally:
-            self._slow -= Counter([player.id])
+            self._ledger.add(key, -1)

@@ -81,17 +81,15 @@ class Access:
 
     def admit(self, session: Session, player: Player) -> None:
         """Raises Refusal if the name has too many connections."""
+        self._forget_closed(player.id)
+        self._limits.count_sign_in(player.id)
         others = self._sessions.setdefault(player.id, {})
-        self._limits.count_sign_in(player.id, sum(not other.closed for other in others))
         session.player, session.signed_in, others[session] = player, True, None
 
     async def enforce(self) -> None:
         """Check every connection that is new, or was last checked before something changed."""
-        for player, sessions in list(self._sessions.items()):
-            for session in [session for session in sessions if session.closed]:
-                del sessions[session]
-            if not sessions:
-                del self._sessions[player]
+        for player in list(self._sessions):
+            self._forget_closed(player)
         if not self._sessions:
             return
         records = await self.records()
@@ -104,6 +102,14 @@ class Access:
         await self._check([session], await self.records())
         if session.closed:
             raise Refusal(RefusalCode.SIGNED_OUT, "you are no longer signed in")
+
+    def _forget_closed(self, player: str) -> None:
+        sessions = self._sessions.get(player, {})
+        for session in [session for session in sessions if session.closed]:
+            del sessions[session]
+            self._limits.count_sign_out(player)
+        if not sessions:
+            self._sessions.pop(player, None)
 
     async def _check(self, sessions: list[Session], records: AccessRecords) -> None:
         values = await self._store.get([stored.account(session.player.id) for session in sessions])

@@ -12,7 +12,6 @@ from ...eventlog.runner import Runner
 from ...rules.games import find_game
 from ...runtime.config import Config
 from ...runtime.context import Runtime
-from ...runtime.rate_limit import RateLimits
 from ...store import stored
 from ...store.stored import Grant
 
@@ -31,7 +30,7 @@ class Invites:
         self._runner, self._store = runner, runner.store
         self._runtime = runtime
         # A club shares one address, so this allows for many honest slips.
-        self._guesses = RateLimits(runtime.clock, rate=0.5, burst=30)
+        self._guesses = runtime.rate_limits(rate=0.5, burst=30)
 
     async def look_up(self, code: bytes, address: str) -> Grant:
         """What a code opens. Raises Refusal."""
@@ -95,10 +94,14 @@ class Invites:
             return "guest" if event.exists and event.state.admits_with(code) else None
         if self.private and self.guests and grant.challenge:
             window = await self._runner.open(WINDOW, grant.target)
-            return "guest" if window.exists and not window.state.closed else None
+            is_open = window.exists and not window.state.closed
+            return "guest" if is_open and await self._may_invite(window.state.plan.opener) else None
         if self.private and self.guests and grant.opens.startswith("race"):
             race = await self._runner.open(RACE, grant.target)
-            return "guest" if race.exists and not race.state.closed else None
+            is_open = race.exists and not race.state.closed
+            return (
+                "guest" if is_open and await self._may_invite(race.state.setup.occupants[0].player) else None
+            )
         return None
 
     async def server_codes(self, rotate: tuple[Role, ...] = ()) -> tuple[dict[Role, bytes], bool]:
@@ -118,3 +121,8 @@ class Invites:
             changes[stored.INVITES] = stored.encode(codes)
             if await self._store.commit({stored.INVITES: before}, changes):
                 return codes, True
+
+    async def _may_invite(self, opener: str) -> bool:
+        """Otherwise someone who is shut out could come back as their own guest, under another name."""
+        sanctions = await stored.fetch(self._store, stored.SANCTIONS, dict[str, stored.Sanction]) or {}
+        return opener not in sanctions or not (sanctions[opener].banned or sanctions[opener].removed)

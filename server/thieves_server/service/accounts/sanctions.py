@@ -7,8 +7,7 @@ from msgspec.structs import replace
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.session import Moderation
 
-from ...runtime.clock import Clock
-from ...runtime.rate_limit import RateLimits
+from ...runtime.context import Runtime
 from ...store import stored
 from ...store.base import Store
 from ...store.stored import ClubAction, Sanction
@@ -18,9 +17,9 @@ from .names import find
 
 
 class Sanctions:
-    def __init__(self, store: Store, clock: Clock, log: ClubLog) -> None:
+    def __init__(self, store: Store, runtime: Runtime, log: ClubLog) -> None:
         self._store, self._log = store, log
-        self._chat = RateLimits(clock, rate=0.5, burst=8)
+        self._chat = runtime.rate_limits(rate=0.5, burst=8)
 
     async def moderate(self, action: Moderation, name: str, by: str = HOST) -> str:
         """Returns the name as its owner spells it. Raises ThievesError if nobody has it."""

@@ -14,6 +14,7 @@ from .. import permissions
 from ..accounts.access import Access
 from ..accounts.invites import Invites
 from ..accounts.sanctions import Sanctions
+from ..limits import Limits
 from ..races.races import Races
 from ..session import Player, Session
 from ..windows.following import check_client
@@ -27,6 +28,7 @@ class Attending:
 
     def __init__(
         self,
+        limits: Limits,
         invites: Invites,
         access: Access,
         sanctions: Sanctions,
@@ -36,7 +38,7 @@ class Attending:
         followers: Followers,
     ) -> None:
         self._invites, self._access, self._sanctions = invites, access, sanctions
-        self._races = races
+        self._limits, self._races = limits, races
         self._events = events
         self._director = director
         self._followers = followers
@@ -107,7 +109,8 @@ class Attending:
         seat = seat and log.state.entrant_of(player) is not None
         if seat and log.state.plan.window:
             check_client(session)
-        if seat:
+        if seat and entering.connect(log.state, player, session.token):
+            self._limits.count_return(session, log.name)
             await log.submit(lambda event, _: entering.connect(event, player, session.token))
         await self._followers.admit(session, log, code, seat, boards)
 

@@ -7,7 +7,7 @@ from thieves_protocol.errors import Refusal, RefusalCode, ThievesError
 from thieves_protocol.messages.events import Pass
 from thieves_protocol.messages.session import Opens
 from thieves_protocol.text import name_key
-from thieves_protocol.times import HOUR
+from thieves_protocol.times import HOUR, MINUTE
 
 from ...domain.event import deals, entering, organising, views
 from ...domain.event import facts as f
@@ -31,6 +31,10 @@ DORMANT_AFTER = 12 * HOUR
 # The name under which the server's own actions stand in an event's audit log.
 SERVER = "The server"
 MOST_LISTED = 50
+_LONGEST_OPENING = MINUTE
+# With more unfinished events than this, everyone who asks within a few seconds shares one reading of them.
+_MANY_EVENTS = 500
+_SHARED_SECONDS = 5
 # In all the unfinished events that one player has made.
 MOST_BOTS = 512
 _MOST_SKIPPED = 1_000_000
@@ -48,6 +52,8 @@ class Events:
         self._store = runner.store
         self._races = races
         self._most_open = most_open
+        self._unfinished: list[tuple[str, LiveEvent]] = []
+        self._shared_until = 0.0
 
     async def find(self, event: str) -> EventLog:
         """Its `state` raises Refusal if there is no such event."""
@@ -67,6 +73,8 @@ class Events:
             (before,) = await self._store.get([guard])
             others = await self._store.scan(stored.live_event(plan.organiser), self._most_open + 1)
             if sum(key != live for key, _ in others) >= self._most_open:
+                if await self._forget_half_made(others):
+                    continue
                 reason = f"you have {self._most_open} unfinished events: finish one first"
                 raise Refusal(RefusalCode.TOO_MANY, reason)
             if await self._store.commit({guard: before}, records):
@@ -86,11 +94,13 @@ class Events:
 
     async def unfinished_ids(self, public_only: bool = False, organiser: str = "") -> list[str]:
         """Those in play come first, and then the newest."""
-        prefix = stored.live_event(organiser) if organiser else stored.LIVE_EVENTS
-        found = [
-            (key, stored.decode(it, LiveEvent)) for key, it in await stored.scan_all(self._store, prefix)
-        ]
-        found.sort(key=lambda item: (not item[1].in_play, -item[1].opened_at))
+        if organiser:
+            found = await self._read_unfinished(stored.live_event(organiser))
+        elif len(self._unfinished) > _MANY_EVENTS and self._clock.monotonic() < self._shared_until:
+            found = self._unfinished
+        else:
+            self._shared_until = self._clock.monotonic() + _SHARED_SECONDS
+            found = self._unfinished = await self._read_unfinished(stored.LIVE_EVENTS)
         return [key.rpartition("/")[2] for key, live in found if live.public or not public_only]
 
     async def unfinished(self, public_only: bool = False, organiser: str = "") -> list[Event]:
@@ -210,6 +220,19 @@ class Events:
         if entrant.code:
             await self._store.commit({}, {stored.code(entrant.code): None})
         return Pass(name=entrant.name, code=code)
+
+    async def _forget_half_made(self, records: list[tuple[str, bytes]]) -> bool:
+        """A crash can leave an event's records without its log. Returns whether there were any such."""
+        long_ago = self._store.now() - _LONGEST_OPENING
+        old = [key for key, value in records if stored.decode(value, LiveEvent).opened_at < long_ago]
+        leftovers = [key for key in old if not (await self.find(key.rpartition("/")[2])).exists]
+        return bool(leftovers) and await self._store.commit({}, dict.fromkeys(leftovers))
+
+    async def _read_unfinished(self, prefix: str) -> list[tuple[str, LiveEvent]]:
+        found = [
+            (key, stored.decode(it, LiveEvent)) for key, it in await stored.scan_all(self._store, prefix)
+        ]
+        return sorted(found, key=lambda item: (not item[1].in_play, -item[1].opened_at))
 
     async def _issue(self, log: EventLog, organiser: Player, names: dict[bytes, str], decide: Decide) -> None:
         """A personal invite is stored before the fact that names it, so that each in the log works."""

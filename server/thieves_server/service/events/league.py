@@ -10,7 +10,7 @@ from thieves_protocol.times import SECOND, spell_time
 
 from ...domain.event import deals
 from ...domain.event import facts as f
-from ...domain.event.state import Event, RoundDeal
+from ...domain.event.state import Entrant, Event, RoundDeal
 from ...domain.window import state as window_facts
 from ...domain.window.attempts import Attempt, Tally
 from ...eventlog.log import EventLog, WindowLog
@@ -38,6 +38,12 @@ class League:
         stored = {attempt.entrant for attempt in attempts}
         attempts += [it for it in deals.window_attempts(log.state, deal) if it.entrant not in stored]
         return bool(await log.submit(lambda event, _: deals.score_window(event, window.state, attempts)))
+
+    async def check_not_begun(self, deal: RoundDeal, entrant: Entrant) -> None:
+        """Raises Refusal if calling the entrant absent would be untrue. An attempt always stands."""
+        attempt = await self._windows.attempt(deal.dealt.race, entrant.player) if entrant.player else None
+        if attempt and attempt.race:
+            raise Refusal(RefusalCode.PLAYING, f"{entrant.name} has begun this deal: withdraw them instead")
 
     async def extend(self, player: Player, log: EventLog, by: int) -> None:
         """Raises ThievesError."""

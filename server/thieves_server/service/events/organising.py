@@ -114,7 +114,9 @@ class Organising:
                 raise Refusal(RefusalCode.NOT_ALLOWED, f"{entrant.name} is banned, or no longer a member")
 
     async def _check_no_show(self, event: Event, name: str) -> None:
-        if (deal := event.deal_in_play) and (race := await self._races.find(deal.dealt.race)).exists:
+        if (deal := event.deal_in_play) and event.plan.window:
+            await self._league.check_not_begun(deal, entering.named(event, name))
+        elif deal and (race := await self._races.find(deal.dealt.race)).exists:
             deals.check_no_show(deal, race.state, entering.named(event, name))
 
 

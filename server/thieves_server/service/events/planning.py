@@ -62,7 +62,7 @@ class Planning:
             permissions.check_may_plan(player, None, plan)
             editing.check_plan(plan)
             await self._events.check_bots(player.id, len(plan.options.bots))
-            self._limits.spend(player, RACE_COST + len(plan.options.bots))
+            self._limits.spend_on_game(player, RACE_COST + len(plan.options.bots))
             await self._seasons.note(plan)
             await self._events.create(log, plan)
             if plan.options.winnable:

@@ -71,7 +71,7 @@ class Racing:
         if not log.exists:
             occupants = (f.Occupant(player.id, player.name), *bot_occupants(terms.bots))
             setup = replace(self._races.friendly(log.id, terms, occupants), ghosts=ghosts)
-            self._limits.spend(player, cost_of(terms))
+            self._limits.spend_on_game(player, cost_of(terms))
             log = await self._races.open(setup, deal, opener=player.id)
         await self.resume(session, log)
 
@@ -117,8 +117,9 @@ class Racing:
             await self._races.leave(viewer.room.log, session.player.id)
 
     async def play(self, session: Session, request: Play) -> None:
-        viewer = racer_of(session)
+        viewer, began = racer_of(session), self._runtime.clock.monotonic()
         await viewer.room.play(viewer, request)
+        self._limits.load.note_move(began)
         self._runtime.counts["moves"] += 1
 
     async def command(self, session: Session, decide: Callable[[Race, str], f.RaceFact | None]) -> None:
@@ -156,7 +157,7 @@ class Racing:
         commands.ask_rematch(race, player.id, id)
         me = f.Occupant(player.id, player.name)
         setup = self._races.again(race, id, (me, *bot_occupants(race.options.bots)))
-        self._limits.spend(player, cost_of(race.options))
+        self._limits.spend_on_game(player, cost_of(race.options))
         log = await self._races.open(setup, opener=player.id)
         await self._races.join(log, me)
         await old.submit(lambda race, _: commands.ask_rematch(race, player.id, id))

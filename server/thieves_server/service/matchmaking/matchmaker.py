@@ -87,7 +87,7 @@ class Matchmaker:
                 session.subscribe(seeker)
                 await self._rooms.seat(session, log)
                 return
-        self._limits.spend(player, RACE_COST // 2)
+        self._limits.spend_on_game(player, RACE_COST // 2)
         if not session.closed:
             session.subscribe(seeker)
             self.enqueue(seeker)

@@ -105,7 +105,7 @@ class Challenges:
         id, date = make_id(self._server.key.pem + source), self._clock.date()
         if (log := await self._windows.find(id)).exists:
             return log
-        self._limits.spend(player, cost_of(terms) + terms.players)
+        self._limits.spend_on_game(player, cost_of(terms) + terms.players)
         join, watch = new_code(self._random), new_code(self._random)
         mine, guard = stored.open_challenge(player.id, id), stored.opening(player.id)
         records = {

@@ -201,3 +201,26 @@ async def test_a_duel_without_a_move_is_unrated_and_provisional_ratings_rank_las
     ratings = (await viv.ask(lobby.GetLeaderboard())).ratings
     assert ([row.name for row in ratings[:3]], len(ratings)) == (["Ana", "Bob", "Cheat"], 6)
     assert ratings[2].rating > ratings[0].rating
+
+
+@simulated
+async def test_events_that_a_crash_left_half_made_do_not_use_up_the_limit(cluster):
+    await cluster.start(max_open_races=2)
+    for id in ("a", "b"):
+        cluster.memory.records[stored.live_event(stored.player_id("Olga"), id)] = stored.encode(
+            stored.LiveEvent(False)
+        )
+    await (await cluster.connect("Olga")).ask(events.OpenEvent("Club", race.Options()))
+    assert sum(key.startswith(stored.LIVE_EVENTS) for key in cluster.memory.records) == 1
+
+
+@simulated
+async def test_two_connections_cannot_pass_a_place_in_an_event_back_and_forth_for_ever(cluster):
+    olga = await hasty(cluster, "Olga")
+    pair = [*await cluster.event(olga, "Ana"), await cluster.connect("Ana")]
+
+    async def take_over(count):
+        await pair[count % 2].ask(race.Leave())
+        await pair[1 - count % 2].ask(events.FollowEvent(olga.state.event.event, seat=True))
+
+    assert (await refusal_within(100, take_over))[0] > 20

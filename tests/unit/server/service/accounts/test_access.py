@@ -10,6 +10,7 @@ from thieves_protocol.invites import make_id
 from thieves_protocol.messages import events, lobby, race
 from thieves_protocol.messages.devices import LinkDevice, ListDevices, SignOutDevice
 from thieves_protocol.messages.session import Moderate, MoveIdentity, Peek, Qr
+from thieves_protocol.messages.windows import OpenChallenge, WindowView
 from thieves_protocol.times import DAY
 from thieves_server.store import stored
 
@@ -218,3 +219,18 @@ async def test_a_qr_code_is_square_and_has_its_corner_marks(cluster):
     assert {len(row) for row in rows} == {len(rows)}
     assert rows[0][:8] == rows[0][::-1][:8] == rows[-1][:8] == "11111110"
     assert await ana.refused(Qr("x" * 601)) == "bad-input"
+
+
+@simulated
+async def test_a_banned_members_own_links_do_not_bring_them_back_as_a_guest(cluster):
+    node, codes = await private_server(cluster, guests=True)
+    bad = await cluster.connect("Bad", code=codes["player"])
+    await bad.ask(race.OpenRace())
+    links = [bad.state.race.join]
+    await bad.ask(OpenChallenge())
+    links.append(bad.state.latest(WindowView).join)
+    await cluster.connect("Friend", code=links[1])
+    await node.sanctions.moderate("ban", "Bad")
+    for code in links:
+        with pytest.raises(Refusal, match="private"):
+            await cluster.connect("Bad 2", code=code)

@@ -56,6 +56,7 @@ async def test_a_round_closes_early_once_people_and_bots_have_played_or_been_wit
     await olga.organise("start")
     await play(ana)
     await until(olga, lambda it: [row.name for row in it.rows if row.turn != "played"] == ["Bob"])
+    assert await olga.refused(events.Organise(olga.state.event.event, "no-show", "Ana")) == "playing"
     await olga.organise("withdraw", "Bob")
     await olga.until(lambda state: state.event.phase == "over", 5)
     assert [row.name for row in olga.state.latest(events.Standings).rows] == ["Easy 1 (bot)", "Ana", "Bob"]

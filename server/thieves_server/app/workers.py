@@ -1,0 +1,132 @@
+"""Serving one port from several processes. Each is a whole node, and this one only looks after them."""
+
+import asyncio
+import contextlib
+import dataclasses
+import multiprocessing
+import os
+import secrets
+import signal
+import socket
+import threading
+import time
+from collections.abc import Callable
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from types import FrameType
+
+from thieves_protocol.errors import ThievesError
+
+from ..net.accept import allow_many_files, listen_on
+from ..runtime import logging
+from ..runtime.config import Config
+from ..runtime.shared_ledger import SharedLedger
+from .serving import Worker, serve
+
+_RESTART_SECONDS = 1
+_DRAIN_SECONDS = 15
+_PROCESSES = multiprocessing.get_context("spawn")
+
+
+class _Stop(BaseException):
+    """A signal has asked the server to stop."""
+
+
+def serve_with_workers(config: Config, count: int, log_level: str) -> None:
+    """Raises ThievesError if the first worker cannot start."""
+    allow_many_files()
+    # A port that is bound as shared could be another server's too, so it is first bound alone.
+    with listen_on(config.host, config.port) as alone:
+        config = dataclasses.replace(config, port=alone.getsockname()[1])
+    # This process holds the sockets, so connections wait in a dead worker's queue for its replacement.
+    sockets = [listen_on(config.host, config.port, shared=True) for _ in range(count)]
+    ledger = SharedLedger(count, secrets.token_bytes(16))
+    workers: dict[int, BaseProcess] = {}
+
+    def start(number: int) -> Connection:
+        ours, theirs = _PROCESSES.Pipe(duplex=False)
+        arguments = config, log_level, number, sockets[number], ledger, theirs
+        workers[number] = _PROCESSES.Process(target=_work, args=arguments)
+        workers[number].start()
+        theirs.close()
+        return ours
+
+    try:
+        _handle_signals(_raise_stop)
+        # The first starts alone, because it may upgrade the store or make the invites that are shown once.
+        greeting = _when_ready(start(0))
+        for report in [start(number) for number in range(1, count)]:
+            _when_ready(report)
+        print(greeting, flush=True)
+        while wait([worker.sentinel for worker in workers.values()]):
+            for number in [number for number, worker in workers.items() if not worker.is_alive()]:
+                logging.warn("a worker has died, and is replaced", status=workers[number].exitcode)
+                ledger.clear(number)
+                try:
+                    _when_ready(start(number))
+                except ThievesError as error:
+                    logging.warn("a worker cannot start", reason=str(error))
+                    time.sleep(_RESTART_SECONDS)
+    except _Stop:
+        pass
+    finally:
+        _handle_signals(signal.SIG_IGN)
+        _drain(sockets, [worker for worker in workers.values() if worker.pid])
+
+
+def _when_ready(report: Connection) -> str:
+    """Returns the worker's greeting. Raises ThievesError."""
+    with report:
+        try:
+            outcome = report.recv()
+        except EOFError:
+            raise ThievesError("a worker ended as it started") from None
+    if isinstance(outcome, ThievesError):
+        raise outcome
+    return str(outcome)
+
+
+def _drain(sockets: list[socket.socket], workers: list[BaseProcess]) -> None:
+    for bound in sockets:
+        bound.close()
+    for worker in workers:
+        worker.terminate()
+    deadline = time.monotonic() + _DRAIN_SECONDS
+    for worker in workers:
+        worker.join(max(deadline - time.monotonic(), 0))
+        worker.kill()
+
+
+def _work(
+    config: Config,
+    log_level: str,
+    number: int,
+    bound: socket.socket,
+    ledger: SharedLedger,
+    report: Connection,
+) -> None:
+    logging.start(log_level)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    ledger.worker = number
+    bound.setblocking(False)
+    try:
+        with contextlib.suppress(KeyboardInterrupt):
+            asyncio.run(serve(config, Worker(bound, ledger, report.send)))
+    except ThievesError as error:
+        with contextlib.suppress(OSError):
+            report.send(ThievesError(str(error)))
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
+
+
+def _handle_signals(handler: Callable[[int, FrameType | None], None] | signal.Handlers) -> None:
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, handler)
+
+
+def _raise_stop(number: int, frame: FrameType | None) -> None:
+    raise _Stop

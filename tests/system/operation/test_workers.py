@@ -1,0 +1,60 @@
+"""`--workers`: several processes behind one port."""
+
+import asyncio
+
+import psutil
+import pytest
+from websockets.asyncio.client import connect as dial
+from websockets.exceptions import InvalidStatus
+
+from tests.support.races import racing, refusal
+from tests.support.servers import is_gone, wait_for
+from tests.system.operation.tools import complaint
+from thieves_protocol.messages.session import Peek
+
+
+def workers_of(server):
+    children = psutil.Process(server.process.pid).children()
+    return [child for child in children if not is_gone(child) and "spawn_main" in " ".join(child.cmdline())]
+
+
+def test_workers_are_refused_on_the_embedded_store(tmp_path):
+    assert "needs --redis" in complaint("run", "--workers", 2, "--data", tmp_path)
+
+
+def test_a_failure_to_start_is_one_line(redis):
+    redis.kill()
+    assert "cannot reach Redis" in complaint("run", "--workers", 2, "--port", 0, "--redis", redis.url)
+
+
+async def test_races_outlast_every_worker_and_the_metrics_and_the_drain_cover_all(
+    redis, start_server, connect
+):
+    server = start_server("--workers", 2, redis=redis)
+    assert "in use" in complaint("run", "--workers", 2, "--port", server.port, "--redis", redis.url)
+    racers = await racing(connect, server, [f"Racer {number}" for number in range(12)])
+    for victim in [*workers_of(server), None]:
+        await asyncio.gather(*(racer.play("draw") for racer in racers))
+        assert await asyncio.to_thread(server.metric, "moves_total") == sum(
+            racer.state.board.moves for racer in racers
+        )
+        if victim:
+            victim.kill()
+    assert (await asyncio.to_thread(server.metric, "connections"), racers[0].state.board.moves) == (12, 3)
+    workers = workers_of(server)
+    assert (len(workers), await asyncio.to_thread(server.terminate)) == (2, 0)
+    assert all(map(is_gone, workers))
+    assert sum(line["connections"] for line in server.events() if line["event"] == "draining") == 12
+
+
+async def test_limits_are_for_the_whole_server_and_workers_end_with_it(redis, start_server, connect):
+    server = start_server("--workers", 2, "--max-per-address", 12, redis=redis)
+    guessers = [await connect(server, f"Guesser {number}") for number in range(12)]
+    with pytest.raises(InvalidStatus, match="429"):
+        await dial(f"ws://{server.place}", proxy=None)
+    codes = [(await refusal(guesser.send(Peek(b"no such!")))).code for guesser in guessers * 4]
+    assert codes[:30] == ["bad-invite"] * 30
+    assert "too-fast" in codes[30:40]
+    workers = workers_of(server)
+    server.kill()
+    await asyncio.to_thread(wait_for, lambda: all(map(is_gone, workers)))

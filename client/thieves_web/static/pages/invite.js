@@ -46,11 +46,7 @@ const CHALLENGE = [
 /** @param {App} app @param {string} fragment @returns {Promise<Page>} */
 export async function invite(app, fragment) {
   const code = codeOf(fragment);
-<<<<<<< HEAD
-  const { opens, name, names, title, host } = await peek(app, code);
-=======
-  const { opens, name, title, host, challenge } = await peek(app, code);
->>>>>>> 0ee38eb (Add challenges, the daily race, leagues and ghosts to the page)
+  const { opens, name, names, title, host, challenge } = await peek(app, code);
   const view = /\bview=(scoreboard|wall)/i.exec(fragment)?.[1].toLowerCase();
   if (view && opens !== "identity" && opens !== "server") {
     await watchUnattended(app, code, view === "wall" && opens.startsWith("event"));

@@ -44,7 +44,7 @@ async def main():
                 await phone.play(islice(winning_game(_DEAL), _PHONE_MOVES))
                 home = _play(terminal)
                 await phone.page.get_by_role("listitem").filter(has_text=f"to draw{home}").first.wait_for()
-                screen = await phone.page.screenshot()
+                screen = await phone.page.screenshot(type="jpeg", quality=80)
                 Path(__file__).with_name("race.svg").write_text(svg_of(terminal, screen), encoding="utf-8")
 
 
@@ -64,12 +64,13 @@ def _play(terminal):
 def _phone(screen, x, height):
     """Returns its marks, and its right edge."""
     inner = height - 2 * _BEZEL
+    picture = f"data:image/jpeg;base64,{b64encode(screen).decode()}"
     width = inner * PHONE[0] // PHONE[1]
     place = f'x="{x + _BEZEL}" y="{_BEZEL}" width="{width}" height="{inner}"'
     marks = [
         f'<rect x="{x}" width="{width + 2 * _BEZEL}" height="{height}" rx="28" fill="#{_TABLE}"/>',
         f'<clipPath id="glass"><rect {place} rx="18"/></clipPath>',
-        f'<image {place} clip-path="url(#glass)" href="data:image/png;base64,{b64encode(screen).decode()}"/>',
+        f'<image {place} clip-path="url(#glass)" href="{picture}"/>',
     ]
     return marks, x + width + 2 * _BEZEL
 

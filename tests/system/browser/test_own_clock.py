@@ -66,10 +66,10 @@ async def test_a_league_round_is_played_and_another_attempt_watched(visit, playe
     me, rival = [await visit(organiser.invite(event.join)) for _ in range(2)]
     for visitor in (me, rival):
         await visitor.give_name("Entrant")
-        await visitor.sees("You are in")
+        await visitor.sees("You are in:")
     await do(organiser, "start")
     for visitor in (me, rival):
-        await visitor.sees("Open until")
+        await visitor.sees("Your turn")
         await visitor.click("Ready")
         await visitor.has(STOCK, "64 cards")
     await me.play(itertools.islice(winning_game(DEAL), 14))
@@ -87,4 +87,4 @@ async def test_a_league_round_is_played_and_another_attempt_watched(visit, playe
     await me.click("Replay")
     await me.click("More")
     await me.click("Race this game as a ghost")
-    await expect(me.page.get_by_role("listitem").filter(has_text="(ghost)")).to_contain_text("to draw3")
+    await expect(me.page.get_by_role("listitem").filter(has_text="(ghost)").locator("b")).to_have_text("3")

@@ -1,7 +1,7 @@
 /** A month of daily races. Its days are UTC's, as the races' are. */
 
 import { fetched } from "../../client/fetched.js";
-import { counted } from "../../client/words.js";
+
 import { h } from "../../parts/dom.js";
 import { iconButton, panel, select } from "../../parts/widgets.js";
 
@@ -32,14 +32,16 @@ export function calendar(app) {
       const race = found?.days.find((it) => it.day === day);
       const style = { "grid-column-start": date === 1 ? String(first.getUTCDay() || 7) : "" };
       if (!race) return h("span.day", { style }, date);
-      const label = `${day}: ${race.played ? `${counted(race.home, "card")} home` : "not played"}`;
+      const score = race.played
+        ? [" ", h("b", race.home), h("span.unseen", " cards home")]
+        : h("span.unseen", " not played");
       const props = {
         style,
         href: `#/window/${race.window}`,
-        "aria-label": label,
+
         "aria-current": day === view.day && "date",
       };
-      return h("a.day", { ...props, class: race.played && "played" }, date, race.played && h("b", race.home));
+      return h("a.day", { ...props, class: race.played && "played" }, date, score);
     }
     return panel(
       "",

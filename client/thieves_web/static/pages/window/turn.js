@@ -43,7 +43,7 @@ export function myTurn(app, view) {
       `You have one attempt, of ${spellTime(options.limit)}. Once you start, the clock runs whether or not you stay.`,
       "Most cards home wins; if level, whoever got there soonest.",
     ];
-    const dealt = view.commitment.length > 0 || options.deal !== "";
+    const dealt = view.commitment.length > 0 || !options.winnable;
     const begin = dealt && primary("Ready", () => app.send({ type: "begin", window }));
     return panel(
       "Your turn",
@@ -78,7 +78,7 @@ function headline({ rows, turn, phase }) {
   const mine = rows.find((row) => row.you);
   if (turn === "absent") return "You did not play this one";
   if (turn === "playing") return "Your game is under way";
-  if (!mine || turn !== "played") return phase === "over" ? "This one is over" : "You are following this one";
+  if (!mine || turn !== "played") return phase === "over" ? "This one is over" : "You have no game in this one";
   const home = `${counted(mine.home, "card")} home`;
   const rivals = rows.filter((row) => row !== mine && row.table === mine.table && row.turn === "played");
   if (mine.status === "forfeit") return "You forfeited";

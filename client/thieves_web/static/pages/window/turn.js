@@ -78,7 +78,8 @@ function headline({ rows, turn, phase }) {
   const mine = rows.find((row) => row.you);
   if (turn === "absent") return "You did not play this one";
   if (turn === "playing") return "Your game is under way";
-  if (!mine || turn !== "played") return phase === "over" ? "This one is over" : "You have no game in this one";
+  if (!mine || turn !== "played")
+    return phase === "over" ? "This one is over" : "You have no game in this one";
   const home = `${counted(mine.home, "card")} home`;
   const rivals = rows.filter((row) => row !== mine && row.table === mine.table && row.turn === "played");
   if (mine.status === "forfeit") return "You forfeited";

@@ -8,6 +8,7 @@ import contextlib
 from collections.abc import Awaitable, Callable, Mapping
 
 from thieves_protocol.errors import Refusal
+from thieves_protocol.times import SECOND
 
 from ..runtime.clock import Clock
 from ..store import stored
@@ -16,6 +17,7 @@ from ..store.base import Store
 LOOK_EVERY_SECONDS = 1
 _OUTAGE_SECONDS = 4
 _WOKEN_AT_A_TIME = 100
+_MOST_SKEW_SECONDS = 600
 
 
 class Calendar:
@@ -35,6 +37,14 @@ class Calendar:
         """Setting the same date again does nothing, and an earlier one is not removed."""
         key = stored.calendar(date, log)
         await self._store.commit({key: None}, {key: b""})
+
+    def due_near(self, date: int) -> int | None:
+        """When to look again, on the store's clock, at a log whose date is near.
+
+        A node whose date is ahead may have woken the log too soon, and used up its record.
+        """
+        left = date - self._clock.date()
+        return self._store.now() + (max(left, 0) + 1) * SECOND if left < _MOST_SKEW_SECONDS else None
 
     async def wake_those_due(self, wakers: Mapping[str, Callable[[str], Awaitable[object]]]) -> None:
         """`wakers` are by kind of log. Each takes a log's ID, and stores a fact that makes it due."""

@@ -308,7 +308,7 @@ def turn(player: str, plan: WindowPlan | None = None) -> str:
 
 
 def open_challenge(opener: str, window: str = "") -> str:
-    """Empty, until the challenge is over."""
+    """int: the date of its opening, until the challenge is over."""
     return f"{OPEN_CHALLENGES}{opener}/{window}"
 
 

@@ -68,9 +68,7 @@ class Director:
             if not race.exists or race.state.phase != "paused":
                 return self._store.now() + _LOOK_AGAIN_AFTER
         if timetable.waits_to_start(event):
-            # The calendar wakes it. If its start is due and was refused, it is looked at until it is put off.
-            overdue = event.starts_at <= self._runtime.clock.date()
-            return self._store.now() + _LOOK_AGAIN_AFTER * 10 if overdue else None
+            return self._series.due_to_start(event)
         due = schedule.next_at(event)
         return event.changed_at + schedule.ABANDONED_AFTER if due is None else due
 

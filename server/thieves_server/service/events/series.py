@@ -79,6 +79,10 @@ class Series:
             await self._calendar.set(log.name, log.state.starts_at)
         return is_due(log.state)
 
+    def due_to_start(self, event: Event) -> int | None:
+        """None while its start is far off. A start that was refused is tried again until it is put off."""
+        return self._calendar.due_near(event.starts_at)
+
     async def repeat(self, log: EventLog) -> None:
         """Make the next event of the series, once this one has started or been called off."""
         if not timetable.owes_repeat(log.state):

@@ -76,7 +76,7 @@ class WindowLifecycle:
             await log.submit(lambda window, _: None if window.deal or window.closed else f.Dealt(deal))
         if log.state.plan.kind == "round":
             await self._start_bots(log)
-        return self._windows.due_near_close(log)
+        return self._calendar.due_near(log.state.closes_at)
 
     async def _start_bots(self, log: WindowLog) -> None:
         for attempt in await self._windows.attempts(log):

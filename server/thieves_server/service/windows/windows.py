@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import make_id
-from thieves_protocol.times import SECOND
 
 from ...domain.race.facts import UNCLAIMED_MARK
 from ...domain.window import attempts, closing
@@ -28,7 +27,6 @@ from ..races.races import Races
 from ..session import Player
 
 DAILY_ROWS = 20
-_MOST_SKEW_SECONDS = 600
 
 Decide = Callable[[f.Window, Tally, Attempt | None], Attempt | None]
 
@@ -67,14 +65,6 @@ class Windows:
         """Close the window if its time has come, or extend it if the server was down then."""
         tally, date = await self.tally(log), self._clock.date()
         await log.submit(lambda window, _: closing.next_step(window, tally, date, self._calendar.up_since))
-
-    def due_near_close(self, log: WindowLog) -> int | None:
-        """When to look again, on the store's clock, at a window that is about to close.
-
-        A node whose date is ahead may have woken the window too soon, and used up its line of the calendar.
-        """
-        left = log.state.closes_at - self._clock.date()
-        return self._store.now() + (max(left, 0) + 1) * SECOND if left < _MOST_SKEW_SECONDS else None
 
     async def tally(self, log: WindowLog) -> Tally:
         return await stored.fetch(self._store, stored.tally(log.id), Tally) or Tally()

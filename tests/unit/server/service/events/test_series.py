@@ -10,6 +10,7 @@ from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import evenings
 from thieves_protocol.messages.session import Notice
 from thieves_protocol.times import DAY, HOUR, MINUTE, SECOND, WEEK
+from thieves_server.store import stored
 
 
 def local(at):
@@ -129,3 +130,17 @@ async def test_an_event_planned_far_ahead_is_not_closed_as_abandoned(cluster):
     await at(cluster, view, "Ana", "Bob")
     await to_start(cluster, view.starts_at)
     assert olga.state.event.phase == "playing"
+
+
+@simulated
+async def test_an_evening_starts_although_a_node_with_a_fast_clock_woke_it_too_soon(cluster):
+    view = await call(await organiser(cluster), start="13:00")
+    ana, _ = await at(cluster, view, "Ana", "Bob")
+    await cluster.skip(HOUR - MINUTE)
+    store = cluster.nodes[0].runner.store
+    ((key, _),) = await store.scan(stored.CALENDAR, 2)
+    await cluster.nodes[0].events.wake(view.event)
+    await asyncio.sleep(1)
+    await store.commit({}, {key: None})
+    await asyncio.sleep(62)
+    assert ana.state.event.phase == "playing"

@@ -99,13 +99,15 @@ class Menu(Screen):
 
     def _items(self) -> list[Item]:
         daily = Options(players=1, deal=daily_deal(self.shell.today()))
+        my_turn = any(map(wants_me, self._turns.turns))
         return [
-            *self._my_turn(),
+            *(self._turn_items() if my_turn else ()),
             *self._resumable(),
             Item("b", "Race a bot", "at once, at three levels", BotForm),
             Item("f", "Race a friend", "open a race and send its invite", FriendForm),
             Item("c", "Challenge", "friends who will play when they can", ChallengeForm),
             Item("y", "Daily race", self._about_the_daily_race(), DailyForm),
+            *(() if my_turn else self._turn_items()),
             Item("i", "Use an invite", "to race or to watch", self._ask_invite),
             Item("m", "Quick match", "a rated duel with whoever is waiting", QuickForm),
             Item("w", "Watch", "the races under way", RaceList),
@@ -120,7 +122,7 @@ class Menu(Screen):
             Item("s", "Server", "play on another", self._ask_server),
         ]
 
-    def _my_turn(self) -> list[Item]:
+    def _turn_items(self) -> list[Item]:
         turns = self._turns.turns
         if not turns:
             return []
@@ -159,10 +161,12 @@ class Menu(Screen):
         self._update(self._mine, turns)
 
     def _update(self, mine: list[Listing], turns: Turns) -> None:
-        # The first items are added once the server answers. A cursor that has been moved stays on its item.
-        index, before = self._picker.index, len(self._items())
+        # Some items are added once the server answers. A cursor that has been moved stays on its item.
+        index = self._picker.index
+        key = self._items()[index].key
         self._mine, self._turns = mine, turns
-        self._picker.go_to(index and index + len(self._items()) - before)
+        keys = [item.key for item in self._items()]
+        self._picker.go_to(keys.index(key) if index and key in keys else 0)
 
     def _go(self, item: Item) -> None:
         self.shell.connect(self.shell.menu_server)

@@ -43,7 +43,7 @@ class Watching(Stage):
                 [Choice("enter", "skip to result", lambda: self.shell.send(Hurry()), "Enter")]
                 * self._may_hurry()
             ),
-            Choice("right tab down", "player", partial(self._step, 1), "← →"),
+            Choice("right tab down", "" if self.race.window else "player", partial(self._step, 1), "← →"),
             Choice("left back-tab up", "", partial(self._step, -1)),
             *(
                 Choice(str((n + 1) % 10), "", partial(self._show, it.seat))
@@ -172,7 +172,8 @@ class Watching(Stage):
 
     def _draw_caption(self, canvas: Canvas, y: int, x: int, width: int, racer: Racer) -> None:
         board = self.shell.state.boards.get(racer.seat)
-        facts = [ordinal(racer.place) if racer.place else "", status_word(racer)]
+        # An attempt has one seat, so its place says nothing of the window's table.
+        facts = [ordinal(racer.place) if racer.place and not self.race.window else "", status_word(racer)]
         held = ""
         if board and board.columns:
             held = f"  held at move {board.moves}" if board.held else ""
@@ -208,7 +209,7 @@ class Watching(Stage):
         if board and board.held and board.columns:
             return f"{board.held}."[:1].upper() + board.held[1:], WARNING
         parts = [
-            "Following the leader" if self._seat is None else "",
+            "Following the leader" if self._seat is None and not self.race.window else "",
             self._audience() if panel.height == 1 else "",
             last_move(board) if board and len(shown) == 1 else "",
         ]

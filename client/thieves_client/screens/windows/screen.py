@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import partial
 
 from thieves_protocol.messages import windows as m
-from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.messages.events import FollowEvent
 from thieves_protocol.messages.lobby import GetReplay, Replay
 from thieves_protocol.messages.race import Leave, RaceView, Watch
 from thieves_protocol.records import Record
@@ -44,6 +45,7 @@ class WindowScreen(Screen):
         self._picker = Picker(lambda: len(self.view.rows), self._watch)
         self._attempt: _Attempt | None = None
         self._refreshed_at = shell.seconds()
+        self._event = shell.state.event
 
     def open(self) -> None:
         self._note_how_to_return()
@@ -51,8 +53,8 @@ class WindowScreen(Screen):
 
     def uncover(self) -> None:
         if self.shell.state.window is None:
-            # A practice game on this deal has taken the client away.
-            self.shell.send(m.FollowWindow(self.view.window), lambda _: self.close())
+            # A practice game has taken the client away. A challenge's watcher is refused, and misses nothing.
+            self.shell.send(self._way_back(), lambda _: None)
 
     def hear(self, reply: Reply) -> None:
         # In a league this stays with its own round, so that no key meant for it begins the next.
@@ -88,6 +90,8 @@ class WindowScreen(Screen):
         if self._has_free_places():
             invites = self._invites()
             choices += [copy_choice(shell, invites[0]), qr_choice(shell, invites[0])]
+            if self._is_local_only():
+                choices.append(Choice("L", "", self._share))
             if view.opener and view.turn == "played":
                 choices.append(Choice("x", "close", self._ask_close))
         if view.join:
@@ -138,8 +142,8 @@ class WindowScreen(Screen):
         view = self.view
         if self._verified is False:
             return "The cards were NOT the deal that the server promised.", BAD
-        if not self._is_current():
-            return "The next deal is open: press q." if view.event else "", ACCENT
+        if view.event and self.shell.state.window and not self._is_current():
+            return "The next deal is open: press q.", ACCENT
         if view.phase == "over":
             deal = f"Deal {view.number}" if view.number else f"Seed {view.seed.hex()[:8]}…"
             return f"{deal}{', verified against the cards' * bool(self._verified)}", FAINT
@@ -147,6 +151,8 @@ class WindowScreen(Screen):
             return "You have one attempt. Once you begin, your clock runs even if you leave.", ACCENT
         if view.opener and self.shell.server is None:
             return words.STAY_REACHABLE, WARNING
+        if view.day and self.shell.server is None:
+            return "This is your own server's daily race. To meet others, use --server.", WARNING
         if view.turn == "played":
             return "The seed and the replays wait until nobody can still play.", FAINT
         return "", PLAIN
@@ -158,12 +164,22 @@ class WindowScreen(Screen):
     def _has_free_places(self) -> bool:
         return bool(self.view.join) and self.view.phase == "open" and self.view.entered < self.view.seats
 
+    def _is_local_only(self) -> bool:
+        return self.shell.server is None and self.shell.invite(self.view.join).startswith("127.")
+
+    def _share(self) -> None:
+        def done() -> None:
+            self._note_how_to_return()
+            if self._is_local_only():
+                self.shell.tell("This machine is on no network: connect it, and press L again.", WARNING)
+
+        self.shell.share(done, lambda error: self.shell.tell(str(error), WARNING))
+
     def _invites(self) -> list[Offer]:
         view, shell = self.view, self.shell
-        local = shell.invite(view.join).startswith(("127.", "localhost/"))
-        where = " (on this machine only; for others, use --lan or --public-url)"
+        where = " (on this machine only; L lets in the rest of your network)"
         return [
-            offer(shell, f"To play{where * local}:", "join", view.join),
+            offer(shell, f"To play{where * self._is_local_only()}:", "join", view.join),
             offer(shell, "To see the result, once nobody can still play:", "watch", view.watch),
         ]
 
@@ -213,6 +229,11 @@ class WindowScreen(Screen):
 
     def _practise(self, records: list[Record]) -> None:
         self.shell.push(after(self.shell, retry(records[0], self.shell.random_key()), RaceScreen))
+
+    def _way_back(self) -> Request:
+        if event := self._event:
+            return FollowEvent(event.event, event.watch, seat=event.playing)
+        return m.FollowWindow(self.view.window)
 
     def _copy_share(self) -> None:
         self.shell.copy(self.view.share)

@@ -85,12 +85,12 @@ def turn_about(turn: TurnListing, date: float) -> str:
 
 def _outcome(view: WindowView) -> Span:
     me = my_row(view)
-    first = [row for row in my_table(view) if row.place == 1 and row.turn == "played"]
+    played = [row for row in my_table(view) if row.turn == "played" and row.status != "absent"]
+    first = [row for row in played if row.place == 1]
     if not first:
         return "It is over, and nobody played.", ACCENT
     if first == [me]:
-        rivals = any(row.turn == "played" and not row.you for row in my_table(view))
-        return "You win!" if rivals else "It is over, and nobody else played.", GOOD
+        return "You win!" if len(played) > 1 else "It is over, and nobody else played.", GOOD
     if me is None and any(row.table for row in view.rows):
         return "The deal is over.", ACCENT
     winner = f"{first[0].name} wins." if len(first) == 1 else "A tie."

@@ -72,8 +72,10 @@ class MemoryStore(Store):
     def _tell_others(self, what, *details):
         for store, feed in self.memory.feeds.items():
             if store is not self:
-                hear = getattr(feed, what)
-                asyncio.get_running_loop().call_soon(store._hear, self.memory.setbacks, hear, details)
+                store._send_news(getattr(feed, what), details)
+
+    def _send_news(self, hear, details):
+        asyncio.get_running_loop().call_soon(self._hear, self.memory.setbacks, hear, details)
 
     def _hear(self, setbacks, hear, details):
         try:

@@ -16,8 +16,7 @@ from ...domain.race.state import Race
 from ...eventlog.log import EventLog, RaceLog
 from ...runtime import logging
 from ...runtime.context import Runtime
-from ...runtime.tasks import nap
-from ...store.base import Unavailable
+from ...runtime.tasks import PassingError, nap
 from .. import permissions
 from ..accounts.access import Access
 from ..live.delivery import Frames, Recipient, Throttle
@@ -200,7 +199,7 @@ class Audience:
                 self._throttle.changed()
             except Exception as error:
                 # One event's trouble is no reason for the whole node to fail its health check.
-                if not isinstance(error, Unavailable):
+                if not isinstance(error, PassingError):
                     logging.bug(error, log=self._log.name)
                 await asyncio.sleep(_LIVE_SECONDS)
                 self._alarm.set()

@@ -86,6 +86,6 @@ class Presence:
 
     def _replace(self, node: bytes, races: dict[str, Crowd]) -> None:
         old, self._others[node] = self._others.get(node, {}), races
-        for race in {race for race, _ in old.items() ^ races.items()}:
+        for race in sorted({race for race, _ in old.items() ^ races.items()}):
             for listener in self.listeners:
                 listener(race)

@@ -130,7 +130,7 @@ class Matchmaker:
             self._departed |= gone
             self._used_bookings |= spent
             raise
-        for player in gone - self._waiting.keys():
+        for player in sorted(gone - self._waiting.keys()):
             if booking := lobby.bookings.get(player):
                 await self._call_off(booking, player)
         lengths = Counter(entry.game for entry in lobby.entries.values())

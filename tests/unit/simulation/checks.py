@@ -1,0 +1,124 @@
+"""What is checked besides the fault tests' checker. Each finding is (kind, words)."""
+
+from collections import Counter
+
+from tests.system.faults import checker
+from thieves_server.domain.event.facts import Voided
+from thieves_server.domain.event.views import standings_view
+from thieves_server.domain.race.state import Race
+from thieves_server.domain.window.attempts import Attempt, Tally
+from thieves_server.eventlog.kinds import KINDS
+from thieves_server.store import stored
+
+
+class Stored:
+    """All that the store holds, with each log replayed. `facts` and `states` are by kind, and then by ID."""
+
+    def __init__(self, memory):
+        self.records = memory.records
+        self.entries = memory.logs | memory.packed
+        self.facts, self.states = {noun: {} for noun in KINDS}, {noun: {} for noun in KINDS}
+        for name, entries in self.entries.items():
+            noun, _, id = name.partition(":")
+            self.facts[noun][id] = [KINDS[noun].decode(entry)[1:] for entry in entries]
+            state = None
+            for at, fact in self.facts[noun][id]:
+                state = KINDS[noun].apply(state, fact, at)
+            self.states[noun][id] = state
+
+    def under(self, prefix, kind):
+        return [stored.decode(value, kind) for key, value in self.records.items() if key.startswith(prefix)]
+
+
+def disagreements(memory, nodes, players):
+    """Once all is quiet, every node's copy of a log, and every player's board, is the store's."""
+    held = Stored(memory)
+    for number, node in enumerate(nodes):
+        for name, log in list(node.runner._logs.items()):
+            copy, true = log.state if log.exists else None, held.states[name.partition(":")[0]].get(log.id)
+            if _contents(copy) != _contents(true):
+                yield "disagreement", f"node {number} has another {name} than the store"
+    for player in players:
+        board, view = player.state.board, player.state.race
+        # A client goes on showing an event's race that a rollback has removed, until the next is dealt.
+        if board and not player.client.error and (race := held.states["race"].get(view.race)):
+            seat = race.seats[view.you] if race.began else None
+            if not seat or (board.step, board.columns) != (seat.step, seat.patience.board.columns):
+                yield "disagreement", f"{player.name} sees another board in {view.race} than the store has"
+
+
+def _contents(state):
+    """A seat's game cannot be compared, so its board stands for it."""
+    if not isinstance(state, Race):
+        return state
+    seats = [
+        (it.who, it.status, it.connection, it.step, it.patience and it.patience.board) for it in state.seats
+    ]
+    return state.setup, state.deal, state.phase, state.settled, seats
+
+
+def broken_promises(held, diaries):
+    """For a store in which everything has had the time to end."""
+    attempts = {id: log for id, log in held.facts["race"].items() if log[0][1].setup.window}
+    races = {id: log for id, log in held.facts["race"].items() if id not in attempts}
+    # The checker works standings out from live races, all of which four players played.
+    events = {
+        id: log
+        for id, log in held.facts["event"].items()
+        if not (event := held.states["event"][id]).plan.window
+        and len(event.entrants) == 4
+        and not event.abandoned
+        and not any(isinstance(fact, Voided) for _, fact in log)
+    }
+    live = {name: diary for name, diary in diaries.items() if not name.startswith(WINDOW_PLAYERS)}
+    yield from checker.check(checker.Evidence(live, held.records, races, events))
+    evidence = checker.Evidence(diaries, held.records, attempts, {})
+    for id, log in attempts.items():
+        yield from checker._check_moves(evidence, id, log)
+        yield from checker._check_boards(evidence, *checker._replay(log))
+    for name in diaries.keys() - live.keys():
+        yield from (
+            ("lost", f"{name} played in {id}, which is gone") for id in diaries[name].boards.keys() - attempts
+        )
+    for window in held.states["window"].values():
+        yield from _check_window(held, window)
+    yield from _unfinished(held)
+
+
+WINDOW_PLAYERS = ("challenge", "league", "daily")
+
+
+def _check_window(held, window):
+    attempts = held.under(stored.attempt(window.id), Attempt)
+    races = {id: race for id, race in held.states["race"].items() if race.setup.window == window.id}
+    if sorted(races) != sorted(it.race for it in attempts if it.race):
+        yield "window", f"{window.id} has the races {sorted(races)} for {attempts}"
+        return
+    for attempt in (it for it in attempts if it.race):
+        seat = races[attempt.race].seats[0]
+        if (attempt.status, attempt.reached) != (seat.status if seat.ended else "absent", seat.reached):
+            yield "window", f"the attempt of {attempt.name} at {window.id} is not what its race's log gives"
+        if races[attempt.race].deal != window.deal:
+            yield "window", f"{attempt.name} played another deal than that of {window.id}"
+    (tally,) = held.under(stored.tally(window.id), Tally) or [Tally()]
+    if (tally.entered, tally.racing, tally.ended) != (len(attempts), 0, sum(it.ended for it in attempts)):
+        yield "window", f"{window.id} has {tally} for {attempts}"
+
+
+def _unfinished(held):
+    ended = {"race": "settled", "event": "finished", "window": "finished"}
+    for noun, states in held.states.items():
+        for id, state in states.items():
+            if not getattr(state, ended[noun]):
+                yield "unfinished", f"{noun} {id} never ended"
+
+
+def wrong_season(held, name, season):
+    """`season` is the table that a player is given, or None if they are told that there is none."""
+    due = Counter()
+    for event in held.states["event"].values():
+        if event.plan.season == name and event.closed_rounds:
+            due.update({row.name: row.points for row in standings_view(event).rows})
+    shown = Counter({row.name: row.points for row in season.rows} if season else {})
+    if shown != due:
+        yield "season", f"the season has {shown}, and its events give {due}"

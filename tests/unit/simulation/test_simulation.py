@@ -1,0 +1,51 @@
+"""docs/simulation.md says how to replay a seed that fails here."""
+
+import time
+from collections import Counter
+
+import pytest
+
+from tests.unit.simulation.games import GAMES
+from tests.unit.simulation.simulation import FAULTS, FAULTS_A_SEED, simulate
+from tests.unit.simulation.store import SimulatedStore
+from thieves_server.eventlog.log import Log
+
+
+def test_every_game_is_played_through_every_fault_and_nothing_acknowledged_is_lost():
+    run = simulate(0, faults=2 * len(FAULTS))
+    assert run.findings == []
+    assert set(run.faults) == set(FAULTS)
+    assert set(run.games) == {game.__name__ for game in GAMES}
+
+
+def test_it_finds_a_node_that_trusts_positions_and_does_not_notice_a_rollback(monkeypatch):
+    """The first release was so. Odd seeds have rollbacks, and the first nearly always shows it."""
+
+    async def read_on(log):
+        known = log._position
+        for position, entry in enumerate(await log._writer.store.read(log.name, known), known + 1):
+            log.take(position, entry)
+        log._suspect = False
+        return True
+
+    monkeypatch.setattr(Log, "_read_on", read_on)
+    monkeypatch.setattr(Log, "_read_all", read_on)
+    monkeypatch.setattr(SimulatedStore, "_went_back", lambda _: None)
+    monkeypatch.setattr(SimulatedStore, "_is_outdated", lambda *_: False)
+    findings = (finding for seed in (1, 3, 5) for finding in simulate(seed, faults=56).findings)
+    assert any(kind == "disagreement" for kind, _ in findings)
+
+
+@pytest.mark.long
+@pytest.mark.timeout(3600)
+def test_ten_thousand_faults_break_no_promise(capsys):
+    began, faults, games, findings = time.process_time(), Counter(), Counter(), {}
+    for seed in range(10_000 // FAULTS_A_SEED):
+        run = simulate(seed)
+        faults, games = faults + run.faults, games + run.games
+        if run.findings:
+            findings[seed] = run.findings
+    with capsys.disabled():
+        print(f"\n{faults.total()} faults in {time.process_time() - began:.0f} s of CPU: {dict(games)}")
+    assert findings == {}
+    assert faults.total() >= 10_000

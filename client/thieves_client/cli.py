@@ -4,7 +4,19 @@ import click
 
 from thieves_protocol.commands import run_command
 
-from .commands import club, devices, menu, organising, profiles, racing, replay, solo, windows
+from .commands import (
+    club,
+    devices,
+    evenings,
+    menu,
+    organising,
+    profiles,
+    racing,
+    replay,
+    seasons,
+    solo,
+    windows,
+)
 
 
 class _MenuByDefault(click.Group):
@@ -19,7 +31,7 @@ def thieves() -> None:
     """Head-to-head Forty Thieves solitaire. With no command, shows the menu."""
 
 
-for module in (menu, racing, windows, solo, replay, profiles, devices, organising, club):
+for module in (menu, racing, windows, solo, replay, profiles, devices, organising, evenings, seasons, club):
     for command in module.COMMANDS:
         thieves.add_command(command)
 

@@ -19,6 +19,7 @@ from thieves_protocol.errors import BadInput, Refusal, ThievesError
 from thieves_protocol.invites import Invite
 from thieves_protocol.links import invite_link
 from thieves_protocol.messages.base import Refused, Reply, Request
+from thieves_protocol.messages.evenings import FEATURE as SIMILAR_NAMES
 from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.lobby import Queue
 from thieves_protocol.messages.race import (
@@ -98,6 +99,7 @@ class Client:
         self._heard_at = self._ping_at = self._clock_at = 0.0
         self._clock = 0
         self._store_down = ""
+        self._is_that_me: Callable[[Refusal], Awaitable[bool]] | None = None
 
     async def __aenter__(self) -> Self:
         await self.connect()
@@ -200,7 +202,12 @@ class Client:
 
     async def ask(self, request: Request, kind: type[R]) -> R:
         """Send a request whose answer is of this kind."""
-        answer = await self.send(request)
+        try:
+            answer = await self.send(request)
+        except Refusal as refusal:
+            if refusal.code != "is-that-you" or not self._is_that_me:
+                raise
+            answer = await self.send(structs.replace(request, me=await self._is_that_me(refusal)))
         if not isinstance(answer, kind):
             raise ThievesError("the server gave an answer of the wrong kind")
         return answer
@@ -227,13 +234,19 @@ class Client:
     async def open_race(self, options: Options | None = None) -> None:
         await self.send(OpenRace(options or Options(), secrets.token_bytes(16)))
 
-    async def accept(self) -> None:
-        """Take the seat, or the view, that my invite opens."""
+    def ask_about_listed_names(self, is_that_me: Callable[[Refusal], Awaitable[bool]]) -> None:
+        """Call this before `connect`, to be asked whether a name like mine on an event's list is mine."""
+        self._is_that_me = is_that_me
+        self._connector.knows.add(SIMILAR_NAMES)
+
+    async def accept(self, me: bool | None = None) -> None:
+        """Take the seat, or the view, that my invite opens. `me` claims a listed name that is like mine."""
         invite, invitation = self._connector.invite, self.invitation
         if invite is None or invitation is None:
             raise BadInput("this client has no invite")
         if invitation.opens not in ("server", "identity"):
-            await self.send(Watch(invite.code) if invitation.opens.endswith("watch") else Join(invite.code))
+            watching = invitation.opens.endswith("watch")
+            await self.ask(Watch(invite.code) if watching else Join(invite.code, me), Reply)
 
     async def share(self, public_url: str = "") -> None:
         """Open my local server to the LAN, or to whoever comes by this address. Later invites lead there."""

@@ -5,7 +5,7 @@ import secrets
 import sys
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import BinaryIO, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import click
 from msgspec.structs import replace
@@ -28,10 +28,14 @@ from ..files import export as exports
 from ..files.html import as_html
 from ..json_mode.event_lines import standings_line
 from ..json_mode.output import emit, invite_line
+from ..model.evenings import EVENTS_A_PAGE, in_order
+from ..model.event_settings import CLUB_SETTINGS
+from ..screens.events import when
 from ..screens.events.screen import EventScreen
 from ..screens.events.words import attendance, event_offers, scores_then, time_of_day
 from ..screens.words import day, port_advice
 from .options import CommonOptions, Sharing, common_options, race_options, sharing_options
+from .planning import check_server_has_clubs, for_a_club, setting_options
 from .rosters import load_roster, roster_options
 from .run import fetch, follow
 
@@ -73,6 +77,7 @@ def say(text: str) -> None:
 @click.option("--rounds", type=click.IntRange(1, 10_000), metavar="N", help="[default: to suit the field]")
 @click.option("--break", "pause", type=Time(MINUTE), help="After the first, rounds start by themselves.")
 @click.option("--window", type=Time(DAY), help="Each round is open this long, to play on one's own clock.")
+@setting_options(CLUB_SETTINGS)
 @sharing_options
 @partial(race_options, players=f"The most who may enter. [default: {m.MOST_ENTRANTS}]")
 @common_options
@@ -84,19 +89,23 @@ def new(
     rounds: int | None,
     pause: int | None,
     window: int | None,
+    changes: dict[str, Any],
     sharing: Sharing,
 ) -> None:
     """Make an event, and open its console.
 
-    The race options are for every deal, and each --bot enters one.
+    The race options are for every deal, and each --bot enters one. A --start is in my own time zone
+    unless --zone names another.
     """
     if window == 0:
         raise BadInput("a --window of no length would let nobody play")
     size = click.get_current_context().params["players"] or m.MOST_ENTRANTS
     key = secrets.token_bytes(16)
     request = m.OpenEvent(title, replace(options, players=size), format, rounds or 0, pause, key, window or 0)
+    request = for_a_club(request, changes)
 
     async def make(client: Client) -> m.EventView:
+        await check_server_has_clubs(client, changes)
         await sharing.apply(client)
         if window:
             # The first release's server would pass over the window and make an ordinary event.
@@ -156,19 +165,25 @@ def rotate(common: CommonOptions, word: str) -> None:
 
 
 @event.command("list")
+@click.option(
+    "--page", type=click.IntRange(1, 10_000), default=1, metavar="N", help="2 and on: older events."
+)
 @common_options
-def list_events(common: CommonOptions) -> None:
-    """List my events, and those that I may watch."""
-    listed = fetch(common.client(event=""), lambda client: client.ask(m.ListEvents(), m.Events))
-    for it in listed.events:
+def list_events(common: CommonOptions, page: int) -> None:
+    """List events: those under way, those to come with their starts in my zone, and past ones."""
+    request = m.ListEvents((page - 1) * EVENTS_A_PAGE)
+    listed = fetch(common.client(event=""), lambda client: client.ask(request, m.Events))
+    for it in in_order(listed.events):
         if common.json:
             emit({"type": "event"} | {name: getattr(it, name) for name in it.__struct_fields__})
-        else:
-            click.echo(f"{plain(it.event)}  {it.phase:<9} {it.format:<12} {it.entrants:>3}  {plain(it.name)}")
+            continue
+        remarks = "; ".join(filter(None, [when.listed_date(it), *when.terms(it), it.notice]))
+        line = f"{plain(it.event)}  {it.phase:<9} {it.format:<12} {it.entrants:>3}  {plain(it.name)}"
+        click.echo(line + (f"  ({plain(remarks)})" if remarks else ""))
     if listed.more and common.json:
         emit({"type": "more"})
     elif listed.more:
-        say(f"Only the first {len(listed.events)} are listed: there are more.")
+        say(f"Only the first {len(listed.events)} are listed: there are more. Try --page {page + 1}.")
 
 
 @event.command()
@@ -303,9 +318,12 @@ def _print_invites(common: CommonOptions, client: Client, view: m.EventView) -> 
         emit(
             invite_line(client, view.join, view.watch)
             | {"event": view.event, "organise": client.invite(view.organise)}
+            | ({"starts_at": view.starts_at, "zone": view.zone} if view.starts_at else {})
         )
         return
     say(f"{view.name} has the ID {view.event}.")
+    if view.starts_at and view.phase == "check-in":
+        say(when.timetable(view))
     for offer in event_offers(view, client):
         click.echo("\n  ".join(plain(line) for line in offer if line))
     if client.public_port:

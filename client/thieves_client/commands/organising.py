@@ -1,5 +1,6 @@
 """The console's actions as commands under `thieves event`, and `thieves admin`."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import get_args
 
@@ -8,6 +9,7 @@ import click
 from thieves_protocol.commands import Time
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events as m
+from thieves_protocol.messages.base import Request
 from thieves_protocol.messages.session import Moderate, Moderation
 from thieves_protocol.times import DAY
 
@@ -17,16 +19,28 @@ from ..json_mode.output import emit
 from ..json_mode.window_lines import window_line
 from ..model.windows import yet_to_play
 from ..screens.windows.words import attendance
+from .entering import check_me_in, me_option
 from .events import at_event, event, event_argument, print_passes, say
 from .options import CommonOptions, common_options
 from .run import fetch
 
-_player_argument = click.argument("player", metavar="NAME")
+player_argument = click.argument("player", metavar="NAME")
 _reason_option = click.option("--reason", required=True, help="Why; every player can read it.")
 
 
-async def _view(client: Client, id: str) -> m.EventView:
+async def view_of(client: Client, id: str) -> m.EventView:
     return (await client.ask(m.GetReport(id), m.Report)).view
+
+
+def act(common: CommonOptions, word: str, request: Callable[[m.EventView], Request]) -> None:
+    """Send the request that is made from the event's view, and print what it added to the log."""
+
+    async def work(client: Client, id: str) -> None:
+        before = await view_of(client, id)
+        await client.send(request(before))
+        report_change(common, before, await view_of(client, id))
+
+    at_event(common, word, work)
 
 
 def _act(
@@ -35,16 +49,18 @@ def _act(
     """Send an organiser's action, and print the lines that it added to the event's log."""
 
     async def work(client: Client, id: str) -> None:
-        before = await _view(client, id)
+        before = await view_of(client, id)
         # The round and the deal are named, so that two organisers who act at once do it only once.
         round = before.round + (before.phase != "playing") if action == "start" else int(rest.get("round", 0))
         await client.send(m.Organise(id, action, name, round, before.race, str(rest.get("result", "")), text))
-        _report(common, before, await _view(client, id), action == "start")
+        report_change(common, before, await view_of(client, id), action == "start")
 
     at_event(common, word, work)
 
 
-def _report(common: CommonOptions, before: m.EventView, after: m.EventView, starting: bool = False) -> None:
+def report_change(
+    common: CommonOptions, before: m.EventView, after: m.EventView, starting: bool = False
+) -> None:
     known = before.log[-1].number if before.log else 0
     news = [f"{line.by} {line.text}" for line in after.log if line.number > known]
     if common.json:
@@ -124,7 +140,7 @@ async def _report_window(common: CommonOptions, client: Client, id: str) -> None
 
 @event.command("check-in")
 @event_argument
-@_player_argument
+@player_argument
 @common_options
 def check_in(common: CommonOptions, word: str, player: str) -> None:
     """Check someone in, or put them back after a withdrawal."""
@@ -133,7 +149,7 @@ def check_in(common: CommonOptions, word: str, player: str) -> None:
 
 @event.command()
 @event_argument
-@_player_argument
+@player_argument
 @common_options
 def withdraw(common: CommonOptions, word: str, player: str) -> None:
     """Take someone out of the pairings. A game in play is forfeited."""
@@ -142,7 +158,7 @@ def withdraw(common: CommonOptions, word: str, player: str) -> None:
 
 @event.command("no-show")
 @event_argument
-@_player_argument
+@player_argument
 @common_options
 def no_show(common: CommonOptions, word: str, player: str) -> None:
     """Mark someone absent now. They are paired again once they come."""
@@ -160,7 +176,7 @@ def void(common: CommonOptions, word: str, reason: str) -> None:
 
 @event.command()
 @event_argument
-@_player_argument
+@player_argument
 @click.argument("result")
 @click.option("--round", type=click.IntRange(1, 10_000), metavar="N", help="[default: the last to be over]")
 @_reason_option
@@ -182,11 +198,18 @@ def announce(common: CommonOptions, word: str, text: tuple[str, ...]) -> None:
 
 
 @event.command()
-@event_argument
-@_player_argument
+@click.argument("word", metavar="[ID]", default="")
+@click.argument("player", metavar="[NAME]", required=False)
+@me_option
 @common_options
-def enter(common: CommonOptions, word: str, player: str) -> None:
-    """Enter someone, also late, and print their invite."""
+def enter(common: CommonOptions, word: str, player: str | None, me: bool | None) -> None:
+    """Check in to an event of my club; without an ID, to the next.
+
+    With NAME, an organiser enters someone else, also late, and gets their invite.
+    """
+    if player is None:
+        check_me_in(common, word, me)
+        return
 
     async def work(client: Client, id: str) -> None:
         print_passes(common, client, await client.ask(m.AddEntrants(id, [player], check_in=True), m.Passes))
@@ -196,7 +219,7 @@ def enter(common: CommonOptions, word: str, player: str) -> None:
 
 @event.command("move-seat")
 @event_argument
-@_player_argument
+@player_argument
 @common_options
 def move_seat(common: CommonOptions, word: str, player: str) -> None:
     """Print an invite that moves someone's seat to another laptop."""
@@ -214,18 +237,12 @@ def move_seat(common: CommonOptions, word: str, player: str) -> None:
 @common_options
 def bot(common: CommonOptions, word: str, level: str, fill: int | None) -> None:
     """Enter a bot: easy, medium or hard."""
-
-    async def work(client: Client, id: str) -> None:
-        before = await _view(client, id)
-        await client.send(m.AddBots(id, level, fill or 0))
-        _report(common, before, await _view(client, id))
-
-    at_event(common, word, work)
+    act(common, word, lambda view: m.AddBots(view.event, level, fill or 0))
 
 
 @click.command()
 @click.argument("action", type=click.Choice(get_args(Moderation), case_sensitive=False))
-@_player_argument
+@player_argument
 @common_options
 def admin(common: CommonOptions, action: Moderation, player: str) -> None:
     """Kick, ban or mute someone on a private server.

@@ -15,6 +15,7 @@ from ..screens.events.projector import Projector
 from ..screens.menu import destination
 from ..screens.race.screen import RaceScreen
 from ..screens.race_list import RaceList
+from .entering import check_me_in, me_option
 from .options import CommonOptions, Sharing, common_options, race_options, sharing_options
 from .run import follow
 
@@ -45,15 +46,19 @@ def race(common: CommonOptions, options: Options) -> None:
 
 @click.command()
 @click.argument("invite", nargs=-1, required=True)
+@me_option
 @common_options
-def join(common: CommonOptions, invite: tuple[str, ...]) -> None:
-    """Take a seat in a race or an event, or resume mine."""
+def join(common: CommonOptions, invite: tuple[str, ...], me: bool | None) -> None:
+    """Take a seat in a race or an event, or resume mine. For a club's member, an event's ID will do."""
+    if RACE_ID.fullmatch(id := "".join(invite).lower()):
+        check_me_in(common, id, me)
+        return
 
     async def enter(client: Client) -> None:
         opens = client.invitation.opens if client.invitation else ""
         if opens.endswith("watch"):
             raise BadInput("that invite is for watching and takes no seat: use `thieves watch` with it")
-        await client.accept()
+        await client.accept(me)
         if common.json and opens in ("server", "identity"):
             emit({"type": "welcome", "name": client.welcome.name, "role": client.welcome.role})
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from thieves_protocol.errors import ThievesError
+from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.text import plain
 
 from ..client import Client
@@ -80,6 +80,7 @@ def follow(
     """Connect, enter a race, a queue or an event, and stay with it. `screen` overrides the invite's own."""
 
     async def in_json() -> None:
+        client.ask_about_listed_names(_refuse_to_guess)
         async with client:
             await run_json(client, lambda: enter(client), opens)
 
@@ -93,3 +94,7 @@ def follow(
         asyncio.run(in_json())
     else:
         show_after(common, client, enter, lambda shell, _: next_screen(shell))
+
+
+async def _refuse_to_guess(question: Refusal) -> bool:
+    raise Refusal(question.code, f"{question.reason} Give --me if so, or --not-me")

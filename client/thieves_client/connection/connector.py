@@ -53,6 +53,7 @@ class Connector:
         """With `any_name` and no `name`, my usual name gets a suffix if someone else has it."""
         self._any_name, self._naming = any_name, naming
         self._events_noted: set[tuple[str, bool]] = set()
+        self.knows = {FEATURE}  # for SignIn
         self.keyring = Keyring(home)
         self.local = LocalServer(home)
         self._admission = b""
@@ -207,7 +208,7 @@ class Connector:
     async def _claim(self, connection: Connection, name: str, code: bytes) -> Reply:
         def sign_in(secret: bytes) -> SignIn:
             device = f"Terminal on {socket.gethostname()}"
-            return SignIn(name, secret, code, self._run, next(self._attempts), device, (FEATURE,))
+            return SignIn(name, secret, code, self._run, next(self._attempts), device, tuple(self.knows))
 
         server, former = connection.server, connection.former
         try:

@@ -12,6 +12,7 @@ from functools import partial
 
 from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.messages.evenings import EnterEvent
 from thieves_protocol.messages.events import Withdraw
 from thieves_protocol.messages.race import (
     Cancel,
@@ -107,7 +108,9 @@ async def _run_command(client: Client, command: str) -> None:
     if word.lower() not in ("say", "free", "ready", "start", "cancel", "withdraw", "enter"):
         await client.until(lambda state: not _should_await_deal(state))
     if word.lower() == "say":
-        await client.send(Say(rest))
+        # Between rounds, a player is still at the last deal's race, which the others may have left.
+        followed = client.state.event
+        await client.send(Say(rest, event=followed is not None and followed.phase != "playing"))
     elif word.lower() == "free":
         await client.send(_free_seat(client.state, rest))
     elif client.state.window and word.lower() in ("ready", "rematch", "close", "watch"):
@@ -116,7 +119,9 @@ async def _run_command(client: Client, command: str) -> None:
         raise Refusal("no-deal", "no round is open yet: send `ready` after `seated`")
     elif (event := client.state.event) and command.lower() in ("ready", "withdraw", "enter"):
         # An event's rounds need no `ready`.
-        if command.lower() != "ready":
+        if command.lower() == "enter" and event.may_enter:
+            await client.ask(EnterEvent(event.event), Reply)
+        elif command.lower() != "ready":
             await client.send(Withdraw(event.event, command.lower() == "withdraw"))
     elif command.lower() in _REQUESTS:
         if command.lower() == "rematch":

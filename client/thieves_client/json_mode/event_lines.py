@@ -10,7 +10,9 @@ JsonLine = dict[str, object]
 
 def event_line(view: EventView) -> JsonLine:
     fields = ("event", "name", "format", "phase", "round", "rounds", "paused", "note")
-    return {"type": "event"} | {name: getattr(view, name) for name in fields}
+    line: JsonLine = {"type": "event"} | {name: getattr(view, name) for name in fields}
+    if_set = ("starts_at", "zone", "every", "skipped", "notice", "next_event", "season", "members", "rated")
+    return line | {name: value for name in if_set if (value := getattr(view, name))}
 
 
 def standings_line(standings: Standings) -> JsonLine:

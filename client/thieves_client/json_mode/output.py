@@ -4,6 +4,7 @@ import json
 
 from thieves_protocol.cards import pile_names
 from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.evenings import EventChat
 from thieves_protocol.messages.events import EventView, LiveScores, Standings
 from thieves_protocol.messages.lobby import Queued
 from thieves_protocol.messages.race import (
@@ -70,6 +71,8 @@ class Reporter:
                 return [_result_line(reply, state.verified)]
             case Chat():
                 return [{"type": "chat", "name": reply.name, "text": reply.text, "room": reply.room}]
+            case EventChat():
+                return [{"type": "chat", "name": reply.name, "text": reply.text, "room": "event"}]
             case Queued():
                 return [{"type": "queued", "game": reply.game, "waiting": reply.waiting}]
             case EventView() | Standings() | LiveScores():

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeVar, cast
 
 from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.evenings import EventChat
 from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.lobby import Queued
 from thieves_protocol.messages.race import Board, Chart, Chat, GameInfo, Progress, Racer, RaceView, Result
@@ -28,6 +29,7 @@ class State:
     event: EventView | None = None  # the one that I follow; `latest` has its Standings
     window: WindowView | None = None  # the one that I follow; in a league, the latest deal's
     window_check: tuple[str, DealCheck] | None = None  # the latest window's ID, and what I saw of its deal
+    event_chat: deque[EventChat] = field(default_factory=lambda: deque(maxlen=_CHAT_KEPT))
     race: RaceView | None = None
     progress: Progress | None = None
     boards: dict[int, Board] = field(default_factory=dict)  # by seat
@@ -93,6 +95,12 @@ class State:
                     return False
                 self._heard.add(reply.number)
                 self.chat.append(reply)
+            case EventChat():
+                if self.event_chat and self.event_chat[-1].event != reply.event:
+                    self.event_chat.clear()
+                if self.event_chat and reply.number <= self.event_chat[-1].number:
+                    return False
+                self.event_chat.append(reply)
             case Result():
                 if reply == self.result:
                     return False

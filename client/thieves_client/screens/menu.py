@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from thieves_protocol.errors import ThievesError
 from thieves_protocol.invites import parse_invite
+from thieves_protocol.messages.events import EventListing, Events, ListEvents
 from thieves_protocol.messages.lobby import Listing, ListRaces, Races
 from thieves_protocol.messages.race import Options, Resume
 from thieves_protocol.messages.session import Opens
@@ -13,11 +14,13 @@ from thieves_protocol.messages.windows import GetTurns, Turns
 from thieves_protocol.text import clean_name
 
 from ..config.settings import check_server
+from ..model.evenings import next_for_me
 from .base import Choice, Failed, Screen, Shell
 from .board.highlights import SUIT_INKS
 from .board.large import draw_card
 from .canvas import ACCENT, BOLD, FAINT, PLAIN, Area, Canvas, Style
-from .events.event_list import EventList
+from .events import when
+from .events.event_list import EventList, check_in
 from .events.screen import race_or_event
 from .forms import BotForm, ChallengeForm, DailyForm, FriendForm, PracticeForm, QuickForm, practice
 from .loading import Loading, Show, after
@@ -51,11 +54,13 @@ class Menu(Screen):
         self._turns = Turns([])
         self._picker = Picker(lambda: len(self._items()), lambda index: self._go(self._items()[index]))
         self._elsewhere = ""
+        self._evening: EventListing | None = None
 
     def open(self) -> None:
         self.shell.connect(self.shell.menu_server)
         self._elsewhere = self.shell.recall(SEAT_ELSEWHERE)
         self.shell.ask(ListRaces(mine=True), Races, self._show)
+        self.shell.ask(ListEvents(), Events, self._show_evening, lambda _: self._show_evening(Events([])))
         # The first release's server has no turns, and that is nothing to complain of.
         self.shell.ask(GetTurns(), Turns, self._show_turns, lambda _: self._show_turns(Turns([])))
 
@@ -103,6 +108,7 @@ class Menu(Screen):
         return [
             *(self._turn_items() if my_turn else ()),
             *self._resumable(),
+            *self._coming(),
             Item("b", "Race a bot", "at once, at three levels", BotForm),
             Item("f", "Race a friend", "open a race and send its invite", FriendForm),
             Item("c", "Challenge", "friends who will play when they can", ChallengeForm),
@@ -167,6 +173,17 @@ class Menu(Screen):
         self._mine, self._turns = mine, turns
         keys = [item.key for item in self._items()]
         self._picker.go_to(keys.index(key) if index and key in keys else 0)
+
+    def _coming(self) -> list[Item]:
+        if (it := self._evening) is None:
+            return []
+        label = "My event" if it.checked_in else "Check in"
+        return [Item("E", label, f"{when.listed_state(it)}: {it.name}", partial(check_in, event=it))]
+
+    def _show_evening(self, events: Events) -> None:
+        index, before = self._picker.index, len(self._items())
+        self._evening = next_for_me(events.events)
+        self._picker.go_to(index and index + len(self._items()) - before)
 
     def _go(self, item: Item) -> None:
         self.shell.connect(self.shell.menu_server)

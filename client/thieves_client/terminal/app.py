@@ -23,6 +23,7 @@ from ..files.keyring import login_name
 from ..model.state import State
 from ..screens.base import Failed, Screen, Sent
 from ..screens.canvas import BAD, FAINT, GOOD, PLAIN, WARNING, Canvas, Span, Style, wrap
+from ..screens.events.is_that_you import IsThatYou
 from ..screens.prompts import Question
 from .decoder import Click, Input, Paste, StalledPaste
 from .display import Display
@@ -253,6 +254,7 @@ class App:
     async def _sign_in(self, client: Client) -> None:
         """A failure is left in `client.error`."""
         client.listen(lambda reply: self._hear(client, reply))
+        client.ask_about_listed_names(self._is_that_me)
         renamed = False
         try:
             while True:
@@ -287,6 +289,15 @@ class App:
         self.push(question)
         self._paint_soon()
         return await name
+
+    async def _is_that_me(self, question: Refusal) -> bool:
+        """Raises ThievesError if the question is declined."""
+        answer: asyncio.Future[bool | None] = asyncio.get_running_loop().create_future()
+        self.push(IsThatYou(self, question.reason, answer.set_result))
+        self._paint_soon()
+        if (me := await answer) is None:
+            raise ThievesError("you have not entered the event")
+        return me
 
     def _hear(self, client: Client, reply: Reply | None) -> None:
         if client is not self._client or self._ended.done():

@@ -5,15 +5,18 @@ from functools import partial
 
 from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages import events as m
-from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.messages.evenings import ChangeEntrant, ChangeSeries
 from thieves_protocol.messages.race import Join
+from thieves_protocol.messages.session import Moderate, Moderation
 from thieves_protocol.text import MAX_CHAT, clean_name
 from thieves_protocol.times import DAY, parse_time
 
-from ..base import Choice
+from ..base import Choice, Screen
 from ..canvas import GOOD, WARNING
 from ..invites import Invites, offer, qr_choice
 from ..prompts import ActionList, Confirm, Question
+from .editing import EventSettings, KeepApart, Pairing
 from .pages import EventPages
 from .words import event_offers
 
@@ -57,6 +60,7 @@ class Console:
     def _actions(self) -> list[Choice]:
         view, shell = self._pages.view, self._shell
         on, resting = view.phase != "over", view.phase in ("check-in", "break") and not view.paused
+        duels = FORMATS[view.format].duels
         pausing: m.Action = "resume" if view.paused else "pause"
         possible = [
             (resting, Choice("n", f"start round {view.round + 1}", partial(self._start, view.round + 1))),
@@ -71,6 +75,10 @@ class Console:
             (on, Choice("e", "enter someone, also late", self._enter)),
             (on, Choice("b", "enter a bot", self._add_bot)),
             *self._about_one_entrant(on),
+            (resting and duels, Choice("h", "pair the next round by hand", partial(self._open, Pairing))),
+            (True, Choice("s", "change the settings", partial(self._open, EventSettings))),
+            (view.every > 0, Choice("S", "skip a date of the series", self._skip)),
+            (view.every > 0, Choice("Z", "end the series", self._end_series)),
             (
                 bool(view.race),
                 Choice("v", "void the latest deal, and deal afresh", partial(self._void, view.race)),
@@ -83,16 +91,25 @@ class Console:
         row, over = self._pages.chosen, self._pages.standings.rounds
         if row is None:
             return []
-        name, here = row.name, row.attendance == "in"
+        name, here, person = row.name, row.attendance == "in", not row.bot
+        apart = partial(self._open, partial(KeepApart, one=row))
         return [
             (on and not here, Choice("+", f"check {name} in", partial(self._send, "check-in", name))),
             (on and here, Choice("x", f"mark {name} as a no-show", partial(self._remove, "no-show", name))),
             (on, Choice("-", f"withdraw {name}", partial(self._remove, "withdraw", name))),
             (
-                on and not row.bot,
+                on and person,
                 Choice("m", f"move {name}'s seat to another laptop", partial(self._move, name)),
             ),
             (over > 0, Choice("c", f"correct {name}'s last result", partial(self.correct, name, over))),
+            (person, Choice("N", f"rename {name} in this event", partial(self._rename, name))),
+            (on, Choice("D", f"take {name} off the list", partial(self._take_off, name))),
+            (
+                on and FORMATS[self._pages.view.format].duels,
+                Choice("A", f"keep {name} apart from someone", apart),
+            ),
+            (person, Choice("M", f"mute {name}, or unmute", partial(self._moderate, name, "mute", "unmute"))),
+            (person, Choice("B", f"ban {name}, or unban", partial(self._moderate, name, "ban", "unban"))),
         ]
 
     def _send(
@@ -133,6 +150,42 @@ class Console:
             self._shell.send(m.ExtendWindow(self._pages.view.event, parse_time(text, DAY)))
 
         self._ask("Extend the round", "By how much? Write it like 2d, 12h or 30m.", "time", answered)
+
+    def _open(self, screen: Callable[[EventPages], Screen]) -> None:
+        self._shell.push(screen(self._pages))
+
+    def _request(self, request: Request, done: str) -> None:
+        """For what leaves no line in this event's log."""
+        self._shell.ask(request, Reply, lambda _: self._shell.tell(done, GOOD))
+
+    def _skip(self) -> None:
+        def answered(day: str) -> None:
+            request = ChangeSeries(self._pages.view.event, "skip", day)
+            self._request(request, f"The series skips {day or 'its next date'}.")
+
+        question = "Which date? Write it like 2031-04-25. Enter alone calls off the next."
+        self._shell.push(Question(self._shell, "Skip a date", question, answered))
+
+    def _end_series(self) -> None:
+        end = partial(self._request, ChangeSeries(self._pages.view.event, "end"), "The series has ended.")
+        self._confirm("End the series, and call off its next event?", "end it", end)
+
+    def _rename(self, name: str) -> None:
+        def answered(new: str) -> None:
+            self._shell.send(ChangeEntrant(self._pages.view.event, "rename", name, new))
+
+        self._ask("Rename", f"What is {name} to be called in this event?", "name", answered)
+
+    def _take_off(self, name: str) -> None:
+        remove = partial(self._shell.send, ChangeEntrant(self._pages.view.event, "remove", name))
+        self._confirm(f"Take {name} off the list? Someone who has had a table is withdrawn.", "yes", remove)
+
+    def _moderate(self, name: str, do: Moderation, undo: Moderation) -> None:
+        answers = [
+            Choice(keys, action, partial(self._request, Moderate(action, name), f"Done: {action} {name}."))
+            for keys, action in (("y Y", do), ("u U", undo))
+        ]
+        self._shell.push(Confirm(self._pages, f"{do.capitalize()} {name} on the whole server?", answers))
 
     def _announce(self) -> None:
         self._ask(

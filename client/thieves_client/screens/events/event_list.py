@@ -1,20 +1,25 @@
 """The menu's events: mine, those that I may watch, and making a new one."""
 
+from functools import partial
 from typing import Any
 
 from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages import events as m
+from thieves_protocol.messages.evenings import EnterEvent
 from thieves_protocol.messages.race import Options
 from thieves_protocol.text import clean_name
 from thieves_protocol.times import DAY, MINUTE
 
+from ...model.evenings import EVENTS_A_PAGE, in_order, is_called_off
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, FAINT, PLAIN, Canvas
 from ..forms import DEAL, LIMIT, Field, Form
 from ..loading import after
 from ..prompts import Question
+from ..season import SeasonScreen
 from ..widgets import Picker, draw_frame, draw_waiting, left_edge
-from ..words import counted, day
+from ..words import counted
+from . import when
 from .screen import EventScreen
 
 _FORMAT = Field("format", "Format", [(it.title, name) for name, it in FORMATS.items()])
@@ -36,16 +41,27 @@ class EventList(Screen):
         super().__init__(shell)
         self._events: list[m.EventListing] | None = None
         self._more = False
+        self._pages = 1
         self._picker = Picker(lambda: len(self._events or ()), self._enter)
 
     def open(self) -> None:
+        self._pages = 1
         self.shell.ask(m.ListEvents(), m.Events, self._show, self.close)
 
     def uncover(self) -> None:
         self.open()
 
     def choices(self) -> list[Choice]:
-        return [*self._picker.choices("open"), Choice("n", "new event", self._ask_name), self.back()]
+        it = self._events[self._picker.index] if self._events else None
+        entering = [Choice("E", "check in", partial(self._check_in, it))] if it and it.may_enter else []
+        return [
+            *entering,
+            *self._picker.choices("open"),
+            Choice("n", "new event", self._ask_name),
+            Choice("T", "seasons", lambda: self.shell.push(SeasonScreen(self.shell))),
+            *[Choice("o", "older", self._ask_for_older)] * self._more,
+            self.back(),
+        ]
 
     def draw(self, canvas: Canvas) -> None:
         x, events = left_edge(canvas, 78), self._events or []
@@ -54,13 +70,14 @@ class EventList(Screen):
         elif not events:
             canvas.centre(canvas.height // 2 - 2, "No events yet. Press n to hold one.")
             canvas.centre(canvas.height // 2, "To enter someone else's, use its invite from the menu.", FAINT)
-        for y, index in self._picker.rows(canvas, 2, x, 78, canvas.height - 5):
+        for y, index in self._picker.rows(canvas, 2, x, 78, canvas.height - 6):
             it = events[index]
-            state = {"check-in": "check-in", "over": day(it.date)}.get(it.phase, f"round {it.round}")
-            canvas.put(y, x + 2, it.name, ACCENT if index == self._picker.index else PLAIN, 28)
-            canvas.put(y, x + 31, f"{FORMATS[it.format].title}, {counted(it.entrants, 'player')}", FAINT, 24)
-            canvas.put(y, x + 56, state)
-            canvas.right(y, x + 78, "organiser" if it.organiser else "entered" * it.entered, FAINT)
+            canvas.put(y, x + 2, it.name, ACCENT if index == self._picker.index else PLAIN, 20)
+            canvas.put(y, x + 23, f"{FORMATS[it.format].title}, {counted(it.entrants, 'player')}", FAINT, 22)
+            canvas.put(y, x + 46, when.listed_state(it), PLAIN, 21)
+            canvas.right(y, x + 78, _my_part(it), FAINT)
+            if index == self._picker.index:
+                canvas.put(canvas.height - 4, x + 2, it.notice or " · ".join(when.terms(it)), FAINT, 76)
         if self._more:
             canvas.centre(
                 canvas.height - 3, f"Only the first {len(events)} are listed: there are more.", FAINT
@@ -68,12 +85,24 @@ class EventList(Screen):
         draw_frame(canvas, self, "Events", self.shell.server or "")
 
     def _show(self, events: m.Events) -> None:
-        self._events, self._more = events.events, events.more
+        self._events, self._more = in_order(events.events), events.more
+
+    def _ask_for_older(self) -> None:
+        def add(older: m.Events) -> None:
+            known = {it.event: it for it in [*(self._events or ()), *older.events]}
+            self._more = older.more and len(known) > len(self._events or ())
+            self._events = list(known.values())
+
+        self.shell.ask(m.ListEvents(self._pages * EVENTS_A_PAGE), m.Events, add)
+        self._pages += 1
+
+    def _check_in(self, event: m.EventListing) -> None:
+        self.shell.push(check_in(self.shell, event))
 
     def _enter(self, index: int) -> None:
         it = (self._events or [])[index]
         # An organiser may be playing in another terminal, whose seat the console must not take.
-        request = m.FollowEvent(it.event, seat=it.entered and not it.organiser)
+        request = m.FollowEvent(it.event, seat=it.entered and not (it.organiser or it.may_enter))
         self.shell.push(after(self.shell, request, EventScreen))
 
     def _ask_name(self) -> None:
@@ -81,6 +110,19 @@ class EventList(Screen):
             self.shell.push(_EventForm(self.shell, clean_name(text, "title", m.MAX_EVENT_NAME)))
 
         self.shell.push(Question(self.shell, "New event", "What is it called?", answered))
+
+
+def check_in(shell: Shell, event: m.EventListing) -> Screen:
+    """It also takes someone who is checked in back to their seat."""
+    return after(shell, EnterEvent(event.event), EventScreen)
+
+
+def _my_part(event: m.EventListing) -> str:
+    if is_called_off(event):
+        return "called off"
+    if event.checked_in and event.phase == "check-in":
+        return "checked in"
+    return "organiser" if event.organiser else "entered" * (event.entered and not event.may_enter)
 
 
 class _EventForm(Form):

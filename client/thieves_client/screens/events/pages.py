@@ -7,19 +7,21 @@ from thieves_protocol.errors import ThievesError
 from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.evenings import EventChat
 from thieves_protocol.messages.race import Leave, Racer
 from thieves_protocol.messages.windows import WindowView
 from thieves_protocol.times import spell_time
 
 from ..base import Choice, Screen, Shell
-from ..canvas import BAD, FAINT, PLAIN, Area, Canvas, Span
+from ..canvas import ACCENT, BAD, FAINT, PLAIN, Area, Canvas, Span
 from ..widgets import Picker, draw_header, draw_key_bar, draw_status, draw_tabs, left_edge
 from ..windows import words as window_words
 from ..windows.table import window_sheet
 from . import sheets, words
+from .chat import chat_sheet
 from .details import LogLineScreen, ScoreCard
 
-Page = Literal["Standings", "This deal", "Cross-table", "Bracket", "Log"]
+Page = Literal["Standings", "This deal", "Cross-table", "Bracket", "Log", "Chat"]
 
 _WIDEST = 120
 _ASK_EVERY_SECONDS = 0.5
@@ -60,6 +62,11 @@ class EventPages(Screen):
         return window if window and window.window == self.view.race and window.phase != "over" else None
 
     @property
+    def chat(self) -> list[EventChat]:
+        heard = () if self.shell.settings.mute else self.shell.state.event_chat
+        return [said for said in heard if said.event == self.view.event]
+
+    @property
     def chosen(self) -> m.Standing | None:
         """Whom the cursor is on."""
         entrants = self.sheet().entrants
@@ -72,6 +79,7 @@ class EventPages(Screen):
             "This deal",
             "Bracket" if FORMATS[self.view.format].bracket else "Cross-table",
             "Log",
+            "Chat",
         ]
 
     def sheet(self) -> sheets.Sheet:
@@ -86,6 +94,8 @@ class EventPages(Screen):
                 return window_sheet(window, self._width)._replace(entrants=entrants)
             case "This deal":
                 return sheets.live_sheet(self.view, self.standings, self.live, self._width)
+            case "Chat":
+                return chat_sheet(self.chat, self._width)
             case "Log":
                 return sheets.log_sheet(self._log, self._width)
         if self.report is None:
@@ -105,7 +115,7 @@ class EventPages(Screen):
         return [
             Choice("tab right", "page", partial(self.turn, 1)),
             Choice("back-tab left", "", partial(self.turn, -1)),
-            *self.picker.choices("scores then" if self.page == "Log" else "tie-breaks"),
+            *self.picker.choices({"Log": "scores then", "Chat": ""}.get(self.page, "tie-breaks")),
         ]
 
     def leave(self) -> None:
@@ -137,6 +147,10 @@ class EventPages(Screen):
         """Draws what goes between the headline and the pages. Returns the rows taken."""
         return 0
 
+    def latest_chat(self) -> list[EventChat]:
+        """The lines to show under the page."""
+        return []
+
     def advice(self) -> Span:
         """For the status line, while nothing else is to say."""
         return "", PLAIN
@@ -146,22 +160,27 @@ class EventPages(Screen):
         x, self._width = left_edge(canvas, width), width - 2
         text, style = words.headline(view, self.standings)
         ends = "" if view.note else words.finishing_time(view, shell.now(), shell.date())
-        clock = words.clock(view, shell.now())
+        clock = words.clock(view, shell.now(), shell.date())
         if window := self.open_window:
             text, ends = words.round_in_window(view, window), ""
             clock = window_words.clock(window, shell.date())
         elif view.window:
             ends = f"each round is open for {spell_time(view.window)}" * (view.phase != "over")
         canvas.put(2, x, text, style, canvas.right(2, x + width, ends, FAINT) - x - 1)
-        y = 4 + self.banner(canvas, Area(4, x, canvas.height - 10, width))
+        canvas.put(3, x, *words.subheading(view), width)
+        y = 4 + bool(words.subheading(view)[0])
+        y += self.banner(canvas, Area(y, x, canvas.height - 10, width))
         draw_tabs(canvas, y, x, self.pages(), self.page, self.turn_to)
-        sheet, self.rows_shown = self.sheet(), canvas.height - y - 5
+        said = self.latest_chat()
+        sheet, self.rows_shown = self.sheet(), canvas.height - y - 5 - len(said)
         if sheet.length:
             sheets.draw_cells(canvas, y + 1, x + 2, sheet.heading)
         else:
             canvas.centre(y + 4, sheet.empty, FAINT)
         for line, index in self.picker.rows(canvas, y + 2, x, width, self.rows_shown):
             sheets.draw_cells(canvas, line, x + 2, sheet.row(index))
+        for line, it in enumerate(said, canvas.height - 3 - len(said)):
+            canvas.spans(line, x, (f"{it.name}: ", ACCENT), (it.text, PLAIN), width=width)
         for last in view.log[-1:]:
             news = (f"{words.time_of_day(last.date)} ", FAINT), (f"{last.by} {last.text}", PLAIN)
             canvas.spans(canvas.height - 3, x, *news, width=width)

@@ -66,6 +66,6 @@ class Projector(EventPages):
         if self._top < self.sheet().length:
             self.picker.go_to(self._top + self.rows_shown - 1)
             return
-        standings, deal, table, _ = self.pages()
+        standings, deal, table, *_ = self.pages()
         turns = [standings, *[deal] * bool(self.live), *[table] * bool(self.view.round)]
         self.turn_to(turns[(turns.index(self.page) + 1) % len(turns)] if self.page in turns else standings)

@@ -5,21 +5,26 @@ from functools import partial
 
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.evenings import EnterEvent, EventChat
 from thieves_protocol.messages.race import RaceView
 from thieves_protocol.messages.windows import WindowView
 
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..invites import draw_offer
+from ..loading import after
 from ..prompts import Confirm
 from ..race.screen import RaceScreen
+from ..season import SeasonScreen
 from ..windows.screen import WindowScreen
+from .chat import Talk
 from .console import Console
 from .details import ScoreCard
 from .pages import EventPages
 from .words import event_offers
 
 _RESULT_SECONDS = 6
+_CHAT_LINES = 2
 
 
 def race_or_event(shell: Shell) -> Screen:
@@ -72,12 +77,22 @@ class EventScreen(EventPages):
             choices.append(Choice("w", "watch", self._show_race if race else self._watch))
         if view.attendance == "in" and view.phase != "over":
             choices.append(Choice("W", "" if view.organiser else "withdraw", self._ask_withdraw))
+        elif view.may_enter and not view.organiser:
+            choices.append(Choice("E", "check in", partial(shell.send, EnterEvent(view.event))))
         elif view.attendance in ("withdrawn", "expected") and view.phase != "over":
             choices.append(Choice("E", "come back", partial(shell.send, m.Withdraw(view.event, False))))
+        if view.phase != "playing":
+            choices.append(Choice("t", "chat", lambda: shell.push(Talk(self))))
+        if view.next_event and view.phase == "over":
+            choices.append(Choice("g", "next event", self._go_to_next))
+        if view.season:
+            label = "season" if view.phase == "over" else ""
+            choices.append(Choice("T", label, lambda: shell.push(SeasonScreen(shell, view.season))))
         return [*choices, *self.page_choices(), Choice("q Q", "leave", self._ask_leave)]
 
     def banner(self, canvas: Canvas, area: Area) -> int:
-        inviting = self.view.organiser and self.view.phase == "check-in"
+        # Members need no invite to their own evening.
+        inviting = self.view.organiser and self.view.phase == "check-in" and not self.view.members
         self.captures_mouse = not inviting
         if not inviting:
             return 0
@@ -86,6 +101,9 @@ class EventScreen(EventPages):
             caption = "This works on this machine only. Press L to let in the rest of your network."
             players = players._replace(caption=caption)
         return draw_offer(canvas, area.y, area.x, players) + 1
+
+    def latest_chat(self) -> list[EventChat]:
+        return [] if self.page == "Chat" or self.view.phase == "playing" else self.chat[-_CHAT_LINES:]
 
     def advice(self) -> Span:
         view, race = self.view, self._race()
@@ -100,6 +118,10 @@ class EventScreen(EventPages):
             return "Your clock is running. Press r for your game.", WARNING
         if window and window.note:
             return f"{window.note[:1].upper()}{window.note[1:]}.", WARNING
+        if view.may_enter and not view.organiser:
+            return "You are not checked in. Press E to play.", WARNING
+        if view.phase == "over" and view.next_event:
+            return "The series goes on. Press g for its next event.", ACCENT
         if not view.playing or view.phase == "over":
             return super().advice()
         if view.attendance in ("withdrawn", "expected"):
@@ -141,6 +163,9 @@ class EventScreen(EventPages):
     def _show_window(self) -> None:
         self.shell.push(WindowScreen(self.shell))
 
+    def _go_to_next(self) -> None:
+        self.shell.replace(self, after(self.shell, m.FollowEvent(self.view.next_event), EventScreen))
+
     def _watch(self) -> None:
         self.shell.send(m.FollowEvent(code=self.view.watch, seat=self.view.playing, boards=True))
 
@@ -171,7 +196,9 @@ class EventScreen(EventPages):
         elif view.organiser:
             lines = [f"The event goes on. To return: thieves event console {view.event}{self._where()}"]
         elif view.playing and view.phase != "over":
-            lines = ["Your place is kept. To return, join with the same invite."]
+            by_id = f"run thieves join {view.event}{self._where()}"
+            way_back = by_id if view.members or view.every else "join with the same invite."
+            lines = [f"Your place is kept. To return, {way_back}"]
         self.shell.exit_lines[:] = lines
 
 

@@ -136,7 +136,7 @@ def bracket(report: Report, width: int) -> Sheet:
         return Sheet([], 0, lambda _: [], (), "The bracket is drawn when the first round starts.")
     depth = len(rounds[0].tables).bit_length()
     first = min(max(depth + 1 - width // _SLOT_WIDTH, 0), len(rounds) - 1)
-    tables = rounds[first].tables
+    tables = rounds[first].tables[: -1 if rounds[first].third_place else None]
     slots: list[int | None] = [(*table, None, None)[side] for table in tables for side in (0, 1)]
     rows: list[list[Cell]] = [[] for _ in slots]
     entrants, heading = slots, []
@@ -150,16 +150,22 @@ def bracket(report: Report, width: int) -> Sheet:
             won = bool(mark and mark.points) or (level == depth and player is not None)
             name = ("bye" if level == 0 else "·") if player is None else names[player]
             rows[y].append(Cell(x, 13, name, GOOD if won else FAINT if mark or player is None else PLAIN))
-            if mark and mark.outcome != "bye":
-                score = mark.wins if report.view.options.best_of > 1 else mark.home
-                text = _NO_TABLE.get(mark.outcome, str(score))
-                rows[y].append(Cell(x + 13, 3, text, BOLD if won else FAINT, True))
+            rows[y] += _score(report, mark, x, won)
             if level < depth:
                 rows[y].append(Cell(x + 17, 1, "╯" if index % 2 else "╮", FAINT))
                 for between in range(y + 1, y + span) if index % 2 == 0 else ():
                     rows[between].append(Cell(x + 17, 1, "│", FAINT))
         pairs = zip(slots[::2], slots[1::2], strict=False)
         slots = [next((it for it in pair if it in marks and marks[it].points), None) for pair in pairs]
+    if (last := rounds[-1]).third_place:
+        x = max(depth - 1 - first, 0) * _SLOT_WIDTH
+        rows += [[], [Cell(x, _SLOT_WIDTH, "Third place", FAINT)]]
+        entrants = [*entrants, None, None, *last.tables[-1]]
+        for player in last.tables[-1]:
+            mark = last.marks.get(player)
+            won = bool(mark and mark.points)
+            style = GOOD if won else FAINT if mark else PLAIN
+            rows.append([Cell(x, 13, names[player], style), *_score(report, mark, x, won)])
     return Sheet(heading, len(rows), rows.__getitem__, entrants)
 
 
@@ -179,6 +185,14 @@ def log_sheet(lines: Sequence[LogLine], width: int) -> Sheet:
 def _who(view: EventView, row: Standing, width: int, ranked: bool) -> list[Cell]:
     style = ACCENT if row.entrant == view.you else PLAIN if row.attendance == "in" else FAINT
     return [Cell(0, 3, str(row.place or "") * ranked, FAINT, True), Cell(5, width, row.name, style)]
+
+
+def _score(report: Report, mark: Mark | None, x: int, won: bool) -> list[Cell]:
+    """What follows a name in the bracket."""
+    if mark is None or mark.outcome == "bye":
+        return []
+    score = mark.wins if report.view.options.best_of > 1 else mark.home
+    return [Cell(x + 13, 3, _NO_TABLE.get(mark.outcome, str(score)), BOLD if won else FAINT, True)]
 
 
 def _status(x: int, racer: Racer) -> Cell:

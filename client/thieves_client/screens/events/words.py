@@ -9,10 +9,11 @@ from thieves_protocol.text import spell_points
 from thieves_protocol.times import MINUTE, SECOND, clock_face, spell_time
 
 from ...model.windows import yet_to_play
-from ..canvas import ACCENT, BOLD, GOOD, WARNING, Span
+from ..canvas import ACCENT, BOLD, FAINT, GOOD, WARNING, Span
 from ..invites import Inviter, Offer, offer
 from ..windows.words import moment
 from ..words import counted, ordinal
+from .when import my_time, terms
 
 _MOST_WINNERS_NAMED = 3
 
@@ -35,12 +36,15 @@ def attendance(row: Standing, standings: Standings) -> str:
 
 def detail(view: EventView) -> str:
     rounds = f"round {view.round} of {view.rounds}" if view.round else "check-in"
-    return f"{FORMATS[view.format].title} · {'final' if view.phase == 'over' else rounds}"
+    end = "final" if view.round or not view.notice else "called off"
+    return f"{FORMATS[view.format].title} · {end if view.phase == 'over' else rounds}"
 
 
-def clock(view: EventView, now: int) -> Span | None:
+def clock(view: EventView, now: int, date: float = 0) -> Span | None:
     if view.paused:
         return " PAUSED ", WARNING._replace(reverse=True)
+    if date and view.phase == "check-in" and view.starts_at > date:
+        return f"starts in {clock_face(int((view.starts_at - date + 1) * SECOND))}", BOLD
     if not view.until:
         return None
     face = clock_face(view.until - now + SECOND - 1)
@@ -51,7 +55,7 @@ def headline(view: EventView, standings: Standings) -> Span:
     if view.phase == "over":
         first = [row.name for row in standings.rows if row.place == 1 and standings.rounds]
         if not 0 < len(first) <= _MOST_WINNERS_NAMED:
-            return "The event is over.", GOOD
+            return "The event is over." if view.round or not view.notice else "It was not held.", GOOD
         return f"{' and '.join(first)} {'wins' if len(first) == 1 else 'share first place'}!", GOOD
     if view.paused:
         return "Paused: the clocks have stopped.", WARNING
@@ -67,7 +71,16 @@ def headline(view: EventView, standings: Standings) -> Span:
         return f"Round {view.round + 1} starts when the organiser says.", ACCENT
     here = sum(row.attendance == "in" for row in standings.rows)
     of = f" of {len(standings.rows)}" if here < len(standings.rows) else ""
-    return f"{here}{of} checked in. The organiser starts round 1.", ACCENT
+    starts = f"It starts {my_time(view.starts_at)}" if view.starts_at else "The organiser starts round 1"
+    return f"{here}{of} checked in. {starts}.", ACCENT
+
+
+def subheading(view: EventView) -> Span:
+    """What has become of its start or its series, or else its terms."""
+    if view.notice:
+        return f"{view.notice[:1].upper()}{view.notice[1:]}.", WARNING
+    skips = [f"not on {', '.join(view.skipped)}"] if view.skipped and not view.next_event else []
+    return " · ".join(terms(view) + skips), FAINT
 
 
 def round_in_window(view: EventView, window: WindowView) -> str:
@@ -82,7 +95,7 @@ def finishing_time(view: EventView, now: int, date: float) -> str:
     if view.phase == "over":
         return ""
     left = view.to_play + max(view.until - now, 0)
-    if view.paused or view.note or left > 20 * 60 * MINUTE:
+    if view.paused or view.note or (view.starts_at and not view.round) or left > 20 * 60 * MINUTE:
         return f"up to {spell_time(-(-left // MINUTE) * MINUTE)} to play"
     return f"ends by {time_of_day(date + (left + MINUTE - 1) / SECOND)}"
 

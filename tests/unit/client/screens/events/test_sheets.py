@@ -1,6 +1,7 @@
 """An event's pages, drawn from real standings."""
 
 import pytest
+from msgspec.structs import replace
 
 from tests.unit.server.domain.event.event_driver import EventDriver
 from thieves_client.screens.canvas import Canvas
@@ -51,3 +52,18 @@ def test_a_bracket_of_any_depth_ends_in_its_winner_at_80_columns(size):
         assert any("P1 " in f"{line} " for line in drawn(sheets.bracket, driver))
     heading, *rows = drawn(sheets.bracket, driver)
     assert [name for row in rows if (name := row[heading.index("Winner") :])] == ["P1"]
+
+
+@pytest.mark.parametrize("size", [4, 33])
+def test_the_match_for_third_place_stands_under_the_final(size):
+    driver = EventDriver("knockout", [f"P{number}" for number in range(size)])
+    driver.event = replace(driver.event, plan=replace(driver.event.plan, third_place=True))
+    while not driver.event.finished:
+        driver.round({"P0": 9, "P1": 8, "P3": 7, "P2": 6})
+    heading, *rows = drawn(sheets.bracket, driver)
+    assert [row[heading.index("Final") :] for row in rows[-3:]] == [
+        "Third place",
+        "P3             7",
+        "P2             6",
+    ]
+    assert [name for row in rows if (name := row[heading.index("Winner") :])] == ["P0"]

@@ -1,0 +1,54 @@
+"""`thieves season`."""
+
+import click
+import msgspec
+
+from thieves_protocol.messages.evenings import GetSeason, ListSeasons, Season, Seasons
+from thieves_protocol.text import plain, spell_points
+
+from ..files.export import number
+from ..json_mode.output import emit
+from ..screens.season import NO_SEASONS, counting
+from .options import CommonOptions, common_options
+from .run import fetch
+
+
+@click.command()
+@click.argument("words", nargs=-1, metavar="[SEASON]")
+@click.option(
+    "--best", type=click.IntRange(1, 10_000), metavar="N", help="Count each player's best N events."
+)
+@common_options
+def season(common: CommonOptions, words: tuple[str, ...], best: int | None) -> None:
+    """Print a season's table. With no name, list the seasons."""
+    client = common.client(any_name=True, event="")
+    if words:
+        request = GetSeason(" ".join(words), best or 0)
+        _print_table(common, fetch(client, lambda it: it.ask(request, Season)))
+        return
+    if best:
+        raise click.UsageError("--best needs a season's name: `thieves season` lists them")
+    names = fetch(client, lambda it: it.ask(ListSeasons(), Seasons)).seasons
+    if common.json:
+        emit({"type": "seasons", "seasons": names})
+    else:
+        click.echo("\n".join(map(plain, names)) or NO_SEASONS)
+
+
+def _print_table(common: CommonOptions, table: Season) -> None:
+    if common.json:
+        rows = [
+            {"place": it.place, "name": it.name, "points": number(it.points), "each": it.each}
+            for it in table.rows
+        ]
+        events = list(map(msgspec.structs.asdict, table.events))
+        about = {"type": "season", "season": table.season, "best": table.best or None, "events": events}
+        emit(about | {"standings": rows})
+        return
+    click.echo(f"{plain(table.season)}: {counting(table)}\nPlace  Points  Events  Name")
+    for row in table.rows:
+        played = sum(points is not None for points in row.each)
+        click.echo(f"{row.place:>5}{spell_points(row.points):>8}{played:>8}  {plain(row.name)}")
+
+
+COMMANDS = (season,)

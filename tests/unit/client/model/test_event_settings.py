@@ -1,0 +1,63 @@
+"""An event's settings as people type them."""
+
+import pytest
+
+from thieves_client.model import event_settings
+from thieves_client.model.event_settings import SETTINGS, edit_request, parse_repeat
+from thieves_protocol.errors import BadInput
+from thieves_protocol.messages.evenings import EditEvent
+from thieves_protocol.messages.events import EventView
+from thieves_protocol.messages.race import Options
+from thieves_protocol.times import DAY, WEEK
+
+READ = {it.flag: it.read for it in SETTINGS}
+
+
+def view(**fields):
+    return EventView("e", "Club", "swiss", Options(players=9, limit=5000), "check-in", **fields)
+
+
+def test_a_repeat_is_read_as_people_type_it():
+    assert set(map(parse_repeat, ["1w", "7d", "week", "Weekly", " every week", "7 days"])) == {WEEK}
+    assert list(map(parse_repeat, ["daily", "day", "fortnightly", "2 weeks"])) == [
+        DAY,
+        DAY,
+        2 * WEEK,
+        2 * WEEK,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("flag", "typed"),
+    [("every", "7"), ("every", "monthly"), ("rounds", "²"), ("rounds", "9" * 5000), ("players", "0")],
+)
+def test_what_cannot_be_read_is_refused(flag, typed):
+    with pytest.raises(BadInput):
+        READ[flag](typed)
+
+
+def test_none_takes_a_setting_away():
+    assert [READ[flag]("None") for flag in ("start", "every", "season", "break")] == ["", 0, "", -1]
+
+
+def test_every_setting_that_a_server_can_change_has_a_flag():
+    changeable = {*EditEvent.__struct_fields__, *Options.__struct_fields__} - {
+        "id",
+        "event",
+        "options",
+        "bots",
+    }
+    assert {it.field for it in SETTINGS} == changeable
+
+
+def test_one_race_option_leaves_the_others_as_they_are():
+    request = edit_request(view(), {"best_of": 3, "rounds": 2})
+    assert request == EditEvent("e", options=Options(players=9, limit=5000, best_of=3), rounds=2)
+
+
+def test_a_new_start_keeps_the_events_zone_or_takes_mine(monkeypatch):
+    monkeypatch.setattr(event_settings.tzlocal, "get_localzone_name", lambda: "Asia/Tokyo")
+    assert edit_request(view(), {"start": "19:30"}).zone == "Asia/Tokyo"
+    assert edit_request(view(starts_at=1, zone="Europe/Berlin"), {"start": "19:30"}).zone is None
+    with pytest.raises(BadInput, match="has none"):
+        edit_request(view(), {"zone": "UTC"})

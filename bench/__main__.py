@@ -12,6 +12,7 @@ from .rig import stage
 STAGES = {
     "cost": ("CPU for a move, in microseconds", cost.measure),
     "crowd": ("Players at one move a second", crowd.measure),
+    "tls": ("Players for whom the node itself speaks TLS", crowd.measure_tls),
     "refill": ("While the pool of winnable deals refills", crowd.measure_refill),
     "spectators": ("1,000 spectators", spectators.measure),
     "events": ("Events of 256 players", events.measure),

@@ -1,14 +1,19 @@
 """Thousands of players at one move a second: waits, memory, and how many one node can hold."""
 
 import asyncio
+import ssl
+import tempfile
+from pathlib import Path
 
 from tests.support.servers import Server
+from tests.system.operation.tools import certificate
 from thieves_protocol.messages.race import Done
 
 from .players import Player, close_all, duels, in_waves, take_waits
 from .rig import node, p99_ms, resident_kib
 
 PLAYERS = 2000
+TLS_PLAYERS = 1000
 SECONDS = 15
 P99_MS = 50
 STEP, STEP_SECONDS, MOST = 1000, 6, 8000
@@ -57,6 +62,20 @@ async def measure_refill() -> dict[str, float]:
             figures[name] = await _steady_p99(players, 6)
             close_all(players)
     return figures
+
+
+async def measure_tls() -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        cert, key = certificate(Path(folder))
+        tls = ssl.create_default_context(cafile=cert)
+        with node("--cert", str(cert), "--key", str(key)) as (server, _):
+            await _finish(await duels(server.port, 2, tls))
+            empty = resident_kib(server)
+            players = await duels(server.port, TLS_PLAYERS, tls)
+            await _steady_p99(players, 5)
+            loaded = resident_kib(server)
+            close_all(players)
+    return {"kib_per_tls_player": round((loaded - empty) / TLS_PLAYERS, 1)}
 
 
 def _memory(server: Server) -> tuple[float, float]:

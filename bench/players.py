@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import random
 import secrets
+import ssl
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Any, Self, TypeVar
@@ -40,13 +41,16 @@ class Player:
         self._reading = asyncio.create_task(self._read())
 
     @classmethod
-    async def dial(cls, port: int) -> Self:
+    async def dial(cls, port: int, tls: ssl.SSLContext | None = None) -> Self:
         options = {"compression": None, "proxy": None, "ping_interval": None, "open_timeout": 60}
-        return cls(await connect(f"ws://127.0.0.1:{port}/", max_size=codec.MAX_REPLY_BYTES, **options))
+        url = f"{'wss' if tls else 'ws'}://127.0.0.1:{port}/"
+        return cls(await connect(url, ssl=tls, max_size=codec.MAX_REPLY_BYTES, **options))
 
     @classmethod
-    async def sign_in(cls, port: int, name: str = "", code: bytes = b"") -> Self:
-        player = await cls.dial(port)
+    async def sign_in(
+        cls, port: int, name: str = "", code: bytes = b"", tls: ssl.SSLContext | None = None
+    ) -> Self:
+        player = await cls.dial(port, tls)
         await player.ask(Hello(codec.VERSION))
         await player.ask(SignIn(name or f"Player {next(_names)}", secrets.token_bytes(32), code))
         return player
@@ -127,11 +131,11 @@ async def in_waves(work: Iterable[Awaitable[T]]) -> list[T]:
     return done
 
 
-async def duels(port: int, players: int, **options: Any) -> list[Player]:
+async def duels(port: int, players: int, tls: ssl.SSLContext | None = None, **options: Any) -> list[Player]:
     """That many players, two to a race, with their cards dealt."""
 
     async def duel() -> list[Player]:
-        pair = [await Player.sign_in(port), await Player.sign_in(port)]
+        pair = [await Player.sign_in(port, tls=tls) for _ in range(2)]
         await pair[0].ask(OpenRace(Options(countdown=0, **options)))
         await pair[1].ask(Join(pair[0].latest["race"]["join"]))
         for player in pair:

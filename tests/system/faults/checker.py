@@ -5,12 +5,15 @@ import itertools
 from collections import Counter
 from dataclasses import dataclass, field
 
+from thieves_protocol.shuffle import commitment
 from thieves_server.domain.careers import Career, LeaderboardRow
 from thieves_server.domain.event import facts as event_facts
 from thieves_server.domain.event.views import standings_view
 from thieves_server.domain.race import facts as f
+from thieves_server.domain.race.policy import policy_of
 from thieves_server.domain.race.ranking import places
 from thieves_server.domain.race.state import apply
+from thieves_server.domain.window.attempts import Attempt, Tally
 from thieves_server.eventlog.kinds import KINDS
 from thieves_server.store import make_store, stored
 
@@ -23,24 +26,32 @@ class Evidence:
     records: dict  # by key
     races: dict  # by ID: (time, fact)
     events: dict  # the same
+    windows: dict  # the same
     last_boards: dict = field(default_factory=dict)  # by name: the race and board that they are left with
 
 
 async def gather_evidence(redis, diaries):
-    """The store's content, once every race that has ended is settled."""
+    """The store's content, once every race and challenge that has ended is settled."""
     store = make_store(None, redis.url)
     await store.open()
     try:
         while True:
-            evidence = Evidence(diaries, {}, {}, {})
+            evidence = Evidence(diaries, {}, {}, {}, {})
             async for kind, key, values in store.snapshot():
                 if kind == "record":
                     evidence.records[key] = values[0]
                 else:
                     noun, _, id = key.partition(":")
-                    logs = {"race": evidence.races, "event": evidence.events}[noun]
+                    logs = {"race": evidence.races, "event": evidence.events, "window": evidence.windows}[
+                        noun
+                    ]
                     logs[id] = [KINDS[noun].decode(entry)[1:] for entry in values]
-            if all(race.settled or not race.closed for race, _ in map(_replay, evidence.races.values())):
+            races = [race for race, _ in map(_replay, evidence.races.values())]
+            in_play = {race.setup.window for race in races if not race.closed}
+            unfiled = {
+                key.rpartition("/")[2] for key in evidence.records if key.startswith(stored.OPEN_CHALLENGES)
+            }
+            if all(race.settled or not race.closed for race in races) and unfiled <= in_play:
                 return evidence
             await asyncio.sleep(0.2)
     finally:
@@ -49,7 +60,9 @@ async def gather_evidence(redis, diaries):
 
 def is_played_out(evidence, event):
     races = [race for race, _ in map(_replay, evidence.races.values())]
-    return standings_view(_replay_event(evidence.events[event])).final and all(race.settled for race in races)
+    return standings_view(_replay_log("event", evidence.events[event])).final and all(
+        race.settled for race in races
+    )
 
 
 def check(evidence):
@@ -73,6 +86,8 @@ def check(evidence):
         findings += _check_career(evidence, name, finished)
     for id, log in evidence.events.items():
         findings += _check_standings(evidence, id, log, finished)
+    for log in evidence.windows.values():
+        findings += _check_challenge(evidence, _replay_log("window", log), finished)
     return findings
 
 
@@ -86,11 +101,11 @@ def _replay(log):
     return race, boards
 
 
-def _replay_event(log):
-    event = None
+def _replay_log(kind, log):
+    state = None
     for at, fact in log:
-        event = KINDS["event"].apply(event, fact, at)
-    return event
+        state = KINDS[kind].apply(state, fact, at)
+    return state
 
 
 def _check_moves(evidence, id, log):
@@ -136,12 +151,15 @@ def _check_result(evidence, race, log):
     if left := [key for key in evidence.records if key.startswith(("live/", "seat/")) and race.id in key]:
         yield "result", f"{race.id} is settled and still has {left}"
     outcome = evidence.records.get(stored.settlement(race.id))
-    if outcome is None or stored.decode(outcome, stored.Settlement).places != places(race):
+    # An attempt's score is kept by its challenge alone.
+    due = [] if race.setup.window else places(race)
+    if outcome is None or stored.decode(outcome, stored.Settlement).places != due:
         yield "result", f"the stored outcome of {race.id} is not the log's"
     ranks = {place.name: (place.place, place.home, place.status) for place in places(race)}
     ratings = {place.name: place.rating for place in places(race)}
-    for place in (place for result in told for place in result.places):
-        if (place.place, place.home, place.status) != ranks[place.name]:
+    for place in (place for result in told for place in result.places if not place.ghost):
+        # Ghosts take places that the log knows nothing of.
+        if (1 if race.setup.ghosts else place.place, place.home, place.status) != ranks[place.name]:
             yield "result", f"{race.id} had another result for {place.name} than the log has"
         if place.rating not in (None, ratings[place.name]):
             yield "rating", f"after {race.id}, {place.name} was told another rating than the log has"
@@ -159,9 +177,10 @@ def _check_career(evidence, name, finished):
         for race in sorted(finished.values(), key=lambda race: race.stopped_at)
         if (seat := race.seat_of(player)) is not None
     ]
+    tallied = [race.seats[seat] for race, seat in mine if not race.setup.window]
     value = evidence.records.get(stored.career(player))
     career = stored.decode(value, Career) if value else Career()
-    played = [race.seats[seat].home for race, seat in mine if race.seats[seat].status != "absent"]
+    played = [seat.home for seat in tallied if seat.status != "absent"]
     counted = [sum(getattr(tally, total) for tally in career.tallies) for total in ("played", "total_home")]
     history = sum(key.startswith(stored.history(player, False)) for key in evidence.records)
     if [*counted, history] != [len(played), sum(played), len(mine)]:
@@ -197,18 +216,59 @@ def _check_standings(evidence, id, log, finished):
                 points[me.name] += (me.place < other.place) + (me.place == other.place) / 2
         after.append(points)
     told = [standings for diary in evidence.diaries.values() for standings in diary.standings]
-    for standings in (standings_view(_replay_event(log)), *told):
+    for standings in (standings_view(_replay_log("event", log)), *told):
         if standings.event == id:
             shown = Counter({row.name: row.points for row in standings.rows})
             if shown != after[standings.rounds] or (standings.final and standings.rounds != len(deals)):
                 yield "standings", f"event {id} had {shown} after {standings.rounds} rounds, of {after}"
 
 
+def _check_challenge(evidence, window, finished):
+    """Its table is worked out here from its races alone. Everyone in it plays."""
+    id, opened = (
+        window.id,
+        [log[0][1] for log in evidence.races.values() if log[0][1].setup.window == window.id],
+    )
+    games = {race.seats[0].who.name: race for race in finished.values() if race.setup.window == id}
+    if not (window.finished and len(opened) == len(games) == window.plan.seats):
+        yield "challenge", f"challenge {id} is {window.phase}, with {len(opened)} attempts by {list(games)}"
+        return
+    if any(fact.deal != window.deal for fact in opened):
+        yield "challenge", f"an attempt at {id} had another deal"
+    tally = stored.decode(evidence.records[stored.tally(id)], Tally)
+    if (tally.entered, tally.racing, tally.ended) != (len(games), 0, len(games)):
+        yield "challenge", f"challenge {id} counts {tally}"
+    merits = {}
+    for name, race in games.items():
+        seat = race.seats[0]
+        merits[name] = (1,) if seat.status == "forfeit" else (0, -seat.home, seat.reached[-1:])
+        kept = stored.decode(evidence.records[stored.attempt(id, seat.who.player)], Attempt)
+        if (kept.race, kept.status, kept.reached) != (race.id, seat.status, seat.reached):
+            yield "challenge", f"the stored attempt of {name} at {id} is not the log's"
+    table = {
+        name: (1 + sum(other < merit for other in merits.values()), games[name].seats[0].home)
+        for name, merit in merits.items()
+    }
+    for name in games:
+        yield from _check_views(window, name, evidence.diaries[name].windows.get(id, []), table)
+
+
+def _check_views(window, name, views, table):
+    for view in views:
+        if view.phase == "over":
+            if {row.name: (row.place, row.home) for row in view.rows} != table:
+                yield "challenge", f"{name} was told another table for {window.id} than {table}"
+            if (view.seed, view.commitment) != (window.deal.seed, commitment(window.deal.seed)):
+                yield "challenge", f"{name} was told another seed for {window.id} than the log has"
+        elif view.seed or (view.turn != "played" and any(row.home or row.place for row in view.rows)):
+            yield "secret", f"{name} was told the seed or a score of {window.id} too soon"
+
+
 def figures(evidence):
-    counts = Counter(events=len(evidence.events))
+    counts = Counter(events=len(evidence.events), challenges=len(evidence.windows))
     for log in evidence.races.values():
         setup = log[0][1].setup
-        counts["event races" if setup.event else "quick matches" if setup.rated else "friendly races"] += 1
+        counts[f"races of the kind {policy_of(setup).kind}"] += 1
         counts["seats taken over"] += (
             sum(isinstance(fact, f.Arrived) for _, fact in log) - setup.options.players
         )

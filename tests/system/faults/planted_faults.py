@@ -7,6 +7,7 @@ from thieves_server.domain.deal import Deal
 from thieves_server.domain.event.facts import RoundClosed, Scored
 from thieves_server.domain.race import facts as f
 from thieves_server.domain.race.state import apply
+from thieves_server.domain.window.attempts import Attempt
 from thieves_server.store import stored
 
 PLANTS = []
@@ -98,3 +99,27 @@ def points_are_given_twice(evidence):
         if isinstance(fact, RoundClosed):
             results = tuple(replace(result, halves=result.halves * 2) for result in fact.results)
             log[index] = at, replace(fact, results=results)
+
+
+def _attempt_log(evidence):
+    return next(log for log in evidence.races.values() if log[0][1].setup.window)
+
+
+@plant("challenge")
+def a_second_attempt_is_given(evidence):
+    at, opened = _attempt_log(evidence)[0]
+    evidence.races["again"] = [(at, replace(opened, setup=replace(opened.setup, id="again")))]
+
+
+@plant("challenge")
+def an_attempt_is_stored_with_another_score(evidence):
+    setup = _attempt_log(evidence)[0][1].setup
+    key = stored.attempt(setup.window, setup.attempt)
+    attempt = stored.decode(evidence.records[key], Attempt)
+    evidence.records[key] = stored.encode(replace(attempt, reached=(0, *attempt.reached)))
+
+
+@plant("secret")
+def a_challenge_gives_its_seed_away(evidence):
+    opened = _attempt_log(evidence)[0][1]
+    evidence.diaries[opened.setup.occupants[0].name].windows[opened.setup.window][0].seed = opened.deal.seed

@@ -10,7 +10,8 @@ from thieves_client.client import Client
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages.events import EventView, OpenEvent, Organise, Standings
 from thieves_protocol.messages.lobby import Queue
-from thieves_protocol.messages.race import Board, Done, Forfeit, Join, OpenRace, Options, Ready, Result
+from thieves_protocol.messages.race import Board, Done, Forfeit, Join, Leave, OpenRace, Options, Ready, Result
+from thieves_protocol.messages.windows import Begin, OpenChallenge, WindowView
 
 _FORMATS = ("all-play", "swiss", "round-robin")
 _THINKING_SECONDS = 0.06
@@ -24,6 +25,7 @@ class Diary:
     boards: dict = field(default_factory=lambda: defaultdict(list))  # my own, snapshots included
     results: dict = field(default_factory=lambda: defaultdict(list))
     standings: list = field(default_factory=list)
+    windows: dict = field(default_factory=lambda: defaultdict(list))  # these by window
     whole: bool = True  # or it has no moves, and only what was told since the store last lost something
 
 
@@ -116,6 +118,13 @@ class Player:
         while await self.client.until(lambda state: over() or dealt(state)) and not over():
             await self.play_out()
 
+    async def play_attempt(self, window):
+        await self.ask(Begin(window))
+        await self.play_out()
+
+    async def see_end_of(self, window):
+        await self.client.until(lambda _: any(view.phase == "over" for view in self.diary.windows[window]))
+
     def _ending(self):
         # The favourite gives up a rated race, or ratings would drift apart and pairing would be slow.
         favourite = any(
@@ -136,6 +145,8 @@ class Player:
             self.diary.results[reply.race].append(reply)
         elif isinstance(reply, Standings):
             self.diary.standings.append(reply)
+        elif isinstance(reply, WindowView):
+            self.diary.windows[reply.window].append(reply)
 
 
 async def start_friendly_race(players, random):
@@ -159,6 +170,26 @@ async def quick_matches(players, more):
 
     while more():
         await asyncio.gather(*map(match, players))
+
+
+async def open_challenge(players, random):
+    """Returns its ID, once everyone has accepted."""
+    opener, *rivals = random.sample(players, len(players))
+    await asyncio.gather(*(player.ask(Leave()) for player in players))
+    await opener.ask(OpenChallenge(Options(players=len(players), countdown=0), key=random.randbytes(16)))
+    view = opener.state.latest(WindowView)
+    for rival in rivals:
+        await rival.ask(Join(view.join))
+    return view.window
+
+
+async def challenges(players, random, more):
+    """One plays first, and the others then race that ghost at the same time."""
+    while more():
+        window = await open_challenge(players, random)
+        await players[0].play_attempt(window)
+        await asyncio.gather(*(player.play_attempt(window) for player in players[1:]))
+        await asyncio.gather(*(player.see_end_of(window) for player in players))
 
 
 async def enter_event(players, random, format):

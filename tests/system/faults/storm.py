@@ -14,18 +14,22 @@ from tests.system.faults.links import CUTS, Link
 from tests.system.faults.players import (
     Diary,
     Player,
+    challenges,
     enter_event,
     events,
     friendly_races,
+    open_challenge,
     quick_matches,
     start_friendly_race,
 )
 from tests.system.faults.snapshots import come_back_from, command, take_snapshot
+from thieves_protocol.messages.windows import Begin
 
 FAULTS = (*CUTS, "kill node", "kill every node", "drain node", "stall node", "kill redis", "stall redis")
 # These lose moves, so each has games of its own, after the storm.
 LOSSES = ("older snapshot", "empty redis")
 _ROUNDS_A_LOSS = 5
+_GROUPS = {"Friend": 3, "Seeker": 4, "Entrant": 4, "Rival": 3}
 _PATIENCE_SECONDS = 100
 
 
@@ -49,12 +53,13 @@ class Storm:
             for node in self.nodes:
                 self._stack.push(node)
             await self._start(self.nodes)
-            groups = [await self._seat(*group) for group in (("Friend", 3), ("Seeker", 4), ("Entrant", 4))]
-            friends, seekers, entrants = groups
+            groups = [await self._seat(*group) for group in _GROUPS.items()]
+            friends, seekers, entrants, rivals = groups
             games = [
                 friendly_races(friends, Random(self._seed), lambda: self._raging),
                 quick_matches(seekers, lambda: self._raging),
                 events(entrants, Random(self._seed), lambda: self._raging),
+                challenges(rivals, Random(self._seed), lambda: self._raging),
             ]
             async with asyncio.TaskGroup() as group:
                 games = [group.create_task(game) for game in games]
@@ -69,13 +74,15 @@ class Storm:
     def _evidence(self):
         return gather_evidence(self.redis, {player.name: player.diary for player in self.players})
 
-    async def _suffer(self, loss, friends, seekers, entrants):
+    async def _suffer(self, loss, friends, seekers, entrants, rivals):
         """Start one game of each kind, lose a part of them, and play them out. Returns the evidence."""
         self._start_new_diaries()
         start = await enter_event(entrants, self._random, self._random.choice(("all-play", "swiss")))
         await entrants[0].ask(start)
         await start_friendly_race(friends, self._random)
         await asyncio.gather(*(player.find_match() for player in seekers))
+        window = await open_challenge(rivals, self._random)
+        await asyncio.gather(*(player.ask(Begin(window)) for player in rivals))
         await self._until(lambda: all(p.state.race and p.state.race.phase == "racing" for p in self.players))
         async with asyncio.TaskGroup() as group:
             playing = [group.create_task(player.play_on()) for player in self.players]

@@ -6,7 +6,7 @@ import json
 import resource
 import sys
 
-from . import cost, crowd, events, keys, page, spectators
+from . import cost, crowd, events, growth, keys, page, spectators, windows
 from .rig import stage
 
 STAGES = {
@@ -16,6 +16,9 @@ STAGES = {
     "refill": ("While the pool of winnable deals refills", crowd.measure_refill),
     "spectators": ("1,000 spectators", spectators.measure),
     "events": ("Events of 256 players", events.measure),
+    "daily": ("A daily race of 100 and of 10,000 players", windows.measure_daily),
+    "challenges": ("An idle server with 10,000 open challenges", windows.measure_challenges),
+    "growth": ("What one connection adds to a store in a minute", growth.measure),
     "keys": ("The curses client, with 150 ms added to the round trip", keys.measure),
     "page": ("The page on a slow phone, with 150 ms added to the round trip", page.measure),
 }

@@ -103,7 +103,7 @@ class Windows:
             old = stored.decode(found[1], Attempt) if found[1] else None
             if (new := decide(log.state, tally, old)) is None:
                 return old
-            changes = _records(log.state.plan, old, None) | _records(log.state.plan, new, new)
+            changes = attempt_records(log.state.plan, old, None) | attempt_records(log.state.plan, new, new)
             changes[keys[0]] = stored.encode(tally.after(old, new))
             if log.state.plan.day and new.race:
                 streak = stored.decode(found[2], Streak) if found[2] else Streak()
@@ -158,7 +158,7 @@ class Windows:
         return await self._races.open(setup, log.state.deal)
 
 
-def _records(plan: f.Plan, attempt: Attempt | None, value: Attempt | None) -> dict[str, bytes | None]:
+def attempt_records(plan: f.Plan, attempt: Attempt | None, value: Attempt | None) -> dict[str, bytes | None]:
     """Each record that stands for an attempt, set to `value`, or with None removed."""
     if attempt is None:
         return {}

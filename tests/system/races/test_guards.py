@@ -1,4 +1,4 @@
-"""What a command beside the servers, or a player on another node, revokes stops working on open connections."""
+"""Whatever is revoked beside a server, or on another node, stops working on open connections."""
 
 import asyncio
 

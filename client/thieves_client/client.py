@@ -342,7 +342,7 @@ class Client:
         race, window, request = self.state.race, self.state.window, self._following
         if window and not window.event and (window.turn or window.day):
             # Asking for the daily race again could lead to another day's.
-            request = FollowWindow(window.window)
+            request = FollowWindow(window.window, seat=False)
         unpaired = isinstance(request, Queue) and race is not None and race.rated and not race.starts_at
         if race and race.you is not None and not race.event and not unpaired:
             request = Resume(race.race)

@@ -47,6 +47,8 @@ class WindowLines:
 def _result_line(view: WindowView, verified: bool | None) -> JsonLine:
     places = [_place(row, view) for row in my_table(view) if row.place]
     line: JsonLine = {"type": "result", "race": view.window, "places": places, "final": view.phase == "over"}
+    if view.void:
+        line["void"] = True
     if view.seed:
         line["seed"] = view.seed.hex()
     if view.number:

@@ -63,9 +63,10 @@ class Daily(Request, tag="daily"):
 
 
 class FollowWindow(Request, tag="follow_window"):
-    """Follows a window that I am in, or a daily race. If my attempt is under way, I am taken to it."""
+    """Follows a window that I am in, or a daily race."""
 
     window: str  # its ID
+    seat: bool = True  # whether to take my attempt, if it is under way, from any other device that has it
 
     follows = True
 
@@ -118,6 +119,7 @@ class WindowView(Reply, tag="window"):
     entered: int = 0
     played: int = 0
     note: str = ""  # why it was extended or called off, or that its deal is still being found
+    void: bool = False  # whether its deal was thrown out, so that nobody has a place
     commitment: bytes = b""  # the hash of the seed
     seed: bytes = b""  # once it is over
     number: str = ""  # of a numbered deal, once it is over

@@ -50,9 +50,9 @@ class WindowHandlers:
     async def follow_window(self, session: Session, request: m.FollowWindow) -> Reply:
         log = await self.playing.find(session, request.window)
         if log.state.plan.event:
-            await self.attending.follow(session, log.state.plan.event, seat=True)
+            await self.attending.follow(session, log.state.plan.event, seat=request.seat)
         else:
-            await self.followers.follow(session, log)
+            await self.followers.follow(session, log, request.seat)
         return Ok()
 
     @handles(m.Begin, cost=5)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from thieves_protocol.errors import Refusal, RefusalCode
 
+from ..domain.event.state import Event
 from ..domain.race.facts import Terms
 from ..runtime.clock import Clock
 from ..runtime.config import Config
@@ -29,6 +30,12 @@ _HOUR_SECONDS = 3600
 def cost_of(terms: Terms) -> int:
     """Of a race, with every game that its match may come to."""
     return (RACE_COST + BOT_COST * len(terms.bots) + DEAL_COST * terms.winnable) * terms.best_of
+
+
+def cost_of_deal(event: Event) -> int:
+    """Of dealing one game to everyone who is being paired."""
+    seats = sum(BOT_COST if it.bot else 1 for it in event.entrants if it.attendance == "in")
+    return seats + DEAL_COST * event.plan.options.winnable
 
 
 class Returns:

@@ -41,6 +41,8 @@ def streak_words(streak: int) -> str:
 
 def headline(view: WindowView) -> Span:
     me = my_row(view)
+    if view.void:
+        return "This deal was thrown out.", WARNING
     if view.phase == "over":
         return _outcome(view)
     if view.turn == "played" and me:

@@ -142,7 +142,7 @@ export class Client {
     const { race, window, event } = this.state;
     // Asking for the daily race again could lead to the next day's.
     if (window && !event && (window.turn || window.day))
-      return { type: "follow_window", window: window.window };
+      return { type: "follow_window", window: window.window, seat: Boolean(race) };
     if (window) return this.#following;
     const unpaired = this.#following?.type === "queue" && race?.rated && !race.starts_at;
     if (race && race.you !== null && !race.event && !unpaired) return { type: "resume", race: race.race };

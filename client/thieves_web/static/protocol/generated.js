@@ -89,5 +89,5 @@ export const SHAPES = {
   Turns: [{streak: 0, daily_played: false, more: false, id: 0}, {"turns": "[]TurnListing"}],
   Welcome: [{private: false, site: "", id: 0}, {"address": "Address"}],
   WindowRow: [{you: false, table: 0, bot: "", place: 0, home: 0, time: 0, status: null, race: ""}, {}],
-  WindowView: [{turn: null, race: "", scores: false, seats: 0, entered: 0, played: 0, note: "", commitment: Uint8Array.of(), seed: Uint8Array.of(), number: "", join: Uint8Array.of(), watch: Uint8Array.of(), opener: false, event: "", day: "", streak: 0, share: "", id: 0}, {"game": "GameInfo", "options": "Options", "rows": "[]WindowRow"}],
+  WindowView: [{turn: null, race: "", scores: false, seats: 0, entered: 0, played: 0, note: "", void: false, commitment: Uint8Array.of(), seed: Uint8Array.of(), number: "", join: Uint8Array.of(), watch: Uint8Array.of(), opener: false, event: "", day: "", streak: 0, share: "", id: 0}, {"game": "GameInfo", "options": "Options", "rows": "[]WindowRow"}],
 };

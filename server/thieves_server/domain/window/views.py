@@ -44,7 +44,8 @@ def turn_of(window: Window, attempt: Attempt) -> m.Turn:
 
 def window_view(window: Window, sheet: Sheet, mine: Attempt | None, streak: int = 0) -> m.WindowView:
     plan, scores = window.plan, may_see_scores(window, mine)
-    rows = [_row(window, attempt, place, attempt == mine, scores) for attempt, place in sheet.rows]
+    void = bool(window.closed and window.closed.cancelled)
+    rows = [_row(window, it, 0 if void else place, it == mine, scores) for it, place in sheet.rows]
     if not scores:
         # The order would give the ranking away, and so would being among a daily's best.
         rows = [] if plan.kind == "daily" else sorted(rows, key=lambda row: (row.table, row.name))
@@ -62,6 +63,7 @@ def window_view(window: Window, sheet: Sheet, mine: Attempt | None, streak: int 
         entered=sheet.tally.entered,
         played=sheet.tally.ended,
         note=_note(window),
+        void=void,
         commitment=window.deal.commitment if window.deal else b"",
         event=plan.event,
         day=plan.day,

@@ -18,7 +18,7 @@ from ...runtime import logging
 from ...runtime.context import Runtime
 from ...store import stored
 from ...store.base import Store
-from ..limits import BOT_COST, DEAL_COST, Limits
+from ..limits import Limits, cost_of_deal
 from ..races.races import Races
 from .events import SERVER, Events
 from .league import League
@@ -120,9 +120,7 @@ class Director:
                 return
 
     def _pay_for_round(self, event: Event) -> None:
-        playing = [entrant for entrant in event.entrants if entrant.attendance == "in"]
-        seats = sum(BOT_COST if entrant.bot else 1 for entrant in playing)
-        cost = (seats + DEAL_COST * event.plan.options.winnable) * event.plan.options.best_of
+        cost = cost_of_deal(event) * event.plan.options.best_of
         if not self._limits.spend_for(event.plan.organiser, cost):
             reason = "the organiser has started too many large rounds lately: start this one in a few minutes"
             raise Refusal(RefusalCode.TOO_MANY, reason)

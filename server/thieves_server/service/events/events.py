@@ -20,7 +20,7 @@ from ...runtime.context import Runtime
 from ...store import stored
 from ...store.stored import Grant, LiveEvent
 from ..accounts.invites import new_code
-from ..limits import RACE_COST, Limits
+from ..limits import RACE_COST, Limits, cost_of_deal
 from ..races.races import Races
 from ..session import Player
 
@@ -143,8 +143,9 @@ class Events:
                 organising.check_may_record(event, fact)
             return fact
 
-        if actor and with_actor(log.state, 0):
-            self._limits.spend(actor, 1 + (len(deal.dealt.seats) // _ENTRANTS_A_UNIT if deal else 0))
+        if actor and (planned := with_actor(log.state, 0)):
+            line = 1 + (len(deal.dealt.seats) // _ENTRANTS_A_UNIT if deal else 0)
+            self._limits.spend(actor, line + cost_of_deal(log.state) * isinstance(planned, f.Voided))
         return await log.submit(with_actor)
 
     async def replace_invites(

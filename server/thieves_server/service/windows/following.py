@@ -35,12 +35,12 @@ class WindowFollowers:
         # Followers of one window share a reading of its attempts, until its tally changes.
         self._sheets: WeakKeyDictionary[WindowLog, Sheet] = WeakKeyDictionary()
 
-    async def follow(self, session: Session, log: WindowLog) -> None:
+    async def follow(self, session: Session, log: WindowLog, seat: bool = True) -> None:
         """For a challenge or a daily race. Call this while holding the session's turn."""
         if not session.closed:
             follower = WindowFollower(self, session, log)
             session.subscribe(follower)
-            await self.arrive(follower, seat=True)
+            await self.arrive(follower, seat)
 
     async def arrive(self, follower: "WindowFollower", seat: bool) -> None:
         """Send the window, and with `seat` take the session to its attempt if that is under way."""

@@ -139,3 +139,8 @@ def test_a_long_games_ghost_fits_in_a_request_and_keeps_its_times_home():
     request = ghost_race(Record(game="lucas", number=1, moves=moves, times=[1_234_567] * len(moves)), b"")
     assert len(codec.encode(request)) < codec.MAX_REQUEST_BYTES
     assert parse_record(request.record).times[-1] == 1_234_567
+
+
+def test_a_deal_that_was_thrown_out_names_no_winner():
+    text = Shell(turn="played", rows=[scored(ME, 0, 9)], phase="over", scores=True, void=True).text()
+    assert "This deal was thrown out." in text

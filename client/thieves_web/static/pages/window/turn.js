@@ -74,7 +74,8 @@ export function myTurn(app, view) {
 }
 
 /** @param {Wire.WindowView} view */
-function headline({ rows, turn, phase }) {
+function headline({ rows, turn, phase, void: thrownOut }) {
+  if (thrownOut) return "This deal was thrown out";
   const mine = rows.find((row) => row.you);
   if (turn === "absent") return "You did not play this one";
   if (turn === "playing") return "Your game is under way";

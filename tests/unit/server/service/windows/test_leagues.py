@@ -9,6 +9,7 @@ from tests.unit.server.service.windows.players import (
     until,
     view,
 )
+from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events, race, windows
 from thieves_protocol.times import DAY, HOUR, MINUTE, SECOND
 
@@ -82,6 +83,8 @@ async def test_the_organiser_extends_a_window_and_voids_its_deal(cluster):
     await olga.organise("void", race=first.window, text="a mistake")
     await until(ana, lambda it: it.window != first.window)
     assert ana.all(race.RaceView)[-1].phase == "cancelled"
+    voided = [it for it in ana.all(windows.WindowView) if it.window == first.window][-1]
+    assert voided.void and not any(row.place for row in voided.rows)
     for peer in (ana, bob):
         await play(peer)
     await olga.until(lambda state: state.event.phase == "break")
@@ -118,3 +121,18 @@ async def test_an_abandoned_league_is_closed_in_the_end(cluster):
     await cluster.skip(61 * DAY)
     await asyncio.sleep(5)
     assert not cluster.memory.logs
+
+
+@simulated
+async def test_a_void_pays_for_the_deal_that_replaces_it(cluster):
+    olga = await cluster.connect("Olga")
+    await cluster.event(olga, "Ana", players=512, window=DAY)
+    event = olga.state.event.event
+    await olga.ask(events.AddEntrants(event, [f"Player {number}" for number in range(511)], check_in=True))
+    await olga.organise("start")
+    voided = []
+    with pytest.raises(Refusal, match="too much lately"):
+        while True:
+            voided.append((await until(olga, lambda it: it.window not in voided)).window)
+            await olga.organise("void", race=voided[-1], text="again")
+    assert len(voided) < 25

@@ -199,3 +199,13 @@ async def test_one_name_cannot_keep_the_solver_dealing_for_it(cluster, request_o
     asks = [ana.ask(request_of(race.Options(winnable=True))) for _ in range(70)]
     answers = await asyncio.gather(*asks, return_exceptions=True)
     assert 55 < sum(not isinstance(it, Refusal) for it in answers) <= 60
+
+
+@simulated
+async def test_an_idle_device_that_comes_back_leaves_my_attempt_where_it_is(cluster):
+    (phone,) = await challenge(cluster, "Ana")
+    await begin(phone)
+    terminal = await cluster.connect("Ana")
+    await terminal.ask(windows.FollowWindow(view(phone).window, seat=False))
+    await phone.play("draw")
+    assert (view(terminal).turn, terminal.state.board) == ("playing", None)

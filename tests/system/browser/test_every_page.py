@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.system.browser.tour import event_pages, own_clock_pages, racing_pages
+from tests.system.browser.tour import club_pages, event_pages, own_clock_pages, racing_pages
 from tests.system.browser.visitors import LAPTOP, PHONE, SIDEWAYS, TELEVISION
 
 pytestmark = [
     pytest.mark.asyncio(loop_scope="session"),
-    pytest.mark.parametrize("tour", [racing_pages, event_pages, own_clock_pages]),
+    pytest.mark.parametrize("tour", [racing_pages, event_pages, own_clock_pages, club_pages]),
 ]
 
 SERIOUS = """axe.run({resultTypes: ["violations"]}).then(found => found.violations

@@ -5,10 +5,12 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
+from tests.support.events import hold
 from tests.support.servers import Proxy, Server
 from tests.system.browser.tour import invited
 from thieves_protocol.invites import Invite
 from thieves_protocol.messages.devices import LinkDevice
+from thieves_protocol.messages.events import AddEntrants
 from thieves_protocol.messages.race import Cancel, Options, Say
 from thieves_protocol.messages.session import Code
 
@@ -164,3 +166,14 @@ async def test_a_private_server_can_admit_a_friend_to_one_race(visit, player, tm
         await me.click("Ready")
         await member.until(lambda state: any(it.status == "ready" for it in state.progress.players))
         await me.page.close()
+
+
+async def test_a_name_much_like_a_listed_one_is_asked_whether_it_is_that_one(visit, player):
+    organiser = await player("Olga")
+    event = await hold(organiser)
+    await organiser.send(AddEntrants(event.event, ["Zoë Díaz"]))
+    me = await visit(organiser.invite(event.join))
+    await me.give_name("Zoe Diaz")
+    await me.sees("Zoë Díaz is on this event's list")
+    await me.click("Yes, that is me")
+    await expect(me.page.get_by_role("cell")).to_have_text(["Zoë Díaz checked in"])

@@ -1,11 +1,20 @@
 """A walk through every page, with something on each."""
 
 import itertools
+import re
+import tempfile
+
+from playwright.async_api import expect
 
 from tests.support.events import all_done, do, hold, seated_in, standings_after
+from tests.support.servers import Server
 from tests.support.terminal import winning_game
+from thieves_protocol.messages.club import AddMembers, MemberInvites
+from thieves_protocol.messages.evenings import EnterEvent
+from thieves_protocol.messages.events import OpenEvent
 from thieves_protocol.messages.race import Done, Options, Ready, Say
 from thieves_protocol.notation import STOCK
+from thieves_protocol.times import WEEK
 
 DEAL = 27
 
@@ -149,3 +158,59 @@ async def own_clock_pages(visit, player):
     await me.go("/")
     await me.sees("Played today")
     yield "turns", me
+
+
+async def club_pages(visit, player):
+    with tempfile.TemporaryDirectory() as folder, Server(folder, "--private") as server:
+        async for page in _club_pages(visit, player, server):
+            yield page
+
+
+async def _club_pages(visit, player, server):
+    organiser = await player("Olga", server, invite=server.invites["organiser"])
+    listed = await organiser.ask(AddMembers(["Cleo Díaz", "Tom", "Dee", "Eli"]), MemberInvites)
+    links = [organiser.invite(it.code) for it in listed.invites]
+    plan = {"start": "tue 19:30", "zone": "Europe/Berlin", "every": WEEK, "members": True, "season": "Winter"}
+    options = Options(players=8, countdown=0)
+    await organiser.send(
+        OpenEvent("Tuesday Club", options, "knockout", key=b"1", third_place=True, rated=True, **plan)
+    )
+    event = organiser.state.event
+    others = [await player("Member", server, invite=link) for link in links[1:]]
+    for other in others:
+        await other.send(EnterEvent(event.event))
+
+    me = await visit(server.invites["player"], server=server, timezone_id="Europe/Berlin", locale="en-GB")
+    await me.page.get_by_label("Name").fill("cleo diaz")
+    await me.page.keyboard.press("Enter")
+    await me.sees("use your personal invite")
+    await me.go(links[0])
+    await me.sees("Hello, Cleo Díaz")
+    await me.sees(re.compile(r"Tue.* 19:30 CES?T · Weekly"))
+    yield "coming", me
+    await me.click("Check in")
+    await me.sees("4 checked in. It starts Tue")
+    await me.page.get_by_label("Say something").fill("Evening, all")
+    await me.click("Send")
+    await expect(me.page.get_by_role("log")).to_have_text("Cleo Díaz Evening, all")
+    yield "check-in", me
+
+    for round in (1, 2):
+        await do(organiser, "start")
+        await all_done(await seated_in(round, organiser, others))
+        await me.end_game()
+        await standings_after(organiser, round)
+    await me.click("Standings")
+    await me.click("Bracket")
+    await me.sees("Third place")
+    yield "third-place", me
+    await me.click("Season's table")
+    await me.sees("A season of 1 event")
+    await expect(me.page.get_by_role("row")).to_have_count(5)
+    yield "season", me
+    await me.go("/events")
+    await me.sees("Past events")
+    await me.sees("Seasons")
+    await me.sees("Check in")
+    yield "events", me
+    await me.page.close()

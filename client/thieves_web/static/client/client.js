@@ -143,6 +143,9 @@ export class Client {
     // Asking for the daily race again could lead to the next day's.
     if (window && !event && (window.turn || window.day))
       return { type: "follow_window", window: window.window, seat: Boolean(race) };
+    // Entering again would undo a withdrawal.
+    if (event && this.#following?.type === "enter_event")
+      return { type: "follow_event", event: event.event, seat: true };
     if (window) return this.#following;
     const unpaired = this.#following?.type === "queue" && race?.rated && !race.starts_at;
     if (race && race.you !== null && !race.event && !unpaired) return { type: "resume", race: race.race };

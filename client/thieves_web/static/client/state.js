@@ -25,6 +25,8 @@ export class State {
   boards = new Map();
   /** By number. @type {Map<number, Wire.Chat>} */
   chat = new Map();
+  /** The event's own, by number. @type {Map<number, Wire.EventChat>} */
+  eventChat = new Map();
   /** @type {Wire.Result | null} */
   result = null;
 
@@ -85,10 +87,9 @@ export class State {
         this.timeline = new Timeline(reply);
         break;
       case "chat":
-        if (this.chat.has(reply.number)) return false;
-        this.chat.set(reply.number, reply);
-        if (this.chat.size > CHAT_KEPT) this.chat.delete(Math.min(...this.chat.keys()));
-        break;
+        return keep(this.chat, reply);
+      case "event_chat":
+        return keep(this.eventChat, reply);
       case "result":
         this.result = reply;
 
@@ -107,6 +108,8 @@ export class State {
         break;
       }
       case "event":
+        for (const [number, line] of this.eventChat)
+          if (line.event !== reply.event) this.eventChat.delete(number);
         if (this.queued || (this.race && (this.window ?? this.race).event !== reply.event)) this.leave();
         if (this.window?.event !== reply.event) this.window = null;
         this.event = reply;
@@ -121,6 +124,14 @@ export class State {
     this.timeline = new Timeline();
     this.comment = "";
   }
+}
+
+/** Returns whether the line is new. @template {{number: number}} Line @param {Map<number, Line>} lines @param {Line} line */
+function keep(lines, line) {
+  if (lines.has(line.number)) return false;
+  lines.set(line.number, line);
+  if (lines.size > CHAT_KEPT) lines.delete(Math.min(...lines.keys()));
+  return true;
 }
 
 /** @param {Wire.RaceView} race */

@@ -2,6 +2,8 @@
 
 import { fetched } from "../client/fetched.js";
 import { isOver } from "../client/state.js";
+import { sentence } from "../client/words.js";
+import { chat } from "../parts/chat.js";
 import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { watchLink } from "../parts/share.js";
@@ -75,9 +77,13 @@ export function eventPage(app) {
         ? primary(isOver(race) ? "My result" : "My game", () => showRace(true))
         : view.phase === "playing" && !league && primary("Watch", race ? () => showRace(true) : follow),
       going && view.attendance === "in" && button("Withdraw", askWithdraw),
-      going &&
-        ["withdrawn", "expected"].includes(view.attendance ?? "") &&
-        primary("Come back", () => withdraw(false)),
+      view.may_enter && view.attendance !== "in"
+        ? primary("Check in", () => app.go(`/enter/${view.event}`, { replace: true }))
+        : going &&
+            ["withdrawn", "expected"].includes(view.attendance ?? "") &&
+            primary("Come back", () => withdraw(false)),
+      view.next_event && linkButton("Next in the series", `#/event/${view.next_event}`),
+      view.season && linkButton("Season's table", `#/season/${encodeURIComponent(view.season)}`),
       watchLink(app, view),
     );
   }
@@ -123,6 +129,7 @@ export function eventPage(app) {
         app,
         h(".hero.verdict", heading(view.name, eventDetail(view)), eventClock(view, client.now())),
         h("p.news", { role: "status" }, headline(view, standingsOf(state)), word && ` ${word}`),
+        view.notice && h("p.news", sentence(view.notice)),
         league && state.window && myTurn(app, state.window),
         choices(view),
         panel(
@@ -132,6 +139,7 @@ export function eventPage(app) {
           }),
           content(view),
         ),
+        (view.phase === "check-in" || view.phase === "break") && panel("Chat", chat(app, true)),
       );
     },
   };

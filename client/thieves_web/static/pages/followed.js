@@ -1,10 +1,14 @@
 /** The routes that ask the server to follow something, and show whatever that turns out to be. */
 
+import { h } from "../parts/dom.js";
+import { frame, heading } from "../parts/frame.js";
+import { actions, button, primary } from "../parts/widgets.js";
+import { asRefusal, Refusal } from "../protocol/errors.js";
 import { eventPage } from "./event.js";
 import { racePage } from "./race.js";
 import { windowPage } from "./window.js";
 
-/** @import {App} from "../app.js" */
+/** @import {App, Page} from "../app.js" */
 
 /** A race may be part of a window, and either may be part of an event. @param {App} app */
 export function followed(app) {
@@ -32,3 +36,21 @@ export const ownClock = (app, id) =>
 
 /** @param {App} app @param {string} game */
 export const daily = (app, game) => follow(app, false, { type: "daily", game: game || undefined });
+
+/** @param {App} app @param {string} id an event's */
+export const checkIn = (app, id) => enter(app, { type: "enter_event", event: id });
+
+/** Takes a place. Where a name much like mine is on the list, it first asks whether that is me.
+ * @param {App} app @param {Wire.Join | Wire.EnterEvent} request @returns {Promise<Page>} */
+export async function enter(app, request) {
+  const answer = await app.client.ask(request).catch(asRefusal);
+  if (!(answer instanceof Refusal)) return followed(app);
+  if (answer.code !== "is-that-you") throw answer;
+  /** @param {boolean} me */
+  const reply = (me) => () => app.open(() => enter(app, { ...request, me }));
+  const choices = actions(
+    primary("Yes, that is me", reply(true)),
+    button("No, I am someone else", reply(false)),
+  );
+  return { view: () => frame(app, h(".notice", heading("Is that you?", answer.message), choices)) };
+}

@@ -6,7 +6,7 @@ import { h } from "../parts/dom.js";
 import { frame } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
 import { actions, entry, linkButton, panel } from "../parts/widgets.js";
-import { FORMATS } from "../protocol/generated.js";
+import { eventEntry } from "./events.js";
 import { WAYS } from "./setup.js";
 import { hero, storageWord } from "./welcome.js";
 
@@ -14,6 +14,7 @@ import { hero, storageWord } from "./welcome.js";
 /** @import {Child} from "../parts/dom.js" */
 
 const REFRESH_EVERY = 8000;
+const EVENTS_SHOWN = 4;
 
 /** @param {App} app @returns {Page} */
 export function home(app) {
@@ -34,6 +35,7 @@ export function home(app) {
       const watchable = role === "guest" ? null : live({ type: "list_races" }, lap);
       const held = events({ type: "list_events" }, lap);
       const due = turns({ type: "get_turns" }, lap);
+      const coming = held?.events.filter((it) => it.phase !== "over");
       const others = watchable?.races.filter(({ race }) => !resumable?.races.some((it) => it.race === race));
       return frame(
         app,
@@ -47,6 +49,11 @@ export function home(app) {
           resumable?.races.map((it) => raceEntry(it, "race", "Resume")),
           resumable?.more,
         ),
+        list(
+          "Events",
+          coming?.slice(0, EVENTS_SHOWN).map((it) => eventEntry(app, it)),
+          coming && coming.length > EVENTS_SHOWN,
+        ),
         plays &&
           h(
             "nav.ways",
@@ -55,7 +62,7 @@ export function home(app) {
             dailyWay(due),
           ),
         list("Waiting for others", due?.turns.filter((it) => !wantsMe(it)).map(turnEntry), false),
-        list("Events", held?.events.map(eventEntry), held?.more),
+
         list(
           "Being played now",
           others?.map((it) => raceEntry(it, "watch", "Watch")),
@@ -63,6 +70,7 @@ export function home(app) {
         ),
         actions(
           linkButton("My games", `#/profile/${encodeURIComponent(name)}`),
+          linkButton("Events and seasons", "#/events"),
           role !== "guest" && linkButton("Leaderboard", "#/leaderboard"),
           linkButton("My devices", "#/devices"),
         ),
@@ -118,16 +126,4 @@ function raceEntry(it, route, verb) {
     it.rated && "rated",
   );
   return entry(`#/${route}/${it.race}`, dotted(it.title, it.game), detail, verb);
-}
-
-/** @param {Wire.EventListing} it */
-function eventEntry(it) {
-  const stage = it.phase === "over" ? "finished" : it.round ? `round ${it.round}` : "check-in";
-  const detail = dotted(
-    FORMATS[it.format].title,
-    stage,
-    counted(it.entrants, "player"),
-    it.entered && "you are entered",
-  );
-  return entry(`#/event/${it.event}`, it.name, detail, "Open");
 }

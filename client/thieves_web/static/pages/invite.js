@@ -7,9 +7,9 @@ import { button, primary } from "../parts/widgets.js";
 import { asRefusal } from "../protocol/errors.js";
 import { codeOf } from "../protocol/invites.js";
 import { wall } from "./event/wall.js";
-import { followed } from "./followed.js";
+import { enter, followed } from "./followed.js";
 import { scoreboard } from "./scoreboard.js";
-import { explained, hero, namePage, signIn } from "./welcome.js";
+import { explained, hero, namePage, needsAnotherName, signIn } from "./welcome.js";
 
 /** @import {App, Page} from "../app.js" */
 /** @import {Refusal} from "../protocol/errors.js" */
@@ -58,7 +58,7 @@ export async function invite(app, fragment) {
   async function arrive() {
     if (opens === "server" || opens === "identity") app.go("/", { replace: true });
     else if (opens.endsWith("watch")) app.go(`/watch/${fragment}`, { replace: true });
-    else await app.open(() => app.client.ask({ type: "join", code }).then(() => followed(app)));
+    else await app.open(() => enter(app, { type: "join", code }));
   }
   const [untitled, detail, verb] = challenge && opens === "race" ? CHALLENGE : OFFERS[opens];
   const terms = { title: title || untitled, detail, verb, name, code, host };
@@ -75,7 +75,7 @@ export async function invite(app, fragment) {
     const without = opens === "identity" ? await signIn(app, mine).catch(asRefusal) : undefined;
     if (without && NOT_MY_SECRET.includes(without.code)) forgetName(mine);
     const refusal = await signIn(app, mine, code).catch(asRefusal);
-    if (refusal?.code === "name-taken") return askName(refusal);
+    if (refusal && needsAnotherName(refusal)) return askName(refusal);
     if (refusal) throw explained(refusal, host);
     arrive();
     return { view: () => null };

@@ -25,6 +25,7 @@ const ADVICE = {
     "This device is signed out",
     "To come back, open a sign-in link from another of your devices.",
   ],
+  removed: ["You are no longer a member", "An organiser can add you again."],
   version: ["This page is out of date", "Reload it."],
 };
 

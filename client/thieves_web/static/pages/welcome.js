@@ -14,7 +14,7 @@ import { MAX_NAME } from "../protocol/generated.js";
 /** @import {Child} from "../parts/dom.js" */
 
 const TAKEN =
-  "That name is taken here, so choose another. If it is yours, open a sign-in link from the device that has it.";
+  "That name is taken here, so choose another. If it is yours, open a sign-in link from the device that has it, or ask an organiser to reset it.";
 const PITCH = "Forty Thieves solitaire, head to head. The same deal, the same clock: most cards home wins.";
 
 const FAN = ["AS", "TD", "JC", "QH", "KS"].map((name) =>
@@ -40,6 +40,9 @@ export function explained(refusal, host) {
   return words ? new Refusal(refusal.code, words) : refusal;
 }
 
+/** @param {Refusal} refusal */
+export const needsAnotherName = ({ code }) => code === "name-taken" || code === "name-listed";
+
 /** Rejects with a Refusal. @param {App} app @param {string} name @param {Uint8Array} [code] the invite in hand */
 export async function signIn(app, name, code) {
   const identity = identityFor(name, code);
@@ -57,7 +60,7 @@ export const named =
     if (!name) return ask(undefined);
     if (!app.connected || app.client.welcome?.name !== name) {
       const refusal = await signIn(app, name).catch(asRefusal);
-      if (refusal?.code === "name-taken") return ask(refusal);
+      if (refusal && needsAnotherName(refusal)) return ask(refusal);
       if (refusal) throw explained(refusal);
     }
     return open(app, ...groups);

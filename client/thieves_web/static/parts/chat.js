@@ -1,4 +1,4 @@
-/** A race's chat. */
+/** The chat of a race, or of an event. */
 
 import { MAX_CHAT } from "../protocol/generated.js";
 import { h, submitted } from "./dom.js";
@@ -18,18 +18,17 @@ export function toggleMute() {
 /** @param {App} app */
 const linesOf = (app) => (muted ? [] : [...app.client.state.chat.values()]);
 
-/** @param {App} app */
-export function chat(app) {
+/** @param {App} app @param {boolean} [event] for the event's own chat, rather than the race's */
+export function chat(app, event = false) {
   const say = submitted(async ({ text }, form) => {
     if (!text.trim()) return;
     form.reset();
     const input = /** @type {HTMLInputElement} */ (form.elements[0]);
     // A line that is refused comes back, to be sent again.
-    if (!(await app.send({ type: "say", text }))) input.value ||= text;
+    if (!(await app.send({ type: "say", text, event }))) input.value ||= text;
   });
-  const lines = linesOf(app).map((line) =>
-    h("p", { key: line.number }, h("b", person(line.name)), " ", line.text),
-  );
+  const said = event && !muted ? [...app.client.state.eventChat.values()] : linesOf(app);
+  const lines = said.map((line) => h("p", { key: line.number }, h("b", person(line.name)), " ", line.text));
   return h(
     ".chat",
     h(".chat-log", { role: "log", "aria-label": "Chat", tabindex: 0 }, h("div", lines)),

@@ -29,17 +29,20 @@ export function bracket({ view, standings, rounds }) {
       slots.slice(2 * at, 2 * at + 2),
     );
     const title = ["Final", "Semi-finals"][pairs.length - 1] ?? `Round ${level + 1}`;
-    columns.push(
+    const third = rounds[level]?.third_place && rounds[level].tables.at(-1);
+    const matches = pairs.map((pair) =>
       h(
-        "section",
-        h("h2", title),
-        h(
-          "ol",
-          pairs.map((pair) => h("li", h(".match", pair.map(side)))),
-        ),
+        "li",
+        h(".match", pair.map(side)),
+        third && h(".third", h("h2", "Third place"), h(".match", [third[0], third[1]].map(side))),
       ),
     );
+    columns.push(h("section", h("h2", title), h("ol", matches)));
     slots = pairs.map((pair) => pair.find((entrant) => markOf(entrant)?.points));
   }
-  return h(".scroller", { tabindex: 0, role: "group", "aria-label": "Bracket" }, h(".bracket", columns));
+  return h(
+    ".scroller",
+    { tabindex: 0, role: "group", "aria-label": "Bracket" },
+    h(".bracket", { class: rounds.some((it) => it.third_place) && "with-third" }, columns),
+  );
 }

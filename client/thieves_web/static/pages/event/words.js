@@ -1,12 +1,13 @@
 /** How an event is put into words. */
 
-import { clockFace, dotted, sentence, titled } from "../../client/words.js";
+import { clockFace, dotted, moment, sentence, spellTime, titled } from "../../client/words.js";
 import { h } from "../../parts/dom.js";
 import { FORMATS } from "../../protocol/generated.js";
 
 /** @import {State} from "../../client/state.js" */
 
 const MOST_WINNERS_NAMED = 3;
+const WEEK = 7 * 86_400_000;
 
 /** @param {State} state @returns {Pick<Wire.Standings, "rows" | "rounds">} */
 export const standingsOf = ({ latest: { standings, event } }) =>
@@ -18,10 +19,21 @@ export function liveOf({ latest: { live_scores, event } }) {
   return inPlay ? live_scores.players : [];
 }
 
+/** @param {number} every milliseconds between repeats */
+export const repeatWords = (every) =>
+  every > 0 && (every === WEEK ? "Weekly" : `Every ${spellTime(every).replace(/^1 /, "")}`);
+
 /** @param {Wire.EventView} view */
-export function eventDetail({ format, options, phase, round, rounds }) {
+export function eventDetail({ format, options, phase, round, rounds, rated, members, every }) {
   const stage = phase === "over" ? "Finished" : round ? `Round ${round} of ${rounds}` : "Check-in";
-  return dotted(titled(options.game), FORMATS[format].title, stage);
+  return dotted(
+    titled(options.game),
+    FORMATS[format].title,
+    rated && "Rated",
+    members && "Members only",
+    repeatWords(every),
+    stage,
+  );
 }
 
 /** @param {Wire.EventView} view @param {number} now */
@@ -48,10 +60,11 @@ export function headline(view, { rows, rounds }) {
   if (view.phase === "playing" && view.window) return `Round ${view.round} is open.`;
   if (view.phase === "playing")
     return `Round ${view.round} ${view.next_at ? "goes on with a fresh deal" : "is being played"}.`;
-  if (view.next_at) return `Break. Round ${view.round + 1} starts by itself.`;
+  if (view.next_at && view.round) return `Break. Round ${view.round + 1} starts by itself.`;
   if (view.phase === "break") return `Round ${view.round + 1} starts when the organiser says.`;
+  const start = view.starts_at ? `It starts ${moment(view.starts_at)}.` : "The organiser starts round 1.";
   const here = rows.filter((row) => row.attendance === "in").length;
-  return `${here}${here < rows.length ? ` of ${rows.length}` : ""} checked in. The organiser starts round 1.`;
+  return `${here}${here < rows.length ? ` of ${rows.length}` : ""} checked in. ${start}`;
 }
 
 /** For an entrant. @param {Wire.EventView} view @param {boolean} atRace */

@@ -1,0 +1,73 @@
+/** The club's events: what is coming, what has been, and the seasons. */
+
+import { fetched } from "../client/fetched.js";
+import { counted, day, dotted, moment, sentence } from "../client/words.js";
+import { h } from "../parts/dom.js";
+import { frame, heading } from "../parts/frame.js";
+import { button, entry, panel, primary } from "../parts/widgets.js";
+import { FORMATS } from "../protocol/generated.js";
+import { repeatWords } from "./event/words.js";
+
+/** @import {App, Page} from "../app.js" */
+
+const PAST_A_PAGE = 50;
+
+/** @param {App} app @returns {Promise<Page>} */
+export async function events(app) {
+  const { client } = app;
+  const seasons = fetched(client, "seasons");
+  /** By ID, since each page may repeat those that are not over. @type {Map<string, Wire.EventListing>} */
+  const known = new Map();
+  let [skip, more] = [0, false];
+  async function fetchPage() {
+    more = false;
+    const page = await client.ask({ type: "list_events", skip }, "events");
+    for (const it of page.events) known.set(it.event, it);
+    [skip, more] = [skip + PAST_A_PAGE, page.more];
+  }
+  await fetchPage();
+  return {
+    view() {
+      /** @param {boolean} over */
+      const rows = (over) =>
+        [...known.values()].filter((it) => (it.phase === "over") === over).map((it) => eventEntry(app, it));
+      const [coming, past] = [rows(false), rows(true)];
+      const names = seasons({ type: "list_seasons" }, true)?.seasons ?? [];
+      const tables = names.map((name) => entry(`#/season/${encodeURIComponent(name)}`, name, "", "Table"));
+      return frame(
+        app,
+        heading("Events"),
+        panel(
+          "Coming up",
+          coming.length
+            ? h("ul.entries", coming)
+            : h("p.empty", "Nothing is planned. Events are organised from the terminal."),
+        ),
+        tables.length > 0 && panel("Seasons", h("ul.entries", tables)),
+        past.length > 0 && panel("Past events", h("ul.entries", past)),
+        more && button("Older events", () => app.attempt(fetchPage())),
+      );
+    },
+  };
+}
+
+/** One that I may enter has a button that checks me in. @param {App} app @param {Wire.EventListing} it */
+export function eventEntry(app, it) {
+  const start = it.starts_at > 0 && dotted(moment(it.starts_at), repeatWords(it.every));
+  const stage =
+    it.phase === "over" ? day(it.starts_at || it.date) : it.round ? `Round ${it.round}` : start || "Check-in";
+  const facts = dotted(
+    stage,
+    FORMATS[it.format].title,
+    counted(it.entrants, "player"),
+    it.season,
+    it.checked_in && it.phase !== "over" && "you are checked in",
+  );
+  const [href, detail] = [`#/event/${it.event}`, it.notice ? `${facts}. ${sentence(it.notice)}` : facts];
+  if (!it.may_enter || it.checked_in) return entry(href, it.name, detail, "Open");
+  return h(
+    "li.entry",
+    h("span", h("a", { href }, h("strong", it.name)), h("small", detail)),
+    primary("Check in", () => app.go(`/enter/${it.event}`)),
+  );
+}

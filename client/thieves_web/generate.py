@@ -16,6 +16,7 @@ _FOLDER = Path(__file__).parent
 _STATIC = _FOLDER / "static"
 _NOTE = "// Written by `python -m thieves_web.generate`. Do not edit it by hand.\n"
 _PRELOADS = re.compile(r'(?:^ *<link rel="modulepreload".*\n)+', re.MULTILINE)
+_IMPORT = re.compile(r'^(?:import .*|}) from "(.+)";$', re.MULTILINE)
 _SIMPLE: dict[type[inspect.Type], str] = {
     inspect.BoolType: "boolean",
     inspect.BytesType: "Uint8Array",
@@ -151,8 +152,14 @@ def _constants(structs: dict[str, inspect.StructType]) -> str:
 
 
 def _index() -> str:
-    """With every module listed, a browser fetches them together and not one import after another."""
-    modules = sorted(path.relative_to(_STATIC).as_posix() for path in _STATIC.glob("*/**/*.js"))
+    """With the imports listed, a browser fetches them together and not one after another."""
+    needed = [(_STATIC / "main.js").resolve()]
+    for module in needed:
+        imported = {
+            (module.parent / it).resolve() for it in _IMPORT.findall(module.read_text(encoding="utf-8"))
+        }
+        needed += imported.difference(needed)
+    modules = sorted(path.relative_to(_STATIC.resolve()).as_posix() for path in needed)
     links = "".join(f'    <link rel="modulepreload" href="{module}">\n' for module in modules)
     return _PRELOADS.sub(links, (_STATIC / "index.html").read_text(encoding="utf-8"))
 

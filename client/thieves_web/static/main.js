@@ -1,19 +1,26 @@
 /** The routes. A new page is a file in `pages`, and a line here. */
 
 import { App } from "./app.js";
-import { devices } from "./pages/devices.js";
 import { events } from "./pages/events.js";
 import { checkIn, daily, event, ownClock, race } from "./pages/followed.js";
 import { home } from "./pages/home.js";
 import { invite, watch } from "./pages/invite.js";
-import { leaderboard } from "./pages/leaderboard.js";
-import { profile } from "./pages/profile.js";
 import { quickMatch } from "./pages/race.js";
-import { replay } from "./pages/replay.js";
-import { season } from "./pages/season.js";
 import { setup } from "./pages/setup.js";
 import { notFound } from "./pages/trouble.js";
 import { anyone, named } from "./pages/welcome.js";
+import { Refusal } from "./protocol/errors.js";
+
+/** @import {Opener} from "./app.js" */
+
+/** For a page that no race needs: it is fetched when it is first opened. @param {() => Promise<Opener>} load @returns {Opener} */
+const later =
+  (load) =>
+  async (app, ...groups) => {
+    const open = await load().catch(() => null);
+    if (!open) throw new Refusal("unloaded", "part of this page could not be fetched");
+    return open(app, ...groups);
+  };
 
 new App([
   [/^\/?$/, named(home)],
@@ -24,13 +31,13 @@ new App([
   [/^\/event\/(.+)$/, named(event)],
   [/^\/enter\/(.+)$/, named(checkIn)],
   [/^\/events$/, named(events)],
-  [/^\/season\/(.+)$/, anyone(season)],
+  [/^\/season\/(.+)$/, anyone(later(async () => (await import("./pages/season.js")).season))],
   [/^\/window\/(.+)$/, named(ownClock)],
   [/^\/daily\/?(.*)$/, named(daily)],
-  [/^\/devices$/, named(devices)],
-  [/^\/replay\/(.+)$/, anyone(replay)],
-  [/^\/profile\/(.+)$/, anyone(profile)],
-  [/^\/leaderboard$/, anyone(leaderboard)],
+  [/^\/devices$/, named(later(async () => (await import("./pages/devices.js")).devices))],
+  [/^\/replay\/(.+)$/, anyone(later(async () => (await import("./pages/replay.js")).replay))],
+  [/^\/profile\/(.+)$/, anyone(later(async () => (await import("./pages/profile.js")).profile))],
+  [/^\/leaderboard$/, anyone(later(async () => (await import("./pages/leaderboard.js")).leaderboard))],
   [/^\//, notFound],
   [/^(.*)$/s, invite],
 ]).route();

@@ -60,6 +60,7 @@ async def test_a_best_of_three_goes_from_game_to_game_with_chat(visit, player):
     await me.sees("asked for a rematch")
 
 
+@pytest.mark.long
 async def test_a_bot_a_quick_match_and_practice_start_from_the_home_page(visit, player):
     me = await visit(size=LAPTOP)
     await me.give_name("Newcomer")

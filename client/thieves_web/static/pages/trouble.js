@@ -26,6 +26,7 @@ const ADVICE = {
     "To come back, open a sign-in link from another of your devices.",
   ],
   removed: ["You are no longer a member", "An organiser can add you again."],
+  unloaded: ["This page did not arrive", "Check your connection, and reload it."],
   version: ["This page is out of date", "Reload it."],
 };
 
@@ -45,7 +46,7 @@ export function trouble(app, { code, message }) {
   const choices = actions(
     primary("Go to the home page", home),
     PASSING.includes(code) && button("Try again", () => app.route()),
-    code === "version" && button("Reload", () => location.reload()),
+    (code === "version" || code === "unloaded") && button("Reload", () => location.reload()),
   );
   return { view: () => frame(app, h(".notice", heading(title, `${sentence(message)} ${advice}`), choices)) };
 }

@@ -13,7 +13,7 @@ import sys
 import tempfile
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -26,10 +26,14 @@ from thieves_protocol.errors import BadInput, ThievesError
 from ..eventlog.kinds import KINDS, WINDOW
 from ..store import stored
 from ..store.base import CONTROL, FORMAT, FORMAT_KEY, UPGRADING_KEY, Saved, Store, Write, check_format
-from .opening import upgrade
+from .migration import upgrade_from_format_1
+
+# Takes the share of the work that is done, from 0 to 1.
+Progress = Callable[[float], None]
 
 _MAGIC = "thieves backup"
 _RECORDS_AT_A_TIME = 500
+_LOGS_AT_A_TIME = 200
 _LARGEST_ITEM = 256 * 1024 * 1024
 _IDENTIFYING_BYTES = 1024 * 1024
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -88,7 +92,7 @@ async def save(store: Store, file: IO[bytes]) -> str:
 
 
 @contextlib.contextmanager
-def checked(path: Path) -> Iterator[IO[bytes]]:
+def checked(path: Path, progress: Progress = lambda share: None) -> Iterator[IO[bytes]]:
     """The open backup, read through once so that a bad one changes nothing. Raises ThievesError."""
     with contextlib.ExitStack() as stack:
         file: IO[bytes] = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
@@ -96,7 +100,7 @@ def checked(path: Path) -> Iterator[IO[bytes]]:
             stream, file = file, stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(stream, file)
         # It is read to the end whatever is found, so that damage is reported as damage.
-        if sum(not _readable(item) for item in _items(file)):
+        if sum(not _readable(item) for item in _items(file, progress)):
             raise BadInput("that backup holds data that this Thieves cannot read: upgrade it")
         yield file
 
@@ -111,7 +115,7 @@ def _readable(item: Saved) -> bool:
     return True
 
 
-async def load(store: Store, file: IO[bytes]) -> str:
+async def load(store: Store, file: IO[bytes], progress: Progress = lambda share: None) -> str:
     """Returns what was restored, in words. Raises ThievesError if the store is in use.
 
     Each step can be repeated, so a restore that was cut short is finished by running it again.
@@ -125,10 +129,11 @@ async def load(store: Store, file: IO[bytes]) -> str:
     await store.commit({}, dict.fromkeys(leftovers) | begun)
     counts: Counter[str] = Counter()
     records: dict[str, bytes] = {}
-    for item in _items(file):
+    packed: dict[str, list[bytes]] = {}
+    for item in _items(file, progress):
         counts[_noun(item)] += 1
         if item.kind == "packed":
-            await store.pack(item.key, item.values)
+            packed[item.key] = item.values
         elif item.kind == "log":
             writes = _writes(item)
             # One batch at a time: after a failure, a later one could land ahead of its turn.
@@ -139,10 +144,15 @@ async def load(store: Store, file: IO[bytes]) -> str:
         if len(records) >= _RECORDS_AT_A_TIME:
             await store.commit({}, records)
             records = {}
-    if (format := _format_of(file)) < FORMAT:
-        records[UPGRADING_KEY] = b"%d" % format
-    await store.commit({}, {**records, stored.RESTORING: None})
-    await upgrade(store)
+        if len(packed) >= _LOGS_AT_A_TIME:
+            await store.pack_all(packed)
+            packed = {}
+    await store.pack_all(packed)
+    await store.commit({}, records)
+    # A backup that was taken in the middle of an upgrade has the new format's number, and the mark.
+    if _format_of(file) < FORMAT or await store.get([UPGRADING_KEY]) != [None]:
+        await upgrade_from_format_1(store)
+    await store.commit({}, {UPGRADING_KEY: None, stored.RESTORING: None})
     return _in_words(counts)
 
 
@@ -170,7 +180,8 @@ def _format_of(file: IO[bytes]) -> int:
     return int(next(msgpack.Unpacker(gzip.GzipFile(fileobj=file, mode="rb")))["format"])
 
 
-def _items(file: IO[bytes]) -> Iterator[Saved]:
+def _items(file: IO[bytes], progress: Progress) -> Iterator[Saved]:
+    size = file.seek(0, os.SEEK_END)
     file.seek(0)
     start = file.read(64)
     file.seek(0)
@@ -188,7 +199,10 @@ def _items(file: IO[bytes]) -> Iterator[Saved]:
         for count, value in enumerate(values):
             # Reading on past the count is what makes gzip compare its checksum.
             if value == count and next(values, None) is None:
+                progress(1)
                 return
+            if count % _LOGS_AT_A_TIME == 0:
+                progress(file.tell() / size)
             yield msgspec.convert(value, Saved)
     except (OSError, EOFError, zlib.error):
         problem = _DAMAGED if start.startswith(_GZIP_MAGIC) else problem

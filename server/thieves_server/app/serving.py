@@ -48,7 +48,12 @@ async def running(
     stopping = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    node = Node(config, make_store(config.data, config.redis), Runtime(ledger=ledger or Ledger()), local)
+    node = Node(
+        config,
+        make_store(config.data, config.redis, replicas=config.redis_replicas),
+        Runtime(ledger=ledger or Ledger()),
+        local,
+    )
     listener = Listener(node.backend, node.server, node.gauges)
     try:
         await node.start()

@@ -1,11 +1,13 @@
 """`backup` and `restore`."""
 
 import asyncio
+import contextlib
 import shutil
 import signal
 import sys
 import tempfile
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import click
@@ -16,6 +18,9 @@ from .options import store_options
 from .stores import with_store
 
 _LARGEST_IN_MEMORY = 64 * 1024 * 1024
+_BAR_STEPS = 1000
+# About this much of a restore's time goes on checking the backup.
+_CHECKING_SHARE = 0.2
 
 
 @click.command()
@@ -58,11 +63,23 @@ def restore(data: Path, redis: str | None, file: Path) -> None:
     """Load a backup of either store into an empty one of either kind."""
     from ..app.backups import checked, load
 
-    with checked(file) as backup:
-        counts = with_store(
-            data, redis, lambda store: load(store, backup), may_create=True, alone=True, as_it_is=True
+    with (
+        _progress_bar("Restoring") as show,
+        checked(file, lambda share: show(share * _CHECKING_SHARE)) as backup,
+    ):
+        loading = partial(
+            load, file=backup, progress=lambda share: show(1 - (1 - share) * (1 - _CHECKING_SHARE))
         )
+        counts = with_store(data, redis, loading, may_create=True, alone=True, as_it_is=True)
     click.echo(f"Restored {counts}.")
+
+
+@contextlib.contextmanager
+def _progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+    """Gives the function that takes the share done. The bar is shown only on a terminal."""
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(length=_BAR_STEPS, label=label, file=sys.stderr, hidden=hidden) as bar:
+        yield lambda share: bar.update(round(share * _BAR_STEPS) - bar.pos)
 
 
 COMMANDS = (backup, restore)

@@ -10,6 +10,8 @@ import platformdirs
 
 C = TypeVar("C", bound=Callable[..., object])
 
+_REPLICAS = "thieves.redis_replicas"
+
 
 def setting(flag: str, **details: Any) -> Callable[[C], C]:
     """`--public-url` is also THIEVES_PUBLIC_URL."""
@@ -28,9 +30,26 @@ def store_options(command: C) -> C:
         help="Where the embedded store keeps its file.",
     )
     redis = setting(
-        "--redis", metavar="URL", help="Use Redis instead: redis://[:password@]host:port/db, or rediss://"
+        "--redis",
+        metavar="URL",
+        help="Use Redis instead: redis://[:password@]host:port/db, rediss://, or"
+        " redis+sentinel://host:port,host:port/service/db",
     )
-    return folder(redis(command))
+    replicas = setting(
+        "--redis-replicas",
+        type=click.IntRange(0, 100),
+        metavar="N",
+        default=0,
+        expose_value=False,
+        callback=lambda context, _, value: context.meta.update({_REPLICAS: value}),
+        help="How many of Redis's replicas must have a write before it is acknowledged.",
+    )
+    return folder(redis(replicas(command)))
+
+
+def redis_replicas() -> int:
+    """The running command's `--redis-replicas`, which only the code that opens the store has a use for."""
+    return int(click.get_current_context().meta[_REPLICAS])
 
 
 def _usual_folder() -> Path:

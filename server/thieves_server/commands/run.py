@@ -16,7 +16,7 @@ from thieves_protocol.times import DAY, SECOND
 
 from ..runtime import logging
 from ..runtime.config import Config
-from .options import setting, store_options
+from .options import redis_replicas, setting, store_options
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _COUNT = click.IntRange(min=1)
@@ -62,7 +62,7 @@ def run(host: str | None, log_level: str, workers: int, trusted_proxy: tuple[str
     proxies = tuple(_network(word) for words in trusted_proxy for word in re.findall(r"[^\s,]+", words))
     if host is None:
         host = "0.0.0.0" if given["lan"] and not given["public_url"] else Config.host
-    config = Config(host=host.strip("[]"), trusted_proxy=proxies, **given)
+    config = Config(host=host.strip("[]"), trusted_proxy=proxies, redis_replicas=redis_replicas(), **given)
     if config.key and not config.cert:
         raise BadInput("--key needs --cert")
     if config.cert and (config.plain or config.pinned):

@@ -9,6 +9,7 @@ from thieves_protocol.errors import ThievesError
 
 from ..store import make_store, stored
 from ..store.base import Store
+from .options import redis_replicas
 
 T = TypeVar("T")
 
@@ -29,7 +30,7 @@ def with_store(
         raise ThievesError(f"{data} holds no server's data: give the server's --data or --redis")
 
     async def run() -> T:
-        store = make_store(data, redis, serving=alone)
+        store = make_store(data, redis, serving=alone, replicas=redis_replicas())
         try:
             await store.open()
             # Without this, a mistyped database number would replace a good backup with an empty one.

@@ -23,6 +23,7 @@ class Runner:
         self._logs: WeakValueDictionary[str, Log[Any, Any]] = WeakValueDictionary()
         self._lingering: dict[Log[Any, Any], float] = {}
         store.on_setback.append(self._doubt_everything)
+        store.holds, store.missed = self._logs.__contains__, self._read_again
 
     def __len__(self) -> int:
         return len(self._logs)
@@ -50,6 +51,10 @@ class Runner:
         now, held = self._now(), len(self._logs)
         self._lingering = {log: until for log, until in self._lingering.items() if until > now}
         return held - len(self._logs)
+
+    def _read_again(self, name: str) -> None:
+        if log := self._logs.get(name):
+            self._tasks.start(self._catch_up(log))
 
     def _doubt_everything(self) -> None:
         logging.warn("the store may have gone back to an earlier state, so every log is read again")

@@ -11,6 +11,7 @@ from thieves_protocol.address import DEFAULT_PORT
 class Config:
     data: Path
     redis: str | None = None
+    redis_replicas: int = 0
     host: str = "127.0.0.1"
     port: int = DEFAULT_PORT
     private: bool = False

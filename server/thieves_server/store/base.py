@@ -95,6 +95,9 @@ class Store(ABC):
         # No call that was made before one succeeds after it.
         self.setbacks = 0
         self.on_setback: list[Callable[[], None]] = []
+        # The feed need only bring the entries of logs that this node holds, from when it has read them.
+        self.holds: Callable[[str], bool] = lambda log: True
+        self.missed: Callable[[str], None] = lambda log: None  # takes a log that must be read again if held
         self._batch: list[tuple[Write, asyncio.Future[int]]] = []
         self._writer: asyncio.Task[None] | None = None
         self._monotonic = clock.monotonic
@@ -164,6 +167,10 @@ class Store(ABC):
     async def take_over(self) -> bool:
         """False if another program serves from this store. It may take seconds to be sure."""
         return not await self.has_nodes()
+
+    async def pack_all(self, logs: Mapping[str, list[bytes]]) -> int:
+        """Like `pack` for each log, in one trip if the store can. Returns how many were packed."""
+        return sum([await self.pack(log, entries) for log, entries in logs.items()])
 
     async def _follow(self, feed: Feed) -> None:  # noqa: B027
         """A store for one node has no feed."""

@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Mapping, Sequence
 
 import msgpack
 from msgspec.structs import astuple
-from redis.exceptions import RedisError, ResponseError
+from redis.exceptions import ResponseError
 
 from ..runtime.clock import Clock
 from . import redis_keys as keys
@@ -26,6 +26,7 @@ from .base import (
 )
 from .redis_feed import Channel
 from .redis_link import Link, for_lua, pairs_for_lua
+from .redis_primary import WatchedPrimary
 
 # A backup renews its working copy as it reads, so this is how long the copy outlasts a kill -9.
 _COPY_SECONDS = 20
@@ -39,12 +40,12 @@ _NEEDED_SETTINGS = {"appendonly": "yes", "appendfsync": "always", "maxmemory-pol
 
 
 class RedisStore(Store):
-    def __init__(self, url: str, serving: bool, clock: Clock) -> None:
+    def __init__(self, url: str, serving: bool, clock: Clock, replicas: int = 0) -> None:
         super().__init__(clock)
         self._serving = serving
-        self._link = Link(url, self._went_back)
+        self._link = Link(url, replicas, self._went_back)
         self._run = self._link.run
-        self._channel = Channel(self._link)
+        self._channel = Channel(self._link, lambda log: self.holds(log), lambda log: self.missed(log))
 
     @property
     def feed_trouble(self) -> Unavailable | None:
@@ -54,7 +55,9 @@ class RedisStore(Store):
         self._link.required = records
 
     async def _connect(self) -> None:
-        redis = self._link.redis
+        if isinstance(self._link.primary, WatchedPrimary) and not self._link.replicas:
+            self.warnings.append("without --redis-replicas, a failover can lose moves")
+        redis = await self._link.primary.current()
         with self._link.failures():
             await redis.ping()
             # Hosted Redis often hides its settings; then there is nothing to warn of.
@@ -69,8 +72,7 @@ class RedisStore(Store):
             await self._channel.check_permission()
 
     async def close(self) -> None:
-        with contextlib.suppress(RedisError, OSError):
-            await self._link.redis.aclose()
+        await self._link.primary.close()
 
     async def _append(self, writes: list[Write]) -> list[int]:
         names = keys.of_writes(writes)
@@ -89,12 +91,20 @@ class RedisStore(Store):
         await self._run(scripts.RESCHEDULE, [keys.due(keys.shard_of(log))], log, lease, *when)
 
     async def read(self, log: str, after: int = 0) -> list[bytes]:
-        names = keys.stream(log), keys.packed(keys.shard_of(log))
-        entries, packed = await self._run(scripts.READ, names, log, after + 1)
+        names = keys.stream(log), keys.lanes(log), keys.packed(keys.shard_of(log))
+        holding = self._channel.following and self.holds(log)
+        entries, packed = await self._run(scripts.READ, names, log, after + 1, int(holding))
         return unpack_entries(packed)[after:] if packed else list(msgpack.unpackb(entries, raw=True))
 
     async def pack(self, log: str, entries: list[bytes]) -> bool:
-        return bool(await self._run(scripts.PACK, keys.of_log(log), log, len(entries), pack_entries(entries)))
+        return bool(await self.pack_all({log: entries}))
+
+    async def pack_all(self, logs: Mapping[str, list[bytes]]) -> int:
+        names = [name for log in logs for name in keys.of_log(log)]
+        words: list[str | bytes | int] = []
+        for log, entries in logs.items():
+            words += log, len(entries), pack_entries(entries)
+        return int(await self._run(scripts.PACK, names, *words))
 
     async def drop(self, log: str) -> None:
         await self._run(scripts.DROP, [keys.packed(keys.shard_of(log))], log)

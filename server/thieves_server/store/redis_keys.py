@@ -44,8 +44,12 @@ def stream(log: str) -> str:
 
 
 def lanes_prefix(shard: int) -> str:
-    """With a log's name, a hash: lane, to the token it ends in; and `length`."""
+    """With a log's name, a hash: lane, to the token it ends in; `length`; and `holders`."""
     return f"thieves:{{{shard}}}:lanes:"
+
+
+def lanes(log: str) -> str:
+    return lanes_prefix(shard_of(log)) + log
 
 
 def copy_of_records(backup: str) -> str:
@@ -56,6 +60,16 @@ def copy_of_records(backup: str) -> str:
 def feed(database: int) -> str:
     """Channels are shared by all of a Redis's databases, so the number is part of the name."""
     return f"thieves:feed:{database}"
+
+
+def inbox(feed: str, node: bytes) -> str:
+    """The channel on which one node hears the logs that it holds. The scripts build this name too."""
+    return f"{feed}:{node.decode()}"
+
+
+def unheard(feed: str) -> str:
+    """A channel that nobody subscribes to."""
+    return f"{feed}:"
 
 
 def of_log(log: str) -> tuple[str, str, str, str, str]:

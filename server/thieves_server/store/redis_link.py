@@ -1,4 +1,8 @@
-"""Calls to one Redis, each of which first makes sure that it still holds all that this node has seen."""
+"""Calls to Redis, each of which first makes sure that it still holds all that this node has seen.
+
+Where replicas are asked for, no answer is passed on until they have all that Redis had when it answered. That
+goes for reads too, so a node never acts on anything that a failover could take back.
+"""
 
 import asyncio
 import contextlib
@@ -10,20 +14,17 @@ from functools import cache
 from typing import Any
 
 import msgpack
-from redis.asyncio import BlockingConnectionPool, Redis
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
+from redis.asyncio import Redis
 from redis.exceptions import AuthenticationError, NoScriptError, RedisError, ResponseError
-
-from thieves_protocol.errors import BadInput
 
 from . import redis_keys as keys
 from . import redis_scripts as scripts
 from .base import NotOurs, StoreFull, Unavailable, WentBack
+from .redis_address import CONNECTIONS
+from .redis_primary import find_primary
 
 NODE_BYTES = 8
-_TIMEOUT_SECONDS = 3
-_COMMON_CONNECTIONS = 12
+_WAIT_MILLISECONDS = 1000
 # For moves, ticks and the feed, which must not queue behind a crowd that is signing in.
 _RESERVED_CONNECTIONS = 4
 
@@ -31,20 +32,23 @@ _RESERVED_CONNECTIONS = 4
 class Link:
     """`went_back` is called when Redis turns out to have lost something, before that call fails."""
 
-    def __init__(self, url: str, went_back: Callable[[], None]) -> None:
-        pool = _pool(url)
-        given = pool.connection_kwargs
-        self.redis = Redis.from_pool(pool)
-        self.place = given.get("path") or f"{given.get('host', 'localhost')}:{given.get('port', 6379)}"
-        self.channel = keys.feed(given.get("db", 0))
-        self.node = secrets.token_bytes(NODE_BYTES)
+    def __init__(self, url: str, replicas: int, went_back: Callable[[], None]) -> None:
+        self.primary = find_primary(url)
+        self.replicas = replicas
+        self.channel = keys.feed(self.primary.database)
+        self.node = secrets.token_urlsafe(NODE_BYTES)[:NODE_BYTES].encode()
         self.required: Mapping[str, bytes | None] = {}
         self.foreign = False  # whether the last answer was that the required records are not there
         # Steps of the history. All that this node has written, read or heard came before one of them.
         # It is a new set each time that Redis goes back.
         self.steps: set[bytes] = set()
         self._went_back = went_back
-        self._common = asyncio.Semaphore(_COMMON_CONNECTIONS)
+        self._common = asyncio.Semaphore(CONNECTIONS - _RESERVED_CONNECTIONS)
+        self._short_of_replicas = False
+
+    @property
+    def place(self) -> str:
+        return self.primary.place
 
     async def run(
         self, script: str, names: Sequence[str] = (), *arguments: str | bytes | int, urgent: bool = False
@@ -76,9 +80,41 @@ class Link:
         return answer
 
     async def call(self, *command: str | bytes | int) -> Any:
-        """Unlike `run`, this checks nothing."""
+        """Unlike `run`, this does not check what Redis holds."""
+        redis = await self.primary.current()
         with self.failures():
-            return await self.redis.execute_command(*command)  # type: ignore[no-untyped-call]
+            if not self.replicas:
+                answer = await redis.execute_command(*command)  # type: ignore[no-untyped-call]
+            else:
+                if self._short_of_replicas:
+                    # Nothing more is written until they are back, so that the clock stands still.
+                    await self._replicated(redis, "PING")
+                answer = await self._replicated(redis, *command)
+            if await self.primary.current() is not redis:
+                raise Unavailable("Redis's primary was replaced")
+            if isinstance(answer, ResponseError):
+                raise answer
+        return answer
+
+    async def _replicated(self, redis: Redis, *command: str | bytes | int) -> Any:
+        """The answer or the refusal. A primary that has lost its replicas is not believed on either."""
+        together = redis.pipeline(transaction=False)
+        together.execute_command(*command)
+        # WAIT covers only what came before its connection's last write. A PUBLISH counts as one, and
+        # costs no trip to the disk.
+        together.publish(keys.unheard(self.channel), b"")
+        together.wait(self.replicas, _WAIT_MILLISECONDS)
+        answer, published, reached = await together.execute(raise_on_error=False)
+        for outcome in (published, reached):
+            if isinstance(outcome, Exception):
+                raise outcome
+        self._short_of_replicas = reached < self.replicas
+        if self._short_of_replicas:
+            raise Unavailable(
+                f"Redis at {self.place} has too few replicas: {reached} answered,"
+                f" and --redis-replicas is {self.replicas}"
+            )
+        return answer
 
     @contextlib.contextmanager
     def failures(self) -> Iterator[None]:
@@ -118,30 +154,6 @@ def for_lua(value: object) -> bytes:
 
 def pairs_for_lua(records: Mapping[str, bytes | None]) -> list[tuple[str, bytes | bool]]:
     return [(key, False if value is None else value) for key, value in records.items()]
-
-
-def _pool(url: str) -> BlockingConnectionPool:
-    if re.match(r"(rediss?://|(?!.*://))[^/?#]*(?!(/\d*)?\?\w+=)[/?#].*@", url):
-        # The start of the password would be taken for the host and port, and be shown as those.
-        raise BadInput("in the Redis URL's password, write / as %2F, ? as %3F and # as %23")
-    try:
-        # No retries here: an error does not mean that a write failed, and only the caller can find out.
-        pool = BlockingConnectionPool.from_url(
-            url if "://" in url else f"redis://{url}",
-            max_connections=_COMMON_CONNECTIONS + _RESERVED_CONNECTIONS,
-            timeout=_TIMEOUT_SECONDS,
-            socket_timeout=_TIMEOUT_SECONDS,
-            socket_connect_timeout=_TIMEOUT_SECONDS,
-            retry=Retry(NoBackoff(), 0),
-            protocol=2,
-        )
-        pool.make_connection()  # type: ignore[no-untyped-call]
-    except (ValueError, TypeError, RedisError):
-        # The URL may hold a password, so it is not repeated.
-        raise BadInput(
-            "the Redis URL should look like redis://[:password@]host:6379/0, or rediss://"
-        ) from None
-    return pool
 
 
 @cache

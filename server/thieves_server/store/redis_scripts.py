@@ -10,6 +10,8 @@ WENT_BACK = "WENTBACK"
 # that goes back never makes a lost step again, however far it then goes on. A node names the latest steps
 # that it knows of in each call, and is turned away if one is missing.
 #
+# A log's `holders` are the IDs of the nodes that hear its entries, each followed by a space.
+#
 # KEYS: the records and the history. ARGV[1], in msgpack: [key, value or false] for each record that must be
 # so, the steps, the feed's channel, and the node. The answer is the latest step, then what the body returns.
 _FRAME = """
@@ -25,10 +27,18 @@ for _, step in ipairs(steps) do
     return redis.error_reply('WENTBACK in time')
   end
 end
-local function add_step(landed)
-  local before = latest
+local function add_step()
   latest = redis.call('XADD', history, 'MAXLEN', '~', 20000, '*', '', '')
-  redis.pcall('PUBLISH', channel, node .. 'S' .. before .. ' ' .. latest .. ';' .. cmsgpack.pack(landed))
+end
+local function set_holding(lanes, holder, holding)
+  local length, holders = unpack(redis.call('HMGET', lanes, 'length', 'holders'))
+  local others = string.gsub(holders or '', '(%%S+) ', {[holder] = ''})
+  local wanted = holding and others .. holder .. ' ' or others
+  if length and #wanted ~= #(holders or '') then
+    -- A full Redis lets a script write once it has deleted, so logs can still be opened.
+    redis.call('HDEL', lanes, 'holders')
+    redis.call('HSET', lanes, 'holders', wanted)
+  end
 end
 local function body()
 %s
@@ -45,19 +55,28 @@ def _script(body: str) -> str:
 
 CHECK = _script("return 1")
 
+# ARGV: steps.
+HAS_STEPS = _script("""
+for i = 2, #ARGV do
+  if #redis.call('XRANGE', history, ARGV[i], ARGV[i]) == 0 then return 0 end
+end
+return 1
+""")
+
 # ARGV: the news.
 ANNOUNCE = _script("return redis.call('PUBLISH', channel, node .. 'N' .. ARGV[2])")
 
 # KEYS: those that `redis_keys.of_writes` gives. ARGV: the writes in msgpack.
 APPEND = _script("""
-local positions, landed, first_key, k = {}, {}, {}, 3
+local positions, first_key, k = {}, {}, 3
+local grown, begun, inboxes, only_this_node = false, {}, {}, node .. ' '
 for i, write in ipairs(cmsgpack.unpack(ARGV[2])) do
   local log, entry, token, lane, lane_ends, control_ends, fence, wake = unpack(write)
   if not first_key[log] then first_key[log], k = k, k + 2 end
   local stream, lanes, due, open, packed = KEYS[first_key[log]], KEYS[first_key[log] + 1]
   if wake then due, k = KEYS[k], k + 1 end
   if lane_ends == '' and control_ends == '' then open, packed, k = KEYS[k], KEYS[k + 1], k + 2 end
-  local head = redis.call('HMGET', lanes, 'length', lane, 0)
+  local head = redis.call('HMGET', lanes, 'length', lane, 0, 'holders')
   positions[i] = 0
   if (head[2] or '') == lane_ends and (head[3] or '') == control_ends
       and (head[1] or (packed and redis.call('HEXISTS', packed, log) == 0)) then
@@ -68,23 +87,50 @@ for i, write in ipairs(cmsgpack.unpack(ARGV[2])) do
     if not failure then
       local control = (fence or lane == 0) and token or control_ends
       redis.call('HSET', lanes, 'length', position, lane, token, 0, control)
-      if position == 1 then redis.call('SADD', open, log) end
+      if position == 1 then
+        redis.call('SADD', open, log)
+        redis.call('HSET', lanes, 'holders', only_this_node)
+        begun[#begun + 1] = log
+      end
       if wake then redis.call('ZADD', due, 0, log) end
-      positions[i] = position
-      landed[#landed + 1] = {log, position, entry}
+      positions[i], grown = position, true
+      if head[4] and head[4] ~= only_this_node then
+        for holder in string.gmatch(head[4], '%S+') do
+          inboxes[holder] = inboxes[holder] or {}
+          table.insert(inboxes[holder], {log, position, entry})
+        end
+      end
     end
   end
 end
-if #landed > 0 then add_step(landed) end
+local before = latest
+if grown then add_step() end
+if #begun > 0 then redis.pcall('PUBLISH', channel, node .. 'B' .. cmsgpack.pack(begun)) end
+inboxes[node] = nil
+for holder, landed in pairs(inboxes) do
+  local message = node .. 'S' .. before .. ' ' .. latest .. ';' .. cmsgpack.pack(landed)
+  -- A node that is not listening has gone, or will read its logs again when it is back.
+  if redis.pcall('PUBLISH', channel .. ':' .. holder, message) == 0 then
+    for _, each in ipairs(landed) do set_holding(KEYS[first_key[each[1]] + 1], holder, false) end
+  end
+end
 return cmsgpack.pack(positions)
 """)
 
-# KEYS: the log's stream, and its hash of packed logs. ARGV: the log, and the first position wanted.
+# KEYS: the log's stream, its lanes, and its hash of packed logs. ARGV: the log, the first position wanted,
+# and whether the node holds the log. It becomes a holder as it reads, so no entry can fall in between.
 # Returns the entries in msgpack, then the packed log if there are none.
 READ = _script("""
+if ARGV[4] == '1' then set_holding(KEYS[4], node, true) end
 local entries = redis.call('XRANGE', KEYS[3], '0-' .. ARGV[3], '+')
 for i, entry in ipairs(entries) do entries[i] = entry[2][2] end
-return {cmsgpack.pack(entries), #entries == 0 and redis.call('HGET', KEYS[4], ARGV[2])}
+return {cmsgpack.pack(entries), #entries == 0 and redis.call('HGET', KEYS[5], ARGV[2])}
+""")
+
+# KEYS: each log's lanes. ARGV: the logs in msgpack. The node is told, since it may have opened one again.
+RELEASE = _script("""
+for i = 3, #KEYS do set_holding(KEYS[i], node, false) end
+return redis.call('PUBLISH', channel .. ':' .. node, node .. 'R' .. ARGV[2])
 """)
 
 # KEYS: each due set. ARGV: the clock's key, the longest tick, the lease, the limit.
@@ -114,15 +160,22 @@ if ARGV[4] then return redis.call('ZADD', KEYS[3], ARGV[4], ARGV[2]) end
 return redis.call('ZREM', KEYS[3], ARGV[2])
 """)
 
-# KEYS: the log's. ARGV: the log, how many entries are packed, and those.
+# KEYS: each log's. ARGV: for each log, its name, how many entries are packed, and those.
+# Returns how many logs were packed.
 PACK = _script("""
-local stream, lanes, due, open, packed = unpack(KEYS, 3)
-if tonumber(redis.call('HGET', lanes, 'length') or 0) > tonumber(ARGV[3]) then return 0 end
-redis.call('HSET', packed, ARGV[2], ARGV[4])
-redis.call('DEL', stream, lanes)
-redis.call('ZREM', due, ARGV[2])
-redis.call('SREM', open, ARGV[2])
-return 1
+local done = 0
+for i = 0, (#ARGV - 1) / 3 - 1 do
+  local stream, lanes, due, open, packed = unpack(KEYS, 3 + i * 5, 7 + i * 5)
+  local log, length, entries = unpack(ARGV, 2 + i * 3, 4 + i * 3)
+  if tonumber(redis.call('HGET', lanes, 'length') or 0) <= tonumber(length) then
+    redis.call('HSET', packed, log, entries)
+    redis.call('DEL', stream, lanes)
+    redis.call('ZREM', due, log)
+    redis.call('SREM', open, log)
+    done = done + 1
+  end
+end
+return done
 """)
 
 # KEYS: a hash of packed logs. ARGV: the log.
@@ -149,7 +202,7 @@ for _, record in ipairs(cmsgpack.unpack(ARGV[3])) do
     redis.call('ZREM', KEYS[3], record[1])
   end
 end
-add_step({})
+add_step()
 return 1
 """)
 

@@ -198,7 +198,10 @@ class SqliteStore(Store):
         return await self._run(read)
 
     async def pack(self, log: str, entries: list[bytes]) -> bool:
-        def pack() -> bool:
+        return bool(await self.pack_all({log: entries}))
+
+    async def pack_all(self, logs: Mapping[str, list[bytes]]) -> int:
+        def pack(log: str, entries: list[bytes]) -> bool:
             if self._heads({log})[log][0] > len(entries):
                 return False
             self._db.execute("REPLACE INTO packed VALUES (?, ?)", (log, pack_entries(entries)))
@@ -206,7 +209,7 @@ class SqliteStore(Store):
                 self._db.execute(f"DELETE FROM {table} WHERE log = ?", (log,))
             return True
 
-        return await self._transact(pack)
+        return await self._transact(lambda: sum(pack(log, entries) for log, entries in logs.items()))
 
     async def drop(self, log: str) -> None:
         await self._transact(lambda: self._db.execute("DELETE FROM packed WHERE log = ?", (log,)).rowcount)

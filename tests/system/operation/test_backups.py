@@ -4,6 +4,9 @@ import asyncio
 import contextlib
 import gzip
 import io
+import itertools
+import os
+import re
 import resource
 import signal
 import subprocess
@@ -195,6 +198,42 @@ async def test_a_restore_that_was_cut_short_is_finished_by_another(backup, tmp_p
     assert "cut short" in complaint("run", "--port", 0, "--data", tmp_path / "cut")
     await restore(backup, tmp_path / "cut")
     assert await contents(tmp_path / "cut") == await contents(tmp_path / "whole")
+
+
+async def test_a_restore_that_dies_at_any_commit_even_of_its_upgrade_is_finished_by_another(backup, tmp_path):
+    async def records(folder):
+        return {key: item for key, item in (await contents(folder)).items() if item[0] == "record"}
+
+    await restore(backup, tmp_path / "whole")
+    for allowed in itertools.count():
+        folder = tmp_path / f"cut-{allowed}"
+        store = make_store(folder, None)
+        await store.open()
+
+        async def failing(*sides, commit=store.commit, left=iter(range(allowed))):  # noqa: B008
+            if next(left, None) is None:
+                raise Unavailable("the disk is full")
+            return await commit(*sides)
+
+        store.commit = failing
+        try:
+            with backups.checked(backup) as file, contextlib.suppress(Unavailable):
+                await backups.load(store, file)
+                break
+        finally:
+            await store.close()
+        await restore(backup, folder)
+        assert await records(folder) == await records(tmp_path / "whole")
+    assert allowed > 3, "the upgrade made no commit"
+
+
+def test_a_restore_shows_its_progress_only_on_a_terminal(backup, tmp_path):
+    assert command("restore", "--data", tmp_path / "one", backup, check=True).stderr == b""
+    screen, terminal = os.openpty()
+    words = [*SERVER, "restore", "--data", tmp_path / "two", backup]
+    with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as errors:
+        assert subprocess.run(words, stdout=PIPE, stderr=errors).stdout.startswith(b"Restored")
+        assert re.search(rb"Restoring .* 0%.* 100%", shown.read(4096), re.DOTALL)
 
 
 async def test_a_failed_backup_replaces_nothing(backup, redis, tmp_path):

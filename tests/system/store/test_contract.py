@@ -127,6 +127,13 @@ async def test_a_packed_log_reads_the_same_and_takes_no_more(store):
     assert await store.read("race:a") == []
 
 
+async def test_many_logs_are_packed_at_once(store):
+    await store.append(write(b"1"))
+    assert await store.pack_all({}) == 0
+    assert await store.pack_all({"race:b": [b"b"], "race:a": [], "race:c": [b"c", b"d"]}) == 2
+    assert [await store.read(f"race:{id}") for id in "abc"] == [[b"entry 1"], [b"b"], [b"c", b"d"]]
+
+
 async def test_a_commit_is_all_or_nothing(store):
     assert await store.commit({"a": None}, {"a": b"1", "b": b"\x00\xff"})
     assert not await store.commit({"a": b"1", "b": None}, {"a": b"2", "c": b"3"})
@@ -207,9 +214,11 @@ async def test_nodes_hear_each_other_and_are_told_to_resync_after_a_restart(open
     feeds = Heard(), Heard()
     one, other = [await open_store(feed) for feed in feeds]
     assert [await feed.get() for feed in feeds] == ["resync"] * 2
-    await one.append(write(b"\xff"))
+    await one.append(write(b"1"))
+    await other.read("race:a")
+    await one.append(write(b"\xff", 0, b"1", b"1"))
     await other.announce(b"hello")
-    assert [await feed.get() for feed in feeds] == [b"hello", ("race:a", 1, b"entry \xff")]
+    assert [await feed.get() for feed in feeds] == [b"hello", ("race:a", 2, b"entry \xff")]
     either_store.kill()
     either_store.start()
     assert await feeds[0].get() == "resync"

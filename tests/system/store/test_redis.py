@@ -1,7 +1,6 @@
 """What only Redis can do to a node: go back, be emptied, deny a permission, or carry rubbish."""
 
 import asyncio
-import contextlib
 import itertools
 
 import pytest
@@ -12,8 +11,7 @@ from tests.system.faults.snapshots import come_back_from, command, take_snapshot
 from tests.system.operation.tools import complaint, eventually
 from tests.system.store.test_contract import Heard, write
 from thieves_protocol.messages.lobby import GetProfile
-from thieves_server.runtime.tasks import Tasks
-from thieves_server.store import make_store, redis_keys
+from thieves_server.store import redis_keys
 from thieves_server.store.base import NotOurs, WentBack
 
 CALLS = {
@@ -29,24 +27,6 @@ CALLS = {
     "count": lambda store: store.count("a", "b"),
     "announce": lambda store: store.announce(b"hello"),
 }
-
-
-@pytest.fixture
-async def open_store(redis):
-    async with contextlib.AsyncExitStack() as stack:
-
-        async def open_store(feed=None):
-            store = make_store(None, redis.url)
-            stack.push_async_callback(store.close)
-            await store.open()
-            if feed:
-                tasks.start(store.follow(feed))
-                assert await feed.get() == "resync"
-            return store
-
-        tasks = Tasks()
-        yield open_store
-        await tasks.stop()
 
 
 def freeze(redis):
@@ -85,15 +65,17 @@ async def test_a_node_that_only_listens_notices_a_loss_before_it_takes_another_e
     heard = Heard()
     listener = await open_store(heard)
     listener.on_setback.append(lambda: heard.put_nowait("setback"))
+    await (await open_store()).append(write(b"0"))
+    await listener.read("race:a")
     put_back = freeze(redis)
-    await (await open_store()).append(write(b"lost"))
-    assert await heard.get() == ("race:a", 1, b"entry lost")
+    await (await open_store()).append(write(b"lost", 0, b"0", b"0"))
+    assert await heard.get() == ("race:a", 2, b"entry lost")
     put_back()
     newcomer = await open_store()
-    await newcomer.append(write(b"1"))
+    await newcomer.append(write(b"1", 0, b"0", b"0"))
     assert await heard.get() == "setback"
     await newcomer.append(write(b"2", 0, b"1", b"1"))
-    assert await heard.get() == ("race:a", 2, b"entry 2")
+    assert await heard.get() == ("race:a", 3, b"entry 2")
 
 
 async def test_a_restart_that_loses_nothing_is_no_setback(open_store, redis):
@@ -116,12 +98,20 @@ async def test_no_call_gets_through_without_the_required_records(open_store, red
 
 async def test_rubbish_on_the_feed_is_logged_once_and_passed_over(open_store, redis, caplog):
     heard = Heard()
-    await open_store(heard)
-    other = await open_store()
+    listener, other = await open_store(heard), await open_store()
     await other.append(write(b"1"))
-    await heard.get()
+    await listener.read("race:a")
     ((step, _),) = command(redis, "XREVRANGE", redis_keys.HISTORY, "+", "-", "COUNT", 1)
-    bodies = b"E\x91\x93", b"S", b"S1 x;", b"Z", b"S %s;\xc1" % step, b"S %s;\x91\x01" % step
+    bodies = (
+        b"E\x91\x93",
+        b"S",
+        b"S1 x;",
+        b"Z",
+        b"B\xc1",
+        b"R\x01",
+        b"S %s;\xc1" % step,
+        b"S %s;\x91\x01" % step,
+    )
     for message in (b"", *(b"stranger" + body for body in bodies)):
         command(redis, "PUBLISH", redis_keys.feed(0), message)
         assert await heard.get() == "resync"

@@ -64,9 +64,8 @@ class Presence:
             # That node is new, and so knows nothing of this node's crowds.
             self._repeat_at = 0
             self._news.set()
-        old = self._others.get(report.node, {})
         self._heard_at[report.node] = self._now()
-        self._replace(report.node, report.races if report.whole else old | report.races)
+        self._update(report.node, report.races, report.whole)
 
     async def run(self) -> None:
         while True:
@@ -79,13 +78,20 @@ class Presence:
             with contextlib.suppress(Unavailable):
                 await self._store.announce(msgspec.msgpack.encode(_Report(self._node, whole, races)))
             for node in [node for node, at in self._heard_at.items() if now - at > _FORGET_SECONDS]:
-                self._replace(node, {})
+                self._update(node, {}, whole=True)
                 del self._others[node], self._heard_at[node]
             await nap(self._news, self._repeat_at - now)
             await asyncio.sleep(_GATHER_SECONDS)
 
-    def _replace(self, node: bytes, races: dict[str, Crowd]) -> None:
-        old, self._others[node] = self._others.get(node, {}), races
-        for race in sorted({race for race, _ in old.items() ^ races.items()}):
+    def _update(self, node: bytes, races: dict[str, Crowd], whole: bool) -> None:
+        known = self._others.setdefault(node, {})
+        changed = {race: crowd for race, crowd in races.items() if known.get(race, _NOBODY) != crowd}
+        if whole:
+            changed |= {race: _NOBODY for race in known if race not in races}
+        for race, crowd in sorted(changed.items()):
+            if crowd == _NOBODY:
+                del known[race]
+            else:
+                known[race] = crowd
             for listener in self.listeners:
                 listener(race)

@@ -3,7 +3,10 @@
 import contextlib
 import subprocess
 
+from redis import ConnectionError as Disconnected
 from redis import Redis as Client
+from redis.backoff import NoBackoff
+from redis.retry import Retry
 
 from tests.support.servers import REDIS, Process, Redis, free_port, wait_for
 from tests.system.faults.snapshots import command
@@ -28,18 +31,24 @@ class Member(Redis):
     def follow(self, leader):
         self.leader = leader
         if self.process.poll() is None:
-            command(self, "REPLICAOF", "127.0.0.1", leader.port)
+            self._ask("REPLICAOF", "127.0.0.1", leader.port)
         else:
             self.start()
 
     @property
     def is_primary(self):
-        return command(self, "ROLE")[0] == b"master"
+        return self._ask("ROLE")[0] == b"master"
 
     def wait_for_replicas(self, count):
         """A replica counts from its first acknowledgement, which can come a second after it is in step."""
-        with Client.from_url(self.url, protocol=2) as link:
-            wait_for(lambda: link.publish("test", "") == 0 and link.wait(count, 100) >= count)
+        wait_for(lambda: self._ask("PUBLISH", "test", "", then=("WAIT", count, 100)) >= count)
+
+    def _ask(self, *words, then=None):
+        # Sentinels drop the clients of a Redis whose part they change.
+        retry = Retry(NoBackoff(), 3, (Disconnected,))
+        with Client.from_url(self.url, protocol=2, retry=retry) as link:
+            answer = link.execute_command(*words)
+            return link.execute_command(*then) if then else answer
 
 
 class Sentinel(Process):

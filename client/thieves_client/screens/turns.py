@@ -15,7 +15,7 @@ def wants_me(turn: TurnListing) -> bool:
 
 
 def take_turn(shell: Shell, turn: TurnListing) -> Screen:
-    return after(shell, FollowWindow(turn.window), race_or_event)
+    return after(shell, FollowWindow(turn.window, seat=turn.phase != "over"), race_or_event)
 
 
 class TurnList(Screen):

@@ -2,7 +2,7 @@
 
 import { App } from "./app.js";
 import { events } from "./pages/events.js";
-import { checkIn, daily, event, ownClock, race } from "./pages/followed.js";
+import { checkIn, daily, event, ownClock, pastRound, race } from "./pages/followed.js";
 import { home } from "./pages/home.js";
 import { invite, watch } from "./pages/invite.js";
 import { quickMatch } from "./pages/race.js";
@@ -33,6 +33,7 @@ new App([
   [/^\/events$/, named(events)],
   [/^\/season\/(.+)$/, anyone(later(async () => (await import("./pages/season.js")).season))],
   [/^\/window\/(.+)$/, named(ownClock)],
+  [/^\/round\/(.+)$/, named(pastRound)],
   [/^\/daily\/?(.*)$/, named(daily)],
   [/^\/devices$/, named(later(async () => (await import("./pages/devices.js")).devices))],
   [/^\/replay\/(.+)$/, anyone(later(async () => (await import("./pages/replay.js")).replay))],

@@ -63,7 +63,7 @@ class Daily(Request, tag="daily"):
 
 
 class FollowWindow(Request, tag="follow_window"):
-    """Follows a window that I am in, or a daily race."""
+    """Follows a window that I am in, or a daily race. With `seat`, a round leads to its whole event."""
 
     window: str  # its ID
     seat: bool = True  # whether to take my attempt, if it is under way, from any other device that has it

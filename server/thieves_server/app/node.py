@@ -96,7 +96,7 @@ class Node:
         at_windows = WindowFollowers(store, clock, windows, rooms)
         playing = Playing(store, clock, limits, windows, at_windows, rooms)
         challenges = Challenges(
-            store, runtime, self.server, limits, windows, at_windows, config.max_open_races
+            store, runtime, self.server, limits, sanctions, windows, at_windows, config.max_open_races
         )
         dailies = Dailies(store, clock, self.server, windows, at_windows)
 

@@ -49,8 +49,8 @@ class WindowHandlers:
     @handles(m.FollowWindow, cost=10)
     async def follow_window(self, session: Session, request: m.FollowWindow) -> Reply:
         log = await self.playing.find(session, request.window)
-        if log.state.plan.event:
-            await self.attending.follow(session, log.state.plan.event, seat=request.seat)
+        if log.state.plan.event and request.seat:
+            await self.attending.follow(session, log.state.plan.event, seat=True)
         else:
             await self.followers.follow(session, log, request.seat)
         return Ok()

@@ -38,6 +38,7 @@ _REQUESTS: dict[Level, tuple[type[Request], ...]] = {
         *(race.Join, race.Resume, race.Watch, race.Focus, race.Leave, race.Ready, race.Start, race.Cancel),
         *(race.Play, race.Done, race.Forfeit, race.Hurry, race.Say, race.Hint, race.FreeSeat),
         *(windows.FollowWindow, windows.Begin, windows.GetTurns, events.ExtendWindow),
+        *(windows.ChallengeBack, windows.CloseChallenge),
         *(
             evenings.EnterEvent,
             evenings.EditEvent,
@@ -51,13 +52,7 @@ _REQUESTS: dict[Level, tuple[type[Request], ...]] = {
     "watcher": (lobby.GetLeaderboard, evenings.ListSeasons, evenings.GetSeason),
     "player": (
         *(session.Share, race.OpenRace, race.Rematch, lobby.Queue, lobby.Retry, events.OpenEvent),
-        *(
-            windows.OpenChallenge,
-            windows.ChallengeBack,
-            windows.CloseChallenge,
-            windows.Daily,
-            windows.GetCalendar,
-        ),
+        *(windows.OpenChallenge, windows.Daily, windows.GetCalendar),
     ),
     "organiser": (session.Moderate, *_ABOUT_MEMBERS),
 }

@@ -233,7 +233,7 @@ class WindowScreen(Screen):
     def _way_back(self) -> Request:
         if event := self._event:
             return FollowEvent(event.event, event.watch, seat=event.playing)
-        return m.FollowWindow(self.view.window)
+        return m.FollowWindow(self.view.window, seat=not self.view.event)
 
     def _copy_share(self) -> None:
         self.shell.copy(self.view.share)

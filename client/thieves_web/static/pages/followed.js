@@ -34,6 +34,9 @@ export const event = (app, id) =>
 export const ownClock = (app, id) =>
   follow(app, app.client.state.window?.window === id, { type: "follow_window", window: id });
 
+/** A league's round by itself, since its event would show only the latest. @param {App} app @param {string} id */
+export const pastRound = (app, id) => follow(app, false, { type: "follow_window", window: id, seat: false });
+
 /** @param {App} app @param {string} game */
 export const daily = (app, game) => follow(app, false, { type: "daily", game: game || undefined });
 

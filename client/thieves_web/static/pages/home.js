@@ -99,7 +99,8 @@ const wantsMe = ({ turn, phase }) => turn === "waiting" || turn === "playing" ||
 /** @param {Wire.TurnListing} it */
 function turnEntry(it) {
   const href = it.event ? `#/event/${it.event}` : `#/window/${it.window}`;
-  if (it.phase === "over") return entry(href, it.title, dotted(it.game, "The result is in"), "See");
+  const result = it.event ? `#/round/${it.window}` : href;
+  if (it.phase === "over") return entry(result, it.title, dotted(it.game, "The result is in"), "See");
   if (it.turn === "playing") return entry(href, it.title, dotted(it.game, "Your clock is running"), "Resume");
   return entry(
     href,

@@ -59,7 +59,7 @@ export function windowPage(app) {
     },
     view() {
       const view = /** @type {Wire.WindowView} */ (state.latest.window);
-      if (view.turn || view.day) app.rename(`/window/${view.window}`);
+      if (!view.event && (view.turn || view.day)) app.rename(`/window/${view.window}`);
       if (attempt.showing()) return attempt.view();
       const lap = Math.floor((performance.now() - opened) / TABLE_REFRESH);
       if (lap && view.day && view.scores && view.phase !== "over")

@@ -114,6 +114,8 @@ def _void(event: Event, race: str, reason: str, by: f.Actor) -> f.Voided | None:
         raise Refusal(
             RefusalCode.STALE, "only the latest deal can be voided: correct an earlier result instead"
         )
+    if event.plan.rated and event.deal.scored:
+        raise Refusal(RefusalCode.TOO_LATE, "this deal has moved ratings: correct its results instead")
     _check_count(event, f.Voided, MOST_VOIDS, f"have at most {MOST_VOIDS} deals voided")
     return f.Voided(by, reason)
 

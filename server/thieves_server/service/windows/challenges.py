@@ -21,6 +21,8 @@ from ...store import stored
 from ...store.base import Store
 from ...store.stored import Grant
 from ..accounts.invites import new_code
+from ..accounts.names import current_names
+from ..accounts.sanctions import Sanctions
 from ..accounts.server_key import ServerIdentity
 from ..limits import RACE_COST, Limits, cost_of
 from ..races.races import LONGEST_OPENING_SECONDS
@@ -38,13 +40,14 @@ class Challenges:
         runtime: Runtime,
         server: ServerIdentity,
         limits: Limits,
+        sanctions: Sanctions,
         windows: Windows,
         followers: WindowFollowers,
         most_open: int,
     ) -> None:
         self._store, self._clock, self._random = store, runtime.clock, runtime.random
         self._server, self._limits, self._most_open = server, limits, most_open
-        self._windows, self._followers = windows, followers
+        self._sanctions, self._windows, self._followers = sanctions, windows, followers
 
     async def open(self, session: Session, request: m.OpenChallenge) -> None:
         check_client(session)
@@ -67,14 +70,18 @@ class Challenges:
             attempt.player == player.id and (attempt.played or first.state.closed) for attempt in everyone
         ):
             raise Refusal(RefusalCode.NOT_OVER, "you can challenge back once you have played a challenge")
-        terms = replace(plan.options, deal="")
+        # A guest gets no empty places to hand out.
+        places = max(len(everyone), 2) if player.role == "guest" else plan.options.players
+        terms = replace(plan.options, deal="", players=places)
         log = await self._open(player, f"back {plan.id}".encode(), terms, plan.closes_at - plan.date)
+        banned = await self._sanctions.banned()
+        names = await current_names(self._store, (it.player for it in everyone if it.player not in banned))
         for attempt in everyone if not log.state.closed else ():
             asking = attempt.player == player.id
             # Whoever ignored the last return is left out, or one player could fill their turns for ever.
-            if asking or attempt.race or not attempt.unasked:
+            if attempt.player in names and (asking or attempt.race or not attempt.unasked):
                 with contextlib.suppress(Refusal):
-                    await self._enter(log, Attempt(attempt.player, attempt.name, unasked=not asking))
+                    await self._enter(log, Attempt(attempt.player, names[attempt.player], unasked=not asking))
         await self._followers.follow(session, log)
 
     async def accept(self, session: Session, window: str, play: bool) -> None:
@@ -91,10 +98,11 @@ class Challenges:
     async def close(self, player: Player, log: WindowLog) -> None:
         if log.state.plan.opener != player.id:
             raise Refusal(RefusalCode.NOT_OPENER, "only the player who opened a challenge can close it")
+        banned = await self._sanctions.banned()
         waiting = [
             it.name
             for it in await self._windows.attempts(log)
-            if it.status == "waiting" and it.player != player.id
+            if it.status == "waiting" and it.player != player.id and it.player not in banned
         ]
         if waiting and not log.state.closed:
             # Otherwise the opener could keep a rival from beating them.

@@ -36,7 +36,7 @@ class WindowFollowers:
         self._sheets: WeakKeyDictionary[WindowLog, Sheet] = WeakKeyDictionary()
 
     async def follow(self, session: Session, log: WindowLog, seat: bool = True) -> None:
-        """For a challenge or a daily race. Call this while holding the session's turn."""
+        """For a window by itself, with no event. Call this while holding the session's turn."""
         if not session.closed:
             follower = WindowFollower(self, session, log)
             session.subscribe(follower)

@@ -178,6 +178,8 @@ async def test_only_the_servers_organisers_rate_an_event_and_a_correction_moves_
     await olga.until(lambda state: state.event.phase == "over")
     before = (await olga.ask(lobby.GetLeaderboard())).ratings
     assert [(row.name, row.rating > 1500) for row in before] == [("Ana", True), ("Cy", False)]
+    void = events.Organise(view.event, "void", race=olga.state.event.race, text="to rate it twice")
+    assert await olga.refused(void) == "too-late"
     await olga.organise("correct", "Ana", result="loss", text="a mix-up")
     assert (await olga.ask(lobby.GetLeaderboard())).ratings == before
 

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from tests.support.cluster import simulated
+from tests.unit.server.service.events.club import organiser
 from tests.unit.server.service.windows.players import (
     begin,
     challenge,
@@ -13,6 +14,8 @@ from tests.unit.server.service.windows.players import (
 )
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events, lobby, race, windows
+from thieves_protocol.messages.club import RenameMember
+from thieves_protocol.messages.session import Moderate
 from thieves_protocol.records import spell_record
 from thieves_protocol.shuffle import commitment
 from thieves_protocol.times import DAY, MINUTE, SECOND
@@ -205,3 +208,27 @@ async def test_two_connections_that_begin_at_once_get_one_attempt(cluster):
         *(it.ask(windows.Begin(view(ana).window)) for it in (ana, again)), return_exceptions=True
     )
     assert sum(log.startswith("race:") for log in cluster.memory.logs) == 1
+
+
+@simulated
+async def test_a_banned_player_holds_no_challenge_open_and_is_left_out_of_its_return(cluster):
+    olga = await organiser(cluster)
+    ana, _, cy = await challenge(cluster, "Ana", "Bob", "Cy")
+    await play(ana)
+    await play(cy)
+    await olga.ask(Moderate("ban", "Bob"))
+    await olga.ask(RenameMember("Cy", "Cyrus"))
+    await ana.ask(windows.CloseChallenge(view(ana).window))
+    await ana.ask(windows.ChallengeBack(view(ana).window))
+    assert [row.name for row in view(ana).rows] == ["Ana", "Cyrus"]
+
+
+@simulated
+async def test_a_guest_challenges_back_with_no_places_to_hand_out(cluster):
+    olga = await organiser(cluster, private=True, guests=True)
+    await olga.ask(windows.OpenChallenge(race.Options(players=5)))
+    bob = await cluster.connect("Bob", code=view(olga).join)
+    await bob.ask(race.Join(view(olga).join))
+    await play(bob)
+    await bob.ask(windows.ChallengeBack(view(bob).window))
+    assert (view(bob).title, view(bob).seats, view(bob).entered) == ("Bob's challenge", 2, 2)

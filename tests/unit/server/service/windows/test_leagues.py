@@ -136,3 +136,19 @@ async def test_a_void_pays_for_the_deal_that_replaces_it(cluster):
             voided.append((await until(olga, lambda it: it.window not in voided)).window)
             await olga.organise("void", race=voided[-1], text="again")
     assert len(voided) < 25
+
+
+@simulated
+async def test_an_earlier_rounds_result_can_be_seen_while_the_next_is_open(cluster):
+    olga = await cluster.connect("Olga")
+    ana, bob = await cluster.event(olga, "Ana", "Bob", rounds=3, break_time=0, window=DAY)
+    await olga.organise("start")
+    await play(ana)
+    first = view(ana).window
+    ana.cut()
+    await play(bob)
+    await until(bob, lambda it: it.window != first and it.turn)
+    ana = await cluster.connect("Ana")
+    await ana.ask(windows.FollowWindow(first, seat=False))
+    assert (view(ana).window, len(view(ana).seed)) == (first, 32)
+    assert [turn.phase for turn in (await ana.ask(windows.GetTurns())).turns] == ["open"]

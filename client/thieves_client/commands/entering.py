@@ -1,5 +1,7 @@
 """Checking in to an event with no invite, and saying whether a listed name is mine."""
 
+import time
+
 import click
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
@@ -33,7 +35,7 @@ def check_me_in(common: CommonOptions, word: str, me: bool | None) -> None:
 
 
 async def _next_event(client: Client) -> str:
-    if found := next_for_me((await client.ask(ListEvents(), Events)).events):
+    if found := next_for_me((await client.ask(ListEvents(), Events)).events, time.time()):
         return found.event
     advice = "give your club's invite as --server" if client.is_local else "ask the organiser for an invite"
     raise Refusal(RefusalCode.UNKNOWN, f"no event is open to {client.welcome.name} here: {advice}")

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import evenings as m
 from thieves_protocol.messages.events import EventView
 
@@ -32,11 +33,19 @@ def edit(common: CommonOptions, word: str, changes: dict[str, Any]) -> None:
 
     async def work(client: Client, id: str) -> None:
         before = await view_of(client, id)
-        await client.send(edit_request(before, changes))
+        # Last week's ID is the one that an organiser has to hand, and is easily taken for the series'.
+        coming = await _newest(client, id) if before.next_event else before
+        advice = "" if coming is before or coming.phase == "over" else f"the series' next is {coming.event}"
+        try:
+            await client.send(edit_request(before, changes))
+        except Refusal as refusal:
+            raise Refusal(refusal.code, "; ".join(filter(None, [refusal.reason, advice]))) from None
         after = await view_of(client, id)
         report_change(common, before, after)
         if after.starts_at and not common.json and changes.keys() & {"start", "zone", "every"}:
             say(timetable(after))
+        if advice and not common.json:
+            say(f"That is for this one event: {advice}.")
 
     at_event(common, word, work)
 

@@ -6,6 +6,8 @@ from thieves_protocol.messages.events import EventListing
 
 EVENTS_A_PAGE = 50
 
+_LONGEST_EVENING = 6 * 3600
+
 
 def in_order(events: Iterable[EventListing]) -> list[EventListing]:
     """Those under way, then those to come, soonest first, then past ones as the server listed them."""
@@ -16,11 +18,18 @@ def in_order(events: Iterable[EventListing]) -> list[EventListing]:
     return sorted(events, key=rank)
 
 
-def next_for_me(events: Iterable[EventListing]) -> EventListing | None:
-    """The one that I am playing in or, failing that, the soonest that I may enter or have checked in to."""
-    open_to_me = [it for it in in_order(events) if it.phase != "over" and (it.may_enter or it.checked_in)]
-    playing = [it for it in open_to_me if it.checked_in and it.phase != "check-in"]
-    return next(iter(playing or open_to_me), None)
+def next_for_me(events: Iterable[EventListing], now: float) -> EventListing | None:
+    """The evening that I am playing in or, failing that, the nearest in time that is open to me.
+
+    So a league, or an event that nobody finished, does not hide tonight's. `now` is in Unix seconds.
+    """
+
+    def rank(it: EventListing) -> tuple[bool, float]:
+        distance = abs((it.starts_at or it.date) - now)
+        return not (it.checked_in and it.round and distance < _LONGEST_EVENING), distance
+
+    open_to_me = (it for it in events if it.phase != "over" and (it.may_enter or it.checked_in))
+    return min(open_to_me, key=rank, default=None)
 
 
 def is_called_off(event: EventListing) -> bool:

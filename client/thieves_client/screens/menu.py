@@ -178,11 +178,12 @@ class Menu(Screen):
         if (it := self._evening) is None:
             return []
         label = "My event" if it.checked_in else "Check in"
-        return [Item("E", label, f"{when.listed_state(it)}: {it.name}", partial(check_in, event=it))]
+        about = f"{when.listed_state(it)}: {it.name}" if it.starts_at or it.round else it.name
+        return [Item("E", label, about, partial(check_in, event=it))]
 
     def _show_evening(self, events: Events) -> None:
         index, before = self._picker.index, len(self._items())
-        self._evening = next_for_me(events.events)
+        self._evening = next_for_me(events.events, self.shell.date())
         self._picker.go_to(index and index + len(self._items()) - before)
 
     def _go(self, item: Item) -> None:

@@ -46,6 +46,9 @@ async def test_a_series_and_its_season_by_commands(club, connect, monkeypatch):
     coming, past = (await thieves("event", "list", "--server", club.invites["Ana"])).splitlines()
     assert "Tue 27 Mar 13:30 EDT; every week; members only; season Spring" in coming
     assert "called off: the organiser is skipping this date" in past
+    assert f"the series' next is {id}" in await thieves(
+        "event", "edit", first, "--rated", *club.flags, status=1
+    )
     assert "rounds to 1" in await thieves("event", "edit", id, "--rounds", "1", "--rated", *club.flags)
 
     ben = await connect(club.node, "Ben", invite=club.invites["Ben"])

@@ -12,7 +12,6 @@ from thieves_protocol.messages.windows import WindowView
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..invites import draw_offer
-from ..loading import after
 from ..prompts import Confirm
 from ..race.screen import RaceScreen
 from ..season import SeasonScreen
@@ -109,7 +108,7 @@ class EventScreen(EventPages):
         view, race = self.view, self._race()
         if view.note and view.organiser:
             return "Press n to start a round, e to enter someone, or F to finish the event.", WARNING
-        if view.organiser and view.phase == "over":
+        if view.organiser and view.phase == "over" and view.round:
             return f"To save the results: thieves event export {view.event} --csv{self._where()}", PLAIN
         window = self.open_window
         if window and window.turn == "waiting":
@@ -164,7 +163,8 @@ class EventScreen(EventPages):
         self.shell.push(WindowScreen(self.shell))
 
     def _go_to_next(self) -> None:
-        self.shell.replace(self, after(self.shell, m.FollowEvent(self.view.next_event), EventScreen))
+        request = m.FollowEvent(self.view.next_event)
+        self.shell.ask(request, Reply, lambda _: self.shell.replace(self, EventScreen(self.shell)))
 
     def _watch(self) -> None:
         self.shell.send(m.FollowEvent(code=self.view.watch, seat=self.view.playing, boards=True))
@@ -191,9 +191,9 @@ class EventScreen(EventPages):
 
     def _note_how_to_return(self) -> None:
         view, lines = self.view, []
-        if view.organiser and view.phase == "over":
+        if view.organiser and view.phase == "over" and view.round:
             lines = [f"To save the results: thieves event export {view.event} --csv{self._where()}"]
-        elif view.organiser:
+        elif view.organiser and view.phase != "over":
             lines = [f"The event goes on. To return: thieves event console {view.event}{self._where()}"]
         elif view.playing and view.phase != "over":
             by_id = f"run thieves join {view.event}{self._where()}"

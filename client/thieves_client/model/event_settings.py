@@ -1,7 +1,10 @@
 """The settings of an event that can change, as `thieves event edit` and the console both read them."""
 
+import contextlib
 from collections.abc import Callable, Mapping
+from datetime import datetime
 from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 import tzlocal
 from msgspec.structs import replace
@@ -39,10 +42,12 @@ def parse_repeat(text: str) -> int:
 
 def my_zone() -> str:
     """Raises BadInput."""
-    try:
-        return parse_zone(tzlocal.get_localzone_name() or "UTC")
-    except (LookupError, ValueError, OSError):
-        raise BadInput("this machine's time zone has no name: give a zone such as Europe/Berlin") from None
+    with contextlib.suppress(LookupError, ValueError, OSError):
+        zone = parse_zone(tzlocal.get_localzone_name() or "UTC")
+        # tzlocal passes over a TZ that gives rules instead of a name, such as `CET-1CEST`.
+        if (now := datetime.now(ZoneInfo(zone))).utcoffset() == now.astimezone().utcoffset():
+            return zone
+    raise BadInput("this machine's time zone has no name: give a zone such as Europe/Berlin")
 
 
 def _number(text: str) -> int:

@@ -80,6 +80,14 @@ async def test_a_series_and_its_season_by_commands(club, connect, monkeypatch):
     )
 
 
+async def test_a_start_is_in_my_own_zone_if_that_has_a_name(server, home, monkeypatch):
+    new = "event", "new", "Club", "--start", START, "--server", server.place, "--name", "Org", "--json"
+    monkeypatch.setenv("TZ", "Asia/Tokyo")
+    assert json.loads(await thieves(*new))["zone"] == "Asia/Tokyo"
+    monkeypatch.setenv("TZ", "ABC-3:21")
+    assert "time zone has no name" in await thieves(*new, status=1)
+
+
 async def test_a_name_like_a_listed_one_is_asked_about_except_in_python(server, connect, home):
     organiser = await connect(server, "Org")
     view = await hold(organiser)

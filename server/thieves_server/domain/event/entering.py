@@ -143,6 +143,17 @@ def named(event: Event, name: str) -> Entrant:
     raise Refusal(RefusalCode.UNKNOWN, f"nobody in this event is called {quoted(name)}")
 
 
+def has_room_for(event: Event, entrant: Entrant | None) -> bool:
+    """Whether this entrant, or a newcomer, could check in now."""
+    if entrant:
+        return _may_return(event, entrant)
+    try:
+        _check_capacity(event, 1)
+    except Refusal:
+        return False
+    return True
+
+
 def check_not_over(event: Event) -> None:
     if event.finished:
         raise Refusal(RefusalCode.OVER, "this event is over")

@@ -13,6 +13,7 @@ from ..race.state import Race
 from ..shapes import recast
 from . import schedule
 from .audit_log import log_lines
+from .entering import has_room_for
 from .formats import format_of
 from .standings import BuchholzTerm
 from .state import Event, Round, RoundDeal
@@ -68,7 +69,8 @@ def personal(
     view: m.EventView, event: Event, me: m.Standing | None, organiser: bool, may_enter: bool
 ) -> m.EventView:
     plan = event.plan
-    view = replace(view, may_enter=may_enter)
+    mine = event.entrants[me.entrant] if me else None
+    view = replace(view, may_enter=may_enter and has_room_for(event, mine))
     if me:
         view.you, view.attendance, view.watch = me.entrant, me.attendance, plan.watch
     if organiser:
@@ -141,7 +143,7 @@ def listing(event: Event, player: str, organiser: bool, may_enter: bool) -> m.Ev
         members=event.plan.members,
         season=event.plan.season,
         notice=event.notice,
-        may_enter=may_enter,
+        may_enter=may_enter and has_room_for(event, mine),
         checked_in=mine is not None and mine.attendance == "in",
     )
 

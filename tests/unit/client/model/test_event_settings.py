@@ -56,7 +56,7 @@ def test_one_race_option_leaves_the_others_as_they_are():
 
 
 def test_a_new_start_keeps_the_events_zone_or_takes_mine(monkeypatch):
-    monkeypatch.setattr(event_settings.tzlocal, "get_localzone_name", lambda: "Asia/Tokyo")
+    monkeypatch.setattr(event_settings, "my_zone", lambda: "Asia/Tokyo")
     assert edit_request(view(), {"start": "19:30"}).zone == "Asia/Tokyo"
     assert edit_request(view(starts_at=1, zone="Europe/Berlin"), {"start": "19:30"}).zone is None
     with pytest.raises(BadInput, match="has none"):

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from tests.support.cluster import simulated
-from tests.unit.server.service.events.club import at, call, organiser, play_round
+from tests.unit.server.service.events.club import at, call, listed, organiser, play_round
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import evenings, events, lobby, race
 from thieves_protocol.times import DAY, MINUTE
@@ -222,3 +222,15 @@ async def test_a_clubs_past_events_stay_listed_for_those_who_were_not_there(clus
     ana = await cluster.connect("Ana", code=codes["player"])
     pages = [await ana.ask(events.ListEvents(skip)) for skip in (0, 50)]
     assert [(len(page.events), page.more) for page in pages] == [(50, True), (10, False)]
+
+
+@pytest.mark.parametrize("terms", [{"format": "knockout"}, {"options": {"players": 2}}])
+@simulated
+async def test_a_member_is_not_offered_an_event_that_takes_nobody_more(cluster, terms):
+    olga = await organiser(cluster, private=True)
+    view = await call(olga, **terms)
+    assert view.may_enter and (await listed(olga))[0].may_enter
+    await at(cluster, view, "A", "B")
+    await olga.organise("start")
+    await olga.until(lambda state: state.event.round)
+    assert not olga.state.event.may_enter and not (await listed(olga))[0].may_enter

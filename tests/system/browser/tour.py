@@ -185,6 +185,7 @@ async def _club_pages(visit, player, server):
     await me.page.keyboard.press("Enter")
     await me.sees("use your personal invite")
     await me.go(links[0])
+    await me.click("Sign in as Cleo Díaz")
     await me.sees("Hello, Cleo Díaz")
     await me.sees(re.compile(r"Tue.* 19:30 CES?T · Weekly"))
     yield "coming", me

@@ -34,7 +34,7 @@ const OFFERS = {
     "Accept",
   ],
   server: ["Welcome to Thieves", "You are invited to this server.", "Come in"],
-  identity: ["Sign in", "This link signs this device in under another name.", "Sign in"],
+  identity: ["Sign in", "This link signs this device in.", "Sign in"],
 };
 
 const CHALLENGE = [
@@ -80,14 +80,12 @@ export async function invite(app, fragment) {
     arrive();
     return { view: () => null };
   }
-  if (opens === "identity" && nameKey(usualName() || mine) === nameKey(mine)) return accept();
+  // A mail scanner may run this page, and must not use up someone's link. So a new browser is always asked.
+  if (opens === "identity" && nameKey(usualName()) === nameKey(mine)) return accept();
   const choices = h(
     ".panel.narrow",
-    h(
-      "p",
-      opens === "identity" ? `You are ${usualName()} here now, and would be ${name}.` : `You are ${mine}.`,
-    ),
-    primary(verb, () => app.open(accept)),
+    usualName() && h("p", `You are ${usualName()}${opens === "identity" ? " here now" : ""}.`),
+    primary(opens === "identity" ? `${verb} as ${names.at(-1) ?? name}` : verb, () => app.open(accept)),
     button("No, thanks", () => app.go("/")),
   );
   return { view: () => frame(app, hero(terms.title, detail), choices) };

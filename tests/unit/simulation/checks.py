@@ -42,8 +42,13 @@ def disagreements(memory, nodes, players):
         board, view = player.state.board, player.state.race
         # A client goes on showing an event's race that a rollback has removed, until the next is dealt.
         if board and not player.client.error and (race := held.states["race"].get(view.race)):
-            seat = race.seats[view.you] if race.began else None
-            if not seat or (board.step, board.columns) != (seat.step, seat.patience.board.columns):
+            if race.began:
+                seat = race.seats[view.you]
+                agrees = (board.step, board.columns) == (seat.step, seat.patience.board.columns)
+            else:
+                # It also keeps its board when a rollback takes the race back to before the deal.
+                agrees = view.phase == race.phase
+            if not agrees:
                 yield "disagreement", f"{player.name} sees another board in {view.race} than the store has"
 
 

@@ -128,7 +128,7 @@ async def _event(players, random, **plan):
 async def _take_any_turn(player):
     """Begin an attempt if a window waits for one, and then pause."""
     view = player.state.latest(WindowView)
-    if view and view.phase == "open" and view.commitment and view.turn == (None if view.day else "waiting"):
+    if view and view.phase == "open" and view.commitment and view.turn == "waiting":
         try:
             await player.ask(Begin(view.window))
         except Refusal as refusal:

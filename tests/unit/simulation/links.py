@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import itertools
+import os
 from pathlib import Path
 
 from websockets.exceptions import ConnectionClosedError
@@ -130,5 +131,6 @@ class SimulatedClient(Client):
     """`dial` gives a Link. Only the finding of the server and the keyring are replaced."""
 
     def __init__(self, name, code, dial, random):
-        super().__init__(ADDRESS, name, home=Path("unused"))
+        # No folder can be made under this one, so the client keeps no files, and carries on without them.
+        super().__init__(ADDRESS, name, home=Path(os.devnull))
         self._connector = _Connector(name, code, dial, random.randbytes(16))

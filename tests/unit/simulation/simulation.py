@@ -276,7 +276,8 @@ class Simulation(logging.Handler):
 
     async def _let_everything_end(self):
         """Run out the clocks of whatever was given up, from a game's limit to an abandoned event's."""
-        for skip in (20 * MINUTE, 7 * HOUR, 2 * DAY, 2 * DAY, 2 * DAY, 61 * DAY, HOUR):
+        # A window takes a long skip for an outage and stays open an hour more. Its last games then need time.
+        for skip in (7 * HOUR, HOUR, 20 * MINUTE, 61 * DAY, HOUR, 20 * MINUTE):
             self._loop.date_offset += skip / 1000
             self.memory.put_clock_forward(skip)
             await asyncio.sleep(3)

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from tests.unit.simulation.checks import Stored
 from tests.unit.simulation.games import GAMES
 from tests.unit.simulation.simulation import FAULTS, FAULTS_A_SEED, simulate
 from tests.unit.simulation.store import SimulatedStore
@@ -16,6 +17,9 @@ def test_every_game_is_played_through_every_fault_and_nothing_acknowledged_is_lo
     assert run.findings == []
     assert set(run.faults) == set(FAULTS)
     assert set(run.games) == {game.__name__ for game in GAMES}
+    held = Stored(run.memory).states
+    played = {held["window"][it.setup.window].plan.kind for it in held["race"].values() if it.setup.window}
+    assert played == {"challenge", "daily", "round"}
 
 
 def test_it_finds_a_node_that_trusts_positions_and_does_not_notice_a_rollback(monkeypatch):

@@ -1,5 +1,6 @@
 """What is checked besides the fault tests' checker. Each finding is (kind, words)."""
 
+import re
 from collections import Counter
 
 from tests.system.faults import checker
@@ -9,6 +10,8 @@ from thieves_server.domain.race.state import Race
 from thieves_server.domain.window.attempts import Attempt, Tally
 from thieves_server.eventlog.kinds import KINDS
 from thieves_server.store import stored
+
+_DAILY_HISTORY = re.compile(r"daily \d finished \d+ races, with \[0, 0\] counted and 0 in history")
 
 
 class Stored:
@@ -64,9 +67,7 @@ def _contents(state):
 
 def broken_promises(held, diaries):
     """For a store in which everything has had the time to end."""
-    attempts = {id: log for id, log in held.facts["race"].items() if log[0][1].setup.window}
-    races = {id: log for id, log in held.facts["race"].items() if id not in attempts}
-    # The checker works standings out from live races, all of which four players played.
+    # The checker knows live events that four players played out, and challenges that everyone played.
     events = {
         id: log
         for id, log in held.facts["event"].items()
@@ -75,22 +76,18 @@ def broken_promises(held, diaries):
         and not event.abandoned
         and not any(isinstance(fact, Voided) for _, fact in log)
     }
-    live = {name: diary for name, diary in diaries.items() if not name.startswith(WINDOW_PLAYERS)}
-    yield from checker.check(checker.Evidence(live, held.records, races, events))
-    evidence = checker.Evidence(diaries, held.records, attempts, {})
-    for id, log in attempts.items():
-        yield from checker._check_moves(evidence, id, log)
-        yield from checker._check_boards(evidence, *checker._replay(log))
-    for name in diaries.keys() - live.keys():
-        yield from (
-            ("lost", f"{name} played in {id}, which is gone") for id in diaries[name].boards.keys() - attempts
-        )
+    played = Counter(race.setup.window for race in held.states["race"].values())
+    challenges = {
+        id: log
+        for id, log in held.facts["window"].items()
+        if (plan := held.states["window"][id].plan).kind == "challenge" and played[id] == plan.seats
+    }
+    evidence = checker.Evidence(diaries, held.records, held.facts["race"], events, challenges)
+    # It also expects each race in its player's history, but a daily race goes into a calendar instead.
+    yield from (it for it in checker.check(evidence) if not _DAILY_HISTORY.fullmatch(it[1]))
     for window in held.states["window"].values():
         yield from _check_window(held, window)
     yield from _unfinished(held)
-
-
-WINDOW_PLAYERS = ("challenge", "league", "daily")
 
 
 def _check_window(held, window):

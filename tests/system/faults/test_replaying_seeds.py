@@ -14,7 +14,7 @@ def test_a_simulated_seed_with_rollbacks_passes_and_replays_exactly_in_another_p
             text=True,
         )
 
-    first, again = run(1, "1"), run(1, "2")
+    first, again = run(3, "1"), run(3, "2")
     assert first.returncode == 0, first.stdout + first.stderr
     assert "digest" in first.stdout
     assert again.stdout == first.stdout

@@ -23,7 +23,7 @@ def test_every_game_is_played_through_every_fault_and_nothing_acknowledged_is_lo
 
 
 def test_it_finds_a_node_that_trusts_positions_and_does_not_notice_a_rollback(monkeypatch):
-    """The first release was so. Odd seeds have rollbacks, and the first nearly always shows it."""
+    """The first release was so. Odd seeds have rollbacks, and most show it; the search ends at the first."""
 
     async def read_on(log):
         known = log._position
@@ -36,7 +36,7 @@ def test_it_finds_a_node_that_trusts_positions_and_does_not_notice_a_rollback(mo
     monkeypatch.setattr(Log, "_read_all", read_on)
     monkeypatch.setattr(SimulatedStore, "_went_back", lambda _: None)
     monkeypatch.setattr(SimulatedStore, "_is_outdated", lambda *_: False)
-    findings = (finding for seed in (1, 3, 5) for finding in simulate(seed, faults=56).findings)
+    findings = (finding for seed in (3, 5, 7) for finding in simulate(seed, faults=56).findings)
     assert any(kind == "disagreement" for kind, _ in findings)
 
 

@@ -115,8 +115,8 @@ declare namespace Wire {
   interface Result { type: "result"; race: string; places: Array<Place>; seed: Uint8Array; number: string; secret: boolean; more: boolean; match_winner: string; id: number }
   interface Resume { type: "resume"; race: string; id?: number }
   interface Retry { type: "retry"; record: string; key?: Uint8Array; ghost?: boolean; id?: number }
-  interface Review { type: "review"; record: string; id?: number }
-  interface Reviewed { type: "reviewed"; winnable_until: number | null; line: Array<string>; id: number }
+  interface Review { type: "review"; record: string; stages?: boolean; id?: number }
+  interface Reviewed { type: "reviewed"; winnable_until: number | null; line: Array<string>; stages: Array<Stage>; slips: Array<Slip>; id: number }
   interface Reviewing { type: "reviewing"; done: number; total: number; id: number }
   interface RotateInvites { type: "rotate_invites"; event: string; id?: number }
   interface RoundReport { tables: Array<Array<number>>; deals: Array<DealReport>; marks: { [key: number]: Mark }; third_place: boolean }
@@ -129,6 +129,8 @@ declare namespace Wire {
   interface Shared { type: "shared"; address: Address; site: string; port: number; id: number }
   interface SignIn { type: "sign_in"; name: string; secret: Uint8Array; code?: Uint8Array; client?: Uint8Array; attempt?: number; device?: string; knows?: Array<string>; id?: number }
   interface SignOutDevice { type: "sign_out_device"; device: string; id?: number }
+  interface Slip { after: number; until: number; found: number; fell_to: number; line: Array<string> }
+  interface Stage { after: number; home: number; found: number }
   interface Standing { entrant: number; name: string; place: number; points: number; buchholz: number; home: number; attendance: "expected" | "in" | "out" | "withdrawn"; bot: string }
   interface Standings { type: "standings"; event: string; rows: Array<Standing>; rounds: number; final: boolean; revision: number; id: number }
   interface Start { type: "start"; id?: number }

@@ -164,9 +164,11 @@ class Boards(Reply, tag="boards"):
 
 
 class Review(Request, tag="review"):
-    """Asks how long a record's game stayed winnable. Reviewing is sent meanwhile. Answered by Reviewed."""
+    """Asks how a record's game could have gone better. Reviewing is sent meanwhile. Answered by Reviewed."""
 
     record: str  # its JSON line, best without `times`
+    # Asks for stages and slips, at any game. Without it only a win is sought, at a game with a solver.
+    stages: bool = False
 
 
 class Reviewing(Reply, tag="reviewing"):
@@ -176,11 +178,31 @@ class Reviewing(Reply, tag="reviewing"):
     total: int  # the most that it will search
 
 
+class Stage(Part, frozen=True, kw_only=True):
+    """A point in a reviewed game. The solver sees every card, the stock included."""
+
+    after: int  # how many of the record's moves had been played
+    home: int  # the cards that the player had home then
+    found: int  # the most cards home that were found from there; it never rises along a game
+
+
+class Slip(Part, frozen=True, kw_only=True):
+    """Moves after which less was found, and a better line. Stopping early is a slip of no moves."""
+
+    after: int  # the line starts from the board after this many moves
+    until: int  # the player's moves from `after` + 1 to this one lost it
+    found: int  # the cards home at the end of the line
+    fell_to: int  # the most found after `until` moves; for stopping early, the cards home at the end
+    line: list[str]  # single legal moves
+
+
 class Reviewed(Reply, tag="reviewed"):
     """What a review found. That no win was found never means that there is none."""
 
     winnable_until: int | None = None  # it could be won after this many moves; left out if no win was found
     line: list[str] = []  # the moves that win from there
+    stages: list[Stage] = []  # if asked for: in order, from the deal to the last move
+    slips: list[Slip] = []  # if stages were asked for: up to 3, furthest fall first
 
 
 class Retry(Request, tag="retry"):

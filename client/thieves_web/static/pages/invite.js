@@ -80,8 +80,10 @@ export async function invite(app, fragment) {
     arrive();
     return { view: () => null };
   }
-  // A mail scanner may run this page, and must not use up someone's link. So a new browser is always asked.
-  if (opens === "identity" && nameKey(usualName()) === nameKey(mine)) return accept();
+  // A member's link, which alone has `names`, comes by mail. A mail scanner may run this page, and must not
+  // use the link up, so a new browser is asked first.
+  const unasked = usualName() ? nameKey(usualName()) === nameKey(mine) : !names.length;
+  if (opens === "identity" && unasked) return accept();
   const choices = h(
     ".panel.narrow",
     usualName() && h("p", `You are ${usualName()}${opens === "identity" ? " here now" : ""}.`),

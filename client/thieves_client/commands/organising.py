@@ -222,7 +222,10 @@ def enter(common: CommonOptions, word: str, player: str | None, me: bool | None)
 @player_argument
 @common_options
 def move_seat(common: CommonOptions, word: str, player: str) -> None:
-    """Print an invite that moves someone's seat to another laptop."""
+    """Print an invite that moves someone's seat to another laptop.
+
+    That laptop signs in under another name. A club's member keeps theirs with `thieves club reset`.
+    """
 
     async def work(client: Client, id: str) -> None:
         print_passes(common, client, await client.ask(m.MoveSeat(id, player), m.Passes))

@@ -14,8 +14,8 @@ from ..base import Choice, Screen
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, Canvas
 from ..prompts import Question
 from ..widgets import Picker, draw_frame, left_edge
+from ..windows.words import moment
 from .pages import EventPages
-from .when import my_time
 
 
 class EventSettings(Screen):
@@ -40,7 +40,7 @@ class EventSettings(Screen):
     def _value(self, setting: Setting) -> object:
         view = self._pages.view
         if setting.field == "start":
-            return view.starts_at and my_time(view.starts_at)
+            return view.starts_at and moment(view.starts_at)
         return getattr(view.options if setting.field in Options.__struct_fields__ else view, setting.field)
 
     def _spelt(self, setting: Setting) -> str:

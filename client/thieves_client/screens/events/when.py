@@ -7,16 +7,8 @@ from thieves_protocol.dates import spell_start
 from thieves_protocol.messages.events import EventListing, EventView
 from thieves_protocol.times import DAY, WEEK, spell_time
 
+from ..windows.words import moment
 from ..words import day
-
-
-def my_time(date: int) -> str:
-    """Such as `Tue 7 Jan 19:30 CET`."""
-    try:
-        local = datetime.datetime.fromtimestamp(date).astimezone()
-    except (OverflowError, OSError, ValueError):
-        return ""
-    return f"{local:%a} {local.day} {local:%b %H:%M %Z}"
 
 
 def repeat(every: int) -> str:
@@ -33,10 +25,10 @@ def timetable(view: EventView) -> str:
         theirs = datetime.datetime.fromtimestamp(view.starts_at, ZoneInfo(view.zone))
         words = f"{spell_start(view.starts_at, view.zone)} ({view.zone})"
         if theirs.utcoffset() != theirs.astimezone().utcoffset():
-            words += f", which is {my_time(view.starts_at)} here"
+            words += f", which is {moment(view.starts_at)} here"
     except (LookupError, OverflowError, OSError, ValueError):
         # The server may know a zone that this machine does not.
-        words = my_time(view.starts_at)
+        words = moment(view.starts_at)
     skips = f", except on {', '.join(view.skipped)}" if view.skipped else ""
     return f"It starts on {words}." + (f" It repeats {repeat(view.every)}{skips}." if view.every else "")
 
@@ -45,7 +37,7 @@ def listed_date(event: EventListing) -> str:
     """Its start if that is to come, and its day if it is over."""
     if event.phase == "over":
         return day(event.starts_at or event.date)
-    return my_time(event.starts_at) if event.starts_at and event.phase == "check-in" else ""
+    return moment(event.starts_at) if event.starts_at and event.phase == "check-in" else ""
 
 
 def listed_state(event: EventListing) -> str:

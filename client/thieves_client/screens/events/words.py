@@ -13,7 +13,7 @@ from ..canvas import ACCENT, BOLD, FAINT, GOOD, WARNING, Span
 from ..invites import Inviter, Offer, offer
 from ..windows.words import moment
 from ..words import counted, ordinal
-from .when import my_time, terms
+from .when import terms
 
 _MOST_WINNERS_NAMED = 3
 
@@ -71,7 +71,7 @@ def headline(view: EventView, standings: Standings) -> Span:
         return f"Round {view.round + 1} starts when the organiser says.", ACCENT
     here = sum(row.attendance == "in" for row in standings.rows)
     of = f" of {len(standings.rows)}" if here < len(standings.rows) else ""
-    starts = f"It starts {my_time(view.starts_at)}" if view.starts_at else "The organiser starts round 1"
+    starts = f"It starts {moment(view.starts_at)}" if view.starts_at else "The organiser starts round 1"
     return f"{here}{of} checked in. {starts}.", ACCENT
 
 

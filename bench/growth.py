@@ -122,7 +122,7 @@ async def _voids(player: FakePeer, window: int = 0) -> None:
 
 
 async def _bots(player: FakePeer) -> None:
-    options = race.Options(players=16, countdown=0, limit=DAY, bots=("easy",) * 15)
+    options = race.Options(game="forty-and-eight", players=16, countdown=0, limit=DAY, bots=("easy",) * 15)
     await _insist(player, race.OpenRace(options), race.Ready(), race.Done(), race.Hurry())
 
 

@@ -63,7 +63,11 @@ class Player:
         request.id = next(self._ids)
         answer = self._asked[request.id] = asyncio.get_running_loop().create_future()
         await self.socket.send(codec.encode(request))
-        if (reply := await answer)["type"] == "refused":
+        if (reply := await answer).get("code") == "busy":
+            # A node that has just been driven flat out turns new games away for a few seconds.
+            await asyncio.sleep(1)
+            return await self.ask(request)
+        if reply["type"] == "refused":
             raise RuntimeError(reply["reason"])
         return reply
 

@@ -16,7 +16,7 @@ from .session import Player, Session
 
 # What things cost against a name's allowance. A unit is about what one entrant adds to one round.
 RACE_COST = 40
-BOT_COST = 5
+BOT_COST = 20  # a bot's moves are stored too, and nobody has to send them
 DEAL_COST = 160  # a winnable deal takes the solver seconds, and others wait for theirs meanwhile
 ALLOWANCE = 12_000
 _UNITS_A_SECOND = 8

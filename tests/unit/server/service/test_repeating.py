@@ -24,6 +24,6 @@ async def test_two_connections_cannot_take_a_seat_from_each_other_without_end(cl
 async def test_a_match_pays_for_all_of_its_games_when_it_is_opened(cluster):
     await cluster.start(max_open_races=100)
     ana, match = await cluster.connect("Ana"), race.OpenRace(race.Options(best_of=15, bots=("easy",)))
-    for _ in range(17):
+    for _ in range(13):
         await ana.ask(match)
     assert await ana.refused(match) == "too-many"

@@ -36,7 +36,7 @@ def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
         case f.Entered():
             return _enter(event, fact)
         case f.Claimed():
-            return _change(event, fact.entrant, player=fact.player, offered=False, connection=b"")
+            return _claim(event, fact)
         case f.CheckedIn():
             return _change(event, fact.entrant, attendance="in", barred=False)
         case f.Withdrew():
@@ -123,10 +123,19 @@ def _enter(event: Event, fact: f.Entered) -> Event:
             entry.code,
             "in" if fact.checked_in else "expected",
             offered=bool(entry.code),
+            person=entry.player,
         )
         for number, entry in enumerate(fact.entries, len(event.entrants))
     )
     return replace(event, entrants=(*event.entrants, *new))
+
+
+def _claim(event: Event, fact: f.Claimed) -> Event:
+    entrant = event.entrants[fact.entrant]
+    # A seat that moves to the owner of its name was in the wrong hands, or on a borrowed laptop.
+    owner = fact.by is not None and name_key(fact.by.name) == entrant.key
+    person = fact.player if owner or not entrant.person else entrant.person
+    return _change(event, fact.entrant, player=fact.player, person=person, offered=False, connection=b"")
 
 
 def _edit(event: Event, fact: f.Edited, at: int) -> Event:

@@ -24,6 +24,7 @@ class Entrant(Struct, frozen=True, gc=False):
     withdrawals: int = 0
     connection: bytes = b""
     removed: bool = False
+    person: str = ""  # whose results these are: it stays when the seat moves to another `player`
 
 
 class RoundDeal(Struct, frozen=True):

@@ -65,5 +65,5 @@ def next_timetable(event: Event, starts_at: int, date: int) -> f.Timetable | Non
 def regulars(event: Event) -> tuple[f.Entry, ...]:
     """Those to list for the next in the series, so that they can check in with no new invite."""
     people = [it for it in event.entrants if it.player and not it.barred] if not event.plan.members else []
-    came = [it for it in people if not event.rounds or it.attendance != "expected"]
-    return tuple(f.Entry(entrant.name, entrant.player, rating=entrant.rating) for entrant in came)
+    came = {it.person: it for it in people if not event.rounds or it.attendance != "expected"}
+    return tuple(f.Entry(it.name, person, rating=it.rating) for person, it in came.items())

@@ -62,10 +62,10 @@ class Seasons:
             raise Refusal(RefusalCode.UNKNOWN, f"this server has no season {quoted(name)}{advice}")
         people = [entrant for event in events for entrant in event.listed if not entrant.bot]
         # A listed name that nobody claimed counts for whoever has that name.
-        unclaimed = list({entrant.name for entrant in people if not entrant.player})
+        unclaimed = list({entrant.name for entrant in people if not entrant.person})
         ids = {name: it.id for name, it in zip(unclaimed, await holders(self._store, unclaimed), strict=True)}
-        names = await current_names(self._store, list({it.player or ids[it.name] for it in people}))
-        return season_table(events[0].plan.season, events, best, lambda it: it.player or ids[it.name], names)
+        names = await current_names(self._store, list({it.person or ids[it.name] for it in people}))
+        return season_table(events[0].plan.season, events, best, lambda it: it.person or ids[it.name], names)
 
 
 def check_season(typed: str) -> str:

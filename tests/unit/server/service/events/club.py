@@ -2,7 +2,7 @@
 
 import asyncio
 
-from thieves_protocol.messages import events, race
+from thieves_protocol.messages import club, events, race
 
 
 async def organiser(cluster, **settings):
@@ -42,3 +42,12 @@ async def play_round(peers, losers=()):
         await peer.play("draw")
         await peer.ask(race.Forfeit() if peer.welcome.name in losers else race.Done())
     await asyncio.sleep(1)
+
+
+async def member(cluster, olga, name):
+    (invite,) = (await olga.ask(club.AddMembers([name]))).invites
+    return await cluster.connect(name, None, invite.code)
+
+
+async def attendance(olga, event):
+    return {row.name: row.attendance for row in (await olga.ask(events.GetReport(event))).standings.rows}

@@ -18,7 +18,12 @@ MOST_WITHDRAWALS = 20
 
 
 def join(
-    event: Event, entry: f.Entry, code: bytes, by: f.Actor, me: bool | None = False
+    event: Event,
+    entry: f.Entry,
+    code: bytes,
+    by: f.Actor,
+    me: bool | None = False,
+    former_names: Sequence[str] = (),
 ) -> f.EventFact | None:
     """The next step in entering with this code and checking in. A withdrawal is not undone by it.
 
@@ -26,7 +31,12 @@ def join(
     """
     mine, noted = event.entrant_of(entry.player), by if event.rounds else None
     if code == event.plan.join:
-        theirs = mine or event.entrant_named(entry.name) or _listed_alike(event, entry.name, me)
+        theirs = (
+            mine
+            or event.entrant_named(entry.name)
+            or event.entrant_once_called(entry.player, former_names)
+            or _listed_alike(event, entry.name, me)
+        )
     elif not event.has_code(code) and mine and not mine.barred:
         # An entrant's client keeps the invite that it came with, so a replaced one still takes them back.
         theirs = mine

@@ -1,5 +1,6 @@
 """An event as it stands."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -143,3 +144,8 @@ class Event(Struct, frozen=True):
     def entrant_named(self, name: str) -> Entrant | None:
         key = name_key(name)
         return next((entrant for entrant in self.entrants if entrant.key == key), None)
+
+    def entrant_once_called(self, person: str, names: Iterable[str]) -> Entrant | None:
+        """The entry under any of the names that this person has had, unless it is someone else's."""
+        keys = set(map(name_key, names))
+        return next((it for it in self.entrants if it.key in keys and it.person in ("", person)), None)

@@ -20,6 +20,7 @@ from ...runtime.context import Runtime
 from ...store import stored
 from ...store.stored import Grant, LiveEvent
 from ..accounts.invites import new_code
+from ..accounts.names import holder, holders
 from ..limits import RACE_COST, Limits, cost_of_deal
 from ..races.races import Races
 from ..session import Player
@@ -183,12 +184,26 @@ class Events:
         """Enter and check in with an invite. Returns whether that changed anything. Raises Refusal."""
         career = await stored.fetch_career(self._store, player.id)
         entry = f.Entry(player.name, player.id, rating=career.skill(log.state.plan.options.game).rating)
-        if entering.join(log.state, entry, code, f.Actor(player.name, 0), me) is None:
+        account = (await holder(self._store, player.name)).account
+
+        def decide(event: Event, by: f.Actor) -> f.EventFact | None:
+            return entering.join(event, entry, code, by, me, account.names if account else ())
+
+        if decide(log.state, f.Actor(player.name, 0)) is None:
             return False
         await self.note_part_in(log.state, player.id)
-        while await self.act(log, player, lambda event, by: entering.join(event, entry, code, by, me)):
+        while await self.act(log, player, decide):
             pass
         return True
+
+    async def as_listed(self, event: Event, *names: str) -> list[str]:
+        """Each name as it is, unless the event lists its owner under an earlier or a later one."""
+        found = {}
+        if unknown := [name for name in names if name and not event.entrant_named(name)]:
+            for name, (id, account, _) in zip(unknown, await holders(self._store, unknown), strict=True):
+                if account and (entrant := event.entrant_once_called(id, account.names)):
+                    found[name] = entrant.name
+        return [found.get(name, name) for name in names]
 
     async def add_organiser(self, log: EventLog, player: Player, code: bytes) -> None:
         """Raises Refusal."""

@@ -1,6 +1,9 @@
 """What an event's organisers can do with its entrants and its rounds."""
 
 from functools import partial
+from itertools import chain
+
+from msgspec.structs import replace
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.messages import events as m
@@ -47,6 +50,8 @@ class Organising:
             await self._director.start_round(log, request.round, f.Actor(player.name, self._clock.date()))
             self._director.prepare(log.state)
         else:
+            (name,) = await self._events.as_listed(log.state, request.name)
+            request = replace(request, name=name)
             if request.action == "no-show":
                 await self._check_no_show(log.state, request.name)
             elif request.action == "check-in":
@@ -59,8 +64,9 @@ class Organising:
     async def add_entrants(self, player: Player, log: EventLog, typed: list[str], check_in: bool) -> m.Passes:
         if not 1 <= len(typed) <= m.MOST_ENTRANTS:
             raise BadInput(f"a roster has 1 to {m.MOST_ENTRANTS} names")
+        typed = list(map(check_name, typed))
         names: dict[str, str] = {}
-        for name in map(check_name, typed):
+        for name in await self._events.as_listed(log.state, *typed):
             if name_key(name) in names:
                 raise BadInput(f"{quoted(name)} is on the roster twice")
             names[name_key(name)] = name
@@ -69,20 +75,25 @@ class Organising:
         passes = await self._events.add(log, player, list(names.values()), check_in)
         for name in names.values() if check_in else ():
             await self._events.act(log, player, partial(_check_in, name))
-        return m.Passes(passes)
+        # A roster's other columns are matched to these by name, so a renamed member's is given as typed.
+        return m.Passes([replace(it, name=name) for it, name in zip(passes, typed, strict=True)])
 
     async def pair_by_hand(self, player: Player, log: EventLog, request: PairByHand) -> None:
         by = f.Actor(player.name, self._clock.date())
-        await self._director.start_round(log, request.round, by, request.tables)
+        listed = iter(await self._events.as_listed(log.state, *chain.from_iterable(request.tables)))
+        tables = [[next(listed) for _ in names] for names in request.tables]
+        await self._director.start_round(log, request.round, by, tables)
         await self._director.carry_on(log)
 
     async def change_entrant(self, player: Player, log: EventLog, request: ChangeEntrant) -> None:
+        name, other = await self._events.as_listed(log.state, request.name, request.other)
+
         def decide(event: Event, by: f.Actor) -> f.EventFact | None:
             if request.action == "rename":
-                return editing.rename(event, request.name, check_name(request.other), by)
+                return editing.rename(event, name, check_name(request.other), by)
             if request.action == "remove":
-                return editing.remove(event, request.name, by)
-            return editing.keep_apart(event, request.name, request.other, request.action == "keep-apart", by)
+                return editing.remove(event, name, by)
+            return editing.keep_apart(event, name, other, request.action == "keep-apart", by)
 
         await self._events.act(log, player, decide)
         await self._director.carry_on(log)
@@ -95,6 +106,7 @@ class Organising:
         await self._events.act(log, player, lambda event, by: entering.add_bots(event, level, fill, by))
 
     async def move_seat(self, player: Player, log: EventLog, name: str) -> m.Passes:
+        (name,) = await self._events.as_listed(log.state, name)
         # The name's secret is on the old laptop, and an event's organiser may not give a name away.
         # So the new laptop signs in under another name, and plays on under the entrant's.
         sign_in_as = await self._accounts.free_name(entering.named(log.state, name).name)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from thieves_protocol import dates
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.invites import make_id
+from thieves_protocol.text import name_key
 from thieves_protocol.times import DAY, SECOND, spell_time
 
 from ...domain.event import editing, entering, timetable
@@ -18,6 +19,7 @@ from ...runtime.context import Runtime
 from ...store import stored
 from ...store.base import Store
 from ..accounts.invites import new_code
+from ..accounts.names import holders
 from ..accounts.server_key import ServerIdentity
 from ..limits import RACE_COST, Limits
 from ..session import Player
@@ -147,7 +149,7 @@ class Series:
         old, date = event.plan, self._clock.date()
         assert old.timetable
         log = await self._events.find(make_id(self._server.key.pem + f"after {event.id}".encode()))
-        regulars = timetable.regulars(event)
+        regulars = await self._regulars(event)
         if not log.exists:
             if not (table := timetable.next_timetable(event, _next_start(old.timetable, date), date)):
                 raise Refusal(RefusalCode.TOO_FEW, "nobody has come to it for too long")
@@ -165,6 +167,18 @@ class Series:
             pass
         await self._store.commit({}, {stored.series(old.timetable.series): log.id.encode()})
         return log.id
+
+    async def _regulars(self, event: Event) -> tuple[f.Entry, ...]:
+        """Someone who is listed under their former name goes on under the present one, if it is free."""
+        entries = timetable.regulars(event)
+        found = await holders(self._store, [entry.name for entry in entries])
+        taken = {name_key(entry.name) for entry in entries}
+        return tuple(
+            replace(entry, name=account.name)
+            if account and id == entry.player and name_key(account.name) not in taken
+            else entry
+            for entry, (id, account, _) in zip(entries, found, strict=True)
+        )
 
 
 def _next_start(table: f.Timetable, date: int) -> int:

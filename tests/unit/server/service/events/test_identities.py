@@ -14,7 +14,7 @@ from tests.unit.server.service.events.club import (
     play_round,
     to_start,
 )
-from thieves_protocol.messages import evenings, events, race
+from thieves_protocol.messages import club, evenings, events, race
 from thieves_protocol.times import WEEK
 
 
@@ -40,3 +40,42 @@ async def test_season_points_and_next_weeks_place_are_bens_when_his_seat_moves(c
     assert [(row.name, row.points) for row in season.rows] == [("Ben", 1), ("Ana", 0)]
     await (await cluster.connect("Ben")).ask(evenings.EnterEvent(ana.state.event.next_event))
     assert await attendance(olga, ana.state.event.next_event) == {"Ana": "expected", "Ben": "in"}
+
+
+@simulated
+async def test_a_listed_member_who_is_renamed_checks_in_to_their_own_entry(cluster):
+    olga = await organiser(cluster, private=True)
+    ben, event = await member(cluster, olga, "Ben"), (await call(olga, members=True)).event
+    await olga.ask(events.AddEntrants(event, ["Ben"]))
+    await olga.ask(club.RenameMember("Ben", "Robert"))
+    await asyncio.sleep(2)
+    await ben.ask(evenings.EnterEvent(event))
+    assert await attendance(olga, event) == {"Ben": "in"}
+
+
+@simulated
+async def test_an_organiser_finds_an_entrant_by_their_new_name(cluster):
+    olga = await organiser(cluster)
+    view = await call(olga, format="swiss")
+    await at(cluster, view, "Ana", "Ben")
+    await olga.ask(club.RenameMember("Ben", "Robert"))
+    await olga.organise("withdraw", "Robert")
+    assert await attendance(olga, view.event) == {"Ana": "in", "Ben": "withdrawn"}
+    (listed,) = (await olga.ask(events.AddEntrants(view.event, ["Robert"], check_in=True))).passes
+    assert listed.name == "Robert"
+    assert (await olga.ask(events.MoveSeat(view.event, "Robert"))).passes[0].name == "Ben"
+    await olga.ask(evenings.ChangeEntrant(view.event, "keep-apart", "Ana", "Robert"))
+    await olga.ask(evenings.PairByHand(view.event, [["Robert", "Ana"]]))
+    assert await attendance(olga, view.event) == {"Ana": "in", "Ben": "in"}
+
+
+@simulated
+async def test_a_series_goes_on_with_a_new_name_and_keeps_one_that_the_organiser_gave(cluster):
+    olga = await organiser(cluster)
+    view = await call(olga, rounds=1, start="tomorrow 19:30", every=WEEK)
+    peers = await at(cluster, view, "asmith", "Ben")
+    await olga.ask(evenings.ChangeEntrant(view.event, "rename", "asmith", "Ana"))
+    await olga.ask(club.RenameMember("Ben", "Robert"))
+    await to_start(cluster, view.starts_at)
+    await play_round(peers)
+    assert set(await attendance(olga, peers[0].state.event.next_event)) == {"Ana", "Robert"}

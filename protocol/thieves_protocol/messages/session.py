@@ -146,6 +146,7 @@ class Moderate(Request, tag="moderate"):
 
     action: Moderation
     name: str  # the player's
+    event: str = ""  # with an event's ID, `name` is an entrant's there, and whoever has that seat is meant
 
 
 class Qr(Request, tag="qr"):

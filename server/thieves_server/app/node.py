@@ -108,7 +108,7 @@ class Node:
         director = Director(store, runtime, limits, events, races, league, series)
         followers = Followers(runtime, races, rooms, presence, windows, at_windows, access, config.private)
         attending = Attending(limits, invites, access, sanctions, races, events, director, followers)
-        self.revoking = Revoking(sanctions, events)
+        self.revoking = Revoking(store, sanctions, events)
         organising = Organising(runtime, limits, accounts, sanctions, races, events, director, league)
 
         bots = Bots(store, runtime, adviser, config.bot_pace)

@@ -61,7 +61,8 @@ class AccountHandlers:
 
     @handles(m.Moderate, cost=5)
     async def moderate(self, session: Session, request: m.Moderate) -> Reply:
-        await self.sanctions.moderate(request.action, request.name, session.player.name)
+        name = await self.revoking.account_name(request.event, request.name)
+        await self.sanctions.moderate(request.action, name, session.player.name)
         await self.access.enforce()
         await self.revoking.apply_bans()
         return Ok()

@@ -182,7 +182,13 @@ class Console:
 
     def _moderate(self, name: str, do: Moderation, undo: Moderation) -> None:
         answers = [
-            Choice(keys, action, partial(self._request, Moderate(action, name), f"Done: {action} {name}."))
+            Choice(
+                keys,
+                action,
+                partial(
+                    self._request, Moderate(action, name, self._pages.view.event), f"Done: {action} {name}."
+                ),
+            )
             for keys, action in (("y Y", do), ("u U", undo))
         ]
         self._shell.push(Confirm(self._pages, f"{do.capitalize()} {name} on the whole server?", answers))

@@ -4,17 +4,28 @@ import contextlib
 
 from thieves_protocol.errors import Refusal
 
+from ...domain.event import entering
 from ...domain.event import facts as f
 from ...domain.event.state import Event
 from ...eventlog.log import EventLog
+from ...store.base import Store
+from ..accounts.names import current_names
 from ..accounts.sanctions import Sanctions
 from .events import Events
 
 
 class Revoking:
-    def __init__(self, sanctions: Sanctions, events: Events) -> None:
+    def __init__(self, store: Store, sanctions: Sanctions, events: Events) -> None:
+        self._store = store
         self._sanctions = sanctions
         self._events = events
+
+    async def account_name(self, event: str, name: str) -> str:
+        """Whom a name means. An entrant can play under a name that is another's account. Raises Refusal."""
+        if not event:
+            return name
+        player = entering.named((await self._events.find(event)).state, name).player
+        return (await current_names(self._store, [player])).get(player, name)
 
     async def apply_bans(self) -> None:
         """Take newly banned players out of their events. It may be cut short, or run on two nodes at once."""

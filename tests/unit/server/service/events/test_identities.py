@@ -15,6 +15,7 @@ from tests.unit.server.service.events.club import (
     to_start,
 )
 from thieves_protocol.messages import club, evenings, events, race
+from thieves_protocol.messages.session import Moderate
 from thieves_protocol.times import WEEK
 
 
@@ -79,3 +80,18 @@ async def test_a_series_goes_on_with_a_new_name_and_keeps_one_that_the_organiser
     await to_start(cluster, view.starts_at)
     await play_round(peers)
     assert set(await attendance(olga, peers[0].state.event.next_event)) == {"Ana", "Robert"}
+
+
+@simulated
+async def test_a_ban_from_an_event_falls_on_whoever_has_the_seat(cluster):
+    olga = await organiser(cluster)
+    namesake, seated = await cluster.connect("Ben"), await cluster.connect("bsmith")
+    event = (await call(olga)).event
+    (listed,) = (await olga.ask(events.AddEntrants(event, ["Ben"]))).passes
+    await seated.ask(race.Join(listed.code))
+    assert await olga.refused(Moderate("ban", "Olga", event)) == "unknown"
+    assert await olga.refused(Moderate("ban", "Ben", "no such event")) == "unknown"
+    await olga.ask(Moderate("ban", "Ben", event))
+    await asyncio.sleep(3)
+    assert seated.closed
+    assert not namesake.closed

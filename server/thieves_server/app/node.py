@@ -105,11 +105,13 @@ class Node:
         seasons = Seasons(store, events)
         series = Series(store, runtime, self.server, limits, calendar, events, seasons)
         planning = Planning(runtime, self.server, limits, pool, events, seasons)
-        director = Director(store, runtime, limits, events, races, league, series)
+        self.revoking = revoking = Revoking(store, sanctions, events)
+        director = Director(store, runtime, limits, events, races, league, series, revoking)
         followers = Followers(runtime, races, rooms, presence, windows, at_windows, access, config.private)
         attending = Attending(limits, invites, access, sanctions, races, events, director, followers)
-        self.revoking = Revoking(store, sanctions, events)
-        organising = Organising(runtime, limits, accounts, sanctions, races, events, director, league)
+        organising = Organising(
+            runtime, limits, accounts, sanctions, races, events, director, league, revoking
+        )
 
         bots = Bots(store, runtime, adviser, config.bot_pace)
         closer = WindowLifecycle(store, calendar, pool, windows, director.window_finished)

@@ -22,6 +22,7 @@ from ..limits import Limits, cost_of_deal
 from ..races.races import Races
 from .events import SERVER, Events
 from .league import League
+from .revoking import Revoking
 from .series import Series
 
 _LOOK_AGAIN_AFTER = 300
@@ -39,8 +40,9 @@ class Director:
         races: Races,
         league: League,
         series: Series,
+        revoking: Revoking,
     ) -> None:
-        self._league, self._series = league, series
+        self._league, self._series, self._revoking = league, series, revoking
         self._limits = limits
         self._runtime = runtime
         self._store = store
@@ -85,6 +87,9 @@ class Director:
     ) -> None:
         """Pair this round, or with 0 the next, unless it has started. Raises ThievesError."""
         number = number or len(log.state.rounds) + (log.state.phase != "playing")
+        if organising.may_start(log.state, number):
+            # They may have been listed after their ban, or banned while the event was finished.
+            await self._revoking.withdraw_shut_out(log)
         while organising.may_start(before := log.state, number):
             format = format_of(before)
             given = editing.tables_by_hand(before, by_hand) if by_hand is not None else ()

@@ -24,6 +24,7 @@ from ..session import Player
 from .director import Director
 from .events import Events
 from .league import League
+from .revoking import Revoking
 
 
 class Organising:
@@ -39,9 +40,10 @@ class Organising:
         events: Events,
         director: Director,
         league: League,
+        revoking: Revoking,
     ) -> None:
         self._clock, self._limits = runtime.clock, limits
-        self._accounts, self._sanctions = accounts, sanctions
+        self._accounts, self._sanctions, self._revoking = accounts, sanctions, revoking
         self._races = races
         self._events, self._director, self._league = events, director, league
 
@@ -120,9 +122,8 @@ class Organising:
         await self._events.replace_invites(log, player, {player.id, log.state.plan.organiser}.__contains__)
 
     async def _check_not_banned(self, event: Event, names: list[str]) -> None:
-        banned = await self._sanctions.banned()
-        for entrant in filter(None, map(event.entrant_named, names if banned else ())):
-            if entrant.player in banned:
+        for entrant in await self._revoking.shut_out(event):
+            if entrant.key in map(name_key, names):
                 raise Refusal(RefusalCode.NOT_ALLOWED, f"{entrant.name} is banned, or no longer a member")
 
     async def _check_no_show(self, event: Event, name: str) -> None:

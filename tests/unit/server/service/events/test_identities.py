@@ -95,3 +95,28 @@ async def test_a_ban_from_an_event_falls_on_whoever_has_the_seat(cluster):
     await asyncio.sleep(3)
     assert seated.closed
     assert not namesake.closed
+
+
+@simulated
+async def test_a_removed_member_is_withdrawn_where_only_their_name_is_listed(cluster):
+    olga = await organiser(cluster, private=True)
+    await member(cluster, olga, "Ben")
+    event = (await call(olga, members=True)).event
+    await olga.ask(events.AddEntrants(event, ["Ana", "Ben"], check_in=True))
+    await olga.ask(club.RemoveMember("Ben"))
+    assert await attendance(olga, event) == {"Ana": "in", "Ben": "withdrawn"}
+    assert await olga.refused(events.Organise(event, "check-in", "Ben")) == "not-allowed"
+
+
+@simulated
+async def test_someone_banned_after_the_end_is_not_paired_when_the_event_reopens(cluster):
+    olga = await organiser(cluster)
+    view = await call(olga, rounds=1)
+    peers = await at(cluster, view, "Ana", "Ben", "Cy")
+    await olga.organise("start")
+    await play_round(peers)
+    await olga.ask(Moderate("ban", "Ben"))
+    await olga.ask(evenings.EditEvent(view.event, rounds=2))
+    await olga.organise("start")
+    (table,) = (await olga.ask(events.GetReport(view.event))).rounds[1].tables
+    assert sorted(table) == [0, 2]

@@ -16,6 +16,7 @@ from ...domain.event.state import Event
 from ...domain.race.options import check_level
 from ...eventlog.log import EventLog
 from ...runtime.context import Runtime
+from .. import permissions
 from ..accounts.accounts import Accounts, check_name
 from ..accounts.sanctions import Sanctions
 from ..limits import Limits
@@ -119,7 +120,13 @@ class Organising:
         await self._director.carry_on(log)
 
     async def rotate_invites(self, player: Player, log: EventLog) -> None:
-        await self._events.replace_invites(log, player, {player.id, log.state.plan.organiser}.__contains__)
+        """The series' later events have taken over this one's organisers, so theirs are replaced too."""
+        keep = {player.id, log.state.plan.organiser}.__contains__
+        await self._events.replace_invites(log, player, keep)
+        while log.state.next_event:
+            log = await self._events.find(log.state.next_event)
+            if not log.state.finished and permissions.organises(player, log.state):
+                await self._events.replace_invites(log, player, keep)
 
     async def _check_not_banned(self, event: Event, names: list[str]) -> None:
         for entrant in await self._revoking.shut_out(event):

@@ -7,7 +7,7 @@ import pytest
 from tests.support.cluster import simulated
 from tests.unit.server.service.events.club import at, call, listed, organiser, play_round, to_start
 from thieves_protocol.errors import Refusal
-from thieves_protocol.messages import evenings
+from thieves_protocol.messages import evenings, events, race
 from thieves_protocol.messages.session import Notice
 from thieves_protocol.times import DAY, HOUR, MINUTE, SECOND, WEEK
 from thieves_server.store import stored
@@ -144,3 +144,24 @@ async def test_an_evening_starts_although_a_node_with_a_fast_clock_woke_it_too_s
     await store.commit({}, {key: None})
     await asyncio.sleep(62)
     assert ana.state.event.phase == "playing"
+
+
+@pytest.mark.parametrize("rotated", ["this week", "next week"])
+@simulated
+async def test_an_organiser_who_is_shut_out_no_longer_runs_the_series(cluster, rotated):
+    olga, mal = await organiser(cluster), await cluster.connect("Mal")
+    view = await call(olga, rounds=2, start="tomorrow 19:30", every=WEEK)
+    peers = await at(cluster, view, "Ana", "Ben")
+    await mal.ask(race.Join(view.organise))
+    await to_start(cluster, view.starts_at)
+    await play_round(peers)
+    following = olga.state.event.next_event
+    await olga.ask(events.RotateInvites(view.event if rotated == "this week" else following))
+    mal = await cluster.connect("Mal")
+    if rotated == "next week":
+        # Mal still organises this week's, which must give no power over the next.
+        before = (await olga.ask(events.GetReport(following))).view.join
+        assert before
+        await mal.ask(events.RotateInvites(view.event))
+        assert (await olga.ask(events.GetReport(following))).view.join == before
+    assert await mal.refused(evenings.ChangeSeries(following, "end")) == "not-allowed"

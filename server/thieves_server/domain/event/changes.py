@@ -38,7 +38,7 @@ def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
         case f.Claimed():
             return _claim(event, fact)
         case f.CheckedIn():
-            return _change(event, fact.entrant, attendance="in", barred=False)
+            return _check_in(event, fact.entrant)
         case f.Withdrew():
             return _withdraw(event, fact)
         case f.SeatOffered():
@@ -145,6 +145,13 @@ def _edit(event: Event, fact: f.Edited, at: int) -> Event:
     if fact.finished != event.finished:
         event = _rest(_new_results(replace(event, finished=fact.finished)), at)
     return replace(event, plan=fact.plan)
+
+
+def _check_in(event: Event, entrant: int) -> Event:
+    if event.plan.window and (deal := event.deal_in_play):
+        # In a league a withdrawal ends no game, so whoever has yet to begin can still do so.
+        event = _change_deal(event, ended={it: how for it, how in deal.ended.items() if it != entrant})
+    return _change(event, entrant, attendance="in", barred=False)
 
 
 def _withdraw(event: Event, fact: f.Withdrew) -> Event:

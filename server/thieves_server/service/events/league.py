@@ -68,7 +68,7 @@ class League:
         changed = False
         for wanted in due:
             old = stored.get(wanted.entrant)
-            if _merged(old, wanted):
+            if _merged(old, wanted, window.state):
                 player = (old or wanted).player
                 await self._windows.change(window, player, partial(_update, wanted, old is None))
                 changed = True
@@ -80,20 +80,22 @@ def _update(
     wanted: Attempt, new: bool, window: window_facts.Window, tally: Tally, old: Attempt | None
 ) -> Attempt | None:
     # If a known attempt is not there, another node has just moved it to its new identity.
-    return _merged(old, wanted) if (old or new) and not window.finished else None
+    return _merged(old, wanted, window) if (old or new) and not window.finished else None
 
 
-def _merged(old: Attempt | None, wanted: Attempt) -> Attempt | None:
+def _merged(old: Attempt | None, wanted: Attempt, window: window_facts.Window) -> Attempt | None:
     """The attempt with what the event now says of its entrant, or None if that changes nothing.
 
-    An attempt that is under way is played out as it is, and one that has ended keeps its result.
+    An attempt that is under way is played out as it is, and one that was played keeps its result.
+    A withdrawal before it began can be undone until the window closes.
     """
     if old is None:
         return wanted
     if old.status == "racing":
         return None
+    settled = old.played or (old.ended and window.closed)
     new = replace(
-        old, player=wanted.player, name=wanted.name, status=old.status if old.ended else wanted.status
+        old, player=wanted.player, name=wanted.name, status=old.status if settled else wanted.status
     )
     return None if new == old else new
 

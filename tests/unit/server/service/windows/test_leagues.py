@@ -152,3 +152,21 @@ async def test_an_earlier_rounds_result_can_be_seen_while_the_next_is_open(clust
     await ana.ask(windows.FollowWindow(first, seat=False))
     assert (view(ana).window, len(view(ana).seed)) == (first, 32)
     assert [turn.phase for turn in (await ana.ask(windows.GetTurns())).turns] == ["open"]
+
+
+@pytest.mark.parametrize("how", ["own wish", "withdraw", "no-show"])
+@simulated
+async def test_someone_who_is_back_in_has_their_one_attempt_at_the_open_round(cluster, how):
+    olga = await cluster.connect("Olga")
+    ana, _ = await cluster.event(olga, "Ana", "Bob", window=DAY)
+    event = olga.state.event.event
+    await olga.organise("start")
+    await until(ana, lambda it: it.turn)
+    await (ana.ask(events.Withdraw(event, True)) if how == "own wish" else olga.organise(how, "Ana"))
+    assert await ana.refused(windows.Begin(view(ana).window)) == "ended"
+    await (ana.ask(events.Withdraw(event, False)) if how == "own wish" else olga.organise("check-in", "Ana"))
+    await play(ana)
+    await until(ana, lambda it: it.turn == "played")
+    await olga.organise("withdraw", "Ana")
+    await olga.organise("check-in", "Ana")
+    assert await ana.refused(windows.Begin(view(ana).window)) == "ended"

@@ -108,7 +108,7 @@ class Node:
         self.revoking = revoking = Revoking(store, sanctions, events)
         director = Director(store, runtime, limits, events, races, league, series, revoking)
         followers = Followers(runtime, races, rooms, presence, windows, at_windows, access, config.private)
-        attending = Attending(limits, invites, access, sanctions, races, events, director, followers)
+        attending = Attending(limits, invites, access, sanctions, races, events, director, followers, league)
         organising = Organising(
             runtime, limits, accounts, sanctions, races, events, director, league, revoking
         )

@@ -21,6 +21,7 @@ from ..windows.following import check_client
 from .director import Director
 from .events import MOST_LISTED, Events
 from .followers import Followers, code_in_hand, followed_event
+from .league import League
 
 
 class Attending:
@@ -36,11 +37,12 @@ class Attending:
         events: Events,
         director: Director,
         followers: Followers,
+        league: League,
     ) -> None:
         self._invites, self._access, self._sanctions = invites, access, sanctions
         self._limits, self._races = limits, races
         self._events = events
-        self._director = director
+        self._director, self._league = director, league
         self._followers = followers
 
     async def find(self, session: Session, typed: str, code: bytes = b"") -> EventLog:
@@ -150,6 +152,9 @@ class Attending:
     async def _enter(self, session: Session, log: EventLog, code: bytes, me: bool | None) -> None:
         if log.state.plan.window:
             check_client(session)
+            for entrant in log.state.entrants:
+                if entrant.offered and entrant.code == code and entrant.player != session.player.id:
+                    await self._league.check_seat_may_move(log.state, entrant)
         permissions.check_may_enter(session.player, log.state, code)
         # A client that could not answer is not asked whether a listed name is its player's.
         if await self._events.enter(log, session.player, code, me if FEATURE in session.knows else bool(me)):

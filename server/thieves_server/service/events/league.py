@@ -45,6 +45,17 @@ class League:
         if attempt and attempt.race:
             raise Refusal(RefusalCode.PLAYING, f"{entrant.name} has begun this deal: withdraw them instead")
 
+    async def check_seat_may_move(self, event: Event, entrant: Entrant) -> None:
+        """Raises Refusal during an attempt, whose board stays with its player while its clock runs."""
+        deal = event.deal_in_play if event.plan.window and entrant.player else None
+        attempt = await self._windows.attempt(deal.dealt.race, entrant.player) if deal else None
+        if attempt and attempt.status == "racing":
+            raise Refusal(
+                RefusalCode.PLAYING,
+                f"{entrant.name} is in the middle of a game, so the seat cannot move yet:"
+                " to play on elsewhere, link that device or use `thieves club reset`",
+            )
+
     async def extend(self, player: Player, log: EventLog, by: int) -> None:
         """Raises ThievesError."""
         deal = log.state.deal_in_play

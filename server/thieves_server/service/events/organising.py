@@ -110,9 +110,11 @@ class Organising:
 
     async def move_seat(self, player: Player, log: EventLog, name: str) -> m.Passes:
         (name,) = await self._events.as_listed(log.state, name)
+        entrant = entering.named(log.state, name)
+        await self._league.check_seat_may_move(log.state, entrant)
         # The name's secret is on the old laptop, and an event's organiser may not give a name away.
         # So the new laptop signs in under another name, and plays on under the entrant's.
-        sign_in_as = await self._accounts.free_name(entering.named(log.state, name).name)
+        sign_in_as = await self._accounts.free_name(entrant.name)
         return m.Passes([await self._events.move_seat(log, player, name, sign_in_as)])
 
     async def extend_window(self, player: Player, log: EventLog, by: int) -> None:

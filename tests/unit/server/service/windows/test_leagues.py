@@ -170,3 +170,20 @@ async def test_someone_who_is_back_in_has_their_one_attempt_at_the_open_round(cl
     await olga.organise("withdraw", "Ana")
     await olga.organise("check-in", "Ana")
     assert await ana.refused(windows.Begin(view(ana).window)) == "ended"
+
+
+@simulated
+async def test_a_seat_does_not_move_during_its_attempt(cluster):
+    olga = await cluster.connect("Olga")
+    ana, _ = await cluster.event(olga, "Ana", "Bob", window=DAY)
+    move = events.MoveSeat(olga.state.event.event, "Ana")
+    await olga.organise("start")
+    (earlier,) = (await olga.ask(move)).passes
+    await begin(ana)
+    laptop = await cluster.connect("Ana 2")
+    assert await olga.refused(move) == "playing"
+    assert await laptop.refused(race.Join(earlier.code)) == "playing"
+    await ana.ask(race.Done())
+    await until(ana, lambda it: it.turn == "played")
+    await laptop.ask(race.Join(earlier.code))
+    await until(laptop, lambda it: it.turn == "played")

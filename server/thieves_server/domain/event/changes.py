@@ -124,6 +124,7 @@ def _enter(event: Event, fact: f.Entered) -> Event:
             "in" if fact.checked_in else "expected",
             offered=bool(entry.code),
             person=entry.player,
+            carried_over=bool(entry.player) and not fact.checked_in,
         )
         for number, entry in enumerate(fact.entries, len(event.entrants))
     )
@@ -151,7 +152,7 @@ def _check_in(event: Event, entrant: int) -> Event:
     if event.plan.window and (deal := event.deal_in_play):
         # In a league a withdrawal ends no game, so whoever has yet to begin can still do so.
         event = _change_deal(event, ended={it: how for it, how in deal.ended.items() if it != entrant})
-    return _change(event, entrant, attendance="in", barred=False)
+    return _change(event, entrant, attendance="in", barred=False, carried_over=False)
 
 
 def _withdraw(event: Event, fact: f.Withdrew) -> Event:

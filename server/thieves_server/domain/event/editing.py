@@ -60,8 +60,8 @@ def edit(event: Event, plan: f.Plan, by: f.Actor) -> f.Edited | None:
         raise BadInput("the size of a bracket decides its number of rounds")
     if "rounds" in changes and 0 < plan.rounds < played:
         raise Refusal(RefusalCode.TOO_LATE, f"round {played} has started, so there cannot be fewer")
-    if plan.options.players < len(event.listed):
-        raise Refusal(RefusalCode.FULL, f"this event has {len(event.listed)} entrants already")
+    if plan.options.players < event.places_taken:
+        raise Refusal(RefusalCode.FULL, f"this event has {event.places_taken} entrants already")
     finished = event.finished
     if "rounds" in changes and played and event.phase != "playing":
         if event.ended_early:

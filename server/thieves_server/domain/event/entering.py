@@ -6,6 +6,7 @@ All raise Refusal.
 from collections.abc import Sequence
 
 from thieves_protocol.errors import Refusal, RefusalCode
+from thieves_protocol.messages.events import MOST_ENTRANTS
 from thieves_protocol.text import loose_key, name_key, quoted
 
 from ..connections import check_not_abandoned
@@ -49,7 +50,7 @@ def join(
         return f.Entered(noted, (entry,), checked_in=True)
     if theirs is mine:
         arriving = mine.attendance == "expected" and _may_return(event, mine)
-        return f.CheckedIn(noted, mine.number) if arriving else None
+        return check_in(event, mine, noted) if arriving else None
     if mine:
         raise Refusal(
             RefusalCode.ENTERED, f"that invite is {theirs.name}'s, and you are entered as {mine.name}"
@@ -104,10 +105,12 @@ def say(event: Event, name: str, text: str) -> f.Said:
     return f.Said(name, text)
 
 
-def check_in(event: Event, entrant: Entrant, by: f.Actor) -> f.CheckedIn | None:
+def check_in(event: Event, entrant: Entrant, by: f.Actor | None) -> f.CheckedIn | None:
     check_not_over(event)
     if not _may_return(event, entrant):
         raise Refusal(RefusalCode.OUT, f"{entrant.name} is no longer in the bracket")
+    if entrant.carried_over:
+        _check_free(event, event.plan.options.players - event.places_taken, 1)
     return None if entrant.attendance == "in" else f.CheckedIn(by, entrant.number)
 
 
@@ -194,7 +197,11 @@ def _check_capacity(event: Event, newcomers: int) -> None:
         raise Refusal(
             RefusalCode.STARTED, f"a {event.plan.format} takes no entries once its bracket is drawn"
         )
-    size = event.plan.options.players
-    if (free := size - len(event.listed)) < newcomers:
-        left = f"has room for only {free} more" if free else "is full"
-        raise Refusal(RefusalCode.FULL, f"this event {left}: it takes {size} entrants")
+    free = min(event.plan.options.players - event.places_taken, MOST_ENTRANTS - len(event.listed))
+    _check_free(event, free, newcomers)
+
+
+def _check_free(event: Event, free: int, wanted: int) -> None:
+    if free < wanted:
+        left = f"has room for only {free} more" if free > 0 else "is full"
+        raise Refusal(RefusalCode.FULL, f"this event {left}: it takes {event.plan.options.players} entrants")

@@ -26,6 +26,7 @@ class Entrant(Struct, frozen=True, gc=False):
     connection: bytes = b""
     removed: bool = False
     person: str = ""  # whose results these are: it stays when the seat moves to another `player`
+    carried_over: bool = False  # listed from the series' last event, and yet to check in to this one
 
 
 class RoundDeal(Struct, frozen=True):
@@ -123,6 +124,10 @@ class Event(Struct, frozen=True):
     @property
     def listed(self) -> list[Entrant]:
         return [entrant for entrant in self.entrants if not entrant.removed]
+
+    @property
+    def places_taken(self) -> int:
+        return sum(not entrant.carried_over for entrant in self.listed)
 
     def has_code(self, code: bytes) -> bool:
         """Whether this is one of the event's invites, and has not been replaced."""

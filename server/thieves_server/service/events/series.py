@@ -160,7 +160,13 @@ class Series:
                 old, id=log.id, date=date, join=join, watch=watch, organise=organise, timetable=table
             )
             await self._seasons.note(plan)
-            await self._events.create(log, plan)
+            try:
+                await self._events.create(log, plan)
+            except Refusal as refusal:
+                if refusal.code != RefusalCode.TOO_MANY:
+                    raise
+                reason = "its organiser has too many unfinished events, and must finish some to begin another"
+                raise Refusal(refusal.code, reason) from refusal
         for player in {*event.organisers, *(entry.player for entry in regulars)}:
             await self._events.note_part_in(log.state, player)
         while await log.submit(lambda new, _: _carry_over(event, regulars, new)):

@@ -5,7 +5,15 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from tests.support.cluster import simulated
-from tests.unit.server.service.events.club import at, call, listed, organiser, play_round, to_start
+from tests.unit.server.service.events.club import (
+    at,
+    attendance,
+    call,
+    listed,
+    organiser,
+    play_round,
+    to_start,
+)
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import evenings, events, race
 from thieves_protocol.messages.session import Notice
@@ -165,3 +173,31 @@ async def test_an_organiser_who_is_shut_out_no_longer_runs_the_series(cluster, r
         await mal.ask(events.RotateInvites(view.event))
         assert (await olga.ask(events.GetReport(following))).view.join == before
     assert await mal.refused(evenings.ChangeSeries(following, "end")) == "not-allowed"
+
+
+@simulated
+async def test_last_weeks_players_take_a_place_only_by_checking_in(cluster):
+    olga = await organiser(cluster)
+    view = await call(olga, rounds=1, start="tomorrow 19:30", every=WEEK, options={"players": 2})
+    ana, ben = await at(cluster, view, "Ana", "Ben")
+    await to_start(cluster, view.starts_at)
+    await play_round([ana, ben])
+    following = ana.state.event.next_event
+    await olga.ask(events.FollowEvent(following))
+    await at(cluster, olga.state.event, "Cy")
+    await ana.ask(evenings.EnterEvent(following))
+    await olga.ask(evenings.EditEvent(following, name="Renamed"))
+    assert await ben.refused(evenings.EnterEvent(following)) == "full"
+    assert await olga.refused(events.Organise(following, "check-in", "Ben")) == "full"
+    assert await attendance(olga, following) == {"Ana": "in", "Ben": "expected", "Cy": "in"}
+
+
+@simulated
+async def test_a_series_says_so_when_it_ends_for_too_many_unfinished_events(cluster):
+    olga = await organiser(cluster, max_open_races=1)
+    view = await call(olga, rounds=2, start="tomorrow 19:30", every=WEEK)
+    peers = await at(cluster, view, "Ana", "Ben")
+    await to_start(cluster, view.starts_at)
+    await play_round(peers)
+    assert not peers[0].state.event.next_event
+    assert "ended: its organiser has too many unfinished events" in peers[0].state.event.notice

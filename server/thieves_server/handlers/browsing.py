@@ -60,4 +60,5 @@ class BrowsingHandlers:
 
     @handles(m.Review, cost=20, slow=True)
     async def review(self, session: Session, request: m.Review) -> Reply:
-        return await self.analysis.review(session, parse_record(request.record))
+        review = self.analysis.review_stages if request.stages else self.analysis.review
+        return await review(session, parse_record(request.record))

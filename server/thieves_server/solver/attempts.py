@@ -17,11 +17,15 @@ _WASTE_NOISE = 300
 class Attempts:
     """The settings for the next attempt. They follow from the failures alone, so a search is repeatable."""
 
-    def __init__(self) -> None:
+    def __init__(self, variant: int = 0) -> None:
         self.width = _NARROWEST
         self.blame = NO_BLAME
         self._learnt = NO_BLAME
-        self._noise_state = 1
+        self._noise_state = 1 + variant
+
+    @property
+    def widest(self) -> bool:
+        return self.width == _WIDEST
 
     def jittered(self, weights: Weights) -> Weights:
         if self.blame is NO_BLAME:

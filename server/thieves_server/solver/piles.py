@@ -1,6 +1,6 @@
 """Piles as shared linked lists that carry their own cost and hash, so that pricing a move is quick."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from thieves_protocol.cards import FACE_DOWN, rank_of
 
@@ -81,6 +81,14 @@ class Piles:
             card, bit, pile.cards | bit, min(pile.lowest, rank), run, wants, cover,
         )  # fmt: skip
         return made
+
+    def on_face_down(self, pile: Pile, card: int) -> Pile:
+        """As `on_column`, where the card below is face down and so is no part of a run, even if it fits."""
+        made = self.on_column(pile, card)
+        if made.run <= 1:
+            return made
+        key = _key(made, card + FACE_DOWN)
+        return structs.replace(made, under_run=pile, key=key, run=1, wants=self.parents[card])
 
     def on_waste(self, pile: Pile, card: int) -> Pile:
         if known := self.made.get(pile.key + card):

@@ -40,14 +40,18 @@ def position_of(piles: Piles, board: Board) -> Position:
         sum(1 << make_card(height + 1, suit) for suit, height in enumerate(heights) if height < 13)
         for heights in (board.foundations[::2], board.foundations[1::2])
     )
-    return _laid_out(piles, board.columns, board.waste, board.stock, (taller, shorter), None)
+    tableau = [_column(piles, *column) for column in zip(board.columns, board.hidden, strict=True)]
+    return _laid_out(piles, tableau, board.waste, board.stock, (taller, shorter), None)
 
 
 def redealt(piles: Piles, position: Position) -> Position:
     """The position after its redeal, priced afresh by `piles`."""
-    columns, needs = map(cards_of, position.columns), (position.taller, position.shorter)
-    trail = (position.trail, REDEAL.source, REDEAL.target, 1)
-    return _laid_out(piles, columns, b"", cards_of(position.waste), needs, trail)
+    # No game with a redeal has face-down cards.
+    tableau = [_column(piles, cards_of(column), 0) for column in position.columns]
+    # The rules refuse to redeal an empty waste, and play goes on just as well without.
+    trail = (position.trail, REDEAL.source, REDEAL.target, 1) if position.waste.size else position.trail
+    needs = (position.taller, position.shorter)
+    return _laid_out(piles, tableau, b"", cards_of(position.waste), needs, trail)
 
 
 def drawn(piles: Piles, position: Position) -> Position:
@@ -80,10 +84,14 @@ def replay(game: Game, board: Board, line: Iterable[Move]) -> tuple[list[Move], 
     return singles, board
 
 
+def _column(piles: Piles, cards: bytes, hidden: int) -> Pile:
+    split = hidden + 1 if hidden else 0
+    return reduce(piles.on_column, cards[split:], reduce(piles.on_face_down, cards[:split], NO_COLUMN))
+
+
 def _laid_out(
-    piles: Piles, columns: Iterable[bytes], waste: bytes, stock: bytes, needs: tuple[int, int], trail: Trail
+    piles: Piles, tableau: list[Pile], waste: bytes, stock: bytes, needs: tuple[int, int], trail: Trail
 ) -> Position:
-    tableau = [reduce(piles.on_column, column, NO_COLUMN) for column in columns]
     hand = reduce(piles.on_waste, waste, NO_WASTE), reduce(piles.on_stock, stock[::-1], NO_STOCK)
     spaces = sum(not column.size for column in tableau)
     cost = sum(pile.cost for pile in (*tableau, *hand)) - sum(piles.space_gains[:spaces])

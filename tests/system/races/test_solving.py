@@ -76,3 +76,18 @@ async def test_a_review_gives_a_line_that_wins_and_the_deal_can_be_tried_again(s
     assert (await ana.until(lambda state: state.board)).columns == boards[0].columns
     unsolvable = spell_record(Record(game="lucas", number=1))
     assert "no solver" in (await refusal(ana.send(Review(unsolvable)))).reason
+
+
+async def test_a_review_by_stages_gives_a_better_line_at_a_game_with_no_solver(server, connect):
+    record = Record(game="lucas", number=1, moves=["draw"] * 3)
+    ana = await connect(server, "Ana")
+    review = await ana.send(Review(spell_record(record), stages=True))
+    assert any(isinstance(reply, Reviewing) for reply in ana.heard)
+    assert [(stage.after, stage.home, stage.found) for stage in review.stages] == [
+        (after, 0, 104) for after in range(4)
+    ]
+    (slip,) = review.slips
+    assert (slip.after, slip.until, slip.found, slip.fell_to) == (3, 3, 104, 0)
+    assert (review.winnable_until, review.line) == (3, slip.line)
+    record.moves += slip.line
+    assert verify(record)["home"] == 104

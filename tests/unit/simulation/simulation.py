@@ -159,7 +159,7 @@ class Simulation(logging.Handler):
         while self._raging:
             began = self._loop.time()
             try:
-                await self._within_patience(game(group, random))
+                await self._within_patience(game(group, random), group)
                 self.games[game.__name__] += 1
             except (ThievesError, TimeoutError, AssertionError) as error:
                 self._note(f"{game.__name__} is given up: {error!r}")
@@ -169,12 +169,13 @@ class Simulation(logging.Handler):
                     self.findings.append(("game", "\n    ".join([words, *map(str, group)])))
                 await together(*(player.start() for player in group))
 
-    async def _within_patience(self, work):
+    async def _within_patience(self, work, group):
         task = asyncio.create_task(work)
         try:
             while not (await asyncio.wait([task], timeout=1))[0]:
                 if not self._raging and self._loop.time() > self._calm_since + _PATIENCE_SECONDS:
-                    raise TimeoutError
+                    # The others may be waiting for someone who had finished, and has been turned away since.
+                    raise next((it.client.error for it in group if it.client.error), TimeoutError())
             return task.result()
         finally:
             task.cancel()

@@ -120,7 +120,7 @@ def _made(offer: Offer, seen: set[int]) -> Position | None:
 
 def _offer_moves(piles: Piles, position: Position, queue: list[Offer], order: int, bar: int) -> bool:
     """Queue the moves that cost at most `bar`. False if there is a safe card, which is then the only one."""
-    columns, waste, cost, tops = position.columns, position.waste, position.cost, position.tops
+    columns, waste, cost, tops = position.columns, position.waste, position.cost + piles.toll, position.tops
     sources: Iterable[tuple[int, Pile]]
     if tops:
         # The columns' moves were weighed before the draw, and the good ones are in the beam already.

@@ -47,12 +47,13 @@ def _key(pile: Pile, card: int) -> int:
 class Piles:
     """Makes the piles of one game under one set of weights."""
 
-    def __init__(self, game: Game, weights: Weights, blame: Blame = NO_BLAME) -> None:
+    def __init__(self, game: Game, weights: Weights, blame: Blame = NO_BLAME, toll: int = 0) -> None:
         self.weights = weights
         self.blame = blame
         self.parents = [sum(1 << parent for parent in parents) for parents in game.parents]
         self.made: dict[int, Pile] = {}  # by the key of the pile below, plus the card
         self.runs = game.runs
+        self.toll = toll  # the cost of any move but a draw
         # What one more empty column is worth, by how many there are already.
         self.space_gains = [weights.first_space, weights.second_space] + [weights.later_space] * game.columns
 

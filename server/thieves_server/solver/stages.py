@@ -121,8 +121,8 @@ class StageReview:
             yield from ((after, looks) for after in reversed(self._spread))
 
     def _keep(self, after: int, home: int, line: list[Move]) -> None:
-        known, _ = self._best.setdefault(after, (self._boards[after].home, []))
-        if home > known:
+        known, old = self._best.setdefault(after, (self._boards[after].home, []))
+        if home > known or (home == known and len(line) < len(old)):
             self._best[after] = (home, line)
 
     def _found(self) -> dict[int, int]:

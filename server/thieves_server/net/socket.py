@@ -17,6 +17,7 @@ from thieves_protocol.codec import MAX_REQUEST_BYTES
 from ..runtime import logging
 from ..runtime.context import Runtime
 from ..runtime.rate_limit import RateLimit
+from .frames import binary_frame, least_frame_bytes, short_message
 
 MOST_BACKLOG_BYTES = 256 * 1024
 # Empty fragments add nothing to a message's size.
@@ -83,10 +84,12 @@ class Socket(asyncio.BufferedProtocol):
         self._reader: asyncio.Future[None] | None = None
         self._fragments: list[Frame] = []
         self._unfinished = 0  # about how many bytes have come of the next message
+        self._unparsed = 0  # at least as many bytes as `protocol` holds of an unfinished frame
+        self._unsent: list[bytes] = []
         self._intake = RateLimit(runtime.clock, _BYTES_A_SECOND, _BYTES_AT_ONCE)
         self._pings = RateLimit(runtime.clock, _PINGS_A_SECOND, _PINGS_AT_ONCE)
         self._allowed_backlog = MOST_BACKLOG_BYTES
-        self._unsent = self._paused = self._leaving = self._heard = self._pinged = False
+        self._paused = self._leaving = self._heard = self._pinged = False
         self._heard_at = runtime.clock.monotonic()
 
     @property
@@ -116,14 +119,26 @@ class Socket(asyncio.BufferedProtocol):
             self.cut("flooding")
             return
         self._heard = True
-        if self._unsent:
-            self.flush()
+        between_messages = not (self._unparsed or self._fragments) and self.protocol.state is _OPEN
+        if between_messages and (message := short_message(data)):
+            self._unread.append(message)
+        else:
+            self._parse(data)
+        if self._unread:
+            self._wake_reader()
+            if len(self._unread) > _MOST_UNREAD and not self._paused:
+                self._paused = True
+                self._transport.pause_reading()
+
+    def _parse(self, data: bytes) -> None:
         protocol = self.protocol
+        self._unparsed += len(data)
         protocol.receive_data(data)
         was_long = self._unfinished > _LONG_MESSAGE_BYTES
         self._unfinished += len(data)
         for event in protocol.events_received():
             assert isinstance(event, Frame)
+            self._unparsed -= least_frame_bytes(len(event.data))
             if event.opcode is _BINARY and event.fin:
                 self._unread.append(bytes(event.data))
             elif not self._take_other(event):
@@ -135,11 +150,6 @@ class Socket(asyncio.BufferedProtocol):
             self._count_long(ended=was_long)
         if owed := protocol.data_to_send():
             self._write(owed)
-        if self._unread:
-            self._wake_reader()
-            if len(self._unread) > _MOST_UNREAD and not self._paused:
-                self._paused = True
-                self._transport.pause_reading()
 
     async def receive(self) -> bytes | str | None:
         """The next message, or None once the connection has closed."""
@@ -163,14 +173,13 @@ class Socket(asyncio.BufferedProtocol):
 
     def push(self, frame: bytes) -> None:
         if self.protocol.state is _OPEN:
-            self.protocol.send_binary(frame)
             if not self._unsent:
-                self._unsent = True
                 self._outbox.add(self)
+            self._unsent.append(binary_frame(frame))
 
     def flush(self) -> None:
-        self._unsent = False
-        data, transport = b"".join(self.protocol.data_to_send()), self._transport
+        data, transport = b"".join(self._unsent), self._transport
+        self._unsent.clear()
         if not data or transport.is_closing():
             return
         backlog = transport.get_write_buffer_size()
@@ -238,6 +247,7 @@ class Socket(asyncio.BufferedProtocol):
             self.protocol.fail(CloseCode.MESSAGE_TOO_BIG)
 
     def _write(self, chunks: list[bytes]) -> None:
+        self.flush()
         if self._transport.is_closing():
             return
         self._transport.write(b"".join(chunks))

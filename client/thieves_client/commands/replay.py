@@ -15,8 +15,10 @@ from thieves_protocol.records import Record, parse_record, record_lines, spell_r
 from thieves_protocol.text import quoted
 
 from ..client import Client
+from ..json_mode.review_lines import print_review
+from ..screens.base import Screen, Shell
 from ..screens.race.screen import RaceScreen
-from ..screens.replay.screen import ReplayScreen
+from ..screens.replay.screen import ReplayScreen, record_of
 from .options import CommonOptions, common_options
 from .run import fetch, show_after
 
@@ -28,12 +30,37 @@ _MOST_RECORDS = 1024
 @click.option(
     "--save", metavar="FILE", type=click.Path(path_type=Path), help="Write it to a new file instead."
 )
+@click.option("--review", is_flag=True, help="Have the solver look for better lines.")
+@click.option(
+    "--player", metavar="NAME", help="Whose game to show or review. The default is yours, or the best."
+)
 @common_options
-def replay(common: CommonOptions, source: str, save: Path | None) -> None:
+def replay(common: CommonOptions, source: str, save: Path | None, review: bool, player: str | None) -> None:
     """Step through a finished race. It takes a replay's link too. With --json, print its records."""
+    if save and review:
+        raise BadInput("--save writes the replay, not its review: use --review --json for that")
+    if player and (save or common.json) and not review:
+        raise BadInput("--player needs --review here: a replay is written with all its players")
     client, saved, load = find_records(common, source)
+
+    async def load_and_choose(client: Client) -> tuple[list[Record], Record]:
+        records = await load(client)
+        chosen = record_of(records, player or client.name or "")
+        if player and not chosen:
+            raise BadInput(f"{quoted(player)} has no game in this replay")
+        return records, chosen or records[0]
+
+    async def review_in_json(client: Client) -> None:
+        await print_review(client, (await load_and_choose(client))[1])
+
+    def screen(shell: Shell, loaded: tuple[list[Record], Record]) -> Screen:
+        return ReplayScreen(shell, loaded[0], RaceScreen, loaded[1] if player else None, review)
+
     if not (common.json or save):
-        show_after(common, client, load, lambda shell, records: ReplayScreen(shell, records, RaceScreen))
+        show_after(common, client, load_and_choose, screen)
+        return
+    if review:
+        fetch(client, review_in_json)
         return
     text = "".join(f"{spell_record(record)}\n" for record in saved or fetch(client, load))
     if save is None:

@@ -151,6 +151,16 @@ async def test_a_page_watches_and_then_replays_compares_and_reviews(visit, playe
     await stranger.click("Last")
     await expect(stranger.page.get_by_role("img", name="Board: 104 cards home")).to_be_visible()
 
+    await me.go(f"/replay/{ana.state.race.race}")
+    await me.click("Review")
+    await expect(me.page.get_by_role("img", name="The most found, and cards home")).to_be_visible()
+    await me.sees(f"Stopped at move 40 with {bo.state.board.home} home: a line to 104 was found.")
+    await me.click("Better line")
+    await me.sees("move 40 of")
+    await me.click("Play from here")
+    await me.page.wait_for_url("**/race/*")
+    await me.has(STOCK, f"{bo.state.board.stock} ")
+
 
 async def test_a_scoreboard_is_clear_and_held_boards_show_no_card(visit, player):
     ana = await player("Ana")

@@ -4,13 +4,16 @@ import asyncio
 import json
 
 import psutil
+from msgspec.structs import replace
 
 from tests.support.events import thieves
-from tests.support.races import Script, finish, racing
+from tests.support.races import Script, a_win, finish, racing
 from tests.support.servers import clean_environment, is_gone, local_server, wait_for
 from thieves_client.client import Client
 from thieves_protocol.invites import parse_invite
 from thieves_protocol.links import replay_link
+from thieves_protocol.records import Record, spell_record
+from thieves_server.rules.records import verify
 
 
 async def test_a_race_is_joined_and_watched_by_its_links_and_a_seat_is_freed_by_name(home, server):
@@ -33,6 +36,21 @@ async def test_a_replay_opens_by_its_link(server, connect):
     ana, bob = await racing(connect, server)
     link = replay_link(ana.welcome.site, (await finish(ana, bob)).race)
     assert len((await thieves("replay", link, "--json")).splitlines()) == 2
+
+
+async def test_a_review_is_printed_as_json_with_a_line_that_the_rules_accept(home, server, tmp_path):
+    number, moves = a_win()
+    record = Record(game="forty-and-eight", number=number, player="Bo", moves=moves[:-8])
+    file = tmp_path / "game.jsonl"
+    file.write_text(f"{spell_record(replace(record, player='Ana', moves=[]))}\n{spell_record(record)}\n")
+    flags = "--review", "--player", "bo", "--json", "--server", server.place, "--name", "Ana"
+    *progress, review = map(json.loads, (await thieves("replay", str(file), *flags)).splitlines())
+    assert {line["type"] for line in progress} == {"reviewing"}
+    assert (review["player"], review["stages"][-1]["after"]) == ("Bo", len(record.moves))
+    (slip,) = review["slips"]
+    assert (
+        verify(replace(record, moves=moves[: slip["after"]] + slip["line"]))["home"] == slip["found"] == 104
+    )
 
 
 async def test_a_linked_device_has_my_name_until_it_is_signed_out(home, server, tmp_path):

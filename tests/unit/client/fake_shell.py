@@ -107,6 +107,13 @@ class FakeShell:
         if screen in self.screens:
             del self.screens[self.screens.index(screen) :]
 
+    def replace(self, old, new):
+        self.screens[self.screens.index(old)] = new
+        new.open()
+
+    def random_key(self):
+        return bytes(16)
+
     def surface(self, screen):
         del self.screens[self.screens.index(screen) + 1 :]
 

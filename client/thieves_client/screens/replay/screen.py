@@ -5,9 +5,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from thieves_protocol.cards import DECK_SIZE
 from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.lobby import Boards, Retry, Review, Reviewed, Reviewing, Trace
+from thieves_protocol.messages.lobby import Boards, Review, Reviewed, Reviewing, Slip, Trace
 from thieves_protocol.messages.race import GameInfo
 from thieves_protocol.records import Record, spell_record
 from thieves_protocol.text import name_key
@@ -19,9 +20,11 @@ from ..board.layout import lay_out
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..help import KeyList
 from ..loading import after
-from ..race.practice import ghost_race
+from ..race.practice import ghost_race, retry
 from ..widgets import draw_bar, draw_header, draw_heading, draw_key_bar, draw_status
 from ..words import day, last_move, ordinal
+from .retrying import Retrying
+from .review import ReviewScreen, win_words
 from .track import Track
 
 _SPEEDS = (0.5, 1, 2, 4, 8, 16)
@@ -33,11 +36,15 @@ _KEYS = (
     ("Space + -", "play or pause, faster, slower"),
     ("Tab", "the next player, at the same draw"),
     ("c d", "compare with another player; go to where the two games first diverge"),
-    ("v w", "review how long the game stayed winnable; show a winning line"),
-    ("p", "retry this deal in practice"),
+    ("v w", "review the game for better lines; show a winning line"),
+    ("p h", "retry this deal in practice; play on from here in practice"),
     ("r", "race this game's ghost in practice"),
     ("s", "save the replay to a file"),
 )
+
+
+def record_of(records: list[Record], name: str) -> Record | None:
+    return next((it for it in records if name_key(it.player) == name_key(name)), None)
 
 
 def save_replay(shell: Shell, records: list[Record]) -> None:
@@ -46,14 +53,24 @@ def save_replay(shell: Shell, records: list[Record]) -> None:
 
 
 class ReplayScreen(Screen):
-    """`records` has one for each player. Mine is shown first. A retry is played on `race_screen`."""
+    """`records` has one for each player. A retry is played on `race_screen`.
+
+    `first` is shown first, or else mine. With `review`, it is reviewed at once.
+    """
 
     tick_seconds = 0.05
 
-    def __init__(self, shell: Shell, records: list[Record], race_screen: Callable[[Shell], Screen]) -> None:
+    def __init__(
+        self,
+        shell: Shell,
+        records: list[Record],
+        race_screen: Callable[[Shell], Screen],
+        first: Record | None = None,
+        review: bool = False,
+    ) -> None:
         super().__init__(shell)
         self._race_screen = race_screen
-        self._records = records
+        self._records, self._first, self._review_due = records, first, review
         self._tracks = [Track(record) for record in records]
         self._track = self._tracks[0]
         self._other: Track | None = None
@@ -64,11 +81,12 @@ class ReplayScreen(Screen):
         self._rest = 1
         self._due: float | None = None  # when the next move shows, while playing
         self._reviewing: Reviewing | None = None
+        self._just_reviewed: Track | None = None
         self._reviews: dict[Track, Reviewed] = {}
 
     def open(self) -> None:
-        mine = name_key(self.shell.name)
-        self._track = next((it for it in self._tracks if name_key(it.name) == mine), self._track)
+        first = self._first or record_of(self._records, self.shell.name) or self._records[0]
+        self._track = self._tracks[self._records.index(first)]
         self._load(self._track)
 
     def hear(self, reply: Reply) -> None:
@@ -76,6 +94,13 @@ class ReplayScreen(Screen):
             self._reviewing = reply
 
     def tick(self) -> None:
+        if self._review_due and self._track.boards:
+            self._review_due = False
+            self._review()
+        # A review that ends while another screen covers this one waits here until it is uncovered.
+        if self._just_reviewed:
+            track, self._just_reviewed = self._just_reviewed, None
+            self._tell_review(track)
         if self.shell.seconds() >= self._rest_until:
             for track in filter(None, (self._track, self._other, self._winning_line())):
                 self._load(track)
@@ -98,12 +123,13 @@ class ReplayScreen(Screen):
             Choice("space", "play" if self._due is None else "pause", self._toggle_play),
             Choice("+ =", "" if self._due is None else "speed", partial(self._change_speed, 1), "+ -"),
             Choice("-", "", partial(self._change_speed, -1)),
+            Choice("v", "review", self._review),
+            Choice("h", "play from here" if self._track.source else "", self._retry_from_here),
             *([Choice("w", "winning line", partial(self._show_line, winning))] if winning else []),
             Choice("tab", "player" if several else "", partial(self._next_player, 1)),
             Choice("back-tab", "", partial(self._next_player, -1)),
             Choice("c", "compare" if several else "", self._next_other),
             Choice("d", "divergence" if self._other else "", self._go_to_divergence),
-            Choice("v", "review" if self._track.game and self._track.game.solver else "", self._review),
             Choice("p", "retry", self._retry),
             Choice("r", "race ghost", self._race_ghost),
             Choice("s", "save", partial(save_replay, self.shell, self._records)),
@@ -290,10 +316,19 @@ class ReplayScreen(Screen):
         lines = [track for track in self._tracks if track.record.solution and track is not self._track]
         return lines[-1] if lines else None
 
-    def _show_line(self, line: Track) -> None:
+    def _show_line(self, line: Track, words: str = "A line that wins from here.") -> None:
         self._show(line)
         self._index, self._wanted_draw = line.starts_at, None
-        self.shell.tell("A line that wins from here. → steps through it.", GOOD)
+        self.shell.tell(f"{words} → steps through it.", GOOD)
+
+    def _line(self, track: Track, after: int, line: list[str], wins: bool) -> Track:
+        """A review's line, listed among the players."""
+        moves = [*(track.record.moves or ())[:after], *line]
+        name = f"{'Line' if wins else 'Better'} from move {after}"
+        record = replace(track.record, player=name, place=0, solution=wins, moves=moves, times=[])
+        if not (listed := next((it for it in self._tracks if it.record == record), None)):
+            self._tracks.append(listed := Track(record, after, track))
+        return listed
 
     def _review(self) -> None:
         def failed(error: ThievesError) -> None:
@@ -301,37 +336,50 @@ class ReplayScreen(Screen):
             too_long = isinstance(error, Refusal) and error.code == "too-long"
             self.shell.tell("This game has too many moves to review." if too_long else str(error), WARNING)
 
-        if self._track in self._reviews:
-            self._tell_review(self._track)
+        track = self._track.source or self._track
+        if track in self._reviews:
+            self._tell_review(track)
         elif self._reviewing is None:
             self._reviewing = Reviewing(0, 1)
-            self.shell.ask(Review(self._track.line), Reviewed, partial(self._reviewed, self._track), failed)
+            self.shell.ask(Review(track.line, stages=True), Reviewed, partial(self._reviewed, track), failed)
 
     def _reviewed(self, track: Track, review: Reviewed) -> None:
-        self._reviewing, self._reviews[track] = None, review
+        self._reviewing, self._reviews[track], self._just_reviewed = None, review, track
         if review.winnable_until is not None and review.line:
-            moves = [*(track.record.moves or ())[: review.winnable_until], *review.line]
-            name = f"Line from move {review.winnable_until}"
-            line = replace(track.record, player=name, place=0, solution=True, moves=moves, times=[])
-            self._tracks.append(Track(line, review.winnable_until))
-            self.tick()
-        self._tell_review(track)
+            self._line(track, review.winnable_until, review.line, wins=True)
 
     def _tell_review(self, track: Track) -> None:
-        review = self._reviews[track]
-        if review.winnable_until is None:
-            self.shell.tell("The solver found no win in the time it had. There may still be one.")
-            return
-        if track is self._track:
+        def show_slip(slip: Slip) -> None:
+            line = self._line(track, slip.after, slip.line, wins=slip.found == DECK_SIZE)
+            self._show_line(line, f"A line from here to {slip.found} cards home.")
+
+        def show_win() -> None:
+            self._show_line(self._line(track, review.winnable_until or 0, review.line, wins=True))
+
+        review, self._due = self._reviews[track], None
+        if review.winnable_until is not None and track is self._track:
             self._go(review.winnable_until)
-        line = " Press w for the line from there." if review.line else ""
-        self.shell.tell(f"Winnable at least until move {review.winnable_until}.{line}", GOOD)
+        won = review.winnable_until is not None and not review.line
+        if review.stages and not won:
+            retry_from = partial(self._retry_from, track)
+            self.shell.push(ReviewScreen(self.shell, track, review, show_slip, show_win, retry_from))
+        else:
+            self.shell.tell(win_words(review), PLAIN if review.winnable_until is None else GOOD)
 
     def _race_ghost(self) -> None:
         request, self._due = ghost_race(self._track.record, self.shell.random_key()), None
         self.shell.push(after(self.shell, request, self._race_screen))
 
     def _retry(self) -> None:
-        deal = spell_record(replace(self._track.record, moves=None, times=[]))
+        request, self._due = retry(self._track.record, self.shell.random_key()), None
+        self.shell.push(after(self.shell, request, self._race_screen))
+
+    def _retry_from_here(self) -> None:
+        self._retry_from(self._track, self._index)
+
+    def _retry_from(self, track: Track, index: int) -> None:
         self._due = None
-        self.shell.push(after(self.shell, Retry(deal, self.shell.random_key()), self._race_screen))
+        if track.boards[index].home == DECK_SIZE:
+            self.shell.tell("Every card is home here. Step back to play from an earlier move.")
+        else:
+            self.shell.push(Retrying(self.shell, track.record, index, self._race_screen))

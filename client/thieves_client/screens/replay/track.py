@@ -18,9 +18,10 @@ _LONGEST_THOUGHT = 4000
 
 
 class Track:
-    def __init__(self, record: Record, starts_at: int = 0) -> None:
+    def __init__(self, record: Record, starts_at: int = 0, source: "Track | None" = None) -> None:
         self.record = record
         self.starts_at = starts_at  # where a review's line leaves the game that was played
+        self.source = source  # that game
         self.boards: list[Board] = []  # empty until the server has traced the record
         self.game: GameInfo | None = None
         self.asked = False

@@ -10,7 +10,10 @@ import { linkTo, shareBox } from "../parts/share.js";
 import { actions, button, person, select, tool } from "../parts/widgets.js";
 import { randomBytes } from "../protocol/bytes.js";
 import { cardsHome } from "../protocol/cards.js";
+import { DECK_SIZE } from "../protocol/generated.js";
 import { takeSeat } from "./race/opening.js";
+import { retryFrom } from "./replay/retrying.js";
+import { reviewView } from "./replay/review.js";
 
 /** @import {App, Page} from "../app.js" */
 
@@ -39,9 +42,13 @@ export async function replay(app, id) {
   let other = null;
   /** @type {number | null} */
   let parting = null;
-  /** By the record reviewed. @type {Map<Wire.Record, {until: number | null, line?: Wire.Record}>} */
+  /** @type {Map<Track, Wire.Reviewed>} */
   const reviews = new Map();
-  let [index, speed, timer, reviewing] = [0, 1, 0, false];
+  /** For each line from a review, the game that it leaves. @type {Map<Wire.Record, Track>} */
+  const sources = new Map();
+  /** @type {Track | null} */
+  let reviewing = null;
+  let [index, speed, timer, retrying] = [0, 1, 0, false];
 
   /** @param {number} to */
   function go(to) {
@@ -91,33 +98,67 @@ export async function replay(app, id) {
   }
 
   async function review() {
-    const { record } = track;
-    if (reviewing || reviews.has(record)) return;
-    reviewing = true;
+    const game = sources.get(track.record) ?? track;
+    const shown = reviews.has(game) ? game : (reviewing ?? game);
+    go(index);
+    app.ask("Review", () => reviewDialog(shown));
+    if (reviewing || reviews.has(game)) return;
+    reviewing = game;
     client.state.latest.reviewing = undefined;
-    const found = await app.attempt(client.ask({ type: "review", record: spellRecord(record) }, "reviewed"));
-    reviewing = false;
+    const record = spellRecord(game.record);
+    const found = await app.attempt(client.ask({ type: "review", record, stages: true }, "reviewed"));
+    reviewing = null;
     if (!found) return;
-    const until = found.winnable_until;
-    const moves = [...(record.moves ?? []).slice(0, until ?? 0), ...found.line];
-    const line = { ...record, player: `Line from move ${until}`, place: 0, solution: true, moves, times: [] };
-    reviews.set(record, { until, line: found.line.length ? line : undefined });
-    if (found.line.length) records.push(line);
-    if (until !== null && record === track.record) go(until);
+    reviews.set(game, found);
+    if (found.winnable_until !== null && game === track) go(found.winnable_until);
   }
 
-  function reviewView() {
-    const [found, progress] = [reviews.get(track.record), client.state.latest.reviewing];
-    if (reviewing)
-      return h("progress", { "aria-label": "Reviewing", value: progress?.done, max: progress?.total });
-    if (!found) return null;
-    const { until, line } = found;
-    if (until === null) return h("p", "The solver found no win in the time it had. There may still be one.");
-    return [
-      h("p", `Winnable at least until move ${until}.`),
-      line && button("Show the winning line", () => show(line, until)),
-    ];
+  function progressBar() {
+    const progress = client.state.latest.reviewing;
+    return h(
+      ".review",
+      h("progress", { "aria-label": "Reviewing", value: progress?.done, max: progress?.total }),
+    );
   }
+
+  /** @param {Track} game */
+  function reviewDialog(game) {
+    const found = reviews.get(game);
+    if (!found)
+      return reviewing ? [h("p", "Looking for better lines…"), progressBar()] : button("Try again", review);
+    return reviewView(
+      game,
+      found,
+      (after, line, wins) => showLine(game, after, line, wins),
+      usualName() ? (after) => playFrom(game, after) : null,
+    );
+  }
+
+  /** @param {Track} game @param {number} after @param {string[]} line @param {boolean} wins */
+  async function showLine(game, after, line, wins) {
+    const player = `${wins ? "Line" : "Better line"} from move ${after}`;
+    const moves = [...(game.record.moves ?? []).slice(0, after), ...line];
+    const listed = records.find((it) => sources.get(it) === game && it.player === player);
+    const record = listed ?? { ...game.record, player, place: 0, solution: wins, moves, times: [] };
+    if (!listed) records.push(record);
+    sources.set(record, game);
+    await show(record, after);
+    if (track.record === record) app.dismiss();
+  }
+
+  /** @param {Track} game @param {number} after */
+  async function playFrom(game, after) {
+    if (retrying) return;
+    go(index);
+    retrying = true;
+    await retryFrom(app, game.record, after);
+    retrying = false;
+  }
+
+  const playFromHere = () =>
+    usualName() &&
+    cardsHome(track.boards[index]) < DECK_SIZE &&
+    button("Play from here", () => playFrom(track, index));
 
   /** @param {boolean} ghost whether to race the game on the screen, at the pace that it was played */
   function retry(ghost) {
@@ -126,7 +167,8 @@ export async function replay(app, id) {
   }
 
   function save() {
-    const lines = records.map((record) => `${JSON.stringify(record)}\n`);
+    const kept = records.filter((record) => record.solution || !sources.has(record));
+    const lines = kept.map((record) => `${JSON.stringify(record)}\n`);
     const href = URL.createObjectURL(new Blob(lines, { type: "application/jsonl" }));
     Object.assign(document.createElement("a"), { href, download: `thieves-${id}.jsonl` }).click();
   }
@@ -137,6 +179,7 @@ export async function replay(app, id) {
       shareBox(app, "Its link", linkTo(app, `/replay/${id}`)),
       actions(
         usualName() && button("Retry this deal", () => retry(false)),
+        playFromHere(),
         usualName() &&
           track.record.times.length > 0 &&
           button("Race this game as a ghost", () => retry(true)),
@@ -165,10 +208,11 @@ export async function replay(app, id) {
         ),
       actions(
         parting !== null && button("First divergence", () => go(Number(parting))),
-        track.game.solver && !reviews.has(track.record) && button("Review", review),
+        button("Review", review),
+        sources.has(track.record) && playFromHere(),
         button("More", () => app.ask("This replay", more)),
       ),
-      h(".review", { role: "status" }, reviewView()),
+      reviewing && progressBar(),
     );
   }
 
@@ -197,6 +241,10 @@ export async function replay(app, id) {
     v: review,
   };
   return {
+    // The practice game is not shown until its first moves are played.
+    get followsRace() {
+      return retrying;
+    },
     close: () => go(index),
     key({ key, target }) {
       const act = key === " " && target === document.body ? togglePlay : keys[key];

@@ -1,10 +1,11 @@
-/** Cards home over time. */
+/** Charts of cards home. */
 
 import { clockFace } from "../client/words.js";
 import { h } from "./dom.js";
 import { person } from "./widgets.js";
 
 /** @import {Timeline} from "../client/timeline.js" */
+/** @import {Child} from "./dom.js" */
 
 // Lines differ by more than colour.
 const DASHES = ["none", "7 4", "1 5", "12 4 1 4", "4 7", "16 5"];
@@ -15,12 +16,23 @@ export function chart(timeline, everyone, time) {
   const racers = everyone.slice(0, DASHES.length).sort((one, other) => one.seat - other.seat);
   const most = 4 * Math.ceil(Math.max(1, ...racers.map((racer) => racer.home)) / 4);
   const span = Math.max(time, 1000);
-  /** @param {number} index @param {string} d */
-  const line = (index, d) =>
-    h("path", { d, "stroke-dasharray": DASHES[index], style: { stroke: `var(--series-${index})` } });
   /** @param {number} seat */
   const steps = (seat) =>
     (timeline.reached[seat] ?? []).map((at) => `H${Math.min(at / span, 1) * 100}v-1`).join("");
+  const lines = racers.map(({ seat, name, home }) => ({
+    path: `M0 ${most}${steps(seat)}H100`,
+    label: [person(name), h("b", home)],
+  }));
+  return lineChart("Cards home over time", most, [clockFace(0), clockFace(span)], lines);
+}
+
+/** Each path is drawn in a box 100 wide and `most` high.
+ * @param {string} title @param {number} most @param {string[]} ends the words under its two ends
+ * @param {{path: string, label: Child}[]} lines */
+export function lineChart(title, most, ends, lines) {
+  /** @param {number} index @param {string} d */
+  const line = (index, d) =>
+    h("path", { d, "stroke-dasharray": DASHES[index], style: { stroke: `var(--series-${index})` } });
   return h(
     "figure.chart",
     h(
@@ -34,16 +46,16 @@ export function chart(timeline, everyone, time) {
         viewBox: `0 0 100 ${most}`,
         preserveAspectRatio: "none",
         role: "img",
-        "aria-label": "Cards home over time",
+        "aria-label": title,
       },
       h("path.chart-grid", { d: `M0 0h100M0 ${most / 2}h100M0 ${most}h100` }),
-      racers.map(({ seat }, index) => line(index, `M0 ${most}${steps(seat)}H100`)),
+      lines.map(({ path }, index) => line(index, path)),
     ),
-    h(".chart-times", h("span", clockFace(0)), h("span", clockFace(span))),
+    h(".chart-times", h("span", ends[0]), h("span", ends[1])),
     h(
       "figcaption",
-      racers.map(({ name, home }, index) =>
-        h("span", h("svg", { "aria-hidden": "true" }, line(index, "M2 5h24")), person(name), h("b", home)),
+      lines.map(({ label }, index) =>
+        h("span", h("svg", { "aria-hidden": "true" }, line(index, "M2 5h24")), label),
       ),
     ),
   );

@@ -1,0 +1,29 @@
+"""A game's review as JSON lines."""
+
+from msgspec.structs import asdict, replace
+
+from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.lobby import Review, Reviewed, Reviewing
+from thieves_protocol.records import Record, spell_record
+
+from ..client import Client
+from .output import emit
+
+
+async def print_review(client: Client, record: Record) -> None:
+    def hear(reply: Reply | None) -> None:
+        if isinstance(reply, Reviewing):
+            emit({"type": "reviewing", "done": reply.done, "total": reply.total})
+
+    client.listen(hear)
+    review = await client.ask(Review(spell_record(replace(record, times=[])), stages=True), Reviewed)
+    emit(
+        {
+            "type": "review",
+            "player": record.player,
+            "winnable_until": review.winnable_until,
+            "line": review.line,
+            "stages": list(map(asdict, review.stages)),
+            "slips": list(map(asdict, review.slips)),
+        }
+    )

@@ -1,0 +1,86 @@
+/** A game's review: the most that the solver found along it, and the moves after which that fell. */
+
+import { counted, lastMove } from "../../client/words.js";
+import { lineChart } from "../../parts/chart.js";
+import { h } from "../../parts/dom.js";
+import { actions, button } from "../../parts/widgets.js";
+import { cardsHome } from "../../protocol/cards.js";
+
+/** @import {Track} from "../../client/track.js" */
+
+const MOST_MOVES_NAMED = 3;
+
+/** @param {Wire.Slip} slip */
+function slipWords({ after, until, found, fell_to }) {
+  if (until === after) return `Stopped at move ${after} with ${fell_to} home: a line to ${found} was found.`;
+  const moves = until === after + 1 ? `move ${until}` : `moves ${after + 1}–${until}`;
+  return `After ${moves}, the most found fell from ${found} to ${fell_to}.`;
+}
+
+/** @param {Track} track @param {Wire.Slip} slip */
+function played(track, { after, until }) {
+  const boards = track.boards.slice(after + 1, until + 1);
+  const words = boards.slice(0, MOST_MOVES_NAMED).map((board) => lastMove(board).replace(/\.$/, ""));
+  return words.join("; ") + (boards.length > MOST_MOVES_NAMED ? "; …" : "");
+}
+
+/** @param {Track} track @param {Wire.Reviewed} review */
+function stagesView(track, { stages, slips }) {
+  const homes = track.boards.map(cardsHome);
+  // What was found from a later board can be had from this one too, by the moves that were played.
+  const found = homes.map((_, move) =>
+    Math.max(0, ...[...stages, ...slips].filter((it) => it.after >= move).map((it) => it.found)),
+  );
+  const most = 4 * Math.ceil(Math.max(found[0], 1) / 4);
+  /** @param {number[]} counts */
+  const path = (counts) =>
+    `M0 ${most - counts[0]}${counts.map((it, move) => `H${(move / (track.end || 1)) * 100}V${most - it}`).join("")}H100`;
+  return [
+    h(
+      "p",
+      h("strong", `The game ended with ${counted(homes[track.end], "card")} home. `),
+      `The most found from the deal is ${found[0]}.`,
+    ),
+    lineChart(
+      "The most found, and cards home, along the game",
+      most,
+      ["The deal", `Move ${track.end}`],
+      [
+        { path: path(homes), label: "Cards home" },
+        { path: path(found), label: "Most found" },
+      ],
+    ),
+    !slips.length && h("p", "The solver found no better line than the one played."),
+  ];
+}
+
+/**
+ * A server that knows no stages says only whether it found a win.
+ * @param {Track} track @param {Wire.Reviewed} review
+ * @param {(after: number, line: string[], wins: boolean) => unknown} show
+ * @param {((after: number) => unknown) | null} retry
+ */
+export function reviewView(track, review, show, retry) {
+  const { winnable_until: until, line, stages, slips } = review;
+  /** @param {Wire.Slip} slip */
+  const item = (slip) =>
+    h(
+      "li",
+      h("p", slipWords(slip)),
+      h("small", played(track, slip)),
+      actions(
+        button("Better line", () => show(slip.after, slip.line, false)),
+        retry && button("Play from there", () => retry(slip.after)),
+      ),
+    );
+  return h(
+    ".stack.review",
+    stages.length > 0 && stagesView(track, review),
+    h("p.faint", "The solver sees the stock, which a player cannot, and may miss lines."),
+    slips.length > 0 && h("ol", slips.map(item)),
+    until === null
+      ? h("p", "The solver found no win in the time it had. There may still be one.")
+      : h("p", `Winnable at least until move ${until}.`),
+    until !== null && line.length > 0 && button("Show the winning line", () => show(until, line, true)),
+  );
+}

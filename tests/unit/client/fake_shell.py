@@ -108,8 +108,9 @@ class FakeShell:
             del self.screens[self.screens.index(screen) :]
 
     def replace(self, old, new):
-        self.screens[self.screens.index(old)] = new
-        new.open()
+        if old in self.screens:
+            self.screens[self.screens.index(old)] = new
+            new.open()
 
     def random_key(self):
         return bytes(16)

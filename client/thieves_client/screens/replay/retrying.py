@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.race import Leave
+from thieves_protocol.messages.race import Board, Progress, RaceView
 from thieves_protocol.records import Record
 
-from ..base import Choice, Screen, Sent, Shell
+from ..base import Choice, Failed, Screen, Sent, Shell
 from ..canvas import FAINT, Canvas
+from ..loading import Loading, Show
 from ..race.practice import retry
 from ..widgets import draw_bar, draw_frame, left_edge
 
@@ -16,38 +17,52 @@ _MOVES_AT_ONCE = 50
 _TOO_FAST_REST = 2
 
 
-class Retrying(Screen):
-    """Gives way to `race_screen` once the first `count` of the record's moves are played."""
+def retry_from(shell: Shell, record: Record, count: int, race_screen: Callable[[Shell], Screen]) -> Screen:
+    """Leads to `race_screen`, with the first `count` of the record's moves played."""
+
+    def start(show: Show, failed: Failed) -> None:
+        def seated(_: Reply) -> None:
+            # A race's screen under the replay has already taken the new game, and closed all above itself.
+            # So the moves are played from a screen that is pushed only now.
+            show(race_screen(shell))
+            shell.push(_CatchingUp(shell, (record.moves or [])[:count]))
+
+        shell.ask(retry(record, shell.random_key()), Reply, seated, failed)
+
+    return Loading(shell, start)
+
+
+class _CatchingUp(Screen):
+    """Covers a new game while its first moves are played, so that no key comes between them."""
 
     tick_seconds = 0.05
 
-    def __init__(
-        self, shell: Shell, record: Record, count: int, race_screen: Callable[[Shell], Screen]
-    ) -> None:
+    def __init__(self, shell: Shell, moves: list[str]) -> None:
         super().__init__(shell)
-        self._record, self._race_screen = record, race_screen
-        self._moves = (record.moves or [])[:count]
-        self._seated = False
+        self._moves = moves
         self._played = 0
         self._sent: list[Sent] = []
         self._rest_until = 0.0
 
-    def open(self) -> None:
-        self.shell.ask(retry(self._record, self.shell.random_key()), Reply, self._sit, self.close)
+    def hear(self, reply: Reply) -> None:
+        # As its game begins, the race's screen closes all that is above it. This one hears next, and returns.
+        if self.shell.state.race and isinstance(reply, RaceView | Progress | Board):
+            self.close()
+            self.shell.push(self)
 
     def tick(self) -> None:
-        board = self.shell.state.board
-        if not (self._seated and board and all(it.done() for it in self._sent)):
+        race, board = self.shell.state.race, self.shell.state.board
+        if race and not (board and all(it.done() for it in self._sent)):
             return
-        self._played = board.step
-        if self._played >= len(self._moves):
-            self.shell.replace(self, self._race_screen(self.shell))
+        if board is None or board.step >= len(self._moves):
+            self.close()
         elif self.shell.seconds() >= self._rest_until:
-            moves = self._moves[self._played : self._played + _MOVES_AT_ONCE]
+            self._played = board.step
+            moves = self._moves[board.step : board.step + _MOVES_AT_ONCE]
             self._sent = [self.shell.play(move, False, self._refused) for move in moves]
 
     def choices(self) -> list[Choice]:
-        return [Choice("esc q", "cancel", self._give_up)]
+        return [Choice("esc q", "stop here", self.close)]
 
     def draw(self, canvas: Canvas) -> None:
         y = canvas.height // 2 - 1
@@ -55,16 +70,9 @@ class Retrying(Screen):
         draw_bar(canvas, y + 1, left_edge(canvas, 40), 40, self._played / max(len(self._moves), 1))
         draw_frame(canvas, self, "Thieves")
 
-    def _sit(self, _: Reply) -> None:
-        self._seated = True
-
     def _refused(self, error: ThievesError) -> None:
         code = error.code if isinstance(error, Refusal) else ""
         if code == "too-fast":
             self._rest_until = self.shell.seconds() + _TOO_FAST_REST
         elif code != "stale":
-            self._give_up(error)
-
-    def _give_up(self, error: ThievesError | None = None) -> None:
-        self.shell.send(Leave(), lambda _: None)
-        self.close(error)
+            self.close(error)

@@ -23,7 +23,7 @@ from ..loading import after
 from ..race.practice import ghost_race, retry
 from ..widgets import draw_bar, draw_header, draw_heading, draw_key_bar, draw_status
 from ..words import day, last_move, ordinal
-from .retrying import Retrying
+from .retrying import retry_from
 from .review import ReviewScreen, win_words
 from .track import Track
 
@@ -361,8 +361,8 @@ class ReplayScreen(Screen):
             self._go(review.winnable_until)
         won = review.winnable_until is not None and not review.line
         if review.stages and not won:
-            retry_from = partial(self._retry_from, track)
-            self.shell.push(ReviewScreen(self.shell, track, review, show_slip, show_win, retry_from))
+            play_from = partial(self._retry_from, track)
+            self.shell.push(ReviewScreen(self.shell, track, review, show_slip, show_win, play_from))
         else:
             self.shell.tell(win_words(review), PLAIN if review.winnable_until is None else GOOD)
 
@@ -382,4 +382,4 @@ class ReplayScreen(Screen):
         if track.boards[index].home == DECK_SIZE:
             self.shell.tell("Every card is home here. Step back to play from an earlier move.")
         else:
-            self.shell.push(Retrying(self.shell, track.record, index, self._race_screen))
+            self.shell.push(retry_from(self.shell, track.record, index, self._race_screen))

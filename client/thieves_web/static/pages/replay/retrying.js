@@ -9,6 +9,10 @@ import { Refusal } from "../../protocol/errors.js";
 
 const MOVES_AT_ONCE = 50;
 const TOO_FAST_REST = 2000;
+const DEAL_POLL = 30;
+
+/** @param {number} milliseconds */
+const rest = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 
 /** Closing its dialog, or leaving the page, gives it up.
  * @param {App} app @param {Wire.Record} record @param {number} count how many of its moves to play */
@@ -24,12 +28,14 @@ export async function retryFrom(app, record, count) {
   async function catchUp() {
     const deal = spellRecord({ ...record, moves: null });
     await client.ask({ type: "retry", record: deal, key: randomBytes(16) });
+    // The game begins a moment after its seat is granted.
+    while (wanted() && !client.state.board) await rest(DEAL_POLL);
     for (let step = 0; step < count && wanted(); step = client.state.board?.step ?? count) {
       bar.value = step;
       const batch = moves.slice(step, step + MOVES_AT_ONCE);
       const sent = batch.map((move) => new Promise((settle) => client.play(move, false, settle)));
       const refusal = (await Promise.all(sent)).find((it) => it instanceof Refusal);
-      if (refusal?.code === "too-fast") await new Promise((wake) => setTimeout(wake, TOO_FAST_REST));
+      if (refusal?.code === "too-fast") await rest(TOO_FAST_REST);
       else if (refusal) throw refusal;
     }
     return wanted();

@@ -140,3 +140,20 @@ def test_playing_from_a_slip_reaches_its_board(too_fast):
         shell.screens[-1].tick()
     assert isinstance(shell.screens[-1], Practice)
     assert shell.patience.board == walk(GAME)[1][55]
+
+
+def test_the_moves_wait_for_the_deal_and_outlast_a_race_screen_under_the_replay():
+    shell = reviewed()
+    board = shell.state.boards.pop(0)
+    shell.press("h")
+    shell.surface(shell.screens[0])
+    shell.reply(Ok())
+    assert not shell.plays
+    covering = shell.screens[-1]
+    shell.surface(shell.screens[0])
+    shell.state.take(board)
+    covering.hear(board)
+    for _ in range(2):
+        shell.screens[-1].tick()
+        shell.answer()
+    assert len(shell.screens) == 1 and shell.patience.board == walk(GAME)[1][1]

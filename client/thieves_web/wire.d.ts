@@ -74,7 +74,7 @@ declare namespace Wire {
   interface MemberInvite { name: string; code: Uint8Array; lasts: number; spent: boolean; was: string; like: string; banned: boolean }
   interface MemberInvites { type: "member_invites"; invites: Array<MemberInvite>; id: number }
   interface Members { type: "members"; members: Array<Member>; id: number }
-  interface Moderate { type: "moderate"; action: "ban" | "kick" | "mute" | "unban" | "unmute"; name: string; id?: number }
+  interface Moderate { type: "moderate"; action: "ban" | "kick" | "mute" | "unban" | "unmute"; name: string; event?: string; id?: number }
   interface MoveIdentity { type: "move_identity"; id?: number }
   interface MoveSeat { type: "move_seat"; event: string; name: string; id?: number }
   interface Notice { type: "notice"; text: string; id: number }

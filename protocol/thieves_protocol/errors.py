@@ -60,7 +60,7 @@ class RefusalCode(StrEnum):
     TOO_LATE = "too-late", "The time for a rematch or a correction has passed."
     NO_REMATCH = "no-rematch", "This kind of race has no rematch."
     NO_HINTS = "no-hints", "Hints are for practice only."
-    NO_SOLVER = "no-solver", "This game has no solver, and so no winnable deals or reviews."
+    NO_SOLVER = "no-solver", "This game has no solver, and so no winnable deals or search for a win."
     NO_REPLAY = "no-replay", "The deal is still secret, or the race was called off."
     EXPIRED = "expired", "The server no longer keeps that replay."
     # Chat.

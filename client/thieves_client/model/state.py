@@ -76,6 +76,9 @@ class State:
                 elif self.race.phase == "over" and reply.phase not in ("over", "cancelled"):
                     # The server's store has lost its latest writes, and the race goes on.
                     self.result = self.verified = None
+                if reply.phase in ("waiting", "countdown"):
+                    # Such a loss can even take a race back to before its deal, or an event to its check-in.
+                    self.boards = {}
                 self.race = reply
                 if self.window and self.window.window != reply.window:
                     self.window = None
@@ -110,7 +113,9 @@ class State:
                 self.leave()
                 self.queued, self.event, self.window = reply, None, None
             case EventView():
-                if self.queued or (self.race and self.race.event != reply.event):
+                if self.queued or (
+                    self.race and (self.race.event != reply.event or reply.phase == "check-in")
+                ):
                     self.leave()
                 if self.window and self.window.event != reply.event:
                     self.window = None

@@ -56,7 +56,7 @@ class GameInfo(Part, frozen=True, kw_only=True):
     passes: int  # times that the stock may be gone through
     runs: bool  # whether a run moves as one
     rules: tuple[str, ...]  # sentences for a help screen
-    solver: bool = False  # whether it has winnable deals and reviews; every game has hints and bots
+    solver: bool = False  # whether it has winnable deals; every game has hints, bots and a review by stages
 
 
 class OpenRace(Request, tag="open_race"):

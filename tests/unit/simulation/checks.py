@@ -43,15 +43,10 @@ def disagreements(memory, nodes, players):
                 yield "disagreement", f"node {number} has another {name} than the store"
     for player in players:
         board, view = player.state.board, player.state.race
-        # A client goes on showing an event's race that a rollback has removed, until the next is dealt.
+        # If a rollback removes a later round's race, a client goes on showing it until the next is dealt.
         if board and not player.client.error and (race := held.states["race"].get(view.race)):
-            if race.began:
-                seat = race.seats[view.you]
-                agrees = (board.step, board.columns) == (seat.step, seat.patience.board.columns)
-            else:
-                # It also keeps its board when a rollback takes the race back to before the deal.
-                agrees = view.phase == race.phase
-            if not agrees:
+            seat = race.seats[view.you] if race.began else None
+            if not seat or (board.step, board.columns) != (seat.step, seat.patience.board.columns):
                 yield "disagreement", f"{player.name} sees another board in {view.race} than the store has"
 
 

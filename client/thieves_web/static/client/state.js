@@ -70,6 +70,7 @@ export class State {
         this.race = reply;
         // A server whose store has lost its last writes can take a race's ending back.
         if (wasOver && !isOver(reply)) this.result = null;
+        if (reply.phase === "waiting" || reply.phase === "countdown") this.boards.clear();
         if (this.window?.window !== reply.window) this.window = null;
         if (this.event?.event !== (this.window ?? reply).event) this.event = null;
         this.dealCheck.promised(reply.commitment);
@@ -111,6 +112,7 @@ export class State {
         for (const [number, line] of this.eventChat)
           if (line.event !== reply.event) this.eventChat.delete(number);
         if (this.queued || (this.race && (this.window ?? this.race).event !== reply.event)) this.leave();
+        if (this.race && reply.phase === "check-in") this.leave();
         if (this.window?.event !== reply.event) this.window = null;
         this.event = reply;
     }

@@ -56,7 +56,7 @@ class Storm:
             groups = [await self._seat(*group) for group in _GROUPS.items()]
             friends, seekers, entrants, rivals = groups
             games = [
-                friendly_races(friends, Random(self._seed), lambda: self._raging),
+                friendly_races(friends, Random(f"{self._seed} friends"), lambda: self._raging),
                 quick_matches(seekers, lambda: self._raging),
                 events(entrants, Random(self._seed), lambda: self._raging),
                 challenges(rivals, Random(self._seed), lambda: self._raging),

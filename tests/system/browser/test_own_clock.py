@@ -38,7 +38,7 @@ async def test_a_challenge_is_played_apart_checked_after_reloads_and_answered(vi
     await bo.sees("Scores show once your own game has ended.")
     await expect(bo.page.locator(".card")).to_have_count(0)
     await bo.click("Thieves")
-    await bo.click("Play")
+    await bo.click(f"{ana.name}'s challenge")
     await bo.click("Ready")
     await bo.has(STOCK, "64 cards")
     await bo.sees(f"{ana.name} (ghost)")

@@ -89,6 +89,7 @@ async def test_200_on_two_nodes_make_100_races_rated_once_though_a_node_dies(sta
     races = Counter(view.race for view in await paired(*clients))
     assert list(races.values()) == [2] * 100
     await asyncio.gather(*map(start, clients))
+    await asyncio.gather(*(client.play("draw") for client in clients))
 
     def end(client):
         return client.send(Forfeit() if client.state.race.you else Done())

@@ -11,10 +11,10 @@ web: .venv/.play
 	@$(BIN)/thieves web
 
 test: .venv/.dev redis
-	$(BIN)/pytest -n 4
+	$(BIN)/pytest -n 5 --dist worksteal
 
 test-quick: .venv/.dev
-	$(BIN)/pytest -n 2 tests/unit
+	$(BIN)/pytest -n 2 --dist worksteal tests/unit
 
 test-long: .venv/.dev redis
 	$(BIN)/pytest -m long

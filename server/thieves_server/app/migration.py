@@ -1,14 +1,20 @@
 """Rewriting what format 1 stored in other shapes. Each step can be repeated, or run on two nodes at once."""
 
+import asyncio
+import contextlib
+
 import msgspec
 
 from ..domain.careers import LeaderboardRow
 from ..domain.event.facts import Woken
 from ..eventlog.kinds import EVENT
+from ..eventlog.log import EventLog
 from ..eventlog.runner import Runner
 from ..runtime.context import Runtime
 from ..store import stored
 from ..store.base import Store
+
+_LONGEST_WRITE_SECONDS = 2
 
 
 async def upgrade_from_format_1(store: Store) -> None:
@@ -22,8 +28,19 @@ async def upgrade_from_format_1(store: Store) -> None:
     for key, _ in await stored.scan_all(store, "identity-move/"):
         await store.commit({}, {key: None})
     # Format 1 gave an idle event no deadline, so each is made due once.
-    runner, woken = Runner(store, Runtime()), Woken()
+    runner = Runner(store, Runtime())
     for id in {key.rpartition("/")[2] for key, _ in await stored.scan_all(store, stored.MEMBERSHIPS)}:
         if (log := await runner.open(EVENT, id)).exists:
             await store.commit({}, {stored.event(log.state.plan.date, id): b""})
-            await log.submit(lambda event, _: None if event.archived else woken)
+            await _wake(log)
+
+
+async def _wake(log: EventLog) -> None:
+    """`submit` waits while the store fails, which is for ever once another node has finished the upgrade."""
+    while True:
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_LONGEST_WRITE_SECONDS):
+                await log.submit(lambda event, _: None if event.archived else Woken())
+                return
+        # This raises what the write could not.
+        await log.refresh()

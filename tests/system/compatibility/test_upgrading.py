@@ -121,14 +121,32 @@ async def test_two_nodes_that_start_at_once_upgrade_as_a_restore_does(
     assert one == other == await upgraded(copy, None)
 
 
+async def load_format_1(store, request, monkeypatch):
+    with monkeypatch.context() as patch, backups.checked(request.config.rootpath / FIXTURE) as file:
+        patch.setattr(backups, "upgrade_from_format_1", lambda _: store.commit({}, {FORMAT_KEY: b"1"}))
+        await backups.load(store, file)
+
+
+@simulated
+async def test_an_upgrade_ends_when_another_node_finishes_it_first(cluster, request, monkeypatch):
+    clock = asyncio.get_running_loop().clock
+    other = MemoryStore(cluster.memory, clock)
+    await load_format_1(other, request, monkeypatch)
+
+    class Overtaken(MemoryStore):
+        async def _append(self, writes):
+            await opening.upgrade(other)
+            return await super()._append(writes)
+
+    async with asyncio.timeout(10):
+        await opening.upgrade(Overtaken(cluster.memory, clock))
+    assert await other.get([FORMAT_KEY, UPGRADING_KEY]) == [b"2", None]
+
+
 @simulated
 async def test_an_upgrade_may_die_at_any_call_to_the_store(cluster, request, monkeypatch):
     clock = asyncio.get_running_loop().clock
-    with monkeypatch.context() as patch, backups.checked(request.config.rootpath / FIXTURE) as file:
-        patch.setattr(
-            backups, "upgrade", lambda store: store.commit({}, {FORMAT_KEY: b"1", UPGRADING_KEY: None})
-        )
-        await backups.load(MemoryStore(cluster.memory, clock), file)
+    await load_format_1(MemoryStore(cluster.memory, clock), request, monkeypatch)
     old = cluster.memory.saved()
 
     class Dying(MemoryStore):

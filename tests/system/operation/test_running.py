@@ -27,15 +27,20 @@ def test_every_option_is_in_the_manual_and_is_a_variable_too(monkeypatch, tmp_pa
     file = tmp_path / "file"
     file.touch()
     texts = {"log_level": "debug", "cert": str(file), "key": str(file), "keep_replays": "90d"}
-    defaults = run.make_context("run", []).params
+
+    def settings(*words):
+        context = run.make_context("run", list(words))
+        return context.params | context.meta
+
+    defaults = settings()
     for option in run.params:
         (flag,) = option.opts
         assert f"`{flag}`" in manual
-        text = "true" if option.is_flag else texts.get(option.name, "0.5" if "pace" in flag else "77")
-        typed = run.make_context("run", [flag] if option.is_flag else [flag, text]).params
+        text = "true" if option.is_flag else texts.get(option.name, "0.5" if "pace" in flag else "37")
+        typed = settings(flag) if option.is_flag else settings(flag, text)
         with monkeypatch.context() as patch:
             patch.setenv("THIEVES_" + flag[2:].upper().replace("-", "_"), text)
-            assert run.make_context("run", []).params == typed != defaults
+            assert settings() == typed != defaults
 
 
 def test_what_stops_a_start_is_one_line(tmp_path):

@@ -70,9 +70,10 @@ def test_a_doubtful_roster_is_refused_with_its_line(data, words):
         read_roster(data)
 
 
-def test_a_mangled_roster_gives_clean_names_or_one_line():
+@pytest.mark.parametrize("tries", [300, pytest.param(3000, marks=pytest.mark.long)])
+def test_a_mangled_roster_gives_clean_names_or_one_line(tries):
     luck, read = random.Random(1), 0
-    for _ in range(3000):
+    for _ in range(tries):
         data = bytearray(
             luck.choice(list(LAYOUTS.values())).encode(luck.choice(["utf-8", "utf-16", "cp1252"]))
         )
@@ -89,7 +90,7 @@ def test_a_mangled_roster_gives_clean_names_or_one_line():
             read += 1
             assert [clean_name(name) for name in names] == names
             assert len(set(map(name_key, names))) == len(names)
-    assert read > 300
+    assert read > tries / 10
 
 
 def test_an_export_can_be_read_back_as_a_roster():

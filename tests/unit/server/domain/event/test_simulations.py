@@ -109,8 +109,9 @@ def check(driver):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_every_size_finishes_with_consistent_standings(format):
-    sizes = [*range(2, 20), 33, 64] if format == "round-robin" else range(2, 65)
+@pytest.mark.parametrize("every", [False, pytest.param(True, marks=pytest.mark.long)])
+def test_every_size_finishes_with_consistent_standings(format, every):
+    sizes = range(2, 65) if every and format != "round-robin" else [*range(2, 20), 33, 64]
     for size in sizes:
         check(simulate(format, size, 0))
 

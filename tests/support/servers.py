@@ -17,6 +17,7 @@ import urllib.request
 from pathlib import Path
 
 import psutil
+import pytest
 
 from thieves_protocol.local import read_note
 
@@ -58,6 +59,12 @@ _CLAIMS = []
 
 def clean_environment(**extra):
     return {name: value for name, value in os.environ.items() if not name.startswith("THIEVES_")} | extra
+
+
+# For a slow test that takes `either_store`: `make test` runs it on SQLite, and `make test-long` on Redis.
+long_on_redis = pytest.mark.parametrize(
+    "either_store", ["sqlite", pytest.param("redis", marks=pytest.mark.long)], indirect=True
+)
 
 
 class Process:

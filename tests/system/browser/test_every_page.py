@@ -8,10 +8,12 @@ import pytest
 from tests.system.browser.tour import club_pages, event_pages, own_clock_pages, racing_pages
 from tests.system.browser.visitors import LAPTOP, PHONE, SIDEWAYS, TELEVISION
 
-LONG_TOURS = [pytest.param(tour, marks=pytest.mark.long) for tour in (own_clock_pages, club_pages)]
+LONG_TOURS = [
+    pytest.param(tour, marks=pytest.mark.long) for tour in (event_pages, own_clock_pages, club_pages)
+]
 pytestmark = [
     pytest.mark.asyncio(loop_scope="session"),
-    pytest.mark.parametrize("tour", [racing_pages, event_pages, *LONG_TOURS]),
+    pytest.mark.parametrize("tour", [racing_pages, *LONG_TOURS]),
 ]
 
 SERIOUS = """axe.run({resultTypes: ["violations"]}).then(found => found.violations

@@ -93,6 +93,7 @@ async def test_every_device_goes_on_signing_in_after_renames(
     assert len((await olga.ask(m.ListMembers(), m.Members)).members) == m.MOST_MEMBERS
 
 
+@pytest.mark.long
 async def test_the_released_client_claims_a_name_and_keeps_it_after_a_rename(
     release, start_server, connect, run
 ):

@@ -94,6 +94,7 @@ async def test_thirty_failovers_lose_no_move_and_play_soon_resumes(replicated, n
     assert max(pauses) < 10
 
 
+@pytest.mark.long
 async def test_a_mistake_in_the_url_is_named_and_no_password_is(replicated, tmp_path):
     mistakes = {
         "wants another sentinel_password": replicated.url.replace("watch+word", "secret"),

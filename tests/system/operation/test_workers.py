@@ -47,6 +47,7 @@ async def test_races_outlast_every_worker_and_the_metrics_and_the_drain_cover_al
     assert sum(line["connections"] for line in server.events() if line["event"] == "draining") == 12
 
 
+@pytest.mark.long
 async def test_limits_are_for_the_whole_server_and_workers_end_with_it(redis, start_server, connect):
     server = start_server("--workers", 2, "--max-per-address", 12, redis=redis)
     guessers = [await connect(server, f"Guesser {number}") for number in range(12)]

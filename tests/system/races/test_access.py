@@ -7,6 +7,7 @@ import pytest
 from websockets.asyncio.client import connect as open_socket
 
 from tests.support.races import accept, racing, refusal
+from tests.support.servers import long_on_redis
 from thieves_protocol import codec
 from thieves_protocol.invites import parse_invite
 from thieves_protocol.messages.base import Refused
@@ -94,6 +95,7 @@ async def test_a_newcomer_takes_a_seat_with_the_servers_invite_and_the_races(pri
     assert bob.state.race.you == 1
 
 
+@long_on_redis
 async def test_invites_are_printed_once_and_can_be_shown_and_rotated(private, connect):
     old = private.printed
     for name, role in (("Ana", "player"), ("Olga", "organiser")):

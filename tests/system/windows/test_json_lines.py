@@ -173,6 +173,7 @@ async def test_a_ghost_is_raced_from_a_file(server, home, tmp_path):
     assert "no game by" in await thieves("solo", "--ghost", file, "--ghost-of", "Zed", *here, status=1)
 
 
+@pytest.mark.long
 async def test_the_first_release_and_this_one_say_what_the_other_lacks(release, server, home, tmp_path):
     async with Script("challenge", "--server", server.place, "--name", "Ana") as ana:
         invite = await ana.next("invite")

@@ -11,10 +11,11 @@ import redis as redis_py
 
 from tests.support.servers import Process, Redis, Server
 from thieves_protocol.invites import make_id
-from thieves_protocol.messages.race import Done, Play
+from thieves_protocol.messages.race import Play
 from thieves_server.store import make_store, redis_keys, stored
 from thieves_server.store.base import pack_entries
 
+from .finished import finished_race
 from .players import Player, close_all, duels, in_waves, take_waits
 from .rig import cpu_seconds, node
 
@@ -86,19 +87,10 @@ async def echo_cost() -> float:
 
 async def fill_with_finished_races(server: Server, redis: Redis) -> None:
     """Play one short race, and store its packed log, outcome and history under many other IDs."""
-    pair = await duels(server.port, 2)
-    for player in pair:
-        for _ in range(30):
-            await player.move()
-        await player.ask(Done())
-    race = pair[0].latest["race"]["race"]
-    close_all(pair)
+    entries, outcome, past = await finished_race(server, redis, 30)
+    packed = pack_entries(entries)
     store = make_store(server.folder, redis.url)
     await store.open()
-    while (outcome := (await store.get([stored.settlement(race)]))[0]) is None:
-        await asyncio.sleep(0.05)
-    packed = pack_entries(await store.read(f"race:{race}"))
-    ((_, past),) = await store.scan("history/", 1)
     with redis_py.Redis.from_url(redis.url) as direct:
         for first in range(0, FINISHED_RACES, 1000):
             records, shards = {}, {}

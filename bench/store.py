@@ -5,18 +5,18 @@ import io
 import resource
 import tempfile
 import time
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator
 from pathlib import Path
 
 from tests.support.memory_store import Memory, MemoryStore
 from tests.support.servers import Redis, Server
 from thieves_protocol.invites import make_id
-from thieves_protocol.messages.race import Done
 from thieves_server.app import backups
 from thieves_server.runtime.clock import SYSTEM_CLOCK
-from thieves_server.store import make_store, stored
+from thieves_server.store import stored
 from thieves_server.store.base import Saved
 
+from .finished import finished_race
 from .players import close_all, duels
 from .rig import cpu_seconds, node, stage
 
@@ -60,7 +60,8 @@ async def measure_restore() -> dict[str, float]:
 
 async def large_backup() -> bytes:
     """One real race, with its outcome and its lines of history, under many IDs."""
-    entries, outcome, past = await finished_race()
+    with node() as (server, redis):
+        entries, outcome, past = await finished_race(server, redis, MOVES_EACH)
 
     class Finished(MemoryStore):
         async def snapshot(self) -> AsyncGenerator[Saved, None]:
@@ -76,25 +77,6 @@ async def large_backup() -> bytes:
 
     await backups.save(Finished(Memory(), SYSTEM_CLOCK), file := io.BytesIO())
     return file.getvalue()
-
-
-async def finished_race() -> tuple[Sequence[bytes], bytes, bytes]:
-    with node() as (server, redis):
-        pair = await duels(server.port, 2)
-        for player in pair:
-            for _ in range(MOVES_EACH):
-                await player.move()
-            await player.ask(Done())
-        race = pair[0].latest["race"]["race"]
-        close_all(pair)
-        store = make_store(server.folder, redis.url)
-        await store.open()
-        while (outcome := (await store.get([stored.settlement(race)]))[0]) is None:
-            await asyncio.sleep(0.05)
-        ((_, past),) = await store.scan("history/", 1)
-        entries = await store.read(f"race:{race}")
-        await store.close()
-    return entries, outcome, past
 
 
 def _children_cpu() -> float:

@@ -53,17 +53,21 @@ REQUESTS = _by_tag(Request)
 REPLIES = _by_tag(Reply)
 
 encode = msgspec.msgpack.Encoder().encode
-# Nearly every request is one of these, and this way is five times as quick.
 _decode_frequent: Callable[[bytes], Request] = msgspec.msgpack.Decoder(Play | Ping).decode
+
+
+def decode_frequent(frame: bytes) -> Request | None:
+    """A move or a ping, as nearly every request is, five times as quickly. None for anything else."""
+    try:
+        return _decode_frequent(frame) if len(frame) <= _HARMLESS_BYTES else None
+    except (msgspec.DecodeError, UnicodeError):
+        return None
 
 
 def decode_request(frame: bytes | str) -> Request:
     """Raises BadMessage, whose text never holds raw input."""
-    if len(frame) <= _HARMLESS_BYTES and isinstance(frame, bytes):
-        try:
-            return _decode_frequent(frame)
-        except (msgspec.DecodeError, UnicodeError):
-            pass
+    if isinstance(frame, bytes) and (request := decode_frequent(frame)):
+        return request
     try:
         fields = _unpack(frame, MAX_REQUEST_ITEMS)
         if len(frame) > _HARMLESS_BYTES and _nests_deeper(fields, MAX_NESTING):

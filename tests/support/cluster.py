@@ -50,7 +50,7 @@ class InlinePool(ProcessPool):
 class FakePeer:
     """Both ends of a connection: a Socket to the node, and a simple client to the test."""
 
-    encrypted = has_unread = False
+    encrypted = has_unread = _awaited = False
 
     def __init__(self, address):
         self.address = address
@@ -62,7 +62,14 @@ class FakePeer:
         self._last_id = 0
 
     async def receive(self):
+        self._awaited = self._unread.empty()
         return await self._unread.get()
+
+    def arrive(self, frame):
+        """As a Socket does, it offers the shortcut a frame that the node is waiting for."""
+        if not (self._awaited and not self.closed and self.shortcut(frame)):
+            self._awaited = False
+            self._unread.put_nowait(frame)
 
     def push(self, frame):
         if not self.closed:
@@ -92,7 +99,7 @@ class FakePeer:
         assert not self.closed, self.dismissal or self.closed
         self._last_id = request.id = self._last_id + 1
         answer = self._answers[request.id] = asyncio.get_running_loop().create_future()
-        self._unread.put_nowait(codec.encode(request))
+        self.arrive(codec.encode(request))
         async with asyncio.timeout(600):
             reply = await answer
         if isinstance(reply, Refused):

@@ -136,7 +136,7 @@ class Node:
             EventHandlers(attending, organising),
             BrowsingHandlers(listings, Profiles(store), replays, Analysis(adviser, solver)),
         )
-        self.backend = Backend(config, runtime, routes, self.sessions, health)
+        self.backend = Backend(config, runtime, routes, self.sessions, health, racing.play)
 
     async def start(self) -> None:
         """Raises ThievesError."""

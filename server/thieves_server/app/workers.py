@@ -1,6 +1,5 @@
 """Serving one port from several processes. Each is a whole node, and this one only looks after them."""
 
-import asyncio
 import contextlib
 import dataclasses
 import multiprocessing
@@ -18,7 +17,7 @@ from types import FrameType
 from thieves_protocol.errors import ThievesError
 
 from ..net.accept import allow_many_files, listen_on
-from ..runtime import logging
+from ..runtime import logging, loop
 from ..runtime.config import Config
 from ..runtime.shared_ledger import SharedLedger
 from .serving import Worker, serve
@@ -111,7 +110,7 @@ def _work(
     bound.setblocking(False)
     try:
         with contextlib.suppress(KeyboardInterrupt):
-            asyncio.run(serve(config, Worker(bound, ledger, report.send)))
+            loop.run(serve(config, Worker(bound, ledger, report.send)))
     except ThievesError as error:
         with contextlib.suppress(OSError):
             report.send(ThievesError(str(error)))

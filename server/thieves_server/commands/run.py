@@ -1,6 +1,5 @@
 """`run`, and the `local` server that clients start."""
 
-import asyncio
 import ipaddress
 import re
 from pathlib import Path
@@ -14,7 +13,7 @@ from thieves_protocol.local import IN_USE
 from thieves_protocol.text import quoted
 from thieves_protocol.times import DAY, SECOND
 
-from ..runtime import logging
+from ..runtime import logging, loop
 from ..runtime.config import Config
 from .options import redis_replicas, setting, store_options
 
@@ -77,7 +76,7 @@ def run(host: str | None, log_level: str, workers: int, trusted_proxy: tuple[str
 
         serve_with_workers(config, workers, log_level)
     else:
-        asyncio.run(serve(config))
+        loop.run(serve(config))
 
 
 @click.command(hidden=True)
@@ -92,7 +91,7 @@ def local(folder: Path, linger: int, lan_host: str, bot_pace: float) -> None:
     logging.start("warning")
     try:
         config = Config(data=folder, pool=1, bot_pace=bot_pace)
-        asyncio.run(serve_locally(config, max(linger, 100) / SECOND, lan_host))
+        loop.run(serve_locally(config, max(linger, 100) / SECOND, lan_host))
     except FolderInUse as error:
         fail("thieves-server", str(error), IN_USE)
 

@@ -8,7 +8,10 @@ import asyncio
 import itertools
 import zlib
 from collections.abc import Callable
+from functools import partial
 from typing import Generic
+
+from msgspec import Struct
 
 from thieves_protocol.errors import Refusal, RefusalCode
 
@@ -18,7 +21,7 @@ from ..domain.race.facts import RaceFact
 from ..domain.race.state import Race
 from ..domain.window.state import Window, WindowFact
 from ..runtime import logging
-from ..runtime.tasks import PassingError
+from ..runtime.tasks import PassingError, Tasks
 from ..store.base import CONTROL, Store, Unavailable, WentBack, Write
 from .kinds import F, Kind, S, encode_entry
 
@@ -33,8 +36,9 @@ class NoLog(Refusal, PassingError):
 class Writer:
     """What all of one node's logs share when they write."""
 
-    def __init__(self, store: Store, node: bytes) -> None:
-        self.store = store
+    def __init__(self, store: Store, tasks: Tasks, node: bytes) -> None:
+        self.store, self.tasks = store, tasks
+        self.unconfirmed: set[bytes] = set()  # the tokens that have yet to be seen in their logs
         self.woken = asyncio.Event()  # set after each write that makes a log due
         self.troubles: dict[bytes, Unavailable] = {}  # why each write that is being tried again failed
         self.unreadable: set[str] = set()  # the logs that hold an entry which this version cannot take in
@@ -43,6 +47,17 @@ class Writer:
 
     def new_token(self) -> bytes:
         return self._node + next(self._written).to_bytes(5, "big")
+
+
+class _Sent(Struct, Generic[F], gc=False):
+    """A write on its way, and the counts of setbacks and rebuilds that it was decided at."""
+
+    fact: F
+    at: int
+    write: Write
+    setbacks: int
+    rebuilds: int
+    answer: asyncio.Future[int] | None  # None if it was held back, because the state is in doubt
 
 
 class Log(Generic[S, F]):
@@ -64,7 +79,6 @@ class Log(Generic[S, F]):
         self._rebuilds = 0
         self._lanes: dict[int, bytes] = {}
         self._early: dict[int, bytes] = {}  # entries that were heard of before an earlier one
-        self._unconfirmed: set[bytes] = set()  # this node's tokens that have yet to be seen in the log
         self._turn = asyncio.Lock()
         self._reading = asyncio.Lock()
         self._reads_begun = self._last_read = 0
@@ -86,7 +100,7 @@ class Log(Generic[S, F]):
         async with self._turn:
             while not self.exists:
                 self._check_readable()
-                if await self._store(first, self._writer.store.now()):
+                if await self._landed(self._send(first, self._writer.store.now())):
                     return True
             return False
 
@@ -112,14 +126,27 @@ class Log(Generic[S, F]):
         clock = self._writer.store.now
         while (fact := decide(self.state, now := clock())) is not None:
             if fact.lane > CONTROL:
-                if await self._store(fact, now):
+                if await self._landed(self._send(fact, now)):
                     return fact
                 continue
             # Everyone writes to these lanes, so this node's writers take turns rather than collide.
             async with self._turn:
-                if (fact := decide(self.state, now := clock())) is None or await self._store(fact, now):
+                fact = decide(self.state, now := clock())
+                if fact is None or await self._landed(self._send(fact, now)):
                     return fact
         return None
+
+    def submit_then(self, decide: Callable[[S, int], F], then: Callable[[Exception | None], None]) -> None:
+        """`submit` for a seat's lane, with no task unless the write meets trouble. Moves go this way.
+
+        If the first `decide` raises, so does this. Otherwise `then` is called later, with the error if any.
+        """
+        now = self._writer.store.now()
+        sent = self._send(decide(self.state, now), now)
+        if sent.answer:
+            sent.answer.add_done_callback(partial(self._answered, sent, decide, then))
+        else:
+            self._writer.tasks.start(self._see_through(sent, decide, then))
 
     async def refresh(self) -> None:
         """Take in everything that was stored before this call. Raises Unavailable."""
@@ -208,43 +235,71 @@ class Log(Generic[S, F]):
         self._last_entry, self._checksum = b"", 0
         self._rebuilds += 1
 
-    async def _store(self, fact: F, at: int) -> bool:
+    def _send(self, fact: F, at: int) -> _Sent[F]:
         writer, lane, lanes = self._writer, fact.lane, self._lanes
         token = writer.new_token()
         entry = encode_entry((token, at, fact))
-        write = Write(
-            self.name,
-            entry,
-            token,
-            lane,
-            lanes.get(lane, b""),
-            lanes.get(CONTROL, b""),
-            fact.fences,
-            fact.wakes,
-        )
-        setbacks, rebuilds = self._setbacks, self._rebuilds
-        self._unconfirmed.add(token)
-        try:
-            try:
-                position = None if self._in_doubt else await writer.store.append(write)
-                if position == self._position + 1 and not self._early and not self._in_doubt:
-                    self._apply(entry, token, at, fact)
-                elif not await self._resolve(write, position, rebuilds, certain=True):
-                    return self._turned_away(write, setbacks)
-            except Unavailable as error:
-                if not await self._insist(write, error, setbacks, rebuilds):
-                    return self._turned_away(write, setbacks)
-        finally:
-            self._unconfirmed.discard(token)
-        if write.wake:
-            writer.woken.set()
+        lane_ends, control_ends = lanes.get(lane, b""), lanes.get(CONTROL, b"")
+        write = Write(self.name, entry, token, lane, lane_ends, control_ends, fact.fences, fact.wakes)
+        writer.unconfirmed.add(token)
+        answer = None if self._in_doubt else writer.store.append(write)
+        return _Sent(fact, at, write, self._setbacks, self._rebuilds, answer)
+
+    def _take_own(self, sent: _Sent[F], position: int | None) -> bool:
+        """Take in a write that has landed right after all that the state has, as nearly every one does."""
+        if position != self._position + 1 or self._early or self._in_doubt:
+            return False
+        self._apply(sent.write.entry, sent.write.token, sent.at, sent.fact)
+        if sent.write.wake:
+            self._writer.woken.set()
         return True
 
-    def _turned_away(self, write: Write, setbacks: int) -> bool:
-        """A control fact may follow from what was seen in another log, which a setback may have undone."""
-        if write.lane == CONTROL and setbacks != self._writer.store.setbacks:
+    def _answered(
+        self,
+        sent: _Sent[F],
+        decide: Callable[[S, int], F],
+        then: Callable[[Exception | None], None],
+        answer: asyncio.Future[int],
+    ) -> None:
+        try:
+            taken = self._take_own(sent, answer.result())
+        except Exception:
+            # `_see_through` meets the same error, and knows what to do about each kind.
+            taken = False
+        if taken:
+            then(None)
+        else:
+            self._writer.tasks.start(self._see_through(sent, decide, then))
+
+    async def _see_through(
+        self, sent: _Sent[F], decide: Callable[[S, int], F], then: Callable[[Exception | None], None]
+    ) -> None:
+        try:
+            if not await self._landed(sent):
+                await self.submit(decide)
+        except Exception as error:
+            then(error)
+        else:
+            then(None)
+
+    async def _landed(self, sent: _Sent[F]) -> bool:
+        """Whether the write is in the log. If so, the state has it."""
+        write = sent.write
+        try:
+            position = await sent.answer if sent.answer else None
+            if self._take_own(sent, position):
+                return True
+            landed = await self._resolve(write, position, sent.rebuilds, certain=True)
+        except Unavailable as error:
+            landed = await self._insist(write, error, sent.setbacks, sent.rebuilds)
+        finally:
+            self._writer.unconfirmed.discard(write.token)
+        # A control fact may follow from what was seen in another log, which a setback may have undone.
+        if not landed and write.lane == CONTROL and sent.setbacks != self._writer.store.setbacks:
             raise WentBack
-        return False
+        if landed and write.wake:
+            self._writer.woken.set()
+        return landed
 
     async def _insist(self, write: Write, error: Unavailable, setbacks: int, rebuilds: int) -> bool:
         """The same token and guards go out again, so the write lands at most once."""
@@ -273,7 +328,7 @@ class Log(Generic[S, F]):
                 await self.refresh()
         elif position is None or not (certain and self._outdated(write)):
             await self.refresh()
-        stored = write.token not in self._unconfirmed
+        stored = write.token not in self._writer.unconfirmed
         if not stored and (position or (position == 0 and not self._outdated(write))):
             # The store's answer makes no sense for this state.
             async with self._reading:
@@ -294,7 +349,7 @@ class Log(Generic[S, F]):
         self._lanes[fact.lane] = token
         if fact.fences:
             self._lanes[CONTROL] = token
-        self._unconfirmed.discard(token)
+        self._writer.unconfirmed.discard(token)
         self._tell(fact)
 
     def _tell(self, fact: F | None) -> None:

@@ -18,7 +18,7 @@ class Runner:
 
     def __init__(self, store: Store, runtime: Runtime) -> None:
         self.store = store
-        self.writer = Writer(store, runtime.random.randbytes(6))
+        self.writer = Writer(store, runtime.tasks, runtime.random.randbytes(6))
         self._tasks, self._now = runtime.tasks, runtime.clock.monotonic
         self._logs: WeakValueDictionary[str, Log[Any, Any]] = WeakValueDictionary()
         self._lingering: dict[Log[Any, Any], float] = {}

@@ -1,5 +1,6 @@
 """Opening, joining, playing and watching races."""
 
+import asyncio
 from dataclasses import dataclass
 from functools import partial
 
@@ -136,7 +137,11 @@ class RaceHandlers:
 
     @handles(m.Play)
     async def play(self, session: Session, request: m.Play) -> None:
-        await self.racing.play(session, request)
+        """Only a move that has queued behind another request comes this way; see `Connection._take_move`."""
+        outcome: asyncio.Future[Exception | None] = asyncio.get_running_loop().create_future()
+        self.racing.play(session, request, outcome.set_result)
+        if error := await asyncio.shield(outcome):
+            raise error
 
     @handles(m.Done)
     async def done(self, session: Session, request: m.Done) -> Reply:

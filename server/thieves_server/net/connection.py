@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections.abc import Callable
 from typing import NamedTuple
 
 import msgspec
@@ -9,6 +10,7 @@ import msgspec
 from thieves_protocol import codec
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode, ThievesError
 from thieves_protocol.messages.base import Refused, Request
+from thieves_protocol.messages.race import Play
 from thieves_protocol.messages.session import SignIn
 
 from ..handlers.registry import Route, Routes
@@ -26,6 +28,7 @@ BURST_SECONDS = 10
 SIGN_IN_SECONDS = 15
 # Once a player has signed in, a request that is too long is refused up to this size. The link then stays.
 LONGEST_REFUSED_BYTES = 1024 * 1024
+_CHECK_EVERY_SECONDS = 5
 _MOST_SLOW_AT_ONCE = 3
 _YIELD_EVERY = 16
 _UNREADABLE_COST = 20
@@ -43,6 +46,7 @@ class Backend(NamedTuple):
     routes: Routes
     sessions: set[Session]
     health: Health
+    play: Callable[[Session, Play, Callable[[Exception | None], None]], None]
 
 
 class _Envelope(msgspec.Struct):
@@ -57,43 +61,69 @@ class Connection:
         self._burst = max(backend.config.max_rate * BURST_SECONDS, _LEAST_BURST)
         self._rate = RateLimit(backend.runtime.clock, backend.config.max_rate, self._burst)
         self._opened_at = backend.runtime.clock.monotonic()
-        self._slow = 0
-        self._frames = self._frames_at_last_check = 0
+        self.check_at = self._opened_at
+        self._slow = self._frames = 0
+        self._request: Request | None = None  # the latest that took the session's turn
+        self._request_at_last_check: Request | None = None
 
     async def run(self) -> None:
         session = self.session
         self._backend.sessions.add(session)
+        self.socket.shortcut = self._take_move
         try:
             while not session.closed and (frame := await self.socket.receive()) is not None:
                 self._frames += 1
                 if self._frames % _YIELD_EVERY == 0 and self.socket.has_unread:
                     # Reading a buffered frame never waits, so other connections are given a turn here.
                     await asyncio.sleep(0)
-                if request := self._admit(frame):
-                    route = self._backend.routes[type(request)]
-                    if route.slow:
-                        self._slow += 1
-                        self._runtime.tasks.start(self._answer_slowly(route, request))
-                    else:
-                        async with session.turn:
-                            await self._answer(route, request)
-                        if type(request) is SignIn and session.signed_in:
-                            self.socket.longest_message = LONGEST_REFUSED_BYTES
+                async with session.turn:
+                    if request := self._admit(frame):
+                        await self._handle(request)
         finally:
             self._backend.sessions.discard(session)
             self._runtime.counts["departed"] += 1
             session.close()
 
     def check(self, now: float) -> None:
-        """Called each second."""
-        session = self.session
-        self.socket.check(now)
+        """Called once `check_at` has come, and each second while the session's turn is taken."""
+        session, socket = self.session, self.socket
+        socket.check(now)
+        self.check_at = now + _CHECK_EVERY_SECONDS * session.signed_in
         if not session.signed_in and now - self._opened_at > SIGN_IN_SECONDS:
-            self.socket.cut("never signed in")
-        elif session.turn.locked() and self._frames == self._frames_at_last_check:
+            socket.cut("never signed in")
+        elif session.turn.taken and self._request is self._request_at_last_check:
             # The client's pings are queued behind a request that waits, so it would think the link dead.
             session.send(self._backend.health.pong())
-        self._frames_at_last_check = self._frames
+        self._request_at_last_check = self._request
+
+    def _take_move(self, frame: bytes) -> bool:
+        """Play a move without waking `run`, which would cost a fifth more. False for anything else."""
+        session, request = self.session, codec.decode_frequent(frame)
+        # Only a player who has signed in can be at a race, and a move needs no other permission.
+        if type(request) is not Play or session.turn.taken or not session.visit:
+            return False
+        if self._rate.spend() < 0:
+            # It is given back, since `run` counts it again as it refuses the move.
+            self._rate.spend(-1)
+            return False
+        session.turn.taken, self._request = True, request
+        self._backend.play(session, request, self._move_ended)
+        return True
+
+    def _move_ended(self, error: Exception | None) -> None:
+        if error and self._request:
+            self._refuse_for(self._request, error)
+        self.session.turn.release()
+
+    async def _handle(self, request: Request) -> None:
+        route, self._request = self._backend.routes[type(request)], request
+        if route.slow:
+            self._slow += 1
+            self._runtime.tasks.start(self._answer_slowly(route, request))
+            return
+        await self._answer(route, request)
+        if type(request) is SignIn and self.session.signed_in:
+            self.socket.longest_message = LONGEST_REFUSED_BYTES
 
     def _admit(self, frame: bytes | str) -> Request | None:
         """The request, or None after refusing it."""
@@ -146,13 +176,17 @@ class Connection:
             if reply := await route.handle(self.session, request):
                 reply.id = request.id
                 self.session.send(reply)
-        except Refusal as refusal:
-            self._refuse(request.id, refusal.code, refusal.reason)
-        except Unavailable as error:
-            self._refuse(request.id, RefusalCode.UNAVAILABLE, waiting_reason(error))
-        except ThievesError as error:
-            self._refuse(request.id, RefusalCode.BAD_INPUT, str(error))
         except Exception as error:
+            self._refuse_for(request, error)
+
+    def _refuse_for(self, request: Request, error: Exception) -> None:
+        if isinstance(error, Refusal):
+            self._refuse(request.id, error.code, error.reason)
+        elif isinstance(error, Unavailable):
+            self._refuse(request.id, RefusalCode.UNAVAILABLE, waiting_reason(error))
+        elif isinstance(error, ThievesError):
+            self._refuse(request.id, RefusalCode.BAD_INPUT, str(error))
+        else:
             logging.bug(error, request=type(request).__name__)
             self._runtime.counts["bugs"] += 1
             self._refuse(request.id, RefusalCode.BUG, "the server failed at that; its log has the details")

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from http import HTTPStatus
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
@@ -11,7 +11,7 @@ from websockets.server import ServerProtocol
 
 from thieves_protocol import codec
 
-from .socket import READ_BUFFER, Socket
+from .socket import Socket
 
 REQUEST_SECONDS = 8
 MOST_REQUEST_BYTES = 16 * 1024
@@ -36,7 +36,7 @@ def header(request: Request, name: str) -> str:
     return ", ".join(request.headers.get_all(name))
 
 
-class HttpLink(asyncio.BufferedProtocol):
+class HttpLink(asyncio.Protocol):
     """`on_request` gets each request, and must see that `respond` or `upgrade` is called."""
 
     _transport: asyncio.Transport
@@ -55,8 +55,7 @@ class HttpLink(asyncio.BufferedProtocol):
         self._unread = bytearray()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        assert isinstance(transport, asyncio.Transport)
-        self._transport = transport
+        self._transport = cast(asyncio.Transport, transport)
         # There is none if the other end has gone already.
         self.peer = (transport.get_extra_info("peername") or ("0.0.0.0", 0))[:2]
         self.encrypted = transport.get_extra_info("ssl_object") is not None
@@ -69,17 +68,14 @@ class HttpLink(asyncio.BufferedProtocol):
         """A health check may close its half of the connection and still wait for the answer."""
         return self._owed and not self.encrypted
 
-    def get_buffer(self, size: int) -> memoryview:
-        return READ_BUFFER
-
-    def buffer_updated(self, size: int) -> None:
-        self._bytes += size
+    def data_received(self, data: bytes) -> None:
+        self._bytes += len(data)
         # Answers would pile up for a client that asks again without having read the last.
         behind = self._parsing and self._requests and self._transport.get_write_buffer_size()
         if behind or self._bytes > MOST_REQUEST_BYTES:
             self._transport.abort()
             return
-        self._unread += READ_BUFFER[:size]
+        self._unread += data
         # The parser is fed by lines, because it would take whatever follows a request for websocket frames.
         while self._parsing and (end := self._unread.find(b"\n") + 1):
             self._protocol.receive_data(self._unread[:end].rstrip(b"\r\n") + b"\r\n")
@@ -134,7 +130,7 @@ class HttpLink(asyncio.BufferedProtocol):
         request.headers.clear()
         socket = new_socket(self._transport, self._protocol)
         self._transport.set_protocol(socket)
-        socket.take(bytes(self._unread))
+        socket.data_received(bytes(self._unread))
         return socket
 
     def _await_request(self) -> None:

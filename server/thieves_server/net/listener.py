@@ -156,5 +156,5 @@ class Listener:
     async def _check_connections(self) -> None:
         self._pending.sweep()
         now = self._runtime.clock.monotonic()
-        for connection in list(self.connections):
+        for connection in [it for it in self.connections if it.check_at <= now or it.session.turn.taken]:
             connection.check(now)

@@ -5,7 +5,7 @@ below a message, no bound on a synchronous send, and a queue that costs as much 
 """
 
 import asyncio
-from collections import deque
+from collections.abc import Callable
 from weakref import WeakSet
 
 from websockets.frames import CloseCode, Frame, Opcode
@@ -35,21 +35,22 @@ _MOST_UNREAD = 8
 _LONG_MESSAGE_BYTES = 2 * MAX_REQUEST_BYTES
 MOST_LONG_AT_ONCE = 8
 
-# Each read is copied out before the next begins, so every connection can use the same.
-READ_BUFFER = memoryview(bytearray(16 * 1024))
 _READING_LONG: WeakSet["Socket"] = WeakSet()
-_BINARY, _OPEN = Opcode.BINARY, State.OPEN
 
 
 class Outbox:
-    """Writes out what was pushed in one turn of the event loop: each socket's at once, and all together."""
+    """Writes out what was pushed in two turns of the event loop: each socket's at once, and all together.
+
+    The second turn lets the scores that a move has changed leave in one packet with its answer.
+    """
 
     def __init__(self) -> None:
         self._sockets: list[Socket] = []
 
     def add(self, socket: "Socket") -> None:
         if not self._sockets:
-            asyncio.get_running_loop().call_soon(self._flush)
+            loop = asyncio.get_running_loop()
+            loop.call_soon(loop.call_soon, self._flush)
         self._sockets.append(socket)
 
     def _flush(self) -> None:
@@ -58,7 +59,7 @@ class Outbox:
             socket.flush()
 
 
-class Socket(asyncio.BufferedProtocol):
+class Socket(asyncio.Protocol):
     """The Peer of a session. It takes over a connection whose handshake `protocol` has just finished."""
 
     def __init__(
@@ -74,18 +75,21 @@ class Socket(asyncio.BufferedProtocol):
         self.address = address  # the client's, also behind a trusted proxy
         self.encrypted = encrypted  # whether the client used TLS, also where a proxy ended it
         self.protocol = protocol
+        # It is offered each short message that comes while `receive` waits, and says whether it took it.
+        self.shortcut: Callable[[bytes], bool] | None = None
         self._transport = transport
         self._counts = runtime.counts
         self._loop = asyncio.get_running_loop()
         self.closed: asyncio.Future[None] = self._loop.create_future()
         self._outbox = outbox
         self._deadline: asyncio.TimerHandle | None = None
-        self._unread: deque[bytes | str] = deque()
-        self._reader: asyncio.Future[None] | None = None
+        self._unread: list[bytes | str] = []
+        self._reader: asyncio.Future[None] | None = None  # only while `receive` waits
         self._fragments: list[Frame] = []
         self._unfinished = 0  # about how many bytes have come of the next message
         self._unparsed = 0  # at least as many bytes as `protocol` holds of an unfinished frame
-        self._unsent: list[bytes] = []
+        self._unsent = b""
+        self._open = self._between_messages = True
         self._intake = RateLimit(runtime.clock, _BYTES_A_SECOND, _BYTES_AT_ONCE)
         self._pings = RateLimit(runtime.clock, _PINGS_A_SECOND, _PINGS_AT_ONCE)
         self._allowed_backlog = MOST_BACKLOG_BYTES
@@ -103,24 +107,21 @@ class Socket(asyncio.BufferedProtocol):
 
     def connection_lost(self, error: Exception | None) -> None:
         _READING_LONG.discard(self)
+        self.shortcut = None
         if self._deadline:
             self._deadline.cancel()
         self.closed.set_result(None)
         self._wake_reader()
 
-    def get_buffer(self, size: int) -> memoryview:
-        return READ_BUFFER
-
-    def buffer_updated(self, size: int) -> None:
-        self.take(bytes(READ_BUFFER[:size]))
-
-    def take(self, data: bytes) -> None:
+    def data_received(self, data: bytes) -> None:
+        self._heard = True
+        message = short_message(data) if self._between_messages else None
+        if message and self._reader and self.shortcut and self.shortcut(message):
+            return
         if self._intake.spend(len(data)) < 0:
             self.cut("flooding")
             return
-        self._heard = True
-        between_messages = not (self._unparsed or self._fragments) and self.protocol.state is _OPEN
-        if between_messages and (message := short_message(data)):
+        if message:
             self._unread.append(message)
         else:
             self._parse(data)
@@ -139,7 +140,7 @@ class Socket(asyncio.BufferedProtocol):
         for event in protocol.events_received():
             assert isinstance(event, Frame)
             self._unparsed -= least_frame_bytes(len(event.data))
-            if event.opcode is _BINARY and event.fin:
+            if event.opcode is Opcode.BINARY and event.fin:
                 self._unread.append(bytes(event.data))
             elif not self._take_other(event):
                 self.cut("flooding")
@@ -148,6 +149,8 @@ class Socket(asyncio.BufferedProtocol):
                 self._unfinished = 0
         if was_long != (self._unfinished > _LONG_MESSAGE_BYTES):
             self._count_long(ended=was_long)
+        self._open = protocol.state is State.OPEN
+        self._between_messages = self._open and not (self._unparsed or self._fragments)
         if owed := protocol.data_to_send():
             self._write(owed)
 
@@ -161,7 +164,7 @@ class Socket(asyncio.BufferedProtocol):
                 self._transport.resume_reading()
             self._reader = self._loop.create_future()
             await self._reader
-        return self._unread.popleft()
+        return self._unread.pop(0)
 
     @property
     def has_unread(self) -> bool:
@@ -172,14 +175,13 @@ class Socket(asyncio.BufferedProtocol):
         return 0 if self._transport.is_closing() else self._transport.get_write_buffer_size()
 
     def push(self, frame: bytes) -> None:
-        if self.protocol.state is _OPEN:
+        if self._open:
             if not self._unsent:
                 self._outbox.add(self)
-            self._unsent.append(binary_frame(frame))
+            self._unsent += binary_frame(frame)
 
     def flush(self) -> None:
-        data, transport = b"".join(self._unsent), self._transport
-        self._unsent.clear()
+        data, self._unsent, transport = self._unsent, b"", self._transport
         if not data or transport.is_closing():
             return
         backlog = transport.get_write_buffer_size()
@@ -192,7 +194,7 @@ class Socket(asyncio.BufferedProtocol):
         transport.write(data)
 
     def check(self, now: float) -> None:
-        """Called each second."""
+        """Called every few seconds."""
         if self._heard or self._paused:
             self._heard, self._pinged, self._heard_at = False, False, now
         silence = now - self._heard_at
@@ -201,13 +203,14 @@ class Socket(asyncio.BufferedProtocol):
             self.cut("not reading")
         elif silence > _DEAD_AFTER_SECONDS:
             self.abort()
-        elif silence > _PING_AFTER_SECONDS and not self._pinged and self.protocol.state is _OPEN:
+        elif silence > _PING_AFTER_SECONDS and not self._pinged and self._open:
             self._pinged = True
             self.protocol.send_ping(b"")
             self._write(self.protocol.data_to_send())
 
     def hang_up(self, code: int = 1000) -> None:
-        if self.protocol.state is _OPEN and not self._transport.is_closing():
+        if self._open and not self._transport.is_closing():
+            self._open = self._between_messages = False
             self.protocol.send_close(code)
             self._write(self.protocol.data_to_send())
             self._leave()
@@ -234,7 +237,7 @@ class Socket(asyncio.BufferedProtocol):
             fragments, self._fragments = self._fragments, []
             message = b"".join(fragment.data for fragment in fragments)
             self._unread.append(
-                message if fragments[0].opcode is _BINARY else message.decode(errors="replace")
+                message if fragments[0].opcode is Opcode.BINARY else message.decode(errors="replace")
             )
         return len(self._fragments) < MOST_FRAGMENTS
 
@@ -267,5 +270,6 @@ class Socket(asyncio.BufferedProtocol):
             self._wake_reader()
 
     def _wake_reader(self) -> None:
-        if self._reader is not None and not self._reader.done():
-            self._reader.set_result(None)
+        reader, self._reader = self._reader, None
+        if reader and not reader.done():
+            reader.set_result(None)

@@ -1,7 +1,7 @@
 """TLS between a TCP connection and the protocol that speaks over it.
 
 asyncio's own TLS keeps a buffer of 256 KiB for each connection, and offers no public way to shrink it.
-This one shares a single buffer among all.
+This one keeps none.
 """
 
 import asyncio
@@ -9,24 +9,21 @@ import contextlib
 import ssl
 from typing import Any, cast
 
-from .socket import READ_BUFFER
-
 # A memory BIO keeps the largest size that it has had, so it is filled a little at a time.
 _CHUNK = 4096
+_LARGEST_RECORD = 16 * 1024
 
 
-class TlsLayer(asyncio.BufferedProtocol, asyncio.Transport):
+class TlsLayer(asyncio.Protocol, asyncio.Transport):
     """It is the TCP connection's protocol, and the inner protocol's transport."""
 
     _tcp: asyncio.Transport
     _deadline: asyncio.TimerHandle
 
-    def __init__(
-        self, context: ssl.SSLContext, inner: asyncio.BufferedProtocol, handshake_seconds: float
-    ) -> None:
+    def __init__(self, context: ssl.SSLContext, inner: asyncio.Protocol, handshake_seconds: float) -> None:
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
         self._tls = context.wrap_bio(self._incoming, self._outgoing, server_side=True)
-        self._inner: asyncio.BufferedProtocol | None = inner
+        self._inner: asyncio.Protocol | None = inner
         self._handshake_seconds = handshake_seconds
         self._open = self._ended = False
 
@@ -40,12 +37,8 @@ class TlsLayer(asyncio.BufferedProtocol, asyncio.Transport):
         if inner and self._open:
             inner.connection_lost(error)
 
-    def get_buffer(self, size: int) -> memoryview:
-        return READ_BUFFER
-
-    def buffer_updated(self, size: int) -> None:
-        data = bytes(READ_BUFFER[:size])
-        for start in range(0, size, _CHUNK):
+    def data_received(self, data: bytes) -> None:
+        for start in range(0, len(data), _CHUNK):
             if self._ended or self.is_closing():
                 return
             self._incoming.write(data[start : start + _CHUNK])
@@ -98,7 +91,7 @@ class TlsLayer(asyncio.BufferedProtocol, asyncio.Transport):
         return self._tls if name == "ssl_object" else self._tcp.get_extra_info(name, default)
 
     def set_protocol(self, protocol: asyncio.BaseProtocol) -> None:
-        assert isinstance(protocol, asyncio.BufferedProtocol)
+        assert isinstance(protocol, asyncio.Protocol)
         self._inner = protocol
 
     def _decrypt(self) -> None:
@@ -113,11 +106,10 @@ class TlsLayer(asyncio.BufferedProtocol, asyncio.Transport):
             and (self._incoming.pending or self._tls.pending())
             and not (self._ended or self.is_closing())
         ):
-            if not (data := self._tls.read(len(READ_BUFFER))):
+            if not (data := self._tls.read(_LARGEST_RECORD)):
                 self.close()
                 return
-            memoryview(self._inner.get_buffer(len(data)))[: len(data)] = data
-            self._inner.buffer_updated(len(data))
+            self._inner.data_received(data)
         self._send_pending()
 
     def _send_pending(self) -> None:

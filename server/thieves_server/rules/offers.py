@@ -5,6 +5,7 @@ straight to the wire.
 """
 
 from functools import lru_cache
+from operator import itemgetter
 
 from thieves_protocol.cards import NAMES, make_card, rank_of
 from thieves_protocol.notation import HOME, WASTE, Move, parse_move, pile_name
@@ -14,7 +15,9 @@ from .games import GAMES, Game
 from .moves import IllegalMove, run_length, top_card
 
 _EMPTY = 52
+_NO_CARD = bytes([_EMPTY])
 _ANY_CARD = bytes(range(52))
+_LAST_CARD = itemgetter(slice(-1, None))
 _WIDEST = max(game.columns for game in GAMES.values())
 # The last row is the waste's and the last entry of a row is home, so WASTE (-1) indexes as it is.
 _SINGLE = [
@@ -27,17 +30,20 @@ def offers(game: Game, board: Board) -> tuple[list[str], list[str]]:
 
     A pile's moves are in order of preference: home, onto a card, to an empty column; leftmost first.
     """
-    tops = bytes([column[-1] if column else _EMPTY for column in board.columns])
-    spaces = _targets(tops, bytes([_EMPTY])) if _EMPTY in tops else []
+    tops, spaces = b"".join(map(_LAST_CARD, board.columns)), []
+    if len(tops) < game.columns:
+        tops = bytes([column[-1] if column else _EMPTY for column in board.columns])
+        spaces = _targets(tops, _NO_CARD)
     runs_can_move = game.runs or spaces
     homing, building = _wanted_at_home(board.foundations), b"".join(map(game.children.__getitem__, tops))
-    worth_a_look = _ANY_CARD if runs_can_move else homing + building
+    exposed = (board.waste[-1:] or _NO_CARD) + tops
+    stuck = exposed.translate(None, _ANY_CARD if runs_can_move else homing + building)
     moves: list[str] = []
     shortcuts: list[str] = []
-    for source, card in enumerate(board.waste[-1:] + tops, WASTE if board.waste else 0):
-        if card not in worth_a_look:
-            continue
-        names = _SINGLE[source]
+    position = -1
+    for card in exposed.translate(None, stuck):
+        position = exposed.find(card, position + 1)
+        names = _SINGLE[source := WASTE + position]
         if card in homing:
             moves.append(names[-1])
         start = len(moves)

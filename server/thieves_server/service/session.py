@@ -1,6 +1,5 @@
 """One connection, as the services see it: who it is, and what it follows."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple, Protocol
 
@@ -11,6 +10,7 @@ from thieves_protocol.messages.session import Role
 
 from ..domain.race.state import Race
 from ..runtime.context import Runtime
+from ..runtime.turn import Turn
 from ..store.base import Unavailable
 
 
@@ -25,7 +25,7 @@ class Peer(Protocol):
         """Bytes that it has not taken yet."""
 
     def push(self, frame: bytes) -> None:
-        """Send in the event loop's next turn. A peer that falls too far behind is cut off."""
+        """Send in a moment. A peer that falls too far behind is cut off."""
 
     def flush(self) -> None:
         """Send what has been pushed, now."""
@@ -77,7 +77,8 @@ class Session:
         self.visit: Visit | None = None
         self.subscription: Subscription | None = None
         # This is held for each request and each `later`, so that a session does one thing at a time.
-        self.turn = asyncio.Lock()
+        self.turn = Turn()
+        self.on_close: Callable[[Session], None] | None = None
         self._tasks = runtime.tasks
 
     def send(self, reply: Reply) -> None:
@@ -124,3 +125,6 @@ class Session:
         self.closed = True
         self.subscribe(None)
         self.go_to(None)
+        on_close, self.on_close = self.on_close, None
+        if on_close:
+            on_close(self)

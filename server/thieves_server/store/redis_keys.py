@@ -5,6 +5,7 @@ a tick and a snapshot each touch several tags.
 """
 
 import zlib
+from functools import lru_cache
 
 from .base import Write
 
@@ -78,24 +79,29 @@ def of_log(log: str) -> tuple[str, str, str, str, str]:
     return streams + log, lanes + log, *shared
 
 
-def of_writes(writes: list[Write]) -> list[str]:
+def of_writes(writes: list[Write]) -> list[str | bytes]:
     """Only the keys that these writes can touch, since each one costs time.
 
     For each write in turn: its log's stream and lanes, unless an earlier write had them; its due set, if it
     wakes the log; and its open and packed logs, if it may be the log's first.
     """
-    names: list[str] = []
+    names: list[str | bytes] = []
     logs = set()
     for write in writes:
         if (log := write.log) not in logs:
             logs.add(log)
-            streams, lanes, _ = _OF_SHARD[shard_of(log)]
-            names += streams + log, lanes + log
+            names += _stream_and_lanes(log)
         if write.wake:
             names.append(due(shard_of(log)))
         if not write.control_ends and not write.lane_ends:
             names += of_log(log)[3:]
     return names
+
+
+@lru_cache(maxsize=16_384)
+def _stream_and_lanes(log: str) -> tuple[bytes, bytes]:
+    """As bytes, which redis-py sends with less work."""
+    return stream(log).encode(), lanes(log).encode()
 
 
 _OF_SHARD = [(stream_prefix(n), lanes_prefix(n), (due(n), open_logs(n), packed(n))) for n in SHARDS]

@@ -51,7 +51,11 @@ class Link:
         return self.primary.place
 
     async def run(
-        self, script: str, names: Sequence[str] = (), *arguments: str | bytes | int, urgent: bool = False
+        self,
+        script: str,
+        names: Sequence[str | bytes] = (),
+        *arguments: str | bytes | int,
+        urgent: bool = False,
     ) -> Any:
         steps = self.steps
         async with contextlib.nullcontext() if urgent else self._common:

@@ -35,9 +35,6 @@ class _NodeEnd(FakePeer):
     def check(self, now):
         pass
 
-    def arrive(self, frame):
-        self._unread.put_nowait(frame)
-
     def cut(self, why="the link dropped"):
         if not self.closed:
             self._link.down.send(self._link.arrive, None)

@@ -134,11 +134,6 @@ class Moved(SeatFact, frozen=True, tag="m"):
     step: Step
     wakes = False
 
-    @property
-    def may_change_score(self) -> bool:
-        """False if cards only went onto columns, which changes neither the count at home nor the stock."""
-        return self.step.undo or "f" in self.step.singles or ">" not in self.step.singles
-
 
 class MovedAhead(Moved, frozen=True, tag="ma"):
     """A hurried bot's move, which counts as made this many milliseconds after it was stored."""
@@ -151,11 +146,8 @@ class Finished(SeatFact, frozen=True, tag="finished"):
 
     step: Step
     ahead: int = 0  # as in MovedAhead
-
-    @property
-    def fences(self) -> bool:
-        # A win ends a duel, so the rival's move in flight must not land after it.
-        return True
+    # A win ends a duel, so the rival's move in flight must not land after it.
+    fences = True
 
 
 class Ended(SeatFact, frozen=True, tag="ended"):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from thieves_protocol.messages.race import Status
 
 from ..shapes import Stored
-from .facts import Occupant
+from .facts import Moved, Occupant
 from .state import Race
 
 
@@ -37,6 +37,16 @@ def standing(race: Race) -> dict[int, list[tuple[int, int]]]:
         level = table and merits[table[-1][0]] == merits[index]
         table.append((index, table[-1][1] if level else len(table) + 1))
     return dict(sorted(tables.items()))
+
+
+def may_change_score(race: Race, move: Moved) -> bool:
+    """False if this move, the race's latest, only put cards onto columns or took them back from there."""
+    step = move.step
+    if step.undo:
+        if step.move:
+            return True
+        step = race.seats[move.seat].patience.undone[-1]
+    return "f" in step.singles or ">" not in step.singles
 
 
 def places(race: Race) -> list[Placing]:

@@ -70,30 +70,30 @@ class Access:
         self._limits = limits
         self._private = private
         self._records = AccessRecords([None] * len(_WATCHED), private)
-        # For each player, each open session and the records that it was last checked against.
-        self._sessions: dict[str, dict[Session, AccessRecords | None]] = {}
+        # Both are sets that keep their order.
+        self._sessions: dict[Session, None] = {}
+        self._unchecked: dict[Session, None] = {}  # those not checked against the latest records
 
     async def records(self) -> AccessRecords:
         """The same object is returned for as long as nothing changes."""
         if (values := await self._store.get(_WATCHED)) != self._records.values:
-            self._records = AccessRecords(values, self._private)
+            self._records, self._unchecked = AccessRecords(values, self._private), self._sessions.copy()
         return self._records
 
     def admit(self, session: Session, player: Player) -> None:
         """Raises Refusal if the name has too many connections."""
-        self._forget_closed(player.id)
         self._limits.count_sign_in(player.id)
-        others = self._sessions.setdefault(player.id, {})
-        session.player, session.signed_in, others[session] = player, True, None
+        session.player, session.signed_in, session.on_close = player, True, self._forget
+        self._sessions[session] = self._unchecked[session] = None
+        if session.closed:
+            session.close()
 
     async def enforce(self) -> None:
         """Check every connection that is new, or was last checked before something changed."""
-        for player in list(self._sessions):
-            self._forget_closed(player)
         if not self._sessions:
             return
         records = await self.records()
-        due = [it for group in self._sessions.values() for it, seen in group.items() if seen is not records]
+        due = list(self._unchecked)
         for first in range(0, len(due), _READ_AT_A_TIME):
             await self._check(due[first : first + _READ_AT_A_TIME], records)
 
@@ -103,19 +103,17 @@ class Access:
         if session.closed:
             raise Refusal(RefusalCode.SIGNED_OUT, "you are no longer signed in")
 
-    def _forget_closed(self, player: str) -> None:
-        sessions = self._sessions.get(player, {})
-        for session in [session for session in sessions if session.closed]:
-            del sessions[session]
-            self._limits.count_sign_out(player)
-        if not sessions:
-            self._sessions.pop(player, None)
+    def _forget(self, session: Session) -> None:
+        del self._sessions[session]
+        self._unchecked.pop(session, None)
+        self._limits.count_sign_out(session.player.id)
 
     async def _check(self, sessions: list[Session], records: AccessRecords) -> None:
         values = await self._store.get([stored.account(session.player.id) for session in sessions])
         for session, value in zip(sessions, values, strict=True):
             if not session.closed:
-                self._sessions[session.player.id][session] = records
+                if records is self._records:
+                    self._unchecked.pop(session, None)
                 _judge(session, stored.decode(value, Account) if value else None, records)
 
 

@@ -25,6 +25,7 @@ class RaceFrames:
         self.race = race
         self.crowd = crowd
         self._gone, self._ghost_homes = gone, ghost_homes
+        self._tables: dict[int, list[tuple[int, int]]] = {}
         self._racers: dict[int, Racer] = {}
         self._chats: dict[bool, Frames] = {}
         self._progress: dict[int, bytes] = {}
@@ -66,9 +67,11 @@ class RaceFrames:
     def everyone(self) -> list[Racer]:
         return views.racers(self.race, self.present)
 
-    @cached_property
+    @property
     def _standing(self) -> dict[int, list[tuple[int, int]]]:
-        return ranking.standing(self.race)
+        # Before Python 3.12, a cached_property costs more than ranking a duel.
+        self._tables = self._tables or ranking.standing(self.race)
+        return self._tables
 
     @cached_property
     def _positions(self) -> dict[int, int]:
@@ -86,14 +89,15 @@ class RaceFrames:
         shown = table if len(table) <= MOST_SEATS else views.around(table, self._positions[seat])
         for index, place in shown:
             if index not in self._racers:
-                self._racers[index] = views.racer_view(self.race, index, place, index in self.present)
+                present = self.race.seats[index].who.player in self.crowd.players
+                self._racers[index] = views.racer_view(self.race, index, place, present)
         return [self._racers[index] for index, _ in shown]
 
     def progress_for(self, seat: int) -> bytes:
         number = self.race.seats[seat].who.table
         if number in self._progress:
             return self._progress[number]
-        size = self.race.size if len(self._standing) == 1 else len(self._standing[number])
+        size = self.race.size if len(tables := self._standing) == 1 else len(tables[number])
         rows = self.near(seat)
         if self.race.setup.ghosts:
             rows = ghosts.ranked_with_ghosts(self.race, rows[0], self._ghost_homes)

@@ -116,11 +116,29 @@ class Racing:
         if isinstance(viewer, Viewer) and viewer.seat is not None:
             await self._races.leave(viewer.room.log, session.player.id)
 
-    async def play(self, session: Session, request: Play) -> None:
-        viewer, began = racer_of(session), self._runtime.clock.monotonic()
-        await viewer.room.play(viewer, request)
-        self._limits.load.note_move(began)
-        self._runtime.counts["moves"] += 1
+    def play(self, session: Session, request: Play, then: Callable[[Exception | None], None]) -> None:
+        """Store a move, answer it with the new board, and call `then`. An error goes to `then` too."""
+
+        def decide(race: Race, now: int) -> f.RaceFact:
+            index = commands.held_seat(race, session.player.id, session.token, viewer.seat)
+            return commands.play(race, index, request.move, request.step, request.auto, now)
+
+        def ended(error: Exception | None) -> None:
+            try:
+                viewer.room.answer_move(viewer, None if error else request.id)
+            except Exception as failure:
+                error = error or failure
+            if not error:
+                self._limits.load.note_move(began)
+                self._runtime.counts["moves"] += 1
+            then(error)
+
+        try:
+            viewer, began = racer_of(session), self._runtime.clock.monotonic()
+            viewer.room.log.submit_then(decide, ended)
+            viewer.moving = True
+        except Exception as error:
+            then(error)
 
     async def command(self, session: Session, decide: Callable[[Race, str], f.RaceFact | None]) -> None:
         """Store what `decide` makes of the session's race and its player."""

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 
 from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.messages.race import Board, Play
+from thieves_protocol.messages.race import Board
 from thieves_protocol.messages.session import Notice
 from thieves_protocol.times import MINUTE
 
-from ...domain.race import commands, ghosts, views
 from ...domain.race import facts as f
+from ...domain.race import ghosts, ranking, views
 from ...domain.race.options import MOST_SEATS
 from ...domain.race.state import Race
 from ...domain.race.waiting import GONE_AFTER, Absences, can_hurry
@@ -43,6 +43,7 @@ class Room:
         on_empty: Callable[["Room"], None],
     ) -> None:
         self.log = log
+        self.needs_clock = True  # whether `look_at_clock` may have anything to do
         self._clock = clock
         self._presence = presence
         self._on_news, self._on_empty = on_news, on_empty
@@ -71,28 +72,21 @@ class Room:
         session.send(views.chart(self.log.state))
         self._on_news(viewer)
 
-    async def play(self, viewer: Viewer, request: Play) -> None:
-        """Store a move, and answer it with the new board. Raises ThievesError."""
-        session = viewer.session
+    def answer_move(self, viewer: Viewer, id: int | None) -> None:
+        """Send the board that the viewer's move has led to, and the news that it has held back.
 
-        def decide(race: Race, now: int) -> f.RaceFact:
-            index = commands.held_seat(race, session.player.id, session.token, viewer.seat)
-            return commands.play(race, index, request.move, request.step, request.auto, now)
-
-        answer = None
-        viewer.moving = True
-        try:
-            fact = await self.log.submit(decide)
-            assert isinstance(fact, f.SeatFact)
-            answer = views.playable_board(self.log.state, fact.seat)
-            answer.id = request.id
-        finally:
-            viewer.moving = False
-            if viewer.missed_news and session.visit is viewer:
-                self._update(viewer, answer)
-            elif answer:
-                viewer.sent[OWN_BOARD] = answer
-                session.send(answer)
+        `id` is the request's, or None if the move was refused.
+        """
+        viewer.moving, answer = False, None
+        if id is not None:
+            assert viewer.seat is not None
+            answer = views.playable_board(self.log.state, viewer.seat)
+            answer.id = id
+        if viewer.missed_news and viewer.session.visit is viewer:
+            self._update(viewer, answer)
+        elif answer:
+            viewer.sent[OWN_BOARD] = answer
+            viewer.session.send(answer)
 
     def focus(self, viewer: Viewer, seats: list[int]) -> None:
         """Narrow the boards that a watcher gets, and send those afresh."""
@@ -135,7 +129,7 @@ class Room:
         return self._current().absences
 
     def look_at_clock(self, now: int) -> None:
-        """Call this each second, with the store's time."""
+        """Call this each second while `needs_clock`, with the store's time."""
         race = self.log.state
         if race.setup.ghosts and (homes := ghosts.homes_at(race, now)) != self._ghost_homes:
             self._ghost_homes, self._frames = homes, None
@@ -144,6 +138,7 @@ class Room:
             self._warn_the_idle(race, now)
         elif race.policy.has_opener and not race.closed:
             self._note_absences(now)
+        self.needs_clock = bool(race.setup.ghosts or race.setup.idle_limit or self._away_since)
 
     def _note_absences(self, now: int) -> None:
         self._away_since = {player: self._away_since.get(player, now) for player in self.absences.away}
@@ -193,15 +188,18 @@ class Room:
         self._spectators.viewers[viewer] = None
         return self._spectators
 
-    def _changed(self, scores: bool = True) -> None:
-        if scores:
-            self._scores.changed()
+    def _changed(self) -> None:
+        self.needs_clock = True
+        self._scores.changed()
         if self._spectators:
             self._spectators.changed()
 
     def _hear(self, fact: f.RaceFact | None) -> None:
         if isinstance(fact, f.Moved):
-            self._changed(fact.may_change_score)
+            if ranking.may_change_score(self.log.state, fact):
+                self._scores.changed()
+            if self._spectators:
+                self._spectators.changed()
             return
         if fact is None:
             for session in [*self._racers, *self._unseated]:
@@ -287,7 +285,9 @@ class Room:
                 self._update(viewer)
             else:
                 progress = (frames if crowded else self._current()).progress_for(viewer.seat)
-                viewer.deliver(viewer.sent | {PROGRESS: progress})
+                if progress != viewer.sent.get(PROGRESS):
+                    viewer.sent[PROGRESS] = progress
+                    viewer.session.peer.push(progress)
             yield None
 
     def _scores_rest(self) -> float:

@@ -56,7 +56,7 @@ class Rooms:
         return log
 
     def look_at_clock(self, now: int) -> None:
-        for room in list(self._rooms.values()):
+        for room in [it for it in self._rooms.values() if it.needs_clock]:
             room.look_at_clock(now)
 
     def _room(self, log: RaceLog) -> Room:

@@ -8,6 +8,8 @@ from websockets.http11 import Request
 
 from tests.support.virtual_time import VirtualLoop
 
+READ_BYTES = 16 * 1024
+
 
 def on_virtual_time(test):
     @functools.wraps(test)
@@ -34,10 +36,8 @@ class FakeTransport(asyncio.Transport):
     def feed(self, data):
         """As the event loop does: a buffer at a time, and nothing after the end."""
         while data and not self.ended:
-            buffer = self.protocol.get_buffer(-1)
-            size = min(len(buffer), len(data))
-            buffer[:size], data = data[:size], data[size:]
-            self.protocol.buffer_updated(size)
+            self.protocol.data_received(data[:READ_BYTES])
+            data = data[READ_BYTES:]
 
     def set_protocol(self, protocol):
         self.protocol = protocol

@@ -47,9 +47,22 @@ async def test_messages_arrive_whole_and_in_order_however_they_are_cut():
 
 
 @on_virtual_time
-async def test_what_is_pushed_in_one_turn_is_one_write():
+async def test_the_shortcut_is_offered_a_message_only_when_none_is_ahead_of_it():
+    socket, wire, _ = opened()
+    taken = []
+    socket.shortcut = lambda message: message.startswith(b"move") and not taken.append(message)
+    waiting = asyncio.create_task(socket.receive())
+    await asyncio.sleep(0)
+    for message in (b"move 1", b"chat", b"move 2"):
+        wire.feed(up(message))
+    assert (taken, await waiting, await socket.receive()) == ([b"move 1"], b"chat", b"move 2")
+
+
+@on_virtual_time
+async def test_what_is_pushed_in_two_turns_is_one_write():
     socket, wire, _ = opened()
     socket.push(b"a")
+    await asyncio.sleep(0)
     socket.push(b"b")
     assert wire.writes == 0
     await asyncio.sleep(0)

@@ -1,5 +1,7 @@
 """The race rules, on a clock that the test moves."""
 
+from random import Random
+
 import pytest
 from msgspec.structs import replace
 
@@ -10,6 +12,7 @@ from thieves_protocol.times import MINUTE
 from thieves_server.domain.deal import Deal
 from thieves_server.domain.race import commands, ranking, views
 from thieves_server.domain.race import facts as f
+from thieves_server.rules.games import GAMES
 
 RATED = {"rated": True, "idle_limit": 5 * MINUTE}
 
@@ -32,6 +35,22 @@ def test_leaving_as_the_last_seat_gets_ready_keeps_the_seat():
     driver.do(leaving)
     driver.wait(3000)
     assert driver.statuses == ["racing", "racing"]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_move_that_changes_a_score_is_known_to(game):
+    driver, random, spared = RaceDriver(game=game, take_back=True), Random(game), 0
+    for _ in range(400):
+        intent = random.choice([*driver.offers(0), "undo", "redo", "elsewhere", "auto"])
+        before, step = views.racers(driver.race, ()), driver.race.seats[0].step
+        try:
+            driver.do(move := commands.play(driver.race, 0, intent, step, random.random() < 0.5, driver.now))
+        except Refusal:
+            continue
+        if not ranking.may_change_score(driver.race, move):
+            assert views.racers(driver.race, ()) == before, move
+            spared += 1
+    assert spared
 
 
 def test_equal_scores_rank_by_who_has_had_theirs_longest():

@@ -42,7 +42,7 @@ def answer_late(node, seconds=1):
         await asyncio.sleep(seconds)
         return position
 
-    node.store.append = late
+    node.store.append = lambda write: asyncio.ensure_future(late(write))
 
 
 def kinds(peer):

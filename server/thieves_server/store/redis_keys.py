@@ -5,7 +5,6 @@ a tick and a snapshot each touch several tags.
 """
 
 import zlib
-from functools import lru_cache
 
 from .base import Write
 
@@ -90,7 +89,10 @@ def of_writes(writes: list[Write]) -> list[str | bytes]:
     for write in writes:
         if (log := write.log) not in logs:
             logs.add(log)
-            names += _stream_and_lanes(log)
+            # redis-py sends bytes with less work than text.
+            name = log.encode()
+            streams, lanes = _PREFIXES[zlib.crc32(name) % len(SHARDS)]
+            names += streams + name, lanes + name
         if write.wake:
             names.append(due(shard_of(log)))
         if not write.control_ends and not write.lane_ends:
@@ -98,10 +100,5 @@ def of_writes(writes: list[Write]) -> list[str | bytes]:
     return names
 
 
-@lru_cache(maxsize=16_384)
-def _stream_and_lanes(log: str) -> tuple[bytes, bytes]:
-    """As bytes, which redis-py sends with less work."""
-    return stream(log).encode(), lanes(log).encode()
-
-
+_PREFIXES = [(stream_prefix(n).encode(), lanes_prefix(n).encode()) for n in SHARDS]
 _OF_SHARD = [(stream_prefix(n), lanes_prefix(n), (due(n), open_logs(n), packed(n))) for n in SHARDS]

@@ -63,21 +63,22 @@ class Throttle:
         self._now = clock.monotonic
         self._serve, self._rest = serve, rest
         self._stale = self._busy = False
+        self._rests_until = 0.0  # on the event loop's clock
 
     def changed(self) -> None:
         self._stale = True
         if not self._busy:
             self._busy = True
-            asyncio.get_running_loop().call_soon(self._begin)
+            loop = asyncio.get_running_loop()
+            loop.call_later(max(self._rests_until - loop.time(), 0), self._begin)
 
     def stop(self) -> None:
         """Let go of the owner, which would otherwise stay in memory until a full garbage collection."""
         self._serve, self._rest = lambda: iter(()), lambda: 0
 
     def _begin(self) -> None:
-        self._busy, self._stale = self._stale, False
-        if self._busy:
-            self._run_slice(self._serve())
+        self._stale = False
+        self._run_slice(self._serve())
 
     def _run_slice(self, steps: Iterator[bool | None]) -> None:
         loop, began = asyncio.get_running_loop(), self._now()
@@ -88,4 +89,6 @@ class Throttle:
                     return
         except Exception as error:
             logging.bug(error)
-        loop.call_later(self._rest(), self._begin)
+        self._busy, self._rests_until = False, loop.time() + self._rest()
+        if self._stale:
+            self.changed()

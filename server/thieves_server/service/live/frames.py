@@ -31,14 +31,10 @@ class RaceFrames:
         self._progress: dict[int, bytes] = {}
         self._results: dict[int | None, Frames] = {}
 
-    def for_racer(self, seat: int, sent: Frames, watched: Frames) -> Frames:
-        """`watched` holds the boards of others, for a racer who has ended."""
+    def for_racer(self, seat: int, board: Board | None, watched: Frames) -> Frames:
+        """`board` is the seat's own, if one is due. `watched` is for a racer who has ended."""
         race, mine = self.race, self.race.seats[seat]
         due: Frames = {VIEW: views.race_view(race, seat, self.absences)}
-        board = sent.get(OWN_BOARD)
-        # A player gets one board for each move, and no other unless they return from a pause.
-        if not (isinstance(board, Board) and board.step == mine.step) or race.phase == "paused":
-            board = views.own_board(race, seat)
         if board:
             due[OWN_BOARD] = board
         due[PROGRESS] = self.progress_for(seat)

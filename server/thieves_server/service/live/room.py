@@ -17,7 +17,7 @@ from ...runtime.clock import Clock
 from .. import permissions
 from ..session import Session
 from .delivery import Throttle
-from .frames import OWN_BOARD, PROGRESS, RESULT, WATCHED, RaceFrames
+from .frames import PROGRESS, RESULT, WATCHED, RaceFrames
 from .presence import Crowd, Presence
 from .spectators import Spectators
 from .viewer import Viewer
@@ -85,7 +85,7 @@ class Room:
         if viewer.missed_news and viewer.session.visit is viewer:
             self._update(viewer, answer)
         elif answer:
-            viewer.sent[OWN_BOARD] = answer
+            viewer.step_shown = answer.step
             viewer.session.send(answer)
 
     def focus(self, viewer: Viewer, seats: list[int]) -> None:
@@ -264,8 +264,12 @@ class Room:
             session.dismiss(RefusalCode.REPLACED, "your seat has moved to another terminal")
             return
         watched = self._spectators.boards_for(viewer) if self._spectators else {}
-        due = self._current().for_racer(index, viewer.sent, watched)
-        viewer.deliver(due | {OWN_BOARD: answer} if answer else due)
+        board = answer
+        # A player gets one board for each move, and no other unless they return from a pause.
+        if answer or viewer.step_shown != race.seats[index].step or race.phase == "paused":
+            board = answer or views.own_board(race, index)
+            viewer.step_shown = board.step if board else None
+        viewer.deliver(self._current().for_racer(index, board, watched))
         watching = self._spectators and viewer in self._spectators.viewers
         if race.seats[index].ended and not race.closed and not watching:
             if self._crowded:
@@ -289,6 +293,9 @@ class Room:
                     viewer.sent[PROGRESS] = progress
                     viewer.session.peer.push(progress)
             yield None
+        if not (crowded or self._spectators):
+            # The next move outdates them, and they cost far less to free while the CPU has them cached.
+            self._frames = None
 
     def _scores_rest(self) -> float:
         return _CROWD_SCORES_SECONDS if self._crowded else _SCORES_SECONDS

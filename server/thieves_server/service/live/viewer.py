@@ -18,6 +18,7 @@ class Viewer(Recipient):
         "moving",
         "room",
         "seat",
+        "step_shown",
         "warned_at_step",
     )
 
@@ -30,6 +31,7 @@ class Viewer(Recipient):
         self.behind_since: float | None = None
         # While its move is being stored, all but scores is held back, so that nothing overtakes the answer.
         self.moving = self.missed_news = False
+        self.step_shown: int | None = None  # of the last board of its own that it was sent
         self.warned_at_step = -1
 
     def leave(self) -> None:

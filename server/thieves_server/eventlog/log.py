@@ -49,7 +49,7 @@ class Writer:
         return self._node + next(self._written).to_bytes(5, "big")
 
 
-class _Sent(Struct, Generic[F], gc=False):
+class _Sent(Struct, Generic[F]):
     """A write on its way, and the counts of setbacks and rebuilds that it was decided at."""
 
     fact: F

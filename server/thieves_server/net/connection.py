@@ -97,7 +97,7 @@ class Connection:
         self._request_at_last_check = self._request
 
     def _take_move(self, frame: bytes) -> bool:
-        """Play a move without waking `run`, which would cost a fifth more. False for anything else."""
+        """Play a move without the cost of waking `run`. False for anything else."""
         session, request = self.session, codec.decode_frequent(frame)
         # Only a player who has signed in can be at a race, and a move needs no other permission.
         if type(request) is not Play or session.turn.taken or not session.visit:
@@ -111,9 +111,9 @@ class Connection:
         return True
 
     def _move_ended(self, error: Exception | None) -> None:
+        self.session.turn.release()
         if error and self._request:
             self._refuse_for(self._request, error)
-        self.session.turn.release()
 
     async def _handle(self, request: Request) -> None:
         route, self._request = self._backend.routes[type(request)], request

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from tests.support.races import Script
-from tests.support.servers import CLIENT, SERVER
+from tests.support.servers import CLIENT, SERVER, Server
 from thieves_server.domain.careers import Skill, _rate
 
 
@@ -48,3 +48,8 @@ async def test_a_race_over_tls(start_server, either_store, home):
                 player.say("draw", "done")
             assert (await ana.next("result"))["verified"]
     assert server.command("backup", home / "backup").returncode == 0
+
+
+def test_a_server_that_was_started_with_no_standard_input_stops_cleanly(tmp_path):
+    with Server(tmp_path, command=["sh", "-c", 'exec "$@" <&-', "sh", *SERVER]) as server:
+        assert server.terminate() == 0

@@ -1,6 +1,7 @@
 """The store goes back, or is emptied, under running nodes."""
 
 import asyncio
+import gc
 
 import pytest
 
@@ -8,7 +9,7 @@ from tests.support.cluster import simulated
 from tests.support.memory_store import Memory
 from thieves_protocol.messages.events import Standings
 from thieves_protocol.messages.lobby import GetProfile
-from thieves_protocol.messages.race import Done, Result, Resume, Watch
+from thieves_protocol.messages.race import Done, Play, Result, Resume, Say, Watch
 from thieves_protocol.messages.session import Ping
 from thieves_server.eventlog.kinds import RACE
 from thieves_server.service.races import lifecycle
@@ -183,3 +184,23 @@ async def test_a_node_keeps_out_of_data_that_is_not_its_own_until_that_is_back(c
     assert (await drawing).step == 1
     await asyncio.sleep(2)
     assert [await node.backend.health.problem() for node in nodes] == ["", ""]
+
+
+@pytest.mark.parametrize("action", [Play("draw", 0), Say("hello")], ids=["move", "chat"])
+@simulated
+async def test_a_log_leaves_memory_although_a_write_to_it_met_an_error(cluster, action):
+    ana, bob = await cluster.racing("Ana", "Bob")
+    (node,) = cluster.nodes
+
+    async def fail_once(writes):
+        del node.store._append
+        raise Unavailable("down")
+
+    node.store._append = fail_once
+    await ana.ask(action)
+    for peer in (ana, bob):
+        await peer.ask(Done())
+        peer.cut()
+    await asyncio.sleep(30)
+    gc.collect()
+    assert len(node.runner) == 0

@@ -34,7 +34,7 @@ from ..screens.events import when
 from ..screens.events.screen import EventScreen
 from ..screens.events.words import attendance, event_offers, scores_then, time_of_day
 from ..screens.words import day, port_advice
-from .options import CommonOptions, Sharing, common_options, race_options, sharing_options
+from .options import CommonOptions, Sharing, common_options, count, race_options, sharing_options
 from .planning import check_server_has_clubs, for_a_club, setting_options
 from .rosters import load_roster, roster_options
 from .run import fetch, follow
@@ -74,7 +74,7 @@ def say(text: str) -> None:
     default=DEFAULT_FORMAT,
     show_default=True,
 )
-@click.option("--rounds", type=click.IntRange(1, 10_000), metavar="N", help="[default: to suit the field]")
+@click.option("--rounds", type=count, metavar="N", help="[default: to suit the field]")
 @click.option("--break", "pause", type=Time(MINUTE), help="After the first, rounds start by themselves.")
 @click.option("--window", type=Time(DAY), help="Each round is open this long, to play on one's own clock.")
 @setting_options(CLUB_SETTINGS)
@@ -165,9 +165,7 @@ def rotate(common: CommonOptions, word: str) -> None:
 
 
 @event.command("list")
-@click.option(
-    "--page", type=click.IntRange(1, 10_000), default=1, metavar="N", help="2 and on: older events."
-)
+@click.option("--page", type=count, default=1, metavar="N", help="2 and on: older events.")
 @common_options
 def list_events(common: CommonOptions, page: int) -> None:
     """List events: those under way, those to come with their starts in my zone, and past ones."""

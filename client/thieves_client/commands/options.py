@@ -73,17 +73,22 @@ def common_options(command: Command) -> Command:
     return gather
 
 
+def count(text: Any) -> int:
+    """A number whose real limit the server knows. As an IntRange, it would show a false one in the help."""
+    return click.IntRange(1, 10_000).convert(text, None, None)
+
+
 def race_options(command: Command, players: str = "Seats, 2 to 16. [default: 2]") -> Command:
     """Passes them to the command as `options`. `players` is the help for that option."""
 
     @click.option("--game", help="Which game. [default: forty-thieves]")
-    @click.option("--players", type=click.IntRange(1, 10_000), metavar="N", help=players)
+    @click.option("--players", type=count, metavar="N", help=players)
     @click.option("--limit", type=Time(MINUTE), help="The time limit. [default: 15m]")
     @click.option("--countdown", type=Time(SECOND), help="From all ready to the deal. [default: 3s]")
     @click.option("--deal", metavar="N", help="A numbered deal instead of a secret one.")
     @click.option("--winnable", is_flag=True, help="A deal that is proven winnable.")
     @click.option("--take-back", is_flag=True, help="Cards may come back from home.")
-    @click.option("--best-of", type=click.IntRange(1, 10_000), metavar="N", help="A match of N games, N odd.")
+    @click.option("--best-of", type=count, metavar="N", help="A match of N games, N odd.")
     @click.option(
         "--watch",
         type=click.Choice(["live", "fair", "after"], case_sensitive=False),

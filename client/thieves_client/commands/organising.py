@@ -21,7 +21,7 @@ from ..model.windows import yet_to_play
 from ..screens.windows.words import attendance
 from .entering import check_me_in, me_option
 from .events import at_event, event, event_argument, print_passes, say
-from .options import CommonOptions, common_options
+from .options import CommonOptions, common_options, count
 from .run import fetch
 
 player_argument = click.argument("player", metavar="NAME")
@@ -178,7 +178,7 @@ def void(common: CommonOptions, word: str, reason: str) -> None:
 @event_argument
 @player_argument
 @click.argument("result")
-@click.option("--round", type=click.IntRange(1, 10_000), metavar="N", help="[default: the last to be over]")
+@click.option("--round", type=count, metavar="N", help="[default: the last to be over]")
 @_reason_option
 @common_options
 def correct(

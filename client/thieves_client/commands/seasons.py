@@ -9,15 +9,13 @@ from thieves_protocol.text import plain, spell_points
 from ..files.export import number
 from ..json_mode.output import emit
 from ..screens.season import NO_SEASONS, counting
-from .options import CommonOptions, common_options
+from .options import CommonOptions, common_options, count
 from .run import fetch
 
 
 @click.command()
 @click.argument("words", nargs=-1, metavar="[SEASON]")
-@click.option(
-    "--best", type=click.IntRange(1, 10_000), metavar="N", help="Count each player's best N events."
-)
+@click.option("--best", type=count, metavar="N", help="Count each player's best N events.")
 @common_options
 def season(common: CommonOptions, words: tuple[str, ...], best: int | None) -> None:
     """Print a season's table. With no name, list the seasons."""

@@ -84,6 +84,8 @@ async def serve(config: Config, worker: Worker | None = None) -> None:
         address = replace(recast(node.server.address, stored.InviteAddress), site=node.server.site)
         await node.store.commit({}, {stored.ADDRESS: stored.encode(address)})
         logging.info("listening", host=config.host, port=port, tls=bool(context), private=config.private)
+        if not config.private and (await node.access.records()).members:
+            logging.warn("this store holds a club's members, but without --private anyone can get in")
         greeting = "\n".join(await _greeting(node, Address(config.host, port, "plain").place))
         (worker.on_ready if worker else partial(print, flush=True))(greeting)
         node.pool.fill("forty-thieves")

@@ -200,7 +200,10 @@ def _check_career(evidence, name, finished):
 
 
 def _check_standings(evidence, id, log, finished):
-    """Points are worked out here from the races alone: 1 for each player beaten, a half for each tie."""
+    """Points are worked out here from the races alone: a half for each tie, and 1 for each player beaten.
+
+    A Swiss bye is worth 1 too. There is one if a rollback has made a player late for the start.
+    """
     deals = [fact.race for _, fact in log if isinstance(fact, event_facts.Dealt)]
     played = [race for race, facts in evidence.races.items() if facts[0][1].setup.event == id]
     counts = Counter(type(fact) for _, fact in log)
@@ -208,15 +211,18 @@ def _check_standings(evidence, id, log, finished):
     if sorted(deals) != sorted(played) or set(steps) != {len(deals)} or not finished.keys() >= set(deals):
         yield "standings", f"event {id} dealt {deals}, has the races {played}, and took {steps} steps"
         return
-    after = [Counter()]
-    for race in deals:
+    after, event = [Counter()], _replay_log("event", log)
+    pairings = [fact.tables for _, fact in log if isinstance(fact, event_facts.Paired)]
+    for race, tables in zip(deals, pairings, strict=True):
         seats, points = places(finished[race]), after[-1].copy()
+        if event.plan.format == "swiss":
+            points.update(event.entrants[it.players[0]].name for it in tables if len(it.players) == 1)
         for me, other in itertools.permutations(seats, 2):
             if me.table == other.table and me.status not in ("forfeit", "absent"):
                 points[me.name] += (me.place < other.place) + (me.place == other.place) / 2
         after.append(points)
     told = [standings for diary in evidence.diaries.values() for standings in diary.standings]
-    for standings in (standings_view(_replay_log("event", log)), *told):
+    for standings in (standings_view(event), *told):
         if standings.event == id:
             shown = Counter({row.name: row.points for row in standings.rows})
             if shown != after[standings.rounds] or (standings.final and standings.rounds != len(deals)):

@@ -108,16 +108,22 @@ async def _event(players, random, **plan):
         await together(*(player.ask(Join(event.join)) for player in players))
         await organiser.ask(Organise(event.event, "start", round=1))
 
+    final = []
+
     async def play(player):
-        while not ((told := player.state.latest(Standings)).event == event.event and told.final):
+        # Nobody stops until all have seen the end, since a rollback can give any of them another turn.
+        while not final:
             # A rollback can take it back to before its start.
             if player is organiser and organiser.state.latest(EventView).phase == "check-in":
                 await start()
             await _take_any_turn(player)
-        return {row.name: row.points for row in told.rows}
+            told = [each.state.latest(Standings) for each in players]
+            if not final and all(it.event == event.event and it.final for it in told):
+                final.extend({row.name: row.points for row in it.rows} for it in told)
 
     await start()
-    points, *others = await together(*map(play, players))
+    await together(*map(play, players))
+    points, *others = final
     assert all(other == points for other in others), "players were told different standings"
     season = await organiser.ask(GetSeason(SEASON))
     columns = [index for index, it in enumerate(season.events) if it.event == event.event and it.final]

@@ -86,6 +86,8 @@ def _note(race: Race, absences: Absences) -> str:
         return race.cancelled.reason
     if race.deal is None:
         return "finding a winnable deal"
+    if race.phase != "waiting":
+        return ""
     held_up = any(seat.status == "waiting" and seat.who.player in absences.away for seat in race.seats)
     return waits_for(race, absences) if held_up else ""
 

@@ -73,10 +73,11 @@ def cancel(race: Race, player: str, absences: Absences) -> f.Cancelled | None:
 
 def can_hurry(race: Race, absences: Absences) -> bool:
     """A race with an idle limit ends a missing player's game by itself, so there only bots are hurried."""
+    if race.phase != "racing" or not race.policy.independent or race.hurried:
+        return False
     gone = () if race.setup.idle_limit else absences.gone
     people = [seat for seat in race.seats if not seat.who.bot]
-    finished = any(seat.ended for seat in people) and all(it.ended or it.who.player in gone for it in people)
-    return race.phase == "racing" and race.policy.independent and finished and not race.hurried
+    return any(seat.ended for seat in people) and all(it.ended or it.who.player in gone for it in people)
 
 
 def hurry(race: Race, player: str, absences: Absences) -> f.Ended | f.Hurried | None:

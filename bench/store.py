@@ -1,4 +1,4 @@
-"""`python -m bench.store`: what an idle node spends beside a busy one, and how long a large restore takes."""
+"""`python -m bench.store`: an idle node beside a busy one, a large restore, and Redis's memory."""
 
 import asyncio
 import io
@@ -7,6 +7,8 @@ import tempfile
 import time
 from collections.abc import AsyncGenerator
 from pathlib import Path
+
+import redis as redis_py
 
 from tests.support.memory_store import Memory, MemoryStore
 from tests.support.servers import Redis, Server
@@ -17,7 +19,7 @@ from thieves_server.store import stored
 from thieves_server.store.base import Saved
 
 from .finished import finished_race
-from .players import close_all, duels
+from .players import close_all, duels, take_waits
 from .rig import cpu_seconds, node, stage
 
 PLAYERS = 1000
@@ -31,14 +33,18 @@ async def measure_idle_node() -> dict[str, float]:
     with node() as (busy, redis), Server(busy.folder, redis=redis) as idle:
         players = await duels(busy.port, PLAYERS)
         await asyncio.gather(*(player.play_flat_out(1) for player in players))
+        take_waits(players)
+        held = _bytes_held(redis)
         before = cpu_seconds(idle), cpu_seconds(busy), time.monotonic()
         await asyncio.gather(*(player.play_flat_out(SECONDS) for player in players))
         after = cpu_seconds(idle), cpu_seconds(busy), time.monotonic()
+        each_move = (_bytes_held(redis) - held) / len(take_waits(players))
         close_all(players)
     idle_spent, busy_spent, seconds = (end - start for start, end in zip(before, after, strict=True))
     return {
         "idle_node_percent_of_busy": round(idle_spent / busy_spent * 100, 1),
         "idle_node_percent_of_core": round(idle_spent / seconds * 100, 1),
+        "redis_bytes_a_live_move": round(each_move),
     }
 
 
@@ -55,6 +61,7 @@ async def measure_restore() -> dict[str, float]:
             figures[f"restore_{name}_cpu_s"] = round(_children_cpu() + cpu_seconds(store) - before[0], 1)
             if f"{FINISHED_RACES:,} races" not in said:
                 raise RuntimeError(said)
+        figures["redis_bytes_a_finished_race"] = round(_bytes_held(redis) / FINISHED_RACES)
     return figures
 
 
@@ -77,6 +84,11 @@ async def large_backup() -> bytes:
 
     await backups.save(Finished(Memory(), SYSTEM_CLOCK), file := io.BytesIO())
     return file.getvalue()
+
+
+def _bytes_held(redis: Redis) -> int:
+    with redis_py.Redis.from_url(redis.url) as client:
+        return int(client.info("memory")["used_memory"])
 
 
 def _children_cpu() -> float:

@@ -137,7 +137,7 @@ class RaceHandlers:
 
     @handles(m.Play)
     async def play(self, session: Session, request: m.Play) -> None:
-        """Only a move that has queued behind another request comes this way; see `Connection._take_move`."""
+        """For the moves that `Connection._take_move` leaves, such as one queued behind another request."""
         outcome: asyncio.Future[Exception | None] = asyncio.get_running_loop().create_future()
         self.racing.play(session, request, outcome.set_result)
         if error := await asyncio.shield(outcome):

@@ -88,7 +88,8 @@ class Connection:
         """Called once `check_at` has come, and each second while the session's turn is taken."""
         session, socket = self.session, self.socket
         socket.check(now)
-        self.check_at = now + _CHECK_EVERY_SECONDS * session.signed_in
+        if session.signed_in:
+            self.check_at = now + _CHECK_EVERY_SECONDS
         if not session.signed_in and now - self._opened_at > SIGN_IN_SECONDS:
             socket.cut("never signed in")
         elif session.turn.taken and self._request is self._request_at_last_check:

@@ -37,6 +37,7 @@ def offers(game: Game, board: Board) -> tuple[list[str], list[str]]:
     runs_can_move = game.runs or spaces
     homing, building = _wanted_at_home(board.foundations), b"".join(map(game.children.__getitem__, tops))
     exposed = (board.waste[-1:] or _NO_CARD) + tops
+    # `translate` deletes bytes, so doing it twice leaves the cards that can move, with no loop in Python.
     stuck = exposed.translate(None, _ANY_CARD if runs_can_move else homing + building)
     moves: list[str] = []
     shortcuts: list[str] = []

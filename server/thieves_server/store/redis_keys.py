@@ -89,10 +89,9 @@ def of_writes(writes: list[Write]) -> list[str | bytes]:
     for write in writes:
         if (log := write.log) not in logs:
             logs.add(log)
+            streams, lanes, _ = _OF_SHARD[shard_of(log)]
             # redis-py sends bytes with less work than text.
-            name = log.encode()
-            streams, lanes = _PREFIXES[zlib.crc32(name) % len(SHARDS)]
-            names += streams + name, lanes + name
+            names += (streams + log).encode(), (lanes + log).encode()
         if write.wake:
             names.append(due(shard_of(log)))
         if not write.control_ends and not write.lane_ends:
@@ -100,5 +99,4 @@ def of_writes(writes: list[Write]) -> list[str | bytes]:
     return names
 
 
-_PREFIXES = [(stream_prefix(n).encode(), lanes_prefix(n).encode()) for n in SHARDS]
 _OF_SHARD = [(stream_prefix(n), lanes_prefix(n), (due(n), open_logs(n), packed(n))) for n in SHARDS]

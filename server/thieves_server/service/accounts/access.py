@@ -86,6 +86,7 @@ class Access:
         session.player, session.signed_in, session.on_close = player, True, self._forget
         self._sessions[session] = self._unchecked[session] = None
         if session.closed:
+            # It closed while it was signing in, before there was an `on_close` to call.
             session.close()
 
     async def enforce(self) -> None:

@@ -289,9 +289,7 @@ class Room:
                 self._update(viewer)
             else:
                 progress = (frames if crowded else self._current()).progress_for(viewer.seat)
-                if progress != viewer.sent.get(PROGRESS):
-                    viewer.sent[PROGRESS] = progress
-                    viewer.session.peer.push(progress)
+                viewer.deliver(viewer.sent | {PROGRESS: progress})
             yield None
         if not (crowded or self._spectators):
             # The next move outdates them, and they cost far less to free while the CPU has them cached.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from thieves_protocol.messages import lobby as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.race import Hint
+from thieves_protocol.messages.session import Qr
 from thieves_protocol.records import parse_record
 
 from ..domain.race import views
@@ -62,3 +63,7 @@ class BrowsingHandlers:
     async def review(self, session: Session, request: m.Review) -> Reply:
         review = self.analysis.review_stages if request.stages else self.analysis.review
         return await review(session, parse_record(request.record))
+
+    @handles(Qr, cost=20, slow=True)
+    async def qr(self, session: Session, request: Qr) -> Reply:
+        return await self.analysis.qr_code(session.player, request.text)

@@ -1,6 +1,5 @@
 """Meeting the server: its version, its key, its clock and its addresses."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from msgspec.structs import replace
 
 from thieves_protocol import codec
 from thieves_protocol.address import is_loopback, proof_text
-from thieves_protocol.errors import BadInput, Refusal, RefusalCode
+from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages import session as m
 from thieves_protocol.messages.base import Reply
 
@@ -18,8 +17,6 @@ from ..service.accounts.server_key import ServerIdentity
 from ..service.health import Health
 from ..service.session import Peer, Session
 from .registry import handles
-
-_LONGEST_QR_TEXT = 600
 
 
 class LocalOwner(NamedTuple):
@@ -74,12 +71,3 @@ class SessionHandlers:
         if self.local is None:
             raise Refusal(RefusalCode.NOT_LOCAL, "only a local server can be opened to others this way")
         return await self.local.share(request.token, request.public_url)
-
-    @handles(m.Qr, cost=20, slow=True)
-    async def qr(self, session: Session, request: m.Qr) -> Reply:
-        import segno
-
-        if not 0 < len(text := request.text.encode()) <= _LONGEST_QR_TEXT:
-            raise BadInput(f"a QR code takes 1 to {_LONGEST_QR_TEXT} characters")
-        code = await asyncio.to_thread(segno.make_qr, text)
-        return m.QrCode(["".join(map(str, row)) for row in code.matrix])

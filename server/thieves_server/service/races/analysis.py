@@ -2,9 +2,10 @@
 
 import asyncio
 
-from thieves_protocol.errors import Refusal, RefusalCode
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.messages.lobby import Boards, Reviewed, Reviewing, Slip, Stage
 from thieves_protocol.messages.race import Advice
+from thieves_protocol.messages.session import QrCode
 from thieves_protocol.notation import Move
 from thieves_protocol.records import Record
 
@@ -26,6 +27,7 @@ _LOOKS = 50
 _SECONDS_A_LOOK = 0.2
 # A thread shares the event loop's core, so a record with more moves than this goes to another process.
 _LONG_RECORD = 1000
+_LONGEST_QR_TEXT = 600
 
 
 class Analysis:
@@ -73,6 +75,17 @@ class Analysis:
             for after, until, found, fell_to, better in progress.slips()
         ]
         return Reviewed(winnable_until, _spelt(line), stages, slips)
+
+    async def qr_code(self, player: Player, text: str) -> QrCode:
+        if not 0 < len(data := text.encode()) <= _LONGEST_QR_TEXT:
+            raise BadInput(f"a QR code takes 1 to {_LONGEST_QR_TEXT} characters")
+        return await self._adviser.run(player.id, _qr_code, data)
+
+
+def _qr_code(data: bytes) -> QrCode:
+    import segno
+
+    return QrCode(["".join(map(str, row)) for row in segno.make_qr(data).matrix])
 
 
 def _spelt(line: list[Move]) -> list[str]:

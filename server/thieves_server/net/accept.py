@@ -43,6 +43,7 @@ class Entrance(NamedTuple):
     tls: ssl.SSLContext | None = None
     lan: bool = False  # plain text too, for browsers with private addresses
     tunnel: bool = False  # plain text too, for a tunnel on this machine that leads here from outside
+    shared: bool = False  # whether it is the port that a personal server opens to other people
 
 
 class PendingHandshakes:

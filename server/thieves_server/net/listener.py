@@ -98,7 +98,12 @@ class Listener:
             link.peer[0], request.headers.get_all("X-Forwarded-For"), self._backend.config
         )
         new_socket = partial(
-            Socket, self._runtime, self._outbox, address=address, encrypted=arrival.encrypted
+            Socket,
+            self._runtime,
+            self._outbox,
+            address=address,
+            encrypted=arrival.encrypted,
+            shared=entrance.shared,
         )
         if page := await self._page(arrival):
             link.respond(request, page)

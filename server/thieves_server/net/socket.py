@@ -71,9 +71,11 @@ class Socket(asyncio.Protocol):
         *,
         address: str,
         encrypted: bool,
+        shared: bool = False,
     ) -> None:
         self.address = address  # the client's, also behind a trusted proxy
         self.encrypted = encrypted  # whether the client used TLS, also where a proxy ended it
+        self.shared = shared  # whether it came in by the port that a personal server opens to other people
         self.protocol = protocol
         # It is offered each short message that comes while `receive` waits, and says whether it took it.
         self.shortcut: Callable[[bytes], bool] | None = None

@@ -19,6 +19,7 @@ class Peer(Protocol):
 
     address: str
     encrypted: bool
+    shared: bool
 
     @property
     def backlog(self) -> int:

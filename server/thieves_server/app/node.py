@@ -77,8 +77,8 @@ class Node:
         solver, adviser = runtime.process_pool(10, 32), runtime.process_pool(5, 600)
         self.limits = limits = Limits(runtime, config)
 
-        self.invites = invites = Invites(runner, runtime, config)
-        self.access = access = Access(store, limits, config.private)
+        self.access = access = Access(store, limits)
+        self.invites = invites = Invites(runner, runtime, config, access)
         club_log = ClubLog(store, runtime)
         accounts = Accounts(store, runtime, limits, invites, access, club_log, partial(_is_token, local))
         self.sanctions = sanctions = Sanctions(store, runtime, club_log)
@@ -107,7 +107,7 @@ class Node:
         planning = Planning(runtime, self.server, limits, pool, events, seasons)
         self.revoking = revoking = Revoking(store, sanctions, events)
         director = Director(store, runtime, limits, events, races, league, series, revoking)
-        followers = Followers(runtime, races, rooms, presence, windows, at_windows, access, config.private)
+        followers = Followers(runtime, races, rooms, presence, windows, at_windows, access)
         attending = Attending(limits, invites, access, sanctions, races, events, director, followers, league)
         organising = Organising(
             runtime, limits, accounts, sanctions, races, events, director, league, revoking
@@ -142,6 +142,8 @@ class Node:
         """Raises ThievesError."""
         store, tasks = self.store, self.runtime.tasks
         await open_for_serving(store)
+        if self.config.private or self.config.open:
+            await self.access.set_private(self.config.private)
         feed = Feed(self.runner.entry, self.presence.hear, self.runner.resync)
         tasks.supervise("feed", partial(store.follow, feed))
 

@@ -83,9 +83,8 @@ async def serve(config: Config, worker: Worker | None = None) -> None:
         node.server.site = site_at(node.server.address, serves_lan(config))
         address = replace(recast(node.server.address, stored.InviteAddress), site=node.server.site)
         await node.store.commit({}, {stored.ADDRESS: stored.encode(address)})
-        logging.info("listening", host=config.host, port=port, tls=bool(context), private=config.private)
-        if not config.private and (await node.access.records()).members:
-            logging.warn("this store holds a club's members, but without --private anyone can get in")
+        private = (await node.access.records()).private
+        logging.info("listening", host=config.host, port=port, tls=bool(context), private=private)
         greeting = "\n".join(await _greeting(node, Address(config.host, port, "plain").place))
         (worker.on_ready if worker else partial(print, flush=True))(greeting)
         node.pool.fill("forty-thieves")
@@ -104,7 +103,7 @@ def invite_lines(address: Address, codes: dict[Role, bytes], site: str) -> list[
 
 async def _greeting(node: Node, place: str) -> list[str]:
     address, site, advice = node.server.address, node.server.site, _advice_on_browsers(node)
-    if not node.config.private:
+    if not node.access.private:
         invite = Invite(address, OPEN_CODE)
         link = [f"Anyone can play in a browser at {invite_link(site, invite)}"] if site else []
         command = [

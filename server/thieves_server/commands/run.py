@@ -36,8 +36,9 @@ _bot_pace = setting(
 )
 @store_options
 @setting("--workers", type=click.IntRange(1, 64), metavar="N", default=1, help="Processes; needs --redis.")
-@setting("--private", is_flag=True, help="Admit only holders of this server's invites.")
-@setting("--guests", is_flag=True, help="With --private, a member's race link admits a friend to that race.")
+@setting("--private", is_flag=True, help="From now on, admit only holders of this server's invites.")
+@setting("--open", is_flag=True, help="Make a private server open to anyone again.")
+@setting("--guests", is_flag=True, help="On a private server, a race's link admits a friend to that race.")
 @setting("--lan", is_flag=True, help="Let browsers on this network in, over plain HTTP.")
 @setting("--public-url", metavar="URL", help="The address that invites and links carry.")
 @setting("--cert", type=_FILE, help="A certificate chain in PEM, in place of the server's own key.")
@@ -62,6 +63,8 @@ def run(host: str | None, log_level: str, workers: int, trusted_proxy: tuple[str
     if host is None:
         host = "0.0.0.0" if given["lan"] and not given["public_url"] else Config.host
     config = Config(host=host.strip("[]"), trusted_proxy=proxies, redis_replicas=redis_replicas(), **given)
+    if config.private and config.open:
+        raise BadInput("--open cannot be combined with --private, or with THIEVES_PRIVATE=true")
     if config.key and not config.cert:
         raise BadInput("--key needs --cert")
     if config.cert and (config.plain or config.pinned):

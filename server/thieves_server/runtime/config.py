@@ -14,7 +14,9 @@ class Config:
     redis_replicas: int = 0
     host: str = "127.0.0.1"
     port: int = DEFAULT_PORT
+    # The store remembers either of these. With neither, it stays as it is.
     private: bool = False
+    open: bool = False
     guests: bool = False  # on a private server, a member's race link admits a friend to that race alone
     lan: bool = False
     public_url: str | None = None

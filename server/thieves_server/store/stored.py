@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 SERVER_KEY = "server-key"  # PEM: the private key, then the certificate
 ADDRESS = "address"  # InviteAddress, as the last node to start put it in invites
+PRIVATE = "private"  # empty; present while only holders of invites are admitted
 INVITES = "invites"  # dict[Role, bytes]: a private server's codes
 SANCTIONS = "sanctions"  # dict[player, Sanction]
 MEMBERS = "members"  # dict[player, Member]: the club

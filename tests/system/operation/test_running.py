@@ -5,7 +5,6 @@ import json
 import logging
 import socket
 import sqlite3
-import subprocess
 from urllib.parse import quote
 
 import pytest
@@ -13,7 +12,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from redis import Redis as RedisClient
 
 from tests.support.races import accept, finish, racing, refusal, seated
-from tests.support.servers import CLIENT, Redis, free_port
+from tests.support.servers import Redis, Server, free_port
 from tests.system.operation.tools import certificate, complaint, exchange, websocket
 from thieves_client.connection.dial import Untrusted
 from thieves_protocol.invites import parse_invite
@@ -87,18 +86,18 @@ async def test_redis_with_a_password_and_tls(needs_redis, start_server, connect,
         assert "ss%2F" not in nodes[0].log and password not in nodes[0].log
 
 
-def test_a_club_that_is_started_without_private_is_warned_of(start_server, home):
-    server = start_server("--private")
-    for arguments in (
-        ["join", server.invites["organiser"]],
-        ["club", "add", "Ana", "--server", server.place],
-    ):
-        subprocess.run([*CLIENT, *arguments, "--name", "Olga", "--json"], input=b"", check=True)
-    for flags, warned in ((["--private"], False), ([], True)):
+async def test_a_store_stays_private_until_it_is_opened(start_server, either_store, connect):
+    server = start_server("--private", redis=either_store)
+    # Compose passes the variable on as false when the host has not set it.
+    for flags, env in (([], {}), ([], {"THIEVES_PRIVATE": "false"})):
         server.terminate()
-        server.flags = flags
-        server.start()
-        assert ("without --private anyone can get in" in server.log) == warned
+        server = start_server(*flags, redis=either_store, env=env)
+        assert (await refusal(connect(server, "Stranger"))).code == "private"
+    server.terminate()
+    assert "--open cannot be combined" in complaint("run", *server.store_flags, "--open", "--private")
+    for flags in (["--open"], []):
+        with Server(server.folder, *flags, redis=either_store) as opened:
+            await (await connect(opened, "Stranger")).close()
 
 
 def test_a_redis_that_could_lose_moves_is_warned_of(needs_redis, start_server, tmp_path):

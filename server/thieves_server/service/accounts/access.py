@@ -15,22 +15,22 @@ from ...store.stored import Account, Member, Sanction
 from ..limits import Limits
 from ..session import Player, Session
 
-_WATCHED = [stored.SANCTIONS, stored.INVITES, stored.MEMBERS, stored.SIGNED_OUT]
+_WATCHED = [stored.SANCTIONS, stored.INVITES, stored.MEMBERS, stored.PRIVATE, stored.SIGNED_OUT]
 _READ_AT_A_TIME = 200
 
 
 class AccessRecords:
     """The records, besides an account's own, that decide what it may do."""
 
-    def __init__(self, values: list[bytes | None], private: bool) -> None:
-        sanctions, invites, members, _ = self.values = values
+    def __init__(self, values: list[bytes | None]) -> None:
+        sanctions, invites, members, private, _ = self.values = values
         # A commit that rests on these records expects them so.
         self.read = {stored.SANCTIONS: sanctions, stored.INVITES: invites, stored.MEMBERS: members}
         self.members = stored.decode(members, dict[str, Member]) if members else {}
         self.sanctions = stored.decode(sanctions, dict[str, Sanction]) if sanctions else {}
         codes = stored.decode(invites, dict[Role, bytes]) if invites else {}
         self._organiser_invite = stored.digest(codes.get("organiser", b""))
-        self._private = private
+        self.private = private is not None
 
     def sanction(self, player: str) -> Sanction:
         return self.sanctions.get(player) or Sanction("")
@@ -42,7 +42,7 @@ class AccessRecords:
 
     def role(self, account: Account) -> Role:
         role = self.earned_role(account)
-        return role if role and (self._private or role == "organiser") else "player"
+        return role if role and (self.private or role == "organiser") else "player"
 
     def is_member(self, player: str, account: Account) -> bool:
         return player in self.members or self.role(account) == "organiser"
@@ -65,19 +65,27 @@ class AccessRecords:
 
 
 class Access:
-    def __init__(self, store: Store, limits: Limits, private: bool) -> None:
+    def __init__(self, store: Store, limits: Limits) -> None:
         self._store = store
         self._limits = limits
-        self._private = private
-        self._records = AccessRecords([None] * len(_WATCHED), private)
+        self._records = AccessRecords([None] * len(_WATCHED))
         # Both are sets that keep their order.
         self._sessions: dict[Session, None] = {}
         self._unchecked: dict[Session, None] = {}  # those not checked against the latest records
 
+    @property
+    def private(self) -> bool:
+        """As of the latest sign-in or check of connections."""
+        return self._records.private
+
+    async def set_private(self, private: bool) -> None:
+        """The store remembers it, for every node and every later start."""
+        await self._store.commit({}, {stored.PRIVATE: b"" if private else None})
+
     async def records(self) -> AccessRecords:
         """The same object is returned for as long as nothing changes."""
         if (values := await self._store.get(_WATCHED)) != self._records.values:
-            self._records, self._unchecked = AccessRecords(values, self._private), self._sessions.copy()
+            self._records, self._unchecked = AccessRecords(values), self._sessions.copy()
         return self._records
 
     def admit(self, session: Session, player: Player) -> None:
@@ -124,6 +132,8 @@ def _judge(session: Session, account: Account | None, records: AccessRecords) ->
         session.drop("store lost an account")
     elif refusal := records.shut_out(player.id):
         session.dismiss(refusal.code, refusal.reason)
+    elif records.private and account.role is None:
+        session.dismiss(RefusalCode.PRIVATE, "this server is now private: join with its invite")
     elif sanction.kicks > player.kicks:
         session.dismiss(RefusalCode.KICKED, "an organiser has disconnected you")
     elif not account.device(player.device):

@@ -14,6 +14,7 @@ from ...runtime.config import Config
 from ...runtime.context import Runtime
 from ...store import stored
 from ...store.stored import Grant
+from .access import Access
 
 INVITED_ROLES: tuple[Role, ...] = ("player", "watcher", "organiser")
 # An open server's invite carries only its address.
@@ -25,18 +26,22 @@ def new_code(random: Random) -> bytes:
 
 
 class Invites:
-    def __init__(self, runner: Runner, runtime: Runtime, config: Config) -> None:
-        self.private, self.guests = config.private, config.guests
+    def __init__(self, runner: Runner, runtime: Runtime, config: Config, access: Access) -> None:
+        self._access, self.guests = access, config.guests
         self._runner, self._store = runner, runner.store
         self._runtime = runtime
         # A club shares one address, so this allows for many honest slips.
         self._guesses = runtime.rate_limits(rate=0.5, burst=30)
 
+    @property
+    def private(self) -> bool:
+        return self._access.private
+
     async def look_up(self, code: bytes, address: str) -> Grant:
         """What a code opens. Raises Refusal."""
         if not self._guesses.has(address):
             raise Refusal(RefusalCode.TOO_FAST, "too many wrong invites from this address: wait a minute")
-        if code == OPEN_CODE and not self.private:
+        if code == OPEN_CODE and not (await self._access.records()).private:
             return Grant("server", "player")
         grant = await stored.fetch(self._store, stored.code(code), Grant)
         if grant is None:

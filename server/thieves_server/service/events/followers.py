@@ -50,10 +50,9 @@ class Followers:
         windows: Windows,
         window_followers: WindowFollowers,
         access: Access,
-        private: bool,
     ) -> None:
         self.windows, self.window_followers = windows, window_followers
-        self.access, self.private = access, private
+        self.access = access
         self.runtime = runtime
         self.races = races
         self.rooms = rooms
@@ -151,7 +150,7 @@ class Audience:
         """Dismiss a follower whose invite or role no longer lets them follow."""
         try:
             permissions.check_may_follow(
-                follower.session.player, self._log.state, follower.code, self._services.private
+                follower.session.player, self._log.state, follower.code, self._services.access.private
             )
         except Refusal as refusal:
             follower.session.dismiss(refusal.code, refusal.reason)
@@ -229,7 +228,7 @@ class Audience:
 
     def _current(self) -> EventFrames:
         self._frames = self._frames or EventFrames(
-            self._log.state, self._race_state(), self._services.private
+            self._log.state, self._race_state(), self._services.access.private
         )
         return self._frames
 

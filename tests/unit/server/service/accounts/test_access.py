@@ -21,6 +21,20 @@ async def private_server(cluster, **settings):
 
 
 @simulated
+async def test_every_node_follows_a_store_that_becomes_private_and_open_again(cluster):
+    first = await cluster.start()
+    stranger = await cluster.connect("Stranger", first)
+    await private_server(cluster)
+    await asyncio.sleep(2)
+    assert stranger.dismissal.code == "private"
+    for node in (first, await cluster.start()):
+        with pytest.raises(Refusal, match="private"):
+            await cluster.connect("Stranger", node)
+    await cluster.start(open=True)
+    assert not (await cluster.connect("Stranger", first)).welcome.private
+
+
+@simulated
 async def test_a_replaced_organiser_cannot_ban_even_at_once_and_stays_as_a_player(cluster):
     node, codes = await private_server(cluster)
     old, owner = [await cluster.connect(name, code=codes["organiser"]) for name in ("Old", "Owner")]

@@ -1,9 +1,12 @@
 """Under `thieves event`: changing an event's settings, its series, its entrants and its tables."""
 
+from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import click
 
+from thieves_protocol.dates import parse_day
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import evenings as m
 from thieves_protocol.messages.events import EventView
@@ -55,10 +58,11 @@ def edit(common: CommonOptions, word: str, changes: dict[str, Any]) -> None:
 @click.argument("day", required=False, default="")
 @common_options
 def skip(common: CommonOptions, word: str, day: str) -> None:
-    """Skip the next date of a series, or a later DAY such as 2031-04-25. Any of its IDs will do."""
+    """Skip the next date of a series, or a later DAY such as 25 Apr. Any of its IDs will do."""
 
     async def work(client: Client, id: str) -> None:
-        await client.send(m.ChangeSeries(id, "skip", day))
+        today = datetime.now(ZoneInfo((await view_of(client, id)).zone or "UTC")).date()
+        await client.send(m.ChangeSeries(id, "skip", day and parse_day(day, today).isoformat()))
         coming = await _newest(client, id)
         if common.json:
             emit(event_line(coming))

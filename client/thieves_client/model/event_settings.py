@@ -17,7 +17,7 @@ from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.race import Options
 from thieves_protocol.shuffle import parse_deal_number
 from thieves_protocol.text import quoted
-from thieves_protocol.times import DAY, MINUTE, SECOND, WEEK, parse_time
+from thieves_protocol.times import DAY, MINUTE, SECOND, WEEK, TwoMeanings, parse_time
 
 _NONE = ("none", "never", "no", "off")
 _REPEATS = {"day": DAY, "daily": DAY, "week": WEEK, "weekly": WEEK, "fortnight": 2 * WEEK}
@@ -36,6 +36,8 @@ def parse_repeat(text: str) -> int:
     word = text.strip().lower().removeprefix("every ")
     try:
         return _REPEATS.get(word) or _REPEATS.get(word.removesuffix("ly")) or parse_time(word)
+    except TwoMeanings:
+        raise
     except BadInput:
         raise BadInput(f"{quoted(text)} is not a repeat: write it like week, 2w, 3d or daily") from None
 
@@ -73,11 +75,13 @@ def _minutes(text: str) -> int:
     return parse_time(text, MINUTE)
 
 
+def _days(text: str) -> int:
+    return parse_time(text, DAY)
+
+
 # `thieves event new` takes these as they are, and has options of its own for the rest.
 CLUB_SETTINGS = (
-    Setting(
-        "start", "start", "When it starts: 19:30, tue 19:30 or 2031-04-25 19:30", "WHEN", _or_none(str, "")
-    ),
+    Setting("start", "start", "When it starts: 19:30, tue 7:30pm or 25 Apr 19:30", "WHEN", _or_none(str, "")),
     Setting("zone", "zone", "The start's time zone: one such as Europe/Berlin", "ZONE", parse_zone),
     Setting("every", "every", "How often it repeats: week, 2w, daily", "TIME", _or_none(parse_repeat, 0)),
     Setting("season", "season", "The season that it counts for", "SEASON", _or_none(str, "")),
@@ -101,7 +105,7 @@ SETTINGS = (
     Setting("game", "game", "Which game", "GAME"),
     Setting("players", "players", "The most who may enter", "N", _number),
     Setting("best_of", "best-of", "The games in a match, an odd number", "N", _number),
-    Setting("window", "window", "How long a round is open: none plays live", "TIME", _or_none(parse_time, 0)),
+    Setting("window", "window", "How long a round is open: none plays live", "TIME", _or_none(_days, 0)),
     Setting("countdown", "countdown", "The countdown to a deal", "TIME", lambda it: parse_time(it, SECOND)),
     Setting(
         "deal",

@@ -61,3 +61,10 @@ def test_a_new_start_keeps_the_events_zone_or_takes_mine(monkeypatch):
     assert edit_request(view(starts_at=1, zone="Europe/Berlin"), {"start": "19:30"}).zone is None
     with pytest.raises(BadInput, match="has none"):
         edit_request(view(), {"zone": "UTC"})
+
+
+@pytest.mark.parametrize("field", ["every", "window", "break_time", "limit"])
+def test_a_span_that_could_be_hours_or_minutes_is_refused_with_both(field):
+    setting = next(it for it in SETTINGS if it.field == field)
+    with pytest.raises(BadInput, match="24h or 24m"):
+        setting.read("24:00")

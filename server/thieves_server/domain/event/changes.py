@@ -87,9 +87,8 @@ def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
         case f.Finished():
             return _new_results(replace(event, finished=True, ended_early=True, paused_at=None))
         case f.CalledOff():
-            return _new_results(
-                replace(event, finished=True, ended_early=True, paused_at=None, notice=fact.notice)
-            )
+            event = replace(event, notice=fact.notice, too_few=fact.too_few)
+            return _new_results(replace(event, finished=True, ended_early=True, paused_at=None))
         case f.PutOff():
             times = event.times_put_off + 1
             return replace(event, starts_at=fact.starts_at, times_put_off=times, notice=fact.notice)

@@ -26,8 +26,7 @@ class Timetable(Stored, frozen=True, kw_only=True):
     every: int = 0  # milliseconds
     skipped: tuple[str, ...] = ()  # local days
     series: str = ""  # the ID of the series' first event
-    last_attended: int = 0  # the start of the latest earlier event to which anyone came, or else of the first
-    unattended: int = 0  # how many there have been since
+    unattended: int = 0  # how many were offered in vain since the latest to which anyone came
 
 
 class Plan(Stored, frozen=True, kw_only=True):
@@ -251,6 +250,7 @@ class CalledOff(LoggedAction, frozen=True, tag="called_off"):
     """The event is finished without having started."""
 
     notice: str
+    too_few: bool = False  # it was offered, rather than skipped or missed
 
 
 class Repeated(Fact, frozen=True, tag="repeated"):

@@ -74,6 +74,7 @@ class Event(Struct, frozen=True):
     abandoned: bool = False  # the server has voided its last deal, and is about to finish it
     archived: bool = False
     ended_early: bool = False  # finished by an organiser or called off, rather than by its last round
+    too_few: bool = False  # called off because too few came
     apart: frozenset[frozenset[int]] = frozenset()  # pairs of entrants who should not meet
     starts_at: int = 0  # the date at which the first round starts by itself
     times_put_off: int = 0

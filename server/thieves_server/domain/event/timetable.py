@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from thieves_protocol.times import SECOND
+from thieves_protocol.times import DAY, SECOND
 
 from . import facts as f
 from .formats import format_of
@@ -14,7 +14,7 @@ _MOST_TIMES_PUT_OFF = 3
 _LATEST_START = 3600
 # A node that finds a start this much overdue was not running at the time, whatever it believes.
 _OVERDUE = 30
-_MONTH = 30 * 24 * 3600
+_MONTH = 30 * DAY
 # This stops a series that repeats within minutes from filling a month with empty events.
 _MOST_UNATTENDED = 40
 
@@ -30,7 +30,7 @@ def postponement(event: Event, by: f.Actor, up_since: int) -> f.PutOff | f.Calle
     """
     timetable, late = event.plan.timetable, by.date - event.starts_at
     assert timetable
-    if late > _OVERDUE or (up_since >= event.starts_at and up_since > event.plan.date):
+    if missed := late > _OVERDUE or (up_since >= event.starts_at and up_since > event.plan.date):
         why = "its start was missed while the server was down or the event was paused"
     elif len(format_of(event).field(event)) < 2:
         why = "fewer than two players had checked in"
@@ -41,7 +41,7 @@ def postponement(event: Event, by: f.Actor, up_since: int) -> f.PutOff | f.Calle
     delay = max(min(_PUT_OFF_BY, period // (_MOST_TIMES_PUT_OFF + 1)), 1)
     too_late = late > _LATEST_START or by.date + delay >= timetable.starts_at + period
     if too_late or event.times_put_off >= _MOST_TIMES_PUT_OFF:
-        return f.CalledOff(by, f"called off: {why}")
+        return f.CalledOff(by, f"called off: {why}", too_few=not missed)
     return f.PutOff(by, by.date + delay, f"put off: {why}")
 
 
@@ -51,13 +51,15 @@ def owes_repeat(event: Event) -> bool:
     return repeats and event.phase != "check-in" and not (event.next_event or event.series_ended)
 
 
-def next_timetable(event: Event, starts_at: int, date: int) -> f.Timetable | None:
-    """None if the series has had no players for a month."""
+def next_timetable(event: Event, starts_at: int) -> f.Timetable | None:
+    """None if nobody came to a month's worth of events. One that was skipped or missed does not count."""
     old = event.plan.timetable
     assert old
     if any(entrant.player and entrant.attendance == "in" for entrant in event.entrants):
-        return replace(old, starts_at=starts_at, last_attended=date, unattended=0)
-    if date - old.last_attended >= _MONTH or old.unattended >= _MOST_UNATTENDED:
+        return replace(old, starts_at=starts_at, unattended=0)
+    if not (event.rounds or event.too_few):
+        return replace(old, starts_at=starts_at)
+    if old.unattended * old.every >= _MONTH or old.unattended >= _MOST_UNATTENDED:
         return None
     return replace(old, starts_at=starts_at, unattended=old.unattended + 1)
 

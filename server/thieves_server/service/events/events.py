@@ -74,7 +74,7 @@ class Events:
             (before,) = await self._store.get([guard])
             others = await self._store.scan(stored.live_event(plan.organiser), self._most_open + 1)
             if sum(key != live for key, _ in others) >= self._most_open:
-                if await self._forget_half_made(others):
+                if await self._forget_half_made(others) or await self._finish_forgotten(plan):
                     continue
                 reason = f"you have {self._most_open} unfinished events: finish one first"
                 raise Refusal(RefusalCode.TOO_MANY, reason)
@@ -244,6 +244,17 @@ class Events:
         leftovers = [key for key in old if not (await self.find(key.rpartition("/")[2])).exists]
         return bool(leftovers) and await self._store.commit({}, dict.fromkeys(leftovers))
 
+    async def _finish_forgotten(self, plan: f.Plan) -> bool:
+        """Make room with the series' oldest that waits between rounds. Returns whether there was one."""
+        for event in reversed(await self.unfinished(organiser=plan.organiser)):
+            mine, its = plan.timetable, event.plan.timetable
+            if mine and its and mine.series == its.series and _is_forgotten(event):
+                log = await self.find(event.id)
+                await self.act(log, None, lambda it, by: f.Finished(by) if _is_forgotten(it) else None)
+                await self.note_whether_live(log.state)
+                return True
+        return False
+
     async def _read_unfinished(self, prefix: str) -> list[tuple[str, LiveEvent]]:
         found = [
             (key, stored.decode(it, LiveEvent)) for key, it in await stored.scan_all(self._store, prefix)
@@ -268,6 +279,10 @@ class Events:
     async def _listed(self, keys: list[str]) -> list[Event]:
         logs = [await self.find(key.rpartition("/")[2]) for key in keys]
         return [log.state for log in logs if log.exists]
+
+
+def _is_forgotten(event: Event) -> bool:
+    return bool(event.next_event) and event.phase == "break" and not views.is_in_play(event)
 
 
 def _grants(event: str, join: bytes, watch: bytes, organise: bytes) -> dict[str, bytes]:

@@ -44,9 +44,7 @@ def make_timetable(series: str, start: str, zone: str, every: int, date: int) ->
     zone = dates.parse_zone(zone)
     first = dates.parse_start(start, zone, date)
     at = dates.instant(first, zone)
-    return f.Timetable(
-        first=first.isoformat(), zone=zone, starts_at=at, every=every, series=series, last_attended=at
-    )
+    return f.Timetable(first=first.isoformat(), zone=zone, starts_at=at, every=every, series=series)
 
 
 class Series:
@@ -151,7 +149,7 @@ class Series:
         log = await self._events.find(make_id(self._server.key.pem + f"after {event.id}".encode()))
         regulars = await self._regulars(event)
         if not log.exists:
-            if not (table := timetable.next_timetable(event, _next_start(old.timetable, date), date)):
+            if not (table := timetable.next_timetable(event, _next_start(old.timetable, date))):
                 raise Refusal(RefusalCode.TOO_FEW, "nobody has come to it for too long")
             if not self._limits.spend_for(old.organiser, RACE_COST + len(regulars)):
                 raise Refusal(RefusalCode.TOO_MANY, "its organiser has opened too much lately")

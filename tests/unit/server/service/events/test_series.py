@@ -108,6 +108,40 @@ async def test_a_series_that_nobody_comes_to_stops_by_itself(cluster, every, hel
     )
 
 
+@pytest.mark.parametrize("gap", ["the server is off", "dates are skipped"])
+@simulated
+async def test_a_series_outlasts_evenings_that_nobody_was_offered(cluster, gap):
+    olga = await organiser(cluster)
+    first = await call(olga, start="19:30", every=WEEK)
+    for _ in range(7):
+        if gap == "dates are skipped":
+            await olga.ask(evenings.ChangeSeries(first.event, "skip"))
+            await cluster.skip(WEEK)
+        else:
+            await cluster.stop(cluster.nodes[0])
+            await cluster.skip(5 * WEEK, outage=True)
+            olga = await organiser(cluster)
+            await asyncio.sleep(2)
+    coming = (await listed(olga))[0]
+    for _ in range(4):
+        await to_start(cluster, (await listed(olga))[0].starts_at)
+    following = (await listed(olga))[0]
+    assert (following.phase, following.starts_at) == ("check-in", coming.starts_at + WEEK // SECOND)
+
+
+@simulated
+async def test_a_series_finishes_a_forgotten_evening_rather_than_end(cluster):
+    olga = await organiser(cluster, max_open_races=2)
+    view = await call(olga, rounds=2, start="tomorrow 19:30", every=WEEK)
+    peers = await at(cluster, view, "Ana", "Ben")
+    for _ in range(3):
+        await to_start(cluster, peers[0].state.event.starts_at)
+        await play_round(peers)
+        for peer in peers:
+            await peer.ask(evenings.EnterEvent(peer.state.event.next_event))
+    assert [it.phase for it in await listed(olga)] == ["check-in", "break", "over", "over"]
+
+
 @pytest.mark.parametrize(
     "fields",
     [

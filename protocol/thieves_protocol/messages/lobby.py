@@ -206,7 +206,10 @@ class Reviewed(Reply, tag="reviewed"):
 
 
 class Retry(Request, tag="retry"):
-    """Opens a practice game on a record's deal, which must be given by `number` or `seed`."""
+    """Opens a practice game on a record's deal, which must be given by `number` or `seed`.
+
+    It counts in no totals and no history.
+    """
 
     record: str  # its JSON line
     key: bytes = b""  # as in OpenRace

@@ -79,6 +79,7 @@ class Setup(Stored, frozen=True, kw_only=True):
     window: str = ""  # set for one player's attempt at a window's deal
     attempt: str = ""  # whose attempt it is; unlike the occupant's `player`, this is set for a bot too
     ghosts: tuple[Ghost, ...] = ()
+    retry: bool = False  # practice on the deal of a record
 
 
 class SeatFact(Fact, frozen=True):

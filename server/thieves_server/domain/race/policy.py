@@ -22,9 +22,8 @@ class Policy(Struct, frozen=True, kw_only=True):
     independent: bool = True  # it arranges its own rematch and best of N, which an event would do for it
     rated: bool = False
     always_listed: bool = False
-    shares_deal: bool = (
-        False  # others start the same deal later, so its end reveals nothing and is not tallied
-    )
+    shares_deal: bool = False  # others start the same deal later, so its end reveals nothing
+    tallied: bool = True  # its end adds to its players' totals and history
 
     @property
     def practice(self) -> bool:
@@ -33,10 +32,13 @@ class Policy(Struct, frozen=True, kw_only=True):
 
 FRIENDLY = Policy()
 PRACTICE = Policy(kind="practice", timed=False, assisted=True, waits_for_ready=False)
+# A client plays on from a replay by sending its moves as the player's own, so no retry can be trusted.
+RETRY = replace(PRACTICE, tallied=False)
 QUICK_MATCH = Policy(kind="quick", has_opener=False, needs_everyone=True, rated=True, always_listed=True)
 EVENT_ROUND = Policy(kind="event", waits_for_ready=False, has_opener=False, independent=False)
 RATED_EVENT_ROUND = replace(EVENT_ROUND, rated=True)
-ATTEMPT = Policy(kind="attempt", waits_for_ready=False, has_opener=False, independent=False, shares_deal=True)
+# A tally would tell an attempt's score to those who have yet to play.
+ATTEMPT = replace(EVENT_ROUND, kind="attempt", shares_deal=True, tallied=False)
 
 
 def policy_of(setup: Setup) -> Policy:
@@ -44,6 +46,8 @@ def policy_of(setup: Setup) -> Policy:
         return ATTEMPT
     if setup.event:
         return RATED_EVENT_ROUND if setup.rated else EVENT_ROUND
+    if setup.retry:
+        return RETRY
     if setup.rated:
         return QUICK_MATCH
     return PRACTICE if setup.options.players == 1 else FRIENDLY

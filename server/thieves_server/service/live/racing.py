@@ -62,6 +62,7 @@ class Racing:
         key: bytes,
         deal: Deal | None = None,
         ghosts: tuple[f.Ghost, ...] = (),
+        retry: bool = False,
     ) -> None:
         """The same `key` leads to the same race, so a request that is sent twice opens one."""
         player, terms = session.player, check_options(options)
@@ -70,7 +71,7 @@ class Racing:
         log = await self._races.find(make_id(self._server.key.pem + source))
         if not log.exists:
             occupants = (f.Occupant(player.id, player.name), *bot_occupants(terms.bots))
-            setup = replace(self._races.friendly(log.id, terms, occupants), ghosts=ghosts)
+            setup = replace(self._races.friendly(log.id, terms, occupants), ghosts=ghosts, retry=retry)
             self._limits.spend_on_game(player, cost_of(terms))
             log = await self._races.open(setup, deal, opener=player.id)
         await self.resume(session, log)
@@ -84,7 +85,7 @@ class Racing:
         options = Options(game=game.name, players=1, take_back=record.take_back, deal=number)
         deal = None if number else Deal(seed=parse_seed(record.seed or ""))
         ghosts = (await asyncio.to_thread(ghost_of, record),) if ghost else ()
-        await self.open(session, options, key, deal, ghosts)
+        await self.open(session, options, key, deal, ghosts, retry=True)
 
     async def join(self, session: Session, race: str) -> None:
         player = session.player

@@ -30,8 +30,7 @@ async def settle(store: Store, race: Race, date: int) -> Settlement:
             return stored.decode(found[0], Settlement)
         changes: Changes = dict.fromkeys(live_keys(race.setup, [seat.who.player for seat in race.seats]))
         settlement = Settlement()
-        # A tally would tell an attempt's score to those who have yet to play.
-        if not race.cancelled and not race.policy.shares_deal:
+        if race.policy.tallied and not race.cancelled:
             careers = [stored.decode(value, Career) if value else Career() for value in found[1:]]
             settlement = _count(race, dict(zip(people, careers, strict=True)), changes)
         changes[stored.settlement(race.id)] = stored.encode(settlement)

@@ -14,11 +14,13 @@ from thieves_protocol.text import clean_name, name_key, plain, quoted
 from .bare_list import read_list
 from .decoding import decode, mend
 from .header import find_header
+from .replies import is_marked
 from .rows import ADDRESS, Listing, without_address
 from .table import read_table
 from .workbook import is_workbook, read_sheets
 
 MAX_ROSTER_BYTES = 1024 * 1024
+_DATE_OR_PHONE = re.compile(r"\b\d{1,4}([-./])\d\d?\1\d{2,4}\b|(?<=\s)\+?\d(?:[- /]?\d){6}")
 
 
 class Entry(NamedTuple):
@@ -96,6 +98,11 @@ def _name(line: int, text: str, notes: list[str]) -> str:
         if not text:
             raise BadInput(f"line {line}: {quoted(address[0])} is an address: put a name in its place")
         notes.append(f"line {line}: the address is left out of the name {quoted(text)}")
+    if _DATE_OR_PHONE.search(text):
+        remedy = "put a comma or a tab between the columns, under a heading for each"
+        raise BadInput(f"line {line}: {quoted(text)} holds a date or a phone number: {remedy}")
+    if is_marked(text[:200]):
+        notes.append(f"line {line} is kept: {quoted(text)} seems to be marked as not coming, or not sure")
     if (mended := mend(text)) != text:
         notes.append(f"line {line}: {quoted(text)} looks garbled, and was read as {quoted(mended)}")
     elif re.search(r"\ufffd|\?\w|\?\?", text):

@@ -36,6 +36,12 @@ def choose_columns(line: int, headings: list[str], rows: list[list[str]], notes:
     return chosen
 
 
+def stand_ins(headings: list[str], rows: list[list[str]]) -> list[Columns]:
+    """Where to look, best first, for the name of a row whose usual cells are empty."""
+    sure = (*_PARTS, Kind.NAME, Kind.FULL)
+    return [it for it in _choices(headings, rows) if all(kind_of(headings[column]) in sure for column in it)]
+
+
 def _choices(headings: list[str], rows: list[list[str]]) -> Iterator[Columns]:
     """Best first."""
     kinds, keys = list(map(kind_of, headings)), list(map(key_of, headings))

@@ -1,8 +1,12 @@
 """Telling from a sign-up site's or a form's columns who is not coming."""
 
+import re
+from collections import Counter
+
 from thieves_protocol.text import quoted
 
-from .headings import key_of, vocabulary, words_of
+from .headings import key_of, kind_of, vocabulary, words_of
+from .rows import ADDRESS
 
 _ASKS = vocabulary("""rsvp status attending attend attendance coming come going response reply playing
     participating participation teilnahme teilnehmen teil zusage antwort rückmeldung kommst kommen dabei
@@ -17,9 +21,15 @@ _DECLINED = vocabulary("""not-attending not-going not-coming not-playing decline
     refunded withdrawn can't-go can't-come can't-make-it cannot-attend cannot-come won't-attend regrets absent
     abgesagt absage abgelehnt storniert abgemeldet annulé refusé décliné absente ne-participe-pas cancelado
     rechazado no-asiste no-asistirá annullato rifiutato assente recusado afgemeld geannuleerd afwezig avböjt
-    avbokad afmeldt rezygnacja отказ""")
+    avbokad afmeldt rezygnacja отказ denied rejected refused not-accepted not-approved""")
 _UNSURE = vocabulary("""maybe tentative waitlist waitlisted waiting-list no-response no-reply no-answer
     not-responded invited vielleicht warteliste peut-être quizás tal-vez forse talvez misschien kanske""")
+# Any other heading may be over statuses, so a language that is missing here costs only a needless remark.
+_NO_STATUS = vocabulary("""club team company organisation organization school city town country fed federation
+    guests title prefix suffix gender sex phone email e-mail address verein mannschaft firma ort land anrede équipe
+    ville pays equipo ciudad squadra klub""")
+_MOST_STATUSES = 8
+_STATUS = re.compile(r"\d|\D*")
 
 
 class Replies:
@@ -41,6 +51,35 @@ class Replies:
             declined = bool(refusals) and _YES.isdisjoint(answers.values())
             return declined, f"{quoted(cells[column])} under {quoted(self._headings[column])}"
         return False, ""
+
+    def statuses(self, rows: list[list[str]], kept: int) -> list[str]:
+        """A note on each column that may sort people into those who are in and those who are not."""
+        notes = []
+        for column, heading in self._headings.items():
+            counts = Counter(row[column] for row in rows)
+            if len(counts) > 1 and (column in self._asking or _could_be_statuses(heading, counts)):
+                shown = counts.most_common(4 * _MOST_STATUSES)
+                values = ", ".join(
+                    f"{quoted(value) if value else 'empty'} ({count})" for value, count in shown
+                )
+                values += " and more" * (len(shown) < len(counts))
+                advice = f"{kept} of {len(rows)} rows are read, so delete any that should not be"
+                notes.append(f"the rows differ under {quoted(heading)}: {values}; {advice}")
+        return notes
+
+
+def is_marked(name: str) -> bool:
+    """Such as "Ana (declined)" or "Ana - maybe"."""
+    mark = re.search(r"(?:[(\[]|\s[-–—]\s|:\s)([^(\[]+?)[)\]]?$", name)
+    return bool(mark and (_is_refusal(mark[1]) or key_of(mark[1]) in _UNSURE))
+
+
+def _could_be_statuses(heading: str, counts: Counter[str]) -> bool:
+    few = len({value.casefold() for value in counts}) <= max(_MOST_STATUSES, counts.total() // 5)
+    numbered = all(map(str.isdigit, counts)) and len(counts) == counts.total() and "0" not in counts
+    if not few or numbered or kind_of(heading) or key_of(heading) in _NO_STATUS:
+        return False
+    return all(_STATUS.fullmatch(value[:100]) and not ADDRESS.search(value) for value in counts)
 
 
 def _is_refusal(answer: str) -> bool:

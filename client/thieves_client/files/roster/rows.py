@@ -57,4 +57,4 @@ def footer_note(line: int, text: str) -> str:
 def without_address(text: str) -> str:
     """What is left of `Ana <ana@example.org>` and the like."""
     marked = ADDRESS.sub("\0", text.replace("mailto:", ""))
-    return re.sub(r"""[<(\["]?\0[>)\]"]?""", "", marked).strip(f"{DELIMITERS} :-–—\u00a0")
+    return re.sub(r"""(?:" ?|[<(\[])?\0[>)\]"]?""", "", marked).strip(f"{DELIMITERS} :-–—\u00a0")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from thieves_protocol.errors import BadInput
 from thieves_protocol.text import MAX_NAME, quoted
 
-from .columns import Columns, choose_columns
+from .columns import Columns, choose_columns, stand_ins
 from .header import Header, column_index
 from .replies import Replies
 from .rows import ADDRESS, Listing, Person, footer_note, is_footer, is_total
@@ -34,9 +34,10 @@ class _Row(NamedTuple):
 def read_table(lines: list[str], header: Header, given: Sequence[str], notes: list[str]) -> Listing:
     headings, rows = header.cells, list(_body(lines, header))
     columns = tuple(index for column in given if (index := column_index(headings, column)) is not None)
+    spare: list[Columns] = []
     if not columns:
-        sample = [row for row in rows if len(row.filled) > 1] or rows
-        columns = choose_columns(header.line, headings, [row.cells for row in sample], notes)
+        sample = [row.cells for row in [row for row in rows if len(row.filled) > 1] or rows]
+        columns, spare = choose_columns(header.line, headings, sample, notes), stand_ins(headings, sample)
     rows = _without_footer(rows, columns, notes)
     others = {
         column: heading or f"Column {column + 1}"
@@ -49,6 +50,9 @@ def read_table(lines: list[str], header: Header, given: Sequence[str], notes: li
             remedy = f"put quotes around any that holds {header.delimiter!r}"
             raise BadInput(f"line {row.line} has more cells than the header on line {header.line}: {remedy}")
         name = row.name(columns)
+        if not name and (found := next(filter(row.name, spare), None)):
+            name, source = row.name(found), " and ".join(quoted(headings[column]) for column in found)
+            notes.append(f"line {row.line}: the name {quoted(name)} was read from {source}")
         declined, reply = replies.judge(row.cells)
         if reply:
             notes.append(
@@ -61,6 +65,7 @@ def read_table(lines: list[str], header: Header, given: Sequence[str], notes: li
             remedy = "add one, delete the line, or give another --column"
             raise BadInput(f"line {row.line} has no name in its {where} column: {remedy}")
         people.append(Person(row.line, name, tuple(row.cells[column] for column in others)))
+    notes += replies.statuses([row.cells for row in rows], len(people))
     return Listing(people, tuple(others.values()))
 
 

@@ -150,12 +150,12 @@ def test_a_line_that_stands_apart_is_kept_and_said():
 def test_someone_who_declined_is_left_out_and_said(heading, yes, no):
     roster = read(f"Name;{heading};Paid\nAna Ruiz;{yes};No\nCy;{no};No\nBen Cole;{yes};No")
     assert roster.names == BOTH
-    assert roster.notes == [f"line 3 is left out: 'Cy' has '{no}' under '{heading}'"]
+    assert roster.notes[:-1] == [f"line 3 is left out: 'Cy' has '{no}' under '{heading}'"]
 
 
 def test_a_doubtful_reply_is_kept_and_said():
     roster = read("Name,RSVP,Coming to dinner?\nAna Ruiz,Maybe,No\nBen Cole,Yes,No")
-    assert (roster.names, roster.notes) == (BOTH, ["line 2 is kept: 'Ana Ruiz' has 'Maybe' under 'RSVP'"])
+    assert (roster.names, roster.notes[0]) == (BOTH, "line 2 is kept: 'Ana Ruiz' has 'Maybe' under 'RSVP'")
 
 
 @pytest.mark.parametrize(
@@ -234,3 +234,66 @@ def test_names_that_were_garbled_before_they_were_saved_are_said():
     roster = read("JosÃ©\n?ukasz\nÅsa")
     assert roster.names == ["José", "?ukasz", "Åsa"]
     assert [note[:6] for note in roster.notes] == ["line 1", "line 2"]
+
+
+def test_an_applicant_who_was_turned_down_is_left_out_and_every_status_is_counted():
+    roster = read("name,company,status\nAna Ruiz,Owl,PENDING\nBen Cole,Bat,PENDING\nCy Dunn,Elk,DENIED")
+    assert roster.names == BOTH
+    assert roster.notes[0] == "line 4 is left out: 'Cy Dunn' has 'DENIED' under 'status'"
+    assert ["'status': 'PENDING' (2), 'DENIED' (1);" in note for note in roster.notes[1:]] == [True]
+
+
+@pytest.mark.parametrize(
+    ("heading", "yes", "no"),
+    [("Tila", "hyväksytty", "hylätty"), ("結果", "承認", "却下"), ("OK", "1", "0"), ("Zugelassen", "✓", "✗")],
+)
+def test_statuses_are_pointed_out_in_any_language(heading, yes, no):
+    roster = read(f"Name;{heading};Rating\nAna Ruiz;{yes};1500\nBen Cole;{yes};1600\nCy Dunn;{no};1700")
+    assert [f"'{heading}': '{yes}' (2), '{no}' (1);" in note for note in roster.notes] == [True]
+
+
+def test_a_mark_beside_a_name_in_a_bare_list_is_pointed_out():
+    assert "line 2 is kept" in read("Ana Ruiz\nBen Cole (denied)\nCy Dunn (Owls)").notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Prénom Nom Naissance\nAna Ruiz 03/04/1991\nBen Cole 12/11/1980", "line 1 has headings"),
+        ("Spring meeting\nName Club\nAna Ruiz Owls\nBen Cole Bats", "line 2 has headings"),
+        ("Player Rating\nAna 1500\nBen 1600", "line 1 has headings"),
+        ("Name Email\nAna Ruiz a@example.org\nBen Cole b@example.org", "line 1 has headings"),
+        ("Ana Ruiz     Owls\nBen Cole     Bats", "only spaces"),
+        ("Ana Ruiz 1991-04-03\nBen Cole 1980-11-12", "line 1: .* a date"),
+        ("Name\nAna Ruiz\nBen Cole 555-0123", "line 3: .* phone"),
+    ],
+)
+def test_columns_with_only_spaces_between_them_are_refused(text, cause):
+    with pytest.raises(BadInput, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Given Name,Family Name\nAna Ruiz,Ana,Ruiz\n,Ben,Cole",
+        "First Name,Last Name,Display Name\nAna,Ruiz,Ana Ruiz\n,,Ben Cole",
+        "Vorname;Nachname;Anzeigename\nAna;Ruiz;\n;;Ben Cole",
+    ],
+)
+def test_a_row_with_an_empty_name_takes_it_from_its_other_columns_of_names(text):
+    assert read(text).names == BOTH
+
+
+@pytest.mark.parametrize("above", ["sep=,", "# Exported: today\n# Source: a form"])
+def test_what_a_program_writes_above_a_bare_list_is_nobody(above):
+    assert read(f'{above}\n"Ana Ruiz"," a@example.org"\nBen Cole, b@example.org').names == BOTH
+
+
+def test_a_first_line_that_alone_has_no_address_may_be_a_title():
+    assert "is a title" in read("People,\nAna Ruiz, a@example.org\nBen Cole, b@example.org").notes[0]
+
+
+def test_a_name_that_is_broken_over_two_lines_is_not_two_people():
+    with pytest.raises(BadInput, match="line 2: a quotation mark"):
+        read('Name\n"Ana\nRuiz"\nBen Cole')

@@ -22,7 +22,7 @@ declare namespace Wire {
   interface Code { type: "code"; code: Uint8Array; lasts: number; id: number }
   interface Daily { type: "daily"; game?: string; day?: string; id?: number }
   interface DealReport { race: string; game_number: number; over: boolean; void: boolean; seed: Uint8Array; number: string }
-  interface Device { device: string; label: string; added: number; this: boolean; link: boolean }
+  interface Device { device: string; label: string; added: number; this: boolean; link: boolean; takes: Array<string> }
   interface Devices { type: "devices"; devices: Array<Device>; id: number }
   interface Done { type: "done"; id?: number }
   interface EditEvent { type: "edit_event"; event: string; name?: string | null; options?: Partial<Options> | null; format?: "all-play" | "knockout" | "round-robin" | "swiss" | null; rounds?: number | null; break_time?: number | null; window?: number | null; start?: string | null; zone?: string | null; every?: number | null; members?: boolean | null; season?: string | null; rated?: boolean | null; third_place?: boolean | null; id?: number }

@@ -83,17 +83,18 @@ def link_device(common: CommonOptions, keep: bool, sharing: Sharing) -> None:
 @click.argument("words", nargs=-1, metavar="[sign-out ID]")
 @common_options
 def devices(common: CommonOptions, words: tuple[str, ...]) -> None:
-    """List the devices and sign-in links of my name, or sign one out."""
+    """List the devices and sign-in links of my name, or sign one out with all that it let in."""
     if words and (len(words) != 2 or words[0] != "sign-out"):
         raise click.UsageError("give nothing to list the devices, or sign-out and a device's ID")
 
     async def work(client: Client) -> None:
         found = (await client.ask(ListDevices(), Devices)).devices
         if words:
-            found = [it for it in found if it.device == words[1].strip().lower()]
-            if not found:
+            named = next((it for it in found if it.device == words[1].strip().lower()), None)
+            if named is None:
                 raise BadInput("no device of yours has that ID: `thieves devices` lists them")
-            await client.send(SignOutDevice(found[0].device))
+            await client.send(SignOutDevice(named.device))
+            found = [named, *(it for it in found if it.device in named.takes)]
         for it in found:
             if common.json:
                 fields = {name: getattr(it, name) for name in it.__struct_fields__}

@@ -26,6 +26,7 @@ class Device(Part, frozen=True, kw_only=True):
     added: int = 0  # Unix seconds; 0 if that is not known
     this: bool = False  # whether it is the one that asked
     link: bool = False  # whether it is a sign-in link
+    takes: tuple[str, ...] = ()  # the IDs of the links and devices that go too, if I sign it out
 
 
 class Devices(Reply, tag="devices"):
@@ -35,6 +36,9 @@ class Devices(Reply, tag="devices"):
 
 
 class SignOutDevice(Request, tag="sign_out_device"):
-    """Signs one of my devices out, or revokes a sign-in link. Its connections are refused as `signed-out`."""
+    """Signs one of my devices out, or revokes a sign-in link. Its connections are refused as `signed-out`.
+
+    The links that a device made go with it. If another device asks, so do the devices that those let in.
+    """
 
     device: str  # its ID

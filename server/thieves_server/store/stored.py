@@ -59,6 +59,7 @@ class Key(Stored, frozen=True):
     label: str = ""
     added: int = 0  # Unix seconds
     by_link: bool = False  # this device came by a kept link, so it can come again if it is forgotten
+    via: tuple[str, ...] = ()  # the IDs of the devices whose links led to this key, the earliest first
 
 
 class Account(Stored, frozen=True):

@@ -9,6 +9,9 @@ import { storageWord } from "./welcome.js";
 
 /** @import {App, Page} from "../app.js" */
 
+/** @param {Wire.Device} it */
+const labelOf = (it) => (it.link ? "Sign-in link" : it.label || "A device");
+
 /** @param {App} app @returns {Promise<Page>} */
 export async function devices(app) {
   const { client } = app;
@@ -23,7 +26,7 @@ export async function devices(app) {
     const made = await app.attempt(client.ask({ type: "link_device", keep }, "code"));
     if (!made) return;
     const words = keep
-      ? "Keep it somewhere safe: whoever has it can play as you, until you revoke it. It is shown only now."
+      ? "Keep it somewhere safe: whoever has it can play as you, until you revoke it or sign this device out. It is shown only now."
       : `Open it on your other device. It works once, within ${spellTime(made.lasts)}.`;
     const box = () => h(".stack", h("p", words), shareBox(app, "Sign-in link", inviteLink(app, made.code)));
     app.ask(keep ? "A sign-in link to keep" : "Add a device", box);
@@ -37,9 +40,11 @@ export async function devices(app) {
       if (await app.send({ type: "sign_out_device", device: it.device })) refresh();
     }
     const words = it.link ? "The link will stop working." : "It will need a sign-in link to come back.";
+    const others = list.devices.filter((other) => it.takes?.includes(other.device)).map(labelOf);
+    const also = others.length > 0 && h("p", `What it let in goes with it: ${others.join(", ")}.`);
     const verb = it.link ? "Revoke" : "Sign out";
     app.ask(`${verb} ${it.link ? "this link" : it.label}?`, () =>
-      h(".stack", h("p", words), primary(verb, signOut)),
+      h(".stack", h("p", words), also, primary(verb, signOut)),
     );
   }
 
@@ -50,7 +55,7 @@ export async function devices(app) {
       { key: it.device },
       h(
         "span",
-        h("strong", it.link ? "Sign-in link" : it.label || "A device"),
+        h("strong", labelOf(it)),
         h("small", dotted(it.this && "This device", it.added > 0 && `Added ${day(it.added)}`)),
       ),
       button(it.link ? "Revoke" : "Sign out", () => askSignOut(it)),

@@ -31,7 +31,7 @@ export const SHAPES = {
   ClubLogLine: [{to: ""}, {}],
   Code: [{lasts: 0, id: 0}, {}],
   DealReport: [{game_number: 1, over: false, void: false, seed: Uint8Array.of(), number: ""}, {}],
-  Device: [{label: "", added: 0, this: false, link: false}, {}],
+  Device: [{label: "", added: 0, this: false, link: false, takes: []}, {}],
   Devices: [{id: 0}, {"devices": "[]Device"}],
   EventChat: [{id: 0}, {}],
   EventListing: [{round: 0, entrants: 0, entered: false, organiser: false, starts_at: 0, every: 0, members: false, season: "", notice: "", may_enter: false, checked_in: false}, {}],

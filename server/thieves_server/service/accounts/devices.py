@@ -1,6 +1,6 @@
 """One name on several devices: the codes that add a device or move the name, and signing a device out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from msgspec.structs import replace
@@ -44,13 +44,16 @@ class Devices:
                 raise Refusal(RefusalCode.TOO_MANY, f"you have {_MOST_LINKS} sign-in links: revoke one first")
             if len(alike) >= _MOST_CODES.get(kind, _MOST_LINKS):
                 keys.remove(alike[0])
-            return [*keys, Key(stored.digest(code), kind, added=date)]
+            maker = next(key for key in keys if key.digest == player.device)
+            via = (*(id for id in map(_id, keys) if id in maker.via), _id(maker))
+            return [*keys, Key(stored.digest(code), kind, added=date, via=via)]
 
         await self._change(player, add, {stored.code(code): stored.encode(grant)})
         return Code(code, lasts)
 
     async def of(self, player: Player) -> list[Device]:
         account = await stored.fetch(self._store, stored.account(player.id), Account)
+        keys = [key for key in account.all_keys if _is_lasting(key)] if account else []
         return [
             Device(
                 device=_id(key),
@@ -58,17 +61,20 @@ class Devices:
                 added=key.added,
                 this=key.digest == player.device,
                 link=key.kind == "link",
+                takes=_taken_with(key, keys, player.device),
             )
-            for key in (account.all_keys if account else ())
-            if _is_lasting(key)
+            for key in keys
         ]
 
     async def sign_out(self, player: Player, device: str) -> None:
         def remove(keys: list[Key]) -> list[Key]:
             # Unused codes go too, since the device that is leaving may have asked for them.
-            rest = [key for key in keys if _is_lasting(key) and _id(key) != device]
-            if not rest:
-                reason = "that is the only way into your name: link another device, or keep a sign-in link"
+            keys = list(filter(_is_lasting, keys))
+            gone = next(
+                ((device, *_taken_with(it, keys, player.device)) for it in keys if _id(it) == device), ()
+            )
+            if not (rest := [key for key in keys if _id(key) not in gone]):
+                reason = "that would leave no way into your name: link another device first"
                 raise Refusal(RefusalCode.NOT_ALLOWED, reason)
             return rest
 
@@ -107,7 +113,9 @@ def add_device(account: Account, device: Key, code: bytes | None) -> Account:
                     RefusalCode.TOO_MANY, f"that name has {MOST_DEVICES} devices: sign one out first"
                 )
             keys.remove(forgotten)
-        keys.append(replace(device, by_link=used is None or used.kind == "link"))
+        keys.append(
+            replace(device, by_link=used is None or used.kind == "link", via=used.via if used else ())
+        )
     return with_keys(account, keys)
 
 
@@ -121,6 +129,27 @@ def revocations(before: Account, after: Account, runtime: Runtime) -> Changes:
         elif key.digest not in kept:
             changes[stored.hashed_code(key.digest)] = None
     return changes
+
+
+def _taken_with(leaving: Key, keys: Sequence[Key], asker: bytes) -> tuple[str, ...]:
+    """The IDs of the keys that go when the device `asker` signs this one out.
+
+    A device in other hands may have let in more, so all that came through it goes, except what then came
+    through the asker. A device that signs itself out is in its owner's hands, and takes only its links.
+    """
+    if leaving.kind != "device":
+        return ()
+    id, mine = _id(leaving), next((_id(key) for key in keys if key.digest == asker), "")
+
+    def goes(key: Key) -> bool:
+        if key.kind == "link" and not key.via:
+            # Format 2 did not store who made a link, so it may be any device that was there before it.
+            return keys.index(key) > keys.index(leaving)
+        if id == mine:
+            return key.kind == "link" and key.via[-1] == id
+        return id in key.via and mine not in (*key.via[key.via.index(id) :], _id(key))
+
+    return tuple(_id(key) for key in keys if goes(key))
 
 
 def _is_lasting(key: Key) -> bool:

@@ -30,6 +30,7 @@ MEMBERS = "members"  # dict[player, Member]: the club
 SIGNED_OUT = "signed-out"  # random bytes, which change whenever any device is signed out or a name changes
 RESTORING = "restoring"  # present while a restore is unfinished
 LOBBY = "lobby"  # Lobby
+ACCOUNTS = "account/"
 LIVE = "live/"  # + race: its Setup, until it is settled
 PUBLIC = "public/"
 PUBLIC_STARTED = "public-started/"
@@ -74,6 +75,8 @@ class Account(Stored, frozen=True):
     claim: bytes = b""  # the one of those that gives the name to a device, until it has done so
     claimed_as: str = ""  # the name under which that device filed its secret
     unused: bool = False  # an organiser listed the name, and nobody has ever signed in under it
+    server_invites: dict[Role, bytes] = {}  # the digest of the latest of each kind that it has signed in with
+    claim_shown_to: tuple[str, ...] = ()  # the organisers who have been shown the code of `claim`
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -176,7 +179,7 @@ def player_id(name: str) -> str:
 
 
 def account(player: str) -> str:
-    return f"account/{player}"
+    return ACCOUNTS + player
 
 
 def later_name(name: str) -> str:

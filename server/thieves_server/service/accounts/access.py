@@ -28,8 +28,8 @@ class AccessRecords:
         self.read = {stored.SANCTIONS: sanctions, stored.INVITES: invites, stored.MEMBERS: members}
         self.members = stored.decode(members, dict[str, Member]) if members else {}
         self.sanctions = stored.decode(sanctions, dict[str, Sanction]) if sanctions else {}
-        codes = stored.decode(invites, dict[Role, bytes]) if invites else {}
-        self._organiser_invite = stored.digest(codes.get("organiser", b""))
+        self.codes = stored.decode(invites, dict[Role, bytes]) if invites else {}
+        self._organiser_invite = stored.digest(self.codes.get("organiser", b""))
         self.private = private is not None
 
     def sanction(self, player: str) -> Sanction:
@@ -46,6 +46,10 @@ class AccessRecords:
 
     def is_member(self, player: str, account: Account) -> bool:
         return player in self.members or self.role(account) == "organiser"
+
+    def may_claim(self, account: Account, code: bytes) -> bool:
+        """Whether a personal invite gives its name to a device. Nobody who is shut out may have seen it."""
+        return account.claim == stored.digest(code) and not any(map(self.shut_out, account.claim_shown_to))
 
     def member_like(self, name: str) -> str | None:
         """The member whose name differs from this only by accents or the like."""

@@ -22,7 +22,7 @@ from ..session import Player, Session
 from .access import Access, AccessRecords
 from .club_log import ClubLog
 from .devices import Changes, add_device, revocations, with_keys
-from .invites import Invites
+from .invites import INVITED_ROLES, Invites
 from .names import holder
 
 _SECRET_BYTES = range(16, 65)
@@ -83,7 +83,7 @@ class Accounts:
             grant if before and grant and grant.opens == "identity" and grant.target == player else None
         )
         if for_this_name and for_this_name.personal:
-            if old.claim == stored.digest(code):
+            if records.may_claim(old, code):
                 account = with_keys(old, [device])
                 # From now on it serves only the name's own devices, and so need not expire.
                 put = {stored.code(code): stored.encode(replace(for_this_name, expires=0))}
@@ -103,8 +103,12 @@ class Accounts:
         account = await self._admit(account if mine else Account(name), records, grant, code)
         # This comes before any word about the name, which would tell an outsider who plays here.
         if self._invites.private and account.role is None:
-            spent = grant and grant.opens.startswith("event")
-            advice = "that invite admits nobody new" if spent else "join with its invite first"
+            spent = grant and grant.opens.startswith(("event", "server"))
+            advice = (
+                "that invite admits nobody new, so ask for a new one"
+                if spent
+                else "join with its invite first"
+            )
             raise Refusal(RefusalCode.PRIVATE, f"this server is private: {advice}")
         if not mine:
             raise _not_free(name, old, listed=player in records.members)
@@ -132,6 +136,8 @@ class Accounts:
         offered = await self._invites.role_offered(grant, code) if grant else None
         if offered and (role is None or RANKS[offered] > RANKS[role]):
             account = replace(account, role=offered, admitted_by=stored.digest(code))
+        if offered in INVITED_ROLES:
+            account = replace(account, server_invites=account.server_invites | {offered: stored.digest(code)})
         if grant and offered == account.role == "guest" and grant.target not in account.guest_of:
             account = replace(account, guest_of=(*account.guest_of[1 - _GUEST_OF_KEPT :], grant.target))
         return account

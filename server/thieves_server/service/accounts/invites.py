@@ -1,6 +1,9 @@
 """The codes in invites: what each one opens, and a private server's own."""
 
+import asyncio
 from random import Random
+
+from msgspec.structs import replace
 
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import CODE_BYTES
@@ -14,11 +17,13 @@ from ...runtime.config import Config
 from ...runtime.context import Runtime
 from ...store import stored
 from ...store.stored import Grant
-from .access import Access
+from .access import Access, AccessRecords
+from .names import everyone
 
 INVITED_ROLES: tuple[Role, ...] = ("player", "watcher", "organiser")
 # An open server's invite carries only its address.
 OPEN_CODE = bytes(CODE_BYTES)
+_GUESSER_WAITS_SECONDS = 0.5
 
 
 def new_code(random: Random) -> bytes:
@@ -38,14 +43,19 @@ class Invites:
         return self._access.private
 
     async def look_up(self, code: bytes, address: str) -> Grant:
-        """What a code opens. Raises Refusal."""
-        if not self._guesses.has(address):
-            raise Refusal(RefusalCode.TOO_FAST, "too many wrong invites from this address: wait a minute")
+        """What a code opens. Raises Refusal.
+
+        A good code is never refused, since its holder may share an address with someone who guesses.
+        """
         if code == OPEN_CODE and not (await self._access.records()).private:
             return Grant("server", "player")
         grant = await stored.fetch(self._store, stored.code(code), Grant)
         if grant is None:
-            self._guesses.take(address)
+            if not self._guesses.take(address):
+                # A connection does one thing at a time, so this holds up its next guess.
+                await asyncio.sleep(_GUESSER_WAITS_SECONDS)
+                reason = "that invite is wrong, used or expired, like too many others from this address"
+                raise Refusal(RefusalCode.TOO_FAST, reason)
             reason = "this server does not know that invite: it is wrong, used or expired"
             raise Refusal(RefusalCode.BAD_INVITE, reason)
         if 0 < grant.expires <= self._runtime.clock.date():
@@ -63,8 +73,10 @@ class Invites:
     async def not_yours(self, grant: Grant, code: bytes) -> Refusal:
         """For someone whom a personal invite does not let in."""
         account = await self._account_of(grant)
-        if account.claim == stored.digest(code):
+        if (await self._access.records()).may_claim(account, code):
             problem = "you must first join with it alone, which gives you that name"
+        elif account.claim == stored.digest(code):
+            problem = "it no longer works: ask an organiser for a new one"
         elif account.claim:
             problem = "an organiser has replaced it with a newer one"
         else:
@@ -93,7 +105,8 @@ class Invites:
     async def role_offered(self, grant: Grant, code: bytes) -> Role | None:
         """The role that a code gives to whoever signs in with it."""
         if grant.opens == "server":
-            return next((role for role in INVITED_ROLES if role == grant.target and code != OPEN_CODE), None)
+            codes = await self._sound_codes(await self._access.records())
+            return next((role for role, it in codes.items() if it == code), None)
         if self.private and grant.opens.startswith("event"):
             event = await self._runner.open(EVENT, grant.target)
             return "guest" if event.exists and event.state.admits_with(code) else None
@@ -110,22 +123,39 @@ class Invites:
         return None
 
     async def server_codes(self, rotate: tuple[Role, ...] = ()) -> tuple[dict[Role, bytes], bool]:
-        """A private server's code for each role, and whether any is new. Those in `rotate` are replaced."""
+        """A private server's code for each role, and whether any is new. Those in `rotate` are replaced.
+
+        So is one that is no longer sound. Its record stays, because those who came by it may go on giving it.
+        """
         while True:
-            (before,) = await self._store.get([stored.INVITES])
-            codes = stored.decode(before, dict[Role, bytes]) if before else {}
+            records = await self._access.records()
+            codes, sound, expect = dict(records.codes), await self._sound_codes(records), dict(records.read)
             changes: dict[str, bytes | None] = {}
             for role in INVITED_ROLES:
-                if role in rotate or role not in codes:
-                    if role in codes:
+                if role in rotate or role not in sound:
+                    if role in rotate and role in codes:
                         changes[stored.code(codes[role])] = None
                     codes[role] = new_code(self._runtime.random)
                     changes[stored.code(codes[role])] = stored.encode(Grant("server", role))
             if not changes:
                 return codes, False
+            if "organiser" not in (*rotate, *sound):
+                for holder, account in await everyone(self._store):
+                    if records.role(account) == "organiser" and not records.shut_out(holder.id):
+                        kept = replace(account, admitted_by=stored.digest(codes["organiser"]))
+                        expect |= holder.read
+                        changes[stored.account(holder.id)] = stored.encode(kept)
             changes[stored.INVITES] = stored.encode(codes)
-            if await self._store.commit({stored.INVITES: before}, changes):
+            if await self._store.commit(expect, changes):
                 return codes, True
+
+    async def _sound_codes(self, records: AccessRecords) -> dict[Role, bytes]:
+        """The server's codes, but for those that would let someone who is shut out return as another."""
+        keys = [stored.account(player) for player in records.sanctions if records.shut_out(player)]
+        values = await self._store.get(keys) if keys else []
+        accounts = [stored.decode(it, stored.Account) for it in values if it]
+        known = {digest for it in accounts for digest in (it.admitted_by, *it.server_invites.values())}
+        return {role: code for role, code in records.codes.items() if stored.digest(code) not in known}
 
     async def _may_invite(self, opener: str) -> bool:
         """Otherwise someone who is shut out could come back as their own guest, under another name."""

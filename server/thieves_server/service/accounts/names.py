@@ -56,6 +56,16 @@ async def current_names(store: Store, ids: Iterable[str]) -> dict[str, str]:
     return {id: stored.decode(it, Account).name for id, it in zip(wanted, values, strict=True) if it}
 
 
+async def everyone(store: Store) -> list[tuple[Holder, Account]]:
+    """It reads every account, so it is for organisers and the host alone."""
+    found = [
+        (key, it, stored.decode(it, Account)) for key, it in await stored.scan_all(store, stored.ACCOUNTS)
+    ]
+    return [
+        (Holder(key.removeprefix(stored.ACCOUNTS), account, {key: it}), account) for key, it, account in found
+    ]
+
+
 async def member_names(store: Store) -> dict[str, str]:
     """The name of each listed member, by ID."""
     members = await stored.fetch(store, stored.MEMBERS, dict[str, Member]) or {}

@@ -64,7 +64,9 @@ class Draft:
         shown = stored.digest(self.members[player].code) if player in self.members else b""
         wanted = {invites[0], shown, *invites[-_LATEST_INVITES_KEPT:]}
         kept = tuple(it for it in invites if it in wanted)
-        return replace(account, invites=kept, claim=invites[-1] if claims else account.claim), code
+        if claims:
+            account = replace(account, claim=invites[-1], claim_shown_to=())
+        return replace(account, invites=kept), code
 
     def list_member(self, player: str, name: str, code: bytes, expires: int = 0) -> None:
         added = self.members[player].added if player in self.members else self._runtime.clock.date()

@@ -85,7 +85,7 @@ class Members:
             # Every organiser can read a listed invite, so one that gives an organiser's name is not listed.
             if holder.id in draft.members and not organiser:
                 draft.list_member(holder.id, account.name, code, expires)
-            draft.save(holder, account)
+            draft.save(holder, _shown_to(by, account) if by else account)
             draft.lines.append(self._log.line(by.name if by else HOST, "reset", account.name))
             return m.MemberInvite(name=account.name, code=code, lasts=RESET_LASTS, banned=sanction.banned)
 
@@ -160,11 +160,13 @@ class Members:
         member, sanction = draft.members.get(player), draft.records.sanction(player)
         organiser = draft.records.role(account) == "organiser"
         claims = not account.all_keys and not organiser
-        works = member and account.claim == stored.digest(member.code) and not 0 < member.expires <= now
+        works = member and draft.records.may_claim(account, member.code) and not 0 < member.expires <= now
         if member is None or (claims and not works):
             account, code = draft.invite(player, account, claims)
             draft.list_member(player, account.name, code)
             draft.lines.append(self._log.line(by.name, "replace-invite" if member else "add", account.name))
+        if claims:
+            account = _shown_to(by, account)
         if sanction.removed:
             draft.set_removed(player, account.name, False)
         draft.save(holder, account if organiser else replace(account, role="player"))
@@ -184,6 +186,10 @@ class Members:
             outcome = await change(draft)
             if await self._log.commit(draft.expect, draft.changes(), draft.lines):
                 return outcome
+
+
+def _shown_to(organiser: Player, account: Account) -> Account:
+    return replace(account, claim_shown_to=tuple(sorted({*account.claim_shown_to, organiser.id})))
 
 
 def _checked(typed: str) -> str:

@@ -70,8 +70,8 @@ declare namespace Wire {
   interface LogLine { number: number; date: number; by: string; text: string; points: { [key: string]: number }; home: { [key: string]: number } }
   interface Mark { outcome: "absent" | "bye" | "draw" | "forfeit" | "late" | "loss" | "out" | "played" | "win" | "withdrawn"; points: number; home: number; wins: number; place: number; corrected: boolean; buchholz: number; why: string }
   interface Member { name: string; added: number; devices: number; organiser: boolean; banned: boolean; muted: boolean; former_names: Array<string> }
-  interface MemberChanged { type: "member_changed"; name: string; was: string; like: string; id: number }
-  interface MemberInvite { name: string; code: Uint8Array; lasts: number; spent: boolean; was: string; like: string; banned: boolean }
+  interface MemberChanged { type: "member_changed"; name: string; was: string; like: string; displaced: Array<string>; id: number }
+  interface MemberInvite { name: string; code: Uint8Array; lasts: number; spent: boolean; was: string; like: string; banned: boolean; displaced: Array<string> }
   interface MemberInvites { type: "member_invites"; invites: Array<MemberInvite>; id: number }
   interface Members { type: "members"; members: Array<Member>; id: number }
   interface Moderate { type: "moderate"; action: "ban" | "kick" | "mute" | "unban" | "unmute"; name: string; event?: string; id?: number }

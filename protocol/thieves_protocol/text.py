@@ -1,6 +1,8 @@
 """Names and chat, kept as plain text wherever they go."""
 
 import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
 
 from .errors import BadInput
 
@@ -66,10 +68,27 @@ def name_key(name: str) -> str:
     return " ".join("".join(char for char in folded if not _invisible(char)).split())
 
 
+@lru_cache(4096)
 def loose_key(name: str) -> str:
     """What two spellings of one person's name may share: no accents, punctuation or spaces."""
     letters = unicodedata.normalize("NFKD", name_key(name)).translate(_UNACCENTED)
     return "".join(char for char in letters if char.isalnum()) or name_key(name)
+
+
+@lru_cache(4096)
+def likeness(name: str) -> frozenset[str]:
+    """Keys, of which two names share one if either could be taken for the other."""
+    return frozenset({loose_key(name)})
+
+
+def alike(name: str, others: Iterable[str]) -> list[str]:
+    """Those of the others that could be taken for this name."""
+    return [other for other in others if not likeness(name).isdisjoint(likeness(other))]
+
+
+def suggestion(name: str, others: Iterable[str]) -> str:
+    """The end of a message that says that nobody has this name. It is empty if none of these is like it."""
+    return f": did you mean {' or '.join(found[:5])}?" if (found := alike(name, others)) else ""
 
 
 def _invisible(char: str) -> bool:

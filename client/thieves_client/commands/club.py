@@ -130,6 +130,7 @@ def rename(common: CommonOptions, old: str, new: str) -> None:
     """Change a member's name. Their history and devices stay, and nobody else can take the old name."""
     _, it = _ask(common, m.RenameMember(old, new), m.MemberChanged)
     _remark_on_lookalike(it.name, it.like)
+    _remark_on_guests(it.name, it.displaced)
     if common.json:
         emit({"type": "renamed", "name": it.name, "was": it.was})
     else:
@@ -207,6 +208,7 @@ def _remark_on(it: m.MemberInvite, typed: str) -> None:
     if it.was == "player" and it.spent:
         advice = "if that is someone else, rename them"
         _remark(f"{it.name} plays here already, and is now a member on the devices that they have: {advice}")
+    _remark_on_guests(it.name, it.displaced)
     if it.was == "removed":
         _remark(f"{it.name} was removed earlier: the invite gives back that name's history")
     if it.banned:
@@ -218,6 +220,11 @@ def _remark_on(it: m.MemberInvite, typed: str) -> None:
 def _remark_on_lookalike(name: str, like: str) -> None:
     if like:
         _remark(f"{name} and {like} are two members: if they are one person, remove one")
+
+
+def _remark_on_guests(name: str, displaced: Sequence[str]) -> None:
+    for guest in displaced:
+        _remark(f"a guest went by the name of {name}, and is now {guest}, and no member")
 
 
 def _remark_on_links(client: Client) -> None:

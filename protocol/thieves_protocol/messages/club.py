@@ -20,8 +20,9 @@ class MemberInvite(Part, frozen=True, kw_only=True):
     spent: bool = False  # whether it lets in no new device, because the name is someone's already
     # What the name was before: `listed`, `removed`, a `player` who was not listed, or empty if it is new.
     was: str = ""
-    like: str = ""  # another member, whose name differs only by accents or the like
+    like: str = ""  # another member, whose name could be taken for this one
     banned: bool = False
+    displaced: tuple[str, ...] = ()  # the new names of the guests who had this name, or one like it
 
 
 class MemberInvites(Reply, tag="member_invites"):
@@ -80,7 +81,8 @@ class MemberChanged(Reply, tag="member_changed"):
 
     name: str  # as the server spells it now
     was: str = ""  # their name before a rename
-    like: str = ""  # after a rename: another member, whose name differs only by accents or the like
+    like: str = ""  # after a rename: another member, whose name could be taken for the new one
+    displaced: tuple[str, ...] = ()  # after a rename: as in MemberInvite
 
 
 class GetClubLog(Request, tag="get_club_log"):

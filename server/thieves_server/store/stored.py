@@ -77,6 +77,7 @@ class Account(Stored, frozen=True):
     unused: bool = False  # an organiser listed the name, and nobody has ever signed in under it
     server_invites: dict[Role, bytes] = {}  # the digest of the latest of each kind that it has signed in with
     claim_shown_to: tuple[str, ...] = ()  # the organisers who have been shown the code of `claim`
+    taken_from: str = ""  # the guest who gave up a name to this member, and whose devices may still give it
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.session import Role
-from thieves_protocol.text import loose_key
+from thieves_protocol.text import likeness
 
 from ...store import stored
 from ...store.base import Store
@@ -52,12 +52,12 @@ class AccessRecords:
         return account.claim == stored.digest(code) and not any(map(self.shut_out, account.claim_shown_to))
 
     def member_like(self, name: str) -> str | None:
-        """The member whose name differs from this only by accents or the like."""
-        return self._by_loose_key.get(loose_key(name))
+        """The member whose name could be taken for this one."""
+        return min(filter(None, map(self._by_likeness.get, likeness(name))), default=None)
 
     @cached_property
-    def _by_loose_key(self) -> dict[str, str]:
-        return {loose_key(member.name): member.name for member in self.members.values()}
+    def _by_likeness(self) -> dict[str, str]:
+        return {key: member.name for member in self.members.values() for key in likeness(member.name)}
 
     def shut_out(self, player: str) -> Refusal | None:
         sanction = self.sanction(player)

@@ -1,6 +1,5 @@
 """Names, and signing in under one."""
 
-import itertools
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -8,7 +7,7 @@ from msgspec.structs import replace
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.messages import evenings, windows
 from thieves_protocol.messages.session import SignIn
-from thieves_protocol.text import MAX_NAME, clean_name, name_key, plain, quoted
+from thieves_protocol.text import clean_name, name_key, plain, quoted
 
 from ...domain.connections import make_token
 from ...runtime import logging
@@ -23,7 +22,7 @@ from .access import Access, AccessRecords
 from .club_log import ClubLog
 from .devices import Changes, add_device, revocations, with_keys
 from .invites import INVITED_ROLES, Invites
-from .names import holder
+from .names import Holder, first_free, holder
 
 _SECRET_BYTES = range(16, 65)
 _LONGEST_LABEL = 60
@@ -61,12 +60,7 @@ class Accounts:
 
     async def free_name(self, name: str) -> str:
         """This name if a newcomer can take it, or else the first such one with a number after it."""
-        free, records = name, await self._access.records()
-        for number in itertools.count(2):
-            if (await holder(self._store, free)).account is None and not records.member_like(free):
-                break
-            free = f"{name[: MAX_NAME - len(str(number)) - 1].rstrip()} {number}"
-        return free
+        return (await first_free(self._store, name, (await self._access.records()).member_like))[0]
 
     async def _try_to_sign_in(self, request: SignIn, address: str) -> Player | None:
         """None if the account changed meanwhile."""
@@ -75,7 +69,7 @@ class Accounts:
         device = Key(stored.digest(request.secret), label=label, added=self._runtime.clock.date())
         grant = await self._invites.look_up(code, address) if code and not owner else None
         records = await self._access.records()
-        player, before, expect = await holder(self._store, name)
+        player, before, expect = await self._meant(name, device, grant)
         old = before or Account(name)
         put: Changes = {}
         account = old if before else with_keys(old, [device])
@@ -126,6 +120,19 @@ class Accounts:
         role, member = records.role(account), records.is_member(player, account)
         kicks = records.sanction(player).kicks
         return Player(player, account.name, role, address, device.digest, kicks, account.guest_of, member)
+
+    async def _meant(self, name: str, device: Key, grant: Grant | None) -> Holder:
+        """The name's holder. A guest's devices and links still mean the guest once a member has it."""
+        found = await holder(self._store, name)
+        if not (found.account and (guest := found.account.taken_from)):
+            return found
+        invited = grant.target if grant else ""
+        if invited == found.id or found.account.device(device.digest):
+            return found
+        (value,) = await self._store.get([record := stored.account(guest)])
+        if value and ((account := stored.decode(value, Account)).device(device.digest) or invited == guest):
+            return Holder(guest, account, {record: value})
+        return found
 
     async def _admit(
         self, account: Account, records: AccessRecords, grant: Grant | None, code: bytes

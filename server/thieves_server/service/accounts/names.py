@@ -1,14 +1,16 @@
 """From a name to its player, and back.
 
 A player's ID comes from their first name and never changes. Each later name has a record that leads to the
-ID. So every name that someone has had still finds them, and nobody else can take it.
+ID. So every name that someone has had still finds them, and nobody else can take it. Only a guest loses a
+name, to a member: its record then leads to the member.
 """
 
-from collections.abc import Iterable, Sequence
+import itertools
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.text import clean_name, quoted
+from thieves_protocol.text import MAX_NAME, clean_name, loose_key, quoted, suggestion
 
 from ...store import stored
 from ...store.base import Store
@@ -41,12 +43,31 @@ async def holder(store: Store, name: str) -> Holder:
     return (await holders(store, [name]))[0]
 
 
-async def find(store: Store, typed: str) -> tuple[Holder, Account]:
-    """Raises ThievesError if nobody has this name, or has had it."""
-    found = await holder(store, clean_name(typed))
-    if found.account is None:
-        raise Refusal(RefusalCode.UNKNOWN, f"nobody on this server is called {quoted(typed)}")
-    return found, found.account
+async def find(store: Store, typed: str, thorough: bool = True) -> tuple[Holder, Account]:
+    """Whoever has this name or has had it, or else the one member who spells it with other accents or marks.
+
+    Raises ThievesError, which suggests names like it: anyone's if `thorough`, or else only members'.
+    """
+    name = clean_name(typed)
+    if (found := await holder(store, name)).account:
+        return found, found.account
+    known = list((await member_names(store)).values())
+    same = [it for it in known if loose_key(it) == loose_key(name)]
+    if len(same) == 1 and (found := await holder(store, same[0])).account:
+        return found, found.account
+    if thorough and not suggestion(name, known):
+        known = [it for _, account in await everyone(store) for it in account.names]
+    reason = f"nobody on this server is called {quoted(typed)}{suggestion(name, known)}"
+    raise Refusal(RefusalCode.UNKNOWN, reason)
+
+
+async def first_free(store: Store, name: str, is_kept: Callable[[str], object]) -> tuple[str, Holder]:
+    """This name, or else the first with a number after it, that is nobody's and is not kept for anyone."""
+    free, numbers = name, itertools.count(2)
+    while (found := await holder(store, free)).account or is_kept(free):
+        suffix = f" {next(numbers)}"
+        free = name[: MAX_NAME - len(suffix)].rstrip() + suffix
+    return free, found
 
 
 async def current_names(store: Store, ids: Iterable[str]) -> dict[str, str]:

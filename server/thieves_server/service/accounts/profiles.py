@@ -2,9 +2,8 @@
 
 from msgspec.structs import replace
 
-from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages import lobby as m
-from thieves_protocol.text import clean_name, quoted
+from thieves_protocol.text import clean_name
 
 from ...domain.careers import LeaderboardRow, Rivalry
 from ...domain.shapes import recast
@@ -34,11 +33,11 @@ class Profiles:
     async def profile(self, asker: Player, name: str, skip: int) -> m.Profile:
         """The profile of `name`, or without one the asker's own. Raises Refusal."""
         player, account, _ = await names.holder(self._store, clean_name(name or asker.name))
-        mine = player == asker.id
-        if not mine:
+        if player != asker.id:
             permissions.check_may_browse(asker)
         if account is None:
-            raise Refusal(RefusalCode.UNKNOWN, f"nobody on this server is called {quoted(name)}")
+            (player, _, _), account = await names.find(self._store, name, thorough=False)
+        mine = player == asker.id
         career = await stored.fetch_career(self._store, player)
         skip = min(max(skip, 0), _MOST_SKIPPED)
         found = await self._store.scan(stored.history(player, public_only=not mine), _HISTORY_PAGE, skip)

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from thieves_protocol.text import loose_key
+from thieves_protocol.text import likeness
 
 from ...runtime.context import Runtime
 from ...store import stored
@@ -55,6 +55,9 @@ class Draft:
         if player in self.members:
             self.members[player] = replace(self.members[player], name=name)
 
+    def new_id(self) -> str:
+        return stored.player_id(self._runtime.random.randbytes(16).hex())
+
     def invite(self, player: str, account: Account, claims: bool, expires: int = 0) -> tuple[Account, bytes]:
         """The account with a new personal invite, and its code. One that `claims` is the only one to."""
         code = new_code(self._runtime.random)
@@ -77,10 +80,11 @@ class Draft:
         self._sanctions[player] = replace(old, removed=removed, withdrawn=old.withdrawn and not removed)
 
     def lookalikes(self) -> dict[str, str]:
-        """By ID, for each member whose name is loosely another's: that other name."""
+        """By ID, for each member whose name could be taken for another's: that other name."""
         first: dict[str, str] = {}
         found: dict[str, str] = {}
         for player, member in self.members.items():
-            if (other := first.setdefault(loose_key(member.name), player)) != player:
-                found[player], found[other] = self.members[other].name, member.name
+            for key in likeness(member.name):
+                if (other := first.setdefault(key, player)) != player:
+                    found[player], found[other] = self.members[other].name, member.name
         return found

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.messages import club as m
-from thieves_protocol.text import loose_key, name_key, quoted
+from thieves_protocol.text import alike, loose_key, name_key, quoted
 from thieves_protocol.times import DAY, SECOND
 
 from ...runtime.context import Runtime
@@ -21,6 +21,7 @@ from ..accounts.club_log import HOST, ClubLog
 from ..accounts.devices import with_keys
 from ..accounts.names import Holder
 from ..session import Player
+from . import guests
 from .draft import Draft
 
 RESET_LASTS = 7 * DAY
@@ -61,12 +62,20 @@ class Members:
             if (count := len(draft.members.keys() | {it.id for it in found})) > m.MOST_MEMBERS:
                 reason = f"a club has at most {m.MOST_MEMBERS} members, and that would make {count}"
                 raise Refusal(RefusalCode.TOO_MANY, reason)
+            displaced = await self._displace(draft, by, wanted)
             invites: dict[str, m.MemberInvite] = {}
+            players: dict[str, str] = {}
             for name, holder in zip(wanted, found, strict=True):
-                if holder.id not in invites:
-                    invites[holder.id] = self._add(draft, by, name, holder)
+                if (key := name_key(name)) not in players:
+                    guest = holder.id if guests.is_guest(holder.account) else ""
+                    mine = guests.successor(draft, name, holder) if guest else holder
+                    players[key] = mine.id
+                    if mine.id not in invites:
+                        invite = self._add(draft, by, Account(name, unused=True, taken_from=guest), mine)
+                        invites[mine.id] = replace(invite, displaced=displaced(name))
             like = draft.lookalikes()
-            return [replace(invites[it.id], like=like.get(it.id, "")) for it in found]
+            ids = [players[name_key(name)] for name in wanted]
+            return [replace(invites[id], like=like.get(id, "")) for id in ids]
 
         return await self._commit(change)
 
@@ -100,7 +109,11 @@ class Members:
                 reason = f"{account.name} is an organiser, and only they can change their name"
                 raise Refusal(RefusalCode.NOT_ALLOWED, reason)
             other = await names.holder(self._store, new)
-            if other.account and other.id != holder.id:
+            is_member = draft.records.is_member(holder.id, account)
+            displaced = await self._displace(draft, by, [new] if is_member else [])
+            if is_member and guests.is_guest(other.account):
+                account = replace(account, taken_from=other.id)
+            elif other.account and other.id != holder.id:
                 whose = other.account.name
                 why = "taken here" if name_key(whose) == name_key(new) else f"kept for {whose}, who had it"
                 raise Refusal(RefusalCode.NAME_TAKEN, f"the name {quoted(new)} is {why}")
@@ -113,7 +126,7 @@ class Members:
                 draft.save(holder, replace(account, name=new, former_names=former, claimed_as=claimed_as))
                 draft.give_name(holder.id, new, other)
                 draft.lines.append(self._log.line(by.name, "rename", account.name, new))
-            return m.MemberChanged(new, account.name, draft.lookalikes().get(holder.id, ""))
+            return m.MemberChanged(new, account.name, draft.lookalikes().get(holder.id, ""), displaced(new))
 
         return await self._commit(change)
 
@@ -154,9 +167,17 @@ class Members:
 
         return await self._commit(change)
 
-    def _add(self, draft: Draft, by: Player, name: str, holder: Holder) -> m.MemberInvite:
+    async def _displace(
+        self, draft: Draft, by: Player, wanted: list[str]
+    ) -> Callable[[str], tuple[str, ...]]:
+        """Returns a function from a wanted name to the new names of the guests who gave way to it."""
+        changed = await guests.displace(self._store, draft, wanted)
+        draft.lines += [self._log.line(by.name, "rename", old, new) for old, new in changed.items()]
+        return lambda name: tuple(changed[old] for old in alike(name, changed))
+
+    def _add(self, draft: Draft, by: Player, fresh: Account, holder: Holder) -> m.MemberInvite:
         player, now = holder.id, self._runtime.clock.date()
-        account = holder.account or Account(name, unused=True)
+        account = holder.account or fresh
         member, sanction = draft.members.get(player), draft.records.sanction(player)
         organiser = draft.records.role(account) == "organiser"
         claims = not account.all_keys and not organiser

@@ -110,7 +110,7 @@ async def test_an_organiser_may_list_lookalikes_and_is_told(cluster):
 async def test_adding_a_player_makes_them_a_member_at_once_and_gives_nothing_away(cluster):
     olga = await organiser(cluster)
     node = await cluster.start(private=True)
-    viv = await cluster.connect("Viv", node, cluster.codes["watcher"])
+    viv = await cluster.connect("Viv", node, cluster.codes["player"])
     (session,) = node.sessions
     assert not session.player.member
     invite = await add(olga, "viv")

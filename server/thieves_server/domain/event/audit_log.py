@@ -54,6 +54,8 @@ def _words(entry: AuditEntry, names: list[str], duels: bool) -> str:
             return f"withdrew {names[action.entrant]}, who is banned or no longer a member"
         case f.WindowExtended():
             return f"extended round {round} by {spell_time(action.by_time)}"
+        case f.InvitesReplaced() if action.leavers:
+            return "replaced the invites known to someone who is banned or no longer a member"
         case f.InvitesReplaced():
             return "replaced the event's invites"
         case f.Withdrew():

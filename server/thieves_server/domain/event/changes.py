@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from thieves_protocol.messages.events import Outcome
 from thieves_protocol.text import name_key
 
+from . import codes
 from . import facts as f
 from .formats import format_of
 from .state import AuditEntry, Entrant, Event, Round, RoundDeal
@@ -17,12 +18,15 @@ _CHAT_KEPT = 100
 def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
     if isinstance(fact, f.Created):
         starts_at = fact.plan.timetable.starts_at if fact.plan.timetable else 0
-        return Event(fact.plan, frozenset([fact.plan.organiser]), at, at, starts_at=starts_at)
+        event = Event(fact.plan, frozenset(), at, at, starts_at=starts_at, notes_codes=fact.notes_codes)
+        return _add_organiser(event, fact.plan.organiser)
     assert event
     if isinstance(fact, f.Connected):
         return _change(replace(event, attended=True), fact.entrant, connection=fact.connection)
     if isinstance(fact, f.Said):
         return replace(event, chat=(*event.chat[1 - _CHAT_KEPT :], fact), chat_count=event.chat_count + 1)
+    if isinstance(fact, f.CodesNoted):
+        return codes.after_noting(event, fact)
     if isinstance(fact, f.Woken):
         return event
     if isinstance(fact, f.LoggedAction) and fact.by:
@@ -32,7 +36,7 @@ def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
     event = replace(event, changed_at=at, revision=event.revision + 1)
     match fact:
         case f.OrganiserAdded():
-            return replace(event, organisers=event.organisers | {fact.player})
+            return _add_organiser(event, fact.player)
         case f.Entered():
             return _enter(event, fact)
         case f.Claimed():
@@ -42,7 +46,8 @@ def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
         case f.Withdrew():
             return _withdraw(event, fact)
         case f.SeatOffered():
-            return _change(event, fact.entrant, code=fact.code, offered=True)
+            person = fact.person or event.entrants[fact.entrant].person
+            return _change(event, fact.entrant, code=fact.code, offered=True, person=person)
         case f.Paired():
             duels = (table.players for table in fact.tables if len(table.players) > 1)
             # If the people are all out or have byes, nobody is expected at this round.
@@ -76,8 +81,7 @@ def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
         case f.InvitesReplaced():
             for number, code in fact.personal.items():
                 event = _change(event, number, code=code)
-            plan = replace(event.plan, join=fact.join, watch=fact.watch, organise=fact.organise)
-            return replace(event, plan=plan, organisers=frozenset(fact.organisers))
+            return replace(codes.after_replacing(event, fact), organisers=frozenset(fact.organisers))
         case f.WindowExtended():
             return _change_deal(event, extended_to=fact.closes_at)
         case f.Archived():
@@ -110,6 +114,11 @@ def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
             assert_never(fact)
 
 
+def _add_organiser(event: Event, player: str) -> Event:
+    event = codes.after_noting(event, f.CodesNoted(player, event.plan.organise, b""))
+    return replace(event, organisers=event.organisers | {player})
+
+
 def _enter(event: Event, fact: f.Entered) -> Event:
     new = (
         Entrant(
@@ -135,7 +144,10 @@ def _claim(event: Event, fact: f.Claimed) -> Event:
     # A seat that moves to the owner of its name was in the wrong hands, or on a borrowed laptop.
     owner = fact.by is not None and name_key(fact.by.name) == entrant.key
     person = fact.player if owner or not entrant.person else entrant.person
-    return _change(event, fact.entrant, player=fact.player, person=person, offered=False, connection=b"")
+    event = _change(
+        event, fact.entrant, person=person, stand_ins=entrant.stand_ins | {fact.player} - {person}
+    )
+    return _change(event, fact.entrant, player=fact.player, offered=False, connection=b"")
 
 
 def _edit(event: Event, fact: f.Edited, at: int) -> Event:
@@ -156,6 +168,8 @@ def _check_in(event: Event, entrant: int) -> Event:
 
 def _withdraw(event: Event, fact: f.Withdrew) -> Event:
     no_show = fact.why == "no-show"
+    if fact.why == "ban":
+        event = _change(event, fact.entrant, code=b"", offered=False)
     if deal := event.deal_in_play:
         event = _change_deal(event, ended={fact.entrant: "absent" if no_show else "forfeit"} | deal.ended)
     return _change(

@@ -28,6 +28,7 @@ def setup(event: Event, deal: RoundDeal) -> race_facts.Setup:
             replace(
                 so_far,
                 player=who,
+                person=_other_person(entrant),
                 name=entrant.name,
                 bot=entrant.bot,
                 table=table,
@@ -65,7 +66,7 @@ def bring_into_line(event: Event, race: Race) -> race_facts.RaceFact | None:
         if number in deal.ended and not seat.ended:
             return race_facts.Ended(index, deal.ended[number])
         if seat.who.player != (player := _identity(event, event.entrants[number])):
-            return race_facts.Reseated(index, player)
+            return race_facts.Reseated(index, player, _other_person(event.entrants[number]))
     return None
 
 
@@ -105,6 +106,7 @@ def window_attempts(event: Event, deal: RoundDeal) -> list[Attempt]:
             bot=entrant.bot,
             table=table,
             entrant=number,
+            person=_other_person(entrant),
         )
         for table, number in deal.dealt.seats
     ]
@@ -142,6 +144,10 @@ def _title(event: Event) -> str:
 
 def _identity(event: Event, entrant: Entrant) -> str:
     return "" if entrant.bot else entrant.player or _unclaimed(event, entrant)
+
+
+def _other_person(entrant: Entrant) -> str:
+    return entrant.person if entrant.player not in ("", entrant.person) else ""
 
 
 def _unclaimed(event: Event, entrant: Entrant) -> str:

@@ -3,7 +3,7 @@
 All raise Refusal.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.events import MOST_ENTRANTS
@@ -31,9 +31,11 @@ def join(
     `me` says whether a listed name that is spelt almost like the entry's is the same person. None asks.
     """
     mine, noted = event.entrant_of(entry.player), by if event.rounds else None
+    moved = event.seat_moved_from(entry.player)
     if code == event.plan.join:
         theirs = (
             mine
+            or moved
             or event.entrant_named(entry.name)
             or event.entrant_once_called(entry.player, former_names)
             or _listed_alike(event, entry.name, me)
@@ -51,9 +53,9 @@ def join(
     if theirs is mine:
         arriving = mine.attendance == "expected" and _may_return(event, mine)
         return check_in(event, mine, noted) if arriving else None
-    if mine:
+    if (own := mine or moved) and own is not theirs:
         raise Refusal(
-            RefusalCode.ENTERED, f"that invite is {theirs.name}'s, and you are entered as {mine.name}"
+            RefusalCode.ENTERED, f"that invite is {theirs.name}'s, and you are entered as {own.name}"
         )
     check_not_over(event)
     if theirs.player and not (theirs.offered and code == theirs.code):
@@ -94,6 +96,17 @@ def withdraw(event: Event, player: str, withdrawn: bool, by: f.Actor) -> f.Event
     if mine.barred or (mine.withdrawals >= MOST_WITHDRAWALS and mine.attendance != "in"):
         raise Refusal(RefusalCode.NOT_ALLOWED, "only the organiser can put you back in now")
     return check_in(event, mine, by)
+
+
+def shut_out(number: int, banned: Container[str], event: Event, by: f.Actor) -> f.Withdrew | f.Claimed | None:
+    """The next step in taking out an entrant who is banned. A seat that they had moved goes back to them."""
+    entrant = event.entrants[number]
+    if event.finished:
+        return None
+    if entrant.code or not entrant.barred:
+        return f.Withdrew(by, number, "ban")
+    moved = entrant.person in banned and entrant.player not in ("", entrant.person)
+    return f.Claimed(None, number, entrant.person) if moved else None
 
 
 def say(event: Event, name: str, text: str) -> f.Said:
@@ -142,12 +155,13 @@ def add_bots(event: Event, level: str, fill: int, by: f.Actor) -> f.Entered | No
     )
 
 
-def offer_seat(event: Event, name: str, code: bytes, by: f.Actor) -> f.SeatOffered:
+def offer_seat(event: Event, name: str, code: bytes, person: str, by: f.Actor) -> f.SeatOffered:
     check_not_over(event)
     entrant = named(event, name)
     if entrant.bot:
         raise Refusal(RefusalCode.BOT, "a bot's seat cannot be moved")
-    return f.SeatOffered(by, entrant.number, code)
+    has_a_place = any(person in (it.person, it.player) for it in event.listed)
+    return f.SeatOffered(by, entrant.number, code, "" if has_a_place else person)
 
 
 def named(event: Event, name: str) -> Entrant:

@@ -14,7 +14,7 @@ from ..facts import Fact
 from ..race.facts import Terms
 from ..shapes import Stored
 
-_CHAT_LANE = -1
+_CHAT_LANE, _CODES_LANE = -1, -2
 
 
 class Timetable(Stored, frozen=True, kw_only=True):
@@ -103,6 +103,7 @@ class LoggedAction(Fact, frozen=True):
 
 class Created(Fact, frozen=True, tag="created"):
     plan: Plan
+    notes_codes: bool = False  # before format 3, every follower was sent the shared watch code, unnoted
 
 
 class OrganiserAdded(LoggedAction, frozen=True, tag="organiser_added"):
@@ -145,6 +146,7 @@ class Withdrew(LoggedAction, frozen=True, tag="withdrew"):
 class SeatOffered(LoggedAction, frozen=True, tag="seat_offered"):
     entrant: int
     code: bytes
+    person: str = ""  # whose seat it is from now on, if that changes
 
 
 class Paired(LoggedAction, frozen=True, tag="paired"):
@@ -211,6 +213,21 @@ class InvitesReplaced(LoggedAction, frozen=True, tag="invites_replaced"):
     organise: bytes
     personal: dict[int, bytes]  # by entrant, for those whose own invite changes
     organisers: tuple[str, ...]
+    own_watch: dict[str, bytes] = {}  # by player, for those whose own watch code changes
+    leavers: tuple[str, ...] = ()  # if it is for a ban: those whose codes these replace
+
+
+class CodesNoted(Fact, frozen=True, tag="codes_noted"):
+    """The player has come with `code`, or is given `watch` as their own. Either may be empty."""
+
+    player: str
+    code: bytes
+    watch: bytes
+    wakes = False
+
+    @property
+    def lane(self) -> int:
+        return _CODES_LANE
 
 
 class WindowExtended(LoggedAction, frozen=True, tag="window_extended"):
@@ -302,6 +319,7 @@ EventFact = (
     | Announced
     | Finished
     | InvitesReplaced
+    | CodesNoted
     | WindowExtended
     | Edited
     | Renamed

@@ -26,6 +26,7 @@ class Entrant(Struct, frozen=True, gc=False):
     connection: bytes = b""
     removed: bool = False
     person: str = ""  # whose results these are: it stays when the seat moves to another `player`
+    stand_ins: frozenset[str] = frozenset()  # the other players to whom the seat has been moved
     carried_over: bool = False  # listed from the series' last event, and yet to check in to this one
 
 
@@ -66,6 +67,12 @@ class Event(Struct, frozen=True):
     opened_at: int
     changed_at: int  # the latest fact
     entrants: tuple[Entrant, ...] = ()
+    # `codes.py` explains these five.
+    notes_codes: bool = True
+    held: dict[str, frozenset[bytes]] = {}  # by player, the codes that they have come with
+    own_watch: dict[str, bytes] = {}  # by player
+    shown_all: frozenset[str] = frozenset()  # the players who have had the organiser code
+    retired: frozenset[bytes] = frozenset()
     rounds: tuple[Round, ...] = ()
     rested_since: int = 0  # the end of the latest deal, moved later by each pause
     paused_at: int | None = None
@@ -130,10 +137,20 @@ class Event(Struct, frozen=True):
     def places_taken(self) -> int:
         return sum(not entrant.carried_over for entrant in self.listed)
 
+    @property
+    def issued_codes(self) -> set[bytes]:
+        """The invites that organisers hand out."""
+        return {self.plan.join, self.plan.watch, self.plan.organise, *(it.code for it in self.entrants)} - {
+            b""
+        }
+
     def has_code(self, code: bytes) -> bool:
         """Whether this is one of the event's invites, and has not been replaced."""
-        general = code in (self.plan.join, self.plan.watch, self.plan.organise)
-        return bool(code) and (general or any(entrant.code == code for entrant in self.entrants))
+        return bool(code) and (code in self.own_watch.values() or code in self.issued_codes)
+
+    def opens_to(self, player: str, code: bytes) -> bool:
+        """Whether this invite lets the player follow. A retired one serves whoever had come with it."""
+        return self.has_code(code) or (code in self.retired and code in self.held.get(player, ()))
 
     def admits_with(self, code: bytes) -> bool:
         """Whether this invite lets a newcomer in. A personal one does so only until it is used."""
@@ -146,6 +163,9 @@ class Event(Struct, frozen=True):
 
     def entrant_of(self, player: str) -> Entrant | None:
         return next((entrant for entrant in self.entrants if entrant.player == player), None)
+
+    def seat_moved_from(self, person: str) -> Entrant | None:
+        return next((it for it in self.listed if it.person == person != it.player), None)
 
     def entrant_named(self, name: str) -> Entrant | None:
         key = name_key(name)

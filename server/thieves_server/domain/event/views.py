@@ -66,13 +66,13 @@ def event_view(event: Event, race: Race | None) -> m.EventView:
 
 
 def personal(
-    view: m.EventView, event: Event, me: m.Standing | None, organiser: bool, may_enter: bool
+    view: m.EventView, event: Event, me: m.Standing | None, watch: bytes, organiser: bool, may_enter: bool
 ) -> m.EventView:
     plan = event.plan
     mine = event.entrants[me.entrant] if me else None
-    view = replace(view, may_enter=may_enter and has_room_for(event, mine))
+    view = replace(view, watch=watch, may_enter=may_enter and has_room_for(event, mine))
     if me:
-        view.you, view.attendance, view.watch = me.entrant, me.attendance, plan.watch
+        view.you, view.attendance = me.entrant, me.attendance
     if organiser:
         view.organiser, view.join, view.watch, view.organise = True, plan.join, plan.watch, plan.organise
         view.apart = sorted((min(pair), max(pair)) for pair in event.apart)

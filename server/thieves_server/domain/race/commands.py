@@ -102,7 +102,7 @@ def say(race: Race, player: str, name: str, text: str) -> f.Said:
         raise Refusal(RefusalCode.CHAT_CLOSED, "this race's chat is closed")
     index = race.seat_of(player)
     if index is None:
-        return f.Said(name, text, "watchers")
+        return f.Said(name, text, "watchers", spectator=True)
     # A racer who has ended knows the stock, and so may talk only to those who cannot use it.
     seat = race.seats[index]
     return f.Said(seat.who.name, text, "watchers" if seat.ended and not race.closed else "racers")

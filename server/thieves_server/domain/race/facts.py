@@ -41,6 +41,12 @@ class Occupant(Stored, frozen=True):
     rating: int | None = None
     wins: int = 0  # these two add up the earlier games of a best of N
     earlier_home: int = 0
+    person: str = ""  # whose seat it is, if an event has moved it to another `player`
+
+    @property
+    def owner(self) -> str:
+        """Whose rating, totals and history the game goes to."""
+        return self.person or self.player
 
     @property
     def has_account(self) -> bool:
@@ -160,6 +166,7 @@ class Reseated(Fact, frozen=True, tag="reseated"):
 
     seat: int
     player: str
+    person: str = ""  # as in Occupant
 
 
 class Paused(Fact, frozen=True, tag="paused"):
@@ -183,6 +190,7 @@ class Said(Fact, frozen=True, tag="said"):
     name: str
     text: str
     room: Literal["racers", "watchers"]
+    spectator: bool = False  # said by someone with no seat
     wakes = False
 
     @property

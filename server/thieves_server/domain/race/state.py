@@ -171,7 +171,7 @@ def apply(race: Race | None, fact: f.RaceFact, at: int) -> Race:
         case f.Ended():
             return _over_if_all_ended(_change(race, fact.seat, status=fact.status), at)
         case f.Reseated():
-            who = replace(race.seats[fact.seat].who, player=fact.player)
+            who = replace(race.seats[fact.seat].who, player=fact.player, person=fact.person)
             return _change(race, fact.seat, who=who, connection=b"moved")
         case f.Paused(paused=True):
             return replace(race, phase="paused", stopped_at=at)

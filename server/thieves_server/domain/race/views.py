@@ -175,10 +175,13 @@ def result(race: Race, places: list[ranking.Placing], table: int | None) -> m.Re
     return view
 
 
-def chat(race: Race, spoilers: bool) -> Iterator[m.Chat]:
-    """The latest lines. `spoilers` is for those who may read what watchers say."""
+def chat(race: Race, spoilers: bool, seated: bool) -> Iterator[m.Chat]:
+    """The latest lines. `spoilers` is for those who may read what watchers say.
+
+    An event's watch invite is passed around, so its entrants are never shown what spectators say.
+    """
     for number, said in enumerate(race.chat, race.chat_count - len(race.chat) + 1):
-        if spoilers or said.room == "racers":
+        if (spoilers or said.room == "racers") and not (seated and said.spectator and race.setup.event):
             yield m.Chat(number, said.name, said.text, said.room)
 
 

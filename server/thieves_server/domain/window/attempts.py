@@ -29,6 +29,7 @@ class Attempt(Stored, frozen=True):
     table: int = 0
     entrant: int = 0  # in an event
     unasked: bool = False  # a return challenge gave them this place, without their accepting it
+    person: str = ""  # as in a race's Occupant
 
     @property
     def ended(self) -> bool:
@@ -108,7 +109,9 @@ def race_setup(window: Window, mine: Attempt, others: Iterable[Attempt], date: i
         id=mine.race,
         options=replace(plan.options, players=1, public=False, watch="live", bots=(), best_of=1),
         date=date,
-        occupants=(race_facts.Occupant("" if mine.bot else mine.player, mine.name, mine.bot),),
+        occupants=(
+            race_facts.Occupant("" if mine.bot else mine.player, mine.name, mine.bot, person=mine.person),
+        ),
         title=plan.title,
         event=plan.event,
         window=plan.id,

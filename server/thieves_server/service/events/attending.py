@@ -6,7 +6,7 @@ from thieves_protocol.messages import events as m
 from thieves_protocol.messages.evenings import FEATURE
 from thieves_protocol.text import clean_chat, quoted
 
-from ...domain.event import entering, views
+from ...domain.event import codes, entering, views
 from ...domain.event.state import Event
 from ...eventlog.log import EventLog
 from ...store.stored import Grant
@@ -53,6 +53,7 @@ class Attending:
                 raise Refusal(RefusalCode.BAD_INVITE, "that invite opens no event")
             log = await self._events.find(grant.target)
             permissions.check_may_follow(session.player, log.state, code, self._invites.private)
+            await self._note_code(session, log, code)
             return log
         if not RACE_ID.fullmatch(id := typed.strip().lower()):
             raise Refusal(RefusalCode.UNKNOWN, f"{quoted(typed)} is not an event's ID")
@@ -69,10 +70,12 @@ class Attending:
         """An event that the session's player organises."""
         log = await self.find(session, typed)
         permissions.check_organises(session.player, log.state)
+        await self._note_code(session, log)
         return log
 
     async def join(self, session: Session, grant: Grant, code: bytes, me: bool | None) -> None:
         log = await self._events.find(grant.target)
+        await self._note_code(session, log, code)
         if grant.opens == "event-organise":
             await self._events.add_organiser(log, session.player, code)
             await self.follow(session, log.id, code)
@@ -83,7 +86,7 @@ class Attending:
         player, event = session.player, log.state
         mine = event.entrant_of(player.id)
         if permissions.may_enter_uninvited(player, event, self._invites.private):
-            await self._enter(session, log, event.plan.join, me)
+            await self._enter(session, log, b"", me)
         elif mine:
             # A client repeats this request when it reconnects, which must not undo a withdrawal.
             await self.follow(session, log.id, seat=True)
@@ -97,8 +100,13 @@ class Attending:
         if not (event := followed_event(session)):
             raise Refusal(RefusalCode.NO_RACE, "you are not at a race or an event")
         log, player, text = await self._events.find(event), session.player, clean_chat(typed)
+        mine = log.state.entrant_of(player.id)
+        if not (mine or permissions.organises(player, log.state)):
+            raise Refusal(RefusalCode.NOT_ENTERED, "only entrants and organisers write in the event's chat")
         await self._sanctions.check_may_speak(player)
-        name = mine.name if (mine := log.state.entrant_of(player.id)) else player.name
+        if mine and mine.person != player.id:
+            await self._sanctions.check_may_speak(player._replace(id=mine.person))
+        name = mine.name if mine else player.name
         await log.submit(lambda event, _: entering.say(event, name, text))
 
     async def follow(
@@ -114,6 +122,13 @@ class Attending:
         if seat and entering.connect(log.state, player, session.token):
             self._limits.count_return(session, log.name)
             await log.submit(lambda event, _: entering.connect(event, player, session.token))
+        await self._note_code(session, log, code)
+        if not (
+            permissions.organises(session.player, log.state) or codes.watch_code(log.state, player, code)
+        ):
+            # A ban may have been carried into the event before this connection has heard of it.
+            await self._access.recheck(session)
+            await self._events.give_watch_code(log, player)
         await self._followers.admit(session, log, code, seat, boards)
 
     async def withdraw(self, player: Player, log: EventLog, withdrawn: bool) -> None:
@@ -122,13 +137,16 @@ class Attending:
 
     async def report(self, session: Session, log: EventLog) -> m.Report:
         await self._recheck_organiser(session, log)
+        await self._note_code(session, log)
         deal = log.state.deal_in_play
         race = await self._races.find(deal.dealt.race) if deal else None
         event, player = log.state, session.player
         view = views.event_view(event, race.state if race and race.exists else None)
         standings = views.standings_view(event)
         me = views.rows_by_player(event, standings).get(player.id)
-        view = views.personal(view, event, me, *self._rights(player, event))
+        view = views.personal(
+            view, event, me, event.own_watch.get(player.id, b""), *self._rights(player, event)
+        )
         return m.Report(view, standings, views.round_reports(event))
 
     async def listing(self, player: Player, skip: int) -> m.Events:
@@ -149,7 +167,10 @@ class Attending:
         listings = [views.listing(event, player.id, *self._rights(player, event)) for event in shown]
         return m.Events(listings, more=any(len(events) > MOST_LISTED for events in lists))
 
-    async def _enter(self, session: Session, log: EventLog, code: bytes, me: bool | None) -> None:
+    async def _enter(self, session: Session, log: EventLog, in_hand: bytes, me: bool | None) -> None:
+        """Those who belong to the club may still enter with a join code that a ban has retired."""
+        belongs = session.player.member or permissions.sees_all_events(session.player, self._invites.private)
+        code = log.state.plan.join if not in_hand or (belongs and in_hand in log.state.retired) else in_hand
         if log.state.plan.window:
             check_client(session)
             for entrant in log.state.entrants:
@@ -159,7 +180,15 @@ class Attending:
         # A client that could not answer is not asked whether a listed name is its player's.
         if await self._events.enter(log, session.player, code, me if FEATURE in session.knows else bool(me)):
             await self._director.carry_on(log)
-        await self.follow(session, log.id, code, seat=True)
+        await self.follow(session, log.id, in_hand, seat=True)
+
+    async def _note_code(self, session: Session, log: EventLog, code: bytes = b"") -> None:
+        """Note the code with which a player has come. An organiser is shown them all."""
+        player = session.player
+        if permissions.organises(player, log.state):
+            code = log.state.plan.organise
+        if codes.note(log.state, player.id, code):
+            await log.submit(lambda event, _: codes.note(event, player.id, code))
 
     def _rights(self, player: Player, event: Event) -> tuple[bool, bool]:
         """Whether the player organises the event, and whether they may enter it with no invite."""

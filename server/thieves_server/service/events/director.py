@@ -58,6 +58,8 @@ class Director:
             return None
         if schedule.is_abandoned(log.state, self._store.now()):
             return await self._close(log)
+        # The event may have been finished at the time of a ban, and reopened since.
+        await self._revoking.end_known_codes(log)
         await self.carry_on(log)
         if schedule.round_is_due(log.state, self._store.now()) or await self._series.is_time_to_start(log):
             await self._start_by_itself(log)

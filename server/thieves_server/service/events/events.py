@@ -1,7 +1,6 @@
 """Making events and entering them: the log, and the records by which an event is found."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Collection
 
 from thieves_protocol.errors import Refusal, RefusalCode, ThievesError
 from thieves_protocol.messages.events import Pass
@@ -9,9 +8,9 @@ from thieves_protocol.messages.session import Opens
 from thieves_protocol.text import name_key
 from thieves_protocol.times import HOUR, MINUTE
 
-from ...domain.event import deals, entering, organising, views
+from ...domain.event import codes, deals, entering, organising, views
 from ...domain.event import facts as f
-from ...domain.event.state import Event
+from ...domain.event.state import Entrant, Event
 from ...eventlog.kinds import EVENT
 from ...eventlog.log import EventLog
 from ...eventlog.runner import Runner
@@ -20,7 +19,7 @@ from ...runtime.context import Runtime
 from ...store import stored
 from ...store.stored import Grant, LiveEvent
 from ..accounts.invites import new_code
-from ..accounts.names import holder, holders
+from ..accounts.names import holder, holders, member_names
 from ..limits import RACE_COST, Limits, cost_of_deal
 from ..races.races import Races
 from ..session import Player
@@ -64,7 +63,7 @@ class Events:
         """Raises Refusal if its organiser has too many that are unfinished."""
         # The records come first, so that no event exists that its people cannot find.
         live, guard = stored.live_event(plan.organiser, plan.id), stored.opening(plan.organiser)
-        records = _grants(plan.id, plan.join, plan.watch, plan.organise) | {
+        records = _grants(plan) | {
             live: stored.encode(LiveEvent(plan.options.public, opened_at=self._store.now())),
             stored.membership(plan.organiser, plan.date, plan.id): b"",
             stored.event(plan.date, plan.id): b"",
@@ -80,7 +79,7 @@ class Events:
                 raise Refusal(RefusalCode.TOO_MANY, reason)
             if await self._store.commit({guard: before}, records):
                 break
-        await log.begin(f.Created(plan))
+        await log.begin(f.Created(plan, notes_codes=True))
         logging.info("event opened", id=plan.id, format=plan.format)
 
     async def note_whether_live(self, event: Event) -> None:
@@ -150,35 +149,59 @@ class Events:
         return await log.submit(with_actor)
 
     async def replace_invites(
-        self, log: EventLog, actor: Player | None, keep: Callable[[str], bool], organise_only: bool = False
+        self,
+        log: EventLog,
+        actor: Player | None,
+        keep: Callable[[str], bool],
+        only: Collection[bytes] | None = None,
+        leavers: Collection[str] = (),
     ) -> None:
-        """`keep` says which organisers remain. Raises Refusal.
+        """Replace all the codes or `only` some, and end the own watch codes of `leavers`. Raises Refusal.
 
-        The old codes' records stay, because an entrant's client comes back with the code that it has.
+        `keep` says which organisers remain. The old codes' records stay, because an entrant's client comes
+        back with the code that it has.
         """
-        plan, fresh = log.state.plan, partial(new_code, self._random)
-        join, watch = (plan.join, plan.watch) if organise_only else (fresh(), fresh())
-        organise, listed = fresh(), () if organise_only else log.state.entrants
-        personal = {entrant.number: fresh() if entrant.offered else b"" for entrant in listed if entrant.code}
+        old = log.state
+        every = sorted({*old.issued_codes, *old.own_watch.values()})
+        new = {code: new_code(self._random) for code in every if only is None or code in only}
+        personal = {it.number: new[it.code] if it.offered else b"" for it in old.entrants if it.code in new}
+        own_watch = {player: new[code] for player, code in old.own_watch.items() if code in new}
         if actor:
-            entering.check_not_over(log.state)
-            self._limits.spend(actor, RACE_COST + len(personal))
-        records = _grants(plan.id, join, watch, organise)
-        for entrant in listed:
-            if entrant.offered:
-                old = await stored.fetch(self._store, stored.code(entrant.code), Grant)
-                grant = old or Grant("event", plan.id, entrant.name)
-                records[stored.code(personal[entrant.number])] = stored.encode(grant)
-        await self._store.commit({}, records)
+            entering.check_not_over(old)
+            self._limits.spend(actor, RACE_COST + len(personal) + len(own_watch) // _ENTRANTS_A_UNIT)
+        grants = await self._store.get([stored.code(code) for code in new]) if new else []
+        await self._store.commit({}, dict(zip(map(stored.code, new.values()), grants, strict=True)))
 
-        def decide(event: Event, by: f.Actor) -> f.InvitesReplaced:
+        def decide(event: Event, by: f.Actor) -> f.InvitesReplaced | None:
+            if leavers and event.revision != old.revision:
+                return None
             # Another rotation may have landed meanwhile, and its codes must not be put back.
-            codes = (event.plan.join, event.plan.watch) if organise_only else (join, watch)
+            join = new.get(old.plan.join, event.plan.join)
+            watch = new.get(old.plan.watch, event.plan.watch)
+            organise = new.get(old.plan.organise, event.plan.organise)
+            organisers = tuple(filter(keep, sorted(event.organisers)))
             return f.InvitesReplaced(
-                by, *codes, organise, personal, tuple(filter(keep, sorted(event.organisers)))
+                by if new else None,
+                join,
+                watch,
+                organise,
+                personal,
+                organisers,
+                own_watch,
+                tuple(sorted(leavers)),
             )
 
         await self.act(log, actor, decide)
+
+    async def give_watch_code(self, log: EventLog, player: str) -> None:
+        code = new_code(self._random)
+
+        def decide(event: Event, _: int) -> f.CodesNoted | None:
+            return None if player in event.own_watch else codes.note(event, player, b"", code)
+
+        if decide(log.state, 0):
+            await self._store.commit({}, {stored.code(code): stored.encode(Grant("event-watch", log.id))})
+            await log.submit(decide)
 
     async def enter(self, log: EventLog, player: Player, code: bytes, me: bool | None) -> bool:
         """Enter and check in with an invite. Returns whether that changed anything. Raises Refusal."""
@@ -228,11 +251,28 @@ class Events:
         codes = {entrant.key: entrant.code or log.state.plan.join for entrant in log.state.entrants}
         return [Pass(name=name, code=codes[name_key(name)]) for name in names]
 
-    async def move_seat(self, log: EventLog, organiser: Player, name: str, sign_in_as: str) -> Pass:
+    async def owner_of(self, entrant: Entrant, organiser: Player, banned: Collection[str]) -> tuple[str, str]:
+        """The ID of the person whose seat is to move, if known, and the name that stands for them.
+
+        A seat that a banned player had taken goes to the owner of its name. Raises Refusal.
+        """
+        person, named = entrant.person, await holder(self._store, entrant.name)
+        if named.id in banned and (not person or person in banned):
+            raise Refusal(RefusalCode.NOT_ALLOWED, f"{entrant.name} is banned, or no longer a member")
+        # Only a member is trusted with a listed name, or anyone could put games into anyone's history.
+        if person in banned or (not person and named.account and organiser.member):
+            person = named.id
+        return person, (await member_names(self._store)).get(person, entrant.name)
+
+    async def move_seat(
+        self, log: EventLog, organiser: Player, name: str, person: str, sign_in_as: str
+    ) -> Pass:
         """Raises Refusal."""
         entrant, code = entering.named(log.state, name), new_code(self._random)
         grants = {code: sign_in_as}
-        await self._issue(log, organiser, grants, lambda it, by: entering.offer_seat(it, name, code, by))
+        await self._issue(
+            log, organiser, grants, lambda it, by: entering.offer_seat(it, name, code, person, by)
+        )
         if entrant.code:
             await self._store.commit({}, {stored.code(entrant.code): None})
         return Pass(name=entrant.name, code=code)
@@ -285,6 +325,10 @@ def _is_forgotten(event: Event) -> bool:
     return bool(event.next_event) and event.phase == "break" and not views.is_in_play(event)
 
 
-def _grants(event: str, join: bytes, watch: bytes, organise: bytes) -> dict[str, bytes]:
-    codes: dict[Opens, bytes] = {"event": join, "event-watch": watch, "event-organise": organise}
-    return {stored.code(code): stored.encode(Grant(opens, event)) for opens, code in codes.items()}
+def _grants(plan: f.Plan) -> dict[str, bytes]:
+    shared: dict[Opens, bytes] = {
+        "event": plan.join,
+        "event-watch": plan.watch,
+        "event-organise": plan.organise,
+    }
+    return {stored.code(code): stored.encode(Grant(opens, plan.id)) for opens, code in shared.items()}

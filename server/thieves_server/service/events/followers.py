@@ -9,6 +9,7 @@ from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.events import LiveScores
 from thieves_protocol.messages.session import Notice
 
+from ...domain.event import codes
 from ...domain.event import facts as f
 from ...domain.event.state import Entrant
 from ...domain.race import facts as race_facts
@@ -86,12 +87,13 @@ def code_in_hand(session: Session, event: str) -> bytes:
 class Follower(Recipient):
     """A session at an event. It may be taken to its `seat` in each race, and shown the `boards`."""
 
-    __slots__ = ("audience", "boards", "code", "led_to", "rechecking", "seat", "window")
+    __slots__ = ("audience", "boards", "code", "led_to", "rechecking", "seat", "watch", "window")
 
     def __init__(self, audience: "Audience", session: Session, code: bytes, seat: bool, boards: bool) -> None:
         super().__init__(session)
         self.audience = audience
         self.code = code  # the invite that it came with, if any
+        self.watch = b""  # the watch code that it is shown
         self.seat, self.boards = seat, boards
         self.rechecking = False  # it is sent nothing until its account has been checked
         self.window: WindowFollower | None = None  # of the latest deal, in a league
@@ -131,6 +133,7 @@ class Audience:
         follower = self._followers[session] = Follower(self, session, code, seat, boards)
         # The follower is listed first, so that ending an earlier subscription here does not close this.
         session.subscribe(follower)
+        follower.watch = codes.watch_code(self._log.state, session.player.id, code)
         await self._find_race()
         self._update(follower)
         await self._lead(follower)
@@ -148,6 +151,7 @@ class Audience:
 
     def check(self, follower: Follower) -> None:
         """Dismiss a follower whose invite or role no longer lets them follow."""
+        follower.watch = codes.watch_code(self._log.state, follower.session.player.id, follower.code)
         try:
             permissions.check_may_follow(
                 follower.session.player, self._log.state, follower.code, self._services.access.private
@@ -176,7 +180,7 @@ class Audience:
                     # The codes may have been replaced to shut out this very organiser.
                     follower.rechecking = True
                     follower.session.later(partial(self._recheck, follower))
-        if not isinstance(fact, f.Connected):
+        if not isinstance(fact, f.Connected | f.CodesNoted):
             self._frames = None
         self._alarm.set()
 
@@ -222,7 +226,7 @@ class Audience:
         if follower.seat and (me is None or me.connection != session.token) and not self._log.state.archived:
             session.dismiss(RefusalCode.REPLACED, "your seat has moved to another terminal")
         elif not follower.rechecking:
-            due = self._current().for_follower(session.player, follower.seat)
+            due = self._current().for_follower(session.player, follower.seat, follower.watch)
             last: Frames = {LIVE_SCORES: follower.sent[LIVE_SCORES]} if LIVE_SCORES in follower.sent else {}
             follower.deliver({**due, **last, **(live_scores or {})})
 

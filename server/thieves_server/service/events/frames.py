@@ -23,10 +23,10 @@ class EventFrames:
         self._view = views.event_view(event, race)
         self._standings = codec.encode(standings)
 
-    def for_follower(self, player: Player, playing: bool) -> Frames:
+    def for_follower(self, player: Player, playing: bool, watch: bytes) -> Frames:
         event = self._event
         organiser = permissions.organises(player, event)
         may_enter = permissions.may_enter_uninvited(player, event, self._private)
-        view = views.personal(self._view, event, self.rows.get(player.id), organiser, may_enter)
-        view.playing, view.watch = playing, event.plan.watch
+        view = views.personal(self._view, event, self.rows.get(player.id), watch, organiser, may_enter)
+        view.playing = playing
         return {VIEW: view, STANDINGS: self._standings, **self._chat}

@@ -11,6 +11,8 @@ from thieves_protocol.times import SECOND, spell_time
 from ...domain.event import deals
 from ...domain.event import facts as f
 from ...domain.event.state import Entrant, Event, RoundDeal
+from ...domain.race.facts import Ended
+from ...domain.race.state import Race
 from ...domain.window import state as window_facts
 from ...domain.window.attempts import Attempt, Tally
 from ...eventlog.log import EventLog, WindowLog
@@ -79,12 +81,19 @@ class League:
         changed = False
         for wanted in due:
             old = stored.get(wanted.entrant)
+            if old and old.status == "racing" and wanted.status == "forfeit" and old.player != wanted.player:
+                # A ban has taken the seat back from the player to whom it was moved.
+                await (await self._windows.race_of(window, old)).submit(_forfeit)
             if _merged(old, wanted, window.state):
                 player = (old or wanted).player
                 await self._windows.change(window, player, partial(_update, wanted, old is None))
                 changed = True
         if changed:
             await self._windows.tell(window)
+
+
+def _forfeit(race: Race, now: int) -> Ended | None:
+    return None if race.closed or race.seats[0].ended else Ended(0, "forfeit")
 
 
 def _update(
@@ -105,9 +114,8 @@ def _merged(old: Attempt | None, wanted: Attempt, window: window_facts.Window) -
     if old.status == "racing":
         return None
     settled = old.played or (old.ended and window.closed)
-    new = replace(
-        old, player=wanted.player, name=wanted.name, status=old.status if settled else wanted.status
-    )
+    new = replace(old, player=wanted.player, person=wanted.person, name=wanted.name)
+    new = new if settled else replace(new, status=wanted.status)
     return None if new == old else new
 
 

@@ -114,8 +114,9 @@ class Organising:
         await self._league.check_seat_may_move(log.state, entrant)
         # The name's secret is on the old laptop, and an event's organiser may not give a name away.
         # So the new laptop signs in under another name, and plays on under the entrant's.
-        sign_in_as = await self._accounts.free_name(entrant.name)
-        return m.Passes([await self._events.move_seat(log, player, name, sign_in_as)])
+        person, owner = await self._events.owner_of(entrant, player, await self._sanctions.banned())
+        sign_in_as = await self._accounts.free_name(owner)
+        return m.Passes([await self._events.move_seat(log, player, name, person, sign_in_as)])
 
     async def extend_window(self, player: Player, log: EventLog, by: int) -> None:
         await self._league.extend(player, log, by)

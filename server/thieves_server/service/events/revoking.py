@@ -3,12 +3,15 @@
 import contextlib
 from functools import partial
 
+from msgspec.structs import replace
+
 from thieves_protocol.errors import Refusal
 
-from ...domain.event import entering
+from ...domain.event import codes, entering
 from ...domain.event import facts as f
 from ...domain.event.state import Entrant, Event
 from ...eventlog.log import EventLog
+from ...store import stored
 from ...store.base import Store
 from ..accounts.names import current_names, holders
 from ..accounts.sanctions import Sanctions
@@ -25,8 +28,8 @@ class Revoking:
         """Whom a name means. An entrant can play under a name that is another's account. Raises Refusal."""
         if not event:
             return name
-        player = entering.named((await self._events.find(event)).state, name).player
-        return (await current_names(self._store, [player])).get(player, name)
+        person = entering.named((await self._events.find(event)).state, name).person
+        return (await current_names(self._store, [person])).get(person, name)
 
     async def apply_bans(self) -> None:
         """Take newly banned players out of their events. It may be cut short, or run on two nodes at once."""
@@ -40,8 +43,8 @@ class Revoking:
             for id in await self._events.made_or_entered(player):
                 with contextlib.suppress(Refusal):
                     log = await self._events.find(id)
-                    if not log.state.finished:
-                        await self._take_out(log, player, set(banned))
+                    if player in log.state.organisers:
+                        await self._events.act(log, None, partial(_pause, set(banned)))
             await self._sanctions.note_withdrawn(player)
 
     async def shut_out(self, event: Event) -> list[Entrant]:
@@ -50,11 +53,24 @@ class Revoking:
             return []
         unclaimed = [it.name for it in event.listed if not (it.player or it.bot)]
         owners = dict(zip(unclaimed, (it.id for it in await holders(self._store, unclaimed)), strict=True))
-        return [it for it in event.listed if (it.player or owners.get(it.name)) in banned]
+        return [
+            it for it in event.listed if it.player in banned or (it.person or owners.get(it.name)) in banned
+        ]
 
     async def withdraw_shut_out(self, log: EventLog) -> None:
+        banned = await self._sanctions.banned()
         for entrant in await self.shut_out(log.state):
-            await self._events.act(log, None, partial(_withdraw, entrant.number))
+            while await self._events.act(log, None, partial(entering.shut_out, entrant.number, banned)):
+                pass
+        await self.end_known_codes(log)
+
+    async def end_known_codes(self, log: EventLog) -> None:
+        """With any code that they have, those who are shut out could come back under another name."""
+        banned = await self._sanctions.banned()
+        removed = {player for player, sanction in banned.items() if sanction.removed}
+        while not log.state.finished and (leavers := codes.leavers(log.state, banned, removed)):
+            known = codes.known_to(log.state, leavers)
+            await self._events.replace_invites(log, None, lambda _: True, known, leavers)
 
     async def replace_all_invites(self, organise_only: bool) -> int:
         """Returns how many events there were. With all their invites go the organisers who came by them."""
@@ -62,19 +78,19 @@ class Revoking:
         for log in (logs := [log for log in logs if log.exists]):
             maker = log.state.plan.organiser
             kept = log.state.organisers if organise_only else {maker}
-            await self._events.replace_invites(log, None, kept.__contains__, organise_only)
+            only = [log.state.plan.organise] if organise_only else None
+            await self._events.replace_invites(log, None, kept.__contains__, only)
         return len(logs)
 
-    async def _take_out(self, log: EventLog, player: str, banned: set[str]) -> None:
-        def pause(event: Event, by: f.Actor) -> f.Paused | None:
-            return f.Paused(by, True) if event.organisers <= banned and not event.paused else None
 
-        await self.withdraw_shut_out(log)
-        if player in log.state.organisers:
-            await self._events.act(log, None, pause)
-            # They know the organiser invite, and could come back with it under another name.
-            await self._events.replace_invites(log, None, lambda _: True, organise_only=True)
+def _pause(banned: set[str], event: Event, by: f.Actor) -> f.Paused | None:
+    return f.Paused(by, True) if event.organisers <= banned and not (event.paused or event.finished) else None
 
 
-def _withdraw(entrant: int, event: Event, by: f.Actor) -> f.Withdrew | None:
-    return None if event.finished or event.entrants[entrant].barred else f.Withdrew(by, entrant, "ban")
+async def reapply_bans(store: Store) -> None:
+    """Have the next node carry every ban and removal into events again. Format 2 left their codes working."""
+    while value := (await store.get([stored.SANCTIONS]))[0]:
+        old = stored.decode(value, dict[str, stored.Sanction])
+        new = {player: replace(sanction, withdrawn=False) for player, sanction in old.items()}
+        if await store.commit({stored.SANCTIONS: value}, {stored.SANCTIONS: stored.encode(new)}):
+            return

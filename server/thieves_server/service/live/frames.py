@@ -27,7 +27,7 @@ class RaceFrames:
         self._gone, self._ghost_homes = gone, ghost_homes
         self._tables: dict[int, list[tuple[int, int]]] = {}
         self._racers: dict[int, Racer] = {}
-        self._chats: dict[bool, Frames] = {}
+        self._chats: dict[tuple[bool, bool], Frames] = {}
         self._progress: dict[int, bytes] = {}
         self._results: dict[int | None, Frames] = {}
 
@@ -38,7 +38,8 @@ class RaceFrames:
         if board:
             due[OWN_BOARD] = board
         due[PROGRESS] = self.progress_for(seat)
-        return due | self._chat(views.may_hear_spoilers(race, seat)) | watched | self._result(mine.who.table)
+        chat = self._chat(views.may_hear_spoilers(race, seat), seated=True)
+        return due | chat | watched | self._result(mine.who.table)
 
     def for_spectator(self, watched: Frames) -> Frames:
         view, rest = self._for_all_spectators
@@ -47,7 +48,8 @@ class RaceFrames:
     @cached_property
     def _for_all_spectators(self) -> tuple[Frames, Frames]:
         progress = Progress(self.everyone, self.race.size, self.crowd.watchers)
-        rest: Frames = {PROGRESS: codec.encode(progress), **self._chat(spoilers=True), **self._result(None)}
+        chat = self._chat(spoilers=True, seated=False)
+        rest: Frames = {PROGRESS: codec.encode(progress), **chat, **self._result(None)}
         return {VIEW: codec.encode(views.race_view(self.race, None, self.absences))}, rest
 
     @cached_property
@@ -103,11 +105,11 @@ class RaceFrames:
             self._progress[number] = frame
         return frame
 
-    def _chat(self, spoilers: bool) -> Frames:
-        if spoilers not in self._chats:
-            lines = views.chat(self.race, spoilers)
-            self._chats[spoilers] = {(CHAT, line.number): codec.encode(line) for line in lines}
-        return self._chats[spoilers]
+    def _chat(self, spoilers: bool, seated: bool) -> Frames:
+        if (spoilers, seated) not in self._chats:
+            lines = views.chat(self.race, spoilers, seated)
+            self._chats[spoilers, seated] = {(CHAT, line.number): codec.encode(line) for line in lines}
+        return self._chats[spoilers, seated]
 
     def _result(self, table: int | None) -> Frames:
         if table not in self._results:

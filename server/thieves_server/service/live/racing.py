@@ -191,6 +191,9 @@ class Racing:
     async def say(self, session: Session, typed: str) -> None:
         viewer, player, text = viewer_of(session), session.player, clean_chat(typed)
         await self._sanctions.check_may_speak(player)
+        race = viewer.room.log.state
+        if (seat := race.seat_of(player.id)) is not None and (person := race.seats[seat].who.person):
+            await self._sanctions.check_may_speak(player._replace(id=person))
         await viewer.room.log.submit(lambda race, _: commands.say(race, player.id, player.name, text))
 
 

@@ -22,7 +22,7 @@ Changes = dict[str, bytes | None]
 
 async def settle(store: Store, race: Race, date: int) -> Settlement:
     """One commit does it all, and only if the race is not settled yet, so it happens once."""
-    people = {index: seat.who.player for index, seat in enumerate(race.seats) if seat.who.has_account}
+    people = {index: seat.who.owner for index, seat in enumerate(race.seats) if seat.who.has_account}
     keys = [stored.settlement(race.id), *map(stored.career, people.values())]
     while True:
         found = await store.get(keys)
@@ -44,13 +44,13 @@ def _count(race: Race, before: dict[int, Career], changes: Changes) -> Settlemen
     game, ratings = race.game.name, {}
     for index, career in add_race(before, race).items():
         who = race.seats[index].who
-        changes[stored.career(who.player)] = stored.encode(career)
+        changes[stored.career(who.owner)] = stored.encode(career)
         if race.counts_for_rating(who.table):
             old, new = before[index].skill(game), career.skill(game)
             ratings[index] = new.rating, new.rating - old.rating
             row = new.shown(who.name, game)
-            changes[stored.rank(old.shown(who.name, game), who.player)] = None
-            changes[stored.rank(row, who.player)] = stored.encode(row)
+            changes[stored.rank(old.shown(who.name, game), who.owner)] = None
+            changes[stored.rank(row, who.owner)] = stored.encode(row)
     places = [
         replace(place, rating=ratings[place.seat][0], rating_change=ratings[place.seat][1])
         if place.seat in ratings
@@ -64,7 +64,7 @@ def _count(race: Race, before: dict[int, Career], changes: Changes) -> Settlemen
 def _add_to_history(race: Race, places: list[ranking.Placing], changes: Changes) -> None:
     for table in ranking.by_table(places):
         for position, place in enumerate(table):
-            player = race.seats[place.seat].who.player
+            player = race.seats[place.seat].who.owner
             if not race.seats[place.seat].who.has_account:
                 continue
             brief = table[:_LEADERS_KEPT] + ([place] if position >= _LEADERS_KEPT else [])

@@ -119,7 +119,6 @@ def _history(window: f.Window, everyone: list[Attempt]) -> dict[str, bytes]:
                 title=plan.title,
                 number=plan.options.deal,
             )
-            entries[stored.past_race(attempt.player, False, window.finished_at, plan.id)] = stored.encode(
-                entry
-            )
+            key = stored.past_race(attempt.person or attempt.player, False, window.finished_at, plan.id)
+            entries[key] = stored.encode(entry)
     return entries

@@ -14,9 +14,9 @@ from tests.unit.server.service.events.club import (
     play_round,
     to_start,
 )
-from thieves_protocol.messages import club, evenings, events, race
-from thieves_protocol.messages.session import Moderate
-from thieves_protocol.times import WEEK
+from thieves_protocol.messages import club, evenings, events, lobby, race, windows
+from thieves_protocol.messages.session import Moderate, Peek
+from thieves_protocol.times import DAY, WEEK
 
 
 async def move_seat(cluster, olga, event, name, to):
@@ -120,3 +120,116 @@ async def test_someone_banned_after_the_end_is_not_paired_when_the_event_reopens
     await olga.organise("start")
     (table,) = (await olga.ask(events.GetReport(view.event))).rounds[1].tables
     assert sorted(table) == [0, 2]
+
+
+@pytest.mark.parametrize("moved", ["before he comes", "before the deal", "during the deal", "twice"])
+@simulated
+async def test_ratings_and_history_are_bens_when_his_seat_moves(cluster, moved):
+    olga = await organiser(cluster, private=True)
+    ana, ben = await member(cluster, olga, "Ana"), await member(cluster, olga, "Ben")
+    event = (await call(olga, format="swiss", rounds=1, rated=True)).event
+    await ana.ask(evenings.EnterEvent(event))
+    if moved == "before he comes":
+        await olga.ask(events.AddEntrants(event, ["Ben"]))
+    else:
+        await ben.ask(evenings.EnterEvent(event))
+    if moved == "during the deal":
+        await olga.organise("start")
+    laptop = await move_seat(cluster, olga, event, "Ben", "Ben 2")
+    if moved == "twice":
+        laptop = await move_seat(cluster, olga, event, "Ben", "Ben 3")
+    await olga.organise("start")
+    await play_round([ana, laptop], losers=["Ana"])
+
+    ranked = await olga.ask(lobby.GetLeaderboard("forty-thieves"))
+    assert [row.name for row in ranked.ratings] == ["Ben", "Ana"]
+    his, laptops = [await it.ask(lobby.GetProfile()) for it in (await cluster.connect("Ben"), laptop)]
+    assert ([it.first for it in his.tallies], [it.rated for it in his.history]) == ([1], [True])
+    assert not (laptops.ratings or laptops.tallies or laptops.history)
+
+
+@simulated
+async def test_a_league_round_on_a_moved_seat_is_in_bens_history(cluster):
+    olga = await organiser(cluster)
+    view = await call(olga, rounds=1, window=DAY)
+    ana, _ = await at(cluster, view, "Ana", "Ben")
+    await olga.organise("start")
+    laptop = await move_seat(cluster, olga, view.event, "Ben", "Ben 2")
+    await asyncio.sleep(2)
+    for peer in (ana, laptop):
+        await peer.ask(windows.Begin(peer.state.event.race))
+    await play_round([ana, laptop])
+    profiles = [await it.ask(lobby.GetProfile()) for it in (await cluster.connect("Ben"), laptop)]
+    assert [len(it.history) for it in profiles] == [1, 0]
+
+
+@pytest.mark.parametrize("window", [0, DAY])
+@pytest.mark.parametrize("how", ["removal", "ban", "ban from the event"])
+@simulated
+async def test_a_moved_seat_does_not_outlast_bens_removal(cluster, how, window):
+    olga = await organiser(cluster, private=True)
+    view = await call(olga, rounds=2, window=window)
+    for name in ("Ana", "Ben"):
+        await (await member(cluster, olga, name)).ask(evenings.EnterEvent(view.event))
+    earlier = await move_seat(cluster, olga, view.event, "Ben", "Ben 2")
+    laptop = await move_seat(cluster, olga, view.event, "Ben", "Ben 3")
+    await olga.organise("start")
+    await asyncio.sleep(2)
+    if window:
+        await laptop.ask(windows.Begin(laptop.state.event.race))
+    await laptop.until(lambda state: state.board)
+    ban = Moderate("ban", "Ben", view.event if how == "ban from the event" else "")
+    await olga.ask(club.RemoveMember("Ben") if how == "removal" else ban)
+    await asyncio.sleep(3)
+
+    assert laptop.closed
+    assert (await attendance(olga, view.event))["Ben"] == "withdrawn"
+    assert (await cluster.nodes[0].races.find(laptop.state.race.race)).state.seats[-1].status == "forfeit"
+    assert [it.name for it in (await cluster.nodes[0].sanctions.banned()).values()] == ["Ben"]
+    for peer in (earlier, laptop):
+        again = await cluster.connect(peer.welcome.name)
+        assert await again.refused(events.FollowEvent(view.event)) == "private"
+        assert await again.refused(race.Watch(peer.state.event.watch)) == "bad-invite"
+
+
+@simulated
+async def test_a_mute_follows_ben_to_his_moved_seat(cluster):
+    olga = await organiser(cluster)
+    view = await call(olga)
+    await at(cluster, view, "Ana", "Ben")
+    laptop = await move_seat(cluster, olga, view.event, "Ben", "Ben 2")
+    await olga.ask(Moderate("mute", "Ben"))
+    assert await laptop.refused(race.Say("hello", event=True)) == "muted"
+    await olga.organise("start")
+    await laptop.until(lambda state: state.board)
+    assert await laptop.refused(race.Say("hello")) == "muted"
+
+
+@simulated
+async def test_a_member_stays_one_person_under_the_name_that_an_event_gave_them(cluster):
+    olga = await organiser(cluster, private=True)
+    view = await call(olga)
+    await (await member(cluster, olga, "bsmith")).ask(evenings.EnterEvent(view.event))
+    await olga.ask(evenings.ChangeEntrant(view.event, "rename", "bsmith", "Ben"))
+    (moved,) = (await olga.ask(events.MoveSeat(view.event, "Ben"))).passes
+    laptop = await cluster.connect((await olga.ask(Peek(moved.code))).name, code=moved.code)
+    await laptop.ask(race.Join(moved.code))
+    assert await (await cluster.connect("bsmith")).refused(race.Join(view.join)) == "replaced"
+    await olga.ask(club.RemoveMember("bsmith"))
+    assert await attendance(olga, view.event) == {"Ben": "withdrawn"}
+
+
+@pytest.mark.parametrize("laptop", ["Ben", "Ben 2"])
+@simulated
+async def test_a_seat_that_a_banned_stranger_took_can_be_given_to_ben(cluster, laptop):
+    olga = await organiser(cluster)
+    await cluster.connect("Ben")
+    view = await call(olga)
+    await at(cluster, view, "Ana")
+    (listed,) = (await olga.ask(events.AddEntrants(view.event, ["Ben"]))).passes
+    await (await cluster.connect("Stranger")).ask(race.Join(listed.code))
+    await olga.ask(Moderate("ban", "Ben", view.event))
+    ben = await move_seat(cluster, olga, view.event, "Ben", laptop)
+    await olga.organise("check-in", "Ben")
+    await olga.organise("start")
+    assert await ben.until(lambda state: state.board)

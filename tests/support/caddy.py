@@ -1,27 +1,13 @@
 """A real proxy that ends TLS, on loopback, with certificates from its own authority."""
 
 import contextlib
-import os
-import shutil
 import socket
 import ssl
 import subprocess
 from pathlib import Path
 
-import pytest
-
+from tests.support.programs import program
 from tests.support.servers import Process, free_port, wait_for
-
-ROOT = Path(__file__).parents[2]
-
-
-def program(name, package):
-    """A program from the path, or from `.tools`, where CI puts it."""
-    places = [os.environ["PATH"], str(ROOT / ".tools" / package / "bin")]
-    if not (found := shutil.which(name, path=os.pathsep.join(places))):
-        advice = f"needs {name}: `micromamba create -p .tools/{package} -c conda-forge {name}`"
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(advice)
-    return found
 
 
 class Caddy(Process):

@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from tests.support.programs import missing
 from tests.support.release import Release
 from tests.support.servers import REDIS, Redis, Server, stop_local_server
 from thieves_client.client import Client
@@ -36,8 +37,7 @@ def release(tmp_path_factory):
 @pytest.fixture
 def needs_redis():
     if not REDIS:
-        advice = "needs redis-server: `apt install redis-server` or `brew install redis`"
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(advice)
+        missing("needs redis-server: `apt install redis-server` or `brew install redis`")
 
 
 @pytest.fixture

@@ -1,16 +1,12 @@
 import contextlib
-import os
 
 import pytest
 import pytest_asyncio
 
-from tests.support.servers import Server
+from tests.support.programs import missing
+from tests.support.servers import Proxy, Server
 from tests.system.browser.visitors import CHROMIUM, Visitor, chromium, unique
 from thieves_client.client import Client
-
-
-def missing(advice):
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(advice)
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
@@ -28,9 +24,19 @@ def club(browser, tmp_path_factory):
         yield server
 
 
+@pytest.fixture
+def link(club):
+    with Proxy(club.port) as link:
+        yield link
+
+
 @pytest_asyncio.fixture(loop_scope="session")
-async def visit(browser, club):
-    """Opens the page in a browser of its own. Any error in its console fails the test."""
+async def visit(browser, club, link, start_server):
+    """Opens the page in a browser of its own. Any error in its console fails the test.
+
+    A page that outlives its server dials again, and Chromium logs that as an error if it gets the time.
+    This asks for `link` and `start_server` so that they end after the pages do.
+    """
     visitors = []
 
     async def visit(*arguments, server=club, host="127.0.0.1", **options):
@@ -38,8 +44,10 @@ async def visit(browser, club):
         return visitors[-1]
 
     yield visit
+    stranded = [visitor.place for visitor in visitors if visitor.is_stranded()]
     for visitor in visitors:
         await visitor.page.context.close()
+    assert not stranded, "a page outlived its server: close it first, or use `start_server` or `link`"
     assert [error for visitor in visitors for error in visitor.errors] == []
 
 

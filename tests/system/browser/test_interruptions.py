@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.servers import Proxy, Server
+from tests.support.servers import Server
 from tests.system.browser.tour import racing_against
 from tests.system.browser.visitors import LAN_NAME
 from thieves_protocol.messages.race import Done
@@ -28,8 +28,9 @@ async def drawn(me, left):
 
 async def test_a_dead_socket_is_replaced_within_a_second_of_coming_back(visit, player):
     _, me = await racing_against(visit, player)
-    await me.page.clock.install()
-    await me.page.clock.pause_at(await me.page.evaluate("Date.now() / 1000 + 1"))
+    # The date is fixed first, since a running clock could pass the moment at which it is to pause.
+    await me.page.clock.set_fixed_time(0)
+    await me.page.clock.pause_at(0)
     await me.page.evaluate(DIE_UNSEEN)
     await me.tap(STOCK)
     before = await me.page.evaluate("sockets.length")
@@ -41,17 +42,16 @@ async def test_a_dead_socket_is_replaced_within_a_second_of_coming_back(visit, p
     await me.has(STOCK, "63 cards")
 
 
-async def test_a_move_shows_at_once_and_is_played_once_though_its_answer_is_lost(visit, club):
-    with Proxy(club.port) as link:
-        me = await (await visit(name="Player", server=link)).practise(98)
-        link.stall("down")
-        await me.tap(7)
-        await me.has(7, "ace of diamonds, on queen")
-        await me.tap(STOCK)
-        await me.has(WASTE, "empty")
-        link.cut()
-        await me.has(WASTE, "8 of diamonds$")
-        await me.has(7, "ace of diamonds, on queen")
+async def test_a_move_shows_at_once_and_is_played_once_though_its_answer_is_lost(visit, link):
+    me = await (await visit(name="Player", server=link)).practise(98)
+    link.stall("down")
+    await me.tap(7)
+    await me.has(7, "ace of diamonds, on queen")
+    await me.tap(STOCK)
+    await me.has(WASTE, "empty")
+    link.cut()
+    await me.has(WASTE, "8 of diamonds$")
+    await me.has(7, "ace of diamonds, on queen")
 
 
 async def test_reload_back_and_forward_keep_the_seat_and_the_cards_seen(visit, player):

@@ -6,7 +6,6 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.events import hold
-from tests.support.servers import Proxy, Server
 from tests.system.browser.tour import invited
 from thieves_protocol.invites import Invite
 from thieves_protocol.messages.devices import LinkDevice
@@ -62,17 +61,16 @@ async def test_each_bad_link_gets_a_sentence_and_a_way_forward(visit, player):
         await me.sees("Race a friend")
 
 
-async def test_a_browser_that_is_too_old_and_a_server_that_is_down_are_told_plainly(visit, club):
+async def test_a_browser_that_is_too_old_and_a_server_that_is_down_are_told_plainly(visit, link):
     old = await visit(script="delete window.HTMLDialogElement;")
     await old.sees("This browser is too old")
-    with Proxy(club.port) as link:
-        me = await visit(server=link)
-        await me.sees("Race at solitaire")
-        link.stall()
-        await me.give_name("Patient")
-        await me.sees("this page keeps trying")
-        link.flow()
-        await me.sees("Race a friend")
+    me = await visit(server=link)
+    await me.sees("Race at solitaire")
+    link.stall()
+    await me.give_name("Patient")
+    await me.sees("this page keeps trying")
+    link.flow()
+    await me.sees("Race a friend")
 
 
 async def test_names_and_chat_are_only_text_and_no_other_script_runs(visit, player):
@@ -108,20 +106,21 @@ async def test_another_sites_page_cannot_open_the_socket(visit, club):
     assert "403" in me.errors.pop()
 
 
-async def test_a_private_server_shows_nothing_without_an_invite_and_says_whom_to_ask(visit, player, tmp_path):
-    with Server(tmp_path / "server", "--private") as server:
-        me = await visit("/leaderboard", server=server)
-        await me.sees("You need an invite")
-        invite = server.invites["player"]
-        member = await player("Ana", server, invite=invite)
-        await member.open_race()
-        await me.go(member.invite(member.state.race.join))
-        await me.give_name("Friend")
-        await me.sees(f"Ask {member.name} for an invite")
-        await me.go(invite)
-        await me.give_name("Member")
-        await me.sees("Race a friend")
-        await me.page.close()
+async def test_a_private_server_shows_nothing_without_an_invite_and_says_whom_to_ask(
+    visit, player, start_server
+):
+    server = start_server("--private")
+    me = await visit("/leaderboard", server=server)
+    await me.sees("You need an invite")
+    invite = server.invites["player"]
+    member = await player("Ana", server, invite=invite)
+    await member.open_race()
+    await me.go(member.invite(member.state.race.join))
+    await me.give_name("Friend")
+    await me.sees(f"Ask {member.name} for an invite")
+    await me.go(invite)
+    await me.give_name("Member")
+    await me.sees("Race a friend")
 
 
 async def test_a_name_goes_to_other_devices_and_each_is_signed_out_by_itself(visit, player):
@@ -152,20 +151,19 @@ async def test_a_name_goes_to_other_devices_and_each_is_signed_out_by_itself(vis
     await expect(laptop.button("Sign out")).to_have_count(2)
 
 
-async def test_a_private_server_can_admit_a_friend_to_one_race(visit, player, tmp_path):
-    with Server(tmp_path / "server", "--private", "--guests") as server:
-        member = await player("Ana", server, invite=server.invites["player"])
-        await member.open_race()
-        me = await visit(member.invite(member.state.race.join), server=server)
-        await me.give_name("Guest")
-        await me.sees("Waiting room")
-        await me.page.reload()
-        await me.click("Thieves")
-        await me.sees("You are a guest here")
-        await me.click("Resume")
-        await me.click("Ready")
-        await member.until(lambda state: any(it.status == "ready" for it in state.progress.players))
-        await me.page.close()
+async def test_a_private_server_can_admit_a_friend_to_one_race(visit, player, start_server):
+    server = start_server("--private", "--guests")
+    member = await player("Ana", server, invite=server.invites["player"])
+    await member.open_race()
+    me = await visit(member.invite(member.state.race.join), server=server)
+    await me.give_name("Guest")
+    await me.sees("Waiting room")
+    await me.page.reload()
+    await me.click("Thieves")
+    await me.sees("You are a guest here")
+    await me.click("Resume")
+    await me.click("Ready")
+    await member.until(lambda state: any(it.status == "ready" for it in state.progress.players))
 
 
 async def test_a_name_much_like_a_listed_one_is_asked_whether_it_is_that_one(visit, player):

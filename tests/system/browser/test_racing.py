@@ -61,8 +61,10 @@ async def test_a_best_of_three_goes_from_game_to_game_with_chat(visit, player):
 
 
 @pytest.mark.long
-async def test_a_bot_a_quick_match_and_practice_start_from_the_home_page(visit, player):
-    me = await visit(size=LAPTOP)
+async def test_a_bot_a_quick_match_and_practice_start_from_the_home_page(visit, player, start_server):
+    """It has a server of its own, since other tests count on a club where nobody is rated."""
+    server = start_server()
+    me = await visit(size=LAPTOP, server=server)
     await me.give_name("Newcomer")
     await me.click("Practise")
     await me.click("Deal")
@@ -86,7 +88,7 @@ async def test_a_bot_a_quick_match_and_practice_start_from_the_home_page(visit, 
     await me.click("Quick match")
     await me.click("Find a rival")
     await me.sees("Looking for a rival")
-    rival = await player("Rival")
+    rival = await player("Rival", server)
     await rival.send(Queue())
     await me.sees(rival.name)
     await me.sees("Rated")

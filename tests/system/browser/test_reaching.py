@@ -18,12 +18,11 @@ async def joins_by_link(visitor, host):
     await host.until(lambda state: any(racer.name == visitor.name for racer in state.progress.players))
 
 
-async def test_a_page_in_plain_text_meets_a_terminal_on_the_same_lan_port(visit, player, tmp_path):
-    with Server(tmp_path, "--lan", "--host", "127.0.0.1") as server:
-        ana, bob = await player("Ana", server), await visit(server=server)
-        assert ana.welcome.address.trust == "pinned"
-        await joins_by_link(bob, ana)
-        await bob.page.goto("about:blank")
+async def test_a_page_in_plain_text_meets_a_terminal_on_the_same_lan_port(visit, player, start_server):
+    server = start_server("--lan", "--host", "127.0.0.1")
+    ana, bob = await player("Ana", server), await visit(server=server)
+    assert ana.welcome.address.trust == "pinned"
+    await joins_by_link(bob, ana)
 
 
 async def test_a_page_comes_through_a_proxy_that_ends_tls(visit, player, tmp_path):

@@ -179,7 +179,9 @@ async def test_a_keyboard_alone_plays_and_each_move_is_announced(visit):
     await me.sees("Game over: 1 card home")
 
 
-async def test_reduced_motion_has_no_animation_and_suits_differ_by_shape_and_by_four_colours(me):
+async def test_reduced_motion_has_no_animation_and_suits_differ_by_shape_and_by_four_colours(visit):
+    """It has a phone of its own, since it changes the settings."""
+    me = await (await visit(name="Player")).practise(DEAL)
     await me.page.evaluate("addEventListener('transitionrun', () => { window.moved = true; })")
     for motion, moves in (("reduce", False), ("no-preference", True)):
         await me.page.emulate_media(reduced_motion=motion)

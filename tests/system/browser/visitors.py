@@ -6,6 +6,7 @@ import contextlib
 import os
 import re
 import shutil
+import socket
 
 from playwright.async_api import async_playwright, expect
 
@@ -90,6 +91,15 @@ class Visitor:
 
     async def go(self, fragment):
         await self.page.goto(f"http://{self.place}/#{fragment}")
+        # Where only the fragment changes, the last page stays until the next frame, and would take the input.
+        await self.settle()
+
+    def is_stranded(self):
+        """Whether the page is still open, and its server has gone."""
+        if self.page.is_closed() or not self.page.url.startswith(f"http://{self.place}/"):
+            return False
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", int(self.place.rpartition(":")[2]))) != 0
 
     async def resize(self, size):
         await self.page.set_viewport_size({"width": size[0], "height": size[1]})

@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/.tools/redis/bin
+# Tests start hundreds of processes, and with no cached bytecode each takes twice as long to start.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: play web test test-quick test-long lint bench bench-solver redis
+.PHONY: play web test test-quick test-long test-soak lint bench bench-solver redis
 
 play: .venv/.play
 	@$(BIN)/thieves
@@ -17,7 +19,10 @@ test-quick: .venv/.dev
 	$(BIN)/pytest -n 2 --dist worksteal tests/unit
 
 test-long: .venv/.dev redis
-	$(BIN)/pytest -m long
+	$(BIN)/pytest -n 3 --dist worksteal -m long
+
+test-soak: .venv/.dev redis
+	$(BIN)/pytest -m soak
 
 lint: .venv/.dev node_modules
 	$(BIN)/ruff check .

@@ -52,14 +52,16 @@ async def test_the_checker_catches_a_redis_that_comes_back_without_its_last_writ
     assert {kind for kind, _ in check(await gather_evidence(redis, diaries))} == {"lost"}
 
 
-@pytest.mark.long
 @pytest.mark.timeout(3600)
-async def test_a_long_storm_breaks_no_promise(needs_redis, tmp_path, home, capsys):
+@pytest.mark.parametrize(
+    "rounds", [pytest.param(3, marks=pytest.mark.long), pytest.param(25, marks=pytest.mark.soak)]
+)
+async def test_a_longer_storm_breaks_no_promise(rounds, needs_redis, tmp_path, home, capsys):
     storm = Storm(tmp_path, home, SEED)
-    evidence = await storm.run(rounds=25)
+    evidence = await storm.run(rounds=rounds)
     with capsys.disabled():
         print(f"\nseed {SEED}: {storm.faults.total()} faults, {figures(evidence)}")
         print(f"every node was healthy at most {max(storm.recoveries):.1f} s after Redis was back")
     assert check(evidence) == []
     assert [finding for aftermath in storm.aftermaths for finding in check(aftermath)] == []
-    assert storm.faults.total() >= 200
+    assert storm.faults.total() >= 8 * rounds

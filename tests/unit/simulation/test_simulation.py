@@ -40,11 +40,13 @@ def test_it_finds_a_node_that_trusts_positions_and_does_not_notice_a_rollback(mo
     assert any(kind == "disagreement" for kind, _ in findings)
 
 
-@pytest.mark.long
 @pytest.mark.timeout(3600)
-def test_ten_thousand_faults_break_no_promise(capsys):
+@pytest.mark.parametrize(
+    "count", [pytest.param(800, marks=pytest.mark.long), pytest.param(10_000, marks=pytest.mark.soak)]
+)
+def test_many_faults_break_no_promise(count, capsys):
     began, faults, games, findings = time.process_time(), Counter(), Counter(), {}
-    for seed in range(10_000 // FAULTS_A_SEED):
+    for seed in range(count // FAULTS_A_SEED):
         run = simulate(seed)
         faults, games = faults + run.faults, games + run.games
         if run.findings:
@@ -52,4 +54,4 @@ def test_ten_thousand_faults_break_no_promise(capsys):
     with capsys.disabled():
         print(f"\n{faults.total()} faults in {time.process_time() - began:.0f} s of CPU: {dict(games)}")
     assert findings == {}
-    assert faults.total() >= 10_000
+    assert faults.total() >= count

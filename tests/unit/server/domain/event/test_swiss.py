@@ -61,9 +61,10 @@ def test_no_repeat_is_made_that_could_be_avoided(size):
         check_no_avoidable_repeat(size, rounds, 0)
 
 
-@pytest.mark.long
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize("size", range(4, 17))
+@pytest.mark.parametrize(
+    "size", [pytest.param(n, marks=pytest.mark.long if n <= 10 else pytest.mark.soak) for n in range(4, 17)]
+)
 def test_no_repeat_is_made_that_could_be_avoided_in_any_number_of_rounds(size):
     for rounds in range(1, MOST_ROUNDS + 1):
         for seed in range(5 if rounds <= size else 1):

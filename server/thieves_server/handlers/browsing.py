@@ -12,6 +12,7 @@ from ..domain.race import views
 from ..rules.games import GAMES, find_game
 from ..service import permissions
 from ..service.accounts.profiles import Profiles
+from ..service.limits import QR_COST, REVIEW_COST
 from ..service.live.listings import Listings
 from ..service.live.racing import racer_of
 from ..service.races.analysis import Analysis
@@ -56,14 +57,14 @@ class BrowsingHandlers:
         return await self.analysis.hint(session.player, racer_of(session).room.log.state)
 
     @handles(m.Trace, cost=20, slow=True)
-    async def trace(self, session: Session, request: m.Trace) -> Reply:
-        return await self.analysis.trace(session.player, parse_record(request.record))
+    async def trace(self, session: Session, request: m.Trace) -> None:
+        session.peer.push(await self.analysis.trace(session.player, parse_record(request.record), request.id))
 
-    @handles(m.Review, cost=20, slow=True)
+    @handles(m.Review, cost=20, slow=True, units=REVIEW_COST)
     async def review(self, session: Session, request: m.Review) -> Reply:
         review = self.analysis.review_stages if request.stages else self.analysis.review
         return await review(session, parse_record(request.record))
 
-    @handles(Qr, cost=20, slow=True)
+    @handles(Qr, cost=20, slow=True, units=QR_COST)
     async def qr(self, session: Session, request: Qr) -> Reply:
         return await self.analysis.qr_code(session.player, request.text)

@@ -5,6 +5,9 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.messages.events import Organise
+from thieves_protocol.messages.race import Done, Forfeit, Play, Ready, Say
+from thieves_protocol.messages.session import Ping
 
 from ..service import permissions
 from ..service.accounts.access import Access
@@ -27,12 +30,20 @@ class Route(NamedTuple):
 
 Routes = dict[type[Request], Route]
 
-_MARKED: dict[object, tuple[type[Request], int, bool]] = {}
+# A game's clock runs while these wait, and they take next to no time.
+_NEVER_HELD_BACK = (Play, Ready, Done, Forfeit, Ping)
+_GAP_SECONDS_A_MESSAGE = 0.000_05
+
+_MARKED: dict[object, tuple[type[Request], int, bool, int]] = {}
 
 
-def handles(kind: type[R], cost: int = 1, slow: bool = False) -> Callable[[Method[R]], Method[R]]:
+def handles(
+    kind: type[R], cost: int = 1, slow: bool = False, units: int = 1
+) -> Callable[[Method[R]], Method[R]]:
+    """A slow request is also paid for from the allowance, with `units`."""
+
     def mark(method: Method[R]) -> Method[R]:
-        _MARKED[method] = kind, cost, slow
+        _MARKED[method] = kind, cost, slow, units
         return method
 
     return mark
@@ -44,11 +55,17 @@ def routes_of(access: Access, limits: Limits, *groups: object) -> Routes:
     for group in groups:
         for name, method in vars(type(group)).items():
             if callable(method) and method in _MARKED:
-                kind, cost, slow = _MARKED[method]
+                kind, cost, slow, units = _MARKED[method]
                 handle = getattr(group, name)
                 if kind in permissions.RECHECKED:
                     handle = partial(_recheck_first, access, handle)
-                routes[kind] = Route(partial(_count_as_slow, limits, handle) if slow else handle, cost, slow)
+                if kind in (Say, Organise):
+                    handle = partial(_count_text, limits, handle)
+                if kind not in _NEVER_HELD_BACK:
+                    handle = partial(_pace, limits, cost * _GAP_SECONDS_A_MESSAGE, handle)
+                if slow:
+                    handle = partial(_count_as_slow, limits, units, handle)
+                routes[kind] = Route(handle, cost, slow)
     return routes
 
 
@@ -58,6 +75,23 @@ async def _recheck_first(access: Access, handle: Handle, session: Session, reque
     return await handle(session, request)
 
 
-async def _count_as_slow(limits: Limits, handle: Handle, session: Session, request: Request) -> Reply | None:
-    with limits.slow_request(session.player):
+async def _count_as_slow(
+    limits: Limits, units: int, handle: Handle, session: Session, request: Request
+) -> Reply | None:
+    with limits.slow_request(session.player, units):
+        return await handle(session, request)
+
+
+async def _pace(
+    limits: Limits, gap: float, handle: Handle, session: Session, request: Request
+) -> Reply | None:
+    return await limits.pace(session, gap, partial(handle, session, request))
+
+
+async def _count_text(
+    limits: Limits, handle: Handle, session: Session, request: Say | Organise
+) -> Reply | None:
+    if not request.text:
+        return await handle(session, request)
+    with limits.saying(session.player, request.text):
         return await handle(session, request)

@@ -24,40 +24,60 @@ URGENT = "urgent"
 class ProcessPool:
     """A queue of jobs for one child process, which starts on first use and has a lower priority.
 
-    Owners take turns, so that whoever has many jobs waiting delays only their own.
+    Addresses take turns, and so do the owners at each, so that whoever has many jobs waiting delays only
+    their own. The server's own work counts as one address. `most_owners` bounds the addresses, and the
+    owners at each.
     """
 
     def __init__(self, niceness: int, most_owners: int) -> None:
         self._niceness = niceness
         self._most_owners = most_owners
-        self._waiting: dict[str, deque[asyncio.Future[None]]] = {}  # whose turn is next comes first
-        self._busy = False
+        # By address and owner. Whose turn is next comes first, and a job stays until it has run.
+        self._jobs: dict[str, dict[str, deque[asyncio.Future[None]]]] = {}
+        self._running: asyncio.Future[None] | None = None
         self._process: Executor | None = None
 
     async def run(self, owner: str, work: Callable[[*Args], T], *arguments: *Args) -> T:
-        """Raises Refusal with the code `busy` if too many owners wait or the process has died."""
-        if len(self._waiting) >= self._most_owners and owner not in (*self._waiting, URGENT):
+        """For the server's own work. Raises Refusal."""
+        return await self.run_for(URGENT if owner == URGENT else "", owner, work, *arguments)
+
+    async def run_for(self, address: str, owner: str, work: Callable[[*Args], T], *arguments: *Args) -> T:
+        """Raises Refusal with the code `busy` if too many others wait or the process has died."""
+        if address in self._jobs:
+            full = owner not in self._jobs[address] and len(self._jobs[address]) >= self._most_owners
+        else:
+            full = address not in ("", URGENT) and len(self._jobs) >= self._most_owners
+        if full:
             raise Refusal(RefusalCode.BUSY, "the server has too much to work out: try again in a minute")
         turn = asyncio.get_running_loop().create_future()
-        self._waiting.setdefault(owner, deque()).append(turn)
+        self._jobs.setdefault(address, {}).setdefault(owner, deque()).append(turn)
         self._pass_turn()
         try:
             await turn
             return await self._execute(work, *arguments)
         finally:
-            if not turn.cancelled():
-                self._busy = False
-                self._pass_turn()
+            self._forget(address, owner, turn)
+            self._pass_turn()
 
     def _pass_turn(self) -> None:
-        while self._waiting and not self._busy:
-            owner = URGENT if URGENT in self._waiting else next(iter(self._waiting))
-            turns = self._waiting.pop(owner)
-            if not (turn := turns.popleft()).cancelled():
-                self._busy = True
-                turn.set_result(None)
-            if turns:
-                self._waiting[owner] = turns
+        if self._jobs and self._running is None:
+            owners = self._jobs.get(URGENT) or next(iter(self._jobs.values()))
+            self._running = next(iter(owners.values()))[0]
+            # A job that has been cancelled is about to pass the turn on itself.
+            if not self._running.cancelled():
+                self._running.set_result(None)
+
+    def _forget(self, address: str, owner: str, turn: asyncio.Future[None]) -> None:
+        """Its owner and its address go to the back."""
+        owners = self._jobs.pop(address)
+        turns = owners.pop(owner)
+        turns.remove(turn)
+        if turns:
+            owners[owner] = turns
+        if owners:
+            self._jobs[address] = owners
+        if turn is self._running:
+            self._running = None
 
     async def _execute(self, work: Callable[[*Args], T], *arguments: *Args) -> T:
         if self._process is None:

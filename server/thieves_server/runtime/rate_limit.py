@@ -35,8 +35,13 @@ class RateLimits:
         """Returns False, at no cost, if too little is left."""
         if not self.has(who, amount):
             return False
-        self._each.setdefault(who, RateLimit(self._clock, self._rate, self._burst)).spend(amount)
+        self.spend(who, amount)
+        return True
+
+    def spend(self, who: str, amount: float) -> float:
+        """Returns what is left, which may be a debt. An amount below zero is a refund."""
+        left = self._each.setdefault(who, RateLimit(self._clock, self._rate, self._burst)).spend(amount)
         if len(self._each) >= self._sweep_at:
             self._each = {key: it for key, it in self._each.items() if it.spend(0) < self._burst}
             self._sweep_at = 2 * len(self._each) + _FEWEST_TO_SWEEP
-        return True
+        return left

@@ -70,11 +70,10 @@ class _SharedRateLimits(RateLimits):
     def has(self, who: str, amount: float = 1) -> bool:
         return self._burst - self._owed(self._slot(who)) * self._rate >= amount
 
-    def take(self, who: str, amount: float = 1) -> bool:
-        if allowed := self.has(who, amount):
-            slot = self._slot(who)
-            self._ledger.full_at[slot] = self._clock.monotonic() + self._owed(slot) + amount / self._rate
-        return allowed
+    def spend(self, who: str, amount: float) -> float:
+        slot = self._slot(who)
+        self._ledger.full_at[slot] = self._clock.monotonic() + self._owed(slot) + amount / self._rate
+        return self._burst - self._owed(slot) * self._rate
 
     def _owed(self, slot: int) -> float:
         """Seconds until the bucket is full."""

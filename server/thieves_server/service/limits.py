@@ -1,9 +1,11 @@
 """What one name, and one address, may make a node store and work out. docs/limits.md states each limit."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
+from typing import TypeVar
 
-from thieves_protocol.errors import Refusal, RefusalCode
+from thieves_protocol.errors import Refusal, RefusalCode, ThievesError
+from thieves_protocol.text import MAX_CHAT
 
 from ..domain.event.state import Event
 from ..domain.race.facts import Terms
@@ -11,13 +13,18 @@ from ..runtime.clock import Clock
 from ..runtime.config import Config
 from ..runtime.context import Runtime
 from ..runtime.load import Load
+from ..runtime.pacing import Shares, timed
 from ..runtime.rate_limit import RateLimits
 from .session import Player, Session
+
+T = TypeVar("T")
 
 # What things cost against a name's allowance. A unit is about what one entrant adds to one round.
 RACE_COST = 40
 BOT_COST = 20  # a bot's moves are stored too, and nobody has to send them
 DEAL_COST = 160  # a winnable deal takes the solver seconds, and others wait for theirs meanwhile
+REVIEW_COST = 160
+QR_COST = 4
 ALLOWANCE = 12_000
 _UNITS_A_SECOND = 8
 _NAMES_WORTH_FOR_AN_ADDRESS = 10
@@ -25,6 +32,15 @@ _CONNECTIONS_FOR_A_NAME = 200
 _SLOW_REQUESTS_FOR_A_NAME = 6
 _RETURNS_FOR_A_CONNECTION = 20
 _HOUR_SECONDS = 3600
+# An address's chat is counted in stored bytes, so that many short lines pass where long ones cannot.
+_CHAT_BYTES_A_SECOND = 1500
+_CHAT_BYTES_AT_ONCE = 100_000
+_BYTES_AROUND_A_LINE = 100
+_LONGEST_LINE_BYTES = 4 * MAX_CHAT
+# The part of the event loop's time that requests may take, and for how many seconds it can be saved up.
+_SHARE_FOR_A_NAME = 0.2
+_SHARE_FOR_AN_ADDRESS = 0.5
+_SHARE_SAVED_SECONDS = 4
 
 
 def cost_of(terms: Terms) -> int:
@@ -51,6 +67,36 @@ class Returns:
             raise Refusal(RefusalCode.TOO_MANY, reason)
 
 
+class Pacer:
+    """Each request is timed. Whoever has had more than their share waits, and moves go ahead meanwhile."""
+
+    def __init__(self, clock: Clock, scale: float) -> None:
+        self._clock = clock
+        self._names, self._addresses = (
+            Shares(clock, part * scale, part * scale * _SHARE_SAVED_SECONDS)
+            for part in (_SHARE_FOR_A_NAME, _SHARE_FOR_AN_ADDRESS)
+        )
+
+    async def run(self, session: Session, gap: float, work: Callable[[], Awaitable[T]]) -> T | None:
+        """None if the session has closed meanwhile.
+
+        A request's cost is known only afterwards. So those that come together from one address begin `gap`
+        seconds apart, or all would begin before the first was paid for.
+        """
+        address = session.peer.address
+        name = session.player.id if session.signed_in else session.token.hex()
+
+        def charge(seconds: float) -> None:
+            self._names.spend(name, seconds)
+            self._addresses.spend(address, seconds)
+
+        # A name has one place in its address's queue, however many connections it has.
+        async with self._names.queue(name):
+            await self._names.rest(name)
+            await self._addresses.take_turn(address, gap)
+        return None if session.closed else await timed(work(), self._clock, charge)
+
+
 class Limits:
     """Every check raises Refusal. Raising `max_per_address` above its default raises them in proportion."""
 
@@ -63,14 +109,16 @@ class Limits:
         self._addresses = runtime.rate_limits(_UNITS_A_SECOND * shared, ALLOWANCE * shared)
         self._new_names = runtime.rate_limits(config.max_per_address / _HOUR_SECONDS, config.max_per_address)
         self._sign_ins = runtime.rate_limits(2 * scale, 3 * _CONNECTIONS_FOR_A_NAME * scale)
+        self._chat = runtime.rate_limits(_CHAT_BYTES_A_SECOND * scale, _CHAT_BYTES_AT_ONCE * scale)
+        self.pace = Pacer(runtime.clock, scale).run
         self.count_return = Returns(runtime.clock).count
 
     def spend(self, player: Player, units: int) -> None:
         if not self._addresses.has(player.address, min(units, ALLOWANCE)):
-            reason = "too much has been opened or changed from your address lately: wait a few minutes"
+            reason = "too much has been asked for from your address lately: wait a few minutes"
             raise Refusal(RefusalCode.TOO_MANY, reason)
         if not self.spend_for(player.id, units):
-            reason = "you have opened or changed too much lately: wait a few minutes"
+            reason = "you have asked for too much lately: wait a few minutes"
             raise Refusal(RefusalCode.TOO_MANY, reason)
         self._addresses.take(player.address, min(units, ALLOWANCE))
 
@@ -104,11 +152,30 @@ class Limits:
         self._ledger.add(f"connections {player}", -1)
 
     @contextlib.contextmanager
-    def slow_request(self, player: Player) -> Iterator[None]:
+    def slow_request(self, player: Player, units: int) -> Iterator[None]:
+        """It costs `units`, unless it is refused."""
         in_hand = self._ledger.add(key := f"slow {player.id}", 1)
         try:
             if in_hand > _SLOW_REQUESTS_FOR_A_NAME * self._scale:
                 raise Refusal(RefusalCode.BUSY, "the server is still working on what you asked before")
-            yield
+            self.spend(player, units)
+            try:
+                yield
+            except Refusal:
+                self._names.spend(player.id, -units)
+                self._addresses.spend(player.address, -units)
+                raise
         finally:
             self._ledger.add(key, -1)
+
+    @contextlib.contextmanager
+    def saying(self, player: Player, text: str) -> Iterator[None]:
+        """A refused line costs nothing, so that one name's flood cannot silence its neighbours."""
+        size = _BYTES_AROUND_A_LINE + min(len(text.encode()), _LONGEST_LINE_BYTES)
+        if not self._chat.take(player.address, size):
+            raise Refusal(RefusalCode.CHATTY, "too much is being said from your address: wait a moment")
+        try:
+            yield
+        except ThievesError:
+            self._chat.spend(player.address, -size)
+            raise

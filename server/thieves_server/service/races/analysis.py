@@ -1,9 +1,11 @@
-"""Learning from a game: hints, a record's boards, and reviews."""
+"""What another process works out for whoever asks: hints, a record's boards, reviews and QR codes."""
 
-import asyncio
+from collections.abc import Callable
+from typing import TypeVar, TypeVarTuple
 
+from thieves_protocol import codec
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
-from thieves_protocol.messages.lobby import Boards, Reviewed, Reviewing, Slip, Stage
+from thieves_protocol.messages.lobby import Reviewed, Reviewing, Slip, Stage
 from thieves_protocol.messages.race import Advice
 from thieves_protocol.messages.session import QrCode
 from thieves_protocol.notation import Move
@@ -17,16 +19,17 @@ from ...runtime.process_pool import ProcessPool, cpu_budget
 from ...solver.hints import hint
 from ...solver.most_home import most_home
 from ...solver.review import Review
-from ...solver.search import Win, require_solver, solve
+from ...solver.search import Win, solve
 from ...solver.stages import Look, StageReview
 from ..session import Player, Session
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
 
 _SECONDS_A_POSITION = 1.5
 # A review by stages is many short jobs, so that a deal or another player's review never waits long.
 _LOOKS = 50
 _SECONDS_A_LOOK = 0.2
-# A thread shares the event loop's core, so a record with more moves than this goes to another process.
-_LONG_RECORD = 1000
 _LONGEST_QR_TEXT = 600
 
 
@@ -44,30 +47,25 @@ class Analysis:
             code = RefusalCode.OVER if race.closed else RefusalCode.NOT_STARTED
             raise Refusal(code, "there is no game in play")
         seat = race.seats[0]
-        return Advice(
-            str(await self._adviser.run(player.id, hint, race.game, seat.patience.board) or ""), seat.step
-        )
+        move = await _run(self._adviser, player, hint, race.game, seat.patience.board)
+        return Advice(str(move or ""), seat.step)
 
-    async def trace(self, player: Player, record: Record) -> Boards:
-        if len(record.moves or ()) > _LONG_RECORD:
-            return await self._adviser.run(player.id, replays.trace, record)
-        return await asyncio.to_thread(replays.trace, record)
+    async def trace(self, player: Player, record: Record, id: int) -> bytes:
+        """The answer to request `id`, encoded already, since thousands of boards take long to pass on."""
+        return await _run(self._adviser, player, _trace, record, id)
 
     async def review(self, session: Session, record: Record) -> Reviewed:
-        game, boards, moves = await asyncio.to_thread(replays.walk, record)
-        require_solver(game)
-        progress = Review(game, boards[0], moves)
+        game, progress = await _run(self._solver, session.player, _begin_review, record)
         while (board := progress.next_board()) is not None and not session.closed:
             session.send(Reviewing(progress.done, progress.total))
-            progress.record(await self._solver.run(session.player.id, _search, game, board))
+            progress.record(await _run(self._solver, session.player, _search, game, board))
         return Reviewed(progress.winnable_until, _spelt(progress.line))
 
     async def review_stages(self, session: Session, record: Record) -> Reviewed:
-        game, boards, _ = await asyncio.to_thread(replays.walk, record)
-        progress = await asyncio.to_thread(StageReview, game, boards, _LOOKS)
+        game, progress = await _run(self._solver, session.player, _begin_stages, record)
         while (look := progress.next_look()) is not None and not session.closed:
             session.send(Reviewing(progress.done, progress.total))
-            progress.record(look, await self._solver.run(session.player.id, _look, game, look))
+            progress.record(look, await _run(self._solver, session.player, _look, game, look))
         winnable_until, line = progress.last_win()
         stages = [Stage(**stage._asdict()) for stage in progress.stages()]
         slips = [
@@ -79,7 +77,27 @@ class Analysis:
     async def qr_code(self, player: Player, text: str) -> QrCode:
         if not 0 < len(data := text.encode()) <= _LONGEST_QR_TEXT:
             raise BadInput(f"a QR code takes 1 to {_LONGEST_QR_TEXT} characters")
-        return await self._adviser.run(player.id, _qr_code, data)
+        return await _run(self._adviser, player, _qr_code, data)
+
+
+async def _run(pool: ProcessPool, player: Player, work: Callable[[*Args], T], *arguments: *Args) -> T:
+    return await pool.run_for(player.address, player.id, work, *arguments)
+
+
+def _trace(record: Record, id: int) -> bytes:
+    boards = replays.trace(record)
+    boards.id = id
+    return codec.encode(boards)
+
+
+def _begin_review(record: Record) -> tuple[Game, Review]:
+    game, boards, moves = replays.walk(record)
+    return game, Review(game, boards[0], moves)
+
+
+def _begin_stages(record: Record) -> tuple[Game, StageReview]:
+    game, boards, _ = replays.walk(record)
+    return game, StageReview(game, boards, _LOOKS)
 
 
 def _qr_code(data: bytes) -> QrCode:

@@ -18,12 +18,12 @@ async def test_owners_take_turns_and_a_deal_goes_first(cluster):
     pool, done = SlowPool(0, 10), []
     owners = ["greedy"] * 5 + ["other", URGENT]
     await asyncio.gather(*(pool.run(owner, done.append, owner) for owner in owners))
-    assert done[:4] == ["greedy", URGENT, "greedy", "other"]
+    assert done[:4] == ["greedy", URGENT, "other", "greedy"]
 
 
 @simulated
 async def test_only_a_new_owner_is_turned_away_and_a_cancelled_job_holds_nobody_up(cluster):
-    pool = SlowPool(0, 2)
+    pool = SlowPool(0, 3)
     jobs = [asyncio.create_task(pool.run(owner, str, owner)) for owner in ("a", "b", "c", "b", URGENT)]
     await asyncio.sleep(0)
     with pytest.raises(Refusal, match="too much to work out"):
@@ -31,3 +31,11 @@ async def test_only_a_new_owner_is_turned_away_and_a_cancelled_job_holds_nobody_
     for job in jobs[:2]:
         job.cancel()
     assert await asyncio.gather(*jobs[2:]) == ["c", "b", URGENT]
+
+
+@simulated
+async def test_addresses_take_turns_however_many_owners_each_has(cluster):
+    pool, done = SlowPool(0, 10), []
+    jobs = [("crowd", f"name {count}") for count in range(10)] + [("home", "Ana")] * 2
+    await asyncio.gather(*(pool.run_for(address, owner, done.append, address) for address, owner in jobs))
+    assert done[:4] == ["crowd", "home", "crowd", "home"]

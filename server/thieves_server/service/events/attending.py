@@ -144,9 +144,8 @@ class Attending:
         view = views.event_view(event, race.state if race and race.exists else None)
         standings = views.standings_view(event)
         me = views.rows_by_player(event, standings).get(player.id)
-        view = views.personal(
-            view, event, me, event.own_watch.get(player.id, b""), *self._rights(player, event)
-        )
+        watch = event.own_watch.get(player.id, b"") if me else b""
+        view = views.personal(view, event, me, watch, *self._rights(player, event))
         return m.Report(view, standings, views.round_reports(event))
 
     async def listing(self, player: Player, skip: int) -> m.Events:

@@ -168,6 +168,15 @@ async def test_an_entrant_has_a_working_watch_code_after_a_rotation(cluster):
 
 
 @simulated
+async def test_a_spectator_whom_a_rotation_shuts_out_is_shown_no_new_code(cluster):
+    olga = await organiser(cluster, private=True)
+    view = await call(olga)
+    assert await watches(cluster, "Viv", view.join)
+    await olga.ask(events.RotateInvites(view.event))
+    assert not (await (await cluster.connect("Viv")).ask(events.GetReport(view.event))).view.watch
+
+
+@simulated
 async def test_an_event_of_an_earlier_release_counts_its_shared_codes_as_his(cluster):
     olga = await organiser(cluster, private=True)
     await member(cluster, olga, "Ben")

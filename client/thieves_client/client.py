@@ -249,9 +249,8 @@ class Client:
             await self.ask(Watch(invite.code) if watching else Join(invite.code, me), Reply)
 
     async def share(self, public_url: str = "") -> None:
-        """Open my local server to the LAN, or to whoever comes by this address. Later invites lead there."""
+        """Share my game, and those that I open until I leave one, on the LAN or by this address."""
         shared = await self.ask(Share(self._connector.local.token(), public_url), Shared)
-        self.welcome.address, self.welcome.site = shared.address, shared.site
         self.public_port = shared.port if public_url else 0
 
     def keep_name(self) -> None:
@@ -381,6 +380,8 @@ class Client:
         if isinstance(reply, Refused):
             self._hear_refusal(reply, asked)
             return
+        if isinstance(reply, Shared):
+            self.welcome.address, self.welcome.site = reply.address, reply.site
         if isinstance(reply, EventView):
             self._connector.keep_name_in_event(reply)
         race = self.state.race

@@ -116,18 +116,22 @@ class Notice(Reply, tag="notice"):
 
 
 class Share(Request, tag="share"):
-    """Asks my local server to let in the LAN, or people from outside. Answered by Shared."""
+    """Asks my local server to let in the LAN, or people from outside. Answered by Shared.
+
+    It shares the game that I am at or that my last request named, and those that this connection opens until
+    it sends Leave. Only their invites, their sequels' and my own devices' links admit anyone from outside.
+    """
 
     token: str  # from the server's `local.json`
     public_url: str = ""  # the address of a tunnel or a forwarded port; empty for the LAN
 
 
 class Shared(Reply, tag="shared"):
-    """The local server now lets others in."""
+    """Where my local server's invites lead. Also sent unasked, when that changes with my game."""
 
     address: Address  # what its invites carry from now on
     site: str = ""  # the origin of its links from now on; empty if it has none
-    port: int = 0  # where it listens for them, and so where a tunnel must lead
+    port: int = 0  # where it listens for them, and so where a tunnel must lead; 0 if the game is not shared
 
 
 class MoveIdentity(Request, tag="move_identity"):

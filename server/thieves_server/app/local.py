@@ -6,10 +6,11 @@ import dataclasses
 import secrets
 from pathlib import Path
 
+from thieves_protocol.errors import ThievesError
+
 from ..domain.event.timetable import waits_to_start
 from ..domain.race.facts import Setup
 from ..domain.race.policy import policy_of
-from ..handlers.session import LocalOwner
 from ..runtime.config import Config
 from ..service.events.events import DORMANT_AFTER
 from ..store import stored
@@ -23,6 +24,7 @@ from .serving import running
 _PATIENCE_FOR_A_WAITING_ROOM = 12
 _STAYS_FOR_A_START = 8 * 24 * 3600
 _MOST_RACES_CHECKED = 1000
+_LONGEST_WAIT_TO_CLOSE = 10  # seconds
 
 
 async def serve_locally(config: Config, linger: float, lan_host: str) -> None:
@@ -31,27 +33,37 @@ async def serve_locally(config: Config, linger: float, lan_host: str) -> None:
     ports = LocalPorts(config.data, lan_host, token)
     # Neither a tunnel nor another site's page may read the figures.
     config = dataclasses.replace(config, metrics_token=token)
-    async with running(config, LocalOwner(token, ports.share)) as (node, listener, stopping):
+    async with running(config, ports) as (node, listener, stopping):
         store_file = _inode(config.data / FILE_NAME)
-        await ports.open(node.server, listener)
-        alone_since = node.runtime.clock.monotonic()
+        sharing = node.sharing
+        await sharing.games.load(ports.shared_every_game())
+        await ports.open(node.server, listener, await sharing.needs_port())
+        alone_since = shared_at = node.runtime.clock.monotonic()
         while not stopping.is_set():
             if _inode(config.data / FILE_NAME) != store_file:
                 # The folder has been deleted, and may belong to a new server by now.
                 return
+            with contextlib.suppress(OSError, ThievesError, Unavailable):
+                if await sharing.needs_port():
+                    shared_at = node.runtime.clock.monotonic()
+                    await ports.share_again()
+                # The wait lets a page that shows a result be loaded again.
+                elif node.runtime.clock.monotonic() - shared_at > min(linger, _LONGEST_WAIT_TO_CLOSE):
+                    await ports.unshare()
             with contextlib.suppress(OSError):
                 ports.mend_note()
             alone_for = node.runtime.clock.monotonic() - alone_since
             with contextlib.suppress(Unavailable):
                 idle = alone_for > linger and not await _needed(node, alone_for / linger)
-                if listener.connections:
+                company = await sharing.has_company()
+                if company or any(not it.socket.shared for it in listener.connections):
                     alone_since = node.runtime.clock.monotonic()
                 elif idle:
                     break
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(stopping.wait(), min(linger / 4, 0.5))
         if not stopping.is_set() and not await _needed(node, 0):
-            ports.unshare()
+            await sharing.games.shut_out_devices()
 
 
 def _inode(file: Path) -> int | None:

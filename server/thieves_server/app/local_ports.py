@@ -27,10 +27,11 @@ _LOOPBACK = "127.0.0.1"
 
 class _Note(LocalNote, frozen=True):
     public_url: str = ""  # no client needs it; it lets links outlive a restart
+    by_game: bool = False  # earlier releases shared every game or none, and wrote no such field
 
 
 class LocalPorts:
-    """One port is for its own user. Another, once they ask, is for the LAN or for people outside."""
+    """One port is for its own user. Another, while they share a game, is for other people."""
 
     _server: ServerIdentity
     _listener: Listener
@@ -39,11 +40,16 @@ class LocalPorts:
     def __init__(self, folder: Path, lan_host: str, token: str) -> None:
         self._path = folder / NOTE_NAME
         self._lan_host = lan_host
-        self._token = token
+        self.token = token
         self._sharing = asyncio.Lock()
-        self._shared_host = ""  # where the shared port listens, once it does
+        self._shared_host = ""  # where the shared port listens, while it does
 
-    async def open(self, server: ServerIdentity, listener: Listener) -> None:
+    def shared_every_game(self) -> bool:
+        """Whether an earlier release was sharing when it stopped. Ask this before `open`."""
+        old = self._read()
+        return bool(old and old.shared and not old.by_game)
+
+    async def open(self, server: ServerIdentity, listener: Listener, shared: bool) -> None:
         """Listen on the same ports as before, if possible, so that invites outlive a restart."""
         self._server, self._listener = server, listener
         old = self._read()
@@ -52,20 +58,23 @@ class LocalPorts:
         server.address = Address(_LOOPBACK, port, "plain")
         server.site = site_of(server.address)
         fingerprint, lan_port = server.key.fingerprint.hex(), old.lan_port if old else 0
-        self._note = _Note(os.getpid(), port, fingerprint, self._token, lan_port, format=FORMAT)
-        if old and old.shared:
+        url = old.public_url if old else ""
+        self._note = _Note(
+            os.getpid(), port, fingerprint, self.token, lan_port, False, FORMAT, url, by_game=True
+        )
+        if shared:
             with contextlib.suppress(ThievesError):
-                await self.share(self._token, old.public_url)
+                await self.share_again()
         self.mend_note()
 
     async def share(self, token: str, public_url: str) -> Shared:
         """Let in the LAN or, given the address of a tunnel or a forwarded port, whoever comes through it."""
-        if not hmac.compare_digest(token.encode(), self._token.encode()):
+        if not hmac.compare_digest(token.encode(), self.token.encode()):
             raise Refusal(RefusalCode.NOT_ALLOWED, "only this server's own user can open it to others")
         key = self._server.key
         # A mistyped address is refused before any port opens.
         tunnel = bool(public_url) and public_address(public_url, 0, b"").trust != "pinned"
-        entrance = Entrance(tls.own_context(key), lan=not public_url, tunnel=tunnel)
+        entrance = Entrance(tls.own_context(key), lan=not public_url, tunnel=tunnel, shared=True)
         async with self._sharing:
             if not self._shared_host or public_url != self._note.public_url:
                 # Terminals that are racing on the LAN must still be able to come back.
@@ -83,12 +92,24 @@ class LocalPorts:
                 own = lan_address() if self._lan_host == "0.0.0.0" else self._lan_host
                 address = Address(own or _LOOPBACK, self._note.lan_port, "pinned", key.fingerprint)
             self._server.address, self._server.site = address, site_at(address, entrance.lan)
-            return Shared(address, self._server.site, self._note.lan_port)
+            return self.way_in(shared=True)
 
-    def unshare(self) -> None:
-        """Others are not let in again after a restart."""
-        self._note = replace(self._note, shared=False, public_url="")
-        self.mend_note()
+    async def share_again(self) -> None:
+        if not self._shared_host:
+            await self.share(self.token, self._note.public_url)
+
+    async def unshare(self) -> None:
+        """The connections that came in by the shared port stay."""
+        async with self._sharing:
+            if self._shared_host:
+                self._shared_host, self._note = "", replace(self._note, shared=False)
+                await self._listener.stop_listening(self._note.lan_port)
+
+    def way_in(self, shared: bool) -> Shared:
+        if shared:
+            return Shared(self._server.address, self._server.site, self._note.lan_port)
+        own = Address(_LOOPBACK, self._note.port, "plain")
+        return Shared(own, site_of(own))
 
     def mend_note(self) -> None:
         """Write the note unless it is there and right. Raises OSError."""

@@ -16,6 +16,7 @@ from ..handlers.events import EventHandlers
 from ..handlers.racing import RaceHandlers
 from ..handlers.registry import routes_of
 from ..handlers.session import LocalOwner, SessionHandlers
+from ..handlers.sharing import Sharing
 from ..handlers.windows import WindowHandlers
 from ..net.connection import Backend
 from ..runtime.config import Config
@@ -28,6 +29,7 @@ from ..service.accounts.invites import Invites
 from ..service.accounts.profiles import Profiles
 from ..service.accounts.sanctions import Sanctions
 from ..service.accounts.server_key import ServerIdentity, ServerKey
+from ..service.accounts.shared_games import SharedGames
 from ..service.club.members import Members
 from ..service.events.attending import Attending
 from ..service.events.director import Director
@@ -65,6 +67,8 @@ from .opening import open_for_serving
 
 
 class Node:
+    sharing: Sharing  # on a local server only
+
     def __init__(
         self, config: Config, store: Store, runtime: Runtime, local: LocalOwner | None = None
     ) -> None:
@@ -80,7 +84,10 @@ class Node:
         self.access = access = Access(store, limits)
         self.invites = invites = Invites(runner, runtime, config, access)
         club_log = ClubLog(store, runtime)
-        accounts = Accounts(store, runtime, limits, invites, access, club_log, partial(_is_token, local))
+        shared = SharedGames(runner, clock) if local else None
+        accounts = Accounts(
+            store, runtime, limits, invites, access, club_log, partial(_is_token, local), shared
+        )
         self.sanctions = sanctions = Sanctions(store, runtime, club_log)
         self.members = Members(store, runtime, access, club_log)
 
@@ -136,6 +143,9 @@ class Node:
             EventHandlers(attending, organising),
             BrowsingHandlers(listings, Profiles(store), replays, Analysis(adviser, solver)),
         )
+        if local and shared:
+            self.sharing = Sharing(shared, invites, local, self.sessions)
+            routes = self.sharing.around(routes)
         self.backend = Backend(config, runtime, routes, self.sessions, health, racing.play)
 
     async def start(self) -> None:

@@ -1,8 +1,7 @@
 """Meeting the server: its version, its key, its clock and its addresses."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -19,11 +18,19 @@ from ..service.session import Peer, Session
 from .registry import handles
 
 
-class LocalOwner(NamedTuple):
+class LocalOwner(Protocol):
     """What a local server offers to its own user, who knows its token."""
 
     token: str
-    share: Callable[[str, str], Awaitable[m.Shared]]  # takes the token and the public URL
+
+    async def share(self, token: str, public_url: str) -> m.Shared:
+        """Open the shared port. Raises ThievesError."""
+
+    async def share_again(self) -> None:
+        """The same, in the way that was last asked for."""
+
+    def way_in(self, shared: bool) -> m.Shared:
+        """What invites carry: for a shared game, or for one on this machine alone."""
 
 
 @dataclass

@@ -81,7 +81,9 @@ RECHECKED = frozenset(
 def check_request(session: Session, request: Request) -> None:
     needs = NEEDS[type(request)]
     if session.signed_in:
-        check_role(session.player, needs)
+        # A rematch is part of the game that a personal server's owner has shared.
+        if not (session.player.visiting and type(request) is race.Rematch):
+            check_role(session.player, needs)
     elif RANKS[needs] > RANKS["greeted" if session.greeted else "stranger"]:
         raise Refusal(RefusalCode.SIGN_IN, f"send `{'sign_in' if session.greeted else 'hello'}` first")
 
@@ -91,6 +93,8 @@ def check_role(player: Player, needs: Level) -> None:
         return
     if needs == "organiser":
         reason = "only the holder of this server's organiser invite can do that"
+    elif player.visiting:
+        reason = "this is someone's own server, and your invite lets you into their game alone"
     else:
         limit = "to watch" if player.role == "watcher" else "into one event or race"
         reason = f"your invite only lets you {limit}: ask for the server's player invite"
@@ -103,7 +107,7 @@ def check_may_browse(player: Player) -> None:
 
 
 def check_may_use_race_invite(player: Player, seat: bool, admits_guests: bool) -> None:
-    if not admits_guests:
+    if not (admits_guests or player.visiting):
         check_role(player, "player" if seat else "watcher")
 
 

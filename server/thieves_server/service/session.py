@@ -47,6 +47,7 @@ class Player(NamedTuple):
     kicks: int = 0  # as counted at sign-in; one more ends this connection
     guest_of: tuple[str, ...] = ()  # the events and races whose invites let a guest in
     member: bool = False  # listed in the club, or one of the server's organisers
+    visiting: bool = False  # came by a personal server's shared port, and is not its owner
 
 
 class Visit(Protocol):

@@ -31,6 +31,7 @@ SIGNED_OUT = "signed-out"  # random bytes, which change whenever any device is s
 RESTORING = "restoring"  # present while a restore is unfinished
 LOBBY = "lobby"  # Lobby
 ACCOUNTS = "account/"
+SHARED = "shared/"  # + race, window or event: SharedGame
 LIVE = "live/"  # + race: its Setup, until it is settled
 PUBLIC = "public/"
 PUBLIC_STARTED = "public-started/"
@@ -142,6 +143,14 @@ class LiveEvent(Stored, frozen=True):
     public: bool
     in_play: bool = False
     opened_at: int = 0  # on the store's clock
+
+
+class SharedGame(Stored, frozen=True):
+    """A game to which a personal server admits other people."""
+
+    kind: str  # the noun of its log
+    first: str  # the game that it is a sequel of, however remotely; or else its own ID
+    ended: int = 0  # Unix seconds; 0 while it is on
 
 
 class SeasonEntry(Stored, frozen=True):

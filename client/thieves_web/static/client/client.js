@@ -185,6 +185,8 @@ export class Client {
       this.#storeDown = reply.waiting ? reply.reason || "the server is waiting" : "";
       this.#setClock(reply.now + (reply.waiting ? 0 : this.socket.roundTrip >> 1));
     }
+    if (reply.type === "shared" && this.welcome)
+      this.welcome = { ...this.welcome, address: reply.address, site: reply.site };
     if (this.#inPlace) this.#setLink(this.#storeDown ? "waiting" : "ok", this.#storeDown);
     const asked = this.#asked.get(reply.id);
     if (reply.type === "refused") {

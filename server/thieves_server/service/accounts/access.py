@@ -143,7 +143,8 @@ def _judge(session: Session, account: Account | None, records: AccessRecords) ->
     elif not account.device(player.device):
         session.dismiss(RefusalCode.SIGNED_OUT, "this device has been signed out, or your name has moved")
     else:
-        role, member = records.role(account), records.is_member(player.id, account)
+        role = player.role if player.visiting else records.role(account)
+        member = records.is_member(player.id, account)
         session.player = player._replace(name=account.name, role=role, member=member)
         if session.subscription and (role, member) != (player.role, player.member):
             session.subscription.role_changed()

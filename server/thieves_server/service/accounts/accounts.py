@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.messages import evenings, windows
-from thieves_protocol.messages.session import SignIn
+from thieves_protocol.messages.session import Role, SignIn
 from thieves_protocol.text import clean_name, name_key, plain, quoted
 
 from ...domain.connections import make_token
@@ -23,6 +23,7 @@ from .club_log import ClubLog
 from .devices import Changes, add_device, revocations, with_keys
 from .invites import INVITED_ROLES, Invites
 from .names import Holder, first_free, holder
+from .shared_games import SharedGames
 
 _SECRET_BYTES = range(16, 65)
 _LONGEST_LABEL = 60
@@ -30,7 +31,11 @@ _GUEST_OF_KEPT = 20
 
 
 class Accounts:
-    """`is_owner` recognises the code with which a local server's own user may sign in under any name."""
+    """`is_owner` recognises the code with which a local server's own user may sign in under any name.
+
+    Only a local server has `shared`. There, a name that has signed in by the owner's port has the role of
+    a player, and any other is a visitor on the shared port.
+    """
 
     def __init__(
         self,
@@ -41,7 +46,9 @@ class Accounts:
         access: Access,
         log: ClubLog,
         is_owner: Callable[[bytes], bool],
+        shared: SharedGames | None,
     ) -> None:
+        self._shared = shared
         self._store, self._runtime, self._limits, self._log = store, runtime, limits, log
         self._invites, self._access, self._is_owner = invites, access, is_owner
 
@@ -51,7 +58,8 @@ class Accounts:
             raise Refusal(RefusalCode.SIGNED_IN, "this connection has signed in already")
         if len(request.secret) not in _SECRET_BYTES:
             raise BadInput("a secret is 16 to 64 random bytes")
-        while not (player := await self._try_to_sign_in(request, session.peer.address)):
+        outside = self._shared is not None and session.peer.shared
+        while not (player := await self._try_to_sign_in(request, session.peer.address, outside)):
             pass
         self._access.admit(session, player)
         session.knows = tuple(word for word in (windows.FEATURE, evenings.FEATURE) if word in request.knows)
@@ -62,7 +70,7 @@ class Accounts:
         """This name if a newcomer can take it, or else the first such one with a number after it."""
         return (await first_free(self._store, name, (await self._access.records()).member_like))[0]
 
-    async def _try_to_sign_in(self, request: SignIn, address: str) -> Player | None:
+    async def _try_to_sign_in(self, request: SignIn, address: str, outside: bool) -> Player | None:
         """None if the account changed meanwhile."""
         name, code, owner = check_name(request.name), request.code, self._is_owner(request.code)
         label = plain(request.device[:_LONGEST_LABEL])
@@ -87,7 +95,7 @@ class Accounts:
             put = (
                 {} if stored.digest(code) in {it.digest for it in account.keys} else {stored.code(code): None}
             )
-        elif before and owner:
+        elif before and owner and not outside and old.role != "guest":
             account = add_device(old, device, None)
         mine = account.device(device.digest) is not None
         if claimed := mine and bool(old.claim):
@@ -95,7 +103,13 @@ class Accounts:
         if grant and grant.personal and not (mine and before):
             raise await self._invites.not_yours(grant, code)
         account = await self._admit(account if mine else Account(name), records, grant, code)
-        # This comes before any word about the name, which would tell an outsider who plays here.
+        # These come before any word about the name, which would tell an outsider who plays here.
+        visiting = outside and account.role in (None, "guest")
+        if self._shared and visiting:
+            games = await self._shared.open_to(player if mine else "", account, grant, code)
+            account = replace(account, role=account.role if before else "guest", guest_of=games)
+        elif self._shared:
+            account = replace(account, role=account.role or "player")
         if self._invites.private and account.role is None:
             spent = grant and grant.opens.startswith(("event", "server"))
             advice = (
@@ -117,9 +131,11 @@ class Accounts:
             lines = [self._log.line(account.name, "claim", account.name)] if claimed else []
             if not await self._log.commit(expect, put, lines):
                 return None
-        role, member = records.role(account), records.is_member(player, account)
-        kicks = records.sanction(player).kicks
-        return Player(player, account.name, role, address, device.digest, kicks, account.guest_of, member)
+        role: Role = "guest" if visiting else records.role(account)
+        kicks, member = records.sanction(player).kicks, records.is_member(player, account)
+        return Player(
+            player, account.name, role, address, device.digest, kicks, account.guest_of, member, visiting
+        )
 
     async def _meant(self, name: str, device: Key, grant: Grant | None) -> Holder:
         """The name's holder. A guest's devices and links still mean the guest once a member has it."""

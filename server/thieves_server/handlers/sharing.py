@@ -1,0 +1,136 @@
+"""What a personal server does around each request: it shares games, and keeps visitors to those."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from thieves_protocol.messages import devices, events, race, windows
+from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.messages.session import Ping, Share, SignIn, Welcome
+
+from ..eventlog.kinds import EVENT, RACE, WINDOW
+from ..service.accounts.invites import Invites
+from ..service.accounts.shared_games import DEVICES, SharedGames
+from ..service.events.followers import followed_event
+from ..service.live.viewer import Viewer
+from ..service.session import Session
+from ..service.windows.following import WindowFollower
+from .registry import Handle, Routes
+from .session import LocalOwner
+
+_OPENING = (race.OpenRace, windows.OpenChallenge, events.OpenEvent, devices.LinkDevice)
+
+
+class _Game(NamedTuple):
+    kind: str
+    id: str
+
+
+@dataclass
+class _Wishes:
+    """What is known of one connection."""
+
+    shares: bool = False  # it has sent `share`, which holds for what it opens until it sends `leave`
+    waits: bool = False  # it needs the shared port, for a game that it has yet to open
+    told: bool = False  # whether it was last given the shared address for its invites
+    game: _Game | None = None  # what its last request was about
+
+
+class Sharing:
+    def __init__(
+        self, games: SharedGames, invites: Invites, local: LocalOwner, sessions: set[Session]
+    ) -> None:
+        self.games = games
+        self._invites, self._local, self._sessions = invites, local, sessions
+        self._wishes: WeakKeyDictionary[Session, _Wishes] = WeakKeyDictionary()
+
+    def around(self, routes: Routes) -> Routes:
+        return {
+            kind: route if kind is Ping else route._replace(handle=partial(self._handle, route.handle))
+            for kind, route in routes.items()
+        }
+
+    async def has_company(self) -> bool:
+        """Whether anyone on the shared port has a reason to be there."""
+        players = [it.player for it in self._sessions if it.peer.shared and it.signed_in]
+        current = await self.games.current()
+        return any(not it.visiting or current.keys() - {DEVICES} for it in players)
+
+    async def needs_port(self) -> bool:
+        waiting = any(wishes.waits and not session.closed for session, wishes in self._wishes.items())
+        on = any(not game.ended for game in (await self.games.current()).values())
+        return waiting or on or await self.has_company()
+
+    async def _handle(self, handle: Handle, session: Session, request: Request) -> Reply | None:
+        wishes = self._wishes.setdefault(session, _Wishes())
+        await self._check_code(session, request)
+        earlier = _sequel_to(session, request)
+        if earlier or isinstance(request, _OPENING):
+            return await self._open(handle, session, request, earlier)
+        reply = await handle(session, request)
+        if isinstance(request, Share):
+            wishes.shares, wishes.waits = True, wishes.game is None
+            if wishes.game:
+                await self.games.add(*wishes.game)
+        elif isinstance(request, race.Leave):
+            wishes.shares = wishes.waits = False
+        elif isinstance(reply, Welcome):
+            way = self._local.way_in(session.peer.shared)
+            reply.address, reply.site = way.address, way.site
+        game = wishes.game = wishes.game if isinstance(request, Share) else _game_of(session, request)
+        self._tell(session, await self.games.has(game.id) if game else wishes.shares)
+        return reply
+
+    async def _open(self, handle: Handle, session: Session, request: Request, earlier: str) -> Reply | None:
+        """A sequel is shared if the `earlier` game was. The client is told before it is sent any invite."""
+        wishes = self._wishes[session]
+        # What the owner opens on another device would be no use on this machine alone.
+        elsewhere = session.peer.shared and not session.player.visiting
+        shared = wishes.waits = await self.games.has(earlier) if earlier else wishes.shares or elsewhere
+        try:
+            if shared:
+                await self._local.share_again()
+            self._tell(session, shared)
+            reply = await handle(session, request)
+            wishes.game = _game_of(session, request)
+            opened = _Game(DEVICES, DEVICES) if isinstance(request, devices.LinkDevice) else wishes.game
+            if shared and opened:
+                await self.games.add(*opened, after=earlier)
+            return reply
+        finally:
+            wishes.waits = False
+
+    async def _check_code(self, session: Session, request: Request) -> None:
+        """To a visitor, an invite opens only a shared game or a name. Signing in has checks of its own."""
+        visitor = session.player.visiting if session.signed_in else session.peer.shared
+        if visitor and (code := getattr(request, "code", b"")) and not isinstance(request, SignIn):
+            grant = await self._invites.look_up(code, session.peer.address)
+            if grant.opens != "identity":
+                await self.games.following([grant.target])
+
+    def _tell(self, session: Session, shared: bool) -> None:
+        if shared != self._wishes[session].told and not session.peer.shared:
+            self._wishes[session].told = shared
+            session.send(self._local.way_in(shared))
+
+
+def _sequel_to(session: Session, request: Request) -> str:
+    """The ID of the game whose sequel the request asks for, if it does."""
+    if isinstance(request, windows.ChallengeBack):
+        return request.window.strip().lower()
+    game = _game_of(session, request) if isinstance(request, race.Rematch) else None
+    return game.id if game else ""
+
+
+def _game_of(session: Session, request: Request) -> _Game | None:
+    """The game that the request names, or else the one that the session is at. Practice is none."""
+    # In `say`, the field of this name is a flag.
+    named = getattr(request, "event", "")
+    if event := (named.strip().lower() if isinstance(named, str) else "") or followed_event(session):
+        return _Game(EVENT.noun, event)
+    if isinstance(session.subscription, WindowFollower):
+        return _Game(WINDOW.noun, session.subscription.log.id)
+    if isinstance(session.visit, Viewer) and session.visit.room.log.state.setup.join:
+        return _Game(RACE.noun, session.visit.room.log.id)
+    return None

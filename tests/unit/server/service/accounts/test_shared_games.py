@@ -1,0 +1,92 @@
+"""A personal server's shared games as time passes. tests/system/operation/test_sharing.py has its ports."""
+
+import asyncio
+from functools import partial
+
+import pytest
+
+from tests.support import cluster as simulation
+from tests.support.cluster import simulated, start_racing
+from tests.unit.server.service.club.test_members import refusal
+from tests.unit.server.service.events.club import call, to_start
+from thieves_protocol.address import Address
+from thieves_protocol.messages import events, race
+from thieves_protocol.messages.session import Peek, Share, Shared, SignIn
+from thieves_protocol.times import DAY, MINUTE
+
+
+class Ports:
+    token = "the owner's token"
+
+    async def share(self, token, public_url):
+        return self.way_in(True)
+
+    async def share_again(self):
+        pass
+
+    def way_in(self, shared):
+        return Shared(Address("127.0.0.1", 4040 + shared, "plain"))
+
+
+@pytest.fixture(autouse=True)
+def personal(monkeypatch):
+    monkeypatch.setattr(simulation, "Node", partial(simulation.Node, local=Ports()))
+    monkeypatch.setattr(simulation.FakePeer, "shared", False, raising=False)
+
+
+async def sharer(cluster):
+    ana = await cluster.connect("Ana")
+    await ana.ask(Share(Ports.token))
+    return ana
+
+
+async def visitor(cluster, name, code=b""):
+    peer = await cluster.greeted()
+    peer.shared = True
+    peer.welcome = await peer.ask(SignIn(name, b"a visitor's own secret", code))
+    return peer
+
+
+@simulated
+async def test_a_games_players_are_let_in_for_ten_minutes_after_it(cluster):
+    ana, sharing = await sharer(cluster), cluster.nodes[0].sharing
+    await ana.ask(race.OpenRace(race.Options(countdown=0)))
+    code = ana.state.race.join
+    bob = await visitor(cluster, "Bob", code)
+    await bob.ask(race.Join(code))
+    await start_racing(ana, bob)
+    for peer in (ana, bob):
+        await peer.ask(race.Done())
+    await asyncio.sleep(2)
+    assert await sharing.needs_port()
+    assert (await visitor(cluster, "Bob")).welcome.role == "guest"
+
+    await cluster.skip(11 * MINUTE)
+    assert not await sharing.needs_port()
+    assert await bob.refused(Peek(code)) == "private"
+    await ana.ask(race.OpenRace())
+    for name in ("Bob", "Eve"):
+        assert await refusal(visitor(cluster, name, code)) == "private"
+
+
+@simulated
+async def test_the_next_event_of_a_series_is_shared_and_a_replaced_invite_admits_nobody(cluster):
+    ana = await sharer(cluster)
+    first = await call(ana, start="19:30", zone="UTC", every=7 * DAY)
+    for name in ("Bob", "Cleo"):
+        await (await visitor(cluster, name, first.join)).ask(race.Join(first.join))
+    await to_start(cluster, first.starts_at)
+    following = (await ana.until(lambda state: state.event.next_event and state.event)).next_event
+    second = (await ana.ask(events.GetReport(following))).view
+    await (await visitor(cluster, "Dan", second.join)).ask(race.Join(second.join))
+    await ana.ask(events.RotateInvites(following))
+    assert await refusal(visitor(cluster, "Eve", second.join)) == "private"
+
+
+@simulated
+async def test_neither_the_owners_token_nor_a_refusal_gives_a_visitor_anything(cluster):
+    ana = await sharer(cluster)
+    await ana.ask(race.OpenRace())
+    for code in (b"", Ports.token.encode()):
+        assert await refusal(visitor(cluster, "Ana", code)) == "private"
+    assert await refusal(visitor(cluster, "Ana", ana.state.race.join)) == "name-taken"

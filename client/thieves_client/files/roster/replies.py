@@ -26,8 +26,8 @@ _UNSURE = vocabulary("""maybe tentative waitlist waitlisted waiting-list no-resp
     not-responded invited vielleicht warteliste peut-être quizás tal-vez forse talvez misschien kanske""")
 # Any other heading may be over statuses, so a language that is missing here costs only a needless remark.
 _NO_STATUS = vocabulary("""club team company organisation organization school city town country fed federation
-    guests title prefix suffix gender sex phone email e-mail address verein mannschaft firma ort land anrede équipe
-    ville pays equipo ciudad squadra klub""")
+    guests title prefix suffix gender sex phone email e-mail address verein mannschaft firma ort land
+    anrede équipe ville pays equipo ciudad squadra klub""")
 _MOST_STATUSES = 8
 _STATUS = re.compile(r"\d|\D*")
 

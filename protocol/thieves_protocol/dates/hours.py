@@ -24,7 +24,7 @@ _DOUBTFUL_HOURS = tuple("12345678")
 def times_called(words: str, today: date) -> list[datetime]:
     """The times that the words can mean, soonest first. Raises BadInput if they leave a real doubt."""
     part = found[1] if (found := _PART.search(words)) else "night" * ("tonight" in words)
-    pieces = re.sub(r"(?<=\d)t(?=\d)", " ", _PART.sub("", words, 1)).split()
+    pieces = re.sub(r"(?<=\d)t(?=\d)|(?<=[a-z]{2})(?=\d)", " ", _PART.sub("", words, 1)).split()
     for cut in range(len(pieces) + 1):
         before, after = " ".join(pieces[:cut]), " ".join(pieces[cut:])
         for day, hour in ((before, after), (after, before)):

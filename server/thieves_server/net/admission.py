@@ -7,8 +7,9 @@ from websockets.http11 import Request
 from ..service.accounts.server_key import ServerIdentity
 from .accept import Entrance
 from .addresses import is_local_peer, is_private
-from .http import Page, header, text_page
+from .http import Page, text_page
 from .origins import names_the_proxy, own_origins
+from .requests import header
 
 _FROM_A_PROXY = ("X-Forwarded-For", "X-Forwarded-Proto", "X-Forwarded-Host", "X-Real-IP", "Forwarded", "Via")
 _NEEDS_TLS = "This Thieves server speaks TLS here: use `thieves join` with an invite, or an https:// link.\n"

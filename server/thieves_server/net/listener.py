@@ -15,7 +15,8 @@ from .accept import MOST_ARRIVING, Entrance, PendingHandshakes, accept_forever, 
 from .addresses import client_address
 from .admission import Arrival
 from .connection import Backend, Connection
-from .http import HttpLink, Page, header, text_page
+from .http import HttpLink, Page, text_page
+from .requests import header
 from .socket import Outbox, Socket
 from .static import StaticFiles
 

@@ -12,7 +12,8 @@ from typing import Self
 
 from websockets.http11 import Request
 
-from .http import Page, header, text_page
+from .http import Page, text_page
+from .requests import header
 
 # The system's own table differs from one machine to the next, and browsers refuse a module of a wrong type.
 _TYPES = {

@@ -83,7 +83,7 @@ async def test_floods_of_every_kind_are_shed(start_capped, connect):
     reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
     writer.write(b"GET /healthz HTTP/1.1\r\n" + b"Cookie: %s\r\n" % (b"x" * 8000) * 3 + b"\r\n")
     with contextlib.suppress(ConnectionError), contextlib.closing(writer):
-        assert await reader.read() == b""
+        assert (await reader.read()).startswith(b"HTTP/1.1 431")
     assert server.metric("shed_total") == len(floods)
 
 

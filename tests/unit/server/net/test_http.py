@@ -8,13 +8,13 @@ import pytest
 from websockets.frames import Frame, Opcode
 
 from tests.unit.server.net.fakes import FakeTransport, on_virtual_time
-from thieves_server.net.http import MOST_REQUEST_BYTES, MOST_REQUESTS, REQUEST_SECONDS, HttpLink, Page
+from thieves_server.net.http import MOST_DROPPED_BYTES, MOST_REQUESTS, REQUEST_SECONDS, HttpLink, Page
 from thieves_server.net.socket import Outbox, Socket
 from thieves_server.runtime.context import Runtime
 
 GET = b"GET / HTTP/1.1\r\nHost: x\r\n\r\n"
 UPGRADE = (
-    b"GET / HTTP/1.1\r\nUpgrade: websocket\r\nConnection: upgrade\r\n"
+    b"GET / HTTP/1.1\r\nHost: x\r\nUpgrade: websocket\r\nConnection: upgrade\r\n"
     b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
 )
 
@@ -63,16 +63,23 @@ async def test_answers_do_not_pile_up_for_a_client_that_never_reads():
 
 
 @on_virtual_time
-async def test_a_request_that_is_slow_huge_or_junk_gets_no_page():
-    slow, huge, junk = connected(), connected(), connected()
-    huge.feed(bytes(MOST_REQUEST_BYTES + 1))
-    junk.feed(b"\x16\x03\x01 junk\n")
-    assert (huge.ended, junk.half_closed) == ("aborted", True)
+async def test_a_slow_request_is_told_so_and_an_idle_connection_just_closes():
+    slow, idle = connected(), connected()
     for byte in GET:
         await asyncio.sleep(1)
         slow.feed(bytes([byte]))
     await asyncio.sleep(60)
-    assert [(wire.sent, wire.ended) for wire in (slow, huge, junk)] == [(b"", "aborted")] * 3
+    assert (slow.sent[:12], idle.sent, slow.ended, idle.ended) == (b"HTTP/1.1 408", b"", "aborted", "aborted")
+
+
+@on_virtual_time
+async def test_a_body_is_dropped_up_to_a_limit_and_is_never_taken_for_a_request():
+    wire = connected()
+    wire.feed(GET[:-2] + b"Content-Length: 999999999\r\n\r\n")
+    wire.feed(GET + bytes(MOST_DROPPED_BYTES // 2))
+    assert (wire.sent.count(b"body"), wire.half_closed, wire.ended) == (1, True, None)
+    wire.feed(bytes(MOST_DROPPED_BYTES // 2))
+    assert wire.ended == "aborted"
 
 
 @on_virtual_time

@@ -7,6 +7,7 @@ import os
 import secrets
 import signal
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -34,11 +35,9 @@ class _Stop(BaseException):
 def serve_with_workers(config: Config, count: int, log_level: str) -> None:
     """Raises ThievesError if the first worker cannot start."""
     allow_many_files()
-    # A port that is bound as shared could be another server's too, so it is first bound alone.
-    with listen_on(config.host, config.port) as alone:
-        config = dataclasses.replace(config, port=alone.getsockname()[1])
     # This process holds the sockets, so connections wait in a dead worker's queue for its replacement.
-    sockets = [listen_on(config.host, config.port, shared=True) for _ in range(count)]
+    sockets = _sockets(config.host, config.port, count)
+    config = dataclasses.replace(config, port=sockets[0].getsockname()[1])
     ledger = SharedLedger(count, secrets.token_bytes(16))
     workers: dict[int, BaseProcess] = {}
 
@@ -71,6 +70,18 @@ def serve_with_workers(config: Config, count: int, log_level: str) -> None:
     finally:
         _handle_signals(signal.SIG_IGN)
         _drain(sockets, [worker for worker in workers.values() if worker.pid])
+
+
+def _sockets(host: str, port: int, count: int) -> list[socket.socket]:
+    """The socket of each worker. Raises ThievesError."""
+    # A port that is bound as shared could be another server's too, so it is first bound alone.
+    alone = listen_on(host, port)
+    if sys.platform != "linux":
+        # Only Linux spreads a shared port's connections. macOS gives them all to one of its sockets.
+        return [alone] * count
+    with alone:
+        port = alone.getsockname()[1]
+    return [listen_on(host, port, shared=True) for _ in range(count)]
 
 
 def _when_ready(report: Connection) -> str:

@@ -161,7 +161,7 @@ async def _readable(link: socket.socket) -> None:
 
 
 def listen_on(host: str, port: int, shared: bool = False) -> socket.socket:
-    """The system spreads a `shared` port's connections over all its sockets. Raises ThievesError."""
+    """Linux spreads a `shared` port's connections over all its sockets. Raises ThievesError."""
     try:
         choices = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
         family, kind, protocol, _, address = min(choices, key=lambda choice: choice[0] != socket.AF_INET)

@@ -1,6 +1,7 @@
 """`--workers`: several processes behind one port."""
 
 import asyncio
+import sys
 
 import psutil
 import pytest
@@ -45,6 +46,22 @@ async def test_races_outlast_every_worker_and_the_metrics_and_the_drain_cover_al
     assert (len(workers), await asyncio.to_thread(server.terminate)) == (2, 0)
     assert all(map(is_gone, workers))
     assert sum(line["connections"] for line in server.events() if line["event"] == "draining") == 12
+
+
+async def test_off_linux_the_workers_share_one_socket(redis, start_server, connect):
+    pretend = (
+        "import sys, thieves_server.app.workers as workers, thieves_server.cli as cli, types;"
+        "workers.sys = types.SimpleNamespace(platform='darwin'); cli.main()"
+    )
+    server = start_server("--workers", 2, redis=redis, command=[sys.executable, "-c", pretend])
+    held = psutil.Process(server.process.pid).net_connections()
+    assert [it.laddr.port for it in held if it.status == psutil.CONN_LISTEN] == [server.port]
+    for number, stalled in enumerate(workers_of(server)):
+        stalled.suspend()
+        try:
+            await connect(server, f"Served by the other {number}")
+        finally:
+            stalled.resume()
 
 
 @pytest.mark.long

@@ -63,6 +63,12 @@ def serves_lan(config: Config) -> bool:
     return config.lan and not config.public_url and spoken_trust(config) == "pinned"
 
 
+def behind_bare_tunnel(config: Config) -> bool:
+    """Whether a tunnel leaves TLS to this node, and so brings a stranger's own bytes from loopback."""
+    outside = config.public_url and not is_loopback(parse_place(config.public_url)[0])
+    return bool(outside) and is_loopback(config.host) and spoken_trust(config) != "plain"
+
+
 def spoken_trust(config: Config) -> Trust:
     """What this node's own socket speaks. Raises BadInput."""
     if config.cert:

@@ -1,6 +1,7 @@
 """Listening: who is let in, and how everyone is let go."""
 
 import asyncio
+import math
 import socket
 from functools import partial
 from http import HTTPStatus
@@ -12,7 +13,7 @@ from ..runtime.ledger import ALL_CONNECTIONS
 from ..service.accounts.server_key import ServerIdentity
 from . import pages
 from .accept import MOST_ARRIVING, Entrance, PendingHandshakes, accept_forever, allow_many_files, listen_on
-from .addresses import client_address
+from .addresses import client_address, is_trusted_proxy
 from .admission import Arrival
 from .connection import Backend, Connection
 from .http import HttpLink, Page, text_page
@@ -23,6 +24,13 @@ from .static import StaticFiles
 _DRAIN_SECONDS = 2
 _SERVICE_RESTART = 1012
 _FILES_FOR_OTHER_USES = 64
+# A stranger can cause the same refusals as a faulty proxy, so one line for good could hide the real one.
+_WARN_AGAIN_SECONDS = 600
+_LONGEST_LOGGED = 100
+_UNTRUSTED_PROXY = (
+    "requests come through a proxy that is not trusted, so its players share one address and its limits:"
+    " if it is yours, name it with --trusted-proxy and have it send X-Forwarded-For"
+)
 
 
 class Listener:
@@ -34,6 +42,7 @@ class Listener:
         self._files = StaticFiles.shipped()
         self._outbox = Outbox()
         self._draining = False
+        self._quiet_until: dict[str, float] = {}  # by warning
         self._listening: dict[int, tuple[socket.socket, asyncio.Task[object]]] = {}
         # A node that ran out of descriptors could neither turn anyone away nor reach its store.
         files = allow_many_files() - _FILES_FOR_OTHER_USES
@@ -94,10 +103,14 @@ class Listener:
         self._runtime.tasks.start(self._answer(entrance, link, request))
 
     async def _answer(self, entrance: Entrance, link: HttpLink, request: Request) -> None:
-        arrival = Arrival(request, link.peer[0], link.encrypted, entrance, self._server)
-        address = client_address(
-            link.peer[0], request.headers.get_all("X-Forwarded-For"), self._backend.config
-        )
+        config = self._backend.config
+        arrival = Arrival(request, link.peer[0], link.encrypted, entrance, self._server, config.public_url)
+        address = client_address(link.peer[0], request.headers.get_all("X-Forwarded-For"), config)
+        # A personal server has no flag with which to trust its tunnel.
+        if arrival.proxied and not (
+            entrance.shared or entrance.tunnel or is_trusted_proxy(link.peer[0], config)
+        ):
+            self._warn(_UNTRUSTED_PROXY, math.inf, proxy=link.peer[0])
         new_socket = partial(
             Socket,
             self._runtime,
@@ -133,10 +146,18 @@ class Listener:
         if path == "/healthz":
             return await pages.health(self._backend.health)
         if path == "/metrics":
-            return await self._metrics.page(header(request, "Authorization"))
-        if path == "/" and arrival.wants_websocket:
-            return arrival.refuse_websocket()
-        return arrival.refuse_page() or self._files.page(request, path, arrival.own_origins)
+            return await self._metrics.page(arrival)
+        websocket = path == "/" and arrival.wants_websocket
+        if mismatch := arrival.refuse_websocket() if websocket else arrival.refuse_page():
+            named = {name: header(request, name)[:_LONGEST_LOGGED] for name in ("host", "origin")}
+            self._warn(mismatch.cause, _WARN_AGAIN_SECONDS, advice=mismatch.advice, **named)
+            return mismatch.page
+        return None if websocket else self._files.page(request, path, arrival.own_origins)
+
+    def _warn(self, event: str, quiet_seconds: float, **fields: str) -> None:
+        if (now := self._runtime.clock.monotonic()) >= self._quiet_until.get(event, now):
+            self._quiet_until[event] = now + quiet_seconds
+            logging.warn(event, **fields)
 
     def _turn_away(self, in_all: int, from_address: int) -> Page | None:
         config = self._backend.config

@@ -3,7 +3,7 @@
 import ipaddress
 from urllib.parse import urlsplit
 
-from thieves_protocol.address import Address, parse_place
+from thieves_protocol.address import Address, is_loopback, parse_place
 from thieves_protocol.errors import BadInput
 from thieves_protocol.links import origin_of
 
@@ -36,6 +36,14 @@ def names_the_proxy(host: str, address: Address) -> bool:
     except ValueError:
         return False
     return parts.hostname == address.host and (same_port or not _needs_no_dns(address.host))
+
+
+def names_loopback(host: str) -> bool:
+    """Whether this Host header names the machine itself, in a way that no other site's name can."""
+    try:
+        return is_loopback(parse_place(host)[0])
+    except BadInput:
+        return False
 
 
 def _needs_no_dns(name: str) -> bool:

@@ -7,8 +7,11 @@ from http import HTTPStatus
 from typing import TYPE_CHECKING
 
 from ..service.health import Health
+from .addresses import behind_bare_tunnel
+from .admission import Arrival
 from .connection import Backend
 from .http import Page, text_page
+from .requests import header
 
 if TYPE_CHECKING:
     from prometheus_client import Metric
@@ -50,11 +53,8 @@ class Metrics:
             )
             self._runtime.tasks.repeat("report of metrics", _REPORT_SECONDS, report)
 
-    async def page(self, authorization: str) -> Page:
-        token = self._config.metrics_token
-        given, wanted = (text.encode(errors="surrogateescape") for text in (authorization, f"Bearer {token}"))
-        shown = token and hmac.compare_digest(given, wanted)
-        if (token or self._config.private) and not shown:
+    async def page(self, arrival: Arrival) -> Page:
+        if not self._may_read(arrival):
             return text_page(
                 HTTPStatus.FORBIDDEN, "metrics need the server's --metrics-token, as a bearer token\n"
             )
@@ -77,6 +77,12 @@ class Metrics:
             yield GaugeMetricFamily(
                 f"thieves_{name}", meaning, (min if name == "store_up" else sum)(next(columns))
             )
+
+    def _may_read(self, arrival: Arrival) -> bool:
+        if token := self._config.metrics_token:
+            given = header(arrival.request, "Authorization").encode("latin-1")
+            return hmac.compare_digest(given, f"Bearer {token}".encode(errors="surrogateescape"))
+        return arrival.direct_from_loopback and not behind_bare_tunnel(self._config)
 
     def _report(self) -> list[list[int]]:
         counts = [self._runtime.counts[name] for name in _COUNTERS]

@@ -12,6 +12,7 @@ const REDIAL_AFTER = 6000;
 const LEAST_WAIT_ON_WAKING = 300;
 const FIRST_PAUSE = 100;
 const LONGEST_PAUSE = 1500;
+const BLOCKED_AFTER_DIALS = 3;
 
 /** @typedef {{opened(): void, heard(reply: Wire.Reply): void, stalled(): void, lost(): void}} Owner */
 
@@ -26,6 +27,8 @@ export class Socket {
   #waitingSince = null;
   #pause = FIRST_PAUSE;
   #timer = 0;
+  #hasOpened = false;
+  #vainDials = 0;
   #checker = setInterval(() => this.#check(), CHECK_EVERY);
   #url;
   #owner;
@@ -35,6 +38,11 @@ export class Socket {
     this.#url = url;
     this.#owner = owner;
     this.#dial();
+  }
+
+  /** Whether the server answers over HTTP though no websocket to it has ever opened. */
+  get blocked() {
+    return !this.#hasOpened && this.#vainDials >= BLOCKED_AFTER_DIALS;
   }
 
   /** @param {Wire.Request} request */
@@ -57,6 +65,7 @@ export class Socket {
     this.#pause = Math.min(2 * this.#pause, LONGEST_PAUSE);
     this.#timer = setTimeout(() => this.#dial(), pause);
     this.#owner.lost();
+    if (!this.#hasOpened) this.#probe();
   }
 
   close() {
@@ -70,7 +79,10 @@ export class Socket {
     this.#socket = socket;
     this.#waitingSince = this.#pingAt = performance.now();
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => this.#owner.opened();
+    socket.onopen = () => {
+      this.#hasOpened = true;
+      this.#owner.opened();
+    };
     socket.onclose = () => this.redial();
     socket.onmessage = ({ data }) => {
       this.#heardAt = performance.now();
@@ -83,6 +95,12 @@ export class Socket {
       }
       if (reply) this.#owner.heard(reply);
     };
+  }
+
+  /** A browser tells a page nothing of why a websocket failed. */
+  async #probe() {
+    const answer = await fetch("/version", { cache: "no-store" }).catch(() => null);
+    this.#vainDials = answer?.ok ? this.#vainDials + 1 : 0;
   }
 
   #hangUp() {

@@ -8,6 +8,8 @@ import { iconButton, profileLink } from "./widgets.js";
 /** @import {App} from "../app.js" */
 /** @import {Child} from "./dom.js" */
 
+const BLOCKED =
+  "the server answers, but no websocket gets through: a proxy on the way may drop the Upgrade header, or the server is full. This page keeps trying";
 const LINK_WORDS = {
   new: "Connecting",
   ok: "Connected",
@@ -26,7 +28,8 @@ export function linkLight({ client }) {
 }
 
 /** Empty while all is well. @param {App} app */
-export function linkTrouble({ client: { state } }) {
+export function linkTrouble({ client: { state, socket } }) {
+  if (state.link === "down" && socket.blocked) return BLOCKED;
   if (state.link === "waiting") return state.linkReason;
   if (state.link === "stalled") return "the server is not answering; nothing is lost";
   return state.link === "down"

@@ -46,8 +46,9 @@ def arrival(address, entrance=PLAIN, peer="127.0.0.1", tls=False, **headers):
     ],
 )
 def test_only_our_own_pages_open_a_websocket(address, host, origin, accepted):
-    assert (arrival(address, Host=host, Origin=origin).refuse_websocket() is None) == accepted
-    assert arrival(address, Host=host).refuse_websocket() is None
+    asked = {"Host": host, "Upgrade": "websocket", "Connection": "keep-alive, Upgrade"}
+    assert (arrival(address, Origin=origin, **asked).refuse_websocket() is None) == accepted
+    assert arrival(address, **asked).refuse_websocket() is None
 
 
 @pytest.mark.parametrize(
@@ -76,3 +77,9 @@ def test_tls_that_a_proxy_ended_counts_as_tls():
     assert arrival(DOMAIN, OWN_KEY._replace(tunnel=True), Host="127.0.0.1:4040").encrypted
     assert not arrival(DOMAIN, Host="127.0.0.1:4040").encrypted
     assert not arrival(LOCAL, Host="127.0.0.1:4040", X_Forwarded_For="192.0.2.1").encrypted
+
+
+def test_only_a_program_on_this_machine_calls_directly():
+    assert arrival(LAN, Host="127.0.0.1:4040").direct_from_loopback
+    assert not arrival(LAN, peer="192.168.1.5", Host="127.0.0.1:4040").direct_from_loopback
+    assert not arrival(LOCAL, OWN_KEY._replace(tunnel=True), Host="127.0.0.1:4040").direct_from_loopback

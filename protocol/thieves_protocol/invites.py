@@ -23,6 +23,7 @@ _HAS_IPV6 = 4
 _CHECK_BITS = 12
 _LONGEST = 2000
 _AROUND = "\"'`‘’“”«»<>()[]*_~.,:;!?。"
+_WITHOUT_ITS_MARK = re.compile(r"https?://[^/]+/([^/?]+/[^/?].*)")
 _BARE_SITE = re.compile(r"https?://([^/]*[.:][^/]*|localhost)/?")
 
 
@@ -45,19 +46,33 @@ def parse_invite(text: str) -> Invite:
 
     Raises BadInput. The error never repeats the text, which may be most of a secret.
     """
-    # Mail and chat programs may percent-encode a link, and some put it inside a link of their own.
-    word = plain(unquote(unquote(text[:_LONGEST]))).lower().replace(" ", "").strip(_AROUND)
+    word = as_sent(text)
     _, mark, fragment = word.partition("#")
+    if not mark and (moved := _WITHOUT_ITS_MARK.fullmatch(word)):
+        mark, fragment = "#", moved[1]
     if not mark and not _BARE_SITE.fullmatch(word):
-        return _parse_word(re.sub(r"^(thieves(join|watch))?([a-z]+://)?", "", word))
+        bare = re.sub(r"^(thieves(join|watch))?([a-z]+://)?", "", word)
+        return _parse_word(bare.partition("?")[0].rstrip(_AROUND + "/"))
+    fragment = re.split(r"[^a-z0-9_./-]", fragment)[0].rstrip(_AROUND + "/-")
+    # The address bar shows a watch invite in this form.
+    if not RACE_ID.fullmatch(watched := fragment.removeprefix("/watch/")):
+        fragment = watched
     if fragment.startswith("/replay/"):
         raise BadInput("that link is to a replay, and is not an invite")
+    if fragment.startswith("/"):
+        raise BadInput("that link is to a page, and is not an invite: open it in a browser")
     try:
-        return _parse_word(re.split(r"[^a-z0-9_./-]", fragment)[0].rstrip(_AROUND + "/"))
+        return _parse_word(fragment)
     except BadInput:
         raise BadInput(
             "that link is mistyped or cut short: paste the whole word that you were sent, # and all"
         ) from None
+
+
+def as_sent(text: str) -> str:
+    """A pasted invite or link in lower case, without escapes, spaces or the punctuation around it."""
+    # Mail and chat programs may percent-encode a link, and some put it inside a link of their own.
+    return plain(unquote(unquote(text[:_LONGEST]))).lower().replace(" ", "").strip(_AROUND)
 
 
 def _parse_word(word: str) -> Invite:

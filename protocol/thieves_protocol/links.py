@@ -3,8 +3,23 @@
 All that matters is after the `#`, which a browser sends to no server, so no log or preview gets a code.
 """
 
+import re
+
 from .address import Address
-from .invites import Invite
+from .invites import RACE_ID, Invite, as_sent
+
+# These are the first words of the page's routes. The first two kinds go on with an ID.
+RACE_PAGES = ("replay", "race", "watch", "window", "round")
+EVENT_PAGES = ("event", "enter")
+_OTHER_PAGES = ("new", "quick", "events", "season", "daily", "devices", "profile", "leaderboard")
+PAGES = RACE_PAGES + EVENT_PAGES + _OTHER_PAGES
+
+# The site is the last in the text, since a tracker's link holds the real one. Only with a scheme can the
+# `#` be missing, or a file's path would pass for a link.
+_TO_AN_ID = re.compile(
+    r"(?:.*(?P<scheme>https?://)|(?=.*#))(?P<place>[^/?#]+)(?:/?(?:index\.html)?(?:\?[^#]*)?#)?"
+    rf"/(?P<page>[a-z]+)/(?P<id>{RACE_ID.pattern})(?![_.-]*[a-z0-9]|[_.-]*/[a-z0-9])"
+)
 
 
 def origin_of(host: str, port: int, tls: bool) -> str:
@@ -34,7 +49,14 @@ def replay_link(site: str, race: str) -> str:
     return site and f"{site}/#/replay/{race}"
 
 
+def id_in(link: str, pages: tuple[str, ...]) -> tuple[str, str] | None:
+    """The site and the ID in a link to one of these pages, however it was pasted. None for any other text."""
+    found = _TO_AN_ID.match(as_sent(link))
+    if not found or found["page"] not in pages:
+        return None
+    return (found["scheme"] or "") + found["place"], found["id"]
+
+
 def replay_in(link: str) -> tuple[str, str] | None:
-    """The site and the race's ID in a replay's link, or None for any other text."""
-    site, mark, race = link.strip().strip("\"'<>()[].,;!").partition("/#/replay/")
-    return (site, race.partition("?")[0].lower()) if mark and site and race else None
+    """The site and the race's ID in a link to a race or its replay, or None for any other text."""
+    return id_in(link, RACE_PAGES)

@@ -6,6 +6,7 @@ import click
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.invites import RACE_ID
+from thieves_protocol.links import EVENT_PAGES, id_in
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.evenings import EnterEvent
 from thieves_protocol.messages.events import Events, ListEvents
@@ -14,6 +15,7 @@ from thieves_protocol.text import quoted
 from ..client import Client
 from ..model.evenings import next_for_me
 from ..screens.events.screen import EventScreen
+from .linked import at_link
 from .options import CommonOptions
 from .run import follow
 
@@ -24,6 +26,7 @@ me_option = click.option(
 
 def check_me_in(common: CommonOptions, word: str, me: bool | None) -> None:
     """Enter the event with this ID, or the next that is open to me, and stay with it."""
+    common, word = at_link(common, word, id_in(word, EVENT_PAGES))
     id = word.strip().lower()
     if id and not RACE_ID.fullmatch(id):
         raise BadInput(f"{quoted(word)} is not an event's ID: use an invite with `thieves join`")

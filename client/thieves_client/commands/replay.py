@@ -1,7 +1,5 @@
 """`replay`."""
 
-import dataclasses
-import re
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
@@ -19,6 +17,7 @@ from ..json_mode.review_lines import print_review
 from ..screens.base import Screen, Shell
 from ..screens.race.screen import RaceScreen
 from ..screens.replay.screen import ReplayScreen, record_of
+from .linked import at_link
 from .options import CommonOptions, common_options
 from .run import fetch, show_after
 
@@ -74,11 +73,7 @@ def find_records(
     common: CommonOptions, source: str
 ) -> tuple[Client, list[Record], Callable[[Client], Awaitable[list[Record]]]]:
     """For a file, an ID or a link: the client to use, a file's records, and how to load them with it."""
-    if linked := replay_in(source):
-        site, source = linked
-        # Without its scheme, a LAN address is tried with TLS, so that my secret is not sent in clear.
-        site = site.removeprefix("http://") if re.search(r":\d+$", site) else site
-        common = dataclasses.replace(common, server=common.server or site)
+    common, source = at_link(common, source, replay_in(source))
     path, race = Path(source).expanduser(), source.strip().rstrip(".").lower()
     by_id = not path.exists() and RACE_ID.fullmatch(race)
     if not (by_id or path.exists()):

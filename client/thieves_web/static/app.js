@@ -8,6 +8,7 @@ import { h, render } from "./parts/dom.js";
 import { linkTrouble } from "./parts/frame.js";
 import { iconButton } from "./parts/widgets.js";
 import { asRefusal } from "./protocol/errors.js";
+import { routeOf } from "./protocol/links.js";
 
 /** @import {Identity} from "./client/client.js" */
 /** @import {Child} from "./parts/dom.js" */
@@ -27,10 +28,17 @@ import { asRefusal } from "./protocol/errors.js";
 const TICK = 250;
 const NOTE_LASTS = 5000;
 const NOTICE_LASTS = 15_000;
+// The folder of the page's files is named after their version.
+const PAGE_VERSION = import.meta.url.split("/").at(-2);
+// While nodes of two versions answer in turn, a reload may bring the same page again.
+const [LOADING] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+const RELOAD_AFTER = LOADING?.type === "reload" ? 10_000 : 0;
 
 export class App {
   /** A passing word to the player. @type {{text: string, warning: boolean, until: number} | null} */
   note = null;
+  /** Whether the page should reload itself, once I am in no race. */
+  outdated = false;
   /** @type {Client | null} */
   #client = null;
   /** @type {Page} */
@@ -42,8 +50,6 @@ export class App {
   #address = "";
   #visits = 0;
   #frame = 0;
-  #version = "";
-  #outdated = false;
   #summonedTo = "";
   #routes;
 
@@ -64,7 +70,6 @@ export class App {
     this.#dialog.setAttribute("aria-labelledby", "question");
     this.#dialog.addEventListener("click", (event) => event.target === this.#dialog && this.dismiss());
     setInterval(() => this.redraw(), TICK);
-    this.#checkVersion();
   }
 
   /** Only for pages that open after signing in. */
@@ -103,7 +108,7 @@ export class App {
   route() {
     keepInHistory();
     this.#address = location.hash;
-    const fragment = decoded(location.hash.slice(1));
+    const fragment = routeOf(location.hash.slice(1));
     for (const [pattern, open] of this.#routes) {
       const found = pattern.exec(fragment);
       if (found) return this.open(() => open(this, ...found.slice(1)));
@@ -229,15 +234,15 @@ export class App {
   }
 
   async #checkVersion() {
-    const answer = await fetch("version", { cache: "no-store" }).catch(() => null);
+    const answer = await fetch("/version", { cache: "no-store" }).catch(() => null);
     const version = answer?.ok ? await answer.text().catch(() => "") : "";
-    this.#version ||= version;
-    this.#outdated = version !== "" && version !== this.#version;
+    if (version && version.trim() !== PAGE_VERSION) this.outdated = true;
   }
 
   #reloadIfOutdated() {
     const { state } = this.client;
-    if (this.#outdated && state.link === "ok" && !state.seated && !state.queued) location.reload();
+    const idle = state.link === "ok" && !state.seated && !state.queued;
+    if (this.outdated && idle && performance.now() > RELOAD_AFTER) location.reload();
   }
 
   /** @param {KeyboardEvent} event */
@@ -247,14 +252,5 @@ export class App {
     const answers = /** @type {NodeListOf<HTMLElement>} */ (this.#dialog.querySelectorAll("[data-key]"));
     if (this.#dialog.open) [...answers].find((it) => it.dataset.key === event.key)?.click();
     else if (this.#page.key?.(event)) event.preventDefault();
-  }
-}
-
-/** Some apps escape a link's fragment, and a link that is cut off may end in half an escape. @param {string} text */
-function decoded(text) {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
   }
 }

@@ -1,11 +1,15 @@
-"""The browser client's files. They are read once, so no request names a path on the disk."""
+"""The browser client's files. They are read once, so no request names a path on the disk.
+
+All but the entry page are under a path that carries the version of them all. So any cache may keep them
+for good, and none can mix one version's modules with another's.
+"""
 
 import gzip
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from http import HTTPStatus
+from http import HTTPMethod, HTTPStatus
 from importlib import resources
 from importlib.resources.abc import Traversable
 from typing import Self
@@ -14,6 +18,7 @@ from websockets.http11 import Request
 
 from .http import Page, text_page
 from .requests import header
+from .strays import stray_page
 
 # The system's own table differs from one machine to the next, and browsers refuse a module of a wrong type.
 _TYPES = {
@@ -32,6 +37,9 @@ _POLICY = (
 )
 # A policy has no way to write an IPv6 address.
 _FITS_A_POLICY = re.compile(r"https?://[a-z0-9.-]+(:\d+)?")
+_ENTRY = "/index.html"
+_BEFORE_A_FILE = re.compile(rb' (?:href|src)="(?=[\w./-]+[?"])')
+_FOR_GOOD = "public, max-age=31536000, immutable"
 _TAKES_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
 
 
@@ -48,8 +56,13 @@ class _File:
 
 class StaticFiles:
     def __init__(self, folder: Traversable) -> None:
-        self._files = dict(_read(folder, "/"))
-        self.version = _digest(repr(sorted((path, file.tag) for path, file in self._files.items())).encode())
+        files = dict(_read(folder, "/"))
+        self.version = _digest(repr(sorted((path, file.tag) for path, file in files.items())).encode())
+        prefix = f"/static/{self.version}"
+        entry = _BEFORE_A_FILE.sub(rb"\g<0>%b/" % prefix.encode(), files.pop(_ENTRY).content)
+        self._files = {prefix + path: file for path, file in files.items()}
+        self._files |= dict.fromkeys(("/", _ENTRY), _File(entry, "html"))
+        self._unversioned = files
 
     @classmethod
     def shipped(cls) -> Self:
@@ -57,20 +70,25 @@ class StaticFiles:
 
     def page(self, request: Request, path: str, origins: Iterable[str]) -> Page:
         """`origins` are those at which a browser may have reached this server."""
+        if request.method not in HTTPMethod.__members__:
+            return text_page(HTTPStatus.NOT_IMPLEMENTED, "no such method\n")
         if request.method not in ("GET", "HEAD"):
             return Page(HTTPStatus.METHOD_NOT_ALLOWED, b"", {"Allow": "GET, HEAD"})
         if path == "/version":
             return text_page(HTTPStatus.OK, f"{self.version}\n")
-        if (file := self._files.get("/index.html" if path == "/" else path)) is None:
-            return text_page(HTTPStatus.NOT_FOUND, "not found\n")
-        # A browser asks each time whether its copy is current, so it never mixes old modules with new.
-        headers = {"ETag": f"W/{file.tag}", "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
+        if (file := self._files.get(path) or self._unversioned.get(path)) is None:
+            return stray_page(request.path)
+        if header(request, "If-Match") not in ("", "*"):
+            # It asks for a strong match, and the tags are weak.
+            return text_page(HTTPStatus.PRECONDITION_FAILED, "no such version\n")
+        keeping = _FOR_GOOD if path.startswith("/static/") else "no-cache"
+        headers = {"ETag": f"W/{file.tag}", "Cache-Control": keeping, "Vary": "Accept-Encoding"}
         if file.kind in ("html", "svg"):
             # Older Safaris do not count a websocket as 'self'.
             sockets = [f" ws{it.removeprefix('http')}" for it in origins if _FITS_A_POLICY.fullmatch(it)]
             headers["Content-Security-Policy"] = _POLICY + "".join(sorted(sockets))
             headers["Referrer-Policy"] = "no-referrer"
-        if file.tag in header(request, "If-None-Match"):
+        if (held := header(request, "If-None-Match")) == "*" or file.tag in held:
             return Page(HTTPStatus.NOT_MODIFIED, b"", headers, more_follow=True)
         headers["Content-Type"] = _TYPES[file.kind]
         if _TAKES_GZIP.search(header(request, "Accept-Encoding")) and len(file.packed) < len(file.content):

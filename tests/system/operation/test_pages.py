@@ -18,7 +18,7 @@ from thieves_protocol.invites import parse_invite
 from thieves_protocol.links import invite_link
 from thieves_protocol.local import read_note
 from thieves_protocol.messages.lobby import ListRaces
-from thieves_protocol.messages.session import Hello, SignIn
+from thieves_protocol.messages.session import Hello, Share, Shared, SignIn
 from thieves_server.net.accept import allow_many_files
 
 MODULES = [f"/parts/{number}.js" for number in range(60)]
@@ -141,6 +141,7 @@ async def test_a_given_certificate_serves_the_page(start_server, tmp_path):
 @pytest.mark.long
 async def test_a_hundred_phones_behind_one_address_load_the_page_at_once(start_capped):
     server, links = start_capped(), []
+    modules = [f"/static/{server.get('/version')[1].strip()}{path}" for path in MODULES]
 
     async def load(paths):
         reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
@@ -154,7 +155,7 @@ async def test_a_hundred_phones_behind_one_address_load_the_page_at_once(start_c
 
     async def phone():
         # A browser opens six connections, and keeps them open beside its websocket.
-        await asyncio.gather(*(load(MODULES[lane::6]) for lane in range(6)))
+        await asyncio.gather(*(load(modules[lane::6]) for lane in range(6)))
         page = await websocket(server, origin=f"http://{server.place}")
         links.append(page.transport)
         await exchange(page, Hello(codec.VERSION))
@@ -166,3 +167,10 @@ async def test_a_hundred_phones_behind_one_address_load_the_page_at_once(start_c
     finally:
         for link in links:
             link.close()
+
+
+async def test_a_personal_server_does_not_ask_its_owner_to_trust_its_tunnel(connect, home):
+    ana = await connect(None, "Ana")
+    shared = await ana.ask(Share(read_note(home / "server").token, "https://tunnel.example"), Shared)
+    assert fetch(shared.port, "/", Host="tunnel.example", **{"X-Forwarded-For": "192.0.2.1"})[0] == 200
+    assert "--trusted-proxy" not in (home / "server/log").read_text()

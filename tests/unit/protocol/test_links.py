@@ -5,7 +5,7 @@ import pytest
 from tests.unit.protocol.test_invites import INVITES
 from thieves_protocol.errors import BadInput
 from thieves_protocol.invites import parse_invite
-from thieves_protocol.links import invite_link, replay_in, replay_link, site_of
+from thieves_protocol.links import EVENT_PAGES, id_in, invite_link, replay_in, replay_link, site_of
 
 each_invite = pytest.mark.parametrize("invite", INVITES, ids=lambda invite: invite.address.host)
 
@@ -39,6 +39,9 @@ def test_a_link_is_read_as_its_invite_however_it_was_pasted(invite):
             for form in ("{}.", "<{}>", "({})!", "*{}*", "[join]({})", "thieves join {}", "{}/")
         ),
         link.partition("://")[2],
+        link.replace("#", "%23"),
+        link.replace("#", "#/watch/"),
+        f"{invite}?utm_source=chat",
         link.replace("/#", "/?from=chat#"),
         f"{site}/#{quote(str(invite), safe='')}",
         f"https://mail.example/go?url={quote(link, safe='')}&data=05",
@@ -62,3 +65,38 @@ def test_a_replays_link_names_its_race_and_is_no_invite():
     assert replay_in("games/replay/1.json") is None
     with pytest.raises(BadInput, match="to a replay"):
         parse_invite(link)
+
+
+@pytest.mark.parametrize("site", ["https://club.example", "http://192.168.1.9:4040", "http://[::1]:4040"])
+@pytest.mark.parametrize("page", ["replay", "race", "watch", "window", "round"])
+def test_a_link_to_a_race_survives_what_an_invite_survives(site, page):
+    link = f"{site}/#/{page}/0123456789ab"
+    forms = ("{}.", "“{}”?", "*{}*", "_{}_", "[see]({})", "{}/", "{}&fbclid=1", "{}?utm_source=a.b", "{}。")
+    for pasted in (
+        *(form.format(link) for form in forms),
+        link.upper(),
+        f"{link[:30]}\r\n  {link[30:]}\n",
+        link.replace("#", "%23"),
+        link.replace("/#", ""),
+        link.replace("/#", "#"),
+        link.replace("/#", "/?from=chat#"),
+        f"https://mail.example/go?url={quote(link, safe='')}&data=05",
+    ):
+        assert (replay_in(pasted), id_in(pasted, EVENT_PAGES)) == ((site, "0123456789ab"), None), pasted
+
+
+def test_what_is_no_link_to_an_id_is_not_taken_for_one():
+    for text in (
+        "games/replay/0123456789ab",
+        "https://club.example/#/replay/0123456789abc",
+        "https://club.example/#/watch/0123456789ab.example/0123456789",
+        "https://club.example/#/profile/0123456789ab",
+    ):
+        assert replay_in(text) is None
+
+
+def test_an_invite_link_that_has_lost_its_mark_is_read_and_a_pages_link_is_called_one():
+    assert parse_invite(f"https://thieves.example.org/{INVITES[2]}.") == INVITES[2]
+    for route in ("/daily", "/event/0123456789ab", "/watch/0123456789ab"):
+        with pytest.raises(BadInput, match="to a page"):
+            parse_invite(f"https://club.example/#{route}")

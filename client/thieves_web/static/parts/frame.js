@@ -8,6 +8,7 @@ import { iconButton, profileLink } from "./widgets.js";
 /** @import {App} from "../app.js" */
 /** @import {Child} from "./dom.js" */
 
+const ICON = new URL("../icon.svg", import.meta.url).href;
 const BLOCKED =
   "the server answers, but no websocket gets through: a proxy on the way may drop the Upgrade header, or the server is full. This page keeps trying";
 const LINK_WORDS = {
@@ -47,7 +48,7 @@ export const frame = (app, ...content) =>
     ".site",
     h(
       "header.masthead",
-      h("a.brand", { href: "#/" }, h("img", { src: "icon.svg", alt: "", width: 30, height: 30 }), "Thieves"),
+      h("a.brand", { href: "#/" }, h("img", { src: ICON, alt: "", width: 30, height: 30 }), "Thieves"),
       h("span.who", usualName() && profileLink(usualName())),
       app.connected && linkLight(app),
       settingsButton(app),

@@ -3,6 +3,7 @@
 import { fromNumber, joined, toNumber, utf8 } from "./bytes.js";
 import { Refusal } from "./errors.js";
 import { CODE_BYTES, FINGERPRINT_BYTES } from "./generated.js";
+import { firstWord } from "./links.js";
 import { sha256 } from "./sha256.js";
 
 const DIGITS = "0123456789abcdefghjkmnpqrstvwxyz";
@@ -22,12 +23,7 @@ export function spellInvite({ host, port, trust, fingerprint }, code) {
 /** Reads a link's fragment in any letter case, with spaces in it or other text after it. Throws a Refusal.
  * @param {string} fragment */
 export function codeOf(fragment) {
-  const [start] = fragment
-    .slice(0, LONGEST)
-    .toLowerCase()
-    .replace(/[\s\p{C}]/gu, "")
-    .split(/[^a-z0-9_./-]/);
-  const word = start.replace(/[_./]+$/, "");
+  const word = firstWord(fragment.slice(0, LONGEST));
   const slash = word.lastIndexOf("/");
   const host = word.slice(0, Math.max(slash, 0));
   const digits = word

@@ -1,8 +1,12 @@
 import gzip
+import re
+from importlib import resources
 
 import pytest
 
+from tests.unit.protocol.test_invites import INVITES
 from tests.unit.server.net.fakes import request
+from thieves_protocol.links import PAGES
 from thieves_server.net.static import StaticFiles
 
 SCRIPT = b"export const a = 1;\n" * 50
@@ -17,11 +21,16 @@ def folder(tmp_path):
 
 
 def get(folder, path, origins=(), **how):
-    return StaticFiles(folder).page(request(**how), path, origins)
+    """A `*` in the path stands for the folder of the present version."""
+    files, asked = StaticFiles(folder), request(**how)
+    asked.path = path.replace("*", f"/static/{files.version}")
+    return files.page(asked, asked.path.partition("?")[0], origins)
 
 
 def test_only_shipped_files_are_served_each_with_its_type(folder):
-    types = [get(folder, path).headers["Content-Type"] for path in ("/", "/parts/a.js", "/a.css", "/a.svg")]
+    types = [
+        get(folder, path).headers["Content-Type"] for path in ("/", "*/parts/a.js", "*/a.css", "*/a.svg")
+    ]
     assert [kind.split(";")[0] for kind in types] == [
         "text/html",
         "text/javascript",
@@ -29,16 +38,17 @@ def test_only_shipped_files_are_served_each_with_its_type(folder):
         "image/svg+xml",
     ]
     for path in (
-        "/.hidden.js",
-        "/a.py",
-        "/a.js~",
-        "/../beside.js",
-        "/%2e%2e/beside.js",
-        "/parts/",
-        "//a.css",
+        "*/.hidden.js",
+        "*/a.py",
+        "*/a.js~",
+        "*/../beside.js",
+        "*/%2e%2e/beside.js",
+        "*/parts/",
+        "*//a.css",
     ):
         assert get(folder, path).status == 404
     assert get(folder, "/", method="POST").status == 405
+    assert get(folder, "/", method="BREW").status == 501
 
 
 @pytest.mark.parametrize(
@@ -46,17 +56,17 @@ def test_only_shipped_files_are_served_each_with_its_type(folder):
     [("gzip, br", True), ("br;q=1, GZIP;q=0.5", True), ("gzip;q=0", False), ("br", False)],
 )
 def test_a_file_is_compressed_for_those_who_ask(folder, accepted, packed):
-    page = get(folder, "/parts/a.js", Accept_Encoding=accepted)
+    page = get(folder, "*/parts/a.js", Accept_Encoding=accepted)
     assert (page.headers.get("Content-Encoding") == "gzip") == packed
     assert (gzip.decompress(page.body) if packed else page.body) == SCRIPT
 
 
 def test_the_tag_and_the_version_change_with_the_content(folder):
-    tag, version = get(folder, "/a.css").headers["ETag"], get(folder, "/version").body
-    assert get(folder, "/a.css", If_None_Match=f'"other", {tag}')[:2] == (304, b"")
+    tag, version = get(folder, "*/a.css").headers["ETag"], get(folder, "/version").body
+    assert get(folder, "*/a.css", If_None_Match=f'"other", {tag}')[:2] == (304, b"")
     assert get(folder, "/version").body == version
     (folder / "a.css").write_text("p {}")
-    assert get(folder, "/a.css", If_None_Match=tag)[:2] == (200, b"p {}")
+    assert get(folder, "*/a.css", If_None_Match=tag)[:2] == (200, b"p {}")
     assert get(folder, "/version").body != version
 
 
@@ -69,3 +79,57 @@ def test_the_policy_allows_nothing_inline_or_foreign(folder):
         **dict.fromkeys(("object-src", "base-uri", "form-action", "frame-ancestors"), "'none'"),
     }
     assert headers["Referrer-Policy"] == "no-referrer"
+
+
+def test_conditions_that_name_no_tag_of_ours(folder):
+    assert get(folder, "/", If_None_Match="*").status == 304
+    assert [get(folder, "/", If_Match=tag).status for tag in ("*", '"other"')] == [200, 412]
+
+
+def test_only_the_entry_page_is_revalidated_and_it_names_the_files_of_its_version():
+    shipped = resources.files("thieves_web") / "static"
+    files, entry = StaticFiles(shipped), get(shipped, "/")
+    paths = re.findall(r'(?:href|src)="([^"?]+)', entry.body.decode())
+    assert (entry.headers["Cache-Control"], len(paths) > 70) == ("no-cache", True)
+    for path in paths:
+        assert path.startswith(f"/static/{files.version}/")
+        assert files.page(request(), path, ()).headers["Cache-Control"].endswith("immutable")
+
+
+def test_another_versions_file_is_not_served_and_that_answer_is_not_kept(folder):
+    old, tag = StaticFiles(folder).version, get(folder, "/").headers["ETag"]
+    (folder / "index.html").write_text('<link href="a.css">')
+    page = get(folder, f"/static/{old}/a.css", If_None_Match=tag)
+    assert (page.status, page.headers["Cache-Control"]) == (404, "no-store")
+    tag = get(folder, "/").headers["ETag"]
+    (folder / "a.css").write_text("p {}")
+    assert get(folder, "/", If_None_Match=tag).status == 200
+
+
+@pytest.mark.parametrize(
+    ("path", "fragment"),
+    [
+        *((f"/{mark}{it}?view=wall", f"{it}?view=wall") for it in INVITES for mark in ("%23", "%2523", "")),
+        ("/%23/daily.", "/daily."),
+        ("/%23%2Fdaily", "%2Fdaily"),
+        ("/%23//other.example", "//other.example"),
+        ("/replay/0123456789ab?utm_source=mail", "/replay/0123456789ab?utm_source=mail"),
+        ("/Daily.", "/Daily."),
+        ("/profile/No%231", "/profile/No%231"),
+    ],
+)
+def test_a_link_whose_mark_was_escaped_or_lost_leads_to_what_it_meant(folder, path, fragment):
+    page = get(folder, path)
+    assert (page.status, page.headers["Location"]) == (302, f"/#{fragment}")
+
+
+@pytest.mark.parametrize("path", ["/nowhere", "/news", "/events.php", "/<script>", "//other.example/"])
+def test_any_other_path_gets_a_page_with_a_way_home(folder, path):
+    page = get(folder, path)
+    assert (page.status, page.headers["Content-Type"][:9]) == (404, "text/html")
+    assert (b'<a href="/">' in page.body, path.encode() in page.body) == (True, False)
+
+
+def test_the_server_knows_every_route_of_the_page():
+    routes = (resources.files("thieves_web") / "static/main.js").read_text()
+    assert set(re.findall(r"\[/\^\\/(\w+)", routes)) == set(PAGES)

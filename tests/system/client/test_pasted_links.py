@@ -1,0 +1,27 @@
+"""Links from a browser's address bar, given to the terminal's commands."""
+
+import asyncio
+import subprocess
+
+from tests.support.servers import CLIENT, clean_environment
+from thieves_protocol.messages.race import Done, Options, Ready
+
+
+async def thieves(home, *words):
+    environment = clean_environment(THIEVES_HOME=str(home))
+    done = await asyncio.to_thread(
+        subprocess.run, [*CLIENT, *words], env=environment, capture_output=True, text=True, input=""
+    )
+    assert done.returncode == 0, done
+    return done.stdout
+
+
+async def test_replay_takes_a_races_link_in_any_state(server, connect, home):
+    ana = await connect(server, "Ana")
+    await ana.open_race(Options(players=1, countdown=0))
+    await ana.send(Ready())
+    await ana.until(lambda state: state.board)
+    await ana.send(Done())
+    race = (await ana.until(lambda state: state.result)).race
+    for rest in (f"/replay/{race}.", f"/%23/race/{race}&fbclid=1"):
+        assert '"Ana"' in await thieves(home, "replay", f"http://{server.place}{rest}", "--json")

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from .errors import BadInput
 
@@ -20,6 +20,7 @@ _MAX_STACKED_MARKS = 4
 _UNACCENTED = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
 )
+_ALIKE_IN_ASCII = str.maketrans("I1|0", "lllO")
 
 
 def plain(text: str) -> str:
@@ -78,7 +79,9 @@ def loose_key(name: str) -> str:
 @lru_cache(4096)
 def likeness(name: str) -> frozenset[str]:
     """Keys, of which two names share one if either could be taken for the other."""
-    return frozenset({loose_key(name)})
+    drawn = name if name.isascii() else unicodedata.normalize("NFKD", name).translate(_confusables())
+    # The last keeps its case, or Ian would be like Lan.
+    return frozenset({loose_key(name), loose_key(drawn), f"as drawn: {drawn.translate(_ALIKE_IN_ASCII)}"})
 
 
 def alike(name: str, others: Iterable[str]) -> list[str]:
@@ -89,6 +92,25 @@ def alike(name: str, others: Iterable[str]) -> list[str]:
 def suggestion(name: str, others: Iterable[str]) -> str:
     """The end of a message that says that nobody has this name. It is empty if none of these is like it."""
     return f": did you mean {' or '.join(found[:5])}?" if (found := alike(name, others)) else ""
+
+
+@cache
+def _confusables() -> dict[int, str]:
+    """For each character beyond ASCII, the one that stands for all that Unicode says look like it."""
+    # It is imported late, because its table is large and most names never need it.
+    from confusable_homoglyphs.confusables import confusables_data  # type: ignore[import-untyped]
+
+    # The table wraps right-to-left letters in marks. The longest list is under the one that stands for all.
+    groups = {plain(char): [plain(it["c"]) for it in found] for char, found in confusables_data.items()}
+    # A letter that is drawn as another with a mark stays as it is, because `loose_key` would drop the mark.
+    return {
+        ord(char): min(
+            [char, *(it for it in others if len(it) == 1 or it.isalnum())],
+            key=lambda it: (-len(groups.get(it, ())), it),
+        )
+        for char, others in groups.items()
+        if len(char) == 1 and not char.isascii()
+    }
 
 
 def _invisible(char: str) -> bool:

@@ -36,7 +36,7 @@ async def test_the_member_gets_the_name_and_none_of_the_guests_devices_seats_or_
         assert len((await again.ask(lobby.GetProfile())).history) == 1
 
 
-@pytest.mark.parametrize("name", ["eli", "Elí", "E.L.I."])
+@pytest.mark.parametrize("name", ["eli", "Elí", "E.L.I.", "Еli"])
 @pytest.mark.parametrize("renaming", [False, True])
 @simulated
 async def test_a_watcher_gives_up_a_name_like_a_new_or_renamed_members(cluster, name, renaming):

@@ -44,3 +44,33 @@ async def test_someone_who_is_no_member_is_suggested_to_an_organiser(cluster):
     await cluster.connect("Pat O’Brien", code=cluster.codes["player"])
     with pytest.raises(Refusal, match="did you mean Pat O’Brien"):
         await olga.ask(Moderate("ban", "Pat O'Brien"))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("Anna", "Аnna"), ("Ben", "ВЕΝ"), ("Ian", "Іan"), ("Eli", "EIi"), ("O'Neil", "OʼNeil"), ("Dan", "Ꭰan")],
+)
+@simulated
+async def test_letters_that_look_the_same_get_a_remark_and_are_reserved(cluster, first, second):
+    olga = await organiser(cluster)
+    await add(olga, second)
+    with pytest.raises(Refusal, match=f"too like the name of the member {second}"):
+        await cluster.connect(first, code=cluster.codes["player"])
+    assert (await add(olga, first)).like == second
+
+
+@pytest.mark.parametrize(
+    "names", [["Ian", "Lan"], ["Arnie", "Amie"], ["Анна", "Anna"], ["Вера", "Вора"], ["سامي", "شامي"]]
+)
+@simulated
+async def test_different_names_get_no_remark(cluster, names):
+    olga = await organiser(cluster)
+    assert [it.like for it in (await olga.ask(m.AddMembers(names))).invites] == ["", ""]
+
+
+@simulated
+async def test_a_name_in_letters_that_look_the_same_is_suggested(cluster):
+    olga = await organiser(cluster)
+    await add(olga, "Аnna")
+    with pytest.raises(Refusal, match="did you mean Аnna"):
+        await olga.ask(m.ResetName("anna"))

@@ -4,6 +4,7 @@ import asyncio
 from functools import partial
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support import cluster as simulation
 from tests.support.cluster import simulated, start_racing
@@ -13,6 +14,8 @@ from thieves_protocol.address import Address
 from thieves_protocol.messages import events, race
 from thieves_protocol.messages.session import Peek, Share, Shared, SignIn
 from thieves_protocol.times import DAY, MINUTE
+from thieves_server.service.accounts import names
+from thieves_server.store import stored
 
 
 class Ports:
@@ -40,10 +43,10 @@ async def sharer(cluster):
     return ana
 
 
-async def visitor(cluster, name, code=b""):
+async def visitor(cluster, name, code=b"", secret=bytes(32)):
     peer = await cluster.greeted()
     peer.shared = True
-    peer.welcome = await peer.ask(SignIn(name, b"a visitor's own secret", code))
+    peer.welcome = await peer.ask(SignIn(name, secret, code))
     return peer
 
 
@@ -90,3 +93,22 @@ async def test_neither_the_owners_token_nor_a_refusal_gives_a_visitor_anything(c
     for code in (b"", Ports.token.encode()):
         assert await refusal(visitor(cluster, "Ana", code)) == "private"
     assert await refusal(visitor(cluster, "Ana", ana.state.race.join)) == "name-taken"
+
+
+@simulated
+async def test_a_player_of_an_earlier_release_returns_as_a_guest_and_the_owner_as_herself(cluster):
+    ana, _ = await cluster.racing("Ana", "Bob")
+    await cluster.connect("Eve")
+    node = cluster.nodes[0]
+    for holder, account in await names.everyone(node.store):
+        await node.store.commit({}, {stored.account(holder.id): stored.encode(replace(account, role=None))})
+    await node.sharing.games.load(share_all=True)
+    await cluster.connect("Ana")
+
+    async def by_the_shared_port(name):
+        return await visitor(cluster, name, secret=simulation._secret(name, ""))
+
+    bob = await by_the_shared_port("Bob")
+    await bob.ask(race.Resume(ana.state.race.race))
+    assert (bob.welcome.role, (await by_the_shared_port("Ana")).welcome.role) == ("guest", "player")
+    assert await refusal(by_the_shared_port("Eve")) == "private"

@@ -1,4 +1,4 @@
-"""The first release, installed from this repository's history. Tests get it from the `release` fixture."""
+"""A release, installed from this repository's history."""
 
 import os
 import shutil
@@ -11,16 +11,19 @@ import pytest
 
 from tests.support.servers import Server
 
-COMMIT = "904136c"
+# By the format that each stores.
+COMMITS = {1: "904136c", 2: "3a1ff4f"}
 _PROJECT = Path(__file__).resolve().parents[2]
 
 
 class Release:
     """A venv with the release's own packages. It borrows the libraries, so it needs no network."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, format=1):
+        self.format = format
         self.source, installed = folder / "source", folder / "venv"
-        _check_out(self.source)
+        folder.mkdir(exist_ok=True)
+        _check_out(COMMITS[format], self.source)
         venv.create(installed, symlinks=True)
         # A folder named in a .pth file is searched, but its own .pth files, which lead to the present
         # code, are not. With -I, neither is PYTHONPATH nor the working directory.
@@ -49,14 +52,14 @@ class Release:
         return self.run("-m", "thieves_server", "backup", *server.store_flags, file)
 
 
-def _check_out(folder):
+def _check_out(commit, folder):
     git = ["git", "-C", _PROJECT]
     if (
         not shutil.which("git")
-        or subprocess.run([*git, "cat-file", "-e", COMMIT], capture_output=True).returncode
+        or subprocess.run([*git, "cat-file", "-e", commit], capture_output=True).returncode
     ):
-        advice = f"needs git, and a clone whose history has release {COMMIT}: `git fetch --unshallow`"
+        advice = f"needs git, and a clone whose history has release {commit}: `git fetch --unshallow`"
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(advice)
     archive = folder.with_suffix(".zip")
-    subprocess.run([*git, "archive", "-o", archive, COMMIT], check=True)
+    subprocess.run([*git, "archive", "-o", archive, commit], check=True)
     shutil.unpack_archive(archive, folder)

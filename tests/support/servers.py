@@ -26,6 +26,12 @@ SERVER = [sys.executable, "-m", "thieves_server"]
 CLIENT = [sys.executable, "-m", "thieves_client"]
 
 
+def server_at(date, python=(sys.executable,)):
+    """Like SERVER, for a process whose calendar starts at this Unix time. Its children have the true one."""
+    shift = f"import time; true = time.time; ahead = {date} - true(); time.time = lambda: true() + ahead"
+    return [*python, "-c", f"{shift}; from thieves_server.cli import main; main()"]
+
+
 def wait_for(condition, seconds=40):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
@@ -97,7 +103,8 @@ class Server(Process):
         self.folder.mkdir(parents=True, exist_ok=True)
         self.port = free_port()
         self.place = f"127.0.0.1:{self.port}"
-        self.store_flags = ["--redis", redis.url] if redis else ["--data", str(self.folder / "data")]
+        self.data = self.folder / "data"
+        self.store_flags = ["--data", str(self.data), *(["--redis", redis.url] if redis else [])]
         self.flags = [str(flag) for flag in flags]
         self._command = command
         self._env = clean_environment(THIEVES_POOL="0") | (env or {})

@@ -5,14 +5,13 @@
 # deploy/domain.yml adds a domain, which browsers need. See docs/hosting.md.
 name: thieves
 
-x-thieves: &thieves
+x-node: &node
   build: .
+  command: [run]
   depends_on:
     redis: {condition: service_healthy}
-
-x-node: &node
-  <<: *thieves
-  command: [run]
+  # It holds the backups, and the note by which a node knows that Redis has been emptied.
+  volumes: ["data:/data"]
   environment:
     THIEVES_REDIS: &redis redis://redis:6379/0
     THIEVES_HOST: 0.0.0.0
@@ -24,6 +23,7 @@ x-node: &node
     # Any address is safe only because no node publishes a port, and the proxy overwrites the header.
     THIEVES_TRUSTED_PROXY: 0.0.0.0/0,::/0
     THIEVES_PRIVATE: ${THIEVES_PRIVATE:-false}
+    THIEVES_OPEN: ${THIEVES_OPEN:-false}
     THIEVES_GUESTS: ${THIEVES_GUESTS:-false}
     THIEVES_METRICS_TOKEN: ${THIEVES_METRICS_TOKEN:-}
     THIEVES_KEEP_REPLAYS: ${THIEVES_KEEP_REPLAYS:-0}
@@ -58,8 +58,11 @@ services:
     restart: unless-stopped
 
   key:
-    <<: *thieves
+    build: .
     command: [key, /keys/server.pem]
+    # The first node makes the key.
+    depends_on:
+      node1: {condition: service_healthy}
     environment:
       THIEVES_REDIS: *redis
     volumes: ["keys:/keys"]
@@ -99,4 +102,5 @@ services:
 
 volumes:
   redis:
+  data:
   keys:

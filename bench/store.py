@@ -15,6 +15,7 @@ from tests.support.servers import Redis, Server
 from thieves_protocol.invites import make_id
 from thieves_server.app import backups
 from thieves_server.runtime.clock import SYSTEM_CLOCK
+from thieves_server.service.accounts.server_key import ServerKey
 from thieves_server.store import stored
 from thieves_server.store.base import Saved
 
@@ -72,6 +73,7 @@ async def large_backup() -> bytes:
 
     class Finished(MemoryStore):
         async def snapshot(self) -> AsyncGenerator[Saved, None]:
+            yield Saved("record", stored.SERVER_KEY, [key])
             for number in range(FINISHED_RACES):
                 id = make_id(b"%d" % number)
                 yield Saved("packed", f"race:{id}", list(entries))
@@ -82,7 +84,9 @@ async def large_backup() -> bytes:
                         "record", stored.past_race(f"{number % 5000}-{seat}", False, number, id), [past]
                     )
 
-    await backups.save(Finished(Memory(), SYSTEM_CLOCK), file := io.BytesIO())
+    store = Finished(Memory(), SYSTEM_CLOCK)
+    key = (await ServerKey.load(store)).pem
+    await backups.save(store, file := io.BytesIO())
     return file.getvalue()
 
 

@@ -9,7 +9,7 @@ NOTE_NAME = "local.json"
 # What a local server exits with when another holds the folder: that one is starting, or on its way out.
 IN_USE = 3
 # The format of this release's store. A client replaces a running local server that has an older one.
-STORE_FORMAT = 2
+STORE_FORMAT = 3
 
 
 class LocalNote(Struct, frozen=True):

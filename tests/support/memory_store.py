@@ -85,7 +85,7 @@ class MemoryStore(Store):
         if setbacks == self.memory.setbacks:
             hear(*details)
 
-    async def _connect(self):
+    async def _connect(self, create):
         await self._reach()
 
     async def close(self):

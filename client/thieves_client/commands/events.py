@@ -5,7 +5,8 @@ import secrets
 import sys
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any, BinaryIO, TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 from msgspec.structs import replace
@@ -258,10 +259,16 @@ def log(common: CommonOptions, word: str) -> None:
 @click.option("--semicolons", is_flag=True, help="CSV for a spreadsheet that writes 2,5 for 2.5.")
 @click.option("--html", is_flag=True, help="One web page, with the standings and the cross-table or bracket.")
 @click.option("--replays", is_flag=True, help="Every finished game, for `thieves-server verify`.")
-@click.option("-o", "--output", type=click.File("wb", lazy=True), default="-", help="A file to write.")
+@click.option("-o", "--output", type=click.Path(allow_dash=True, path_type=Path), help="A file to write.")
 @common_options
 def export(
-    common: CommonOptions, word: str, csv: bool, semicolons: bool, html: bool, replays: bool, output: BinaryIO
+    common: CommonOptions,
+    word: str,
+    csv: bool,
+    semicolons: bool,
+    html: bool,
+    replays: bool,
+    output: Path | None,
 ) -> None:
     """Print an event's results. --json has everything: rounds, seeds, replays and the log."""
     if (csv or semicolons) + html + common.json + replays != 1:
@@ -278,7 +285,7 @@ def export(
             return "".join(f"{spell_record(it)}\n" for race in records.values() for it in race).encode()
         return f"{json.dumps(exports.as_json(report, await _whole_log(client, id), records))}\n".encode()
 
-    output.write(at_event(common, word, work))
+    exports.write(at_event(common, word, work), output)
 
 
 def print_passes(common: CommonOptions, client: Client, passes: m.Passes, csv: bool = False) -> None:

@@ -2,11 +2,15 @@
 
 import csv
 import io
+import re
+import sys
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 import msgspec
 
+from thieves_protocol.files import replacing
 from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages.events import LogLine, Mark, Report, RoundReport, Standing, Standings
 from thieves_protocol.records import Record
@@ -15,6 +19,31 @@ from thieves_protocol.shuffle import commitment
 from ..model.rounds import round_opponents
 
 Cell = str | int | float
+
+_LARGEST_EXPORT = 256 * 1024 * 1024
+# The CSV's heading must end as it was written: a sheet with a column of its owner's is no longer only ours.
+_EXPORT = re.compile(
+    r"\ufeffPlace[,;]Name[,;]Points[,;](Buchholz[,;])?Cards home[,;]Status([,;]Round \d+ [a-z ]+)*\r\n"
+    r'|\{"event": "\w+", "name": '
+    r"|<!doctype html>\n.*Played with Thieves</footer>\n</body>\n</html>\n\Z",
+    re.DOTALL,
+)
+
+
+def write(export: bytes, path: Path | None) -> None:
+    """To a file, or else to standard output. It replaces only an earlier export. Raises ThievesError."""
+
+    def is_earlier_export(old: Path) -> bool:
+        content = old.read_bytes() if old.stat().st_size < _LARGEST_EXPORT else b"?"
+        # A file of replays has no mark of its own, so it is replaced only if none of them is lost.
+        same_games = set(content.splitlines()) <= set(export.splitlines())
+        return same_games or bool(_EXPORT.match(content.decode(errors="replace")))
+
+    if path is None or str(path) == "-":
+        sys.stdout.buffer.write(export)
+    else:
+        with replacing(path, "an earlier export", is_earlier_export, secret=False) as file:
+            file.write(export)
 
 
 def number(points: float) -> int | float:

@@ -22,11 +22,12 @@ import msgpack
 import msgspec
 
 from thieves_protocol.errors import BadInput, ThievesError
+from thieves_protocol.files import replacing
 
 from ..eventlog.kinds import KINDS, WINDOW
 from ..store import stored
 from ..store.base import CONTROL, FORMAT, FORMAT_KEY, UPGRADING_KEY, Saved, Store, Write, check_format
-from .migration import upgrade_from_format_1
+from .migration import upgrade_from
 
 # Takes the share of the work that is done, from 0 to 1.
 Progress = Callable[[float], None]
@@ -36,59 +37,51 @@ _RECORDS_AT_A_TIME = 500
 _LOGS_AT_A_TIME = 200
 _LARGEST_ITEM = 256 * 1024 * 1024
 _IDENTIFYING_BYTES = 1024 * 1024
+# A restored pool would deal its deals a second time.
+_LEFT_OUT = (stored.POOL, stored.LOBBY, stored.LAST_BACKUP)
 _GZIP_MAGIC = b"\x1f\x8b"
 _DAMAGED = "that backup is damaged or cut short"
 
 
-async def save_to(store: Store, path: Path) -> str:
-    """Returns what was saved, in words. An older file of that name lasts until the new one is whole."""
-    if not path.parent.is_dir():
-        raise ThievesError(f"cannot write {path}: there is no such folder")
-    if path.exists() and not _may_replace(path):
-        raise ThievesError(f"{path} exists and is not a Thieves backup: choose another name")
-    path = path.resolve()
-    try:
-        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-        try:
-            with open(handle, "wb") as file:
-                saved = await save(store, file)
-                file.flush()
-                os.fsync(handle)
-            os.replace(draft, path)
-        except BaseException:
-            os.unlink(draft)
-            raise
-    except OSError as error:
-        raise ThievesError(f"cannot write {path}: {(error.strerror or '').lower()}") from None
-    return saved
+async def save_to(store: Store, path: Path, check_room: Callable[[], None] = lambda: None) -> str:
+    """Returns what was saved, in words. It replaces only a backup of the same server."""
+    (key,) = await store.get([stored.SERVER_KEY])
+    with replacing(path, "a backup of this server", lambda old: _key_in(old) == key, secret=True) as file:
+        return await save(store, file, check_room)
 
 
-def _may_replace(path: Path) -> bool:
-    """Only a backup or an empty file is replaced, since a typing slip could name the store's own file."""
-    if not path.is_file():
-        return False
-    with contextlib.suppress(OSError, EOFError, zlib.error), gzip.open(path) as old:
-        return not path.stat().st_size or _MAGIC.encode() in old.read(64)
-    return False
+def _key_in(path: Path) -> bytes:
+    with contextlib.suppress(ThievesError), path.open("rb") as file:
+        return next((item.values[0] for item in _items(file) if item.key == stored.SERVER_KEY), b"")
+    return b""
 
 
-async def save(store: Store, file: IO[bytes]) -> str:
+async def save(store: Store, file: IO[bytes], check_room: Callable[[], None] = lambda: None) -> str:
     """Returns what was saved, in words. It keeps the store's format, for an older release's sake."""
     counts: Counter[str] = Counter()
-    (format,) = await store.get([FORMAT_KEY])
+    format, key = await store.get([FORMAT_KEY, stored.SERVER_KEY])
     with gzip.GzipFile("", "wb", 6, file) as archive:
         archive.write(stored.encode({"what": _MAGIC, "format": int(format or FORMAT)}))
         async with contextlib.aclosing(store.snapshot()) as items:
             async for item in items:
                 if item.key == FORMAT_KEY and item.values != [format]:
                     raise ThievesError("the store was upgraded just as the backup began: run it again")
-                # A restored pool would deal its deals a second time.
-                if item.kind != "record" or not item.key.startswith((stored.POOL, stored.LOBBY)):
+                if counts.total() % _LOGS_AT_A_TIME == 0:
+                    check_room()
+                if item.kind != "record" or not item.key.startswith(_LEFT_OUT):
                     # A restore refuses a live log that it cannot read, but takes a packed one as it is.
                     archive.write(stored.encode(item if _readable(item) else item._replace(kind="packed")))
                     counts[_noun(item)] += 1
+        if await store.get([stored.SERVER_KEY]) != [key] or key is None:
+            raise ThievesError("the store was emptied during the backup")
         archive.write(stored.encode(counts.total()))
     return _in_words(counts)
+
+
+def is_good(path: Path) -> bool:
+    with contextlib.suppress(ThievesError, OSError), checked(path):
+        return True
+    return False
 
 
 @contextlib.contextmanager
@@ -124,7 +117,8 @@ async def load(store: Store, file: IO[bytes], progress: Progress = lambda share:
     this_backup = hashlib.sha256(file.read(_IDENTIFYING_BYTES)).digest()
     if await store.get([stored.RESTORING]) != [this_backup]:
         await _check_unused(store)
-    leftovers = [key for key, _ in await store.scan("", _RECORDS_AT_A_TIME) if key != FORMAT_KEY]
+    # A store that its host has made private stays so, whatever the backup says.
+    leftovers = [key for key, _ in await store.scan("", _RECORDS_AT_A_TIME) if key != stored.PRIVATE]
     begun = {stored.RESTORING: this_backup, FORMAT_KEY: b"%d" % FORMAT}
     await store.commit({}, dict.fromkeys(leftovers) | begun)
     counts: Counter[str] = Counter()
@@ -149,9 +143,9 @@ async def load(store: Store, file: IO[bytes], progress: Progress = lambda share:
             packed = {}
     await store.pack_all(packed)
     await store.commit({}, records)
-    # A backup that was taken in the middle of an upgrade has the new format's number, and the mark.
-    if _format_of(file) < FORMAT or await store.get([UPGRADING_KEY]) != [None]:
-        await upgrade_from_format_1(store)
+    # A backup from the middle of an upgrade has the new format's number, and the old one in the mark.
+    (older,) = await store.get([UPGRADING_KEY])
+    await upgrade_from(int(older or _format_of(file)), store)
     await store.commit({}, {UPGRADING_KEY: None, stored.RESTORING: None})
     return _in_words(counts)
 
@@ -180,7 +174,7 @@ def _format_of(file: IO[bytes]) -> int:
     return int(next(msgpack.Unpacker(gzip.GzipFile(fileobj=file, mode="rb")))["format"])
 
 
-def _items(file: IO[bytes], progress: Progress) -> Iterator[Saved]:
+def _items(file: IO[bytes], progress: Progress = lambda share: None) -> Iterator[Saved]:
     size = file.seek(0, os.SEEK_END)
     file.seek(0)
     start = file.read(64)

@@ -15,7 +15,7 @@ from ..runtime.config import Config
 from ..service.events.events import DORMANT_AFTER
 from ..store import stored
 from ..store.base import Unavailable
-from ..store.sqlite import FILE_NAME
+from ..store.sqlite_file import FILE_NAME
 from .local_ports import LocalPorts
 from .node import Node
 from .serving import running

@@ -1,4 +1,4 @@
-"""Rewriting what format 1 stored in other shapes. Each step can be repeated, or run on two nodes at once."""
+"""Rewriting what older formats stored. Each step can be repeated, or run on two nodes at once."""
 
 import asyncio
 import contextlib
@@ -11,13 +11,26 @@ from ..eventlog.kinds import EVENT
 from ..eventlog.log import EventLog
 from ..eventlog.runner import Runner
 from ..runtime.context import Runtime
+from ..service.events.revoking import reapply_bans
 from ..store import stored
 from ..store.base import Store
 
 _LONGEST_WRITE_SECONDS = 2
 
 
-async def upgrade_from_format_1(store: Store) -> None:
+async def upgrade_from(format: int, store: Store) -> None:
+    for step in (_from_format_1, _from_format_2)[format - 1 :]:
+        await step(store)
+
+
+async def _from_format_2(store: Store) -> None:
+    # A store has a server's invites from the first time that it is served in private.
+    if await store.get([stored.INVITES]) != [None]:
+        await store.commit({}, {stored.PRIVATE: b""})
+    await reapply_bans(store)
+
+
+async def _from_format_1(store: Store) -> None:
     for key, value in await stored.scan_all(store, stored.LEADERBOARDS):
         ranked = stored.rank(stored.decode(value, LeaderboardRow), key.rpartition("/")[2])
         if ranked != key:

@@ -1,4 +1,4 @@
-"""Making a store ready for use: upgrading its format, and tying a node to its data."""
+"""Making a store ready for use: checking that it is whole, upgrading it, and tying a node to its data."""
 
 import asyncio
 import contextlib
@@ -6,10 +6,12 @@ import contextlib
 from thieves_protocol.errors import ThievesError
 
 from ..runtime import logging
+from ..runtime.config import Config
 from ..service.accounts.server_key import ServerKey
 from ..store import stored
-from ..store.base import FORMAT, FORMAT_KEY, UPGRADING_KEY, NotOurs, Store
-from .migration import upgrade_from_format_1
+from ..store.base import FORMAT, FORMAT_KEY, UPGRADING_KEY, Damaged, Empty, NotOurs, Store
+from .data_folder import DataFolder
+from .migration import upgrade_from
 
 _READY = {FORMAT_KEY: b"%d" % FORMAT, UPGRADING_KEY: None, stored.RESTORING: None}
 _PAUSE_SECONDS = 0.25
@@ -18,18 +20,63 @@ _TRIES_BEFORE_AN_UPGRADE = 4
 _TRIES_DURING_AN_UPGRADE = 120
 
 
+async def prepare_for_serving(store: Store, folder: DataFolder, config: Config) -> None:
+    """Raises ThievesError or OSError."""
+    if not config.redis_may_lose_data:
+        await _check_durable(store)
+    await open_known(store, folder, create=True)
+    await upgrade(store, folder)
+    await ServerKey.load(store)
+    try:
+        await folder.remember()
+    except OSError as error:
+        raise ThievesError(f"cannot keep backups in {config.data} ({error.strerror}): give --data") from None
+
+
+async def open_known(store: Store, folder: DataFolder, create: bool = False) -> str:
+    """Open a store, unless it has lost the server that was last served from it. Raises ThievesError.
+
+    Returns that server's short name, which is empty for a store that holds none.
+    """
+    # The note is read first, since a node that is starting beside this one writes it after the store.
+    known, found = folder.known_server(), ""
+    try:
+        with contextlib.suppress(Empty):
+            await store.open(create and not known)
+            if create:
+                await store.check()
+            if await store.get([stored.RESTORING]) != [None]:
+                raise ThievesError("a restore into this store was cut short: run it again")
+            found = await folder.stored_server()
+    except Damaged as damage:
+        raise ThievesError(f"{damage}. {folder.advice()}") from None
+    if known and found != known:
+        problem = "holds another server's data" if found else "has been emptied"
+        raise ThievesError(f"{store.place} {problem} since it was last served. {folder.advice()}")
+    return found
+
+
+async def _check_durable(store: Store) -> None:
+    settings, unsafe = await store.durability()
+    needed = ", ".join(f"`{name} {value}`" for name, value in settings.items())
+    if unsafe:
+        raise ThievesError(
+            f"{store.place} can lose accounts and moves: set {needed} there,"
+            " or accept that with --redis-may-lose-data"
+        )
+    if needed:
+        logging.warn(f"{store.place} hides its settings: it can lose data unless it has {needed}")
+
+
 async def open_for_serving(store: Store) -> None:
     """Raises ThievesError."""
     await store.open()
-    await upgrade(store)
     # The key is what makes it this server's data, rather than none or another's.
     store.require(_READY | {stored.SERVER_KEY: (await ServerKey.load(store)).pem})
-    for warning in store.warnings:
-        logging.warn(warning)
 
 
-async def upgrade(store: Store) -> None:
-    """Bring an open store to the present format. Raises ThievesError if an older node is running on it.
+async def upgrade(store: Store, folder: DataFolder) -> None:
+    """Back an open store up, and bring it to the present format. Raises ThievesError or OSError.
 
     The format record moves first, together with a mark that the records have yet to follow. From then on
     the older release refuses the store, and whoever finds the mark carries on, so a crash anywhere is safe.
@@ -40,7 +87,7 @@ async def upgrade(store: Store) -> None:
             raise ThievesError("a restore into this store was cut short: run it again")
         tries += 1
         if await store.take_over():
-            await _take_a_step(store, found)
+            await _take_a_step(store, folder, found)
             tries = 0
         elif tries <= (_TRIES_DURING_AN_UPGRADE if found[UPGRADING_KEY] else _TRIES_BEFORE_AN_UPGRADE):
             await asyncio.sleep(_PAUSE_SECONDS)
@@ -51,16 +98,20 @@ async def upgrade(store: Store) -> None:
             )
 
 
-async def _take_a_step(store: Store, found: dict[str, bytes | None]) -> None:
-    if not found[UPGRADING_KEY]:
-        await store.commit(found, _READY | {UPGRADING_KEY: found[FORMAT_KEY]})
-        return
-    # If another node finishes first and starts to serve, this one must not go on rewriting under it.
+async def _take_a_step(store: Store, folder: DataFolder, found: dict[str, bytes | None]) -> None:
+    older = found[UPGRADING_KEY] or found[FORMAT_KEY] or b"1"
+    # If another node gets ahead, and even starts to serve, this one must not go on rewriting under it.
     store.require(found)
     try:
         with contextlib.suppress(NotOurs):
-            await upgrade_from_format_1(store)
-            await store.commit(found, _READY)
-            logging.info("store upgraded", format=FORMAT)
+            if found[FORMAT_KEY] != _READY[FORMAT_KEY]:
+                if await folder.stored_server():
+                    file, _ = await folder.back_up(before_upgrade=True)
+                    logging.info("backed up before the upgrade", file=str(file))
+                await store.commit(found, _READY | {UPGRADING_KEY: older})
+            else:
+                await upgrade_from(int(older), store)
+                await store.commit(found, _READY)
+                logging.info("store upgraded", format=FORMAT)
     finally:
         store.require({})

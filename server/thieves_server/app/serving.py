@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import signal
 import socket
+import sys
 from collections.abc import AsyncIterator, Callable
 from functools import partial
 from typing import NamedTuple
@@ -27,7 +28,10 @@ from ..runtime.context import Runtime
 from ..runtime.ledger import Ledger
 from ..service.accounts.invites import OPEN_CODE
 from ..store import make_store, stored
+from .data_folder import DataFolder
 from .node import Node
+from .opening import prepare_for_serving
+from .upkeep import BackupSchedule, LossWatch, back_up_in_a_child
 
 _INVITE_LABELS: dict[Role, str] = {"player": "player", "watcher": "watch", "organiser": "organiser"}
 
@@ -55,11 +59,15 @@ async def running(
         local,
     )
     listener = Listener(node.backend, node.server, node.gauges)
+    store, clock, tasks = node.store, node.runtime.clock, node.runtime.tasks
+    folder = DataFolder(config, store)
     try:
+        await prepare_for_serving(store, folder, config)
         await node.start()
+        tasks.repeat("check of the store", 2, LossWatch(store, clock, folder).look)
         memory.collect_rarely()
         collect = partial(memory.give_back, node.runtime.counts, node.sessions)
-        node.runtime.tasks.repeat("garbage collection", 10, collect)
+        tasks.repeat("garbage collection", 10, collect)
         yield node, listener, stopping
         logging.info("draining", connections=len(listener.connections))
         await listener.drain()
@@ -88,6 +96,8 @@ async def serve(config: Config, worker: Worker | None = None) -> None:
         greeting = "\n".join(await _greeting(node, Address(config.host, port, "plain").place))
         (worker.on_ready if worker else partial(print, flush=True))(greeting)
         node.pool.fill("forty-thieves")
+        schedule = BackupSchedule(node.store, node.runtime.clock, partial(back_up_in_a_child, config))
+        node.runtime.tasks.repeat("backups", 60, schedule.back_up_if_due)
         await stopping.wait()
 
 
@@ -103,6 +113,9 @@ def invite_lines(address: Address, codes: dict[Role, bytes], site: str) -> list[
 
 async def _greeting(node: Node, place: str) -> list[str]:
     address, site, advice = node.server.address, node.server.site, _advice_on_browsers(node)
+    # A host who has mistyped --data or forgotten --redis should see at once that this is not their club.
+    if not await node.store.scan(stored.account(""), 1):
+        advice.insert(0, f"It is new, with no players yet. Its store is {node.store.place}.")
     if not node.access.private:
         invite = Invite(address, OPEN_CODE)
         link = [f"Anyone can play in a browser at {invite_link(site, invite)}"] if site else []
@@ -113,7 +126,8 @@ async def _greeting(node: Node, place: str) -> list[str]:
         return [f"Thieves is listening on {place}.", *advice, *link, *command]
     codes, new = await node.invites.server_codes()
     heading = f"Thieves is listening on {place}, in private."
-    if new:
+    # Anything but a terminal is a log, such as systemd's or Docker's, which others read and nobody clears.
+    if new and sys.stdout.isatty():
         return [heading, *advice, *invite_lines(address, codes, site)]
     return [f"{heading} `thieves-server invites` shows its invites.", *advice]
 

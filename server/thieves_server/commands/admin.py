@@ -7,6 +7,7 @@ import click
 
 from thieves_protocol.address import Address
 from thieves_protocol.errors import ThievesError
+from thieves_protocol.files import replacing
 from thieves_protocol.invites import Invite
 from thieves_protocol.links import invite_link, site_of
 from thieves_protocol.messages.session import Moderation, Role
@@ -24,6 +25,7 @@ from ..store.base import Store
 from .options import store_options
 from .stores import with_store
 
+_LONGEST_KEY = 4096
 _ROLES: dict[str, tuple[Role, ...]] = {
     "player": ("player",),
     "watch": ("watcher",),
@@ -118,11 +120,15 @@ def _moderation(action: Moderation) -> click.Command:
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def key(data: Path, redis: str | None, file: Path) -> None:
     """Write the server's own key and certificate to FILE, for a proxy that ends TLS."""
-    from ..service.accounts.server_key import ServerKey
+    from ..service.accounts.server_key import ServerKey, is_own_key
 
-    pem = with_store(data, redis, ServerKey.load, may_create=True).pem
-    file.touch(0o600)
-    file.write_bytes(pem)
+    def is_a_servers_key(old: Path) -> bool:
+        with old.open("rb") as opened:
+            return is_own_key(opened.read(_LONGEST_KEY))
+
+    pem = with_store(data, redis, ServerKey.load).pem
+    with replacing(file, "a Thieves server's key", is_a_servers_key, secret=True) as written:
+        written.write(pem)
 
 
 COMMANDS = (invites, reset, *map(_moderation, _ACTIONS), key)

@@ -27,7 +27,7 @@ def store_options(command: C) -> C:
         metavar="DIR",
         default=_usual_folder,
         show_default="`hosted` in your Thieves data folder",
-        help="Where the embedded store keeps its file.",
+        help="Where the server keeps its backups and, without --redis, its store.",
     )
     redis = setting(
         "--redis",
@@ -39,7 +39,7 @@ def store_options(command: C) -> C:
         "--redis-replicas",
         type=click.IntRange(0, 100),
         metavar="N",
-        default=0,
+        show_default="1 with Sentinels, otherwise 0",
         expose_value=False,
         callback=lambda context, _, value: context.meta.update({_REPLICAS: value}),
         help="How many of Redis's replicas must have a write before it is acknowledged.",
@@ -47,9 +47,10 @@ def store_options(command: C) -> C:
     return folder(redis(replicas(command)))
 
 
-def redis_replicas() -> int:
+def redis_replicas() -> int | None:
     """The running command's `--redis-replicas`, which only the code that opens the store has a use for."""
-    return int(click.get_current_context().meta[_REPLICAS])
+    replicas: int | None = click.get_current_context().meta[_REPLICAS]
+    return replicas
 
 
 def _usual_folder() -> Path:

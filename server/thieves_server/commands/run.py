@@ -35,6 +35,7 @@ _bot_pace = setting(
     "--port", type=click.IntRange(0, 65535), metavar="PORT", default=Config.port, help="0 picks a free one."
 )
 @store_options
+@setting("--redis-may-lose-data", is_flag=True, help="Accept a Redis that can lose accounts at a crash.")
 @setting("--workers", type=click.IntRange(1, 64), metavar="N", default=1, help="Processes; needs --redis.")
 @setting("--private", is_flag=True, help="From now on, admit only holders of this server's invites.")
 @setting("--open", is_flag=True, help="Make a private server open to anyone again.")

@@ -3,43 +3,55 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from thieves_protocol.errors import ThievesError
 
-from ..store import make_store, stored
-from ..store.base import Store
+from ..runtime.config import Config
+from ..store import make_store
+from ..store.base import Damaged, Store
 from .options import redis_replicas
+
+if TYPE_CHECKING:
+    from ..app.data_folder import DataFolder
 
 T = TypeVar("T")
 
 
-def with_store(
-    data: Path,
-    redis: str | None,
-    work: Callable[[Store], Awaitable[T]],
-    may_create: bool = False,
-    alone: bool = False,
-    as_it_is: bool = False,
-) -> T:
-    """Data of an older format is upgraded first, unless the work takes it `as_it_is`."""
+def with_store(data: Path, redis: str | None, work: Callable[[Store], Awaitable[T]]) -> T:
+    """Work on a server's data, beside the server if it runs. Data of an older format is upgraded first."""
     from ..app.opening import upgrade
-    from ..store.sqlite import FILE_NAME
 
-    if not (redis or may_create or (data / FILE_NAME).exists()):
-        raise ThievesError(f"{data} holds no server's data: give the server's --data or --redis")
+    async def upgraded(store: Store, folder: "DataFolder") -> T:
+        await open_existing(store, folder)
+        await upgrade(store, folder)
+        return await work(store)
+
+    return with_unopened_store(data, redis, upgraded)
+
+
+async def open_existing(store: Store, folder: "DataFolder") -> None:
+    """A mistyped folder or database number is refused, and leaves no new store behind."""
+    from ..app.opening import open_known
+
+    if not await open_known(store, folder):
+        raise ThievesError(f"{store.place} holds no server's data: give the server's --data or --redis")
+
+
+def with_unopened_store(
+    data: Path, redis: str | None, work: Callable[[Store, "DataFolder"], Awaitable[T]], alone: bool = False
+) -> T:
+    from ..app.data_folder import DataFolder
 
     async def run() -> T:
         store = make_store(data, redis, serving=alone, replicas=redis_replicas())
+        folder = DataFolder(Config(data=data, redis=redis), store)
         try:
-            await store.open()
-            # Without this, a mistyped database number would replace a good backup with an empty one.
-            if not may_create and await store.get([stored.SERVER_KEY]) == [None]:
-                raise ThievesError("that store holds no server's data: give the server's --data or --redis")
-            if not as_it_is:
-                await upgrade(store)
-            return await work(store)
+            return await work(store, folder)
+        except Damaged as damage:
+            raise ThievesError(f"{damage}. {folder.advice()}") from None
         finally:
             await store.close()
+            folder.give_to_owner()
 
     return asyncio.run(run())

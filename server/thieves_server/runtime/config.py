@@ -11,7 +11,8 @@ from thieves_protocol.address import DEFAULT_PORT
 class Config:
     data: Path
     redis: str | None = None
-    redis_replicas: int = 0
+    redis_replicas: int | None = None  # 1 with Sentinels, and otherwise 0
+    redis_may_lose_data: bool = False
     host: str = "127.0.0.1"
     port: int = DEFAULT_PORT
     # The store remembers either of these. With neither, it stays as it is.

@@ -6,7 +6,7 @@ from thieves_protocol.messages.session import Pong
 
 from ..eventlog.scheduler import Scheduler
 from ..runtime.tasks import Tasks
-from ..store.base import FORMAT_KEY, NotOurs, Store, StoreFull, Unavailable, WentBack
+from ..store.base import FORMAT_KEY, Damaged, NotOurs, Store, StoreFull, Unavailable, WentBack
 
 _PROBE_SECONDS = 2
 
@@ -32,6 +32,8 @@ class Health:
                 trouble = error if isinstance(error, Unavailable) else Unavailable()
         if isinstance(trouble, NotOurs):
             return "the store was emptied, or holds other data than this server's"
+        if isinstance(trouble, Damaged):
+            return "the store is damaged: the server's log says how to restore it"
         if trouble:
             return "the store cannot be used"
         if self._store.feed_trouble:
@@ -41,6 +43,8 @@ class Health:
 
 def waiting_reason(trouble: Unavailable) -> str:
     """The reason that players get. The error's own text names the store's address, so it is only logged."""
+    if isinstance(trouble, Damaged):
+        return "the server's store is damaged; nothing can be played until its host restores it"
     if isinstance(trouble, NotOurs):
         return "the server's store has lost its data; nothing can be played unless its host brings that back"
     if isinstance(trouble, WentBack):

@@ -9,7 +9,11 @@ from .base import Store
 
 
 def make_store(
-    data: Path, redis_url: str | None, serving: bool = True, clock: Clock = SYSTEM_CLOCK, replicas: int = 0
+    data: Path,
+    redis_url: str | None,
+    serving: bool = True,
+    clock: Clock = SYSTEM_CLOCK,
+    replicas: int | None = None,
 ) -> Store:
     """`serving` is false for a command that works beside a running server."""
     # Imported late: a local server should not wait for a Redis library that it will never use.

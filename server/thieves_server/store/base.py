@@ -7,6 +7,7 @@ import asyncio
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -18,7 +19,7 @@ from ..runtime import logging
 from ..runtime.clock import Clock
 from ..runtime.tasks import PassingError
 
-FORMAT = 2
+FORMAT = 3
 FORMAT_KEY = "format"
 UPGRADING_KEY = "upgrading"  # the format that records may still have, until all are rewritten
 CLOCK_KEY = "clock"
@@ -41,6 +42,14 @@ class StoreFull(Unavailable):
 
 class NotOurs(Unavailable):
     """The store no longer has the records that were required of it. Nothing was read or written."""
+
+
+class Damaged(Unavailable):
+    """The store's own files are spoilt. Unlike an outage, that does not pass."""
+
+
+class Empty(ThievesError):
+    """There is no store at that address, and none was to be made."""
 
 
 class WentBack(Unavailable):
@@ -78,6 +87,13 @@ class Saved(NamedTuple):
     values: list[bytes]
 
 
+class Durability(NamedTuple):
+    """Whether a store can lose what it has acknowledged."""
+
+    settings: dict[str, str]  # the right value of each that it needs, and is not known to have
+    unsafe: bool  # whether one is known to be wrong, rather than hidden
+
+
 class Feed(NamedTuple):
     """Who hears what other nodes did."""
 
@@ -89,8 +105,11 @@ class Feed(NamedTuple):
 class Store(ABC):
     """Every method may raise Unavailable."""
 
+    address: str  # tells it from other stores, with no password in it
+    place: str  # what messages call it
+
     def __init__(self, clock: Clock) -> None:
-        self.warnings: list[str] = []  # settings that break the promise to lose nothing
+        self._connected = False
         # A setback is a time at which the store turned out to lack something that this node had seen in it.
         # No call that was made before one succeeds after it.
         self.setbacks = 0
@@ -108,14 +127,29 @@ class Store(ABC):
         since = int((self._monotonic() - self._clock_at) * 1000)
         return self._clock + (since if since < LONGEST_TICK else LONGEST_TICK)
 
-    async def open(self) -> None:
+    async def open(self, create: bool = True) -> None:
         """Raises ThievesError, with nothing changed, if the data is of a newer format. An older stays so."""
-        await self._connect()
+        if not self._connected:
+            await self._connect(create)
+            self._connected = True
         (stored,) = await self.get([FORMAT_KEY])
-        if stored is None:
+        if stored is not None:
+            check_format(int(stored))
+        elif create:
             await self.commit({FORMAT_KEY: None}, {FORMAT_KEY: str(FORMAT).encode()})
         else:
-            check_format(int(stored))
+            raise Empty
+
+    async def durability(self) -> Durability:
+        """It may be asked before the store is opened."""
+        return Durability({}, unsafe=False)
+
+    async def check(self) -> None:  # noqa: B027
+        """Look through the store's own files, if it has any. Raises Damaged."""
+
+    async def set_aside(self) -> Path:
+        """After Damaged: move the files to a folder, which is returned, so that the store is empty."""
+        raise NotImplementedError
 
     def append(self, write: Write) -> asyncio.Future[int]:
         """The entry's position from 1, once it is durable, or 0 if a guard failed.
@@ -205,7 +239,7 @@ class Store(ABC):
             self._writer = None
 
     @abstractmethod
-    async def _connect(self) -> None: ...
+    async def _connect(self, create: bool) -> None: ...
 
     @abstractmethod
     async def _append(self, writes: list[Write]) -> list[int]: ...

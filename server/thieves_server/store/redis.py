@@ -15,6 +15,7 @@ from . import redis_scripts as scripts
 from .base import (
     CLOCK_KEY,
     LONGEST_TICK,
+    Durability,
     Feed,
     Saved,
     Store,
@@ -26,7 +27,6 @@ from .base import (
 )
 from .redis_feed import Channel
 from .redis_link import Link, for_lua, pairs_for_lua
-from .redis_primary import WatchedPrimary
 
 # A backup renews its working copy as it reads, so this is how long the copy outlasts a kill -9.
 _COPY_SECONDS = 20
@@ -37,14 +37,17 @@ _SHORTEST_WATCH_SECONDS = 0.5
 _DUE_SETS = tuple(map(keys.due, keys.SHARDS))
 _OPEN_SETS = tuple(map(keys.open_logs, keys.SHARDS))
 _NEEDED_SETTINGS = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
+_PAUSES_SYNCING = "no-appendfsync-on-rewrite"
 
 
 class RedisStore(Store):
-    def __init__(self, url: str, serving: bool, clock: Clock, replicas: int = 0) -> None:
+    def __init__(self, url: str, serving: bool, clock: Clock, replicas: int | None = None) -> None:
         super().__init__(clock)
         self._serving = serving
         self._link = Link(url, replicas, self._went_back)
         self._run = self._link.run
+        self.address = self._link.primary.address
+        self.place = f"Redis at {self.address}"
         self._channel = Channel(self._link, lambda log: self.holds(log), lambda log: self.missed(log))
 
     @property
@@ -54,20 +57,25 @@ class RedisStore(Store):
     def require(self, records: Mapping[str, bytes | None]) -> None:
         self._link.required = records
 
-    async def _connect(self) -> None:
-        if isinstance(self._link.primary, WatchedPrimary) and not self._link.replicas:
-            self.warnings.append("without --redis-replicas, a failover can lose moves")
+    async def durability(self) -> Durability:
+        redis = await self._link.primary.current()
+        found: dict[str | None, str | None] = {}
+        with self._link.failures():
+            # Hosted Redis often refuses CONFIG, and a user with few permissions is refused INFO too.
+            with contextlib.suppress(ResponseError):
+                info = await redis.info()
+                found["appendonly"] = {0: "no", 1: "yes"}.get(info.get("aof_enabled", -1))
+                found["maxmemory-policy"] = info.get("maxmemory_policy")
+            with contextlib.suppress(ResponseError):
+                found |= await redis.config_get(*_NEEDED_SETTINGS, _PAUSES_SYNCING)
+        needed = _NEEDED_SETTINGS | ({_PAUSES_SYNCING: "no"} if found.get(_PAUSES_SYNCING) == "yes" else {})
+        lacking = {name: value for name, value in needed.items() if found.get(name) != value}
+        return Durability(lacking, unsafe=any(found.get(name) for name in lacking))
+
+    async def _connect(self, create: bool) -> None:
         redis = await self._link.primary.current()
         with self._link.failures():
             await redis.ping()
-            # Hosted Redis often hides its settings; then there is nothing to warn of.
-            with contextlib.suppress(ResponseError):
-                for name, needed in _NEEDED_SETTINGS.items():
-                    found = (await redis.config_get(name)).get(name, needed)
-                    if found != needed:
-                        self.warnings.append(
-                            f"Redis has {name} {found!s}; without {needed}, moves can be lost"
-                        )
         if self._serving:
             await self._channel.check_permission()
 

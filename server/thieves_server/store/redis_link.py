@@ -15,26 +15,28 @@ from typing import Any
 
 import msgpack
 from redis.asyncio import Redis
-from redis.exceptions import AuthenticationError, NoScriptError, RedisError, ResponseError
+from redis.exceptions import AuthenticationError, NoScriptError, ReadOnlyError, RedisError, ResponseError
 
 from . import redis_keys as keys
 from . import redis_scripts as scripts
 from .base import NotOurs, StoreFull, Unavailable, WentBack
 from .redis_address import CONNECTIONS
-from .redis_primary import find_primary
+from .redis_primary import WatchedPrimary, find_primary
 
 NODE_BYTES = 8
 _WAIT_MILLISECONDS = 1000
 # For moves, ticks and the feed, which must not queue behind a crowd that is signing in.
 _RESERVED_CONNECTIONS = 4
+_FROM_A_REPLICA = re.compile("READONLY|MASTER is down|with replica instances|instance state changed")
 
 
 class Link:
     """`went_back` is called when Redis turns out to have lost something, before that call fails."""
 
-    def __init__(self, url: str, replicas: int, went_back: Callable[[], None]) -> None:
+    def __init__(self, url: str, replicas: int | None, went_back: Callable[[], None]) -> None:
         self.primary = find_primary(url)
-        self.replicas = replicas
+        # Sentinels promote a replica, and whatever it had yet to receive is lost.
+        self.replicas = int(isinstance(self.primary, WatchedPrimary)) if replicas is None else replicas
         self.channel = keys.feed(self.primary.database)
         self.node = secrets.token_urlsafe(NODE_BYTES)[:NODE_BYTES].encode()
         self.required: Mapping[str, bytes | None] = {}
@@ -86,7 +88,7 @@ class Link:
     async def call(self, *command: str | bytes | int) -> Any:
         """Unlike `run`, this does not check what Redis holds."""
         redis = await self.primary.current()
-        with self.failures():
+        with self.failures(), self._leaving_a_replica(redis):
             if not self.replicas:
                 answer = await redis.execute_command(*command)  # type: ignore[no-untyped-call]
             else:
@@ -121,6 +123,16 @@ class Link:
         return answer
 
     @contextlib.contextmanager
+    def _leaving_a_replica(self, redis: Redis) -> Iterator[None]:
+        """Hosted Redis fails over behind one address, and open connections stay with the demoted one."""
+        try:
+            yield
+        except RedisError as error:
+            if isinstance(error, ReadOnlyError) or _FROM_A_REPLICA.search(str(error)):
+                self.primary.reconnect(redis)
+            raise
+
+    @contextlib.contextmanager
     def failures(self) -> Iterator[None]:
         """Turns the library's errors into Unavailable."""
         try:
@@ -138,10 +150,7 @@ class Link:
         if words.startswith(scripts.WENT_BACK):
             return WentBack()
         if words.startswith(scripts.NOT_OURS):
-            return NotOurs(
-                f"Redis at {self.place} was emptied, or holds other data than this server started with:"
-                " put its data back, or restart every node"
-            )
+            return NotOurs(f"Redis at {self.place} was emptied, or holds other data than this server's")
         kind = StoreFull if re.search("maxmemory|MISCONF", words) else Unavailable
         return kind(f"Redis at {self.place} refuses: {words}")
 

@@ -17,19 +17,28 @@ _ASK_EVERY_SECONDS = 0.25
 
 
 class Primary:
-    """One Redis, for good."""
+    """Whichever Redis is at one address."""
 
     def __init__(self, url: str) -> None:
-        self.redis = client(url)
+        self.redis, self._url = client(url), url
+        self._tasks = Tasks()
         given = self.redis.connection_pool.connection_kwargs
         self.place: str = given.get("path") or f"{given.get('host', 'localhost')}:{given.get('port', 6379)}"
         self.database: int = given.get("db", 0)
+        self.address = f"{self.place.replace('localhost:', '127.0.0.1:')}/{self.database}"
 
     async def current(self) -> Redis:
         """The Redis whose answers count at this moment. Raises Unavailable."""
         return self.redis
 
+    def reconnect(self, old: Redis) -> None:
+        """Closing ends the calls that hang on a frozen Redis, and the subscriber's wait."""
+        if old is self.redis:
+            self._tasks.start(_close(old))
+            self.redis = client(self._url)
+
     async def close(self) -> None:
+        await self._tasks.stop()
         await _close(self.redis)
 
 
@@ -53,13 +62,13 @@ class WatchedPrimary(Primary):
         # This first client is never called. Making it checks the URL.
         super().__init__(address.url_at(next(iter(address.sentinels))))
         self.place = ""
+        self.address = f"{','.join(sorted(address.sentinels))}/{address.service}/{self.database}"
         self._address = address
         self._sentinels = {place: client(url) for place, url in address.sentinels.items()}
         self._views: dict[str, View] = {}
         self._troubles = dict.fromkeys(self._sentinels, "does not answer")
         self._sound_until = 0.0
         self._sound = asyncio.Event()
-        self._tasks = Tasks()
         self._watching = False
 
     async def current(self) -> Redis:
@@ -80,8 +89,8 @@ class WatchedPrimary(Primary):
         return self.redis
 
     async def close(self) -> None:
-        await self._tasks.stop()
-        for redis in (self.redis, *self._sentinels.values()):
+        await super().close()
+        for redis in self._sentinels.values():
             await _close(redis)
 
     async def _watch(self, place: str) -> None:
@@ -115,9 +124,8 @@ class WatchedPrimary(Primary):
         if place != self.place:
             if self.place:
                 logging.info("Redis has a new primary", place=place)
-            # Closing ends the calls that hang on a frozen primary.
-            self._tasks.start(_close(self.redis))
-            self.redis, self.place = client(self._address.url_at(place)), place
+            self._url, self.place = self._address.url_at(place), place
+            self.reconnect(self.redis)
         self._sound.set()
 
 

@@ -1,6 +1,7 @@
 """The embedded store: one SQLite file, for one node."""
 
 import asyncio
+import contextlib
 import fcntl
 import os
 import sqlite3
@@ -16,11 +17,14 @@ from msgspec.structs import astuple
 from thieves_protocol.errors import ThievesError
 
 from ..runtime.clock import Clock
+from . import sqlite_file
 from .base import (
     CLOCK_KEY,
     CONTROL,
     FORMAT_KEY,
     LONGEST_TICK,
+    Damaged,
+    Empty,
     Saved,
     Store,
     StoreFull,
@@ -31,31 +35,16 @@ from .base import (
     pack_entries,
     unpack_entries,
 )
+from .sqlite_file import FILE_NAME
 
-FILE_NAME = "thieves.sqlite"
 T = TypeVar("T")
 
 # Before 3.32, SQLite binds no more values than this in one statement.
 _MOST_VALUES = 999
 
-# On macOS a sync reaches the disk only with `fullfsync`.
-_SCHEMA = """
-PRAGMA journal_mode = WAL;
-PRAGMA synchronous = FULL;
-PRAGMA fullfsync = ON;
-BEGIN;
-CREATE TABLE IF NOT EXISTS records (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS logs (
-    log TEXT PRIMARY KEY, length INTEGER NOT NULL, lanes BLOB NOT NULL
-) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS entries (
-    log TEXT, position INTEGER, entry BLOB NOT NULL, PRIMARY KEY (log, position)
-) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS packed (log TEXT PRIMARY KEY, entries BLOB NOT NULL);
-CREATE TABLE IF NOT EXISTS due (log TEXT PRIMARY KEY, at INTEGER NOT NULL) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS due_by_time ON due (at);
-COMMIT;
-"""
+# On macOS a sync reaches the disk only with `fullfsync`. Only `fold_log` may fold the log in.
+_SETTINGS = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA wal_autocheckpoint = 0;"
+_WRITES_BETWEEN_FOLDS = 300
 _decode_lanes = msgspec.msgpack.Decoder(dict[int, bytes]).decode
 
 
@@ -67,6 +56,7 @@ class SqliteStore(Store):
     """All queries run on one thread, so that the event loop never waits for the disk."""
 
     _db: sqlite3.Connection
+    _inode: int
 
     def __init__(self, folder: Path, serving: bool, clock: Clock) -> None:
         super().__init__(clock)
@@ -75,29 +65,50 @@ class SqliteStore(Store):
         self._serving = serving
         self._thread = ThreadPoolExecutor(1, "sqlite")
         self._lock: int | None = None
+        self._damage: Damaged | None = None
+        self._writes = 0
+        self.address, self.place = "embedded", str(folder)
 
-    async def _connect(self) -> None:
-        path = self._folder / FILE_NAME
+    async def _connect(self, create: bool) -> None:
+        folder = self._folder
 
         def connect() -> None:
-            self._db = sqlite3.connect(path, isolation_level=None, timeout=2)
+            if not sqlite_file.exists(folder):
+                sqlite_file.create(folder)
+            self._db = sqlite_file.connect(folder)
+            self._inode = (folder / FILE_NAME).stat().st_ino
             tables = {name for (name,) in self._db.execute("SELECT name FROM sqlite_master")}
-            if tables and "records" not in tables:
-                raise ThievesError(f"{path} is not a Thieves database")
-            if tables and (stored := self._record(FORMAT_KEY)):
-                check_format(int(stored))
-            self._db.executescript(_SCHEMA)
+            if not tables:
+                raise sqlite_file.lacks_its_log(folder)
+            if "records" not in tables:
+                raise ThievesError(f"{folder / FILE_NAME} is not a Thieves database")
+            check_format(int(self._record(FORMAT_KEY) or 0))
+            self._db.executescript(_SETTINGS)
+            (sqlite_file.fold_log if self._serving else sqlite_file.clear_mark)(self._db)
 
         try:
-            self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-            # It holds the server's key and live seeds.
-            if not path.exists():
-                path.touch(0o600)
+            if not (create or sqlite_file.exists(folder)):
+                raise Empty
+            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             if self._serving and not await self.take_over():
-                raise FolderInUse(f"another server is using {self._folder}; several nodes need --redis")
+                raise FolderInUse(f"another server is using {folder}; several nodes need --redis")
+            await self._run(connect)
         except OSError as error:
-            raise ThievesError(f"cannot use {self._folder} for data: {error.strerror}") from None
-        await self._run(connect)
+            raise ThievesError(f"cannot use {folder} for data: {error.strerror}") from None
+
+    async def check(self) -> None:
+        def check() -> None:
+            sqlite_file.check_pages(self._folder)
+            if (self._folder / FILE_NAME).stat().st_ino != self._inode:
+                raise Damaged(f"{self._folder / FILE_NAME} was replaced while it was in use")
+
+        # It has a thread apart, so that moves do not wait for it.
+        await self._run(check, aside=True)
+
+    async def set_aside(self) -> Path:
+        await self._disconnect()
+        self._damage, self._connected = None, False
+        return sqlite_file.set_aside(self._folder)
 
     async def take_over(self) -> bool:
         """The folder's lock is then held until the store is closed."""
@@ -111,10 +122,19 @@ class SqliteStore(Store):
             self._lock = lock
         return True
 
-    async def close(self) -> None:
+    async def _disconnect(self) -> None:
+        def disconnect() -> None:
+            # A fold that met a full disk may have left the mark in the log.
+            with contextlib.suppress(sqlite3.Error):
+                sqlite_file.clear_mark(self._db)
+            self._db.close()
+
         if hasattr(self, "_db"):
-            await self._run(self._db.close)
+            await asyncio.get_running_loop().run_in_executor(self._thread, disconnect)
             del self._db
+
+    async def close(self) -> None:
+        await self._disconnect()
         self._thread.shutdown()
         if self._lock is not None:
             os.close(self._lock)
@@ -251,7 +271,7 @@ class SqliteStore(Store):
 
     def _everything(self) -> Iterator[Saved]:
         # A connection of its own, whose one transaction sees one moment.
-        db = sqlite3.connect(self._folder / FILE_NAME, isolation_level=None, check_same_thread=False)
+        db = sqlite_file.connect(self._folder)
         try:
             db.execute("BEGIN")
             for key, value in db.execute("SELECT key, value FROM records"):
@@ -272,6 +292,9 @@ class SqliteStore(Store):
         """Without `durable`, a power cut may undo the work, until the next durable write."""
 
         def transact() -> T:
+            self._writes += 1
+            if self._serving and self._writes % _WRITES_BETWEEN_FOLDS == 0:
+                sqlite_file.fold_log(self._db)
             self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             self._db.execute("BEGIN IMMEDIATE")
             try:
@@ -284,12 +307,19 @@ class SqliteStore(Store):
 
         return await self._run(transact)
 
-    async def _run(self, work: Callable[[], T]) -> T:
-        try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
-        except sqlite3.DatabaseError as error:
-            # A write past a quota is reported as an I/O error.
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            hint = " (is the disk full?)" if code == sqlite3.SQLITE_IOERR else ""
-            kind = StoreFull if hint or code == sqlite3.SQLITE_FULL else Unavailable
-            raise kind(f"cannot use {FILE_NAME}: {error}{hint}") from None
+    async def _run(self, work: Callable[[], T], aside: bool = False) -> T:
+        """Once damage is found nothing more is acknowledged, since a restore would take it back."""
+        if not self._damage:
+            try:
+                return await asyncio.get_running_loop().run_in_executor(None if aside else self._thread, work)
+            except Damaged as damage:
+                self._damage = damage
+            except sqlite3.DatabaseError as error:
+                code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+                if code not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                    # A write past a quota is reported as an I/O error.
+                    hint = " (is the disk full?)" if code == sqlite3.SQLITE_IOERR else ""
+                    kind = StoreFull if hint or code == sqlite3.SQLITE_FULL else Unavailable
+                    raise kind(f"cannot use {FILE_NAME}: {error}{hint}") from None
+                self._damage = Damaged(f"{self._folder / FILE_NAME} is damaged")
+        raise Damaged(*self._damage.args)

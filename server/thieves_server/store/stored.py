@@ -29,6 +29,7 @@ SANCTIONS = "sanctions"  # dict[player, Sanction]
 MEMBERS = "members"  # dict[player, Member]: the club
 SIGNED_OUT = "signed-out"  # random bytes, which change whenever any device is signed out or a name changes
 RESTORING = "restoring"  # present while a restore is unfinished
+LAST_BACKUP = "last-backup"  # LastBackup
 LOBBY = "lobby"  # Lobby
 ACCOUNTS = "account/"
 SHARED = "shared/"  # + race, window or event: SharedGame
@@ -169,6 +170,15 @@ class HistoryEntry(Stored, frozen=True, kw_only=True):
     number: str = ""
     practice: bool = False
     rated: bool = False
+
+
+class LastBackup(Stored, frozen=True):
+    """The latest backup that any node made by itself."""
+
+    date: int = 0
+    players: int = 0
+    private: bool = False
+    claimed: int = 0  # the date on which a node began the next
 
 
 class InviteAddress(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""How a store of format 1 becomes one of format 2."""
+"""How a store of format 1 becomes one of the present format."""
 
 import asyncio
 import contextlib
@@ -19,8 +19,9 @@ from tests.system.faults.snapshots import command
 from tests.system.operation.tools import complaint
 from thieves_server.app import backups, opening
 from thieves_server.store import make_store, redis_keys
-from thieves_server.store.base import FORMAT_KEY, UPGRADING_KEY
+from thieves_server.store.base import FORMAT, FORMAT_KEY, UPGRADING_KEY
 
+PRESENT = b"%d" % FORMAT
 FIXTURE = "tests/fixtures/format-1.backup"
 
 
@@ -32,6 +33,17 @@ async def store_of(server, redis):
         yield store
     finally:
         await store.close()
+
+
+class Unsaved:
+    """Stands for the data folder. test_format_2.py has the backup that comes before an upgrade."""
+
+    async def stored_server(self):
+        return ""
+
+
+def upgrade(store):
+    return opening.upgrade(store, Unsaved())
 
 
 async def marks(server, redis):
@@ -70,7 +82,7 @@ async def test_nothing_upgrades_under_a_released_node_and_its_backup_stays_forma
     assert "1 race" in release.run("-m", "thieves_server", "restore", "--data", tmp_path / "copy", backup)
     new.command("mute", "Ana")
     new.command("backup", backup)
-    assert (format_of(backup), await marks(new, either_store)) == (2, [b"2", None])
+    assert (format_of(backup), await marks(new, either_store)) == (FORMAT, [PRESENT, None])
 
 
 @pytest.mark.parametrize("either_store", ["redis"], indirect=True)
@@ -86,14 +98,14 @@ async def test_a_released_node_that_is_off_the_feed_is_known_by_its_ticks(releas
 async def test_an_upgrade_that_is_cut_short_keeps_the_release_out_and_is_finished_later(
     release, old_club, either_store, monkeypatch, tmp_path
 ):
-    async def crash(store):
+    async def crash(format, store):
         raise ConnectionAbortedError
 
-    monkeypatch.setattr(opening, "upgrade_from_format_1", crash)
+    monkeypatch.setattr(opening, "upgrade_from", crash)
     async with store_of(old_club, either_store) as store:
         with pytest.raises(ConnectionAbortedError):
-            await opening.upgrade(store)
-    assert await marks(old_club, either_store) == [b"2", b"1"]
+            await upgrade(store)
+    assert await marks(old_club, either_store) == [PRESENT, b"1"]
     # Each of its commands opens the store in the same way, but its `run` can hang as it exits.
     words = [*release.python, "-m", "thieves_server", "invites", *old_club.store_flags]
     assert "upgrade it" in subprocess.run(words, capture_output=True, text=True, timeout=60).stderr
@@ -102,7 +114,7 @@ async def test_an_upgrade_that_is_cut_short_keeps_the_release_out_and_is_finishe
     copy = Server(tmp_path / "copy")
     copy.command("restore", tmp_path / "half")
     with old_club:
-        assert await marks(old_club, either_store) == await marks(copy, None) == [b"2", None]
+        assert await marks(old_club, either_store) == await marks(copy, None) == [PRESENT, None]
 
 
 @pytest.mark.parametrize("either_store", ["redis"], indirect=True)
@@ -111,19 +123,19 @@ async def test_two_nodes_that_start_at_once_upgrade_as_a_restore_does(
 ):
     async def upgraded(server, redis):
         async with store_of(server, redis) as store:
-            await opening.upgrade(store)
+            await upgrade(store)
             return await content_of(store)
 
     copy = Server(tmp_path / "copy")
     copy.command("restore", request.config.rootpath / FIXTURE)
-    assert await marks(copy, None) == [b"2", None]
+    assert await marks(copy, None) == [PRESENT, None]
     one, other = await asyncio.gather(*(upgraded(old_club, either_store) for _ in range(2)))
     assert one == other == await upgraded(copy, None)
 
 
 async def load_format_1(store, request, monkeypatch):
     with monkeypatch.context() as patch, backups.checked(request.config.rootpath / FIXTURE) as file:
-        patch.setattr(backups, "upgrade_from_format_1", lambda _: store.commit({}, {FORMAT_KEY: b"1"}))
+        patch.setattr(backups, "upgrade_from", lambda *_: store.commit({}, {FORMAT_KEY: b"1"}))
         await backups.load(store, file)
 
 
@@ -135,12 +147,12 @@ async def test_an_upgrade_ends_when_another_node_finishes_it_first(cluster, requ
 
     class Overtaken(MemoryStore):
         async def _append(self, writes):
-            await opening.upgrade(other)
+            await upgrade(other)
             return await super()._append(writes)
 
     async with asyncio.timeout(10):
-        await opening.upgrade(Overtaken(cluster.memory, clock))
-    assert await other.get([FORMAT_KEY, UPGRADING_KEY]) == [b"2", None]
+        await upgrade(Overtaken(cluster.memory, clock))
+    assert await other.get([FORMAT_KEY, UPGRADING_KEY]) == [PRESENT, None]
 
 
 @simulated
@@ -162,11 +174,11 @@ async def test_an_upgrade_may_die_at_any_call_to_the_store(cluster, request, mon
         store = Dying(memory := cluster.memory, clock)
         store.calls_left = calls
         with contextlib.suppress(ConnectionAbortedError):
-            await opening.upgrade(store)
-        assert memory.records[FORMAT_KEY] == b"2" or memory.saved() == old
-        await opening.upgrade(MemoryStore(memory, clock))
+            await upgrade(store)
+        assert memory.records[FORMAT_KEY] == PRESENT or memory.saved() == old
+        await upgrade(MemoryStore(memory, clock))
         outcomes.append(await content_of(MemoryStore(memory, clock)))
         if store.calls_left >= 0:
             break
-    assert (memory.records[FORMAT_KEY], UPGRADING_KEY in memory.records) == (b"2", False)
+    assert (memory.records[FORMAT_KEY], UPGRADING_KEY in memory.records) == (PRESENT, False)
     assert outcomes == [outcomes[-1]] * len(outcomes)

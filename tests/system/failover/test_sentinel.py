@@ -9,12 +9,13 @@ from random import Random
 
 import pytest
 
+from tests.support.races import racing
 from tests.support.servers import Server
 from tests.system.failover.replicated import SERVICE, Replicated
 from tests.system.faults.checker import check, gather_evidence
 from tests.system.faults.links import Link
 from tests.system.faults.players import Player, friendly_races
-from tests.system.operation.tools import command, complaint
+from tests.system.operation.tools import complaint, eventually
 
 
 @pytest.fixture
@@ -107,6 +108,16 @@ async def test_a_mistake_in_the_url_is_named_and_no_password_is(replicated, tmp_
     for words, line in zip(mistakes, lines, strict=True):
         assert words in line
         assert not any(password in line for password in ("secret", "watch+word", "p%2Fss", "p/ss"))
+
+
+async def test_with_sentinels_nothing_is_acknowledged_until_a_replica_has_it(replicated, connect, tmp_path):
     with Server(tmp_path / "server", redis=replicated) as node:
-        assert "without --redis-replicas" in node.log
-    assert command("backup", "--redis", replicated.url, tmp_path / "backup").stdout.startswith(b"Saved")
+        ana, _ = await racing(connect, node)
+        assert node.command("backup").stdout.startswith("Saved 2 players")
+        for replica in replicated.replicas:
+            replica.stall()
+        drawing = ana.play("draw")
+        await eventually(lambda: "too few replicas" in node.log)
+        assert not drawing.done()
+        replicated.replicas[0].flow()
+        assert (await drawing).stock == 63

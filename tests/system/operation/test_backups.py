@@ -165,7 +165,7 @@ def test_a_damaged_or_newer_backup_leaves_no_trace(backup, tmp_path):
     for data, words in (
         (backup.read_bytes()[:-20], "damaged or cut short"),
         (gzip.decompress(backup.read_bytes()), "unpacked"),
-        (packed(header | {"format": 3}, *rest), "format 3"),
+        (packed(header | {"format": 99}, *rest), "format 99"),
         (packed(header, ["log", "race:x", [msgpack.packb([b"t", 0, ["novelty"]])]], 1), "upgrade"),
     ):
         assert words in complaint("restore", "--data", tmp_path / "data", "-", input=data)
@@ -241,7 +241,7 @@ async def test_a_failed_backup_replaces_nothing(backup, redis, tmp_path):
     before, old = await contents(tmp_path / "data"), tmp_path / "old" / "backup"
     old.parent.mkdir()
     old.write_bytes(backup.read_bytes())
-    assert "not a Thieves backup" in complaint(
+    assert "not a backup of this server" in complaint(
         "backup", "--data", tmp_path / "data", tmp_path / "data/thieves.sqlite"
     )
     assert "no server's data" in complaint("backup", "--redis", redis.url, old)
@@ -279,7 +279,9 @@ async def test_a_backup_leaves_no_working_copy_in_redis_however_it_ends(backup, 
         return snapshots.command(redis, "KEYS", "*copy*")
 
     def begin(file, place=redis.url):
-        return subprocess.Popen([*SERVER, "backup", "--redis", place, file], stdout=PIPE, stderr=PIPE)
+        return subprocess.Popen(
+            [*SERVER, "backup", "--data", tmp_path, "--redis", place, file], stdout=PIPE, stderr=PIPE
+        )
 
     with begin("-") as process:
         process.stdout.read(100_000)

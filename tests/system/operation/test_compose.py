@@ -50,12 +50,16 @@ def test_the_services_fit_together():
     assert "--appendonly yes --appendfsync always" in " ".join(services["redis"]["command"])
     for name in NODES:
         settings = services[name]["environment"]
+        (volume,) = services[name]["volumes"]
+        assert (volume["type"], volume["source"]) == ("volume", "data")
+        assert f"THIEVES_DATA={volume['target']}\n" in (ROOT / "Dockerfile").read_text()
         assert proxy["environment"][name.upper()] == f"{name}:{settings['THIEVES_PORT']}"
         assert settings["THIEVES_REDIS"] == key["environment"]["THIEVES_REDIS"]
         assert settings["THIEVES_PUBLIC_URL"].endswith(f":{proxy['ports'][0]['published']}")
     assert proxy["environment"]["PORT"] == str(proxy["ports"][0]["target"])
     assert proxy["environment"]["KEY"] == key["command"][-1]
     assert f":{proxy['environment']['HEALTH_PORT']}/healthz" in proxy["healthcheck"]["test"][-1]
+    assert key["depends_on"]["node1"]["condition"] == "service_healthy"
     assert key["volumes"][0] in proxy["volumes"]
     assert proxy["environment"]["XDG_DATA_HOME"] == key["volumes"][0]["target"]
     assert (
@@ -100,13 +104,13 @@ def compose_up(needs_redis, tmp_path, ports):
     def up(services):
         with contextlib.ExitStack() as stack:
             redis = stack.enter_context(Redis(tmp_path / "redis", *services["redis"]["command"][1:]))
-            key = tmp_path / "server.pem"
-            command(*services["key"]["command"][:-1], key, env={"THIEVES_REDIS": redis.url}, check=True)
-            assert key.stat().st_mode & 0o777 == 0o600
             here = {"THIEVES_HOST": "127.0.0.1", "THIEVES_REDIS": redis.url, "THIEVES_LOG_LEVEL": "debug"}
             nodes = [Server(tmp_path, redis=redis, env=services[it]["environment"] | here) for it in NODES]
             for node in nodes:
                 stack.enter_context(node)
+            key = tmp_path / "server.pem"
+            command(*services["key"]["command"][:-1], key, env={"THIEVES_REDIS": redis.url}, check=True)
+            assert key.stat().st_mode & 0o777 == 0o600
             settings = services["proxy"]["environment"] | ports | {"BIND": "127.0.0.1", "KEY": str(key)}
             settings |= {name.upper(): node.place for name, node in zip(NODES, nodes, strict=True)}
             (file,) = [

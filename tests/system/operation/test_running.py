@@ -61,16 +61,16 @@ def test_data_of_a_newer_format_is_refused_untouched(start_server, either_store)
     server.terminate()
     if either_store:
         store = RedisClient.from_url(either_store.url)
-        store.hset("thieves:{records}:values", "format", 3)
+        store.hset("thieves:{records}:values", "format", 9)
     else:
         store = sqlite3.connect(server.folder / "data/thieves.sqlite", isolation_level=None)
-        store.execute("UPDATE records SET value = x'33' WHERE key = 'format'")
+        store.execute("UPDATE records SET value = x'39' WHERE key = 'format'")
     store.close()
     folder = either_store.folder / "appendonlydir" if either_store else server.folder / "data"
-    before = {path: path.read_bytes() for path in folder.iterdir()}
+    before = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
     for words in (["run", "--port", 0], ["invites", "--rotate", "all"]):
-        assert "format 3" in complaint(*words, *server.store_flags)
-    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+        assert "format 9" in complaint(*words, *server.store_flags)
+    assert {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()} == before
 
 
 async def test_redis_with_a_password_and_tls(needs_redis, start_server, connect, tmp_path):
@@ -98,14 +98,6 @@ async def test_a_store_stays_private_until_it_is_opened(start_server, either_sto
     for flags in (["--open"], []):
         with Server(server.folder, *flags, redis=either_store) as opened:
             await (await connect(opened, "Stranger")).close()
-
-
-def test_a_redis_that_could_lose_moves_is_warned_of(needs_redis, start_server, tmp_path):
-    with Redis(tmp_path / "redis", "--appendfsync", "everysec", "--maxmemory-policy", "allkeys-lru") as redis:
-        warnings = [
-            event["event"] for event in start_server(redis=redis).events() if event["level"] == "warning"
-        ]
-    assert [warning.split()[2] for warning in warnings] == ["appendfsync", "maxmemory-policy"]
 
 
 async def test_a_given_certificate_is_checked_against_the_authorities(
@@ -166,7 +158,7 @@ def test_a_private_server_shows_metrics_only_for_its_token(start_server, token):
 
 async def test_the_log_is_json_and_holds_no_secret(start_server, connect, home):
     server = start_server("--private", "--log-level", "debug", "--metrics-token", "sesame")
-    invites = [line.split()[-1] for line in server.output.splitlines()[1:]]
+    invites = list(server.invites.values())
     for name in ("Ana", "Bob\x1b[2J"):
         await connect(None, name, invite=invites[0])
     ana, bob = await racing(connect, server, ("Ana", "Bob[2J"))

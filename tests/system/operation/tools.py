@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import ipaddress
 import subprocess
+import tempfile
 from datetime import UTC, datetime, timedelta
 
 from cryptography import x509
@@ -49,9 +50,10 @@ async def hung_up(reader):
 
 
 def command(*words, env=None, **options):
-    return subprocess.run(
-        [*SERVER, *map(str, words)], capture_output=True, env=clean_environment(**env or {}), **options
-    )
+    """Without --data it has a folder of its own, in place of the user's."""
+    with tempfile.TemporaryDirectory() as data:
+        env = clean_environment(THIEVES_DATA=data) | (env or {})
+        return subprocess.run([*SERVER, *map(str, words)], capture_output=True, env=env, **options)
 
 
 def complaint(*words, **options):

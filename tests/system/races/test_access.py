@@ -1,13 +1,15 @@
 """Identities, private servers and the opening handshake."""
 
+import os
 import re
+import subprocess
 
 import msgpack
 import pytest
 from websockets.asyncio.client import connect as open_socket
 
 from tests.support.races import accept, racing, refusal
-from tests.support.servers import long_on_redis
+from tests.support.servers import SERVER, Server, long_on_redis
 from thieves_protocol import codec
 from thieves_protocol.invites import parse_invite
 from thieves_protocol.messages.base import Refused
@@ -55,7 +57,7 @@ async def test_an_identity_moves_once_with_its_seat(start_server, either_store, 
 @pytest.fixture
 def private(start_server, either_store):
     server = start_server("--private", redis=either_store)
-    server.printed = dict(re.findall(r"(\w+) invite: +(\S+)", server.output))
+    server.printed = server.invites
     return server
 
 
@@ -96,18 +98,29 @@ async def test_a_newcomer_takes_a_seat_with_the_servers_invite_and_the_races(pri
 
 
 @long_on_redis
-async def test_invites_are_printed_once_and_can_be_shown_and_rotated(private, connect):
+async def test_invites_reach_no_log_and_can_be_shown_and_rotated(private, connect):
     old = private.printed
+    assert all(invite not in private.output + private.log for invite in old.values())
     for name, role in (("Ana", "player"), ("Olga", "organiser")):
         assert (await connect(None, name, invite=old[role])).welcome.role == role
     private.kill()
     private.start()
     assert private.invites == old
-    assert all(invite not in private.output + private.log for invite in old.values())
     new = dict(re.findall(r"(\w+) invite: +(\S+)", private.command("invites", "--rotate", "all").stdout))
     assert len({parse_invite(invite).code for invite in [*old.values(), *new.values()]}) == 6
     assert (await refusal(connect(None, "Zed", invite=old["player"]))).code == "bad-invite"
     assert [(await connect(private, name)).welcome.role for name in ("Ana", "Olga")] == ["player"] * 2
+
+
+def test_a_first_start_on_a_terminal_shows_the_invites(tmp_path):
+    server = Server(tmp_path)
+    screen, terminal = os.openpty()
+    words = [*SERVER, "run", "--private", "--port", "0", *server.store_flags]
+    with open(screen) as shown, subprocess.Popen(words, stdout=terminal) as process:
+        os.close(terminal)
+        line = next(line for line in shown if line.startswith("organiser invite"))
+        process.terminate()
+    assert line.split()[-1] == server.invites["organiser"]
 
 
 async def test_only_an_organiser_kicks_and_bans(private, connect):

@@ -32,6 +32,15 @@ class ServerKey:
         return self._key.sign(text, ec.ECDSA(hashes.SHA256()))
 
 
+def is_own_key(pem: bytes) -> bool:
+    """Whether this is some server's own key and nothing more, rather than one that its host has bought."""
+    try:
+        certificates = x509.load_pem_x509_certificates(pem)
+    except ValueError:
+        return False
+    return [it.subject.rfc4514_string() for it in certificates] == [f"CN={OWN_CERTIFICATE_NAME}"]
+
+
 def _make_pem() -> bytes:
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, OWN_CERTIFICATE_NAME)])

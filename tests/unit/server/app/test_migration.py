@@ -1,7 +1,7 @@
 from tests.support.cluster import simulated
 from thieves_protocol.messages import events, lobby
 from thieves_protocol.times import DAY
-from thieves_server.app.migration import upgrade_from_format_1
+from thieves_server.app.migration import upgrade_from
 from thieves_server.domain.careers import LeaderboardRow
 from thieves_server.store import stored
 
@@ -20,7 +20,7 @@ async def test_format_1_records_are_rewritten_once_however_often_it_runs(cluster
         )
         records[f"leaderboard/forty-thieves/{500_000 - rating:06}/{name}"] = stored.encode(row)
     for _ in range(2):
-        await upgrade_from_format_1(node.store)
+        await upgrade_from(1, node.store)
     viv = await cluster.connect("Viv")
     assert [row.name for row in (await viv.ask(lobby.GetLeaderboard())).ratings] == ["Old", "New"]
     assert [event.event for event in (await viv.ask(events.ListEvents())).events] == [id]

@@ -1,0 +1,113 @@
+"""What a hosted node does for its data while it runs: it backs it up, and watches it for damage."""
+
+import asyncio
+import contextlib
+import os
+import subprocess
+import sys
+from collections.abc import Awaitable, Callable
+
+from msgspec.structs import replace
+
+from thieves_protocol.errors import ThievesError
+
+from ..runtime import logging
+from ..runtime.clock import Clock
+from ..runtime.config import Config
+from ..store import stored
+from ..store.base import Damaged, NotOurs, Store, Unavailable
+from ..store.stored import LastBackup
+from .data_folder import DataFolder
+
+_DAY_SECONDS = 24 * 3600
+_HOUR_SECONDS = 3600
+# After this, a backup that failed or whose node died is tried again, by any node.
+_CLAIM_SECONDS = 15 * 60
+_NICENESS = 10
+# A check of the store reads all of it, so the rest after one is this many times as long as it took.
+_REST_FOR_A_CHECK = 200
+
+
+class BackupSchedule:
+    """Once a day, and sooner for what would be worst to lose.
+
+    New names are saved within the hour or at a start, and that the server is now private at once.
+    """
+
+    def __init__(self, store: Store, clock: Clock, back_up: Callable[[], Awaitable[str]]) -> None:
+        self._store, self._clock, self._back_up = store, clock, back_up
+        self._starting = True
+
+    async def back_up_if_due(self) -> None:
+        before, private = await self._store.get([stored.LAST_BACKUP, stored.PRIVATE])
+        last = stored.decode(before, LastBackup) if before else LastBackup()
+        players = await self._store.count(stored.account(""), stored.account("\x7f"))
+        now, starting, self._starting = self._clock.date(), self._starting, False
+        present = LastBackup(now, players, private is not None)
+        # A date in the future came from a wrong clock, and must not put backups off until then.
+        age = abs(now - last.date)
+        due = age >= _DAY_SECONDS or present.private != last.private
+        due |= players > last.players and (starting or age >= _HOUR_SECONDS)
+        if not (players and due) or abs(now - last.claimed) < _CLAIM_SECONDS:
+            return
+        claim = stored.encode(replace(last, claimed=now))
+        if not await self._store.commit({stored.LAST_BACKUP: before}, {stored.LAST_BACKUP: claim}):
+            return
+        try:
+            logging.info("backed up", outcome=await self._back_up())
+        except ThievesError as error:
+            logging.warn("the backup failed", reason=str(error))
+        except asyncio.CancelledError:
+            # The node is stopping, and its next start should not have to wait for the claim to end.
+            with contextlib.suppress(Unavailable):
+                await self._store.commit({stored.LAST_BACKUP: claim}, {stored.LAST_BACKUP: before})
+            raise
+        else:
+            await self._store.commit({}, {stored.LAST_BACKUP: stored.encode(present)})
+
+
+async def back_up_in_a_child(config: Config) -> str:
+    """Runs `thieves-server backup`, so that play waits for none of it. Raises ThievesError."""
+    # A password in the environment does not show in `ps`.
+    settings = {"THIEVES_DATA": str(config.data), "THIEVES_REDIS": config.redis or ""}
+    settings["THIEVES_REDIS_REPLICAS"] = "" if config.redis_replicas is None else str(config.redis_replicas)
+    child = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", "thieves_server", "backup"),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env=os.environ | settings,
+    )
+    try:
+        with contextlib.suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, child.pid, _NICENESS)
+        said = (await child.communicate())[0].decode(errors="replace").strip()
+    finally:
+        if child.returncode is None:
+            child.terminate()
+    if child.returncode:
+        raise ThievesError(said or f"it ended with status {child.returncode}")
+    return said
+
+
+class LossWatch:
+    """Looks for damage that play has yet to meet, and tells the host once what to do about any loss."""
+
+    def __init__(self, store: Store, clock: Clock, folder: DataFolder) -> None:
+        self._store, self._clock, self._folder = store, clock, folder
+        self._next_check = 0.0
+        self._told = False
+
+    async def look(self) -> None:
+        try:
+            await self._store.get([stored.SERVER_KEY])
+            if (began := self._clock.monotonic()) >= self._next_check:
+                await self._store.check()
+                self._next_check = began + (self._clock.monotonic() - began) * _REST_FOR_A_CHECK
+            self._told = False
+        except (Damaged, NotOurs) as loss:
+            if not self._told:
+                self._told = True
+                advice = await asyncio.to_thread(self._folder.advice)
+                first = "Stop this server. " if isinstance(loss, Damaged) else ""
+                logging.warn("the store has lost data", reason=str(loss), advice=first + advice)

@@ -85,7 +85,7 @@ declare namespace Wire {
   interface Options { game: string; players: number; limit: number; countdown: number; deal: string; winnable: boolean; take_back: boolean; best_of: number; watch: "after" | "fair" | "live" | null; waste: "all" | "top"; bots: Array<string>; public: boolean }
   interface Organise { type: "organise"; event: string; action: "announce" | "check-in" | "correct" | "finish" | "no-show" | "pause" | "resume" | "start" | "void" | "withdraw"; name?: string; round?: number; race?: string; result?: string; text?: string; id?: number }
   interface PairByHand { type: "pair_by_hand"; event: string; tables: Array<Array<string>>; round?: number; id?: number }
-  interface Pass { name: string; code: Uint8Array }
+  interface Pass { name: string; code: Uint8Array; like: string }
   interface Passes { type: "passes"; passes: Array<Pass>; id: number }
   interface PastRace { race: string; game: string; date: number; places: Array<Place>; title: string; number: string; practice: boolean; rated: boolean }
   interface Peek { type: "peek"; code: Uint8Array; details?: boolean; id?: number }

@@ -289,6 +289,10 @@ def export(
 
 
 def print_passes(common: CommonOptions, client: Client, passes: m.Passes, csv: bool = False) -> None:
+    for it in passes.passes:
+        if it.like:
+            remark = f"{it.name} and {it.like} are two entrants: if they are one person, remove one"
+            click.echo(plain(f"thieves: {remark}"), err=True)
     rows = [(it.name, client.invite(it.code), client.link(it.code)) for it in passes.passes]
     if csv:
         sys.stdout.buffer.write(exports.spell_csv([("Name", "Invite", "Link"), *rows]))

@@ -10,7 +10,7 @@ from thieves_protocol.invites import RACE_ID
 from thieves_protocol.links import replay_in
 from thieves_protocol.messages.lobby import GetReplay, Replay
 from thieves_protocol.records import Record, parse_record, record_lines, spell_record
-from thieves_protocol.text import quoted
+from thieves_protocol.text import plain, quoted, suggestion
 
 from ..client import Client
 from ..json_mode.review_lines import print_review
@@ -46,7 +46,8 @@ def replay(common: CommonOptions, source: str, save: Path | None, review: bool, 
         records = await load(client)
         chosen = record_of(records, player or client.name or "")
         if player and not chosen:
-            raise BadInput(f"{quoted(player)} has no game in this replay")
+            others = suggestion(player, (plain(it.player) for it in records))
+            raise BadInput(f"{quoted(player)} has no game in this replay{others}")
         return records, chosen or records[0]
 
     async def review_in_json(client: Client) -> None:

@@ -27,7 +27,7 @@ from thieves_protocol.messages.race import (
     Watch,
 )
 from thieves_protocol.messages.windows import Begin, ChallengeBack, CloseChallenge, WindowView
-from thieves_protocol.text import name_key, quoted
+from thieves_protocol.text import name_key, quoted, suggestion
 
 from ..client import Client
 from ..model.state import State
@@ -150,14 +150,17 @@ def _watch_attempt(view: WindowView, name: str) -> Watch:
     for row in view.rows:
         if row.race and name_key(row.name) == name_key(name):
             return Watch(race=row.race)
-    raise Refusal("unknown", f"nobody called {quoted(name)} has begun this deal")
+    others = suggestion(name, (row.name for row in view.rows if row.race))
+    raise Refusal("unknown", f"nobody called {quoted(name)} has begun this deal{others}")
 
 
 def _free_seat(state: State, name: str) -> FreeSeat:
-    for racer in state.progress.players if state.progress else ():
+    racers = state.progress.players if state.progress else []
+    for racer in racers:
         if name_key(racer.name) == name_key(name):
             return FreeSeat(racer.seat, racer.name)
-    raise Refusal("unknown", f"nobody in this race is called {quoted(name)}")
+    others = suggestion(name, (racer.name for racer in racers))
+    raise Refusal("unknown", f"nobody in this race is called {quoted(name)}{others}")
 
 
 def _awaits_result(state: State) -> bool:

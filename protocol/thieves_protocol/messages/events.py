@@ -154,6 +154,7 @@ class Pass(Part, frozen=True, kw_only=True):
 
     name: str
     code: bytes  # 8 raw bytes, for Join
+    like: str = ""  # an entrant outside the request, whose name could be taken for this one
 
 
 class Passes(Reply, tag="passes"):

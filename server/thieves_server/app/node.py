@@ -38,6 +38,7 @@ from ..service.events.followers import Followers
 from ..service.events.league import League
 from ..service.events.organising import Organising
 from ..service.events.planning import Planning
+from ..service.events.renaming import Renaming
 from ..service.events.revoking import Revoking
 from ..service.events.seasons import Seasons
 from ..service.events.series import Series
@@ -136,7 +137,9 @@ class Node:
             limits,
             SessionHandlers(config, self.server, health, local),
             AccountHandlers(store, self.server, invites, accounts, devices, access, sanctions, self.revoking),
-            ClubHandlers(limits, self.members, club_log, access, self.revoking),
+            ClubHandlers(
+                limits, self.members, club_log, access, self.revoking, Renaming(store, runtime.tasks, events)
+            ),
             RaceHandlers(invites, races, racing, self.matchmaker, attending, challenges, playing),
             WindowHandlers(playing, at_windows, challenges, dailies, attending),
             EveningHandlers(attending, planning, series, seasons),

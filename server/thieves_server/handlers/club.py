@@ -9,6 +9,7 @@ from ..domain.shapes import recast
 from ..service.accounts.access import Access
 from ..service.accounts.club_log import ClubLog
 from ..service.club.members import Members
+from ..service.events.renaming import Renaming
 from ..service.events.revoking import Revoking
 from ..service.limits import Limits
 from ..service.session import Session
@@ -22,12 +23,14 @@ class ClubHandlers:
     log: ClubLog
     access: Access
     revoking: Revoking
+    renaming: Renaming
 
     @handles(m.AddMembers, cost=2)
     async def add(self, session: Session, request: m.AddMembers) -> Reply:
         self.limits.spend(session.player, len(request.names))
         invites = await self.members.add(session.player, request.names)
         await self.access.enforce()
+        await self.renaming.carry_over({name for it in invites for name in it.displaced})
         return m.MemberInvites(invites)
 
     @handles(m.ListMembers, cost=5)
@@ -44,6 +47,7 @@ class ClubHandlers:
     async def rename(self, session: Session, request: m.RenameMember) -> Reply:
         changed = await self.members.rename(session.player, request.name, request.to)
         await self.access.enforce()
+        await self.renaming.carry_over(changed.displaced)
         return changed
 
     @handles(m.RemoveMember, cost=5)

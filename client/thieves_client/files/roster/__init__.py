@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from thieves_protocol.errors import BadInput
 from thieves_protocol.messages.events import MOST_ENTRANTS
-from thieves_protocol.text import clean_name, name_key, plain, quoted
+from thieves_protocol.text import clean_name, likeness, name_key, plain, quoted
 
 from .bare_list import read_list
 from .decoding import decode, mend
@@ -75,6 +75,7 @@ def _choose_sheet(sheets: dict[str, list[str]], columns: Sequence[str], notes: l
 
 def _entries(listing: Listing, notes: list[str]) -> list[Entry]:
     lines: dict[str, int] = {}
+    alike: dict[str, int] = {}
     entries: list[Entry] = []
     for line, text, others in listing.people:
         name = _name(line, text, notes)
@@ -83,6 +84,8 @@ def _entries(listing: Listing, notes: list[str]) -> list[Entry]:
             raise BadInput(f"line {line}: {twice}: remove the duplicate, or tell them apart with an initial")
         if len(entries) == MOST_ENTRANTS:
             raise BadInput(f"line {line}: an event takes at most {MOST_ENTRANTS} entrants")
+        if (first := min(alike.setdefault(key, line) for key in likeness(name))) != line:
+            notes.append(f"line {line} is kept: {quoted(name)} could be taken for the name on line {first}")
         lines[name_key(name)] = line
         entries.append(Entry(name, tuple(map(plain, others))))
     if not entries:

@@ -56,7 +56,7 @@ export const SHAPES = {
   Notice: [{id: 0}, {}],
   Ok: [{id: 0}, {}],
   Options: [{game: "forty-thieves", players: 2, limit: 900000, countdown: 3000, deal: "", winnable: false, take_back: false, best_of: 1, watch: null, waste: "all", bots: [], public: false}, {}],
-  Pass: [{}, {}],
+  Pass: [{like: ""}, {}],
   Passes: [{id: 0}, {"passes": "[]Pass"}],
   PastRace: [{title: "", number: "", practice: false, rated: false}, {"places": "[]Place"}],
   Place: [{seat: 0, table: 0, time: 0, bot: "", wins: 0, rating: null, rating_change: 0, ghost: false}, {}],

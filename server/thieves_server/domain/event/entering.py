@@ -7,7 +7,7 @@ from collections.abc import Container, Sequence
 
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.events import MOST_ENTRANTS
-from thieves_protocol.text import loose_key, name_key, quoted
+from thieves_protocol.text import loose_key, name_key, quoted, suggestion
 
 from ..connections import check_not_abandoned
 from ..race.commands import MOST_CHAT_LINES
@@ -167,7 +167,10 @@ def offer_seat(event: Event, name: str, code: bytes, person: str, by: f.Actor) -
 def named(event: Event, name: str) -> Entrant:
     if entrant := event.entrant_named(name):
         return entrant
-    raise Refusal(RefusalCode.UNKNOWN, f"nobody in this event is called {quoted(name)}")
+    if len(same := [it for it in event.listed if loose_key(it.name) == loose_key(name)]) == 1:
+        return same[0]
+    others = suggestion(name, (it.name for it in event.listed))
+    raise Refusal(RefusalCode.UNKNOWN, f"nobody in this event is called {quoted(name)}{others}")
 
 
 def has_room_for(event: Event, entrant: Entrant | None) -> bool:

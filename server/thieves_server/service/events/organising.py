@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.evenings import ChangeEntrant, PairByHand
-from thieves_protocol.text import name_key, quoted
+from thieves_protocol.text import likeness, name_key, quoted
 
 from ...domain.event import deals, editing, entering, organising
 from ...domain.event import facts as f
@@ -58,7 +58,7 @@ class Organising:
             if request.action == "no-show":
                 await self._check_no_show(log.state, request.name)
             elif request.action == "check-in":
-                await self._check_not_banned(log.state, [request.name])
+                await self._check_not_banned(log.state, [entering.named(log.state, request.name).name])
             elif request.action == "announce":
                 await self._sanctions.check_may_speak(player, "announcing")
             await self._events.act(log, player, lambda event, by: organising.act(event, request, by))
@@ -75,11 +75,20 @@ class Organising:
             names[name_key(name)] = name
         if check_in:
             await self._check_not_banned(log.state, list(names.values()))
+        earlier = {
+            key: it.name for it in log.state.listed if it.key not in names for key in likeness(it.name)
+        }
         passes = await self._events.add(log, player, list(names.values()), check_in)
         for name in names.values() if check_in else ():
             await self._events.act(log, player, partial(_check_in, name))
         # A roster's other columns are matched to these by name, so a renamed member's is given as typed.
-        return m.Passes([replace(it, name=name) for it, name in zip(passes, typed, strict=True)])
+        like = {
+            name: min((earlier[key] for key in likeness(name) if key in earlier), default="")
+            for name in typed
+        }
+        return m.Passes(
+            [replace(it, name=name, like=like[name]) for it, name in zip(passes, typed, strict=True)]
+        )
 
     async def pair_by_hand(self, player: Player, log: EventLog, request: PairByHand) -> None:
         by = f.Actor(player.name, self._clock.date())

@@ -1,5 +1,7 @@
 """A guest who has taken a name gains nothing when the club gives that name to a member."""
 
+import asyncio
+
 import pytest
 
 from tests.support.cluster import simulated
@@ -79,3 +81,17 @@ async def test_a_rosters_place_is_the_members_and_not_the_guests(cluster):
     assert await attendance(olga, event.event) == {"Eli": "expected", "Eli 2": "in"}
     await eli.ask(race.Join(event.join))
     assert (await attendance(olga, event.event))["Eli"] == "in"
+
+
+@pytest.mark.parametrize("mid_deal", [False, True])
+@simulated
+async def test_the_member_can_enter_an_event_that_the_guest_is_in(cluster, mid_deal):
+    olga, guest, gus = await guest_at_an_event(cluster, "Eli")
+    event = olga.state.event
+    if mid_deal:
+        await olga.organise("start", round=1)
+    eli = await cluster.connect("Eli", code=(await add(olga, "Eli")).code, device="own")
+    await play_round([guest, gus])
+    await asyncio.sleep(3)
+    await eli.ask(race.Join(event.join))
+    assert await attendance(olga, event.event) == {"Eli": "in", "Eli 2": "in", "Gus": "in"}

@@ -4,9 +4,11 @@ import pytest
 
 from tests.support.cluster import simulated
 from tests.unit.server.service.club.test_members import add, member, organiser
+from thieves_client.files.roster import read_roster
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import club as m
-from thieves_protocol.messages import lobby
+from thieves_protocol.messages import events, lobby
+from thieves_protocol.messages.evenings import ChangeEntrant
 from thieves_protocol.messages.session import Moderate
 
 
@@ -74,3 +76,24 @@ async def test_a_name_in_letters_that_look_the_same_is_suggested(cluster):
     await add(olga, "Аnna")
     with pytest.raises(Refusal, match="did you mean Аnna"):
         await olga.ask(m.ResetName("anna"))
+
+
+@simulated
+async def test_an_event_finds_suggests_and_remarks_on_names_in_the_same_way(cluster):
+    olga = await organiser(cluster)
+    await cluster.event(olga, "Pat O’Brien", "Аnna")
+    event = olga.state.event.event
+    await olga.ask(ChangeEntrant(event, "rename", "Pat O'Brien", "Pat O’Neil"))
+    with pytest.raises(Refusal, match="did you mean Аnna"):
+        await olga.ask(events.MoveSeat(event, "Anna"))
+    passes = (await olga.ask(events.AddEntrants(event, ["Anna", "Ben"]))).passes
+    assert [it.like for it in passes] == ["Аnna", ""]
+
+    await olga.ask(Moderate("ban", "Pat O'Neil", event))
+    assert await olga.refused(events.Organise(event, "check-in", "Pat O'Neil")) == "not-allowed"
+
+
+def test_a_roster_remarks_on_names_that_could_be_taken_for_each_other():
+    roster = read_roster("Anna\nBen\nАnna\n".encode())
+    assert len(roster.names) == 3
+    assert [note for note in roster.notes if "line 3" in note and "line 1" in note]

@@ -19,9 +19,10 @@ from ..service.events.followers import followed_event
 from ..service.live.racing import Racing, viewer_of
 from ..service.matchmaking.matchmaker import Matchmaker
 from ..service.races.races import Races
-from ..service.session import Session
+from ..service.session import Player, Session
 from ..service.windows.challenges import Challenges
 from ..service.windows.playing import Playing
+from ..store.stored import Grant
 from .registry import handles
 
 
@@ -59,7 +60,7 @@ class RaceHandlers:
         if grant.opens.startswith("event"):
             await self.attending.join(session, grant, request.code, request.me)
         elif grant.opens == "race":
-            permissions.check_may_use_race_invite(session.player, True, self.invites.guests)
+            await self._check_race_invite(session.player, grant, seat=True)
             if grant.challenge:
                 await self.challenges.accept(session, grant.target, play=True)
             else:
@@ -94,7 +95,7 @@ class RaceHandlers:
         elif grant.opens.startswith("event"):
             await self.attending.follow(session, grant.target, request.code, boards=True)
         elif grant.opens.startswith("race"):
-            permissions.check_may_use_race_invite(session.player, False, self.invites.guests)
+            await self._check_race_invite(session.player, grant, seat=False)
             if grant.challenge:
                 await self.challenges.accept(session, grant.target, play=False)
             else:
@@ -170,3 +171,8 @@ class RaceHandlers:
         else:
             await self.racing.say(session, request.text)
         return Ok()
+
+    async def _check_race_invite(self, player: Player, grant: Grant, seat: bool) -> None:
+        stranger = player.role == "guest" and grant.target not in player.guest_of
+        admitted = await self.invites.admits_guests(grant) if stranger else self.invites.guests
+        permissions.check_may_use_race_invite(player, seat, admitted)

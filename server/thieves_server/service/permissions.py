@@ -182,12 +182,14 @@ def check_may_plan(player: Player, old: Plan | None, new: Plan) -> None:
 def may_read_event(player: Player, event: Event) -> bool:
     """An event's ID cannot be guessed, so it is enough for reading the results, except to a guest."""
     takes_part = organises(player, event) or event.entrant_of(player.id) is not None
-    return player.role != "guest" or takes_part or event.id in player.guest_of
+    # The name under which a moved seat was played is no more welcome than the seat's owner.
+    barred = any(it.barred and player.id in it.stand_ins for it in event.entrants)
+    return player.role != "guest" or takes_part or (event.id in player.guest_of and not barred)
 
 
 def check_may_follow(player: Player, event: Event, code: bytes, private_server: bool) -> None:
     """`code` is the invite in hand, if any. One that has been replaced counts for nothing."""
-    if not (may_follow_uninvited(player, event, private_server) or event.has_code(code)):
+    if not (may_follow_uninvited(player, event, private_server) or event.opens_to(player.id, code)):
         if code:
             raise Refusal(
                 RefusalCode.BAD_INVITE, "that invite has been replaced: ask the organiser for the new one"

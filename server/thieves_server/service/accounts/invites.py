@@ -110,17 +110,25 @@ class Invites:
         if self.private and grant.opens.startswith("event"):
             event = await self._runner.open(EVENT, grant.target)
             return "guest" if event.exists and event.state.admits_with(code) else None
-        if self.private and self.guests and grant.challenge:
-            window = await self._runner.open(WINDOW, grant.target)
-            is_open = window.exists and not window.state.closed
-            return "guest" if is_open and await self._may_invite(window.state.plan.opener) else None
         if self.private and self.guests and grant.opens.startswith("race"):
-            race = await self._runner.open(RACE, grant.target)
-            is_open = race.exists and not race.state.closed
-            return (
-                "guest" if is_open and await self._may_invite(race.state.setup.occupants[0].player) else None
-            )
+            open_log, id = self._runner.open, grant.target
+            game = await open_log(WINDOW, id) if grant.challenge else await open_log(RACE, id)
+            is_open = game.exists and not game.state.closed
+            return "guest" if is_open and await self.admits_guests(grant) else None
         return None
+
+    async def admits_guests(self, grant: Grant) -> bool:
+        """Not to a race or challenge whose codes would bring back someone who is shut out, as another."""
+        if not self.guests:
+            return False
+        shut_out = await self._shut_out(await self._access.records())
+        if any(grant.target in account.guest_of for account in shut_out.values()):
+            return False
+        if grant.challenge:
+            keys = [stored.attempt(grant.target, player) for player in shut_out]
+            return not (keys and any(await self._store.get(keys)))
+        race = (await self._runner.open(RACE, grant.target)).state
+        return shut_out.keys().isdisjoint([*race.arrivals, *(it.player for it in race.setup.occupants)])
 
     async def server_codes(self, rotate: tuple[Role, ...] = ()) -> tuple[dict[Role, bytes], bool]:
         """A private server's code for each role, and whether any is new. Those in `rotate` are replaced.
@@ -151,13 +159,11 @@ class Invites:
 
     async def _sound_codes(self, records: AccessRecords) -> dict[Role, bytes]:
         """The server's codes, but for those that would let someone who is shut out return as another."""
-        keys = [stored.account(player) for player in records.sanctions if records.shut_out(player)]
-        values = await self._store.get(keys) if keys else []
-        accounts = [stored.decode(it, stored.Account) for it in values if it]
+        accounts = (await self._shut_out(records)).values()
         known = {digest for it in accounts for digest in (it.admitted_by, *it.server_invites.values())}
         return {role: code for role, code in records.codes.items() if stored.digest(code) not in known}
 
-    async def _may_invite(self, opener: str) -> bool:
-        """Otherwise someone who is shut out could come back as their own guest, under another name."""
-        sanctions = await stored.fetch(self._store, stored.SANCTIONS, dict[str, stored.Sanction]) or {}
-        return opener not in sanctions or not (sanctions[opener].banned or sanctions[opener].removed)
+    async def _shut_out(self, records: AccessRecords) -> dict[str, stored.Account]:
+        players = [player for player in records.sanctions if records.shut_out(player)]
+        values = await self._store.get([stored.account(it) for it in players]) if players else []
+        return {id: stored.decode(it, stored.Account) for id, it in zip(players, values, strict=True) if it}

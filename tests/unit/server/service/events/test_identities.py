@@ -188,7 +188,7 @@ async def test_a_moved_seat_does_not_outlast_bens_removal(cluster, how, window):
     assert [it.name for it in (await cluster.nodes[0].sanctions.banned()).values()] == ["Ben"]
     for peer in (earlier, laptop):
         again = await cluster.connect(peer.welcome.name)
-        assert await again.refused(events.FollowEvent(view.event)) == "private"
+        assert await again.refused(events.GetReport(view.event)) == "unknown"
         assert await again.refused(race.Watch(peer.state.event.watch)) == "bad-invite"
 
 

@@ -16,9 +16,9 @@ from tests.unit.server.service.events.club import (
     to_start,
 )
 from thieves_protocol.errors import Refusal
-from thieves_protocol.messages import club, evenings, events, race
+from thieves_protocol.messages import club, evenings, events, race, windows
 from thieves_protocol.messages.session import Moderate
-from thieves_protocol.times import WEEK
+from thieves_protocol.times import DAY, WEEK
 from thieves_server.domain.event import facts
 from thieves_server.service.events.revoking import reapply_bans
 from thieves_server.store import stored
@@ -100,6 +100,7 @@ async def test_a_banned_spectators_link_serves_only_those_who_have_used_it(clust
     await olga.ask(Moderate("ban", "Mal"))
     await asyncio.sleep(2)
     assert not await watches(cluster, "Not Mal", view.watch)
+    assert await watches(cluster, "Viv", view.watch)
     assert await watches(cluster, "Wall", olga.state.event.watch)
     await olga.ask(events.RotateInvites(view.event))
     assert not await watches(cluster, "Viv", view.watch)
@@ -184,6 +185,7 @@ async def test_an_event_of_an_earlier_release_counts_its_shared_codes_as_his(clu
     assert await watches(cluster, "Viv", plan.watch)
     await remove(olga, "Ben")
     assert not await watches(cluster, "Not Ben", plan.watch)
+    assert await watches(cluster, "Viv", plan.watch)
     assert await watches(cluster, "Wall", (await olga.ask(events.GetReport(plan.id))).view.watch)
 
 
@@ -216,3 +218,27 @@ async def test_an_upgrade_carries_earlier_removals_into_events_again(cluster):
     await reapply_bans(store)
     await asyncio.sleep(2)
     assert not await watches(cluster, "Not Ben", old.watch)
+
+
+@pytest.mark.parametrize("ben_is", ["playing", "watching as a guest"])
+@pytest.mark.parametrize("game", ["race", "challenge"])
+@simulated
+async def test_the_codes_of_anothers_game_do_not_bring_him_back_as_a_guest(cluster, game, ben_is):
+    olga, options = await organiser(cluster, private=True, guests=True), race.Options(players=8)
+    cy, other = await member(cluster, olga, "Cy"), await member(cluster, olga, "Di")
+    await other.ask(race.OpenRace(options))
+    await olga.ask(race.OpenRace(options) if game == "race" else windows.OpenChallenge(options, within=DAY))
+    view = olga.state.race or olga.state.latest(windows.WindowView)
+    await at(cluster, view, "Friend")
+    if ben_is == "playing":
+        await (await member(cluster, olga, "Ben")).ask(race.Join(view.join))
+    else:
+        assert await watches(cluster, "Ben", view.watch)
+    await olga.ask(Moderate("ban", "Ben"))
+
+    assert not await watches(cluster, "Not Ben", view.watch)
+    assert not await watches(cluster, "Not Ben", view.join)
+    (elsewhere,) = await at(cluster, other.state.race, "Another's guest")
+    assert await elsewhere.refused(race.Join(view.join)) == "not-allowed"
+    await at(cluster, view, "Friend")
+    await cy.ask(race.Join(view.join))

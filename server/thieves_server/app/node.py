@@ -94,7 +94,7 @@ class Node:
 
         self.pool = pool = DealPool(store, runtime.random, solver, config.pool)
         self.races = races = Races(runner, runtime, pool, config.max_open_races)
-        self.replays = Replays(runner, clock, races, config.keep_replays)
+        self.replays = Replays(runner, clock, races, adviser, config.keep_replays)
         self.presence = presence = Presence(store, runtime)
         self.rooms = rooms = Rooms(clock, races, presence)
         self.matchmaker = Matchmaker(store, runtime, limits, races, rooms)
@@ -129,7 +129,7 @@ class Node:
         health = Health(store, self.scheduler, runtime.tasks)
 
         listings = Listings(store, clock, races, presence)
-        racing = Racing(runtime, self.server, limits, races, rooms, sanctions)
+        racing = Racing(runtime, self.server, limits, races, rooms, sanctions, adviser)
         replays = WindowReplays(store, races, self.replays, windows)
         devices = Devices(store, runtime)
         routes = routes_of(

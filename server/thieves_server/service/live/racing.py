@@ -24,6 +24,7 @@ from ...domain.race.waiting import Absences
 from ...eventlog.log import RaceLog
 from ...rules.records import set_up
 from ...runtime.context import Runtime
+from ...runtime.process_pool import ProcessPool
 from .. import permissions
 from ..accounts.sanctions import Sanctions
 from ..accounts.server_key import ServerIdentity
@@ -48,12 +49,14 @@ class Racing:
         races: Races,
         rooms: Rooms,
         sanctions: Sanctions,
+        adviser: ProcessPool,
     ) -> None:
         self._server, self._limits = server, limits
         self._runtime = runtime
         self._races = races
         self._rooms = rooms
         self._sanctions = sanctions
+        self._adviser = adviser
 
     async def open(
         self,
@@ -84,7 +87,8 @@ class Racing:
         number = "" if record.number is None else str(record.number)
         options = Options(game=game.name, players=1, take_back=record.take_back, deal=number)
         deal = None if number else Deal(seed=parse_seed(record.seed or ""))
-        ghosts = (await asyncio.to_thread(ghost_of, record),) if ghost else ()
+        player = session.player
+        ghosts = (await self._adviser.run_for(player.address, player.id, ghost_of, record),) if ghost else ()
         await self.open(session, options, key, deal, ghosts, retry=True)
 
     async def join(self, session: Session, race: str) -> None:

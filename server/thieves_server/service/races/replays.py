@@ -1,7 +1,5 @@
 """Handing out finished races' records, and forgetting them when they expire."""
 
-import asyncio
-
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.records import Record
 from thieves_protocol.times import SECOND
@@ -14,21 +12,25 @@ from ...eventlog.kinds import EVENT, RACE
 from ...eventlog.log import RaceLog
 from ...eventlog.runner import Runner
 from ...runtime.clock import Clock
+from ...runtime.process_pool import ProcessPool
 from ...store import stored
 from .. import permissions
 from ..session import Player
 from .races import Races
 
 _EXPIRED_AT_A_TIME = 200
+# This many entries take about a millisecond, which is no more than handing them to another process.
+_SHORT_LOG = 1000
 
 
 class Replays:
     """They are kept for `keep` milliseconds, or with 0 for ever."""
 
-    def __init__(self, runner: Runner, clock: Clock, races: Races, keep: int) -> None:
+    def __init__(self, runner: Runner, clock: Clock, races: Races, adviser: ProcessPool, keep: int) -> None:
         self._runner, self._store = runner, runner.store
         self._clock = clock
         self._races = races
+        self._adviser = adviser
         self._keep = keep
 
     async def records(self, asker: Player, log: RaceLog) -> list[Record]:
@@ -41,7 +43,14 @@ class Replays:
             raise Refusal(RefusalCode.EXPIRED, "this server no longer keeps that race's replay")
         race = race or log.state
         permissions.check_may_replay(asker, race, await self._event_of(race.setup.event))
-        return await records_of(race, entries, race.revealed)
+        return await self.records_of(asker, race, entries, race.revealed)
+
+    async def records_of(
+        self, asker: Player, race: Race, entries: list[bytes], revealed: Revealed | None
+    ) -> list[Record]:
+        if len(entries) <= _SHORT_LOG:
+            return _records(race, entries, revealed)
+        return await self._adviser.run_for(asker.address, asker.id, _records, race, entries, revealed)
 
     async def _event_of(self, id: str) -> Event | None:
         log = await self._runner.open(EVENT, id) if id else None
@@ -62,5 +71,5 @@ class Replays:
                 await self._store.commit({}, dict.fromkeys([key, *stored.decode(value, list[str])]))
 
 
-async def records_of(race: Race, entries: list[bytes], revealed: Revealed | None) -> list[Record]:
-    return await asyncio.to_thread(records, race, (RACE.decode(entry)[1:] for entry in entries), revealed)
+def _records(race: Race, entries: list[bytes], revealed: Revealed | None) -> list[Record]:
+    return records(race, (RACE.decode(entry)[1:] for entry in entries), revealed)

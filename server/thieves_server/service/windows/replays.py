@@ -9,7 +9,7 @@ from ...domain.race.replays import deal_record, winning_line
 from ...eventlog.log import WindowLog
 from ...store.base import Store
 from ..races.races import Races
-from ..races.replays import Replays, records_of
+from ..races.replays import Replays
 from ..session import Player
 from .windows import Windows
 
@@ -44,7 +44,7 @@ class WindowReplays:
                 and race.state.phase == "over"
                 and (entries := await self._store.read(race.name))
             ):
-                record = (await records_of(race.state, entries, revealed))[0]
+                record = (await self._replays.records_of(asker, race.state, entries, revealed))[0]
                 found.append(replace(record, race=log.id, place=place))
         deal = deal_record(plan.options, revealed, log.id, plan.date)
         return (found + winning_line(deal, revealed)) or [replace(deal, moves=[])]

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import pickle
 
 import pytest
 
@@ -152,3 +153,24 @@ async def test_a_club_at_one_address_chats_freely_beside_one_who_floods(cluster)
             await outcome(pest, race.Say("x" * MAX_CHAT))
         await asyncio.gather(*(it.ask(race.Say("Well played, that was a close one!")) for it in members))
         await asyncio.sleep(10)
+
+
+@simulated
+async def test_a_ghost_and_a_long_replay_are_kept_off_the_serving_process(cluster, monkeypatch):
+    jobs = []
+
+    async def execute(self, work, *arguments):
+        jobs.append(work.__name__)
+        return pickle.loads(pickle.dumps(work(*pickle.loads(pickle.dumps(arguments)))))
+
+    monkeypatch.setattr(InlinePool, "_execute", execute)
+    await cluster.start(max_rate=100_000)
+    ana = await cluster.connect("Ana")
+    await ana.ask(lobby.Retry(RECORD, ghost=True))
+    await ana.until(lambda state: state.board)
+    for move in ["draw", "undo"] * 600 + ["draw"]:
+        await ana.play(move)
+    await ana.ask(race.Done())
+    await ana.until(lambda state: state.result)
+    replay = await ana.ask(lobby.GetReplay(ana.state.race.race))
+    assert (replay.records[0].moves, jobs) == (["draw"], ["ghost_of", "_records"])

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from typing import NoReturn
 
@@ -13,14 +14,20 @@ from .times import parse_time
 
 
 class Time(click.ParamType[int]):
-    """A length of time, in milliseconds. `bare` is the unit of a number that stands alone."""
+    """A length of time, in milliseconds. `bare` is the unit of a number that stands alone.
+
+    With `months`, the time may well be months long, so `6m` is refused.
+    """
 
     name = "time"
 
-    def __init__(self, bare: int | None = None) -> None:
-        self._bare = bare
+    def __init__(self, bare: int | None = None, months: bool = False) -> None:
+        self._bare, self._months = bare, months
 
     def convert(self, value: str | int, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        if self._months and (found := re.fullmatch(r"([0-9]{1,9}) ?m", str(value).strip().lower())):
+            spellings = f"{found[1]}min, or {int(found[1]) * 31}d for months"
+            self.fail(f"'{found[0]}' could mean two things: write {spellings}", param, ctx)
         try:
             return value if isinstance(value, int) else parse_time(value, self._bare)
         except BadInput as error:

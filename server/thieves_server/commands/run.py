@@ -48,7 +48,9 @@ _bot_pace = setting(
 @setting("--pinned", is_flag=True, help="Invites carry the own key's fingerprint; see `key` for proxies.")
 @setting("--trusted-proxy", metavar="NETWORK", multiple=True, help="Believe its X-Forwarded-For.")
 @setting("--metrics-token", help="The bearer token that /metrics asks for.")
-@setting("--keep-replays", type=Time(DAY), default="0", help="How long, such as 90d; 0 is for ever.")
+@setting(
+    "--keep-replays", type=Time(DAY, months=True), default="0", help="How long, such as 90d; 0 is for ever."
+)
 @setting("--pool", type=click.IntRange(0, 100), default=Config.pool, help="Winnable deals kept for a game.")
 @setting("--max-connections", type=_COUNT, metavar="N", default=Config.max_connections, help="In all.")
 @setting("--max-per-address", type=_COUNT, metavar="N", default=Config.max_per_address, help="Connections.")

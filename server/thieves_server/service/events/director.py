@@ -26,6 +26,7 @@ from .revoking import Revoking
 from .series import Series
 
 _LOOK_AGAIN_AFTER = 300
+_REPEAT_AGAIN_AFTER = 10_000
 
 
 class Director:
@@ -74,6 +75,8 @@ class Director:
         if timetable.waits_to_start(event):
             return self._series.due_to_start(event)
         due = schedule.next_at(event)
+        if timetable.owes_repeat(event):
+            return min(filter(None, (due, self._store.now() + _REPEAT_AGAIN_AFTER)))
         return event.changed_at + schedule.ABANDONED_AFTER if due is None else due
 
     async def race_closed(self, race: Race) -> None:

@@ -89,7 +89,9 @@ class Series:
             return
         fact: f.EventFact
         try:
-            fact = f.Repeated(await self._make_next(log.state))
+            if not (next_event := await self._make_next(log.state)):
+                return
+            fact = f.Repeated(next_event)
         except Refusal as refusal:
             fact = f.SeriesEnded(f.Actor(SERVER, self._clock.date()), f"the series has ended: {refusal}")
         await log.submit(lambda event, _: fact if timetable.owes_repeat(event) else None)
@@ -143,7 +145,7 @@ class Series:
             pass
 
     async def _make_next(self, event: Event) -> str:
-        """Returns its ID. Raises Refusal, whose reason says why there is none."""
+        """Returns its ID, or none until its maker's allowance is back. Raises Refusal if the series ends."""
         old, date = event.plan, self._clock.date()
         assert old.timetable
         log = await self._events.find(make_id(self._server.key.pem + f"after {event.id}".encode()))
@@ -152,7 +154,7 @@ class Series:
             if not (table := timetable.next_timetable(event, _next_start(old.timetable, date))):
                 raise Refusal(RefusalCode.TOO_FEW, "nobody has come to it for too long")
             if not self._limits.spend_for(old.organiser, RACE_COST + len(regulars)):
-                raise Refusal(RefusalCode.TOO_MANY, "its organiser has opened too much lately")
+                return ""
             join, watch, organise = (new_code(self._random) for _ in range(3))
             plan = replace(
                 old, id=log.id, date=date, join=join, watch=watch, organise=organise, timetable=table

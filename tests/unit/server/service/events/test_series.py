@@ -235,3 +235,17 @@ async def test_a_series_says_so_when_it_ends_for_too_many_unfinished_events(clus
     await play_round(peers)
     assert not peers[0].state.event.next_event
     assert "ended: its organiser has too many unfinished events" in peers[0].state.event.notice
+
+
+@simulated
+async def test_a_series_outlasts_its_makers_spent_allowance(cluster):
+    olga = await organiser(cluster)
+    view = await call(olga, rounds=1, start="2031-03-25 19:30", every=WEEK)
+    await at(cluster, view, "Ana", "Bob")
+    while cluster.nodes[0].limits.spend_for(stored.player_id("Olga"), 10):
+        pass
+    # Enough comes back for the skip, but not for the next event.
+    await asyncio.sleep(1)
+    await olga.ask(evenings.ChangeSeries(view.event, "skip"))
+    await asyncio.sleep(30)
+    assert (await listed(olga))[0].starts_at == view.starts_at + WEEK // SECOND

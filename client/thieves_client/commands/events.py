@@ -15,6 +15,7 @@ from thieves_protocol.commands import Time
 from thieves_protocol.errors import BadInput, Refusal
 from thieves_protocol.formats import DEFAULT_FORMAT, FORMATS, Format
 from thieves_protocol.invites import RACE_ID, parse_invite
+from thieves_protocol.links import EVENT_PAGES, id_in
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.lobby import GetReplay, Replay
@@ -35,6 +36,7 @@ from ..screens.events import when
 from ..screens.events.screen import EventScreen
 from ..screens.events.words import attendance, event_offers, scores_then, time_of_day
 from ..screens.words import day, port_advice
+from .linked import at_link
 from .options import CommonOptions, Sharing, common_options, count, race_options, sharing_options
 from .planning import check_server_has_clubs, for_a_club, setting_options
 from .rosters import load_roster, roster_options
@@ -305,6 +307,7 @@ def print_passes(common: CommonOptions, client: Client, passes: m.Passes, csv: b
 
 
 def _client_for(common: CommonOptions, word: str) -> Client:
+    common, word = at_link(common, word, id_in(word, EVENT_PAGES))
     if RACE_ID.fullmatch(word.strip().lower()):
         return common.client(event=word.strip().lower())
     if len(word) < 20:
@@ -313,6 +316,8 @@ def _client_for(common: CommonOptions, word: str) -> Client:
 
 
 async def _reach(client: Client, word: str) -> str:
+    if linked := id_in(word, EVENT_PAGES):
+        return linked[1]
     if RACE_ID.fullmatch(word.strip().lower()):
         return word
     if client.invitation and client.invitation.opens == "event-organise":

@@ -4,6 +4,7 @@ import click
 
 from thieves_protocol.errors import BadInput
 from thieves_protocol.invites import RACE_ID, parse_invite
+from thieves_protocol.links import EVENT_PAGES, RACE_PAGES, id_in
 from thieves_protocol.messages.events import Events, FollowEvent, ListEvents
 from thieves_protocol.messages.lobby import Listing, ListRaces, Queue, Races
 from thieves_protocol.messages.race import Options, Watch
@@ -16,6 +17,7 @@ from ..screens.menu import destination
 from ..screens.race.screen import RaceScreen
 from ..screens.race_list import RaceList
 from .entering import check_me_in, me_option
+from .linked import at_link
 from .options import CommonOptions, Sharing, common_options, race_options, sharing_options
 from .run import follow
 
@@ -50,8 +52,9 @@ def race(common: CommonOptions, options: Options) -> None:
 @common_options
 def join(common: CommonOptions, invite: tuple[str, ...], me: bool | None) -> None:
     """Take a seat in a race or an event, or resume mine. For a club's member, an event's ID will do."""
-    if RACE_ID.fullmatch(id := "".join(invite).lower()):
-        check_me_in(common, id, me)
+    word = "".join(invite)
+    if RACE_ID.fullmatch(word.lower()) or id_in(word, EVENT_PAGES):
+        check_me_in(common, word, me)
         return
 
     async def enter(client: Client) -> None:
@@ -62,7 +65,7 @@ def join(common: CommonOptions, invite: tuple[str, ...], me: bool | None) -> Non
         if common.json and opens in ("server", "identity"):
             emit({"type": "welcome", "name": client.welcome.name, "role": client.welcome.role})
 
-    follow(common, common.client("".join(invite)), enter)
+    follow(common, common.client(word), enter)
 
 
 @click.command()
@@ -80,6 +83,9 @@ def quick(common: CommonOptions, game: str) -> None:
 def watch(common: CommonOptions, invite: tuple[str, ...], standings: bool) -> None:
     """Watch a race or an event. With no invite, list the live races."""
     word = "".join(invite)
+    # By its ID, an event can be followed only as standings.
+    standings = standings or bool(id_in(word, EVENT_PAGES))
+    common, word = at_link(common, word, id_in(word, RACE_PAGES + EVENT_PAGES))
     race_id = word.lower() if RACE_ID.fullmatch(word.lower()) else ""
     client = common.client(
         word if word and not race_id else None,

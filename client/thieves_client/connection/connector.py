@@ -239,6 +239,7 @@ def _as_invite(text: str) -> Invite | None:
         return parse_invite(text)
     except BadInput:
         # Only a link has a `#`, and one that is cut off must not pass for a bare address.
-        if "#" in text:
+        # A link to one of the server's pages does name the server.
+        if "#" in text and "#/" not in text:
             raise
         return None

@@ -3,6 +3,7 @@
 import asyncio
 import subprocess
 
+from tests.support.events import hold
 from tests.support.servers import CLIENT, clean_environment
 from thieves_protocol.messages.race import Done, Options, Ready
 
@@ -25,3 +26,13 @@ async def test_replay_takes_a_races_link_in_any_state(server, connect, home):
     race = (await ana.until(lambda state: state.result)).race
     for rest in (f"/replay/{race}.", f"/%23/race/{race}&fbclid=1"):
         assert '"Ana"' in await thieves(home, "replay", f"http://{server.place}{rest}", "--json")
+
+
+async def test_an_events_address_stands_for_its_id_and_any_pages_for_the_server(server, connect, home):
+    organiser = await connect(server, "Olga")
+    event = await hold(organiser, public=True)
+    link = f"http://{server.place}/#/event/{event.event}."
+    assert event.event in await thieves(home, "watch", link, "--json")
+    assert "join" in await thieves(home, "event", "invites", link, "--name", "Olga")
+    listed = await thieves(home, "event", "list", "--server", f"http://{server.place}/#/", "--name", "Olga")
+    assert event.event in listed

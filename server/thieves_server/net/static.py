@@ -62,7 +62,6 @@ class StaticFiles:
         entry = _BEFORE_A_FILE.sub(rb"\g<0>%b/" % prefix.encode(), files.pop(_ENTRY).content)
         self._files = {prefix + path: file for path, file in files.items()}
         self._files |= dict.fromkeys(("/", _ENTRY), _File(entry, "html"))
-        self._unversioned = files
 
     @classmethod
     def shipped(cls) -> Self:
@@ -76,12 +75,12 @@ class StaticFiles:
             return Page(HTTPStatus.METHOD_NOT_ALLOWED, b"", {"Allow": "GET, HEAD"})
         if path == "/version":
             return text_page(HTTPStatus.OK, f"{self.version}\n")
-        if (file := self._files.get(path) or self._unversioned.get(path)) is None:
+        if (file := self._files.get(path)) is None:
             return stray_page(request.path)
         if header(request, "If-Match") not in ("", "*"):
             # It asks for a strong match, and the tags are weak.
             return text_page(HTTPStatus.PRECONDITION_FAILED, "no such version\n")
-        keeping = _FOR_GOOD if path.startswith("/static/") else "no-cache"
+        keeping = "no-cache" if path in ("/", _ENTRY) else _FOR_GOOD
         headers = {"ETag": f"W/{file.tag}", "Cache-Control": keeping, "Vary": "Accept-Encoding"}
         if file.kind in ("html", "svg"):
             # Older Safaris do not count a websocket as 'self'.

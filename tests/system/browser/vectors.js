@@ -1,15 +1,16 @@
 /** The page's side of vectors.py: for each kind of vector, what its own modules make of an input. */
 
 async function run([kind, json]) {
-  const { fromHex, toHex } = await import("/protocol/bytes.js");
-  const { decodeReply } = await import("/protocol/codec.js");
-  const { Refusal } = await import("/protocol/errors.js");
-  const { codeOf, spellInvite } = await import("/protocol/invites.js");
-  const { pack } = await import("/protocol/msgpack.js");
-  const { sha256 } = await import("/protocol/sha256.js");
-  const { numberedDeck } = await import("/protocol/shuffle.js");
-  const { MoveQueue } = await import("/client/move-queue.js");
-  const { State } = await import("/client/state.js");
+  const load = (path) => import(new URL(path, document.scripts[0].src).href);
+  const { fromHex, toHex } = await load("protocol/bytes.js");
+  const { decodeReply } = await load("protocol/codec.js");
+  const { Refusal } = await load("protocol/errors.js");
+  const { codeOf, spellInvite } = await load("protocol/invites.js");
+  const { pack } = await load("protocol/msgpack.js");
+  const { sha256 } = await load("protocol/sha256.js");
+  const { numberedDeck } = await load("protocol/shuffle.js");
+  const { MoveQueue } = await load("client/move-queue.js");
+  const { State } = await load("client/state.js");
 
   const kinds = {
     replies: decodeReply,

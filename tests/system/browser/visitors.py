@@ -27,7 +27,7 @@ window.sockets = [];
 window.WebSocket = class extends WebSocket { constructor(url) { super(url); sockets.push(this); } };
 """
 _NOTE_STEPS = """async () => {
-    const { decodeReply } = await import("./protocol/codec.js");
+    const { decodeReply } = await import(new URL("protocol/codec.js", document.scripts[0].src));
     sockets.at(-1).addEventListener("message", ({ data }) => {
         const { step } = decodeReply(new Uint8Array(data));
         if (step) requestAnimationFrame(() => { window.drawnStep = step; });

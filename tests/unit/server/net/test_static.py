@@ -38,6 +38,7 @@ def test_only_shipped_files_are_served_each_with_its_type(folder):
         "image/svg+xml",
     ]
     for path in (
+        "/a.css",
         "*/.hidden.js",
         "*/a.py",
         "*/a.js~",

@@ -149,7 +149,7 @@ class Node:
         if local and shared:
             self.sharing = Sharing(shared, invites, local, self.sessions)
             routes = self.sharing.around(routes)
-        self.backend = Backend(config, runtime, routes, self.sessions, health, racing.play)
+        self.backend = Backend(config, runtime, routes, self.sessions, health, access, racing.play)
 
     async def start(self) -> None:
         """Raises ThievesError."""

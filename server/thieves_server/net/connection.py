@@ -19,6 +19,7 @@ from ..runtime.config import Config
 from ..runtime.context import Runtime
 from ..runtime.rate_limit import RateLimit
 from ..service import permissions
+from ..service.accounts.access import Access
 from ..service.health import Health, waiting_reason
 from ..service.session import Session
 from ..store.base import Unavailable
@@ -46,6 +47,7 @@ class Backend(NamedTuple):
     routes: Routes
     sessions: set[Session]
     health: Health
+    access: Access
     play: Callable[[Session, Play, Callable[[Exception | None], None]], None]
 
 

@@ -40,6 +40,7 @@ class Metrics:
 
     def __init__(self, backend: Backend, gauges: Gauges) -> None:
         self._config, self._runtime = backend.config, backend.runtime
+        self._access = backend.access
         self._gauges = gauges
 
     def keep_reporting(self) -> None:
@@ -82,7 +83,8 @@ class Metrics:
         if token := self._config.metrics_token:
             given = header(arrival.request, "Authorization").encode("latin-1")
             return hmac.compare_digest(given, f"Bearer {token}".encode(errors="surrogateescape"))
-        return arrival.direct_from_loopback and not behind_bare_tunnel(self._config)
+        # A proxy on this machine can look like a direct caller, and a private server takes no such chance.
+        return arrival.direct_from_loopback and not (self._access.private or behind_bare_tunnel(self._config))
 
     def _report(self) -> list[list[int]]:
         counts = [self._runtime.counts[name] for name in _COUNTERS]

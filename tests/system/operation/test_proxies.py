@@ -72,9 +72,7 @@ def test_a_proxy_that_is_not_trusted_is_logged_once(server):
     assert ("--trusted-proxy" in said["event"], said["proxy"]) == (True, "127.0.0.1")
 
 
-@pytest.mark.parametrize("flags", [[], ["--private"]])
-def test_without_a_token_only_direct_callers_on_this_machine_get_metrics(start_server, flags):
-    server = start_server(*flags)
+def test_without_a_token_only_direct_callers_on_this_machine_get_metrics(server):
     for host in (server.place, "localhost", "[::1]:4040"):
         assert fetch(server.port, "/metrics", Host=host)[0] == 200
     for headers in (

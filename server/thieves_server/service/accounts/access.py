@@ -79,7 +79,7 @@ class Access:
 
     @property
     def private(self) -> bool:
-        """As of the latest sign-in or check of connections."""
+        """As of the latest sign-in or check of connections, so at most a second ago."""
         return self._records.private
 
     async def set_private(self, private: bool) -> None:
@@ -103,8 +103,6 @@ class Access:
 
     async def enforce(self) -> None:
         """Check every connection that is new, or was last checked before something changed."""
-        if not self._sessions:
-            return
         records = await self.records()
         due = list(self._unchecked)
         for first in range(0, len(due), _READ_AT_A_TIME):

@@ -331,11 +331,12 @@ class Client:
             silence, since_ping = now - self._heard_at, now - self._ping_at
             if silence > _REDIAL_AFTER_SILENCE:
                 connection.socket.transport.abort()
-            elif silence > _WARN_AFTER_SILENCE:
-                self._set_link("stalled", "the server is not answering")
             elif min(silence, since_ping) > _PING_AFTER_SILENCE or since_ping > _PING_AT_LEAST_EVERY:
+                # This comes before the warning, since a client that was itself held up has not asked yet.
                 self._ping_at = now
                 outbox.put_nowait(codec.encode(Ping(id=_PING_ID)))
+            elif silence > _WARN_AFTER_SILENCE:
+                self._set_link("stalled", "the server is not answering")
 
     def _rejoin_request(self) -> Request | None:
         race, window, request = self.state.race, self.state.window, self._following

@@ -1,6 +1,8 @@
 """Links that drop or stall, and servers that die."""
 
 import asyncio
+import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,6 +10,7 @@ from tests.support.races import accept, finish, racing, refusal, start, watching
 from tests.support.servers import Proxy, wait_for
 from thieves_protocol.messages.lobby import Queue
 from thieves_protocol.messages.race import Rematch, Resume
+from thieves_protocol.messages.session import Pong
 
 
 def piles(board):
@@ -56,6 +59,15 @@ async def test_a_silent_stall_is_shown_and_the_whole_state_follows(server, conne
         link.cut()
         await ana.until(lambda state: state.link == "ok")
         assert {racer.name: racer.stock for racer in ana.state.progress.players} == {"Ana": 64, "Bob": 63}
+
+
+async def test_a_client_that_was_held_up_for_seconds_keeps_a_good_link(server, connect, monkeypatch):
+    ana = await connect(server, "Ana")
+    await ana.until(lambda state: state.latest(Pong))
+    last = ana.state.latest(Pong)
+    monkeypatch.setattr("thieves_client.client.time", SimpleNamespace(monotonic=lambda: time.monotonic() + 3))
+    await ana.until(lambda state: state.link == "down" or state.latest(Pong) is not last)
+    assert ana.state.link == "ok"
 
 
 async def test_my_secret_replaces_my_old_connection_and_my_name_alone_does_not(

@@ -1,5 +1,6 @@
 import contextlib
 import os
+import signal
 
 import pytest
 
@@ -7,6 +8,11 @@ from tests.support.programs import missing
 from tests.support.release import Release
 from tests.support.servers import REDIS, Redis, Server, stop_local_server
 from thieves_client.client import Client
+
+# Under `nohup` or `&` these are ignored, and every child would inherit that. A handler is not inherited.
+for number in (signal.SIGHUP, signal.SIGINT):
+    if signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture

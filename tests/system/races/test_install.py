@@ -39,9 +39,15 @@ def serves_every_file_of_the_page(port):
     static = PROJECT / "client/thieves_web/static"
     files = {file.relative_to(static).as_posix(): file for file in static.rglob("[!.]*") if file.is_file()}
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    for path, file in (files | {"": static / "index.html"}).items():
-        with direct.open(f"http://127.0.0.1:{port}/{path}") as answer:
-            assert answer.read() == file.read_bytes()
+
+    def get(path):
+        with direct.open(f"http://127.0.0.1:{port}{path}") as answer:
+            return answer.read()
+
+    prefix = f"/static/{get('/version').decode().strip()}/"
+    assert get("/").replace(prefix.encode(), b"") == files.pop("index.html").read_bytes()
+    for path, file in files.items():
+        assert get(prefix + path) == file.read_bytes()
 
 
 @pytest.mark.parametrize("package", [as_wheel, pytest.param(as_git_url, marks=pytest.mark.long)])

@@ -8,12 +8,10 @@ import pytest
 from tests.system.browser.tour import club_pages, event_pages, own_clock_pages, racing_pages
 from tests.system.browser.visitors import LAPTOP, PHONE, SIDEWAYS, TELEVISION
 
-LONG_TOURS = [
-    pytest.param(tour, marks=pytest.mark.long) for tour in (event_pages, own_clock_pages, club_pages)
-]
 pytestmark = [
+    pytest.mark.long,
     pytest.mark.asyncio(loop_scope="session"),
-    pytest.mark.parametrize("tour", [racing_pages, *LONG_TOURS]),
+    pytest.mark.parametrize("tour", [racing_pages, event_pages, own_clock_pages, club_pages]),
 ]
 
 SERIOUS = """axe.run({resultTypes: ["violations"]}).then(found => found.violations
@@ -34,7 +32,6 @@ async def test_no_page_has_a_serious_fault_on_a_phone(tour, visit, player, axe):
     assert {name: it for name, it in found.items() if it} == {}
 
 
-@pytest.mark.long
 @pytest.mark.timeout(900)
 async def test_nor_in_any_size_light_or_dark(tour, visit, player, axe, tmp_path):
     """It leaves a picture of each in the folder that THIEVES_PICTURES names."""

@@ -14,9 +14,8 @@ from thieves_protocol.notation import DRAW, STOCK
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
-@pytest.mark.parametrize(
-    "size", [PHONE, pytest.param(LAPTOP, marks=pytest.mark.long)], ids=["touch", "mouse"]
-)
+@pytest.mark.long
+@pytest.mark.parametrize("size", [PHONE, LAPTOP], ids=["touch", "mouse"])
 async def test_a_page_races_a_terminal_to_a_whole_win(visit, club, home, size):
     host = unique("Host")
     options = ("--server", club.place, "--name", host, "--countdown", "0", "--deal", DEAL)

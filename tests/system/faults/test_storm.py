@@ -19,6 +19,7 @@ from tests.system.faults.storm import FAULTS, LOSSES, Storm
 SEED = int(os.environ.get("FAULT_SEED", "1"))
 
 
+@pytest.mark.long
 @pytest.mark.timeout(300)
 async def test_a_short_storm_breaks_no_promise_and_the_checker_sees_each_planted_fault(
     needs_redis, tmp_path, home

@@ -75,6 +75,7 @@ class SqliteStore(Store):
         def connect() -> None:
             if not sqlite_file.exists(folder):
                 sqlite_file.create(folder)
+            sqlite_file.check_log(folder)
             self._db = sqlite_file.connect(folder)
             self._inode = (folder / FILE_NAME).stat().st_ino
             tables = {name for (name,) in self._db.execute("SELECT name FROM sqlite_master")}
@@ -91,7 +92,9 @@ class SqliteStore(Store):
                 raise Empty
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             if self._serving and not await self.take_over():
-                raise FolderInUse(f"another server is using {folder}; several nodes need --redis")
+                raise FolderInUse(
+                    f"another server is using {folder}: stop it first (several nodes need --redis)"
+                )
             await self._run(connect)
         except OSError as error:
             raise ThievesError(f"cannot use {folder} for data: {error.strerror}") from None

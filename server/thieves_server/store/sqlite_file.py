@@ -10,6 +10,7 @@ import sqlite3
 import tempfile
 from pathlib import Path
 
+from . import sqlite_log
 from .base import Damaged
 
 FILE_NAME = "thieves.sqlite"
@@ -59,6 +60,12 @@ def connect(folder: Path) -> sqlite3.Connection:
     if not _size(log) and _is_marked(path) and not _size(log):
         raise lacks_its_log(folder)
     return sqlite3.connect(path, isolation_level=None, timeout=2, check_same_thread=False)
+
+
+def check_log(folder: Path) -> None:
+    """Raises Damaged. It must come before the first connection, which would drop what follows the damage."""
+    if sqlite_log.is_damaged(folder / _LOG_NAME):
+        raise Damaged(f"{folder / _LOG_NAME} is damaged")
 
 
 def lacks_its_log(folder: Path) -> Damaged:

@@ -56,7 +56,11 @@ class BackupFolder:
             file.unlink()
             raise ThievesError(f"{file} could not be read back, so the disk may be failing")
         listed = self._listed()
-        self._drop(set(listed) - worth_keeping(listed))
+        unwanted = set(listed) - worth_keeping(listed)
+        # Backups of a store that has gone back in time must not displace the last one with everybody in it.
+        if unwanted and max(map(self._players, unwanted)) > backups.players_in(file):
+            unwanted.discard(max(listed, key=self._players))
+        self._drop(unwanted)
         return file, saved
 
     def newest_good(self) -> Path | None:
@@ -67,6 +71,9 @@ class BackupFolder:
         names = filter(None, (_NAME.fullmatch(file.name) for file in self.path.glob("*.backup")))
         found = [Kept(int(name[1]), date.fromisoformat(name[2]), bool(name[3])) for name in names]
         return sorted(found, reverse=True)
+
+    def _players(self, kept: Kept) -> int:
+        return backups.players_in(self.path / kept.name)
 
     def _make_room(self, newest_first: list[Kept]) -> None:
         """The oldest go, but only if that makes enough room and the newest is good."""

@@ -46,7 +46,20 @@ _DAMAGED = "that backup is damaged or cut short"
 async def save_to(store: Store, path: Path, check_room: Callable[[], None] = lambda: None) -> str:
     """Returns what was saved, in words. It replaces only a backup of the same server."""
     (key,) = await store.get([stored.SERVER_KEY])
-    with replacing(path, "a backup of this server", lambda old: _key_in(old) == key, secret=True) as file:
+    players = await store.count(stored.account(""), stored.account("\x7f"))
+
+    def is_superseded(old: Path) -> bool:
+        if _key_in(old) != key:
+            return False
+        # A store that has gone back in time still has its key. Only a few names are ever deleted.
+        if (held := players_in(old)) > 2 * players:
+            raise ThievesError(
+                f"{path} has {held:,} players and the store only {players:,}: restore it if they were lost,"
+                " or choose another name"
+            )
+        return True
+
+    with replacing(path, "a backup of this server", is_superseded, secret=True) as file:
         return await save(store, file, check_room)
 
 
@@ -54,6 +67,13 @@ def _key_in(path: Path) -> bytes:
     with contextlib.suppress(ThievesError), path.open("rb") as file:
         return next((item.values[0] for item in _items(file) if item.key == stored.SERVER_KEY), b"")
     return b""
+
+
+def players_in(path: Path) -> int:
+    """A damaged backup has none."""
+    with contextlib.suppress(ThievesError, OSError), path.open("rb") as file:
+        return sum(_noun(item) == "player" for item in _items(file))
+    return 0
 
 
 async def save(store: Store, file: IO[bytes], check_room: Callable[[], None] = lambda: None) -> str:

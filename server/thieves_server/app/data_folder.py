@@ -17,7 +17,13 @@ from ..store.base import Store
 from .backup_folder import BackupFolder
 
 _OURS = ("lock", "thieves.sqlite*", "known-stores", "known-stores/*", "backups", "backups/**/*")
-_PASSWORDS = re.compile(r"(?<=:)[^:/]*(?=@)|(?<=password=)[^&]*")
+_PASSWORDS = re.compile(r"(://[^:/@]*:)[^/?]*(?=@)|(password=)[^&]*")
+
+
+def command_for(config: Config, *words: str) -> str:
+    """A command for this server's store that can be pasted anywhere. It leaves a password to be filled in."""
+    redis = ["--redis", _PASSWORDS.sub(r"\1\2PASSWORD", config.redis)] if config.redis else []
+    return shlex.join(["thieves-server", *words, "--data", str(config.data.absolute()), *redis])
 
 
 class DataFolder:
@@ -53,14 +59,17 @@ class DataFolder:
         folder = BackupFolder(self._config.data, await self.stored_server())
         return await folder.add(self._store, SYSTEM_CLOCK.unix(), before_upgrade)
 
-    def advice(self) -> str:
+    def advice(self, occupied: bool = False) -> str:
         """For the host of a store that has lost its data. It reads a backup through, which takes a while."""
-        data, redis, known = self._config.data.absolute(), self._config.redis, self.known_server()
-        flags = ["--data", str(data), *(["--redis", _PASSWORDS.sub("PASSWORD", redis)] if redis else [])]
-        backup = known and BackupFolder(data, known).newest_good()
+        known = self.known_server()
+        backup = known and BackupFolder(self._config.data.absolute(), known).newest_good()
         which = "the newest good backup" if backup else "a backup from another machine, as this one has none"
-        restore = shlex.join(["thieves-server", "restore", str(backup or "FILE"), *flags])
-        forget = shlex.join(["thieves-server", "forget", *flags])
+        restore = command_for(self._config, "restore", str(backup or "FILE"))
+        forget = command_for(self._config, "forget")
+        if occupied:
+            return (
+                f"To restore {which}, empty the store and run `{restore}`. To serve it as it is: `{forget}`."
+            )
         return f"To restore {which}: `{restore}`. To start afresh, with no players: `{forget}`."
 
     def give_to_owner(self) -> None:

@@ -52,7 +52,7 @@ async def open_known(store: Store, folder: DataFolder, create: bool = False) -> 
         raise ThievesError(f"{damage}. {folder.advice()}") from None
     if known and found != known:
         problem = "holds another server's data" if found else "has been emptied"
-        raise ThievesError(f"{store.place} {problem} since it was last served. {folder.advice()}")
+        raise ThievesError(f"{store.place} {problem} since it was last served. {folder.advice(bool(found))}")
     return found
 
 

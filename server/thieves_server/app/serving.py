@@ -28,7 +28,7 @@ from ..runtime.context import Runtime
 from ..runtime.ledger import Ledger
 from ..service.accounts.invites import OPEN_CODE
 from ..store import make_store, stored
-from .data_folder import DataFolder
+from .data_folder import DataFolder, command_for
 from .node import Node
 from .opening import prepare_for_serving
 from .upkeep import BackupSchedule, LossWatch, back_up_in_a_child
@@ -129,7 +129,7 @@ async def _greeting(node: Node, place: str) -> list[str]:
     # Anything but a terminal is a log, such as systemd's or Docker's, which others read and nobody clears.
     if new and sys.stdout.isatty():
         return [heading, *advice, *invite_lines(address, codes, site)]
-    return [f"{heading} `thieves-server invites` shows its invites.", *advice]
+    return [f"{heading} `{command_for(node.config, 'invites')}` shows its invites.", *advice]
 
 
 def _advice_on_browsers(node: Node) -> list[str]:

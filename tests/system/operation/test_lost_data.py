@@ -100,10 +100,11 @@ async def test_a_node_knows_each_redis_by_its_address_and_refuses_a_strangers_ne
     start_server("--redis", redis.url.removesuffix("0") + "1", redis=redis).terminate()
     snapshots.command(redis, "FLUSHDB")
     start_server(redis=redis, folder="another machine").terminate()
-    snapshots.command(redis, "ACL", "SETUSER", "host", "on", ">hunter2", "~*", "&*", "+@all")
-    url = redis.url.replace("//127.0.0.1", "//host:hunter2@localhost")
+    snapshots.command(redis, "ACL", "SETUSER", "host", "on", ">hunter2:x", "~*", "&*", "+@all")
+    url = redis.url.replace("//127.0.0.1", "//host:hunter2:x@localhost")
     said = complaint("run", "--port", 0, "--data", server.data, "--redis", url)
     assert "holds another server's data" in said
+    assert "empty the store and run" in said
     assert "hunter2" not in said
 
 
@@ -199,3 +200,32 @@ def test_a_redis_that_can_lose_data_is_refused_unless_that_is_accepted(
 def test_a_redis_that_will_not_say_is_used_and_the_log_says_so(needs_redis, start_server, tmp_path):
     with Redis(tmp_path / "redis", *HIDDEN, "--rename-command", "INFO", "") as redis:
         assert "hides its settings" in start_server(redis=redis).log
+
+
+@pytest.mark.parametrize("page", [0, 2])
+async def test_a_damaged_log_is_refused_and_left_as_it_is(start_server, connect, page):
+    server = await backed_up_club(start_server)
+    for name in ("Eve", "Fay", "Gus"):
+        await (await connect(server, name)).close()
+    server.kill()
+    zero_a_page(log := server.data / "thieves.sqlite-wal", page)
+    damaged = log.read_bytes()
+    for words in (["backup"], ["run", "--port", 0]):
+        assert "thieves.sqlite-wal is damaged" in (said := complaint(*words, *server.store_flags))
+    assert log.read_bytes() == damaged
+    assert command(*commands_in(said)["restore"], check=True).stdout.startswith(b"Restored 5 players")
+
+
+async def test_a_log_whose_last_write_was_torn_is_not_damaged(server, connect):
+    for name in ("Eve", "Fay"):
+        await (await connect(server, name)).close()
+    server.kill()
+    log = server.data / "thieves.sqlite-wal"
+    log.write_bytes(log.read_bytes()[:-PAGE] + b"\xff" * PAGE)
+    server.start()
+    assert re.match("Saved [12] player", server.command("backup").stdout)
+
+
+def test_the_command_that_shows_the_invites_can_be_pasted(start_server, either_store):
+    server = start_server("--private", redis=either_store)
+    assert b"organiser invite" in command(*commands_in(server.output)["invites"]).stdout

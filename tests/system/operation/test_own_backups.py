@@ -16,7 +16,7 @@ from tests.system.operation.tools import certificate, command, complaint, eventu
 from thieves_protocol.errors import ThievesError
 from thieves_server.app import backups
 from thieves_server.app.backup_folder import BackupFolder
-from thieves_server.store import make_store
+from thieves_server.store import make_store, stored
 
 DAY = 24 * 3600
 MONDAY = datetime(2031, 3, 3, 12, tzinfo=UTC).timestamp()
@@ -160,3 +160,15 @@ def test_what_root_restores_into_a_users_folder_is_that_users(tmp_path):
     command("restore", "--data", data, FORMAT_1_BACKUP, check=True)
     command("backup", "--data", data, check=True)
     assert {path.stat().st_uid for path in data.rglob("*")} == {10040}
+
+
+async def test_a_store_that_has_lost_its_players_displaces_no_backup_that_has_them(store, tmp_path):
+    folder = BackupFolder(tmp_path, "server")
+    full, _ = await folder.add(store, MONDAY)
+    await backups.save_to(store, mine := tmp_path / "mine.backup")
+    await store.commit({}, dict.fromkeys(key for key, _ in await store.scan(stored.account(""), 10)))
+    for day in range(70):
+        await folder.add(store, MONDAY + day * DAY)
+    with pytest.raises(ThievesError, match="has 5 players and the store only 0"):
+        await backups.save_to(store, mine)
+    assert [backups.players_in(file) for file in (full, mine)] == [5, 5]

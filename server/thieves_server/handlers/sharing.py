@@ -14,7 +14,7 @@ from ..service.accounts.invites import Invites
 from ..service.accounts.shared_games import DEVICES, SharedGames
 from ..service.events.followers import followed_event
 from ..service.live.viewer import Viewer
-from ..service.session import Session
+from ..service.session import Player, Session
 from ..service.windows.following import WindowFollower
 from .registry import Handle, Routes
 from .session import LocalOwner
@@ -53,14 +53,21 @@ class Sharing:
 
     async def has_company(self) -> bool:
         """Whether anyone on the shared port has a reason to be there."""
-        players = [it.player for it in self._sessions if it.peer.shared and it.signed_in]
         current = await self.games.current()
-        return any(not it.visiting or current.keys() - {DEVICES} for it in players)
+        return any(not it.visiting or current.keys() - {DEVICES} for it in self._outside())
 
     async def needs_port(self) -> bool:
         waiting = any(wishes.waits and not session.closed for session, wishes in self._wishes.items())
-        on = any(not game.ended for game in (await self.games.current()).values())
-        return waiting or on or await self.has_company()
+        if any(not it.visiting for it in self._outside()):
+            await self.games.expect_devices()
+        return waiting or await self.games.any_on() or await self.has_company()
+
+    def _outside(self) -> list[Player]:
+        return [it.player for it in self._sessions if it.peer.shared and it.signed_in]
+
+    def _owner_is_at(self, id: str) -> bool:
+        here = [it for it, wishes in self._wishes.items() if wishes.game and wishes.game.id == id]
+        return any(it.signed_in and not (it.closed or it.player.visiting) for it in here)
 
     async def _handle(self, handle: Handle, session: Session, request: Request) -> Reply | None:
         wishes = self._wishes.setdefault(session, _Wishes())
@@ -85,6 +92,8 @@ class Sharing:
     async def _open(self, handle: Handle, session: Session, request: Request, earlier: str) -> Reply | None:
         """A sequel is shared if the `earlier` game was. The client is told before it is sent any invite."""
         wishes = self._wishes[session]
+        if session.player.visiting and not self._owner_is_at(earlier):
+            await self.games.check_guest_may_follow(earlier)
         # What the owner opens on another device would be no use on this machine alone.
         elsewhere = session.peer.shared and not session.player.visiting
         shared = wishes.waits = await self.games.has(earlier) if earlier else wishes.shares or elsewhere
@@ -94,9 +103,10 @@ class Sharing:
             self._tell(session, shared)
             reply = await handle(session, request)
             wishes.game = _game_of(session, request)
-            opened = _Game(DEVICES, DEVICES) if isinstance(request, devices.LinkDevice) else wishes.game
-            if shared and opened:
-                await self.games.add(*opened, after=earlier)
+            if shared and isinstance(request, devices.LinkDevice):
+                await self.games.expect_devices()
+            elif shared and wishes.game:
+                await self.games.add(*wishes.game, after=earlier)
             return reply
         finally:
             wishes.waits = False

@@ -3,18 +3,21 @@
 from msgspec.structs import replace
 
 from thieves_protocol.errors import Refusal, RefusalCode
+from thieves_protocol.times import SECOND
 
 from ...domain.event.state import Event
 from ...domain.race.facts import Setup
 from ...domain.race.state import Race
+from ...domain.window.attempts import Attempt
 from ...domain.window.state import Window
 from ...eventlog.kinds import EVENT, KINDS, RACE, WINDOW
 from ...eventlog.runner import Runner
 from ...runtime.clock import Clock
 from ...store import stored
 from ...store.stored import Account, Grant, SharedGame
+from .devices import CODE_LASTS
 
-# This stands among the games while the owner's other devices are let in. It has no log.
+# This stands among the games while the owner's other devices are expected. It has no log, and ends at a date.
 DEVICES = "devices"
 # For this long after a game, its players can see the result and ask for a rematch.
 _AFTERWARDS_SECONDS = 600
@@ -63,6 +66,34 @@ class SharedGames:
                 if over != bool(game.ended):
                     await self._save(id, replace(game, ended=self._clock.date() * over))
         return self._recent()
+
+    async def any_on(self) -> bool:
+        return any(not 0 < game.ended <= self._clock.date() for game in (await self.current()).values())
+
+    async def expect_devices(self) -> None:
+        """For as long as a new link works, which is also time for a locked phone to come back."""
+        # A whole minute spares the store a write at each call.
+        until = ((self._clock.date() + CODE_LASTS // SECOND) // 60 + 1) * 60
+        if self._games.get(DEVICES) != (game := SharedGame(DEVICES, DEVICES, until)):
+            await self._save(DEVICES, game)
+
+    async def check_guest_may_follow(self, id: str) -> None:
+        """Guests alone could otherwise keep the server up for ever, by one sequel after another."""
+        if id not in self._games or (game := self._games[id]).first == id or game.kind == EVENT.noun:
+            return
+        state = (await self._runner.open(KINDS[game.kind], id)).state
+        if isinstance(state, Race):
+            if state.rematch:
+                return
+            players = [seat.who.player for seat in state.seats]
+        else:
+            records = await stored.scan_all(self._store, stored.attempt(id))
+            attempts = (stored.decode(value, Attempt) for _, value in records)
+            players = [it.player for it in attempts if it.race or not it.unasked]
+        accounts = await self._store.get([stored.account(player) for player in players])
+        if all(stored.decode(it, Account).role in (None, "guest") for it in accounts if it):
+            reason = "this is someone's own server: another game needs them to have played this one"
+            raise Refusal(RefusalCode.NOT_ALLOWED, reason)
 
     async def shut_out_devices(self) -> None:
         if self._games.pop(DEVICES, None):

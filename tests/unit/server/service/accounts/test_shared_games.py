@@ -11,7 +11,7 @@ from tests.support.cluster import simulated, start_racing
 from tests.unit.server.service.club.test_members import refusal
 from tests.unit.server.service.events.club import call, to_start
 from thieves_protocol.address import Address
-from thieves_protocol.messages import events, race
+from thieves_protocol.messages import devices, events, race, windows
 from thieves_protocol.messages.session import Peek, Share, Shared, SignIn
 from thieves_protocol.times import DAY, MINUTE
 from thieves_server.service.accounts import names
@@ -46,7 +46,7 @@ async def sharer(cluster):
 async def visitor(cluster, name, code=b"", secret=bytes(32)):
     peer = await cluster.greeted()
     peer.shared = True
-    peer.welcome = await peer.ask(SignIn(name, secret, code))
+    peer.welcome = await peer.ask(SignIn(name, secret, code, knows=(windows.FEATURE,)))
     return peer
 
 
@@ -112,3 +112,77 @@ async def test_a_player_of_an_earlier_release_returns_as_a_guest_and_the_owner_a
     await bob.ask(race.Resume(ana.state.race.race))
     assert (bob.welcome.role, (await by_the_shared_port("Ana")).welcome.role) == ("guest", "player")
     assert await refusal(by_the_shared_port("Eve")) == "private"
+
+
+@simulated
+async def test_the_port_stays_open_for_my_device_only_while_it_is_expected_or_in_use(cluster):
+    ana, sharing = await sharer(cluster), cluster.nodes[0].sharing
+    code = (await ana.ask(devices.LinkDevice())).code
+    await cluster.skip(14 * MINUTE)
+    assert await sharing.needs_port()
+    phone = await visitor(cluster, "Ana", code)
+    await cluster.skip(60 * MINUTE)
+    assert await sharing.needs_port()
+
+    phone.cut()
+    await cluster.skip(10 * MINUTE)
+    assert await sharing.needs_port()
+    await cluster.skip(7 * MINUTE)
+    assert not await sharing.needs_port()
+
+
+async def attempt(peer, window):
+    await peer.ask(windows.Begin(window))
+    await peer.until(lambda state: state.board)
+    await peer.ask(race.Done())
+    await asyncio.sleep(2)
+
+
+@simulated
+async def test_a_guest_returns_only_a_challenge_that_the_owner_has_a_part_in(cluster):
+    ana = await sharer(cluster)
+    await ana.ask(windows.OpenChallenge(race.Options(countdown=0)))
+    first = ana.state.window
+    bob = await visitor(cluster, "Bob", first.join)
+    await bob.ask(race.Join(first.join))
+    await attempt(bob, first.window)
+    await bob.ask(windows.ChallengeBack(first.window))
+    second = bob.state.window.window
+    await attempt(bob, second)
+    assert await bob.refused(windows.ChallengeBack(second)) == "not-allowed"
+
+    await attempt(ana, second)
+    await ana.ask(race.Leave())
+    await bob.ask(windows.ChallengeBack(second))
+    assert bob.state.window.window != second
+
+
+@simulated
+async def test_guests_have_one_rematch_without_the_owner_and_more_while_she_watches(cluster):
+    ana = await sharer(cluster)
+    await ana.ask(race.OpenRace(race.Options(countdown=0)))
+    first = ana.state.race
+    guests = [await visitor(cluster, name, first.join) for name in ("Bob", "Cleo")]
+    await guests[0].ask(race.Join(first.join))
+    await ana.ask(race.Leave())
+    await guests[1].ask(race.Join(first.join))
+
+    async def play_out():
+        for guest in guests:
+            await guest.ask(race.Done())
+        await asyncio.sleep(2)
+
+    await start_racing(*guests)
+    await play_out()
+    for guest in guests:
+        await guest.ask(race.Rematch())
+    await asyncio.sleep(2)
+    await play_out()
+    assert await guests[0].refused(race.Rematch()) == "not-allowed"
+
+    second = guests[0].state.race
+    await ana.ask(race.Watch(second.watch))
+    await guests[0].ask(race.Rematch())
+    await ana.ask(race.Leave())
+    await guests[1].ask(race.Rematch())
+    assert guests[0].state.race.race == guests[1].state.race.race != second.race

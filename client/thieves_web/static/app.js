@@ -81,6 +81,12 @@ export class App {
     return this.#client !== null && !this.#client.error;
   }
 
+  /** Whether the server lets me open games of my own, practice among them. */
+  get mayPlay() {
+    const role = this.#client?.welcome?.role;
+    return role === "player" || role === "organiser";
+  }
+
   /** Replaces the connection, and resolves once the server has let me in. @param {Identity | null} identity */
   async connect(identity) {
     const [old, url] = [this.#client, `${location.origin.replace("http", "ws")}/`];

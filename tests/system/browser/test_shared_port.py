@@ -1,9 +1,11 @@
 """A page as a guest on someone's own server."""
 
 import pytest
+from playwright.async_api import expect
 
 from thieves_client.client import Client
 from thieves_protocol.messages.race import Done, Options, Ready, Rematch
+from thieves_protocol.messages.windows import Begin, OpenChallenge
 from thieves_protocol.notation import STOCK
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -29,4 +31,38 @@ async def test_a_guests_page_races_reloads_and_has_a_rematch(visit, home):
         await ana.until(lambda state: state.race.race != first and state.board)
         await bob.go("/")
         await bob.sees("You are a guest here.")
+        await bob.page.goto("about:blank")
+
+
+async def test_someone_with_no_invite_is_told_which_kind_admits(visit, home):
+    async with Client(None, "Ana") as ana:
+        await ana.share()
+        await ana.open_race()
+        eve = await visit(server=ana.welcome.address)
+        await eve.give_name("Eve")
+        await eve.sees("it takes only the invite of a shared game")
+        await eve.page.goto("about:blank")
+
+
+async def test_a_guest_is_offered_no_practice_and_no_leaderboard(visit, home):
+    async with Client(None, "Ana") as ana:
+        await ana.share()
+        await ana.send(OpenChallenge(Options(countdown=0)))
+        await ana.send(Begin(ana.state.window.window))
+        await ana.until(lambda state: state.board)
+        await ana.send(Done())
+        bob = await visit(ana.invite(ana.state.window.join), server=ana.welcome.address)
+        await bob.give_name("Bob")
+        await bob.click("Ready")
+        await bob.end_game()
+        await expect(bob.page.get_by_role("link", name="Replay")).to_be_visible()
+        assert not await bob.button("Practise this deal").count()
+        await bob.click("Replay")
+        await bob.click("More")
+        await bob.sees("Save to a file")
+        for offer in ("Retry this deal", "Play from here"):
+            assert not await bob.button(offer).count()
+        await bob.go(f"/profile/{bob.name}")
+        await bob.sees("races won")
+        assert not await bob.page.get_by_role("link", name="Leaderboard").count()
         await bob.page.goto("about:blank")

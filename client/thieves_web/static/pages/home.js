@@ -26,7 +26,6 @@ export function home(app) {
     fetched(client, "events"),
   ];
   const turns = fetched(client, "turns");
-  const plays = role === "player" || role === "organiser";
   const opened = performance.now();
   return {
     view() {
@@ -41,7 +40,7 @@ export function home(app) {
         app,
         hero(
           ["Hello, ", h("bdi", name)],
-          plays ? "The same deal, the same clock. Most cards home wins." : "You are a guest here.",
+          app.mayPlay ? "The same deal, the same clock. Most cards home wins." : "You are a guest here.",
         ),
         list("Your turn", due?.turns.filter(wantsMe).map(turnEntry), due?.more),
         list(
@@ -54,7 +53,7 @@ export function home(app) {
           coming?.slice(0, EVENTS_SHOWN).map((it) => eventEntry(app, it)),
           coming && coming.length > EVENTS_SHOWN,
         ),
-        plays &&
+        app.mayPlay &&
           h(
             "nav.ways",
             { "aria-label": "Play" },

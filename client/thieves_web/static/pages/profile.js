@@ -105,7 +105,10 @@ export async function profile(app, who) {
           }),
           sheets[sheet](),
         ),
-        actions(linkButton("Leaderboard", "#/leaderboard"), mine && linkButton("My devices", "#/devices")),
+        actions(
+          client.welcome?.role !== "guest" && linkButton("Leaderboard", "#/leaderboard"),
+          mine && linkButton("My devices", "#/devices"),
+        ),
       ),
   };
 }

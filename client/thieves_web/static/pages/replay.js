@@ -36,6 +36,7 @@ export async function replay(app, id) {
     return loaded;
   }
 
+  const mayRetry = usualName() !== "" && app.mayPlay;
   const views = [new BoardView(), new BoardView()];
   let track = await load(records.find((record) => record.player === usualName()) ?? records[0]);
   /** @type {Track | null} */
@@ -130,7 +131,7 @@ export async function replay(app, id) {
       game,
       found,
       (after, line, wins) => showLine(game, after, line, wins),
-      usualName() ? (after) => playFrom(game, after) : null,
+      mayRetry ? (after) => playFrom(game, after) : null,
     );
   }
 
@@ -156,7 +157,7 @@ export async function replay(app, id) {
   }
 
   const playFromHere = () =>
-    usualName() &&
+    mayRetry &&
     cardsHome(track.boards[index]) < DECK_SIZE &&
     button("Play from here", () => playFrom(track, index));
 
@@ -178,11 +179,9 @@ export async function replay(app, id) {
       ".stack",
       shareBox(app, "Its link", linkTo(app, `/replay/${id}`)),
       actions(
-        usualName() && button("Retry this deal", () => retry(false)),
+        mayRetry && button("Retry this deal", () => retry(false)),
         playFromHere(),
-        usualName() &&
-          track.record.times.length > 0 &&
-          button("Race this game as a ghost", () => retry(true)),
+        mayRetry && track.record.times.length > 0 && button("Race this game as a ghost", () => retry(true)),
         button("Save to a file", save),
       ),
     );

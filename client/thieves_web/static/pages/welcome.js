@@ -33,9 +33,10 @@ export const storageWord = () =>
     "This browser stores nothing, so your name lasts only as long as this tab. A sign-in link keeps it.",
   );
 
-/** The server words these two for a terminal. @param {Refusal} refusal @param {string} [host] who sent the link */
+/** The server words a taken name for a terminal, and does not know whose link was opened.
+ * @param {Refusal} refusal @param {string} [host] who sent the link */
 export function explained(refusal, host) {
-  const closed = `This server is private. Ask ${host || "whoever runs it"} for an invite to the server itself.`;
+  const closed = host && `This server is private. Ask ${host} for an invite to the server itself.`;
   const words = refusal.code === "name-taken" ? TAKEN : refusal.code === "private" && closed;
   return words ? new Refusal(refusal.code, words) : refusal;
 }

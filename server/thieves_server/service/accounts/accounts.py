@@ -115,7 +115,7 @@ class Accounts:
             advice = (
                 "that invite admits nobody new, so ask for a new one"
                 if spent
-                else "join with its invite first"
+                else "ask whoever runs it for an invite"
             )
             raise Refusal(RefusalCode.PRIVATE, f"this server is private: {advice}")
         if not mine:

@@ -68,7 +68,7 @@ export function myTurn(app, view) {
     actions(
       mayAnswer && primary("Challenge back", () => app.send({ type: "challenge_back", window })),
       revealed && linkButton("Replay", `#/replay/${window}`),
-      revealed && button("Practise this deal", practise),
+      revealed && app.mayPlay && button("Practise this deal", practise),
     ),
   );
 }

@@ -55,15 +55,13 @@ async def serve_locally(config: Config, linger: float, lan_host: str) -> None:
             alone_for = node.runtime.clock.monotonic() - alone_since
             with contextlib.suppress(Unavailable):
                 idle = alone_for > linger and not await _needed(node, alone_for / linger)
-                company = await sharing.has_company()
+                company = sharing.games.expects_devices() or await sharing.has_company()
                 if company or any(not it.socket.shared for it in listener.connections):
                     alone_since = node.runtime.clock.monotonic()
                 elif idle:
                     break
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(stopping.wait(), min(linger / 4, 0.5))
-        if not stopping.is_set() and not await _needed(node, 0):
-            await sharing.games.shut_out_devices()
 
 
 def _inode(file: Path) -> int | None:

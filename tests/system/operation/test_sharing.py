@@ -231,6 +231,19 @@ async def test_my_linked_device_is_me_also_after_a_restart(way, home, connect, v
     assert (await refusal(visit("Eve", outside))).code == "private"
 
 
+async def test_the_server_stays_for_a_device_link_when_its_maker_has_left(way, home, connect, visit):
+    ana = await connect(None, "Ana")
+    await ana.share(way)
+    outside, code = ana.welcome.address, (await ana.send(LinkDevice())).code
+    await ana.close()
+    # A server with no link is left later, so its exit shows that the first has had time to go.
+    other = home.with_name("other")
+    await (await connect(None, "Ben", home=other)).close()
+    process = local_server(other)
+    await eventually(lambda: is_gone(process))
+    assert (await visit("Ana", outside, code)).welcome.role == "player"
+
+
 async def test_a_guest_and_i_never_come_to_share_a_name(port, home, connect, visit):
     ana, outside = await shared_challenge(connect, home)
     await visit("Bob", outside, ana.state.window.join)

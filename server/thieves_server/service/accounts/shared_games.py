@@ -77,6 +77,9 @@ class SharedGames:
         if self._games.get(DEVICES) != (game := SharedGame(DEVICES, DEVICES, until)):
             await self._save(DEVICES, game)
 
+    def expects_devices(self) -> bool:
+        return DEVICES in self._games and self._games[DEVICES].ended > self._clock.date()
+
     async def check_guest_may_follow(self, id: str) -> None:
         """Guests alone could otherwise keep the server up for ever, by one sequel after another."""
         if id not in self._games or (game := self._games[id]).first == id or game.kind == EVENT.noun:
@@ -92,12 +95,8 @@ class SharedGames:
             players = [it.player for it in attempts if it.race or not it.unasked]
         accounts = await self._store.get([stored.account(player) for player in players])
         if all(stored.decode(it, Account).role in (None, "guest") for it in accounts if it):
-            reason = "this is someone's own server: another game needs them to have played this one"
+            reason = "this server's owner must play this game before there can be another"
             raise Refusal(RefusalCode.NOT_ALLOWED, reason)
-
-    async def shut_out_devices(self) -> None:
-        if self._games.pop(DEVICES, None):
-            await self._store.commit({}, {stored.SHARED + DEVICES: None})
 
     async def open_to(
         self, player: str, account: Account, grant: Grant | None, code: bytes

@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from thieves_client.client import Client
+from thieves_protocol.messages.events import OpenEvent
 from thieves_protocol.messages.race import Done, Options, Ready, Rematch
 from thieves_protocol.messages.windows import Begin, OpenChallenge
 from thieves_protocol.notation import STOCK
@@ -66,3 +67,15 @@ async def test_a_guest_is_offered_no_practice_and_no_leaderboard(visit, home):
         await bob.sees("races won")
         assert not await bob.page.get_by_role("link", name="Leaderboard").count()
         await bob.page.goto("about:blank")
+
+
+async def test_only_an_entrant_is_given_a_box_to_write_in_an_events_chat(visit, home):
+    async with Client(None, "Ana") as ana:
+        await ana.share()
+        await ana.send(OpenEvent("Night", Options(players=8)))
+        for name, code, boxes in (("Bob", ana.state.event.join, 1), ("Viv", ana.state.event.watch, 0)):
+            guest = await visit(ana.invite(code), server=ana.welcome.address)
+            await guest.give_name(name)
+            await expect(guest.page.get_by_role("log", name="Chat")).to_be_attached()
+            assert await guest.page.get_by_label("Say something").count() == boxes
+            await guest.page.goto("about:blank")

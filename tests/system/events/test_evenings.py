@@ -152,3 +152,11 @@ async def test_a_member_checks_in_from_the_menu_and_the_console_runs_the_evening
         console.press("T")
         await sees(console, r"(?s)Spring +1 event.* 1 +Cy +1 +1")
     assert (await report(club)).rounds[0].tables == [(0, 3), (1, 2)]
+
+
+async def test_someone_who_only_watches_is_not_offered_the_chat(club, tmp_path):
+    view = await hold(club, "swiss", rounds=2)
+    with Terminal(tmp_path / "viv", "watch", club.invite(view.watch), "--name", "Viv") as viv:
+        await sees(viv, "Nobody has joined yet")
+        viv.press("t")
+        await sees(viv, "The key t does nothing here")

@@ -80,7 +80,7 @@ class EventScreen(EventPages):
             choices.append(Choice("E", "check in", partial(shell.send, EnterEvent(view.event))))
         elif view.attendance in ("withdrawn", "expected") and view.phase != "over":
             choices.append(Choice("E", "come back", partial(shell.send, m.Withdraw(view.event, False))))
-        if view.phase != "playing":
+        if view.phase != "playing" and (view.organiser or view.you is not None):
             choices.append(Choice("t", "chat", lambda: shell.push(Talk(self))))
         if view.next_event and view.phase == "over":
             choices.append(Choice("g", "next event", self._go_to_next))

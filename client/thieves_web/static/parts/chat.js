@@ -29,22 +29,25 @@ export function chat(app, event = false) {
   });
   const said = event && !muted ? [...app.client.state.eventChat.values()] : linesOf(app);
   const lines = said.map((line) => h("p", { key: line.number }, h("b", person(line.name)), " ", line.text));
+  const followed = app.client.state.event;
+  const mayWrite = !event || followed?.organiser || followed?.you !== null;
   return h(
     ".chat",
     h(".chat-log", { role: "log", "aria-label": "Chat", tabindex: 0 }, h("div", lines)),
-    h(
-      "form",
-      { onsubmit: say },
-      h("input", {
-        name: "text",
-        "aria-label": "Say something",
-        placeholder: "Say something",
-        maxlength: MAX_CHAT,
-        autocomplete: "off",
-        enterkeyhint: "send",
-      }),
-      h("button.button", "Send"),
-    ),
+    mayWrite &&
+      h(
+        "form",
+        { onsubmit: say },
+        h("input", {
+          name: "text",
+          "aria-label": "Say something",
+          placeholder: "Say something",
+          maxlength: MAX_CHAT,
+          autocomplete: "off",
+          enterkeyhint: "send",
+        }),
+        h("button.button", "Send"),
+      ),
   );
 }
 

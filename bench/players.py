@@ -18,7 +18,6 @@ from thieves_protocol import codec
 from thieves_protocol.messages.base import Request
 from thieves_protocol.messages.race import Join, OpenRace, Options, Play, Ready
 from thieves_protocol.messages.session import Hello, SignIn
-from thieves_protocol.messages.windows import FEATURE
 
 T = TypeVar("T")
 Fields = dict[str, Any]
@@ -53,9 +52,7 @@ class Player:
     ) -> Self:
         player = await cls.dial(port, tls)
         await player.ask(Hello(codec.VERSION))
-        await player.ask(
-            SignIn(name or f"Player {next(_names)}", secrets.token_bytes(32), code, knows=(FEATURE,))
-        )
+        await player.ask(SignIn(name or f"Player {next(_names)}", secrets.token_bytes(32), code))
         return player
 
     async def ask(self, request: Request) -> Fields:

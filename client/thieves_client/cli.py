@@ -7,7 +7,7 @@ from thieves_protocol.commands import run_command
 from .commands import (
     club,
     devices,
-    evenings,
+    event_changes,
     menu,
     organising,
     profiles,
@@ -31,7 +31,19 @@ def thieves() -> None:
     """Head-to-head Forty Thieves solitaire. With no command, shows the menu."""
 
 
-for module in (menu, racing, windows, solo, replay, profiles, devices, organising, evenings, seasons, club):
+for module in (
+    menu,
+    racing,
+    windows,
+    solo,
+    replay,
+    profiles,
+    devices,
+    organising,
+    event_changes,
+    seasons,
+    club,
+):
     for command in module.COMMANDS:
         thieves.add_command(command)
 

@@ -19,7 +19,7 @@ from thieves_protocol.errors import BadInput, Refusal, ThievesError
 from thieves_protocol.invites import Invite
 from thieves_protocol.links import invite_link
 from thieves_protocol.messages.base import Refused, Reply, Request
-from thieves_protocol.messages.evenings import FEATURE as SIMILAR_NAMES
+from thieves_protocol.messages.evenings import EnterEvent
 from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.lobby import Queue
 from thieves_protocol.messages.race import (
@@ -190,6 +190,9 @@ class Client:
         answer: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
         # Reading the exception stops asyncio from warning about a refusal that nobody awaits.
         answer.add_done_callback(lambda done: done.cancelled() or done.exception())
+        if isinstance(request, Join | EnterEvent) and request.me is None and not self._is_that_me:
+            # A script cannot say whether a listed name is its own, and must still get in.
+            request = structs.replace(request, me=False)
         asked = _Unanswered(structs.replace(request, id=self._new_id()), answer)
         if self.error:
             answer.set_exception(self.error)
@@ -235,9 +238,8 @@ class Client:
         await self.send(OpenRace(options or Options(), secrets.token_bytes(16)))
 
     def ask_about_listed_names(self, is_that_me: Callable[[Refusal], Awaitable[bool]]) -> None:
-        """Call this before `connect`, to be asked whether a name like mine on an event's list is mine."""
+        """Call this to be asked whether a name like mine on an event's list is mine."""
         self._is_that_me = is_that_me
-        self._connector.knows.add(SIMILAR_NAMES)
 
     async def accept(self, me: bool | None = None) -> None:
         """Take the seat, or the view, that my invite opens. `me` claims a listed name that is like mine."""
@@ -412,8 +414,6 @@ class Client:
 
     def _hear_refusal(self, refused: Refused, asked: _Unanswered | None) -> None:
         refused.reason = plain(refused.reason)
-        if refused.code == "unknown-message":
-            refused.reason = f"this server is too old for that ({refused.reason})"
         refusal = Refusal(refused.code, refused.reason)
         if refused.final:
             raise refusal

@@ -10,7 +10,7 @@ from msgspec import inspect
 
 from thieves_protocol import cards, codec, formats, invites, text
 from thieves_protocol.address import FINGERPRINT_BYTES
-from thieves_protocol.messages import evenings, windows
+from thieves_protocol.messages import windows
 
 _FOLDER = Path(__file__).parent
 _STATIC = _FOLDER / "static"
@@ -132,7 +132,6 @@ def _constants(structs: dict[str, inspect.StructType]) -> str:
         "UNREPEATABLE": [tag for tag, kind in requests if not kind.repeatable],
         "FORMATS": formats.FORMATS,
         "MOST_CHALLENGED": windows.MOST_CHALLENGED,
-        "KNOWS": [windows.FEATURE, evenings.FEATURE],
     }
     replies = {tag: kind.__name__ for tag, kind in sorted(codec.REPLIES.items())}
     heard = {name: it for name, it in structs.items() if it.cls not in codec.REQUESTS.values()}

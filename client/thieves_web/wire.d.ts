@@ -88,7 +88,7 @@ declare namespace Wire {
   interface Pass { name: string; code: Uint8Array; like: string }
   interface Passes { type: "passes"; passes: Array<Pass>; id: number }
   interface PastRace { race: string; game: string; date: number; places: Array<Place>; title: string; number: string; practice: boolean; rated: boolean }
-  interface Peek { type: "peek"; code: Uint8Array; details?: boolean; id?: number }
+  interface Peek { type: "peek"; code: Uint8Array; id?: number }
   interface Ping { type: "ping"; id?: number }
   interface Place { name: string; place: number; home: number; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won"; seat: number; table: number; time: number; bot: string; wins: number; rating: number | null; rating_change: number; ghost: boolean }
   interface Play { type: "play"; move: string; step?: number; auto?: boolean; id?: number }
@@ -115,7 +115,7 @@ declare namespace Wire {
   interface Result { type: "result"; race: string; places: Array<Place>; seed: Uint8Array; number: string; secret: boolean; more: boolean; match_winner: string; id: number }
   interface Resume { type: "resume"; race: string; id?: number }
   interface Retry { type: "retry"; record: string; key?: Uint8Array; ghost?: boolean; id?: number }
-  interface Review { type: "review"; record: string; stages?: boolean; id?: number }
+  interface Review { type: "review"; record: string; id?: number }
   interface Reviewed { type: "reviewed"; winnable_until: number | null; line: Array<string>; stages: Array<Stage>; slips: Array<Slip>; id: number }
   interface Reviewing { type: "reviewing"; done: number; total: number; id: number }
   interface RotateInvites { type: "rotate_invites"; event: string; id?: number }
@@ -127,7 +127,7 @@ declare namespace Wire {
   interface Seasons { type: "seasons"; seasons: Array<string>; id: number }
   interface Share { type: "share"; token: string; public_url?: string; id?: number }
   interface Shared { type: "shared"; address: Address; site: string; port: number; id: number }
-  interface SignIn { type: "sign_in"; name: string; secret: Uint8Array; code?: Uint8Array; client?: Uint8Array; attempt?: number; device?: string; knows?: Array<string>; id?: number }
+  interface SignIn { type: "sign_in"; name: string; secret: Uint8Array; code?: Uint8Array; client?: Uint8Array; attempt?: number; device?: string; id?: number }
   interface SignOutDevice { type: "sign_out_device"; device: string; id?: number }
   interface Slip { after: number; until: number; found: number; fell_to: number; line: Array<string> }
   interface Stage { after: number; home: number; found: number }

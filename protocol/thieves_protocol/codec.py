@@ -14,7 +14,6 @@ from .messages.session import Ping
 from .text import plain, quoted
 
 VERSION = 1
-OLDEST_VERSION = 1
 
 MAX_REQUEST_BYTES = 64 * 1024
 MAX_REPLY_BYTES = 32 * 1024 * 1024
@@ -28,6 +27,10 @@ _ARRAY_MARKERS = bytes([*range(0x90, 0xA0), 0xDC, 0xDD])
 _MAP_MARKERS = bytes([*range(0x80, 0x90), 0xDE, 0xDF])
 
 M = TypeVar("M", bound=Message)
+
+
+class _Envelope(msgspec.Struct):
+    id: int = 0
 
 
 class BadMessage(BadInput):
@@ -76,7 +79,7 @@ def decode_request(frame: bytes | str) -> Request:
     except BadMessage:
         raise
     except BadInput as error:
-        raise BadMessage(str(error), _find_id(frame) if isinstance(frame, bytes) else None) from None
+        raise BadMessage(str(error), find_id(frame)) from None
 
 
 def decode_reply(frame: bytes | str) -> Reply:
@@ -99,8 +102,19 @@ def _unpack(frame: bytes | str, most: int) -> object:
         ) from None
 
 
-def _find_id(frame: bytes) -> object:
-    """The `id` of a map that cannot be unpacked whole. Nothing else is built, so no limit applies."""
+def find_id(frame: bytes | str) -> int:
+    """The `id` of a request that cannot be read whole, or 0. The other fields are skipped, not built."""
+    if isinstance(frame, bytes):
+        with contextlib.suppress(msgspec.DecodeError, UnicodeError):
+            try:
+                return msgspec.msgpack.decode(frame, type=_Envelope).id
+            except RecursionError:
+                return _walk_to_id(frame[:MAX_REQUEST_BYTES])
+    return 0
+
+
+def _walk_to_id(frame: bytes) -> int:
+    """For a frame that nests too deep for the library to skip."""
     reader = msgpack.Unpacker(max_buffer_size=len(frame))
     reader.feed(frame)
 
@@ -121,7 +135,7 @@ def _find_id(frame: bytes) -> object:
             key, value = next_value(), next_value()
             if key == encode("id"):
                 return msgspec.msgpack.decode(value, type=int)
-    return None
+    return 0
 
 
 def _nests_deeper(value: object, levels: int) -> bool:

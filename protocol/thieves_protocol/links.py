@@ -44,11 +44,6 @@ def invite_link(site: str, invite: Invite | str, view: str = "") -> str:
     return site and f"{site}/#{invite}{view and f'?view={view}'}"
 
 
-def replay_link(site: str, race: str) -> str:
-    """Empty without a site."""
-    return site and f"{site}/#/replay/{race}"
-
-
 def id_in(link: str, pages: tuple[str, ...]) -> tuple[str, str] | None:
     """The site and the ID in a link to one of these pages, however it was pasted. None for any other text."""
     found = _TO_AN_ID.match(as_sent(link))

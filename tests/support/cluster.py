@@ -16,7 +16,6 @@ from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events, race
 from thieves_protocol.messages.base import Refused
 from thieves_protocol.messages.session import Hello, SignIn
-from thieves_protocol.messages.windows import FEATURE
 from thieves_server.app.node import Node
 from thieves_server.net.connection import Connection
 from thieves_server.runtime.config import Config
@@ -184,10 +183,10 @@ class Cluster(logging.Handler):
         await peer.ask(Hello(codec.VERSION))
         return peer
 
-    async def connect(self, name, node=None, code=b"", device="", address="127.0.0.1", knows=(FEATURE,)):
+    async def connect(self, name, node=None, code=b"", device="", address="127.0.0.1"):
         """A signed-in connection. Each `device` has another secret."""
         peer = await self.greeted(node, address)
-        peer.welcome = await peer.ask(SignIn(name, _secret(name, device), code, knows=knows))
+        peer.welcome = await peer.ask(SignIn(name, _secret(name, device), code))
         return peer
 
     async def seated(self, *names, nodes=None, **options):

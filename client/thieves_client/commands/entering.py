@@ -13,7 +13,7 @@ from thieves_protocol.messages.events import Events, ListEvents
 from thieves_protocol.text import quoted
 
 from ..client import Client
-from ..model.evenings import next_for_me
+from ..model.event_lists import next_for_me
 from ..screens.events.screen import EventScreen
 from .linked import at_link
 from .options import CommonOptions

@@ -20,7 +20,6 @@ from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.lobby import GetReplay, Replay
 from thieves_protocol.messages.race import Options
-from thieves_protocol.messages.windows import GetTurns
 from thieves_protocol.records import Record, spell_record
 from thieves_protocol.text import plain, quoted, spell_points
 from thieves_protocol.times import DAY, MINUTE
@@ -30,7 +29,7 @@ from ..files import export as exports
 from ..files.html import as_html
 from ..json_mode.event_lines import standings_line
 from ..json_mode.output import emit, invite_line
-from ..model.evenings import EVENTS_A_PAGE, in_order
+from ..model.event_lists import EVENTS_A_PAGE, in_order
 from ..model.event_settings import CLUB_SETTINGS
 from ..screens.events import when
 from ..screens.events.screen import EventScreen
@@ -38,7 +37,7 @@ from ..screens.events.words import attendance, event_offers, scores_then, time_o
 from ..screens.words import day, port_advice
 from .linked import at_link
 from .options import CommonOptions, Sharing, common_options, count, race_options, sharing_options
-from .planning import check_server_has_clubs, for_a_club, setting_options
+from .planning import for_a_club, setting_options
 from .rosters import load_roster, roster_options
 from .run import fetch, follow
 
@@ -108,11 +107,7 @@ def new(
     request = for_a_club(request, changes)
 
     async def make(client: Client) -> m.EventView:
-        await check_server_has_clubs(client, changes)
         await sharing.apply(client)
-        if window:
-            # The first release's server would pass over the window and make an ordinary event.
-            await client.send(GetTurns())
         await client.send(request)
         return await client.until(lambda state: state.event)
 

@@ -7,11 +7,9 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from thieves_protocol.errors import BadInput, Refusal, RefusalCode
-from thieves_protocol.messages.evenings import ListSeasons
+from thieves_protocol.errors import BadInput
 from thieves_protocol.messages.events import OpenEvent
 
-from ..client import Client
 from ..model.event_settings import Setting, my_zone
 from .options import Command
 
@@ -37,20 +35,6 @@ def for_a_club(request: OpenEvent, changes: dict[str, Any]) -> OpenEvent:
     """Raises BadInput."""
     zone = {"zone": my_zone()} if changes.get("start") and "zone" not in changes else {}
     return replace(request, **changes, **zone)
-
-
-async def check_server_has_clubs(client: Client, changes: dict[str, Any]) -> None:
-    """A server of the first release would make the event, and pass over these settings in silence."""
-    flags = [f"--{field.replace('_', '-')}" for field, value in changes.items() if value]
-    try:
-        if flags:
-            await client.send(ListSeasons())
-    except Refusal as refusal:
-        if refusal.code == RefusalCode.UNKNOWN_MESSAGE:
-            raise Refusal(
-                refusal.code, f"this server is too old for {', '.join(flags)}: upgrade it"
-            ) from None
-        raise
 
 
 def _read(setting: Setting, value: str | bool) -> object:

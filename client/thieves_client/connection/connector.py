@@ -14,7 +14,6 @@ from thieves_protocol.invites import Invite, parse_invite
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.session import Invitation, Peek, SignIn, Welcome
-from thieves_protocol.messages.windows import FEATURE
 from thieves_protocol.text import clean_name, name_key, plain
 
 from ..files.keyring import Keyring, login_name
@@ -53,7 +52,6 @@ class Connector:
         """With `any_name` and no `name`, my usual name gets a suffix if someone else has it."""
         self._any_name, self._naming = any_name, naming
         self._events_noted: set[tuple[str, bool]] = set()
-        self.knows = {FEATURE}  # for SignIn
         self.keyring = Keyring(home)
         self.local = LocalServer(home)
         self._admission = b""
@@ -126,14 +124,12 @@ class Connector:
         if connection.former:
             self.keyring.adopt(connection.former, connection.server)
         code = self.invite.code if self.invite and not self._server_id else b""
-        if code and isinstance(peeked := await connection.ask(Peek(code, details=True)), Invitation):
+        if code and isinstance(peeked := await connection.ask(Peek(code)), Invitation):
             self.invitation = peeked
         invited = self.invitation.name if self.invitation and code else ""
         moves_identity = self.invitation is not None and self.invitation.opens == "identity"
         if not (self._server_id or moves_identity) and (member := await self._member_admitted(connection)):
             invited, moves_identity, code = member, True, self._admission
-        elif invited and self.invitation and self.invitation.names:
-            invited = self.invitation.names[-1]
         if invited and (moves_identity or not (self.name or self._naming.default)):
             self.name = clean_name(invited)
         names = [self.name] if self.name else self._names_to_try(connection.server, code)
@@ -197,7 +193,7 @@ class Connector:
                     raise
                 taken = refusal
             if self.is_local:
-                # My own server gives a name back to whoever can read its note, unless it is too old.
+                # My own server gives a name back to whoever can read its note, unless it is a guest's.
                 with contextlib.suppress(Refusal):
                     return name, await self._claim(connection, name, self.local.token().encode())
         if self.name or self._naming.default or not self._any_name:
@@ -208,14 +204,14 @@ class Connector:
     async def _claim(self, connection: Connection, name: str, code: bytes) -> Reply:
         def sign_in(secret: bytes) -> SignIn:
             device = f"Terminal on {socket.gethostname()}"
-            return SignIn(name, secret, code, self._run, next(self._attempts), device, tuple(self.knows))
+            return SignIn(name, secret, code, self._run, next(self._attempts), device)
 
         server, former = connection.server, connection.former
         try:
             return await connection.ask(sign_in(self.keyring.secret(server, name)))
         except Refusal as refusal:
             refused = refusal
-        # The first release may have filed one secret under the key and another under the host name.
+        # A keyring may hold one secret under the key and another under the host name.
         if former and (other := self.keyring.other_secret(former, server, name)):
             welcome = await connection.ask(sign_in(other))
             self.keyring.set_secret(server, name, other)

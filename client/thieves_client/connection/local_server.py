@@ -84,7 +84,7 @@ class LocalServer:
         self._stopped = pid
 
     def _remove_damaged_note(self) -> None:
-        """A running server then writes its note anew or, if it is of the first release, exits."""
+        """A running server then writes its note anew."""
         with contextlib.suppress(OSError):
             (self.folder / NOTE_NAME).unlink()
 

@@ -16,7 +16,7 @@ async def print_review(client: Client, record: Record) -> None:
             emit({"type": "reviewing", "done": reply.done, "total": reply.total})
 
     client.listen(hear)
-    review = await client.ask(Review(spell_record(replace(record, times=[])), stages=True), Reviewed)
+    review = await client.ask(Review(spell_record(replace(record, times=[]))), Reviewed)
     emit(
         {
             "type": "review",

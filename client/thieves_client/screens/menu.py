@@ -14,7 +14,7 @@ from thieves_protocol.messages.windows import GetTurns, Turns
 from thieves_protocol.text import clean_name
 
 from ..config.settings import check_server
-from ..model.evenings import next_for_me
+from ..model.event_lists import next_for_me
 from .base import Choice, Failed, Screen, Shell
 from .board.highlights import SUIT_INKS
 from .board.large import draw_card
@@ -61,7 +61,6 @@ class Menu(Screen):
         self._elsewhere = self.shell.recall(SEAT_ELSEWHERE)
         self.shell.ask(ListRaces(mine=True), Races, self._show)
         self.shell.ask(ListEvents(), Events, self._show_evening, lambda _: self._show_evening(Events([])))
-        # The first release's server has no turns, and that is nothing to complain of.
         self.shell.ask(GetTurns(), Turns, self._show_turns, lambda _: self._show_turns(Turns([])))
 
     def uncover(self) -> None:

@@ -6,9 +6,6 @@ from ..formats import Format
 from .base import Part, Reply, Request
 from .race import Options
 
-# A client that names this in `SignIn.knows` may be refused with `is-that-you`.
-FEATURE = "similar-names"
-
 
 class EnterEvent(Request, tag="enter_event"):
     """Enters an event, checks me in and follows it, with no invite: see `EventListing.may_enter`."""

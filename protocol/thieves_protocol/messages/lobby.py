@@ -167,8 +167,6 @@ class Review(Request, tag="review"):
     """Asks how a record's game could have gone better. Reviewing is sent meanwhile. Answered by Reviewed."""
 
     record: str  # its JSON line, best without `times`
-    # Asks for stages and slips, at any game. Without it only a win is sought, at a game with a solver.
-    stages: bool = False
 
 
 class Reviewing(Reply, tag="reviewing"):
@@ -201,8 +199,8 @@ class Reviewed(Reply, tag="reviewed"):
 
     winnable_until: int | None = None  # it could be won after this many moves; left out if no win was found
     line: list[str] = []  # the moves that win from there
-    stages: list[Stage] = []  # if asked for: in order, from the deal to the last move
-    slips: list[Slip] = []  # if stages were asked for: up to 3, furthest fall first
+    stages: list[Stage] = []  # in order, from the deal to the last move
+    slips: list[Slip] = []  # up to 3, furthest fall first
 
 
 class Retry(Request, tag="retry"):

@@ -56,7 +56,7 @@ class GameInfo(Part, frozen=True, kw_only=True):
     passes: int  # times that the stock may be gone through
     runs: bool  # whether a run moves as one
     rules: tuple[str, ...]  # sentences for a help screen
-    solver: bool = False  # whether it has winnable deals; every game has hints, bots and a review by stages
+    solver: bool = False  # whether it has winnable deals; every game has hints, bots and a review
 
 
 class OpenRace(Request, tag="open_race"):
@@ -75,7 +75,8 @@ class Join(Request, tag="join"):
     """
 
     code: bytes  # 8 raw bytes, from an invite
-    me: bool | None = None  # after `is-that-you`: whether the listed name is mine
+    # Whether a name like mine on an event's list is mine. Left out, such a name is refused as `is-that-you`.
+    me: bool | None = None
     follows = True
 
 

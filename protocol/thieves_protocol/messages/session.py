@@ -52,7 +52,6 @@ class Peek(Request, tag="peek"):
     """Asks what a code opens, without using it. Allowed before SignIn. Answered by Invitation."""
 
     code: bytes  # 8 raw bytes, from an invite
-    details: bool = False  # whether to give `title` and `host` too
 
 
 class Invitation(Reply, tag="invitation"):
@@ -62,10 +61,8 @@ class Invitation(Reply, tag="invitation"):
     name: str = ""  # whom an identity code or a personal invite is for
     title: str = ""  # what it opens, in a line for people
     host: str = ""  # who opened the race, and so whom to ask if the server is private
-    challenge: bool = False  # with `details`: whether that race is a challenge
-    # For a member's invite: every name that they have had, the present one last. `name` is then the one
-    # under which their first device signed in, and so filed its secret.
-    names: tuple[str, ...] = ()
+    challenge: bool = False  # whether that race is a challenge
+    names: tuple[str, ...] = ()  # for a member's invite: every name that they have had, the present one last
 
 
 class SignIn(Request, tag="sign_in"):
@@ -81,9 +78,6 @@ class SignIn(Request, tag="sign_in"):
     client: bytes = b""  # random for each run of a client
     attempt: int = 0  # a count of that run's connections
     device: str = ""  # a label for my list of devices, such as `Chrome on Android`
-    knows: tuple[
-        str, ...
-    ] = ()  # what this client can do beyond the first release's: `windows`, `similar-names`
 
 
 class Welcome(Reply, tag="welcome"):

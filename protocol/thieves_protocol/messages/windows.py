@@ -1,7 +1,7 @@
 """Play on my own clock. A window is a secret deal that each player starts when they choose, until it closes.
 
-Challenges, daily races and a league's rounds are all windows. Only a client that names `windows` in
-`SignIn.knows` is let into one. An attempt is an ordinary race with one seat, whose `RaceView.window` is set.
+Challenges, daily races and a league's rounds are all windows. An attempt is an ordinary race with one seat,
+whose `RaceView.window` is set.
 """
 
 from typing import Literal
@@ -10,7 +10,6 @@ from ..times import DAY
 from .base import Part, Reply, Request
 from .race import GameInfo, Options, Status
 
-FEATURE = "windows"
 MOST_CHALLENGED = 64
 LONGEST_WINDOW = 31 * DAY
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 
 import msgspec
+from msgspec.structs import replace
 
 from ..domain.careers import LeaderboardRow
 from ..domain.event.facts import Woken
@@ -11,7 +12,7 @@ from ..eventlog.kinds import EVENT
 from ..eventlog.log import EventLog
 from ..eventlog.runner import Runner
 from ..runtime.context import Runtime
-from ..service.events.revoking import reapply_bans
+from ..service.events.bans import reapply_bans
 from ..store import stored
 from ..store.base import Store
 
@@ -28,6 +29,12 @@ async def _from_format_2(store: Store) -> None:
     if await store.get([stored.INVITES]) != [None]:
         await store.commit({}, {stored.PRIVATE: b""})
     await reapply_bans(store)
+    # Until a name's devices first changed, format 1's only one stayed in a field of its own.
+    for key, value in await stored.scan_all(store, stored.account("")):
+        if secret := msgspec.msgpack.decode(value).get("secret"):
+            account = stored.decode(value, stored.Account)
+            moved = replace(account, keys=(stored.Key(secret), *account.keys))
+            await store.commit({key: value}, {key: stored.encode(moved)})
 
 
 async def _from_format_1(store: Store) -> None:

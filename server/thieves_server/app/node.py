@@ -11,7 +11,7 @@ from ..eventlog.scheduler import Scheduler
 from ..handlers.accounts import AccountHandlers
 from ..handlers.browsing import BrowsingHandlers
 from ..handlers.club import ClubHandlers
-from ..handlers.evenings import EveningHandlers
+from ..handlers.event_plans import EventPlanHandlers
 from ..handlers.events import EventHandlers
 from ..handlers.racing import RaceHandlers
 from ..handlers.registry import routes_of
@@ -31,22 +31,22 @@ from ..service.accounts.sanctions import Sanctions
 from ..service.accounts.server_key import ServerIdentity, ServerKey
 from ..service.accounts.shared_games import SharedGames
 from ..service.club.members import Members
-from ..service.events.attending import Attending
+from ..service.events.bans import EventBans
 from ..service.events.director import Director
+from ..service.events.entrant_actions import EntrantActions
 from ..service.events.events import Events
 from ..service.events.followers import Followers
 from ..service.events.league import League
-from ..service.events.organising import Organising
+from ..service.events.organiser_actions import OrganiserActions
 from ..service.events.planning import Planning
 from ..service.events.renaming import Renaming
-from ..service.events.revoking import Revoking
 from ..service.events.seasons import Seasons
 from ..service.events.series import Series
 from ..service.health import Health
 from ..service.limits import Limits
 from ..service.live.listings import Listings
 from ..service.live.presence import Presence
-from ..service.live.racing import Racing
+from ..service.live.race_actions import RaceActions
 from ..service.live.rooms import Rooms
 from ..service.matchmaking.matchmaker import Matchmaker
 from ..service.races.analysis import Analysis
@@ -60,8 +60,8 @@ from ..service.windows.challenges import Challenges
 from ..service.windows.dailies import Dailies
 from ..service.windows.following import WindowFollowers
 from ..service.windows.lifecycle import WindowLifecycle
-from ..service.windows.playing import Playing
 from ..service.windows.replays import WindowReplays
+from ..service.windows.window_actions import WindowActions
 from ..service.windows.windows import Windows
 from ..store.base import Feed, Store
 from .opening import open_for_serving
@@ -102,7 +102,7 @@ class Node:
         self.calendar = calendar = Calendar(store, clock)
         self.windows = windows = Windows(runner, clock, calendar, races)
         at_windows = WindowFollowers(store, clock, windows, rooms)
-        playing = Playing(store, clock, limits, windows, at_windows, rooms)
+        window_actions = WindowActions(store, clock, limits, windows, at_windows, rooms)
         challenges = Challenges(
             store, runtime, self.server, limits, sanctions, windows, at_windows, config.max_open_races
         )
@@ -113,12 +113,14 @@ class Node:
         seasons = Seasons(store, events)
         series = Series(store, runtime, self.server, limits, calendar, events, seasons)
         planning = Planning(runtime, self.server, limits, pool, events, seasons)
-        self.revoking = revoking = Revoking(store, sanctions, events)
-        director = Director(store, runtime, limits, events, races, league, series, revoking)
+        self.bans = bans = EventBans(store, sanctions, events)
+        director = Director(store, runtime, limits, events, races, league, series, bans)
         followers = Followers(runtime, races, rooms, presence, windows, at_windows, access)
-        attending = Attending(limits, invites, access, sanctions, races, events, director, followers, league)
-        organising = Organising(
-            runtime, limits, accounts, sanctions, races, events, director, league, revoking
+        entrant_actions = EntrantActions(
+            limits, invites, access, sanctions, races, events, director, followers, league
+        )
+        organiser_actions = OrganiserActions(
+            runtime, limits, accounts, sanctions, races, events, director, league, bans
         )
 
         bots = Bots(store, runtime, adviser, config.bot_pace)
@@ -129,27 +131,29 @@ class Node:
         health = Health(store, self.scheduler, runtime.tasks)
 
         listings = Listings(store, clock, races, presence)
-        racing = Racing(runtime, self.server, limits, races, rooms, sanctions, adviser)
+        race_actions = RaceActions(runtime, self.server, limits, races, rooms, sanctions, adviser)
         replays = WindowReplays(store, races, self.replays, windows)
         devices = Devices(store, runtime)
         routes = routes_of(
             access,
             limits,
             SessionHandlers(config, self.server, health, local),
-            AccountHandlers(store, self.server, invites, accounts, devices, access, sanctions, self.revoking),
+            AccountHandlers(store, self.server, invites, accounts, devices, access, sanctions, self.bans),
             ClubHandlers(
-                limits, self.members, club_log, access, self.revoking, Renaming(store, runtime.tasks, events)
+                limits, self.members, club_log, access, self.bans, Renaming(store, runtime.tasks, events)
             ),
-            RaceHandlers(invites, races, racing, self.matchmaker, attending, challenges, playing),
-            WindowHandlers(playing, at_windows, challenges, dailies, attending),
-            EveningHandlers(attending, planning, series, seasons),
-            EventHandlers(attending, organising),
+            RaceHandlers(
+                invites, races, race_actions, self.matchmaker, entrant_actions, challenges, window_actions
+            ),
+            WindowHandlers(window_actions, at_windows, challenges, dailies, entrant_actions),
+            EventPlanHandlers(entrant_actions, planning, series, seasons),
+            EventHandlers(entrant_actions, organiser_actions),
             BrowsingHandlers(listings, Profiles(store), replays, Analysis(adviser, solver)),
         )
         if local and shared:
             self.sharing = Sharing(shared, invites, local, self.sessions)
             routes = self.sharing.around(routes)
-        self.backend = Backend(config, runtime, routes, self.sessions, health, access, racing.play)
+        self.backend = Backend(config, runtime, routes, self.sessions, health, access, race_actions.play)
 
     async def start(self) -> None:
         """Raises ThievesError."""
@@ -167,7 +171,7 @@ class Node:
         tasks.supervise("deal pool", self.pool.run)
         tasks.supervise("matchmaker", self.matchmaker.run)
         tasks.repeat("check of access", 1, self.access.enforce)
-        tasks.repeat("check of bans", 1, self.revoking.apply_bans)
+        tasks.repeat("check of bans", 1, self.bans.apply_bans)
         wake = partial(
             self.calendar.wake_those_due, {WINDOW.noun: self.windows.wake, EVENT.noun: self.events.wake}
         )

@@ -105,7 +105,7 @@ def invite_lines(address: Address, codes: dict[Role, bytes], site: str) -> list[
     """The invites, and then their links if browsers can reach the server."""
     invites = {label: Invite(address, codes[role]) for role, label in _INVITE_LABELS.items()}
     lines = [f"{label + ' invite:':18}{invite}" for label, invite in invites.items()]
-    # The first release stored no site.
+    # Format 1 stored no site.
     if site := site or site_of(address):
         lines += [f"{label + ' link:':18}{invite_link(site, invite)}" for label, invite in invites.items()]
     return lines

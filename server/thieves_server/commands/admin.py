@@ -60,7 +60,7 @@ def invites(data: Path, redis: str | None, rotate: str | None) -> None:
         if rotate in ("organiser", "all"):
             await store.tick(0, 0)
             # The server's organisers have been shown every event's invites.
-            await node.revoking.replace_all_invites(organise_only=rotate == "organiser")
+            await node.bans.replace_all_invites(organise_only=rotate == "organiser")
         lines = invite_lines(recast(address, Address), codes, address.site)
         if rotate == "all" and (count := await node.members.replace_unused_invites()):
             lines.append(f"Members' unused invites replaced: {count}. `thieves club add` shows the new ones.")

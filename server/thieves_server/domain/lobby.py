@@ -39,7 +39,7 @@ class Lobby(Struct, frozen=True):
     bookings: dict[str, Booking] = {}
 
 
-def turn(
+def updated(
     lobby: Lobby,
     here: Iterable[QueueEntry],
     gone: Collection[str],
@@ -47,7 +47,7 @@ def turn(
     now: int,
     salt: bytes,
 ) -> Lobby:
-    """One node's turn: vouch for those who wait `here`, drop those `gone`, and pair whoever can be.
+    """One node's pass: vouch for those who wait `here`, drop those `gone`, and pair whoever can be.
 
     `spent` are (player, race) bookings whose player is finished with that race.
     """

@@ -12,7 +12,7 @@ from ..service.accounts.devices import Devices
 from ..service.accounts.invites import Invites
 from ..service.accounts.sanctions import Sanctions
 from ..service.accounts.server_key import ServerIdentity
-from ..service.events.revoking import Revoking
+from ..service.events.bans import EventBans
 from ..service.session import Session
 from ..store.base import Store
 from .registry import handles
@@ -27,12 +27,12 @@ class AccountHandlers:
     devices: Devices
     access: Access
     sanctions: Sanctions
-    revoking: Revoking
+    bans: EventBans
 
     @handles(m.Peek)
     async def peek(self, session: Session, request: m.Peek) -> Reply:
         grant = await self.invites.look_up(request.code, session.peer.address)
-        return await (self.invites.describe if request.details else self.invites.outline)(grant)
+        return await self.invites.describe(grant)
 
     @handles(m.SignIn, cost=5)
     async def sign_in(self, session: Session, request: m.SignIn) -> Reply:
@@ -61,8 +61,8 @@ class AccountHandlers:
 
     @handles(m.Moderate, cost=5)
     async def moderate(self, session: Session, request: m.Moderate) -> Reply:
-        name = await self.revoking.account_name(request.event, request.name)
+        name = await self.bans.account_name(request.event, request.name)
         await self.sanctions.moderate(request.action, name, session.player.name)
         await self.access.enforce()
-        await self.revoking.apply_bans()
+        await self.bans.apply_bans()
         return Ok()

@@ -14,7 +14,7 @@ from ..service import permissions
 from ..service.accounts.profiles import Profiles
 from ..service.limits import QR_COST, REVIEW_COST
 from ..service.live.listings import Listings
-from ..service.live.racing import racer_of
+from ..service.live.race_actions import racer_of
 from ..service.races.analysis import Analysis
 from ..service.session import Session
 from ..service.windows.replays import WindowReplays
@@ -62,8 +62,7 @@ class BrowsingHandlers:
 
     @handles(m.Review, cost=20, slow=True, units=REVIEW_COST)
     async def review(self, session: Session, request: m.Review) -> Reply:
-        review = self.analysis.review_stages if request.stages else self.analysis.review
-        return await review(session, parse_record(request.record))
+        return await self.analysis.review(session, parse_record(request.record))
 
     @handles(Qr, cost=20, slow=True, units=QR_COST)
     async def qr(self, session: Session, request: Qr) -> Reply:

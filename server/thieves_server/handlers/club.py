@@ -9,8 +9,8 @@ from ..domain.shapes import recast
 from ..service.accounts.access import Access
 from ..service.accounts.club_log import ClubLog
 from ..service.club.members import Members
+from ..service.events.bans import EventBans
 from ..service.events.renaming import Renaming
-from ..service.events.revoking import Revoking
 from ..service.limits import Limits
 from ..service.session import Session
 from .registry import handles
@@ -22,7 +22,7 @@ class ClubHandlers:
     members: Members
     log: ClubLog
     access: Access
-    revoking: Revoking
+    bans: EventBans
     renaming: Renaming
 
     @handles(m.AddMembers, cost=2)
@@ -54,7 +54,7 @@ class ClubHandlers:
     async def remove(self, session: Session, request: m.RemoveMember) -> Reply:
         changed = await self.members.remove(session.player, request.name)
         await self.access.enforce()
-        await self.revoking.apply_bans()
+        await self.bans.apply_bans()
         return changed
 
     @handles(m.GetClubLog, cost=20)

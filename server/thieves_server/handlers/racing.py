@@ -14,14 +14,14 @@ from ..domain.race import commands, waiting
 from ..rules.games import find_game
 from ..service import permissions
 from ..service.accounts.invites import Invites
-from ..service.events.attending import Attending
+from ..service.events.entrant_actions import EntrantActions
 from ..service.events.followers import followed_event
-from ..service.live.racing import Racing, viewer_of
+from ..service.live.race_actions import RaceActions, viewer_of
 from ..service.matchmaking.matchmaker import Matchmaker
 from ..service.races.races import Races
 from ..service.session import Player, Session
 from ..service.windows.challenges import Challenges
-from ..service.windows.playing import Playing
+from ..service.windows.window_actions import WindowActions
 from ..store.stored import Grant
 from .registry import handles
 
@@ -30,21 +30,21 @@ from .registry import handles
 class RaceHandlers:
     invites: Invites
     races: Races
-    racing: Racing
+    race_actions: RaceActions
     matchmaker: Matchmaker
     # The invites and races of events and windows come by the same requests.
-    attending: Attending
+    entrant_actions: EntrantActions
     challenges: Challenges
-    playing: Playing
+    window_actions: WindowActions
 
     @handles(m.OpenRace, cost=5)
     async def open_race(self, session: Session, request: m.OpenRace) -> Reply:
-        await self.racing.open(session, request.options, request.key)
+        await self.race_actions.open(session, request.options, request.key)
         return Ok()
 
     @handles(Retry, cost=5)
     async def retry(self, session: Session, request: Retry) -> Reply:
-        await self.racing.retry(session, parse_record(request.record), request.key, request.ghost)
+        await self.race_actions.retry(session, parse_record(request.record), request.key, request.ghost)
         return Ok()
 
     @handles(Queue, cost=5)
@@ -58,13 +58,13 @@ class RaceHandlers:
         if grant.opens.endswith("watch"):
             raise Refusal(RefusalCode.WATCH_ONLY, "that invite is for watching and takes no seat")
         if grant.opens.startswith("event"):
-            await self.attending.join(session, grant, request.code, request.me)
+            await self.entrant_actions.join(session, grant, request.code, request.me)
         elif grant.opens == "race":
             await self._check_race_invite(session.player, grant, seat=True)
             if grant.challenge:
                 await self.challenges.accept(session, grant.target, play=True)
             else:
-                await self.racing.join(session, grant.target)
+                await self.race_actions.join(session, grant.target)
         else:
             raise Refusal(RefusalCode.BAD_INVITE, "that invite opens no race")
         return Ok()
@@ -74,11 +74,11 @@ class RaceHandlers:
         log = await self.races.find_typed(request.race)
         setup, mine = log.state.setup, log.state.seat_of(session.player.id) is not None
         if mine and setup.event:
-            await self.attending.follow(session, setup.event, seat=True)
+            await self.entrant_actions.follow(session, setup.event, seat=True)
         elif mine and setup.window:
-            await self.playing.resume(session, log)
+            await self.window_actions.resume(session, log)
         else:
-            await self.racing.resume(session, log)
+            await self.race_actions.resume(session, log)
         return Ok()
 
     @handles(m.Watch)
@@ -89,17 +89,17 @@ class RaceHandlers:
             and (log := await self.races.find_typed(request.race)).exists
             and log.state.setup.window
         ):
-            await self.playing.watch(session, log)
+            await self.window_actions.watch(session, log)
         elif grant is None:
-            await self.racing.watch(session, request.race, invited=False)
+            await self.race_actions.watch(session, request.race, invited=False)
         elif grant.opens.startswith("event"):
-            await self.attending.follow(session, grant.target, request.code, boards=True)
+            await self.entrant_actions.follow(session, grant.target, request.code, boards=True)
         elif grant.opens.startswith("race"):
             await self._check_race_invite(session.player, grant, seat=False)
             if grant.challenge:
                 await self.challenges.accept(session, grant.target, play=False)
             else:
-                await self.racing.watch(session, grant.target, invited=True)
+                await self.race_actions.watch(session, grant.target, invited=True)
         else:
             raise Refusal(RefusalCode.BAD_INVITE, "that invite opens no race")
         return Ok()
@@ -112,64 +112,66 @@ class RaceHandlers:
 
     @handles(m.Leave)
     async def leave(self, session: Session, request: m.Leave) -> Reply:
-        await self.racing.leave(session)
+        await self.race_actions.leave(session)
         return Ok()
 
     @handles(m.Ready)
     async def ready(self, session: Session, request: m.Ready) -> Reply:
-        await self.racing.command(session, lambda race, player: commands.ready(race, player, request.ready))
+        await self.race_actions.command(
+            session, lambda race, player: commands.ready(race, player, request.ready)
+        )
         return Ok()
 
     @handles(m.Start)
     async def start(self, session: Session, request: m.Start) -> Reply:
-        await self.racing.start(session)
+        await self.race_actions.start(session)
         return Ok()
 
     @handles(m.Cancel)
     async def cancel(self, session: Session, request: m.Cancel) -> Reply:
-        await self.racing.end_wait(session, waiting.cancel)
+        await self.race_actions.end_wait(session, waiting.cancel)
         return Ok()
 
     @handles(m.FreeSeat)
     async def free_seat(self, session: Session, request: m.FreeSeat) -> Reply:
         decide = partial(waiting.free_seat, index=request.seat, name=request.name)
-        await self.racing.end_wait(session, decide, once=True)
+        await self.race_actions.end_wait(session, decide, once=True)
         return Ok()
 
     @handles(m.Play)
     async def play(self, session: Session, request: m.Play) -> None:
         """For the moves that `Connection._take_move` leaves, such as one queued behind another request."""
         outcome: asyncio.Future[Exception | None] = asyncio.get_running_loop().create_future()
-        self.racing.play(session, request, outcome.set_result)
+        self.race_actions.play(session, request, outcome.set_result)
         if error := await asyncio.shield(outcome):
             raise error
 
     @handles(m.Done)
     async def done(self, session: Session, request: m.Done) -> Reply:
-        await self.racing.end(session, "done")
+        await self.race_actions.end(session, "done")
         return Ok()
 
     @handles(m.Forfeit)
     async def forfeit(self, session: Session, request: m.Forfeit) -> Reply:
-        await self.racing.end(session, "forfeit")
+        await self.race_actions.end(session, "forfeit")
         return Ok()
 
     @handles(m.Hurry)
     async def hurry(self, session: Session, request: m.Hurry) -> Reply:
-        await self.racing.end_wait(session, waiting.hurry)
+        await self.race_actions.end_wait(session, waiting.hurry)
         return Ok()
 
     @handles(m.Rematch, cost=5)
     async def rematch(self, session: Session, request: m.Rematch) -> Reply:
-        await self.racing.rematch(session)
+        await self.race_actions.rematch(session)
         return Ok()
 
     @handles(m.Say)
     async def say(self, session: Session, request: m.Say) -> Reply:
         if request.event or (session.visit is None and followed_event(session)):
-            await self.attending.say(session, request.text)
+            await self.entrant_actions.say(session, request.text)
         else:
-            await self.racing.say(session, request.text)
+            await self.race_actions.say(session, request.text)
         return Ok()
 
     async def _check_race_invite(self, player: Player, grant: Grant, seat: bool) -> None:

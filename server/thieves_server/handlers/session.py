@@ -42,13 +42,10 @@ class SessionHandlers:
 
     @handles(m.Hello, cost=5)
     async def hello(self, session: Session, request: m.Hello) -> Reply:
-        if not codec.OLDEST_VERSION <= request.version <= codec.VERSION:
-            newer = request.version > codec.VERSION
-            remedy = (
-                "is newer than the server: ask its host to upgrade" if newer else "is not one that exists"
-            )
-            reason = f"your client's protocol version ({request.version}) {remedy}; it speaks {codec.VERSION}"
-            raise Refusal(RefusalCode.VERSION, reason)
+        if request.version != codec.VERSION:
+            remedy = "ask the server's host to upgrade" if request.version > codec.VERSION else "upgrade it"
+            reason = f"your client's protocol version is {request.version}, not the server's {codec.VERSION}"
+            raise Refusal(RefusalCode.VERSION, f"{reason}: {remedy}")
         session.greeted = True
         key, greeting = self.server.key, m.Greeting(request.version)
         if self._is_mine(request.place):

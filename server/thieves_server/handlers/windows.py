@@ -5,22 +5,22 @@ from dataclasses import dataclass
 from thieves_protocol.messages import windows as m
 from thieves_protocol.messages.base import Ok, Reply
 
-from ..service.events.attending import Attending
+from ..service.events.entrant_actions import EntrantActions
 from ..service.session import Session
 from ..service.windows.challenges import Challenges
 from ..service.windows.dailies import Dailies
 from ..service.windows.following import WindowFollowers
-from ..service.windows.playing import Playing
+from ..service.windows.window_actions import WindowActions
 from .registry import handles
 
 
 @dataclass
 class WindowHandlers:
-    playing: Playing
+    window_actions: WindowActions
     followers: WindowFollowers
     challenges: Challenges
     dailies: Dailies
-    attending: Attending
+    entrant_actions: EntrantActions
 
     @handles(m.OpenChallenge, cost=10)
     async def open_challenge(self, session: Session, request: m.OpenChallenge) -> Reply:
@@ -29,12 +29,12 @@ class WindowHandlers:
 
     @handles(m.ChallengeBack, cost=20)
     async def challenge_back(self, session: Session, request: m.ChallengeBack) -> Reply:
-        await self.challenges.open_return(session, await self.playing.find(session, request.window))
+        await self.challenges.open_return(session, await self.window_actions.find(session, request.window))
         return Ok()
 
     @handles(m.CloseChallenge, cost=5)
     async def close_challenge(self, session: Session, request: m.CloseChallenge) -> Reply:
-        await self.challenges.close(session.player, await self.playing.find(session, request.window))
+        await self.challenges.close(session.player, await self.window_actions.find(session, request.window))
         return Ok()
 
     @handles(m.Daily, cost=10)
@@ -48,18 +48,18 @@ class WindowHandlers:
 
     @handles(m.FollowWindow, cost=10)
     async def follow_window(self, session: Session, request: m.FollowWindow) -> Reply:
-        log = await self.playing.find(session, request.window)
+        log = await self.window_actions.find(session, request.window)
         if log.state.plan.event and request.seat:
-            await self.attending.follow(session, log.state.plan.event, seat=True)
+            await self.entrant_actions.follow(session, log.state.plan.event, seat=True)
         else:
             await self.followers.follow(session, log, request.seat)
         return Ok()
 
     @handles(m.Begin, cost=5)
     async def begin(self, session: Session, request: m.Begin) -> Reply:
-        await self.playing.begin(session, await self.playing.find(session, request.window))
+        await self.window_actions.begin(session, await self.window_actions.find(session, request.window))
         return Ok()
 
     @handles(m.GetTurns, cost=20)
     async def get_turns(self, session: Session, request: m.GetTurns) -> Reply:
-        return await self.playing.turns(session.player)
+        return await self.window_actions.turns(session.player)

@@ -1,11 +1,8 @@
 """One connection's requests: each is read, limited, handled and answered in turn."""
 
 import asyncio
-import contextlib
 from collections.abc import Callable
 from typing import NamedTuple
-
-import msgspec
 
 from thieves_protocol import codec
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode, ThievesError
@@ -51,10 +48,6 @@ class Backend(NamedTuple):
     play: Callable[[Session, Play, Callable[[Exception | None], None]], None]
 
 
-class _Envelope(msgspec.Struct):
-    id: int = 0
-
-
 class Connection:
     def __init__(self, backend: Backend, socket: Socket) -> None:
         self.socket = socket
@@ -65,7 +58,7 @@ class Connection:
         self._opened_at = backend.runtime.clock.monotonic()
         self.check_at = self._opened_at
         self._slow = self._frames = 0
-        self._request: Request | None = None  # the latest that took the session's turn
+        self._request: Request | None = None  # the latest that took the session's lock
         self._request_at_last_check: Request | None = None
 
     async def run(self) -> None:
@@ -78,7 +71,7 @@ class Connection:
                 if self._frames % _YIELD_EVERY == 0 and self.socket.has_unread:
                     # Reading a buffered frame never waits, so other connections are given a turn here.
                     await asyncio.sleep(0)
-                async with session.turn:
+                async with session.lock:
                     if request := self._admit(frame):
                         await self._handle(request)
         finally:
@@ -87,14 +80,14 @@ class Connection:
             session.close()
 
     def check(self, now: float) -> None:
-        """Called once `check_at` has come, and each second while the session's turn is taken."""
+        """Called once `check_at` has come, and each second while the session's lock is taken."""
         session, socket = self.session, self.socket
         socket.check(now)
         if session.signed_in:
             self.check_at = now + _CHECK_EVERY_SECONDS
         if not session.signed_in and now - self._opened_at > SIGN_IN_SECONDS:
             socket.cut("never signed in")
-        elif session.turn.taken and self._request is self._request_at_last_check:
+        elif session.lock.taken and self._request is self._request_at_last_check:
             # The client's pings are queued behind a request that waits, so it would think the link dead.
             session.send(self._backend.health.pong())
         self._request_at_last_check = self._request
@@ -103,18 +96,18 @@ class Connection:
         """Play a move without the cost of waking `run`. False for anything else."""
         session, request = self.session, codec.decode_frequent(frame)
         # Only a player who has signed in can be at a race, and a move needs no other permission.
-        if type(request) is not Play or session.turn.taken or not session.visit:
+        if type(request) is not Play or session.lock.taken or not session.visit:
             return False
         if self._rate.spend() < 0:
             # It is given back, since `run` counts it again as it refuses the move.
             self._rate.spend(-1)
             return False
-        session.turn.taken, self._request = True, request
+        session.lock.taken, self._request = True, request
         self._backend.play(session, request, self._move_ended)
         return True
 
     def _move_ended(self, error: Exception | None) -> None:
-        self.session.turn.release()
+        self.session.lock.release()
         if error and self._request:
             self._refuse_for(self._request, error)
 
@@ -132,7 +125,7 @@ class Connection:
         """The request, or None after refusing it."""
         if len(frame) > codec.MAX_REQUEST_BYTES:
             reason = f"that request is too long: a message has at most {codec.MAX_REQUEST_BYTES // 1024} KiB"
-            self._refuse(_id_of(frame), RefusalCode.BAD_FRAME, reason)
+            self._refuse(codec.find_id(frame), RefusalCode.BAD_FRAME, reason)
             self._spend(min(len(frame) // _BYTES_A_MESSAGE, self._burst // 2))
             return None
         try:
@@ -197,10 +190,3 @@ class Connection:
     def _refuse(self, id: int, code: str, reason: str) -> None:
         self._runtime.counts["refusals"] += 1
         self.session.send(Refused(code, reason, id=id))
-
-
-def _id_of(frame: bytes | str) -> int:
-    """The other fields are skipped without being built, so this is quick whatever they hold."""
-    with contextlib.suppress(msgspec.DecodeError, RecursionError, UnicodeError):
-        return msgspec.msgpack.decode(frame, type=_Envelope).id if isinstance(frame, bytes) else 0
-    return 0

@@ -11,7 +11,7 @@ from websockets.http11 import Request
 from ..runtime import logging
 from ..runtime.ledger import ALL_CONNECTIONS
 from ..service.accounts.server_key import ServerIdentity
-from . import pages
+from . import monitoring
 from .accept import MOST_ARRIVING, Entrance, PendingHandshakes, accept_forever, allow_many_files, listen_on
 from .addresses import client_address, is_trusted_proxy
 from .admission import Arrival
@@ -34,11 +34,11 @@ _UNTRUSTED_PROXY = (
 
 
 class Listener:
-    def __init__(self, backend: Backend, server: ServerIdentity, gauges: pages.Gauges) -> None:
+    def __init__(self, backend: Backend, server: ServerIdentity, gauges: monitoring.Gauges) -> None:
         self.connections: set[Connection] = set()
         self._backend, self._runtime = backend, backend.runtime
         self._server = server
-        self._metrics = pages.Metrics(backend, gauges)
+        self._metrics = monitoring.Metrics(backend, gauges)
         self._files = StaticFiles.shipped()
         self._outbox = Outbox()
         self._draining = False
@@ -93,7 +93,7 @@ class Listener:
 
     @staticmethod
     async def _send_off(connection: Connection) -> None:
-        async with connection.session.turn:
+        async with connection.session.lock:
             connection.socket.hang_up(_SERVICE_RESTART)
             connection.session.close()
         await asyncio.shield(connection.socket.closed)
@@ -144,7 +144,7 @@ class Listener:
         if refusal := arrival.refuse_plain_text():
             return refusal
         if path == "/healthz":
-            return await pages.health(self._backend.health)
+            return await monitoring.health(self._backend.health)
         if path == "/metrics":
             return await self._metrics.page(arrival)
         websocket = path == "/" and arrival.wants_websocket
@@ -183,5 +183,5 @@ class Listener:
     async def _check_connections(self) -> None:
         self._pending.sweep()
         now = self._runtime.clock.monotonic()
-        for connection in [it for it in self.connections if it.check_at <= now or it.session.turn.taken]:
+        for connection in [it for it in self.connections if it.check_at <= now or it.session.lock.taken]:
             connection.check(now)

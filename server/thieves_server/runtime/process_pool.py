@@ -49,34 +49,34 @@ class ProcessPool:
             full = address not in ("", URGENT) and len(self._jobs) >= self._most_owners
         if full:
             raise Refusal(RefusalCode.BUSY, "the server has too much to work out: try again in a minute")
-        turn = asyncio.get_running_loop().create_future()
-        self._jobs.setdefault(address, {}).setdefault(owner, deque()).append(turn)
-        self._pass_turn()
+        ticket = asyncio.get_running_loop().create_future()
+        self._jobs.setdefault(address, {}).setdefault(owner, deque()).append(ticket)
+        self._start_next()
         try:
-            await turn
+            await ticket
             return await self._execute(work, *arguments)
         finally:
-            self._forget(address, owner, turn)
-            self._pass_turn()
+            self._forget(address, owner, ticket)
+            self._start_next()
 
-    def _pass_turn(self) -> None:
+    def _start_next(self) -> None:
         if self._jobs and self._running is None:
             owners = self._jobs.get(URGENT) or next(iter(self._jobs.values()))
             self._running = next(iter(owners.values()))[0]
-            # A job that has been cancelled is about to pass the turn on itself.
+            # A job that has been cancelled is about to start the next itself.
             if not self._running.cancelled():
                 self._running.set_result(None)
 
-    def _forget(self, address: str, owner: str, turn: asyncio.Future[None]) -> None:
+    def _forget(self, address: str, owner: str, ticket: asyncio.Future[None]) -> None:
         """Its owner and its address go to the back."""
         owners = self._jobs.pop(address)
-        turns = owners.pop(owner)
-        turns.remove(turn)
-        if turns:
-            owners[owner] = turns
+        tickets = owners.pop(owner)
+        tickets.remove(ticket)
+        if tickets:
+            owners[owner] = tickets
         if owners:
             self._jobs[address] = owners
-        if turn is self._running:
+        if ticket is self._running:
             self._running = None
 
     async def _execute(self, work: Callable[[*Args], T], *arguments: *Args) -> T:

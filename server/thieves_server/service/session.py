@@ -10,7 +10,7 @@ from thieves_protocol.messages.session import Role
 
 from ..domain.race.state import Race
 from ..runtime.context import Runtime
-from ..runtime.turn import Turn
+from ..runtime.lock import Lock
 from ..store.base import Unavailable
 
 
@@ -75,11 +75,10 @@ class Session:
         self.peer = peer
         self.token = runtime.random.randbytes(8)
         self.greeted = self.signed_in = self.closed = False
-        self.knows: tuple[str, ...] = ()  # what its client can do beyond the first release's
         self.visit: Visit | None = None
         self.subscription: Subscription | None = None
         # This is held for each request and each `later`, so that a session does one thing at a time.
-        self.turn = Turn()
+        self.lock = Lock()
         self.on_close: Callable[[Session], None] | None = None
         self._tasks = runtime.tasks
 
@@ -101,7 +100,7 @@ class Session:
         """Do something for this session that it did not ask for, between its requests."""
 
         async def run() -> None:
-            async with self.turn:
+            async with self.lock:
                 try:
                     if not self.closed:
                         await work()

@@ -67,7 +67,6 @@ class Key(Stored, frozen=True):
 
 class Account(Stored, frozen=True):
     name: str
-    secret: bytes = b""  # the digest of format 1's only device, until `keys` is first written
     role: Role | None = None  # on a private server; None if never admitted
     admitted_by: bytes = b""  # the digest of the code that gave the role
     keys: tuple[Key, ...] = ()
@@ -75,7 +74,6 @@ class Account(Stored, frozen=True):
     former_names: tuple[str, ...] = ()  # oldest first
     invites: tuple[bytes, ...] = ()  # the digests of its personal invites' codes, oldest first
     claim: bytes = b""  # the one of those that gives the name to a device, until it has done so
-    claimed_as: str = ""  # the name under which that device filed its secret
     unused: bool = False  # an organiser listed the name, and nobody has ever signed in under it
     server_invites: dict[Role, bytes] = {}  # the digest of the latest of each kind that it has signed in with
     claim_shown_to: tuple[str, ...] = ()  # the organisers who have been shown the code of `claim`
@@ -85,12 +83,8 @@ class Account(Stored, frozen=True):
     def names(self) -> tuple[str, ...]:
         return (*self.former_names, self.name)
 
-    @property
-    def all_keys(self) -> tuple[Key, ...]:
-        return (Key(self.secret), *self.keys) if self.secret else self.keys
-
     def device(self, digest: bytes) -> Key | None:
-        devices = (key for key in self.all_keys if key.kind == "device")
+        devices = (key for key in self.keys if key.kind == "device")
         return next((key for key in devices if hmac.compare_digest(key.digest, digest)), None)
 
 
@@ -327,7 +321,7 @@ def ranking(window: str, attempt: Attempt | None = None, player: str = "") -> st
     return f"ranking/{window}/{status}{DECK_SIZE + home:03}{time:09}/{player}"
 
 
-def turn(player: str, plan: WindowPlan | None = None) -> str:
+def pending_window(player: str, plan: WindowPlan | None = None) -> str:
     """Empty: the player is in this window, and has not seen its final result. Newest first."""
     return f"turn/{player}/" + (f"{_newest_first(plan.date)}/{plan.id}" if plan else "")
 

@@ -93,23 +93,6 @@ async def test_every_device_goes_on_signing_in_after_renames(
     assert len((await olga.ask(m.ListMembers(), m.Members)).members) == m.MOST_MEMBERS
 
 
-@pytest.mark.long
-async def test_the_released_client_claims_a_name_and_keeps_it_after_a_rename(
-    release, start_server, connect, run
-):
-    server = start_server("--private")
-    olga = await connect(server.invites["organiser"], "Olga")
-    invite = olga.invite((await olga.ask(m.AddMembers(["Ben"]), m.MemberInvites)).invites[0].code)
-    assert json.loads(run("ben", "join", invite, "--json", command=release.client))["name"] == "Ben"
-    await olga.send(m.RenameMember("Ben", "Benno"))
-    for at in (invite, server.place):
-        assert (
-            json.loads(run("ben", "profile", "--server", at, "--json", command=release.client))["name"]
-            == "Benno"
-        )
-    assert "has been used" in run("other", "join", invite, "--json", command=release.client, status=1)
-
-
 async def test_the_host_resets_a_name_on_a_running_open_server(server, home, sign_in):
     async with Script("race", "--server", server.place, "--name", "Ana") as lost:
         await lost.next("seated")

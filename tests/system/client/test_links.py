@@ -11,7 +11,6 @@ from tests.support.races import Script, a_win, finish, racing
 from tests.support.servers import clean_environment, is_gone, local_server, wait_for
 from thieves_client.client import Client
 from thieves_protocol.invites import parse_invite
-from thieves_protocol.links import replay_link
 from thieves_protocol.records import Record, spell_record
 from thieves_server.rules.records import verify
 
@@ -34,7 +33,7 @@ async def test_a_race_is_joined_and_watched_by_its_links_and_a_seat_is_freed_by_
 
 async def test_a_replay_opens_by_its_link(server, connect):
     ana, bob = await racing(connect, server)
-    link = replay_link(ana.welcome.site, (await finish(ana, bob)).race)
+    link = f"{ana.welcome.site}/#/replay/{(await finish(ana, bob)).race}"
     assert len((await thieves("replay", link, "--json")).splitlines()) == 2
 
 

@@ -1,7 +1,6 @@
 """A small club's life, as a script for the release's Python: `club.py make PLACE` or `club.py read PLACE`.
 
-It can import only what the release had, so it shares nothing with tests/support. `read` prints what
-the release's client understands of each answer, so a field that was added since makes no difference.
+It can import only what the release had, so it shares nothing with tests/support.
 """
 
 import asyncio

@@ -25,7 +25,7 @@ async def test_a_clubs_store_and_its_backup_open_whole_and_play_goes_on(
         assert restored.command("restore", backup).stdout.startswith("Restored 4 players, 4 races, 1 event")
         for server in (Server(tmp_path / "club", redis=either_store), restored):
             with server:
-                assert club("read", server) == before
+                assert only_as_in(before, club("read", server, today=True)) == before
                 assert (
                     await refusal(connect(server, "Ana", home=tmp_path / "stranger"))
                 ).code == "name-taken"
@@ -34,6 +34,15 @@ async def test_a_clubs_store_and_its_backup_open_whole_and_play_goes_on(
                 await finish_the_event(before, players)
                 for player in players:
                     await player.close()
+
+
+def only_as_in(old, new):
+    """The new answers, without the fields that have been added since."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: only_as_in(value, new.get(key)) for key, value in old.items()}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(only_as_in, old, new))
+    return new
 
 
 async def finish_the_race(before, ana, bob, spectator):

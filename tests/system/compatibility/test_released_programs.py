@@ -1,11 +1,9 @@
-"""The release's client works with the present server, and the present client with the release's server."""
+"""Programs that were written for the first release work with the present server."""
 
 import re
 
-import pytest
-
 from tests.support.races import Script
-from tests.support.servers import CLIENT, Server
+from tests.support.servers import Server
 
 
 def test_the_released_python_client_queues_races_watches_lists_and_holds_an_event(club, server):
@@ -31,10 +29,9 @@ def test_the_released_example_bot_races_to_a_result(release, start_server, home)
     assert set(re.findall(r"^[12] (.+) \d+$", printed, re.MULTILINE)) == {"Greedy", "Easy (bot)"}
 
 
-@pytest.mark.parametrize("released", ["client", "server"])
-async def test_a_race_in_json_lines(released, release, home, tmp_path):
-    client, node = (release.client, Server) if released == "client" else (CLIENT, release.server)
-    with node(tmp_path / "server") as server:
+async def test_a_race_in_json_lines(release, home, tmp_path):
+    client = release.client
+    with Server(tmp_path / "server") as server:
         terms = "--server", server.place, "--deal", "1", "--countdown", "0"
         async with Script("race", *terms, "--name", "Ana", command=client) as ana:
             invite = await ana.next("invite")

@@ -107,15 +107,6 @@ async def test_a_name_like_a_listed_one_is_asked_about_except_in_python(server, 
     assert rows == {"Cleo Díaz": "in", "Zoë": "in", "Léa": "expected", "Lea": "in"}
 
 
-async def test_a_released_server_is_not_left_to_pass_over_a_start(release, home, tmp_path):
-    with release.server(tmp_path / "server") as server:
-        org = "--server", server.place, "--name", "Org"
-        assert "too old for --start" in await thieves(
-            "event", "new", "Club", "--start", START, *org, status=1
-        )
-        assert await thieves("event", "list", *org) == ""
-
-
 async def test_a_member_checks_in_from_the_menu_and_the_console_runs_the_evening(
     club, connect, home, tmp_path
 ):

@@ -79,14 +79,12 @@ async def test_a_review_gives_a_line_that_wins_and_the_deal_can_be_tried_again(s
     assert (len(boards), boards[-1].home) == (len(record.moves) + 1, 104)
     await ana.send(Retry(spell_record(record)))
     assert (await ana.until(lambda state: state.board)).columns == boards[0].columns
-    unsolvable = spell_record(Record(game="lucas", number=1))
-    assert "no solver" in (await refusal(ana.send(Review(unsolvable)))).reason
 
 
-async def test_a_review_by_stages_gives_a_better_line_at_a_game_with_no_solver(server, connect):
+async def test_a_review_gives_a_better_line_at_a_game_with_no_solver(server, connect):
     record = Record(game="lucas", number=1, moves=["draw"] * 3)
     ana = await connect(server, "Ana")
-    review = await ana.send(Review(spell_record(record), stages=True))
+    review = await ana.send(Review(spell_record(record)))
     assert any(isinstance(reply, Reviewing) for reply in ana.heard)
     assert [(stage.after, stage.home, stage.found) for stage in review.stages] == [
         (after, 0, 104) for after in range(4)

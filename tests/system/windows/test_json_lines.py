@@ -171,16 +171,3 @@ async def test_a_ghost_is_raced_from_a_file(server, home, tmp_path):
         result = await again.next("result")
     assert [(it["home"], it.get("ghost")) for it in result["places"]] == [(1, True), (0, None)]
     assert "no game by" in await thieves("solo", "--ghost", file, "--ghost-of", "Zed", *here, status=1)
-
-
-@pytest.mark.long
-async def test_the_first_release_and_this_one_say_what_the_other_lacks(release, server, home, tmp_path):
-    async with Script("challenge", "--server", server.place, "--name", "Ana") as ana:
-        invite = await ana.next("invite")
-    async with Script("join", invite["join"], "--name", "Bo", command=release.client) as old:
-        assert "upgrade" in (await old.process.stderr.read()).decode()
-    async with Script("join", invite["join"], "--name", "Bo") as bo:
-        await bo.next("seated")
-    with release.server(tmp_path / "old") as node:
-        for command in (["daily"], ["event", "new", "League", "--window", "1d"]):
-            assert "too old" in await thieves(*command, "--server", node.place, "--json", status=1)

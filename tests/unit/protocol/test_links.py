@@ -5,7 +5,7 @@ import pytest
 from tests.unit.protocol.test_invites import INVITES
 from thieves_protocol.errors import BadInput
 from thieves_protocol.invites import parse_invite
-from thieves_protocol.links import EVENT_PAGES, id_in, invite_link, replay_in, replay_link, site_of
+from thieves_protocol.links import EVENT_PAGES, id_in, invite_link, replay_in, site_of
 
 each_invite = pytest.mark.parametrize("invite", INVITES, ids=lambda invite: invite.address.host)
 
@@ -21,7 +21,7 @@ def test_a_site_is_written_as_browsers_write_an_origin():
 
 def test_a_server_with_only_its_own_key_has_no_links():
     site = site_of(INVITES[1].address)
-    assert (site, invite_link(site, INVITES[1]), replay_link(site, "abc")) == ("", "", "")
+    assert (site, invite_link(site, INVITES[1])) == ("", "")
 
 
 @each_invite
@@ -60,7 +60,7 @@ def test_a_link_that_is_cut_off_says_so_without_being_repeated(invite):
 
 
 def test_a_replays_link_names_its_race_and_is_no_invite():
-    link = replay_link("https://club.example", "0123456789ab")
+    link = "https://club.example/#/replay/0123456789ab"
     assert replay_in(f"<{link}?view=compare>.") == ("https://club.example", "0123456789ab")
     assert replay_in("games/replay/1.json") is None
     with pytest.raises(BadInput, match="to a replay"):

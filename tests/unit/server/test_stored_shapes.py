@@ -11,7 +11,10 @@ from thieves_server.domain.race.facts import Terms
 
 RELEASED = json.loads((Path(__file__).parents[2] / "fixtures/format-2-shapes.json").read_text())
 # A map may lose a field that nothing needs, but its name must never be used again.
-assert RELEASED["domain.event.facts.Timetable"]["defaults"].pop("last_attended")
+del RELEASED["domain.event.facts.Timetable"]["defaults"]["last_attended"]
+del RELEASED["store.stored.Account"]["defaults"]["claimed_as"]
+# The migration to format 3 moves this into `keys`.
+del RELEASED["store.stored.Account"]["defaults"]["secret"]
 
 
 def test_released_tags_fields_and_defaults_stand():

@@ -15,7 +15,6 @@ from thieves_client.connection.dial import Connection, Unreachable
 from thieves_protocol import codec
 from thieves_protocol.address import Address
 from thieves_protocol.messages.session import Hello, SignIn
-from thieves_protocol.messages.windows import FEATURE
 
 ADDRESS = Address("127.0.0.1", 4040, "plain")
 LINK_FAULTS = ("cut link", "lost requests", "lost replies", "late requests", "late replies")
@@ -112,7 +111,7 @@ class _Connector:
             async with asyncio.timeout(seconds):
                 await connection.ask(Hello(codec.VERSION))
             async with asyncio.timeout(_SIGN_IN_SECONDS):
-                sign_in = SignIn(*self._claim, next(self._attempts), knows=(FEATURE,))
+                sign_in = SignIn(*self._claim, next(self._attempts))
                 return connection, await connection.ask(sign_in)
         except BaseException as error:
             link.abort()

@@ -10,7 +10,7 @@ from thieves_protocol.messages.race import Options
 from thieves_protocol.text import clean_name
 from thieves_protocol.times import DAY, MINUTE
 
-from ...model.evenings import EVENTS_A_PAGE, in_order, is_called_off
+from ...model.event_lists import EVENTS_A_PAGE, in_order, is_called_off
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, FAINT, PLAIN, Canvas
 from ..forms import DEAL, LIMIT, Field, Form

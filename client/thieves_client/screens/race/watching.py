@@ -41,7 +41,7 @@ class Watching(Stage):
         choices = [
             *(
                 [Choice("enter", "skip to result", lambda: self.shell.send(Hurry()), "Enter")]
-                * self._may_hurry()
+                * self.race.can_hurry
             ),
             Choice("right tab down", "" if self.race.window else "player", partial(self._step, 1), "← →"),
             Choice("left back-tab up", "", partial(self._step, -1)),
@@ -125,12 +125,6 @@ class Watching(Stage):
         fresh = not own_row and self.shell.seconds() < self._commentary_until
         self.frame(canvas, self._status(shown, panel, self._commentary if fresh else ""))
 
-    def _may_hurry(self) -> bool:
-        """The first release's server does not say, and hurries only bots."""
-        mine = self.race.you is not None and self.race.phase == "racing" and not self.race.event
-        mine = mine and not self.race.window
-        return mine and (self.race.can_hurry or all(it.bot for it in self._still_racing()))
-
     def _still_racing(self) -> list[Racer]:
         return [racer for racer in self.racers if racer.status == "racing"]
 
@@ -201,7 +195,7 @@ class Watching(Stage):
         state = self.shell.state
         if panel.height == 1 and (chat := self.host.chat.fresh_line()):
             return chat
-        if fresh_commentary and not self._may_hurry():
+        if fresh_commentary and not self.race.can_hurry:
             return fresh_commentary, ACCENT
         if state.me and self.race.phase == "racing":
             return f"Your game has ended with {counted(state.me.home, 'card')} home. {self._way_out()}", BOLD
@@ -218,7 +212,7 @@ class Watching(Stage):
     def _way_out(self) -> str:
         """How the wait for the result ends."""
         people = [racer for racer in self._still_racing() if not racer.bot]
-        if self._may_hurry():
+        if self.race.can_hurry:
             return "Enter ends the games of those who have gone." if people else "Enter skips to the result."
         if not people or not all(racer.away for racer in people):
             return "The result comes when the rest have, or time is up."

@@ -341,7 +341,7 @@ class ReplayScreen(Screen):
             self._tell_review(track)
         elif self._reviewing is None:
             self._reviewing = Reviewing(0, 1)
-            self.shell.ask(Review(track.line, stages=True), Reviewed, partial(self._reviewed, track), failed)
+            self.shell.ask(Review(track.line), Reviewed, partial(self._reviewed, track), failed)
 
     def _reviewed(self, track: Track, review: Reviewed) -> None:
         self._reviewing, self._reviews[track], self._just_reviewed = None, review, track
@@ -360,7 +360,7 @@ class ReplayScreen(Screen):
         if review.winnable_until is not None and track is self._track:
             self._go(review.winnable_until)
         won = review.winnable_until is not None and not review.line
-        if review.stages and not won:
+        if not won:
             play_from = partial(self._retry_from, track)
             self.shell.push(ReviewScreen(self.shell, track, review, show_slip, show_win, play_from))
         else:

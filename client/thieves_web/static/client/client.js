@@ -2,7 +2,7 @@
 
 import { randomBytes } from "../protocol/bytes.js";
 import { Refusal } from "../protocol/errors.js";
-import { FOLLOWS, KNOWS, MAX_REQUEST_BYTES, UNREPEATABLE, VERSION } from "../protocol/generated.js";
+import { FOLLOWS, MAX_REQUEST_BYTES, UNREPEATABLE, VERSION } from "../protocol/generated.js";
 import { pack } from "../protocol/msgpack.js";
 import { Socket } from "./socket.js";
 import { State } from "./state.js";
@@ -115,7 +115,6 @@ export class Client {
       id: SIGN_IN_ID,
       ...this.#identity,
       code,
-      knows: KNOWS,
       client: RUN,
       attempt: ++attempts,
     });

@@ -105,7 +105,7 @@ async function peek(app, code) {
   if (!app.connected) await app.connect(null);
   const { client } = app;
   try {
-    return await client.ask({ type: "peek", code, details: true }, "invitation");
+    return await client.ask({ type: "peek", code }, "invitation");
   } finally {
     // A server soon hangs up on whoever does not sign in, and a newcomer may take their time.
     if (!client.welcome) client.close();

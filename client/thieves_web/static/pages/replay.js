@@ -107,7 +107,7 @@ export async function replay(app, id) {
     reviewing = game;
     client.state.latest.reviewing = undefined;
     const record = spellRecord(game.record);
-    const found = await app.attempt(client.ask({ type: "review", record, stages: true }, "reviewed"));
+    const found = await app.attempt(client.ask({ type: "review", record }, "reviewed"));
     reviewing = null;
     if (!found) return;
     reviews.set(game, found);

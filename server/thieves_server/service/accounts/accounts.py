@@ -5,7 +5,6 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
-from thieves_protocol.messages import evenings, windows
 from thieves_protocol.messages.session import Role, SignIn
 from thieves_protocol.text import clean_name, name_key, plain, quoted
 
@@ -62,7 +61,6 @@ class Accounts:
         while not (player := await self._try_to_sign_in(request, session.peer.address, outside)):
             pass
         self._access.admit(session, player)
-        session.knows = tuple(word for word in (windows.FEATURE, evenings.FEATURE) if word in request.knows)
         session.token = make_token(player.id, request.client, request.attempt, session.token)
         logging.debug("signed in", name=player.name, address=player.address)
 
@@ -99,7 +97,7 @@ class Accounts:
             account = add_device(old, device, None)
         mine = account.device(device.digest) is not None
         if claimed := mine and bool(old.claim):
-            account = replace(account, claim=b"", claimed_as=name, unused=False)
+            account = replace(account, claim=b"", unused=False)
         if grant and grant.personal and not (mine and before):
             raise await self._invites.not_yours(grant, code)
         account = await self._admit(account if mine else Account(name), records, grant, code)

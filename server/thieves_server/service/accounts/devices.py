@@ -53,7 +53,7 @@ class Devices:
 
     async def of(self, player: Player) -> list[Device]:
         account = await stored.fetch(self._store, stored.account(player.id), Account)
-        keys = [key for key in account.all_keys if _is_lasting(key)] if account else []
+        keys = [key for key in account.keys if _is_lasting(key)] if account else []
         return [
             Device(
                 device=_id(key),
@@ -87,19 +87,19 @@ class Devices:
             account = stored.decode(before, Account) if before else None
             if account is None or not account.device(player.device):
                 raise Refusal(RefusalCode.SIGNED_OUT, "this device has been signed out")
-            after = with_keys(account, change(list(account.all_keys)))
+            after = with_keys(account, change(list(account.keys)))
             changes = revocations(account, after, self._runtime) | also | {record: stored.encode(after)}
             if await self._store.commit({record: before}, changes):
                 return
 
 
 def with_keys(account: Account, keys: list[Key]) -> Account:
-    return replace(account, secret=b"", keys=tuple(keys))
+    return replace(account, keys=tuple(keys))
 
 
 def add_device(account: Account, device: Key, code: bytes | None) -> Account:
     """The account once a device has signed in with one of its codes, or with None by the owner's right."""
-    keys = list(account.all_keys)
+    keys = list(account.keys)
     used = next((key for key in keys if code and key.digest == stored.digest(code)), None)
     if code and (used is None or used.kind == "move"):
         return with_keys(account, [device])
@@ -121,9 +121,9 @@ def add_device(account: Account, device: Key, code: bytes | None) -> Account:
 
 def revocations(before: Account, after: Account, runtime: Runtime) -> Changes:
     """What must be stored with an account that has lost keys, so that they stop working."""
-    kept = {key.digest for key in after.all_keys}
+    kept = {key.digest for key in after.keys}
     changes: Changes = {}
-    for key in before.all_keys:
+    for key in before.keys:
         if key.digest not in kept and key.kind == "device":
             changes[stored.SIGNED_OUT] = runtime.random.randbytes(8)
         elif key.digest not in kept:

@@ -62,14 +62,6 @@ class Invites:
             raise Refusal(RefusalCode.BAD_INVITE, "that invite has expired")
         return grant
 
-    async def outline(self, grant: Grant) -> Invitation:
-        if not grant.personal:
-            return Invitation(grant.opens, grant.name)
-        account = await self._account_of(grant)
-        # A released client looks for its secret under this name, so it stays the same after a rename.
-        filed_under = account.claimed_as if account.all_keys else ""
-        return Invitation(grant.opens, filed_under or account.name, names=account.names)
-
     async def not_yours(self, grant: Grant, code: bytes) -> Refusal:
         """For someone whom a personal invite does not let in."""
         account = await self._account_of(grant)
@@ -89,7 +81,10 @@ class Invites:
         raise Refusal(RefusalCode.BAD_INVITE, "that invite's member has been removed")
 
     async def describe(self, grant: Grant) -> Invitation:
-        found = await self.outline(grant)
+        found = Invitation(grant.opens, grant.name)
+        if grant.personal:
+            account = await self._account_of(grant)
+            found.name, found.names = account.name, account.names
         if grant.opens.startswith("event") and (event := await self._runner.open(EVENT, grant.target)).exists:
             found.title = event.state.plan.name
         if grant.opens.startswith("race") and (race := await self._runner.open(RACE, grant.target)).exists:

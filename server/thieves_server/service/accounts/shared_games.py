@@ -108,7 +108,7 @@ class SharedGames:
         held = list(account.guest_of)
         if grant and await self._admits(grant, code):
             held.append(grant.target)
-        for records in (stored.seat, stored.turn, stored.memberships) if player else ():
+        for records in (stored.seat, stored.pending_window, stored.memberships) if player else ():
             held += [key.rpartition("/")[2] for key, _ in await stored.scan_all(self._store, records(player))]
         return await self.following(held)
 

@@ -44,7 +44,7 @@ class Members:
             m.Member(
                 name=account.name,
                 added=member.added,
-                devices=sum(key.kind == "device" for key in account.all_keys),
+                devices=sum(key.kind == "device" for key in account.keys),
                 organiser=records.role(account) == "organiser",
                 banned=records.sanction(player).banned,
                 muted=records.sanction(player).muted,
@@ -122,8 +122,7 @@ class Members:
                 reason = f"{account.name} has {MOST_FORMER_NAMES} former names: choose one of those"
                 raise Refusal(RefusalCode.TOO_MANY, reason)
             if new != account.name:
-                claimed_as = account.claimed_as or account.name
-                draft.save(holder, replace(account, name=new, former_names=former, claimed_as=claimed_as))
+                draft.save(holder, replace(account, name=new, former_names=former))
                 draft.give_name(holder.id, new, other)
                 draft.lines.append(self._log.line(by.name, "rename", account.name, new))
             return m.MemberChanged(new, account.name, draft.lookalikes().get(holder.id, ""), displaced(new))
@@ -180,7 +179,7 @@ class Members:
         account = holder.account or fresh
         member, sanction = draft.members.get(player), draft.records.sanction(player)
         organiser = draft.records.role(account) == "organiser"
-        claims = not account.all_keys and not organiser
+        claims = not account.keys and not organiser
         works = member and draft.records.may_claim(account, member.code) and not 0 < member.expires <= now
         if member is None or (claims and not works):
             account, code = draft.invite(player, account, claims)

@@ -20,9 +20,9 @@ from ...store import stored
 from ...store.base import Store
 from ..limits import Limits, cost_of_deal
 from ..races.races import Races
+from .bans import EventBans
 from .events import SERVER, Events
 from .league import League
-from .revoking import Revoking
 from .series import Series
 
 _LOOK_AGAIN_AFTER = 300
@@ -41,9 +41,9 @@ class Director:
         races: Races,
         league: League,
         series: Series,
-        revoking: Revoking,
+        bans: EventBans,
     ) -> None:
-        self._league, self._series, self._revoking = league, series, revoking
+        self._league, self._series, self._bans = league, series, bans
         self._limits = limits
         self._runtime = runtime
         self._store = store
@@ -60,7 +60,7 @@ class Director:
         if schedule.is_abandoned(log.state, self._store.now()):
             return await self._close(log)
         # The event may have been finished at the time of a ban, and reopened since.
-        await self._revoking.end_known_codes(log)
+        await self._bans.end_known_codes(log)
         await self.carry_on(log)
         if schedule.round_is_due(log.state, self._store.now()) or await self._series.is_time_to_start(log):
             await self._start_by_itself(log)
@@ -94,7 +94,7 @@ class Director:
         number = number or len(log.state.rounds) + (log.state.phase != "playing")
         if organising.may_start(log.state, number):
             # They may have been listed after their ban, or banned while the event was finished.
-            await self._revoking.withdraw_shut_out(log)
+            await self._bans.withdraw_shut_out(log)
         while organising.may_start(before := log.state, number):
             format = format_of(before)
             given = editing.tables_by_hand(before, by_hand) if by_hand is not None else ()

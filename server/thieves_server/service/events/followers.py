@@ -129,7 +129,7 @@ class Audience:
         followers.runtime.tasks.start(self._run())
 
     async def admit(self, session: Session, code: bytes, seat: bool, boards: bool) -> None:
-        """Call this while holding the session's turn."""
+        """Call this while holding the session's lock."""
         follower = self._followers[session] = Follower(self, session, code, seat, boards)
         # The follower is listed first, so that ending an earlier subscription here does not close this.
         session.subscribe(follower)

@@ -11,7 +11,7 @@ from thieves_protocol.messages.race import Options
 from thieves_protocol.times import SECOND
 
 from ...domain.connections import check_not_abandoned
-from ...domain.lobby import Booking, Lobby, QueueEntry, turn
+from ...domain.lobby import Booking, Lobby, QueueEntry, updated
 from ...domain.race import facts as f
 from ...domain.race.deadlines import IDLE_LIMIT
 from ...domain.race.options import check_options
@@ -147,7 +147,7 @@ class Matchmaker:
             (before,) = await self._store.get([stored.LOBBY])
             here = [seeker.entry for seeker in self._waiting.values()]
             lobby = stored.decode(before, Lobby) if before else Lobby()
-            lobby = turn(
+            lobby = updated(
                 lobby, here, gone | self._departed, spent, self._store.now(), self._random.randbytes(16)
             )
             after = stored.encode(lobby)

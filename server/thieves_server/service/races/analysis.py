@@ -13,21 +13,17 @@ from thieves_protocol.records import Record
 
 from ...domain.race import replays
 from ...domain.race.state import Race
-from ...rules.board import Board
 from ...rules.games import Game
 from ...runtime.process_pool import ProcessPool, cpu_budget
 from ...solver.hints import hint
 from ...solver.most_home import most_home
-from ...solver.review import Review
-from ...solver.search import Win, solve
 from ...solver.stages import Look, StageReview
 from ..session import Player, Session
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
-_SECONDS_A_POSITION = 1.5
-# A review by stages is many short jobs, so that a deal or another player's review never waits long.
+# A review is many short jobs, so that a deal or another player's review never waits long.
 _LOOKS = 50
 _SECONDS_A_LOOK = 0.2
 _LONGEST_QR_TEXT = 600
@@ -56,13 +52,6 @@ class Analysis:
 
     async def review(self, session: Session, record: Record) -> Reviewed:
         game, progress = await _run(self._solver, session.player, _begin_review, record)
-        while (board := progress.next_board()) is not None and not session.closed:
-            session.send(Reviewing(progress.done, progress.total))
-            progress.record(await _run(self._solver, session.player, _search, game, board))
-        return Reviewed(progress.winnable_until, _spelt(progress.line))
-
-    async def review_stages(self, session: Session, record: Record) -> Reviewed:
-        game, progress = await _run(self._solver, session.player, _begin_stages, record)
         while (look := progress.next_look()) is not None and not session.closed:
             session.send(Reviewing(progress.done, progress.total))
             progress.record(look, await _run(self._solver, session.player, _look, game, look))
@@ -90,12 +79,7 @@ def _trace(record: Record, id: int) -> bytes:
     return codec.encode(boards)
 
 
-def _begin_review(record: Record) -> tuple[Game, Review]:
-    game, boards, moves = replays.walk(record)
-    return game, Review(game, boards[0], moves)
-
-
-def _begin_stages(record: Record) -> tuple[Game, StageReview]:
+def _begin_review(record: Record) -> tuple[Game, StageReview]:
     game, boards, _ = replays.walk(record)
     return game, StageReview(game, boards, _LOOKS)
 
@@ -112,7 +96,3 @@ def _spelt(line: list[Move]) -> list[str]:
 
 def _look(game: Game, look: Look) -> list[Move]:
     return most_home(game, look.board, cpu_budget(_SECONDS_A_LOOK), look.variant)
-
-
-def _search(game: Game, board: Board) -> Win | None:
-    return solve(game, board, cpu_budget(_SECONDS_A_POSITION))

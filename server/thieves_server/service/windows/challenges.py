@@ -27,7 +27,7 @@ from ..accounts.server_key import ServerIdentity
 from ..limits import RACE_COST, Limits, cost_of
 from ..races.races import LONGEST_OPENING_SECONDS
 from ..session import Player, Session
-from .following import WindowFollowers, check_client
+from .following import WindowFollowers
 from .windows import Windows
 
 
@@ -50,7 +50,6 @@ class Challenges:
         self._sanctions, self._windows, self._followers = sanctions, windows, followers
 
     async def open(self, session: Session, request: m.OpenChallenge) -> None:
-        check_client(session)
         options, player = request.options, session.player
         if options.bots or options.best_of != 1:
             raise BadInput("a challenge is one game between people: it has no bots and no best of N")
@@ -86,7 +85,6 @@ class Challenges:
 
     async def accept(self, session: Session, window: str, play: bool) -> None:
         """Take a place in a challenge or, without `play`, only follow it."""
-        check_client(session)
         log, player = await self._windows.find(window), session.player
         if self._clock.date() >= log.state.closes_at:
             await self._windows.check_date(log)

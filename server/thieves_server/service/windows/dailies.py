@@ -15,7 +15,7 @@ from ...store import stored
 from ...store.base import Store
 from ..accounts.server_key import ServerIdentity
 from ..session import Player, Session
-from .following import WindowFollowers, check_client
+from .following import WindowFollowers
 from .windows import Windows
 
 
@@ -29,7 +29,6 @@ class Dailies:
         self._windows, self._followers = windows, followers
 
     async def follow(self, session: Session, game: str, typed_day: str) -> None:
-        check_client(session)
         options, now = check_options(Options(game=game, winnable=True)), self._clock.date()
         day = parse_day(typed_day).isoformat() if typed_day else local_day(now, "UTC")
         # Every node comes to the same ID, so however many make today's at once, one deal is stored.

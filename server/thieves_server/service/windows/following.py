@@ -2,8 +2,7 @@
 
 from weakref import WeakKeyDictionary
 
-from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.messages.windows import FEATURE, WindowView
+from thieves_protocol.messages.windows import WindowView
 
 from ...domain.race.state import Race
 from ...domain.window import views
@@ -21,13 +20,6 @@ from ..session import Session
 from .windows import Windows
 
 
-def check_client(session: Session) -> None:
-    """Raises Refusal for a client that could neither show a window nor begin an attempt."""
-    if FEATURE not in session.knows:
-        reason = "this is played on your own clock, which needs a newer Thieves: upgrade, and join again"
-        raise Refusal(RefusalCode.VERSION, reason)
-
-
 class WindowFollowers:
     def __init__(self, store: Store, clock: Clock, windows: Windows, rooms: Rooms) -> None:
         self._store, self._clock = store, clock
@@ -36,7 +28,7 @@ class WindowFollowers:
         self._sheets: WeakKeyDictionary[WindowLog, Sheet] = WeakKeyDictionary()
 
     async def follow(self, session: Session, log: WindowLog, seat: bool = True) -> None:
-        """For a window by itself, with no event. Call this while holding the session's turn."""
+        """For a window by itself, with no event. Call this while holding the session's lock."""
         if not session.closed:
             follower = WindowFollower(self, session, log)
             session.subscribe(follower)
@@ -59,7 +51,7 @@ class WindowFollowers:
             view = await self._view(follower.log, player)
             follower.deliver({WindowView: view})
             if view.phase == "over" and view.turn:
-                key = stored.turn(player, follower.log.state.plan)
+                key = stored.pending_window(player, follower.log.state.plan)
                 await self._store.commit({key: b""}, {key: None})
 
     async def _view(self, log: WindowLog, player: str) -> WindowView:

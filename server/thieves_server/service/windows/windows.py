@@ -169,5 +169,5 @@ def attempt_records(plan: f.Plan, attempt: Attempt | None, value: Attempt | None
         keys.append(stored.ranking(plan.id, attempt, attempt.player))
     records: dict[str, bytes | None] = dict.fromkeys(keys, stored.encode(value) if value else None)
     if UNCLAIMED_MARK not in attempt.player:
-        records[stored.turn(attempt.player, plan)] = b"" if value else None
+        records[stored.pending_window(attempt.player, plan)] = b"" if value else None
     return records

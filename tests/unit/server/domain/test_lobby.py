@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from thieves_server.domain.lobby import Lobby, QueueEntry, turn
+from thieves_server.domain.lobby import Lobby, QueueEntry, updated
 
 
 def entry(name, rating=1500, since=0, game="forty-thieves", front=False):
@@ -11,7 +11,7 @@ def entry(name, rating=1500, since=0, game="forty-thieves", front=False):
 
 
 def pairs(here, now=0):
-    lobby = turn(Lobby(), here, (), (), now, b"salt")
+    lobby = updated(Lobby(), here, (), (), now, b"salt")
     return {"".join(sorted(each.player for each in booking.pair)) for booking in lobby.bookings.values()}
 
 
@@ -30,9 +30,9 @@ def test_someone_back_from_a_no_show_goes_first():
 
 
 def test_the_ticket_of_a_dead_node_lapses():
-    lobby = turn(Lobby(), [entry("A")], (), (), 0, b"")
-    assert turn(lobby, [entry("B")], (), (), 4_000, b"").bookings
-    assert not turn(lobby, [entry("B")], (), (), 6_000, b"").bookings
+    lobby = updated(Lobby(), [entry("A")], (), (), 0, b"")
+    assert updated(lobby, [entry("B")], (), (), 4_000, b"").bookings
+    assert not updated(lobby, [entry("B")], (), (), 6_000, b"").bookings
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -42,7 +42,7 @@ def test_nobody_is_booked_twice_whichever_nodes_vouch_for_them(seed):
     for now in range(0, 20_000, 500):
         before = lobby.bookings
         gone = {each.player for each in chance.sample(everyone, 3)}
-        lobby = turn(lobby, chance.sample(everyone, 10), gone, (), now, chance.randbytes(8))
+        lobby = updated(lobby, chance.sample(everyone, 10), gone, (), now, chance.randbytes(8))
         assert before.items() <= lobby.bookings.items()
         assert not lobby.entries.keys() & lobby.bookings.keys()
     assert set(Counter(booking.race for booking in lobby.bookings.values()).values()) == {2}

@@ -19,7 +19,7 @@ from thieves_server.store import stored
 
 CLUB, ELSEWHERE = "192.0.2.1", "192.0.2.2"
 RECORD = json.dumps({"game": "forty-thieves", "number": 1, "moves": ["draw"] * 5})
-COSTLY = [Qr("https://club.example/"), lobby.Trace(RECORD), lobby.Review(RECORD), lobby.Review(RECORD, True)]
+COSTLY = [Qr("https://club.example/"), lobby.Trace(RECORD), lobby.Review(RECORD)]
 
 
 @pytest.fixture
@@ -31,7 +31,6 @@ def slow_solver(monkeypatch):
         return work(*arguments)
 
     monkeypatch.setattr(InlinePool, "_execute", execute)
-    monkeypatch.setattr(analysis, "_search", lambda *_: None)
     monkeypatch.setattr(analysis, "_look", lambda *_: [])
 
 

@@ -55,13 +55,12 @@ function stagesView(track, { stages, slips }) {
 }
 
 /**
- * A server that knows no stages says only whether it found a win.
  * @param {Track} track @param {Wire.Reviewed} review
  * @param {(after: number, line: string[], wins: boolean) => unknown} show
  * @param {((after: number) => unknown) | null} retry
  */
 export function reviewView(track, review, show, retry) {
-  const { winnable_until: until, line, stages, slips } = review;
+  const { winnable_until: until, line, slips } = review;
   /** @param {Wire.Slip} slip */
   const item = (slip) =>
     h(
@@ -75,7 +74,7 @@ export function reviewView(track, review, show, retry) {
     );
   return h(
     ".stack.review",
-    stages.length > 0 && stagesView(track, review),
+    stagesView(track, review),
     h("p.faint", "The solver sees the stock, which a player cannot, and may miss lines."),
     slips.length > 0 && h("ol", slips.map(item)),
     until === null

@@ -65,7 +65,7 @@ def test_a_game_without_a_solver_is_reviewed_with_a_progress_bar():
     shell.replay.hear(Reviewing(1, 4))
     assert "25%" in shell.text()
     request = shell.reply(REVIEW)
-    assert isinstance(request, Review) and request.stages
+    assert isinstance(request, Review)
 
 
 def test_the_chart_and_three_slips_fit_the_smallest_terminal():
@@ -93,14 +93,9 @@ def test_a_better_line_starts_before_its_slip_and_is_listed_once():
     assert "/60" in shell.text() and not shell.asked
 
 
-def test_an_older_servers_review_or_refusal_is_told_on_the_replay():
-    for answer, words in (
-        (Reviewed(), "The solver found no win"),
-        (Reviewed(1, ["c8>f"]), "Winnable at least until move 1. Press w"),
-        (Refusal("no-solver", "Indian has no solver"), "Indian has no solver"),
-    ):
-        shell = reviewed(answer)
-        assert shell.screens[-1] is shell.replay and words in shell.text()
+def test_a_refused_review_is_told_on_the_replay():
+    shell = reviewed(Refusal("busy", "the server has too much to work out"))
+    assert shell.screens[-1] is shell.replay and "too much to work out" in shell.text()
 
 
 def test_a_game_of_no_moves_and_no_slips_is_drawn():

@@ -53,7 +53,7 @@ async def test_a_replaced_organiser_loses_the_events_of_others_and_their_invites
     await old.ask(events.FollowEvent(olga.state.event.event))
     seen = old.state.event.organise
     await node.invites.server_codes(("organiser",))
-    await node.revoking.replace_all_invites(organise_only=True)
+    await node.bans.replace_all_invites(organise_only=True)
     await asyncio.sleep(2)
     assert (old.dismissal.code, old.state.event.organise) == ("private", seen)
     assert await (await cluster.connect("Old")).refused(race.Join(seen)) == "bad-invite"
@@ -191,7 +191,7 @@ async def test_a_race_invite_admits_a_guest_to_that_race_alone_or_says_whom_to_a
     ana = await cluster.connect("Ana", code=codes["player"])
     await ana.ask(race.OpenRace(race.Options(countdown=0)))
     code = ana.state.race.join
-    seen = await (await cluster.greeted()).ask(Peek(code, details=True))
+    seen = await (await cluster.greeted()).ask(Peek(code))
     assert (seen.title, seen.host) == ("Forty Thieves race with Ana", "Ana")
     if not guests:
         with pytest.raises(Refusal, match="private"):

@@ -137,7 +137,7 @@ async def test_a_rename_keeps_history_ratings_and_devices_and_reserves_every_old
     assert [past.places[0].name for past in mine.history] == ["Bernd", "Bernd"]
     assert (await cluster.connect("Ben")).welcome.name == "Bernd"
     peeked = await olga.ask(Peek(code))
-    assert (peeked.name, peeked.names) == ("Ben", ("Ben", "Benno", "Bernd"))
+    assert (peeked.name, peeked.names) == ("Bernd", ("Ben", "Benno", "Bernd"))
     await add(olga, "Ana")
     for name in peeked.names:
         assert await refusal(cluster.connect(name, code=cluster.codes["player"], device="x")) == "name-taken"

@@ -141,7 +141,7 @@ async def test_a_name_like_a_listed_one_is_asked_about(cluster, me):
     olga = await organiser(cluster)
     view = await call(olga)
     await olga.ask(events.AddEntrants(view.event, ["Cleo Díaz"]))
-    cleo = await cluster.connect("Cleo Diaz", knows=(evenings.FEATURE,))
+    cleo = await cluster.connect("Cleo Diaz")
     with pytest.raises(Refusal, match="Cleo Díaz is on this event's list: is that you"):
         await cleo.ask(race.Join(view.join))
     for request in (race.Join(view.join, me=me), race.Join(view.join)):

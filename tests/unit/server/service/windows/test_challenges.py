@@ -13,7 +13,7 @@ from tests.unit.server.service.windows.players import (
     view,
 )
 from thieves_protocol.errors import Refusal
-from thieves_protocol.messages import events, lobby, race, windows
+from thieves_protocol.messages import lobby, race, windows
 from thieves_protocol.messages.club import RenameMember
 from thieves_protocol.messages.session import Moderate
 from thieves_protocol.records import spell_record
@@ -112,20 +112,6 @@ async def test_a_window_that_closes_during_an_outage_is_extended_and_says_so(clu
     assert (view(bob).closes_at - closes_at > 20, "server was down" in view(bob).note) == (True, True)
     await play(bob)
     await until(bob, lambda it: it.phase == "over" and commitment(it.seed) == it.commitment)
-
-
-@simulated
-async def test_a_released_client_is_told_to_upgrade_and_spends_nothing(cluster):
-    (ana,) = await challenge(cluster, "Ana")
-    olga, old = await cluster.connect("Olga"), await cluster.connect("Bob", knows=())
-    await cluster.event(olga, window=DAY, public=True)
-    for code in (view(ana).join, olga.state.event.join):
-        with pytest.raises(Refusal, match="upgrade"):
-            await old.ask(race.Join(code))
-    assert [event.entrants for event in (await old.ask(events.ListEvents())).events] == [0]
-    bob = await cluster.connect("Bob")
-    await bob.ask(race.Join(view(ana).join))
-    await play(bob)
 
 
 @simulated

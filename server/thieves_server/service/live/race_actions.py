@@ -38,7 +38,7 @@ from .viewer import Viewer
 _PRESENCE_SECONDS = 0.4
 
 
-class Racing:
+class RaceActions:
     """Every method may raise ThievesError."""
 
     def __init__(

@@ -15,7 +15,7 @@ from .. import permissions
 from ..limits import RACE_COST, Limits
 from ..live.rooms import Rooms
 from ..session import Player, Session
-from .following import WindowFollowers, check_client
+from .following import WindowFollowers
 from .windows import Windows
 
 _MOST_LISTED = 50
@@ -23,7 +23,7 @@ _MOST_LISTED = 50
 _NEWS_DAYS = {"daily": 2, "challenge": 60, "round": 31}
 
 
-class Playing:
+class WindowActions:
     """Every method may raise ThievesError."""
 
     def __init__(
@@ -40,7 +40,6 @@ class Playing:
 
     async def find(self, session: Session, typed: str) -> WindowLog:
         """A window that the session's player is in, or a daily race."""
-        check_client(session)
         id, player = typed.strip().lower(), session.player
         if RACE_ID.fullmatch(id) and (log := await self._windows.find(id)).exists:
             if log.state.plan.day:
@@ -70,7 +69,10 @@ class Playing:
         self._rooms.show(session, race)
 
     async def turns(self, player: Player) -> m.Turns:
-        found, date = await self._store.scan(stored.turn(player.id), _MOST_LISTED + 1), self._clock.date()
+        found, date = (
+            await self._store.scan(stored.pending_window(player.id), _MOST_LISTED + 1),
+            self._clock.date(),
+        )
         turns = []
         for key, _ in found[:_MOST_LISTED]:
             log = await self._windows.find(key.rpartition("/")[2])

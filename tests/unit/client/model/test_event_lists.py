@@ -1,6 +1,6 @@
 """Which event a member checks in to."""
 
-from thieves_client.model.evenings import next_for_me
+from thieves_client.model.event_lists import next_for_me
 from thieves_protocol.messages.events import EventListing
 
 HOUR = 3600

@@ -18,7 +18,7 @@ from ..accounts.sanctions import Sanctions
 from .events import Events
 
 
-class Revoking:
+class EventBans:
     def __init__(self, store: Store, sanctions: Sanctions, events: Events) -> None:
         self._store = store
         self._sanctions = sanctions

@@ -7,7 +7,7 @@ from thieves_protocol.messages.base import Ok, Reply
 from thieves_protocol.messages.events import OpenEvent
 
 from ..service import permissions
-from ..service.events.attending import Attending
+from ..service.events.entrant_actions import EntrantActions
 from ..service.events.planning import Planning
 from ..service.events.seasons import Seasons
 from ..service.events.series import Series
@@ -16,27 +16,27 @@ from .registry import handles
 
 
 @dataclass
-class EveningHandlers:
-    attending: Attending
+class EventPlanHandlers:
+    entrant_actions: EntrantActions
     planning: Planning
     series: Series
     seasons: Seasons
 
     @handles(OpenEvent, cost=20)
     async def open_event(self, session: Session, request: OpenEvent) -> Reply:
-        await self.attending.follow(session, await self.planning.open(session.player, request))
+        await self.entrant_actions.follow(session, await self.planning.open(session.player, request))
         return Ok()
 
     @handles(m.EditEvent, cost=20)
     async def edit_event(self, session: Session, request: m.EditEvent) -> Reply:
         await self.planning.edit(
-            session.player, await self.attending.find_own(session, request.event), request
+            session.player, await self.entrant_actions.find_own(session, request.event), request
         )
         return Ok()
 
     @handles(m.ChangeSeries, cost=20)
     async def change_series(self, session: Session, request: m.ChangeSeries) -> Reply:
-        log = await self.series.latest(await self.attending.find_own(session, request.event))
+        log = await self.series.latest(await self.entrant_actions.find_own(session, request.event))
         permissions.check_organises(session.player, log.state)
         if request.action == "skip":
             await self.series.skip(session.player, log, request.day)

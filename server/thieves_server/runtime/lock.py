@@ -3,7 +3,7 @@
 import asyncio
 
 
-class Turn:
+class Lock:
     """A coroutine takes it by `async with`. A callback that finds it not `taken` may set that itself."""
 
     __slots__ = ("_waiting", "taken")
@@ -19,7 +19,7 @@ class Turn:
                 await mine
             except asyncio.CancelledError:
                 if not mine.cancelled():
-                    # The turn came just before the cancellation, and must go on to the next in line.
+                    # The lock came just before the cancellation, and must go on to the next in line.
                     self.release()
                 raise
         self.taken = True

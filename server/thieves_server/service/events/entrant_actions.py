@@ -3,7 +3,6 @@
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import RACE_ID
 from thieves_protocol.messages import events as m
-from thieves_protocol.messages.evenings import FEATURE
 from thieves_protocol.text import clean_chat, quoted
 
 from ...domain.event import codes, entering, views
@@ -17,14 +16,13 @@ from ..accounts.sanctions import Sanctions
 from ..limits import Limits
 from ..races.races import Races
 from ..session import Player, Session
-from ..windows.following import check_client
 from .director import Director
 from .events import MOST_LISTED, Events
 from .followers import Followers, code_in_hand, followed_event
 from .league import League
 
 
-class Attending:
+class EntrantActions:
     """Every method may raise ThievesError."""
 
     def __init__(
@@ -117,8 +115,6 @@ class Attending:
         await self._recheck_organiser(session, log)
         permissions.check_may_follow(session.player, log.state, code, self._invites.private)
         seat = seat and log.state.entrant_of(player) is not None
-        if seat and log.state.plan.window:
-            check_client(session)
         if seat and entering.connect(log.state, player, session.token):
             self._limits.count_return(session, log.name)
             await log.submit(lambda event, _: entering.connect(event, player, session.token))
@@ -171,13 +167,11 @@ class Attending:
         belongs = session.player.member or permissions.sees_all_events(session.player, self._invites.private)
         code = log.state.plan.join if not in_hand or (belongs and in_hand in log.state.retired) else in_hand
         if log.state.plan.window:
-            check_client(session)
             for entrant in log.state.entrants:
                 if entrant.offered and entrant.code == code and entrant.player != session.player.id:
                     await self._league.check_seat_may_move(log.state, entrant)
         permissions.check_may_enter(session.player, log.state, code)
-        # A client that could not answer is not asked whether a listed name is its player's.
-        if await self._events.enter(log, session.player, code, me if FEATURE in session.knows else bool(me)):
+        if await self._events.enter(log, session.player, code, me):
             await self._director.carry_on(log)
         await self.follow(session, log.id, in_hand, seat=True)
 

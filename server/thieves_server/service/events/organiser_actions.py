@@ -22,13 +22,13 @@ from ..accounts.sanctions import Sanctions
 from ..limits import Limits
 from ..races.races import Races
 from ..session import Player
+from .bans import EventBans
 from .director import Director
 from .events import Events
 from .league import League
-from .revoking import Revoking
 
 
-class Organising:
+class OrganiserActions:
     """Callers check that the player organises the event. Every method may raise ThievesError."""
 
     def __init__(
@@ -41,10 +41,10 @@ class Organising:
         events: Events,
         director: Director,
         league: League,
-        revoking: Revoking,
+        bans: EventBans,
     ) -> None:
         self._clock, self._limits = runtime.clock, limits
-        self._accounts, self._sanctions, self._revoking = accounts, sanctions, revoking
+        self._accounts, self._sanctions, self._bans = accounts, sanctions, bans
         self._races = races
         self._events, self._director, self._league = events, director, league
 
@@ -141,7 +141,7 @@ class Organising:
                 await self._events.replace_invites(log, player, keep)
 
     async def _check_not_banned(self, event: Event, names: list[str]) -> None:
-        for entrant in await self._revoking.shut_out(event):
+        for entrant in await self._bans.shut_out(event):
             if entrant.key in map(name_key, names):
                 raise Refusal(RefusalCode.NOT_ALLOWED, f"{entrant.name} is banned, or no longer a member")
 

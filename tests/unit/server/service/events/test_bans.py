@@ -20,7 +20,7 @@ from thieves_protocol.messages import club, evenings, events, race, windows
 from thieves_protocol.messages.session import Moderate
 from thieves_protocol.times import DAY, WEEK
 from thieves_server.domain.event import facts
-from thieves_server.service.events.revoking import reapply_bans
+from thieves_server.service.events.bans import reapply_bans
 from thieves_server.store import stored
 
 

@@ -12,7 +12,7 @@ import redis as redis_py
 from tests.support.servers import Process, Redis, Server
 from thieves_protocol.invites import make_id
 from thieves_protocol.messages.race import Play
-from thieves_server.store import make_store, redis_keys, stored
+from thieves_server.store import key_of, make_store, redis_keys
 from thieves_server.store.base import pack_entries
 
 from .finished import finished_race
@@ -96,8 +96,8 @@ async def fill_with_finished_races(server: Server, redis: Redis) -> None:
             records, shards = {}, {}
             for number in range(first, first + 1000):
                 id = make_id(b"%d" % number)
-                records[stored.settlement(id)] = outcome
-                records |= {stored.past_race(f"{number % 5000}-{n}", False, number, id): past for n in (0, 1)}
+                records[key_of.settlement(id)] = outcome
+                records |= {key_of.past_race(f"{number % 5000}-{n}", False, number, id): past for n in (0, 1)}
                 shards.setdefault(redis_keys.shard_of(f"race:{id}"), {})[f"race:{id}"] = packed
             await store.commit({}, records)
             for shard, logs in shards.items():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tests.support.servers import Redis, Server
 from thieves_protocol.messages.race import Done
-from thieves_server.store import make_store, stored
+from thieves_server.store import key_of, make_store
 
 from .players import close_all, duels
 
@@ -23,7 +23,7 @@ async def finished_race(
     close_all(pair)
     store = make_store(server.folder, redis.url)
     await store.open()
-    while (outcome := (await store.get([stored.settlement(race)]))[0]) is None:
+    while (outcome := (await store.get([key_of.settlement(race)]))[0]) is None:
         await asyncio.sleep(0.05)
     ((_, past),) = await store.scan("history/", 1)
     entries = await store.read(f"race:{race}")

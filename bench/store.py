@@ -16,7 +16,7 @@ from thieves_protocol.invites import make_id
 from thieves_server.app import backups
 from thieves_server.runtime.clock import SYSTEM_CLOCK
 from thieves_server.service.accounts.server_key import ServerKey
-from thieves_server.store import stored
+from thieves_server.store import key_of, stored
 from thieves_server.store.base import Saved
 
 from .finished import finished_race
@@ -73,15 +73,15 @@ async def large_backup() -> bytes:
 
     class Finished(MemoryStore):
         async def snapshot(self) -> AsyncGenerator[Saved, None]:
-            yield Saved("record", stored.SERVER_KEY, [key])
+            yield Saved("record", key_of.SERVER_KEY, [key])
             for number in range(FINISHED_RACES):
                 id = make_id(b"%d" % number)
                 yield Saved("packed", f"race:{id}", list(entries))
-                yield Saved("record", stored.settlement(id), [outcome])
-                yield Saved("record", stored.archive(number, id), [stored.encode([])])
+                yield Saved("record", key_of.settlement(id), [outcome])
+                yield Saved("record", key_of.archive(number, id), [stored.encode([])])
                 for seat in (0, 1):
                     yield Saved(
-                        "record", stored.past_race(f"{number % 5000}-{seat}", False, number, id), [past]
+                        "record", key_of.past_race(f"{number % 5000}-{seat}", False, number, id), [past]
                     )
 
     store = Finished(Memory(), SYSTEM_CLOCK)

@@ -13,7 +13,7 @@ from thieves_server.domain.deal import Deal
 from thieves_server.domain.window.attempts import Attempt, Tally
 from thieves_server.eventlog.kinds import WINDOW
 from thieves_server.service.windows.windows import attempt_records
-from thieves_server.store import make_store, stored
+from thieves_server.store import key_of, make_store, stored
 from thieves_server.store.base import Store
 
 from .players import Player, close_all, in_waves, take_waits
@@ -49,7 +49,7 @@ async def _daily_costs(server: Server, redis: Redis | None, size: int) -> tuple[
     store = make_store(server.folder / "data", redis and redis.url, serving=False)
     await store.open()
     # Every table gets the same deal, and no solver runs.
-    await store.commit({}, {stored.pool("forty-thieves", "1"): stored.encode(Deal(seed=bytes(SEED_BYTES)))})
+    await store.commit({}, {key_of.pool("forty-thieves", "1"): stored.encode(Deal(seed=bytes(SEED_BYTES)))})
     first = await Player.sign_in(server.port)
     await first.ask(windows.Daily())
     id = first.latest["window"]["window"]
@@ -93,7 +93,7 @@ async def _fill_table(store: Store, window: str, count: int) -> None:
             attempt = Attempt(stored.player_id(name), name, "done", window, reached)
             records |= attempt_records(plan, attempt, attempt)
         await store.commit({}, records)
-    await store.commit({}, {stored.tally(window): stored.encode(Tally(count, 0, count))})
+    await store.commit({}, {key_of.tally(window): stored.encode(Tally(count, 0, count))})
 
 
 async def measure_challenges() -> dict[str, float]:

@@ -110,6 +110,21 @@ class MemoryStore(Store):
         await self._reach()
         return [self._append_one(write) for write in writes]
 
+    async def begin(self, write, expect, put):
+        records = (await self._reach()).records
+        if any(records.get(key) != value for key, value in expect.items()):
+            return None
+        if position := self._append_one(write):
+            self._put(put)
+        return position
+
+    def _put(self, records):
+        for key, value in records.items():
+            if value is None:
+                self.memory.records.pop(key, None)
+            else:
+                self.memory.records[key] = value
+
     def _append_one(self, write):
         memory = self.memory
         lanes = memory.lanes.get(write.log, {})
@@ -173,11 +188,7 @@ class MemoryStore(Store):
         records = (await self._reach()).records
         if any(records.get(key) != value for key, value in expect.items()):
             return False
-        for key, value in put.items():
-            if value is None:
-                records.pop(key, None)
-            else:
-                records[key] = value
+        self._put(put)
         return True
 
     async def snapshot(self):

@@ -25,7 +25,7 @@ from thieves_protocol.errors import BadInput, ThievesError
 from thieves_protocol.files import replacing
 
 from ..eventlog.kinds import KINDS, WINDOW
-from ..store import stored
+from ..store import key_of, stored
 from ..store.base import CONTROL, FORMAT, FORMAT_KEY, UPGRADING_KEY, Saved, Store, Write, check_format
 from .migration import upgrade_from
 
@@ -38,15 +38,15 @@ _LOGS_AT_A_TIME = 200
 _LARGEST_ITEM = 256 * 1024 * 1024
 _IDENTIFYING_BYTES = 1024 * 1024
 # A restored pool would deal its deals a second time.
-_LEFT_OUT = (stored.POOL, stored.LOBBY, stored.LAST_BACKUP)
+_LEFT_OUT = (key_of.POOL, key_of.LOBBY, key_of.LAST_BACKUP)
 _GZIP_MAGIC = b"\x1f\x8b"
 _DAMAGED = "that backup is damaged or cut short"
 
 
 async def save_to(store: Store, path: Path, check_room: Callable[[], None] = lambda: None) -> str:
     """Returns what was saved, in words. It replaces only a backup of the same server."""
-    (key,) = await store.get([stored.SERVER_KEY])
-    players = await store.count(stored.account(""), stored.account("\x7f"))
+    (key,) = await store.get([key_of.SERVER_KEY])
+    players = await store.count(key_of.account(""), key_of.account("\x7f"))
 
     def is_superseded(old: Path) -> bool:
         if _key_in(old) != key:
@@ -65,7 +65,7 @@ async def save_to(store: Store, path: Path, check_room: Callable[[], None] = lam
 
 def _key_in(path: Path) -> bytes:
     with contextlib.suppress(ThievesError), path.open("rb") as file:
-        return next((item.values[0] for item in _items(file) if item.key == stored.SERVER_KEY), b"")
+        return next((item.values[0] for item in _items(file) if item.key == key_of.SERVER_KEY), b"")
     return b""
 
 
@@ -79,7 +79,7 @@ def players_in(path: Path) -> int:
 async def save(store: Store, file: IO[bytes], check_room: Callable[[], None] = lambda: None) -> str:
     """Returns what was saved, in words. It keeps the store's format, for an older release's sake."""
     counts: Counter[str] = Counter()
-    format, key = await store.get([FORMAT_KEY, stored.SERVER_KEY])
+    format, key = await store.get([FORMAT_KEY, key_of.SERVER_KEY])
     with gzip.GzipFile("", "wb", 6, file) as archive:
         archive.write(stored.encode({"what": _MAGIC, "format": int(format or FORMAT)}))
         async with contextlib.aclosing(store.snapshot()) as items:
@@ -92,7 +92,7 @@ async def save(store: Store, file: IO[bytes], check_room: Callable[[], None] = l
                     # A restore refuses a live log that it cannot read, but takes a packed one as it is.
                     archive.write(stored.encode(item if _readable(item) else item._replace(kind="packed")))
                     counts[_noun(item)] += 1
-        if await store.get([stored.SERVER_KEY]) != [key] or key is None:
+        if await store.get([key_of.SERVER_KEY]) != [key] or key is None:
             raise ThievesError("the store was emptied during the backup")
         archive.write(stored.encode(counts.total()))
     return _in_words(counts)
@@ -135,11 +135,11 @@ async def load(store: Store, file: IO[bytes], progress: Progress = lambda share:
     """
     file.seek(0)
     this_backup = hashlib.sha256(file.read(_IDENTIFYING_BYTES)).digest()
-    if await store.get([stored.RESTORING]) != [this_backup]:
+    if await store.get([key_of.RESTORING]) != [this_backup]:
         await _check_unused(store)
     # A store that its host has made private stays so, whatever the backup says.
-    leftovers = [key for key, _ in await store.scan("", _RECORDS_AT_A_TIME) if key != stored.PRIVATE]
-    begun = {stored.RESTORING: this_backup, FORMAT_KEY: b"%d" % FORMAT}
+    leftovers = [key for key, _ in await store.scan("", _RECORDS_AT_A_TIME) if key != key_of.PRIVATE]
+    begun = {key_of.RESTORING: this_backup, FORMAT_KEY: b"%d" % FORMAT}
     await store.commit({}, dict.fromkeys(leftovers) | begun)
     counts: Counter[str] = Counter()
     records: dict[str, bytes] = {}
@@ -166,12 +166,12 @@ async def load(store: Store, file: IO[bytes], progress: Progress = lambda share:
     # A backup from the middle of an upgrade has the new format's number, and the old one in the mark.
     (older,) = await store.get([UPGRADING_KEY])
     await upgrade_from(int(older or _format_of(file)), store)
-    await store.commit({}, {UPGRADING_KEY: None, stored.RESTORING: None})
+    await store.commit({}, {UPGRADING_KEY: None, key_of.RESTORING: None})
     return _in_words(counts)
 
 
 async def _check_unused(store: Store) -> None:
-    if await store.scan(stored.account(""), 1) or (await store.get([stored.RESTORING]))[0]:
+    if await store.scan(key_of.account(""), 1) or (await store.get([key_of.RESTORING]))[0]:
         raise ThievesError("that store already holds data: restore into an empty folder or database")
     if await store.has_nodes():
         raise ThievesError("a server is running on that store: stop it, restore, and start it again")
@@ -228,7 +228,7 @@ def _items(file: IO[bytes], progress: Progress = lambda share: None) -> Iterator
 def _noun(item: Saved) -> str:
     if item.kind != "record":
         return item.key.partition(":")[0]
-    return "player" if item.key.startswith(stored.account("")) else "other"
+    return "player" if item.key.startswith(key_of.account("")) else "other"
 
 
 def _in_words(counts: Counter[str]) -> str:

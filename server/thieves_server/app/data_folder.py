@@ -12,7 +12,7 @@ from thieves_protocol.files import replacing
 from ..runtime.clock import SYSTEM_CLOCK
 from ..runtime.config import Config
 from ..service.accounts.server_key import ServerKey
-from ..store import stored
+from ..store import key_of
 from ..store.base import Store
 from .backup_folder import BackupFolder
 
@@ -40,7 +40,7 @@ class DataFolder:
 
     async def stored_server(self) -> str:
         """A short name for the server whose data the store holds now, if it holds any."""
-        (pem,) = await self._store.get([stored.SERVER_KEY])
+        (pem,) = await self._store.get([key_of.SERVER_KEY])
         return ServerKey(pem).fingerprint.hex()[:12] if pem else ""
 
     async def remember(self) -> None:

@@ -13,7 +13,7 @@ from ..domain.race.facts import Setup
 from ..domain.race.policy import policy_of
 from ..runtime.config import Config
 from ..service.events.events import DORMANT_AFTER
-from ..store import stored
+from ..store import key_of, stored
 from ..store.base import Unavailable
 from ..store.sqlite_file import FILE_NAME
 from .local_ports import LocalPorts
@@ -73,14 +73,14 @@ def _inode(file: Path) -> int | None:
 
 async def _needed(node: Node, lingered: float) -> bool:
     """Whether a challenge or an event is on, a race's clock runs, or a waiting room is worth keeping open."""
-    if await node.store.scan(stored.OPEN_CHALLENGES, 1):
+    if await node.store.scan(key_of.OPEN_CHALLENGES, 1):
         return True
     for event in await node.events.unfinished():
         window_open = event.plan.window and event.deal_in_play
         coming = waits_to_start(event) and event.starts_at - node.runtime.clock.date() < _STAYS_FOR_A_START
         if not lingered or window_open or coming or node.store.now() - event.changed_at < DORMANT_AFTER:
             return True
-    for _, value in await node.store.scan(stored.LIVE, _MOST_RACES_CHECKED):
+    for _, value in await node.store.scan(key_of.LIVE, _MOST_RACES_CHECKED):
         setup = stored.decode(value, Setup)
         if policy_of(setup).timed:
             log = await node.races.find(setup.id)

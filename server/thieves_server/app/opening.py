@@ -8,12 +8,12 @@ from thieves_protocol.errors import ThievesError
 from ..runtime import logging
 from ..runtime.config import Config
 from ..service.accounts.server_key import ServerKey
-from ..store import stored
+from ..store import key_of
 from ..store.base import FORMAT, FORMAT_KEY, UPGRADING_KEY, Damaged, Empty, NotOurs, Store
 from .data_folder import DataFolder
 from .migration import upgrade_from
 
-_READY = {FORMAT_KEY: b"%d" % FORMAT, UPGRADING_KEY: None, stored.RESTORING: None}
+_READY = {FORMAT_KEY: b"%d" % FORMAT, UPGRADING_KEY: None, key_of.RESTORING: None}
 _PAUSE_SECONDS = 0.25
 # Whoever has the store may be another program of this version, which is about to upgrade it or is doing so.
 _TRIES_BEFORE_AN_UPGRADE = 4
@@ -45,7 +45,7 @@ async def open_known(store: Store, folder: DataFolder, create: bool = False) -> 
             await store.open(create and not known)
             if create:
                 await store.check()
-            if await store.get([stored.RESTORING]) != [None]:
+            if await store.get([key_of.RESTORING]) != [None]:
                 raise ThievesError("a restore into this store was cut short: run it again")
             found = await folder.stored_server()
     except Damaged as damage:
@@ -72,7 +72,7 @@ async def open_for_serving(store: Store) -> None:
     """Raises ThievesError."""
     await store.open()
     # The key is what makes it this server's data, rather than none or another's.
-    store.require(_READY | {stored.SERVER_KEY: (await ServerKey.load(store)).pem})
+    store.require(_READY | {key_of.SERVER_KEY: (await ServerKey.load(store)).pem})
 
 
 async def upgrade(store: Store, folder: DataFolder) -> None:
@@ -83,7 +83,7 @@ async def upgrade(store: Store, folder: DataFolder) -> None:
     """
     tries = 0
     while (found := dict(zip(_READY, await store.get(list(_READY)), strict=True))) != _READY:
-        if found[stored.RESTORING]:
+        if found[key_of.RESTORING]:
             raise ThievesError("a restore into this store was cut short: run it again")
         tries += 1
         if await store.take_over():

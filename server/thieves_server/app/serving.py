@@ -27,7 +27,7 @@ from ..runtime.config import Config
 from ..runtime.context import Runtime
 from ..runtime.ledger import Ledger
 from ..service.accounts.invites import OPEN_CODE
-from ..store import make_store, stored
+from ..store import key_of, make_store, stored
 from .data_folder import DataFolder, command_for
 from .node import Node
 from .opening import prepare_for_serving
@@ -90,7 +90,7 @@ async def serve(config: Config, worker: Worker | None = None) -> None:
         node.server.address = invite_address(config, port, node.server.key.fingerprint)
         node.server.site = site_at(node.server.address, serves_lan(config))
         address = replace(recast(node.server.address, stored.InviteAddress), site=node.server.site)
-        await node.store.commit({}, {stored.ADDRESS: stored.encode(address)})
+        await node.store.commit({}, {key_of.ADDRESS: stored.encode(address)})
         private = (await node.access.records()).private
         logging.info("listening", host=config.host, port=port, tls=bool(context), private=private)
         greeting = "\n".join(await _greeting(node, Address(config.host, port, "plain").place))
@@ -114,7 +114,7 @@ def invite_lines(address: Address, codes: dict[Role, bytes], site: str) -> list[
 async def _greeting(node: Node, place: str) -> list[str]:
     address, site, advice = node.server.address, node.server.site, _advice_on_browsers(node)
     # A host who has mistyped --data or forgotten --redis should see at once that this is not their club.
-    if not await node.store.scan(stored.account(""), 1):
+    if not await node.store.scan(key_of.account(""), 1):
         advice.insert(0, f"It is new, with no players yet. Its store is {node.store.place}.")
     if not node.access.private:
         invite = Invite(address, OPEN_CODE)

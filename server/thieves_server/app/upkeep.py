@@ -14,7 +14,7 @@ from thieves_protocol.errors import ThievesError
 from ..runtime import logging
 from ..runtime.clock import Clock
 from ..runtime.config import Config
-from ..store import stored
+from ..store import key_of, stored
 from ..store.base import Damaged, NotOurs, Store, Unavailable
 from ..store.stored import LastBackup
 from .data_folder import DataFolder
@@ -39,9 +39,9 @@ class BackupSchedule:
         self._starting = True
 
     async def back_up_if_due(self) -> None:
-        before, private = await self._store.get([stored.LAST_BACKUP, stored.PRIVATE])
+        before, private = await self._store.get([key_of.LAST_BACKUP, key_of.PRIVATE])
         last = stored.decode(before, LastBackup) if before else LastBackup()
-        players = await self._store.count(stored.account(""), stored.account("\x7f"))
+        players = await self._store.count(key_of.account(""), key_of.account("\x7f"))
         now, starting, self._starting = self._clock.date(), self._starting, False
         present = LastBackup(now, players, private is not None)
         # A date in the future came from a wrong clock, and must not put backups off until then.
@@ -51,7 +51,7 @@ class BackupSchedule:
         if not (players and due) or abs(now - last.claimed) < _CLAIM_SECONDS:
             return
         claim = stored.encode(replace(last, claimed=now))
-        if not await self._store.commit({stored.LAST_BACKUP: before}, {stored.LAST_BACKUP: claim}):
+        if not await self._store.commit({key_of.LAST_BACKUP: before}, {key_of.LAST_BACKUP: claim}):
             return
         try:
             logging.info("backed up", outcome=await self._back_up())
@@ -60,10 +60,10 @@ class BackupSchedule:
         except asyncio.CancelledError:
             # The node is stopping, and its next start should not have to wait for the claim to end.
             with contextlib.suppress(Unavailable):
-                await self._store.commit({stored.LAST_BACKUP: claim}, {stored.LAST_BACKUP: before})
+                await self._store.commit({key_of.LAST_BACKUP: claim}, {key_of.LAST_BACKUP: before})
             raise
         else:
-            await self._store.commit({}, {stored.LAST_BACKUP: stored.encode(present)})
+            await self._store.commit({}, {key_of.LAST_BACKUP: stored.encode(present)})
 
 
 async def back_up_in_a_child(config: Config) -> str:
@@ -100,7 +100,7 @@ class LossWatch:
 
     async def look(self) -> None:
         try:
-            await self._store.get([stored.SERVER_KEY])
+            await self._store.get([key_of.SERVER_KEY])
             if (began := self._clock.monotonic()) >= self._next_check:
                 await self._store.check()
                 self._next_check = began + (self._clock.monotonic() - began) * _REST_FOR_A_CHECK

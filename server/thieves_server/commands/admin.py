@@ -20,7 +20,7 @@ from ..runtime.context import Runtime
 from ..service.accounts.club_log import ClubLog
 from ..service.accounts.invites import INVITED_ROLES
 from ..service.accounts.sanctions import Sanctions
-from ..store import stored
+from ..store import key_of, stored
 from ..store.base import Store
 from .options import store_options
 from .stores import with_store
@@ -95,7 +95,7 @@ def reset(data: Path, redis: str | None, name: tuple[str, ...], as_json: bool) -
 
 
 async def _address(store: Store) -> stored.InviteAddress:
-    if address := await stored.fetch(store, stored.ADDRESS, stored.InviteAddress):
+    if address := await stored.fetch(store, key_of.ADDRESS, stored.InviteAddress):
         return address
     raise ThievesError("this server has never run, so it has no address for its invites")
 

@@ -11,7 +11,7 @@ from thieves_protocol.errors import Refusal
 from thieves_protocol.times import SECOND
 
 from ..runtime.clock import Clock
-from ..store import stored
+from ..store import key_of
 from ..store.base import Store
 
 LOOK_EVERY_SECONDS = 1
@@ -35,7 +35,7 @@ class Calendar:
 
     async def set(self, log: str, date: int) -> None:
         """Setting the same date again does nothing, and an earlier one is not removed."""
-        key = stored.calendar(date, log)
+        key = key_of.calendar(date, log)
         await self._store.commit({key: None}, {key: b""})
 
     def due_near(self, date: int) -> int | None:
@@ -48,7 +48,7 @@ class Calendar:
 
     async def wake_those_due(self, wakers: Mapping[str, Callable[[str], Awaitable[object]]]) -> None:
         """`wakers` are by kind of log. Each takes a log's ID, and stores a fact that makes it due."""
-        last, limit = stored.calendar(self._clock.date() + 1, ""), 1
+        last, limit = key_of.calendar(self._clock.date() + 1, ""), 1
         while due := [key for key, _ in await self._look(limit) if key < last]:
             for key in due:
                 kind, _, id = key.rpartition("/")[2].partition(":")
@@ -59,6 +59,6 @@ class Calendar:
             limit = _WOKEN_AT_A_TIME
 
     async def _look(self, limit: int) -> list[tuple[str, bytes]]:
-        found = await self._store.scan(stored.CALENDAR, limit)
+        found = await self._store.scan(key_of.CALENDAR, limit)
         self._up_since, self._looked_at = self.up_since, self._clock.monotonic()
         return found

@@ -7,7 +7,7 @@ turn away whatever was decided from an outdated copy.
 import asyncio
 import itertools
 import zlib
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Generic
 
@@ -23,10 +23,14 @@ from ..domain.window.state import Window, WindowFact
 from ..runtime import logging
 from ..runtime.tasks import PassingError, Tasks
 from ..store.base import CONTROL, Store, Unavailable, WentBack, Write
+from ..store.transaction import Transaction
 from .kinds import F, Kind, S, encode_entry
 
 RETRY_SECONDS = 0.2
 _ENTRIES_AT_A_TIME = 300
+
+
+Send = Callable[[Write], Awaitable[int | None]]
 
 
 class NoLog(Refusal, PassingError):
@@ -79,7 +83,7 @@ class Log(Generic[S, F]):
         self._rebuilds = 0
         self._lanes: dict[int, bytes] = {}
         self._early: dict[int, bytes] = {}  # entries that were heard of before an earlier one
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._reading = asyncio.Lock()
         self._reads_begun = self._last_read = 0
 
@@ -95,12 +99,21 @@ class Log(Generic[S, F]):
             raise NoLog(RefusalCode.UNKNOWN, f"there is no such {self._kind.noun}, or it is no longer kept")
         return self._state
 
-    async def begin(self, first: F) -> bool:
-        """Store the first fact. False if the log has one."""
-        async with self._turn:
+    async def begin(self, make: Callable[[Transaction], Awaitable[F | None]]) -> bool:
+        """Store the first fact that `make` gives, in one step with its changes to records.
+
+        So no log exists that cannot be found, and no record names a log that a crash kept from existing.
+        It runs again after each conflict. False if it gives none, or the log has a first fact already.
+        """
+        store = self._writer.store
+        async with self._lock:
             while not self.exists:
                 self._check_readable()
-                if await self._landed(self._send(first, self._writer.store.now())):
+                if (first := await make(records := Transaction(store))) is None or self.exists:
+                    await self.refresh()
+                    break
+                send = partial(store.begin, expect=records.expect, put=records.changes)
+                if await self._landed(self._prepare(first, store.now()), send):
                     return True
             return False
 
@@ -130,7 +143,7 @@ class Log(Generic[S, F]):
                     return fact
                 continue
             # Everyone writes to these lanes, so this node's writers take turns rather than collide.
-            async with self._turn:
+            async with self._lock:
                 fact = decide(self.state, now := clock())
                 if fact is None or await self._landed(self._send(fact, now)):
                     return fact
@@ -236,14 +249,18 @@ class Log(Generic[S, F]):
         self._rebuilds += 1
 
     def _send(self, fact: F, at: int) -> _Sent[F]:
+        sent = self._prepare(fact, at)
+        sent.answer = None if self._in_doubt else self._writer.store.append(sent.write)
+        return sent
+
+    def _prepare(self, fact: F, at: int) -> _Sent[F]:
         writer, lane, lanes = self._writer, fact.lane, self._lanes
         token = writer.new_token()
         entry = encode_entry((token, at, fact))
         lane_ends, control_ends = lanes.get(lane, b""), lanes.get(CONTROL, b"")
         write = Write(self.name, entry, token, lane, lane_ends, control_ends, fact.fences, fact.wakes)
         writer.unconfirmed.add(token)
-        answer = None if self._in_doubt else writer.store.append(write)
-        return _Sent(fact, at, write, self._setbacks, self._rebuilds, answer)
+        return _Sent(fact, at, write, self._setbacks, self._rebuilds, None)
 
     def _take_own(self, sent: _Sent[F], position: int | None) -> bool:
         """Take in a write that has landed right after all that the state has, as nearly every one does."""
@@ -282,16 +299,17 @@ class Log(Generic[S, F]):
         else:
             then(None)
 
-    async def _landed(self, sent: _Sent[F]) -> bool:
-        """Whether the write is in the log. If so, the state has it."""
+    async def _landed(self, sent: _Sent[F], send: Send | None = None) -> bool:
+        """Whether the write is in the log. If so, the state has it. `send` is for one that has yet to go."""
         write = sent.write
         try:
-            position = await sent.answer if sent.answer else None
+            answer = send(write) if send and not self._in_doubt else sent.answer
+            position = await answer if answer else None
             if self._take_own(sent, position):
                 return True
             landed = await self._resolve(write, position, sent.rebuilds, certain=True)
         except Unavailable as error:
-            landed = await self._insist(write, error, sent.setbacks, sent.rebuilds)
+            landed = await self._insist(sent, send or self._writer.store.append, error)
         finally:
             self._writer.unconfirmed.discard(write.token)
         # A control fact may follow from what was seen in another log, which a setback may have undone.
@@ -301,17 +319,17 @@ class Log(Generic[S, F]):
             self._writer.woken.set()
         return landed
 
-    async def _insist(self, write: Write, error: Unavailable, setbacks: int, rebuilds: int) -> bool:
+    async def _insist(self, sent: _Sent[F], send: Send, error: Unavailable) -> bool:
         """The same token and guards go out again, so the write lands at most once."""
-        store, troubles = self._writer.store, self._writer.troubles
+        write, store, troubles = sent.write, self._writer.store, self._writer.troubles
         try:
             while True:
                 troubles[write.token] = error
                 await asyncio.sleep(RETRY_SECONDS)
                 try:
-                    valid = (setbacks, rebuilds) == (store.setbacks, self._rebuilds)
-                    position = await store.append(write) if valid else None
-                    return await self._resolve(write, position, rebuilds, certain=False)
+                    valid = (sent.setbacks, sent.rebuilds) == (store.setbacks, self._rebuilds)
+                    position = await send(write) if valid else None
+                    return await self._resolve(write, position, sent.rebuilds, certain=False)
                 except Unavailable as again:
                     error = again
         finally:
@@ -320,8 +338,8 @@ class Log(Generic[S, F]):
     async def _resolve(self, write: Write, position: int | None, rebuilds: int, certain: bool) -> bool:
         """Returns whether the write is in the log, after taking in the entries that decide the matter.
 
-        `position` is the store's answer, or None if the write was not sent, for fear that it was decided from
-        lost facts. The answer is not `certain` if an earlier attempt may have landed.
+        `position` is the store's answer, or None if its records had changed or it was not sent, for fear
+        that it was decided from lost facts. It is not `certain` if an earlier attempt may have landed.
         """
         if position:
             if not self.take(position, write.entry):

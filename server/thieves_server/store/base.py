@@ -27,6 +27,8 @@ CLOCK_KEY = "clock"
 # The clock gains at most this between two ticks, so time in which no node could serve is not counted.
 LONGEST_TICK = 1000
 CONTROL = 0
+# Records by key. None is no record.
+Changes = Mapping[str, bytes | None]
 _LARGEST_BATCH = 500
 # A round trip costs as much CPU as several moves, so a busy node leaves this long between trips.
 _BUSY_TRIP_SECONDS = 0.005
@@ -188,7 +190,7 @@ class Store(ABC):
         """Why other nodes cannot be heard, if they cannot."""
         return None
 
-    def require(self, records: Mapping[str, bytes | None]) -> None:  # noqa: B027
+    def require(self, records: Changes) -> None:  # noqa: B027
         """From now on, every call raises NotOurs unless these records are as given.
 
         A store that only its one node can change has nothing to check.
@@ -245,6 +247,10 @@ class Store(ABC):
     async def _append(self, writes: list[Write]) -> list[int]: ...
 
     @abstractmethod
+    async def begin(self, write: Write, expect: Changes, put: Changes) -> int | None:
+        """`append` of a log's first entry and `commit` in one: all lands, or none. None if `expect` fails."""
+
+    @abstractmethod
     async def _tick(self, lease: int, limit: int) -> Tick: ...
 
     @abstractmethod
@@ -278,7 +284,7 @@ class Store(ABC):
         """How many records have a key from `first` up to, but not including, `beyond`."""
 
     @abstractmethod
-    async def commit(self, expect: Mapping[str, bytes | None], put: Mapping[str, bytes | None]) -> bool:
+    async def commit(self, expect: Changes, put: Changes) -> bool:
         """Write all of `put` if every record in `expect` is as given, or nothing. None is no record."""
 
     @abstractmethod

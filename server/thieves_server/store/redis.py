@@ -15,6 +15,7 @@ from . import redis_scripts as scripts
 from .base import (
     CLOCK_KEY,
     LONGEST_TICK,
+    Changes,
     Durability,
     Feed,
     Saved,
@@ -54,7 +55,7 @@ class RedisStore(Store):
     def feed_trouble(self) -> Unavailable | None:
         return self._channel.trouble
 
-    def require(self, records: Mapping[str, bytes | None]) -> None:
+    def require(self, records: Changes) -> None:
         self._link.required = records
 
     async def durability(self) -> Durability:
@@ -87,6 +88,13 @@ class RedisStore(Store):
         answer = await self._run(scripts.APPEND, names, for_lua(list(map(astuple, writes))), urgent=True)
         positions: list[int] = msgpack.unpackb(answer)
         return positions
+
+    async def begin(self, write: Write, expect: Changes, put: Changes) -> int | None:
+        words = map(for_lua, ([astuple(write)], pairs_for_lua(expect), pairs_for_lua(put)))
+        position: int | None = await self._run(
+            scripts.BEGIN, [*keys.of_writes([write]), keys.RECORD_ORDER], *words
+        )
+        return position
 
     async def _tick(self, lease: int, limit: int) -> Tick:
         now, claimed, soonest = await self._run(
@@ -127,7 +135,7 @@ class RedisStore(Store):
     async def count(self, first: str, beyond: str) -> int:
         return int(await self._run(scripts.COUNT, [keys.RECORD_ORDER], first, beyond))
 
-    async def commit(self, expect: Mapping[str, bytes | None], put: Mapping[str, bytes | None]) -> bool:
+    async def commit(self, expect: Changes, put: Changes) -> bool:
         sides = [for_lua(pairs_for_lua(side)) for side in (expect, put)]
         return bool(await self._run(scripts.COMMIT, [keys.RECORD_ORDER], *sides))
 
@@ -170,7 +178,7 @@ class RedisStore(Store):
         """Copy the records, and return how long each open log was at that moment.
 
         A script must be told its keys beforehand, so this starts again if a log is opened meanwhile. The last
-        try leaves such a log out, as if its node had died just before writing its first fact.
+        try leaves such a log out, and whatever lists logs passes over one that is not there.
         """
         tries, lengths = 0, None
         while lengths is None:

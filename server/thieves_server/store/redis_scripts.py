@@ -67,7 +67,7 @@ return 1
 ANNOUNCE = _script("return redis.call('PUBLISH', channel, node .. 'N' .. ARGV[2])")
 
 # KEYS: those that `redis_keys.of_writes` gives. ARGV: the writes in msgpack.
-APPEND = _script("""
+_APPEND = """
 local positions, first_key, k = {}, {}, 3
 local grown, begun, inboxes, only_this_node = false, {}, {}, node .. ' '
 for i, write in ipairs(cmsgpack.unpack(ARGV[2])) do
@@ -114,8 +114,29 @@ for holder, landed in pairs(inboxes) do
     for _, each in ipairs(landed) do set_holding(KEYS[first_key[each[1]] + 1], holder, false) end
   end
 end
-return cmsgpack.pack(positions)
-""")
+"""
+APPEND = _script(_APPEND + "return cmsgpack.pack(positions)")
+
+# The last key is the records' order, and the last two arguments are [key, value or false] pairs in msgpack:
+# the records to expect, and those to put.
+_EXPECT = """
+for _, record in ipairs(cmsgpack.unpack(ARGV[#ARGV - 1])) do
+  if redis.call('HGET', records, record[1]) ~= record[2] then return false end
+end
+"""
+_PUT = """
+for _, record in ipairs(cmsgpack.unpack(ARGV[#ARGV])) do
+  if record[2] then
+    redis.call('HSET', records, record[1], record[2])
+    redis.call('ZADD', KEYS[#KEYS], 0, record[1])
+  else
+    redis.call('HDEL', records, record[1])
+    redis.call('ZREM', KEYS[#KEYS], record[1])
+  end
+end
+"""
+COMMIT = _script(_EXPECT + _PUT + "add_step() return 1")
+BEGIN = _script(_EXPECT + _APPEND + "if positions[1] == 0 then return 0 end" + _PUT + "return positions[1]")
 
 # KEYS: the log's stream, its lanes, and its hash of packed logs. ARGV: the log, the first position wanted,
 # and whether the node holds the log. It becomes a holder as it reads, so no entry can fall in between.
@@ -186,24 +207,6 @@ GET = _script("""
 local values = {}
 for i = 2, #ARGV do values[i - 1] = redis.call('HGET', records, ARGV[i]) end
 return values
-""")
-
-# KEYS: the records' order. ARGV: [key, value or false] pairs in msgpack, expected and to put.
-COMMIT = _script("""
-for _, record in ipairs(cmsgpack.unpack(ARGV[2])) do
-  if redis.call('HGET', records, record[1]) ~= record[2] then return 0 end
-end
-for _, record in ipairs(cmsgpack.unpack(ARGV[3])) do
-  if record[2] then
-    redis.call('HSET', records, record[1], record[2])
-    redis.call('ZADD', KEYS[3], 0, record[1])
-  else
-    redis.call('HDEL', records, record[1])
-    redis.call('ZREM', KEYS[3], record[1])
-  end
-end
-add_step()
-return 1
 """)
 
 # KEYS: the records' order. ARGV: the prefix, how many to skip, how many to return.

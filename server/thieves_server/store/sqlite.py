@@ -23,6 +23,7 @@ from .base import (
     CONTROL,
     FORMAT_KEY,
     LONGEST_TICK,
+    Changes,
     Damaged,
     Empty,
     Saved,
@@ -144,30 +145,38 @@ class SqliteStore(Store):
             self._lock = None
 
     async def _append(self, writes: list[Write]) -> list[int]:
-        def append() -> list[int]:
-            heads = self._heads({write.log for write in writes})
-            positions, rows = [], []
-            for log, entry, token, lane, lane_ends, control_ends, fence, wake in map(astuple, writes):
-                length, lanes = heads[log]
-                if lanes.get(lane, b"") != lane_ends or lanes.get(CONTROL, b"") != control_ends:
-                    positions.append(0)
-                    continue
-                lanes[lane] = token
-                if fence:
-                    lanes[CONTROL] = token
-                if wake:
-                    self._db.execute("REPLACE INTO due VALUES (?, 0)", (log,))
-                heads[log] = length + 1, lanes
-                positions.append(length + 1)
-                rows.append((log, length + 1, entry))
-            grown = {log for log, _, _ in rows}
-            self._insert("entries", rows)
-            self._insert(
-                "logs", [(log, heads[log][0], msgspec.msgpack.encode(heads[log][1])) for log in grown]
-            )
-            return positions
+        return await self._transact(lambda: self._add_entries(writes))
 
-        return await self._transact(append)
+    async def begin(self, write: Write, expect: Changes, put: Changes) -> int | None:
+        def begin() -> int | None:
+            if not self._are(expect):
+                return None
+            (position,) = self._add_entries([write])
+            self._put(put if position else {})
+            return position
+
+        return await self._transact(begin)
+
+    def _add_entries(self, writes: list[Write]) -> list[int]:
+        heads = self._heads({write.log for write in writes})
+        positions, rows = [], []
+        for log, entry, token, lane, lane_ends, control_ends, fence, wake in map(astuple, writes):
+            length, lanes = heads[log]
+            if lanes.get(lane, b"") != lane_ends or lanes.get(CONTROL, b"") != control_ends:
+                positions.append(0)
+                continue
+            lanes[lane] = token
+            if fence:
+                lanes[CONTROL] = token
+            if wake:
+                self._db.execute("REPLACE INTO due VALUES (?, 0)", (log,))
+            heads[log] = length + 1, lanes
+            positions.append(length + 1)
+            rows.append((log, length + 1, entry))
+        grown = {log for log, _, _ in rows}
+        self._insert("entries", rows)
+        self._insert("logs", [(log, heads[log][0], msgspec.msgpack.encode(heads[log][1])) for log in grown])
+        return positions
 
     def _heads(self, logs: set[str]) -> dict[str, tuple[int, dict[int, bytes]]]:
         query = f"SELECT log, length, lanes FROM logs WHERE log IN ({','.join('?' * len(logs))})"
@@ -250,18 +259,23 @@ class SqliteStore(Store):
         query = "SELECT count(*) FROM records WHERE key >= ? AND key < ?"
         return int(await self._run(lambda: self._db.execute(query, (first, beyond)).fetchone()[0]))
 
-    async def commit(self, expect: Mapping[str, bytes | None], put: Mapping[str, bytes | None]) -> bool:
+    async def commit(self, expect: Changes, put: Changes) -> bool:
         def commit() -> bool:
-            if any(self._record(key) != value for key, value in expect.items()):
-                return False
-            for key, value in put.items():
-                if value is None:
-                    self._db.execute("DELETE FROM records WHERE key = ?", (key,))
-                else:
-                    self._db.execute("REPLACE INTO records VALUES (?, ?)", (key, value))
-            return True
+            if unchanged := self._are(expect):
+                self._put(put)
+            return unchanged
 
         return await self._transact(commit)
+
+    def _are(self, records: Changes) -> bool:
+        return all(self._record(key) == value for key, value in records.items())
+
+    def _put(self, records: Changes) -> None:
+        for key, value in records.items():
+            if value is None:
+                self._db.execute("DELETE FROM records WHERE key = ?", (key,))
+            else:
+                self._db.execute("REPLACE INTO records VALUES (?, ?)", (key, value))
 
     async def announce(self, message: bytes) -> None:
         """There is no other node to tell."""

@@ -15,7 +15,7 @@ from thieves_server.domain.race.ranking import places
 from thieves_server.domain.race.state import apply
 from thieves_server.domain.window.attempts import Attempt, Tally
 from thieves_server.eventlog.kinds import KINDS
-from thieves_server.store import make_store, stored
+from thieves_server.store import key_of, make_store, stored
 
 _FIRST_RATING = 1500
 
@@ -49,7 +49,7 @@ async def gather_evidence(redis, diaries):
             races = [race for race, _ in map(_replay, evidence.races.values())]
             in_play = {race.setup.window for race in races if not race.closed}
             unfiled = {
-                key.rpartition("/")[2] for key in evidence.records if key.startswith(stored.OPEN_CHALLENGES)
+                key.rpartition("/")[2] for key in evidence.records if key.startswith(key_of.OPEN_CHALLENGES)
             }
             if all(race.settled or not race.closed for race in races) and unfiled <= in_play:
                 return evidence
@@ -150,7 +150,7 @@ def _check_result(evidence, race, log):
         yield "result", f"{race.id} was settled {count} times"
     if left := [key for key in evidence.records if key.startswith(("live/", "seat/")) and race.id in key]:
         yield "result", f"{race.id} is settled and still has {left}"
-    outcome = evidence.records.get(stored.settlement(race.id))
+    outcome = evidence.records.get(key_of.settlement(race.id))
     # An attempt's score is kept by its challenge alone.
     due = [] if race.setup.window else places(race)
     if outcome is None or stored.decode(outcome, stored.Settlement).places != due:
@@ -178,11 +178,11 @@ def _check_career(evidence, name, finished):
         if (seat := race.seat_of(player)) is not None
     ]
     tallied = [race.seats[seat] for race, seat in mine if not race.setup.window]
-    value = evidence.records.get(stored.career(player))
+    value = evidence.records.get(key_of.career(player))
     career = stored.decode(value, Career) if value else Career()
     played = [seat.home for seat in tallied if seat.status != "absent"]
     counted = [sum(getattr(tally, total) for tally in career.tallies) for total in ("played", "total_home")]
-    history = sum(key.startswith(stored.history(player, False)) for key in evidence.records)
+    history = sum(key.startswith(key_of.history(player, False)) for key in evidence.records)
     if [*counted, history] != [len(played), sum(played), len(mine)]:
         yield "result", f"{name} finished {len(mine)} races, with {counted} counted and {history} in history"
 
@@ -193,7 +193,7 @@ def _check_career(evidence, name, finished):
     rows = [
         stored.decode(value, LeaderboardRow)
         for key, value in evidence.records.items()
-        if key.startswith(stored.leaderboard("forty-thieves")) and key.endswith(player)
+        if key.startswith(key_of.leaderboard("forty-thieves")) and key.endswith(player)
     ]
     if [(row.races, row.rating) for row in rows] != [due] * bool(changes):
         yield "rating", f"the leaderboard has {rows} for {name}"
@@ -241,14 +241,14 @@ def _check_challenge(evidence, window, finished):
         return
     if any(fact.deal != window.deal for fact in opened):
         yield "challenge", f"an attempt at {id} had another deal"
-    tally = stored.decode(evidence.records[stored.tally(id)], Tally)
+    tally = stored.decode(evidence.records[key_of.tally(id)], Tally)
     if (tally.entered, tally.racing, tally.ended) != (len(games), 0, len(games)):
         yield "challenge", f"challenge {id} counts {tally}"
     merits = {}
     for name, race in games.items():
         seat = race.seats[0]
         merits[name] = (1,) if seat.status == "forfeit" else (0, -seat.home, seat.reached[-1:])
-        kept = stored.decode(evidence.records[stored.attempt(id, seat.who.player)], Attempt)
+        kept = stored.decode(evidence.records[key_of.attempt(id, seat.who.player)], Attempt)
         if (kept.race, kept.status, kept.reached) != (race.id, seat.status, seat.reached):
             yield "challenge", f"the stored attempt of {name} at {id} is not the log's"
     table = {

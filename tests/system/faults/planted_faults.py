@@ -8,7 +8,7 @@ from thieves_server.domain.event.facts import RoundClosed, Scored
 from thieves_server.domain.race import facts as f
 from thieves_server.domain.race.state import apply
 from thieves_server.domain.window.attempts import Attempt
-from thieves_server.store import stored
+from thieves_server.store import key_of, stored
 
 PLANTS = []
 
@@ -30,7 +30,7 @@ def _last(log, kind):
 
 
 def _careers(evidence, log):
-    keys = [stored.career(occupant.player) for occupant in log[0][1].setup.occupants]
+    keys = [key_of.career(occupant.player) for occupant in log[0][1].setup.occupants]
     return keys, [stored.decode(evidence.records[key], Career) for key in keys]
 
 
@@ -114,7 +114,7 @@ def a_second_attempt_is_given(evidence):
 @plant("challenge")
 def an_attempt_is_stored_with_another_score(evidence):
     setup = _attempt_log(evidence)[0][1].setup
-    key = stored.attempt(setup.window, setup.attempt)
+    key = key_of.attempt(setup.window, setup.attempt)
     attempt = stored.decode(evidence.records[key], Attempt)
     evidence.records[key] = stored.encode(replace(attempt, reached=(0, *attempt.reached)))
 

@@ -26,7 +26,7 @@ from thieves_protocol.errors import BadInput, ThievesError
 from thieves_protocol.messages.lobby import GetLeaderboard, GetProfile, GetReplay, Queue
 from thieves_protocol.messages.race import Resume
 from thieves_server.app import backups
-from thieves_server.store import make_store, stored
+from thieves_server.store import key_of, make_store
 from thieves_server.store.base import Unavailable, Write
 
 FIXTURE = "tests/fixtures/format-1.backup"
@@ -102,7 +102,7 @@ async def test_a_backup_made_during_play_is_of_one_moment_and_leaves_the_pool_ou
     ana, bob = await racing(connect, server)
     store = make_store(server.folder / "data", either_store and either_store.url, serving=False)
     await store.open()
-    await store.commit({}, {stored.pool("josephine", "1"): b"a secret deal"})
+    await store.commit({}, {key_of.pool("josephine", "1"): b"a secret deal"})
     snapshot = store.snapshot
 
     async def with_play_going_on():

@@ -16,7 +16,7 @@ from tests.system.operation.tools import certificate, command, complaint, eventu
 from thieves_protocol.errors import ThievesError
 from thieves_server.app import backups
 from thieves_server.app.backup_folder import BackupFolder
-from thieves_server.store import make_store, stored
+from thieves_server.store import key_of, make_store
 
 DAY = 24 * 3600
 MONDAY = datetime(2031, 3, 3, 12, tzinfo=UTC).timestamp()
@@ -166,7 +166,7 @@ async def test_a_store_that_has_lost_its_players_displaces_no_backup_that_has_th
     folder = BackupFolder(tmp_path, "server")
     full, _ = await folder.add(store, MONDAY)
     await backups.save_to(store, mine := tmp_path / "mine.backup")
-    await store.commit({}, dict.fromkeys(key for key, _ in await store.scan(stored.account(""), 10)))
+    await store.commit({}, dict.fromkeys(key for key, _ in await store.scan(key_of.account(""), 10)))
     for day in range(70):
         await folder.add(store, MONDAY + day * DAY)
     with pytest.raises(ThievesError, match="has 5 players and the store only 0"):

@@ -10,7 +10,7 @@ from thieves_protocol.messages.race import Join, Ready, Rematch, Say
 from thieves_protocol.messages.session import Notice
 from thieves_protocol.times import MINUTE, SECOND
 from thieves_server.domain.race.facts import Occupant, Setup, Terms
-from thieves_server.store import make_store, stored
+from thieves_server.store import key_of, make_store, stored
 from thieves_server.store.base import CLOCK_KEY
 
 
@@ -75,12 +75,12 @@ async def test_a_replay_outlasts_packing_and_a_result_outlasts_its_replay(server
     for client in (ana, bob):
         await client.close()
 
-    ((key, value),) = await store.scan(stored.ARCHIVE, 10)
-    await store.commit({}, {key: None, stored.archive(1_000_000, race.race): value})
+    ((key, value),) = await store.scan(key_of.ARCHIVE, 10)
+    await store.commit({}, {key: None, key_of.archive(1_000_000, race.race): value})
     server.kill()
     server.flags = ["--keep-replays", "90d"]
     await asyncio.to_thread(server.start)
-    while await store.scan(stored.ARCHIVE, 1):
+    while await store.scan(key_of.ARCHIVE, 1):
         await asyncio.sleep(0.05)
     ana = await connect(server, "Ana")
     assert (await refusal(ana.send(Join(race.join)))).code == "bad-invite"
@@ -92,7 +92,7 @@ async def test_races_that_a_crash_left_half_opened_do_not_use_up_my_allowance(se
     ana, player = await connect(server, "Ana"), stored.player_id("Ana")
     for number in range(20):
         setup = Setup(id=f"{number:012}", options=Terms(), date=1, occupants=(Occupant(player, "Ana"),))
-        records = {stored.LIVE + setup.id: setup, stored.seat(player, setup.id): "race"}
+        records = {key_of.LIVE + setup.id: setup, key_of.seat(player, setup.id): "race"}
         await store.commit({}, {key: stored.encode(value) for key, value in records.items()})
     await ana.open_race()
-    assert [key for key, _ in await store.scan(stored.LIVE, 50)] == [stored.LIVE + ana.state.race.race]
+    assert [key for key, _ in await store.scan(key_of.LIVE, 50)] == [key_of.LIVE + ana.state.race.race]

@@ -12,6 +12,7 @@ from thieves_server.runtime.tasks import Tasks
 from thieves_server.store import make_store
 from thieves_server.store.base import CLOCK_KEY, FORMAT, FORMAT_KEY, LONGEST_TICK, Saved, Write
 from thieves_server.store.sqlite import FolderInUse
+from thieves_server.store.transaction import update
 
 
 @pytest.fixture(params=["sqlite", "redis", "memory"])
@@ -56,6 +57,28 @@ async def test_entries_are_read_back_in_order(store):
     assert await store.read("race:a") == [b"entry 1", b"entry \xff\x00"]
     assert await store.read("race:a", 1) == [b"entry \xff\x00"]
     assert await store.read("race:a", 2) == await store.read("race:other") == []
+
+
+async def test_a_log_begins_together_with_its_records_or_not_at_all(store):
+    await store.commit({}, {"guard": b"1", "old": b""})
+    put = {"guard": b"2", "old": None, "live/a": b""}
+    assert await store.begin(write(b"1", wake=True), {"guard": None}, put) is None
+    assert (await store.read("race:a"), await store.get(list(put))) == ([], [b"1", b"", None])
+    assert await store.begin(write(b"1", wake=True), {"guard": b"1"}, put) == 1
+    assert (await store.read("race:a"), await store.get(list(put))) == ([b"entry 1"], [b"2", None, b""])
+    assert (await store.scan("live/", 9), (await store.tick(1, 9)).claimed) == ([("live/a", b"")], ["race:a"])
+    assert await store.begin(write(b"2"), {}, {"live/b": b""}) == 0
+    assert (await store.read("race:a"), await store.get(["live/b"])) == ([b"entry 1"], [None])
+
+
+async def test_updates_that_collide_all_count(open_store):
+    async def add_one(records):
+        records.put("count", count := (await records.get("count", int) or 0) + 1)
+        return count
+
+    stores = [await open_store(), await open_store()]
+    counts = await asyncio.gather(*(update(store, add_one) for store in stores * 5))
+    assert sorted(counts) == list(range(1, 11))
 
 
 async def test_seats_do_not_conflict_with_each_other(store):

@@ -31,7 +31,7 @@ async def logs(stores):
     setup = f.Setup(
         id="race", options=f.Terms(), date=0, occupants=(f.Occupant("A", "A"), f.Occupant("B", "B"))
     )
-    await one.begin(f.Opened(setup, Deal(number="1")))
+    await one.begin(lambda _: asyncio.sleep(0, f.Opened(setup, Deal(number="1"))))
     for fact in (f.CountedDown(), f.Began(), f.Arrived(0, b"old")):
         await one.submit(lambda *_, fact=fact: fact)
     await other.refresh()

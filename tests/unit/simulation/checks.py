@@ -9,7 +9,7 @@ from thieves_server.domain.event.views import standings_view
 from thieves_server.domain.race.state import Race
 from thieves_server.domain.window.attempts import Attempt, Tally
 from thieves_server.eventlog.kinds import KINDS
-from thieves_server.store import stored
+from thieves_server.store import key_of, stored
 
 _DAILY_HISTORY = re.compile(r"daily \d finished \d+ races, with \[0, 0\] counted and 0 in history")
 
@@ -86,7 +86,7 @@ def broken_promises(held, diaries):
 
 
 def _check_window(held, window):
-    attempts = held.under(stored.attempt(window.id), Attempt)
+    attempts = held.under(key_of.attempt(window.id), Attempt)
     races = {id: race for id, race in held.states["race"].items() if race.setup.window == window.id}
     if sorted(races) != sorted(it.race for it in attempts if it.race):
         yield "window", f"{window.id} has the races {sorted(races)} for {attempts}"
@@ -97,7 +97,7 @@ def _check_window(held, window):
             yield "window", f"the attempt of {attempt.name} at {window.id} is not what its race's log gives"
         if races[attempt.race].deal != window.deal:
             yield "window", f"{attempt.name} played another deal than that of {window.id}"
-    (tally,) = held.under(stored.tally(window.id), Tally) or [Tally()]
+    (tally,) = held.under(key_of.tally(window.id), Tally) or [Tally()]
     if (tally.entered, tally.racing, tally.ended) != (len(attempts), 0, sum(it.ended for it in attempts)):
         yield "window", f"{window.id} has {tally} for {attempts}"
 

@@ -27,7 +27,7 @@ from thieves_protocol import codec
 from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.messages.evenings import GetSeason
 from thieves_protocol.times import DAY, HOUR, MINUTE
-from thieves_server.store import stored
+from thieves_server.store import key_of
 from thieves_server.store.base import Unavailable
 
 ROLLBACK = "store rollback"
@@ -36,7 +36,7 @@ NODE_FAULTS = ("node crash", "crash in a write", "node stall", "dropped feed", "
 FAULTS = (*CALL_FAULTS, *LINK_FAULTS * 3, *NODE_FAULTS, "store stall", "store outage")
 FAULTS_A_SEED = 400
 
-_WRITES = ("_append", "commit")
+_WRITES = ("_append", "commit", "begin")
 _SECONDS_BETWEEN_FAULTS = 0.2
 _LOOKS_FOR_AGREEMENT = 8
 # A game must end within this long of the last fault.
@@ -71,7 +71,7 @@ class Simulation(logging.Handler):
         self.seed, self.findings = seed, []
         self.faults, self.games = Counter(), Counter()
         self.digest = hashlib.sha256()  # of every fault, all that players heard, and all that is stored
-        self.memory = Memory(records={stored.SERVER_KEY: server_key()})
+        self.memory = Memory(records={key_of.SERVER_KEY: server_key()})
         self.machines, self.players = [], []
         self._loop, self._trace, self._random = loop, trace, self.dice("faults")
         self._raging = True

@@ -37,7 +37,7 @@ class SimulatedStore(MemoryStore):
     read, pack, drop = _remote(MemoryStore.read), _remote(MemoryStore.pack), _remote(MemoryStore.drop)
     get, scan, count = _remote(MemoryStore.get), _remote(MemoryStore.scan), _remote(MemoryStore.count)
     commit, reschedule = _remote(MemoryStore.commit), _remote(MemoryStore.reschedule)
-    announce = _remote(MemoryStore.announce)
+    announce, begin = _remote(MemoryStore.announce), _remote(MemoryStore.begin)
 
     def drop_feed(self, seconds):
         """Like a real subscription that breaks, it misses everything until it is back, and then says so."""

@@ -9,13 +9,13 @@ from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.session import Role
 from thieves_protocol.text import likeness
 
-from ...store import stored
+from ...store import key_of, stored
 from ...store.base import Store
 from ...store.stored import Account, Member, Sanction
 from ..limits import Limits
 from ..session import Player, Session
 
-_WATCHED = [stored.SANCTIONS, stored.INVITES, stored.MEMBERS, stored.PRIVATE, stored.SIGNED_OUT]
+_WATCHED = [key_of.SANCTIONS, key_of.INVITES, key_of.MEMBERS, key_of.PRIVATE, key_of.SIGNED_OUT]
 _READ_AT_A_TIME = 200
 
 
@@ -25,7 +25,7 @@ class AccessRecords:
     def __init__(self, values: list[bytes | None]) -> None:
         sanctions, invites, members, private, _ = self.values = values
         # A commit that rests on these records expects them so.
-        self.read = {stored.SANCTIONS: sanctions, stored.INVITES: invites, stored.MEMBERS: members}
+        self.read = {key_of.SANCTIONS: sanctions, key_of.INVITES: invites, key_of.MEMBERS: members}
         self.members = stored.decode(members, dict[str, Member]) if members else {}
         self.sanctions = stored.decode(sanctions, dict[str, Sanction]) if sanctions else {}
         self.codes = stored.decode(invites, dict[Role, bytes]) if invites else {}
@@ -84,7 +84,7 @@ class Access:
 
     async def set_private(self, private: bool) -> None:
         """The store remembers it, for every node and every later start."""
-        await self._store.commit({}, {stored.PRIVATE: b"" if private else None})
+        await self._store.commit({}, {key_of.PRIVATE: b"" if private else None})
 
     async def records(self) -> AccessRecords:
         """The same object is returned for as long as nothing changes."""
@@ -120,7 +120,7 @@ class Access:
         self._limits.count_sign_out(session.player.id)
 
     async def _check(self, sessions: list[Session], records: AccessRecords) -> None:
-        values = await self._store.get([stored.account(session.player.id) for session in sessions])
+        values = await self._store.get([key_of.account(session.player.id) for session in sessions])
         for session, value in zip(sessions, values, strict=True):
             if not session.closed:
                 if records is self._records:

@@ -1,6 +1,7 @@
 """Names, and signing in under one."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -11,15 +12,16 @@ from thieves_protocol.text import clean_name, name_key, plain, quoted
 from ...domain.connections import make_token
 from ...runtime import logging
 from ...runtime.context import Runtime
-from ...store import stored
+from ...store import key_of, stored
 from ...store.base import Store
 from ...store.stored import Account, Grant, Key
+from ...store.transaction import Records, Transaction, update
 from ..limits import Limits
 from ..permissions import RANKS
 from ..session import Player, Session
 from .access import Access, AccessRecords
 from .club_log import ClubLog
-from .devices import Changes, add_device, revocations, with_keys
+from .devices import add_device, revocations, with_keys
 from .invites import INVITED_ROLES, Invites
 from .names import Holder, first_free, holder
 from .shared_games import SharedGames
@@ -58,8 +60,7 @@ class Accounts:
         if len(request.secret) not in _SECRET_BYTES:
             raise BadInput("a secret is 16 to 64 random bytes")
         outside = self._shared is not None and session.peer.shared
-        while not (player := await self._try_to_sign_in(request, session.peer.address, outside)):
-            pass
+        player = await update(self._store, partial(self._sign_in, request, session.peer.address, outside))
         self._access.admit(session, player)
         session.token = make_token(player.id, request.client, request.attempt, session.token)
         logging.debug("signed in", name=player.name, address=player.address)
@@ -68,8 +69,7 @@ class Accounts:
         """This name if a newcomer can take it, or else the first such one with a number after it."""
         return (await first_free(self._store, name, (await self._access.records()).member_like))[0]
 
-    async def _try_to_sign_in(self, request: SignIn, address: str, outside: bool) -> Player | None:
-        """None if the account changed meanwhile."""
+    async def _sign_in(self, request: SignIn, address: str, outside: bool, change: Transaction) -> Player:
         name, code, owner = check_name(request.name), request.code, self._is_owner(request.code)
         label = plain(request.device[:_LONGEST_LABEL])
         device = Key(stored.digest(request.secret), label=label, added=self._runtime.clock.date())
@@ -77,7 +77,7 @@ class Accounts:
         records = await self._access.records()
         player, before, expect = await self._meant(name, device, grant)
         old = before or Account(name)
-        put: Changes = {}
+        put: Records = {}
         account = old if before else with_keys(old, [device])
         for_this_name = (
             grant if before and grant and grant.opens == "identity" and grant.target == player else None
@@ -86,12 +86,12 @@ class Accounts:
             if records.may_claim(old, code):
                 account = with_keys(old, [device])
                 # From now on it serves only the name's own devices, and so need not expire.
-                put = {stored.code(code): stored.encode(replace(for_this_name, expires=0))}
+                put = {key_of.code(code): stored.encode(replace(for_this_name, expires=0))}
         elif for_this_name:
             account = add_device(old, device, code)
-            expect[stored.code(code)] = stored.encode(grant)
+            expect[key_of.code(code)] = stored.encode(grant)
             put = (
-                {} if stored.digest(code) in {it.digest for it in account.keys} else {stored.code(code): None}
+                {} if stored.digest(code) in {it.digest for it in account.keys} else {key_of.code(code): None}
             )
         elif before and owner and not outside and old.role != "guest":
             account = add_device(old, device, None)
@@ -125,10 +125,10 @@ class Accounts:
         if not before:
             self._limits.count_new_name(address)
         if account != old:
-            put |= revocations(old, account, self._runtime) | {stored.account(player): stored.encode(account)}
-            lines = [self._log.line(account.name, "claim", account.name)] if claimed else []
-            if not await self._log.commit(expect, put, lines):
-                return None
+            change.expect |= expect
+            change.changes |= put | revocations(old, account, self._runtime)
+            change.put(key_of.account(player), account)
+            await self._log.add(change, *[self._log.line(account.name, "claim", account.name)] * claimed)
         role: Role = "guest" if visiting else records.role(account)
         kicks, member = records.sanction(player).kicks, records.is_member(player, account)
         return Player(
@@ -143,7 +143,7 @@ class Accounts:
         invited = grant.target if grant else ""
         if invited == found.id or found.account.device(device.digest):
             return found
-        (value,) = await self._store.get([record := stored.account(guest)])
+        (value,) = await self._store.get([record := key_of.account(guest)])
         if value and ((account := stored.decode(value, Account)).device(device.digest) or invited == guest):
             return Holder(guest, account, {record: value})
         return found

@@ -11,9 +11,10 @@ from thieves_protocol.messages.session import Code
 from thieves_protocol.times import MINUTE, SECOND
 
 from ...runtime.context import Runtime
-from ...store import stored
+from ...store import key_of, stored
 from ...store.base import Store
 from ...store.stored import Account, Grant, Key
+from ...store.transaction import Records, Transaction, update
 from ..session import Player
 from .invites import new_code
 
@@ -22,8 +23,6 @@ MOST_DEVICES = 50
 # A new code of a kind replaces the oldest beyond this many, so that asking again and again fills no store.
 _MOST_CODES = {"once": 5, "move": 1}
 _MOST_LINKS = 10
-
-Changes = dict[str, bytes | None]
 
 
 class Devices:
@@ -48,11 +47,11 @@ class Devices:
             via = (*(id for id in map(_id, keys) if id in maker.via), _id(maker))
             return [*keys, Key(stored.digest(code), kind, added=date, via=via)]
 
-        await self._change(player, add, {stored.code(code): stored.encode(grant)})
+        await self._change(player, add, {key_of.code(code): stored.encode(grant)})
         return Code(code, lasts)
 
     async def of(self, player: Player) -> list[Device]:
-        account = await stored.fetch(self._store, stored.account(player.id), Account)
+        account = await stored.fetch(self._store, key_of.account(player.id), Account)
         keys = [key for key in account.keys if _is_lasting(key)] if account else []
         return [
             Device(
@@ -80,17 +79,16 @@ class Devices:
 
         await self._change(player, remove, {})
 
-    async def _change(self, player: Player, change: Callable[[list[Key]], list[Key]], also: Changes) -> None:
-        record = stored.account(player.id)
-        while True:
-            (before,) = await self._store.get([record])
-            account = stored.decode(before, Account) if before else None
+    async def _change(self, player: Player, change: Callable[[list[Key]], list[Key]], also: Records) -> None:
+        async def change_keys(records: Transaction) -> None:
+            account = await records.get(key_of.account(player.id), Account)
             if account is None or not account.device(player.device):
                 raise Refusal(RefusalCode.SIGNED_OUT, "this device has been signed out")
             after = with_keys(account, change(list(account.keys)))
-            changes = revocations(account, after, self._runtime) | also | {record: stored.encode(after)}
-            if await self._store.commit({record: before}, changes):
-                return
+            records.changes |= revocations(account, after, self._runtime) | also
+            records.put(key_of.account(player.id), after)
+
+        await update(self._store, change_keys)
 
 
 def with_keys(account: Account, keys: list[Key]) -> Account:
@@ -119,15 +117,15 @@ def add_device(account: Account, device: Key, code: bytes | None) -> Account:
     return with_keys(account, keys)
 
 
-def revocations(before: Account, after: Account, runtime: Runtime) -> Changes:
+def revocations(before: Account, after: Account, runtime: Runtime) -> Records:
     """What must be stored with an account that has lost keys, so that they stop working."""
     kept = {key.digest for key in after.keys}
-    changes: Changes = {}
+    changes: Records = {}
     for key in before.keys:
         if key.digest not in kept and key.kind == "device":
-            changes[stored.SIGNED_OUT] = runtime.random.randbytes(8)
+            changes[key_of.SIGNED_OUT] = runtime.random.randbytes(8)
         elif key.digest not in kept:
-            changes[stored.hashed_code(key.digest)] = None
+            changes[key_of.hashed_code(key.digest)] = None
     return changes
 
 

@@ -15,8 +15,9 @@ from ...eventlog.runner import Runner
 from ...rules.games import find_game
 from ...runtime.config import Config
 from ...runtime.context import Runtime
-from ...store import stored
+from ...store import key_of, stored
 from ...store.stored import Grant
+from ...store.transaction import Transaction, update
 from .access import Access, AccessRecords
 from .names import everyone
 
@@ -49,7 +50,7 @@ class Invites:
         """
         if code == OPEN_CODE and not (await self._access.records()).private:
             return Grant("server", "player")
-        grant = await stored.fetch(self._store, stored.code(code), Grant)
+        grant = await stored.fetch(self._store, key_of.code(code), Grant)
         if grant is None:
             if not self._guesses.take(address):
                 # A connection does one thing at a time, so this holds up its next guess.
@@ -76,7 +77,7 @@ class Invites:
         return Refusal(RefusalCode.BAD_INVITE, f"that invite is {account.name}'s, and {problem}")
 
     async def _account_of(self, grant: Grant) -> stored.Account:
-        if account := await stored.fetch(self._store, stored.account(grant.target), stored.Account):
+        if account := await stored.fetch(self._store, key_of.account(grant.target), stored.Account):
             return account
         raise Refusal(RefusalCode.BAD_INVITE, "that invite's member has been removed")
 
@@ -92,7 +93,7 @@ class Invites:
             found.host = next((seat.who.name for seat in race.state.seats if not seat.who.bot), "")
         if grant.challenge and (window := await self._runner.open(WINDOW, grant.target)).exists:
             plan = window.state.plan
-            opener = await stored.fetch(self._store, stored.account(plan.opener), stored.Account)
+            opener = await stored.fetch(self._store, key_of.account(plan.opener), stored.Account)
             found.title, found.challenge = f"{plan.title} at {find_game(plan.options.game).title}", True
             found.host = opener.name if opener else ""
         return found
@@ -120,7 +121,7 @@ class Invites:
         if any(grant.target in account.guest_of for account in shut_out.values()):
             return False
         if grant.challenge:
-            keys = [stored.attempt(grant.target, player) for player in shut_out]
+            keys = [key_of.attempt(grant.target, player) for player in shut_out]
             return not (keys and any(await self._store.get(keys)))
         race = (await self._runner.open(RACE, grant.target)).state
         return shut_out.keys().isdisjoint([*race.arrivals, *(it.player for it in race.setup.occupants)])
@@ -130,27 +131,27 @@ class Invites:
 
         So is one that is no longer sound. Its record stays, because those who came by it may go on giving it.
         """
-        while True:
+
+        async def replace_codes(change: Transaction) -> tuple[dict[Role, bytes], bool]:
             records = await self._access.records()
-            codes, sound, expect = dict(records.codes), await self._sound_codes(records), dict(records.read)
-            changes: dict[str, bytes | None] = {}
+            codes, sound = dict(records.codes), await self._sound_codes(records)
+            change.expect |= records.read
             for role in INVITED_ROLES:
                 if role in rotate or role not in sound:
                     if role in rotate and role in codes:
-                        changes[stored.code(codes[role])] = None
+                        change.changes[key_of.code(codes[role])] = None
                     codes[role] = new_code(self._runtime.random)
-                    changes[stored.code(codes[role])] = stored.encode(Grant("server", role))
-            if not changes:
-                return codes, False
+                    change.put(key_of.code(codes[role]), Grant("server", role))
             if "organiser" not in (*rotate, *sound):
                 for holder, account in await everyone(self._store):
                     if records.role(account) == "organiser" and not records.shut_out(holder.id):
+                        change.expect |= holder.read
                         kept = replace(account, admitted_by=stored.digest(codes["organiser"]))
-                        expect |= holder.read
-                        changes[stored.account(holder.id)] = stored.encode(kept)
-            changes[stored.INVITES] = stored.encode(codes)
-            if await self._store.commit(expect, changes):
-                return codes, True
+                        change.put(key_of.account(holder.id), kept)
+            change.put(key_of.INVITES, codes)
+            return codes, codes != records.codes
+
+        return await update(self._store, replace_codes)
 
     async def _sound_codes(self, records: AccessRecords) -> dict[Role, bytes]:
         """The server's codes, but for those that would let someone who is shut out return as another."""
@@ -160,5 +161,5 @@ class Invites:
 
     async def _shut_out(self, records: AccessRecords) -> dict[str, stored.Account]:
         players = [player for player in records.sanctions if records.shut_out(player)]
-        values = await self._store.get([stored.account(it) for it in players]) if players else []
+        values = await self._store.get([key_of.account(it) for it in players]) if players else []
         return {id: stored.decode(it, stored.Account) for id, it in zip(players, values, strict=True) if it}

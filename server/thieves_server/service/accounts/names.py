@@ -12,7 +12,7 @@ from typing import NamedTuple
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.text import MAX_NAME, clean_name, loose_key, quoted, suggestion
 
-from ...store import stored
+from ...store import key_of, stored
 from ...store.base import Store
 from ...store.stored import Account, Member
 
@@ -26,14 +26,14 @@ class Holder(NamedTuple):
 
 
 async def holders(store: Store, names: Sequence[str]) -> list[Holder]:
-    leads = await store.get([stored.later_name(name) for name in names])
+    leads = await store.get([key_of.later_name(name) for name in names])
     ids = [it.decode() if it else stored.player_id(name) for name, it in zip(names, leads, strict=True)]
-    values = await store.get([stored.account(id) for id in ids])
+    values = await store.get([key_of.account(id) for id in ids])
     return [
         Holder(
             id,
             stored.decode(value, Account) if value else None,
-            {stored.later_name(name): lead, stored.account(id): value},
+            {key_of.later_name(name): lead, key_of.account(id): value},
         )
         for name, lead, id, value in zip(names, leads, ids, values, strict=True)
     ]
@@ -73,21 +73,21 @@ async def first_free(store: Store, name: str, is_kept: Callable[[str], object]) 
 async def current_names(store: Store, ids: Iterable[str]) -> dict[str, str]:
     """What these players are called now. An ID with no account, such as a bot's, is left out."""
     wanted = list(dict.fromkeys(ids))
-    values = await store.get([stored.account(id) for id in wanted]) if wanted else []
+    values = await store.get([key_of.account(id) for id in wanted]) if wanted else []
     return {id: stored.decode(it, Account).name for id, it in zip(wanted, values, strict=True) if it}
 
 
 async def everyone(store: Store) -> list[tuple[Holder, Account]]:
     """It reads every account, so it is for organisers and the host alone."""
     found = [
-        (key, it, stored.decode(it, Account)) for key, it in await stored.scan_all(store, stored.ACCOUNTS)
+        (key, it, stored.decode(it, Account)) for key, it in await stored.scan_all(store, key_of.ACCOUNTS)
     ]
     return [
-        (Holder(key.removeprefix(stored.ACCOUNTS), account, {key: it}), account) for key, it, account in found
+        (Holder(key.removeprefix(key_of.ACCOUNTS), account, {key: it}), account) for key, it, account in found
     ]
 
 
 async def member_names(store: Store) -> dict[str, str]:
     """The name of each listed member, by ID."""
-    members = await stored.fetch(store, stored.MEMBERS, dict[str, Member]) or {}
+    members = await stored.fetch(store, key_of.MEMBERS, dict[str, Member]) or {}
     return {id: member.name for id, member in members.items()}

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from thieves_protocol.messages import lobby as m
 from thieves_protocol.text import clean_name
 
-from ...domain.careers import LeaderboardRow, Rivalry
+from ...domain.careers import Career, LeaderboardRow, Rivalry
 from ...domain.shapes import recast
-from ...store import stored
+from ...store import key_of, stored
 from ...store.base import Store
 from ...store.stored import HistoryEntry
 from .. import permissions
@@ -24,7 +24,7 @@ class Profiles:
         self._store = store
 
     async def leaderboard(self, game: str) -> m.Leaderboard:
-        found = await self._store.scan(stored.leaderboard(game), _LEADERBOARD_LENGTH)
+        found = await self._store.scan(key_of.leaderboard(game), _LEADERBOARD_LENGTH)
         rows = {key.rpartition("/")[2]: stored.decode(row, LeaderboardRow) for key, row in found}
         now = await names.current_names(self._store, rows)
         shown = [replace(row, name=now.get(player, row.name)) for player, row in rows.items()]
@@ -38,9 +38,9 @@ class Profiles:
         if account is None:
             (player, _, _), account = await names.find(self._store, name, thorough=False)
         mine = player == asker.id
-        career = await stored.fetch_career(self._store, player)
+        career = await stored.fetch(self._store, key_of.career(player), Career) or Career()
         skip = min(max(skip, 0), _MOST_SKIPPED)
-        found = await self._store.scan(stored.history(player, public_only=not mine), _HISTORY_PAGE, skip)
+        found = await self._store.scan(key_of.history(player, public_only=not mine), _HISTORY_PAGE, skip)
         history = [stored.decode(entry, HistoryEntry) for _, entry in found]
         met = {it.rival for it in career.rivals} | {it.name for past in history for it in past.places}
         renamed = await self._renamed(list(met))

@@ -8,9 +8,10 @@ from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.session import Moderation
 
 from ...runtime.context import Runtime
-from ...store import stored
+from ...store import key_of, stored
 from ...store.base import Store
 from ...store.stored import ClubAction, Sanction
+from ...store.transaction import Transaction, update
 from ..session import Player
 from .club_log import HOST, ClubLog
 from .names import find
@@ -52,14 +53,12 @@ class Sanctions:
     async def _change(
         self, player: str, name: str, change: Callable[[Sanction], Sanction], *lines: ClubAction
     ) -> None:
-        while True:
-            (before,) = await self._store.get([stored.SANCTIONS])
-            everyone = stored.decode(before, dict[str, Sanction]) if before else {}
-            everyone[player] = change(everyone.get(player, Sanction(name)))
-            if await self._log.commit(
-                {stored.SANCTIONS: before}, {stored.SANCTIONS: stored.encode(everyone)}, lines, "moderated"
-            ):
-                return
+        async def sanction(records: Transaction) -> None:
+            everyone = await records.get(key_of.SANCTIONS, dict[str, Sanction]) or {}
+            records.put(key_of.SANCTIONS, everyone | {player: change(everyone.get(player, Sanction(name)))})
+            await self._log.add(records, *lines, event="moderated")
+
+        await update(self._store, sanction)
 
     async def _all(self) -> dict[str, Sanction]:
-        return await stored.fetch(self._store, stored.SANCTIONS, dict[str, Sanction]) or {}
+        return await stored.fetch(self._store, key_of.SANCTIONS, dict[str, Sanction]) or {}

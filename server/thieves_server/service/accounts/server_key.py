@@ -9,8 +9,9 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from thieves_protocol.address import OWN_CERTIFICATE_NAME, Address, fingerprint_of
 
-from ...store import stored
+from ...store import key_of
 from ...store.base import Store
+from ...store.transaction import Transaction, update
 
 
 class ServerKey:
@@ -24,9 +25,13 @@ class ServerKey:
 
     @classmethod
     async def load(cls, store: Store) -> Self:
-        while (pem := (await store.get([stored.SERVER_KEY]))[0]) is None:
-            await store.commit({stored.SERVER_KEY: None}, {stored.SERVER_KEY: _make_pem()})
-        return cls(pem)
+        async def find_or_make(records: Transaction) -> bytes:
+            pem = records.changes[key_of.SERVER_KEY] = (await records.read(key_of.SERVER_KEY))[
+                0
+            ] or _make_pem()
+            return pem
+
+        return cls(await update(store, find_or_make))
 
     def sign(self, text: bytes) -> bytes:
         return self._key.sign(text, ec.ECDSA(hashes.SHA256()))

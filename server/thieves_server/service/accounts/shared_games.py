@@ -13,7 +13,7 @@ from ...domain.window.state import Window
 from ...eventlog.kinds import EVENT, KINDS, RACE, WINDOW
 from ...eventlog.runner import Runner
 from ...runtime.clock import Clock
-from ...store import stored
+from ...store import key_of, stored
 from ...store.stored import Account, Grant, SharedGame
 from .devices import CODE_LASTS
 
@@ -32,12 +32,12 @@ class SharedGames:
 
     async def load(self, share_all: bool) -> None:
         """`share_all` is for a store that was served when sharing one game shared them all."""
-        for key, value in await stored.scan_all(self._store, stored.SHARED):
-            self._games[key.removeprefix(stored.SHARED)] = stored.decode(value, SharedGame)
+        for key, value in await stored.scan_all(self._store, key_of.SHARED):
+            self._games[key.removeprefix(key_of.SHARED)] = stored.decode(value, SharedGame)
         unfinished = {
-            RACE.noun: stored.LIVE,
-            WINDOW.noun: stored.OPEN_CHALLENGES,
-            EVENT.noun: stored.LIVE_EVENTS,
+            RACE.noun: key_of.LIVE,
+            WINDOW.noun: key_of.OPEN_CHALLENGES,
+            EVENT.noun: key_of.LIVE_EVENTS,
         }
         for kind, prefix in unfinished.items() if share_all else ():
             for key, value in await stored.scan_all(self._store, prefix):
@@ -90,10 +90,10 @@ class SharedGames:
                 return
             players = [seat.who.player for seat in state.seats]
         else:
-            records = await stored.scan_all(self._store, stored.attempt(id))
+            records = await stored.scan_all(self._store, key_of.attempt(id))
             attempts = (stored.decode(value, Attempt) for _, value in records)
             players = [it.player for it in attempts if it.race or not it.unasked]
-        accounts = await self._store.get([stored.account(player) for player in players])
+        accounts = await self._store.get([key_of.account(player) for player in players])
         if all(stored.decode(it, Account).role in (None, "guest") for it in accounts if it):
             reason = "this server's owner must play this game before there can be another"
             raise Refusal(RefusalCode.NOT_ALLOWED, reason)
@@ -108,7 +108,7 @@ class SharedGames:
         held = list(account.guest_of)
         if grant and await self._admits(grant, code):
             held.append(grant.target)
-        for records in (stored.seat, stored.pending_window, stored.memberships) if player else ():
+        for records in (key_of.seat, key_of.pending_window, key_of.memberships) if player else ():
             held += [key.rpartition("/")[2] for key, _ in await stored.scan_all(self._store, records(player))]
         return await self.following(held)
 
@@ -134,7 +134,7 @@ class SharedGames:
 
     async def _save(self, id: str, game: SharedGame) -> None:
         self._games[id] = game
-        await self._store.commit({}, {stored.SHARED + id: stored.encode(game)})
+        await self._store.commit({}, {key_of.SHARED + id: stored.encode(game)})
 
 
 def _progress(game: Race | Event | Window) -> tuple[bool, tuple[str, ...]]:

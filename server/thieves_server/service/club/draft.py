@@ -5,10 +5,11 @@ from msgspec.structs import replace
 from thieves_protocol.text import likeness
 
 from ...runtime.context import Runtime
-from ...store import stored
+from ...store import key_of, stored
 from ...store.stored import Account, ClubAction, Grant, Member
+from ...store.transaction import Transaction
 from ..accounts.access import AccessRecords
-from ..accounts.devices import Changes, revocations
+from ..accounts.devices import revocations
 from ..accounts.invites import new_code
 from ..accounts.names import Holder
 
@@ -17,21 +18,19 @@ _LATEST_INVITES_KEPT = 4
 
 
 class Draft:
-    def __init__(self, records: AccessRecords, runtime: Runtime) -> None:
+    def __init__(self, records: AccessRecords, runtime: Runtime, change: Transaction) -> None:
         self.records, self._runtime = records, runtime
         self.members = dict(records.members)
         self.lines: list[ClubAction] = []
-        self.expect: Changes = dict(records.read)
-        self._put: Changes = {}
+        change.expect |= records.read
+        self.expect, self._put = change.expect, change.changes
         self._sanctions = dict(records.sanctions)
 
-    def changes(self) -> Changes:
-        put = dict(self._put)
+    def finish(self) -> None:
         if self.members != self.records.members:
-            put[stored.MEMBERS] = stored.encode(self.members)
+            self._put[key_of.MEMBERS] = stored.encode(self.members)
         if self._sanctions != self.records.sanctions:
-            put[stored.SANCTIONS] = stored.encode(self._sanctions)
-        return put
+            self._put[key_of.SANCTIONS] = stored.encode(self._sanctions)
 
     def save(self, holder: Holder, account: Account | None) -> None:
         """Whatever the account has lost stops working. With None, all its names are free again."""
@@ -41,17 +40,17 @@ class Draft:
         if before := holder.account:
             after = account or Account("")
             self._put |= revocations(before, after, self._runtime)
-            self._put |= {stored.hashed_code(it): None for it in before.invites if it not in after.invites}
+            self._put |= {key_of.hashed_code(it): None for it in before.invites if it not in after.invites}
             if account is None:
-                self._put |= {stored.later_name(name): None for name in before.names}
-        self._put[stored.account(holder.id)] = stored.encode(account) if account else None
+                self._put |= {key_of.later_name(name): None for name in before.names}
+        self._put[key_of.account(holder.id)] = stored.encode(account) if account else None
 
     def give_name(self, player: str, name: str, holder: Holder) -> None:
         """`holder` shows that the name is nobody else's."""
         self.expect |= holder.read
-        self._put[stored.later_name(name)] = player.encode()
+        self._put[key_of.later_name(name)] = player.encode()
         # This makes every node read the accounts of its open connections again.
-        self._put[stored.SIGNED_OUT] = self._runtime.random.randbytes(8)
+        self._put[key_of.SIGNED_OUT] = self._runtime.random.randbytes(8)
         if player in self.members:
             self.members[player] = replace(self.members[player], name=name)
 
@@ -62,7 +61,7 @@ class Draft:
         """The account with a new personal invite, and its code. One that `claims` is the only one to."""
         code = new_code(self._runtime.random)
         grant = Grant("identity", player, expires=expires, personal=True)
-        self._put[stored.code(code)] = stored.encode(grant)
+        self._put[key_of.code(code)] = stored.encode(grant)
         invites = (*account.invites, stored.digest(code))
         shown = stored.digest(self.members[player].code) if player in self.members else b""
         wanted = {invites[0], shown, *invites[-_LATEST_INVITES_KEPT:]}

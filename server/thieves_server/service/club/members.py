@@ -11,9 +11,10 @@ from thieves_protocol.text import alike, loose_key, name_key, quoted
 from thieves_protocol.times import DAY, SECOND
 
 from ...runtime.context import Runtime
-from ...store import stored
+from ...store import key_of, stored
 from ...store.base import Store
 from ...store.stored import Account
+from ...store.transaction import Transaction, update
 from ..accounts import names
 from ..accounts.access import Access
 from ..accounts.accounts import check_name
@@ -141,7 +142,7 @@ class Members:
                     "has been removed already" if gone else "is not a member: `thieves admin ban` bans anyone"
                 )
                 raise Refusal(RefusalCode.UNKNOWN, f"{account.name} {why}")
-            if account.unused and not await self._store.scan(stored.memberships(holder.id), 1):
+            if account.unused and not await self._store.scan(key_of.memberships(holder.id), 1):
                 # Nobody has been this person, as after a slip of the keyboard, so there is nothing to keep.
                 draft.save(holder, None)
             else:
@@ -201,11 +202,13 @@ class Members:
         )
 
     async def _commit(self, change: Callable[[Draft], Awaitable[T]]) -> T:
-        while True:
-            draft = Draft(await self._access.records(), self._runtime)
-            outcome = await change(draft)
-            if await self._log.commit(draft.expect, draft.changes(), draft.lines):
-                return outcome
+        async def drafted(records: Transaction) -> T:
+            outcome = await change(draft := Draft(await self._access.records(), self._runtime, records))
+            draft.finish()
+            await self._log.add(records, *draft.lines)
+            return outcome
+
+        return await update(self._store, drafted)
 
 
 def _shown_to(organiser: Player, account: Account) -> Account:

@@ -3,15 +3,12 @@
 import contextlib
 from functools import partial
 
-from msgspec.structs import replace
-
 from thieves_protocol.errors import Refusal
 
 from ...domain.event import codes, entering
 from ...domain.event import facts as f
 from ...domain.event.state import Entrant, Event
 from ...eventlog.log import EventLog
-from ...store import stored
 from ...store.base import Store
 from ..accounts.names import current_names, holders
 from ..accounts.sanctions import Sanctions
@@ -85,12 +82,3 @@ class EventBans:
 
 def _pause(banned: set[str], event: Event, by: f.Actor) -> f.Paused | None:
     return f.Paused(by, True) if event.organisers <= banned and not (event.paused or event.finished) else None
-
-
-async def reapply_bans(store: Store) -> None:
-    """Have the next node carry every ban and removal into events again. Format 2 left their codes working."""
-    while value := (await store.get([stored.SANCTIONS]))[0]:
-        old = stored.decode(value, dict[str, stored.Sanction])
-        new = {player: replace(sanction, withdrawn=False) for player, sanction in old.items()}
-        if await store.commit({stored.SANCTIONS: value}, {stored.SANCTIONS: stored.encode(new)}):
-            return

@@ -16,7 +16,7 @@ from ...domain.window.state import Window
 from ...eventlog.log import EventLog, RaceLog
 from ...runtime import logging
 from ...runtime.context import Runtime
-from ...store import stored
+from ...store import key_of, stored
 from ...store.base import Store
 from ..limits import Limits, cost_of_deal
 from ..races.races import Races
@@ -166,8 +166,8 @@ class Director:
         return fact is not None
 
     async def _move_record(self, race: RaceLog, old: str, new: str) -> None:
-        seats = {stored.seat(old, race.id): None, stored.seat(new, race.id): stored.encode("event")}
-        await self._store.commit({stored.settlement(race.id): None}, seats)
+        seats = {key_of.seat(old, race.id): None, key_of.seat(new, race.id): stored.encode("event")}
+        await self._store.commit({key_of.settlement(race.id): None}, seats)
 
     async def _start_by_itself(self, log: EventLog) -> None:
         before = log.state

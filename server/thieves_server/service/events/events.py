@@ -6,8 +6,9 @@ from thieves_protocol.errors import Refusal, RefusalCode, ThievesError
 from thieves_protocol.messages.events import Pass
 from thieves_protocol.messages.session import Opens
 from thieves_protocol.text import name_key
-from thieves_protocol.times import HOUR, MINUTE
+from thieves_protocol.times import HOUR
 
+from ...domain.careers import Career
 from ...domain.event import codes, deals, entering, organising, views
 from ...domain.event import facts as f
 from ...domain.event.state import Entrant, Event
@@ -16,8 +17,9 @@ from ...eventlog.log import EventLog
 from ...eventlog.runner import Runner
 from ...runtime import logging
 from ...runtime.context import Runtime
-from ...store import stored
+from ...store import key_of, stored
 from ...store.stored import Grant, LiveEvent
+from ...store.transaction import Transaction
 from ..accounts.invites import new_code
 from ..accounts.names import holder, holders, member_names
 from ..limits import RACE_COST, Limits, cost_of_deal
@@ -31,7 +33,6 @@ DORMANT_AFTER = 12 * HOUR
 # The name under which the server's own actions stand in an event's audit log.
 SERVER = "The server"
 MOST_LISTED = 50
-_LONGEST_OPENING = MINUTE
 # With more unfinished events than this, everyone who asks within a few seconds shares one reading of them.
 _MANY_EVENTS = 500
 _SHARED_SECONDS = 5
@@ -61,29 +62,27 @@ class Events:
 
     async def create(self, log: EventLog, plan: f.Plan) -> None:
         """Raises Refusal if its organiser has too many that are unfinished."""
-        # The records come first, so that no event exists that its people cannot find.
-        live, guard = stored.live_event(plan.organiser, plan.id), stored.opening(plan.organiser)
-        records = _grants(plan) | {
-            live: stored.encode(LiveEvent(plan.options.public, opened_at=self._store.now())),
-            stored.membership(plan.organiser, plan.date, plan.id): b"",
-            stored.event(plan.date, plan.id): b"",
-            guard: self._random.randbytes(8),
-        }
-        while True:
-            (before,) = await self._store.get([guard])
-            others = await self._store.scan(stored.live_event(plan.organiser), self._most_open + 1)
-            if sum(key != live for key, _ in others) >= self._most_open:
-                if await self._forget_half_made(others) or await self._finish_forgotten(plan):
-                    continue
-                reason = f"you have {self._most_open} unfinished events: finish one first"
-                raise Refusal(RefusalCode.TOO_MANY, reason)
-            if await self._store.commit({guard: before}, records):
-                break
-        await log.begin(f.Created(plan, notes_codes=True))
-        logging.info("event opened", id=plan.id, format=plan.format)
+
+        async def make(records: Transaction) -> f.Created:
+            await records.exclude_others(key_of.opening(plan.organiser))
+            while (
+                len(await self._store.scan(key_of.live_event(plan.organiser), self._most_open))
+                >= self._most_open
+            ):
+                if not await self._finish_forgotten(plan):
+                    reason = f"you have {self._most_open} unfinished events: finish one first"
+                    raise Refusal(RefusalCode.TOO_MANY, reason)
+            live = LiveEvent(plan.options.public, opened_at=self._store.now())
+            records.put(key_of.live_event(plan.organiser, plan.id), live)
+            listings = key_of.membership(plan.organiser, plan.date, plan.id), key_of.event(plan.date, plan.id)
+            records.changes |= _grants(plan) | dict.fromkeys(listings, b"")
+            return f.Created(plan, notes_codes=True)
+
+        if await log.begin(make):
+            logging.info("event opened", id=plan.id, format=plan.format)
 
     async def note_whether_live(self, event: Event) -> None:
-        key = stored.live_event(event.plan.organiser, event.id)
+        key = key_of.live_event(event.plan.organiser, event.id)
         live = LiveEvent(event.plan.options.public, views.is_in_play(event), event.opened_at)
         wanted = None if event.finished else stored.encode(live)
         if await self._store.get([key]) != [wanted]:
@@ -95,12 +94,12 @@ class Events:
     async def unfinished_ids(self, public_only: bool = False, organiser: str = "") -> list[str]:
         """Those in play come first, and then the newest."""
         if organiser:
-            found = await self._read_unfinished(stored.live_event(organiser))
+            found = await self._read_unfinished(key_of.live_event(organiser))
         elif len(self._unfinished) > _MANY_EVENTS and self._clock.monotonic() < self._shared_until:
             found = self._unfinished
         else:
             self._shared_until = self._clock.monotonic() + _SHARED_SECONDS
-            found = self._unfinished = await self._read_unfinished(stored.LIVE_EVENTS)
+            found = self._unfinished = await self._read_unfinished(key_of.LIVE_EVENTS)
         return [key.rpartition("/")[2] for key, live in found if live.public or not public_only]
 
     async def unfinished(self, public_only: bool = False, organiser: str = "") -> list[Event]:
@@ -118,17 +117,17 @@ class Events:
 
     async def latest(self, skip: int) -> list[Event]:
         """Finished or not, one more than a list shows."""
-        found = await self._store.scan(stored.ALL_EVENTS, MOST_LISTED + 1, min(max(skip, 0), _MOST_SKIPPED))
+        found = await self._store.scan(key_of.ALL_EVENTS, MOST_LISTED + 1, min(max(skip, 0), _MOST_SKIPPED))
         return await self._listed([key for key, _ in found])
 
     async def made_or_entered(self, player: str) -> list[str]:
         """The IDs of all the events that a player has entered or organised."""
-        found = await stored.scan_all(self._store, stored.memberships(player))
+        found = await stored.scan_all(self._store, key_of.memberships(player))
         return [key.rpartition("/")[2] for key, _ in found]
 
     async def of(self, player: str) -> list[Event]:
         """The latest that a player has entered or organised."""
-        found = await self._store.scan(stored.memberships(player), MOST_LISTED + 1)
+        found = await self._store.scan(key_of.memberships(player), MOST_LISTED + 1)
         return await self._listed([key for key, _ in found])
 
     async def act(self, log: EventLog, actor: Player | None, decide: Decide) -> f.EventFact | None:
@@ -169,8 +168,8 @@ class Events:
         if actor:
             entering.check_not_over(old)
             self._limits.spend(actor, RACE_COST + len(personal) + len(own_watch) // _ENTRANTS_A_UNIT)
-        grants = await self._store.get([stored.code(code) for code in new]) if new else []
-        await self._store.commit({}, dict(zip(map(stored.code, new.values()), grants, strict=True)))
+        grants = await self._store.get([key_of.code(code) for code in new]) if new else []
+        await self._store.commit({}, dict(zip(map(key_of.code, new.values()), grants, strict=True)))
 
         def decide(event: Event, by: f.Actor) -> f.InvitesReplaced | None:
             if leavers and event.revision != old.revision:
@@ -200,12 +199,12 @@ class Events:
             return None if player in event.own_watch else codes.note(event, player, b"", code)
 
         if decide(log.state, 0):
-            await self._store.commit({}, {stored.code(code): stored.encode(Grant("event-watch", log.id))})
+            await self._store.commit({}, {key_of.code(code): stored.encode(Grant("event-watch", log.id))})
             await log.submit(decide)
 
     async def enter(self, log: EventLog, player: Player, code: bytes, me: bool | None) -> bool:
         """Enter and check in with an invite. Returns whether that changed anything. Raises Refusal."""
-        career = await stored.fetch_career(self._store, player.id)
+        career = await stored.fetch(self._store, key_of.career(player.id), Career) or Career()
         entry = f.Entry(player.name, player.id, rating=career.skill(log.state.plan.options.game).rating)
         account = (await holder(self._store, player.name)).account
 
@@ -274,15 +273,8 @@ class Events:
             log, organiser, grants, lambda it, by: entering.offer_seat(it, name, code, person, by)
         )
         if entrant.code:
-            await self._store.commit({}, {stored.code(entrant.code): None})
+            await self._store.commit({}, {key_of.code(entrant.code): None})
         return Pass(name=entrant.name, code=code)
-
-    async def _forget_half_made(self, records: list[tuple[str, bytes]]) -> bool:
-        """A crash can leave an event's records without its log. Returns whether there were any such."""
-        long_ago = self._store.now() - _LONGEST_OPENING
-        old = [key for key, value in records if stored.decode(value, LiveEvent).opened_at < long_ago]
-        leftovers = [key for key in old if not (await self.find(key.rpartition("/")[2])).exists]
-        return bool(leftovers) and await self._store.commit({}, dict.fromkeys(leftovers))
 
     async def _finish_forgotten(self, plan: f.Plan) -> bool:
         """Make room with the series' oldest that waits between rounds. Returns whether there was one."""
@@ -304,7 +296,7 @@ class Events:
     async def _issue(self, log: EventLog, organiser: Player, names: dict[bytes, str], decide: Decide) -> None:
         """A personal invite is stored before the fact that names it, so that each in the log works."""
         self._limits.spend(organiser, len(names))
-        grants = {stored.code(code): stored.encode(Grant("event", log.id, it)) for code, it in names.items()}
+        grants = {key_of.code(code): stored.encode(Grant("event", log.id, it)) for code, it in names.items()}
         await self._store.commit({}, grants)
         try:
             await self.act(log, organiser, decide)
@@ -314,7 +306,7 @@ class Events:
 
     async def note_part_in(self, event: Event, player: str) -> None:
         """Let the player find the event in their list."""
-        await self._store.commit({}, {stored.membership(player, event.plan.date, event.id): b""})
+        await self._store.commit({}, {key_of.membership(player, event.plan.date, event.id): b""})
 
     async def _listed(self, keys: list[str]) -> list[Event]:
         logs = [await self.find(key.rpartition("/")[2]) for key in keys]
@@ -331,4 +323,4 @@ def _grants(plan: f.Plan) -> dict[str, bytes]:
         "event-watch": plan.watch,
         "event-organise": plan.organise,
     }
-    return {stored.code(code): stored.encode(Grant(opens, plan.id)) for opens, code in shared.items()}
+    return {key_of.code(code): stored.encode(Grant(opens, plan.id)) for opens, code in shared.items()}

@@ -7,7 +7,7 @@ from thieves_protocol.text import clean_name, name_key, quoted
 from ...domain.event.facts import Plan
 from ...domain.event.seasons import season_table
 from ...domain.event.state import Event
-from ...store import stored
+from ...store import key_of, stored
 from ...store.base import Store
 from ...store.stored import SeasonEntry
 from ..accounts.names import current_names, holders
@@ -27,8 +27,8 @@ class Seasons:
     async def note(self, plan: Plan) -> None:
         """Call this before storing a plan, so that no event counts for a season that cannot find it."""
         if plan.season:
-            key, entry = stored.season(plan.season, plan.id), SeasonEntry(plan.season, plan.date)
-            found = await self._store.scan(stored.season(plan.season), MOST_EVENTS + 1)
+            key, entry = key_of.season(plan.season, plan.id), SeasonEntry(plan.season, plan.date)
+            found = await self._store.scan(key_of.season(plan.season), MOST_EVENTS + 1)
             if sum(other != key for other, _ in found) >= MOST_EVENTS:
                 raise Refusal(
                     RefusalCode.TOO_MANY, f"a season has at most {MOST_EVENTS} events: begin a new one"
@@ -36,11 +36,11 @@ class Seasons:
             await self._store.commit({key: None}, {key: stored.encode(entry)})
 
     async def forget(self, plan: Plan) -> None:
-        await self._store.commit({}, {stored.season(plan.season, plan.id): None})
+        await self._store.commit({}, {key_of.season(plan.season, plan.id): None})
 
     async def names(self) -> list[str]:
         entries = [
-            stored.decode(it, SeasonEntry) for _, it in await stored.scan_all(self._store, stored.SEASONS)
+            stored.decode(it, SeasonEntry) for _, it in await stored.scan_all(self._store, key_of.SEASONS)
         ]
         names: dict[str, str] = {}
         for entry in sorted(entries, key=lambda entry: -entry.date):
@@ -52,7 +52,7 @@ class Seasons:
             raise BadInput("the best N events need an N of at least 1")
         name = check_season(typed)
         events: list[Event] = []
-        for key, _ in await self._store.scan(stored.season(name), MOST_EVENTS):
+        for key, _ in await self._store.scan(key_of.season(name), MOST_EVENTS):
             log = await self._events.find(key.rpartition("/")[2])
             if log.exists and name_key(log.state.plan.season) == name_key(name):
                 events.append(log.state)

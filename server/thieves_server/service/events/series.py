@@ -16,7 +16,7 @@ from ...domain.event.state import Event
 from ...eventlog.calendar import Calendar
 from ...eventlog.log import EventLog
 from ...runtime.context import Runtime
-from ...store import stored
+from ...store import key_of
 from ...store.base import Store
 from ..accounts.invites import new_code
 from ..accounts.names import holders
@@ -100,7 +100,7 @@ class Series:
         """The newest event of this one's series. Raises Refusal."""
         if not (table := log.state.plan.timetable) or not table.every:
             raise Refusal(RefusalCode.NOT_ALLOWED, "this event does not repeat")
-        if (newest := (await self._store.get([stored.series(table.series)]))[0]) is not None:
+        if (newest := (await self._store.get([key_of.series(table.series)]))[0]) is not None:
             log = await self._events.find(newest.decode())
         await self.repeat(log)
         while log.state.next_event:
@@ -171,7 +171,7 @@ class Series:
             await self._events.note_part_in(log.state, player)
         while await log.submit(lambda new, _: _carry_over(event, regulars, new)):
             pass
-        await self._store.commit({}, {stored.series(old.timetable.series): log.id.encode()})
+        await self._store.commit({}, {key_of.series(old.timetable.series): log.id.encode()})
         return log.id
 
     async def _regulars(self, event: Event) -> tuple[f.Entry, ...]:

@@ -9,7 +9,7 @@ from thieves_protocol.messages import lobby as m
 from ...domain.race import views
 from ...domain.race.state import Race
 from ...runtime.clock import Clock
-from ...store import stored
+from ...store import key_of
 from ...store.base import Store
 from ..races.races import Races
 from .frames import RaceFrames
@@ -33,8 +33,8 @@ class Listings:
         """Everyone who asks within a moment shares one reading."""
         async with self._listing:
             if self._now() >= self._fresh_until:
-                found = await self._store.scan(stored.PUBLIC_STARTED, _MOST_LISTED + 1)
-                found += await self._store.scan(stored.PUBLIC, _MOST_LISTED + 1)
+                found = await self._store.scan(key_of.PUBLIC_STARTED, _MOST_LISTED + 1)
+                found += await self._store.scan(key_of.PUBLIC, _MOST_LISTED + 1)
                 races = await self._open_races(
                     list(dict.fromkeys(id.decode() for _, id in found))[:_MOST_LISTED]
                 )

@@ -10,6 +10,7 @@ from thieves_protocol.messages.lobby import Queued
 from thieves_protocol.messages.race import Options
 from thieves_protocol.times import SECOND
 
+from ...domain.careers import Career
 from ...domain.connections import check_not_abandoned
 from ...domain.lobby import Booking, Lobby, QueueEntry, updated
 from ...domain.race import facts as f
@@ -19,8 +20,9 @@ from ...domain.race.state import Race
 from ...eventlog.log import RaceLog
 from ...runtime.context import Runtime
 from ...runtime.tasks import nap
-from ...store import stored
+from ...store import key_of, stored
 from ...store.base import Store, Unavailable
+from ...store.transaction import Transaction, update
 from ..accounts.invites import new_code
 from ..limits import RACE_COST, Limits
 from ..live.rooms import Rooms
@@ -77,7 +79,7 @@ class Matchmaker:
     async def queue(self, session: Session, game: str) -> None:
         """Queue the session, or return it to the quick match that it is in already."""
         player = session.player
-        career = await stored.fetch_career(self._store, player.id)
+        career = await stored.fetch(self._store, key_of.career(player.id), Career) or Career()
         entry = QueueEntry(player.id, player.name, game, career.skill(game).rating, self._store.now())
         seeker = _Seeker(self, session, entry)
         if old := self._waiting.get(player.id):
@@ -143,16 +145,16 @@ class Matchmaker:
                 self._say(seeker, length)
 
     async def _rewrite(self, gone: set[str], spent: set[tuple[str, str]]) -> Lobby:
-        while True:
-            (before,) = await self._store.get([stored.LOBBY])
-            here = [seeker.entry for seeker in self._waiting.values()]
-            lobby = stored.decode(before, Lobby) if before else Lobby()
-            lobby = updated(
-                lobby, here, gone | self._departed, spent, self._store.now(), self._random.randbytes(16)
+        async def rewrite(records: Transaction) -> Lobby:
+            before = await records.get(key_of.LOBBY, Lobby) or Lobby()
+            here, salt = [seeker.entry for seeker in self._waiting.values()], self._random.randbytes(16)
+            records.put(
+                key_of.LOBBY,
+                lobby := updated(before, here, gone | self._departed, spent, self._store.now(), salt),
             )
-            after = stored.encode(lobby)
-            if after == before or await self._store.commit({stored.LOBBY: before}, {stored.LOBBY: after}):
-                return lobby
+            return lobby
+
+        return await update(self._store, rewrite)
 
     async def _call_off(self, booking: Booking, player: str) -> None:
         """They left just as they were paired. Unless they came by another node, their rival is freed."""

@@ -12,7 +12,7 @@ from ...rules.games import find_game
 from ...runtime.process_pool import URGENT, ProcessPool, cpu_budget
 from ...solver.grading import prove
 from ...solver.search import SOLVABLE
-from ...store import stored
+from ...store import key_of, stored
 from ...store.base import Store, Unavailable
 
 # A deal that is not solved in this time is dropped, because a fresh one is likelier to be.
@@ -33,7 +33,7 @@ class DealPool:
         """None if there is none yet. With `needed`, one is then found even if no pool is kept."""
         if game not in SOLVABLE:
             return None
-        while found := await self._store.scan(stored.pool(game), 1):
+        while found := await self._store.scan(key_of.pool(game), 1):
             ((key, value),) = found
             if await self._store.commit({key: value}, {key: None}):
                 self.fill(game)
@@ -60,12 +60,12 @@ class DealPool:
 
     async def _add_one(self, game: str) -> None:
         size, owner = self._low[game], URGENT if game in self._needed else "pool"
-        if len(await self._store.scan(stored.pool(game), size + 1)) >= size:
+        if len(await self._store.scan(key_of.pool(game), size + 1)) >= size:
             del self._low[game]
             self._needed.discard(game)
         elif found := await self._solver.run(owner, _try_a_deal, game, self._random.randbytes(SEED_BYTES)):
             self._needed.discard(game)
-            key = stored.pool(game, self._random.randbytes(8).hex())
+            key = key_of.pool(game, self._random.randbytes(8).hex())
             await self._store.commit({}, {key: stored.encode(found)})
 
 

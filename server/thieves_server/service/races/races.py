@@ -19,15 +19,15 @@ from ...eventlog.log import RaceLog
 from ...eventlog.runner import Runner
 from ...runtime import logging
 from ...runtime.context import Runtime
-from ...store import stored
+from ...store import key_of, stored
 from ...store.stored import Grant
+from ...store.transaction import Transaction, update
 from ..accounts.invites import new_code
 from .deal_pool import DealPool
 
 WAITING_ROOM_LASTS = 6 * HOUR
 MOST_PRACTICE_GAMES = 200
 _MOST_SEATS_READ = 1000
-LONGEST_OPENING_SECONDS = 60
 
 
 def sequel_id(race: Race, what: str) -> str:
@@ -37,8 +37,8 @@ def sequel_id(race: Race, what: str) -> str:
 
 def live_keys(setup: f.Setup, players: list[str]) -> list[str]:
     """The records that last only until a race is settled."""
-    keys = [stored.LIVE + setup.id, *(stored.public(setup.date, setup.id, it) for it in (False, True))]
-    return keys + [stored.seat(player, setup.id) for player in players if player]
+    keys = [key_of.LIVE + setup.id, *(key_of.public(setup.date, setup.id, it) for it in (False, True))]
+    return keys + [key_of.seat(player, setup.id) for player in players if player]
 
 
 class Races:
@@ -80,21 +80,18 @@ class Races:
 
         Raises Refusal if it has an `opener` who has too many open already.
         """
+
+        async def make(records: Transaction) -> f.Opened | None:
+            # A race whose log is no longer kept must not be played a second time.
+            if (await records.read(key_of.settlement(setup.id), key_of.opening(opener)))[0] is not None:
+                return None
+            if opener:
+                await self._check_open_races(records, opener, setup)
+            records.changes |= _records(setup)
+            return f.Opened(setup, deal or await self.new_deal(setup.options, policy_of(setup).rated))
+
         log = await self.find(setup.id)
-        if log.exists:
-            return log
-        # The records come first, so that no race exists that its players cannot find.
-        live = stored.LIVE + setup.id
-        unopened = dict.fromkeys([live, stored.settlement(setup.id)])
-        if not await self._take_up(opener, setup, unopened, _records(setup)):
-            earlier = await stored.fetch(self._store, live, f.Setup)
-            if earlier is None:
-                await log.refresh()
-                return log
-            setup = earlier
-        if await log.begin(
-            f.Opened(setup, deal or await self.new_deal(setup.options, policy_of(setup).rated))
-        ):
+        if await log.begin(make):
             logging.info("race opened", race=setup.id, game=setup.options.game, seats=setup.options.players)
         return log
 
@@ -102,8 +99,13 @@ class Races:
         """Take a seat, unless the player has one. Raises Refusal."""
         if commands.join(log.state, occupant) is None:
             return
-        seat = {stored.seat(occupant.player, log.id): stored.encode(log.state.policy.kind)}
-        await self._take_up(occupant.player, log.state.setup, {}, seat)
+
+        async def note_seat(records: Transaction) -> None:
+            await self._check_open_races(records, occupant.player, log.state.setup)
+            records.put(key_of.seat(occupant.player, log.id), log.state.policy.kind)
+
+        # The record comes first, so that nobody has a seat that they cannot find.
+        await update(self._store, note_seat)
         try:
             await log.submit(lambda race, _: commands.join(race, occupant))
         except Refusal:
@@ -117,43 +119,26 @@ class Races:
     async def forget_seat(self, log: RaceLog, player: str) -> None:
         """Remove the record of a seat that the player no longer has."""
         if log.state.closed or log.state.seat_of(player) is None:
-            await self._store.commit({}, {stored.seat(player, log.id): None})
+            await self._store.commit({}, {key_of.seat(player, log.id): None})
 
     async def note_started(self, race: Race) -> None:
         """Move a public race ahead of the waiting rooms in the list."""
         if is_public(race.setup):
-            waiting, started = (stored.public(race.setup.date, race.id, it) for it in (False, True))
+            waiting, started = (key_of.public(race.setup.date, race.id, it) for it in (False, True))
             await self._store.commit({waiting: race.id.encode()}, {waiting: None, started: race.id.encode()})
 
     async def seats(self, player: str) -> dict[str, RaceKind]:
         """The unsettled races that a player may have a seat in."""
-        prefix = stored.seat(player)
+        prefix = key_of.seat(player)
         found = await self._store.scan(prefix, _MOST_SEATS_READ)
         return {key.removeprefix(prefix): msgspec.msgpack.decode(kind) for key, kind in found}
 
-    async def _take_up(
-        self, player: str, setup: f.Setup, expect: dict[str, None], records: dict[str, bytes]
-    ) -> bool:
-        """Store a seat's records, within the player's limit however many connections try at once.
-
-        Returns False if `expect` does not hold. Raises Refusal.
-        """
-        if not player:
-            return await self._store.commit(expect, records)
-        guard = stored.opening(player)
-        while True:
-            before, *found = await self._store.get([guard, *expect])
-            if any(found):
-                return False
-            await self._check_open_races(player, policy_of(setup).kind, setup.id)
-            if await self._store.commit(
-                {guard: before, **expect}, records | {guard: self._random.randbytes(8)}
-            ):
-                return True
-
-    async def _check_open_races(self, player: str, kind: RaceKind, besides: str) -> None:
+    async def _check_open_races(self, records: Transaction, player: str, setup: f.Setup) -> None:
+        """Raises Refusal if the player has too many already, however many connections try at once."""
+        await records.exclude_others(key_of.opening(player))
+        kind = policy_of(setup).kind
         most = MOST_PRACTICE_GAMES if kind == "practice" else self._most_open
-        races = [race for race, its in (await self.seats(player)).items() if its == kind and race != besides]
+        races = [race for race, its in (await self.seats(player)).items() if its == kind and race != setup.id]
         if len(races) < most or sum([await self._counts(player, race) for race in races]) < most:
             return
         if kind == "practice":
@@ -163,20 +148,13 @@ class Races:
         raise Refusal(RefusalCode.TOO_MANY, f"you have {most} races open: finish or cancel one first")
 
     async def _counts(self, player: str, race: str) -> bool:
-        """Whether a seat's record stands for a real seat. A crash can leave the record without the fact."""
+        """Whether a seat's record stands for a real seat. A crash in `join` can leave the record alone."""
         log = await self.find(race)
-        if log.exists:
-            # In a waiting room, the fact may be on its way.
-            seated = log.state.phase == "waiting" or log.state.seat_of(player) is not None
-            real = seated and not log.state.closed
-            leftovers = [stored.seat(player, race)] if log.state.closed else []
-        else:
-            setup = await stored.fetch(self._store, stored.LIVE + race, f.Setup)
-            real = setup is not None and self._clock.date() - setup.date < LONGEST_OPENING_SECONDS
-            leftovers = live_keys(setup, [player]) if setup else [stored.seat(player, race)]
-        if leftovers and not real:
-            await self._store.commit({}, dict.fromkeys(leftovers))
-        return real
+        if not log.exists or log.state.closed:
+            await self._store.commit({}, {key_of.seat(player, race): None})
+            return False
+        # In a waiting room, the fact may be on its way.
+        return log.state.phase == "waiting" or log.state.seat_of(player) is not None
 
     async def new_deal(self, options: f.Terms, rather_winnable: bool = False) -> Deal | None:
         """None if the deal must be winnable and none has been found yet."""
@@ -190,14 +168,14 @@ class Races:
 
 def _records(setup: f.Setup) -> dict[str, bytes]:
     kind = policy_of(setup).kind
-    records = {stored.LIVE + setup.id: stored.encode(setup)}
+    records = {key_of.LIVE + setup.id: stored.encode(setup)}
     for occupant in setup.occupants:
         if occupant.has_account:
-            records[stored.seat(occupant.player, setup.id)] = stored.encode(kind)
+            records[key_of.seat(occupant.player, setup.id)] = stored.encode(kind)
     if setup.join:
-        records[stored.code(setup.join)] = stored.encode(Grant("race", setup.id))
+        records[key_of.code(setup.join)] = stored.encode(Grant("race", setup.id))
     if setup.watch:
-        records[stored.code(setup.watch)] = stored.encode(Grant("race-watch", setup.id))
+        records[key_of.code(setup.watch)] = stored.encode(Grant("race-watch", setup.id))
     if is_public(setup):
-        records[stored.public(setup.date, setup.id)] = setup.id.encode()
+        records[key_of.public(setup.date, setup.id)] = setup.id.encode()
     return records

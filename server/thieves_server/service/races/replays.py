@@ -13,7 +13,7 @@ from ...eventlog.log import RaceLog
 from ...eventlog.runner import Runner
 from ...runtime.clock import Clock
 from ...runtime.process_pool import ProcessPool
-from ...store import stored
+from ...store import key_of, stored
 from .. import permissions
 from ..session import Player
 from .races import Races
@@ -39,7 +39,7 @@ class Replays:
         # A node may still hold a race whose replay has just expired, so only the store can tell.
         entries = await self._store.read(log.name) if race and race.closed else []
         gone = race is None or (race.closed and not entries)
-        if gone and (await self._store.get([stored.settlement(log.id)]))[0]:
+        if gone and (await self._store.get([key_of.settlement(log.id)]))[0]:
             raise Refusal(RefusalCode.EXPIRED, "this server no longer keeps that race's replay")
         race = race or log.state
         permissions.check_may_replay(asker, race, await self._event_of(race.setup.event))
@@ -58,8 +58,8 @@ class Replays:
 
     async def expire(self) -> None:
         """Forget the moves and invites of the races that ended too long ago."""
-        last = stored.archive(self._clock.date() - self._keep // SECOND, "")
-        while self._keep and (found := await self._store.scan(stored.ARCHIVE, _EXPIRED_AT_A_TIME)):
+        last = key_of.archive(self._clock.date() - self._keep // SECOND, "")
+        while self._keep and (found := await self._store.scan(key_of.ARCHIVE, _EXPIRED_AT_A_TIME)):
             for key, value in found:
                 if key >= last:
                     return

@@ -10,47 +10,48 @@ from ...domain.race import ranking
 from ...domain.race.options import MOST_SEATS
 from ...domain.race.policy import is_public
 from ...domain.race.state import Race
-from ...store import stored
+from ...store import key_of, stored
 from ...store.base import Store
 from ...store.stored import HistoryEntry, Settlement
+from ...store.transaction import Records, Transaction, update
 from .races import live_keys
 
 _LEADERS_KEPT = 3
-
-Changes = dict[str, bytes | None]
 
 
 async def settle(store: Store, race: Race, date: int) -> Settlement:
     """One commit does it all, and only if the race is not settled yet, so it happens once."""
     people = {index: seat.who.owner for index, seat in enumerate(race.seats) if seat.who.has_account}
-    keys = [stored.settlement(race.id), *map(stored.career, people.values())]
-    while True:
-        found = await store.get(keys)
-        if found[0] is not None:
-            return stored.decode(found[0], Settlement)
-        changes: Changes = dict.fromkeys(live_keys(race.setup, [seat.who.player for seat in race.seats]))
+    key, career_keys = key_of.settlement(race.id), {index: key_of.career(it) for index, it in people.items()}
+
+    async def settle_once(records: Transaction) -> Settlement:
+        await records.read(key, *career_keys.values())
+        if earlier := await records.get(key, Settlement):
+            return earlier
+        records.changes |= dict.fromkeys(live_keys(race.setup, [seat.who.player for seat in race.seats]))
         settlement = Settlement()
         if race.policy.tallied and not race.cancelled:
-            careers = [stored.decode(value, Career) if value else Career() for value in found[1:]]
-            settlement = _count(race, dict(zip(people, careers, strict=True)), changes)
-        changes[stored.settlement(race.id)] = stored.encode(settlement)
+            careers = {index: await records.get(it, Career) or Career() for index, it in career_keys.items()}
+            settlement = _count(race, careers, records.changes)
+        records.put(key, settlement)
         kept_from = date + LONGEST_WINDOW // SECOND * race.policy.shares_deal
-        changes[stored.archive(kept_from, race.id)] = stored.encode(_expiring_keys(race))
-        if await store.commit(dict(zip(keys, found, strict=True)), changes):
-            return settlement
+        records.put(key_of.archive(kept_from, race.id), _expiring_keys(race))
+        return settlement
+
+    return await update(store, settle_once)
 
 
-def _count(race: Race, before: dict[int, Career], changes: Changes) -> Settlement:
+def _count(race: Race, before: dict[int, Career], changes: Records) -> Settlement:
     game, ratings = race.game.name, {}
     for index, career in add_race(before, race).items():
         who = race.seats[index].who
-        changes[stored.career(who.owner)] = stored.encode(career)
+        changes[key_of.career(who.owner)] = stored.encode(career)
         if race.counts_for_rating(who.table):
             old, new = before[index].skill(game), career.skill(game)
             ratings[index] = new.rating, new.rating - old.rating
             row = new.shown(who.name, game)
-            changes[stored.rank(old.shown(who.name, game), who.owner)] = None
-            changes[stored.rank(row, who.owner)] = stored.encode(row)
+            changes[key_of.rank(old.shown(who.name, game), who.owner)] = None
+            changes[key_of.rank(row, who.owner)] = stored.encode(row)
     places = [
         replace(place, rating=ratings[place.seat][0], rating_change=ratings[place.seat][1])
         if place.seat in ratings
@@ -61,7 +62,7 @@ def _count(race: Race, before: dict[int, Career], changes: Changes) -> Settlemen
     return Settlement(places, ratings)
 
 
-def _add_to_history(race: Race, places: list[ranking.Placing], changes: Changes) -> None:
+def _add_to_history(race: Race, places: list[ranking.Placing], changes: Records) -> None:
     for table in ranking.by_table(places):
         for position, place in enumerate(table):
             player = race.seats[place.seat].who.owner
@@ -79,8 +80,8 @@ def _add_to_history(race: Race, places: list[ranking.Placing], changes: Changes)
                 rated=place.rating is not None,
             )
             for public_only in {False, is_public(race.setup)}:
-                changes[stored.past_race(player, public_only, race.stopped_at, race.id)] = stored.encode(past)
+                changes[key_of.past_race(player, public_only, race.stopped_at, race.id)] = stored.encode(past)
 
 
 def _expiring_keys(race: Race) -> list[str]:
-    return [stored.code(code) for code in (race.setup.join, race.setup.watch) if code]
+    return [key_of.code(code) for code in (race.setup.join, race.setup.watch) if code]

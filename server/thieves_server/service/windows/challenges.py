@@ -17,15 +17,15 @@ from ...domain.window import state as f
 from ...domain.window.attempts import Attempt
 from ...eventlog.log import WindowLog
 from ...runtime.context import Runtime
-from ...store import stored
+from ...store import key_of
 from ...store.base import Store
 from ...store.stored import Grant
+from ...store.transaction import Transaction
 from ..accounts.invites import new_code
 from ..accounts.names import current_names
 from ..accounts.sanctions import Sanctions
 from ..accounts.server_key import ServerIdentity
 from ..limits import RACE_COST, Limits, cost_of
-from ..races.races import LONGEST_OPENING_SECONDS
 from ..session import Player, Session
 from .following import WindowFollowers
 from .windows import Windows
@@ -113,23 +113,19 @@ class Challenges:
             return log
         self._limits.spend_on_game(player, cost_of(terms) + terms.players)
         join, watch = new_code(self._random), new_code(self._random)
-        mine, guard = stored.open_challenge(player.id, id), stored.opening(player.id)
-        records = {
-            mine: stored.encode(date),
-            guard: self._random.randbytes(8),
-            stored.code(join): stored.encode(Grant("race", id, challenge=True)),
-            stored.code(watch): stored.encode(Grant("race-watch", id, challenge=True)),
-        }
-        while True:
-            (before,) = await self._store.get([guard])
-            others = await self._store.scan(stored.open_challenge(player.id), self._most_open + 1)
-            if len(others := [it for it in others if it[0] != mine]) >= self._most_open:
-                if await self._clear_leftovers(others):
-                    continue
+
+        async def note(records: Transaction) -> None:
+            await records.exclude_others(key_of.opening(player.id))
+            if (
+                len(await self._store.scan(key_of.open_challenge(player.id), self._most_open))
+                >= self._most_open
+            ):
                 reason = f"you have {self._most_open} challenges open: wait for one to end, or close it"
                 raise Refusal(RefusalCode.TOO_MANY, reason)
-            if await self._store.commit({guard: before}, records):
-                break
+            records.put(key_of.open_challenge(player.id, id), date)
+            records.put(key_of.code(join), Grant("race", id, challenge=True))
+            records.put(key_of.code(watch), Grant("race-watch", id, challenge=True))
+
         plan = f.Plan(
             id=id,
             kind="challenge",
@@ -142,20 +138,7 @@ class Challenges:
             join=join,
             watch=watch,
         )
-        log = await self._windows.open(plan)
-        if log.state.plan.opener != player.id:
-            await self._store.commit({}, {mine: None})
-        return log
-
-    async def _clear_leftovers(self, records: list[tuple[str, bytes]]) -> bool:
-        """A crash can leave a challenge's record without its window. Returns whether there were any."""
-        leftovers = []
-        for key, value in records:
-            old = not value or self._clock.date() - stored.decode(value, int) > LONGEST_OPENING_SECONDS
-            log = await self._windows.find(key.rpartition("/")[2])
-            if log.state.finished if log.exists else old:
-                leftovers.append(key)
-        return bool(leftovers) and await self._store.commit({}, dict.fromkeys(leftovers))
+        return await self._windows.open(plan, note)
 
     async def _enter(self, log: WindowLog, new: Attempt) -> None:
         if not await self._windows.attempt(log.id, new.player):

@@ -11,7 +11,7 @@ from ...domain.window.daily import DAY_SECONDS, Streak
 from ...domain.window.state import Plan
 from ...rules.games import find_game
 from ...runtime.clock import Clock
-from ...store import stored
+from ...store import key_of, stored
 from ...store.base import Store
 from ..accounts.server_key import ServerIdentity
 from ..session import Player, Session
@@ -38,7 +38,6 @@ class Dailies:
             raise Refusal(RefusalCode.UNKNOWN, f"this server has no daily race for {day}")
         if not log.exists:
             start, title = now - now % DAY_SECONDS, f"Daily {find_game(options.game).title}, {day}"
-            await self._store.commit({}, {stored.daily(options.game, day): id.encode()})
             plan = Plan(
                 id=id,
                 kind="daily",
@@ -55,11 +54,11 @@ class Dailies:
         today = local_day(self._clock.date(), "UTC")
         month = (parse_day(f"{typed_month.strip()}-01").isoformat() if typed_month else today)[:7]
         days = []
-        for key, window in await self._store.scan(stored.daily(find_game(game).name, month), 31):
+        for key, window in await self._store.scan(key_of.daily(find_game(game).name, month), 31):
             mine = await self._windows.attempt(window.decode(), player.id)
             home = len(mine.reached) if mine else 0
             days.append(
                 m.CalendarDay(day=key[-len(today) :], window=window.decode(), played=bool(mine), home=home)
             )
-        streak = await stored.fetch(self._store, stored.streak(player.id), Streak) or Streak()
+        streak = await stored.fetch(self._store, key_of.streak(player.id), Streak) or Streak()
         return m.Calendar(month, today, days, streak.on(self._clock.date() // DAY_SECONDS))

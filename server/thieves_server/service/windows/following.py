@@ -11,7 +11,7 @@ from ...domain.window.state import Changed, WindowFact
 from ...domain.window.views import Sheet
 from ...eventlog.log import WindowLog
 from ...runtime.clock import Clock
-from ...store import stored
+from ...store import key_of, stored
 from ...store.base import Store
 from ..live.delivery import Recipient
 from ..live.rooms import Rooms
@@ -51,7 +51,7 @@ class WindowFollowers:
             view = await self._view(follower.log, player)
             follower.deliver({WindowView: view})
             if view.phase == "over" and view.turn:
-                key = stored.pending_window(player, follower.log.state.plan)
+                key = key_of.pending_window(player, follower.log.state.plan)
                 await self._store.commit({key: b""}, {key: None})
 
     async def _view(self, log: WindowLog, player: str) -> WindowView:
@@ -65,7 +65,7 @@ class WindowFollowers:
             return views.window_view(window, sheet, mine)
         if mine is None and (mine := await self._windows.attempt(log.id, player)) and mine.ended:
             sheet = Sheet(tally, [*sheet.rows, (mine, await self._windows.place(log, mine))])
-        streak = await stored.fetch(self._store, stored.streak(player), Streak) or Streak()
+        streak = await stored.fetch(self._store, key_of.streak(player), Streak) or Streak()
         return views.window_view(window, sheet, mine, streak.on(self._clock.date() // DAY_SECONDS))
 
 

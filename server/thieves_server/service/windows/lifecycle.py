@@ -14,7 +14,7 @@ from ...domain.window import state as f
 from ...domain.window.attempts import Attempt
 from ...eventlog.calendar import Calendar
 from ...eventlog.log import WindowLog
-from ...store import stored
+from ...store import key_of, stored
 from ...store.base import Store
 from ..races.deal_pool import DealPool
 from .windows import Windows
@@ -91,7 +91,7 @@ class WindowLifecycle:
     async def _file_away(self, log: WindowLog) -> None:
         window = log.state
         plan, called_off = window.plan, window.closed and window.closed.cancelled
-        changes: dict[str, bytes | None] = {stored.open_challenge(plan.opener, plan.id): None}
+        changes: dict[str, bytes | None] = {key_of.open_challenge(plan.opener, plan.id): None}
         if plan.seats and not called_off:
             changes |= _history(window, await self._windows.attempts(log))
         await self._store.commit({}, changes)
@@ -119,6 +119,6 @@ def _history(window: f.Window, everyone: list[Attempt]) -> dict[str, bytes]:
                 title=plan.title,
                 number=plan.options.deal,
             )
-            key = stored.past_race(attempt.person or attempt.player, False, window.finished_at, plan.id)
+            key = key_of.past_race(attempt.person or attempt.player, False, window.finished_at, plan.id)
             entries[key] = stored.encode(entry)
     return entries

@@ -9,7 +9,7 @@ from ...domain.window import views
 from ...domain.window.daily import DAY_SECONDS, Streak
 from ...eventlog.log import RaceLog, WindowLog
 from ...runtime.clock import Clock
-from ...store import stored
+from ...store import key_of, stored
 from ...store.base import Store
 from .. import permissions
 from ..limits import RACE_COST, Limits
@@ -70,7 +70,7 @@ class WindowActions:
 
     async def turns(self, player: Player) -> m.Turns:
         found, date = (
-            await self._store.scan(stored.pending_window(player.id), _MOST_LISTED + 1),
+            await self._store.scan(key_of.pending_window(player.id), _MOST_LISTED + 1),
             self._clock.date(),
         )
         turns = []
@@ -88,6 +88,6 @@ class WindowActions:
             else:
                 await self._store.commit({}, {key: None})
         turns.sort(key=lambda it: (it.turn not in ("waiting", "playing"), it.phase != "over", it.closes_at))
-        streak = await stored.fetch(self._store, stored.streak(player.id), Streak) or Streak()
+        streak = await stored.fetch(self._store, key_of.streak(player.id), Streak) or Streak()
         today = date // DAY_SECONDS
         return m.Turns(turns, streak.on(today), streak.last_day == today, len(found) > _MOST_LISTED)

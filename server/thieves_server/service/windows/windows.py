@@ -1,7 +1,7 @@
 """Windows in the store: each one's log, and the records of its attempts."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
@@ -21,7 +21,8 @@ from ...eventlog.log import RaceLog, WindowLog
 from ...eventlog.runner import Runner
 from ...runtime import logging
 from ...runtime.clock import Clock
-from ...store import stored
+from ...store import key_of, stored
+from ...store.transaction import Transaction, update
 from .. import permissions
 from ..races.races import Races
 from ..session import Player
@@ -38,16 +39,26 @@ class Windows:
         self._calendar = calendar
         self._races = races
         # Every change rewrites the window's tally, so this node's changes take turns rather than collide.
-        self._turns: WeakKeyDictionary[WindowLog, asyncio.Lock] = WeakKeyDictionary()
+        self._locks: WeakKeyDictionary[WindowLog, asyncio.Lock] = WeakKeyDictionary()
 
     async def find(self, window: str) -> WindowLog:
         """Its `state` raises Refusal if there is no such window."""
         return await self._runner.open(WINDOW, window)
 
-    async def open(self, plan: f.Plan) -> WindowLog:
-        """Open a window, unless one with its ID exists. Any number of nodes may try at once."""
+    async def open(
+        self, plan: f.Plan, note: Callable[[Transaction], Awaitable[None]] | None = None
+    ) -> WindowLog:
+        """Open a window, unless one with its ID exists. `note` adds the records by which it is found."""
+
+        async def make(records: Transaction) -> f.Opened:
+            if plan.day:
+                records.changes[key_of.daily(plan.options.game, plan.day)] = plan.id.encode()
+            if note:
+                await note(records)
+            return f.Opened(plan, await self._races.new_deal(plan.options))
+
         log = await self.find(plan.id)
-        if not log.exists and await log.begin(f.Opened(plan, await self._races.new_deal(plan.options))):
+        if await log.begin(make):
             logging.info("window opened", window=plan.id, kind=plan.kind)
         return log
 
@@ -67,49 +78,52 @@ class Windows:
         await log.submit(lambda window, _: closing.next_step(window, tally, date, self._calendar.up_since))
 
     async def tally(self, log: WindowLog) -> Tally:
-        return await stored.fetch(self._store, stored.tally(log.id), Tally) or Tally()
+        return await stored.fetch(self._store, key_of.tally(log.id), Tally) or Tally()
 
     async def attempt(self, window: str, player: str) -> Attempt | None:
-        return await stored.fetch(self._store, stored.attempt(window, player), Attempt)
+        return await stored.fetch(self._store, key_of.attempt(window, player), Attempt)
 
     async def attempts(self, log: WindowLog, racing_only: bool = False) -> list[Attempt]:
         """A daily race may have any number, so there ask only for those that are racing."""
-        prefix = stored.racing(log.id) if racing_only else stored.attempt(log.id)
+        prefix = key_of.racing(log.id) if racing_only else key_of.attempt(log.id)
         return [stored.decode(value, Attempt) for _, value in await stored.scan_all(self._store, prefix)]
 
     async def sheet(self, log: WindowLog, tally: Tally) -> Sheet:
         if log.state.plan.seats:
             return Sheet(tally, attempts.ranked(await self.attempts(log)))
-        best = await self._store.scan(stored.ranking(log.id), DAILY_ROWS)
+        best = await self._store.scan(key_of.ranking(log.id), DAILY_ROWS)
         return Sheet(tally, attempts.ranked(stored.decode(value, Attempt) for _, value in best))
 
     async def place(self, log: WindowLog, attempt: Attempt) -> int:
         """The place of an attempt that has ended, among all that have."""
-        return 1 + await self._store.count(stored.ranking(log.id), stored.ranking(log.id, attempt))
+        return 1 + await self._store.count(key_of.ranking(log.id), key_of.ranking(log.id, attempt))
 
     async def change(self, log: WindowLog, player: str, decide: Decide) -> Attempt | None:
         """Store what `decide` makes of a player's attempt, with all that follows from it, in one commit.
 
         Returns the attempt as it then stands. Raises Refusal if `decide` does.
         """
-        async with self._turns.setdefault(log, asyncio.Lock()):
-            return await self._change(log, player, decide)
+        keys = key_of.tally(log.id), key_of.attempt(log.id, player), key_of.streak(player)
+        tally_key, attempt_key, streak_key = keys
 
-    async def _change(self, log: WindowLog, player: str, decide: Decide) -> Attempt | None:
-        keys = [stored.tally(log.id), stored.attempt(log.id, player), stored.streak(player)]
-        while True:
-            found = await self._store.get(keys)
-            tally = stored.decode(found[0], Tally) if found[0] else Tally()
-            old = stored.decode(found[1], Attempt) if found[1] else None
+        async def change(records: Transaction) -> Attempt | None:
+            await records.read(*keys)
+            tally, old = (
+                await records.get(tally_key, Tally) or Tally(),
+                await records.get(attempt_key, Attempt),
+            )
             if (new := decide(log.state, tally, old)) is None:
                 return old
-            changes = attempt_records(log.state.plan, old, None) | attempt_records(log.state.plan, new, new)
-            changes[keys[0]] = stored.encode(tally.after(old, new))
-            if log.state.plan.day and new.race:
-                streak = stored.decode(found[2], Streak) if found[2] else Streak()
-                changes[keys[2]] = stored.encode(streak.after_playing(log.state.plan.date // DAY_SECONDS))
-            if await self._store.commit(dict(zip(keys, found, strict=True)), changes):
-                return new
+            plan = log.state.plan
+            records.changes |= attempt_records(plan, old, None) | attempt_records(plan, new, new)
+            records.put(tally_key, tally.after(old, new))
+            if plan.day and new.race:
+                streak = await records.get(streak_key, Streak) or Streak()
+                records.put(streak_key, streak.after_playing(plan.date // DAY_SECONDS))
+            return new
+
+        async with self._locks.setdefault(log, asyncio.Lock()):
+            return await update(self._store, change)
 
     async def tell(self, log: WindowLog) -> None:
         """Have followers and the scheduler look again.
@@ -121,12 +135,13 @@ class Windows:
 
     async def seal(self, log: WindowLog) -> Tally:
         """Turn away every attempt that has yet to begin, also on a node that has not heard of the close."""
-        key = stored.tally(log.id)
-        while True:
-            (before,) = await self._store.get([key])
-            tally = replace(stored.decode(before, Tally) if before else Tally(), sealed=True)
-            if await self._store.commit({key: before}, {key: stored.encode(tally)}):
-                return tally
+
+        async def seal(records: Transaction) -> Tally:
+            tally = replace(await records.get(key_of.tally(log.id), Tally) or Tally(), sealed=True)
+            records.put(key_of.tally(log.id), tally)
+            return tally
+
+        return await update(self._store, seal)
 
     async def begin(self, log: WindowLog, player: str, name: str) -> RaceLog:
         """Spend the player's attempt, or find the one that is under way. Raises Refusal."""
@@ -162,12 +177,12 @@ def attempt_records(plan: f.Plan, attempt: Attempt | None, value: Attempt | None
     """Each record that stands for an attempt, set to `value`, or with None removed."""
     if attempt is None:
         return {}
-    keys = [stored.attempt(plan.id, attempt.player)]
+    keys = [key_of.attempt(plan.id, attempt.player)]
     if attempt.status == "racing":
-        keys.append(stored.racing(plan.id, attempt.player))
+        keys.append(key_of.racing(plan.id, attempt.player))
     if attempt.ended and not plan.seats:
-        keys.append(stored.ranking(plan.id, attempt, attempt.player))
+        keys.append(key_of.ranking(plan.id, attempt, attempt.player))
     records: dict[str, bytes | None] = dict.fromkeys(keys, stored.encode(value) if value else None)
     if UNCLAIMED_MARK not in attempt.player:
-        records[stored.pending_window(attempt.player, plan)] = b"" if value else None
+        records[key_of.pending_window(attempt.player, plan)] = b"" if value else None
     return records

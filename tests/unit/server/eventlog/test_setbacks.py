@@ -13,7 +13,7 @@ from thieves_protocol.messages.race import Done, Play, Result, Resume, Say, Watc
 from thieves_protocol.messages.session import Ping
 from thieves_server.eventlog.kinds import RACE
 from thieves_server.service.races import lifecycle
-from thieves_server.store import stored
+from thieves_server.store import key_of, stored
 from thieves_server.store.base import Unavailable
 
 
@@ -51,7 +51,7 @@ async def test_the_result_is_that_of_the_stored_moves_on_every_node(cluster):
     for peer in (ana, bob):
         await peer.ask(Done())
     await asyncio.sleep(2)
-    settled = await stored.fetch(nodes[0].store, stored.settlement(race), stored.Settlement)
+    settled = await stored.fetch(nodes[0].store, key_of.settlement(race), stored.Settlement)
     for places in (ana.state.result.places, bob.state.result.places, settled.places):
         assert [(place.name, place.home) for place in places] == [("Bob", 1), ("Ana", 0)]
 
@@ -143,7 +143,7 @@ async def test_a_race_is_not_settled_from_what_the_store_lost_meanwhile(cluster,
         await peer.ask(Done())
     await asyncio.sleep(10)
     assert stored_race(cluster, race).phase == "racing"
-    assert stored.settlement(race) not in cluster.memory.records
+    assert key_of.settlement(race) not in cluster.memory.records
 
 
 @simulated
@@ -166,7 +166,7 @@ async def test_an_event_goes_back_and_vanishes_under_its_followers(cluster):
 
 
 @pytest.mark.parametrize(
-    "records", [{}, {"format": b"2", stored.SERVER_KEY: b"another's"}], ids=["empty", "other"]
+    "records", [{}, {"format": b"2", key_of.SERVER_KEY: b"another's"}], ids=["empty", "other"]
 )
 @simulated
 async def test_a_node_keeps_out_of_data_that_is_not_its_own_until_that_is_back(cluster, records, caplog):

@@ -18,7 +18,7 @@ from thieves_server.service.races import analysis
 from thieves_server.store import stored
 
 CLUB, ELSEWHERE = "192.0.2.1", "192.0.2.2"
-RECORD = json.dumps({"game": "forty-thieves", "number": 1, "moves": ["draw"] * 5})
+RECORD = json.dumps({"game": "forty-thieves", "number": 1, "moves": ["draw"]})
 COSTLY = [Qr("https://club.example/"), lobby.Trace(RECORD), lobby.Review(RECORD)]
 
 

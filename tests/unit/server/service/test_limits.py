@@ -204,17 +204,6 @@ async def test_a_duel_without_a_move_is_unrated_and_provisional_ratings_rank_las
 
 
 @simulated
-async def test_events_that_a_crash_left_half_made_do_not_use_up_the_limit(cluster):
-    await cluster.start(max_open_races=2)
-    for id in ("a", "b"):
-        cluster.memory.records[stored.live_event(stored.player_id("Olga"), id)] = stored.encode(
-            stored.LiveEvent(False)
-        )
-    await (await cluster.connect("Olga")).ask(events.OpenEvent("Club", race.Options()))
-    assert sum(key.startswith(stored.LIVE_EVENTS) for key in cluster.memory.records) == 1
-
-
-@simulated
 async def test_two_connections_cannot_pass_a_place_in_an_event_back_and_forth_for_ever(cluster):
     olga = await hasty(cluster, "Olga")
     pair = [*await cluster.event(olga, "Ana"), await cluster.connect("Ana")]

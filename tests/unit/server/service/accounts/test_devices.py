@@ -9,7 +9,7 @@ from tests.support.cluster import simulated
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages.devices import LinkDevice, ListDevices, SignOutDevice
 from thieves_protocol.messages.session import MoveIdentity, Peek
-from thieves_server.store import stored
+from thieves_server.store import key_of, stored
 
 
 async def kept_link(device):
@@ -82,7 +82,7 @@ async def test_a_link_whose_maker_is_not_stored_goes_with_any_device_that_is_old
     phone = await linked(cluster, laptop, "phone")
     code = await kept_link(phone)
     tablet = await linked(cluster, laptop, "tablet")
-    store, key = cluster.nodes[0].store, stored.account(stored.player_id("Ana"))
+    store, key = cluster.nodes[0].store, key_of.account(stored.player_id("Ana"))
     account = await stored.fetch(store, key, stored.Account)
     keys = tuple(stored.Key(it.digest, it.kind) for it in account.keys)
     await store.commit({}, {key: stored.encode(replace(account, keys=keys))})

@@ -15,7 +15,7 @@ from thieves_protocol.messages import devices, events, race, windows
 from thieves_protocol.messages.session import Peek, Share, Shared, SignIn
 from thieves_protocol.times import DAY, MINUTE
 from thieves_server.service.accounts import names
-from thieves_server.store import stored
+from thieves_server.store import key_of, stored
 
 
 class Ports:
@@ -101,7 +101,7 @@ async def test_a_player_of_an_earlier_release_returns_as_a_guest_and_the_owner_a
     await cluster.connect("Eve")
     node = cluster.nodes[0]
     for holder, account in await names.everyone(node.store):
-        await node.store.commit({}, {stored.account(holder.id): stored.encode(replace(account, role=None))})
+        await node.store.commit({}, {key_of.account(holder.id): stored.encode(replace(account, role=None))})
     await node.sharing.games.load(share_all=True)
     await cluster.connect("Ana")
 

@@ -13,7 +13,7 @@ from thieves_protocol.messages.session import Moderate, Peek, SignIn
 from thieves_protocol.times import DAY
 from thieves_server.service.accounts import club_log, names
 from thieves_server.service.club import members
-from thieves_server.store import stored
+from thieves_server.store import key_of, stored
 
 
 async def organiser(cluster, private=True):
@@ -289,7 +289,7 @@ async def test_doing_it_again_and_again_fills_no_store(cluster, monkeypatch):
         if turn > 5:
             sizes.add(await count(cluster, ""))
     assert len(sizes) == 1
-    assert await count(cluster, stored.CLUB_LOG) == 20
+    assert await count(cluster, key_of.CLUB_LOG) == 20
     assert await olga.refused(m.RenameMember("Ben", "Ben 2")) == "too-many"
     await cluster.connect("Slip 0", code=cluster.codes["player"])
 

@@ -19,9 +19,9 @@ from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import club, evenings, events, race, windows
 from thieves_protocol.messages.session import Moderate
 from thieves_protocol.times import DAY, WEEK
+from thieves_server.app.migration import upgrade_from
 from thieves_server.domain.event import facts
-from thieves_server.service.events.bans import reapply_bans
-from thieves_server.store import stored
+from thieves_server.store import key_of, stored
 
 
 async def watches(cluster, name, code):
@@ -38,7 +38,12 @@ async def event_of_format_2(cluster, olga):
     log = await node.events.find((await call(olga)).event)
     old = await node.events.find("0" * len(log.id))
     plan = replace(log.state.plan, id=old.id, join=b"join 123", watch=b"watch 12", organise=b"organise")
-    await old.begin(facts.Created(plan))
+    begin = old.begin
+
+    async def as_it_was(make, records):
+        return facts.Created((await make(records)).plan)
+
+    old.begin = lambda make: begin(lambda records: as_it_was(make, records))
     await node.events.create(old, plan)
     await asyncio.sleep(1)
     return plan
@@ -214,8 +219,8 @@ async def test_an_upgrade_carries_earlier_removals_into_events_again(cluster):
     olga = await organiser(cluster, private=True)
     old = await event_of_format_2(cluster, olga)
     store, removed = cluster.nodes[0].store, {"ben": stored.Sanction("Ben", withdrawn=True, removed=True)}
-    await store.commit({}, {stored.SANCTIONS: stored.encode(removed)})
-    await reapply_bans(store)
+    await store.commit({}, {key_of.SANCTIONS: stored.encode(removed)})
+    await upgrade_from(2, store)
     await asyncio.sleep(2)
     assert not await watches(cluster, "Not Ben", old.watch)
 

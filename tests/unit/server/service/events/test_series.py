@@ -18,7 +18,7 @@ from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import evenings, events, race
 from thieves_protocol.messages.session import Notice
 from thieves_protocol.times import DAY, HOUR, MINUTE, SECOND, WEEK
-from thieves_server.store import stored
+from thieves_server.store import key_of, stored
 
 
 def local(at):
@@ -180,7 +180,7 @@ async def test_an_evening_starts_although_a_node_with_a_fast_clock_woke_it_too_s
     ana, _ = await at(cluster, view, "Ana", "Bob")
     await cluster.skip(HOUR - MINUTE)
     store = cluster.nodes[0].runner.store
-    ((key, _),) = await store.scan(stored.CALENDAR, 2)
+    ((key, _),) = await store.scan(key_of.CALENDAR, 2)
     await cluster.nodes[0].events.wake(view.event)
     await asyncio.sleep(1)
     await store.commit({}, {key: None})

@@ -6,7 +6,7 @@ from tests.support.cluster import simulated, start_racing
 from thieves_protocol.messages.lobby import Queue, Queued
 from thieves_protocol.messages.race import Leave, RaceView, Ready
 from thieves_server.service.matchmaking.matchmaker import READY_WITHIN
-from thieves_server.store import stored
+from thieves_server.store import key_of
 from thieves_server.store.base import Unavailable
 
 
@@ -76,7 +76,7 @@ async def test_a_player_who_leaves_just_as_they_are_paired_frees_their_rival_at_
     bob = await cluster.connect("Bob", second)
     await bob.ask(Queue())
     # Bob's node books them both, and Ana leaves before her node has read that.
-    while b"pair" not in cluster.memory.records[stored.LOBBY]:
+    while b"pair" not in cluster.memory.records[key_of.LOBBY]:
         await asyncio.sleep(0.001)
     await ana.ask(Leave())
     await asyncio.sleep(2)

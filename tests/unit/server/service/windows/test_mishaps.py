@@ -12,7 +12,7 @@ from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import lobby, race, windows
 from thieves_protocol.times import DAY, MINUTE
 from thieves_server.service.races import bots
-from thieves_server.store import stored
+from thieves_server.store import key_of
 
 
 def die_at(cluster, node, number, counts=lambda *_: True):
@@ -20,16 +20,16 @@ def die_at(cluster, node, number, counts=lambda *_: True):
     writes, stopping = itertools.count(), []
 
     def mortal(write):
-        async def call(*arguments):
+        async def call(*arguments, **more):
             if not stopping and counts(*arguments) and next(writes) == number:
                 stopping.append(asyncio.create_task(cluster.stop(node)))
             if stopping:
                 await asyncio.Future()
-            return await write(*arguments)
+            return await write(*arguments, **more)
 
         return call
 
-    for name in ("commit", "append", "pack"):
+    for name in ("commit", "append", "begin", "pack"):
         setattr(node.store, name, mortal(getattr(node.store, name)))
     return stopping
 
@@ -82,18 +82,15 @@ async def test_a_challenge_is_finished_with_one_attempt_each_wherever_its_node_d
 
 
 @simulated
-async def test_challenges_that_a_crash_left_half_opened_do_not_use_up_my_allowance(cluster):
-    for _ in range(2):
-        node = await cluster.start(max_open_races=2)
-        ana = await cluster.connect("Ana")
-        die_at(cluster, node, 1)
-        assert await ana.refused(windows.OpenChallenge()) == "link-lost"
-    await cluster.start(max_open_races=2)
-    await cluster.skip(2 * MINUTE)
-    ana = await cluster.connect("Ana")
-    for _ in range(2):
-        await ana.ask(windows.OpenChallenge())
-    assert await ana.refused(windows.OpenChallenge()) == "too-many"
+async def test_a_crash_while_a_challenge_opens_leaves_it_whole_or_not_there(cluster):
+    for calls in range(4):
+        node = await cluster.start()
+        ana = await cluster.connect("Ana", node)
+        die_at(cluster, node, calls)
+        with contextlib.suppress(Refusal):
+            await ana.ask(windows.OpenChallenge())
+    listed = {key.rpartition("/")[2] for key in cluster.memory.records if key.startswith("challenge/")}
+    assert {f"window:{id}" for id in listed} == cluster.memory.logs.keys() != set()
 
 
 @simulated
@@ -118,7 +115,7 @@ async def test_a_window_that_a_node_with_a_fast_clock_woke_too_soon_still_closes
     await cluster.skip(DAY - MINUTE)
     await cluster.nodes[0].windows.wake(view(ana).window)
     await asyncio.sleep(1)
-    del cluster.memory.records[stored.calendar(view(ana).closes_at, f"window:{view(ana).window}")]
+    del cluster.memory.records[key_of.calendar(view(ana).closes_at, f"window:{view(ana).window}")]
     await until(ana, lambda it: it.phase == "over", 70)
 
 

@@ -9,10 +9,12 @@ from ..eventlog.kinds import EVENT, RACE, WINDOW
 from ..eventlog.runner import Runner
 from ..eventlog.scheduler import Scheduler
 from ..handlers.accounts import AccountHandlers
+from ..handlers.arriving import ArrivalHandlers
 from ..handlers.browsing import BrowsingHandlers
 from ..handlers.club import ClubHandlers
+from ..handlers.entrants import EntrantHandlers
 from ..handlers.event_plans import EventPlanHandlers
-from ..handlers.events import EventHandlers
+from ..handlers.organisers import OrganiserHandlers
 from ..handlers.racing import RaceHandlers
 from ..handlers.registry import routes_of
 from ..handlers.session import LocalOwner, SessionHandlers
@@ -33,11 +35,10 @@ from ..service.accounts.shared_games import SharedGames
 from ..service.club.members import Members
 from ..service.events.bans import EventBans
 from ..service.events.director import Director
-from ..service.events.entrant_actions import EntrantActions
+from ..service.events.entries import Entries
 from ..service.events.events import Events
 from ..service.events.followers import Followers
 from ..service.events.league import League
-from ..service.events.organiser_actions import OrganiserActions
 from ..service.events.planning import Planning
 from ..service.events.renaming import Renaming
 from ..service.events.seasons import Seasons
@@ -46,7 +47,6 @@ from ..service.health import Health
 from ..service.limits import Limits
 from ..service.live.listings import Listings
 from ..service.live.presence import Presence
-from ..service.live.race_actions import RaceActions
 from ..service.live.rooms import Rooms
 from ..service.matchmaking.matchmaker import Matchmaker
 from ..service.races.analysis import Analysis
@@ -61,7 +61,6 @@ from ..service.windows.dailies import Dailies
 from ..service.windows.following import WindowFollowers
 from ..service.windows.lifecycle import WindowLifecycle
 from ..service.windows.replays import WindowReplays
-from ..service.windows.window_actions import WindowActions
 from ..service.windows.windows import Windows
 from ..store.base import Feed, Store
 from .opening import open_for_serving
@@ -102,26 +101,20 @@ class Node:
         self.calendar = calendar = Calendar(store, clock)
         self.windows = windows = Windows(runner, clock, calendar, races)
         at_windows = WindowFollowers(store, clock, windows, rooms)
-        window_actions = WindowActions(store, clock, limits, windows, at_windows, rooms)
         challenges = Challenges(
             store, runtime, self.server, limits, sanctions, windows, at_windows, config.max_open_races
         )
         dailies = Dailies(store, clock, self.server, windows, at_windows)
 
         self.events = events = Events(runner, runtime, limits, races, config.max_open_races)
+        entries = Entries(store, runtime.random, limits, events)
         league = League(clock, events, windows)
         seasons = Seasons(store, events)
         series = Series(store, runtime, self.server, limits, calendar, events, seasons)
         planning = Planning(runtime, self.server, limits, pool, events, seasons)
-        self.bans = bans = EventBans(store, sanctions, events)
+        self.bans = bans = EventBans(store, sanctions, events, entries)
         director = Director(store, runtime, limits, events, races, league, series, bans)
         followers = Followers(runtime, races, rooms, presence, windows, at_windows, access)
-        entrant_actions = EntrantActions(
-            limits, invites, access, sanctions, races, events, director, followers, league
-        )
-        organiser_actions = OrganiserActions(
-            runtime, limits, accounts, sanctions, races, events, director, league, bans
-        )
 
         bots = Bots(store, runtime, adviser, config.bot_pace)
         closer = WindowLifecycle(store, calendar, pool, windows, director.window_finished)
@@ -131,7 +124,13 @@ class Node:
         health = Health(store, self.scheduler, runtime.tasks)
 
         listings = Listings(store, clock, races, presence)
-        race_actions = RaceActions(runtime, self.server, limits, races, rooms, sanctions, adviser)
+        at_race = RaceHandlers(runtime, self.server, limits, races, rooms, sanctions, adviser)
+        at_event = EntrantHandlers(
+            limits, invites, access, sanctions, races, events, entries, director, followers, league
+        )
+        at_window = WindowHandlers(
+            store, clock, limits, windows, at_windows, rooms, challenges, dailies, at_event
+        )
         replays = WindowReplays(store, races, self.replays, windows)
         devices = Devices(store, runtime)
         routes = routes_of(
@@ -142,18 +141,20 @@ class Node:
             ClubHandlers(
                 limits, self.members, club_log, access, self.bans, Renaming(store, runtime.tasks, events)
             ),
-            RaceHandlers(
-                invites, races, race_actions, self.matchmaker, entrant_actions, challenges, window_actions
+            at_race,
+            at_event,
+            at_window,
+            ArrivalHandlers(invites, races, rooms, self.matchmaker, challenges, at_race, at_event, at_window),
+            EventPlanHandlers(at_event, planning, series, seasons),
+            OrganiserHandlers(
+                clock, limits, accounts, sanctions, races, events, entries, director, league, bans, at_event
             ),
-            WindowHandlers(window_actions, at_windows, challenges, dailies, entrant_actions),
-            EventPlanHandlers(entrant_actions, planning, series, seasons),
-            EventHandlers(entrant_actions, organiser_actions),
             BrowsingHandlers(listings, Profiles(store), replays, Analysis(adviser, solver)),
         )
         if local and shared:
             self.sharing = Sharing(shared, invites, local, self.sessions)
             routes = self.sharing.around(routes)
-        self.backend = Backend(config, runtime, routes, self.sessions, health, access, race_actions.play)
+        self.backend = Backend(config, runtime, routes, self.sessions, health, access, at_race.play)
 
     async def start(self) -> None:
         """Raises ThievesError."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from thieves_protocol.messages import devices as d
 from thieves_protocol.messages import session as m
-from thieves_protocol.messages.base import Ok, Reply
+from thieves_protocol.messages.base import Reply
 
 from ..service.accounts.access import Access
 from ..service.accounts.accounts import Accounts
@@ -29,12 +29,12 @@ class AccountHandlers:
     sanctions: Sanctions
     bans: EventBans
 
-    @handles(m.Peek)
+    @handles(m.Peek, "greeted")
     async def peek(self, session: Session, request: m.Peek) -> Reply:
         grant = await self.invites.look_up(request.code, session.peer.address)
         return await self.invites.describe(grant)
 
-    @handles(m.SignIn, cost=5)
+    @handles(m.SignIn, "greeted", cost=5)
     async def sign_in(self, session: Session, request: m.SignIn) -> Reply:
         await self.accounts.sign_in(session, request)
         player, server = session.player, self.server
@@ -42,27 +42,25 @@ class AccountHandlers:
             player.name, player.role, server.address, self.store.now(), self.invites.private, server.site
         )
 
-    @handles(m.MoveIdentity, cost=20)
+    @handles(m.MoveIdentity, "guest", cost=20)
     async def move_identity(self, session: Session, request: m.MoveIdentity) -> Reply:
         return await self.devices.code(session.player, "move")
 
-    @handles(d.LinkDevice, cost=20)
+    @handles(d.LinkDevice, "guest", cost=20)
     async def link_device(self, session: Session, request: d.LinkDevice) -> Reply:
         return await self.devices.code(session.player, "link" if request.keep else "once")
 
-    @handles(d.ListDevices, cost=5)
+    @handles(d.ListDevices, "guest", cost=5)
     async def list_devices(self, session: Session, request: d.ListDevices) -> Reply:
         return d.Devices(await self.devices.of(session.player))
 
-    @handles(d.SignOutDevice, cost=20)
-    async def sign_out_device(self, session: Session, request: d.SignOutDevice) -> Reply:
+    @handles(d.SignOutDevice, "guest", cost=20)
+    async def sign_out_device(self, session: Session, request: d.SignOutDevice) -> None:
         await self.devices.sign_out(session.player, request.device)
-        return Ok()
 
-    @handles(m.Moderate, cost=5)
-    async def moderate(self, session: Session, request: m.Moderate) -> Reply:
+    @handles(m.Moderate, "organiser", cost=5)
+    async def moderate(self, session: Session, request: m.Moderate) -> None:
         name = await self.bans.account_name(request.event, request.name)
         await self.sanctions.moderate(request.action, name, session.player.name)
         await self.access.enforce()
         await self.bans.apply_bans()
-        return Ok()

@@ -14,12 +14,12 @@ from ..service import permissions
 from ..service.accounts.profiles import Profiles
 from ..service.limits import QR_COST, REVIEW_COST
 from ..service.live.listings import Listings
-from ..service.live.race_actions import racer_of
+from ..service.live.viewer import racer_of
 from ..service.races.analysis import Analysis
 from ..service.session import Session
 from ..service.windows.replays import WindowReplays
 from ..solver.bots import LEVELS
-from .registry import handles
+from .registry import ANSWERED, handles
 
 
 @dataclass
@@ -29,41 +29,42 @@ class BrowsingHandlers:
     replays: WindowReplays
     analysis: Analysis
 
-    @handles(m.ListGames)
+    @handles(m.ListGames, "guest")
     async def list_games(self, session: Session, request: m.ListGames) -> Reply:
         return m.Games([views.game_info(game) for game in GAMES.values()], list(LEVELS))
 
-    @handles(m.ListRaces, cost=10)
+    @handles(m.ListRaces, "guest", cost=10)
     async def list_races(self, session: Session, request: m.ListRaces) -> Reply:
         if request.mine:
             return await self.listings.of(session.player.id)
         permissions.check_may_browse(session.player)
         return await self.listings.public()
 
-    @handles(m.GetLeaderboard, cost=5)
+    @handles(m.GetLeaderboard, "watcher", cost=5)
     async def get_leaderboard(self, session: Session, request: m.GetLeaderboard) -> Reply:
         return await self.profiles.leaderboard(find_game(request.game).name)
 
-    @handles(m.GetProfile, cost=5)
+    @handles(m.GetProfile, "guest", cost=5)
     async def get_profile(self, session: Session, request: m.GetProfile) -> Reply:
         return await self.profiles.profile(session.player, request.name, request.skip)
 
-    @handles(m.GetReplay, cost=20, slow=True)
+    @handles(m.GetReplay, "guest", cost=20, slow=True)
     async def get_replay(self, session: Session, request: m.GetReplay) -> Reply:
         return m.Replay(await self.replays.records(session.player, request.race))
 
-    @handles(Hint, cost=5, slow=True)
+    @handles(Hint, "guest", cost=5, slow=True)
     async def hint(self, session: Session, request: Hint) -> Reply:
         return await self.analysis.hint(session.player, racer_of(session).room.log.state)
 
-    @handles(m.Trace, cost=20, slow=True)
-    async def trace(self, session: Session, request: m.Trace) -> None:
+    @handles(m.Trace, "guest", cost=20, slow=True)
+    async def trace(self, session: Session, request: m.Trace) -> Reply:
         session.peer.push(await self.analysis.trace(session.player, parse_record(request.record), request.id))
+        return ANSWERED
 
-    @handles(m.Review, cost=20, slow=True, units=REVIEW_COST)
+    @handles(m.Review, "guest", cost=20, slow=True, units=REVIEW_COST)
     async def review(self, session: Session, request: m.Review) -> Reply:
         return await self.analysis.review(session, parse_record(request.record))
 
-    @handles(Qr, cost=20, slow=True, units=QR_COST)
+    @handles(Qr, "guest", cost=20, slow=True, units=QR_COST)
     async def qr(self, session: Session, request: Qr) -> Reply:
         return await self.analysis.qr_code(session.player, request.text)

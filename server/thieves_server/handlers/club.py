@@ -25,7 +25,7 @@ class ClubHandlers:
     bans: EventBans
     renaming: Renaming
 
-    @handles(m.AddMembers, cost=2)
+    @handles(m.AddMembers, "organiser", cost=2)
     async def add(self, session: Session, request: m.AddMembers) -> Reply:
         self.limits.spend(session.player, len(request.names))
         invites = await self.members.add(session.player, request.names)
@@ -33,30 +33,30 @@ class ClubHandlers:
         await self.renaming.carry_over({name for it in invites for name in it.displaced})
         return m.MemberInvites(invites)
 
-    @handles(m.ListMembers, cost=5)
+    @handles(m.ListMembers, "organiser", cost=5)
     async def listing(self, session: Session, request: m.ListMembers) -> Reply:
         return m.Members(await self.members.listing())
 
-    @handles(m.ResetName, cost=5)
+    @handles(m.ResetName, "organiser", cost=5)
     async def reset(self, session: Session, request: m.ResetName) -> Reply:
         invite = await self.members.reset(session.player, request.name)
         await self.access.enforce()
         return m.MemberInvites([invite])
 
-    @handles(m.RenameMember, cost=5)
+    @handles(m.RenameMember, "organiser", cost=5)
     async def rename(self, session: Session, request: m.RenameMember) -> Reply:
         changed = await self.members.rename(session.player, request.name, request.to)
         await self.access.enforce()
         await self.renaming.carry_over(changed.displaced)
         return changed
 
-    @handles(m.RemoveMember, cost=5)
+    @handles(m.RemoveMember, "organiser", cost=5)
     async def remove(self, session: Session, request: m.RemoveMember) -> Reply:
         changed = await self.members.remove(session.player, request.name)
         await self.access.enforce()
         await self.bans.apply_bans()
         return changed
 
-    @handles(m.GetClubLog, cost=20)
+    @handles(m.GetClubLog, "organiser", cost=20)
     async def read_log(self, session: Session, request: m.GetClubLog) -> Reply:
         return m.ClubLog([recast(line, m.ClubLogLine) for line in await self.log.read()])

@@ -1,180 +1,229 @@
-"""Opening, joining, playing and watching races."""
+"""At a race: opening one, getting ready, playing, and asking for a rematch."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
-from thieves_protocol.errors import Refusal, RefusalCode
+from msgspec.structs import replace
+
+from thieves_protocol.errors import BadInput
+from thieves_protocol.invites import make_id
 from thieves_protocol.messages import race as m
-from thieves_protocol.messages.base import Ok, Reply
-from thieves_protocol.messages.lobby import Queue, Retry
+from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.lobby import Retry
+from thieves_protocol.messages.race import Options, Play
+from thieves_protocol.messages.session import Notice
 from thieves_protocol.records import parse_record
+from thieves_protocol.shuffle import parse_seed
+from thieves_protocol.text import clean_chat
 
+from ..domain.deal import Deal
 from ..domain.race import commands, waiting
-from ..rules.games import find_game
-from ..service import permissions
-from ..service.accounts.invites import Invites
-from ..service.events.entrant_actions import EntrantActions
-from ..service.events.followers import followed_event
-from ..service.live.race_actions import RaceActions, viewer_of
-from ..service.matchmaking.matchmaker import Matchmaker
-from ..service.races.races import Races
-from ..service.session import Player, Session
-from ..service.windows.challenges import Challenges
-from ..service.windows.window_actions import WindowActions
-from ..store.stored import Grant
-from .registry import handles
+from ..domain.race import facts as f
+from ..domain.race.options import bot_occupants, check_options
+from ..domain.race.replays import ghost_of
+from ..domain.race.state import Race
+from ..domain.race.waiting import Absences
+from ..eventlog.log import RaceLog
+from ..rules.records import set_up
+from ..runtime.context import Runtime
+from ..runtime.process_pool import ProcessPool
+from ..service.accounts.sanctions import Sanctions
+from ..service.accounts.server_key import ServerIdentity
+from ..service.limits import Limits, cost_of
+from ..service.live.rooms import Rooms
+from ..service.live.viewer import Viewer, racer_of, viewer_of
+from ..service.races.races import Races, sequel_id
+from ..service.session import Session
+from .registry import ANSWERED, handles
+
+# Another node's players are heard of within this time.
+_PRESENCE_SECONDS = 0.4
 
 
 @dataclass
 class RaceHandlers:
-    invites: Invites
+    runtime: Runtime
+    server: ServerIdentity
+    limits: Limits
     races: Races
-    race_actions: RaceActions
-    matchmaker: Matchmaker
-    # The invites and races of events and windows come by the same requests.
-    entrant_actions: EntrantActions
-    challenges: Challenges
-    window_actions: WindowActions
+    rooms: Rooms
+    sanctions: Sanctions
+    adviser: ProcessPool
 
-    @handles(m.OpenRace, cost=5)
-    async def open_race(self, session: Session, request: m.OpenRace) -> Reply:
-        await self.race_actions.open(session, request.options, request.key)
-        return Ok()
+    @handles(m.OpenRace, "player", cost=5)
+    async def open_race(self, session: Session, request: m.OpenRace) -> None:
+        await self._open(session, request.options, request.key)
 
-    @handles(Retry, cost=5)
-    async def retry(self, session: Session, request: Retry) -> Reply:
-        await self.race_actions.retry(session, parse_record(request.record), request.key, request.ghost)
-        return Ok()
+    @handles(Retry, "player", cost=5)
+    async def retry(self, session: Session, request: Retry) -> None:
+        record = parse_record(request.record)
+        game, _ = set_up(record)
+        if record.number is None and record.seed is None:
+            raise BadInput("only a deal with a number or a seed can be played again")
+        number = "" if record.number is None else str(record.number)
+        options = Options(game=game.name, players=1, take_back=record.take_back, deal=number)
+        deal = None if number else Deal(seed=parse_seed(record.seed or ""))
+        player = session.player
+        ghosts = (
+            (await self.adviser.run_for(player.address, player.id, ghost_of, record),)
+            if request.ghost
+            else ()
+        )
+        await self._open(session, options, request.key, deal, ghosts, retry=True)
 
-    @handles(Queue, cost=5)
-    async def queue(self, session: Session, request: Queue) -> Reply:
-        await self.matchmaker.queue(session, find_game(request.game).name)
-        return Ok()
-
-    @handles(m.Join)
-    async def join(self, session: Session, request: m.Join) -> Reply:
-        grant = await self.invites.look_up(request.code, session.peer.address)
-        if grant.opens.endswith("watch"):
-            raise Refusal(RefusalCode.WATCH_ONLY, "that invite is for watching and takes no seat")
-        if grant.opens.startswith("event"):
-            await self.entrant_actions.join(session, grant, request.code, request.me)
-        elif grant.opens == "race":
-            await self._check_race_invite(session.player, grant, seat=True)
-            if grant.challenge:
-                await self.challenges.accept(session, grant.target, play=True)
-            else:
-                await self.race_actions.join(session, grant.target)
-        else:
-            raise Refusal(RefusalCode.BAD_INVITE, "that invite opens no race")
-        return Ok()
-
-    @handles(m.Resume)
-    async def resume(self, session: Session, request: m.Resume) -> Reply:
-        log = await self.races.find_typed(request.race)
-        setup, mine = log.state.setup, log.state.seat_of(session.player.id) is not None
-        if mine and setup.event:
-            await self.entrant_actions.follow(session, setup.event, seat=True)
-        elif mine and setup.window:
-            await self.window_actions.resume(session, log)
-        else:
-            await self.race_actions.resume(session, log)
-        return Ok()
-
-    @handles(m.Watch)
-    async def watch(self, session: Session, request: m.Watch) -> Reply:
-        grant = await self.invites.look_up(request.code, session.peer.address) if request.code else None
-        if (
-            grant is None
-            and (log := await self.races.find_typed(request.race)).exists
-            and log.state.setup.window
-        ):
-            await self.window_actions.watch(session, log)
-        elif grant is None:
-            await self.race_actions.watch(session, request.race, invited=False)
-        elif grant.opens.startswith("event"):
-            await self.entrant_actions.follow(session, grant.target, request.code, boards=True)
-        elif grant.opens.startswith("race"):
-            await self._check_race_invite(session.player, grant, seat=False)
-            if grant.challenge:
-                await self.challenges.accept(session, grant.target, play=False)
-            else:
-                await self.race_actions.watch(session, grant.target, invited=True)
-        else:
-            raise Refusal(RefusalCode.BAD_INVITE, "that invite opens no race")
-        return Ok()
-
-    @handles(m.Focus, cost=2)
-    async def focus(self, session: Session, request: m.Focus) -> Reply:
+    @handles(m.Focus, "guest", cost=2)
+    async def focus(self, session: Session, request: m.Focus) -> None:
         viewer = viewer_of(session)
         viewer.room.focus(viewer, request.seats)
-        return Ok()
 
-    @handles(m.Leave)
-    async def leave(self, session: Session, request: m.Leave) -> Reply:
-        await self.race_actions.leave(session)
-        return Ok()
+    @handles(m.Leave, "guest")
+    async def leave(self, session: Session, request: m.Leave) -> None:
+        viewer = session.visit
+        session.subscribe(None)
+        session.go_to(None)
+        if isinstance(viewer, Viewer) and viewer.seat is not None:
+            await self.races.leave(viewer.room.log, session.player.id)
 
-    @handles(m.Ready)
-    async def ready(self, session: Session, request: m.Ready) -> Reply:
-        await self.race_actions.command(
-            session, lambda race, player: commands.ready(race, player, request.ready)
+    @handles(m.Ready, "guest")
+    async def ready(self, session: Session, request: m.Ready) -> None:
+        log = racer_of(session).room.log
+        await log.submit(lambda race, _: commands.ready(race, session.player.id, request.ready))
+
+    @handles(m.Start, "guest")
+    async def start(self, session: Session, request: m.Start) -> None:
+        room = racer_of(session).room
+        await self._end_wait(session, waiting.start)
+        if words := waiting.waits_for(room.log.state, room.absences):
+            session.send(Notice(words))
+
+    @handles(m.Cancel, "guest")
+    async def cancel(self, session: Session, request: m.Cancel) -> None:
+        await self._end_wait(session, waiting.cancel)
+
+    @handles(m.FreeSeat, "guest")
+    async def free_seat(self, session: Session, request: m.FreeSeat) -> None:
+        await self._end_wait(
+            session, partial(waiting.free_seat, index=request.seat, name=request.name), once=True
         )
-        return Ok()
 
-    @handles(m.Start)
-    async def start(self, session: Session, request: m.Start) -> Reply:
-        await self.race_actions.start(session)
-        return Ok()
+    @handles(m.Hurry, "guest")
+    async def hurry(self, session: Session, request: m.Hurry) -> None:
+        await self._end_wait(session, waiting.hurry)
 
-    @handles(m.Cancel)
-    async def cancel(self, session: Session, request: m.Cancel) -> Reply:
-        await self.race_actions.end_wait(session, waiting.cancel)
-        return Ok()
+    def play(self, session: Session, request: Play, then: Callable[[Exception | None], None]) -> None:
+        """Store a move, answer it with the new board, and call `then`. An error goes to `then` too."""
 
-    @handles(m.FreeSeat)
-    async def free_seat(self, session: Session, request: m.FreeSeat) -> Reply:
-        decide = partial(waiting.free_seat, index=request.seat, name=request.name)
-        await self.race_actions.end_wait(session, decide, once=True)
-        return Ok()
+        def decide(race: Race, now: int) -> f.RaceFact:
+            index = commands.held_seat(race, session.player.id, session.token, viewer.seat)
+            return commands.play(race, index, request.move, request.step, request.auto, now)
 
-    @handles(m.Play)
-    async def play(self, session: Session, request: m.Play) -> None:
+        def ended(error: Exception | None) -> None:
+            try:
+                viewer.room.answer_move(viewer, None if error else request.id)
+            except Exception as failure:
+                error = error or failure
+            if not error:
+                self.limits.load.note_move(began)
+                self.runtime.counts["moves"] += 1
+            then(error)
+
+        try:
+            viewer, began = racer_of(session), self.runtime.clock.monotonic()
+            viewer.room.log.submit_then(decide, ended)
+            viewer.moving = True
+        except Exception as error:
+            then(error)
+
+    @handles(m.Play, "guest")
+    async def play_in_turn(self, session: Session, request: m.Play) -> Reply:
         """For the moves that `Connection._take_move` leaves, such as one queued behind another request."""
         outcome: asyncio.Future[Exception | None] = asyncio.get_running_loop().create_future()
-        self.race_actions.play(session, request, outcome.set_result)
+        self.play(session, request, outcome.set_result)
         if error := await asyncio.shield(outcome):
             raise error
+        return ANSWERED
 
-    @handles(m.Done)
-    async def done(self, session: Session, request: m.Done) -> Reply:
-        await self.race_actions.end(session, "done")
-        return Ok()
+    @handles(m.Done, "guest")
+    async def done(self, session: Session, request: m.Done) -> None:
+        await _end(session, "done")
 
-    @handles(m.Forfeit)
-    async def forfeit(self, session: Session, request: m.Forfeit) -> Reply:
-        await self.race_actions.end(session, "forfeit")
-        return Ok()
+    @handles(m.Forfeit, "guest")
+    async def forfeit(self, session: Session, request: m.Forfeit) -> None:
+        await _end(session, "forfeit")
 
-    @handles(m.Hurry)
-    async def hurry(self, session: Session, request: m.Hurry) -> Reply:
-        await self.race_actions.end_wait(session, waiting.hurry)
-        return Ok()
+    @handles(m.Rematch, "player", cost=5)
+    async def rematch(self, session: Session, request: m.Rematch) -> None:
+        old, player = racer_of(session).room.log, session.player
+        race, id = old.state, old.state.rematch or sequel_id(old.state, "rematch")
+        # This raises any refusal before a race is opened.
+        commands.ask_rematch(race, player.id, id)
+        me = f.Occupant(player.id, player.name)
+        setup = self.races.again(race, id, (me, *bot_occupants(race.options.bots)))
+        self.limits.spend_on_game(player, cost_of(race.options))
+        log = await self.races.open(setup, opener=player.id)
+        await self.races.join(log, me)
+        await old.submit(lambda race, _: commands.ask_rematch(race, player.id, id))
+        await self.resume(session, log)
+        room = racer_of(session).room
+        if waiting.withdraw_readiness(log.state, room.absences):
+            await asyncio.sleep(_PRESENCE_SECONDS)
+            while await log.submit(lambda race, _: waiting.withdraw_readiness(race, room.absences)):
+                pass
+        await self.ready(session, m.Ready())
 
-    @handles(m.Rematch, cost=5)
-    async def rematch(self, session: Session, request: m.Rematch) -> Reply:
-        await self.race_actions.rematch(session)
-        return Ok()
+    async def say(self, session: Session, typed: str) -> None:
+        viewer, player, text = viewer_of(session), session.player, clean_chat(typed)
+        await self.sanctions.check_may_speak(player)
+        race = viewer.room.log.state
+        if (seat := race.seat_of(player.id)) is not None and (person := race.seats[seat].who.person):
+            await self.sanctions.check_may_speak(player._replace(id=person))
+        await viewer.room.log.submit(lambda race, _: commands.say(race, player.id, player.name, text))
 
-    @handles(m.Say)
-    async def say(self, session: Session, request: m.Say) -> Reply:
-        if request.event or (session.visit is None and followed_event(session)):
-            await self.entrant_actions.say(session, request.text)
-        else:
-            await self.race_actions.say(session, request.text)
-        return Ok()
+    async def resume(self, session: Session, log: RaceLog) -> None:
+        # This is tried before the subscription ends, so that a refusal leaves the session where it was.
+        commands.arrive(log.state, session.player.id, session.token)
+        session.subscribe(None)
+        await self.rooms.seat(session, log)
 
-    async def _check_race_invite(self, player: Player, grant: Grant, seat: bool) -> None:
-        stranger = player.role == "guest" and grant.target not in player.guest_of
-        admitted = await self.invites.admits_guests(grant) if stranger else self.invites.guests
-        permissions.check_may_use_race_invite(player, seat, admitted)
+    async def _open(
+        self,
+        session: Session,
+        options: Options,
+        key: bytes,
+        deal: Deal | None = None,
+        ghosts: tuple[f.Ghost, ...] = (),
+        retry: bool = False,
+    ) -> None:
+        """The same `key` leads to the same race, so a request that is sent twice opens one."""
+        player, terms = session.player, check_options(options)
+        source = player.id.encode() + (key or self.runtime.random.randbytes(16))
+        # The server's secret is mixed in, so that even a key that can be guessed gives an ID that cannot.
+        log = await self.races.find(make_id(self.server.key.pem + source))
+        if not log.exists:
+            occupants = (f.Occupant(player.id, player.name), *bot_occupants(terms.bots))
+            setup = replace(self.races.friendly(log.id, terms, occupants), ghosts=ghosts, retry=retry)
+            self.limits.spend_on_game(player, cost_of(terms))
+            log = await self.races.open(setup, deal, opener=player.id)
+        await self.resume(session, log)
+
+    async def _end_wait(
+        self, session: Session, decide: Callable[[Race, str, Absences], f.RaceFact | None], once: bool = False
+    ) -> None:
+        """Store each fact that `decide` gives in turn, knowing who is away."""
+        room = racer_of(session).room
+        seated = {seat.who.player for seat in room.log.state.seats}
+        while await room.log.submit(lambda race, _: decide(race, session.player.id, room.absences)):
+            if once or room.log.state.phase not in ("waiting", "racing"):
+                break
+        for player in seated - {seat.who.player for seat in room.log.state.seats}:
+            await self.races.forget_seat(room.log, player)
+
+
+async def _end(session: Session, status: Literal["done", "forfeit"]) -> None:
+    def decide(race: Race, now: int) -> f.RaceFact | None:
+        return commands.end(race, commands.held_seat(race, session.player.id, session.token), status, now)
+
+    await racer_of(session).room.log.submit(decide)

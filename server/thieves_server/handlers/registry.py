@@ -1,4 +1,4 @@
-"""Which method handles each request. `service/permissions.py` says who may send it."""
+"""Which method handles each request, who may send it, and what it costs."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -12,10 +12,12 @@ from thieves_protocol.messages.session import Ping
 from ..service import permissions
 from ..service.accounts.access import Access
 from ..service.limits import Limits
+from ..service.permissions import Level
 from ..service.session import Session
 
 R = TypeVar("R", bound=Request)
-# A handler returns the answer, or None if the answer has been sent already. It may raise ThievesError.
+# A handler returns the answer, None for `ok`, or this if it has sent the answer. It may raise ThievesError.
+ANSWERED = Reply()
 Method = Callable[[Any, Session, R], Awaitable[Reply | None]]
 
 
@@ -24,6 +26,7 @@ Handle = Callable[[Session, Any], Awaitable[Reply | None]]
 
 class Route(NamedTuple):
     handle: Handle
+    needs: Level
     cost: int  # in messages, against the limit on messages a second
     slow: bool  # it runs beside the connection's other requests, instead of holding them up
 
@@ -34,16 +37,20 @@ Routes = dict[type[Request], Route]
 _NEVER_HELD_BACK = (Play, Ready, Done, Forfeit, Ping)
 _GAP_SECONDS_A_MESSAGE = 0.000_05
 
-_MARKED: dict[object, tuple[type[Request], int, bool, int]] = {}
+_MARKED: dict[object, tuple[type[Request], Level, int, bool, int, bool]] = {}
 
 
 def handles(
-    kind: type[R], cost: int = 1, slow: bool = False, units: int = 1
+    kind: type[R], needs: Level, cost: int = 1, slow: bool = False, units: int = 1, recheck: bool = False
 ) -> Callable[[Method[R]], Method[R]]:
-    """A slow request is also paid for from the allowance, with `units`."""
+    """It is for the level `needs` and above. A slow one is also paid for from the allowance, with `units`.
+
+    Open connections are checked against their accounts each second. With `recheck`, and for all that only the
+    server's organisers may do, that second could do lasting harm, so the connection is checked again first.
+    """
 
     def mark(method: Method[R]) -> Method[R]:
-        _MARKED[method] = kind, cost, slow, units
+        _MARKED[method] = kind, needs, cost, slow, units, recheck or needs == "organiser"
         return method
 
     return mark
@@ -55,23 +62,25 @@ def routes_of(access: Access, limits: Limits, *groups: object) -> Routes:
     for group in groups:
         for name, method in vars(type(group)).items():
             if callable(method) and method in _MARKED:
-                kind, cost, slow, units = _MARKED[method]
+                kind, needs, cost, slow, units, recheck = _MARKED[method]
                 handle = getattr(group, name)
-                if kind in permissions.RECHECKED:
-                    handle = partial(_recheck_first, access, handle)
+                if recheck:
+                    handle = partial(_recheck_first, access, needs, handle)
                 if kind in (Say, Organise):
                     handle = partial(_count_text, limits, handle)
                 if kind not in _NEVER_HELD_BACK:
                     handle = partial(_pace, limits, cost * _GAP_SECONDS_A_MESSAGE, handle)
                 if slow:
                     handle = partial(_count_as_slow, limits, units, handle)
-                routes[kind] = Route(handle, cost, slow)
+                routes[kind] = Route(handle, needs, cost, slow)
     return routes
 
 
-async def _recheck_first(access: Access, handle: Handle, session: Session, request: Request) -> Reply | None:
+async def _recheck_first(
+    access: Access, needs: Level, handle: Handle, session: Session, request: Request
+) -> Reply | None:
     await access.recheck(session)
-    permissions.check_request(session, request)
+    permissions.check_request(session, request, needs)
     return await handle(session, request)
 
 

@@ -40,7 +40,7 @@ class SessionHandlers:
     health: Health
     local: LocalOwner | None
 
-    @handles(m.Hello, cost=5)
+    @handles(m.Hello, "stranger", cost=5)
     async def hello(self, session: Session, request: m.Hello) -> Reply:
         if request.version != codec.VERSION:
             remedy = "ask the server's host to upgrade" if request.version > codec.VERSION else "upgrade it"
@@ -66,11 +66,11 @@ class SessionHandlers:
         on_the_lan = self.server.address.trust == "pinned" and not is_loopback(peer.address)
         return not (peer.encrypted or self.config.pinned or on_the_lan)
 
-    @handles(m.Ping)
+    @handles(m.Ping, "stranger")
     async def ping(self, session: Session, request: m.Ping) -> Reply:
         return self.health.pong()
 
-    @handles(m.Share)
+    @handles(m.Share, "player")
     async def share(self, session: Session, request: m.Share) -> Reply:
         if self.local is None:
             raise Refusal(RefusalCode.NOT_LOCAL, "only a local server can be opened to others this way")

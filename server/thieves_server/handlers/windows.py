@@ -1,65 +1,125 @@
-"""Challenges, daily races, and beginning an attempt at any window."""
+"""Challenges, daily races, and what a player can do with any window."""
 
 from dataclasses import dataclass
 
+from thieves_protocol.errors import Refusal, RefusalCode
+from thieves_protocol.invites import RACE_ID
 from thieves_protocol.messages import windows as m
-from thieves_protocol.messages.base import Ok, Reply
+from thieves_protocol.messages.base import Reply
+from thieves_protocol.text import quoted
 
-from ..service.events.entrant_actions import EntrantActions
+from ..domain.window import views
+from ..domain.window.daily import DAY_SECONDS, Streak
+from ..eventlog.log import RaceLog, WindowLog
+from ..runtime.clock import Clock
+from ..service import permissions
+from ..service.limits import RACE_COST, Limits
+from ..service.live.rooms import Rooms
 from ..service.session import Session
 from ..service.windows.challenges import Challenges
 from ..service.windows.dailies import Dailies
 from ..service.windows.following import WindowFollowers
-from ..service.windows.window_actions import WindowActions
+from ..service.windows.windows import Windows
+from ..store import key_of, stored
+from ..store.base import Store
+from .entrants import EntrantHandlers
 from .registry import handles
+
+_MOST_LISTED = 50
+# A result that has not been looked at drops off the list after this many days. A daily's comes each day.
+_NEWS_DAYS = {"daily": 2, "challenge": 60, "round": 31}
 
 
 @dataclass
 class WindowHandlers:
-    window_actions: WindowActions
+    store: Store
+    clock: Clock
+    limits: Limits
+    windows: Windows
     followers: WindowFollowers
+    rooms: Rooms
     challenges: Challenges
     dailies: Dailies
-    entrant_actions: EntrantActions
+    entrants: EntrantHandlers
 
-    @handles(m.OpenChallenge, cost=10)
-    async def open_challenge(self, session: Session, request: m.OpenChallenge) -> Reply:
+    @handles(m.OpenChallenge, "player", cost=10)
+    async def open_challenge(self, session: Session, request: m.OpenChallenge) -> None:
         await self.challenges.open(session, request)
-        return Ok()
 
-    @handles(m.ChallengeBack, cost=20)
-    async def challenge_back(self, session: Session, request: m.ChallengeBack) -> Reply:
-        await self.challenges.open_return(session, await self.window_actions.find(session, request.window))
-        return Ok()
+    @handles(m.ChallengeBack, "guest", cost=20)
+    async def challenge_back(self, session: Session, request: m.ChallengeBack) -> None:
+        await self.challenges.open_return(session, await self.find(session, request.window))
 
-    @handles(m.CloseChallenge, cost=5)
-    async def close_challenge(self, session: Session, request: m.CloseChallenge) -> Reply:
-        await self.challenges.close(session.player, await self.window_actions.find(session, request.window))
-        return Ok()
+    @handles(m.CloseChallenge, "guest", cost=5)
+    async def close_challenge(self, session: Session, request: m.CloseChallenge) -> None:
+        await self.challenges.close(session.player, await self.find(session, request.window))
 
-    @handles(m.Daily, cost=10)
-    async def daily(self, session: Session, request: m.Daily) -> Reply:
+    @handles(m.Daily, "player", cost=10)
+    async def daily(self, session: Session, request: m.Daily) -> None:
         await self.dailies.follow(session, request.game, request.day)
-        return Ok()
 
-    @handles(m.GetCalendar, cost=20)
+    @handles(m.GetCalendar, "player", cost=20)
     async def get_calendar(self, session: Session, request: m.GetCalendar) -> Reply:
         return await self.dailies.calendar(session.player, request.game, request.month)
 
-    @handles(m.FollowWindow, cost=10)
-    async def follow_window(self, session: Session, request: m.FollowWindow) -> Reply:
-        log = await self.window_actions.find(session, request.window)
+    @handles(m.FollowWindow, "guest", cost=10)
+    async def follow_window(self, session: Session, request: m.FollowWindow) -> None:
+        log = await self.find(session, request.window)
         if log.state.plan.event and request.seat:
-            await self.entrant_actions.follow(session, log.state.plan.event, seat=True)
+            await self.entrants.follow(session, log.state.plan.event, seat=True)
         else:
             await self.followers.follow(session, log, request.seat)
-        return Ok()
 
-    @handles(m.Begin, cost=5)
-    async def begin(self, session: Session, request: m.Begin) -> Reply:
-        await self.window_actions.begin(session, await self.window_actions.find(session, request.window))
-        return Ok()
+    @handles(m.Begin, "guest", cost=5)
+    async def begin(self, session: Session, request: m.Begin) -> None:
+        player, log = session.player, await self.find(session, request.window)
+        if log.state.plan.day and not await self.windows.attempt(log.id, player.id):
+            self.limits.spend(player, RACE_COST)
+        await self.rooms.seat(session, await self.windows.begin(log, player.id, player.name))
 
-    @handles(m.GetTurns, cost=20)
-    async def get_turns(self, session: Session, request: m.GetTurns) -> Reply:
-        return await self.window_actions.turns(session.player)
+    @handles(m.GetTurns, "guest", cost=20)
+    async def turns(self, session: Session, request: m.GetTurns) -> m.Turns:
+        player, date = session.player, self.clock.date()
+        found = await self.store.scan(key_of.pending_window(player.id), _MOST_LISTED + 1)
+        turns = []
+        for key, _ in found[:_MOST_LISTED]:
+            log = await self.windows.find(key.rpartition("/")[2])
+            mine = await self.windows.attempt(log.id, player.id) if log.exists else None
+            window = log.state if mine else None
+            stale = (
+                window
+                and window.finished
+                and date - window.closes_at > _NEWS_DAYS[window.plan.kind] * DAY_SECONDS
+            )
+            if window and mine and not stale:
+                turns.append(views.listing(window, mine))
+            else:
+                await self.store.commit({}, {key: None})
+        turns.sort(key=lambda it: (it.turn not in ("waiting", "playing"), it.phase != "over", it.closes_at))
+        streak = await stored.fetch(self.store, key_of.streak(player.id), Streak) or Streak()
+        today = date // DAY_SECONDS
+        return m.Turns(turns, streak.on(today), streak.last_day == today, len(found) > _MOST_LISTED)
+
+    async def find(self, session: Session, typed: str) -> WindowLog:
+        """A window that the session's player is in, or a daily race."""
+        id, player = typed.strip().lower(), session.player
+        if RACE_ID.fullmatch(id) and (log := await self.windows.find(id)).exists:
+            if log.state.plan.day:
+                permissions.check_role(player, "player")
+            if log.state.plan.day or await self.windows.attempt(id, player.id):
+                return log
+        raise Refusal(RefusalCode.UNKNOWN, f"you are in no challenge or round with the ID {quoted(typed)}")
+
+    async def resume(self, session: Session, race: RaceLog) -> None:
+        """Return to my own attempt, also if it has ended meanwhile."""
+        await self.followers.follow(session, await self.windows.find(race.state.setup.window))
+        if race.state.closed:
+            await self.rooms.seat(session, race)
+
+    async def watch(self, session: Session, race: RaceLog) -> None:
+        """Watch someone's attempt."""
+        log = await self.windows.find(race.state.setup.window)
+        mine = await self.windows.attempt(log.id, session.player.id)
+        permissions.check_may_see_attempts(log.state, mine)
+        await self.windows.check_may_look_back(session.player, log, mine)
+        self.rooms.show(session, race)

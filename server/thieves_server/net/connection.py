@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from thieves_protocol import codec
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode, ThievesError
-from thieves_protocol.messages.base import Refused, Request
+from thieves_protocol.messages.base import Ok, Refused, Request
 from thieves_protocol.messages.race import Play
 from thieves_protocol.messages.session import SignIn
 
-from ..handlers.registry import Route, Routes
+from ..handlers.registry import ANSWERED, Route, Routes
 from ..runtime import logging
 from ..runtime.config import Config
 from ..runtime.context import Runtime
@@ -168,8 +168,8 @@ class Connection:
             # The client sends an unanswered request again after reconnecting, but drops a refused one.
             return
         try:
-            permissions.check_request(self.session, request)
-            if reply := await route.handle(self.session, request):
+            permissions.check_request(self.session, request, route.needs)
+            if (reply := await route.handle(self.session, request) or Ok()) is not ANSWERED:
                 reply.id = request.id
                 self.session.send(reply)
         except Exception as error:

@@ -7,7 +7,7 @@ All the checks raise Refusal.
 from typing import Literal
 
 from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.messages import club, devices, evenings, events, lobby, race, session, windows
+from thieves_protocol.messages import race
 from thieves_protocol.messages.base import Request
 from thieves_protocol.messages.session import Role
 
@@ -23,63 +23,11 @@ from .session import Player, Session
 # A connection is a stranger until its `hello`, greeted until it signs in, and then has its player's role.
 Level = Literal["stranger", "greeted"] | Role
 
-_ABOUT_MEMBERS = (
-    *(club.AddMembers, club.ListMembers, club.GetClubLog),
-    *(club.ResetName, club.RenameMember, club.RemoveMember),
-)
-# Each level may send its own requests, and those of the levels before it.
-_REQUESTS: dict[Level, tuple[type[Request], ...]] = {
-    "stranger": (session.Hello, session.Ping),
-    "greeted": (session.Peek, session.SignIn),
-    "guest": (
-        *(session.MoveIdentity, session.Qr, devices.LinkDevice, devices.ListDevices, devices.SignOutDevice),
-        *(lobby.ListGames, lobby.ListRaces, lobby.GetProfile),
-        *(lobby.GetReplay, lobby.Trace, lobby.Review),
-        *(race.Join, race.Resume, race.Watch, race.Focus, race.Leave, race.Ready, race.Start, race.Cancel),
-        *(race.Play, race.Done, race.Forfeit, race.Hurry, race.Say, race.Hint, race.FreeSeat),
-        *(windows.FollowWindow, windows.Begin, windows.GetTurns, events.ExtendWindow),
-        *(windows.ChallengeBack, windows.CloseChallenge),
-        *(
-            evenings.EnterEvent,
-            evenings.EditEvent,
-            evenings.ChangeSeries,
-            evenings.ChangeEntrant,
-            evenings.PairByHand,
-        ),
-        *(events.FollowEvent, events.Withdraw, events.GetReport, events.GetEventLog, events.ListEvents),
-        *(events.Organise, events.AddEntrants, events.AddBots, events.MoveSeat, events.RotateInvites),
-    ),
-    "watcher": (lobby.GetLeaderboard, evenings.ListSeasons, evenings.GetSeason),
-    "player": (
-        *(session.Share, race.OpenRace, race.Rematch, lobby.Queue, lobby.Retry, events.OpenEvent),
-        *(windows.OpenChallenge, windows.Daily, windows.GetCalendar),
-    ),
-    "organiser": (session.Moderate, *_ABOUT_MEMBERS),
-}
-RANKS = {level: rank for rank, level in enumerate(_REQUESTS)}
-NEEDS = {request: level for level, requests in _REQUESTS.items() for request in requests}
-# Open connections are checked against their accounts each second. These requests could do lasting harm
-# within that second, so the connection is checked again before each.
-RECHECKED = frozenset(
-    {
-        session.Moderate,
-        *_ABOUT_MEMBERS,
-        events.Organise,
-        events.AddEntrants,
-        events.AddBots,
-        events.MoveSeat,
-        events.RotateInvites,
-        events.ExtendWindow,
-        evenings.EditEvent,
-        evenings.ChangeSeries,
-        evenings.ChangeEntrant,
-        evenings.PairByHand,
-    }
-)
+_LEVELS: tuple[Level, ...] = ("stranger", "greeted", "guest", "watcher", "player", "organiser")
+RANKS = {level: rank for rank, level in enumerate(_LEVELS)}
 
 
-def check_request(session: Session, request: Request) -> None:
-    needs = NEEDS[type(request)]
+def check_request(session: Session, request: Request, needs: Level) -> None:
     if session.signed_in:
         # A rematch is part of the game that a personal server's owner has shared.
         if not (session.player.visiting and type(request) is race.Rematch):

@@ -12,11 +12,13 @@ from ...eventlog.log import EventLog
 from ...store.base import Store
 from ..accounts.names import current_names, holders
 from ..accounts.sanctions import Sanctions
+from .entries import Entries
 from .events import Events
 
 
 class EventBans:
-    def __init__(self, store: Store, sanctions: Sanctions, events: Events) -> None:
+    def __init__(self, store: Store, sanctions: Sanctions, events: Events, entries: Entries) -> None:
+        self._entries = entries
         self._store = store
         self._sanctions = sanctions
         self._events = events
@@ -67,7 +69,7 @@ class EventBans:
         removed = {player for player, sanction in banned.items() if sanction.removed}
         while not log.state.finished and (leavers := codes.leavers(log.state, banned, removed)):
             known = codes.known_to(log.state, leavers)
-            await self._events.replace_invites(log, None, lambda _: True, known, leavers)
+            await self._entries.replace_invites(log, None, lambda _: True, known, leavers)
 
     async def replace_all_invites(self, organise_only: bool) -> int:
         """Returns how many events there were. With all their invites go the organisers who came by them."""
@@ -76,7 +78,7 @@ class EventBans:
             maker = log.state.plan.organiser
             kept = log.state.organisers if organise_only else {maker}
             only = [log.state.plan.organise] if organise_only else None
-            await self._events.replace_invites(log, None, kept.__contains__, only)
+            await self._entries.replace_invites(log, None, kept.__contains__, only)
         return len(logs)
 
 

@@ -1,17 +1,14 @@
-"""Making events and entering them: the log, and the records by which an event is found."""
+"""Making events, finding them, and acting on their logs."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
-from thieves_protocol.errors import Refusal, RefusalCode, ThievesError
-from thieves_protocol.messages.events import Pass
+from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.session import Opens
-from thieves_protocol.text import name_key
 from thieves_protocol.times import HOUR
 
-from ...domain.careers import Career
-from ...domain.event import codes, deals, entering, organising, views
+from ...domain.event import deals, organising, views
 from ...domain.event import facts as f
-from ...domain.event.state import Entrant, Event
+from ...domain.event.state import Event
 from ...eventlog.kinds import EVENT
 from ...eventlog.log import EventLog
 from ...eventlog.runner import Runner
@@ -20,9 +17,7 @@ from ...runtime.context import Runtime
 from ...store import key_of, stored
 from ...store.stored import Grant, LiveEvent
 from ...store.transaction import Transaction
-from ..accounts.invites import new_code
-from ..accounts.names import holder, holders, member_names
-from ..limits import RACE_COST, Limits, cost_of_deal
+from ..limits import Limits, cost_of_deal
 from ..races.races import Races
 from ..session import Player
 
@@ -40,7 +35,7 @@ _SHARED_SECONDS = 5
 MOST_BOTS = 512
 _MOST_SKIPPED = 1_000_000
 # Each line of the audit log holds the scores of a deal in play, so its cost grows with the entrants.
-_ENTRANTS_A_UNIT = 16
+ENTRANTS_A_UNIT = 16
 
 
 class Events:
@@ -48,7 +43,7 @@ class Events:
         self, runner: Runner, runtime: Runtime, limits: Limits, races: Races, most_open: int
     ) -> None:
         self._limits = limits
-        self._clock, self._random = runtime.clock, runtime.random
+        self._clock = runtime.clock
         self._runner = runner
         self._store = runner.store
         self._races = races
@@ -143,138 +138,9 @@ class Events:
             return fact
 
         if actor and (planned := with_actor(log.state, 0)):
-            line = 1 + (len(deal.dealt.seats) // _ENTRANTS_A_UNIT if deal else 0)
+            line = 1 + (len(deal.dealt.seats) // ENTRANTS_A_UNIT if deal else 0)
             self._limits.spend(actor, line + cost_of_deal(log.state) * isinstance(planned, f.Voided))
         return await log.submit(with_actor)
-
-    async def replace_invites(
-        self,
-        log: EventLog,
-        actor: Player | None,
-        keep: Callable[[str], bool],
-        only: Collection[bytes] | None = None,
-        leavers: Collection[str] = (),
-    ) -> None:
-        """Replace all the codes or `only` some, and end the own watch codes of `leavers`. Raises Refusal.
-
-        `keep` says which organisers remain. The old codes' records stay, because an entrant's client comes
-        back with the code that it has.
-        """
-        old = log.state
-        every = sorted({*old.issued_codes, *old.own_watch.values()})
-        new = {code: new_code(self._random) for code in every if only is None or code in only}
-        personal = {it.number: new[it.code] if it.offered else b"" for it in old.entrants if it.code in new}
-        own_watch = {player: new[code] for player, code in old.own_watch.items() if code in new}
-        if actor:
-            entering.check_not_over(old)
-            self._limits.spend(actor, RACE_COST + len(personal) + len(own_watch) // _ENTRANTS_A_UNIT)
-        grants = await self._store.get([key_of.code(code) for code in new]) if new else []
-        await self._store.commit({}, dict(zip(map(key_of.code, new.values()), grants, strict=True)))
-
-        def decide(event: Event, by: f.Actor) -> f.InvitesReplaced | None:
-            if leavers and event.revision != old.revision:
-                return None
-            # Another rotation may have landed meanwhile, and its codes must not be put back.
-            join = new.get(old.plan.join, event.plan.join)
-            watch = new.get(old.plan.watch, event.plan.watch)
-            organise = new.get(old.plan.organise, event.plan.organise)
-            organisers = tuple(filter(keep, sorted(event.organisers)))
-            return f.InvitesReplaced(
-                by if new else None,
-                join,
-                watch,
-                organise,
-                personal,
-                organisers,
-                own_watch,
-                tuple(sorted(leavers)),
-            )
-
-        await self.act(log, actor, decide)
-
-    async def give_watch_code(self, log: EventLog, player: str) -> None:
-        code = new_code(self._random)
-
-        def decide(event: Event, _: int) -> f.CodesNoted | None:
-            return None if player in event.own_watch else codes.note(event, player, b"", code)
-
-        if decide(log.state, 0):
-            await self._store.commit({}, {key_of.code(code): stored.encode(Grant("event-watch", log.id))})
-            await log.submit(decide)
-
-    async def enter(self, log: EventLog, player: Player, code: bytes, me: bool | None) -> bool:
-        """Enter and check in with an invite. Returns whether that changed anything. Raises Refusal."""
-        career = await stored.fetch(self._store, key_of.career(player.id), Career) or Career()
-        entry = f.Entry(player.name, player.id, rating=career.skill(log.state.plan.options.game).rating)
-        account = (await holder(self._store, player.name)).account
-
-        def decide(event: Event, by: f.Actor) -> f.EventFact | None:
-            return entering.join(event, entry, code, by, me, account.names if account else ())
-
-        if decide(log.state, f.Actor(player.name, 0)) is None:
-            return False
-        await self.note_part_in(log.state, player.id)
-        while await self.act(log, player, decide):
-            pass
-        return True
-
-    async def as_listed(self, event: Event, *names: str) -> list[str]:
-        """Each name as it is, unless the event lists its owner under an earlier or a later one."""
-        found = {}
-        if unknown := [name for name in names if name and not event.entrant_named(name)]:
-            for name, (id, account, _) in zip(unknown, await holders(self._store, unknown), strict=True):
-                if account and (entrant := event.entrant_once_called(id, account.names)):
-                    found[name] = entrant.name
-        return [found.get(name, name) for name in names]
-
-    async def add_organiser(self, log: EventLog, player: Player, code: bytes) -> None:
-        """Raises Refusal."""
-
-        def decide(event: Event, by: f.Actor) -> f.OrganiserAdded | None:
-            return entering.add_organiser(event, player.id, code, by)
-
-        if decide(log.state, f.Actor(player.name, 0)) is None:
-            return
-        await self.note_part_in(log.state, player.id)
-        await self.act(log, player, decide)
-
-    async def add(self, log: EventLog, organiser: Player, names: list[str], check_in: bool) -> list[Pass]:
-        """List these names, and give each one's invite. Raises Refusal."""
-        listed = {entrant.key for entrant in log.state.entrants}
-        entries = [
-            f.Entry(name, code=new_code(self._random)) for name in names if name_key(name) not in listed
-        ]
-        grants = {entry.code: entry.name for entry in entries}
-        await self._issue(log, organiser, grants, lambda it, by: entering.add(it, entries, check_in, by))
-        # Someone who entered by themselves has no invite of their own: the event's takes them back.
-        codes = {entrant.key: entrant.code or log.state.plan.join for entrant in log.state.entrants}
-        return [Pass(name=name, code=codes[name_key(name)]) for name in names]
-
-    async def owner_of(self, entrant: Entrant, organiser: Player, banned: Collection[str]) -> tuple[str, str]:
-        """The ID of the person whose seat is to move, if known, and the name that stands for them.
-
-        A seat that a banned player had taken goes to the owner of its name. Raises Refusal.
-        """
-        person, named = entrant.person, await holder(self._store, entrant.name)
-        if named.id in banned and (not person or person in banned):
-            raise Refusal(RefusalCode.NOT_ALLOWED, f"{entrant.name} is banned, or no longer a member")
-        # Only a member is trusted with a listed name, or anyone could put games into anyone's history.
-        if person in banned or (not person and named.account and organiser.member):
-            person = named.id
-        return person, (await member_names(self._store)).get(person, entrant.name)
-
-    async def move_seat(
-        self, log: EventLog, organiser: Player, name: str, person: str, sign_in_as: str
-    ) -> Pass:
-        """Raises Refusal."""
-        entrant, code = entering.named(log.state, name), new_code(self._random)
-        grants = {code: sign_in_as}
-        await self._issue(
-            log, organiser, grants, lambda it, by: entering.offer_seat(it, name, code, person, by)
-        )
-        if entrant.code:
-            await self._store.commit({}, {key_of.code(entrant.code): None})
-        return Pass(name=entrant.name, code=code)
 
     async def _finish_forgotten(self, plan: f.Plan) -> bool:
         """Make room with the series' oldest that waits between rounds. Returns whether there was one."""
@@ -292,17 +158,6 @@ class Events:
             (key, stored.decode(it, LiveEvent)) for key, it in await stored.scan_all(self._store, prefix)
         ]
         return sorted(found, key=lambda item: (not item[1].in_play, -item[1].opened_at))
-
-    async def _issue(self, log: EventLog, organiser: Player, names: dict[bytes, str], decide: Decide) -> None:
-        """A personal invite is stored before the fact that names it, so that each in the log works."""
-        self._limits.spend(organiser, len(names))
-        grants = {key_of.code(code): stored.encode(Grant("event", log.id, it)) for code, it in names.items()}
-        await self._store.commit({}, grants)
-        try:
-            await self.act(log, organiser, decide)
-        except ThievesError:
-            await self._store.commit({}, dict.fromkeys(grants))
-            raise
 
     async def note_part_in(self, event: Event, player: str) -> None:
         """Let the player find the event in their list."""

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from thieves_protocol.errors import Refusal, RefusalCode
+
 from ..session import Session
 from .delivery import Recipient
 
@@ -36,3 +38,16 @@ class Viewer(Recipient):
 
     def leave(self) -> None:
         self.room.remove(self)
+
+
+def viewer_of(session: Session) -> Viewer:
+    if not isinstance(session.visit, Viewer):
+        raise Refusal(RefusalCode.NO_RACE, "you are not at a race")
+    return session.visit
+
+
+def racer_of(session: Session) -> Viewer:
+    viewer = viewer_of(session)
+    if viewer.seat is None:
+        raise Refusal(RefusalCode.NO_SEAT, "you are watching this race, and have no seat in it")
+    return viewer

@@ -5,13 +5,12 @@ from thieves_protocol import codec
 from thieves_protocol.messages.lobby import GetLeaderboard, ListGames
 from thieves_protocol.messages.race import OpenRace
 from thieves_protocol.messages.session import Moderate
-from thieves_server.service.permissions import NEEDS
 
 
 @simulated
-async def test_every_request_has_a_handler_and_a_level(cluster):
+async def test_every_request_has_a_handler(cluster):
     node = await cluster.start()
-    assert set(codec.REQUESTS.values()) == set(NEEDS) == set(node.backend.routes)
+    assert set(codec.REQUESTS.values()) == set(node.backend.routes)
 
 
 @pytest.mark.parametrize(

@@ -113,7 +113,10 @@ class Server(Process):
     def start(self, wait=True):
         with self._out.open("w") as out, self._log.open("a") as log:
             command = [*self._command, "run", "--port", str(self.port), *self.store_flags, *self.flags]
-            self.process = subprocess.Popen(command, stdout=out, stderr=log, env=self._env)
+            # Linux shares the cores among sessions first. In the tests' session, its solver would starve.
+            self.process = subprocess.Popen(
+                command, stdout=out, stderr=log, env=self._env, start_new_session=True
+            )
         if wait:
             wait_for(lambda: self.output or self.process.poll() is not None)
             assert self.output, self.log

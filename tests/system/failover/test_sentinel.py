@@ -17,6 +17,8 @@ from tests.system.faults.links import Link
 from tests.system.faults.players import Player, friendly_races
 from tests.system.operation.tools import complaint, eventually
 
+FAULTS = ("kill", "freeze", "wake at once")
+
 
 @pytest.fixture
 def replicated(needs_redis, tmp_path):
@@ -85,9 +87,15 @@ async def test_no_move_is_lost_to_a_primary_that_freezes_and_wakes_as_it_is_repl
 
 
 @pytest.mark.long
+@pytest.mark.timeout(600)
+async def test_no_move_is_lost_to_one_failover_of_each_kind(replicated, nodes, home):
+    assert len(await fail_over(replicated, nodes, home, FAULTS)) == len(FAULTS)
+
+
+@pytest.mark.soak
 @pytest.mark.timeout(1800)
 async def test_thirty_failovers_lose_no_move_and_play_soon_resumes(replicated, nodes, home, capsys):
-    faults = list(itertools.islice(itertools.cycle(("kill", "freeze", "wake at once")), 30))
+    faults = list(itertools.islice(itertools.cycle(FAULTS), 30))
     pauses = await fail_over(replicated, nodes, home, faults)
     with capsys.disabled():
         middle, least, most = statistics.median(pauses), min(pauses), max(pauses)

@@ -79,10 +79,9 @@ async def test_other_sites_reach_nothing_of_my_local_server(connect, home):
 
 async def test_a_private_server_shows_only_the_empty_page_without_an_invite(start_server):
     server = start_server("--private")
-    printed = dict(re.findall(r"(\w+ \w+): +(\S+)", server.output))
+    printed = dict(re.findall(r"(\w+ \w+): +(\S+)", server.command("invites").stdout))
     for role in ("player", "watch", "organiser"):
         assert printed[f"{role} link"] == f"http://{server.place}/#{printed[f'{role} invite']}"
-    assert printed["player link"] in server.command("invites").stdout
     assert fetch(server.port, "/")[::2] == (200, b"<!doctype html>")
     async with websocket(server, origin=f"http://{server.place}") as page:
         await exchange(page, Hello(codec.VERSION))

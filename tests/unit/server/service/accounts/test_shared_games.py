@@ -46,7 +46,7 @@ async def sharer(cluster):
 async def visitor(cluster, name, code=b"", secret=bytes(32)):
     peer = await cluster.greeted()
     peer.shared = True
-    peer.welcome = await peer.ask(SignIn(name, secret, code, knows=(windows.FEATURE,)))
+    peer.welcome = await peer.ask(SignIn(name, secret, code))
     return peer
 
 

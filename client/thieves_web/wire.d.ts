@@ -77,7 +77,7 @@ declare namespace Wire {
   interface Moderate { type: "moderate"; action: "ban" | "kick" | "mute" | "unban" | "unmute"; name: string; event?: string; id?: number }
   interface MoveIdentity { type: "move_identity"; id?: number }
   interface MoveSeat { type: "move_seat"; event: string; name: string; id?: number }
-  interface Notice { type: "notice"; text: string; id: number }
+  interface Notice { type: "notice"; text: string; code: string; fields: { [key: string]: string }; id: number }
   interface Ok { type: "ok"; id: number }
   interface OpenChallenge { type: "open_challenge"; options?: Partial<Options>; within?: number; key?: Uint8Array; id?: number }
   interface OpenEvent { type: "open_event"; name: string; options: Partial<Options>; format?: "all-play" | "knockout" | "round-robin" | "swiss"; rounds?: number; break_time?: number | null; key?: Uint8Array; window?: number; start?: string; zone?: string; every?: number; members?: boolean; season?: string; rated?: boolean; third_place?: boolean; id?: number }
@@ -105,7 +105,7 @@ declare namespace Wire {
   interface Rating { name: string; game: string; rating: number; races: number; provisional: boolean }
   interface Ready { type: "ready"; ready?: boolean; id?: number }
   interface Record { format: number | null; game: string; number: string | number | null; seed: string | null; columns: Array<Array<string>> | null; hidden: Array<number> | null; stock: Array<string> | null; take_back: boolean; race: string; date: number; player: string; place: number; solution: boolean; moves: Array<string> | null; times: Array<number> }
-  interface Refused { type: "refused"; code: string; reason: string; final: boolean; id: number }
+  interface Refused { type: "refused"; code: string; reason: string; final: boolean; fields: { [key: string]: string }; template: string; id: number }
   interface Rematch { type: "rematch"; id?: number }
   interface RemoveMember { type: "remove_member"; name: string; id?: number }
   interface RenameMember { type: "rename_member"; name: string; to: string; id?: number }

@@ -1,5 +1,7 @@
 """The errors whose text is fit to show to a person."""
 
+import re
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import Self
 
@@ -92,15 +94,22 @@ class BadInput(ThievesError, ValueError):
 
 
 class Refusal(ThievesError):
-    """A request was understood and turned down. `code` is for programs, `reason` for people.
+    """A request was understood and turned down. `code` and `fields` are for programs, `reason` for people.
 
-    `code` equals a RefusalCode, unless it comes from a later release's server.
+    `code` equals a RefusalCode, unless it comes from a later release's server. The reason must be true in
+    any client, so it names no flag, command, key or request. Each client adds its own, by the code or else
+    by the field `remedy`. `{name}` in the template stands for a field, which a client may spell its own way.
     """
 
-    def __init__(self, code: str, reason: str) -> None:
-        super().__init__(code, reason)
-        self.code = code
-        self.reason = reason
+    def __init__(self, code: str, template: str, /, **fields: str) -> None:
+        super().__init__(code, template)
+        self.code, self.template, self.fields = code, template, fields
+        self.reason = fill(template, fields)
 
     def __str__(self) -> str:
         return self.reason
+
+
+def fill(template: str, fields: Mapping[str, str]) -> str:
+    """Unlike `str.format`, it is safe on a template from a stranger."""
+    return re.sub(r"\{(\w+)\}", lambda found: fields.get(found[1], found[0]), template)

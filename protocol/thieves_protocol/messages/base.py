@@ -1,8 +1,11 @@
 """What every message has, and the two answers that any request can get."""
 
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from msgspec import Struct
+
+from ..errors import Refusal
+from ..text import plain
 
 
 class Part(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -34,5 +37,16 @@ class Refused(Reply, tag="refused"):
     """The answer to a request that is turned down. Without an `id`, it is about the connection."""
 
     code: str  # for programs: one of the refusal codes
-    reason: str  # for people
+    reason: str  # for people; it names no flag, command or key, so any client can show it
     final: bool = False  # the connection is about to close, and trying again will not help
+    fields: dict[str, str] = {}  # for programs: what it is about, and a `remedy` if the code implies none
+    template: str = ""  # `reason` with `{name}` in place of each field, if it has any in it
+
+    @classmethod
+    def of(cls, refusal: Refusal, id: int) -> Self:
+        template = "" if refusal.template == refusal.reason else refusal.template
+        return cls(refusal.code, refusal.reason, fields=refusal.fields, template=template, id=id)
+
+    def refusal(self) -> Refusal:
+        fields = {name: plain(value) for name, value in self.fields.items()}
+        return Refusal(self.code, plain(self.template or self.reason), **fields)

@@ -106,7 +106,9 @@ class Pong(Reply, tag="pong"):
 class Notice(Reply, tag="notice"):
     """A line to show to the player, such as a warning or an organiser's announcement."""
 
-    text: str
+    text: str  # for people; it names no flag, command or key
+    code: str = ""  # for programs: `announced`, `put-off`, `called-off`, `waiting`, `idle` or `can-hurry`
+    fields: dict[str, str] = {}  # for `announced`: `by` and `text`
 
 
 class Share(Request, tag="share"):

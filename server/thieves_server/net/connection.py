@@ -125,7 +125,7 @@ class Connection:
         """The request, or None after refusing it."""
         if len(frame) > codec.MAX_REQUEST_BYTES:
             reason = f"that request is too long: a message has at most {codec.MAX_REQUEST_BYTES // 1024} KiB"
-            self._refuse(codec.find_id(frame), RefusalCode.BAD_FRAME, reason)
+            self._refuse(codec.find_id(frame), Refusal(RefusalCode.BAD_FRAME, reason))
             self._spend(min(len(frame) // _BYTES_A_MESSAGE, self._burst // 2))
             return None
         try:
@@ -133,18 +133,15 @@ class Connection:
         except BadInput as error:
             unknown = isinstance(error, codec.UnknownMessage)
             code = RefusalCode.UNKNOWN_MESSAGE if unknown else RefusalCode.BAD_FRAME
-            self._refuse(getattr(error, "id", 0), code, str(error))
+            self._refuse(getattr(error, "id", 0), Refusal(code, str(error)))
             self._spend(_UNREADABLE_COST + len(frame) // _BYTES_A_MESSAGE)
             return None
-        route = self._backend.routes[type(request)]
+        route, most = self._backend.routes[type(request)], self._backend.config.max_rate
         if not self._spend(route.cost + len(frame) // _BYTES_A_MESSAGE):
-            self._refuse(
-                request.id,
-                RefusalCode.TOO_FAST,
-                f"slow down: at most {self._backend.config.max_rate} a second",
-            )
+            self._refuse(request.id, Refusal(RefusalCode.TOO_FAST, f"slow down: at most {most} a second"))
         elif route.slow and self._slow >= _MOST_SLOW_AT_ONCE:
-            self._refuse(request.id, RefusalCode.BUSY, "the server is still working on what you asked before")
+            reason = "the server is still working on what you asked before"
+            self._refuse(request.id, Refusal(RefusalCode.BUSY, reason))
         else:
             return request
         return None
@@ -177,16 +174,17 @@ class Connection:
 
     def _refuse_for(self, request: Request, error: Exception) -> None:
         if isinstance(error, Refusal):
-            self._refuse(request.id, error.code, error.reason)
+            refusal = error
         elif isinstance(error, Unavailable):
-            self._refuse(request.id, RefusalCode.UNAVAILABLE, waiting_reason(error))
+            refusal = Refusal(RefusalCode.UNAVAILABLE, waiting_reason(error))
         elif isinstance(error, ThievesError):
-            self._refuse(request.id, RefusalCode.BAD_INPUT, str(error))
+            refusal = Refusal(RefusalCode.BAD_INPUT, str(error))
         else:
             logging.bug(error, request=type(request).__name__)
             self._runtime.counts["bugs"] += 1
-            self._refuse(request.id, RefusalCode.BUG, "the server failed at that; its log has the details")
+            refusal = Refusal(RefusalCode.BUG, "the server failed at that; its log has the details")
+        self._refuse(request.id, refusal)
 
-    def _refuse(self, id: int, code: str, reason: str) -> None:
+    def _refuse(self, id: int, refusal: Refusal) -> None:
         self._runtime.counts["refusals"] += 1
-        self.session.send(Refused(code, reason, id=id))
+        self.session.send(Refused.of(refusal, id))

@@ -7,9 +7,11 @@ from thieves_protocol.commands import run_command
 from .commands import (
     club,
     devices,
-    event_changes,
+    event_invites,
+    event_results,
     menu,
     organising,
+    planning,
     profiles,
     racing,
     replay,
@@ -40,7 +42,9 @@ for module in (
     profiles,
     devices,
     organising,
-    event_changes,
+    event_invites,
+    event_results,
+    planning,
     seasons,
     club,
 ):

@@ -1,8 +1,9 @@
-"""The console's actions as commands under `thieves event`, and `thieves admin`."""
+"""Running an event: the console, its actions under `thieves event`, and `thieves admin`."""
 
+import functools
 from collections.abc import Callable
 from functools import partial
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
@@ -10,115 +11,97 @@ from thieves_protocol.commands import Time
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Request
+from thieves_protocol.messages.evenings import ChangeEntrant, PairByHand
 from thieves_protocol.messages.session import Moderate, Moderation
 from thieves_protocol.times import DAY
 
 from ..client import Client
-from ..json_mode.event_lines import event_line
 from ..json_mode.output import emit
 from ..json_mode.window_lines import window_line
 from ..model.windows import yet_to_play
+from ..screens.events.screen import EventScreen
 from ..screens.windows.words import attendance
-from .entering import check_me_in, me_option
-from .events import at_event, event, event_argument, print_passes, say
-from .options import CommonOptions, common_options, count
-from .run import fetch
+from .event_group import (
+    at_event,
+    client_for,
+    event,
+    event_command,
+    on_event,
+    player_argument,
+    reach,
+    report_change,
+    say,
+    view_of,
+)
+from .options import Command, CommonOptions, common_options, count
+from .run import fetch, follow
 
-player_argument = click.argument("player", metavar="NAME")
 _reason_option = click.option("--reason", required=True, help="Why; every player can read it.")
 
 
-async def view_of(client: Client, id: str) -> m.EventView:
-    return (await client.ask(m.GetReport(id), m.Report)).view
+def _logged(request: Callable[..., Request]) -> Command:
+    """For a command that sends one request, made from the event's view, and prints what the log then says."""
 
-
-def act(common: CommonOptions, word: str, request: Callable[[m.EventView], Request]) -> None:
-    """Send the request that is made from the event's view, and print what it added to the log."""
-
-    async def work(client: Client, id: str) -> None:
+    @on_event
+    @functools.wraps(request)
+    async def run(common: CommonOptions, client: Client, id: str, **given: Any) -> None:
         before = await view_of(client, id)
-        await client.send(request(before))
+        await client.send(request(before, **given))
         report_change(common, before, await view_of(client, id))
 
-    at_event(common, word, work)
+    return run
 
 
-def _act(
-    common: CommonOptions, word: str, action: m.Action, name: str = "", text: str = "", **rest: str | int
-) -> None:
-    """Send an organiser's action, and print the lines that it added to the event's log."""
+def _add_plain_command(action: m.Action, help: str, named: bool = False) -> None:
+    def request(view: m.EventView, player: str = "") -> Request:
+        return m.Organise(view.event, action, player)
 
-    async def work(client: Client, id: str) -> None:
-        before = await view_of(client, id)
-        # The round and the deal are named, so that two organisers who act at once do it only once.
-        round = before.round + (before.phase != "playing") if action == "start" else int(rest.get("round", 0))
-        await client.send(m.Organise(id, action, name, round, before.race, str(rest.get("result", "")), text))
-        report_change(common, before, await view_of(client, id), action == "start")
-
-    at_event(common, word, work)
+    request.__name__, request.__doc__ = action, help
+    event_command(player_argument(_logged(request)) if named else _logged(request))
 
 
-def report_change(
-    common: CommonOptions, before: m.EventView, after: m.EventView, starting: bool = False
-) -> None:
-    known = before.log[-1].number if before.log else 0
-    news = [f"{line.by} {line.text}" for line in after.log if line.number > known]
-    if common.json:
-        emit(event_line(after))
-    elif news:
-        say("; ".join(news))
-    else:
-        say(f"Round {after.round} has started already." if starting else "That was so already.")
+_add_plain_command("pause", "Stop the clocks and hide the boards.")
+_add_plain_command("resume", "Go on after a pause.")
+_add_plain_command("finish", "End the event with the standings as they are.")
+_add_plain_command("check-in", "Check someone in, or put them back after a withdrawal.", named=True)
+_add_plain_command("withdraw", "Take someone out of the pairings. A game in play is forfeited.", named=True)
+_add_plain_command("no-show", "Mark someone absent now. They are paired again once they come.", named=True)
 
 
-@event.command()
-@event_argument
+@event_command
 @common_options
-def start(common: CommonOptions, word: str) -> None:
+def console(common: CommonOptions, word: str) -> None:
+    """Open an event's console."""
+
+    async def enter(client: Client) -> None:
+        id = await reach(client, word)
+        if client.state.event is None:
+            await client.send(m.FollowEvent(id))
+
+    follow(common, client_for(common, word), enter, screen=EventScreen)
+
+
+@event_command
+@on_event
+async def start(common: CommonOptions, client: Client, id: str) -> None:
     """Start the first round, or the next."""
-    _act(common, word, "start")
+    before = await view_of(client, id)
+    # The round is named, so that two organisers who act at once start only one.
+    await client.send(m.Organise(id, "start", round=before.round + (before.phase != "playing")))
+    after = await view_of(client, id)
+    report_change(common, before, after, f"Round {after.round} has started already.")
 
 
-@event.command()
-@event_argument
-@common_options
-def pause(common: CommonOptions, word: str) -> None:
-    """Stop the clocks and hide the boards."""
-    _act(common, word, "pause")
-
-
-@event.command()
-@event_argument
-@common_options
-def resume(common: CommonOptions, word: str) -> None:
-    """Go on after a pause."""
-    _act(common, word, "resume")
-
-
-@event.command()
-@event_argument
-@common_options
-def finish(common: CommonOptions, word: str) -> None:
-    """End the event with the standings as they are."""
-    _act(common, word, "finish")
-
-
-@event.command()
-@event_argument
+@event_command
 @click.argument("by", metavar="TIME", type=Time(DAY))
-@common_options
-def extend(common: CommonOptions, word: str, by: int) -> None:
+@on_event
+async def extend(common: CommonOptions, client: Client, id: str, by: int) -> None:
     """Keep a league's open round open for this much longer."""
-
-    async def work(client: Client, id: str) -> None:
-        await client.send(m.ExtendWindow(id, by))
-        await _report_window(common, client, id)
-
-    at_event(common, word, work)
+    await client.send(m.ExtendWindow(id, by))
+    await _report_window(common, client, id)
 
 
-@event.command()
-@event_argument
+@event_command
 @common_options
 def waiting(common: CommonOptions, word: str) -> None:
     """Print when a league's open round closes, and who is yet to play."""
@@ -138,109 +121,79 @@ async def _report_window(common: CommonOptions, client: Client, id: str) -> None
         say(f"Yet to play: {name}")
 
 
-@event.command("check-in")
-@event_argument
-@player_argument
-@common_options
-def check_in(common: CommonOptions, word: str, player: str) -> None:
-    """Check someone in, or put them back after a withdrawal."""
-    _act(common, word, "check-in", player)
-
-
-@event.command()
-@event_argument
-@player_argument
-@common_options
-def withdraw(common: CommonOptions, word: str, player: str) -> None:
-    """Take someone out of the pairings. A game in play is forfeited."""
-    _act(common, word, "withdraw", player)
-
-
-@event.command("no-show")
-@event_argument
-@player_argument
-@common_options
-def no_show(common: CommonOptions, word: str, player: str) -> None:
-    """Mark someone absent now. They are paired again once they come."""
-    _act(common, word, "no-show", player)
-
-
-@event.command()
-@event_argument
+@event_command
 @_reason_option
-@common_options
-def void(common: CommonOptions, word: str, reason: str) -> None:
+@_logged
+def void(view: m.EventView, reason: str) -> Request:
     """Throw out the latest deal, and give the same tables a fresh one."""
-    _act(common, word, "void", text=reason)
+    return m.Organise(view.event, "void", race=view.race, text=reason)
 
 
-@event.command()
-@event_argument
+@event_command
 @player_argument
 @click.argument("result")
 @click.option("--round", type=count, metavar="N", help="[default: the last to be over]")
 @_reason_option
-@common_options
-def correct(
-    common: CommonOptions, word: str, player: str, result: str, round: int | None, reason: str
-) -> None:
+@_logged
+def correct(view: m.EventView, player: str, result: str, round: int | None, reason: str) -> Request:
     """Change a result to win, draw, loss or a number of points."""
-    _act(common, word, "correct", player, reason, result=result, round=round or 0)
+    return m.Organise(view.event, "correct", player, round or 0, result=result, text=reason)
 
 
-@event.command()
-@event_argument
+@event_command
 @click.argument("text", nargs=-1, required=True)
-@common_options
-def announce(common: CommonOptions, word: str, text: tuple[str, ...]) -> None:
+@_logged
+def announce(view: m.EventView, text: tuple[str, ...]) -> Request:
     """Tell everyone something."""
-    _act(common, word, "announce", text=" ".join(text))
+    return m.Organise(view.event, "announce", text=" ".join(text))
 
 
-@event.command()
-@click.argument("word", metavar="[ID]", default="")
-@click.argument("player", metavar="[NAME]", required=False)
-@me_option
-@common_options
-def enter(common: CommonOptions, word: str, player: str | None, me: bool | None) -> None:
-    """Check in to an event of my club; without an ID, to the next.
-
-    With NAME, an organiser enters someone else, also late, and gets their invite.
-    """
-    if player is None:
-        check_me_in(common, word, me)
-        return
-
-    async def work(client: Client, id: str) -> None:
-        print_passes(common, client, await client.ask(m.AddEntrants(id, [player], check_in=True), m.Passes))
-
-    at_event(common, word, work)
-
-
-@event.command("move-seat")
-@event_argument
-@player_argument
-@common_options
-def move_seat(common: CommonOptions, word: str, player: str) -> None:
-    """Print an invite that moves someone's seat to another laptop.
-
-    That laptop signs in under another name. A club's member keeps theirs with `thieves club reset`.
-    """
-
-    async def work(client: Client, id: str) -> None:
-        print_passes(common, client, await client.ask(m.MoveSeat(id, player), m.Passes))
-
-    at_event(common, word, work)
-
-
-@event.command()
-@event_argument
+@event_command
 @click.argument("level")
 @click.option("--fill", type=click.IntRange(2, 10_000), metavar="N", help="Add bots until N are checked in.")
-@common_options
-def bot(common: CommonOptions, word: str, level: str, fill: int | None) -> None:
+@_logged
+def bot(view: m.EventView, level: str, fill: int | None) -> Request:
     """Enter a bot: easy, medium or hard."""
-    act(common, word, lambda view: m.AddBots(view.event, level, fill or 0))
+    return m.AddBots(view.event, level, fill or 0)
+
+
+@event_command
+@player_argument
+@click.argument("new")
+@_logged
+def rename(view: m.EventView, player: str, new: str) -> Request:
+    """Rename an entrant, in this event only."""
+    return ChangeEntrant(view.event, "rename", player, new)
+
+
+@event_command
+@player_argument
+@_logged
+def remove(view: m.EventView, player: str) -> Request:
+    """Take an entrant off the list. One who has had a table is withdrawn."""
+    return ChangeEntrant(view.event, "remove", player)
+
+
+@event_command
+@player_argument
+@click.argument("other")
+@click.option("--undo", is_flag=True, help="Let them meet again.")
+@_logged
+def apart(view: m.EventView, player: str, other: str, undo: bool) -> Request:
+    """Keep two entrants apart, in a Swiss or in a knockout's first round."""
+    return ChangeEntrant(view.event, "let-meet" if undo else "keep-apart", player, other)
+
+
+@event_command
+@click.argument("players", nargs=-1, metavar="[NAME NAME]...")
+@click.option("--bye", "byes", metavar="NAME", multiple=True, help="Give this entrant a bye.")
+@_logged
+def pair(view: m.EventView, players: tuple[str, ...], byes: tuple[str, ...]) -> Request:
+    """Start the next round with these tables, two names for each. The format pairs everyone else."""
+    if len(players) % 2 or not (players or byes):
+        raise click.UsageError("give two names for each table, in quotes if they have spaces, or --bye NAME")
+    tables = [list(players[at : at + 2]) for at in range(0, len(players), 2)] + [[name] for name in byes]
+    return PairByHand(view.event, tables, view.round + 1)
 
 
 @click.command()

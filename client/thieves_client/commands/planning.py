@@ -1,17 +1,36 @@
-"""An event's settings as options, for `thieves event new` and `thieves event edit`."""
+"""Under `thieves event`: making an event, and changing its settings and its series."""
 
 import functools
+import secrets
+import sys
 from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import partial
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import click
 from msgspec.structs import replace
 
-from thieves_protocol.errors import BadInput
-from thieves_protocol.messages.events import OpenEvent
+from thieves_protocol.commands import Time
+from thieves_protocol.dates import parse_day
+from thieves_protocol.errors import BadInput, Refusal
+from thieves_protocol.formats import DEFAULT_FORMAT, FORMATS, Format
+from thieves_protocol.messages import events as m
+from thieves_protocol.messages.evenings import ChangeSeries
+from thieves_protocol.messages.race import Options
+from thieves_protocol.times import DAY, MINUTE
 
-from ..model.event_settings import Setting, my_zone
-from .options import Command
+from ..client import Client
+from ..json_mode.event_lines import event_line
+from ..json_mode.output import emit
+from ..model.event_settings import CLUB_SETTINGS, SETTINGS, Setting, edit_request, my_zone
+from ..screens.events.screen import EventScreen
+from ..screens.events.when import timetable
+from .event_group import at_event, event, event_command, on_event, report_change, say, view_of
+from .event_invites import print_invites
+from .options import Command, CommonOptions, Sharing, common_options, count, race_options, sharing_options
+from .run import fetch, follow
 
 
 def setting_options(settings: Sequence[Setting]) -> Callable[[Command], Command]:
@@ -31,10 +50,122 @@ def setting_options(settings: Sequence[Setting]) -> Callable[[Command], Command]
     return decorate
 
 
-def for_a_club(request: OpenEvent, changes: dict[str, Any]) -> OpenEvent:
-    """Raises BadInput."""
+@event.command()
+@click.argument("title", metavar="NAME")
+@click.option(
+    "--format",
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    default=DEFAULT_FORMAT,
+    show_default=True,
+)
+@click.option("--rounds", type=count, metavar="N", help="[default: to suit the field]")
+@click.option("--break", "pause", type=Time(MINUTE), help="After the first, rounds start by themselves.")
+@click.option("--window", type=Time(DAY), help="Each round is open this long, to play on one's own clock.")
+@setting_options(CLUB_SETTINGS)
+@sharing_options
+@partial(race_options, players=f"The most who may enter. [default: {m.MOST_ENTRANTS}]")
+@common_options
+def new(
+    common: CommonOptions,
+    options: Options,
+    title: str,
+    format: Format,
+    rounds: int | None,
+    pause: int | None,
+    window: int | None,
+    changes: dict[str, Any],
+    sharing: Sharing,
+) -> None:
+    """Make an event, and open its console.
+
+    The race options are for every deal, and each --bot enters one. A --start is in my own time zone
+    unless --zone names another.
+    """
+    if window == 0:
+        raise BadInput("a --window of no length would let nobody play")
+    size = click.get_current_context().params["players"] or m.MOST_ENTRANTS
+    key = secrets.token_bytes(16)
+    request = m.OpenEvent(title, replace(options, players=size), format, rounds or 0, pause, key, window or 0)
     zone = {"zone": my_zone()} if changes.get("start") and "zone" not in changes else {}
-    return replace(request, **changes, **zone)
+    request = replace(request, **zone | changes)
+
+    async def make(client: Client) -> m.EventView:
+        await sharing.apply(client)
+        await client.send(request)
+        return await client.until(lambda state: state.event)
+
+    if common.json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        client = common.client()
+        print_invites(common, client, fetch(client, make))
+    else:
+        follow(common, common.client(), make, screen=EventScreen)
+
+
+@event_command
+@setting_options(SETTINGS)
+@common_options
+def edit(common: CommonOptions, word: str, changes: dict[str, Any]) -> None:
+    """Change an event's settings. `none` takes away a start, a repeat or a season.
+
+    Until the event starts, a change also holds for the rest of its series.
+    """
+    if not changes:
+        raise click.UsageError("give a setting to change, such as --rounds 5: --help lists them")
+
+    async def work(client: Client, id: str) -> None:
+        before = await view_of(client, id)
+        # Last week's ID is the one that an organiser has to hand, and is easily taken for the series'.
+        coming = await _newest(client, id) if before.next_event else before
+        advice = "" if coming is before or coming.phase == "over" else f"the series' next is {coming.event}"
+        try:
+            await client.send(edit_request(before, changes))
+        except Refusal as refusal:
+            raise Refusal(refusal.code, "; ".join(filter(None, [refusal.reason, advice]))) from None
+        after = await view_of(client, id)
+        report_change(common, before, after)
+        if after.starts_at and not common.json and changes.keys() & {"start", "zone", "every"}:
+            say(timetable(after))
+        if advice and not common.json:
+            say(f"That is for this one event: {advice}.")
+
+    at_event(common, word, work)
+
+
+@event_command
+@click.argument("day", required=False, default="")
+@on_event
+async def skip(common: CommonOptions, client: Client, id: str, day: str) -> None:
+    """Skip the next date of a series, or a later DAY such as 25 Apr. Any of its IDs will do."""
+    today = datetime.now(ZoneInfo((await view_of(client, id)).zone or "UTC")).date()
+    await client.send(ChangeSeries(id, "skip", day and parse_day(day, today).isoformat()))
+    coming = await _newest(client, id)
+    if common.json:
+        emit(event_line(coming))
+    elif coming.phase == "check-in":
+        say(f"Skipped. The next {coming.name} has the ID {coming.event}.")
+        say(timetable(coming))
+    else:
+        say(f"Skipped, and there is no next one: {coming.notice}.")
+
+
+@event_command
+@on_event
+async def end(common: CommonOptions, client: Client, id: str) -> None:
+    """End a series, and call off its next event. One that is being played goes on."""
+    await client.send(ChangeSeries(id, "end"))
+    last = await _newest(client, id)
+    if common.json:
+        emit(event_line(last))
+    else:
+        say(f"The series {last.name} has ended.")
+
+
+async def _newest(client: Client, id: str) -> m.EventView:
+    """The newest event of a series."""
+    view = await view_of(client, id)
+    while view.next_event:
+        view = await view_of(client, view.next_event)
+    return view
 
 
 def _read(setting: Setting, value: str | bool) -> object:
@@ -42,3 +173,6 @@ def _read(setting: Setting, value: str | bool) -> object:
         return value if isinstance(value, bool) else setting.read(value.strip())
     except BadInput as error:
         raise click.BadParameter(str(error), param_hint=f"'--{setting.flag}'") from None
+
+
+COMMANDS = (event,)

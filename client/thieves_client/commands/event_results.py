@@ -1,0 +1,144 @@
+"""Under `thieves event`: listing events, and printing their results."""
+
+import json
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from thieves_protocol.errors import Refusal
+from thieves_protocol.formats import FORMATS
+from thieves_protocol.messages import events as m
+from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.messages.lobby import GetReplay, Replay
+from thieves_protocol.records import Record, spell_record
+from thieves_protocol.text import plain, spell_points
+
+from ..client import Client
+from ..files import export as exports
+from ..files.html import as_html
+from ..json_mode.event_lines import standings_line
+from ..json_mode.output import emit
+from ..model.event_lists import EVENTS_A_PAGE, in_order
+from ..screens.events import when
+from ..screens.events.words import attendance, scores_then, time_of_day
+from ..screens.words import day
+from .event_group import at_event, event, event_command, say
+from .options import CommonOptions, common_options, count
+from .run import fetch
+
+R = TypeVar("R", bound=Reply)
+
+
+@event.command("list")
+@click.option("--page", type=count, default=1, metavar="N", help="2 and on: older events.")
+@common_options
+def list_events(common: CommonOptions, page: int) -> None:
+    """List events: those under way, those to come with their starts in my zone, and past ones."""
+    request = m.ListEvents((page - 1) * EVENTS_A_PAGE)
+    listed = fetch(common.client(event=""), lambda client: client.ask(request, m.Events))
+    for it in in_order(listed.events):
+        if common.json:
+            emit({"type": "event"} | {name: getattr(it, name) for name in it.__struct_fields__})
+            continue
+        remarks = "; ".join(filter(None, [when.listed_date(it), *when.terms(it), it.notice]))
+        line = f"{plain(it.event)}  {it.phase:<9} {it.format:<12} {it.entrants:>3}  {plain(it.name)}"
+        click.echo(line + (f"  ({plain(remarks)})" if remarks else ""))
+    if listed.more and common.json:
+        emit({"type": "more"})
+    elif listed.more:
+        say(f"Only the first {len(listed.events)} are listed: there are more. Try --page {page + 1}.")
+
+
+@event_command
+@common_options
+def standings(common: CommonOptions, word: str) -> None:
+    """Print the standings."""
+    report = at_event(common, word, lambda client, id: client.ask(m.GetReport(id), m.Report))
+    if common.json:
+        emit(standings_line(report.standings))
+        return
+    buchholz = FORMATS[report.view.format].buchholz
+    click.echo(f"Place  Points{'  Buchholz' * buchholz}   Home  Name")
+    for row in report.standings.rows:
+        figures = (
+            f"{spell_points(row.points):>8}{f'{spell_points(row.buchholz):>10}' * buchholz}{row.home:>7}"
+        )
+        remark = f" ({words})" if (words := attendance(row, report.standings)) else ""
+        click.echo(f"{row.place or '':>5}{figures}  {plain(row.name)}{remark}")
+    if report.view.note:
+        say(f"Waiting for the organiser: {report.view.note}.")
+
+
+@event_command
+@common_options
+def log(common: CommonOptions, word: str) -> None:
+    """Print what the organisers have done, with the scores at each moment."""
+    for line in at_event(common, word, _whole_log):
+        if common.json:
+            emit({"type": "log"} | exports.log_entry(line) | {"points": line.points, "home": line.home})
+            continue
+        say(f"{day(line.date)} {time_of_day(line.date)} {line.by} {line.text}")
+        for scores in scores_then(line):
+            click.echo(f"    {plain(scores)}")
+
+
+@event_command
+@click.option("--csv", is_flag=True, help="Standings and rounds, for a spreadsheet.")
+@click.option("--semicolons", is_flag=True, help="CSV for a spreadsheet that writes 2,5 for 2.5.")
+@click.option("--html", is_flag=True, help="One web page, with the standings and the cross-table or bracket.")
+@click.option("--replays", is_flag=True, help="Every finished game, for `thieves-server verify`.")
+@click.option("-o", "--output", type=click.Path(allow_dash=True, path_type=Path), help="A file to write.")
+@common_options
+def export(
+    common: CommonOptions,
+    word: str,
+    csv: bool,
+    semicolons: bool,
+    html: bool,
+    replays: bool,
+    output: Path | None,
+) -> None:
+    """Print an event's results. --json has everything: rounds, seeds, replays and the log."""
+    if (csv or semicolons) + html + common.json + replays != 1:
+        raise click.UsageError("choose one of --csv, --html, --json and --replays")
+
+    async def work(client: Client, id: str) -> bytes:
+        report = await client.ask(m.GetReport(id), m.Report)
+        if csv or semicolons:
+            return exports.as_csv(report, semicolons)
+        if html:
+            return as_html(report)
+        records = await _replays(client, report)
+        if replays:
+            return "".join(f"{spell_record(it)}\n" for race in records.values() for it in race).encode()
+        return f"{json.dumps(exports.as_json(report, await _whole_log(client, id), records))}\n".encode()
+
+    exports.write(at_event(common, word, work), output)
+
+
+async def _patiently(client: Client, request: Request, kind: type[R]) -> R:
+    """A long event takes more requests than a server allows in one burst."""
+    return await client.patiently(lambda: client.ask(request, kind))
+
+
+async def _whole_log(client: Client, id: str) -> list[m.LogLine]:
+    lines: list[m.LogLine] = []
+    while page := (await _patiently(client, m.GetEventLog(id, first=len(lines) + 1), m.EventLog)).lines:
+        lines += page
+    return lines
+
+
+async def _replays(client: Client, report: m.Report) -> dict[str, list[Record]]:
+    found = {}
+    for deal in (deal for round in report.rounds for deal in round.deals if deal.over):
+        try:
+            found[deal.race] = (await _patiently(client, GetReplay(deal.race), Replay)).records
+        except Refusal as refusal:
+            if refusal.code != "expired":
+                raise
+            click.echo(f"thieves: the server no longer keeps the replay of {plain(deal.race)}", err=True)
+    return found
+
+
+COMMANDS = (event,)

@@ -9,13 +9,16 @@ import { linkTrouble } from "./parts/frame.js";
 import { iconButton } from "./parts/widgets.js";
 import { asRefusal } from "./protocol/errors.js";
 import { routeOf } from "./protocol/links.js";
+import { tidings } from "./tidings.js";
 
 /** @import {Identity} from "./client/client.js" */
 /** @import {Child} from "./parts/dom.js" */
 
 /**
  * @typedef {object} Page
- * @property {() => Child} view is called again after every message, click and key, and as the clock ticks
+ * @property {() => Child} view only reads. It is drawn again after a message, an input, a timer or `app.redraw`
+ * @property {() => void} [start] runs once, when the page is shown
+ * @property {() => void} [update] has the effects. It runs after each message, and before each draw and key
  * @property {(reply: Wire.Reply | null) => void} [hear] null says that only the link has changed
  * @property {(event: KeyboardEvent) => unknown} [key] returns something true if it used the key
  * @property {() => boolean} [showsAlerts] whether it has a line of its own for `app.alert`
@@ -25,24 +28,17 @@ import { routeOf } from "./protocol/links.js";
 /** It is given the groups of its route's pattern. A Refusal that it throws is shown in its place.
  * @typedef {(app: App, ...groups: string[]) => Page | Promise<Page>} Opener */
 
-const TICK = 250;
 const NOTE_LASTS = 5000;
-const NOTICE_LASTS = 15_000;
-// The folder of the page's files is named after their version.
-const PAGE_VERSION = import.meta.url.split("/").at(-2);
-// While nodes of two versions answer in turn, a reload may bring the same page again.
-const [LOADING] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-const RELOAD_AFTER = LOADING?.type === "reload" ? 10_000 : 0;
 
 export class App {
-  /** A passing word to the player. @type {{text: string, warning: boolean, until: number} | null} */
+  /** A passing word to the player. @type {{text: string, warning: boolean} | null} */
   note = null;
   /** Whether the page should reload itself, once I am in no race. */
   outdated = false;
+  /** @type {Page} */
+  page = { view: () => null };
   /** @type {Client | null} */
   #client = null;
-  /** @type {Page} */
-  #page = { view: () => null };
   /** @type {{title: string, view: () => Child} | null} */
   #question = null;
   #root = /** @type {HTMLElement} */ (document.getElementById("app"));
@@ -50,7 +46,7 @@ export class App {
   #address = "";
   #visits = 0;
   #frame = 0;
-  #summonedTo = "";
+  #keepNote = () => {};
   #routes;
 
   /** @param {[RegExp, Opener][]} routes */
@@ -67,9 +63,9 @@ export class App {
     }
     // Drawn at once, a tap's move is ready by the time that the next frame begins.
     addEventListener("pointerup", () => this.#draw());
+    setInterval(() => this.#client?.state.link === "down" && this.redraw(), 1000);
     this.#dialog.setAttribute("aria-labelledby", "question");
     this.#dialog.addEventListener("click", (event) => event.target === this.#dialog && this.dismiss());
-    setInterval(() => this.redraw(), TICK);
   }
 
   /** Only for pages that open after signing in. */
@@ -124,7 +120,7 @@ export class App {
   /** @param {() => Page | Promise<Page>} make */
   async open(make) {
     const visit = ++this.#visits;
-    this.#page.close?.();
+    this.page.close?.();
     this.#show(waiting(this));
     const page = await (async () => make())().catch((error) => trouble(this, asRefusal(error)));
     if (visit === this.#visits) this.#show(page);
@@ -150,8 +146,30 @@ export class App {
 
   /** An empty text takes the note away. @param {string} text */
   tell(text, { warning = false, lasts = NOTE_LASTS } = {}) {
-    this.note = text ? { text, warning, until: performance.now() + lasts } : null;
+    this.note = text ? { text, warning } : null;
+    this.#keepNote();
+    if (text) this.#keepNote = this.after(lasts, () => this.tell(""));
     this.redraw();
+  }
+
+  /** Acts and redraws, unless the page has closed by then. Returns what cancels it.
+   * @param {number} milliseconds @param {() => unknown} act */
+  after(milliseconds, act) {
+    const { page } = this;
+    const timer = setTimeout(() => {
+      if (page !== this.page) return;
+      act();
+      this.redraw();
+    }, milliseconds);
+    return () => clearTimeout(timer);
+  }
+
+  /** Until the page closes. @param {number} milliseconds @param {() => unknown} act */
+  every(milliseconds, act) {
+    this.after(milliseconds, () => {
+      this.every(milliseconds, act);
+      act();
+    });
   }
 
   /** @param {string} reason */
@@ -187,14 +205,14 @@ export class App {
   #draw() {
     cancelAnimationFrame(this.#frame);
     this.#frame = 0;
-    if (this.note && this.note.until < performance.now()) this.note = null;
-    const alert = !this.#page.showsAlerts?.() && this.alert;
+    this.page.update?.();
+    const alert = !this.page.showsAlerts?.() && this.alert;
     const toast = h(
       ".toast",
       { role: "status" },
       alert && h("p", { class: alert.warning && "warning" }, alert.text),
     );
-    render(this.#root, h(".shell", { key: this.#visits }, this.#page.view()), toast);
+    render(this.#root, h(".shell", { key: this.#visits }, this.page.view()), toast);
     if (this.#dialog.open) this.#drawDialog();
     const title = [this.#root.querySelector("h1")?.textContent, "Thieves"].filter(Boolean).join(" · ");
     if (document.title !== title) document.title = title;
@@ -214,49 +232,33 @@ export class App {
 
   /** @param {Page} page */
   #show(page) {
-    this.#page = page;
+    this.page = page;
     this.dismiss();
     this.tell("");
     scrollTo(0, 0);
+    page.start?.();
+    page.update?.();
   }
 
   /** @param {Wire.Reply | null} reply */
   #hear(reply) {
-    const { error, state, welcome } = this.client;
+    const { error, welcome } = this.client;
     if (error && welcome) return void this.open(() => trouble(this, error));
-    if (reply?.type === "welcome") this.#checkVersion();
-    if (reply?.type === "notice") this.tell(reply.text, { lasts: NOTICE_LASTS });
-    if (!error) this.#page.hear?.(reply);
-    if (reply?.type === "race" && state.seated && reply.phase !== "waiting") this.#summon(reply);
-    this.#reloadIfOutdated();
-    this.redraw();
-  }
-
-  /** Wherever I have wandered, a race of mine that starts takes me to its table, once. @param {Wire.RaceView} race */
-  #summon({ race }) {
-    if (race === this.#summonedTo) return;
-    this.#summonedTo = race;
-    if (!this.#page.followsRace) this.go(`/race/${race}`);
-  }
-
-  async #checkVersion() {
-    const answer = await fetch("/version", { cache: "no-store" }).catch(() => null);
-    const version = answer?.ok ? await answer.text().catch(() => "") : "";
-    if (version && version.trim() !== PAGE_VERSION) this.outdated = true;
-  }
-
-  #reloadIfOutdated() {
-    const { state } = this.client;
-    const idle = state.link === "ok" && !state.seated && !state.queued;
-    if (this.outdated && idle && performance.now() > RELOAD_AFTER) location.reload();
+    if (!error) {
+      this.page.update?.();
+      this.page.hear?.(reply);
+    }
+    tidings(this, reply);
+    if (reply?.type !== "pong") this.redraw();
   }
 
   /** @param {KeyboardEvent} event */
   #press(event) {
     const typing = event.target instanceof Element && event.target.matches("input:not([type=range]), select");
     if (typing || event.metaKey || event.ctrlKey !== event.altKey) return;
+    this.page.update?.();
     const answers = /** @type {NodeListOf<HTMLElement>} */ (this.#dialog.querySelectorAll("[data-key]"));
     if (this.#dialog.open) [...answers].find((it) => it.dataset.key === event.key)?.click();
-    else if (this.#page.key?.(event)) event.preventDefault();
+    else if (this.page.key?.(event)) event.preventDefault();
   }
 }

@@ -1,28 +1,41 @@
-/** An answer that a page keeps up to date just by looking at it. */
+/** An answer that is asked for again when what it rests on has changed. */
 
 /** @import {Client} from "./client.js" */
 
 const LEAST_GAP = 500;
 
-/** Returns a function that gives the last answer, and asks again if `version` has changed since.
- * @template {Wire.Reply["type"]} Tag
- * @param {Client} client @param {Tag} tag */
-export function fetched(client, tag) {
-  /** @type {Extract<Wire.Reply, {type: Tag}> | null} */
-  let answer = null;
+/** @template {Wire.Reply["type"]} Tag */
+export class Fetched {
+  /** The last one. @type {Extract<Wire.Reply, {type: Tag}> | null} */
+  answer = null;
+  /** @type {Wire.Request | null} */
+  #due = null;
   /** @type {unknown} */
-  let known;
-  let askAt = 0;
+  #version;
+  #resting = false;
+  #client;
+  #tag;
+
+  /** @param {Client} client @param {Tag} tag */
+  constructor(client, tag) {
+    this.#client = client;
+    this.#tag = tag;
+  }
+
   /** @param {Wire.Request} request @param {unknown} version */
-  return (request, version) => {
-    if (version !== known && performance.now() >= askAt) {
-      askAt = Number.POSITIVE_INFINITY;
-      client.submit(request, (outcome) => {
-        askAt = performance.now() + LEAST_GAP;
-        known = version;
-        if ("type" in outcome && outcome.type === tag) answer = /** @type {any} */ (outcome);
-      });
-    }
-    return answer;
-  };
+  want(request, version) {
+    if (version === this.#version) return;
+    [this.#due, this.#version] = [request, version];
+    if (!this.#resting) this.#ask();
+  }
+
+  #ask() {
+    const request = this.#due;
+    [this.#due, this.#resting] = [null, request !== null];
+    if (!request) return;
+    this.#client.submit(request, (outcome) => {
+      if ("type" in outcome && outcome.type === this.#tag) this.answer = /** @type {any} */ (outcome);
+      setTimeout(() => this.#ask(), LEAST_GAP);
+    });
+  }
 }

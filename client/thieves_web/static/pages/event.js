@@ -1,16 +1,17 @@
 /** An event, for players and watchers. Each deal's race opens over it, and gives way once it has been seen. */
 
-import { fetched } from "../client/fetched.js";
+import { Fetched } from "../client/fetched.js";
 import { isOver } from "../client/state.js";
 import { sentence } from "../client/words.js";
 import { chat } from "../parts/chat.js";
-import { h } from "../parts/dom.js";
+import { h, ticking } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { watchLink } from "../parts/share.js";
 import { actions, button, linkButton, panel, primary, tabs } from "../parts/widgets.js";
 import { FORMATS } from "../protocol/generated.js";
 import { bracket } from "./event/bracket.js";
-import { crossTable, eventLog, liveTables, standingsTable } from "./event/sheets.js";
+import { eventLog } from "./event/log.js";
+import { crossTable, liveTables, standingsTable } from "./event/sheets.js";
 import { advice, eventClock, eventDetail, headline, standingsOf } from "./event/words.js";
 import { raceScreen } from "./race/screen.js";
 import { attemptScreen } from "./window/attempt.js";
@@ -27,32 +28,34 @@ export function eventPage(app) {
   const { state } = client;
   const current = () => /** @type {Wire.EventView} */ (state.latest.event);
   const format = FORMATS[current().format];
-  const report = fetched(client, "report");
+  const report = new Fetched(client, "report");
   const log = eventLog(client);
   const rounds = format.bracket ? "Bracket" : "Cross-table";
   let sheet = "Standings";
-  let [atRace, opened, quietSince] = [false, "", 0];
+  let [atRace, opened] = [false, ""];
+  /** Keeps a result that is about to give way. @type {(() => void) | null} */
+  let keepResult = null;
   // In a league each round is a window, which everyone plays on their own clock.
   const league = current().window ? attemptScreen(app) : null;
   const screen = league ?? raceScreen(app, () => showRace(false));
   /** @param {boolean} shown */
   function showRace(shown) {
     atRace = shown;
-    quietSince = performance.now();
+    keepResult?.();
+    keepResult = null;
   }
   const latestRace = () => (state.race?.race === current().race ? state.race : null);
+  const racing = () => (league ? league.showing() : atRace);
 
-  function racing() {
-    if (league) return league.showing();
+  function followRace() {
     const race = latestRace();
     if (race && race.race !== opened && !isOver(race)) {
       opened = race.race;
       atRace = true;
     }
-    const typing = document.activeElement instanceof HTMLInputElement;
-    if (!state.race || !isOver(state.race) || typing) quietSince = performance.now();
-    if (!state.race || performance.now() - quietSince > RESULT_LASTS) atRace = false;
-    return atRace;
+    if (!atRace || !state.race || !isOver(state.race)) showRace(atRace && state.race !== null);
+    // It stays for as long as I am typing in its chat.
+    else keepResult ??= app.after(RESULT_LASTS, () => showRace(document.activeElement?.tagName === "INPUT"));
   }
 
   /** @param {boolean} withdrawn */
@@ -88,14 +91,12 @@ export function eventPage(app) {
     );
   }
 
-  /** @param {Wire.EventView} view */
-  function content(view) {
+  function content() {
     if (sheet === "Standings") return [standingsTable(state), h("p.faint", format.scoring)];
     if (sheet === "This deal")
       return league && state.window ? windowTable(state.window, league.watch) : liveTables(state);
-    const where = view.watch.length ? { code: view.watch } : { event: view.event };
-    if (sheet === "Log") return log(view, where);
-    const found = report({ type: "get_report", ...where }, view.revision);
+    if (sheet === "Log") return log.view();
+    const found = report.answer;
     if (!found) return h("p.empty", "One moment…");
     const replays = found.rounds.flatMap(({ deals }, index) =>
       deals
@@ -112,22 +113,35 @@ export function eventPage(app) {
 
   return {
     followsRace: true,
-    showsAlerts: () => racing() && Boolean(screen.showsAlerts?.()),
-    key: (event) => racing() && screen.key?.(event),
-    hear: (reply) => (league || racing()) && screen.hear?.(reply),
+    showsAlerts: () => racing() && screen.showsAlerts(),
+    key: (event) => racing() && screen.key(event),
+    hear: (reply) => (league || racing()) && screen.hear(reply),
     close() {
-      screen.close?.();
+      screen.close();
       // An entrant stays with the event wherever they browse, to be taken to their next game.
       if (!current().playing || current().phase === "over") client.leave();
     },
+    update() {
+      const view = current();
+      const where = view.watch.length ? { code: view.watch } : { event: view.event };
+      if (view.playing || view.organiser) app.rename(`/event/${view.event}`);
+      if (!league) followRace();
+      if (league || atRace) screen.update();
+      if (racing()) return;
+      if (sheet === "Log") log.update(view, where);
+      if (sheet === rounds) report.want({ type: "get_report", ...where }, view.revision);
+    },
     view() {
       const view = current();
-      if (view.playing || view.organiser) app.rename(`/event/${view.event}`);
       if (racing()) return h("div", { onpointerdown: () => showRace(true) }, screen.view());
       const word = advice(view, Boolean(league || latestRace()));
       return frame(
         app,
-        h(".hero.verdict", heading(view.name, eventDetail(view)), eventClock(view, client.now())),
+        h(
+          ".hero.verdict",
+          heading(view.name, eventDetail(view)),
+          ticking(() => eventClock(view, client.now())),
+        ),
         h("p.news", { role: "status" }, headline(view, standingsOf(state)), word && ` ${word}`),
         view.notice && h("p.news", sentence(view.notice)),
         league && state.window && myTurn(app, state.window),
@@ -137,7 +151,7 @@ export function eventPage(app) {
           tabs(["Standings", "This deal", rounds, "Log"], sheet, (name) => {
             sheet = name;
           }),
-          content(view),
+          content(),
         ),
         (view.phase === "check-in" || view.phase === "break") && panel("Chat", chat(app, true)),
       );

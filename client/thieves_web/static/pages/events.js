@@ -1,6 +1,6 @@
 /** The club's events: what is coming, what has been, and the seasons. */
 
-import { fetched } from "../client/fetched.js";
+import { Fetched } from "../client/fetched.js";
 import { counted, day, dotted, moment, sentence } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
@@ -15,7 +15,6 @@ const PAST_A_PAGE = 50;
 /** @param {App} app @returns {Promise<Page>} */
 export async function events(app) {
   const { client } = app;
-  const seasons = fetched(client, "seasons");
   /** By ID, since each page may repeat those that are not over. @type {Map<string, Wire.EventListing>} */
   const known = new Map();
   let [skip, more] = [0, false];
@@ -25,14 +24,16 @@ export async function events(app) {
     for (const it of page.events) known.set(it.event, it);
     [skip, more] = [skip + PAST_A_PAGE, page.more];
   }
+  const seasons = new Fetched(client, "seasons");
   await fetchPage();
   return {
+    start: () => seasons.want({ type: "list_seasons" }, true),
     view() {
       /** @param {boolean} over */
       const rows = (over) =>
         [...known.values()].filter((it) => (it.phase === "over") === over).map((it) => eventEntry(app, it));
       const [coming, past] = [rows(false), rows(true)];
-      const names = seasons({ type: "list_seasons" }, true)?.seasons ?? [];
+      const names = seasons.answer?.seasons ?? [];
       const tables = names.map((name) => entry(`#/season/${encodeURIComponent(name)}`, name, "", "Table"));
       return frame(
         app,

@@ -1,6 +1,6 @@
 /** The home page: what I can go back to, what I can start, and what I can watch. */
 
-import { fetched } from "../client/fetched.js";
+import { Fetched } from "../client/fetched.js";
 import { counted, dotted, moment } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame } from "../parts/frame.js";
@@ -20,20 +20,19 @@ const EVENTS_SHOWN = 4;
 export function home(app) {
   const { client } = app;
   const { name, role } = /** @type {Wire.Welcome} */ (client.welcome);
-  const [mine, live, events] = [
-    fetched(client, "races"),
-    fetched(client, "races"),
-    fetched(client, "events"),
-  ];
-  const turns = fetched(client, "turns");
-  const opened = performance.now();
+  const [mine, live] = [new Fetched(client, "races"), new Fetched(client, "races")];
+  const [events, turns] = [new Fetched(client, "events"), new Fetched(client, "turns")];
+  let lap = 0;
   return {
+    start: () => app.every(REFRESH_EVERY, () => lap++),
+    update() {
+      mine.want({ type: "list_races", mine: true }, lap);
+      if (role !== "guest") live.want({ type: "list_races" }, lap);
+      events.want({ type: "list_events" }, lap);
+      turns.want({ type: "get_turns" }, lap);
+    },
     view() {
-      const lap = document.hidden ? 0 : Math.floor((performance.now() - opened) / REFRESH_EVERY);
-      const resumable = mine({ type: "list_races", mine: true }, lap);
-      const watchable = role === "guest" ? null : live({ type: "list_races" }, lap);
-      const held = events({ type: "list_events" }, lap);
-      const due = turns({ type: "get_turns" }, lap);
+      const [resumable, watchable, held, due] = [mine.answer, live.answer, events.answer, turns.answer];
       const coming = held?.events.filter((it) => it.phase !== "over");
       const others = watchable?.races.filter(({ race }) => !resumable?.races.some((it) => it.race === race));
       return frame(

@@ -20,11 +20,11 @@ export function racePage(app) {
   });
   return {
     ...screen,
-    view() {
+    update() {
       // A pairing whose rival never shows goes back to the queue, so it is not yet a race to return to.
       const { race } = state;
       if (race && race.you !== null && (race.starts_at || !race.rated)) app.rename(`/race/${race.race}`);
-      return screen.view();
+      screen.update();
     },
     close() {
       screen.close?.();

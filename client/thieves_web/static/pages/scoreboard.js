@@ -25,7 +25,7 @@ export function scoreboard(app) {
         h(
           "header",
           h("h1", race?.title || event?.name || race?.game.title),
-          running && raceClock(race, client.now()),
+          running && raceClock(race, client),
         ),
         racers.length ? scores(racers.slice(0, MOST_SHOWN), null) : h("p", "Waiting for the first deal."),
         h("p", { role: "status" }, comment),

@@ -1,6 +1,5 @@
 /** A challenge or a daily race: a deal that each player starts when they choose. */
 
-import { fetched } from "../client/fetched.js";
 import { counted, dotted } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
@@ -22,8 +21,7 @@ export function windowPage(app) {
   const { state } = client;
   const attempt = attemptScreen(app);
   const month = calendar(app);
-  const refresh = fetched(client, "ok");
-  const opened = performance.now();
+  const current = () => /** @type {Wire.WindowView} */ (state.latest.window);
 
   /** @param {Wire.WindowView} view */
   function invite(view) {
@@ -49,21 +47,26 @@ export function windowPage(app) {
   }
 
   return {
-    followsRace: true,
-    showsAlerts: () => attempt.showing() && Boolean(attempt.showsAlerts?.()),
-    key: (event) => attempt.showing() && attempt.key?.(event),
-    hear: attempt.hear,
+    ...attempt,
+    start: () =>
+      app.every(TABLE_REFRESH, () => {
+        const { day, scores, phase, window } = current();
+        if (day && scores && phase !== "over" && !attempt.showing())
+          client.submit({ type: "follow_window", window }, () => {});
+      }),
     close() {
-      attempt.close?.();
+      attempt.close();
       if (!state.seated) client.leave();
     },
-    view() {
-      const view = /** @type {Wire.WindowView} */ (state.latest.window);
+    update() {
+      const view = current();
       if (!view.event && (view.turn || view.day)) app.rename(`/window/${view.window}`);
+      attempt.update();
+      if (view.day && !attempt.showing()) month.update(view);
+    },
+    view() {
       if (attempt.showing()) return attempt.view();
-      const lap = Math.floor((performance.now() - opened) / TABLE_REFRESH);
-      if (lap && view.day && view.scores && view.phase !== "over")
-        refresh({ type: "follow_window", window: view.window }, lap);
+      const view = current();
       const detail = dotted(
         !view.day && view.game.title,
         view.day ? `${counted(view.played, "player")} so far` : `${view.played} of ${view.seats} have played`,
@@ -79,7 +82,7 @@ export function windowPage(app) {
             ".stack",
             panel(view.scores ? "Table" : "Players", windowTable(view, attempt.watch)),
             myChart(state),
-            view.day && month(view),
+            view.day && month.view(view),
           ),
         ),
       );

@@ -52,11 +52,10 @@ export function chat(app, event = false) {
 }
 
 /** @param {App} app */
-export const openChat = (app) =>
-  app.ask("Chat", () => {
-    seen = linesOf(app).at(-1);
-    return h(".stack", chat(app), button(muted ? "Show chat again" : "Mute chat", toggleMute));
-  });
+export function openChat(app) {
+  seen = [...app.client.state.chat.values()].at(-1);
+  app.ask("Chat", () => h(".stack", chat(app), button(muted ? "Show chat again" : "Mute chat", toggleMute)));
+}
 
 /** It has a dot while there is a line that I have not seen. @param {App} app */
 export function chatTool(app) {

@@ -7,12 +7,17 @@
 
 /** @typedef {View | Node | string | number | false | null | undefined | Children} Child */
 /** @typedef {Array<Child>} Children */
-/** Attributes, and also: `on...` handlers, `style` as an object, and a `key` that follows a moving element.
+/** Attributes, and also: `on...` handlers, `style` as an object, a `key` that follows a moving element,
+ * and `onmount`, which is called once the element has appeared.
  * @typedef {Record<string, any>} Props */
 
 const SVG = "http://www.w3.org/2000/svg";
+const TICK = 250;
 
 class View {
+  /** Of a clock. @type {(() => Child) | undefined} */
+  again;
+
   /** @param {string} selector @param {Props} props @param {Children} children */
   constructor(selector, props, children) {
     this.selector = selector;
@@ -23,11 +28,29 @@ class View {
 
 /** @type {WeakMap<Node, View>} */
 const views = new WeakMap();
+/** Those whose next tick is due. @type {WeakSet<Node>} */
+const clocks = new WeakSet();
 
 /** @param {string} selector such as `p`, `p.faint` or `.row` @param {Props | Child} [first] @param {Children} rest */
 export function h(selector, first, ...rest) {
   if (first?.constructor === Object) return new View(selector, /** @type {Props} */ (first), rest);
   return new View(selector, {}, [/** @type {Child} */ (first), ...rest]);
+}
+
+/** An element that depends on the time. It is drawn again by itself. @param {() => Child} draw */
+export function ticking(draw) {
+  const view = draw();
+  if (view instanceof View) view.again = draw;
+  return view;
+}
+
+/** @param {HTMLElement} element */
+function tick(element) {
+  const [again, parent] = [views.get(element)?.again, element.parentElement];
+  clocks.delete(element);
+  if (!again || !parent?.isConnected) return;
+  const node = nodeFor(ticking(again), element, parent);
+  if (node !== element) element.replaceWith(node);
 }
 
 /** A child that is `false` or null holds its place, so its siblings are still matched to their elements.
@@ -67,6 +90,11 @@ function nodeFor(child, old, parent) {
   render(element, child.children);
   // A browser heeds `autofocus` only once for each document.
   if (!reused && child.props.autofocus) queueMicrotask(() => element.focus({ preventScroll: true }));
+  if (!reused && child.props.onmount) queueMicrotask(child.props.onmount);
+  if (child.again && !clocks.has(element)) {
+    clocks.add(element);
+    setTimeout(tick, TICK, element);
+  }
   return element;
 }
 

@@ -21,11 +21,14 @@ const LINK_WORDS = {
 };
 
 /** @param {App} app */
-export function linkLight({ client }) {
+function linkLight(app) {
+  const { client } = app;
   const { link } = client.state;
   const words =
     LINK_WORDS[link] + (link === "ok" && client.socket.roundTrip ? `, ${client.socket.roundTrip} ms` : "");
-  return h("span.link-light", { "data-link": link, role: "img", "aria-label": words, title: words });
+  // A new round trip is not worth a draw until someone points at the light.
+  const props = { role: "img", "aria-label": words, title: words, onpointerenter: () => app.redraw() };
+  return h("span.link-light", { "data-link": link, ...props });
 }
 
 /** Empty while all is well. @param {App} app */

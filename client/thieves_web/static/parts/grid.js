@@ -17,6 +17,11 @@ export class Grid {
   /** By seat. @type {Map<number, BoardView>} */
   #boards = new Map();
 
+  /** @param {() => void} resized the arrangement rests on a size that is known only once it is drawn */
+  constructor(resized) {
+    new ResizeObserver(resized).observe(this.#element);
+  }
+
   /** How many boards are still legible on this screen. It is even, so a duel is never split. */
   get capacity() {
     const pairs = Math.floor((innerWidth * innerHeight * 0.75) / SMALLEST_BOARD / 2);

@@ -3,7 +3,7 @@
 import { elapsed } from "../client/timeline.js";
 import { clockFace, standingOf } from "../client/words.js";
 import { DECK_SIZE } from "../protocol/generated.js";
-import { h } from "./dom.js";
+import { h, ticking } from "./dom.js";
 import { icon } from "./icons.js";
 import { person } from "./widgets.js";
 
@@ -45,10 +45,11 @@ export function scores(racers, you) {
 /** @param {Wire.Racer} racer */
 const stockWords = ({ stock }) => (stock === null ? "" : `${stock} to draw`);
 
-/** The time left, or in practice and afterwards the time played. @param {Wire.RaceView} race @param {number} now */
-export function raceClock(race, now) {
-  const played = elapsed(race, now);
-  const left = race.ends_at && race.phase !== "over" ? race.ends_at - race.starts_at - played : null;
-  const face = clockFace(left === null ? played : left + 999);
-  return h("span.clock", { role: "timer", class: left !== null && left <= LAST_MINUTE && "urgent" }, face);
-}
+/** The time left, or in practice and afterwards the time played. @param {Wire.RaceView} race @param {{now(): number}} clock */
+export const raceClock = (race, clock) =>
+  ticking(() => {
+    const played = elapsed(race, clock.now());
+    const left = race.ends_at && race.phase !== "over" ? race.ends_at - race.starts_at - played : null;
+    const face = clockFace(left === null ? played : left + 999);
+    return h("span.clock", { role: "timer", class: left !== null && left <= LAST_MINUTE && "urgent" }, face);
+  });

@@ -7,7 +7,7 @@ import { actions, button } from "./widgets.js";
 /** @import {App} from "../app.js" */
 
 const QUIET_ZONE = 3;
-/** By text; empty while the server is asked. @type {Map<string, string[]>} */
+/** By text. @type {Map<string, string[]>} */
 const codes = new Map();
 
 /** @param {App} app @param {string} fragment */
@@ -19,13 +19,12 @@ export const inviteLink = (app, code) =>
 
 /** @param {App} app @param {string} text */
 export function qrCode(app, text) {
-  if (!codes.has(text)) {
-    codes.set(text, []);
+  const onmount = () =>
+    codes.has(text) ||
     app.client.submit(
       { type: "qr", text },
       (it) => "type" in it && it.type === "qr_code" && codes.set(text, it.rows),
     );
-  }
   const rows = codes.get(text) ?? [];
   const runs = rows.flatMap((row, y) =>
     Array.from(row.matchAll(/1+/g), (run) => `M${run.index} ${y}h${run[0].length}v1H${run.index}z`),
@@ -34,7 +33,7 @@ export function qrCode(app, text) {
   const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${size} ${size}`;
   return h(
     "svg.qr",
-    { viewBox, role: "img", "aria-label": "QR code of the link" },
+    { key: text, onmount, viewBox, role: "img", "aria-label": "QR code of the link" },
     h("path", { d: runs.join("") }),
   );
 }

@@ -1,14 +1,12 @@
-/** An event's tables: the standings, the deal in play, the cross-table and the log. */
+/** An event's tables: the standings, the deal in play and the cross-table. */
 
-import { fetched } from "../../client/fetched.js";
-import { dotted, standingOf, timeOfDay } from "../../client/words.js";
+import { dotted, standingOf } from "../../client/words.js";
 import { h } from "../../parts/dom.js";
 import { scores } from "../../parts/scores.js";
 import { person, table } from "../../parts/widgets.js";
 import { FORMATS } from "../../protocol/generated.js";
 import { liveOf, standingsOf } from "./words.js";
 
-/** @import {Client} from "../../client/client.js" */
 /** @import {State} from "../../client/state.js" */
 
 const ATTENDANCE = { in: "", expected: "not here", withdrawn: "withdrawn", out: "out" };
@@ -98,27 +96,4 @@ export function crossTable({ view, standings, rounds }) {
       rows.length > 0 &&
       h("p.faint", "W4 is a win against row 4, D a draw and L a loss. A star marks a correction."),
   ];
-}
-
-/** Returns what draws the log, newest first. It fetches the lines that it lacks. @param {Client} client */
-export function eventLog(client) {
-  const fetch = fetched(client, "event_log");
-  /** @type {Wire.LogLine[]} */
-  const lines = [];
-  /** @param {Wire.EventView} view @param {{event?: string, code?: Uint8Array}} where */
-  return (view, where) => {
-    for (const line of view.log) lines[line.number - 1] = line;
-    const first = lines.findIndex((line) => !line) + 1;
-    const older = first ? fetch({ type: "get_event_log", ...where, first }, first) : null;
-    for (const line of older?.lines ?? []) lines[line.number - 1] = line;
-    const rows = lines
-      .filter(Boolean)
-      .map((line) => [timeOfDay(line.date), [person(line.by), ` ${line.text}`]]);
-    return table(
-      "Log",
-      ["Time", "What the organisers did"],
-      rows.reverse(),
-      "The organisers have done nothing yet.",
-    );
-  };
 }

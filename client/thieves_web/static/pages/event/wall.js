@@ -1,6 +1,6 @@
 /** An event on a wall: standings that turn their own pages, the clock, and a code to scan. It shows no card. */
 
-import { h } from "../../parts/dom.js";
+import { h, ticking } from "../../parts/dom.js";
 import { heading } from "../../parts/frame.js";
 import { inviteLink, qrCode } from "../../parts/share.js";
 import { keepAwake } from "../../parts/wake.js";
@@ -17,8 +17,9 @@ export function wall(app, join) {
   const { client } = app;
   const { state } = client;
   const sleep = keepAwake();
-  const opened = performance.now();
+  let turned = 0;
   return {
+    start: () => app.every(PAGE_LASTS, () => turned++),
     close() {
       sleep();
       client.leave();
@@ -27,12 +28,16 @@ export function wall(app, join) {
       const view = /** @type {Wire.EventView} */ (state.latest.event);
       const standings = standingsOf(state);
       const pages = Math.max(Math.ceil(standings.rows.length / ROWS), 1);
-      const page = Math.floor((performance.now() - opened) / PAGE_LASTS) % pages;
+      const page = turned % pages;
       const entry = view.phase === "over" ? null : (join ?? (view.join.length ? view.join : null));
       const link = inviteLink(app, entry ?? view.watch);
       return h(
         "main.wall",
-        h("header", heading(view.name, eventDetail(view)), eventClock(view, client.now())),
+        h(
+          "header",
+          heading(view.name, eventDetail(view)),
+          ticking(() => eventClock(view, client.now())),
+        ),
         h(
           "section",
           standingsTable(state, page * ROWS, ROWS),

@@ -41,7 +41,8 @@ export function game(app, visit) {
   );
   const pointer = new Pointer(app, moves);
   const table = new BoardView((spot) => pointer.press(spot));
-  const tip = tips(race.game);
+  const tipFor = tips(race.game);
+  let tip = "";
   /** @type {{board: Wire.Board, marks: Marks} | null} */
   let hint = null;
   followPointers(table, pointer);
@@ -111,7 +112,7 @@ export function game(app, visit) {
     const stuck = board.stuck && `No progress is possible: ${board.undo ? "undo, or " : ""}end your game.`;
     const watchers = state.progress?.watchers;
     const usual = dotted(lastMove(board), watchers && `${watchers} watching`);
-    const text = app.alert?.text || pointer.prompt() || stuck || tip(board) || usual;
+    const text = app.alert?.text || pointer.prompt() || stuck || tip || usual;
     return h("p.status", { class: (app.alert ? app.alert.warning : stuck) && "warning" }, text);
   }
 
@@ -119,6 +120,9 @@ export function game(app, visit) {
     key,
     showsAlerts: () => true,
     hear: () => state.link === "ok" && moves.sendQueued(),
+    update() {
+      tip = tipFor(/** @type {Wire.Board} */ (state.board));
+    },
     view() {
       const { board, unpredicted } = moves.shown();
       const stored = /** @type {Wire.Board} */ (state.board);
@@ -128,7 +132,7 @@ export function game(app, visit) {
         .map((racer) =>
           racer.seat === race.you ? { ...racer, home: cardsHome(board), stock: board.stock } : racer,
         );
-      const clock = raceClock(state.race ?? race, client.now());
+      const clock = raceClock(state.race ?? race, client);
       return h(
         "main.screen.table",
         { onmousedown: takeNoFocus },

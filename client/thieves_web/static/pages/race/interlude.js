@@ -1,7 +1,7 @@
 /** No board may be shown: a countdown, a pause, or a race that was called off. */
 
 import { sentence } from "../../client/words.js";
-import { h } from "../../parts/dom.js";
+import { h, ticking } from "../../parts/dom.js";
 import { bar } from "../../parts/frame.js";
 import { primary } from "../../parts/widgets.js";
 import { lastGameWords, raceDetail, raceTerms } from "./words.js";
@@ -28,10 +28,12 @@ export function interlude(app, visit) {
         h("p", "The clock has stopped, and the boards are hidden until play goes on."),
       ];
     }
-    const seconds = Math.ceil((race.starts_at - app.client.now()) / 1000);
     const names = state.racers.filter((it) => it.table === (state.me ?? it).table).map((it) => it.name);
     return [
-      seconds > 0 ? h("p.countdown", { key: seconds }, seconds) : h("p.delayed", "Dealing…"),
+      ticking(() => {
+        const seconds = Math.ceil((race.starts_at - app.client.now()) / 1000);
+        return seconds > 0 ? h("p.countdown", { key: seconds }, seconds) : h("p.delayed", "Dealing…");
+      }),
       h(
         "h2",
         names.length > 4

@@ -3,7 +3,7 @@
 import { recall } from "../../client/storage.js";
 import { clockFace, counted, dotted, standingOf, titled } from "../../client/words.js";
 import { chat } from "../../parts/chat.js";
-import { h } from "../../parts/dom.js";
+import { h, ticking } from "../../parts/dom.js";
 import { frame, heading } from "../../parts/frame.js";
 import { bullets, rules } from "../../parts/rules.js";
 import { inviteLink, shareBox, watchLink } from "../../parts/share.js";
@@ -26,7 +26,7 @@ export const queue = (app, visit) => ({
       h(
         ".notice",
         heading("Looking for a rival", `${titled(queued.game)}. ${waiting}`),
-        h("p.huge", { role: "timer" }, clockFace(app.client.now() - queued.since)),
+        ticking(() => h("p.huge", { role: "timer" }, clockFace(app.client.now() - queued.since))),
         h("p.faint", "The longer you wait, the wider the range of ratings."),
         actions(button("Leave the queue", visit.back)),
       ),
@@ -43,8 +43,6 @@ export function room(app, visit) {
   const getReady = () => app.send({ type: "ready" });
   const seats = () => state.progress?.seats ?? options.players;
   const asked = () => state.me?.status === "waiting" && !event;
-  // Nobody needs to tell a bot that they are ready. Between games there is a result to read first.
-  if (onlyBots && you !== null && game_number === 1) getReady();
 
   function status() {
     const missing = seats() - state.racers.length;
@@ -108,6 +106,8 @@ export function room(app, visit) {
   }
 
   return {
+    // Nobody needs to tell a bot that they are ready. Between games there is a result to read first.
+    start: () => onlyBots && you !== null && game_number === 1 && getReady(),
     key: ({ key, target }) =>
       target === document.body && asked() && ["Enter", "r", " "].includes(key) && getReady(),
     view() {

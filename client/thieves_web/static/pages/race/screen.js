@@ -32,39 +32,43 @@ function stageFor({ race, result: ended, me, board, boards }, visit) {
   return board?.columns.length ? game : interlude;
 }
 
-/** @param {App} app @param {() => void} back @returns {Page} */
+/** @param {App} app @param {() => void} back */
 export function raceScreen(app, back) {
   const { state } = app.client;
   /** @type {Visit} */
   const visit = { back, showsBoards: false, lastGame: null };
-  /** @type {{kind: unknown, race: string | undefined, page: Page} | undefined} */
-  let shown;
+  /** @type {{kind?: unknown, race?: string, page: Page}} */
+  let shown = { page: { view: () => null } };
 
-  function stage() {
+  function update() {
     const race = state.race?.race;
-    if (race !== shown?.race) visit.showsBoards = false;
+    if (race !== shown.race) visit.showsBoards = false;
     const kind = stageFor(state, visit);
-    if (kind !== shown?.kind || race !== shown.race) {
+    if (kind !== shown.kind || race !== shown.race) {
       shown = { kind, race, page: kind(app, visit) };
       // A question belongs to the stage that is over, and must not hide this one.
       if (kind === game || kind === result) app.dismiss();
       scrollTo(0, 0);
+      shown.page.start?.();
     }
-    return shown.page;
+    shown.page.update?.();
   }
 
   return {
+    update,
     followsRace: true,
-    showsAlerts: () => stage().showsAlerts?.() ?? false,
-    view: () => stage().view(),
+    showsAlerts: () => shown.page.showsAlerts?.() ?? false,
+    view: () => shown.page.view(),
     close: keepAwake(),
+    /** @param {Wire.Reply | null} reply */
     hear(reply) {
       if (reply?.type === "result") visit.lastGame = reply.more ? reply : null;
       if (reply?.type === "chat" && state.link === "ok") passOn(app, reply);
-      stage().hear?.(reply);
+      shown.page.hear?.(reply);
     },
+    /** @param {KeyboardEvent} event */
     key(event) {
-      if (stage().key?.(event)) return true;
+      if (shown.page.key?.(event)) return true;
       if (event.key === "t" && state.race) openChat(app);
       else if (event.key === "M") app.tell(toggleMute() ? "Chat is muted." : "Chat is shown.");
       else return false;

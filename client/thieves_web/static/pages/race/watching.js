@@ -4,7 +4,7 @@ import { elapsed } from "../../client/timeline.js";
 import { counted, dotted } from "../../client/words.js";
 import { chart } from "../../parts/chart.js";
 import { chatTool } from "../../parts/chat.js";
-import { h } from "../../parts/dom.js";
+import { h, ticking } from "../../parts/dom.js";
 import { bar } from "../../parts/frame.js";
 import { Grid } from "../../parts/grid.js";
 import { raceClock, scores } from "../../parts/scores.js";
@@ -21,7 +21,7 @@ const ALL_BOARDS = 16;
 export function watching(app, visit) {
   const { client } = app;
   const { state } = client;
-  const grid = new Grid();
+  const grid = new Grid(() => app.redraw());
   /** A seat shows that one board large. @type {"grid" | "leader" | "chart" | number} */
   let mode = "grid";
   let turned = 0;
@@ -66,16 +66,10 @@ export function watching(app, visit) {
 
   /** @param {Wire.RaceView} race */
   function boards(race) {
-    const shown = tables();
-    const seats = shown.flat().map((racer) => racer.seat);
-    if ((state.progress?.seats ?? 0) > ALL_BOARDS && String(seats) !== focus) {
-      focus = String(seats);
-      app.send({ type: "focus", seats });
-    }
     const manyTables = state.racers.some((racer) => racer.table > 0);
     return grid.show(
       race.game,
-      shown.map((racers) => ({
+      tables().map((racers) => ({
         title: manyTables ? `Table ${racers[0].table + 1}` : "",
         tiles: racers.map((racer) => ({
           racer,
@@ -108,6 +102,12 @@ export function watching(app, visit) {
   };
   return {
     key: (event) => keys[event.key]?.(),
+    update() {
+      if ((state.progress?.seats ?? 0) <= ALL_BOARDS || mode === "chart") return;
+      const seats = tables().flatMap((racers) => racers.map((racer) => racer.seat));
+      if (String(seats) !== focus) app.send({ type: "focus", seats });
+      focus = String(seats);
+    },
     hear(reply) {
       // A new connection starts with no focus.
       if (reply?.type === "race") focus = "";
@@ -121,8 +121,8 @@ export function watching(app, visit) {
       const plot = () => chart(state.timeline, state.racers, elapsed(race, client.now()));
       return h(
         "main.screen.watching",
-        bar(app, race.game.title, detail, back, raceClock(race, client.now())),
-        mode === "chart" ? h(".plotted", plot(), scores(state.racers, race.you)) : boards(race),
+        bar(app, race.game.title, detail, back, raceClock(race, client)),
+        mode === "chart" ? h(".plotted", ticking(plot), scores(state.racers, race.you)) : boards(race),
         h(
           ".commentary",
           h("p", { role: "status" }, status(race)),

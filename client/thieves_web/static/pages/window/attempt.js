@@ -1,6 +1,7 @@
 /** The race that opens over a window: my own attempt while it lasts, or someone else's that I watch. */
 
 import { raceScreen } from "../race/screen.js";
+import { notePromise } from "./turn.js";
 
 /** @import {App} from "../../app.js" */
 
@@ -22,11 +23,17 @@ export function attemptScreen(app) {
     ...screen,
     showing,
     watch,
+    showsAlerts: () => showing() && screen.showsAlerts(),
+    key: (/** @type {KeyboardEvent} */ event) => showing() && screen.key(event),
+    update() {
+      if (state.window) notePromise(state.window);
+      if (showing()) screen.update();
+    },
     /** @param {Wire.Reply | null} reply */
     hear(reply) {
       // A new connection comes back only to the window.
       if (reply?.type === "welcome" && watched && showing()) watch(watched);
-      if (showing()) screen.hear?.(reply);
+      if (showing()) screen.hear(reply);
     },
   };
 }

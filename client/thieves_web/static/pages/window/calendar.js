@@ -1,7 +1,6 @@
 /** A month of daily races. Its days are UTC's, as the races' are. */
 
-import { fetched } from "../../client/fetched.js";
-
+import { Fetched } from "../../client/fetched.js";
 import { h } from "../../parts/dom.js";
 import { iconButton, panel, select } from "../../parts/widgets.js";
 
@@ -9,38 +8,44 @@ import { iconButton, panel, select } from "../../parts/widgets.js";
 
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
-/** Returns what draws it, starting at the month of the race on the screen. @param {App} app */
+/** It starts at the month of the race on the screen. @param {App} app */
 export function calendar(app) {
-  const [fetch, games] = [fetched(app.client, "calendar"), fetched(app.client, "games")];
+  const [days, games] = [new Fetched(app.client, "calendar"), new Fetched(app.client, "games")];
   let turned = 0;
   /** @param {number} by */
   const turn = (by) => () => {
     turned += by;
   };
   /** @param {Wire.WindowView} view */
-  return (view) => {
+  function monthOf(view) {
     const [year, number] = view.day.split("-").map(Number);
     const first = new Date(Date.UTC(year, number - 1 + turned));
     const length = new Date(Date.UTC(year, number + turned, 0)).getUTCDate();
-    const month = first.toISOString().slice(0, 7);
-    const found = fetch({ type: "get_calendar", game: view.game.name, month }, month + view.turn);
-    const solvable = games({ type: "list_games" }, true)?.games.filter((game) => game.solver) ?? [view.game];
+    return { first, length, month: first.toISOString().slice(0, 7) };
+  }
+
+  /** @param {Wire.WindowView} view */
+  function update(view) {
+    const { month } = monthOf(view);
+    days.want({ type: "get_calendar", game: view.game.name, month }, month + view.turn);
+    games.want({ type: "list_games" }, true);
+  }
+
+  /** @param {Wire.WindowView} view */
+  function draw(view) {
+    const { first, length, month } = monthOf(view);
+    const solvable = games.answer?.games.filter((game) => game.solver) ?? [view.game];
 
     /** @param {number} date */
     function cell(date) {
       const day = `${month}-${String(date).padStart(2, "0")}`;
-      const race = found?.days.find((it) => it.day === day);
+      const race = days.answer?.days.find((it) => it.day === day);
       const style = { "grid-column-start": date === 1 ? String(first.getUTCDay() || 7) : "" };
       if (!race) return h("span.day", { style }, date);
       const score = race.played
         ? [" ", h("b", race.home), h("span.unseen", " cards home")]
         : h("span.unseen", " not played");
-      const props = {
-        style,
-        href: `#/window/${race.window}`,
-
-        "aria-current": day === view.day && "date",
-      };
+      const props = { style, href: `#/window/${race.window}`, "aria-current": day === view.day && "date" };
       return h("a.day", { ...props, class: race.played && "played" }, date, score);
     }
     return panel(
@@ -67,5 +72,6 @@ export function calendar(app) {
         ),
       ),
     );
-  };
+  }
+  return { update, view: draw };
 }

@@ -17,11 +17,11 @@ import { takeSeat } from "../race/opening.js";
 const checks = new WeakMap();
 
 /** Each view's hash is noted as a promise, to hold the seed against when that comes. @param {Wire.WindowView} view */
-function checkOf(view) {
-  const check = checks.get(view) ?? new DealCheck(view.game, view);
+export function notePromise(view) {
+  if (checks.has(view)) return;
+  const check = new DealCheck(view.game, view);
   checks.set(view, check);
   check.promised(view.commitment);
-  return check;
 }
 
 /** @param {App} app @param {Wire.WindowView} view */
@@ -36,7 +36,7 @@ export function myTurn(app, view) {
   const facts = [
     closing && h("p", closing),
     view.note && h("p.news", sentence(view.note)),
-    proof(checkOf(view), view),
+    proof(checks.get(view) ?? null, view),
   ];
   if (turn === "waiting" && phase === "open") {
     const terms = [

@@ -1,0 +1,33 @@
+/** What must reach me on any page: a notice, the start of my race, and a new version of the page. */
+
+/** @import {App} from "./app.js" */
+
+const NOTICE_LASTS = 15_000;
+// The folder of the page's files is named after their version.
+const PAGE_VERSION = import.meta.url.split("/").at(-2);
+// While nodes of two versions answer in turn, a reload may bring the same page again.
+const [LOADING] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+const RELOAD_AFTER = LOADING?.type === "reload" ? 10_000 : 0;
+
+let summonedTo = "";
+
+/** It hears each message after the open page has. @param {App} app @param {Wire.Reply | null} reply */
+export function tidings(app, reply) {
+  const { state } = app.client;
+  if (reply?.type === "welcome") checkVersion(app);
+  if (reply?.type === "notice") app.tell(reply.text, { lasts: NOTICE_LASTS });
+  // Wherever I have wandered, a race of mine that starts takes me to its table, once.
+  if (reply?.type === "race" && state.seated && reply.phase !== "waiting" && reply.race !== summonedTo) {
+    summonedTo = reply.race;
+    if (!app.page.followsRace) app.go(`/race/${reply.race}`);
+  }
+  const idle = state.link === "ok" && !state.seated && !state.queued;
+  if (app.outdated && idle && performance.now() > RELOAD_AFTER) location.reload();
+}
+
+/** @param {App} app */
+async function checkVersion(app) {
+  const answer = await fetch("/version", { cache: "no-store" }).catch(() => null);
+  const version = answer?.ok ? await answer.text().catch(() => "") : "";
+  if (version && version.trim() !== PAGE_VERSION) app.outdated = true;
+}

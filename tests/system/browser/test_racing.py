@@ -133,6 +133,7 @@ async def test_a_page_watches_and_then_replays_compares_and_reviews(visit, playe
     await me.sees(f"{bo.name} takes the lead")
     await me.page.reload()
     await me.click("Leader")
+    await expect(boards).to_have_count(1)
     await expect(boards).to_have_attribute(
         "aria-label", f"Board: {bo.state.board.home} cards home, {bo.state.board.stock} in the stock"
     )

@@ -63,6 +63,20 @@ def spell_points(points: float) -> str:
     return f"{points:.1f}".removesuffix(".0")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" + ("" if number == 1 else "s")
+
+
+def ordinal(number: int) -> str:
+    teen = number % 100 in (11, 12, 13)
+    return f"{number}{'th' if teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
+def titled(game: str) -> str:
+    """`forty-and-eight` as `Forty and Eight`."""
+    return game.replace("-", " ").title().replace(" And ", " and ")
+
+
 def name_key(name: str) -> str:
     """What two names share if they differ only in case, Unicode form or invisible characters."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())

@@ -39,10 +39,12 @@ from ..service.events.entries import Entries
 from ..service.events.events import Events
 from ..service.events.followers import Followers
 from ..service.events.league import League
+from ..service.events.live_rounds import LiveRounds
 from ..service.events.planning import Planning
 from ..service.events.renaming import Renaming
 from ..service.events.seasons import Seasons
 from ..service.events.series import Series
+from ..service.events.venue import Venues
 from ..service.health import Health
 from ..service.limits import Limits
 from ..service.live.listings import Listings
@@ -95,12 +97,12 @@ class Node:
         self.races = races = Races(runner, runtime, pool, config.max_open_races)
         self.replays = Replays(runner, clock, races, adviser, config.keep_replays)
         self.presence = presence = Presence(store, runtime)
-        self.rooms = rooms = Rooms(clock, races, presence)
+        self.rooms = rooms = Rooms(runtime, races, presence)
         self.matchmaker = Matchmaker(store, runtime, limits, races, rooms)
 
         self.calendar = calendar = Calendar(store, clock)
         self.windows = windows = Windows(runner, clock, calendar, races)
-        at_windows = WindowFollowers(store, clock, windows, rooms)
+        at_windows = WindowFollowers(store, runtime, windows, rooms)
         challenges = Challenges(
             store, runtime, self.server, limits, sanctions, windows, at_windows, config.max_open_races
         )
@@ -108,13 +110,16 @@ class Node:
 
         self.events = events = Events(runner, runtime, limits, races, config.max_open_races)
         entries = Entries(store, runtime.random, limits, events)
-        league = League(clock, events, windows)
+        league = League(clock, events, windows, at_windows)
+        venues = Venues(LiveRounds(store, races, rooms), league)
         seasons = Seasons(store, events)
         series = Series(store, runtime, self.server, limits, calendar, events, seasons)
         planning = Planning(runtime, self.server, limits, pool, events, seasons)
         self.bans = bans = EventBans(store, sanctions, events, entries)
-        director = Director(store, runtime, limits, events, races, league, series, bans)
-        followers = Followers(runtime, races, rooms, presence, windows, at_windows, access)
+        director = Director(
+            store, runtime, limits, events, venues, series, bans, runtime.process_pool(1, 100)
+        )
+        followers = Followers(runtime, venues, presence, access)
 
         bots = Bots(store, runtime, adviser, config.bot_pace)
         closer = WindowLifecycle(store, calendar, pool, windows, director.window_finished)
@@ -126,7 +131,7 @@ class Node:
         listings = Listings(store, clock, races, presence)
         at_race = RaceHandlers(runtime, self.server, limits, races, rooms, sanctions, adviser)
         at_event = EntrantHandlers(
-            limits, invites, access, sanctions, races, events, entries, director, followers, league
+            limits, invites, access, sanctions, races, events, entries, director, followers, venues
         )
         at_window = WindowHandlers(
             store, clock, limits, windows, at_windows, rooms, challenges, dailies, at_event

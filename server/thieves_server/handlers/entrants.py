@@ -20,7 +20,7 @@ from ..service.events.director import Director
 from ..service.events.entries import Entries
 from ..service.events.events import MOST_LISTED, Events
 from ..service.events.followers import Followers, code_in_hand, followed_event
-from ..service.events.league import League
+from ..service.events.venue import Venues
 from ..service.limits import Limits
 from ..service.races.races import Races
 from ..service.session import Player, Session
@@ -41,7 +41,7 @@ class EntrantHandlers:
     entries: Entries
     director: Director
     followers: Followers
-    league: League
+    venues: Venues
 
     @handles(m.ListEvents, "guest", cost=20)
     async def listing(self, session: Session, request: m.ListEvents) -> m.Events:
@@ -185,10 +185,9 @@ class EntrantHandlers:
         """Those who belong to the club may still enter with a join code that a ban has retired."""
         belongs = session.player.member or permissions.sees_all_events(session.player, self.invites.private)
         code = log.state.plan.join if not in_hand or (belongs and in_hand in log.state.retired) else in_hand
-        if log.state.plan.window:
-            for entrant in log.state.entrants:
-                if entrant.offered and entrant.code == code and entrant.player != session.player.id:
-                    await self.league.check_seat_may_move(log.state, entrant)
+        for entrant in log.state.entrants:
+            if entrant.offered and entrant.code == code and entrant.player != session.player.id:
+                await self.venues.of(log.state).check_seat_may_move(log.state, entrant)
         permissions.check_may_enter(session.player, log.state, code)
         if await self.entries.enter(log, session.player, code, me):
             await self.director.carry_on(log)

@@ -140,7 +140,7 @@ def _game_of(session: Session, request: Request) -> _Game | None:
     if event := (named.strip().lower() if isinstance(named, str) else "") or followed_event(session):
         return _Game(EVENT.noun, event)
     if isinstance(session.subscription, WindowFollower):
-        return _Game(WINDOW.noun, session.subscription.log.id)
+        return _Game(WINDOW.noun, session.subscription.audience.log.id)
     if isinstance(session.visit, Viewer) and session.visit.room.log.state.setup.join:
         return _Game(RACE.noun, session.visit.room.log.id)
     return None

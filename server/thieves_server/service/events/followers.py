@@ -1,7 +1,6 @@
-"""The connections that one node has at each event: keeping them up to date, and taking them to its races."""
+"""The connections that one node has at each event: keeping them up to date, and taking them to its deals."""
 
-import asyncio
-from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import partial
 
 from thieves_protocol import codec
@@ -11,54 +10,36 @@ from thieves_protocol.messages.session import Notice
 
 from ...domain.event import codes
 from ...domain.event import facts as f
-from ...domain.event.state import Entrant
-from ...domain.race import facts as race_facts
+from ...domain.race.facts import Said, SeatFact
 from ...domain.race.state import Race
-from ...eventlog.log import EventLog, RaceLog
-from ...runtime import logging
+from ...domain.window.state import Changed
+from ...eventlog.log import EventLog, RaceLog, WindowLog
 from ...runtime.context import Runtime
-from ...runtime.tasks import PassingError, nap
 from .. import permissions
 from ..accounts.access import Access
-from ..live.delivery import Frames, Recipient, Throttle
+from ..live.audience import Audience
+from ..live.delivery import Frames
 from ..live.frames import RaceFrames
 from ..live.presence import Presence
-from ..live.rooms import Rooms
 from ..live.viewer import Viewer
-from ..races.races import Races
 from ..session import Session
-from ..windows.following import WindowFollower, WindowFollowers
-from ..windows.windows import Windows
 from .frames import LIVE_SCORES, EventFrames
+from .venue import EventFollower, Venues
 
 _LIVE_SECONDS = 1.0
-_QUIET_SECONDS = 600.0
-# The rest after a pass is this long for each follower, so a bigger event sends more changes together.
-_REST_SECONDS = 0.002
 # In an event with more entrants than this, a player gets only the scores that the race itself sends.
 _LIVE_SCORES_FOR_PLAYERS = 64
 
 
+@dataclass
 class Followers:
     """The audience of each event that has one on this node."""
 
-    def __init__(
-        self,
-        runtime: Runtime,
-        races: Races,
-        rooms: Rooms,
-        presence: Presence,
-        windows: Windows,
-        window_followers: WindowFollowers,
-        access: Access,
-    ) -> None:
-        self.windows, self.window_followers = windows, window_followers
-        self.access = access
-        self.runtime = runtime
-        self.races = races
-        self.rooms = rooms
-        self.presence = presence
-        self.audiences: dict[str, Audience] = {}
+    runtime: Runtime
+    venues: Venues
+    presence: Presence
+    access: Access
+    audiences: dict[str, "EventAudience"] = field(default_factory=dict)
 
     async def admit(self, session: Session, log: EventLog, code: bytes, seat: bool, boards: bool) -> None:
         """Have the session follow an event. With `seat`, its connection must be the entrant's latest."""
@@ -68,259 +49,162 @@ class Followers:
             session.go_to(None)
         if session.closed:
             return
-        if log.id not in self.audiences:
-            self.audiences[log.id] = Audience(log, self)
-        await self.audiences[log.id].admit(session, code, seat, boards)
+        audience = self.audiences.get(log.id) or EventAudience(log, self)
+        follower = EventFollower(audience, session)
+        follower.code, follower.seat, follower.boards = code, seat, boards
+        follower.watch = codes.watch_code(log.state, session.player.id, code)
+        session.subscribe(follower)
+        await audience.update(follower)
+        await audience.lead(follower)
 
 
 def followed_event(session: Session) -> str:
     """The ID of the event that the session follows. Empty if there is none."""
-    return session.subscription.audience.id if isinstance(session.subscription, Follower) else ""
+    audience = session.subscription.audience if isinstance(session.subscription, EventFollower) else None
+    return audience.log.id if isinstance(audience, EventAudience) else ""
 
 
 def code_in_hand(session: Session, event: str) -> bytes:
     """The invite with which the session follows this event, if it does."""
     follower = session.subscription
-    return follower.code if isinstance(follower, Follower) and follower.audience.id == event else b""
+    return follower.code if isinstance(follower, EventFollower) and followed_event(session) == event else b""
 
 
-class Follower(Recipient):
-    """A session at an event. It may be taken to its `seat` in each race, and shown the `boards`."""
-
-    __slots__ = ("audience", "boards", "code", "led_to", "rechecking", "seat", "watch", "window")
-
-    def __init__(self, audience: "Audience", session: Session, code: bytes, seat: bool, boards: bool) -> None:
-        super().__init__(session)
-        self.audience = audience
-        self.code = code  # the invite that it came with, if any
-        self.watch = b""  # the watch code that it is shown
-        self.seat, self.boards = seat, boards
-        self.rechecking = False  # it is sent nothing until its account has been checked
-        self.window: WindowFollower | None = None  # of the latest deal, in a league
-        self.led_to = ""  # the latest race that it has been taken to, or has had no place in
-
-    def race_changed(self, race: Race) -> None:
-        """The audience listens to a round's race itself, but not to each attempt at a window."""
-        if self.window:
-            self.window.race_changed(race)
-
-    def role_changed(self) -> None:
-        self.audience.check(self)
-
-    def stop(self) -> None:
-        if self.window:
-            self.window.stop()
-        self.audience.remove(self)
-
-
-class Audience:
-    """One event's followers on this node."""
-
-    def __init__(self, log: EventLog, followers: Followers) -> None:
-        self.id = log.id
-        self._log = log
-        self._services = followers
-        self._followers: dict[Session, Follower] = {}
-        self._race: RaceLog | None = None  # the latest deal's
+class EventAudience(Audience[EventFollower]):
+    def __init__(self, log: EventLog, services: Followers) -> None:
+        super().__init__(services.runtime)
+        self.log, self._services = log, services
+        self._played_in: RaceLog | WindowLog | None = None  # the latest deal's
         self._frames: EventFrames | None = None
-        self._alarm = asyncio.Event()
-        self._throttle = Throttle(followers.runtime.clock, self._serve_all, self._rest)
-        log.listeners.append(self._hear)
-        followers.runtime.tasks.start(self._run())
+        self._live_scores: Frames | None = None
+        services.audiences[log.id] = self
+        self.on_empty.callback(services.audiences.pop, log.id)
+        self.on_empty.callback(self._listen_to, None)
+        self.listen(log, self._hear)
 
-    async def admit(self, session: Session, code: bytes, seat: bool, boards: bool) -> None:
-        """Call this while holding the session's lock."""
-        follower = self._followers[session] = Follower(self, session, code, seat, boards)
-        # The follower is listed first, so that ending an earlier subscription here does not close this.
-        session.subscribe(follower)
-        follower.watch = codes.watch_code(self._log.state, session.player.id, code)
-        await self._find_race()
-        self._update(follower)
-        await self._lead(follower)
-        self._alarm.set()
+    async def load(self) -> None:
+        self._live_scores = None
+        while (deal := self.log.state.deal) and not (
+            self._played_in and self._played_in.id == deal.dealt.race
+        ):
+            if self._played_in:
+                # Players must get the last deal's result before they are taken from it.
+                await self._played_in.refresh()
+            log = await self._services.venues.of(self.log.state).find(deal)
+            if not self.followers:
+                return
+            self._listen_to(log)
 
-    def remove(self, follower: Follower) -> None:
-        if self._followers.get(follower.session) is follower:
-            del self._followers[follower.session]
-            if not self._followers:
-                self._log.listeners.remove(self._hear)
-                self._listen_to(None)
-                self._throttle.stop()
-                del self._services.audiences[self.id]
-                self._alarm.set()
+    def due(self, follower: EventFollower) -> Frames:
+        if follower.rechecking:
+            return follower.sent
+        due, race = self._current().for_follower(follower), self._race()
+        in_a_crowd = follower.seat and len(self.log.state.entrants) > _LIVE_SCORES_FOR_PLAYERS
+        if not race or not self.log.state.deal_in_play or follower.behind or in_a_crowd:
+            return due
+        if not self._live_scores:
+            everyone = RaceFrames(race, self._services.presence.crowd(race.id)).everyone
+            self._live_scores = {LIVE_SCORES: codec.encode(LiveScores(race.id, everyone))}
+        return due | self._live_scores
 
-    def check(self, follower: Follower) -> None:
-        """Dismiss a follower whose invite or role no longer lets them follow."""
-        follower.watch = codes.watch_code(self._log.state, follower.session.player.id, follower.code)
+    def every(self) -> float:
+        return _LIVE_SECONDS if self._race() and self.log.state.deal_in_play else 0
+
+    def check(self, follower: EventFollower) -> None:
+        event, player = self.log.state, follower.session.player
+        follower.watch = codes.watch_code(event, player.id, follower.code)
         try:
-            permissions.check_may_follow(
-                follower.session.player, self._log.state, follower.code, self._services.access.private
-            )
+            permissions.check_may_follow(player, event, follower.code, self._services.access.private)
         except Refusal as refusal:
             follower.session.dismiss(refusal.code, refusal.reason)
-        self._alarm.set()
+        self.hurry(follower)
 
-    def _hear(self, fact: f.EventFact | None) -> None:
-        if fact is None:
-            for session in list(self._followers):
-                session.drop("store lost facts")
-            return
+    def send(self, follower: EventFollower) -> None:
+        session, event = follower.session, self.log.state
+        row = self._current().rows.get(session.player.id)
+        latest = row and event.entrants[row.entrant].connection == session.token
+        if follower in self.followers and follower.seat and not (latest or event.archived):
+            session.dismiss(RefusalCode.REPLACED, "your seat has moved to another terminal")
+        super().send(follower)
+
+    def serve(self, follower: EventFollower) -> bool:
+        self.send(follower)
+        if leading := self._must_lead(follower):
+            follower.session.later(partial(self.lead, follower))
+        # Taking a seat in a crowd is slow, so others' moves get a turn after each.
+        return leading and (follower.seat or follower.boards)
+
+    async def lead(self, follower: EventFollower) -> None:
+        """Take the follower to the latest deal, if need be. Call this while holding the session's lock."""
+        self.send(follower)
+        if self._must_lead(follower):
+            await self._services.venues.of(self.log.state).lead(follower, self.log.state, self._played_in)
+
+    def _hear(self, fact: f.EventFact) -> None:
+        event = self.log.state
         if isinstance(fact, f.Announced | f.PutOff | f.CalledOff) and fact.by:
             text = f"{fact.by.name}: {fact.text}" if isinstance(fact, f.Announced) else fact.notice
-            for session in self._followers:
-                session.send(Notice(text))
+            for follower in self.followers:
+                follower.session.send(Notice(text))
         if isinstance(fact, f.Removed):
-            for session, follower in list(self._followers.items()):
-                if follower.seat and not self._log.state.entrant_of(session.player.id):
+            for session in [it.session for it in self.followers if it.seat]:
+                if not event.entrant_of(session.player.id):
                     session.dismiss(RefusalCode.NOT_ENTERED, "the organiser has removed you from this event")
         if isinstance(fact, f.InvitesReplaced):
-            for follower in list(self._followers.values()):
+            for follower in list(self.followers):
                 self.check(follower)
-                if permissions.organises(follower.session.player, self._log.state):
+                if permissions.organises(follower.session.player, event):
                     # The codes may have been replaced to shut out this very organiser.
                     follower.rechecking = True
                     follower.session.later(partial(self._recheck, follower))
         if not isinstance(fact, f.Connected | f.CodesNoted):
             self._frames = None
-        self._alarm.set()
+        if isinstance(fact, f.Entered | f.Claimed | f.CheckedIn | f.Withdrew | f.Connected):
+            self._hear_of_entrants(fact)
+        elif not isinstance(fact, f.CodesNoted):
+            self.changed()
 
-    async def _recheck(self, follower: Follower) -> None:
+    def _hear_of_entrants(self, fact: f.Entered | f.Claimed | f.CheckedIn | f.Withdrew | f.Connected) -> None:
+        """Hundreds of these come together, so only the entrant and the organisers hear of each at once."""
+        event = self.log.state
+        concerned = event.entrants[-1 if isinstance(fact, f.Entered) else fact.entrant].player
+        for follower in self.followers:
+            player = follower.session.player
+            replaced = isinstance(fact, f.Claimed) and follower.seat and player.id not in self._current().rows
+            if player.id == concerned or replaced or permissions.organises(player, event):
+                self.hurry(follower)
+        if not isinstance(fact, f.Connected):
+            self.changed_slightly()
+
+    async def _recheck(self, follower: EventFollower) -> None:
         await self._services.access.recheck(follower.session)
         follower.rechecking = False
-        self._alarm.set()
+        self.hurry(follower)
 
-    def _hear_race(self, fact: race_facts.RaceFact | None) -> None:
-        if not isinstance(fact, race_facts.SeatFact | race_facts.Said):
+    def _hear_deal(self, fact: object) -> None:
+        if not isinstance(fact, SeatFact | Said | Changed):
             self._frames = None
-            self._alarm.set()
+            self.changed()
 
-    async def _run(self) -> None:
-        while self._followers:
-            await nap(self._alarm, _LIVE_SECONDS if self._log.state.deal_in_play else _QUIET_SECONDS)
-            try:
-                await self._find_race()
-                self._throttle.changed()
-            except Exception as error:
-                # One event's trouble is no reason for the whole node to fail its health check.
-                if not isinstance(error, PassingError):
-                    logging.bug(error, log=self._log.name)
-                await asyncio.sleep(_LIVE_SECONDS)
-                self._alarm.set()
-
-    def _serve_all(self) -> Iterator[bool]:
-        live = self._live_scores()
-        crowd = len(self._log.state.entrants) > _LIVE_SCORES_FOR_PLAYERS
-        for session, follower in list(self._followers.items()):
-            if session.subscription is follower:
-                self._update(follower, {} if follower.behind or (crowd and follower.seat) else live)
-                if leading := bool(self._race_to_lead_to(follower) or self._window_to_lead_to(follower)):
-                    session.later(partial(self._lead, follower))
-                # Taking a seat in a crowd is slow, so others' moves get a turn after each.
-                yield leading
-
-    def _rest(self) -> float:
-        return _REST_SECONDS * len(self._followers)
-
-    def _update(self, follower: Follower, live_scores: Frames | None = None) -> None:
-        session, me = follower.session, self._entrant(follower.session)
-        if follower.seat and (me is None or me.connection != session.token) and not self._log.state.archived:
-            session.dismiss(RefusalCode.REPLACED, "your seat has moved to another terminal")
-        elif not follower.rechecking:
-            due = self._current().for_follower(session.player, follower.seat, follower.watch)
-            last: Frames = {LIVE_SCORES: follower.sent[LIVE_SCORES]} if LIVE_SCORES in follower.sent else {}
-            follower.deliver({**due, **last, **(live_scores or {})})
+    def _listen_to(self, log: RaceLog | WindowLog | None) -> None:
+        if self._played_in:
+            self._played_in.listeners.remove(self._hear_deal)
+        self._played_in, self._frames, self._live_scores = log, None, None
+        if log:
+            log.listeners.append(self._hear_deal)
 
     def _current(self) -> EventFrames:
         self._frames = self._frames or EventFrames(
-            self._log.state, self._race_state(), self._services.access.private
+            self.log.state, self._race(), self._services.access.private
         )
         return self._frames
 
-    def _entrant(self, session: Session) -> Entrant | None:
-        row = self._current().rows.get(session.player.id)
-        return self._log.state.entrants[row.entrant] if row else None
+    def _opened(self) -> RaceLog | WindowLog | None:
+        deal, log = self.log.state.deal, self._played_in
+        return log if deal and log and log.id == deal.dealt.race and log.exists else None
 
-    def _race_state(self) -> Race | None:
-        deal, log = self._log.state.deal, self._race
-        return log.state if deal and log and log.id == deal.dealt.race and log.exists else None
+    def _race(self) -> Race | None:
+        return log.state if (log := self._opened()) and isinstance(log.state, Race) else None
 
-    async def _find_race(self) -> None:
-        while (deal := self._log.state.deal) and not (self._race and self._race.id == deal.dealt.race):
-            if self._race:
-                # Players must get the last race's result before they are taken from it.
-                await self._race.refresh()
-            log = await self._services.races.find(deal.dealt.race)
-            if not self._followers:
-                return
-            self._listen_to(log)
-
-    def _listen_to(self, race: RaceLog | None) -> None:
-        if self._race:
-            self._race.listeners.remove(self._hear_race)
-        self._race, self._frames = race, None
-        if race:
-            race.listeners.append(self._hear_race)
-
-    def _live_scores(self) -> Frames:
-        race = self._race_state()
-        if race is None or not self._log.state.deal_in_play:
-            return {}
-        everyone = RaceFrames(race, self._services.presence.crowd(race.id)).everyone
-        return {LIVE_SCORES: codec.encode(LiveScores(race.id, everyone))}
-
-    def _race_to_lead_to(self, follower: Follower) -> Race | None:
-        """The latest deal's race, if the follower has yet to be taken to it."""
-        race = self._race_state()
-        return race if race and (follower.seat or follower.boards) and follower.led_to != race.id else None
-
-    def _window_to_lead_to(self, follower: Follower) -> str:
-        """The ID of the latest deal's window, if the follower has yet to be sent it."""
-        event = self._log.state
-        return (
-            event.deal.dealt.race
-            if event.plan.window and event.deal and follower.led_to != event.deal.dealt.race
-            else ""
-        )
-
-    async def _lead_to_window(self, follower: Follower, id: str) -> None:
-        log, followers = await self._services.windows.find(id), self._services.window_followers
-        if not log.exists or follower.session.subscription is not follower:
-            # The director has yet to open it. Followers are served each second while a deal is in play.
-            return
-        if follower.window:
-            # The last round's final result must come before the next round.
-            await follower.window.log.refresh()
-            await followers.update(follower.window)
-            follower.window.stop()
-        self._update(follower)
-        if follower.session.subscription is follower:
-            follower.led_to, follower.window = id, WindowFollower(followers, follower.session, log)
-            await followers.arrive(follower.window, follower.seat)
-
-    async def _lead(self, follower: Follower) -> None:
-        if window := self._window_to_lead_to(follower):
-            await self._lead_to_window(follower, window)
-        session, log, race = follower.session, self._race, self._race_to_lead_to(follower)
-        if session.subscription is not follower or log is None or race is None:
-            return
-        self._update(follower)
-        if session.closed:
-            return
-        if isinstance(session.visit, Viewer):
-            session.visit.room.flush(session.visit)
-        if follower.seat and race.seat_of(session.player.id) is not None:
-            follower.led_to = race.id
-            await self._services.rooms.seat(session, log)
-        elif follower.seat and self._seat_is_on_its_way(session, race):
-            return
-        elif not follower.boards:
-            follower.led_to = race.id
-            session.go_to(None)
-        elif not race.still_has(session.player.id):
-            follower.led_to = race.id
-            self._services.rooms.show(session, log)
-
-    def _seat_is_on_its_way(self, session: Session, race: Race) -> bool:
-        """Whether the event has given this identity a seat that the race has yet to hear of."""
-        deal, me = self._log.state.deal, self._entrant(session)
-        return bool(deal and me and not race.closed and any(it == me.number for _, it in deal.dealt.seats))
+    def _must_lead(self, follower: EventFollower) -> bool:
+        return bool((log := self._opened()) and follower in self.followers and follower.led_to != log.id)

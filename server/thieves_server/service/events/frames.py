@@ -7,7 +7,7 @@ from ...domain.event.state import Event
 from ...domain.race.state import Race
 from .. import permissions
 from ..live.delivery import Frames
-from ..session import Player
+from .venue import EventFollower
 
 VIEW, STANDINGS, CHAT, LIVE_SCORES = range(4)
 
@@ -23,10 +23,10 @@ class EventFrames:
         self._view = views.event_view(event, race)
         self._standings = codec.encode(standings)
 
-    def for_follower(self, player: Player, playing: bool, watch: bytes) -> Frames:
-        event = self._event
+    def for_follower(self, follower: EventFollower) -> Frames:
+        event, player, watch = self._event, follower.session.player, follower.watch
         organiser = permissions.organises(player, event)
         may_enter = permissions.may_enter_uninvited(player, event, self._private)
         view = views.personal(self._view, event, self.rows.get(player.id), watch, organiser, may_enter)
-        view.playing = playing
+        view.playing = follower.seat
         return {VIEW: view, STANDINGS: self._standings, **self._chat}

@@ -1,5 +1,6 @@
 """Playing an event's deals in windows, so that each entrant plays on their own clock."""
 
+from dataclasses import dataclass
 from functools import partial
 
 from msgspec.structs import replace
@@ -18,39 +19,53 @@ from ...domain.window.attempts import Attempt, Tally
 from ...eventlog.log import EventLog, WindowLog
 from ...runtime.clock import Clock
 from ..session import Player
+from ..windows.following import WindowFollowers
 from ..windows.windows import Windows
 from .events import Events
+from .venue import NO_WINDOW, EventFollower, Venue
 
 
-class League:
-    def __init__(self, clock: Clock, events: Events, windows: Windows) -> None:
-        self._clock = clock
-        self._events = events
-        self._windows = windows
+@dataclass
+class League(Venue[WindowLog]):
+    clock: Clock
+    events: Events
+    windows: Windows
+    followers: WindowFollowers
+
+    async def find(self, deal: RoundDeal) -> WindowLog:
+        return await self.windows.find(deal.dealt.race)
 
     async def steer(self, log: EventLog, deal: RoundDeal) -> bool:
-        """Make the deal's window obey the event. Returns whether the event changed."""
-        window = await self._windows.open(deals.window_plan(log.state, deal))
+        window = await self.windows.open(deals.window_plan(log.state, deal))
         if not window.state.finished:
             await self._seat_entrants(window, deals.window_attempts(log.state, deal))
             await window.submit(lambda state, _: _bring_into_line(deal, state))
             return False
-        attempts = await self._windows.attempts(window)
+        attempts = await self.windows.attempts(window)
         # A window can close before a crashed node has stored everyone who was due in it.
         stored = {attempt.entrant for attempt in attempts}
         attempts += [it for it in deals.window_attempts(log.state, deal) if it.entrant not in stored]
         return bool(await log.submit(lambda event, _: deals.score_window(event, window.state, attempts)))
 
+    async def lead(self, follower: EventFollower, event: Event, log: WindowLog) -> None:
+        if last := follower.window:
+            # The last round's final result must come before the next round.
+            await last.audience.log.refresh()
+            await last.audience.update(last)
+            last.stop()
+        if follower.session.subscription is follower:
+            follower.led_to, follower.window = log.id, self.followers.add(follower.session, log)
+            await self.followers.arrive(follower.window, follower.seat)
+
     async def check_not_begun(self, deal: RoundDeal, entrant: Entrant) -> None:
-        """Raises Refusal if calling the entrant absent would be untrue. An attempt always stands."""
-        attempt = await self._windows.attempt(deal.dealt.race, entrant.player) if entrant.player else None
+        attempt = await self.windows.attempt(deal.dealt.race, entrant.player) if entrant.player else None
         if attempt and attempt.race:
             raise Refusal(RefusalCode.PLAYING, f"{entrant.name} has begun this deal: withdraw them instead")
 
     async def check_seat_may_move(self, event: Event, entrant: Entrant) -> None:
-        """Raises Refusal during an attempt, whose board stays with its player while its clock runs."""
-        deal = event.deal_in_play if event.plan.window and entrant.player else None
-        attempt = await self._windows.attempt(deal.dealt.race, entrant.player) if deal else None
+        """An attempt's board stays with its player while its clock runs."""
+        deal = event.deal_in_play if entrant.player else None
+        attempt = await self.windows.attempt(deal.dealt.race, entrant.player) if deal else None
         if attempt and attempt.status == "racing":
             raise Refusal(
                 RefusalCode.PLAYING,
@@ -59,13 +74,12 @@ class League:
             )
 
     async def extend(self, player: Player, log: EventLog, by: int) -> None:
-        """Raises ThievesError."""
         deal = log.state.deal_in_play
-        window = await self._windows.find(deal.dealt.race) if deal else None
+        window = await self.find(deal) if deal else None
         if deal is None or window is None or not window.exists or window.state.closed:
-            raise Refusal(RefusalCode.NO_DEAL, "this event has no window open now")
+            raise Refusal(RefusalCode.NO_DEAL, NO_WINDOW)
         closes_at = max(window.state.closes_at, deal.extended_to) + by // SECOND
-        if by < SECOND or closes_at - self._clock.date() > LONGEST_WINDOW // SECOND + 1:
+        if by < SECOND or closes_at - self.clock.date() > LONGEST_WINDOW // SECOND + 1:
             raise BadInput(
                 f"a window is extended by at least 1s, and closes within {spell_time(LONGEST_WINDOW)}"
             )
@@ -74,22 +88,22 @@ class League:
             still_open = event.deal_in_play and event.deal_in_play.dealt == deal.dealt
             return f.WindowExtended(actor, closes_at, by) if still_open else None
 
-        await self._events.act(log, player, decide)
+        await self.events.act(log, player, decide)
 
     async def _seat_entrants(self, window: WindowLog, due: list[Attempt]) -> None:
-        stored = {attempt.entrant: attempt for attempt in await self._windows.attempts(window)}
+        stored = {attempt.entrant: attempt for attempt in await self.windows.attempts(window)}
         changed = False
         for wanted in due:
             old = stored.get(wanted.entrant)
             if old and old.status == "racing" and wanted.status == "forfeit" and old.player != wanted.player:
                 # A ban has taken the seat back from the player to whom it was moved.
-                await (await self._windows.race_of(window, old)).submit(_forfeit)
+                await (await self.windows.race_of(window, old)).submit(_forfeit)
             if _merged(old, wanted, window.state):
                 player = (old or wanted).player
-                await self._windows.change(window, player, partial(_update, wanted, old is None))
+                await self.windows.change(window, player, partial(_update, wanted, old is None))
                 changed = True
         if changed:
-            await self._windows.tell(window)
+            await self.windows.tell(window)
 
 
 def _forfeit(race: Race, now: int) -> Ended | None:

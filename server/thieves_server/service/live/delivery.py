@@ -1,4 +1,4 @@
-"""The one way in which connections are kept up to date.
+"""Sending connections what they lack, without holding up moves.
 
 A pure function says which frames a connection should have now: a `Frames`, with the newest frame for each
 slot. `owed` compares that with what it was last sent. A `Throttle` decides when to do so for many at once.
@@ -18,6 +18,8 @@ from ..session import Session
 Frame = Reply | bytes
 # Frames go out in the order of the dictionary.
 Frames = dict[Hashable, Frame]
+# A pass yields after each connection: True if other work should have its turn, or a task to wait for.
+Pass = Iterator[bool | asyncio.Task[object] | None]
 
 _BEHIND_BYTES = 16 * 1024
 _SLICE_SECONDS = 0.001
@@ -30,7 +32,7 @@ def owed(sent: Frames, due: Frames) -> list[Frame]:
 
 
 class Recipient:
-    """A session, and what it was last sent of one race or event."""
+    """A session, and what it was last sent of one thing."""
 
     __slots__ = ("sent", "session")
 
@@ -43,23 +45,24 @@ class Recipient:
         """Whether it is slow to read, and so should skip the frames that newer ones will replace."""
         return self.session.peer.backlog > _BEHIND_BYTES
 
-    def deliver(self, due: Frames) -> None:
+    def deliver(self, due: Frames) -> int:
+        """Returns how many bytes that took."""
+        size = 0
         for frame in owed(self.sent, due):
-            self.session.peer.push(frame if isinstance(frame, bytes) else codec.encode(frame))
+            self.session.peer.push(data := frame if isinstance(frame, bytes) else codec.encode(frame))
+            size += len(data)
         self.sent = due
+        return size
 
 
 class Throttle:
     """Serves many connections without holding up moves.
 
     The first change starts a pass at once. Changes that come during the pass, or the `rest` seconds after it,
-    share the next. `serve` is a generator that yields after each connection, and yields True if it has
-    started other work that should have its turn.
+    share the next.
     """
 
-    def __init__(
-        self, clock: Clock, serve: Callable[[], Iterator[bool | None]], rest: Callable[[], float]
-    ) -> None:
+    def __init__(self, clock: Clock, serve: Callable[[], Pass], rest: Callable[[], float]) -> None:
         self._now = clock.monotonic
         self._serve, self._rest = serve, rest
         self._stale = self._busy = False
@@ -80,10 +83,13 @@ class Throttle:
         self._stale = False
         self._run_slice(self._serve())
 
-    def _run_slice(self, steps: Iterator[bool | None]) -> None:
+    def _run_slice(self, steps: Pass) -> None:
         loop, began = asyncio.get_running_loop(), self._now()
         try:
             for give_way in steps:
+                if isinstance(give_way, asyncio.Task):
+                    give_way.add_done_callback(lambda _: self._run_slice(steps))
+                    return
                 if (spent := self._now() - began) > _SLICE_SECONDS or give_way:
                     loop.call_later(max(spent * _PAUSE_FACTOR, _SLICE_SECONDS), self._run_slice, steps)
                     return

@@ -13,7 +13,7 @@ from ...domain.race.options import MOST_SEATS
 from ...domain.race.state import Race
 from ...domain.race.waiting import GONE_AFTER, Absences, can_hurry
 from ...eventlog.log import RaceLog
-from ...runtime.clock import Clock
+from ...runtime.context import Runtime
 from .. import permissions
 from ..session import Session
 from .delivery import Throttle
@@ -37,26 +37,25 @@ class Room:
     def __init__(
         self,
         log: RaceLog,
-        clock: Clock,
+        runtime: Runtime,
         presence: Presence,
         on_news: Callable[[Viewer], None],
         on_empty: Callable[["Room"], None],
     ) -> None:
         self.log = log
         self.needs_clock = True  # whether `look_at_clock` may have anything to do
-        self._clock = clock
-        self._presence = presence
+        self._runtime, self._presence = runtime, presence
         self._on_news, self._on_empty = on_news, on_empty
         self._racers: dict[Session, Viewer] = {}
         self._unseated: dict[Session, Viewer] = {}
         self._holders: dict[int, Viewer] = {}  # by seat
-        self._spectators: Spectators | None = None  # made when somebody first watches
+        self._spectators: Spectators | None = None  # while anybody watches
         self._frames: RaceFrames | None = None
         self._phase = log.state.phase
         self._away_since: dict[str, int] = {}  # on the store's clock, as far as this room has seen
         self._gone: frozenset[str] = frozenset()
         self._ghost_homes: tuple[int, ...] = ()
-        self._scores = Throttle(clock, self._send_scores, self._scores_rest)
+        self._scores = Throttle(runtime.clock, self._send_scores, self._scores_rest)
         log.listeners.append(self._hear)
 
     def seat(self, session: Session, seat: int) -> None:
@@ -68,7 +67,7 @@ class Room:
     def show(self, session: Session, invited: bool) -> None:
         viewer = self._unseated[session] = Viewer(self, session, None, invited)
         self._admit(viewer)
-        self._let_watch(viewer).update(viewer)
+        self._let_watch(viewer).serve_now(viewer)
         session.send(views.chart(self.log.state))
         self._on_news(viewer)
 
@@ -90,16 +89,16 @@ class Room:
 
     def focus(self, viewer: Viewer, seats: list[int]) -> None:
         """Narrow the boards that a watcher gets, and send those afresh."""
-        if self._spectators and viewer in self._spectators.viewers:
+        if self._spectators and viewer in self._spectators.followers:
             viewer.focus = frozenset(seats)
             watched = {(WATCHED, seat) for seat in range(len(self.log.state.seats))}
             viewer.sent = {slot: frame for slot, frame in viewer.sent.items() if slot not in watched}
-            self._spectators.update(viewer)
+            self._spectators.serve_now(viewer)
 
     def flush(self, viewer: Viewer) -> None:
         """Send now what waits for the spectators' tick, before the viewer is taken to another race."""
         if self._spectators:
-            self._spectators.update(viewer)
+            self._spectators.serve_now(viewer)
 
     def remove(self, viewer: Viewer) -> None:
         viewers = self._unseated if viewer.seat is None else self._racers
@@ -108,14 +107,12 @@ class Room:
         if viewer.seat is not None and self._holders.get(viewer.seat) is viewer:
             del self._holders[viewer.seat]
         if self._spectators:
-            self._spectators.viewers.pop(viewer, None)
+            self._spectators.remove(viewer)
+            self._spectators = self._spectators if self._spectators.followers else None
         self._count()
         if not self._racers and not self._unseated:
             self.log.listeners.remove(self._hear)
             self._scores.stop()
-            if self._spectators:
-                self._spectators.close()
-                self._spectators = None
             self._on_empty(self)
 
     def crowd_changed(self) -> None:
@@ -184,8 +181,8 @@ class Room:
         return self._frames
 
     def _let_watch(self, viewer: Viewer) -> Spectators:
-        self._spectators = self._spectators or Spectators(self._clock, self._current)
-        self._spectators.viewers[viewer] = None
+        self._spectators = self._spectators or Spectators(self._runtime, self._current)
+        self._spectators.followers[viewer] = None
         return self._spectators
 
     def _changed(self) -> None:
@@ -270,7 +267,7 @@ class Room:
             board = answer or views.own_board(race, index)
             viewer.step_shown = board.step if board else None
         viewer.deliver(self._current().for_racer(index, board, watched))
-        watching = self._spectators and viewer in self._spectators.viewers
+        watching = self._spectators and viewer in self._spectators.followers
         if race.seats[index].ended and not race.closed and not watching:
             if self._crowded:
                 viewer.focus = frozenset(it.seat for it in self._current().near(index)[:_BOARDS_IN_A_CROWD])

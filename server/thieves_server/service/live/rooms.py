@@ -4,7 +4,7 @@ from ...domain.race import commands
 from ...domain.race.policy import is_public
 from ...domain.race.state import Race
 from ...eventlog.log import RaceLog
-from ...runtime.clock import Clock
+from ...runtime.context import Runtime
 from .. import permissions
 from ..limits import Returns
 from ..races.races import Races
@@ -15,11 +15,11 @@ from .viewer import Viewer
 
 
 class Rooms:
-    def __init__(self, clock: Clock, races: Races, presence: Presence) -> None:
+    def __init__(self, runtime: Runtime, races: Races, presence: Presence) -> None:
         self._races = races
         self._presence = presence
-        self._clock = clock
-        self._returns = Returns(clock)
+        self._runtime = runtime
+        self._returns = Returns(runtime.clock)
         self._rooms: dict[str, Room] = {}
         presence.listeners.append(self._crowd_changed)
 
@@ -61,7 +61,7 @@ class Rooms:
 
     def _room(self, log: RaceLog) -> Room:
         if log.id not in self._rooms:
-            self._rooms[log.id] = Room(log, self._clock, self._presence, self._lead_on, self._close)
+            self._rooms[log.id] = Room(log, self._runtime, self._presence, self._lead_on, self._close)
         return self._rooms[log.id]
 
     def _close(self, room: Room) -> None:

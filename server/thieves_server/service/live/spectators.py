@@ -3,7 +3,7 @@
 They are served on a tick. One who has not read the last frames is passed over, and so skips ahead.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from thieves_protocol import codec
 
@@ -11,8 +11,9 @@ from ...domain.race import views
 from ...domain.race.options import MOST_SEATS
 from ...domain.race.secrecy import Holdback
 from ...domain.race.state import Race
-from ...runtime.clock import Clock
-from .delivery import Frames, Throttle
+from ...runtime.context import Runtime
+from .audience import Audience
+from .delivery import Frames
 from .frames import WATCHED, RaceFrames
 from .viewer import Viewer
 
@@ -21,68 +22,54 @@ _CROWD_TICK_SECONDS = 1.0
 _STALLED_SECONDS = 20
 
 
-class Spectators:
-    def __init__(self, clock: Clock, current: Callable[[], RaceFrames]) -> None:
-        self.viewers: dict[Viewer, None] = {}  # a set that keeps its order
-        self._now = clock.monotonic
+class Spectators(Audience[Viewer]):
+    def __init__(self, runtime: Runtime, current: Callable[[], RaceFrames]) -> None:
+        super().__init__(runtime)
         self._current = current
         self._holdback = Holdback()
         self._drawn = current()
         self._boards: dict[int, bytes] = {}
         self._all_due: Frames | None = None  # shared by every spectator who has no focus
-        self._throttle = Throttle(clock, self._serve_all, self._rest)
         self._draw_boards(range(len(self._drawn.race.seats)))
 
-    def changed(self) -> None:
-        if self.viewers:
-            self._throttle.changed()
+    async def load(self) -> None:
+        self._draw()
 
-    def close(self) -> None:
-        self._throttle.stop()
+    def due(self, follower: Viewer) -> Frames:
+        if follower.seat is not None:
+            return follower.sent | self._watched_by(follower)
+        if follower.focus:
+            return self._drawn.for_spectator(self._watched_by(follower))
+        self._all_due = self._all_due or self._drawn.for_spectator(self._watched_by(follower))
+        return self._all_due
+
+    def rest(self) -> float:
+        return _CROWD_TICK_SECONDS if len(self._drawn.race.seats) > MOST_SEATS else _TICK_SECONDS
+
+    def serve(self, follower: Viewer) -> None:
+        now = self._runtime.clock.monotonic
+        if not (follower.sent and follower.behind):
+            follower.behind_since = None
+            self.send(follower)
+            return
+        if follower.behind_since is None:
+            follower.behind_since = now()
+        elif now() - follower.behind_since > _STALLED_SECONDS:
+            follower.session.peer.cut("not reading")
+        self.hurry(follower)
 
     def boards_for(self, viewer: Viewer) -> Frames:
         """The others' boards as they are now, if the viewer is watching."""
-        if viewer not in self.viewers:
+        if viewer not in self.followers:
             return {}
         self._draw()
         return self._watched_by(viewer)
 
-    def update(self, viewer: Viewer) -> None:
+    def serve_now(self, viewer: Viewer) -> None:
         """Send one viewer what is new, without waiting for the tick."""
-        if viewer in self.viewers:
+        if viewer in self.followers:
             self._draw()
-            self._serve(viewer)
-
-    def _serve_all(self) -> Iterator[None]:
-        self._draw()
-        for viewer in list(self.viewers):
-            if viewer in self.viewers:
-                self._serve(viewer)
-            yield None
-
-    def _rest(self) -> float:
-        return _CROWD_TICK_SECONDS if len(self._drawn.race.seats) > MOST_SEATS else _TICK_SECONDS
-
-    def _serve(self, viewer: Viewer) -> None:
-        if viewer.sent and viewer.behind:
-            if viewer.behind_since is None:
-                viewer.behind_since = self._now()
-            elif self._now() - viewer.behind_since > _STALLED_SECONDS:
-                viewer.session.peer.cut("not reading")
-            self._throttle.changed()
-            return
-        viewer.behind_since = None
-        viewer.deliver(self._due_to(viewer))
-        # Writing now makes its cost count against the throttle's slice of time.
-        viewer.session.peer.flush()
-
-    def _due_to(self, viewer: Viewer) -> Frames:
-        if viewer.seat is not None:
-            return viewer.sent | self._watched_by(viewer)
-        if viewer.focus:
-            return self._drawn.for_spectator(self._watched_by(viewer))
-        self._all_due = self._all_due or self._drawn.for_spectator(self._watched_by(viewer))
-        return self._all_due
+            self.serve(viewer)
 
     def _watched_by(self, viewer: Viewer) -> Frames:
         seats = sorted(viewer.focus & self._boards.keys() if viewer.focus else self._boards)

@@ -1,105 +1,115 @@
-"""Keeping a connection up to date with a window, and taking it to its attempt."""
+"""Keeping connections up to date with a window, and taking each to its attempt."""
 
-from weakref import WeakKeyDictionary
-
-from thieves_protocol.messages.windows import WindowView
+import asyncio
+from dataclasses import dataclass, field
+from functools import partial
 
 from ...domain.race.state import Race
-from ...domain.window import views
 from ...domain.window.daily import DAY_SECONDS, Streak
 from ...domain.window.state import Changed, WindowFact
-from ...domain.window.views import Sheet
 from ...eventlog.log import WindowLog
-from ...runtime.clock import Clock
+from ...runtime.context import Runtime
 from ...store import key_of, stored
 from ...store.base import Store
-from ..live.delivery import Recipient
+from ..live.audience import Audience, Follower
+from ..live.delivery import Frames
 from ..live.rooms import Rooms
 from ..live.viewer import Viewer
 from ..session import Session
+from .frames import Row, WindowFrames
 from .windows import Windows
 
 
+class WindowFollower(Follower):
+    """A session at a window. It is the session's subscription, or part of its following of an event."""
+
+    audience: "WindowAudience"
+    # A daily race's sheet has only the best rows, so these two are read for each follower.
+    own: Row | None = None
+    streak = 0
+
+    def race_changed(self, race: Race) -> None:
+        if race.setup.window == self.audience.log.id:
+            self.session.later(partial(self.audience.update, self))
+
+
+@dataclass
 class WindowFollowers:
-    def __init__(self, store: Store, clock: Clock, windows: Windows, rooms: Rooms) -> None:
-        self._store, self._clock = store, clock
-        self._windows, self._rooms = windows, rooms
-        # Followers of one window share a reading of its attempts, until its tally changes.
-        self._sheets: WeakKeyDictionary[WindowLog, Sheet] = WeakKeyDictionary()
+    """The audience of each window that has one on this node."""
+
+    store: Store
+    runtime: Runtime
+    windows: Windows
+    rooms: Rooms
+    audiences: dict[str, "WindowAudience"] = field(default_factory=dict)
+
+    def add(self, session: Session, log: WindowLog) -> WindowFollower:
+        return WindowFollower(self.audiences.get(log.id) or WindowAudience(log, self), session)
 
     async def follow(self, session: Session, log: WindowLog, seat: bool = True) -> None:
         """For a window by itself, with no event. Call this while holding the session's lock."""
         if not session.closed:
-            follower = WindowFollower(self, session, log)
-            session.subscribe(follower)
+            session.subscribe(follower := self.add(session, log))
             await self.arrive(follower, seat)
 
-    async def arrive(self, follower: "WindowFollower", seat: bool) -> None:
+    async def arrive(self, follower: WindowFollower, seat: bool) -> None:
         """Send the window, and with `seat` take the session to its attempt if that is under way."""
-        session, log = follower.session, follower.log
+        session, log = follower.session, follower.audience.log
         if isinstance(session.visit, Viewer) and session.visit.room.log.state.setup.window != log.id:
             session.go_to(None)
-        await self.update(follower)
-        mine = await self._windows.attempt(log.id, session.player.id)
-        if seat and mine and mine.status == "racing":
-            await self._rooms.seat(session, await self._windows.race_of(log, mine))
-
-    async def update(self, follower: "WindowFollower") -> None:
-        follower.due = False
-        if not follower.stopped:
-            player = follower.session.player.id
-            view = await self._view(follower.log, player)
-            follower.deliver({WindowView: view})
-            if view.phase == "over" and view.turn:
-                key = key_of.pending_window(player, follower.log.state.plan)
-                await self._store.commit({key: b""}, {key: None})
-
-    async def _view(self, log: WindowLog, player: str) -> WindowView:
-        # The state is read first, so that a window that is over is never shown with unfinished scores.
-        window, tally = log.state, await self._windows.tally(log)
-        sheet = self._sheets.get(log)
-        if sheet is None or sheet.tally != tally:
-            sheet = self._sheets[log] = await self._windows.sheet(log, tally)
-        mine = next((attempt for attempt, _ in sheet.rows if attempt.player == player), None)
-        if window.plan.seats:
-            return views.window_view(window, sheet, mine)
-        if mine is None and (mine := await self._windows.attempt(log.id, player)) and mine.ended:
-            sheet = Sheet(tally, [*sheet.rows, (mine, await self._windows.place(log, mine))])
-        streak = await stored.fetch(self._store, key_of.streak(player), Streak) or Streak()
-        return views.window_view(window, sheet, mine, streak.on(self._clock.date() // DAY_SECONDS))
+        await follower.audience.update(follower)
+        mine = await self.windows.attempt(log.id, session.player.id) if seat else None
+        if mine and mine.status == "racing":
+            await self.rooms.seat(session, await self.windows.race_of(log, mine))
 
 
-class WindowFollower(Recipient):
-    """A session at a window. It is the session's subscription, or part of its following of an event."""
+class WindowAudience(Audience[WindowFollower]):
+    def __init__(self, log: WindowLog, services: WindowFollowers) -> None:
+        super().__init__(services.runtime)
+        self.log, self._store, self._windows = log, services.store, services.windows
+        self._frames: WindowFrames | None = None
+        self._loading = asyncio.Lock()
+        services.audiences[log.id] = self
+        self.on_empty.callback(services.audiences.pop, log.id)
+        self.listen(log, self._hear)
 
-    __slots__ = ("_followers", "due", "log", "stopped")
+    async def load(self) -> None:
+        async with self._loading:
+            # The state is read first, so that a window that is over is never shown with unfinished scores.
+            window, tally, old = self.log.state, await self._windows.tally(self.log), self._frames
+            if not old or old.sheet.tally != tally or old.window != window:
+                self._frames = WindowFrames(window, await self._windows.sheet(self.log, tally))
 
-    def __init__(self, followers: WindowFollowers, session: Session, log: WindowLog) -> None:
-        super().__init__(session)
-        self._followers = followers
-        self.log = log
-        self.due = self.stopped = False
-        log.listeners.append(self._hear)
+    def due(self, follower: WindowFollower) -> Frames:
+        assert self._frames
+        own = self._frames.rows.get(follower.session.player.id, follower.own)
+        return self._frames.for_follower(own, follower.streak)
 
-    def race_changed(self, race: Race) -> None:
-        if race.setup.window == self.log.id:
-            self._update_soon()
+    def serve(self, follower: WindowFollower) -> bool:
+        needs_store = self.log.state.finished or not self.log.state.plan.seats
+        if needs_store:
+            follower.session.later(partial(self.update, follower))
+        else:
+            self.send(follower)
+        return needs_store
 
-    def role_changed(self) -> None:
-        """No role gives a view of a window that a lower one lacks."""
+    async def update(self, follower: WindowFollower) -> None:
+        await self.load()
+        frames, player, plan = self._frames, follower.session.player.id, self.log.state.plan
+        assert frames
+        if not plan.seats:
+            follower.own = frames.rows.get(player)
+            if not follower.own and (mine := await self._windows.attempt(plan.id, player)):
+                follower.own = mine, await self._windows.place(self.log, mine) if mine.ended else 0
+            streak = await stored.fetch(self._store, key_of.streak(player), Streak) or Streak()
+            follower.streak = streak.on(self._runtime.clock.date() // DAY_SECONDS)
+        self.send(follower)
+        if frames.window.finished and follower in self.followers and (follower.own or player in frames.rows):
+            key = key_of.pending_window(player, plan)
+            await self._store.commit({key: b""}, {key: None})
 
-    def stop(self) -> None:
-        if not self.stopped:
-            self.stopped = True
-            self.log.listeners.remove(self._hear)
-
-    def _hear(self, fact: WindowFact | None) -> None:
-        if fact is None:
-            self.session.drop("store lost facts")
-        elif self.log.state.plan.seats or not isinstance(fact, Changed):
-            self._update_soon()
-
-    def _update_soon(self) -> None:
-        if not self.due:
-            self.due = True
-            self.session.later(lambda: self._followers.update(self))
+    def _hear(self, fact: WindowFact) -> None:
+        if not isinstance(fact, Changed):
+            self.changed()
+        elif self.log.state.plan.seats:
+            self.changed_slightly()

@@ -154,7 +154,7 @@ async def test_an_opener_can_give_up_on_empty_places_but_not_on_a_rival(cluster)
     await begin(bob)
     await ana.ask(close)
     await bob.play("draw")
-    assert view(ana).phase == "closing"
+    await ana.until(lambda _: view(ana).phase == "closing")
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,6 @@ from ..runtime.config import Config
 from ..runtime.tasks import Tasks
 from .addresses import client_address, is_trusted_proxy
 from .http import REQUEST_SECONDS, HttpLink
-from .tls_layer import TlsLayer
 
 MOST_ARRIVING = 2048
 # This many past an address's limit are accepted, so that they can be told why they are turned away.
@@ -113,7 +112,9 @@ async def accept_forever(
         # A failed handshake closes the link, and is too common to report.
         with contextlib.suppress(OSError):
             if tls and await _first_byte(link) == _TLS_FIRST_BYTE:
-                await loop.connect_accepted_socket(lambda: TlsLayer(tls, new_link(), REQUEST_SECONDS), link)
+                await loop.connect_accepted_socket(
+                    new_link, link, ssl=tls, ssl_handshake_timeout=REQUEST_SECONDS
+                )
             else:
                 await loop.connect_accepted_socket(new_link, link)
 

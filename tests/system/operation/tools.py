@@ -27,7 +27,9 @@ async def eventually(condition):
 def websocket(server, forwarded=None, **options):
     headers = {"X-Forwarded-For": forwarded} if forwarded else {}
     options = {"proxy": None, "ping_interval": None, "open_timeout": None, "close_timeout": 0.1} | options
-    return connect(f"ws://{server.place}/", additional_headers=headers, **options)
+    return connect(
+        f"{'wss' if 'ssl' in options else 'ws'}://{server.place}/", additional_headers=headers, **options
+    )
 
 
 async def exchange(socket, request):

@@ -13,7 +13,9 @@ from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import InvalidStatus, WebSocketException
+from websockets.exceptions import InvalidProxy, InvalidStatus, ProxyError, WebSocketException
+from websockets.proxy import get_proxy
+from websockets.uri import parse_uri
 
 from thieves_protocol import codec
 from thieves_protocol.address import (
@@ -30,7 +32,6 @@ from thieves_protocol.messages.session import Greeting, Hello, place_proof_text
 from thieves_protocol.text import plain
 
 from ..files.keyring import Keyring
-from .proxy import proxy_fault, proxy_for, proxy_name
 
 # Refusals after which trying again may help.
 RETRYABLE = ("unavailable", "too-fast", "busy")
@@ -84,12 +85,16 @@ async def dial(address: Address, seconds: float) -> Connection:
 
 
 async def _dial(address: Address, seconds: float) -> Connection:
-    proxy = proxy_for(address)
+    # A server with a key of its own is on a local network as a rule, and is reached directly.
+    direct = address.trust != "certified" or is_loopback(address.host)
+    proxy = None if direct else get_proxy(parse_uri(address.url))
+    # What comes before an @ is the proxy's user name and password.
+    route = f"{address.place} through the proxy {plain(proxy.rpartition('@')[2])}" if proxy else address.place
     try:
         async with asyncio.timeout(seconds):
-            return await _greet(await _open(address, proxy), address)
+            return await _greet(await _open(address, proxy, route), address)
     except TimeoutError:
-        raise Unreachable(f"cannot reach {_route(address, proxy)}: no answer") from None
+        raise Unreachable(f"cannot reach {route}: no answer") from None
 
 
 async def dial_place(text: str, keyring: Keyring, seconds: float) -> Connection:
@@ -115,12 +120,12 @@ async def dial_place(text: str, keyring: Keyring, seconds: float) -> Connection:
             raise doubt from None
 
 
-async def _open(address: Address, proxy: str | None) -> ClientConnection:
+async def _open(address: Address, proxy: str | None, route: str) -> ClientConnection:
     try:
         return await connect(
             address.url,
             ssl=_context(address),
-            proxy=proxy,
+            proxy=proxy or None,
             compression=None,
             max_size=codec.MAX_REPLY_BYTES,
             open_timeout=None,
@@ -128,15 +133,7 @@ async def _open(address: Address, proxy: str | None) -> ClientConnection:
             close_timeout=1,
         )
     except (OSError, EOFError, WebSocketException, ImportError, ValueError) as error:
-        if proxy and (fault := proxy_fault(error)):
-            raise Unreachable(
-                f"the proxy {proxy_name(proxy)} {fault}; to go without it, set no_proxy={address.host}"
-            ) from None
-        raise _explain(error, address, _route(address, proxy)) from None
-
-
-def _route(address: Address, proxy: str | None) -> str:
-    return f"{address.place} through the proxy {proxy_name(proxy)}" if proxy else address.place
+        raise _explain(error, address, route) from None
 
 
 def _explain(error: Exception, address: Address, route: str) -> ThievesError:
@@ -152,8 +149,13 @@ def _explain(error: Exception, address: Address, route: str) -> ThievesError:
             why = said if said and "<" not in said else "is it a Thieves server?"
             kind = _WrongTransport if response.status_code == 400 else Unreachable
             return kind(f"{route} answered HTTP {response.status_code}: {why}")
+        case ProxyError() | ImportError():
+            return Unreachable(f"cannot reach {route}: {plain(str(error))}")
         case socket.gaierror() | UnicodeError():
             return Unreachable(f"cannot reach {route}: no host has that name")
+        case InvalidProxy() | ValueError() if route != address.place:
+            # The library's own words would show the password.
+            return Unreachable(f"cannot reach {route}: write a proxy's address like http://HOST:PORT")
         case OSError() if not isinstance(error, ConnectionResetError):
             why = os.strerror(error.errno).lower() if error.errno else "connection refused"
             return Unreachable(f"cannot reach {route}: {why}")

@@ -38,11 +38,11 @@ def complaint(monkeypatch):
 @pytest.mark.parametrize(
     ("proxy", "words"),
     [
-        ("socks5://me:hunter2@127.0.0.1:PORT", "the proxy socks5://127.0.0.1:PORT "),
-        ("http://me:hunter2@127.0.0.1:PORT", "the proxy http://127.0.0.1:PORT cannot be reached"),
-        ("127.0.0.1:PORT", "the proxy http://127.0.0.1:PORT cannot be reached"),
-        ("ftp://me:hunter2@127.0.0.1:PORT", "the proxy ftp://127.0.0.1:PORT is not a proxy's address"),
-        ("http://127.0.0.1:port", "the proxy http://127.0.0.1:port is not a proxy's address"),
+        ("socks5://me:hunter2@127.0.0.1:PORT", "through the proxy 127.0.0.1:PORT: "),
+        ("http://me:hunter2@127.0.0.1:PORT", "through the proxy 127.0.0.1:PORT: connection refused"),
+        ("127.0.0.1:PORT", "write a proxy's address like http://HOST"),
+        ("ftp://me:hunter2@127.0.0.1:PORT", "write a proxy's address like"),
+        ("http://127.0.0.1:port", "through the proxy http://127.0.0.1:port: write a proxy's address like"),
     ],
 )
 async def test_a_proxy_that_cannot_be_used_is_named_without_its_password(complaint, proxy, words):
@@ -53,9 +53,9 @@ async def test_a_proxy_that_cannot_be_used_is_named_without_its_password(complai
 @pytest.mark.parametrize(
     ("answer", "words"),
     [
-        (b"HTTP/1.1 407 Who\r\nContent-Length: 0\r\n\r\n", "wants a user name and password"),
-        (b"HTTP/1.1 403 No\r\nContent-Length: 0\r\n\r\n", "answered HTTP 403"),
-        (b"SSH-2.0\r\n", "did not make the connection"),
+        (b"HTTP/1.1 407 Who\r\nContent-Length: 0\r\n\r\n", "HTTP 407"),
+        (b"HTTP/1.1 403 No\r\nContent-Length: 0\r\n\r\n", "HTTP 403"),
+        (b"SSH-2.0\r\n", "valid HTTP response"),
         (b"", "no answer"),
     ],
 )

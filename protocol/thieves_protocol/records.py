@@ -1,11 +1,9 @@
 """Records: one game as one JSON line. A replay file is a record for each player."""
 
-import codecs
 import io
 import json
 import re
 from collections.abc import Iterator
-from typing import BinaryIO
 
 import msgspec
 from msgspec import Struct
@@ -63,11 +61,11 @@ def parse_record(line: str) -> Record:
         raise BadInput(f"not a record: {plain(str(error))}") from None
 
 
-def record_lines(file: BinaryIO) -> Iterator[tuple[int, str]]:
+def record_lines(file: io.BufferedReader) -> Iterator[tuple[int, str]]:
     """Each record's text, with the number of its first line, as soon as it is complete.
 
     A record may be indented over several lines, alone or in a list. Reads UTF-8, or UTF-16 as Windows
-    shells write it, with any line ending. Raises BadInput.
+    shells write it, with any line ending, and closes the file. Raises BadInput.
     """
     parts: list[str] = []
     first = depth = size = margin = 0
@@ -106,26 +104,10 @@ def _too_long(number: int) -> BadInput:
     return BadInput(f"line {number}: a record has at most {MAX_RECORD_CHARACTERS:,} characters")
 
 
-def _lines(file: BinaryIO) -> Iterator[tuple[int, str]]:
-    pending, number = "", 0
-    for text in _decoded(file):
-        *lines, pending = (pending + text).split("\n")
-        for line in lines:
-            number += 1
+def _lines(file: io.BufferedReader) -> Iterator[tuple[int, str]]:
+    with io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), "replace") as text:
+        for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD_CHARACTERS + 2), ""), 1):
+            if len(line.removesuffix("\n")) > MAX_RECORD_CHARACTERS:
+                raise _too_long(number)
             # Files joined with `cat` keep their byte-order marks.
             yield number, line.replace("\ufeff", "")
-        if len(pending) > MAX_RECORD_CHARACTERS:
-            raise _too_long(number + 1)
-
-
-def _decoded(file: BinaryIO) -> Iterator[str]:
-    chunk = file.read(2)
-    if chunk in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        encoding = "utf-16"
-    else:
-        encoding = {0: "utf-16-be", 1: "utf-16-le"}.get(chunk.find(0), "utf-8")
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), translate=True)
-    while chunk:
-        yield decoder.decode(chunk)
-        chunk = file.readline(65536)
-    yield decoder.decode(b"", final=True) + "\n"

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from typing import BinaryIO
+from io import BufferedReader
 
 import click
 
@@ -31,7 +31,7 @@ def deal(game: str, numbers: tuple[str, ...]) -> None:
 @click.command()
 @click.option("--trace", is_flag=True, help="Add the legal moves before each move.")
 @click.argument("file", type=click.File("rb"))
-def verify(trace: bool, file: BinaryIO) -> int:
+def verify(trace: bool, file: BufferedReader) -> int:
     """Replay each record in FILE by the rules; - is standard input. Exits 1 if any is not ok."""
     return _for_each(file, lambda record: records.verify(record, trace), {"ok": False})
 
@@ -39,7 +39,7 @@ def verify(trace: bool, file: BinaryIO) -> int:
 @click.command()
 @click.option("--seconds", type=Time(SECOND), default="3", show_default=True, help="Of one core, for each.")
 @click.argument("file", type=click.File("rb"))
-def solve(seconds: int, file: BinaryIO) -> int:
+def solve(seconds: int, file: BufferedReader) -> int:
     """Search each record's deal in FILE for a win; - is standard input."""
     from ..runtime.process_pool import cpu_budget
     from ..solver import search
@@ -60,7 +60,7 @@ def solve(seconds: int, file: BinaryIO) -> int:
     return _for_each(file, search_one, {"moves": None})
 
 
-def _for_each(file: BinaryIO, answer: Callable[[Record], Line], failure: Line) -> int:
+def _for_each(file: BufferedReader, answer: Callable[[Record], Line], failure: Line) -> int:
     """A bad record gets its line too, so that answers keep step with records."""
     problems: list[str] = []
     count = 0

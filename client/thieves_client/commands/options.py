@@ -17,6 +17,7 @@ from thieves_protocol.times import MINUTE, SECOND
 from ..client import Client
 from ..config.settings import FILE_NAME, Settings, parse_settings
 from ..connection.connector import Naming
+from ..files.decoding import decode
 from ..files.folders import config_folder
 
 Command = Callable[..., None]
@@ -47,7 +48,10 @@ def load_settings() -> Settings:
     """Raises BadInput."""
     path = config_folder() / FILE_NAME
     try:
-        return parse_settings(path.read_bytes())
+        text, guessed = decode(path.read_bytes())
+        if guessed:
+            click.echo(f"thieves: {path} was read as {guessed}: save it as UTF-8 to leave no doubt", err=True)
+        return parse_settings(text)
     except (FileNotFoundError, NotADirectoryError):
         return Settings()
     except BadInput as error:

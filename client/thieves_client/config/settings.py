@@ -1,6 +1,5 @@
 """The settings file. docs/settings.md describes it."""
 
-import codecs
 import difflib
 import json
 import re
@@ -39,9 +38,10 @@ class _Mistake(Exception):
         self.key, self.reason = key, reason
 
 
-def parse_settings(content: bytes) -> Settings:
+def parse_settings(text: str) -> Settings:
     """Raises BadInput, which names the line and the key."""
-    text = _decoded(content)
+    # Text copied from a web page brings no-break spaces with it.
+    text = re.sub(r"\r+\n?", "\n", text).replace("\u00a0", " ")
     try:
         values = {}
         for key, value in tomllib.loads(text).items():
@@ -67,19 +67,6 @@ def spell_settings(settings: Settings) -> str:
     keys = {"columns": settings.keys.columns, **settings.keys.actions}
     lines = [line(name, getattr(settings, name)) for name in _READERS]
     return "\n".join([*lines, "", "[keys]", *(line(name, keys[name]) for name in ("columns", *ACTIONS))])
-
-
-def _decoded(content: bytes) -> str:
-    """UTF-8, or what Windows editors and shells write."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16", "replace")
-    else:
-        try:
-            text = content.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = content.decode("cp1252", "replace")
-    # Text copied from a web page brings no-break spaces with it.
-    return re.sub(r"\r+\n?", "\n", text).replace("\u00a0", " ")
 
 
 def _syntax_error(text: str, message: str) -> str:

@@ -5,6 +5,7 @@ Every guess is put in the roster's notes. Where no guess would be safe, the file
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from thieves_protocol.errors import BadInput
@@ -12,11 +13,11 @@ from thieves_protocol.messages.events import MOST_ENTRANTS
 from thieves_protocol.text import clean_name, likeness, name_key, plain, quoted
 
 from .bare_list import read_list
-from .decoding import decode, mend
 from .header import find_header
 from .replies import is_marked
 from .rows import ADDRESS, Listing, without_address
 from .table import read_table
+from .text import read_lines
 from .workbook import is_workbook, read_sheets
 
 MAX_ROSTER_BYTES = 1024 * 1024
@@ -46,7 +47,7 @@ def read_roster(data: bytes, columns: Sequence[str] = (), encoding: str = "") ->
     if is_workbook(data):
         lines = _choose_sheet(read_sheets(data), columns, notes)
     else:
-        lines = re.split(r"\r*\n|[\r\u2028]", decode(data, encoding, notes))
+        lines = read_lines(data, encoding, notes)
     header = find_header(lines, columns, notes)
     if header and len(header.cells) > 1:
         listing = read_table(lines, header, columns, notes)
@@ -106,7 +107,7 @@ def _name(line: int, text: str, notes: list[str]) -> str:
         raise BadInput(f"line {line}: {quoted(text)} holds a date or a phone number: {remedy}")
     if is_marked(text[:200]):
         notes.append(f"line {line} is kept: {quoted(text)} seems to be marked as not coming, or not sure")
-    if (mended := mend(text)) != text:
+    if (mended := _mend(text)) != text:
         notes.append(f"line {line}: {quoted(text)} looks garbled, and was read as {quoted(mended)}")
     elif re.search(r"\ufffd|\?\w|\?\?", text):
         notes.append(f"line {line}: {quoted(text)} may have lost letters: save the file again as UTF-8")
@@ -118,3 +119,12 @@ def _name(line: int, text: str, notes: list[str]) -> str:
     if name_key(name).endswith("(bot)"):
         raise BadInput(f"line {line}: only a bot's name may end in (bot)")
     return name
+
+
+def _mend(text: str) -> str:
+    """Undo UTF-8's having been opened as Windows-1252 and saved again, which makes `JosÃ©` of `José`."""
+    if re.search("[ÂÃÄÅÎÐÑâ]", text):
+        with suppress(UnicodeError):
+            data = b"".join(char.encode("latin-1" if char < "\u0100" else "cp1252") for char in text)
+            return data.decode()
+    return text

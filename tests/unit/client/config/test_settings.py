@@ -1,5 +1,6 @@
 import pytest
 
+from thieves_client.commands.options import load_settings
 from thieves_client.config.settings import Settings, parse_settings, spell_settings
 from thieves_protocol.errors import BadInput
 
@@ -8,15 +9,18 @@ TEXT = 'name = "Zoë"\npalette = "colour-blind"\n\n[keys]\ndraw = ["d", "Space"]
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
-def test_any_editors_file_reads_the_same(encoding, ending):
-    settings = parse_settings(TEXT.replace("\n", ending).encode(encoding))
+def test_any_editors_file_reads_the_same(encoding, ending, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("THIEVES_HOME", str(tmp_path))
+    (tmp_path / "settings.toml").write_bytes(TEXT.replace("\n", ending).encode(encoding))
+    settings = load_settings()
+    assert ("was read as" in capsys.readouterr().err) == (encoding == "cp1252")
     assert (settings.name, settings.palette) == ("Zoë", "colour-blind")
     assert settings.keys.actions["draw"] == ("d", "space")
 
 
 def test_text_pasted_from_a_web_page_reads_the_same():
     pasted = '[keys]\ncolumns\u00a0= "ＡＺＥＲＴＹ"'
-    assert parse_settings(pasted.encode()) == parse_settings(b'[keys]\ncolumns = "azerty"')
+    assert parse_settings(pasted) == parse_settings('[keys]\ncolumns = "azerty"')
 
 
 @pytest.mark.parametrize(
@@ -34,9 +38,9 @@ def test_text_pasted_from_a_web_page_reads_the_same():
 )
 def test_a_mistake_names_its_key_and_line(text, complaint):
     with pytest.raises(BadInput, match=complaint):
-        parse_settings(text.encode())
+        parse_settings(text)
 
 
-@pytest.mark.parametrize("settings", [Settings(), parse_settings(f'{TEXT}columns = "azerty"'.encode())])
+@pytest.mark.parametrize("settings", [Settings(), parse_settings(f'{TEXT}columns = "azerty"')])
 def test_printed_settings_read_back(settings):
-    assert parse_settings(spell_settings(settings).encode()) == settings
+    assert parse_settings(spell_settings(settings)) == settings

@@ -20,7 +20,7 @@ LAYOUTS = {
     "blank rows": TABLE.replace("\n", "\n\n , \n"),
     "a header on each page": TABLE.replace("Bo,", "Name,Club\nBo,"),
     "a total": TABLE + "Total,3",
-    "pasted from a chat": f"```csv\n{TABLE}```\n".replace("Bo", "\x1b[32mBo\x1b[0m"),
+    "pasted from a chat": f"```csv\n{TABLE}```\n",
     "padding": 'Name , Club\n Zoë O’Neil , Leeds\n "Müller, Jan" , York\nBo , \n',
     "a note of two lines": TABLE.replace("Leeds", '"came late\nlast week"'),
     "other names": 'Club name,Player name\nLeeds,Zoë O’Neil\nYork,"Müller, Jan"\n,Bo',
@@ -37,6 +37,14 @@ def test_a_roster_reads_the_same_however_it_was_saved(layout):
     for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"):
         for ending in ("\n", "\r\n", "\r"):
             assert read_roster(LAYOUTS[layout].replace("\n", ending).encode(encoding)).names == NAMES
+
+
+def test_colours_from_a_terminal_and_the_end_mark_of_dos_are_no_part_of_a_name():
+    assert read_roster("Zoë\n\x1b[32mBo\x1b[0m\n\x1a".encode()).names == ["Zoë", "Bo"]
+
+
+def test_a_list_pasted_together_from_two_encodings_is_not_misread_in_silence():
+    assert "--encoding" in read_roster("Zoë\n".encode() + "José\n".encode("cp1252")).notes[0]
 
 
 def test_someone_called_player_is_not_taken_for_a_header():

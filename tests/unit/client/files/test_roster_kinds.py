@@ -1,5 +1,7 @@
 """Rosters from spreadsheets, forms and sign-up sites, in several languages and encodings."""
 
+import re
+
 import pytest
 
 from thieves_client.files.roster import read_roster
@@ -216,16 +218,27 @@ SAVED = {
 
 @pytest.mark.parametrize("encoding", SAVED)
 def test_a_legacy_encoding_is_guessed_and_said(encoding):
-    for names in (SAVED[encoding], *([name] for name in SAVED[encoding])):
-        roster = read_roster("\r\n".join(["Name", *names]).encode(encoding))
-        assert roster.names == names
-        assert "--encoding" in roster.notes[0]
+    data = "\r\n".join(["Name", *SAVED[encoding]]).encode(encoding)
+    roster = read_roster(data)
+    assert roster.names == SAVED[encoding]
+    named = re.search(r"was read as (\S+), which gives '(.*)'; --encoding", roster.notes[0])
+    assert (read_roster(data, encoding=named[1]).names, named[2]) == (roster.names, roster.names[0])
+
+
+@pytest.mark.parametrize("encoding", SAVED)
+def test_one_name_may_be_too_little_to_guess_from_but_is_never_misread_in_silence(encoding):
+    for name in SAVED[encoding]:
+        assert "--encoding" in read_roster(f"Name\r\n{name}".encode(encoding)).notes[0]
 
 
 def test_an_encoding_can_be_given():
     data = "Ana\nGergő".encode("cp1250")
     assert read_roster(data, encoding="windows-1250")[::2] == ([("Ana", ()), ("Gergő", ())], [])
-    for encoding, words in (("utf-8", "line 2 is not in"), ("klingon", "not an enc"), ("zip", "not an enc")):
+    for encoding, words in (
+        ("utf-8", "line 2 is not text in"),
+        ("klingon", "not an enc"),
+        ("zip", "not an enc"),
+    ):
         with pytest.raises(BadInput, match=words):
             read_roster(data, encoding=encoding)
 

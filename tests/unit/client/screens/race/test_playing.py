@@ -175,7 +175,7 @@ def test_one_stray_key_ends_nothing():
 
 
 def test_remapped_keys_play_and_are_shown():
-    shell = playing("9C 5H", "6H", settings=parse_settings(b'[keys]\ncolumns = "azerty"\ndraw = "d"'))
+    shell = playing("9C 5H", "6H", settings=parse_settings('[keys]\ncolumns = "azerty"\ndraw = "d"'))
     shell.press("&", "d", "space")
     assert [play[0] for play in shell.plays] == ["c1", "draw"]
     assert "d draw" in shell.text()

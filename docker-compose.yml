@@ -2,7 +2,7 @@
 #
 #     THIEVES_PUBLIC_URL=club.example:4040 docker compose up
 #
-# deploy/domain.yml adds a domain, which browsers need. See docs/hosting.md.
+# deploy/domain.yml adds a domain, which browsers need. See docs/host/server.md.
 name: thieves
 
 x-node: &node

@@ -34,7 +34,7 @@ client. Besides its own fields, every message has a `type` and may have an [`id`
 
 _SCALARS = {int: "integer", float: "number", str: "string", bytes: "bytes", bool: "boolean"}
 # These two are defined outside the messages, and explained where they are used.
-_ELSEWHERE = {address.Address: "protocol.md#addresses-and-trust", Record: "replays.md#the-file"}
+_ELSEWHERE = {address.Address: "protocol.md#addresses-and-trust", Record: "develop/records.md#the-file"}
 
 
 def reference():

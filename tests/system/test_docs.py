@@ -14,6 +14,8 @@ from thieves_protocol.errors import RefusalCode
 
 PROJECT = Path(__file__).resolve().parents[2]
 DOCS = PROJECT / "docs"
+README = PROJECT / "README.md"
+PAGES = sorted(DOCS.rglob("*.md"))
 
 
 def test_the_example_bot_races_to_a_result(home, monkeypatch):
@@ -40,21 +42,40 @@ def test_the_reference_has_every_message_with_its_own_fields_and_every_refusal_c
     assert set(RefusalCode) in rows.values()
 
 
-@pytest.mark.parametrize(("program", "prefix"), [(thieves, ""), (thieves.commands["event"], "event ")])
-def test_every_command_is_in_the_docs(program, prefix):
-    page = (DOCS / ("events.md" if prefix else "playing.md")).read_text()
-    assert set(program.commands) <= set(re.findall(rf"(?:thieves {prefix}|`(?!thieves))([a-z-]+)", page))
+def links_of(page):
+    """Each link and picture that stays in the project, as its file and its anchor."""
+    found = re.findall(r'(?:\]\(|src=")(?!http)([^)"#]*)#?([^)"]*)', page.read_text())
+    return [((page.parent / (path or page.name)).resolve(), anchor) for path, anchor in found]
 
 
 @pytest.mark.parametrize(
-    "page", [PROJECT / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda page: page.name
+    ("program", "prefix", "page"),
+    [
+        (thieves, "", "play/terminal.md"),
+        (thieves.commands["event"], "event ", "organise/events.md"),
+        (thieves.commands["club"], "club ", "organise/club.md"),
+    ],
 )
+def test_every_command_is_in_the_docs(program, prefix, page):
+    named = re.findall(rf"(?:thieves {prefix}|`(?!thieves))([a-z-]+)", (DOCS / page).read_text())
+    assert set(program.commands) <= set(named)
+
+
+@pytest.mark.parametrize("page", [README, PROJECT / "CHANGELOG.md", *PAGES], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
-        target = page.parent / path if path else page
+    for target, anchor in links_of(page):
         assert target.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in {
                 re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
             }
+
+
+def test_the_readme_leads_to_every_page():
+    assert set(PAGES) <= {target for target, _ in links_of(README)}
+
+
+def test_every_picture_is_shown():
+    shown = {target for page in (README, *PAGES) for target, _ in links_of(page)}
+    assert set((DOCS / "pictures").iterdir()) <= shown

@@ -1,4 +1,4 @@
-"""The settings file. docs/settings.md describes it."""
+"""The settings file. docs/play/terminal.md describes it."""
 
 import difflib
 import json

@@ -1,4 +1,4 @@
-"""What one name, and one address, may make a node store and work out. docs/limits.md states each limit."""
+"""What one name, and one address, may make a node store and work out. See docs/host/limits.md."""
 
 import contextlib
 from collections.abc import Awaitable, Callable, Iterator

@@ -1,4 +1,4 @@
-"""Each limit in docs/limits.md is refused with a reason, on a node with little memory and time."""
+"""Each limit in docs/host/limits.md is refused with a reason, on a node with little memory and time."""
 
 import asyncio
 import contextlib

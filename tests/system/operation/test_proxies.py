@@ -54,7 +54,7 @@ async def test_a_page_under_a_name_that_the_server_was_not_given_is_logged(serve
 
 
 async def test_the_documented_settings_for_nginx_work(named, tmp_path):
-    guide = (Path(__file__).parents[3] / "docs/browser.md").read_text()
+    guide = (Path(__file__).parents[3] / "docs/host/tls.md").read_text()
     settings = re.search(r"```nginx\nlocation / \{(.*?)\}\n```", guide, re.DOTALL)[1]
     with nginx(tmp_path, port := free_port(), settings.replace("127.0.0.1:4040", "thieves"), named):
         assert await status_of_websocket(port, NAME, f"https://{NAME}") == 101

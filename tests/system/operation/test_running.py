@@ -23,7 +23,7 @@ from thieves_server.runtime import logging as server_logging
 
 
 def test_every_option_is_in_the_manual_and_is_a_variable_too(monkeypatch, tmp_path, home, request):
-    manual = (request.config.rootpath / "docs/hosting.md").read_text()
+    manual = (request.config.rootpath / "docs/host/server.md").read_text()
     file = tmp_path / "file"
     file.touch()
     texts = {"log_level": "debug", "cert": str(file), "key": str(file), "keep_replays": "90d"}

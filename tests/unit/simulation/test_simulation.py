@@ -1,4 +1,4 @@
-"""docs/simulation.md says how to replay a seed that fails here."""
+"""docs/develop/simulation.md says how to replay a seed that fails here."""
 
 import time
 from collections import Counter

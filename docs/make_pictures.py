@@ -1,18 +1,25 @@
-"""Makes docs/race.svg from a real race between a terminal and a phone. Run `python -m docs.make_picture`."""
+"""Makes docs/pictures from a real race and a real event. Run `python -m docs.make_pictures`."""
 
 import asyncio
 import re
 import tempfile
-from base64 import b64encode
+from base64 import b64decode, b64encode
+from contextlib import AsyncExitStack
 from itertools import groupby, islice
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+from tests.support.events import all_done, do, hold, seated_in, standings_after
 from tests.support.servers import Server
 from tests.support.terminal import Terminal, winning_game
-from tests.system.browser.visitors import PHONE, Visitor, chromium
+from tests.system.browser.tour import play_some
+from tests.system.browser.visitors import LAPTOP, PHONE, Visitor, chromium
+from thieves_client.client import Client
 from thieves_protocol.notation import STOCK
 
+_PICTURES = Path(__file__).with_name("pictures")
+# How many moves of the winning line each plays.
+_ENTRANTS = {"Priya": 95, "Tom": 40, "Cleo Díaz": 80, "Chen": 55, "Dev": 62, "Eli": 70}
 _DEAL, _LEAST_HOME, _PHONE_MOVES = 27, 30, 78
 _BEZEL = 11
 _CELL_WIDTH, _CELL_HEIGHT, _MARGIN = 9, 18, 14
@@ -31,21 +38,66 @@ _STROKES = {
 
 async def main():
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder, "server")) as server:
-        args = ["race", "--server", server.place, "--name", "Ana", "--deal", _DEAL, "--countdown", "0"]
-        with Terminal(Path(folder, "home"), *args, size=(112, 38)) as terminal:
-            async with chromium() as browser:
-                invite = terminal.expect(r"thieves join (\S+)")[1]
-                phone = await Visitor.arrive(browser, server.place, invite, device_scale_factor=2)
-                await phone.give_name("Bo")
-                await phone.click("Ready")
-                terminal.expect("Enter ready")
-                terminal.press("enter")
-                await phone.has(STOCK, "64 cards")
-                await phone.play(islice(winning_game(_DEAL), _PHONE_MOVES))
-                home = _play(terminal)
-                await phone.page.get_by_role("listitem").filter(has_text=f"to draw{home}").first.wait_for()
-                screen = await phone.page.screenshot(type="jpeg", quality=80)
-                Path(__file__).with_name("race.svg").write_text(svg_of(terminal, screen), encoding="utf-8")
+        async with chromium() as browser:
+            await _race(browser, server, Path(folder, "terminal"))
+            await _evening(browser, server, Path(folder, "players"))
+
+
+async def _race(browser, server, home):
+    args = ["race", "--server", server.place, "--name", "Ana", "--deal", _DEAL, "--countdown", "0"]
+    with Terminal(home, *args, size=(112, 38)) as terminal:
+        invite = terminal.expect(r"thieves join (\S+)")[1]
+        phone = await Visitor.arrive(browser, server.place, invite, device_scale_factor=2)
+        await phone.sees("invited to race")
+        await _save(phone, "invite")
+        await phone.give_name("Bo")
+        await phone.click("Ready")
+        terminal.expect("Enter ready")
+        terminal.press("enter")
+        await phone.has(STOCK, "64 cards")
+        await phone.play(islice(winning_game(_DEAL), _PHONE_MOVES))
+        cards_home = _play(terminal)
+        await phone.page.get_by_role("listitem").filter(has_text=f"to draw{cards_home}").first.wait_for()
+        screen = await _save(phone, "game")
+        (_PICTURES / "race.svg").write_text(svg_of(terminal, screen), encoding="utf-8")
+        await phone.end_game()
+        terminal.type("Qy")
+        await phone.sees("You came")
+        await _save(phone, "result")
+        await phone.page.close()
+
+
+async def _evening(browser, server, home):
+    async with AsyncExitStack() as clients:
+        organiser = await clients.enter_async_context(Client(server.place, "Olga", home=home))
+        invite = organiser.invite((await hold(organiser, "swiss", 4, deal=str(_DEAL))).join)
+        players = [
+            await clients.enter_async_context(Client(name=name, invite=invite, home=home))
+            for name in _ENTRANTS
+        ]
+        for player in players:
+            await player.accept()
+        await do(organiser, "start")
+        await seated_in(1, organiser, players)
+        for player, moves in zip(players, _ENTRANTS.values(), strict=True):
+            await play_some(player, moves)
+        await all_done(players)
+        await standings_after(organiser, 1)
+        wall = await Visitor.arrive(browser, server.place, f"{invite}?view=wall", size=LAPTOP)
+        await wall.sees("Priya")
+        await wall.sees("Scan to play")
+        await _save(wall, "wall")
+        await wall.page.close()
+
+
+async def _save(visitor, name):
+    """As WebP, which is the smallest, and which Chromium makes but Playwright does not offer."""
+    await visitor.settle()
+    whole = {"x": 0, "y": 0, "scale": await visitor.page.evaluate("devicePixelRatio")}
+    options = {"format": "webp", "quality": 75, "clip": whole | visitor.page.viewport_size}
+    picture = b64decode((await visitor.devtools.send("Page.captureScreenshot", options))["data"])
+    (_PICTURES / f"{name}.webp").write_bytes(picture)
+    return picture
 
 
 def _play(terminal):
@@ -64,7 +116,7 @@ def _play(terminal):
 def _phone(screen, x, height):
     """Returns its marks, and its right edge."""
     inner = height - 2 * _BEZEL
-    picture = f"data:image/jpeg;base64,{b64encode(screen).decode()}"
+    picture = f"data:image/webp;base64,{b64encode(screen).decode()}"
     width = inner * PHONE[0] // PHONE[1]
     place = f'x="{x + _BEZEL}" y="{_BEZEL}" width="{width}" height="{inner}"'
     marks = [

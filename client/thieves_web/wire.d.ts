@@ -1,5 +1,8 @@
 // Written by `python -m thieves_web.generate`. Do not edit it by hand.
 declare namespace Wire {
+  interface Act { type: "act"; event: string; action: string; entrant?: string; values?: { [key: string]: string }; zone?: string; id?: number }
+  interface Action { name: string; label: string; key: string; fields: Array<Field>; leads: boolean; entrants: Array<number> | null; confirm: string; done: string; sends: { [key: string]: string } }
+  interface Actions { type: "actions"; event: string; actions: Array<Action>; id: number }
   interface AddBots { type: "add_bots"; event: string; level: string; fill?: number; id?: number }
   interface AddEntrants { type: "add_entrants"; event: string; names: Array<string>; check_in?: boolean; id?: number }
   interface AddMembers { type: "add_members"; names: Array<string>; id?: number }
@@ -20,6 +23,7 @@ declare namespace Wire {
   interface ClubLog { type: "club_log"; lines: Array<ClubLogLine>; id: number }
   interface ClubLogLine { date: number; by: string; action: string; name: string; to: string }
   interface Code { type: "code"; code: Uint8Array; lasts: number; id: number }
+  interface Commentary { type: "commentary"; text: string; id: number }
   interface Daily { type: "daily"; game?: string; day?: string; id?: number }
   interface DealReport { race: string; game_number: number; over: boolean; void: boolean; seed: Uint8Array; number: string }
   interface Device { device: string; label: string; added: number; this: boolean; link: boolean; takes: Array<string> }
@@ -30,9 +34,10 @@ declare namespace Wire {
   interface EventChat { type: "event_chat"; event: string; number: number; name: string; text: string; id: number }
   interface EventListing { event: string; name: string; format: "all-play" | "knockout" | "round-robin" | "swiss"; phase: "break" | "check-in" | "over" | "playing"; date: number; round: number; entrants: number; entered: boolean; organiser: boolean; starts_at: number; every: number; members: boolean; season: string; notice: string; may_enter: boolean; checked_in: boolean }
   interface EventLog { type: "event_log"; lines: Array<LogLine>; id: number }
-  interface EventView { type: "event"; event: string; name: string; format: "all-play" | "knockout" | "round-robin" | "swiss"; options: Options; phase: "break" | "check-in" | "over" | "playing"; round: number; rounds: number; race: string; paused: boolean; break_time: number | null; next_at: number; window: number; starts_at: number; zone: string; every: number; members: boolean; season: string; rated: boolean; third_place: boolean; next_event: string; notice: string; skipped: Array<string>; apart: Array<[number, number]>; may_enter: boolean; to_play: number; until: number; note: string; revision: number; log: Array<LogLine>; you: number | null; attendance: "expected" | "in" | "out" | "withdrawn" | null; playing: boolean; organiser: boolean; join: Uint8Array; watch: Uint8Array; organise: Uint8Array; id: number }
+  interface EventView { type: "event"; event: string; name: string; format: "all-play" | "knockout" | "round-robin" | "swiss"; options: Options; phase: "break" | "check-in" | "over" | "playing"; round: number; rounds: number; race: string; paused: boolean; break_time: number | null; next_at: number; window: number; starts_at: number; zone: string; every: number; members: boolean; season: string; rated: boolean; third_place: boolean; next_event: string; notice: string; skipped: Array<string>; apart: Array<[number, number]>; may_enter: boolean; to_play: number; until: number; note: string; detail: string; headline: Sentence; advice: Sentence | null; revision: number; log: Array<LogLine>; you: number | null; attendance: "expected" | "in" | "out" | "withdrawn" | null; playing: boolean; organiser: boolean; join: Uint8Array; watch: Uint8Array; organise: Uint8Array; id: number }
   interface Events { type: "events"; events: Array<EventListing>; more: boolean; id: number }
   interface ExtendWindow { type: "extend_window"; event: string; by: number; id?: number }
+  interface Field { name: string; label: string; help: string; kind: "choice" | "entrant" | "tables" | "text"; choices: Array<string>; keys: string; value: string; optional: boolean }
   interface Focus { type: "focus"; seats?: Array<number>; id?: number }
   interface FollowEvent { type: "follow_event"; event?: string; code?: Uint8Array; seat?: boolean; boards?: boolean; id?: number }
   interface FollowWindow { type: "follow_window"; window: string; seat?: boolean; id?: number }
@@ -99,7 +104,7 @@ declare namespace Wire {
   interface QrCode { type: "qr_code"; rows: Array<string>; id: number }
   interface Queue { type: "queue"; game?: string; id?: number }
   interface Queued { type: "queued"; game: string; since: number; waiting: number; id: number }
-  interface RaceView { type: "race"; race: string; game: GameInfo; options: Options; phase: "cancelled" | "countdown" | "over" | "paused" | "racing" | "waiting"; you: number | null; opener: boolean; window: string; can_hurry: boolean; title: string; event: string; rated: boolean; join: Uint8Array; watch: Uint8Array; commitment: Uint8Array; grade: string; game_number: number; starts_at: number; ends_at: number; elapsed: number; note: string; id: number }
+  interface RaceView { type: "race"; race: string; game: GameInfo; options: Options; phase: "cancelled" | "countdown" | "over" | "paused" | "racing" | "waiting"; you: number | null; opener: boolean; window: string; can_hurry: boolean; title: string; event: string; rated: boolean; join: Uint8Array; watch: Uint8Array; commitment: Uint8Array; grade: string; game_number: number; starts_at: number; ends_at: number; elapsed: number; note: string; detail: string; terms: Array<string>; id: number }
   interface Racer { seat: number; name: string; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won"; home: number; place: number; stock: number | null; table: number; away: boolean; bot: string; rating: number | null; wins: number; rematch: boolean; ghost: boolean }
   interface Races { type: "races"; races: Array<Listing>; more: boolean; id: number }
   interface Rating { name: string; game: string; rating: number; races: number; provisional: boolean }
@@ -112,7 +117,7 @@ declare namespace Wire {
   interface Replay { type: "replay"; records: Array<Record>; id: number }
   interface Report { type: "report"; view: EventView; standings: Standings; rounds: Array<RoundReport>; id: number }
   interface ResetName { type: "reset_name"; name: string; id?: number }
-  interface Result { type: "result"; race: string; places: Array<Place>; seed: Uint8Array; number: string; secret: boolean; more: boolean; match_winner: string; id: number }
+  interface Result { type: "result"; race: string; places: Array<Place>; seed: Uint8Array; number: string; secret: boolean; more: boolean; match_winner: string; headline: Sentence; remark: string; recap: string; id: number }
   interface Resume { type: "resume"; race: string; id?: number }
   interface Retry { type: "retry"; record: string; key?: Uint8Array; ghost?: boolean; id?: number }
   interface Review { type: "review"; record: string; id?: number }
@@ -125,6 +130,7 @@ declare namespace Wire {
   interface SeasonEvent { event: string; name: string; date: number; final: boolean }
   interface SeasonRow { name: string; place: number; points: number; each: Array<number | null> }
   interface Seasons { type: "seasons"; seasons: Array<string>; id: number }
+  interface Sentence { text: string; tone: "good" | "plain" | "warning"; code: string; date: number }
   interface Share { type: "share"; token: string; public_url?: string; id?: number }
   interface Shared { type: "shared"; address: Address; site: string; port: number; id: number }
   interface SignIn { type: "sign_in"; name: string; secret: Uint8Array; code?: Uint8Array; client?: Uint8Array; attempt?: number; device?: string; id?: number }
@@ -141,8 +147,8 @@ declare namespace Wire {
   interface Watch { type: "watch"; code?: Uint8Array; race?: string; id?: number }
   interface Welcome { type: "welcome"; name: string; role: "guest" | "organiser" | "player" | "watcher"; address: Address; now: number; private: boolean; site: string; id: number }
   interface WindowRow { name: string; turn: "absent" | "played" | "playing" | "waiting"; you: boolean; table: number; bot: string; place: number; home: number; time: number; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won" | null; race: string }
-  interface WindowView { type: "window"; window: string; kind: "challenge" | "daily" | "round"; title: string; game: GameInfo; options: Options; phase: "closing" | "open" | "over"; closes_at: number; rows: Array<WindowRow>; turn: "absent" | "played" | "playing" | "waiting" | null; race: string; scores: boolean; seats: number; entered: number; played: number; note: string; void: boolean; commitment: Uint8Array; seed: Uint8Array; number: string; join: Uint8Array; watch: Uint8Array; opener: boolean; event: string; day: string; streak: number; share: string; id: number }
+  interface WindowView { type: "window"; window: string; kind: "challenge" | "daily" | "round"; title: string; game: GameInfo; options: Options; phase: "closing" | "open" | "over"; closes_at: number; rows: Array<WindowRow>; turn: "absent" | "played" | "playing" | "waiting" | null; race: string; scores: boolean; seats: number; entered: number; played: number; note: string; void: boolean; commitment: Uint8Array; seed: Uint8Array; number: string; join: Uint8Array; watch: Uint8Array; opener: boolean; event: string; day: string; streak: number; share: string; headline: Sentence; id: number }
   interface Withdraw { type: "withdraw"; event: string; withdrawn?: boolean; id?: number }
-  type Request = AddBots | AddEntrants | AddMembers | Begin | Cancel | ChallengeBack | ChangeEntrant | ChangeSeries | CloseChallenge | Daily | Done | EditEvent | EnterEvent | ExtendWindow | Focus | FollowEvent | FollowWindow | Forfeit | FreeSeat | GetCalendar | GetClubLog | GetEventLog | GetLeaderboard | GetProfile | GetReplay | GetReport | GetSeason | GetTurns | Hello | Hint | Hurry | Join | Leave | LinkDevice | ListDevices | ListEvents | ListGames | ListMembers | ListRaces | ListSeasons | Moderate | MoveIdentity | MoveSeat | OpenChallenge | OpenEvent | OpenRace | Organise | PairByHand | Peek | Ping | Play | Qr | Queue | Ready | Rematch | RemoveMember | RenameMember | ResetName | Resume | Retry | Review | RotateInvites | Say | Share | SignIn | SignOutDevice | Start | Trace | Watch | Withdraw;
-  type Reply = Advice | Board | Boards | Calendar | Chart | Chat | ClubLog | Code | Devices | EventChat | EventLog | EventView | Events | Games | Greeting | Invitation | Leaderboard | LiveScores | MemberChanged | MemberInvites | Members | Notice | Ok | Passes | Pong | Profile | Progress | QrCode | Queued | RaceView | Races | Refused | Replay | Report | Result | Reviewed | Reviewing | Season | Seasons | Shared | Standings | Turns | Welcome | WindowView;
+  type Request = Act | AddBots | AddEntrants | AddMembers | Begin | Cancel | ChallengeBack | ChangeEntrant | ChangeSeries | CloseChallenge | Daily | Done | EditEvent | EnterEvent | ExtendWindow | Focus | FollowEvent | FollowWindow | Forfeit | FreeSeat | GetCalendar | GetClubLog | GetEventLog | GetLeaderboard | GetProfile | GetReplay | GetReport | GetSeason | GetTurns | Hello | Hint | Hurry | Join | Leave | LinkDevice | ListDevices | ListEvents | ListGames | ListMembers | ListRaces | ListSeasons | Moderate | MoveIdentity | MoveSeat | OpenChallenge | OpenEvent | OpenRace | Organise | PairByHand | Peek | Ping | Play | Qr | Queue | Ready | Rematch | RemoveMember | RenameMember | ResetName | Resume | Retry | Review | RotateInvites | Say | Share | SignIn | SignOutDevice | Start | Trace | Watch | Withdraw;
+  type Reply = Actions | Advice | Board | Boards | Calendar | Chart | Chat | ClubLog | Code | Commentary | Devices | EventChat | EventLog | EventView | Events | Games | Greeting | Invitation | Leaderboard | LiveScores | MemberChanged | MemberInvites | Members | Notice | Ok | Passes | Pong | Profile | Progress | QrCode | Queued | RaceView | Races | Refused | Replay | Report | Result | Reviewed | Reviewing | Season | Seasons | Shared | Standings | Turns | Welcome | WindowView;
 }

@@ -52,7 +52,7 @@ def _logged(request: Callable[..., Request]) -> Command:
     return run
 
 
-def _add_plain_command(action: m.Action, help: str, named: bool = False) -> None:
+def _add_plain_command(action: m.OrganiseAction, help: str, named: bool = False) -> None:
     def request(view: m.EventView, player: str = "") -> Request:
         return m.Organise(view.event, action, player)
 

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from thieves_protocol.commands import Time
 from thieves_protocol.dates import parse_day
 from thieves_protocol.errors import BadInput, Refusal
+from thieves_protocol.event_settings import CLUB_SETTINGS, SETTINGS, Setting, edit_request, zone_for_start
 from thieves_protocol.formats import DEFAULT_FORMAT, FORMATS, Format
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.evenings import ChangeSeries
@@ -24,7 +25,7 @@ from thieves_protocol.times import DAY, MINUTE
 from ..client import Client
 from ..json_mode.event_lines import event_line
 from ..json_mode.output import emit
-from ..model.event_settings import CLUB_SETTINGS, SETTINGS, Setting, edit_request, my_zone
+from ..model.zone import my_zone
 from ..screens.events.screen import EventScreen
 from ..screens.events.when import timetable
 from .event_group import at_event, event, event_command, on_event, report_change, say, view_of
@@ -86,7 +87,7 @@ def new(
     size = click.get_current_context().params["players"] or m.MOST_ENTRANTS
     key = secrets.token_bytes(16)
     request = m.OpenEvent(title, replace(options, players=size), format, rounds or 0, pause, key, window or 0)
-    zone = {"zone": my_zone()} if changes.get("start") and "zone" not in changes else {}
+    zone = {"zone": zone_for_start(my_zone())} if changes.get("start") and "zone" not in changes else {}
     request = replace(request, **zone | changes)
 
     async def make(client: Client) -> m.EventView:
@@ -118,7 +119,7 @@ def edit(common: CommonOptions, word: str, changes: dict[str, Any]) -> None:
         coming = await _newest(client, id) if before.next_event else before
         advice = "" if coming is before or coming.phase == "over" else f"the series' next is {coming.event}"
         try:
-            await client.send(edit_request(before, changes))
+            await client.send(edit_request(before, changes, my_zone()))
         except Refusal as refusal:
             raise Refusal(refusal.code, "; ".join(filter(None, [refusal.reason, advice]))) from None
         after = await view_of(client, id)

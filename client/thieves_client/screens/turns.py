@@ -7,7 +7,8 @@ from .canvas import ACCENT, FAINT, GOOD, PLAIN, Canvas
 from .events.screen import race_or_event
 from .loading import after
 from .widgets import Picker, draw_frame, draw_waiting, left_edge
-from .windows.words import moment, turn_about
+from .windows.words import turn_about
+from .words import moment
 
 
 def wants_me(turn: TurnListing) -> bool:

@@ -5,20 +5,18 @@ import re
 
 from thieves_protocol.cards import FACE_DOWN, RANKS, SUITS, parse_card, rank_of, suit_of
 from thieves_protocol.errors import BadInput
-from thieves_protocol.messages.race import Board, Place, Racer, RaceView, Result
+from thieves_protocol.messages.race import Board, Place, Racer, RaceView, Sentence
 from thieves_protocol.notation import DRAW, HOME, REDEAL, WASTE, Move, parse_move
-from thieves_protocol.times import spell_time
+from thieves_protocol.text import counted as counted
+from thieves_protocol.text import ordinal as ordinal
 
 from ..config.keys import Keymap
+from .canvas import ACCENT, GOOD, WARNING, Span
 
 SYMBOLS = "♣♦♥♠"
 
 _CARD = re.compile(rf"(?<![\w'])([{RANKS}][{SUITS}])(?![\w'])([,.:]?) ?")
-_WATCHING = {
-    "live": "Spectators see the boards live",
-    "fair": "Spectators see only cards that every racer has seen",
-    "after": "Spectators see the boards afterwards",
-}
+_TONES = {"plain": ACCENT, "good": GOOD, "warning": WARNING}
 
 
 def card_name(card: int) -> str:
@@ -30,15 +28,6 @@ def as_on_board(reason: str, keys: Keymap) -> str:
     """A server's sentence, with cards and columns as the board shows them. A space follows each suit."""
     reason = re.sub(r"\bcolumn (\d+)", lambda found: pile_words(int(found[1]) - 1, keys), reason)
     return _CARD.sub(lambda found: f"{card_name(parse_card(found[1]))} {'· ' * (found[2] == ':')}", reason)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" + ("" if number == 1 else "s")
-
-
-def ordinal(number: int) -> str:
-    teen = number % 100 in (11, 12, 13)
-    return f"{number}{'th' if teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
 def day(unix_seconds: int) -> str:
@@ -102,36 +91,18 @@ def port_advice(port: int) -> str:
     return f"The public address must lead to port {port} on this machine."
 
 
-def race_detail(race: RaceView) -> str:
-    """What follows the game's title in the top row."""
-    options = race.options
-    parts = [
-        race.title,
-        "practice" if is_practice(race) else "",
-        f"deal {options.deal}" if options.deal else "",
-        f"game {race.game_number} of {options.best_of}" if options.best_of > 1 else "",
-        "rated" if race.rated else "",
-        f"winnable, {race.grade}" if race.grade else "random deal" if race.rated else "",
-    ]
-    return " · ".join(filter(None, parts))
+def moment(date: int) -> str:
+    """In this machine's zone, which is named, since the other players may be in others."""
+    try:
+        local = datetime.datetime.fromtimestamp(date).astimezone()
+    except (OverflowError, OSError, ValueError):
+        return "an unknown date"
+    return f"{local:%a} {local.day} {local:%b %H:%M %Z}"
 
 
-def race_terms(race: RaceView) -> list[str]:
-    options = race.options
-    deal = "A secret deal, proven winnable" if options.winnable or race.grade else "A secret random deal"
-    terms = [
-        f"Deal {options.deal}" if options.deal else deal,
-        f"Most cards home in {spell_time(options.limit)} wins",
-        f"Best of {options.best_of}" if options.best_of > 1 else "",
-        "Cards may come back from home" if options.take_back else "",
-        "Only the top of the waste shows" if options.waste == "top" else "",
-        _WATCHING.get(options.watch or "", ""),
-    ]
-    return list(filter(None, terms))
-
-
-def match_score(result: Result) -> str:
-    return ", ".join(f"{it.name} {it.wins}" for it in sorted(result.places, key=lambda it: -it.wins))
+def spoken(sentence: Sentence) -> Span:
+    text = sentence.text.replace("{date}", moment(sentence.date)) if sentence.date else sentence.text
+    return text, _TONES[sentence.tone]
 
 
 def is_practice(race: RaceView) -> bool:

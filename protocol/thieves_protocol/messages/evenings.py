@@ -6,6 +6,13 @@ from ..formats import Format
 from .base import Part, Reply, Request
 from .race import Options
 
+EntrantChange = Literal[
+    "rename",  # in this event only
+    "remove",
+    "keep-apart",  # from `other`: in a Swiss, or in a knockout's first round
+    "let-meet",  # undoes that
+]
+
 
 class EnterEvent(Request, tag="enter_event"):
     """Enters an event, checks me in and follows it, with no invite: see `EventListing.may_enter`."""
@@ -53,12 +60,7 @@ class ChangeEntrant(Request, tag="change_entrant"):
     """For organisers: acts on an entrant. One who has had a table is withdrawn, not removed."""
 
     event: str  # its ID
-    action: Literal[
-        "rename",  # in this event only
-        "remove",
-        "keep-apart",  # from `other`: in a Swiss, or in a knockout's first round
-        "let-meet",  # undoes that
-    ]
+    action: EntrantChange
     name: str
     other: str = ""  # the new name, or the other entrant's
 

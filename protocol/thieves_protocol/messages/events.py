@@ -5,7 +5,7 @@ from typing import Literal
 from ..formats import DEFAULT_FORMAT
 from ..formats import Format as Format
 from .base import Part, Reply, Request
-from .race import Options, Racer
+from .race import Options, Racer, Sentence
 
 MOST_ENTRANTS = 512
 MAX_EVENT_NAME = 60
@@ -34,7 +34,7 @@ Outcome = Literal[
     "withdrawn",  # had no table, having withdrawn
     "out",  # had no table, having been knocked out
 ]
-Action = Literal[
+OrganiseAction = Literal[
     "start",  # starts `round`, unless it has started; 0 is the next, unless one is being played
     "pause",  # stops clocks and breaks, and hides boards
     "resume",  # ends a pause
@@ -93,7 +93,7 @@ class Organise(Request, tag="organise"):
     """For organisers: one action, which is written in the event's log."""
 
     event: str  # its ID
-    action: Action
+    action: OrganiseAction
     name: str = ""  # an entrant's
     round: int = 0  # from 1
     race: str = ""  # a deal's ID
@@ -204,6 +204,9 @@ class EventView(Reply, tag="event"):
     to_play: int = 0  # the most milliseconds needed after the deal or the break now under way
     until: int = 0  # an instant: when that deal or break ends at the latest; 0 if no clock is running
     note: str = ""  # why no round can start
+    detail: str = ""  # for people: the format, and how far it has got
+    headline: Sentence = Sentence()
+    advice: Sentence | None = None  # for me; its `code` may be `check-in`, `come-back` or `next-event`
     revision: int = 0  # goes up whenever a Report would differ
     log: list[LogLine] = []  # its last five lines
     you: int | None = None  # my number as an entrant, which is sent even when it is 0

@@ -29,6 +29,15 @@ WatchMode = Literal[
 ]
 
 
+class Sentence(Part, frozen=True):
+    """Words that are true in any client."""
+
+    text: str = ""
+    tone: Literal["plain", "good", "warning"] = "plain"
+    code: str = ""  # names the step that I can take, for which a client adds its own key or button
+    date: int = 0  # Unix seconds; if given, it goes in place of `{date}`, in my own zone
+
+
 class Options(Part, frozen=True, kw_only=True):
     """What a race is to be."""
 
@@ -210,6 +219,8 @@ class RaceView(Reply, tag="race"):
     ends_at: int = 0  # an instant: when time is up; 0 in practice
     elapsed: int = 0  # milliseconds that the race's clock shows while it stands still: paused or over
     note: str = ""  # why the race waits, or why it was cancelled
+    detail: str = ""  # for people: what follows the game's title
+    terms: list[str] = []  # for people: the deal, the time limit, and then any other options
 
 
 class Racer(Part, frozen=True, kw_only=True):
@@ -285,6 +296,12 @@ class Chat(Reply, tag="chat"):
     room: Literal["racers", "watchers"]  # a racer can read the `watchers` room only after ending
 
 
+class Commentary(Reply, tag="commentary"):
+    """For those who watch: the latest games to end and changes of lead."""
+
+    text: str
+
+
 class Place(Part, frozen=True, kw_only=True):
     """One seat's result."""
 
@@ -312,3 +329,6 @@ class Result(Reply, tag="result"):
     secret: bool = False  # other tables still play this deal, so `seed` and `number` are withheld
     more: bool = False  # another game of the best of N follows, and I will be taken to it
     match_winner: str = ""  # the winner's name, once a best of N is over and not level
+    headline: Sentence = Sentence()  # for me
+    remark: str = ""  # for people: the score of a best of N, or why no rating has changed
+    recap: str = ""  # for people, before the next game: how this one went

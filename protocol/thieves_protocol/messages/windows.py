@@ -8,7 +8,7 @@ from typing import Literal
 
 from ..times import DAY
 from .base import Part, Reply, Request
-from .race import GameInfo, Options, Status
+from .race import GameInfo, Options, Sentence, Status
 
 MOST_CHALLENGED = 64
 LONGEST_WINDOW = 31 * DAY
@@ -129,6 +129,7 @@ class WindowView(Reply, tag="window"):
     day: str = ""  # a daily's date
     streak: int = 0  # a daily's: on how many days running I have played one
     share: str = ""  # a daily's, once I have played: a few lines to share, which give no card away
+    headline: Sentence = Sentence()  # where I stand
 
 
 class GetTurns(Request, tag="get_turns"):

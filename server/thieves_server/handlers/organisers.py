@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.messages import events as m
+from thieves_protocol.messages.actions import Act
+from thieves_protocol.messages.base import Request
 from thieves_protocol.messages.evenings import ChangeEntrant, PairByHand
 from thieves_protocol.text import likeness, name_key, quoted
 
@@ -19,6 +21,7 @@ from ..runtime.clock import Clock
 from ..service import permissions
 from ..service.accounts.accounts import Accounts, check_name
 from ..service.accounts.sanctions import Sanctions
+from ..service.events.actions import request_for
 from ..service.events.bans import EventBans
 from ..service.events.director import Director
 from ..service.events.entries import Entries
@@ -45,8 +48,12 @@ class OrganiserHandlers:
     bans: EventBans
     entrants: EntrantHandlers
 
+    @handles(Act, "guest", cost=20)
+    async def act(self, session: Session, request: Act) -> Request:
+        return request_for((await self.entrants.find_own(session, request.event)).state, request)
+
     @handles(m.Organise, "guest", cost=5, recheck=True)
-    async def act(self, session: Session, request: m.Organise) -> None:
+    async def organise(self, session: Session, request: m.Organise) -> None:
         player, log = session.player, await self.entrants.find_own(session, request.event)
         if request.action == "start":
             await self.director.start_round(log, request.round, f.Actor(player.name, self.clock.date()))

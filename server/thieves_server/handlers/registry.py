@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
+from thieves_protocol.messages.actions import Act
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.events import Organise
 from thieves_protocol.messages.race import Done, Forfeit, Play, Ready, Say
@@ -18,7 +19,8 @@ from ..service.session import Session
 R = TypeVar("R", bound=Request)
 # A handler returns the answer, None for `ok`, or this if it has sent the answer. It may raise ThievesError.
 ANSWERED = Reply()
-Method = Callable[[Any, Session, R], Awaitable[Reply | None]]
+# That of `act` returns the request to be handled in its place.
+Method = Callable[[Any, Session, R], Awaitable[Reply | Request | None]]
 
 
 Handle = Callable[[Session, Any], Awaitable[Reply | None]]
@@ -72,8 +74,19 @@ def routes_of(access: Access, limits: Limits, *groups: object) -> Routes:
                     handle = partial(_pace, limits, cost * _GAP_SECONDS_A_MESSAGE, handle)
                 if slow:
                     handle = partial(_count_as_slow, limits, units, handle)
+                if kind is Act:
+                    handle = partial(_pass_on, routes, handle)
                 routes[kind] = Route(handle, needs, cost, slow)
     return routes
+
+
+async def _pass_on(
+    routes: Routes, translate: Callable[[Session, Act], Awaitable[Request]], session: Session, act: Act
+) -> Reply | None:
+    request = await translate(session, act)
+    route = routes[type(request)]
+    permissions.check_request(session, request, route.needs)
+    return await route.handle(session, request)
 
 
 async def _recheck_first(

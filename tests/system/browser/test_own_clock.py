@@ -27,7 +27,7 @@ async def test_a_challenge_is_played_apart_checked_after_reloads_and_answered(vi
     await ana.sees("Drew")
     await ana.page.reload()
     await ana.end_game()
-    await ana.sees("You got 0 cards home")
+    await ana.sees("You have played: 0 cards home")
     await ana.click("Thieves")
     await ana.sees("Waiting for others")
     await ana.page.goto("about:blank")
@@ -67,7 +67,7 @@ async def test_a_league_round_is_played_and_another_attempt_watched(visit, playe
     me, rival = [await visit(organiser.invite(event.join)) for _ in range(2)]
     for visitor in (me, rival):
         await visitor.give_name("Entrant")
-        await visitor.sees("You are in:")
+        await visitor.sees("You are in.")
     await do(organiser, "start")
     for visitor in (me, rival):
         await visitor.sees("Your turn")

@@ -124,15 +124,15 @@ async def test_a_member_checks_in_from_the_menu_and_the_console_runs_the_evening
         await sees(console, "Ana: Hello all")
 
         console.press("M", "y")
-        await sees(console, "Done: mute Cy")
+        await sees(console, "Done for Cy")
         assert (await refusal(others[0].send(Say("Hello", event=True)))).code == "muted"
         console.press("N", "Cyril", "enter", "s", "down", "enter", "1", "enter")
         await sees(console, "Rounds +1 ")
         console.press("q")
         await sees(console, "Cyril")
         console.press("A", "enter")
-        await sees(console, "Dee +kept apart")
-        console.press("q", "h", "enter", "end", "enter")
+        await sees(console, "kept two entrants apart")
+        console.press("h", "enter", "end", "enter")
         await sees(console, "Cyril +plays Ana")
         console.press("n")
         await sees(ana, "STOCK")

@@ -62,7 +62,7 @@ def test_two_terminals_race_to_a_win_then_replay_it_and_rematch(thieves, club, t
     replay.press("end")
     replay.expect("104/104")
     replay.press("p")
-    replay.expect("practice · deal 27")
+    replay.expect("Practice · Deal 27")
 
     ana.type("r")
     bo.expect("Ana asked for a rematch")
@@ -90,7 +90,7 @@ def test_a_bot_is_two_keys_from_the_menu_and_a_game_can_be_resumed(thieves):
 def test_practice_resumes_hints_and_counts(thieves, club, home):
     who = ("--server", club.place, "--name", "Solo")
     first = thieves("solo", "--game", "Forty & Eight", "--daily", *who)
-    first.expect(r"Forty and Eight +practice · deal 20\d{6}[\s\S]*Q end")
+    first.expect(r"Forty and Eight +Practice · Deal 20\d{6}[\s\S]*Q end")
     first.type("  u")
     first.expect("Undone|1 move, 1 to undo")
     first.press("ctrl-c")
@@ -110,7 +110,7 @@ def test_practice_resumes_hints_and_counts(thieves, club, home):
 
 def test_a_best_of_three_says_how_it_stands(thieves, club):
     cy, di, _ = duel(thieves, club.place, "Cy", "Di", "--best-of", "3")
-    cy.expect("game 1 of 3")
+    cy.expect("Game 1 of 3")
     di.type("QF")
     di.expect("Your game has ended")
     cy.type("Qy")
@@ -166,7 +166,7 @@ def test_quick_match_and_a_moved_identity(thieves, club, home):
         terminal.expect("Enter ready")
         terminal.press("enter")
     for terminal, keys in ((kit, "QF"), (jo, "Qy")):
-        terminal.expect("rated.*\n[\\s\\S]*Q end")
+        terminal.expect("Rated.*\n[\\s\\S]*Q end")
         terminal.type(" ")
         terminal.expect("STOCK 63")
         terminal.type(keys)

@@ -17,6 +17,7 @@ from ..canvas import ACCENT, BAD, FAINT, PLAIN, Area, Canvas, Span
 from ..widgets import Picker, draw_header, draw_key_bar, draw_status, draw_tabs, left_edge
 from ..windows import words as window_words
 from ..windows.table import window_sheet
+from ..words import spoken
 from . import sheets, words
 from .chat import chat_sheet
 from .details import LogLineScreen, ScoreCard
@@ -158,7 +159,7 @@ class EventPages(Screen):
     def draw(self, canvas: Canvas) -> None:
         view, shell, width = self.view, self.shell, min(canvas.width - 2, _WIDEST)
         x, self._width = left_edge(canvas, width), width - 2
-        text, style = words.headline(view, self.standings)
+        text, style = spoken(view.headline)
         ends = "" if view.note else words.finishing_time(view, shell.now(), shell.date())
         clock = words.clock(view, shell.now(), shell.date())
         if window := self.open_window:
@@ -184,7 +185,7 @@ class EventPages(Screen):
         for last in view.log[-1:]:
             news = (f"{words.time_of_day(last.date)} ", FAINT), (f"{last.by} {last.text}", PLAIN)
             canvas.spans(canvas.height - 3, x, *news, width=width)
-        draw_header(canvas, shell.state, view.name, words.detail(view), clock)
+        draw_header(canvas, shell.state, view.name, view.detail, clock)
         draw_status(canvas, shell.status if shell.status[0] else self.advice())
         draw_key_bar(canvas, self.choices())
 

@@ -6,16 +6,17 @@ from functools import partial
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.evenings import EnterEvent, EventChat
-from thieves_protocol.messages.race import RaceView
+from thieves_protocol.messages.race import RaceView, Sentence
 from thieves_protocol.messages.windows import WindowView
 
 from ..base import Choice, Screen, Shell
-from ..canvas import ACCENT, GOOD, PLAIN, WARNING, Area, Canvas, Span
+from ..canvas import GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..invites import draw_offer
 from ..prompts import Confirm
 from ..race.screen import RaceScreen
 from ..season import SeasonScreen
 from ..windows.screen import WindowScreen
+from ..words import spoken
 from .chat import Talk
 from .console import Console
 from .details import ScoreCard
@@ -24,6 +25,11 @@ from .words import event_offers
 
 _RESULT_SECONDS = 6
 _CHAT_LINES = 2
+_KEYS = {
+    "check-in": " Press E to play.",
+    "come-back": " Press E to come back.",
+    "next-event": " Press g for the next.",
+}
 
 
 def race_or_event(shell: Shell) -> Screen:
@@ -105,7 +111,7 @@ class EventScreen(EventPages):
         return [] if self.page == "Chat" or self.view.phase == "playing" else self.chat[-_CHAT_LINES:]
 
     def advice(self) -> Span:
-        view, race = self.view, self._race()
+        view = self.view
         if view.note and view.organiser:
             return "Press n to start a round, e to enter someone, or F to finish the event.", WARNING
         if view.organiser and view.phase == "over" and view.round:
@@ -117,22 +123,9 @@ class EventScreen(EventPages):
             return "Your clock is running. Press r for your game.", WARNING
         if window and window.note:
             return f"{window.note[:1].upper()}{window.note[1:]}.", WARNING
-        if view.may_enter and not view.organiser:
-            return "You are not checked in. Press E to play.", WARNING
-        if view.phase == "over" and view.next_event:
-            return "The series goes on. Press g for its next event.", ACCENT
-        if not view.playing or view.phase == "over":
-            return super().advice()
-        if view.attendance in ("withdrawn", "expected"):
-            return "You are not being paired. Press E to come back.", WARNING
-        if view.window and view.phase == "check-in":
-            return "You are in. You need not stay: each round is played when you choose.", ACCENT
-        if view.phase == "check-in":
-            return "You are in. Leave this open: your game appears when the round starts.", ACCENT
-        seated = (window is None or window.turn) if view.window else race
-        if view.attendance == "in" and view.phase == "playing" and view.race and not seated:
-            return "You have no game in this deal: a bye, a walkover or a late entry.", ACCENT
-        return super().advice()
+        advice = view.advice or Sentence()
+        text, style = spoken(advice)
+        return text + _KEYS.get(advice.code, ""), style
 
     def open_card(self, entrant: int, report: m.Report) -> None:
         name = next(row.name for row in report.standings.rows if row.entrant == entrant)

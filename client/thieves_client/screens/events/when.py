@@ -7,8 +7,7 @@ from thieves_protocol.dates import spell_start
 from thieves_protocol.messages.events import EventListing, EventView
 from thieves_protocol.times import DAY, WEEK, spell_time
 
-from ..windows.words import moment
-from ..words import day
+from ..words import day, moment
 
 
 def repeat(every: int) -> str:

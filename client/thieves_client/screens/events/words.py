@@ -2,20 +2,16 @@
 
 import datetime
 
-from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages.events import EventView, LogLine, Mark, Standing, Standings
 from thieves_protocol.messages.windows import WindowView
 from thieves_protocol.text import spell_points
 from thieves_protocol.times import MINUTE, SECOND, clock_face, spell_time
 
 from ...model.windows import yet_to_play
-from ..canvas import ACCENT, BOLD, FAINT, GOOD, WARNING, Span
+from ..canvas import BOLD, FAINT, WARNING, Span
 from ..invites import Inviter, Offer, offer
-from ..windows.words import moment
-from ..words import counted, ordinal
+from ..words import counted, moment, ordinal
 from .when import terms
-
-_MOST_WINNERS_NAMED = 3
 
 
 def event_offers(view: EventView, inviter: Inviter) -> list[Offer]:
@@ -34,12 +30,6 @@ def attendance(row: Standing, standings: Standings) -> str:
     )
 
 
-def detail(view: EventView) -> str:
-    rounds = f"round {view.round} of {view.rounds}" if view.round else "check-in"
-    end = "final" if view.round or not view.notice else "called off"
-    return f"{FORMATS[view.format].title} · {end if view.phase == 'over' else rounds}"
-
-
 def clock(view: EventView, now: int, date: float = 0) -> Span | None:
     if view.paused:
         return " PAUSED ", WARNING._replace(reverse=True)
@@ -49,30 +39,6 @@ def clock(view: EventView, now: int, date: float = 0) -> Span | None:
         return None
     face = clock_face(view.until - now + SECOND - 1)
     return f"next in {face}" if view.next_at else f"{face} left", BOLD
-
-
-def headline(view: EventView, standings: Standings) -> Span:
-    if view.phase == "over":
-        first = [row.name for row in standings.rows if row.place == 1 and standings.rounds]
-        if not 0 < len(first) <= _MOST_WINNERS_NAMED:
-            return "The event is over." if view.round or not view.notice else "It was not held.", GOOD
-        return f"{' and '.join(first)} {'wins' if len(first) == 1 else 'share first place'}!", GOOD
-    if view.paused:
-        return "Paused: the clocks have stopped.", WARNING
-    if view.note:
-        return f"{view.note[:1].upper()}{view.note[1:]}.", WARNING
-    if view.phase == "playing" and view.next_at:
-        return f"Round {view.round} goes on with a fresh deal.", ACCENT
-    if view.phase == "playing":
-        return f"Round {view.round} is being played.", ACCENT
-    if view.next_at:
-        return f"Break. Round {view.round + 1} starts by itself.", ACCENT
-    if view.phase == "break":
-        return f"Round {view.round + 1} starts when the organiser says.", ACCENT
-    here = sum(row.attendance == "in" for row in standings.rows)
-    of = f" of {len(standings.rows)}" if here < len(standings.rows) else ""
-    starts = f"It starts {moment(view.starts_at)}" if view.starts_at else "The organiser starts round 1"
-    return f"{here}{of} checked in. {starts}.", ACCENT
 
 
 def subheading(view: EventView) -> Span:

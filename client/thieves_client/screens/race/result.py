@@ -12,7 +12,7 @@ from ..base import Choice
 from ..canvas import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, Area, Canvas, Span, Style
 from ..replay.screen import ReplayScreen, save_replay
 from ..widgets import draw_bar, left_edge
-from ..words import counted, is_practice, match_score, ordinal
+from ..words import is_practice, ordinal, spoken
 from .practice import deal_again
 from .stage import Stage
 
@@ -48,8 +48,8 @@ class Results(Stage):
     def draw(self, canvas: Canvas) -> None:
         x, y = left_edge(canvas), max((canvas.height - 32) // 3, 0) + 2
         bottom = min(canvas.height - 2, y + 36)
-        canvas.centre(y, *self._headline())
-        canvas.centre(y + 1, self._match_words(), PLAIN)
+        canvas.centre(y, *spoken(self.result.headline))
+        canvas.centre(y + 1, self.result.remark, PLAIN)
         chat = min(len(self.shell.state.chat), 3)
         y = self._draw_places(canvas, Area(y + 2, x, bottom - y - 5 - chat, 76))
         room = min(bottom - chat - y - 4, 16)
@@ -59,36 +59,6 @@ class Results(Stage):
         canvas.spans(y + 1, x + 1, *self._proof(), width=75)
         self.host.chat.draw(canvas, Area(y + 2, x + 1, min(bottom - y - 2, chat + 1), 75))
         self.frame(canvas, self._status())
-
-    def _headline(self) -> Span:
-        places = self.result.places
-        mine = next((place for place in places if place.seat == self.race.you), None)
-        first = [place for place in places if place.place == 1]
-        if mine and len(places) == 1 and is_practice(self.race):
-            if mine.home == DECK_SIZE:
-                return f"You won the deal in {clock_face(mine.time)}!", GOOD
-            return f"Game over: {counted(mine.home, 'card')} home", ACCENT
-        if mine and first == [mine]:
-            return "You win, with every card home!" if mine.home == DECK_SIZE else "You win!", GOOD
-        winner = f"{first[0].name} wins" if len(first) == 1 else "A tie"
-        if any(place.table for place in places):
-            winner = "The deal is over"
-        return f"{winner}. You came {ordinal(mine.place)}." if mine and mine.place > 1 else winner, ACCENT
-
-    def _match_words(self) -> str:
-        result = self.result
-        if self.race.rated and all(place.rating is None for place in result.places):
-            return "No rating changes, because a player made no move."
-        if self.race.options.best_of == 1 or self.race.event:
-            return ""
-        score = match_score(result)
-        if result.more:
-            return f"Games so far: {score}"
-        return (
-            f"{result.match_winner} takes the match: {score}"
-            if result.match_winner
-            else f"A level match: {score}"
-        )
 
     def _draw_places(self, canvas: Canvas, area: Area) -> int:
         places, you = self.result.places, self.race.you

@@ -10,7 +10,7 @@ from ..base import Choice, Screen, Shell
 from ..canvas import BAD, BOLD, FAINT, PLAIN, WARNING, Canvas, Span
 from ..help import Help, KeyHelp
 from ..widgets import draw_header, draw_key_bar, draw_status
-from ..words import is_practice, race_detail
+from ..words import is_practice
 from .chart import ScoreChart
 from .chat import ChatBox
 
@@ -90,7 +90,7 @@ class Stage(Screen):
     def frame(self, canvas: Canvas, status: Span = ("", PLAIN)) -> None:
         """Call it last: a long status grows over the rows above. `status` shows if nothing else is to say."""
         state = self.shell.state
-        draw_header(canvas, state, self.race.game.title, race_detail(self.race), self.clock())
+        draw_header(canvas, state, self.race.game.title, self.race.detail, self.clock())
         if state.link == "waiting":
             told = state.link_reason.startswith("the server is waiting")
             status = (

@@ -10,7 +10,7 @@ from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Sp
 from ..invites import Offer, copy_choice, draw_offer, offer, qr_choice
 from ..prompts import ActionList, Confirm
 from ..widgets import draw_big, draw_frame, draw_heading, left_edge
-from ..words import counted, match_score, ordinal, race_terms, status_word, titled
+from ..words import counted, status_word, titled
 from .stage import Stage
 
 
@@ -72,7 +72,7 @@ class WaitingRoom(Stage):
         draw_heading(canvas, y, x, 36, f"Players {len(self.racers)} of {self._seats()}")
         self._draw_seats(canvas, Area(y + 1, x, bottom - y, 36))
         draw_heading(canvas, y, x + 39, 39, "This race")
-        for term in race_terms(self.race):
+        for term in self.race.terms:
             for line in wrap(term, 39):
                 y += 1
                 canvas.put(y, x + 39, line)
@@ -208,7 +208,7 @@ class Standby(Stage):
             draw_big(canvas, y + 2, str(max(seconds, 0)), ACCENT)
             names = [racer.name for racer in self.racers]
             canvas.centre(y + 8, "  against  ".join(names) if len(names) == 2 else ", ".join(names))
-            canvas.centre(y + 9, " · ".join(race_terms(race)[:2]), FAINT)
+            canvas.centre(y + 9, " · ".join(race.terms[:2]), FAINT)
             if self.host.last_game:
                 _draw_last_game(canvas, y - 4, self.host.last_game)
         self.frame(canvas, self.host.chat.fresh_line() or ("", PLAIN))
@@ -219,8 +219,5 @@ class Standby(Stage):
 
 
 def _draw_last_game(canvas: Canvas, y: int, result: Result) -> None:
-    cards = ", ".join(
-        f"{ordinal(place.place)} {place.name} with {place.home} home" for place in result.places
-    )
-    canvas.centre(y, f"Last game: {cards}", ACCENT)
-    canvas.centre(y + 1, f"Games so far: {match_score(result)}")
+    canvas.centre(y, result.recap, ACCENT)
+    canvas.centre(y + 1, result.remark)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.race import Board, Focus, Hurry, Progress, Racer
+from thieves_protocol.messages.race import Board, Commentary, Focus, Hurry, Racer
 from thieves_protocol.messages.session import Notice
 
 from ..base import Choice
@@ -12,7 +12,6 @@ from ..board.layout import lay_out
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, wrap
 from ..help import KeyHelp
 from ..words import counted, last_move, ordinal, status_word
-from .commentary import commentary
 from .grid import Grid, choose, fit
 from .panel import draw_notes, draw_scores
 from .stage import Stage, StageHost, elapsed
@@ -34,7 +33,6 @@ class Watching(Stage):
         self._single = False
         self._fit = 1
         self._focus: list[int] = []
-        self._scores = self.racers
         self._commentary, self._commentary_until = "", 0.0
 
     def choices(self) -> list[Choice]:
@@ -78,10 +76,8 @@ class Watching(Stage):
         ]
 
     def hear(self, reply: Reply) -> None:
-        if isinstance(reply, Progress):
-            if line := commentary(self._scores, reply.players):
-                self._commentary, self._commentary_until = line, self.shell.seconds() + _COMMENTARY_SECONDS
-            self._scores = reply.players
+        if isinstance(reply, Commentary):
+            self._commentary, self._commentary_until = reply.text, self.shell.seconds() + _COMMENTARY_SECONDS
         elif isinstance(reply, Notice) and "`hurry`" in reply.text:
             # That notice is worded for scripts. This screen's own status line names the key.
             self.shell.tell("")

@@ -22,6 +22,7 @@ from ..race.practice import retry
 from ..race.screen import RaceScreen
 from ..replay.screen import ReplayScreen
 from ..widgets import Picker, draw_header, draw_key_bar, draw_status, left_edge
+from ..words import spoken
 from . import words
 from .calendar import CalendarScreen
 from .table import window_sheet
@@ -102,7 +103,7 @@ class WindowScreen(Screen):
     def draw(self, canvas: Canvas) -> None:
         view, shell = self.view, self.shell
         x, y = left_edge(canvas, _WIDTH), max((canvas.height - 32) // 3, 0) + 2
-        canvas.centre(y, *words.headline(view))
+        canvas.centre(y, *spoken(view.headline))
         facts = [words.attendance(view), words.streak_words(view.streak)]
         lines = [(words.terms(view), FAINT), (" · ".join(filter(None, facts)), PLAIN)]
         for text, style in [*lines, (f"{view.note[:1].upper()}{view.note[1:]}", WARNING)]:

@@ -1,24 +1,12 @@
 """How a window is put into words."""
 
-import datetime
-
 from thieves_protocol.messages.windows import TurnListing, WindowRow, WindowView
 from thieves_protocol.times import SECOND, clock_face, spell_time
 
-from ...model.windows import has_deal, my_row, my_table
-from ..canvas import ACCENT, BOLD, GOOD, WARNING, Span
-from ..words import counted, ordinal
+from ..canvas import BOLD, Span
+from ..words import counted, moment
 
 STAY_REACHABLE = "This challenge lives on this machine, which must stay on and reachable until it closes."
-
-
-def moment(date: int) -> str:
-    """In this machine's zone, which is named, since the other players may be in others."""
-    try:
-        local = datetime.datetime.fromtimestamp(date).astimezone()
-    except (OverflowError, OSError, ValueError):
-        return "an unknown date"
-    return f"{local:%a} {local.day} {local:%b %H:%M %Z}"
 
 
 def time_left(closes_at: int, date: float) -> str:
@@ -37,25 +25,6 @@ def turn_word(row: WindowRow) -> str:
 
 def streak_words(streak: int) -> str:
     return f"{counted(streak, 'day')} running" if streak else ""
-
-
-def headline(view: WindowView) -> Span:
-    me = my_row(view)
-    if view.void:
-        return "This deal was thrown out.", WARNING
-    if view.phase == "over":
-        return _outcome(view)
-    if view.turn == "played" and me:
-        rivals = any(row.place and not row.you for row in my_table(view))
-        place = f", {ordinal(me.place)} so far" if rivals else ""
-        return f"You have played: {counted(me.home, 'card')} home{place}.", ACCENT
-    if view.turn == "playing":
-        return "Your game is under way, and your clock is running.", WARNING
-    if view.turn == "waiting":
-        return "Your turn: play when you choose." if has_deal(view) else "The deal is on its way.", GOOD
-    if view.turn == "absent":
-        return "You can no longer play this deal.", WARNING
-    return "Scores and boards stay hidden until nobody can still play.", ACCENT
 
 
 def attendance(view: WindowView) -> str:
@@ -83,19 +52,3 @@ def turn_about(turn: TurnListing, date: float) -> str:
     if turn.turn == "waiting":
         return f"closes in {time_left(turn.closes_at, date)}"
     return "waiting for the others"
-
-
-def _outcome(view: WindowView) -> Span:
-    me = my_row(view)
-    played = [row for row in my_table(view) if row.turn == "played" and row.status != "absent"]
-    first = [row for row in played if row.place == 1]
-    if not first:
-        return "It is over, and nobody played.", ACCENT
-    if first == [me]:
-        return "You win!" if len(played) > 1 else "It is over, and nobody else played.", GOOD
-    if me is None and any(row.table for row in view.rows):
-        return "The deal is over.", ACCENT
-    winner = f"{first[0].name} wins." if len(first) == 1 else "A tie."
-    if view.turn == "absent":
-        return f"{winner} You did not play.", ACCENT
-    return f"{winner} You came {ordinal(me.place)}." if me and me.place > 1 else winner, ACCENT

@@ -1,6 +1,5 @@
 /** Everything that the server has said and that still holds. */
 
-import { commentary } from "./commentary.js";
 import { DealCheck } from "./deal-check.js";
 import { elapsed, Timeline } from "./timeline.js";
 
@@ -79,8 +78,10 @@ export class State {
         this.dealCheck?.saw(reply, this.boards.get(reply.seat));
         this.boards.set(reply.seat, reply);
         break;
+      case "commentary":
+        this.comment = reply.text;
+        break;
       case "progress":
-        this.comment = commentary(this.racers, reply.players) || this.comment;
         this.progress = reply;
         if (this.race) this.timeline.note(reply.players, elapsed(this.race, now));
         break;

@@ -11,8 +11,9 @@ import { actions, button, linkButton, panel, primary, tabs } from "../parts/widg
 import { FORMATS } from "../protocol/generated.js";
 import { bracket } from "./event/bracket.js";
 import { eventLog } from "./event/log.js";
+import { organisePanel } from "./event/organise.js";
 import { crossTable, liveTables, standingsTable } from "./event/sheets.js";
-import { advice, eventClock, eventDetail, headline, standingsOf } from "./event/words.js";
+import { eventClock, eventDetail, spoken } from "./event/words.js";
 import { raceScreen } from "./race/screen.js";
 import { attemptScreen } from "./window/attempt.js";
 import { windowTable } from "./window/table.js";
@@ -31,6 +32,7 @@ export function eventPage(app) {
   const report = new Fetched(client, "report");
   const log = eventLog(client);
   const rounds = format.bracket ? "Bracket" : "Cross-table";
+  const organise = organisePanel(app);
   let sheet = "Standings";
   let [atRace, opened] = [false, ""];
   /** Keeps a result that is about to give way. @type {(() => void) | null} */
@@ -134,7 +136,6 @@ export function eventPage(app) {
     view() {
       const view = current();
       if (racing()) return h("div", { onpointerdown: () => showRace(true) }, screen.view());
-      const word = advice(view, Boolean(league || latestRace()));
       return frame(
         app,
         h(
@@ -142,10 +143,11 @@ export function eventPage(app) {
           heading(view.name, eventDetail(view)),
           ticking(() => eventClock(view, client.now())),
         ),
-        h("p.news", { role: "status" }, headline(view, standingsOf(state)), word && ` ${word}`),
+        h("p.news", { role: "status" }, spoken(view.headline), view.advice && ` ${view.advice.text}`),
         view.notice && h("p.news", sentence(view.notice)),
         league && state.window && myTurn(app, state.window),
         choices(view),
+        organise(view),
         panel(
           "",
           tabs(["Standings", "This deal", rounds, "Log"], sheet, (name) => {

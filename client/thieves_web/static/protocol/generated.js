@@ -10,14 +10,16 @@ export const SUITS = "CDHS";
 export const FACE_DOWN = 52;
 export const DECK_SIZE = 104;
 export const FOLLOWS = ["challenge_back", "daily", "enter_event", "follow_event", "follow_window", "join", "open_challenge", "open_event", "open_race", "queue", "resume", "retry", "watch"];
-export const UNREPEATABLE = ["add_bots", "change_entrant", "change_series", "extend_window", "free_seat", "link_device", "organise", "pair_by_hand", "remove_member", "reset_name", "rotate_invites", "say"];
+export const UNREPEATABLE = ["act", "add_bots", "change_entrant", "change_series", "extend_window", "free_seat", "link_device", "organise", "pair_by_hand", "remove_member", "reset_name", "rotate_invites", "say"];
 export const FORMATS = {"all-play": {"title": "All-play", "scoring": "A point for each player beaten, a half for each tie. Then most cards home.", "duels": false, "buchholz": false, "bracket": false}, "swiss": {"title": "Swiss", "scoring": "Points, then Buchholz, then cards home. Buchholz adds up the opponents' points, with a half for each round that they missed; a bye adds one's own.", "duels": true, "buchholz": true, "bracket": false}, "round-robin": {"title": "Round-robin", "scoring": "A point for a win, a half for a draw. Then most cards home.", "duels": true, "buchholz": false, "bracket": false}, "knockout": {"title": "Knockout", "scoring": "A point for each round survived. Those who go out together share a place, unless they play for third, which is worth a half.", "duels": true, "buchholz": false, "bracket": true}};
 export const MOST_CHALLENGED = 64;
 /** @type {Record<string, string | undefined>} */
-export const REPLIES = {"advice": "Advice", "board": "Board", "boards": "Boards", "calendar": "Calendar", "chart": "Chart", "chat": "Chat", "club_log": "ClubLog", "code": "Code", "devices": "Devices", "event": "EventView", "event_chat": "EventChat", "event_log": "EventLog", "events": "Events", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "live_scores": "LiveScores", "member_changed": "MemberChanged", "member_invites": "MemberInvites", "members": "Members", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "qr_code": "QrCode", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "season": "Season", "seasons": "Seasons", "shared": "Shared", "standings": "Standings", "turns": "Turns", "welcome": "Welcome", "window": "WindowView"};
+export const REPLIES = {"actions": "Actions", "advice": "Advice", "board": "Board", "boards": "Boards", "calendar": "Calendar", "chart": "Chart", "chat": "Chat", "club_log": "ClubLog", "code": "Code", "commentary": "Commentary", "devices": "Devices", "event": "EventView", "event_chat": "EventChat", "event_log": "EventLog", "events": "Events", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "live_scores": "LiveScores", "member_changed": "MemberChanged", "member_invites": "MemberInvites", "members": "Members", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "qr_code": "QrCode", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "season": "Season", "seasons": "Seasons", "shared": "Shared", "standings": "Standings", "turns": "Turns", "welcome": "Welcome", "window": "WindowView"};
 /** Each struct's defaults, and which of its fields hold other structs.
  * @type {Record<string, [object, Record<string, string>]>} */
 export const SHAPES = {
+  Action: [{key: "", fields: [], leads: false, entrants: null, confirm: "", done: "", sends: {}}, {"fields": "[]Field"}],
+  Actions: [{id: 0}, {"actions": "[]Action"}],
   Address: [{fingerprint: Uint8Array.of()}, {}],
   Advice: [{id: 0}, {}],
   Board: [{pass_number: 1, last: "", card: null, auto: 0, offers: [], shortcuts: [], undo: 0, redo: 0, stuck: false, player: "", held: "", id: 0}, {}],
@@ -29,14 +31,16 @@ export const SHAPES = {
   ClubLog: [{id: 0}, {"lines": "[]ClubLogLine"}],
   ClubLogLine: [{to: ""}, {}],
   Code: [{lasts: 0, id: 0}, {}],
+  Commentary: [{id: 0}, {}],
   DealReport: [{game_number: 1, over: false, void: false, seed: Uint8Array.of(), number: ""}, {}],
   Device: [{label: "", added: 0, this: false, link: false, takes: []}, {}],
   Devices: [{id: 0}, {"devices": "[]Device"}],
   EventChat: [{id: 0}, {}],
   EventListing: [{round: 0, entrants: 0, entered: false, organiser: false, starts_at: 0, every: 0, members: false, season: "", notice: "", may_enter: false, checked_in: false}, {}],
   EventLog: [{id: 0}, {"lines": "[]LogLine"}],
-  EventView: [{round: 0, rounds: 0, race: "", paused: false, break_time: null, next_at: 0, window: 0, starts_at: 0, zone: "", every: 0, members: false, season: "", rated: false, third_place: false, next_event: "", notice: "", skipped: [], apart: [], may_enter: false, to_play: 0, until: 0, note: "", revision: 0, log: [], you: null, attendance: null, playing: false, organiser: false, join: Uint8Array.of(), watch: Uint8Array.of(), organise: Uint8Array.of(), id: 0}, {"options": "Options", "log": "[]LogLine"}],
+  EventView: [{round: 0, rounds: 0, race: "", paused: false, break_time: null, next_at: 0, window: 0, starts_at: 0, zone: "", every: 0, members: false, season: "", rated: false, third_place: false, next_event: "", notice: "", skipped: [], apart: [], may_enter: false, to_play: 0, until: 0, note: "", detail: "", headline: {}, advice: null, revision: 0, log: [], you: null, attendance: null, playing: false, organiser: false, join: Uint8Array.of(), watch: Uint8Array.of(), organise: Uint8Array.of(), id: 0}, {"options": "Options", "headline": "Sentence", "advice": "Sentence", "log": "[]LogLine"}],
   Events: [{more: false, id: 0}, {"events": "[]EventListing"}],
+  Field: [{help: "", kind: "text", choices: [], keys: "", value: "", optional: false}, {}],
   GameInfo: [{solver: false}, {}],
   Games: [{id: 0}, {"games": "[]GameInfo"}],
   Greeting: [{certificate: Uint8Array.of(), signature: Uint8Array.of(), place_signature: Uint8Array.of(), id: 0}, {}],
@@ -64,7 +68,7 @@ export const SHAPES = {
   Progress: [{watchers: 0, id: 0}, {"players": "[]Racer"}],
   QrCode: [{id: 0}, {}],
   Queued: [{waiting: 1, id: 0}, {}],
-  RaceView: [{you: null, opener: false, window: "", can_hurry: false, title: "", event: "", rated: false, join: Uint8Array.of(), watch: Uint8Array.of(), commitment: Uint8Array.of(), grade: "", game_number: 1, starts_at: 0, ends_at: 0, elapsed: 0, note: "", id: 0}, {"game": "GameInfo", "options": "Options"}],
+  RaceView: [{you: null, opener: false, window: "", can_hurry: false, title: "", event: "", rated: false, join: Uint8Array.of(), watch: Uint8Array.of(), commitment: Uint8Array.of(), grade: "", game_number: 1, starts_at: 0, ends_at: 0, elapsed: 0, note: "", detail: "", terms: [], id: 0}, {"game": "GameInfo", "options": "Options"}],
   Racer: [{home: 0, place: 0, stock: null, table: 0, away: false, bot: "", rating: null, wins: 0, rematch: false, ghost: false}, {}],
   Races: [{more: false, id: 0}, {"races": "[]Listing"}],
   Rating: [{provisional: false}, {}],
@@ -72,7 +76,7 @@ export const SHAPES = {
   Refused: [{final: false, fields: {}, template: "", id: 0}, {}],
   Replay: [{id: 0}, {"records": "[]Record"}],
   Report: [{id: 0}, {"view": "EventView", "standings": "Standings", "rounds": "[]RoundReport"}],
-  Result: [{seed: Uint8Array.of(), number: "", secret: false, more: false, match_winner: "", id: 0}, {"places": "[]Place"}],
+  Result: [{seed: Uint8Array.of(), number: "", secret: false, more: false, match_winner: "", headline: {}, remark: "", recap: "", id: 0}, {"places": "[]Place", "headline": "Sentence"}],
   Reviewed: [{winnable_until: null, line: [], stages: [], slips: [], id: 0}, {"stages": "[]Stage", "slips": "[]Slip"}],
   Reviewing: [{id: 0}, {}],
   RoundReport: [{marks: {}, third_place: false}, {"deals": "[]DealReport", "marks": "[]Mark"}],
@@ -80,6 +84,7 @@ export const SHAPES = {
   SeasonEvent: [{final: false}, {}],
   SeasonRow: [{}, {}],
   Seasons: [{id: 0}, {}],
+  Sentence: [{text: "", tone: "plain", code: "", date: 0}, {}],
   Shared: [{site: "", port: 0, id: 0}, {"address": "Address"}],
   Slip: [{}, {}],
   Stage: [{}, {}],
@@ -90,5 +95,5 @@ export const SHAPES = {
   Turns: [{streak: 0, daily_played: false, more: false, id: 0}, {"turns": "[]TurnListing"}],
   Welcome: [{private: false, site: "", id: 0}, {"address": "Address"}],
   WindowRow: [{you: false, table: 0, bot: "", place: 0, home: 0, time: 0, status: null, race: ""}, {}],
-  WindowView: [{turn: null, race: "", scores: false, seats: 0, entered: 0, played: 0, note: "", void: false, commitment: Uint8Array.of(), seed: Uint8Array.of(), number: "", join: Uint8Array.of(), watch: Uint8Array.of(), opener: false, event: "", day: "", streak: 0, share: "", id: 0}, {"game": "GameInfo", "options": "Options", "rows": "[]WindowRow"}],
+  WindowView: [{turn: null, race: "", scores: false, seats: 0, entered: 0, played: 0, note: "", void: false, commitment: Uint8Array.of(), seed: Uint8Array.of(), number: "", join: Uint8Array.of(), watch: Uint8Array.of(), opener: false, event: "", day: "", streak: 0, share: "", headline: {}, id: 0}, {"game": "GameInfo", "options": "Options", "rows": "[]WindowRow", "headline": "Sentence"}],
 };

@@ -11,7 +11,7 @@ from thieves_protocol.text import spell_points
 
 from ..race.state import Race
 from ..shapes import recast
-from . import schedule
+from . import schedule, words
 from .audit_log import log_lines
 from .entering import has_room_for
 from .formats import format_of
@@ -32,7 +32,7 @@ def event_view(event: Event, race: Race | None) -> m.EventView:
             to_play += race.ends_at - race.stopped_at
         else:
             to_play += plan.options.limit + plan.window
-    return m.EventView(
+    view = m.EventView(
         event=plan.id,
         name=plan.name,
         format=plan.format,
@@ -63,19 +63,28 @@ def event_view(event: Event, race: Race | None) -> m.EventView:
             event, max(len(event.audit_log) - _LOG_LINES_SHOWN, 0) + 1, _LOG_LINES_SHOWN, scores=False
         ),
     )
+    view.detail, view.headline = words.detail(view), words.headline(event, view)
+    return view
 
 
 def personal(
-    view: m.EventView, event: Event, me: m.Standing | None, watch: bytes, organiser: bool, may_enter: bool
+    view: m.EventView,
+    event: Event,
+    me: m.Standing | None,
+    watch: bytes,
+    organiser: bool,
+    may_enter: bool,
+    playing: bool = False,
 ) -> m.EventView:
     plan = event.plan
     mine = event.entrants[me.entrant] if me else None
-    view = replace(view, watch=watch, may_enter=may_enter and has_room_for(event, mine))
+    view = replace(view, watch=watch, playing=playing, may_enter=may_enter and has_room_for(event, mine))
     if me:
         view.you, view.attendance = me.entrant, me.attendance
     if organiser:
         view.organiser, view.join, view.watch, view.organise = True, plan.join, plan.watch, plan.organise
         view.apart = sorted((min(pair), max(pair)) for pair in event.apart)
+    view.advice = words.advice(event, view)
     return view
 
 

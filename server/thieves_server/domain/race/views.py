@@ -14,7 +14,7 @@ from ...rules.offers import offers
 from ...rules.patience import Patience, last_card
 from ...solver.search import SOLVABLE
 from ..shapes import recast
-from . import ghosts, ranking
+from . import ghosts, ranking, words
 from .options import MOST_SEATS
 from .secrecy import Holdback
 from .state import Race
@@ -43,6 +43,7 @@ def game_info(game: Game) -> m.GameInfo:
 
 def race_view(race: Race, you: int | None, absences: Absences = _NOBODY_AWAY) -> m.RaceView:
     setup, deal = race.setup, race.deal
+    grade = deal.grade if deal else ""
     return m.RaceView(
         race=setup.id,
         game=game_info(race.game),
@@ -58,12 +59,14 @@ def race_view(race: Race, you: int | None, absences: Absences = _NOBODY_AWAY) ->
         join=b"" if you is None else setup.join,
         watch=b"" if you is None else setup.watch,
         commitment=deal.commitment if deal and race.starts_at else b"",
-        grade=deal.grade if deal else "",
+        grade=grade,
         game_number=setup.game_number,
         starts_at=race.starts_at,
         ends_at=race.ends_at,
         elapsed=_elapsed(race),
         note=_note(race, absences),
+        detail=words.detail(race, grade),
+        terms=words.terms(race, grade),
     )
 
 
@@ -83,7 +86,7 @@ def _elapsed(race: Race) -> int:
 
 def _note(race: Race, absences: Absences) -> str:
     if race.cancelled:
-        return race.cancelled.reason
+        return str(race.cancelled.reason)
     if race.deal is None:
         return "finding a winnable deal"
     if race.phase != "waiting":
@@ -172,6 +175,7 @@ def result(race: Race, places: list[ranking.Placing], table: int | None) -> m.Re
         view.more = ranking.another_game_follows(race)
         leader = ranking.match_leader(*ranking.match_scores(race))
         view.match_winner = leader.name if leader and not view.more else ""
+    view.remark, view.recap = words.remark(race, view), words.recap(view) if view.more else ""
     return view
 
 

@@ -2,10 +2,12 @@
 
 from functools import cached_property
 
-from thieves_protocol import codec
-from thieves_protocol.messages.race import Board, Progress, Racer
+from msgspec.structs import replace
 
-from ...domain.race import ghosts, ranking, views
+from thieves_protocol import codec
+from thieves_protocol.messages.race import Board, Progress, Racer, Result
+
+from ...domain.race import ghosts, ranking, views, words
 from ...domain.race.options import MOST_SEATS
 from ...domain.race.state import Race
 from ...domain.race.waiting import Absences
@@ -13,7 +15,7 @@ from .delivery import Frames
 from .presence import Crowd
 
 # The slots. Each line of chat and each watched board has its own, which includes its number.
-VIEW, OWN_BOARD, PROGRESS, CHAT, WATCHED, CHART, RESULT = range(7)
+VIEW, OWN_BOARD, PROGRESS, CHAT, WATCHED, COMMENTARY, CHART, RESULT = range(8)
 
 
 class RaceFrames:
@@ -29,17 +31,17 @@ class RaceFrames:
         self._racers: dict[int, Racer] = {}
         self._chats: dict[tuple[bool, bool], Frames] = {}
         self._progress: dict[int, bytes] = {}
-        self._results: dict[int | None, Frames] = {}
+        self._results: dict[int | None, Result | None] = {}
 
     def for_racer(self, seat: int, board: Board | None, watched: Frames) -> Frames:
         """`board` is the seat's own, if one is due. `watched` is for a racer who has ended."""
-        race, mine = self.race, self.race.seats[seat]
+        race = self.race
         due: Frames = {VIEW: views.race_view(race, seat, self.absences)}
         if board:
             due[OWN_BOARD] = board
         due[PROGRESS] = self.progress_for(seat)
         chat = self._chat(views.may_hear_spoilers(race, seat), seated=True)
-        return due | chat | watched | self._result(mine.who.table)
+        return due | chat | watched | self._result(seat)
 
     def for_spectator(self, watched: Frames) -> Frames:
         view, rest = self._for_all_spectators
@@ -111,16 +113,16 @@ class RaceFrames:
             self._chats[spoilers, seated] = {(CHAT, line.number): codec.encode(line) for line in lines}
         return self._chats[spoilers, seated]
 
-    def _result(self, table: int | None) -> Frames:
+    def _result(self, seat: int | None) -> Frames:
+        race = self.race
+        table = None if seat is None else race.seats[seat].who.table
         if table not in self._results:
-            ended = self.race.closed or (table is not None and self.race.table_over(table))
-            result = views.result(self.race, self._places, table) if ended else None
-            due = self._results[table] = {}
-            if result and (self.race.hurried or self.race.setup.ghosts):
-                # Clients chart scores as they arrive, which would put all of a hurried bot's at one instant.
-                due[CHART] = codec.encode(
-                    views.chart(self.race, [it.seat for it in result.places if not it.ghost])
-                )
-            if result:
-                due[RESULT] = codec.encode(result)
-        return self._results[table]
+            ended = race.closed or (table is not None and race.table_over(table))
+            self._results[table] = views.result(race, self._places, table) if ended else None
+        if (result := self._results[table]) is None:
+            return {}
+        due: Frames = {}
+        if race.hurried or race.setup.ghosts:
+            # Clients chart scores as they arrive, which would put all of a hurried bot's at one instant.
+            due[CHART] = codec.encode(views.chart(race, [it.seat for it in result.places if not it.ghost]))
+        return due | {RESULT: codec.encode(replace(result, headline=words.headline(race, result, seat)))}

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from thieves_protocol import codec
 from thieves_protocol.messages.windows import WindowRow
 
-from ...domain.window import views
+from ...domain.window import views, words
 from ...domain.window.attempts import Attempt
 from ...domain.window.state import Window
 from ...domain.window.views import Sheet
@@ -24,7 +24,7 @@ class WindowFrames:
     def __init__(self, window: Window, sheet: Sheet) -> None:
         self.window, self.sheet = window, sheet
         self.rows: dict[str, Row] = {row[0].player: row for row in sheet.rows}
-        self._shared: dict[bool, tuple[list[Raw], dict[WindowRow, int]]] = {}
+        self._shared: dict[bool, tuple[list[WindowRow], list[Raw], dict[WindowRow, int]]] = {}
 
     def for_follower(self, own: Row | None, streak: int) -> Frames:
         """In a daily race, the follower's `own` row need not be one of the sheet's."""
@@ -36,8 +36,9 @@ class WindowFrames:
                 replace(it, you=False) for it in views.window_view(self.window, self.sheet, mine).rows
             ]
             positions = {row: index for index, row in enumerate(all_rows)}
-            self._shared[view.scores] = [Raw(codec.encode(row)) for row in all_rows], positions
-        rows, positions = self._shared[view.scores]
+            self._shared[view.scores] = all_rows, [Raw(codec.encode(row)) for row in all_rows], positions
+        all_rows, rows, positions = self._shared[view.scores]
+        view.headline = words.headline(view, all_rows)
         # The follower's own row takes the place of the shared one, or else comes last.
         at = positions.get(replace(view.rows[0], you=False), len(rows)) if view.rows else len(rows)
         return {VIEW: codec.encode(replace(view, rows=[*rows[:at], *view.rows, *rows[at + 1 :]]))}

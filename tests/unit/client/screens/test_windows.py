@@ -11,6 +11,7 @@ from thieves_protocol import codec
 from thieves_protocol.messages import windows as m
 from thieves_protocol.messages.race import Options
 from thieves_protocol.records import Record, parse_record
+from thieves_server.domain.window import words
 
 DAY = 24 * 3600
 ME, BO = m.WindowRow(name="Ana", turn="waiting", you=True), m.WindowRow(name="Bo", turn="played")
@@ -26,6 +27,7 @@ class Shell(FakeShell):
             "w", "challenge", "Bo's challenge", self.race.game, Options(), "open", DAY, [ME, BO]
         )
         self.view = replace(view, **{"turn": "waiting", "seats": 2, "commitment": b"hash"} | fields)
+        self.view.headline = words.headline(self.view, self.view.rows)
         self.state.take(self.view)
         self.screens = []
         self.push(WindowScreen(self))
@@ -72,13 +74,13 @@ def test_a_key_meant_for_one_round_does_not_begin_the_next():
 @pytest.mark.parametrize(
     ("turn", "rows", "headline"),
     [
-        ("played", [scored(ME, 1, 9), scored(BO, 2, 3)], "You win!"),
+        ("played", [scored(ME, 1, 9), scored(BO, 2, 3)], "You win, with 9 cards home!"),
         ("played", [scored(BO, 1, 9), scored(ME, 2, 3)], "Bo wins. You came 2nd."),
         ("played", [scored(BO, 1, 0), scored(ME, 1, 0)], "A tie."),
         ("absent", [scored(BO, 1, 9), replace(ME, turn="absent", place=2)], "Bo wins. You did not play."),
         ("played", [scored(ME, 1, 9), replace(BO, turn="absent", place=2)], "nobody else played"),
         ("absent", [replace(it, turn="absent", place=1) for it in (ME, BO)], "nobody played"),
-        ("played", [replace(scored(BO, 1, 9), table=1), scored(ME, 1, 2), scored(BO, 2, 1)], "You win!"),
+        ("played", [replace(scored(BO, 1, 9), table=1), scored(ME, 1, 2), scored(BO, 2, 1)], "You win"),
     ],
 )
 def test_the_headline_of_a_window_that_is_over(turn, rows, headline):

@@ -5,7 +5,7 @@ import { heading } from "../../parts/frame.js";
 import { inviteLink, qrCode } from "../../parts/share.js";
 import { keepAwake } from "../../parts/wake.js";
 import { standingsTable } from "./sheets.js";
-import { eventClock, eventDetail, headline, standingsOf } from "./words.js";
+import { eventClock, eventDetail, spoken, standingsOf } from "./words.js";
 
 /** @import {App, Page} from "../../app.js" */
 
@@ -44,7 +44,7 @@ export function wall(app, join) {
           pages > 1 && h("p.faint", `Page ${page + 1} of ${pages}`),
         ),
         h("aside", qrCode(app, link), h("h2", entry ? "Scan to play" : "Scan to follow"), h("small", link)),
-        h("p.news", { role: "status" }, headline(view, standings)),
+        h("p.news", { role: "status" }, spoken(view.headline)),
       );
     },
   };

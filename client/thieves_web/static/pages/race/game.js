@@ -21,7 +21,6 @@ import { boardKeys } from "./keys.js";
 import { dealAgain } from "./opening.js";
 import { Pointer } from "./pointing.js";
 import { tips } from "./tips.js";
-import { raceDetail } from "./words.js";
 
 /** @import {App, Page} from "../../app.js" */
 /** @import {Marks} from "../../board/board.js" */
@@ -136,7 +135,7 @@ export function game(app, visit) {
       return h(
         "main.screen.table",
         { onmousedown: takeNoFocus },
-        bar(app, race.game.title, raceDetail(race), visit.back, clock),
+        bar(app, race.game.title, race.detail, visit.back, clock),
         h(".side", scores(racers, race.you), !alone && chat(app)),
         h(".felt", table.show(race.game, withDraws(board, unpredicted), marks)),
         status(board),

@@ -4,7 +4,6 @@ import { sentence } from "../../client/words.js";
 import { h, ticking } from "../../parts/dom.js";
 import { bar } from "../../parts/frame.js";
 import { primary } from "../../parts/widgets.js";
-import { lastGameWords, raceDetail, raceTerms } from "./words.js";
 
 /** @import {App, Page} from "../../app.js" */
 /** @import {Visit} from "./screen.js" */
@@ -40,8 +39,8 @@ export function interlude(app, visit) {
           ? `${state.progress?.seats} players`
           : names.join(names.length === 2 ? " against " : ", "),
       ),
-      h("p", race.ends_at > 0 && raceTerms(race).slice(0, 2).join(" · ")),
-      visit.lastGame && h("p", lastGameWords(visit.lastGame)),
+      h("p", race.ends_at > 0 && race.terms.slice(0, 2).join(" · ")),
+      visit.lastGame && h("p", `${visit.lastGame.recap} ${visit.lastGame.remark}`),
     ];
   }
 
@@ -50,7 +49,7 @@ export function interlude(app, visit) {
       const race = /** @type {Wire.RaceView} */ (state.race);
       return h(
         "main.screen",
-        bar(app, race.game.title, raceDetail(race), visit.back),
+        bar(app, race.game.title, race.detail, visit.back),
         h(".felt.interlude", { "aria-live": "polite" }, content(race)),
       );
     },

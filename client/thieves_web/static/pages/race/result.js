@@ -1,7 +1,7 @@
 /** The result, and what can follow it. */
 
 import { isPractice } from "../../client/state.js";
-import { clockFace, counted, dotted, ordinal } from "../../client/words.js";
+import { clockFace, dotted, ordinal } from "../../client/words.js";
 import { chart } from "../../parts/chart.js";
 import { chat } from "../../parts/chat.js";
 import { h } from "../../parts/dom.js";
@@ -18,9 +18,7 @@ import {
   profileLink,
   table,
 } from "../../parts/widgets.js";
-import { DECK_SIZE } from "../../protocol/generated.js";
 import { dealAgain } from "./opening.js";
-import { matchScore, raceDetail } from "./words.js";
 
 /** @import {App, Page} from "../../app.js" */
 /** @import {Visit} from "./screen.js" */
@@ -36,7 +34,7 @@ export function result(app, visit) {
       const [race, ended] = /** @type {[Wire.RaceView, Wire.Result]} */ ([state.race, state.result]);
       const practice = isPractice(race);
       const mine = ended.places.find((place) => place.seat === race.you);
-      const won = mine && (practice ? mine.home === DECK_SIZE : winnerOf(ended) === mine);
+      const won = ended.headline.tone === "good";
       const asking = state.racers
         .filter((racer) => racer.rematch && racer.seat !== race.you)
         .map((it) => it.name);
@@ -47,11 +45,9 @@ export function result(app, visit) {
           ".hero.verdict",
           { role: "status", class: won && "won" },
           icon(won ? "trophy" : "flag"),
-          heading(
-            headline(race, ended, mine),
-            matchWords(race, ended) || dotted(race.game.title, raceDetail(race)),
-          ),
+          heading(ended.headline.text, ended.remark || dotted(race.game.title, race.detail)),
         ),
+        ended.more && h("p.news", "The next game starts in a moment."),
         asking.length > 0 &&
           h("p.news", { role: "status" }, `${asking.slice(0, 3).join(", ")} asked for a rematch.`),
         actions(
@@ -81,34 +77,6 @@ export function result(app, visit) {
       else if (key === "b") visit.showsBoards = true;
     },
   };
-}
-
-/** @param {Wire.Result} ended */
-function winnerOf({ places }) {
-  const first = places.filter(({ place }) => place === 1);
-  return first.length === 1 ? first[0] : undefined;
-}
-
-/** @param {Wire.RaceView} race @param {Wire.Result} ended @param {Wire.Place | undefined} mine */
-function headline(race, ended, mine) {
-  const winner = winnerOf(ended);
-  if (mine && isPractice(race)) {
-    const solved = mine.home === DECK_SIZE;
-    return solved
-      ? `You won the deal in ${clockFace(mine.time)}!`
-      : `Game over: ${counted(mine.home, "card")} home`;
-  }
-  if (mine && winner === mine) return mine.home === DECK_SIZE ? "You win, with every card home!" : "You win!";
-  const tables = new Set(ended.places.map((place) => place.table)).size;
-  const words = tables > 1 ? "The deal is over" : winner ? `${winner.name} wins` : "A tie";
-  return mine && mine.place > 1 ? `${words}. You came ${ordinal(mine.place)}.` : words;
-}
-
-/** @param {Wire.RaceView} race @param {Wire.Result} ended */
-function matchWords(race, ended) {
-  if (race.options.best_of === 1 || race.event) return "";
-  if (ended.more) return `Games so far: ${matchScore(ended)}. The next starts in a moment.`;
-  return `${ended.match_winner ? `${ended.match_winner} takes the match` : "A level match"}: ${matchScore(ended)}.`;
 }
 
 /** @param {Wire.Result} ended @param {Wire.Place | undefined} mine @param {boolean} practice */

@@ -8,7 +8,6 @@ import { frame, heading } from "../../parts/frame.js";
 import { bullets, rules } from "../../parts/rules.js";
 import { inviteLink, shareBox, watchLink } from "../../parts/share.js";
 import { actions, button, iconButton, panel, person, primary } from "../../parts/widgets.js";
-import { lastGameWords, raceDetail, raceTerms } from "./words.js";
 
 /** @import {App, Page} from "../../app.js" */
 /** @import {Visit} from "./screen.js" */
@@ -122,12 +121,14 @@ export function room(app, visit) {
         app,
         heading(
           race.game.title,
-          visit.lastGame ? lastGameWords(visit.lastGame) : dotted("Waiting room", raceDetail(race)),
+          visit.lastGame
+            ? `${visit.lastGame.recap} ${visit.lastGame.remark}`
+            : dotted("Waiting room", race.detail),
         ),
         h(
           ".pair",
           h(".stack", invites(), players(), panel("Chat", chat(app))),
-          panel("This race", bullets(raceTerms(race)), actions(watchLink(app, race)), howTo),
+          panel("This race", bullets(race.terms), actions(watchLink(app, race)), howTo),
         ),
       );
     },

@@ -9,7 +9,6 @@ import { bar } from "../../parts/frame.js";
 import { Grid } from "../../parts/grid.js";
 import { raceClock, scores } from "../../parts/scores.js";
 import { primary, tool } from "../../parts/widgets.js";
-import { raceDetail } from "./words.js";
 
 /** @import {App, Page} from "../../app.js" */
 /** @import {Visit} from "./screen.js" */
@@ -117,7 +116,7 @@ export function watching(app, visit) {
       /** @param {typeof mode} it */
       const pressed = (it) => ({ "aria-pressed": String(mode === it) });
       const watchers = state.progress?.watchers;
-      const detail = dotted(raceDetail(race), watchers && `${watchers} watching`);
+      const detail = dotted(race.detail, watchers && `${watchers} watching`);
       const plot = () => chart(state.timeline, state.racers, elapsed(race, client.now()));
       return h(
         "main.screen.watching",

@@ -1,7 +1,7 @@
 /** Where I stand in a window, and what I can do about it. */
 
 import { DealCheck } from "../../client/deal-check.js";
-import { counted, moment, ordinal, sentence, spellTime } from "../../client/words.js";
+import { moment, sentence, spellTime } from "../../client/words.js";
 import { chart } from "../../parts/chart.js";
 import { h } from "../../parts/dom.js";
 import { proof } from "../../parts/proof.js";
@@ -61,7 +61,7 @@ export function myTurn(app, view) {
   const mayAnswer =
     view.kind === "challenge" && turn !== null && (turn === "played" || phase === "over") && view.entered > 1;
   return panel(
-    headline(view),
+    view.headline.text,
     facts,
     phase !== "over" &&
       h("p.faint", "The deal stays secret, and so do its replays, until nobody can still play."),
@@ -71,23 +71,6 @@ export function myTurn(app, view) {
       revealed && app.mayPlay && button("Practise this deal", practise),
     ),
   );
-}
-
-/** @param {Wire.WindowView} view */
-function headline({ rows, turn, phase, void: thrownOut }) {
-  if (thrownOut) return "This deal was thrown out";
-  const mine = rows.find((row) => row.you);
-  if (turn === "absent") return "You did not play this one";
-  if (turn === "playing") return "Your game is under way";
-  if (!mine || turn !== "played")
-    return phase === "over" ? "This one is over" : "You have no game in this one";
-  const home = `${counted(mine.home, "card")} home`;
-  const rivals = rows.filter((row) => row !== mine && row.table === mine.table && row.turn === "played");
-  if (mine.status === "forfeit") return "You forfeited";
-  if (phase !== "over")
-    return rivals.length && mine.place ? `${home}: ${ordinal(mine.place)} so far` : `You got ${home}`;
-  if (mine.place > 1) return `You came ${ordinal(mine.place)}, with ${home}`;
-  return `${rivals.some((row) => row.place === 1) ? "A tie" : "You win"}, with ${home}`;
 }
 
 /** Of the attempt that I have just played, beside its ghosts. @param {State} state */

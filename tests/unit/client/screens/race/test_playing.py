@@ -7,7 +7,7 @@ from tests.unit.client.fake_shell import FakeShell
 from thieves_client.config.settings import parse_settings
 from thieves_client.screens.race.prediction import predict
 from thieves_protocol.cards import parse_pile, pile_names
-from thieves_protocol.messages.race import Done, Place, Result
+from thieves_protocol.messages.race import Done, Place, Result, Sentence
 from thieves_server.rules.board import Board
 from thieves_server.rules.games import GAMES
 
@@ -211,7 +211,8 @@ def test_the_result_carries_no_status_line_from_the_game(refused_first):
     if refused_first:
         shell.answer()
     shell.hear(replace(shell.state.race, phase="over"))
-    shell.hear(Result("race", [Place(name="Ana", place=1, home=0, status="done")], number="1"))
+    places = [Place(name="Ana", place=1, home=0, status="done")]
+    shell.hear(Result("race", places, number="1", headline=Sentence("You win!")))
     shell.answer()
     assert "You win" in shell.text()
     assert "nowhere to go" not in shell.text()

@@ -2,7 +2,7 @@ import segno
 from msgspec.structs import replace
 
 from tests.unit.client.fake_shell import FakeShell
-from thieves_protocol.messages.race import FreeSeat, Place, Progress, Racer, Result, Start
+from thieves_protocol.messages.race import FreeSeat, Progress, Racer, Start
 
 
 def waiting(**view):
@@ -75,10 +75,3 @@ def test_cancelling_is_offered_only_until_there_is_a_score():
         shell.hear(Progress(racers, 2))
         shell.press("Q")
         assert ("cancel the race" in shell.text(120, 36)) == (not home)
-
-
-def test_a_rated_duel_that_changed_no_rating_says_why():
-    shell = FakeShell()
-    shell.hear(replace(shell.state.race, rated=True, phase="over"))
-    shell.hear(Result("race", [Place(name="Ana", place=1, home=0, status="done")], number="1"))
-    assert "No rating changes, because a player made no move" in shell.text()

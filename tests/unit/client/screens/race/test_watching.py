@@ -3,7 +3,7 @@ import re
 from msgspec.structs import replace
 
 from tests.unit.client.fake_shell import FakeShell
-from thieves_protocol.messages.race import Chart, Hurry, Progress, Racer
+from thieves_protocol.messages.race import Chart, Commentary, Hurry, Progress, Racer
 
 
 def watching_a_round(**homes):
@@ -61,15 +61,12 @@ def test_the_grid_fills_a_large_window_with_the_best_tables_side_by_side():
     assert shell.text(200, 54).count("stock 64") == 12
 
 
-def test_the_commentary_tells_of_a_new_leader_and_of_a_finish():
-    shell = watching_a_round(Ana=5, Bo=1, Cy=3, Di=2)
-    ana, bo, cy, di = shell.state.progress.players
-    shell.hear(Progress([replace(ana, home=6), bo, replace(di, home=4, place=1), replace(cy, place=2)], 4))
-    assert "Di takes the lead at table 2, with 4 home." in shell.text()
-    assert "Ana takes" not in shell.text()
-    shell.hear(Progress([replace(ana, home=6, status="done"), *shell.state.progress.players[1:]], 4))
+def test_the_commentary_borrows_a_small_windows_status_line_and_stays_in_a_large_one():
+    shell = watching_a_round(Ana=5, Bo=1)
+    shell.hear(Commentary("Bo forfeits."))
+    assert "Bo forfeits." in shell.text()
     shell.clock += 60
-    assert "Ana finishes with 6 cards home." in shell.text(120, 36)
+    assert ["Bo forfeits." in shell.text(*size) for size in ((80, 24), (120, 36))] == [False, True]
 
 
 def test_a_player_whose_rival_has_gone_is_told_how_the_wait_ends_and_then_offered_it():

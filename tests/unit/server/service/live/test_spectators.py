@@ -2,7 +2,7 @@ import asyncio
 
 from tests.support.cluster import simulated
 from tests.unit.server.service.live.scenes import CLOGGED, kinds, seats_shown, settle, watching
-from thieves_protocol.messages.race import Board, Chat, Done, Focus, Leave, Say, Watch
+from thieves_protocol.messages.race import Board, Chat, Commentary, Done, Focus, Forfeit, Leave, Say, Watch
 
 
 @simulated
@@ -149,3 +149,15 @@ async def test_a_spectator_who_leaves_is_sent_nothing_more_and_is_no_longer_coun
     await ana.play("draw")
     await asyncio.sleep(1)
     assert (viv.heard, ana.state.progress.watchers) == ([], 0)
+
+
+@simulated
+async def test_commentary_goes_to_spectators_and_to_those_who_have_ended_but_not_to_a_racer(cluster):
+    ana, bob, cy = await cluster.racing("Ana", "Bob", "Cy")
+    viv = await watching(cluster, ana)
+    await bob.ask(Done())
+    await settle(viv, bob)
+    await cy.ask(Forfeit())
+    await asyncio.sleep(2)
+    lines = [[it.text for it in peer.all(Commentary)] for peer in (viv, bob, ana)]
+    assert lines == [["Cy forfeits."], ["Cy forfeits."], []]

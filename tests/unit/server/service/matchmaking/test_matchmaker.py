@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.cluster import simulated, start_racing
 from thieves_protocol.messages.lobby import Queue, Queued
-from thieves_protocol.messages.race import Leave, RaceView, Ready
+from thieves_protocol.messages.race import Done, Leave, RaceView, Ready
 from thieves_server.service.matchmaking.matchmaker import READY_WITHIN
 from thieves_server.store import key_of
 from thieves_server.store.base import Unavailable
@@ -29,6 +29,17 @@ async def test_two_who_want_the_same_game_get_a_rated_duel_and_a_third_waits(clu
     assert (ana.state.race.rated, ana.state.race.options.watch) == (True, "fair")
     await asyncio.sleep(2)
     assert (cat.state.race, cat.state.queued.waiting, len(cluster.nodes[0].matchmaker)) == (None, 1, 1)
+
+
+@simulated
+async def test_a_rated_duel_that_changed_no_rating_says_why(cluster):
+    peers = await queued(cluster, "Ana"), await queued(cluster, "Bob")
+    await rivals(peers[0])
+    await start_racing(*peers)
+    for peer in peers:
+        await peer.ask(Done())
+    await peers[0].until(lambda state: state.result)
+    assert peers[0].state.result.remark == "No rating changes, because a player made no move."
 
 
 @simulated

@@ -2,9 +2,8 @@
 
 import pytest
 
-from thieves_client.model import event_settings
-from thieves_client.model.event_settings import SETTINGS, edit_request, parse_repeat
 from thieves_protocol.errors import BadInput
+from thieves_protocol.event_settings import SETTINGS, edit_request, parse_repeat
 from thieves_protocol.messages.evenings import EditEvent
 from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.race import Options
@@ -51,16 +50,19 @@ def test_every_setting_that_a_server_can_change_has_a_flag():
 
 
 def test_one_race_option_leaves_the_others_as_they_are():
-    request = edit_request(view(), {"best_of": 3, "rounds": 2})
+    request = edit_request(view(), {"best_of": 3, "rounds": 2}, "")
     assert request == EditEvent("e", options=Options(players=9, limit=5000, best_of=3), rounds=2)
 
 
-def test_a_new_start_keeps_the_events_zone_or_takes_mine(monkeypatch):
-    monkeypatch.setattr(event_settings, "my_zone", lambda: "Asia/Tokyo")
-    assert edit_request(view(), {"start": "19:30"}).zone == "Asia/Tokyo"
-    assert edit_request(view(starts_at=1, zone="Europe/Berlin"), {"start": "19:30"}).zone is None
+def test_a_new_start_keeps_the_events_zone_or_takes_mine():
+    assert edit_request(view(), {"start": "19:30"}, "Asia/Tokyo").zone == "Asia/Tokyo"
+    assert (
+        edit_request(view(starts_at=1, zone="Europe/Berlin"), {"start": "19:30"}, "Asia/Tokyo").zone is None
+    )
     with pytest.raises(BadInput, match="has none"):
-        edit_request(view(), {"zone": "UTC"})
+        edit_request(view(), {"zone": "UTC"}, "")
+    with pytest.raises(BadInput, match="has no name"):
+        edit_request(view(), {"start": "19:30"}, "")
 
 
 @pytest.mark.parametrize("field", ["every", "window", "break_time", "limit"])

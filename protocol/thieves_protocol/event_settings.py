@@ -1,24 +1,22 @@
-"""The settings of an event that can change, as `thieves event edit` and the console both read them."""
+"""The settings of an event that can change, as people type and read them, in commands and in consoles."""
 
-import contextlib
-from collections.abc import Callable, Mapping
-from datetime import datetime
-from typing import Any, NamedTuple
-from zoneinfo import ZoneInfo
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, get_args
 
-import tzlocal
 from msgspec.structs import replace
 
-from thieves_protocol.dates import parse_zone
-from thieves_protocol.errors import BadInput
-from thieves_protocol.formats import FORMATS
-from thieves_protocol.messages.evenings import EditEvent
-from thieves_protocol.messages.events import EventView
-from thieves_protocol.messages.race import Options
-from thieves_protocol.shuffle import parse_deal_number
-from thieves_protocol.text import quoted
-from thieves_protocol.times import DAY, MINUTE, SECOND, WEEK, TwoMeanings, parse_time
+from .dates import parse_zone, spell_start
+from .errors import BadInput
+from .formats import FORMATS
+from .messages.actions import Field
+from .messages.evenings import EditEvent
+from .messages.events import EventView
+from .messages.race import Options, WatchMode
+from .shuffle import parse_deal_number
+from .text import quoted
+from .times import DAY, MINUTE, SECOND, WEEK, TwoMeanings, parse_time, spell_time
 
+_YES_NO = ("yes", "no")
 _NONE = ("none", "never", "no", "off")
 _REPEATS = {"day": DAY, "daily": DAY, "week": WEEK, "weekly": WEEK, "fortnight": 2 * WEEK}
 
@@ -28,7 +26,30 @@ class Setting(NamedTuple):
     flag: str
     about: str
     kind: str = ""  # what is typed, such as `TIME`; empty for a yes or a no
-    read: Callable[[str], object] = str  # raises BadInput
+    parse: Callable[[str], object] = str  # raises BadInput
+    choices: tuple[str, ...] = ()
+
+    def read(self, text: str) -> object:
+        """Raises BadInput."""
+        if not self.kind:
+            return one_of(text, _YES_NO) == "yes"
+        return one_of(text, self.choices) if self.choices else self.parse(text)
+
+    def as_field(self, view: EventView) -> Field:
+        label, choices = self.flag.replace("-", " ").capitalize(), self.choices if self.kind else _YES_NO
+        about = f"{self.about} in {view.zone}" if self.field == "start" and view.zone else self.about
+        return Field(
+            self.field, label, f"{about}.", "choice" if choices else "text", choices, "", self._spelt(view)
+        )
+
+    def _spelt(self, view: EventView) -> str:
+        if self.field == "start":
+            return spell_start(view.starts_at, view.zone) if view.starts_at else "none"
+        value = getattr(view.options if self.field in Options.__struct_fields__ else view, self.field)
+        if self.kind == "TIME" and value is not None:
+            # A break or a countdown can be of no length, which is not the same as having none.
+            return spell_time(value) if value or self.field in ("break_time", "countdown") else "none"
+        return str(value or "none") if self.kind else "yes" if value else "no"
 
 
 def parse_repeat(text: str) -> int:
@@ -42,29 +63,16 @@ def parse_repeat(text: str) -> int:
         raise BadInput(f"{quoted(text)} is not a repeat: write it like week, 2w, 3d or daily") from None
 
 
-def my_zone() -> str:
-    """Raises BadInput."""
-    with contextlib.suppress(LookupError, ValueError, OSError):
-        zone = parse_zone(tzlocal.get_localzone_name() or "UTC")
-        # tzlocal passes over a TZ that gives rules instead of a name, such as `CET-1CEST`.
-        if (now := datetime.now(ZoneInfo(zone))).utcoffset() == now.astimezone().utcoffset():
-            return zone
-    raise BadInput("this machine's time zone has no name: give a zone such as Europe/Berlin")
-
-
-def _number(text: str) -> int:
+def parse_number(text: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 6 and int(text)):
         raise BadInput(f"{quoted(text)} is not a whole number from 1 to 99999")
     return int(text)
 
 
-def _one_of(*words: str) -> Callable[[str], str]:
-    def read(text: str) -> str:
-        if text.lower() not in words:
-            raise BadInput(f"{quoted(text)} is not one of {', '.join(words)}")
-        return text.lower()
-
-    return read
+def one_of(text: str, words: Sequence[str]) -> str:
+    if text.lower() not in words:
+        raise BadInput(f"{quoted(text)} is not one of {', '.join(words)}")
+    return text.lower()
 
 
 def _or_none(read: Callable[[str], object], nothing: object) -> Callable[[str], object]:
@@ -91,7 +99,7 @@ CLUB_SETTINGS = (
 )
 SETTINGS = (
     Setting("name", "title", "What it is called", "TEXT"),
-    Setting("rounds", "rounds", "How many rounds: none suits the field", "N", _or_none(_number, 0)),
+    Setting("rounds", "rounds", "How many rounds: none suits the field", "N", _or_none(parse_number, 0)),
     Setting(
         "break_time",
         "break",
@@ -101,10 +109,10 @@ SETTINGS = (
     ),
     Setting("limit", "limit", "The time limit of a deal", "TIME", _minutes),
     *CLUB_SETTINGS,
-    Setting("format", "format", f"How players are paired: {', '.join(FORMATS)}", "FORMAT", _one_of(*FORMATS)),
+    Setting("format", "format", f"How players are paired: {', '.join(FORMATS)}", "FORMAT", str, (*FORMATS,)),
     Setting("game", "game", "Which game", "GAME"),
-    Setting("players", "players", "The most who may enter", "N", _number),
-    Setting("best_of", "best-of", "The games in a match, an odd number", "N", _number),
+    Setting("players", "players", "The most who may enter", "N", parse_number),
+    Setting("best_of", "best-of", "The games in a match, an odd number", "N", parse_number),
     Setting("window", "window", "How long a round is open: none plays live", "TIME", _or_none(_days, 0)),
     Setting("countdown", "countdown", "The countdown to a deal", "TIME", lambda it: parse_time(it, SECOND)),
     Setting(
@@ -114,17 +122,27 @@ SETTINGS = (
         "N",
         _or_none(lambda it: str(parse_deal_number(it)), Options().deal),
     ),
-    Setting(
-        "watch", "watch", "What spectators see: live, fair or after", "MODE", _one_of("live", "fair", "after")
-    ),
-    Setting("waste", "waste", "How much of the waste shows: all or top", "PART", _one_of("all", "top")),
+    Setting("watch", "watch", "What spectators see: live, fair or after", "MODE", str, get_args(WatchMode)),
+    Setting("waste", "waste", "How much of the waste shows: all or top", "PART", str, ("all", "top")),
     Setting("winnable", "winnable", "Deals are proven winnable"),
     Setting("take_back", "take-back", "Cards may come back from home"),
     Setting("public", "public", "It is listed for everyone on the server"),
 )
 
 
-def edit_request(view: EventView, changes: Mapping[str, Any]) -> EditEvent:
+def read_settings(typed: Mapping[str, str]) -> dict[str, object]:
+    """Both are by field. Raises BadInput."""
+    return {it.field: it.read(typed[it.field].strip()) for it in SETTINGS if it.field in typed}
+
+
+def zone_for_start(my_zone: str) -> str:
+    """Raises BadInput."""
+    if not my_zone:
+        raise BadInput("this machine's time zone has no name: give a zone such as Europe/Berlin")
+    return my_zone
+
+
+def edit_request(view: EventView, changes: Mapping[str, Any], my_zone: str) -> EditEvent:
     """`changes` are by field. Raises BadInput."""
     options = {name: value for name, value in changes.items() if name in Options.__struct_fields__}
     request = EditEvent(view.event, **{name: it for name, it in changes.items() if name not in options})
@@ -133,5 +151,5 @@ def edit_request(view: EventView, changes: Mapping[str, Any]) -> EditEvent:
     if request.zone and not (request.start or view.starts_at):
         raise BadInput("a zone is for a start, and this event has none: give both")
     if request.start and not (request.zone or view.zone):
-        request.zone = my_zone()
+        request.zone = zone_for_start(my_zone)
     return request

@@ -1,0 +1,64 @@
+"""How an event stands, in words that are true in any client."""
+
+from thieves_protocol.formats import FORMATS
+from thieves_protocol.messages.events import EventView
+from thieves_protocol.messages.race import Sentence
+
+from .formats import format_of
+from .state import Event
+
+_MOST_WINNERS_NAMED = 3
+
+
+def detail(view: EventView) -> str:
+    rounds = f"round {view.round} of {view.rounds}" if view.round else "check-in"
+    end = "final" if view.round or not view.notice else "called off"
+    return f"{FORMATS[view.format].title} · {end if view.phase == 'over' else rounds}"
+
+
+def headline(event: Event, view: EventView) -> Sentence:
+    if view.phase == "over":
+        first = [row.entrant.name for row in format_of(event).standings(event) if row.place == 1]
+        if not (event.closed_rounds and 0 < len(first) <= _MOST_WINNERS_NAMED):
+            return Sentence(
+                "The event is over." if view.round or not view.notice else "It was not held.", "good"
+            )
+        return Sentence(
+            f"{' and '.join(first)} {'wins' if len(first) == 1 else 'share first place'}!", "good"
+        )
+    if view.paused:
+        return Sentence("Paused: the clocks have stopped.", "warning")
+    if view.note:
+        return Sentence(f"{view.note[:1].upper()}{view.note[1:]}.", "warning")
+    if view.phase == "playing":
+        goes = (
+            "goes on with a fresh deal" if view.next_at else "is open" if view.window else "is being played"
+        )
+        return Sentence(f"Round {view.round} {goes}.")
+    if view.next_at and view.round:
+        return Sentence(f"Break. Round {view.round + 1} starts by itself.")
+    if view.phase == "break":
+        return Sentence(f"Round {view.round + 1} starts when the organiser says.")
+    here = sum(entrant.attendance == "in" for entrant in event.listed)
+    of = f" of {len(event.listed)}" if here < len(event.listed) else ""
+    starts = "It starts {date}" if view.starts_at else "The organiser starts round 1"
+    return Sentence(f"{here}{of} checked in. {starts}.", date=view.starts_at)
+
+
+def advice(event: Event, view: EventView) -> Sentence | None:
+    """For the one whose view this is."""
+    if view.may_enter and not view.organiser:
+        return Sentence("You are not checked in.", "warning", "check-in")
+    if view.phase == "over":
+        return Sentence("The series goes on.", code="next-event") if view.next_event else None
+    if not view.playing:
+        return None
+    if view.attendance in ("withdrawn", "expected"):
+        return Sentence("You are not being paired.", "warning", "come-back")
+    if view.attendance == "in" and view.phase != "playing":
+        if view.window:
+            return Sentence("You are in. You need not stay: each round is played when you choose.")
+        return Sentence("You are in. Leave this open: your game appears when the round starts.")
+    if view.attendance == "in" and event.deal and all(it != view.you for _, it in event.deal.dealt.seats):
+        return Sentence("You have no game in this deal: a bye, a walkover or a late entry.")
+    return None

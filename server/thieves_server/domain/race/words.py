@@ -1,0 +1,72 @@
+"""A race and its result, in words that are true in any client."""
+
+from thieves_protocol.cards import DECK_SIZE
+from thieves_protocol.messages.race import Result, Sentence
+from thieves_protocol.text import counted, ordinal
+from thieves_protocol.times import MINUTE, clock_face, spell_time
+
+from .state import Race
+
+_WATCHING = {
+    "live": "Spectators see the boards live",
+    "fair": "Spectators see only cards that every racer has seen",
+    "after": "Spectators see the boards afterwards",
+}
+
+
+def detail(race: Race, grade: str) -> str:
+    options, rated = race.options, race.policy.rated
+    parts = [
+        race.setup.title,
+        race.policy.practice and "Practice",
+        options.deal and f"Deal {options.deal}",
+        options.best_of > 1 and f"Game {race.setup.game_number} of {options.best_of}",
+        rated and "Rated",
+        f"Winnable, {grade}" if grade else rated and "Random deal",
+    ]
+    return " · ".join(part for part in parts if part)
+
+
+def terms(race: Race, grade: str) -> list[str]:
+    options = race.options
+    deal = "A secret deal, proven winnable" if options.winnable or grade else "A secret random deal"
+    minutes, rest = divmod(options.limit, MINUTE)
+    parts = [
+        f"Deal {options.deal}" if options.deal else deal,
+        f"Most cards home in {spell_time(options.limit) if rest else counted(minutes, 'minute')} wins",
+        options.best_of > 1 and f"Best of {options.best_of}",
+        options.take_back and "Cards may come back from home",
+        options.waste == "top" and "Only the top of the waste shows",
+        _WATCHING.get(options.watch or ""),
+    ]
+    return [part for part in parts if part]
+
+
+def headline(race: Race, result: Result, you: int | None) -> Sentence:
+    mine = next((place for place in result.places if place.seat == you), None)
+    first = [place for place in result.places if place.place == 1]
+    if mine and len(result.places) == 1 and race.policy.practice:
+        if mine.home == DECK_SIZE:
+            return Sentence(f"You won the deal in {clock_face(mine.time)}!", "good")
+        return Sentence(f"Game over: {counted(mine.home, 'card')} home")
+    if mine and first == [mine]:
+        return Sentence("You win, with every card home!" if mine.home == DECK_SIZE else "You win!", "good")
+    winner = f"{first[0].name} wins" if len(first) == 1 else "A tie"
+    if result.places[0].table != result.places[-1].table:
+        winner = "The deal is over"
+    return Sentence(f"{winner}. You came {ordinal(mine.place)}." if mine and mine.place > 1 else winner)
+
+
+def remark(race: Race, result: Result) -> str:
+    if race.policy.rated and race.settled and all(place.rating is None for place in result.places):
+        return "No rating changes, because a player made no move."
+    if race.options.best_of == 1 or race.setup.event:
+        return ""
+    score = ", ".join(f"{it.name} {it.wins}" for it in sorted(result.places, key=lambda it: -it.wins))
+    ending = f"{result.match_winner} takes the match" if result.match_winner else "A level match"
+    return f"{'Games so far' if result.more else ending}: {score}."
+
+
+def recap(result: Result) -> str:
+    places = ", ".join(f"{ordinal(it.place)} {it.name} with {it.home} home" for it in result.places)
+    return f"Last game: {places}."

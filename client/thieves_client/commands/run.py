@@ -1,7 +1,7 @@
 """The ways in which a command runs: on a screen, in JSON lines, or as one request."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import TYPE_CHECKING, TypeVar
 
 import click
@@ -22,6 +22,20 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+# What the command line adds to a server's sentence, by the refusal's remedy or else by its code.
+ADVICE = {
+    "is-that-you": " Give --me if so, or --not-me",
+    "choose-name": ": choose another with --name",
+    "name-server": ", and give its --server",
+    "give-start": ": give --start",
+    "play-live": ": leave out --window and --deal",
+    "add-member": " with `thieves club add`",
+    "reset-name": " with `thieves club reset`",
+    "ban": ": `thieves admin ban` bans anyone",
+    "host-reset": ", with `thieves-server reset`",
+    "host-rotate": ", with `thieves-server invites --rotate organiser`",
+}
+
 
 def show(common: CommonOptions, client: Client, first: Callable[["App"], Screen]) -> None:
     """Take over the terminal until `first(app)` closes. The client connects at the first request.
@@ -37,7 +51,7 @@ def show(common: CommonOptions, client: Client, first: Callable[["App"], Screen]
     display = Display(common.settings)
     app = App(display, common.settings, client, asks_name=not common.named)
     with display:
-        status = asyncio.run(app.run(first))
+        status = _run(app.run(first))
     for line in app.exit_lines:
         click.echo(plain(line))
     raise click.exceptions.Exit(status)
@@ -67,7 +81,7 @@ def fetch(client: Client, work: Callable[[Client], Awaitable[T]]) -> T:
         async with client:
             return await work(client)
 
-    return asyncio.run(run())
+    return _run(run())
 
 
 def follow(
@@ -80,7 +94,7 @@ def follow(
     """Connect, enter a race, a queue or an event, and stay with it. `screen` overrides the invite's own."""
 
     async def in_json() -> None:
-        client.ask_about_listed_names(_refuse_to_guess)
+        client.is_that_me = _refuse_to_guess
         async with client:
             await run_json(client, lambda: enter(client), opens)
 
@@ -91,10 +105,18 @@ def follow(
         return screen(shell) if screen else destination(shell, invitation.opens if invitation else None)
 
     if common.json:
-        asyncio.run(in_json())
+        _run(in_json())
     else:
         show_after(common, client, enter, lambda shell, _: next_screen(shell))
 
 
 async def _refuse_to_guess(question: Refusal) -> bool:
-    raise Refusal(question.code, f"{question.reason} Give --me if so, or --not-me")
+    raise question
+
+
+def _run(work: Coroutine[object, object, T]) -> T:
+    try:
+        return asyncio.run(work)
+    except Refusal as refusal:
+        refusal.reason += ADVICE.get(refusal.fields.get("remedy", refusal.code), "")
+        raise

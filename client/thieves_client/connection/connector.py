@@ -7,6 +7,7 @@ import secrets
 import socket
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from thieves_protocol.address import Address
 from thieves_protocol.errors import BadInput, Refusal, ThievesError
@@ -14,7 +15,7 @@ from thieves_protocol.invites import Invite, parse_invite
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.session import Invitation, Peek, SignIn, Welcome
-from thieves_protocol.text import clean_name, name_key, plain
+from thieves_protocol.text import clean_name, name_key
 
 from ..files.keyring import Keyring, login_name
 from .dial import Connection, Unreachable, dial, dial_place
@@ -37,6 +38,14 @@ class Naming:
     default: str | None = None  # from the settings; it comes before my usual name on a server
     event: str | None = None  # the ID of the event that a command is about; empty if it is not known
     ask: bool = False  # whether to raise NameNeeded rather than use my login name on a new shared server
+
+
+class _Entry(NamedTuple):
+    """What I sign in with."""
+
+    name: str | None  # None if the keyring is to say
+    code: bytes = b""
+    invited: str = ""  # whom the code is for
 
 
 class Connector:
@@ -119,36 +128,32 @@ class Connector:
         return connection
 
     async def _sign_in(self, connection: Connection) -> Welcome:
+        self._recognise(connection)
+        # A code may be good for one use, so it is shown only until it has let me in.
+        entry = _Entry(self.name) if self._server_id else await self._read_invites(connection)
+        self.name = entry.name
+        names = [entry.name] if entry.name else self._names_to_try(connection.server)
+        name, welcome = await self._claim_any(connection, names, entry.code)
+        if not isinstance(welcome, Welcome):
+            raise Unreachable(f"{connection.address.place} does not answer like a Thieves server")
+        self.name, self._server_id = self._remember(connection, entry, name, welcome), connection.server
+        return welcome
+
+    def _recognise(self, connection: Connection) -> None:
+        """It must be the server that I had. What is filed under its host name is filed under its key too."""
         if self._server_id not in ("", connection.server, connection.former):
             raise ThievesError(f"a different server now answers at {connection.address.place}")
         if connection.former:
             self.keyring.adopt(connection.former, connection.server)
-        code = self.invite.code if self.invite and not self._server_id else b""
+
+    async def _read_invites(self, connection: Connection) -> _Entry:
+        code = self.invite.code if self.invite else b""
         if code and isinstance(peeked := await connection.ask(Peek(code)), Invitation):
             self.invitation = peeked
-        invited = self.invitation.name if self.invitation and code else ""
         moves_identity = self.invitation is not None and self.invitation.opens == "identity"
-        if not (self._server_id or moves_identity) and (member := await self._member_admitted(connection)):
-            invited, moves_identity, code = member, True, self._admission
-        if invited and (moves_identity or not (self.name or self._naming.default)):
-            self.name = clean_name(invited)
-        names = [self.name] if self.name else self._names_to_try(connection.server, code)
-        if self._admission and not (invited or self._server_id):
-            code = self._admission
-        name, welcome = await self._claim_any(connection, names, code)
-        if not isinstance(welcome, Welcome):
-            raise Unreachable(f"{connection.address.place} does not answer like a Thieves server")
-        if name == invited:
-            self.keyring.set_usual_name(connection.server, name)
-        if name_key(welcome.name) != name_key(name):
-            name = self._follow_rename(connection.server, name, clean_name(welcome.name))
-        if code and welcome.role == "organiser" and self.invitation and self.invitation.opens == "server":
-            # Otherwise a member who later joins on this machine would be the next to use this invite.
-            self.keyring.set_name_in_event(connection.server, code.hex(), name, replace=True)
-        if not self.is_local:
-            self.keyring.remember(connection.address)
-        self.name, self._server_id = name, connection.server
-        return welcome
+        if not moves_identity and (member := await self._member_admitted(connection)):
+            return _Entry(clean_name(member), self._admission, member)
+        return _choose_entry(self.name, self._naming, self.invitation, code, self._admission)
 
     async def _member_admitted(self, connection: Connection) -> str:
         """Whose personal invite was given as the server, beside another invite; empty if it is no such."""
@@ -157,6 +162,25 @@ class Connector:
             if isinstance(peeked, Invitation) and peeked.names:
                 return peeked.names[-1]
         return ""
+
+    def _remember(self, connection: Connection, entry: _Entry, name: str, welcome: Welcome) -> str:
+        """File what this sign-in has shown, and return the name that I have now."""
+        keyring, server = self.keyring, connection.server
+        if name == entry.invited:
+            keyring.set_usual_name(server, name)
+        if name_key(welcome.name) != name_key(name):
+            name = self._follow_rename(server, name, clean_name(welcome.name))
+        if (
+            entry.code
+            and welcome.role == "organiser"
+            and self.invitation
+            and self.invitation.opens == "server"
+        ):
+            # Otherwise a member who later joins on this machine would be the next to use this invite.
+            keyring.set_name_in_event(server, entry.code.hex(), name, replace=True)
+        if not self.is_local:
+            keyring.remember(connection.address)
+        return name
 
     def _follow_rename(self, server: str, old: str, new: str) -> str:
         """File my secret under the name that an organiser has given me, and return that name."""
@@ -167,10 +191,10 @@ class Connector:
         keyring.set_secret(server, new, keyring.secret(server, old))
         return new
 
-    def _names_to_try(self, server: str, code: bytes) -> list[str]:
+    def _names_to_try(self, server: str) -> list[str]:
         keyring, naming = self.keyring, self._naming
         usual = naming.default or keyring.usual_name(server)
-        word = naming.event or code.hex()
+        word = naming.event or (self.invite.code.hex() if self.invite else "")
         in_event = keyring.name_in_event(server, word) if word else None
         if not (usual or in_event):
             tried = keyring.names(server)
@@ -186,9 +210,6 @@ class Connector:
             try:
                 return name, await self._claim(connection, name, code)
             except Refusal as refusal:
-                if refusal.code == "private" and self.invitation and self.invitation.host:
-                    ask = f"ask {plain(self.invitation.host)}, the host, for the server's invite"
-                    raise Refusal(refusal.code, f"this server is private: {ask}") from None
                 if refusal.code != "name-taken":
                     raise
                 taken = refusal
@@ -202,32 +223,48 @@ class Connector:
         return name, await self._claim(connection, name, code)
 
     async def _claim(self, connection: Connection, name: str, code: bytes) -> Reply:
-        def sign_in(secret: bytes) -> SignIn:
-            device = f"Terminal on {socket.gethostname()}"
-            return SignIn(name, secret, code, self._run, next(self._attempts), device)
+        """Sign in with this name's secret, or else with another of mine, which is then filed under it."""
+        keyring, server = self.keyring, connection.server
 
-        server, former = connection.server, connection.former
+        async def sign_in(secret: bytes) -> Reply:
+            device = f"Terminal on {socket.gethostname()}"
+            welcome = await connection.ask(
+                SignIn(name, secret, code, self._run, next(self._attempts), device)
+            )
+            if secret != own:
+                keyring.set_secret(server, name, secret)
+            return welcome
+
+        own = keyring.secret(server, name)
         try:
-            return await connection.ask(sign_in(self.keyring.secret(server, name)))
+            return await sign_in(own)
         except Refusal as refusal:
             refused = refusal
         # A keyring may hold one secret under the key and another under the host name.
-        if former and (other := self.keyring.other_secret(former, server, name)):
-            welcome = await connection.ask(sign_in(other))
-            self.keyring.set_secret(server, name, other)
-            return welcome
+        if connection.former and (other := keyring.other_secret(connection.former, server, name)):
+            return await sign_in(other)
         # If I have been renamed, my secret is filed under the name that I had.
         for other in self._other_secrets(server, name) if refused.code in _NOT_MY_SECRET else ():
             with contextlib.suppress(Refusal):
-                welcome = await connection.ask(sign_in(other))
-                self.keyring.set_secret(server, name, other)
-                return welcome
+                return await sign_in(other)
         raise refused
 
     def _other_secrets(self, server: str, name: str) -> list[bytes]:
-        names = [*filter(None, [self.keyring.usual_name(server)]), *self.keyring.names(server)]
-        found = dict.fromkeys(self.keyring.secret(server, it) for it in (name, *names))
-        return list(found)[1 : 1 + _FORMER_NAMES_TRIED]
+        names = filter(None, [name, self.keyring.usual_name(server), *self.keyring.names(server)])
+        return list(dict.fromkeys(self.keyring.secret(server, it) for it in names))[
+            1 : 1 + _FORMER_NAMES_TRIED
+        ]
+
+
+def _choose_entry(
+    name: str | None, naming: Naming, invitation: Invitation | None, code: bytes, admission: bytes
+) -> _Entry:
+    """`code` is the invite's, and `admission` is that of a second invite, which was given as the server."""
+    if not (invitation and invitation.name):
+        return _Entry(name, admission or code)
+    if invitation.opens == "identity" or not (name or naming.default):
+        name = clean_name(invitation.name)
+    return _Entry(name, code, invitation.name)
 
 
 def _as_invite(text: str) -> Invite | None:

@@ -26,7 +26,7 @@ from thieves_protocol.address import (
     parse_place,
     proof_text,
 )
-from thieves_protocol.errors import BadInput, Refusal, ThievesError
+from thieves_protocol.errors import BadInput, ThievesError
 from thieves_protocol.messages.base import Refused, Reply, Request
 from thieves_protocol.messages.session import Greeting, Hello, place_proof_text
 from thieves_protocol.text import plain
@@ -226,8 +226,7 @@ async def _ask(websocket: ClientConnection, address: Address, request: Request) 
             with contextlib.suppress(codec.UnknownMessage):
                 reply = codec.decode_reply(await websocket.recv())
                 if isinstance(reply, Refused):
-                    kind = Unreachable(plain(reply.reason))
-                    raise kind if reply.code in RETRYABLE else Refusal(reply.code, plain(reply.reason))
+                    raise Unreachable(plain(reply.reason)) if reply.code in RETRYABLE else reply.refusal()
                 if reply.id == request.id:
                     return reply
     except WebSocketException:

@@ -14,7 +14,7 @@ from thieves_protocol.messages.windows import WindowView
 from .deal_check import DealCheck
 
 # stalled: silent for too long. waiting: the server's store is down. down: reconnecting. closed: for good.
-Link = Literal["ok", "stalled", "waiting", "down", "closed"]
+LinkState = Literal["ok", "stalled", "waiting", "down", "closed"]
 R = TypeVar("R", bound=Reply)
 
 _CHAT_KEPT = 200
@@ -22,7 +22,7 @@ _CHAT_KEPT = 200
 
 @dataclass
 class State:
-    link: Link = "down"
+    link: LinkState = "down"
     link_reason: str = ""
     round_trip: int = 0  # milliseconds
     queued: Queued | None = None

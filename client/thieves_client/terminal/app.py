@@ -6,28 +6,24 @@ import secrets
 import signal
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
-from thieves_protocol.errors import Refusal, ThievesError
-from thieves_protocol.invites import parse_invite
+from thieves_protocol.errors import ThievesError
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.session import Notice, Opens
-from thieves_protocol.text import clean_name
 
 from ..client import Client
 from ..config.keys import spell_key
 from ..config.settings import Settings
-from ..connection.connector import NameNeeded, Naming
 from ..files import notes
-from ..files.keyring import login_name
 from ..model.state import State
 from ..screens.base import Failed, Screen, Sent
 from ..screens.canvas import BAD, FAINT, GOOD, PLAIN, WARNING, Canvas, Span, Style, wrap
-from ..screens.events.is_that_you import IsThatYou
-from ..screens.prompts import Question
 from .decoder import Click, Input, Paste, StalledPaste
 from .display import Display
 from .keyboard import Keyboard
+from .signing_in import SigningIn
 
 R = TypeVar("R", bound=Reply)
 T = TypeVar("T")
@@ -46,8 +42,7 @@ class App:
         self.status: Span = ("", PLAIN)
         self.exit_lines: list[str] = []
         self._display = display
-        self._given_name = None if asks_name else client.name
-        self._chosen_names: dict[str | None, str] = {}  # by server, from the menu
+        self._signing_in = SigningIn(self, None if asks_name else client.name, self._paint_soon)
         self._client = client
         self._connecting: asyncio.Task[None] | None = None
         self._screens: list[Screen] = []
@@ -151,7 +146,8 @@ class App:
         """Do something with the client once it is connected, unless another has replaced it by then."""
         client = self._client
         if self._connecting is None:
-            self._connecting = self._spawn(self._sign_in(client))
+            client.listen(partial(self._hear, client))
+            self._connecting = self._spawn(self._signing_in.connect(client))
         connecting = self._connecting
 
         async def run() -> None:
@@ -191,7 +187,7 @@ class App:
 
     def connect(self, server: str | None) -> None:
         if server != self._client.server or self._client.error:
-            self._switch_to(self._new_client(server))
+            self._switch_to(self._signing_in.new_client(server))
 
     def accept(self, invite: str, then: Callable[[Opens], object], failed: Failed) -> None:
         async def enter(client: Client) -> Opens:
@@ -199,19 +195,14 @@ class App:
             assert client.invitation
             return client.invitation.opens
 
-        self._switch_to(self._new_client(None, invite))
+        self._switch_to(self._signing_in.new_client(None, invite))
         self.with_client(enter, then, failed)
 
     def use_name(self, name: str) -> None:
         async def keep(client: Client) -> None:
-            client.keep_name()
-            self._chosen_names[client.server] = self.name
-            until = (
-                " Next time, the name in your settings or your --name comes first."
-                if self.settings.name
-                else ""
-            )
-            self.tell(f"You are {self.name} here.{until}", GOOD)
+            self._signing_in.keep_name(client)
+            until = " Next time, the name in your settings or your --name comes first."
+            self.tell(f"You are {self.name} here." + until * bool(self.settings.name), GOOD)
 
         self._switch_to(Client(self.menu_server, name))
         self.with_client(keep, lambda _: None)
@@ -240,64 +231,11 @@ class App:
     def remember(self, topic: str, text: str) -> None:
         notes.remember(self.settings.name, topic, text)
 
-    def _new_client(self, server: str | None, invite: str | None = None) -> Client:
-        place = parse_invite(invite).address.place if invite else server
-        name = self._chosen_names.get(place, self._given_name)
-        return Client(server, name, invite=invite, naming=Naming(self.settings.name, ask=True))
-
     def _switch_to(self, client: Client) -> None:
         if self._connecting:
             self._connecting.cancel()
         self._spawn(self._client.close())
         self._client, self._connecting = client, None
-
-    async def _sign_in(self, client: Client) -> None:
-        """A failure is left in `client.error`."""
-        client.listen(lambda reply: self._hear(client, reply))
-        client.ask_about_listed_names(self._is_that_me)
-        renamed = False
-        try:
-            while True:
-                try:
-                    await client.connect()
-                    break
-                except NameNeeded as error:
-                    question = f"What shall we call you on {client.server}? Enter alone keeps {login_name()}."
-                    client.name, renamed = await self._ask_name(question, error, login_name()), True
-                except Refusal as refusal:
-                    if refusal.code != "name-taken" or (self._given_name and client.name == self._given_name):
-                        raise
-                    taken = refusal.reason.partition(": choose")[0]
-                    question = f"{taken[:1].upper()}{taken[1:]}. What shall we call you here?"
-                    client.name, renamed = await self._ask_name(question, refusal), True
-            if renamed:
-                client.keep_name()
-                self._chosen_names[client.server] = client.welcome.name
-        except ThievesError as error:
-            await client.close(error)
-
-    async def _ask_name(self, words: str, error: ThievesError, default: str = "") -> str:
-        """Raises `error` if the question is declined."""
-        name: asyncio.Future[str] = asyncio.get_running_loop().create_future()
-        question = Question(
-            self,
-            "Your name",
-            words,
-            lambda text: name.set_result(clean_name(text or default)),
-            lambda: name.set_exception(error),
-        )
-        self.push(question)
-        self._paint_soon()
-        return await name
-
-    async def _is_that_me(self, question: Refusal) -> bool:
-        """Raises ThievesError if the question is declined."""
-        answer: asyncio.Future[bool | None] = asyncio.get_running_loop().create_future()
-        self.push(IsThatYou(self, question.reason, answer.set_result))
-        self._paint_soon()
-        if (me := await answer) is None:
-            raise ThievesError("you have not entered the event")
-        return me
 
     def _hear(self, client: Client, reply: Reply | None) -> None:
         if client is not self._client or self._ended.done():

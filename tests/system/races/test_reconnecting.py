@@ -65,7 +65,9 @@ async def test_a_client_that_was_held_up_for_seconds_keeps_a_good_link(server, c
     ana = await connect(server, "Ana")
     await ana.until(lambda state: state.latest(Pong))
     last = ana.state.latest(Pong)
-    monkeypatch.setattr("thieves_client.client.time", SimpleNamespace(monotonic=lambda: time.monotonic() + 3))
+    monkeypatch.setattr(
+        "thieves_client.connection.link.time", SimpleNamespace(monotonic=lambda: time.monotonic() + 3)
+    )
     await ana.until(lambda state: state.link == "down" or state.latest(Pong) is not last)
     assert ana.state.link == "ok"
 

@@ -21,7 +21,7 @@ from tests.unit.simulation.links import LINK_FAULTS, Link
 from tests.unit.simulation.machines import Machine, server_key
 from tests.unit.simulation.players import Player
 from tests.unit.simulation.store import CALL_FAULTS
-from thieves_client import client
+from thieves_client.connection import link as client_link
 from thieves_client.connection.dial import Unreachable
 from thieves_protocol import codec
 from thieves_protocol.errors import Refusal, ThievesError
@@ -57,7 +57,7 @@ def simulate(seed, faults=FAULTS_A_SEED, trace=None):
         runner = stack.enter_context(asyncio.Runner(loop_factory=HostsLoop))
         simulation = Simulation(seed, runner.get_loop(), trace)
         time = SimpleNamespace(monotonic=runner.get_loop().time)
-        stack.enter_context(mock.patch.multiple(client, time=time, random=simulation.dice("clients")))
+        stack.enter_context(mock.patch.multiple(client_link, time=time, random=simulation.dice("clients")))
         stack.enter_context(mock.patch.object(logging.getLogger(), "handlers", [simulation]))
         runner.run(simulation.run(faults))
     return simulation

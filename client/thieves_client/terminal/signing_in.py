@@ -1,0 +1,79 @@
+"""Signing in on a screen, where I can be asked for a name."""
+
+import asyncio
+from collections.abc import Callable
+
+from thieves_protocol.errors import Refusal, ThievesError
+from thieves_protocol.invites import parse_invite
+from thieves_protocol.text import clean_name
+
+from ..client import Client
+from ..connection.connector import NameNeeded, Naming
+from ..files.keyring import login_name
+from ..screens.base import Shell
+from ..screens.events.is_that_you import IsThatYou
+from ..screens.prompts import Question
+
+
+class SigningIn:
+    """`given_name` is from the command line. If that name is taken, no other is asked for."""
+
+    def __init__(self, shell: Shell, given_name: str | None, redraw: Callable[[], None]) -> None:
+        self._shell, self._given_name, self._redraw = shell, given_name, redraw
+        self._chosen_names: dict[str | None, str] = {}  # by server
+
+    def new_client(self, server: str | None, invite: str | None = None) -> Client:
+        place = parse_invite(invite).address.place if invite else server
+        name = self._chosen_names.get(place, self._given_name)
+        return Client(server, name, invite=invite, naming=Naming(self._shell.settings.name, ask=True))
+
+    def keep_name(self, client: Client) -> None:
+        client.keep_name()
+        self._chosen_names[client.server] = client.name or ""
+
+    async def connect(self, client: Client) -> None:
+        """A failure is left in `client.error`."""
+        client.is_that_me, renamed = self._is_that_me, False
+        try:
+            while name := await self._connect_or_ask(client):
+                client.name, renamed = name, True
+            if renamed:
+                self.keep_name(client)
+        except ThievesError as error:
+            await client.close(error)
+
+    async def _connect_or_ask(self, client: Client) -> str | None:
+        """None once it is connected, and otherwise the name to try next."""
+        try:
+            await client.connect()
+        except NameNeeded as error:
+            question = f"What shall we call you on {client.server}? Enter alone keeps {login_name()}."
+            return await self._ask_name(question, error, login_name())
+        except Refusal as refusal:
+            if refusal.code != "name-taken" or (self._given_name and client.name == self._given_name):
+                raise
+            question = f"{refusal.reason[:1].upper()}{refusal.reason[1:]}. What shall we call you here?"
+            return await self._ask_name(question, refusal)
+        return None
+
+    async def _ask_name(self, words: str, error: ThievesError, default: str = "") -> str:
+        """Raises `error` if the question is declined."""
+        name: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+
+        def answered(text: str) -> None:
+            name.set_result(clean_name(text or default))
+
+        self._shell.push(
+            Question(self._shell, "Your name", words, answered, lambda: name.set_exception(error))
+        )
+        self._redraw()
+        return await name
+
+    async def _is_that_me(self, question: Refusal) -> bool:
+        """Raises ThievesError if the question is declined."""
+        answer: asyncio.Future[bool | None] = asyncio.get_running_loop().create_future()
+        self._shell.push(IsThatYou(self._shell, question.reason, answer.set_result))
+        self._redraw()
+        if (me := await answer) is None:
+            raise ThievesError("you have not entered the event")
+        return me

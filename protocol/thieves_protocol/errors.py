@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import cached_property
 from typing import Self
 
 
@@ -104,7 +105,10 @@ class Refusal(ThievesError):
     def __init__(self, code: str, template: str, /, **fields: str) -> None:
         super().__init__(code, template)
         self.code, self.template, self.fields = code, template, fields
-        self.reason = fill(template, fields)
+
+    @cached_property
+    def reason(self) -> str:
+        return fill(self.template, self.fields)
 
     def __str__(self) -> str:
         return self.reason

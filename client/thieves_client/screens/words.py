@@ -1,9 +1,8 @@
 """How cards, moves, places and players are put into words."""
 
 import datetime
-import re
 
-from thieves_protocol.cards import FACE_DOWN, RANKS, SUITS, parse_card, rank_of, suit_of
+from thieves_protocol.cards import FACE_DOWN, RANKS, rank_of, suit_of
 from thieves_protocol.errors import BadInput
 from thieves_protocol.messages.race import Board, Place, Racer, RaceView, Sentence
 from thieves_protocol.notation import DRAW, HOME, REDEAL, WASTE, Move, parse_move
@@ -15,19 +14,12 @@ from .canvas import ACCENT, GOOD, WARNING, Span
 
 SYMBOLS = "♣♦♥♠"
 
-_CARD = re.compile(rf"(?<![\w'])([{RANKS}][{SUITS}])(?![\w'])([,.:]?) ?")
 _TONES = {"plain": ACCENT, "good": GOOD, "warning": WARNING}
 
 
 def card_name(card: int) -> str:
     """Put a space after it: some fonts draw a suit two cells wide."""
     return "??" if card >= FACE_DOWN else RANKS[rank_of(card) - 1] + SYMBOLS[suit_of(card)]
-
-
-def as_on_board(reason: str, keys: Keymap) -> str:
-    """A server's sentence, with cards and columns as the board shows them. A space follows each suit."""
-    reason = re.sub(r"\bcolumn (\d+)", lambda found: pile_words(int(found[1]) - 1, keys), reason)
-    return _CARD.sub(lambda found: f"{card_name(parse_card(found[1]))} {'· ' * (found[2] == ':')}", reason)
 
 
 def day(unix_seconds: int) -> str:

@@ -2,7 +2,7 @@
 
 import { Client } from "./client/client.js";
 import { keepInHistory } from "./client/storage.js";
-import { sentence, withSuits } from "./client/words.js";
+import { sentence } from "./client/words.js";
 import { trouble, waiting } from "./pages/trouble.js";
 import { h, render } from "./parts/dom.js";
 import { linkTrouble } from "./parts/frame.js";
@@ -63,7 +63,6 @@ export class App {
     }
     // Drawn at once, a tap's move is ready by the time that the next frame begins.
     addEventListener("pointerup", () => this.#draw());
-    setInterval(() => this.#client?.state.link === "down" && this.redraw(), 1000);
     this.#dialog.setAttribute("aria-labelledby", "question");
     this.#dialog.addEventListener("click", (event) => event.target === this.#dialog && this.dismiss());
   }
@@ -174,7 +173,7 @@ export class App {
 
   /** @param {string} reason */
   warn(reason) {
-    if (this.connected) this.tell(sentence(withSuits(reason)), { warning: true });
+    if (this.connected) this.tell(sentence(reason), { warning: true });
   }
 
   /** Opens a dialog. A button in it with `data-key` answers to that key. @param {string} title @param {() => Child} view */

@@ -9,8 +9,9 @@ from .games import Game
 
 
 class IllegalMove(Refusal):
-    def __init__(self, reason: str) -> None:
-        super().__init__(RefusalCode.ILLEGAL, reason)
+    def __init__(self, template: str, **fields: str) -> None:
+        """Clients show `column`, and each field whose name begins with `card`, as their boards do."""
+        super().__init__(RefusalCode.ILLEGAL, template, **fields)
 
 
 def play(game: Game, board: Board, move: Move) -> Board:
@@ -89,7 +90,9 @@ def top_card(board: Board, pile: int) -> int:
     """Raises IllegalMove if the pile is empty."""
     cards = pile_at(board, pile)
     if not cards:
-        raise IllegalMove("the waste is empty" if pile == WASTE else f"column {pile + 1} is empty")
+        if pile == WASTE:
+            raise IllegalMove("the waste is empty")
+        raise IllegalMove("column {column} is empty", column=str(pile + 1))
     return cards[-1]
 
 
@@ -131,27 +134,29 @@ def _lifted(game: Game, board: Board, move: Move) -> int:
         if not game.take_back:
             raise IllegalMove("a card that is home stays there: take-backs are off")
         if rank_of(move.card) not in _heights(board.foundations, move.card):
-            raise IllegalMove(f"{NAMES[move.card]} is not on top of a foundation")
+            raise IllegalMove("{card} is not on top of a foundation", card=NAMES[move.card])
         return move.card
     card = top_card(board, move.source)
     if move.length == 1:
         return card
     if move.length > run_length(game, board, move.source):
-        raise IllegalMove(f"column {move.source + 1} does not end in a run of {move.length}")
+        template = f"column {{column}} does not end in a run of {move.length}"
+        raise IllegalMove(template, column=str(move.source + 1))
     return board.columns[move.source][-move.length]
 
 
 def _check_landing(game: Game, board: Board, move: Move, card: int) -> None:
     if move.target == HOME:
         if rank_of(card) - 1 not in _heights(board.foundations, card):
-            raise IllegalMove(f"{NAMES[card]} cannot go home yet: it needs {NAMES[card - 1]} there")
+            template = "{card} cannot go home yet: it needs {card2} there"
+            raise IllegalMove(template, card=NAMES[card], card2=NAMES[card - 1])
         return
     column = pile_at(board, move.target)
     if column and column[-1] not in game.parents[card]:
         rule = (
             "a king goes only to an empty column" if rank_of(card) == 13 else f"build down {game.build.value}"
         )
-        raise IllegalMove(f"{NAMES[card]} cannot go on {NAMES[column[-1]]}: {rule}")
+        raise IllegalMove("{card} cannot go on {card2}: " + rule, card=NAMES[card], card2=NAMES[column[-1]])
 
 
 def _shortcut(board: Board, move: Move) -> list[Move]:

@@ -91,9 +91,10 @@ def best_move(game: Game, board: Board, pile: int) -> Move:
     card = top_card(board, pile)
     for move in moves_from(game, board, pile):
         return move
-    wanted = " or ".join(NAMES[parent] for parent in game.parents[card])
+    parents = {f"card{number}": NAMES[parent] for number, parent in enumerate(game.parents[card], 2)}
+    wanted = " or ".join(f"{{{name}}}" for name in parents)
     needs = "an empty column" if rank_of(card) == 13 else f"{wanted}, or an empty column"
-    raise IllegalMove(f"{NAMES[card]} has nowhere to go: it needs {needs}")
+    raise IllegalMove("{card} has nowhere to go: it needs " + needs, card=NAMES[card], **parents)
 
 
 @lru_cache(maxsize=4096)

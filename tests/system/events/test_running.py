@@ -145,7 +145,7 @@ async def test_a_seat_moves_to_another_laptop_with_its_board(server, connect, tm
     laptop = await connect(server, None, invite=organiser.invite(moving.code), home=tmp_path / "laptop")
     await laptop.accept()
     assert (await dealt(laptop, 1)).columns == ana.state.board.columns
-    with pytest.raises(Refusal, match="another terminal"):
+    with pytest.raises(Refusal, match="moved to another"):
         await ana.until(lambda _: False)
     thief = await connect(server, "Eve", invite=organiser.invite(moving.code))
     assert (await refusal(thief.accept())).code == "replaced"
@@ -159,7 +159,7 @@ async def test_my_newest_terminal_is_the_one_taken_to_the_round(server, connect)
     organiser = await connect(server, "Org")
     await hold(organiser)
     old, _, new = await entered(connect, server, organiser, ["Ana", "Bob", "Ana"])
-    with pytest.raises(Refusal, match="another terminal"):
+    with pytest.raises(Refusal, match="moved to another"):
         await old.until(lambda _: False)
     await do(organiser, "start")
     await dealt(new, 1)

@@ -73,7 +73,7 @@ async def test_both_runners_agree_after_writing_at_once(logs):
 
 async def test_a_node_that_missed_a_takeover_cannot_write_for_the_old_connection(logs):
     await logs[1].submit(lambda race, _: commands.arrive(race, "A", b"new"))
-    with pytest.raises(Refusal, match="moved to another terminal"):
+    with pytest.raises(Refusal, match="moved to another device"):
         await logs[0].submit(lambda race, now: draw(commands.held_seat(race, "A", b"old"))(race, now))
 
 

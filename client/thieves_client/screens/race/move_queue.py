@@ -1,18 +1,20 @@
 """The moves that I have asked for and the server has not yet answered."""
 
+import re
 from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from thieves_protocol.cards import FACE_DOWN, rank_of
-from thieves_protocol.errors import Refusal, ThievesError
+from thieves_protocol.cards import FACE_DOWN, NAMES, rank_of
+from thieves_protocol.errors import Refusal, ThievesError, fill
 from thieves_protocol.messages.race import Board
 from thieves_protocol.notation import HOME, Move, pile_name
 
+from ...config.keys import Keymap
 from ..base import Sent, Shell
 from ..board.highlights import descending_length, pile_cards
 from ..canvas import WARNING
-from ..words import as_on_board, counted
+from ..words import SYMBOLS, card_name, counted
 from .prediction import offers_from, predict
 
 _MOST_AHEAD = 400
@@ -109,7 +111,7 @@ class MoveQueue:
         if isinstance(error, Refusal) and error.code == "stale" and self._reason:
             self._dropped += 1
         else:
-            self._reason, self._dropped = as_on_board(str(error), self._shell.settings.keys), 0
+            self._reason, self._dropped = _as_on_board(error, self._shell.settings.keys), 0
         self._dropped += len(self._queued)
         self._queued.clear()
         note = f" ({counted(self._dropped, 'later key')} dropped)" if self._dropped else ""
@@ -124,3 +126,15 @@ def _length_by_rank(board: Board, move: Move) -> int:
     cards, onto = pile_cards(board, move.source), pile_cards(board, move.target)
     length = rank_of(onto[-1]) - rank_of(cards[-1]) if cards and onto else 1
     return length if 1 < length <= descending_length(cards) else 1
+
+
+def _as_on_board(error: ThievesError, keys: Keymap) -> str:
+    """Why a move was refused, with its cards and its column as the board shows them."""
+    if not isinstance(error, Refusal):
+        return str(error)
+    cards = {name: card_name(card) for card, name in enumerate(NAMES)}
+    columns = {str(index + 1): keys.column_label(index) for index in range(len(keys.columns))}
+    shown = {name: (columns if name == "column" else cards).get(it, it) for name, it in error.fields.items()}
+    # Some fonts draw a suit two cells wide, over any mark that follows it.
+    words = fill(error.template, shown)
+    return re.sub(f"([{SYMBOLS}])([,:]?) ?", lambda it: f"{it[1]} {'· ' * (it[2] == ':')}", words)

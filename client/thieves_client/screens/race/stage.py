@@ -92,11 +92,7 @@ class Stage(Screen):
         state = self.shell.state
         draw_header(canvas, state, self.race.game.title, self.race.detail, self.clock())
         if state.link == "waiting":
-            told = state.link_reason.startswith("the server is waiting")
-            status = (
-                state.link_reason.capitalize() if told else f"The server is waiting: {state.link_reason}",
-                BAD,
-            )
+            status = (state.link_reason.capitalize(), BAD)
         elif state.link in _LINK_TROUBLE:
             status = _LINK_TROUBLE[state.link], WARNING
         draw_status(canvas, self.shell.status if self.shell.status[0] else status)

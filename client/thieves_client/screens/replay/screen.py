@@ -247,7 +247,7 @@ class ReplayScreen(Screen):
                 track.asked, self._rest_until = False, self.shell.seconds() + self._rest
                 self._rest = min(2 * self._rest, _LONGEST_REST)
                 return
-            error = ThievesError(track.renumbered(str(error)))
+            error = track.renumbered(error)
             self._tracks.remove(track)
             good = [other for other in self._tracks if other.boards]
             if not good:

@@ -1,11 +1,11 @@
 """One record as boards, and lining two of them up."""
 
-import re
 from bisect import bisect_left, bisect_right
 from itertools import accumulate
 
 from msgspec.structs import replace
 
+from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.messages.lobby import Boards
 from thieves_protocol.messages.race import Board, GameInfo
 from thieves_protocol.records import Record, spell_record
@@ -66,10 +66,12 @@ class Track:
             self.boards = self._traced
             self._draws = list(accumulate(int(board.last == "draw") for board in self.boards))
 
-    def renumbered(self, reason: str) -> str:
-        """A server's reason for refusing a piece, with its move counted from the start of the game."""
-        shift = max(len(self._traced) - 1, 0) - self._lead_in
-        return re.sub(r"(?<=^move )\d+", lambda number: str(int(number[0]) + shift), reason)
+    def renumbered(self, error: ThievesError) -> ThievesError:
+        """The refusal of a piece, with its move counted from the start of the game."""
+        if not (isinstance(error, Refusal) and error.fields.get("move", "").isdecimal()):
+            return error
+        move = int(error.fields["move"]) + max(len(self._traced) - 1, 0) - self._lead_in
+        return Refusal(error.code, error.template, **error.fields | {"move": str(move)})
 
     def draws_at(self, index: int) -> int:
         return self._draws[index]

@@ -1,4 +1,4 @@
-/** One player's link to the server. It signs in, and after every drop returns to the same seat. */
+/** One player's link to the server. It signs in, and after every drop returns to the same seat, as link.py does. */
 
 import { randomBytes } from "../protocol/bytes.js";
 import { Refusal } from "../protocol/errors.js";
@@ -9,6 +9,8 @@ import { State } from "./state.js";
 
 const [HELLO_ID, SIGN_IN_ID, WAY_BACK_ID] = [2, 3, 4];
 const PASSING = ["unavailable", "too-fast", "busy"];
+const BLOCKED =
+  "the server answers, but no websocket gets through: a proxy on the way may drop the Upgrade header, or the server is full. This page keeps trying";
 // With these, a request that is held up on a connection that I gave up cannot take my seat from a later one.
 const RUN = randomBytes(16);
 let attempts = 0;
@@ -46,7 +48,7 @@ export class Client {
     this.socket = new Socket(url, {
       opened: () => this.#greet(),
       heard: (reply) => this.#hear(reply),
-      stalled: () => this.#setLink(this.#inPlace ? "stalled" : "down"),
+      stalled: () => (this.#inPlace ? this.#setLink("stalled") : this.#loseLink()),
       lost: () => this.#loseLink(),
     });
   }
@@ -124,7 +126,7 @@ export class Client {
   #enter(reply) {
     if (reply.type === "refused") {
       if (PASSING.includes(reply.code)) this.socket.redial();
-      else this.close(new Refusal(reply.code, reply.reason));
+      else this.close(new Refusal(reply.code, reply.reason, reply));
     } else if (reply.type === "welcome") {
       this.welcome = reply;
       this.#storeDown = "";
@@ -136,26 +138,26 @@ export class Client {
     } else if (reply.id === WAY_BACK_ID || !this.#identity) this.#carryOn();
   }
 
-  /** @returns {Wire.Request | null} */
+  /** What takes a new connection to where the last one was. @returns {Wire.Request | null} */
   #wayBack() {
     const { race, window, event } = this.state;
-    // Asking for the daily race again could lead to the next day's.
-    if (window && !event && (window.turn || window.day))
-      return { type: "follow_window", window: window.window, seat: Boolean(race) };
-    // Entering again would undo a withdrawal.
-    if (event && this.#following?.type === "enter_event")
-      return { type: "follow_event", event: event.event, seat: true };
-    if (window) return this.#following;
     const unpaired = this.#following?.type === "queue" && race?.rated && !race.starts_at;
     if (race && race.you !== null && !race.event && !unpaired) return { type: "resume", race: race.race };
+    // Asking for the daily race again could lead to the next day's.
+    if (window && !window.event && (window.turn || window.day))
+      return { type: "follow_window", window: window.window, seat: false };
+    // Entering again would bring back someone whom the organiser has removed meanwhile.
+    if (event && this.#following?.type === "enter_event")
+      return { type: "follow_event", event: event.event, seat: true };
     return this.#following;
   }
 
-  /** Back in place: sends whatever is still unanswered. */
+  /** Back in place: sends whatever is still unanswered. The way back leads to a window, not to an attempt. */
   #carryOn() {
+    const { race } = this.state;
     this.#inPlace = true;
-
     for (const asked of this.#asked.values()) this.#transmit(asked);
+    if (race?.window && race.you === null) this.submit({ type: "watch", race: race.race }, () => {});
     this.#setLink("ok");
   }
 
@@ -174,7 +176,7 @@ export class Client {
       if (asked.sent)
         this.#settle(asked, new Refusal("link-lost", "the link dropped: that may not have arrived"));
     }
-    this.#setLink("down");
+    this.#setLink("down", this.socket.blocked ? BLOCKED : "");
   }
 
   /** @param {Wire.Reply} reply */
@@ -189,7 +191,7 @@ export class Client {
     if (this.#inPlace) this.#setLink(this.#storeDown ? "waiting" : "ok", this.#storeDown);
     const asked = this.#asked.get(reply.id);
     if (reply.type === "refused") {
-      const refusal = new Refusal(reply.code, reply.reason);
+      const refusal = new Refusal(reply.code, reply.reason, reply);
       if (reply.final) return this.close(refusal);
       if (asked) this.#settle(asked, refusal);
       if (asked?.request.type === "play") this.#drop("play");

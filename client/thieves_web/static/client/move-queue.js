@@ -1,11 +1,11 @@
 /** The moves that I have asked for and the server has not yet answered. */
 
-import { falling, HOME, pileCards, rankOf, topOf } from "../protocol/cards.js";
+import { falling, HOME, parseCard, pileCards, rankOf, topOf } from "../protocol/cards.js";
 import { Refusal } from "../protocol/errors.js";
 import { FACE_DOWN } from "../protocol/generated.js";
 import { pileName, spellMove } from "../protocol/notation.js";
 import { offersFrom, predict } from "./prediction.js";
-import { counted } from "./words.js";
+import { cardName, counted } from "./words.js";
 
 /** @import {Move} from "../protocol/notation.js" */
 /** @import {Client} from "./client.js" */
@@ -122,11 +122,14 @@ export class MoveQueue {
   /** @param {Refusal} refusal */
   #failed(refusal) {
     if (refusal.code === "stale" && this.#reason) this.#dropped++;
-    else [this.#reason, this.#dropped] = [refusal.message, 0];
+    else [this.#reason, this.#dropped] = [refusal.spelt(asOnTable), 0];
     this.#dropped += this.#held.splice(0).length;
     this.#warn(this.#reason + (this.#dropped ? ` (${counted(this.#dropped, "later move")} dropped)` : ""));
   }
 }
+
+/** @param {string} field @param {string} value */
+const asOnTable = (field, value) => (field.startsWith("card") ? cardName(parseCard(value)) : value);
 
 /** The run that the player must have meant, so that the server's reason is about that run.
  * @param {Wire.Board} board @param {Move} move */

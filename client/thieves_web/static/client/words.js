@@ -1,6 +1,6 @@
 /** How cards, moves, times and players are put into words. */
 
-import { HOME, parseCard, rankOf, STOCK, suitOf, WASTE } from "../protocol/cards.js";
+import { HOME, rankOf, STOCK, suitOf, WASTE } from "../protocol/cards.js";
 import { FACE_DOWN, RANKS } from "../protocol/generated.js";
 import { parseMove } from "../protocol/notation.js";
 
@@ -25,10 +25,6 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** A server's reason as a whole sentence. @param {string} reason */
 export const sentence = (reason) => capital(reason) + (/[.!?…]$/.test(reason) ? "" : ".");
-
-/** With `5H` written as on the table. @param {string} reason */
-export const withSuits = (reason) =>
-  reason.replace(/\b[2-9ATJQK][CDHS]\b/g, (name) => cardName(parseCard(name)));
 
 /** @param {number} number @param {string} noun */
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;

@@ -9,7 +9,7 @@ import { codeOf } from "../protocol/invites.js";
 import { wall } from "./event/wall.js";
 import { enter, followed } from "./followed.js";
 import { scoreboard } from "./scoreboard.js";
-import { explained, hero, namePage, needsAnotherName, signIn } from "./welcome.js";
+import { hero, namePage, needsAnotherName, signIn } from "./welcome.js";
 
 /** @import {App, Page} from "../app.js" */
 /** @import {Refusal} from "../protocol/errors.js" */
@@ -46,7 +46,7 @@ const CHALLENGE = [
 /** @param {App} app @param {string} fragment @returns {Promise<Page>} */
 export async function invite(app, fragment) {
   const code = codeOf(fragment);
-  const { opens, name, names, title, host, challenge } = await peek(app, code);
+  const { opens, name, names, title, challenge } = await peek(app, code);
   const view = /\bview=(scoreboard|wall)/i.exec(fragment)?.[1].toLowerCase();
   if (view && opens !== "identity" && opens !== "server") {
     await watchUnattended(app, code, view === "wall" && opens.startsWith("event"));
@@ -61,7 +61,7 @@ export async function invite(app, fragment) {
     else await app.open(() => enter(app, { type: "join", code }));
   }
   const [untitled, detail, verb] = challenge && opens === "race" ? CHALLENGE : OFFERS[opens];
-  const terms = { title: title || untitled, detail, verb, name, code, host };
+  const terms = { title: title || untitled, detail, verb, name, code };
   const askName = (/** @type {Refusal | undefined} */ refusal) =>
     namePage(app, { ...terms, refusal }, arrive);
   // A member who has been renamed is still the one that their invite is for.
@@ -76,7 +76,7 @@ export async function invite(app, fragment) {
     if (without && NOT_MY_SECRET.includes(without.code)) forgetName(mine);
     const refusal = await signIn(app, mine, code).catch(asRefusal);
     if (refusal && needsAnotherName(refusal)) return askName(refusal);
-    if (refusal) throw explained(refusal, host);
+    if (refusal) throw refusal;
     arrive();
     return { view: () => null };
   }

@@ -10,45 +10,40 @@ import { Refusal } from "../protocol/errors.js";
 /** @import {App, Page} from "../app.js" */
 
 const ASK_AGAIN = "Ask whoever sent it for a new one.";
-const PASSING = ["unavailable", "busy", "too-fast", "bug", "kicked", "no-replay", "full", "link-lost"];
+const FAILED = "That did not work";
+const PASSING = ["unavailable", "busy", "too-fast", "bug", "kicked", "no-replay", "link-lost"];
 
-/** By refusal: a title, and what to do. @type {Record<string, [string, string] | undefined>} */
+/** What the page adds to a refusal, by its code: a title, advice, and a button that opens the page again.
+ * @type {Record<string, string[] | undefined>} */
 const ADVICE = {
+  ...Object.fromEntries(PASSING.map((code) => [code, [FAILED, "", "Try again"]])),
   damaged: ["This link is not whole", "Copy all of it, or ask whoever sent it to send it again."],
   "bad-invite": ["This link no longer works", ASK_AGAIN],
   over: ["Too late for this one", ASK_AGAIN],
   cancelled: ["The race was called off", ASK_AGAIN],
-  full: ["No seat is free", "Ask whoever sent the link for one to watch, or start a race of your own."],
-  private: ["You need an invite", ""],
-  unknown: ["Nothing is here", ""],
-  "signed-out": [
-    "This device is signed out",
-    "To come back, open a sign-in link from another of your devices.",
-  ],
+  full: ["No seat is free", "Ask for a link to watch, or start a race of your own.", "Try again"],
+  private: ["You need an invite"],
+  unknown: ["Nothing is here"],
+  "name-taken": [FAILED, "Choose another, or open a sign-in link from the device that has it."],
+  replaced: ["Playing somewhere else", "Only one can play at a time.", "Play here"],
+  "signed-out": ["This device is signed out", "To come back, open a sign-in link from another device."],
   removed: ["You are no longer a member", "An organiser can add you again."],
-  unloaded: ["This page did not arrive", "Check your connection, and reload it."],
-  version: ["This page is out of date", "Reload it."],
+  unloaded: ["This page did not arrive", "Check your connection, and reload it.", "Reload"],
+  version: ["This page is out of date", "Reload it.", "Reload"],
 };
 
+/** @param {Refusal} refusal */
+export const advised = ({ code, message }) => `${sentence(message)} ${ADVICE[code]?.[1] ?? ""}`;
+
 /** @param {App} app @param {Refusal} refusal @returns {Page} */
-export function trouble(app, { code, message }) {
-  if (code === "signed-out") forgetName(app.client.welcome?.name ?? usualName());
-  const home = () => app.go("/");
-  if (code === "replaced") {
-    const words = "Your seat has moved to another tab or device. Only one can play at a time.";
-    const choices = actions(
-      primary("Play here", () => app.route()),
-      button("Home", home),
-    );
-    return { view: () => frame(app, h(".notice", heading("Playing somewhere else", words), choices)) };
-  }
-  const [title, advice] = ADVICE[code] ?? ["That did not work", ""];
+export function trouble(app, refusal) {
+  if (refusal.code === "signed-out") forgetName(app.client.welcome?.name ?? usualName());
+  const [title, , again] = ADVICE[refusal.code] ?? [FAILED];
   const choices = actions(
-    primary("Go to the home page", home),
-    PASSING.includes(code) && button("Try again", () => app.route()),
-    (code === "version" || code === "unloaded") && button("Reload", () => location.reload()),
+    again && primary(again, () => (again === "Reload" ? location.reload() : app.route())),
+    (again ? button : primary)("Go to the home page", () => app.go("/")),
   );
-  return { view: () => frame(app, h(".notice", heading(title, `${sentence(message)} ${advice}`), choices)) };
+  return { view: () => frame(app, h(".notice", heading(title, advised(refusal)), choices)) };
 }
 
 /** @param {App} app */

@@ -3,18 +3,17 @@
 import { cardArt } from "../board/art.js";
 import { identityFor, keepName, standIn, usualName } from "../client/identity.js";
 import { isLasting } from "../client/storage.js";
-import { sentence } from "../client/words.js";
 import { h, submitted } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { parseCard } from "../protocol/cards.js";
-import { asRefusal, Refusal } from "../protocol/errors.js";
+import { asRefusal } from "../protocol/errors.js";
 import { MAX_NAME } from "../protocol/generated.js";
+import { advised } from "./trouble.js";
 
 /** @import {App, Opener, Page} from "../app.js" */
 /** @import {Child} from "../parts/dom.js" */
+/** @import {Refusal} from "../protocol/errors.js" */
 
-const TAKEN =
-  "That name is taken here, so choose another. If it is yours, open a sign-in link from the device that has it, or ask an organiser to reset it.";
 const PITCH = "Forty Thieves solitaire, head to head. The same deal, the same clock: most cards home wins.";
 
 const FAN = ["AS", "TD", "JC", "QH", "KS"].map((name) =>
@@ -32,14 +31,6 @@ export const storageWord = () =>
     "p.faint",
     "This browser stores nothing, so your name lasts only as long as this tab. A sign-in link keeps it.",
   );
-
-/** The server words a taken name for a terminal, and does not know whose link was opened.
- * @param {Refusal} refusal @param {string} [host] who sent the link */
-export function explained(refusal, host) {
-  const closed = host && `This server is private. Ask ${host} for an invite to the server itself.`;
-  const words = refusal.code === "name-taken" ? TAKEN : refusal.code === "private" && closed;
-  return words ? new Refusal(refusal.code, words) : refusal;
-}
 
 /** @param {Refusal} refusal */
 export const needsAnotherName = ({ code }) => code === "name-taken" || code === "name-listed";
@@ -62,7 +53,7 @@ export const named =
     if (!app.connected || app.client.welcome?.name !== name) {
       const refusal = await signIn(app, name).catch(asRefusal);
       if (refusal && needsAnotherName(refusal)) return ask(refusal);
-      if (refusal) throw explained(refusal);
+      if (refusal) throw refusal;
     }
     return open(app, ...groups);
   };
@@ -78,11 +69,11 @@ export const anyone =
 
 /**
  * @param {App} app
- * @param {{title: string, detail: string, verb: string, name?: string, code?: Uint8Array, host?: string, refusal?: Refusal}} terms
+ * @param {{title: string, detail: string, verb: string, name?: string, code?: Uint8Array, refusal?: Refusal}} terms
  * @param {() => void} then
  * @returns {Page}
  */
-export function namePage(app, { title, detail, verb, name, code, host, refusal }, then) {
+export function namePage(app, { title, detail, verb, name, code, refusal }, then) {
   let problem = refusal;
   let busy = false;
   let open = true;
@@ -114,7 +105,7 @@ export function namePage(app, { title, detail, verb, name, code, host, refusal }
           "form.panel.narrow",
           { onsubmit: enter },
           h("label.field", h("span", "Name"), field),
-          problem && h("p.warning", { role: "alert" }, sentence(explained(problem, host).message)),
+          problem && h("p.warning", { role: "alert" }, advised(problem)),
           h("button.button.primary", busy ? "One moment…" : verb),
           storageWord() || h("p.faint", "There is no sign-up: this browser remembers you."),
         ),

@@ -9,8 +9,6 @@ import { iconButton, profileLink } from "./widgets.js";
 /** @import {Child} from "./dom.js" */
 
 const ICON = new URL("../icon.svg", import.meta.url).href;
-const BLOCKED =
-  "the server answers, but no websocket gets through: a proxy on the way may drop the Upgrade header, or the server is full. This page keeps trying";
 const LINK_WORDS = {
   new: "Connecting",
   ok: "Connected",
@@ -32,9 +30,8 @@ function linkLight(app) {
 }
 
 /** Empty while all is well. @param {App} app */
-export function linkTrouble({ client: { state, socket } }) {
-  if (state.link === "down" && socket.blocked) return BLOCKED;
-  if (state.link === "waiting") return state.linkReason;
+export function linkTrouble({ client: { state } }) {
+  if (state.linkReason) return state.linkReason;
   if (state.link === "stalled") return "the server is not answering; nothing is lost";
   return state.link === "down"
     ? "the server cannot be reached, and this page keeps trying; nothing is lost"

@@ -44,7 +44,7 @@ def _words(entry: AuditEntry, names: list[str], duels: bool) -> str:
             who = ", ".join(it.name for it in action.entries) if few else f"{len(action.entries)} {kind}"
             return f"{'entered' if action.checked_in else 'listed'} {who}{' late' if round else ''}"
         case f.Claimed():
-            return f"took over {names[action.entrant]}'s seat on another terminal"
+            return f"took over {names[action.entrant]}'s seat on another device"
         case f.CheckedIn():
             name = names[action.entrant]
             return "checked in" if name == entry.by.name else f"checked {name} in"

@@ -45,7 +45,8 @@ def check_plan(plan: f.Plan) -> None:
     if plan.rated and not format.duels:
         raise BadInput("only duels can be rated: choose a format with tables of two")
     if plan.rated and (plan.window or plan.options.deal):
-        raise BadInput("a rated event is played live, on secret deals: leave out --window and --deal")
+        reason = "a rated event is played live, on secret deals"
+        raise Refusal(RefusalCode.BAD_INPUT, reason, remedy="play-live")
     if plan.third_place and not format.eliminates:
         raise BadInput("a match for third place needs a bracket")
 

@@ -59,7 +59,7 @@ def join(
         )
     check_not_over(event)
     if theirs.player and not (theirs.offered and code == theirs.code):
-        reason = f"{theirs.name} is playing from another terminal: ask the organiser to move the seat here"
+        reason = f"{theirs.name} is playing from another device: ask the organiser to move the seat here"
         raise Refusal(RefusalCode.REPLACED, reason)
     return f.Claimed(by if theirs.player else None, theirs.number, entry.player)
 

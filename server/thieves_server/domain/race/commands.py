@@ -129,7 +129,7 @@ def held_seat(race: Race, player: str, connection: bytes, likely: int | None = N
         return likely
     index = seat_or_refuse(race, player)
     if race.seats[index].connection != connection and not race.closed:
-        raise Refusal(RefusalCode.REPLACED, "your seat has moved to another terminal")
+        raise Refusal(RefusalCode.REPLACED, "your seat has moved to another device or window")
     return index
 
 

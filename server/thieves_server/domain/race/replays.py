@@ -80,7 +80,7 @@ def ghost_of(record: Record) -> f.Ghost:
 
 
 def walk(record: Record) -> tuple[Game, list[Board], list[Move]]:
-    """A record's game, its boards from the deal on, and the moves between them. Raises BadInput."""
+    """A record's game, its boards from the deal on, and the moves between them. Raises ThievesError."""
     game, board = set_up(record)
     boards, moves = [board], []
     for number, text in enumerate(record.moves or (), 1):
@@ -88,7 +88,8 @@ def walk(record: Record) -> tuple[Game, list[Board], list[Move]]:
             moves.append(parse_move(text))
             boards.append(play(game, boards[-1], moves[-1]))
         except ThievesError as error:
-            raise BadInput(f"move {number} cannot be played: {error}") from None
+            template = "move {move} cannot be played: {why}"
+            raise Refusal(RefusalCode.BAD_INPUT, template, move=str(number), why=str(error)) from None
     return game, boards, moves
 
 

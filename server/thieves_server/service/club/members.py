@@ -85,11 +85,11 @@ class Members:
             holder, account = await names.find(self._store, typed)
             organiser = draft.records.role(account) == "organiser"
             if by and organiser:
-                reason = f"{account.name} is an organiser: only `thieves-server reset` resets one"
-                raise Refusal(RefusalCode.NOT_ALLOWED, reason)
+                reason = "{name} is an organiser: only the server's host resets one"
+                raise Refusal(RefusalCode.NOT_ALLOWED, reason, name=account.name, remedy="host-reset")
             if (sanction := draft.records.sanction(holder.id)).removed:
-                reason = f"{account.name} has been removed: `thieves club add` gives the name back"
-                raise Refusal(RefusalCode.NOT_ALLOWED, reason)
+                reason = "{name} has been removed, and must be added again"
+                raise Refusal(RefusalCode.NOT_ALLOWED, reason, name=account.name, remedy="add-member")
             expires = self._runtime.clock.date() + RESET_LASTS // SECOND
             account, code = draft.invite(holder.id, with_keys(account, []), True, expires)
             # Every organiser can read a listed invite, so one that gives an organiser's name is not listed.
@@ -134,14 +134,12 @@ class Members:
         async def change(draft: Draft) -> m.MemberChanged:
             holder, account = await names.find(self._store, typed)
             if draft.records.role(account) == "organiser":
-                remedy = "`thieves-server invites --rotate organiser` ends that first"
-                raise Refusal(RefusalCode.NOT_ALLOWED, f"{account.name} is an organiser: {remedy}")
+                reason = "{name} is an organiser: the server's host must first replace that invite"
+                raise Refusal(RefusalCode.NOT_ALLOWED, reason, name=account.name, remedy="host-rotate")
             if draft.members.pop(holder.id, None) is None:
-                gone = draft.records.sanction(holder.id).removed
-                why = (
-                    "has been removed already" if gone else "is not a member: `thieves admin ban` bans anyone"
-                )
-                raise Refusal(RefusalCode.UNKNOWN, f"{account.name} {why}")
+                if draft.records.sanction(holder.id).removed:
+                    raise Refusal(RefusalCode.UNKNOWN, f"{account.name} has been removed already")
+                raise Refusal(RefusalCode.UNKNOWN, "{name} is not a member", name=account.name, remedy="ban")
             if account.unused and not await self._store.scan(key_of.memberships(holder.id), 1):
                 # Nobody has been this person, as after a slip of the keyboard, so there is nothing to keep.
                 draft.save(holder, None)

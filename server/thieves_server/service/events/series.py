@@ -32,9 +32,11 @@ MOST_SKIPPED = 60
 
 
 def make_timetable(series: str, start: str, zone: str, every: int, date: int) -> f.Timetable | None:
-    """From what an organiser typed. Raises BadInput."""
+    """From what an organiser typed. Raises ThievesError."""
     if every and not start:
-        raise BadInput("an event that repeats needs a time to start: give --start")
+        raise Refusal(
+            RefusalCode.BAD_INPUT, "an event that repeats needs a time to start", remedy="give-start"
+        )
     if every and not SHORTEST_REPEAT <= every <= LONGEST_REPEAT:
         raise BadInput(
             f"an event repeats every {spell_time(SHORTEST_REPEAT)} to {spell_time(LONGEST_REPEAT)}"

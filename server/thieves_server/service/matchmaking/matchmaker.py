@@ -97,7 +97,7 @@ class Matchmaker:
     def enqueue(self, seeker: _Seeker) -> None:
         player = seeker.entry.player
         if (old := self._waiting.get(player)) and old is not seeker:
-            old.session.dismiss(RefusalCode.REPLACED, "you have joined the queue from another terminal")
+            old.session.dismiss(RefusalCode.REPLACED, "you have joined the queue somewhere else")
         seeker.session.go_to(None)
         self._waiting[player] = seeker
         # Whatever entry the player had before may be for another game.

@@ -29,11 +29,6 @@ export function attemptScreen(app) {
       if (state.window) notePromise(state.window);
       if (showing()) screen.update();
     },
-    /** @param {Wire.Reply | null} reply */
-    hear(reply) {
-      // A new connection comes back only to the window.
-      if (reply?.type === "welcome" && watched && showing()) watch(watched);
-      if (showing()) screen.hear(reply);
-    },
+    hear: (/** @type {Wire.Reply | null} */ reply) => showing() && screen.hear(reply),
   };
 }

@@ -123,7 +123,7 @@ def test_the_last_minute_and_a_waiting_server_stand_out():
     shell.clock = 14 * 60 + 1
     assert "00:59 left" in shell.text()
     assert shell.canvas().styles[0][72].reverse
-    shell.state.link, shell.state.link_reason = "waiting", "its store is down"
+    shell.state.link, shell.state.link_reason = "waiting", "the server is waiting for its store"
     assert "The server is waiting" in shell.text()
 
 

@@ -5,7 +5,7 @@ import pytest
 from thieves_client.screens.replay import track as track_module
 from thieves_client.screens.replay.track import Track
 from thieves_protocol.codec import MAX_REQUEST_BYTES
-from thieves_protocol.errors import BadInput
+from thieves_protocol.errors import Refusal
 from thieves_protocol.notation import parse_move
 from thieves_protocol.records import Record, parse_record
 from thieves_server.domain.race.replays import trace
@@ -68,6 +68,6 @@ def test_a_game_traced_in_pieces_has_the_same_boards(name, given, monkeypatch):
 def test_an_illegal_move_in_a_later_piece_is_counted_from_the_deal(monkeypatch):
     monkeypatch.setattr(track_module, "_MOVES_A_PIECE", 10)
     made = Track(Record(game="indian", number=1, moves=["c5>f", *["draw"] * 23, "redeal"]))
-    with pytest.raises(BadInput) as error:
+    with pytest.raises(Refusal) as error:
         in_pieces(made)
-    assert made.renumbered(str(error.value)).startswith("move 25 cannot be played")
+    assert str(made.renumbered(error.value)).startswith("move 25 cannot be played")

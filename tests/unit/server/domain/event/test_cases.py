@@ -238,7 +238,7 @@ def test_a_listed_name_plays_only_once_claimed_and_its_invite_works_once():
     driver = EventDriver("all-play", "AB")
     driver.store(entering.add(driver.event, [f.Entry("C", code=b"c"), f.Entry("D", code=b"d")], False, BY))
     driver.join("Carol", code=b"c")
-    with pytest.raises(Refusal, match="another terminal"):
+    with pytest.raises(Refusal, match="another device"):
         driver.join("Mallory", code=b"c")
     driver.start()
     assert driver.tables() == [("A", "B", "C")]

@@ -12,12 +12,12 @@ import { randomBytes } from "../protocol/bytes.js";
 import { cardsHome } from "../protocol/cards.js";
 import { DECK_SIZE } from "../protocol/generated.js";
 import { takeSeat } from "./race/opening.js";
+import { Playback } from "./replay/playback.js";
 import { retryFrom } from "./replay/retrying.js";
 import { reviewView } from "./replay/review.js";
+import { reviewer } from "./replay/reviewing.js";
 
 /** @import {App, Page} from "../app.js" */
-
-const SPEEDS = [1, 2, 4, 8, 16];
 
 /** @param {Wire.Record} record */
 const nameOf = (record) => record.player || (record.solution ? "Winning line" : "Unnamed");
@@ -38,102 +38,39 @@ export async function replay(app, id) {
 
   const mayRetry = usualName() !== "" && app.mayPlay;
   const views = [new BoardView(), new BoardView()];
-  let track = await load(records.find((record) => record.player === usualName()) ?? records[0]);
-  /** @type {Track | null} */
-  let other = null;
-  /** @type {number | null} */
-  let parting = null;
-  /** @type {Map<Track, Wire.Reviewed>} */
-  const reviews = new Map();
+  const playback = new Playback(
+    await load(records.find((it) => it.player === usualName()) ?? records[0]),
+    app,
+  );
   /** For each line from a review, the game that it leaves. @type {Map<Wire.Record, Track>} */
   const sources = new Map();
-  /** @type {Track | null} */
-  let reviewing = null;
-  let [index, speed, timer, retrying] = [0, 1, 0, false];
+  let retrying = false;
+  const reviews = reviewer(
+    app,
+    (game, found) =>
+      reviewView(
+        game,
+        found,
+        (after, line, wins) => showLine(game, after, line, wins),
+        mayRetry ? (after) => playFrom(game, after) : null,
+      ),
+    (game, { winnable_until }) =>
+      winnable_until !== null && game === playback.track && playback.go(winnable_until),
+  );
 
-  /** @param {number} to */
-  function go(to) {
-    index = Math.min(Math.max(to, 0), track.end);
-    clearTimeout(timer);
-    timer = 0;
-    app.redraw();
+  function review() {
+    playback.go();
+    reviews.open(sources.get(playback.track.record) ?? playback.track);
   }
 
-  function play() {
-    if (index === track.end) return;
-    timer = setTimeout(
-      () => {
-        go(index + 1);
-        play();
-      },
-      track.pauseBefore(index + 1) / speed,
-    );
-  }
-
-  function togglePlay() {
-    if (timer) return go(index);
-    if (index === track.end) go(0);
-    play();
-  }
-
-  /** To just before the next draw, or the previous one. @param {number} by */
-  function skip(by) {
-    const here = Number(track.spanOf(track.draws[index]).at(-1));
-    go(by > 0 && index < here ? here : (track.spanOf(track.draws[index] + by).at(-1) ?? by * track.end));
-  }
-
-  /** Another player, at the same draw unless told where. @param {Wire.Record} record @param {number | null} [at] */
-  async function show(record, at) {
-    const [next, draw] = [await app.attempt(load(record)), track.draws[index]];
-    if (!next) return;
-    if (next === other) other = track;
-    track = next;
-    parting = other && track.divergence(other);
-    go(at ?? track.spanOf(draw)[0] ?? track.end);
+  /** @param {Wire.Record} record @param {number} [move] */
+  async function show(record, move) {
+    const next = await app.attempt(load(record));
+    if (next) playback.show(next, move);
   }
 
   /** @param {Wire.Record | undefined} record */
-  async function compare(record) {
-    other = record ? await app.attempt(load(record)) : null;
-    parting = other && track.divergence(other);
-  }
-
-  async function review() {
-    const game = sources.get(track.record) ?? track;
-    const shown = reviews.has(game) ? game : (reviewing ?? game);
-    go(index);
-    app.ask("Review", () => reviewDialog(shown));
-    if (reviewing || reviews.has(game)) return;
-    reviewing = game;
-    client.state.latest.reviewing = undefined;
-    const record = spellRecord(game.record);
-    const found = await app.attempt(client.ask({ type: "review", record }, "reviewed"));
-    reviewing = null;
-    if (!found) return;
-    reviews.set(game, found);
-    if (found.winnable_until !== null && game === track) go(found.winnable_until);
-  }
-
-  function progressBar() {
-    const progress = client.state.latest.reviewing;
-    return h(
-      ".review",
-      h("progress", { "aria-label": "Reviewing", value: progress?.done, max: progress?.total }),
-    );
-  }
-
-  /** @param {Track} game */
-  function reviewDialog(game) {
-    const found = reviews.get(game);
-    if (!found)
-      return reviewing ? [h("p", "Looking for better lines…"), progressBar()] : button("Try again", review);
-    return reviewView(
-      game,
-      found,
-      (after, line, wins) => showLine(game, after, line, wins),
-      mayRetry ? (after) => playFrom(game, after) : null,
-    );
-  }
+  const compare = async (record) => playback.compare(record ? await app.attempt(load(record)) : null);
 
   /** @param {Track} game @param {number} after @param {string[]} line @param {boolean} wins */
   async function showLine(game, after, line, wins) {
@@ -144,13 +81,13 @@ export async function replay(app, id) {
     if (!listed) records.push(record);
     sources.set(record, game);
     await show(record, after);
-    if (track.record === record) app.dismiss();
+    if (playback.track.record === record) app.dismiss();
   }
 
   /** @param {Track} game @param {number} after */
   async function playFrom(game, after) {
     if (retrying) return;
-    go(index);
+    playback.go();
     retrying = true;
     await retryFrom(app, game.record, after);
     retrying = false;
@@ -158,12 +95,14 @@ export async function replay(app, id) {
 
   const playFromHere = () =>
     mayRetry &&
-    cardsHome(track.boards[index]) < DECK_SIZE &&
-    button("Play from here", () => playFrom(track, index));
+    cardsHome(playback.track.boards[playback.index]) < DECK_SIZE &&
+    button("Play from here", () => playFrom(playback.track, playback.index));
 
   /** @param {boolean} ghost whether to race the game on the screen, at the pace that it was played */
   function retry(ghost) {
-    const record = ghost ? JSON.stringify(track.record) : spellRecord({ ...track.record, moves: null });
+    const record = ghost
+      ? JSON.stringify(playback.track.record)
+      : spellRecord({ ...playback.track.record, moves: null });
     takeSeat(app, { type: "retry", record, ghost, key: randomBytes(16) });
   }
 
@@ -181,18 +120,21 @@ export async function replay(app, id) {
       actions(
         mayRetry && button("Retry this deal", () => retry(false)),
         playFromHere(),
-        mayRetry && track.record.times.length > 0 && button("Race this game as a ghost", () => retry(true)),
+        mayRetry &&
+          playback.track.record.times.length > 0 &&
+          button("Race this game as a ghost", () => retry(true)),
         button("Save to a file", save),
       ),
     );
 
   function side() {
-    const names = records.map((it, at) => [
-      at,
+    const { track, other, parting } = playback;
+    const names = records.map((it, number) => [
+      number,
       dotted(it.place > 0 && records.length > 1 && ordinal(it.place), nameOf(it)),
     ]);
     const mine = records.indexOf(track.record);
-    const rivals = [[-1, "No comparison"], ...names.filter(([at]) => at !== mine)];
+    const rivals = [[-1, "No comparison"], ...names.filter(([number]) => number !== mine)];
     return h(
       ".side",
       records.length > 1 &&
@@ -200,43 +142,43 @@ export async function replay(app, id) {
           ".fields",
           // The keys make new lists when the players change places.
           { key: `${mine} ${records.length}` },
-          select("Player", names, mine, (at) => show(records[Number(at)])),
-          select("Compare with", rivals, other ? records.indexOf(other.record) : -1, (at) =>
-            compare(records[Number(at)]),
+          select("Player", names, mine, (number) => show(records[Number(number)])),
+          select("Compare with", rivals, other ? records.indexOf(other.record) : -1, (number) =>
+            compare(records[Number(number)]),
           ),
         ),
       actions(
-        parting !== null && button("First divergence", () => go(Number(parting))),
+        parting !== null && button("First divergence", () => playback.go(Number(parting))),
         button("Review", review),
         sources.has(track.record) && playFromHere(),
         button("More", () => app.ask("This replay", more)),
       ),
-      reviewing && progressBar(),
+      reviews.progress(),
     );
   }
 
-  /** @param {Track} shown @param {number} at @param {BoardView} view */
-  const tile = (shown, at, view) =>
+  /** @param {Track} shown @param {number} move @param {BoardView} view */
+  const tile = (shown, move, view) =>
     h(
       ".tile-board",
       h(
         ".caption",
         h("span.name", person(nameOf(shown.record))),
-        h("small", `move ${at} of ${shown.end}`),
-        h("b", cardsHome(shown.boards[at])),
+        h("small", `move ${move} of ${shown.end}`),
+        h("b", cardsHome(shown.boards[move])),
       ),
-      h(".felt", view.show(shown.game, shown.boards[at])),
+      h(".felt", view.show(shown.game, shown.boards[move])),
     );
 
   /** @type {Record<string, (() => unknown) | undefined>} */
   const keys = {
-    ArrowRight: () => go(index + 1),
-    ArrowLeft: () => go(index - 1),
-    ArrowDown: () => skip(1),
-    ArrowUp: () => skip(-1),
-    Home: () => go(0),
-    End: () => go(track.end),
-    d: () => go(parting ?? index),
+    ArrowRight: () => playback.go(playback.index + 1),
+    ArrowLeft: () => playback.go(playback.index - 1),
+    ArrowDown: () => playback.skip(1),
+    ArrowUp: () => playback.skip(-1),
+    Home: () => playback.go(0),
+    End: () => playback.go(playback.track.end),
+    d: () => playback.go(playback.parting ?? playback.index),
     v: review,
   };
   return {
@@ -244,13 +186,13 @@ export async function replay(app, id) {
     get followsRace() {
       return retrying;
     },
-    close: () => go(index),
     key({ key, target }) {
-      const act = key === " " && target === document.body ? togglePlay : keys[key];
+      const act = key === " " && target === document.body ? () => playback.togglePlay() : keys[key];
       act?.();
       return act;
     },
     view() {
+      const { track, other, parting, index, speed, pause } = playback;
       const { game, record, boards, end } = track;
       const time = track.timeAt(index);
       const detail = dotted(
@@ -263,9 +205,6 @@ export async function replay(app, id) {
         lastMove(boards[index]) || "The deal.",
         other && parting === null && "The games never diverge.",
       );
-      const faster = () => {
-        speed = SPEEDS[(SPEEDS.indexOf(speed) + 1) % SPEEDS.length];
-      };
       return h(
         "main.screen.table.replay",
         bar(
@@ -279,23 +218,23 @@ export async function replay(app, id) {
         h(".tiles", tile(track, index, views[0]), other && tile(other, other.beside(track, index), views[1])),
         h(
           ".status",
-          h("p", { "aria-live": timer ? "off" : "polite" }, words),
+          h("p", { "aria-live": pause ? "off" : "polite" }, words),
           h("input", {
             type: "range",
             "aria-label": "Move",
             max: end,
             valueAsNumber: index,
-            oninput: changed((to) => go(Number(to))),
+            oninput: changed((to) => playback.go(Number(to))),
           }),
         ),
         h(
           ".tools",
-          tool("first", "Deal", () => go(0)),
-          tool("back", "Previous", () => go(index - 1)),
-          tool(timer ? "pause" : "play", timer ? "Pause" : "Play", togglePlay),
-          tool("next", "Next", () => go(index + 1)),
-          tool("last", "Last", () => go(end)),
-          tool("bolt", `${speed}×`, faster, { title: "Speed" }),
+          tool("first", "Deal", () => playback.go(0)),
+          tool("back", "Previous", () => playback.go(index - 1)),
+          tool(pause ? "pause" : "play", pause ? "Pause" : "Play", () => playback.togglePlay()),
+          tool("next", "Next", () => playback.go(index + 1)),
+          tool("last", "Last", () => playback.go(end)),
+          tool("bolt", `${speed}×`, () => playback.faster(), { title: "Speed" }),
         ),
       );
     },

@@ -16,7 +16,7 @@ test: .venv/.dev redis
 	$(BIN)/pytest -n 5 --dist worksteal
 
 test-quick: .venv/.dev
-	$(BIN)/pytest -n 2 --dist worksteal tests/unit tests/page
+	$(BIN)/pytest -n 2 --dist worksteal tests/unit tests/page tests/simulation
 
 test-long: .venv/.dev redis
 	$(BIN)/pytest -n 3 --dist worksteal -m long

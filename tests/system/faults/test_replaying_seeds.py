@@ -7,7 +7,7 @@ from pathlib import Path
 def test_a_simulated_seed_with_rollbacks_passes_and_replays_exactly_in_another_process():
     def run(seed, hash_seed):
         return subprocess.run(
-            [sys.executable, "-m", "tests.unit.simulation", str(seed), "--faults", "56"],
+            [sys.executable, "-m", "tests.simulation", str(seed), "--faults", "56"],
             cwd=Path(__file__).parents[3],
             env=os.environ | {"PYTHONHASHSEED": hash_seed},
             capture_output=True,

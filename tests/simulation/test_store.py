@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
+from tests.simulation.store import SimulatedStore
 from tests.support.memory_store import Memory
 from tests.support.virtual_time import VirtualLoop
 from tests.system.store import test_contract
-from tests.unit.simulation.store import SimulatedStore
 
 # The others start a second store, or work a real Redis.
 CONTRACT = [

@@ -3,8 +3,8 @@
 import asyncio
 import contextlib
 
+from tests.simulation.links import SimulatedClient
 from tests.system.faults import players
-from tests.unit.simulation.links import SimulatedClient
 from thieves_client.connection.dial import Unreachable
 from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.messages.race import Ready

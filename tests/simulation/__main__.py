@@ -1,11 +1,11 @@
-"""Run seeds, and print what each finds: python -m tests.unit.simulation FIRST [LAST] [--trace]."""
+"""Run seeds, and print what each finds: python -m tests.simulation FIRST [LAST] [--trace]."""
 
 import argparse
 import sys
 
-from tests.unit.simulation.simulation import FAULTS_A_SEED, simulate
+from tests.simulation.simulation import FAULTS_A_SEED, simulate
 
-parser = argparse.ArgumentParser(prog="python -m tests.unit.simulation")
+parser = argparse.ArgumentParser(prog="python -m tests.simulation")
 parser.add_argument("first", type=int, help="the seed to run")
 parser.add_argument("last", type=int, nargs="?", help="run every seed up to this one")
 parser.add_argument("--faults", type=int, default=FAULTS_A_SEED, help="how many each seed injects")

@@ -4,8 +4,8 @@ import asyncio
 import contextvars
 from functools import partial
 
+from tests.simulation.pipes import Pipe
 from tests.support.memory_store import MemoryStore
-from tests.unit.simulation.pipes import Pipe
 from thieves_server.store.base import Unavailable, WentBack
 
 TIMEOUT_SECONDS = 3

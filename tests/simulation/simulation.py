@@ -12,15 +12,15 @@ from random import Random
 from types import SimpleNamespace
 from unittest import mock
 
+from tests.simulation import checks
+from tests.simulation.games import GAMES, SEASON, together
+from tests.simulation.hosts import HostsLoop
+from tests.simulation.links import LINK_FAULTS, Link
+from tests.simulation.machines import Machine, server_key
+from tests.simulation.players import Player
+from tests.simulation.store import CALL_FAULTS
 from tests.support.memory_store import Memory
 from tests.system.faults.players import Diary
-from tests.unit.simulation import checks
-from tests.unit.simulation.games import GAMES, SEASON, together
-from tests.unit.simulation.hosts import HostsLoop
-from tests.unit.simulation.links import LINK_FAULTS, Link
-from tests.unit.simulation.machines import Machine, server_key
-from tests.unit.simulation.players import Player
-from tests.unit.simulation.store import CALL_FAULTS
 from thieves_client.connection import link as client_link
 from thieves_client.connection.dial import Unreachable
 from thieves_protocol import codec

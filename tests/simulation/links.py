@@ -8,8 +8,8 @@ from pathlib import Path
 
 from websockets.exceptions import ConnectionClosedError
 
+from tests.simulation.pipes import Pipe
 from tests.support.cluster import FakePeer
-from tests.unit.simulation.pipes import Pipe
 from thieves_client.client import Client
 from thieves_client.connection.dial import Connection, Unreachable
 from thieves_protocol import codec

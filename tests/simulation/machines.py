@@ -11,10 +11,10 @@ from cryptography import x509
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 
+from tests.simulation.hosts import Host
+from tests.simulation.links import ADDRESS
+from tests.simulation.store import SimulatedStore
 from tests.support.cluster import InlinePool
-from tests.unit.simulation.hosts import Host
-from tests.unit.simulation.links import ADDRESS
-from tests.unit.simulation.store import SimulatedStore
 from thieves_server.app.node import Node
 from thieves_server.domain.deal import Deal
 from thieves_server.net.connection import Connection

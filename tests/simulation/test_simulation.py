@@ -5,10 +5,10 @@ from collections import Counter
 
 import pytest
 
-from tests.unit.simulation.checks import Stored
-from tests.unit.simulation.games import GAMES
-from tests.unit.simulation.simulation import FAULTS, FAULTS_A_SEED, simulate
-from tests.unit.simulation.store import SimulatedStore
+from tests.simulation.checks import Stored
+from tests.simulation.games import GAMES
+from tests.simulation.simulation import FAULTS, FAULTS_A_SEED, simulate
+from tests.simulation.store import SimulatedStore
 from thieves_server.eventlog.log import Log
 
 

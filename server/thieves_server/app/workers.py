@@ -3,33 +3,27 @@
 import contextlib
 import dataclasses
 import multiprocessing
-import os
 import secrets
 import signal
 import socket
 import sys
-import threading
 import time
-from collections.abc import Callable
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from types import FrameType
 
 from thieves_protocol.errors import ThievesError
 
 from ..net.accept import allow_many_files, listen_on
 from ..runtime import logging, loop
 from ..runtime.config import Config
+from ..runtime.process_pool import end_with_parent
 from ..runtime.shared_ledger import SharedLedger
 from .serving import Worker, serve
 
 _RESTART_SECONDS = 1
 _DRAIN_SECONDS = 15
+_STOP_SIGNALS = signal.SIGTERM, signal.SIGINT
 _PROCESSES = multiprocessing.get_context("spawn")
-
-
-class _Stop(BaseException):
-    """A signal has asked the server to stop."""
 
 
 def serve_with_workers(config: Config, count: int, log_level: str) -> None:
@@ -50,7 +44,8 @@ def serve_with_workers(config: Config, count: int, log_level: str) -> None:
         return ours
 
     try:
-        _handle_signals(_raise_stop)
+        for signum in _STOP_SIGNALS:
+            signal.signal(signum, signal.default_int_handler)
         # The first starts alone, because it may upgrade the store or make the invites that are shown once.
         greeting = _when_ready(start(0))
         for report in [start(number) for number in range(1, count)]:
@@ -65,10 +60,11 @@ def serve_with_workers(config: Config, count: int, log_level: str) -> None:
                 except ThievesError as error:
                     logging.warn("a worker cannot start", reason=str(error))
                     time.sleep(_RESTART_SECONDS)
-    except _Stop:
+    except KeyboardInterrupt:
         pass
     finally:
-        _handle_signals(signal.SIG_IGN)
+        for signum in _STOP_SIGNALS:
+            signal.signal(signum, signal.SIG_IGN)
         _drain(sockets, [worker for worker in workers.values() if worker.pid])
 
 
@@ -116,7 +112,7 @@ def _work(
     report: Connection,
 ) -> None:
     logging.start(log_level)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent(signal.SIGTERM)
     ledger.worker = number
     bound.setblocking(False)
     try:
@@ -125,18 +121,3 @@ def _work(
     except ThievesError as error:
         with contextlib.suppress(OSError):
             report.send(ThievesError(str(error)))
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)
-
-
-def _handle_signals(handler: Callable[[int, FrameType | None], None] | signal.Handlers) -> None:
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, handler)
-
-
-def _raise_stop(number: int, frame: FrameType | None) -> None:
-    raise _Stop

@@ -106,13 +106,18 @@ def cpu_budget(seconds: float) -> Callable[[], bool]:
     return lambda: time.process_time() >= end
 
 
+def end_with_parent(by: signal.Signals) -> None:
+    """A child process would otherwise outlive a server that was killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os.kill(os.getpid(), by)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def _set_up_child(niceness: int) -> None:
     os.nice(niceness)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_die_with_server, daemon=True).start()
-
-
-def _die_with_server() -> None:
-    if server := multiprocessing.parent_process():
-        server.join()
-        os._exit(0)
+    end_with_parent(signal.SIGKILL)

@@ -1,5 +1,6 @@
 """Whose connection this is, and which address invites should carry."""
 
+import contextlib
 import ipaddress
 import re
 from collections.abc import Iterable
@@ -29,17 +30,12 @@ _PRIVATE = [
 
 def client_address(peer: str, forwarded: Iterable[str], config: Config) -> str:
     """Behind trusted proxies, the last address that one of them vouches for. IPv6 counts by network."""
-    address = ipaddress.ip_address(peer.partition("%")[0])
+    address = _ip(peer)
     hops = [hop.strip() for header in forwarded for hop in header.split(",")]
-    while True:
-        address = getattr(address, "ipv4_mapped", None) or address
-        if not hops or not any(address in proxy for proxy in config.trusted_proxy):
-            break
-        try:
+    with contextlib.suppress(ValueError):
+        while hops and any(address in proxy for proxy in config.trusted_proxy):
             # Some proxies add the client's port.
-            address = ipaddress.ip_address(_WITH_PORT.sub(r"\1\2", hops.pop()).partition("%")[0])
-        except ValueError:
-            break
+            address = _ip(_WITH_PORT.sub(r"\1\2", hops.pop()))
     if address.version == 4:
         return str(address)
     return str(ipaddress.ip_network((address, _IPV6_HOUSEHOLD), strict=False))

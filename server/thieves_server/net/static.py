@@ -7,11 +7,11 @@ for good, and none can mix one version's modules with another's.
 import gzip
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from http import HTTPMethod, HTTPStatus
 from importlib import resources
-from importlib.resources.abc import Traversable
+from pathlib import Path
 from typing import Self
 
 from websockets.http11 import Request
@@ -55,8 +55,13 @@ class _File:
 
 
 class StaticFiles:
-    def __init__(self, folder: Traversable) -> None:
-        files = dict(_read(folder, "/"))
+    def __init__(self, folder: Path) -> None:
+        paths = {
+            f"/{file.relative_to(folder)}": file for kind in _TYPES for file in folder.rglob(f"*.{kind}")
+        }
+        files = {
+            path: _File(it.read_bytes(), it.suffix[1:]) for path, it in paths.items() if "/." not in path
+        }
         self.version = _digest(repr(sorted((path, file.tag) for path, file in files.items())).encode())
         prefix = f"/static/{self.version}"
         entry = _BEFORE_A_FILE.sub(rb"\g<0>%b/" % prefix.encode(), files.pop(_ENTRY).content)
@@ -65,7 +70,7 @@ class StaticFiles:
 
     @classmethod
     def shipped(cls) -> Self:
-        return cls(resources.files("thieves_web") / "static")
+        return cls(Path(str(resources.files("thieves_web")), "static"))
 
     def page(self, request: Request, path: str, origins: Iterable[str]) -> Page:
         """`origins` are those at which a browser may have reached this server."""
@@ -93,16 +98,6 @@ class StaticFiles:
         if _TAKES_GZIP.search(header(request, "Accept-Encoding")) and len(file.packed) < len(file.content):
             return Page(HTTPStatus.OK, file.packed, headers | {"Content-Encoding": "gzip"}, more_follow=True)
         return Page(HTTPStatus.OK, file.content, headers, more_follow=True)
-
-
-def _read(folder: Traversable, prefix: str) -> Iterator[tuple[str, _File]]:
-    for entry in folder.iterdir():
-        if entry.name.startswith("."):
-            continue
-        if entry.is_dir():
-            yield from _read(entry, f"{prefix}{entry.name}/")
-        elif (kind := entry.name.rpartition(".")[2]) in _TYPES:
-            yield prefix + entry.name, _File(entry.read_bytes(), kind)
 
 
 def _digest(content: bytes) -> str:

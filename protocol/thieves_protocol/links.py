@@ -39,9 +39,9 @@ def site_of(address: Address, lan: bool = False) -> str:
     return origin_of(address.host, address.port, address.trust == "certified")
 
 
-def invite_link(site: str, invite: Invite | str, view: str = "") -> str:
-    """Empty without a site. `view` names another way to show it, such as "wall"."""
-    return site and f"{site}/#{invite}{view and f'?view={view}'}"
+def invite_link(site: str, invite: Invite | str) -> str:
+    """Empty without a site."""
+    return site and f"{site}/#{invite}"
 
 
 def id_in(link: str, pages: tuple[str, ...]) -> tuple[str, str] | None:

@@ -20,6 +20,8 @@ class LocalNote(Struct, frozen=True):
     lan_port: int = 0  # remembered, so that invites outlive a restart
     shared: bool = False
     format: int = 1  # of its store
+    public_url: str = ""  # remembered, so that links outlive a restart
+    by_game: bool = False  # earlier releases shared every game or none, and wrote no such field
 
 
 def read_note(folder: Path) -> LocalNote | None:

@@ -14,7 +14,6 @@ from .cards import DECK_SIZE, SUITS, make_card
 from .errors import BadInput
 from .text import quoted
 
-SHUFFLE_VERSION = 1
 SEED_BYTES = 32
 MAX_DEAL_NUMBER = 10**20 - 1
 _FIRST_LONG_NUMBER = 32000

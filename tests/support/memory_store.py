@@ -159,6 +159,9 @@ class MemoryStore(Store):
         memory = await self._reach()
         return (memory.logs.get(log) or memory.packed.get(log, []))[after:]
 
+    async def pack_all(self, logs):
+        return sum([await self.pack(log, entries) for log, entries in logs.items()])
+
     async def pack(self, log, entries):
         memory = await self._reach()
         if len(memory.logs.get(log, ())) > len(entries):

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from thieves_protocol.address import DEFAULT_PORT, Address
 from thieves_protocol.errors import Refusal, RefusalCode, ThievesError
 from thieves_protocol.links import site_of
-from thieves_protocol.local import NOTE_NAME, LocalNote
+from thieves_protocol.local import NOTE_NAME, LocalNote, read_note
 from thieves_protocol.messages.session import Shared
 
 from ..net import tls
@@ -25,20 +25,15 @@ from ..store.base import FORMAT
 _LOOPBACK = "127.0.0.1"
 
 
-class _Note(LocalNote, frozen=True):
-    public_url: str = ""  # no client needs it; it lets links outlive a restart
-    by_game: bool = False  # earlier releases shared every game or none, and wrote no such field
-
-
 class LocalPorts:
     """One port is for its own user. Another, while they share a game, is for other people."""
 
     _server: ServerIdentity
     _listener: Listener
-    _note: _Note
+    _note: LocalNote
 
     def __init__(self, folder: Path, lan_host: str, token: str) -> None:
-        self._path = folder / NOTE_NAME
+        self._folder = folder
         self._lan_host = lan_host
         self.token = token
         self._sharing = asyncio.Lock()
@@ -46,20 +41,20 @@ class LocalPorts:
 
     def shared_every_game(self) -> bool:
         """Whether an earlier release was sharing when it stopped. Ask this before `open`."""
-        old = self._read()
+        old = read_note(self._folder)
         return bool(old and old.shared and not old.by_game)
 
     async def open(self, server: ServerIdentity, listener: Listener, shared: bool) -> None:
         """Listen on the same ports as before, if possible, so that invites outlive a restart."""
         self._server, self._listener = server, listener
-        old = self._read()
+        old = read_note(self._folder)
         server.address = Address(_LOOPBACK, 0, "plain")
         port = await self._listen(_LOOPBACK, old.port if old else 0, Entrance())
         server.address = Address(_LOOPBACK, port, "plain")
         server.site = site_of(server.address)
         fingerprint, lan_port = server.key.fingerprint.hex(), old.lan_port if old else 0
         url = old.public_url if old else ""
-        self._note = _Note(
+        self._note = LocalNote(
             os.getpid(), port, fingerprint, self.token, lan_port, False, FORMAT, url, by_game=True
         )
         if shared:
@@ -113,17 +108,11 @@ class LocalPorts:
 
     def mend_note(self) -> None:
         """Write the note unless it is there and right. Raises OSError."""
-        if self._read() != self._note:
-            draft = self._path.with_suffix(".json.new")
+        if read_note(self._folder) != self._note:
+            draft = self._folder / f"{NOTE_NAME}.new"
             draft.touch(0o600)
             draft.write_bytes(msgspec.json.encode(self._note))
-            draft.replace(self._path)
-
-    def _read(self) -> _Note | None:
-        try:
-            return msgspec.json.decode(self._path.read_bytes(), type=_Note)
-        except (OSError, ValueError):
-            return None
+            draft.replace(self._folder / NOTE_NAME)
 
     async def _listen(self, host: str, port: int, entrance: Entrance) -> int:
         try:

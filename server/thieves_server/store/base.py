@@ -14,12 +14,13 @@ import msgspec
 from msgspec import Struct
 
 from thieves_protocol.errors import ThievesError
+from thieves_protocol.local import STORE_FORMAT
 
 from ..runtime import logging
 from ..runtime.clock import Clock
 from ..runtime.tasks import PassingError
 
-FORMAT = 3
+FORMAT = STORE_FORMAT
 FORMAT_KEY = "format"
 UPGRADING_KEY = "upgrading"  # the format that records may still have, until all are rewritten
 CLOCK_KEY = "clock"
@@ -204,9 +205,9 @@ class Store(ABC):
         """False if another program serves from this store. It may take seconds to be sure."""
         return not await self.has_nodes()
 
-    async def pack_all(self, logs: Mapping[str, list[bytes]]) -> int:
-        """Like `pack` for each log, in one trip if the store can. Returns how many were packed."""
-        return sum([await self.pack(log, entries) for log, entries in logs.items()])
+    async def pack(self, log: str, entries: list[bytes]) -> bool:
+        """Shrink a log that will not grow again. False, with nothing done, if it is longer than `entries`."""
+        return bool(await self.pack_all({log: entries}))
 
     async def _follow(self, feed: Feed) -> None:  # noqa: B027
         """A store for one node has no feed."""
@@ -265,8 +266,8 @@ class Store(ABC):
         """Set when a claimed log is next due, unless a write has woken it since the claim."""
 
     @abstractmethod
-    async def pack(self, log: str, entries: list[bytes]) -> bool:
-        """Shrink a log that will not grow again. False, with nothing done, if it is longer than `entries`."""
+    async def pack_all(self, logs: Mapping[str, list[bytes]]) -> int:
+        """Like `pack` for each log, in one trip. Returns how many were packed."""
 
     @abstractmethod
     async def drop(self, log: str) -> None:

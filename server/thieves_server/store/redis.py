@@ -112,9 +112,6 @@ class RedisStore(Store):
         entries, packed = await self._run(scripts.READ, names, log, after + 1, int(holding))
         return unpack_entries(packed)[after:] if packed else list(msgpack.unpackb(entries, raw=True))
 
-    async def pack(self, log: str, entries: list[bytes]) -> bool:
-        return bool(await self.pack_all({log: entries}))
-
     async def pack_all(self, logs: Mapping[str, list[bytes]]) -> int:
         names = [name for log in logs for name in keys.of_log(log)]
         words: list[str | bytes | int] = []

@@ -34,22 +34,14 @@ def packed(shard: int) -> str:
     return f"thieves:{{{shard}}}:packed"
 
 
-def stream_prefix(shard: int) -> str:
-    return f"thieves:{{{shard}}}:log:"
-
-
 def stream(log: str) -> str:
     """Stream of entries, whose IDs are `0-position`."""
-    return stream_prefix(shard_of(log)) + log
-
-
-def lanes_prefix(shard: int) -> str:
-    """With a log's name, a hash: lane, to the token it ends in; `length`; and `holders`."""
-    return f"thieves:{{{shard}}}:lanes:"
+    return of_log(log)[0]
 
 
 def lanes(log: str) -> str:
-    return lanes_prefix(shard_of(log)) + log
+    """Hash: lane, to the token it ends in; `length`; and `holders`."""
+    return of_log(log)[1]
 
 
 def copy_of_records(backup: str) -> str:
@@ -99,4 +91,6 @@ def of_writes(writes: list[Write]) -> list[str | bytes]:
     return names
 
 
-_OF_SHARD = [(stream_prefix(n), lanes_prefix(n), (due(n), open_logs(n), packed(n))) for n in SHARDS]
+_OF_SHARD = [
+    (f"thieves:{{{n}}}:log:", f"thieves:{{{n}}}:lanes:", (due(n), open_logs(n), packed(n))) for n in SHARDS
+]

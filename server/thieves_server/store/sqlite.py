@@ -229,9 +229,6 @@ class SqliteStore(Store):
 
         return await self._run(read)
 
-    async def pack(self, log: str, entries: list[bytes]) -> bool:
-        return bool(await self.pack_all({log: entries}))
-
     async def pack_all(self, logs: Mapping[str, list[bytes]]) -> int:
         def pack(log: str, entries: list[bytes]) -> bool:
             if self._heads({log})[log][0] > len(entries):

@@ -16,7 +16,7 @@ from thieves_protocol import codec
 from thieves_protocol.address import Address
 from thieves_protocol.invites import Invite
 from thieves_protocol.links import invite_link
-from thieves_protocol.local import NOTE_NAME, LocalNote, read_note
+from thieves_protocol.local import NOTE_NAME, read_note
 from thieves_protocol.messages.devices import LinkDevice
 from thieves_protocol.messages.events import AddEntrants, GetReport, OpenEvent
 from thieves_protocol.messages.lobby import GetProfile, GetReplay, ListRaces
@@ -259,7 +259,8 @@ async def test_what_an_earlier_release_shared_stays_open_to_its_players(port, ho
     process.kill()
     await eventually(lambda: is_gone(process))
     note = json.loads(file.read_text())
-    file.write_text(json.dumps({key: note[key] for key in LocalNote.__struct_fields__} | {"shared": True}))
+    del note["by_game"], note["public_url"]
+    file.write_text(json.dumps(note | {"shared": True}))
 
     ana = await connect(None, "Ana")
     outside = Address("127.0.0.1", port, "pinned", bytes.fromhex(note["fingerprint"]))

@@ -32,7 +32,7 @@ def test_a_link_is_read_as_its_invite_however_it_was_pasted(invite):
     for pasted in (
         link,
         link.upper(),
-        invite_link(site, invite, "wall"),
+        invite_link(site, invite) + "?view=wall",
         f"{link[:30]}\r\n  {link[30:]}\n",
         *(
             form.format(link)

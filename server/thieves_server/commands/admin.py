@@ -44,7 +44,7 @@ _ACTIONS: dict[Moderation, tuple[str, str]] = {
 @click.command()
 @store_options
 @click.option("--rotate", type=click.Choice(list(_ROLES), case_sensitive=False), help="Replace this invite.")
-def invites(data: Path, redis: str | None, rotate: str | None) -> None:
+def invites(config: Config, rotate: str | None) -> None:
     """Show a private server's invites. Players who used an old one stay; organisers need the new one.
 
     `--rotate all` replaces unfinished events' invites too, and those that members have yet to use.
@@ -55,7 +55,7 @@ def invites(data: Path, redis: str | None, rotate: str | None) -> None:
 
     async def show(store: Store) -> list[str]:
         address = await _address(store)
-        node = Node(Config(data=data), store, Runtime())
+        node = Node(config, store, Runtime())
         codes, _ = await node.invites.server_codes(_ROLES[rotate] if rotate else ())
         if rotate in ("organiser", "all"):
             await store.tick(0, 0)
@@ -66,20 +66,20 @@ def invites(data: Path, redis: str | None, rotate: str | None) -> None:
             lines.append(f"Members' unused invites replaced: {count}. `thieves club add` shows the new ones.")
         return lines
 
-    click.echo("\n".join(with_store(data, redis, show)))
+    click.echo("\n".join(with_store(config, show)))
 
 
 @click.command()
 @store_options
 @click.argument("name", nargs=-1, required=True)
 @click.option("--json", "as_json", is_flag=True, help="One JSON line, for scripts.")
-def reset(data: Path, redis: str | None, name: tuple[str, ...], as_json: bool) -> None:
+def reset(config: Config, name: tuple[str, ...], as_json: bool) -> None:
     """Sign out all of a name's devices, and print an invite that gives it, with its history, to a new one."""
     from ..app.node import Node
 
     async def work(store: Store) -> str:
         found = await _address(store)
-        given = await Node(Config(data=data), store, Runtime()).members.reset(None, " ".join(name))
+        given = await Node(config, store, Runtime()).members.reset(None, " ".join(name))
         address = recast(found, Address)
         invite = str(Invite(address, given.code))
         link = invite_link(found.site or site_of(address), invite)
@@ -91,7 +91,7 @@ def reset(data: Path, redis: str | None, name: tuple[str, ...], as_json: bool) -
         return "\n".join(filter(None, (heading, link, f"thieves join {invite}", ban)))
 
     logging.start("info")
-    click.echo(with_store(data, redis, work))
+    click.echo(with_store(config, work))
 
 
 async def _address(store: Store) -> stored.InviteAddress:
@@ -104,13 +104,13 @@ def _moderation(action: Moderation) -> click.Command:
     @click.command(action, help=_ACTIONS[action][0])
     @store_options
     @click.argument("name", nargs=-1, required=True)
-    def moderate(data: Path, redis: str | None, name: tuple[str, ...]) -> None:
+    def moderate(config: Config, name: tuple[str, ...]) -> None:
         async def work(store: Store) -> str:
             runtime = Runtime()
             sanctions = Sanctions(store, runtime, ClubLog(store, runtime))
             return await sanctions.moderate(action, " ".join(name))
 
-        click.echo(f"{with_store(data, redis, work)} {_ACTIONS[action][1]}.")
+        click.echo(f"{with_store(config, work)} {_ACTIONS[action][1]}.")
 
     return moderate
 
@@ -118,7 +118,7 @@ def _moderation(action: Moderation) -> click.Command:
 @click.command()
 @store_options
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-def key(data: Path, redis: str | None, file: Path) -> None:
+def key(config: Config, file: Path) -> None:
     """Write the server's own key and certificate to FILE, for a proxy that ends TLS."""
     from ..service.accounts.server_key import ServerKey, is_own_key
 
@@ -126,7 +126,7 @@ def key(data: Path, redis: str | None, file: Path) -> None:
         with old.open("rb") as opened:
             return is_own_key(opened.read(_LONGEST_KEY))
 
-    pem = with_store(data, redis, ServerKey.load).pem
+    pem = with_store(config, ServerKey.load).pem
     with replacing(file, "a Thieves server's key", is_a_servers_key, secret=True) as written:
         written.write(pem)
 

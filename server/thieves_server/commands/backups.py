@@ -14,6 +14,7 @@ import click
 
 from thieves_protocol.errors import ThievesError
 
+from ..runtime.config import Config
 from ..store.base import Damaged, Empty, Store
 from .options import store_options
 from .stores import open_existing, with_unopened_store
@@ -30,7 +31,7 @@ _CHECKING_SHARE = 0.2
 @click.command()
 @store_options
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path), required=False)
-def backup(data: Path, redis: str | None, file: Path | None) -> None:
+def backup(config: Config, file: Path | None) -> None:
     """Save everything, as of one moment, to FILE or else among the server's own backups.
 
     A backup holds live seeds and the server's key.
@@ -50,7 +51,7 @@ def backup(data: Path, redis: str | None, file: Path | None) -> None:
 
     # The store keeps a working copy while it is read, so it must not wait for a slow reader.
     with tempfile.SpooledTemporaryFile(_LARGEST_IN_MEMORY) as whole:
-        saved = with_unopened_store(data, redis, lambda store, folder: _stoppable(work(store, folder)))
+        saved = with_unopened_store(config, lambda store, folder: _stoppable(work(store, folder)))
         whole.seek(0)
         shutil.copyfileobj(whole, sys.stdout.buffer)
         sys.stdout.flush()
@@ -72,7 +73,7 @@ async def _stoppable(saving: Awaitable[str]) -> str:
 @click.command()
 @store_options
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
-def restore(data: Path, redis: str | None, file: Path) -> None:
+def restore(config: Config, file: Path) -> None:
     """Load a backup of either store into an empty or damaged one of either kind."""
     from ..app.backups import checked, load
 
@@ -87,13 +88,13 @@ def restore(data: Path, redis: str | None, file: Path) -> None:
         _progress_bar("Restoring") as show,
         checked(file, lambda share: show(share * _CHECKING_SHARE)) as backup,
     ):
-        counts = with_unopened_store(data, redis, work, alone=True)
+        counts = with_unopened_store(config, work, alone=True)
     click.echo(f"Restored {counts}.")
 
 
 @click.command()
 @store_options
-def forget(data: Path, redis: str | None) -> None:
+def forget(config: Config) -> None:
     """Give up on a store that was emptied or damaged, so that `run` starts afresh. It deletes no data."""
 
     async def work(store: Store, folder: "DataFolder") -> None:
@@ -104,7 +105,7 @@ def forget(data: Path, redis: str | None) -> None:
         outcome = "serve the data that is there now" if found else "begin a new server, open unless --private"
         click.echo(f"The next `thieves-server run` will {outcome}.")
 
-    with_unopened_store(data, redis, work, alone=True)
+    with_unopened_store(config, work, alone=True)
 
 
 async def _open_or_set_aside(store: Store) -> bool:

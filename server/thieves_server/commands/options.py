@@ -1,5 +1,6 @@
 """Options that are environment variables too."""
 
+import functools
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -8,9 +9,10 @@ from typing import Any, TypeVar
 import click
 import platformdirs
 
-C = TypeVar("C", bound=Callable[..., object])
+from ..runtime.config import Config
 
-_REPLICAS = "thieves.redis_replicas"
+C = TypeVar("C", bound=Callable[..., object])
+T = TypeVar("T")
 
 
 def setting(flag: str, **details: Any) -> Callable[[C], C]:
@@ -20,8 +22,10 @@ def setting(flag: str, **details: Any) -> Callable[[C], C]:
     return click.option(flag, envvar=variable, show_envvar=True, **details)
 
 
-def store_options(command: C) -> C:
-    folder = setting(
+def store_options(command: Callable[..., T]) -> Callable[..., T]:
+    """Passes them to the command as `config`."""
+
+    @setting(
         "--data",
         type=click.Path(path_type=Path),
         metavar="DIR",
@@ -29,28 +33,24 @@ def store_options(command: C) -> C:
         show_default="`hosted` in your Thieves data folder",
         help="Where the server keeps its backups and, without --redis, its store.",
     )
-    redis = setting(
+    @setting(
         "--redis",
         metavar="URL",
         help="Use Redis instead: redis://[:password@]host:port/db, rediss://, or"
         " redis+sentinel://host:port,host:port/service/db",
     )
-    replicas = setting(
+    @setting(
         "--redis-replicas",
         type=click.IntRange(0, 100),
         metavar="N",
         show_default="1 with Sentinels, otherwise 0",
-        expose_value=False,
-        callback=lambda context, _, value: context.meta.update({_REPLICAS: value}),
         help="How many of Redis's replicas must have a write before it is acknowledged.",
     )
-    return folder(redis(replicas(command)))
+    @functools.wraps(command)
+    def gather(data: Path, redis: str | None, redis_replicas: int | None, **rest: Any) -> T:
+        return command(config=Config(data=data, redis=redis, redis_replicas=redis_replicas), **rest)
 
-
-def redis_replicas() -> int | None:
-    """The running command's `--redis-replicas`, which only the code that opens the store has a use for."""
-    replicas: int | None = click.get_current_context().meta[_REPLICAS]
-    return replicas
+    return gather
 
 
 def _usual_folder() -> Path:

@@ -1,5 +1,6 @@
 """`run`, and the `local` server that clients start."""
 
+import dataclasses
 import ipaddress
 import re
 from pathlib import Path
@@ -15,7 +16,7 @@ from thieves_protocol.times import DAY, SECOND
 
 from ..runtime import logging, loop
 from ..runtime.config import Config
-from .options import redis_replicas, setting, store_options
+from .options import setting, store_options
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _COUNT = click.IntRange(min=1)
@@ -58,14 +59,21 @@ _bot_pace = setting(
 @setting("--max-open-races", type=_COUNT, metavar="N", default=Config.max_open_races, help="For each player.")
 @_bot_pace
 @setting("--log-level", type=click.Choice(["debug", "info", "warning"], case_sensitive=False), default="info")
-def run(host: str | None, log_level: str, workers: int, trusted_proxy: tuple[str, ...], **given: Any) -> None:
+def run(
+    config: Config,
+    host: str | None,
+    log_level: str,
+    workers: int,
+    trusted_proxy: tuple[str, ...],
+    **given: Any,
+) -> None:
     """Serve races and events, with the browser's page, /healthz and /metrics on the same port."""
     from ..app.serving import serve
 
     proxies = tuple(_network(word) for words in trusted_proxy for word in re.findall(r"[^\s,]+", words))
     if host is None:
         host = "0.0.0.0" if given["lan"] and not given["public_url"] else Config.host
-    config = Config(host=host.strip("[]"), trusted_proxy=proxies, redis_replicas=redis_replicas(), **given)
+    config = dataclasses.replace(config, host=host.strip("[]"), trusted_proxy=proxies, **given)
     if config.private and config.open:
         raise BadInput("--open cannot be combined with --private, or with THIEVES_PRIVATE=true")
     if config.key and not config.cert:

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from thieves_protocol.errors import ThievesError
@@ -10,7 +9,6 @@ from thieves_protocol.errors import ThievesError
 from ..runtime.config import Config
 from ..store import make_store
 from ..store.base import Damaged, Store
-from .options import redis_replicas
 
 if TYPE_CHECKING:
     from ..app.data_folder import DataFolder
@@ -18,7 +16,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def with_store(data: Path, redis: str | None, work: Callable[[Store], Awaitable[T]]) -> T:
+def with_store(config: Config, work: Callable[[Store], Awaitable[T]]) -> T:
     """Work on a server's data, beside the server if it runs. Data of an older format is upgraded first."""
     from ..app.opening import upgrade
 
@@ -27,7 +25,7 @@ def with_store(data: Path, redis: str | None, work: Callable[[Store], Awaitable[
         await upgrade(store, folder)
         return await work(store)
 
-    return with_unopened_store(data, redis, upgraded)
+    return with_unopened_store(config, upgraded)
 
 
 async def open_existing(store: Store, folder: "DataFolder") -> None:
@@ -39,13 +37,13 @@ async def open_existing(store: Store, folder: "DataFolder") -> None:
 
 
 def with_unopened_store(
-    data: Path, redis: str | None, work: Callable[[Store, "DataFolder"], Awaitable[T]], alone: bool = False
+    config: Config, work: Callable[[Store, "DataFolder"], Awaitable[T]], alone: bool = False
 ) -> T:
     from ..app.data_folder import DataFolder
 
     async def run() -> T:
-        store = make_store(data, redis, serving=alone, replicas=redis_replicas())
-        folder = DataFolder(Config(data=data, redis=redis), store)
+        store = make_store(config.data, config.redis, serving=alone, replicas=config.redis_replicas)
+        folder = DataFolder(config, store)
         try:
             return await work(store, folder)
         except Damaged as damage:

@@ -3,17 +3,30 @@
 from thieves_protocol.errors import BadInput
 from thieves_protocol.text import quoted
 
+# A byte-order mark proves these, or their strict rules do.
+_CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
 # These are what editors and spreadsheets save. A few names fit one of the rarer encodings too easily.
 _CANDIDATES = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *_CERTAIN,
+    *(
+        "utf-16-le",
+        "utf-16-be",
+        "cp1250",
+        "cp1251",
+        "cp1252",
+        "cp1253",
+        "cp1254",
+        "cp1255",
+        "cp1256",
+        "cp1257",
+    ),
     *("mac-roman", "mac-cyrillic", "cp850", "cp852", "cp866", "koi8-r", "iso-8859-2"),
     *("cp932", "euc-jp", "gb18030", "cp949", "big5"),
 )
 
 
 def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
-    """The text, and the name of its legacy encoding if that was guessed, which must be said.
+    """The text, and the name of its encoding if that was guessed, which must be said.
 
     Raises BadInput.
     """
@@ -28,4 +41,4 @@ def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
     except (LookupError, ValueError):
         examples = "utf-8, windows-1250 or mac-roman"
         raise BadInput(f"{quoted(name)} is not an encoding: give one such as {examples}") from None
-    return text, "" if encoding or name.lower().startswith(("utf", "ascii")) else name
+    return text, "" if encoding or name.lower() in _CERTAIN else name

@@ -21,7 +21,7 @@ def read_lines(data: bytes, encoding: str, notes: list[str]) -> list[str]:
     if re.search(r"[\0-\x08\x1a]", text):
         raise BadInput(f"that is not text in {encoding or 'a known encoding'}: save it as CSV in UTF-8")
     if guessed:
-        example = next((cell for cell in re.split(r'[\t;,|"\r\n]', text) if not cell.isascii()), "")
+        example = min(re.split(r'[\t;,|"\r\n]', text), key=str.isascii)
         guess = f"was read as {guessed}, which gives {quoted(example)}"
         notes.append(f"it is not UTF-8, and {guess}; --encoding overrides that")
     return re.split(r"\r*\n|[\r\u2028]", text)

@@ -47,6 +47,12 @@ def test_a_list_pasted_together_from_two_encodings_is_not_misread_in_silence():
     assert "--encoding" in read_roster("Zoë\n".encode() + "José\n".encode("cp1252")).notes[0]
 
 
+def test_a_stray_nul_that_passes_for_utf_16_is_not_misread_in_silence():
+    data = "Name;Klub\r\nŁukasz Wąs\0;A\r\nMałgorzata Żak;B\r\n".encode("cp1250")
+    assert "was read as utf-16" in read_roster(data).notes[0]
+    assert read_roster("Zoë\nBo".encode("utf-16")).notes == []
+
+
 def test_someone_called_player_is_not_taken_for_a_header():
     assert read_roster(b"Ana\nPlayer\nBo").names == ["Ana", "Player", "Bo"]
 

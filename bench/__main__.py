@@ -6,7 +6,7 @@ import json
 import resource
 import sys
 
-from . import cost, crowd, events, growth, keys, page, spectators, windows
+from . import cost, crowd, events, following, growth, keys, page, spectators, windows
 from .rig import stage
 
 STAGES = {
@@ -16,6 +16,7 @@ STAGES = {
     "refill": ("While the pool of winnable deals refills", crowd.measure_refill),
     "spectators": ("1,000 spectators", spectators.measure),
     "events": ("Events of 256 players", events.measure),
+    "following": ("256 followers of one event", following.measure),
     "daily": ("A daily race of 100 and of 10,000 players", windows.measure_daily),
     "challenges": ("An idle server with 10,000 open challenges", windows.measure_challenges),
     "growth": ("What one connection adds to a store in a minute", growth.measure),

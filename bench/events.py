@@ -1,7 +1,6 @@
 """Big events over real sockets and a real Redis: a five-round Swiss, and an all-play round."""
 
 import asyncio
-import itertools
 import json
 import random
 import time
@@ -9,14 +8,13 @@ import time
 from thieves_protocol.messages.events import MOST_ENTRANTS, Format, OpenEvent, Organise
 from thieves_protocol.messages.race import Done, Join, Options
 
-from .players import Player, close_all, duels, in_waves, take_waits
+from .bystanders import bystanders
+from .players import Player, close_all, in_waves, take_waits
 from .rig import node, p99_ms
 
 ENTRANTS = 256
 SWISS_ROUNDS = 5
 ALL_PLAY_SECONDS = 12
-_BYSTANDERS = 4
-_BYSTANDERS_MOVE_EVERY = 0.02
 
 
 async def measure() -> dict[str, float]:
@@ -27,32 +25,25 @@ async def measure() -> dict[str, float]:
 async def _swiss(port: int) -> dict[str, float]:
     """A round's time runs from the organiser's key until its race is open."""
     organiser, players = await _event(port, "swiss", SWISS_ROUNDS)
-    bystanders = await duels(port, _BYSTANDERS)
-    moving = [asyncio.create_task(_keep_moving(player)) for player in bystanders]
-    luck, pairings, during_pairing = random.Random(1), [], []
-    for round in range(1, SWISS_ROUNDS + 1):
-        marks, began = [len(player.waits) for player in bystanders], time.monotonic()
-        await _start(organiser, round)
-        pairings.append(time.monotonic() - began)
-        for player, mark in zip(bystanders, marks, strict=True):
-            during_pairing += player.waits[mark:]
-        await _dealt(organiser, players, round)
-        await in_waves(_play_briefly(player, luck.randrange(8)) for player in players)
-        await organiser.until(lambda latest, round=round: latest["standings"].get("rounds") == round)
-    for task in moving:
-        task.cancel()
-    close_all([organiser, *players, *bystanders])
-    return {
-        "swiss_longest_pairing_s": float(f"{max(pairings):.2f}"),
-        "swiss_bystander_p99_ms": p99_ms(during_pairing),
-        "swiss_bystander_throughout_p99_ms": p99_ms(take_waits(bystanders)),
-    }
+    luck, pairings = random.Random(1), []
+    async with bystanders(port) as others:
+        with others.during("swiss"):
+            for round in range(1, SWISS_ROUNDS + 1):
+                began = time.monotonic()
+                with others.during("swiss_pairing"):
+                    await _start(organiser, round)
+                pairings.append(time.monotonic() - began)
+                await dealt(organiser, players, round)
+                await in_waves(play_briefly(player, luck.randrange(8)) for player in players)
+                await organiser.until(lambda latest, round=round: latest["standings"].get("rounds") == round)
+    close_all([organiser, *players])
+    return {"swiss_longest_pairing_s": float(f"{max(pairings):.2f}")} | others.figures()
 
 
 async def _all_play(port: int) -> dict[str, float]:
     organiser, players = await _event(port, "all-play", 1)
     await _start(organiser, 1)
-    await _dealt(organiser, players, 1)
+    await dealt(organiser, players, 1)
     await asyncio.gather(*(player.play_steadily(ALL_PLAY_SECONDS) for player in players))
     close_all([organiser, *players])
     return {"all_play_p99_ms": p99_ms(take_waits(players))}
@@ -74,7 +65,7 @@ async def _start(organiser: Player, round: int) -> None:
     await organiser.ask(Organise(organiser.latest["event"]["event"], "start", round=round))
 
 
-async def _dealt(organiser: Player, players: list[Player], round: int) -> None:
+async def dealt(organiser: Player, players: list[Player], round: int) -> None:
     await organiser.until(lambda latest: latest["event"].get("round") == round and "race" in latest["event"])
     wanted = organiser.latest["event"]["race"], "racing"
     for player in players:
@@ -84,19 +75,11 @@ async def _dealt(organiser: Player, players: list[Player], round: int) -> None:
         )
 
 
-async def _play_briefly(player: Player, moves: int) -> None:
+async def play_briefly(player: Player, moves: int) -> None:
     for _ in range(moves):
         await player.move()
     await player.ask(Done())
     del player.latest["board"]
-
-
-async def _keep_moving(player: Player) -> None:
-    start = time.monotonic()
-    for number in itertools.count():
-        due = start + number * _BYSTANDERS_MOVE_EVERY
-        await asyncio.sleep(due - time.monotonic())
-        await player.move()
 
 
 if __name__ == "__main__":

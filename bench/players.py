@@ -33,7 +33,7 @@ class Player:
         self.socket = socket
         self.latest: dict[str, Fields] = {}
         self.waits: list[float] = []  # seconds from each move to its acknowledgement
-        self.frames = 0
+        self.frames = self.bytes = 0
         self._asked: dict[int, asyncio.Future[Fields]] = {}
         self._ids = itertools.count(1)
         self._news = asyncio.Event()
@@ -48,22 +48,23 @@ class Player:
 
     @classmethod
     async def sign_in(
-        cls, port: int, name: str = "", code: bytes = b"", tls: ssl.SSLContext | None = None
+        cls, port: int, name: str = "", code: bytes = b"", tls: ssl.SSLContext | None = None, **extra: object
     ) -> Self:
         player = await cls.dial(port, tls)
         await player.ask(Hello(codec.VERSION))
-        await player.ask(SignIn(name or f"Player {next(_names)}", secrets.token_bytes(32), code))
+        await player.ask(SignIn(name or f"Player {next(_names)}", secrets.token_bytes(32), code), **extra)
         return player
 
-    async def ask(self, request: Request) -> Fields:
-        """Raises RuntimeError if it is refused."""
+    async def ask(self, request: Request, **extra: object) -> Fields:
+        """Raises RuntimeError if it is refused. `extra` are fields that only another release has."""
         request.id = next(self._ids)
         answer = self._asked[request.id] = asyncio.get_running_loop().create_future()
-        await self.socket.send(codec.encode(request))
+        frame = codec.encode(request)
+        await self.socket.send(msgpack.packb(msgpack.unpackb(frame) | extra) if extra else frame)
         if (reply := await answer).get("code") == "busy":
             # A node that has just been driven flat out turns new games away for a few seconds.
             await asyncio.sleep(1)
-            return await self.ask(request)
+            return await self.ask(request, **extra)
         if reply["type"] == "refused":
             raise RuntimeError(reply["reason"])
         return reply
@@ -116,6 +117,7 @@ class Player:
         with contextlib.suppress(ConnectionClosed):
             async for frame in self.socket:
                 self.frames += 1
+                self.bytes += len(frame)
                 reply = msgpack.unpackb(frame, strict_map_key=False)
                 if "player" not in reply:
                     self.latest[reply["type"]] = reply

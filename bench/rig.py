@@ -1,6 +1,8 @@
 """Servers to measure, and the measures."""
 
 import contextlib
+import os
+import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -15,13 +17,25 @@ _UNLIMITED = ("--max-per-address", "100000", "--max-connections", "100000", "--m
 
 
 @contextlib.contextmanager
-def node(*flags: str, embedded: bool = False) -> Iterator[tuple[Server, Redis | None]]:
-    """A real node on a fresh store: a Redis with `appendfsync always`, or the embedded one."""
+def node(
+    *flags: str, embedded: bool = False, source: Path | None = None
+) -> Iterator[tuple[Server, Redis | None]]:
+    """A real node on a fresh store: a Redis with `appendfsync always`, or the embedded one.
+
+    It runs the code in `source`, if that is given: another release's tree, with this one's libraries.
+    """
     if not (embedded or REDIS):
         raise SystemExit("The benchmark needs redis-server: `apt install redis-server`.")
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
         redis = None if embedded else stack.enter_context(Redis(Path(folder, "redis")))
-        server = Server(Path(folder, "server"), *_UNLIMITED, "--log-level", "warning", *flags, redis=redis)
+        paths = [str(source / part) for part in ("server", "protocol", "client")] if source else []
+        server = Server(
+            Path(folder, "server"),
+            *(*_UNLIMITED, "--log-level", "warning", *flags),
+            redis=redis,
+            env={"PYTHONPATH": os.pathsep.join(paths)} if source else None,
+            command=[sys.executable, "-P", "-m", "thieves_server"],
+        )
         yield stack.enter_context(server), redis
 
 

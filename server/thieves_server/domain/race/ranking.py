@@ -28,11 +28,15 @@ class Placing(Stored, frozen=True, kw_only=True):
     rating_change: int = 0
 
 
-def standing(race: Race) -> dict[int, list[tuple[int, int]]]:
-    """For each table, (seat, place), best first: most cards home, then who has had them longest."""
+def standing(race: Race, only: int | None = None) -> dict[int, list[tuple[int, int]]]:
+    """For each table or `only` one, (seat, place), best first: most cards home, then who had them first."""
     tables: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
-    merits = [merit(seat.status, seat.reached) for seat in race.seats]
-    for index in sorted(range(len(merits)), key=merits.__getitem__):
+    merits = {
+        index: merit(seat.status, seat.reached)
+        for index, seat in enumerate(race.seats)
+        if only is None or seat.who.table == only
+    }
+    for index in sorted(merits, key=merits.__getitem__):
         table = tables[race.seats[index].who.table]
         level = table and merits[table[-1][0]] == merits[index]
         table.append((index, table[-1][1] if level else len(table) + 1))
@@ -49,11 +53,11 @@ def may_change_score(race: Race, move: Moved) -> bool:
     return "f" in step.singles or ">" not in step.singles
 
 
-def places(race: Race) -> list[Placing]:
-    """Every seat's place at its table, by table and then best first."""
+def places(race: Race, only: int | None = None) -> list[Placing]:
+    """Every seat's place at its table, or at `only` one, by table and then best first."""
     ratings = race.settled.ratings if race.settled else {}
     found = []
-    for table in standing(race).values():
+    for table in standing(race, only).values():
         for index, place in table:
             seat = race.seats[index]
             rating, change = ratings.get(index, (None, 0))

@@ -67,26 +67,18 @@ class RaceFrames:
     def everyone(self) -> list[Racer]:
         return views.racers(self.race, self.present)
 
-    @property
-    def _standing(self) -> dict[int, list[tuple[int, int]]]:
-        # Before Python 3.12, a cached_property costs more than ranking a duel.
-        self._tables = self._tables or ranking.standing(self.race)
-        return self._tables
-
-    @cached_property
-    def _positions(self) -> dict[int, int]:
-        return {
-            seat: position for table in self._standing.values() for position, (seat, _) in enumerate(table)
-        }
-
-    @cached_property
-    def _places(self) -> list[ranking.Placing]:
-        return ranking.places(self.race)
+    def _standing(self, table: int) -> list[tuple[int, int]]:
+        # Each fact outdates the frames, so ranking all of a round's tables for one would cost too much.
+        if table not in self._tables:
+            self._tables |= ranking.standing(self.race, table)
+        return self._tables[table]
 
     def near(self, seat: int) -> list[Racer]:
         """The racers whose scores a seat is sent. In a crowd, making everyone's row would cost too much."""
-        table = self._standing[self.race.seats[seat].who.table]
-        shown = table if len(table) <= MOST_SEATS else views.around(table, self._positions[seat])
+        table = self._standing(self.race.seats[seat].who.table)
+        shown = (
+            table if len(table) <= MOST_SEATS else views.around(table, [it for it, _ in table].index(seat))
+        )
         for index, place in shown:
             if index not in self._racers:
                 present = self.race.seats[index].who.player in self.crowd.players
@@ -97,7 +89,8 @@ class RaceFrames:
         number = self.race.seats[seat].who.table
         if number in self._progress:
             return self._progress[number]
-        size = self.race.size if len(tables := self._standing) == 1 else len(tables[number])
+        size = len(self._standing(number))
+        size = self.race.size if size == len(self.race.seats) else size
         rows = self.near(seat)
         if self.race.setup.ghosts:
             rows = ghosts.ranked_with_ghosts(self.race, rows[0], self._ghost_homes)
@@ -118,7 +111,7 @@ class RaceFrames:
         table = None if seat is None else race.seats[seat].who.table
         if table not in self._results:
             ended = race.closed or (table is not None and race.table_over(table))
-            self._results[table] = views.result(race, self._places, table) if ended else None
+            self._results[table] = views.result(race, ranking.places(race, table), table) if ended else None
         if (result := self._results[table]) is None:
             return {}
         due: Frames = {}

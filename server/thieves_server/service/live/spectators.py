@@ -66,10 +66,11 @@ class Spectators(Audience[Viewer]):
         self.hurry(follower)
 
     def boards_for(self, viewer: Viewer) -> Frames:
-        """The others' boards as they are now, if the viewer is watching."""
+        """The others' boards, if the viewer is watching. A crowd's keep to the tick within each phase."""
         if viewer not in self.followers:
             return {}
-        self._draw()
+        if len((race := self._current().race).seats) <= MOST_SEATS or race.phase != self._drawn.race.phase:
+            self._draw()
         return self._watched_by(viewer)
 
     def serve_now(self, viewer: Viewer) -> None:

@@ -78,7 +78,7 @@ class Watching(Stage):
     def hear(self, reply: Reply) -> None:
         if isinstance(reply, Commentary):
             self._commentary, self._commentary_until = reply.text, self.shell.seconds() + _COMMENTARY_SECONDS
-        elif isinstance(reply, Notice) and "`hurry`" in reply.text:
+        elif isinstance(reply, Notice) and reply.code == "can-hurry":
             # That notice is worded for scripts. This screen's own status line names the key.
             self.shell.tell("")
 

@@ -21,6 +21,7 @@ from ..live.audience import Audience
 from ..live.delivery import Frames
 from ..live.frames import RaceFrames
 from ..live.presence import Presence
+from ..live.room import SEAT_MOVED
 from ..live.viewer import Viewer
 from ..session import Session
 from .frames import LIVE_SCORES, EventFrames
@@ -124,7 +125,7 @@ class EventAudience(Audience[EventFollower]):
         row = self._current().rows.get(session.player.id)
         latest = row and event.entrants[row.entrant].connection == session.token
         if follower in self.followers and follower.seat and not (latest or event.archived):
-            session.dismiss(RefusalCode.REPLACED, "your seat has moved to another terminal")
+            session.dismiss(RefusalCode.REPLACED, SEAT_MOVED)
         super().send(follower)
 
     def serve(self, follower: EventFollower) -> bool:
@@ -143,9 +144,8 @@ class EventAudience(Audience[EventFollower]):
     def _hear(self, fact: f.EventFact) -> None:
         event = self.log.state
         if isinstance(fact, f.Announced | f.PutOff | f.CalledOff) and fact.by:
-            text = f"{fact.by.name}: {fact.text}" if isinstance(fact, f.Announced) else fact.notice
             for follower in self.followers:
-                follower.session.send(Notice(text))
+                follower.session.send(_notice(fact, fact.by.name))
         if isinstance(fact, f.Removed):
             for session in [it.session for it in self.followers if it.seat]:
                 if not event.entrant_of(session.player.id):
@@ -208,3 +208,9 @@ class EventAudience(Audience[EventFollower]):
 
     def _must_lead(self, follower: EventFollower) -> bool:
         return bool((log := self._opened()) and follower in self.followers and follower.led_to != log.id)
+
+
+def _notice(fact: f.Announced | f.PutOff | f.CalledOff, by: str) -> Notice:
+    if isinstance(fact, f.Announced):
+        return Notice(f"{by}: {fact.text}", "announced", {"by": by, "text": fact.text})
+    return Notice(str(fact.notice), "put-off" if isinstance(fact, f.PutOff) else "called-off")

@@ -27,6 +27,10 @@ _CROWD_SCORES_SECONDS = 1.0
 _BOARDS_IN_A_CROWD = 4
 _IDLE_WARNING = MINUTE
 
+SEAT_MOVED = "your seat has moved to another device or window"
+_CAN_HURRY = Notice("the others have been away for two minutes, so you may end their games", "can-hurry")
+_IDLE = Notice("make a move within a minute, or your game ends as it stands", "idle")
+
 
 class Room:
     """`on_news` gets a viewer whenever it may be time to take them elsewhere.
@@ -146,9 +150,7 @@ class Room:
                 self._update(viewer)
             if gone and can_hurry(self.log.state, self.absences):
                 for session in self._racers:
-                    session.send(
-                        Notice("the others have been away for two minutes: `hurry` ends their games")
-                    )
+                    session.send(_CAN_HURRY)
 
     def _warn_the_idle(self, race: Race, now: int) -> None:
         for index, viewer in self._holders.items():
@@ -156,7 +158,7 @@ class Room:
             left = race.starts_at + seat.moved_at + race.setup.idle_limit - now
             if not seat.ended and left <= _IDLE_WARNING and viewer.warned_at_step != seat.step:
                 viewer.warned_at_step = seat.step
-                viewer.session.send(Notice("make a move within a minute, or your game ends as it stands"))
+                viewer.session.send(_IDLE)
 
     @property
     def _crowded(self) -> bool:
@@ -240,7 +242,7 @@ class Room:
                         RefusalCode.NO_SEAT, "the player who opened this race has freed your seat"
                     )
                 elif race.began:
-                    session.dismiss(RefusalCode.REPLACED, "your seat has moved to another terminal")
+                    session.dismiss(RefusalCode.REPLACED, SEAT_MOVED)
                 session.go_to(None)
             else:
                 viewer.seat, self._holders[seat] = seat, viewer
@@ -258,7 +260,7 @@ class Room:
             session.send(answer)
             answer = None
         if replaced:
-            session.dismiss(RefusalCode.REPLACED, "your seat has moved to another terminal")
+            session.dismiss(RefusalCode.REPLACED, SEAT_MOVED)
             return
         watched = self._spectators.boards_for(viewer) if self._spectators else {}
         board = answer

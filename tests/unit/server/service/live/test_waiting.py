@@ -116,7 +116,7 @@ async def test_hurry_ends_the_games_of_those_away_for_two_minutes_as_they_stand(
         await bob.ask(race.Resume(ana.state.race.race))
     bob.cut()
     await ana.until(lambda state: state.race.can_hurry, 125)
-    assert "`hurry`" in ana.state.latest(Notice).text
+    assert ana.state.latest(Notice).code == "can-hurry"
     await ana.ask(race.Hurry())
     assert [(it.name, it.home, it.status) for it in ana.state.result.places] == [
         ("Bob", 1, "done"),

@@ -110,8 +110,7 @@ class Node:
 
         self.events = events = Events(runner, runtime, limits, races, config.max_open_races)
         entries = Entries(store, runtime.random, limits, events)
-        league = League(clock, events, windows, at_windows)
-        venues = Venues(LiveRounds(store, races, rooms), league)
+        venues = Venues(LiveRounds(store, races, rooms), League(clock, events, windows, at_windows))
         seasons = Seasons(store, events)
         series = Series(store, runtime, self.server, limits, calendar, events, seasons)
         planning = Planning(runtime, self.server, limits, pool, events, seasons)
@@ -152,7 +151,7 @@ class Node:
             ArrivalHandlers(invites, races, rooms, self.matchmaker, challenges, at_race, at_event, at_window),
             EventPlanHandlers(at_event, planning, series, seasons),
             OrganiserHandlers(
-                clock, limits, accounts, sanctions, races, events, entries, director, league, bans, at_event
+                clock, limits, accounts, sanctions, events, entries, director, venues, bans, at_event
             ),
             BrowsingHandlers(listings, Profiles(store), replays, Analysis(adviser, solver)),
         )

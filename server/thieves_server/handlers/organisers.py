@@ -13,7 +13,7 @@ from thieves_protocol.messages.base import Request
 from thieves_protocol.messages.evenings import ChangeEntrant, PairByHand
 from thieves_protocol.text import likeness, name_key, quoted
 
-from ..domain.event import deals, editing, entering, organising
+from ..domain.event import editing, entering, organising
 from ..domain.event import facts as f
 from ..domain.event.state import Event
 from ..domain.race.options import check_level
@@ -26,9 +26,8 @@ from ..service.events.bans import EventBans
 from ..service.events.director import Director
 from ..service.events.entries import Entries
 from ..service.events.events import Events
-from ..service.events.league import League
+from ..service.events.venue import Venues
 from ..service.limits import Limits
-from ..service.races.races import Races
 from ..service.session import Session
 from .entrants import EntrantHandlers
 from .registry import handles
@@ -40,11 +39,10 @@ class OrganiserHandlers:
     limits: Limits
     accounts: Accounts
     sanctions: Sanctions
-    races: Races
     events: Events
     entries: Entries
     director: Director
-    league: League
+    venues: Venues
     bans: EventBans
     entrants: EntrantHandlers
 
@@ -61,8 +59,8 @@ class OrganiserHandlers:
         else:
             (name,) = await self.entries.as_listed(log.state, request.name)
             request = replace(request, name=name)
-            if request.action == "no-show":
-                await self._check_no_show(log.state, request.name)
+            if request.action == "no-show" and (deal := log.state.deal_in_play):
+                await self.venues.of(log.state).check_not_begun(deal, entering.named(log.state, name))
             elif request.action == "check-in":
                 await self._check_not_banned(log.state, [entering.named(log.state, request.name).name])
             elif request.action == "announce":
@@ -136,7 +134,7 @@ class OrganiserHandlers:
         player, log = session.player, await self.entrants.find_own(session, request.event)
         (name,) = await self.entries.as_listed(log.state, request.name)
         entrant = entering.named(log.state, name)
-        await self.league.check_seat_may_move(log.state, entrant)
+        await self.venues.of(log.state).check_seat_may_move(log.state, entrant)
         # The name's secret is on the old laptop, and an event's organiser may not give a name away.
         # So the new laptop signs in under another name, and plays on under the entrant's.
         person, owner = await self.entries.owner_of(entrant, player, await self.sanctions.banned())
@@ -146,7 +144,7 @@ class OrganiserHandlers:
     @handles(m.ExtendWindow, "guest", cost=5, recheck=True)
     async def extend_window(self, session: Session, request: m.ExtendWindow) -> None:
         player, log = session.player, await self.entrants.find_own(session, request.event)
-        await self.league.extend(player, log, request.by)
+        await self.venues.of(log.state).extend(player, log, request.by)
         await self.director.carry_on(log)
 
     @handles(m.RotateInvites, "guest", cost=20, recheck=True)
@@ -164,12 +162,6 @@ class OrganiserHandlers:
         for entrant in await self.bans.shut_out(event):
             if entrant.key in map(name_key, names):
                 raise Refusal(RefusalCode.NOT_ALLOWED, f"{entrant.name} is banned, or no longer a member")
-
-    async def _check_no_show(self, event: Event, name: str) -> None:
-        if (deal := event.deal_in_play) and event.plan.window:
-            await self.league.check_not_begun(deal, entering.named(event, name))
-        elif deal and (race := await self.races.find(deal.dealt.race)).exists:
-            deals.check_no_show(deal, race.state, entering.named(event, name))
 
 
 def _check_in(name: str, event: Event, by: f.Actor) -> f.CheckedIn | None:

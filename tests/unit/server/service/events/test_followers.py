@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.cluster import simulated
 from tests.unit.server.service.live.scenes import CLOGGED, in_a_round, kinds, settle
-from thieves_protocol.messages.events import FollowEvent, LiveScores, MoveSeat
+from thieves_protocol.messages.events import FollowEvent, LiveScores, MoveSeat, Standings
 from thieves_protocol.messages.race import Done, Join, Leave, RaceView, Result, Watch
 from thieves_protocol.messages.session import Notice
 
@@ -140,3 +140,19 @@ async def test_a_slow_follower_skips_live_scores_but_not_the_events_news(cluster
     viv.backlog = 0
     await asyncio.sleep(1.1)
     assert [scores.players[0].home for scores in viv.all(LiveScores)] == [2]
+
+
+@simulated
+async def test_in_a_crowd_only_the_entrant_and_the_organiser_hear_of_each_withdrawal_at_once(cluster):
+    olga = await cluster.connect("Olga")
+    *leaving, last = await cluster.event(olga, *(f"P{number}" for number in range(40)))
+    await asyncio.sleep(5)
+    last.heard.clear()
+    for count, peer in enumerate(leaving[:10], 1):
+        await olga.organise("withdraw", name=f"P{count - 1}")
+        await asyncio.sleep(0.1)
+        assert peer.state.event.attendance == "withdrawn"
+        assert sum(row.attendance == "withdrawn" for row in olga.all(Standings)[-1].rows) == count
+    await asyncio.sleep(3)
+    assert len(last.all(Standings)) <= 2
+    assert last.all(Standings)[-1] == olga.all(Standings)[-1]

@@ -187,3 +187,18 @@ async def test_a_seat_does_not_move_during_its_attempt(cluster):
     await until(ana, lambda it: it.turn == "played")
     await laptop.ask(race.Join(earlier.code))
     await until(laptop, lambda it: it.turn == "played")
+
+
+@simulated
+async def test_followers_share_the_rows_but_each_has_their_own_marked_and_only_scores_they_may_see(cluster):
+    olga, names = await cluster.connect("Olga"), ["Ana", "Bob", "Cy", "Dee"]
+    peers = await cluster.event(olga, *names, window=DAY, deal="1")
+    await olga.organise("start")
+    for peer in peers[:2]:
+        await play(peer, 1)
+    for name, peer in zip(names, peers, strict=True):
+        rows = (await until(peer, lambda it: it.played == 2)).rows
+        assert sorted(row.name for row in rows) == names
+        assert [row.name for row in rows if row.you] == [name]
+        assert sum(row.home for row in rows) == (2 if peer in peers[:2] else 0)
+    assert not any(row.you or row.home for row in view(olga).rows)

@@ -11,9 +11,11 @@ declare namespace Wire {
   interface Begin { type: "begin"; window: string; id?: number }
   interface Board { type: "board"; seat: number; step: number; moves: number; columns: Array<Uint8Array>; waste: Uint8Array; stock: number; foundations: Uint8Array; pass_number: number; last: string; card: number | null; auto: number; offers: Array<string>; shortcuts: Array<string>; undo: number; redo: number; stuck: boolean; player: string; held: string; id: number }
   interface Boards { type: "boards"; game: GameInfo; boards: Array<Board>; id: number }
+  interface BracketStage { title: string; matches: Array<Array<Row>> }
   interface Calendar { type: "calendar"; month: string; today: string; days: Array<CalendarDay>; streak: number; id: number }
   interface CalendarDay { day: string; window: string; played: boolean; home: number }
   interface Cancel { type: "cancel"; id?: number }
+  interface Cell { text: string; role: "bar" | "day" | "faint" | "good" | "level" | "live" | "medal" | "name" | "plain" | "player" | "strong" | "time"; note: string; tip: string; value: number }
   interface ChallengeBack { type: "challenge_back"; window: string; id?: number }
   interface ChangeEntrant { type: "change_entrant"; event: string; action: "keep-apart" | "let-meet" | "remove" | "rename"; name: string; other?: string; id?: number }
   interface ChangeSeries { type: "change_series"; event: string; action: "end" | "skip"; day?: string; id?: number }
@@ -23,6 +25,7 @@ declare namespace Wire {
   interface ClubLog { type: "club_log"; lines: Array<ClubLogLine>; id: number }
   interface ClubLogLine { date: number; by: string; action: string; name: string; to: string }
   interface Code { type: "code"; code: Uint8Array; lasts: number; id: number }
+  interface Column { heading: string; right: boolean; priority: number; day: number }
   interface Commentary { type: "commentary"; text: string; id: number }
   interface Daily { type: "daily"; game?: string; day?: string; id?: number }
   interface DealReport { race: string; game_number: number; over: boolean; void: boolean; seed: Uint8Array; number: string }
@@ -34,7 +37,7 @@ declare namespace Wire {
   interface EventChat { type: "event_chat"; event: string; number: number; name: string; text: string; id: number }
   interface EventListing { event: string; name: string; format: "all-play" | "knockout" | "round-robin" | "swiss"; phase: "break" | "check-in" | "over" | "playing"; date: number; round: number; entrants: number; entered: boolean; organiser: boolean; starts_at: number; every: number; members: boolean; season: string; notice: string; may_enter: boolean; checked_in: boolean }
   interface EventLog { type: "event_log"; lines: Array<LogLine>; id: number }
-  interface EventView { type: "event"; event: string; name: string; format: "all-play" | "knockout" | "round-robin" | "swiss"; options: Options; phase: "break" | "check-in" | "over" | "playing"; round: number; rounds: number; race: string; paused: boolean; break_time: number | null; next_at: number; window: number; starts_at: number; zone: string; every: number; members: boolean; season: string; rated: boolean; third_place: boolean; next_event: string; notice: string; skipped: Array<string>; apart: Array<[number, number]>; may_enter: boolean; to_play: number; until: number; note: string; detail: string; headline: Sentence; advice: Sentence | null; revision: number; log: Array<LogLine>; you: number | null; attendance: "expected" | "in" | "out" | "withdrawn" | null; playing: boolean; organiser: boolean; join: Uint8Array; watch: Uint8Array; organise: Uint8Array; id: number }
+  interface EventView { type: "event"; event: string; name: string; format: "all-play" | "knockout" | "round-robin" | "swiss"; options: Options; phase: "break" | "check-in" | "over" | "playing"; round: number; rounds: number; race: string; paused: boolean; break_time: number | null; next_at: number; window: number; starts_at: number; zone: string; every: number; members: boolean; season: string; rated: boolean; third_place: boolean; next_event: string; notice: string; skipped: Array<string>; apart: Array<[number, number]>; may_enter: boolean; to_play: number; until: number; note: string; detail: string; headline: Sentence; advice: Sentence | null; revision: number; log: Array<LogLine>; you: number | null; attendance: "expected" | "in" | "out" | "withdrawn" | null; playing: boolean; organiser: boolean; tables: Array<string>; table: string; join: Uint8Array; watch: Uint8Array; organise: Uint8Array; id: number }
   interface Events { type: "events"; events: Array<EventListing>; more: boolean; id: number }
   interface ExtendWindow { type: "extend_window"; event: string; by: number; id?: number }
   interface Field { name: string; label: string; help: string; kind: "choice" | "entrant" | "tables" | "text"; choices: Array<string>; keys: string; value: string; optional: boolean }
@@ -53,6 +56,7 @@ declare namespace Wire {
   interface GetReplay { type: "get_replay"; race: string; id?: number }
   interface GetReport { type: "get_report"; event?: string; code?: Uint8Array; id?: number }
   interface GetSeason { type: "get_season"; season: string; best?: number; id?: number }
+  interface GetTables { type: "get_tables"; event: string; entrant?: number | null; id?: number }
   interface GetTurns { type: "get_turns"; id?: number }
   interface Greeting { type: "greeting"; version: number; certificate: Uint8Array; signature: Uint8Array; place_signature: Uint8Array; id: number }
   interface HeadToHead { rival: string; won: number; tied: number; lost: number }
@@ -61,7 +65,7 @@ declare namespace Wire {
   interface Hurry { type: "hurry"; id?: number }
   interface Invitation { type: "invitation"; opens: "event" | "event-organise" | "event-watch" | "identity" | "race" | "race-watch" | "server"; name: string; title: string; host: string; challenge: boolean; names: Array<string>; id: number }
   interface Join { type: "join"; code: Uint8Array; me?: boolean | null; id?: number }
-  interface Leaderboard { type: "leaderboard"; game: string; ratings: Array<Rating>; id: number }
+  interface Leaderboard { type: "leaderboard"; game: string; ratings: Array<Rating>; table: Table | null; id: number }
   interface Leave { type: "leave"; id?: number }
   interface LinkDevice { type: "link_device"; keep?: boolean; id?: number }
   interface ListDevices { type: "list_devices"; id?: number }
@@ -98,7 +102,7 @@ declare namespace Wire {
   interface Place { name: string; place: number; home: number; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won"; seat: number; table: number; time: number; bot: string; wins: number; rating: number | null; rating_change: number; ghost: boolean }
   interface Play { type: "play"; move: string; step?: number; auto?: boolean; id?: number }
   interface Pong { type: "pong"; now: number; waiting: boolean; reason: string; id: number }
-  interface Profile { type: "profile"; name: string; ratings: Array<Rating>; tallies: Array<Tally>; rivals: Array<HeadToHead>; history: Array<PastRace>; id: number }
+  interface Profile { type: "profile"; name: string; ratings: Array<Rating>; tallies: Array<Tally>; rivals: Array<HeadToHead>; history: Array<PastRace>; tables: Array<Table>; id: number }
   interface Progress { type: "progress"; players: Array<Racer>; seats: number; watchers: number; id: number }
   interface Qr { type: "qr"; text: string; id?: number }
   interface QrCode { type: "qr_code"; rows: Array<string>; id: number }
@@ -115,6 +119,7 @@ declare namespace Wire {
   interface RemoveMember { type: "remove_member"; name: string; id?: number }
   interface RenameMember { type: "rename_member"; name: string; to: string; id?: number }
   interface Replay { type: "replay"; records: Array<Record>; id: number }
+  interface ReplayLink { label: string; race: string }
   interface Report { type: "report"; view: EventView; standings: Standings; rounds: Array<RoundReport>; id: number }
   interface ResetName { type: "reset_name"; name: string; id?: number }
   interface Result { type: "result"; race: string; places: Array<Place>; seed: Uint8Array; number: string; secret: boolean; more: boolean; match_winner: string; headline: Sentence; remark: string; recap: string; id: number }
@@ -125,14 +130,16 @@ declare namespace Wire {
   interface Reviewing { type: "reviewing"; done: number; total: number; id: number }
   interface RotateInvites { type: "rotate_invites"; event: string; id?: number }
   interface RoundReport { tables: Array<Array<number>>; deals: Array<DealReport>; marks: { [key: number]: Mark }; third_place: boolean }
+  interface Row { cells: Array<Cell>; about: string; race: string }
   interface Say { type: "say"; text: string; event?: boolean; id?: number }
-  interface Season { type: "season"; season: string; events: Array<SeasonEvent>; rows: Array<SeasonRow>; best: number; id: number }
+  interface Season { type: "season"; season: string; events: Array<SeasonEvent>; rows: Array<SeasonRow>; best: number; table: Table | null; id: number }
   interface SeasonEvent { event: string; name: string; date: number; final: boolean }
   interface SeasonRow { name: string; place: number; points: number; each: Array<number | null> }
   interface Seasons { type: "seasons"; seasons: Array<string>; id: number }
   interface Sentence { text: string; tone: "good" | "plain" | "warning"; code: string; date: number }
   interface Share { type: "share"; token: string; public_url?: string; id?: number }
   interface Shared { type: "shared"; address: Address; site: string; port: number; id: number }
+  interface ShowTable { type: "show_table"; title?: string; id?: number }
   interface SignIn { type: "sign_in"; name: string; secret: Uint8Array; code?: Uint8Array; client?: Uint8Array; attempt?: number; device?: string; id?: number }
   interface SignOutDevice { type: "sign_out_device"; device: string; id?: number }
   interface Slip { after: number; until: number; found: number; fell_to: number; line: Array<string> }
@@ -140,6 +147,8 @@ declare namespace Wire {
   interface Standing { entrant: number; name: string; place: number; points: number; buchholz: number; home: number; attendance: "expected" | "in" | "out" | "withdrawn"; bot: string }
   interface Standings { type: "standings"; event: string; rows: Array<Standing>; rounds: number; final: boolean; revision: number; id: number }
   interface Start { type: "start"; id?: number }
+  interface Table { type: "table"; title: string; columns: Array<Column>; rows: Array<Row>; empty: string; note: string; bracket: Array<BracketStage>; third_place: BracketStage | null; replays: Array<ReplayLink>; of: string; id: number }
+  interface Tables { type: "tables"; tables: Array<Table>; id: number }
   interface Tally { game: string; practice: boolean; played: number; first: number; solved: number; total_home: number; best_home: number; best_time: number }
   interface Trace { type: "trace"; record: string; id?: number }
   interface TurnListing { window: string; kind: "challenge" | "daily" | "round"; title: string; game: string; phase: "closing" | "open" | "over"; turn: "absent" | "played" | "playing" | "waiting"; closes_at: number; event: string }
@@ -149,6 +158,6 @@ declare namespace Wire {
   interface WindowRow { name: string; turn: "absent" | "played" | "playing" | "waiting"; you: boolean; table: number; bot: string; place: number; home: number; time: number; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won" | null; race: string }
   interface WindowView { type: "window"; window: string; kind: "challenge" | "daily" | "round"; title: string; game: GameInfo; options: Options; phase: "closing" | "open" | "over"; closes_at: number; rows: Array<WindowRow>; turn: "absent" | "played" | "playing" | "waiting" | null; race: string; scores: boolean; seats: number; entered: number; played: number; note: string; void: boolean; commitment: Uint8Array; seed: Uint8Array; number: string; join: Uint8Array; watch: Uint8Array; opener: boolean; event: string; day: string; streak: number; share: string; headline: Sentence; id: number }
   interface Withdraw { type: "withdraw"; event: string; withdrawn?: boolean; id?: number }
-  type Request = Act | AddBots | AddEntrants | AddMembers | Begin | Cancel | ChallengeBack | ChangeEntrant | ChangeSeries | CloseChallenge | Daily | Done | EditEvent | EnterEvent | ExtendWindow | Focus | FollowEvent | FollowWindow | Forfeit | FreeSeat | GetCalendar | GetClubLog | GetEventLog | GetLeaderboard | GetProfile | GetReplay | GetReport | GetSeason | GetTurns | Hello | Hint | Hurry | Join | Leave | LinkDevice | ListDevices | ListEvents | ListGames | ListMembers | ListRaces | ListSeasons | Moderate | MoveIdentity | MoveSeat | OpenChallenge | OpenEvent | OpenRace | Organise | PairByHand | Peek | Ping | Play | Qr | Queue | Ready | Rematch | RemoveMember | RenameMember | ResetName | Resume | Retry | Review | RotateInvites | Say | Share | SignIn | SignOutDevice | Start | Trace | Watch | Withdraw;
-  type Reply = Actions | Advice | Board | Boards | Calendar | Chart | Chat | ClubLog | Code | Commentary | Devices | EventChat | EventLog | EventView | Events | Games | Greeting | Invitation | Leaderboard | LiveScores | MemberChanged | MemberInvites | Members | Notice | Ok | Passes | Pong | Profile | Progress | QrCode | Queued | RaceView | Races | Refused | Replay | Report | Result | Reviewed | Reviewing | Season | Seasons | Shared | Standings | Turns | Welcome | WindowView;
+  type Request = Act | AddBots | AddEntrants | AddMembers | Begin | Cancel | ChallengeBack | ChangeEntrant | ChangeSeries | CloseChallenge | Daily | Done | EditEvent | EnterEvent | ExtendWindow | Focus | FollowEvent | FollowWindow | Forfeit | FreeSeat | GetCalendar | GetClubLog | GetEventLog | GetLeaderboard | GetProfile | GetReplay | GetReport | GetSeason | GetTables | GetTurns | Hello | Hint | Hurry | Join | Leave | LinkDevice | ListDevices | ListEvents | ListGames | ListMembers | ListRaces | ListSeasons | Moderate | MoveIdentity | MoveSeat | OpenChallenge | OpenEvent | OpenRace | Organise | PairByHand | Peek | Ping | Play | Qr | Queue | Ready | Rematch | RemoveMember | RenameMember | ResetName | Resume | Retry | Review | RotateInvites | Say | Share | ShowTable | SignIn | SignOutDevice | Start | Trace | Watch | Withdraw;
+  type Reply = Actions | Advice | Board | Boards | Calendar | Chart | Chat | ClubLog | Code | Commentary | Devices | EventChat | EventLog | EventView | Events | Games | Greeting | Invitation | Leaderboard | LiveScores | MemberChanged | MemberInvites | Members | Notice | Ok | Passes | Pong | Profile | Progress | QrCode | Queued | RaceView | Races | Refused | Replay | Report | Result | Reviewed | Reviewing | Season | Seasons | Shared | Standings | Table | Tables | Turns | Welcome | WindowView;
 }

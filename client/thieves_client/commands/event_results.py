@@ -7,12 +7,12 @@ from typing import TypeVar
 import click
 
 from thieves_protocol.errors import Refusal
-from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.lobby import GetReplay, Replay
+from thieves_protocol.messages.tables import GetTables, Table, Tables
 from thieves_protocol.records import Record, spell_record
-from thieves_protocol.text import plain, spell_points
+from thieves_protocol.text import plain
 
 from ..client import Client
 from ..files import export as exports
@@ -21,7 +21,8 @@ from ..json_mode.event_lines import standings_line
 from ..json_mode.output import emit
 from ..model.event_lists import EVENTS_A_PAGE, in_order
 from ..screens.events import when
-from ..screens.events.words import attendance, scores_then, time_of_day
+from ..screens.events.words import scores_then, time_of_day
+from ..screens.table import as_text
 from ..screens.words import day
 from .event_group import at_event, event, event_command, say
 from .options import CommonOptions, common_options, count
@@ -54,18 +55,11 @@ def list_events(common: CommonOptions, page: int) -> None:
 @common_options
 def standings(common: CommonOptions, word: str) -> None:
     """Print the standings."""
-    report = at_event(common, word, lambda client, id: client.ask(m.GetReport(id), m.Report))
+    report, tables = at_event(common, word, _results)
     if common.json:
         emit(standings_line(report.standings))
         return
-    buchholz = FORMATS[report.view.format].buchholz
-    click.echo(f"Place  Points{'  Buchholz' * buchholz}   Home  Name")
-    for row in report.standings.rows:
-        figures = (
-            f"{spell_points(row.points):>8}{f'{spell_points(row.buchholz):>10}' * buchholz}{row.home:>7}"
-        )
-        remark = f" ({words})" if (words := attendance(row, report.standings)) else ""
-        click.echo(f"{row.place or '':>5}{figures}  {plain(row.name)}{remark}")
+    click.echo(as_text(tables[0]))
     if report.view.note:
         say(f"Waiting for the organiser: {report.view.note}.")
 
@@ -104,17 +98,21 @@ def export(
         raise click.UsageError("choose one of --csv, --html, --json and --replays")
 
     async def work(client: Client, id: str) -> bytes:
-        report = await client.ask(m.GetReport(id), m.Report)
+        report, tables = await _results(client, id)
         if csv or semicolons:
             return exports.as_csv(report, semicolons)
         if html:
-            return as_html(report)
+            return as_html(report, tables)
         records = await _replays(client, report)
         if replays:
             return "".join(f"{spell_record(it)}\n" for race in records.values() for it in race).encode()
         return f"{json.dumps(exports.as_json(report, await _whole_log(client, id), records))}\n".encode()
 
     exports.write(at_event(common, word, work), output)
+
+
+async def _results(client: Client, id: str) -> tuple[m.Report, list[Table]]:
+    return await client.ask(m.GetReport(id), m.Report), (await client.ask(GetTables(id), Tables)).tables
 
 
 async def _patiently(client: Client, request: Request, kind: type[R]) -> R:

@@ -4,11 +4,12 @@ import click
 import msgspec
 
 from thieves_protocol.messages.evenings import GetSeason, ListSeasons, Season, Seasons
-from thieves_protocol.text import plain, spell_points
+from thieves_protocol.text import plain
 
 from ..files.export import number
 from ..json_mode.output import emit
 from ..screens.season import NO_SEASONS, counting
+from ..screens.table import as_text
 from .options import CommonOptions, common_options, count
 from .run import fetch
 
@@ -43,10 +44,8 @@ def _print_table(common: CommonOptions, table: Season) -> None:
         about = {"type": "season", "season": table.season, "best": table.best or None, "events": events}
         emit(about | {"standings": rows})
         return
-    click.echo(f"{plain(table.season)}: {counting(table)}\nPlace  Points  Events  Name")
-    for row in table.rows:
-        played = sum(points is not None for points in row.each)
-        click.echo(f"{row.place:>5}{spell_points(row.points):>8}{played:>8}  {plain(row.name)}")
+    assert table.table
+    click.echo(f"{plain(table.season)}: {counting(table)}\n{as_text(table.table)}")
 
 
 COMMANDS = (season,)

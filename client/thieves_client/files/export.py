@@ -16,8 +16,6 @@ from thieves_protocol.messages.events import LogLine, Mark, Report, RoundReport,
 from thieves_protocol.records import Record
 from thieves_protocol.shuffle import commitment
 
-from ..model.rounds import round_opponents
-
 Cell = str | int | float
 
 _LARGEST_EXPORT = 256 * 1024 * 1024
@@ -100,7 +98,7 @@ def as_csv(report: Report, semicolons: bool = False) -> bytes:
     header: list[Cell] = ["Place", "Name", "Points", *["Buchholz"] * format.buchholz, "Cards home", "Status"]
     header += [f"Round {index} {what}" for index in range(1, len(rounds) + 1) for what in per_round]
     names = {row.entrant: row.name for row in report.standings.rows}
-    opponents = [round_opponents(round) for round in rounds]
+    opponents = [round.opponents() for round in rounds]
 
     def cells(row: Standing) -> list[Cell]:
         found: list[Cell] = [

@@ -3,18 +3,17 @@
 from functools import partial
 
 from thieves_protocol.messages.evenings import GetSeason, ListSeasons, Season, Seasons
-from thieves_protocol.text import name_key, spell_points
+from thieves_protocol.messages.tables import Table
+from thieves_protocol.text import counted, name_key
 
 from .base import Choice, Screen, Shell
-from .canvas import ACCENT, BOLD, FAINT, PLAIN, Canvas
-from .widgets import Picker, draw_frame, draw_waiting, left_edge
-from .words import counted, day
+from .canvas import Area, Canvas
+from .table import TableView
+from .widgets import draw_frame, left_edge
 
 NO_SEASONS = "There is no season yet. An organiser begins one with an event's --season."
 
 _WIDEST = 120
-_EVENT_WIDTH = 6
-_FIRST_EVENT_AT = 39
 
 
 class SeasonScreen(Screen):
@@ -25,7 +24,7 @@ class SeasonScreen(Screen):
         self._name, self._best = name, best
         self._names: list[str] | None = None
         self._season: Season | None = None
-        self._picker = Picker(lambda: len(self._season.rows) if self._season else 0, lambda _: None)
+        self._table = TableView()
 
     def open(self) -> None:
         self.shell.ask(ListSeasons(), Seasons, self._list, self.close)
@@ -42,45 +41,25 @@ class SeasonScreen(Screen):
         return [
             *(turning if len(self._names or ()) > 1 else []),
             *(counting if self._season and len(self._season.events) > 1 else []),
-            *self._picker.choices(),
+            *self._table.picker.choices(),
             self.back(),
         ]
 
     def draw(self, canvas: Canvas) -> None:
-        season = self._season
-        if season and season.rows:
-            self._draw_table(canvas, season)
-        elif season or self._names == []:
-            empty = "None of its events has finished a round yet." if season else NO_SEASONS
-            canvas.centre(canvas.height // 2 - 1, empty, FAINT)
-        else:
-            draw_waiting(canvas)
+        season, width = self._season, min(canvas.width - 2, _WIDEST)
+        self._table.draw(canvas, Area(2, left_edge(canvas, width), canvas.height - 5, width), self.shell.name)
         draw_frame(canvas, self, season.season if season else "Seasons", counting(season) if season else "")
-
-    def _draw_table(self, canvas: Canvas, season: Season) -> None:
-        """The latest events that fit each have a column."""
-        width = min(canvas.width - 2, _WIDEST)
-        x, fit = left_edge(canvas, width), (width - _FIRST_EVENT_AT) // _EVENT_WIDTH
-        ends = range(x + _FIRST_EVENT_AT + _EVENT_WIDTH, x + width + 1, _EVENT_WIDTH)
-        canvas.put(2, x + 7, "Player", FAINT)
-        canvas.right(2, x + _FIRST_EVENT_AT - 1, "points", FAINT)
-        for end, event in zip(ends, season.events[-fit:], strict=False):
-            canvas.right(2, end, day(event.date)[5:], FAINT)
-        for y, index in self._picker.rows(canvas, 3, x, width, canvas.height - 6):
-            row = season.rows[index]
-            canvas.right(y, x + 5, str(row.place), FAINT)
-            canvas.put(y, x + 7, row.name, ACCENT if row.name == self.shell.name else PLAIN, 24)
-            canvas.right(y, x + _FIRST_EVENT_AT - 1, spell_points(row.points), BOLD)
-            for end, points in zip(ends, row.each[-fit:], strict=False):
-                canvas.right(y, end, "·" if points is None else spell_points(points), FAINT)
 
     def _list(self, seasons: Seasons) -> None:
         self._names = seasons.seasons
         if name := self._name or next(iter(seasons.seasons), ""):
             self.shell.ask(GetSeason(name, self._best), Season, self._show, self.close)
+        else:
+            self._table.show(Table("", empty=NO_SEASONS))
 
     def _show(self, season: Season) -> None:
         self._season = season
+        self._table.show(season.table)
 
     def _turn(self, by: int) -> None:
         names, shown = self._names or [], name_key(self._season.season if self._season else "")

@@ -6,6 +6,17 @@ field. After changing any of them, run `python docs/make_reference.py`.
 An instant is in milliseconds on the server's clock. A pile is a byte for each card, bottom first.
 """
 
-from . import actions, club, devices, evenings, events, lobby, race, session, windows
+from . import actions, club, devices, evenings, events, lobby, race, session, tables, windows
 
-__all__ = ["actions", "club", "devices", "evenings", "events", "lobby", "race", "session", "windows"]
+__all__ = [
+    "actions",
+    "club",
+    "devices",
+    "evenings",
+    "events",
+    "lobby",
+    "race",
+    "session",
+    "tables",
+    "windows",
+]

@@ -5,6 +5,7 @@ from typing import Literal
 from ..formats import Format
 from .base import Part, Reply, Request
 from .race import Options
+from .tables import Table
 
 EntrantChange = Literal[
     "rename",  # in this event only
@@ -128,3 +129,4 @@ class Season(Reply, tag="season"):
     events: list[SeasonEvent]  # oldest first
     rows: list[SeasonRow]  # best first
     best: int = 0
+    table: Table | None = None  # the same, for people

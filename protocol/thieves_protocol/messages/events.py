@@ -213,6 +213,8 @@ class EventView(Reply, tag="event"):
     attendance: Attendance | None = None  # mine
     playing: bool = False  # whether this connection is taken to my seats
     organiser: bool = False  # whether I am one
+    tables: list[str] = []  # the titles that ShowTable takes, the standings first
+    table: str = ""  # the one that this connection has named
     join: bytes = b""  # the code that enters: 8 raw bytes, for organisers only
     watch: bytes = b""  # the code that watches: 8 raw bytes, for organisers, entrants and followers
     organise: bytes = b""  # the code that makes an organiser: 8 raw bytes, for organisers only
@@ -288,6 +290,10 @@ class RoundReport(Part, frozen=True, kw_only=True):
     deals: list[DealReport]
     marks: dict[int, Mark] = {}  # the keys are entrants' numbers, as integers; once the round is over
     third_place: bool = False  # whether the last table is the match for third place
+
+    def opponents(self) -> dict[int, int]:
+        duels = [table for table in self.tables if len(table) == 2]
+        return {me: other for one, two in duels for me, other in ((one, two), (two, one))}
 
 
 class Report(Reply, tag="report"):

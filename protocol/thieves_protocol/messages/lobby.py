@@ -3,6 +3,7 @@
 from ..records import Record
 from .base import Part, Reply, Request
 from .race import Board, GameInfo, Phase, Place, Racer
+from .tables import Table
 
 
 class ListGames(Request, tag="list_games"):
@@ -84,6 +85,7 @@ class Leaderboard(Reply, tag="leaderboard"):
 
     game: str
     ratings: list[Rating]  # best first, up to 100
+    table: Table | None = None  # the same, for people
 
 
 class GetProfile(Request, tag="get_profile"):
@@ -136,6 +138,7 @@ class Profile(Reply, tag="profile"):
     tallies: list[Tally]
     rivals: list[HeadToHead]  # most recent first
     history: list[PastRace]  # newest first, up to 50
+    tables: list[Table] = []  # the same, for people; the history comes first
 
 
 class GetReplay(Request, tag="get_replay"):

@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass
 
-from thieves_protocol.errors import Refusal, RefusalCode
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.invites import RACE_ID
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.evenings import EnterEvent
+from thieves_protocol.messages.tables import GetTables, ShowTable, Tables
 from thieves_protocol.text import clean_chat, quoted
 
 from ..domain.event import codes, entering, views
 from ..domain.event.audit_log import log_lines
+from ..domain.event.round_tables import rounds_table, score_card
 from ..domain.event.state import Event
+from ..domain.event.tables import standings_table, titles
 from ..eventlog.log import EventLog
 from ..service import permissions
 from ..service.accounts.access import Access
@@ -20,7 +23,7 @@ from ..service.events.director import Director
 from ..service.events.entries import Entries
 from ..service.events.events import MOST_LISTED, Events
 from ..service.events.followers import Followers, code_in_hand, followed_event
-from ..service.events.venue import Venues
+from ..service.events.venue import EventFollower, Venues
 from ..service.limits import Limits
 from ..service.races.races import Races
 from ..service.session import Player, Session
@@ -105,6 +108,23 @@ class EntrantHandlers:
         watch = event.own_watch.get(player.id, b"") if me else b""
         view = views.personal(view, event, me, watch, *self._rights(player, event))
         return m.Report(view, standings, views.round_reports(event))
+
+    @handles(GetTables, "guest", cost=20)
+    async def tables(self, session: Session, request: GetTables) -> Tables:
+        event = (await self.find(session, request.event)).state
+        standings = views.standings_view(event)
+        if request.entrant is not None:
+            return Tables([score_card(event, standings, request.entrant)])
+        return Tables([standings_table(event, standings), rounds_table(event, standings)])
+
+    @handles(ShowTable, "guest", cost=2)
+    async def show_table(self, session: Session, request: ShowTable) -> None:
+        if not isinstance(follower := session.subscription, EventFollower):
+            raise BadInput("follow an event before naming one of its tables")
+        if request.title not in ("", *titles((await self.events.find(followed_event(session))).state)):
+            raise BadInput(f"this event has no table {quoted(request.title)}")
+        follower.table = request.title
+        follower.audience.send(follower)
 
     @handles(m.GetEventLog, "guest", cost=10)
     async def event_log(self, session: Session, request: m.GetEventLog) -> m.EventLog:

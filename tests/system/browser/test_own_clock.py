@@ -35,7 +35,7 @@ async def test_a_challenge_is_played_apart_checked_after_reloads_and_answered(vi
     bo = await visit(link.partition("#")[2])
     await bo.sees("You are challenged")
     await bo.give_name("Bo")
-    await bo.sees("Scores show once your own game has ended.")
+    await bo.sees("Scores show once your own game has ended")
     await expect(bo.page.locator(".card")).to_have_count(0)
     await bo.click("Thieves")
     await bo.click(f"{ana.name}'s challenge")

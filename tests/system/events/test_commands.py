@@ -61,7 +61,7 @@ async def test_an_evening_by_commands_and_json_lines(server, home, tmp_path):
 
     page = await thieves("event", "export", id, "--html", *org)
     assert page.startswith("<!doctype html>")
-    assert page.count('<th scope="row"><bdi>Zoë</bdi>') == 2
+    assert page.count("<bdi>Zoë</bdi></span></th>") == 2
 
     sheet = await thieves("event", "export", invite["watch"], "--csv", "--name", "Viv")
     rows = {row["Name"]: row for row in csv.DictReader(io.StringIO(sheet.removeprefix("\ufeff")))}
@@ -112,7 +112,7 @@ async def test_the_console_runs_a_round_and_the_projector_follows(server, connec
         assert "thieves join" not in projector.text
         console.press("n")
         await score((await seated_in(1, organiser, players))[0])
-        await sees(projector, r"Ana +0 +0 +0 +1")
+        await sees(projector, r"Ana +1 *\n")
         await sees(dee, "STOCK")
         console.press("p")
         await sees(dee, "Paused")
@@ -127,7 +127,7 @@ async def test_the_console_runs_a_round_and_the_projector_follows(server, connec
 
         await sees(console, "start round 2")
         console.press("enter")
-        await sees(console, r"1 +Cy +win +1 +1 +0 their points")
+        await sees(console, r"1 +Cy +win +1 +1 +0 +their points")
         console.press("c", "draw", "enter", "Cy's laptop froze", "enter")
         await sees(projector, "corrected round 1, Ana from 1 to 0.5")
         projector.press("tab", "tab")

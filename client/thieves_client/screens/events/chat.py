@@ -4,25 +4,24 @@ from collections.abc import Sequence
 
 from thieves_protocol.messages.evenings import EventChat
 from thieves_protocol.messages.race import Say
+from thieves_protocol.messages.tables import Cell, Column, Row, Table
 from thieves_protocol.text import MAX_CHAT
 
 from ..base import Choice, Screen
-from ..canvas import ACCENT, FAINT, Canvas, wrap
+from ..canvas import ACCENT, Canvas, cell_width, wrap
 from ..widgets import LineEditor, draw_key_bar
-from .sheets import Cell, Sheet
-
-_NAME_WIDTH = 18
 
 
-def chat_sheet(chat: Sequence[EventChat], width: int) -> Sheet:
+def chat_table(chat: Sequence[EventChat], width: int) -> Table:
     """Newest first. Names have a column of their own, so that no text can pass for someone else's line."""
+    names = max((cell_width(said.name) for said in chat), default=0)
     rows = [
-        [Cell(0, _NAME_WIDTH - 1, said.name * (index == 0), ACCENT), Cell(_NAME_WIDTH, width, line)]
+        Row([Cell(said.name * (index == 0), "live"), Cell(line)])
         for said in reversed(chat)
-        for index, line in enumerate(wrap(said.text, width - _NAME_WIDTH))
+        for index, line in enumerate(wrap(said.text, max(width - max(names, 4) - 2, 19)))
     ]
-    heading = [Cell(0, width, "Newest first. It is closed while a deal is being played.", FAINT)]
-    return Sheet(heading, len(rows), rows.__getitem__, (), "There is no chat to show.")
+    note = "Newest first. It is closed while a deal is being played."
+    return Table("Chat", [Column("Name"), Column("Said")], rows, "There is no chat to show.", note)
 
 
 class Talk(Screen):

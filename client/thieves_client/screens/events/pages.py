@@ -1,31 +1,27 @@
 """What the player's screen, the console and the projector share: a headline over pages to leaf through."""
 
 from functools import partial
-from typing import Literal
 
-from thieves_protocol.errors import ThievesError
-from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.evenings import EventChat
-from thieves_protocol.messages.race import Leave, Racer
+from thieves_protocol.messages.race import Leave
+from thieves_protocol.messages.tables import GetTables, ShowTable, Table, Tables
 from thieves_protocol.messages.windows import WindowView
 from thieves_protocol.times import spell_time
 
 from ..base import Choice, Screen, Shell
-from ..canvas import ACCENT, BAD, FAINT, PLAIN, Area, Canvas, Span
-from ..widgets import Picker, draw_header, draw_key_bar, draw_status, draw_tabs, left_edge
+from ..canvas import ACCENT, FAINT, PLAIN, Area, Canvas, Span
+from ..table import TableView
+from ..widgets import draw_header, draw_key_bar, draw_status, draw_tabs, left_edge
 from ..windows import words as window_words
-from ..windows.table import window_sheet
 from ..words import spoken
-from . import sheets, words
-from .chat import chat_sheet
+from . import words
+from .chat import chat_table
 from .details import LogLineScreen, ScoreCard
 
-Page = Literal["Standings", "This deal", "Cross-table", "Bracket", "Log", "Chat"]
-
 _WIDEST = 120
-_ASK_EVERY_SECONDS = 0.5
+CHAT = "Chat"
 
 
 class EventPages(Screen):
@@ -35,26 +31,18 @@ class EventPages(Screen):
         super().__init__(shell)
         assert shell.state.event
         self.view: m.EventView = shell.state.event
-        self.page: Page = "Standings"
-        self.report: m.Report | None = None
-        self.picker = Picker(lambda: self.sheet().length, self._pick)
-        self.rows_shown = 1
-        self._log: list[m.LogLine] = []
+        self.page = self.view.tables[0]
+        self.table = TableView(self._pick)
         self._width = 76
-        self._ask_at: float | None = 0.0  # None while an answer is awaited
+        self._naming = False  # whether a ShowTable is on its way
         self._chosen: int | None = None
         self._told = self.view.revision
+        self._show_table()
 
     @property
     def standings(self) -> m.Standings:
         standings = self.shell.state.latest(m.Standings)
         return standings if standings and standings.event == self.view.event else m.Standings("", [])
-
-    @property
-    def live(self) -> list[Racer]:
-        live = self.shell.state.latest(m.LiveScores)
-        in_play = self.view.phase == "playing" and not self.view.next_at
-        return live.players if in_play and live and live.race == self.view.race else []
 
     @property
     def open_window(self) -> WindowView | None:
@@ -70,53 +58,43 @@ class EventPages(Screen):
     @property
     def chosen(self) -> m.Standing | None:
         """Whom the cursor is on."""
-        entrants = self.sheet().entrants
-        number = entrants[self.picker.index] if entrants else None
-        return next((row for row in self.standings.rows if row.entrant == number), None)
+        name = self.table.rows[self.table.picker.index].about if self.table.rows else ""
+        return next((row for row in self.standings.rows if row.name == name), None)
 
-    def pages(self) -> list[Page]:
-        return [
-            "Standings",
-            "This deal",
-            "Bracket" if FORMATS[self.view.format].bracket else "Cross-table",
-            "Log",
-            "Chat",
-        ]
+    def pages(self) -> list[str]:
+        return [*self.view.tables, CHAT]
 
-    def sheet(self) -> sheets.Sheet:
-        window = self.open_window
-        match self.page:
-            case "Standings":
-                turns = {row.name: window_words.turn_word(row) for row in window.rows} if window else {}
-                return sheets.standings_sheet(self.view, self.standings, self.live, self._width, turns)
-            case "This deal" if window:
-                numbers = {row.name: row.entrant for row in self.standings.rows}
-                entrants = [numbers.get(row.name) for row in window.rows]
-                return window_sheet(window, self._width)._replace(entrants=entrants)
-            case "This deal":
-                return sheets.live_sheet(self.view, self.standings, self.live, self._width)
-            case "Chat":
-                return chat_sheet(self.chat, self._width)
-            case "Log":
-                return sheets.log_sheet(self._log, self._width)
-        if self.report is None:
-            return sheets.Sheet([], 0, lambda _: [], (), "One moment…")
-        return (sheets.bracket if self.page == "Bracket" else sheets.cross_table)(self.report, self._width)
+    def wanted_table(self) -> str:
+        return "" if self.page == CHAT else self.page
+
+    def name_table(self) -> None:
+        """The view says which table I am being sent, so one that a new link has forgotten is named again."""
+
+        def answered(answer: object) -> None:
+            self._naming = False
+            if isinstance(answer, Reply) and title != self.wanted_table():
+                self.name_table()
+
+        title = self.wanted_table()
+        if self.shell.state.event and self.view.table != title and not self._naming:
+            self._naming = True
+            self.shell.ask(ShowTable(title), Reply, answered, answered)
 
     def turn(self, by: int) -> None:
         pages = self.pages()
         self.turn_to(pages[(pages.index(self.page) + by) % len(pages)])
 
-    def turn_to(self, page: Page) -> None:
+    def turn_to(self, page: str) -> None:
         self.page, self._chosen = page, None
-        self.picker.go_to(0)
-        self._fetch()
+        self.table.picker.go_to(0)
+        self._show_table()
+        self.name_table()
 
     def page_choices(self) -> list[Choice]:
         return [
             Choice("tab right", "page", partial(self.turn, 1)),
             Choice("back-tab left", "", partial(self.turn, -1)),
-            *self.picker.choices({"Log": "scores then", "Chat": ""}.get(self.page, "tie-breaks")),
+            *self.table.picker.choices({"Log": "scores then", CHAT: ""}.get(self.page, "tie-breaks")),
         ]
 
     def leave(self) -> None:
@@ -133,16 +111,16 @@ class EventPages(Screen):
     def hear(self, reply: Reply) -> None:
         if isinstance(reply, m.EventView) and reply.event == self.view.event:
             self.view = reply
-        # Rows change places, and an organiser's next key must not land on someone else.
-        if self._chosen is not None and self._chosen in (entrants := self.sheet().entrants):
-            self.picker.go_to(entrants.index(self._chosen))
+            self.name_table()
+        elif isinstance(reply, Table | EventChat):
+            self._show_table()
 
     def tick(self) -> None:
         # Otherwise only a key clears the status line, and nobody presses one on a projector.
         if self.view.revision != self._told:
             self._told = self.view.revision
             self.shell.tell("")
-        self._fetch()
+        self.name_table()
 
     def banner(self, canvas: Canvas, area: Area) -> int:
         """Draws what goes between the headline and the pages. Returns the rows taken."""
@@ -158,7 +136,10 @@ class EventPages(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         view, shell, width = self.view, self.shell, min(canvas.width - 2, _WIDEST)
-        x, self._width = left_edge(canvas, width), width - 2
+        x = left_edge(canvas, width)
+        if self._width != width - 2:
+            self._width = width - 2
+            self._show_table()
         text, style = spoken(view.headline)
         ends = "" if view.note else words.finishing_time(view, shell.now(), shell.date())
         clock = words.clock(view, shell.now(), shell.date())
@@ -173,13 +154,8 @@ class EventPages(Screen):
         y += self.banner(canvas, Area(y, x, canvas.height - 10, width))
         draw_tabs(canvas, y, x, self.pages(), self.page, self.turn_to)
         said = self.latest_chat()
-        sheet, self.rows_shown = self.sheet(), canvas.height - y - 5 - len(said)
-        if sheet.length:
-            sheets.draw_cells(canvas, y + 1, x + 2, sheet.heading)
-        else:
-            canvas.centre(y + 4, sheet.empty, FAINT)
-        for line, index in self.picker.rows(canvas, y + 2, x, width, self.rows_shown):
-            sheets.draw_cells(canvas, line, x + 2, sheet.row(index))
+        me = next((row.name for row in self.standings.rows if row.entrant == view.you), "")
+        self.table.draw(canvas, Area(y + 1, x, canvas.height - y - 4 - len(said), width), me)
         for line, it in enumerate(said, canvas.height - 3 - len(said)):
             canvas.spans(line, x, (f"{it.name}: ", ACCENT), (it.text, PLAIN), width=width)
         for last in view.log[-1:]:
@@ -189,37 +165,27 @@ class EventPages(Screen):
         draw_status(canvas, shell.status if shell.status[0] else self.advice())
         draw_key_bar(canvas, self.choices())
 
-    def open_card(self, entrant: int, report: m.Report) -> None:
-        self.shell.push(ScoreCard(self.shell, report, entrant))
+    def open_card(self, name: str, card: Table) -> None:
+        self.shell.push(ScoreCard(self.shell, self.view.name, card, None))
+
+    def _show_table(self) -> None:
+        table = self.shell.state.latest(Table)
+        if self.page == CHAT:
+            self.table.show(chat_table(self.chat, self._width))
+        elif table and table.title == self.page and table.of in (self.view.event, self.view.race):
+            self.table.show(table)
+        elif self.table.table.title != self.page:
+            self.table.show(None)
+        # Rows change places, and an organiser's next key must not land on someone else.
+        name = next((row.name for row in self.standings.rows if row.entrant == self._chosen), None)
+        if name in (names := [row.about for row in self.table.rows]):
+            self.table.picker.go_to(names.index(name))
 
     def _pick(self, index: int) -> None:
+        shell, event = self.shell, self.view.event
         if self.page == "Log":
-            self.shell.push(LogLineScreen(self.shell, self._log[-1 - index]))
+            request = m.GetEventLog(event, first=len(self.table.rows) - index)
+            shell.ask(request, m.EventLog, lambda log: shell.push(LogLineScreen(shell, log.lines[0])))
         elif row := self.chosen:
-            self._chosen = row.entrant
-            self.shell.ask(m.GetReport(self.view.event), m.Report, partial(self.open_card, row.entrant))
-
-    def _fetch(self) -> None:
-        """The long pages are asked for only while they show."""
-        view = self.view
-        if self._ask_at is None or self.shell.seconds() < self._ask_at:
-            return
-        if self.page == "Log" and view.log and view.log[-1].number > len(self._log):
-            self._ask_at = None
-            self.shell.ask(m.GetEventLog(view.event, first=len(self._log) + 1), Reply, self._take, self._fail)
-        elif self.page in ("Cross-table", "Bracket") and not (
-            self.report and self.report.view.revision >= view.revision
-        ):
-            self._ask_at = None
-            self.shell.ask(m.GetReport(view.event), Reply, self._take, self._fail)
-
-    def _take(self, reply: Reply) -> None:
-        self._ask_at = self.shell.seconds() + _ASK_EVERY_SECONDS
-        if isinstance(reply, m.Report):
-            self.report = reply
-        elif isinstance(reply, m.EventLog):
-            self._log += reply.lines
-
-    def _fail(self, error: ThievesError) -> None:
-        self._ask_at = self.shell.seconds() + 4 * _ASK_EVERY_SECONDS
-        self.shell.tell(str(error), BAD)
+            self._chosen, name = row.entrant, row.name
+            shell.ask(GetTables(event, row.entrant), Tables, lambda it: self.open_card(name, it.tables[0]))

@@ -3,7 +3,7 @@
 from ..base import Choice, Shell
 from ..canvas import Area, Canvas
 from ..invites import Offer, draw_offer, qr_choice
-from .pages import EventPages, Page
+from .pages import EventPages
 
 _SECONDS_A_PAGE = 10
 _SECONDS_AFTER_A_KEY = 60
@@ -38,7 +38,7 @@ class Projector(EventPages):
         self._held_until = self.shell.seconds() + _SECONDS_AFTER_A_KEY
         super().press(key)
 
-    def turn_to(self, page: Page) -> None:
+    def turn_to(self, page: str) -> None:
         self._top = 0
         super().turn_to(page)
 
@@ -48,7 +48,7 @@ class Projector(EventPages):
             return
         if self._moment() != self._seen:
             self._seen, self._turn_at = self._moment(), self.shell.seconds() + _SECONDS_A_PAGE
-            self.turn_to("Standings")
+            self.turn_to(self.pages()[0])
         elif self.shell.seconds() >= self._turn_at:
             self._turn_at = self.shell.seconds() + _SECONDS_A_PAGE
             self._go_on()
@@ -62,10 +62,11 @@ class Projector(EventPages):
         return self.view.round, self.view.phase
 
     def _go_on(self) -> None:
-        self._top += self.rows_shown
-        if self._top < self.sheet().length:
-            self.picker.go_to(self._top + self.rows_shown - 1)
+        self._top += self.table.rows_shown
+        if self._top < len(self.table.rows):
+            self.table.picker.go_to(self._top + self.table.rows_shown - 1)
             return
         standings, deal, table, *_ = self.pages()
-        turns = [standings, *[deal] * bool(self.live), *[table] * bool(self.view.round)]
+        in_play = self.view.phase == "playing" and not self.view.next_at
+        turns = [standings, *[deal] * in_play, *[table] * bool(self.view.round)]
         self.turn_to(turns[(turns.index(self.page) + 1) % len(turns)] if self.page in turns else standings)

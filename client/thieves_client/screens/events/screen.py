@@ -7,6 +7,7 @@ from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.evenings import EnterEvent, EventChat
 from thieves_protocol.messages.race import RaceView, Sentence
+from thieves_protocol.messages.tables import Table
 from thieves_protocol.messages.windows import WindowView
 
 from ..base import Choice, Screen, Shell
@@ -46,7 +47,7 @@ class EventScreen(EventPages):
         super().__init__(shell)
         self._console = Console(self)
         self._opened = ""  # the latest race to have been shown
-        self._covered = False
+        self._covered = self._at_window = False
 
     def open(self) -> None:
         self._note_how_to_return()
@@ -56,7 +57,7 @@ class EventScreen(EventPages):
             self._show_window()
 
     def uncover(self) -> None:
-        self._covered = False
+        self._covered = self._at_window = False
 
     def hear(self, reply: Reply) -> None:
         super().hear(reply)
@@ -127,11 +128,13 @@ class EventScreen(EventPages):
         text, style = spoken(advice)
         return text + _KEYS.get(advice.code, ""), style
 
-    def open_card(self, entrant: int, report: m.Report) -> None:
-        name = next(row.name for row in report.standings.rows if row.entrant == entrant)
+    def wanted_table(self) -> str:
+        return "" if self._covered else self.pages()[1] if self._at_window else super().wanted_table()
+
+    def open_card(self, name: str, card: Table) -> None:
         correct = partial(self._console.correct, name) if self.view.organiser else None
         if not self._covered:
-            self.shell.push(ScoreCard(self.shell, report, entrant, correct))
+            self.shell.push(ScoreCard(self.shell, self.view.name, card, correct))
 
     def _race(self) -> RaceView | None:
         """The latest deal's, if I am at it."""
@@ -150,9 +153,12 @@ class EventScreen(EventPages):
         if not self._covered:
             self.shell.surface(self)
             self._covered = True
+            self.name_table()
             self.shell.push(_Round(self.shell))
 
     def _show_window(self) -> None:
+        self._at_window = True
+        self.name_table()
         self.shell.push(WindowScreen(self.shell))
 
     def _go_to_next(self) -> None:

@@ -2,7 +2,7 @@
 
 import datetime
 
-from thieves_protocol.messages.events import EventView, LogLine, Mark, Standing, Standings
+from thieves_protocol.messages.events import EventView, LogLine
 from thieves_protocol.messages.windows import WindowView
 from thieves_protocol.text import spell_points
 from thieves_protocol.times import MINUTE, SECOND, clock_face, spell_time
@@ -10,7 +10,7 @@ from thieves_protocol.times import MINUTE, SECOND, clock_face, spell_time
 from ...model.windows import yet_to_play
 from ..canvas import BOLD, FAINT, WARNING, Span
 from ..invites import Inviter, Offer, offer
-from ..words import counted, moment, ordinal
+from ..words import moment
 from .when import terms
 
 
@@ -21,13 +21,6 @@ def event_offers(view: EventView, inviter: Inviter) -> list[Offer]:
         # The console is in the terminal only, so its invite has no link.
         offer(inviter, "For another organiser, and nobody else:", "join", view.organise)._replace(link=""),
     ]
-
-
-def attendance(row: Standing, standings: Standings) -> str:
-    """Nothing for someone who is simply taking part."""
-    return {"in": "", "expected": "absent" if standings.final else "not here"}.get(
-        row.attendance, row.attendance
-    )
 
 
 def clock(view: EventView, now: int, date: float = 0) -> Span | None:
@@ -72,13 +65,6 @@ def time_of_day(date: float) -> str:
         return f"{datetime.datetime.fromtimestamp(date).astimezone():%H:%M %Z}"
     except (OverflowError, OSError, ValueError):
         return ""
-
-
-def outcome(mark: Mark, best_of: int) -> str:
-    words = {"played": ordinal(mark.place), "late": "not yet entered"}.get(mark.outcome, mark.outcome)
-    if best_of > 1 and mark.outcome in ("win", "draw", "loss"):
-        words += f", {counted(mark.wins, 'game')}"
-    return words + "*" * mark.corrected
 
 
 def scores_then(line: LogLine) -> list[str]:

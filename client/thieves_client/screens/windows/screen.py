@@ -9,23 +9,23 @@ from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.events import FollowEvent
 from thieves_protocol.messages.lobby import GetReplay, Replay
 from thieves_protocol.messages.race import Leave, RaceView, Watch
+from thieves_protocol.messages.tables import Table
 from thieves_protocol.records import Record
 
-from ...model.windows import has_deal, may_begin
+from ...model.windows import has_deal, may_begin, my_row
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, BAD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
-from ..events.sheets import draw_cells
 from ..invites import Invites, Offer, copy_choice, draw_offer, offer, qr_choice
 from ..loading import after
 from ..prompts import Confirm
 from ..race.practice import retry
 from ..race.screen import RaceScreen
 from ..replay.screen import ReplayScreen
-from ..widgets import Picker, draw_header, draw_key_bar, draw_status, left_edge
+from ..table import TableView
+from ..widgets import draw_header, draw_key_bar, draw_status, left_edge
 from ..words import spoken
 from . import words
 from .calendar import CalendarScreen
-from .table import window_sheet
 
 _WIDTH = 78
 _LEAST_CHART = 7
@@ -43,7 +43,8 @@ class WindowScreen(Screen):
         assert shell.state.window
         self.view: m.WindowView = shell.state.window
         self._verified = shell.state.window_verified
-        self._picker = Picker(lambda: len(self.view.rows), self._watch)
+        table = shell.state.latest(Table)
+        self._table = TableView(self._watch, table if table and table.of == self.view.window else None)
         self._attempt: _Attempt | None = None
         self._refreshed_at = shell.seconds()
         self._event = shell.state.event
@@ -62,6 +63,8 @@ class WindowScreen(Screen):
         if isinstance(reply, m.WindowView) and (reply.window == self.view.window or not self.view.event):
             self.view, self._verified = reply, self.shell.state.window_verified
             self._note_how_to_return()
+        elif isinstance(reply, Table) and reply.of == self.view.window:
+            self._table.show(reply)
         elif isinstance(reply, RaceView) and (self._attempt is None or self._attempt.race != reply.race):
             self._show_my_game()
 
@@ -98,7 +101,7 @@ class WindowScreen(Screen):
         if view.join:
             choices.append(Choice("i", "invites", lambda: shell.push(Invites(shell, self._invites()))))
         back = Choice("q Q esc", "standings" if view.event else "leave", self._leave)
-        return [*choices, *self._picker.choices("see a board" * view.scores), back]
+        return [*choices, *self._table.picker.choices("see a board" * view.scores), back]
 
     def draw(self, canvas: Canvas) -> None:
         view, shell = self.view, self.shell
@@ -125,18 +128,13 @@ class WindowScreen(Screen):
         draw_key_bar(canvas, self.choices())
 
     def _draw_table(self, canvas: Canvas, area: Area) -> None:
-        sheet, state = window_sheet(self.view, area.width - 2), self.shell.state
-        if not sheet.length:
-            canvas.centre(area.y + 2, sheet.empty, FAINT)
-            return
-        draw_cells(canvas, area.y, area.x + 2, sheet.heading)
-        for y, index in self._picker.rows(canvas, area.y + 1, area.x, area.width, area.height - 1):
-            draw_cells(canvas, y, area.x + 2, sheet.row(index))
-        room = min(area.height - sheet.length - 2, 16)
+        state, me = self.shell.state, my_row(self.view)
+        self._table.draw(canvas, area, me.name if me else "")
+        room = min(area.height - len(self._table.rows) - 2, 16)
         game, race, racers = self._attempt, state.race, state.progress.players if state.progress else []
         haunted = race is not None and race.phase == "over" and any(it.ghost for it in racers)
         if game and race and race.race == game.race and haunted and room >= _LEAST_CHART:
-            chart = Area(area.y + sheet.length + 2, area.x + 1, room, area.width - 2)
+            chart = Area(area.y + len(self._table.rows) + 2, area.x + 1, room, area.width - 2)
             game.chart.draw(canvas, chart, racers, race.elapsed)
 
     def _advice(self) -> Span:
@@ -206,11 +204,11 @@ class WindowScreen(Screen):
             self._begin()
 
     def _watch(self, index: int) -> None:
-        row = self.view.rows[index]
+        row = self._table.rows[index]
         if not self.view.scores:
             self.shell.tell("Others' boards are hidden until your own game has ended, or nobody can play.")
         elif not row.race:
-            self.shell.tell(f"{row.name} has not played.")
+            self.shell.tell(f"{row.about} has not played.")
         elif not self._is_current():
             self.shell.tell("This deal is over: v shows its games.")
         else:

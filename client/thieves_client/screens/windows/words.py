@@ -1,6 +1,6 @@
 """How a window is put into words."""
 
-from thieves_protocol.messages.windows import TurnListing, WindowRow, WindowView
+from thieves_protocol.messages.windows import TurnListing, WindowView
 from thieves_protocol.times import SECOND, clock_face, spell_time
 
 from ..canvas import BOLD, Span
@@ -15,12 +15,6 @@ def time_left(closes_at: int, date: float) -> str:
 
 def clock(view: WindowView, date: float) -> Span | None:
     return (f"closes in {time_left(view.closes_at, date)}", BOLD) if view.phase == "open" else None
-
-
-def turn_word(row: WindowRow) -> str:
-    if row.status in ("won", "forfeit", "absent"):
-        return row.status
-    return {"waiting": "yet to play", "playing": "playing now"}.get(row.turn, row.turn)
 
 
 def streak_words(streak: int) -> str:

@@ -107,6 +107,3 @@ export function standingOf(racer) {
   if ("away" in racer && racer.away && ["waiting", "ready", "racing"].includes(racer.status)) return "away";
   return racer.status === "racing" ? "" : racer.status === "waiting" ? "not ready" : racer.status;
 }
-
-/** @param {Wire.Rating} rating */
-export const ratingWords = (rating) => `${rating.rating}${rating.provisional ? "?" : ""}`;

@@ -1,22 +1,18 @@
 /** An event, for players and watchers. Each deal's race opens over it, and gives way once it has been seen. */
 
-import { Fetched } from "../client/fetched.js";
+import { namedTable } from "../client/named-table.js";
 import { isOver } from "../client/state.js";
 import { sentence } from "../client/words.js";
 import { chat } from "../parts/chat.js";
 import { h, ticking } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { watchLink } from "../parts/share.js";
+import { drawTable } from "../parts/table.js";
 import { actions, button, linkButton, panel, primary, tabs } from "../parts/widgets.js";
-import { FORMATS } from "../protocol/generated.js";
-import { bracket } from "./event/bracket.js";
-import { eventLog } from "./event/log.js";
 import { organisePanel } from "./event/organise.js";
-import { crossTable, liveTables, standingsTable } from "./event/sheets.js";
-import { eventClock, eventDetail, spoken } from "./event/words.js";
+import { eventClock, eventDetail, spoken, standingsOf } from "./event/words.js";
 import { raceScreen } from "./race/screen.js";
 import { attemptScreen } from "./window/attempt.js";
-import { windowTable } from "./window/table.js";
 import { myTurn } from "./window/turn.js";
 
 /** @import {App, Page} from "../app.js" */
@@ -28,12 +24,9 @@ export function eventPage(app) {
   const { client } = app;
   const { state } = client;
   const current = () => /** @type {Wire.EventView} */ (state.latest.event);
-  const format = FORMATS[current().format];
-  const report = new Fetched(client, "report");
-  const log = eventLog(client);
-  const rounds = format.bracket ? "Bracket" : "Cross-table";
+  const table = namedTable(client);
   const organise = organisePanel(app);
-  let sheet = "Standings";
+  let [sheet] = current().tables;
   let [atRace, opened] = [false, ""];
   /** Keeps a result that is about to give way. @type {(() => void) | null} */
   let keepResult = null;
@@ -93,26 +86,6 @@ export function eventPage(app) {
     );
   }
 
-  function content() {
-    if (sheet === "Standings") return [standingsTable(state), h("p.faint", format.scoring)];
-    if (sheet === "This deal")
-      return league && state.window ? windowTable(state.window, league.watch) : liveTables(state);
-    if (sheet === "Log") return log.view();
-    const found = report.answer;
-    if (!found) return h("p.empty", "One moment…");
-    const replays = found.rounds.flatMap(({ deals }, index) =>
-      deals
-        .filter((deal) => deal.over && !deal.void)
-        .map(({ race, game_number }) =>
-          linkButton(
-            `Replay round ${index + 1}${game_number > 1 ? `, game ${game_number}` : ""}`,
-            `#/replay/${race}`,
-          ),
-        ),
-    );
-    return [format.bracket ? bracket(found) : crossTable(found), actions(replays)];
-  }
-
   return {
     followsRace: true,
     showsAlerts: () => racing() && screen.showsAlerts(),
@@ -122,20 +95,19 @@ export function eventPage(app) {
       screen.close();
       // An entrant stays with the event wherever they browse, to be taken to their next game.
       if (!current().playing || current().phase === "over") client.leave();
+      else table.want("");
     },
     update() {
       const view = current();
-      const where = view.watch.length ? { code: view.watch } : { event: view.event };
       if (view.playing || view.organiser) app.rename(`/event/${view.event}`);
       if (!league) followRace();
       if (league || atRace) screen.update();
-      if (racing()) return;
-      if (sheet === "Log") log.update(view, where);
-      if (sheet === rounds) report.want({ type: "get_report", ...where }, view.revision);
+      table.want(racing() ? "" : sheet);
     },
     view() {
       const view = current();
       if (racing()) return h("div", { onpointerdown: () => showRace(true) }, screen.view());
+      const me = standingsOf(state).rows.find((row) => row.entrant === view.you);
       return frame(
         app,
         h(
@@ -150,10 +122,10 @@ export function eventPage(app) {
         organise(view),
         panel(
           "",
-          tabs(["Standings", "This deal", rounds, "Log"], sheet, (name) => {
+          tabs(view.tables, sheet, (name) => {
             sheet = name;
           }),
-          content(),
+          drawTable(table.get(sheet), me?.name, league?.watchButton),
         ),
         (view.phase === "check-in" || view.phase === "break") && panel("Chat", chat(app, true)),
       );

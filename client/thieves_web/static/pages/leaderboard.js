@@ -1,10 +1,8 @@
 /** The best ratings at each game. */
 
-import { ratingWords } from "../client/words.js";
-import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
-import { panel, profileLink, select, table } from "../parts/widgets.js";
-import { PROVISIONAL } from "./profile.js";
+import { drawTable } from "../parts/table.js";
+import { panel, select } from "../parts/widgets.js";
 
 /** @import {App, Page} from "../app.js" */
 
@@ -31,19 +29,7 @@ export async function leaderboard(app) {
             leaders.game,
             choose,
           ),
-          table(
-            "Ratings",
-            ["Place", "Player", "#Rating", "#Races"],
-            leaders.ratings.map((it, index) => [
-              index + 1,
-              profileLink(it.name),
-              h("b", ratingWords(it)),
-              it.races,
-            ]),
-            "Nobody is rated at this game yet: quick matches are rated.",
-            leaders.ratings.findIndex((it) => it.name === client.welcome?.name),
-          ),
-          leaders.ratings.some((it) => it.provisional) && h("p.faint", PROVISIONAL),
+          drawTable(leaders.table, client.welcome?.name),
         ),
       ),
   };

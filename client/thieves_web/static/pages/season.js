@@ -3,7 +3,8 @@
 import { counted, day } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
-import { entry, panel, profileLink, select, table } from "../parts/widgets.js";
+import { drawTable } from "../parts/table.js";
+import { entry, panel, select } from "../parts/widgets.js";
 
 /** @import {App, Page} from "../app.js" */
 
@@ -19,7 +20,7 @@ export async function season(app, name) {
   }
   return {
     view() {
-      const { events, rows, best } = found;
+      const { events, table, best } = found;
       const choices = events.map((_, number) => [
         number,
         number ? `Each player's best ${number}` : "Every event",
@@ -30,28 +31,17 @@ export async function season(app, name) {
         panel(
           "",
           events.length > 1 && select("Points from", choices, best, count),
-          table(
-            "Season",
-            ["Place", "Player", "#Points", ...events.map((_, index) => `#E${index + 1}`)],
-            rows.map((it) => [
-              it.place,
-              profileLink(it.name),
-              h("b", it.points),
-              ...it.each.map((points) => points ?? "–"),
-            ]),
-            "No round of this season has been played yet.",
-            rows.findIndex((it) => it.name === client.welcome?.name),
-          ),
+          drawTable(table, client.welcome?.name),
         ),
         events.length > 0 &&
           panel(
             "Its events",
             h(
               "ul.entries",
-              events.map((it, index) =>
+              events.map((it) =>
                 entry(
                   `#/event/${it.event}`,
-                  `E${index + 1} · ${it.name}`,
+                  it.name,
                   day(it.date) + (it.final ? "" : " · under way"),
                   "Open",
                 ),

@@ -4,10 +4,10 @@ import { counted, dotted } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { copy, inviteLink, linkTo, shareBox, watchLink } from "../parts/share.js";
+import { drawTable } from "../parts/table.js";
 import { actions, button, panel } from "../parts/widgets.js";
 import { attemptScreen } from "./window/attempt.js";
 import { calendar } from "./window/calendar.js";
-import { windowTable } from "./window/table.js";
 import { myChart, myTurn } from "./window/turn.js";
 
 /** @import {App, Page} from "../app.js" */
@@ -67,6 +67,8 @@ export function windowPage(app) {
     view() {
       if (attempt.showing()) return attempt.view();
       const view = current();
+      const table = state.latest.table?.of === view.window ? state.latest.table : null;
+      const me = view.rows.find((row) => row.you);
       const detail = dotted(
         !view.day && view.game.title,
         view.day ? `${counted(view.played, "player")} so far` : `${view.played} of ${view.seats} have played`,
@@ -80,7 +82,7 @@ export function windowPage(app) {
           h(".stack", myTurn(app, view), invite(view), share(view)),
           h(
             ".stack",
-            panel(view.scores ? "Table" : "Players", windowTable(view, attempt.watch)),
+            panel(view.scores ? "Table" : "Players", drawTable(table, me?.name, attempt.watchButton)),
             myChart(state),
             view.day && month.view(view),
           ),

@@ -4,7 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
 from thieves_protocol.messages import evenings as m
+from thieves_protocol.messages.tables import Cell, Column, Table
+from thieves_protocol.text import spell_points
 
+from ..tables import Field, figures, places, tabulate
 from .standings import halves_of
 from .state import Entrant, Event
 
@@ -43,4 +46,23 @@ def season_table(
     listed = [
         m.SeasonEvent(event=it.id, name=it.plan.name, date=date_of(it), final=it.finished) for it in events
     ]
-    return m.Season(name, listed, sorted(rows, key=lambda row: (row.place, row.name)), best)
+    season = m.Season(name, listed, sorted(rows, key=lambda row: (row.place, row.name)), best)
+    season.table = _for_people(season)
+    return season
+
+
+def _for_people(season: m.Season) -> Table:
+    def event(index: int, date: int) -> Field[m.SeasonRow]:
+        return Column("", True, 2, date), lambda it: Cell(
+            "·" if (points := it.each[index]) is None else spell_points(points), "faint"
+        )
+
+    fields: list[Field[m.SeasonRow]] = [
+        places(lambda it: it.place),
+        (Column("Player"), lambda it: Cell(it.name, "player")),
+        figures("Points", lambda it: it.points, "strong"),
+        figures("Events", lambda it: len(it.each) - it.each.count(None), "faint", 1),
+        *(event(index, it.date) for index, it in enumerate(season.events)),
+    ]
+    empty = "None of its events has finished a round yet."
+    return tabulate("Season", season.rows, fields, empty, about=lambda it: it.name)

@@ -17,6 +17,7 @@ from .entering import has_room_for
 from .formats import format_of
 from .standings import BuchholzTerm
 from .state import Event, Round, RoundDeal
+from .tables import titles
 
 _LOG_LINES_SHOWN = 5
 
@@ -59,6 +60,7 @@ def event_view(event: Event, race: Race | None) -> m.EventView:
         until=until,
         note=event.stuck,
         revision=event.revision,
+        tables=titles(event),
         log=log_lines(
             event, max(len(event.audit_log) - _LOG_LINES_SHOWN, 0) + 1, _LOG_LINES_SHOWN, scores=False
         ),

@@ -6,6 +6,7 @@ from thieves_protocol.messages import lobby as m
 from thieves_protocol.text import clean_name
 
 from ...domain.careers import Career, LeaderboardRow, Rivalry
+from ...domain.profile_tables import leaderboard_table, profile_tables
 from ...domain.shapes import recast
 from ...store import key_of, stored
 from ...store.base import Store
@@ -28,7 +29,8 @@ class Profiles:
         rows = {key.rpartition("/")[2]: stored.decode(row, LeaderboardRow) for key, row in found}
         now = await names.current_names(self._store, rows)
         shown = [replace(row, name=now.get(player, row.name)) for player, row in rows.items()]
-        return m.Leaderboard(game, [recast(row, m.Rating) for row in shown])
+        ratings = [recast(row, m.Rating) for row in shown]
+        return m.Leaderboard(game, ratings, leaderboard_table(ratings))
 
     async def profile(self, asker: Player, name: str, skip: int) -> m.Profile:
         """The profile of `name`, or without one the asker's own. Raises Refusal."""
@@ -45,7 +47,7 @@ class Profiles:
         met = {it.rival for it in career.rivals} | {it.name for past in history for it in past.places}
         renamed = await self._renamed(list(met))
         rivals = _merged(career.rivals, renamed)
-        return m.Profile(
+        profile = m.Profile(
             account.name,
             [recast(skill.shown(account.name, game), m.Rating) for game, skill in career.skills.items()],
             [recast(totals, m.Tally) for totals in career.tallies],
@@ -53,6 +55,7 @@ class Profiles:
             [recast(record, m.HeadToHead) for record in rivals if mine or record.rival == asker.name],
             [recast(_with_names(past, renamed), m.PastRace) for past in history],
         )
+        return replace(profile, tables=profile_tables(profile, mine))
 
     async def _renamed(self, then: list[str]) -> dict[str, str]:
         """Results keep the names of their day. This gives the present name for each that has an account."""

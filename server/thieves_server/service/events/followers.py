@@ -1,11 +1,13 @@
 """The connections that one node has at each event: keeping them up to date, and taking them to its deals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
 from thieves_protocol import codec
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.events import LiveScores
+from thieves_protocol.messages.race import Racer
 from thieves_protocol.messages.session import Notice
 
 from ...domain.event import codes
@@ -24,7 +26,8 @@ from ..live.presence import Presence
 from ..live.room import SEAT_MOVED
 from ..live.viewer import Viewer
 from ..session import Session
-from .frames import LIVE_SCORES, EventFrames
+from .frames import LIVE_SCORES, TABLE, EventFrames
+from .tables import EventTables
 from .venue import EventFollower, Venues
 
 _LIVE_SECONDS = 1.0
@@ -78,6 +81,8 @@ class EventAudience(Audience[EventFollower]):
         self._played_in: RaceLog | WindowLog | None = None  # the latest deal's
         self._frames: EventFrames | None = None
         self._live_scores: Frames | None = None
+        self._live: list[Racer] = []
+        self._tables = EventTables()
         services.audiences[log.id] = self
         self.on_empty.callback(services.audiences.pop, log.id)
         self.on_empty.callback(self._listen_to, None)
@@ -101,12 +106,20 @@ class EventAudience(Audience[EventFollower]):
             return follower.sent
         due, race = self._current().for_follower(follower), self._race()
         in_a_crowd = follower.seat and len(self.log.state.entrants) > _LIVE_SCORES_FOR_PLAYERS
-        if not race or not self.log.state.deal_in_play or follower.behind or in_a_crowd:
-            return due
-        if not self._live_scores:
-            everyone = RaceFrames(race, self._services.presence.crowd(race.id)).everyone
-            self._live_scores = {LIVE_SCORES: codec.encode(LiveScores(race.id, everyone))}
-        return due | self._live_scores
+        live: Sequence[Racer] = ()
+        if race and self.log.state.deal_in_play and not in_a_crowd:
+            if follower.behind:
+                return due
+            if not self._live_scores:
+                self._live = RaceFrames(race, self._services.presence.crowd(race.id)).everyone
+                self._live_scores = {LIVE_SCORES: codec.encode(LiveScores(race.id, self._live))}
+            due, live = due | self._live_scores, self._live
+        if follower.table:
+            window = follower.window.audience.seen_by(follower.session.player.id) if follower.window else None
+            due[TABLE] = self._tables.frame(
+                follower.table, self.log.state, self._current().standings, live, window
+            )
+        return due
 
     def every(self) -> float:
         return _LIVE_SECONDS if self._race() and self.log.state.deal_in_play else 0

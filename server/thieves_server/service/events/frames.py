@@ -12,14 +12,14 @@ from ..live.delivery import Frames
 from .actions import allowed_actions
 from .venue import EventFollower
 
-VIEW, STANDINGS, CHAT, LIVE_SCORES, ACTIONS = range(5)
+VIEW, STANDINGS, CHAT, LIVE_SCORES, ACTIONS, TABLE = range(6)
 
 
 class EventFrames:
     """One state of an event, and of its latest race. Whatever followers share is worked out once."""
 
     def __init__(self, event: Event, race: Race | None, private_server: bool) -> None:
-        standings = views.standings_view(event)
+        self.standings = standings = views.standings_view(event)
         self.rows = views.rows_by_player(event, standings)
         self._event, self._private = event, private_server
         self._chat: Frames = {(CHAT, line.number): codec.encode(line) for line in views.chat(event)}
@@ -34,5 +34,6 @@ class EventFrames:
         view = views.personal(
             self._view, event, self.rows.get(player.id), watch, organiser, may_enter, follower.seat
         )
+        view.table = follower.table
         actions: Frames = {ACTIONS: self._actions(player.role == "organiser")} if organiser else {}
         return {**actions, VIEW: view, STANDINGS: self._standings, **self._chat}

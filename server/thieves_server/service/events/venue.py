@@ -23,6 +23,7 @@ class EventFollower(Follower):
     seat = boards = False
     code = b""  # the invite that it came with, if any
     watch = b""  # the watch code that it is shown
+    table = ""  # the title of the one that it has named
     rechecking = False  # it is sent nothing until its account has been checked
     led_to = ""  # the latest deal that it has been taken to, or has had no place in
     window: WindowFollower | None = None  # of that deal, in a league

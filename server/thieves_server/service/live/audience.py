@@ -2,7 +2,7 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any, Generic, TypeVar
 
@@ -142,7 +142,6 @@ class Follower(Recipient):
     def __init__(self, audience: Audience[Any], session: Session) -> None:
         super().__init__(session)
         self.audience = audience
-        self.sheet: Hashable = None  # the table that it has asked for, if any
         audience.followers[self] = None
 
     def race_changed(self, race: Race) -> None:

@@ -1,8 +1,11 @@
 """Keeping connections up to date with a window, and taking each to its attempt."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+
+from thieves_protocol.messages.windows import WindowView
 
 from ...domain.race.state import Race
 from ...domain.window.daily import DAY_SECONDS, Streak
@@ -27,6 +30,8 @@ class WindowFollower(Follower):
     # A daily race's sheet has only the best rows, so these two are read for each follower.
     own: Row | None = None
     streak = 0
+    # In a league, the event sends whichever table has been named, and this has it do so.
+    send_table: Callable[[], None] | None = None
 
     def race_changed(self, race: Race) -> None:
         if race.setup.window == self.audience.log.id:
@@ -83,7 +88,15 @@ class WindowAudience(Audience[WindowFollower]):
     def due(self, follower: WindowFollower) -> Frames:
         assert self._frames
         own = self._frames.rows.get(follower.session.player.id, follower.own)
-        return self._frames.for_follower(own, follower.streak)
+        return self._frames.for_follower(own, follower.streak, with_table=not follower.send_table)
+
+    def send(self, follower: WindowFollower) -> None:
+        super().send(follower)
+        if follower.send_table:
+            follower.send_table()
+
+    def seen_by(self, player: str) -> WindowView | None:
+        return self._frames.shared(self._frames.rows.get(player)).view if self._frames else None
 
     def serve(self, follower: WindowFollower) -> bool:
         needs_store = self.log.state.finished or not self.log.state.plan.seats

@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from tests.unit.client.files.test_html import report
+from tests.unit.client.files.test_html import report, results
 from tests.unit.server.domain.event.event_driver import EventDriver
 from thieves_client.files.export import as_csv, as_json, spell_csv, write
 from thieves_client.files.html import as_html
@@ -31,7 +31,7 @@ def exports(driver):
     return [
         as_csv(found),
         as_csv(found, True),
-        as_html(found),
+        as_html(*results(driver)),
         json.dumps(as_json(found, [], {})).encode(),
         records,
     ]

@@ -1,11 +1,12 @@
 /** An event on a wall: standings that turn their own pages, the clock, and a code to scan. It shows no card. */
 
+import { namedTable } from "../../client/named-table.js";
 import { h, ticking } from "../../parts/dom.js";
 import { heading } from "../../parts/frame.js";
 import { inviteLink, qrCode } from "../../parts/share.js";
+import { drawTable } from "../../parts/table.js";
 import { keepAwake } from "../../parts/wake.js";
-import { standingsTable } from "./sheets.js";
-import { eventClock, eventDetail, spoken, standingsOf } from "./words.js";
+import { eventClock, eventDetail, spoken } from "./words.js";
 
 /** @import {App, Page} from "../../app.js" */
 
@@ -17,17 +18,20 @@ export function wall(app, join) {
   const { client } = app;
   const { state } = client;
   const sleep = keepAwake();
+  const table = namedTable(client);
+  const [title] = /** @type {Wire.EventView} */ (state.latest.event).tables;
   let turned = 0;
   return {
     start: () => app.every(PAGE_LASTS, () => turned++),
+    update: () => table.want(title),
     close() {
       sleep();
       client.leave();
     },
     view() {
       const view = /** @type {Wire.EventView} */ (state.latest.event);
-      const standings = standingsOf(state);
-      const pages = Math.max(Math.ceil(standings.rows.length / ROWS), 1);
+      const standings = table.get(title);
+      const pages = Math.ceil((standings?.rows.length || 1) / ROWS);
       const page = turned % pages;
       const entry = view.phase === "over" ? null : (join ?? (view.join.length ? view.join : null));
       const link = inviteLink(app, entry ?? view.watch);
@@ -40,7 +44,9 @@ export function wall(app, join) {
         ),
         h(
           "section",
-          standingsTable(state, page * ROWS, ROWS),
+          drawTable(
+            standings && { ...standings, rows: standings.rows.slice(page * ROWS).slice(0, ROWS), note: "" },
+          ),
           pages > 1 && h("p.faint", `Page ${page + 1} of ${pages}`),
         ),
         h("aside", qrCode(app, link), h("h2", entry ? "Scan to play" : "Scan to follow"), h("small", link)),

@@ -11,12 +11,6 @@ const WEEK = 7 * 86_400_000;
 export const standingsOf = ({ latest: { standings, event } }) =>
   standings && standings.event === event?.event ? standings : { rows: [], rounds: 0 };
 
-/** The racers in the deal that is being played. @param {State} state */
-export function liveOf({ latest: { live_scores, event } }) {
-  const inPlay = event?.phase === "playing" && !event.next_at && live_scores?.race === event.race;
-  return inPlay ? live_scores.players : [];
-}
-
 /** @param {number} every milliseconds between repeats */
 export const repeatWords = (every) =>
   every > 0 && (every === WEEK ? "Weekly" : `Every ${spellTime(every).replace(/^1 /, "")}`);

@@ -1,5 +1,6 @@
 /** The race that opens over a window: my own attempt while it lasts, or someone else's that I watch. */
 
+import { button } from "../../parts/widgets.js";
 import { raceScreen } from "../race/screen.js";
 import { notePromise } from "./turn.js";
 
@@ -22,7 +23,11 @@ export function attemptScreen(app) {
   return {
     ...screen,
     showing,
-    watch,
+    /** Once the window is over, its replay shows the whole game. @param {Wire.Row} row */
+    watchButton: ({ race, about }) =>
+      race !== state.window?.race &&
+      state.window?.phase !== "over" &&
+      button("Watch", () => watch(race), { "aria-label": `Watch ${about}` }),
     showsAlerts: () => showing() && screen.showsAlerts(),
     key: (/** @type {KeyboardEvent} */ event) => showing() && screen.key(event),
     update() {

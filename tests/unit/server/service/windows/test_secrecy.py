@@ -16,7 +16,7 @@ from tests.unit.server.service.windows.players import (
 )
 from thieves_protocol import codec
 from thieves_protocol.errors import Refusal
-from thieves_protocol.messages import events, lobby, race, windows
+from thieves_protocol.messages import events, lobby, race, tables, windows
 from thieves_protocol.times import HOUR, SECOND
 from thieves_server.eventlog.kinds import WINDOW
 
@@ -25,7 +25,9 @@ async def snoop(peer, window, attempts, event):
     """Ask for everything that could carry a score, a card or the seed. Returns all that was heard."""
     requests = [lobby.ListRaces(), lobby.ListRaces(mine=True), windows.GetTurns(), windows.GetCalendar()]
     requests += [lobby.GetProfile("First"), lobby.GetReplay(window)]
-    requests += [events.GetReport(event), events.GetEventLog(event)] * bool(event)
+    requests += [events.GetReport(event), events.GetEventLog(event), tables.ShowTable("This deal")] * bool(
+        event
+    )
     for id in attempts:
         requests += [lobby.GetReplay(id), race.Resume(id), race.Watch(race=id)]
     for request in requests:
@@ -50,6 +52,8 @@ def scores_and_cards_of_first(heard, race_of_first):
                 yield reply
             case race.Progress():
                 yield from (racer for racer in reply.players if racer.name == "First")
+            case tables.Table() if reply.title == "This deal":
+                yield from (column for column in reply.columns if column.heading == "Home")
             case lobby.Profile():
                 yield from (*reply.tallies, *reply.history)
             case events.Report():

@@ -1,0 +1,164 @@
+"""Draws any table or bracket, with a cursor."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from thieves_protocol.cards import DECK_SIZE
+from thieves_protocol.messages.tables import Cell, Column, Row, Table
+from thieves_protocol.text import plain
+
+from .canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, Area, Canvas, Style, cell_width, wrap
+from .events.words import time_of_day
+from .widgets import Picker, draw_bar
+from .words import day
+
+_STYLES = {"strong": BOLD, "medal": BOLD, "good": GOOD, "live": ACCENT} | dict.fromkeys(
+    ("faint", "day", "time"), FAINT
+)
+_GAP = 2
+_LEAST_WORDS, _ROOMY_WORDS, _LEAST_BAR = 19, 30, 10
+_STAGE_WIDTH = 19
+
+
+class Placed(NamedTuple):
+    x: int
+    width: int
+    cell: Cell
+    right: bool = False
+    about: str = ""
+
+
+class TableView:
+    """`pick` is called with a row's index on Enter or a click. In a bracket, the rows are its leaves."""
+
+    def __init__(self, pick: Callable[[int], object] = lambda _: None, table: Table | None = None) -> None:
+        self.picker = Picker(lambda: len(self.rows), pick)
+        self.rows_shown = 1
+        self._width = 76
+        self.show(table)
+
+    def show(self, table: Table | None) -> None:
+        """None is a table that has yet to come."""
+        self.table = table or Table("", empty="One moment…")
+        self.rows, self._lines = (_bracket if self.table.bracket else _columns)(self.table, self._width)
+
+    def draw(self, canvas: Canvas, area: Area, me: str = "") -> None:
+        if self._width != area.width - 2:
+            self._width = area.width - 2
+            self.show(self.table)
+        if not self.rows:
+            canvas.centre(area.y + min(area.height // 2, 3), self.table.empty, FAINT)
+            return
+        notes = wrap(self.table.note, self._width) if self.table.note else []
+        if len(notes) > max(area.height - len(self.rows) - 2, 1):
+            notes = []
+        self.rows_shown = area.height - 1 - len(notes)
+        shown = self.picker.rows(canvas, area.y + 1, area.x, area.width, self.rows_shown)
+        for y, index in [(area.y, -1), *shown]:
+            for placed in self._lines[index + 1]:
+                _draw_cell(canvas, y, area.x + 2 + placed.x, placed, bool(me) and placed.about == me)
+        for y, note in enumerate(notes, area.y + 1 + min(len(shown) + 1, self.rows_shown)):
+            canvas.put(y, area.x + 2, note, FAINT)
+
+
+def as_text(table: Table) -> str:
+    """For a command to print. Words come last, so that no name can push the figures out of line."""
+    kept = [(at, it) for at, it in enumerate(table.columns) if it.priority < 2]
+    lines = []
+    for cells in [list(map(_heading, table.columns)), *(row.cells for row in table.rows)]:
+        figures = [cells[at].text.rjust(max(len(it.heading), 5)) for at, it in kept if it.right]
+        words = [
+            cells[at].text + f" ({cells[at].note})" * bool(cells[at].note) for at, it in kept if not it.right
+        ]
+        lines.append("  ".join([*figures, *map(plain, words)]))
+    return "\n".join(lines) if table.rows else table.empty
+
+
+def _words(cell: Cell) -> str:
+    return (
+        day(cell.value)
+        if cell.role == "day"
+        else time_of_day(cell.value)
+        if cell.role == "time"
+        else cell.text
+    )
+
+
+def _heading(column: Column) -> Cell:
+    return Cell(day(column.day)[5:] if column.day else column.heading, "faint")
+
+
+def _draw_cell(canvas: Canvas, y: int, x: int, placed: Placed, mine: bool) -> None:
+    cell, width = placed.cell, placed.width
+    style = ACCENT if mine and cell.role in ("name", "player") else _STYLES.get(cell.role, PLAIN)
+    if cell.role == "bar":
+        draw_bar(canvas, y, x, width, cell.value / DECK_SIZE, ACCENT if mine else Style("clubs"))
+    elif placed.right:
+        canvas.right(y, x + width, _words(cell), style)
+    else:
+        room = max(width - cell_width(cell.note) - 1, width // 2) if cell.note else width
+        end = canvas.put(y, x, _words(cell), style, room) + bool(cell.text)
+        canvas.put(y, end, cell.note, FAINT, x + width - end)
+
+
+def _columns(table: Table, width: int) -> tuple[list[Row], list[list[Placed]]]:
+    """The rows, and the lines that show them under a line of headings."""
+    columns, rows = table.columns, [Row(list(map(_heading, table.columns))), *table.rows]
+    bars = {at for row in rows for at, cell in enumerate(row.cells) if cell.role == "bar"}
+    wishes, widths = {}, {}
+    for at, column in enumerate(columns):
+        cells = {row.cells[at] for row in rows}
+        wish = max(
+            cell_width(_words(it) + f" {it.note}" * bool(it.note and not column.right)) for it in cells
+        )
+        wishes[at], widths[at] = (width, _LEAST_BAR) if at in bars else (wish, min(wish, _LEAST_WORDS))
+
+    def spare() -> int:
+        return width + _GAP - sum(it + _GAP for it in widths.values())
+
+    for at in sorted(widths, key=lambda at: -columns[at].priority):
+        if columns[at].priority and spare() < 0:
+            del widths[at]
+    worded = [at for at in widths if not columns[at].right and at not in bars]
+    for at in worded[-1:]:
+        # With room for a note, the figures stay put when one comes or goes.
+        wishes[at] = max(wishes[at], _ROOMY_WORDS)
+    for at in [*worded, *bars.intersection(widths)]:
+        widths[at] = min(wishes[at], widths[at] + spare())
+    lines: list[list[Placed]] = [[] for _ in rows]
+    x = 0
+    for at, wide in widths.items():
+        for line, row in zip(lines, rows, strict=True):
+            line.append(Placed(x, wide, row.cells[at], columns[at].right, row.about))
+        x += wide + _GAP
+    return table.rows, lines
+
+
+def _bracket(table: Table, width: int) -> tuple[list[Row], list[list[Placed]]]:
+    """As `_columns`, for the latest stages that fit."""
+    stages = [(it.title, [side for match in it.matches for side in match]) for it in table.bracket]
+    winners = [Row([side.cells[0], Cell()]) for side in stages[-1][1] if side.cells[0].role == "good"]
+    reached = max(at for at, (_, sides) in enumerate(stages) if at == 0 or any(it.about for it in sides))
+    fit = width // _STAGE_WIDTH
+    first = min(max(len(stages) + 1 - fit, 0), max(reached - 1, 0))
+    rows = stages[first][1]
+    lines: list[list[Placed]] = [[] for _ in range(len(rows) + 1)]
+
+    def side_at(x: int, side: Row) -> list[Placed]:
+        return [Placed(x, 12, side.cells[0]), Placed(x + 12, 4, side.cells[1], True)]
+
+    for column, (title, sides) in enumerate([*stages, ("Winner", winners)][first : first + fit]):
+        x, span = column * _STAGE_WIDTH, 2**column
+        lines[0].append(Placed(x, _STAGE_WIDTH, Cell(title, "faint")))
+        for index, side in enumerate(sides):
+            y = 1 + index * span + (span - 1) // 2
+            lines[y] += side_at(x, side)
+            branch = "" if sides is winners else "╯" if index % 2 else "╮" + "│" * (span - 1)
+            for line, piece in enumerate(branch, y):
+                lines[line].append(Placed(x + 17, 1, Cell(piece, "faint")))
+    if third := table.third_place:
+        x = (len(stages) - 1 - first) * _STAGE_WIDTH
+        lines += [[], [Placed(x, _STAGE_WIDTH, Cell(third.title, "faint"))]]
+        lines += [side_at(x, side) for side in third.matches[0]]
+        rows = [*rows, Row([]), Row([]), *third.matches[0]]
+    return rows, lines

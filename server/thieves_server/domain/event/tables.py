@@ -1,0 +1,78 @@
+"""The standings, the deal in play and the log, as tables. round_tables.py has the rest."""
+
+from collections.abc import Sequence
+
+from thieves_protocol.formats import FORMATS
+from thieves_protocol.messages.events import LogLine, Standing, Standings
+from thieves_protocol.messages.race import Racer
+from thieves_protocol.messages.tables import Cell, Column, Table
+from thieves_protocol.messages.windows import WindowRow
+
+from ..tables import Field, figures, places, tabulate
+from ..window.tables import THIS_DEAL, turn_word
+from .audit_log import log_lines
+from .state import Event
+
+STANDINGS, LOG = "Standings", "Log"
+
+
+def titles(event: Event) -> list[str]:
+    return [STANDINGS, THIS_DEAL, "Bracket" if FORMATS[event.plan.format].bracket else "Cross-table", LOG]
+
+
+def standings_table(
+    event: Event, standings: Standings, live: Sequence[Racer] = (), turns: Sequence[WindowRow] = ()
+) -> Table:
+    """`live` has the racers of the deal in play, and in a league `turns` has the open deal's players."""
+    format, home = FORMATS[event.plan.format], {it.name: it.home for it in live}
+    doing = {it.name: _status(it) for it in live} | {it.name: turn_word(it) for it in turns}
+    attendance = {"in": "" if event.rounds else "checked in"}
+    attendance["expected"] = "absent" if standings.final else "not here"
+
+    def player(it: Standing) -> Cell:
+        return Cell(it.name, "name", doing.get(it.name, attendance.get(it.attendance, it.attendance)))
+
+    fields: list[Field[Standing]] = [(Column("Player"), player)]
+    if standings.rounds:
+        fields = [
+            places(lambda it: it.place),
+            *fields,
+            figures("Points", lambda it: it.points if it.place else None, "strong"),
+        ]
+        if format.buchholz:
+            fields.append(figures("Buchholz", lambda it: it.buchholz if it.place else None, "faint", 1))
+        fields.append(figures("Home", lambda it: it.home if it.place else None, "faint", 1))
+    if live:
+        fields.append(figures("This deal", lambda it: home.get(it.name), "live"))
+    empty = "Nobody has joined yet."
+    return tabulate(STANDINGS, standings.rows, fields, empty, format.scoring, lambda it: it.name)
+
+
+def live_table(event: Event, live: Sequence[Racer]) -> Table:
+    fields: list[Field[Racer]] = [
+        figures("Table", lambda it: it.table + 1, "faint")
+        if FORMATS[event.plan.format].duels
+        else figures("Place", lambda it: it.place, "faint"),
+        (Column("Player"), lambda it: Cell(it.name + " •" * it.wins, "name", _status(it))),
+        figures("Home", lambda it: it.home, "strong"),
+        (Column(priority=1), lambda it: Cell(role="bar", value=it.home)),
+        figures("Stock", lambda it: it.stock, "faint", 2),
+    ]
+    return tabulate(THIS_DEAL, live, fields, "No deal is being played.", about=lambda it: it.name)
+
+
+def log_table(event: Event) -> Table:
+    """Newest first."""
+    fields: list[Field[LogLine]] = [
+        (Column("Time"), lambda it: Cell(role="time", value=it.date)),
+        (Column("By"), lambda it: Cell(it.by, "name")),
+        (Column("What the organisers did"), lambda it: Cell(it.text)),
+    ]
+    lines = log_lines(event, 1, len(event.audit_log), scores=False)
+    return tabulate(LOG, reversed(lines), fields, "The organisers have done nothing yet.")
+
+
+def _status(racer: Racer) -> str:
+    if racer.status in ("waiting", "ready", "racing"):
+        return "away" if racer.away else ""
+    return racer.status

@@ -1,0 +1,81 @@
+"""A profile's tables, and the leaderboard."""
+
+from thieves_protocol.messages.lobby import HeadToHead, PastRace, Profile, Rating, Tally
+from thieves_protocol.messages.tables import Cell, Column, Table
+from thieves_protocol.text import ordinal, titled
+from thieves_protocol.times import clock_face
+
+from .tables import Field, figures, places, tabulate
+
+_RATING: list[Field[Rating]] = [
+    figures("Rating", lambda it: f"{it.rating}{'?' * it.provisional}", "strong"),
+    figures("Races", lambda it: it.races),
+]
+_STATISTICS: list[Field[Tally]] = [
+    (Column("Game"), lambda it: Cell(titled(it.game), note="practice" if it.practice else "races")),
+    figures("Played", lambda it: it.played),
+    figures("First", lambda it: None if it.practice else it.first),
+    figures("Solved", lambda it: it.solved),
+    figures("Mean", lambda it: f"{it.total_home / max(it.played, 1):.1f}"),
+    figures("Best", lambda it: it.best_home),
+    figures("Fastest", lambda it: clock_face(it.best_time) if it.solved else None),
+]
+_RIVALS: list[Field[HeadToHead]] = [
+    (Column("Rival"), lambda it: Cell(it.rival, "name" if it.rival.endswith("(bot)") else "player")),
+    figures("Won", lambda it: it.won),
+    figures("Tied", lambda it: it.tied),
+    figures("Lost", lambda it: it.lost),
+]
+
+
+def leaderboard_table(ratings: list[Rating]) -> Table:
+    fields: list[Field[Rating]] = [
+        places(lambda it: ratings.index(it) + 1),
+        (Column("Player"), lambda it: Cell(it.name, "player")),
+    ]
+    empty = "Nobody is rated at this game yet: quick matches are rated."
+    return tabulate("Ratings", ratings, fields + _RATING, empty, _provisional(ratings), lambda it: it.name)
+
+
+def profile_tables(profile: Profile, mine: bool) -> list[Table]:
+    """The history comes first."""
+    ratings: list[Field[Rating]] = [(Column("Game"), lambda it: Cell(titled(it.game))), *_RATING]
+    unrated = "No ratings yet: quick matches are rated."
+    no_duels, hidden = ("No duels yet.", "") if mine else ("No duels with you.", "Only duels with you show.")
+    return [
+        _history(profile, mine),
+        tabulate("Statistics", profile.tallies, _STATISTICS, "No finished games yet."),
+        tabulate("Ratings", profile.ratings, ratings, unrated, _provisional(profile.ratings)),
+        tabulate("Rivals", profile.rivals, _RIVALS, no_duels, hidden, lambda it: it.rival),
+    ]
+
+
+def _history(profile: Profile, mine: bool) -> Table:
+    own = {race.race: it for race in profile.history for it in race.places if it.name == profile.name}
+
+    def game(race: PastRace) -> Cell:
+        rivals = ", ".join(f"{it.name} {it.home}" for it in race.places if it.name != profile.name)
+        about = [
+            "practice" * race.practice,
+            rivals or (race.number and f"deal {race.number}"),
+            "rated" * race.rated,
+        ]
+        return Cell(race.title or titled(race.game), note=" · ".join(filter(None, about)))
+
+    fields: list[Field[PastRace]] = [
+        (Column("Date"), lambda it: Cell(role="day", value=it.date)),
+        (Column("Game"), game),
+        figures(
+            "Place", lambda it: ordinal(own[it.race].place) if it.race in own and not it.practice else None
+        ),
+        figures("Home", lambda it: own[it.race].home if it.race in own else None, "strong"),
+    ]
+    note = "" if mine else "Only public races show in someone else's history."
+    return tabulate(
+        "History", profile.history, fields, note or "No finished games yet.", note, race=lambda it: it.race
+    )
+
+
+def _provisional(ratings: list[Rating]) -> str:
+    note = "A rating marked ? is provisional: it rests on only a few races."
+    return note if any(it.provisional for it in ratings) else ""

@@ -1,0 +1,52 @@
+"""A table is worked out in one place, and every client draws it."""
+
+import sys
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.events import all_done, do, hold, seated_in, standings_after, thieves
+from tests.support.terminal import Terminal
+from thieves_protocol.messages.race import Join
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+WITH_A_NEW_COLUMN = """
+from thieves_server.domain.event import tables
+tabulate = tables.tabulate
+def with_letters(title, items, fields, *rest, **more):
+    letters = [tables.figures("Letters", lambda it: f"{len(it.name)} in all")] * (title == tables.STANDINGS)
+    return tabulate(title, items, fields + letters, *rest, **more)
+tables.tabulate = with_letters
+from thieves_server.cli import main
+main()
+"""
+
+
+@pytest.mark.long
+async def test_a_new_column_in_the_standings_appears_in_every_client(visit, player, start_server, home):
+    server = start_server(command=[sys.executable, "-c", WITH_A_NEW_COLUMN])
+    organiser = await player("Olga", server)
+    event = await hold(organiser, "swiss", rounds=2, public=True)
+    players = [await player(name, server) for name in ("Anastasia", "Bo")]
+    for client in players:
+        await client.send(Join(event.join))
+    await do(organiser, "start")
+    await all_done(await seated_in(1, organiser, players))
+    await standings_after(organiser, 1)
+    watch, figure = organiser.invite(event.watch), f"{len(players[0].welcome.name)} in all"
+
+    me = await visit(name="Viv", server=server)
+    for route in (f"{watch}?view=wall", f"/event/{event.event}"):
+        await me.go(route)
+        await expect(me.page.get_by_role("columnheader", name="Letters")).to_be_visible()
+        await me.sees(figure)
+    with Terminal(home, "watch", watch, "--standings", "--name", "Wall") as terminal:
+        terminal.expect(f"(?s)Letters.*{figure}")
+    where = (event.event, "--server", server.place, "--name", "Reader")
+    for printed in (
+        await thieves("event", "standings", *where),
+        await thieves("event", "export", "--html", *where),
+    ):
+        assert "Letters" in printed
+        assert figure in printed

@@ -36,7 +36,7 @@ NODE_FAULTS = ("node crash", "crash in a write", "node stall", "dropped feed", "
 FAULTS = (*CALL_FAULTS, *LINK_FAULTS * 3, *NODE_FAULTS, "store stall", "store outage")
 FAULTS_A_SEED = 400
 
-_WRITES = ("_append", "commit", "begin")
+_WRITES = ("_append", "_commit", "_begin")
 _SECONDS_BETWEEN_FAULTS = 0.2
 _LOOKS_FOR_AGREEMENT = 8
 # A game must end within this long of the last fault.

@@ -36,8 +36,8 @@ class SimulatedStore(MemoryStore):
     _append, _tick = _remote(MemoryStore._append), _remote(MemoryStore._tick)
     read, pack, drop = _remote(MemoryStore.read), _remote(MemoryStore.pack), _remote(MemoryStore.drop)
     get, scan, count = _remote(MemoryStore.get), _remote(MemoryStore.scan), _remote(MemoryStore.count)
-    commit, reschedule = _remote(MemoryStore.commit), _remote(MemoryStore.reschedule)
-    announce, begin = _remote(MemoryStore.announce), _remote(MemoryStore.begin)
+    _commit, reschedule = _remote(MemoryStore._commit), _remote(MemoryStore.reschedule)
+    announce, _begin = _remote(MemoryStore.announce), _remote(MemoryStore._begin)
 
     def drop_feed(self, seconds):
         """Like a real subscription that breaks, it misses everything until it is back, and then says so."""

@@ -110,7 +110,7 @@ class MemoryStore(Store):
         await self._reach()
         return [self._append_one(write) for write in writes]
 
-    async def begin(self, write, expect, put):
+    async def _begin(self, write, expect, put):
         records = (await self._reach()).records
         if any(records.get(key) != value for key, value in expect.items()):
             return None
@@ -187,7 +187,7 @@ class MemoryStore(Store):
     async def count(self, first, beyond):
         return sum(first <= key < beyond for key in (await self._reach()).records)
 
-    async def commit(self, expect, put):
+    async def _commit(self, expect, put):
         records = (await self._reach()).records
         if any(records.get(key) != value for key, value in expect.items()):
             return False

@@ -29,6 +29,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from thieves_protocol.errors import ThievesError
 from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.messages.lobby import ListName
 from thieves_protocol.messages.session import Opens
 
 from ..config.keys import spell_key
@@ -154,6 +155,8 @@ class Screen:
     # Other screens are closed when the link ends for good.
     works_offline = False
     tick_seconds = 0.25
+    # While it is on top, `hear` is given these in Lists, and again whenever one changes.
+    lists: tuple[ListName, ...] = ()
 
     def __init__(self, shell: Shell) -> None:
         self.shell = shell

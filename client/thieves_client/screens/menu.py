@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from thieves_protocol.errors import ThievesError
 from thieves_protocol.invites import parse_invite
-from thieves_protocol.messages.events import EventListing, Events, ListEvents
-from thieves_protocol.messages.lobby import Listing, ListRaces, Races
+from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.events import EventListing, Events
+from thieves_protocol.messages.lobby import Listing, Lists, Races
 from thieves_protocol.messages.race import Options, Resume
 from thieves_protocol.messages.session import Opens
-from thieves_protocol.messages.windows import GetTurns, Turns
+from thieves_protocol.messages.windows import Turns
 from thieves_protocol.text import clean_name
 
 from ..config.settings import check_server
@@ -36,6 +37,7 @@ from .words import SYMBOLS, counted
 
 _WIDTH = 62
 _ABOUT = 48  # the cells that an item's description has in the narrowest window
+_NO_LISTS = Lists(mine=Races([]), events=Events([]), turns=Turns([]))
 
 
 class Item(NamedTuple):
@@ -47,6 +49,7 @@ class Item(NamedTuple):
 
 class Menu(Screen):
     works_offline = True
+    lists = ("mine", "events", "turns")
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
@@ -59,14 +62,23 @@ class Menu(Screen):
     def open(self) -> None:
         self.shell.connect(self.shell.menu_server)
         self._elsewhere = self.shell.recall(SEAT_ELSEWHERE)
-        self.shell.ask(ListRaces(mine=True), Races, self._show)
-        self.shell.ask(ListEvents(), Events, self._show_evening, lambda _: self._show_evening(Events([])))
-        self.shell.ask(GetTurns(), Turns, self._show_turns, lambda _: self._show_turns(Turns([])))
 
     def uncover(self) -> None:
         # After a failure, reconnecting at once would clear its reason from the status line.
         if self.shell.state.link != "closed" or self.shell.server != self.shell.menu_server:
             self.open()
+
+    def hear(self, reply: Reply) -> None:
+        if not isinstance(reply, Lists):
+            return
+        # Items come and go with the lists. A cursor that has been moved stays on its item.
+        index = self._picker.index
+        key = self._items()[index].key
+        self._mine, self._turns = reply.mine.races if reply.mine else self._mine, reply.turns or self._turns
+        if reply.events:
+            self._evening = next_for_me(reply.events.events, self.shell.date())
+        keys = [item.key for item in self._items()]
+        self._picker.go_to(keys.index(key) if index and key in keys else 0)
 
     def choices(self) -> list[Choice]:
         items = [Choice(item.key, "", partial(self._go, item)) for item in self._items()]
@@ -159,31 +171,12 @@ class Menu(Screen):
             items.append(Item("R" if items else "r", "Resume", about, self._return_elsewhere))
         return items
 
-    def _show(self, races: Races) -> None:
-        self._update(races.races, self._turns)
-
-    def _show_turns(self, turns: Turns) -> None:
-        self._update(self._mine, turns)
-
-    def _update(self, mine: list[Listing], turns: Turns) -> None:
-        # Some items are added once the server answers. A cursor that has been moved stays on its item.
-        index = self._picker.index
-        key = self._items()[index].key
-        self._mine, self._turns = mine, turns
-        keys = [item.key for item in self._items()]
-        self._picker.go_to(keys.index(key) if index and key in keys else 0)
-
     def _coming(self) -> list[Item]:
         if (it := self._evening) is None:
             return []
         label = "My event" if it.checked_in else "Check in"
         about = f"{when.listed_state(it)}: {it.name}" if it.starts_at or it.round else it.name
         return [Item("E", label, about, partial(check_in, event=it))]
-
-    def _show_evening(self, events: Events) -> None:
-        index, before = self._picker.index, len(self._items())
-        self._evening = next_for_me(events.events, self.shell.date())
-        self._picker.go_to(index and index + len(self._items()) - before)
 
     def _go(self, item: Item) -> None:
         self.shell.connect(self.shell.menu_server)
@@ -204,7 +197,7 @@ class Menu(Screen):
     def _ask_name(self, shell: Shell) -> Screen:
         def answered(text: str) -> None:
             shell.use_name(clean_name(text))
-            self._update([], Turns([]))
+            self.hear(_NO_LISTS)
 
         question = (
             "What shall we call you here? Each name has its own history, and one you have used stays yours."
@@ -214,7 +207,7 @@ class Menu(Screen):
     def _ask_server(self, shell: Shell) -> Screen:
         def answered(text: str) -> None:
             shell.menu_server = check_server(text)
-            self._update([], Turns([]))
+            self.hear(_NO_LISTS)
 
         question = "Which server? Give its address, such as example.org:4040, or nothing for this machine."
         return Question(shell, "Server", question, answered)

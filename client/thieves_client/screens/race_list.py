@@ -1,6 +1,7 @@
 """Lists of races under way: public ones to watch, and mine to resume."""
 
-from thieves_protocol.messages.lobby import Listing, ListRaces, Races
+from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.lobby import Listing, Lists, Races
 from thieves_protocol.messages.race import Resume, Watch
 from thieves_protocol.times import clock_face
 
@@ -10,8 +11,6 @@ from .events.screen import race_or_event
 from .loading import after
 from .widgets import Picker, draw_frame, draw_waiting, left_edge
 
-_REFRESH_SECONDS = 2
-
 
 class RaceList(Screen):
     def __init__(self, shell: Shell, mine: bool = False) -> None:
@@ -19,15 +18,11 @@ class RaceList(Screen):
         self._mine, self._more = mine, False
         self._races: list[Listing] | None = None
         self._picker = Picker(lambda: len(self._races or ()), self._enter)
-        self._due: float | None = 0.0  # None while an answer is awaited
+        self.lists = ("mine" if mine else "live",)
 
-    def open(self) -> None:
-        self.tick()
-
-    def tick(self) -> None:
-        if self._due is not None and self.shell.seconds() >= self._due:
-            self._due = None
-            self.shell.ask(ListRaces(self._mine), Races, self._show, self.close)
+    def hear(self, reply: Reply) -> None:
+        if isinstance(reply, Lists) and (races := reply.mine if self._mine else reply.live):
+            self._show(races)
 
     def choices(self) -> list[Choice]:
         return [*self._picker.choices("resume" if self._mine else "watch"), self.back()]
@@ -67,8 +62,7 @@ class RaceList(Screen):
     def _show(self, races: Races) -> None:
         # The cursor stays on its race while others come and go.
         chosen = self._races[self._picker.index].race if self._races else ""
-        self._more = races.more
-        self._races, self._due = races.races, self.shell.seconds() + _REFRESH_SECONDS
+        self._races, self._more = races.races, races.more
         self._picker.go_to(
             next((n for n, it in enumerate(races.races) if it.race == chosen), self._picker.index)
         )

@@ -1,6 +1,8 @@
 """Your turn: what I can play on my own clock, and the results that I have not seen."""
 
-from thieves_protocol.messages.windows import FollowWindow, GetTurns, TurnListing, Turns
+from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.lobby import Lists
+from thieves_protocol.messages.windows import FollowWindow, TurnListing
 
 from .base import Choice, Screen, Shell
 from .canvas import ACCENT, FAINT, GOOD, PLAIN, Canvas
@@ -20,17 +22,17 @@ def take_turn(shell: Shell, turn: TurnListing) -> Screen:
 
 
 class TurnList(Screen):
+    lists = ("turns",)
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._turns: list[TurnListing] | None = None
         self._more = False
         self._picker = Picker(lambda: len(self._turns or ()), self._enter)
 
-    def open(self) -> None:
-        self.shell.ask(GetTurns(), Turns, self._show, self.close)
-
-    def uncover(self) -> None:
-        self.open()
+    def hear(self, reply: Reply) -> None:
+        if isinstance(reply, Lists) and reply.turns:
+            self._turns, self._more = reply.turns.turns, reply.turns.more
 
     def choices(self) -> list[Choice]:
         return [*self._picker.choices("open"), self.back()]
@@ -52,9 +54,6 @@ class TurnList(Screen):
         if self._more:
             canvas.right(canvas.height - 3, x + width, f"Only the first {len(turns)} are listed.", FAINT)
         draw_frame(canvas, self, "Your turn", self.shell.server or "")
-
-    def _show(self, turns: Turns) -> None:
-        self._turns, self._more = turns.turns, turns.more
 
     def _enter(self, index: int) -> None:
         self.shell.push(take_turn(self.shell, (self._turns or [])[index]))

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from thieves_protocol.errors import ThievesError
 from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.messages.lobby import FollowLists
 from thieves_protocol.messages.session import Notice, Opens
 
 from ..client import Client
@@ -46,6 +47,7 @@ class App:
         self._client = client
         self._connecting: asyncio.Task[None] | None = None
         self._screens: list[Screen] = []
+        self._listing: Screen | None = None  # the one whose lists this connection follows
         self._canvas = Canvas(0, 0)
         self._painted_at = 0.0
         self._next_paint: asyncio.TimerHandle | None = None
@@ -232,6 +234,7 @@ class App:
         notes.remember(self.settings.name, topic, text)
 
     def _switch_to(self, client: Client) -> None:
+        self._listing = None
         if self._connecting:
             self._connecting.cancel()
         self._spawn(self._client.close())
@@ -242,6 +245,8 @@ class App:
             return
         if isinstance(reply, Notice):
             self.tell(reply.text, WARNING)
+        if reply is None and self.state.link == "down":
+            self._listing = None
         if reply is not None:
             for screen in list(self._screens):
                 screen.hear(reply)
@@ -324,10 +329,18 @@ class App:
             self._next_paint = None
         if self._ended.done():
             return
+        self._follow_lists()
         self._canvas = self._draw()
         self._display.capture_mouse(self._screens[-1].captures_mouse)
         self._display.paint(self._canvas)
         self._painted_at = time.monotonic()
+
+    def _follow_lists(self) -> None:
+        top = self._screens[-1]
+        if self._listing is not (listing := top if top.lists else None):
+            self._listing = listing
+            needed = top.lists and not top.works_offline
+            self.send(FollowLists(list(top.lists)), top.close if needed else lambda _: None)
 
     def _draw(self) -> Canvas:
         canvas = self._display.canvas()

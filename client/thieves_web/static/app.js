@@ -22,6 +22,7 @@ import { tidings } from "./tidings.js";
  * @property {(reply: Wire.Reply | null) => void} [hear] null says that only the link has changed
  * @property {(event: KeyboardEvent) => unknown} [key] returns something true if it used the key
  * @property {() => boolean} [showsAlerts] whether it has a line of its own for `app.alert`
+ * @property {Wire.FollowLists["lists"]} [lists] `hear` is given these, and again whenever one changes
  * @property {boolean} [followsRace] whether it shows my race when that starts
  * @property {() => void} [close]
  */
@@ -231,7 +232,9 @@ export class App {
 
   /** @param {Page} page */
   #show(page) {
+    const followed = this.page.lists;
     this.page = page;
+    if (page.lists || followed) this.#followLists();
     this.dismiss();
     this.tell("");
     scrollTo(0, 0);
@@ -239,10 +242,15 @@ export class App {
     page.update?.();
   }
 
+  #followLists() {
+    this.send({ type: "follow_lists", lists: this.page.lists });
+  }
+
   /** @param {Wire.Reply | null} reply */
   #hear(reply) {
     const { error, welcome } = this.client;
     if (error && welcome) return void this.open(() => trouble(this, error));
+    if (reply?.type === "welcome" && this.page.lists) this.#followLists();
     if (!error) {
       this.page.update?.();
       this.page.hear?.(reply);

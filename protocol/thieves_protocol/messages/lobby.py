@@ -1,9 +1,15 @@
 """Around the races: games, the queue, lists, ratings, replays and reviews."""
 
+from typing import Literal
+
 from ..records import Record
 from .base import Part, Reply, Request
+from .events import Events
 from .race import Board, GameInfo, Phase, Place, Racer
 from .tables import Table
+from .windows import Turns
+
+ListName = Literal["live", "mine", "events", "turns"]
 
 
 class ListGames(Request, tag="list_games"):
@@ -62,6 +68,21 @@ class Races(Reply, tag="races"):
 
     races: list[Listing]  # those that have started first, then newest first
     more: bool = False  # whether the list was cut short
+
+
+class FollowLists(Request, tag="follow_lists"):
+    """Asks for Lists, now and whenever one changes. It leaves a race or an event that I follow alone."""
+
+    lists: list[ListName] = []  # in place of those that I followed; none, to stop
+
+
+class Lists(Reply, tag="lists"):
+    """A list that I follow, whole. The others are left out."""
+
+    live: Races | None = None  # the public races
+    mine: Races | None = None  # those that I can resume
+    events: Events | None = None  # the first page
+    turns: Turns | None = None
 
 
 class GetLeaderboard(Request, tag="get_leaderboard"):

@@ -47,7 +47,8 @@ from ..service.events.series import Series
 from ..service.events.venue import Venues
 from ..service.health import Health
 from ..service.limits import Limits
-from ..service.live.listings import Listings
+from ..service.lists.following import ListFollowers
+from ..service.lists.listings import Listings
 from ..service.live.presence import Presence
 from ..service.live.rooms import Rooms
 from ..service.matchmaking.matchmaker import Matchmaker
@@ -127,14 +128,13 @@ class Node:
         self.scheduler = Scheduler(runner, runtime, tenders, lambda: bool(self.sessions))
         health = Health(store, self.scheduler, runtime.tasks)
 
-        listings = Listings(store, clock, races, presence)
+        listings = Listings(store, clock, invites, presence, races, events, windows)
+        lists = ListFollowers(store, runtime, presence, listings)
         at_race = RaceHandlers(runtime, self.server, limits, races, rooms, sanctions, adviser)
         at_event = EntrantHandlers(
             limits, invites, access, sanctions, races, events, entries, director, followers, venues
         )
-        at_window = WindowHandlers(
-            store, clock, limits, windows, at_windows, rooms, challenges, dailies, at_event
-        )
+        at_window = WindowHandlers(limits, windows, at_windows, rooms, challenges, dailies, at_event)
         replays = WindowReplays(store, races, self.replays, windows)
         devices = Devices(store, runtime)
         routes = routes_of(
@@ -153,7 +153,7 @@ class Node:
             OrganiserHandlers(
                 clock, limits, accounts, sanctions, events, entries, director, venues, bans, at_event
             ),
-            BrowsingHandlers(listings, Profiles(store), replays, Analysis(adviser, solver)),
+            BrowsingHandlers(listings, lists, Profiles(store), replays, Analysis(adviser, solver)),
         )
         if local and shared:
             self.sharing = Sharing(shared, invites, local, self.sessions)

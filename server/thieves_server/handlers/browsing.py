@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from thieves_protocol.messages import lobby as m
 from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.events import ListEvents
 from thieves_protocol.messages.race import Hint
 from thieves_protocol.messages.session import Qr
+from thieves_protocol.messages.windows import GetTurns
 from thieves_protocol.records import parse_record
 
 from ..domain.race import views
@@ -13,7 +15,8 @@ from ..rules.games import GAMES, find_game
 from ..service import permissions
 from ..service.accounts.profiles import Profiles
 from ..service.limits import QR_COST, REVIEW_COST
-from ..service.live.listings import Listings
+from ..service.lists.following import ListFollowers
+from ..service.lists.listings import Listings
 from ..service.live.viewer import racer_of
 from ..service.races.analysis import Analysis
 from ..service.session import Session
@@ -25,6 +28,7 @@ from .registry import ANSWERED, handles
 @dataclass
 class BrowsingHandlers:
     listings: Listings
+    lists: ListFollowers
     profiles: Profiles
     replays: WindowReplays
     analysis: Analysis
@@ -36,9 +40,21 @@ class BrowsingHandlers:
     @handles(m.ListRaces, "guest", cost=10)
     async def list_races(self, session: Session, request: m.ListRaces) -> Reply:
         if request.mine:
-            return await self.listings.of(session.player.id)
+            return await self.listings.races_of(session.player.id)
         permissions.check_may_browse(session.player)
         return await self.listings.public()
+
+    @handles(ListEvents, "guest", cost=20)
+    async def list_events(self, session: Session, request: ListEvents) -> Reply:
+        return await self.listings.events_for(session.player, request.skip, {})
+
+    @handles(GetTurns, "guest", cost=20)
+    async def get_turns(self, session: Session, request: GetTurns) -> Reply:
+        return await self.listings.turns_of(session.player.id)
+
+    @handles(m.FollowLists, "guest", cost=20)
+    async def follow_lists(self, session: Session, request: m.FollowLists) -> None:
+        await self.lists.follow(session, request.lists)
 
     @handles(m.GetLeaderboard, "watcher", cost=5)
     async def get_leaderboard(self, session: Session, request: m.GetLeaderboard) -> Reply:

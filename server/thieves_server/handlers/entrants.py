@@ -21,7 +21,7 @@ from ..service.accounts.invites import Invites
 from ..service.accounts.sanctions import Sanctions
 from ..service.events.director import Director
 from ..service.events.entries import Entries
-from ..service.events.events import MOST_LISTED, Events
+from ..service.events.events import Events
 from ..service.events.followers import Followers, code_in_hand, followed_event
 from ..service.events.venue import EventFollower, Venues
 from ..service.limits import Limits
@@ -45,25 +45,6 @@ class EntrantHandlers:
     director: Director
     followers: Followers
     venues: Venues
-
-    @handles(m.ListEvents, "guest", cost=20)
-    async def listing(self, session: Session, request: m.ListEvents) -> m.Events:
-        """A later page holds only past events, which only those who see the whole club's are shown."""
-        player, skip, private = session.player, request.skip, self.invites.private
-        sees_club = permissions.sees_all_events(player, private) or player.member
-        lists = [await self.events.latest(skip)] if sees_club else []
-        if not skip:
-            lists += [
-                await self.events.of(player.id),
-                await self.events.unfinished(public_only=not sees_club),
-            ]
-        found = {event.id: event for events in lists for event in events[:MOST_LISTED]}
-        shown = [
-            event for event in found.values() if permissions.may_follow_uninvited(player, event, private)
-        ]
-        shown.sort(key=lambda event: (event.finished, not views.is_in_play(event), -event.opened_at))
-        listings = [views.listing(event, player.id, *self._rights(player, event)) for event in shown]
-        return m.Events(listings, more=any(len(events) > MOST_LISTED for events in lists))
 
     @handles(m.FollowEvent, "guest", cost=5)
     async def follow_event(self, session: Session, request: m.FollowEvent) -> None:

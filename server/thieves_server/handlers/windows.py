@@ -8,10 +8,7 @@ from thieves_protocol.messages import windows as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.text import quoted
 
-from ..domain.window import views
-from ..domain.window.daily import DAY_SECONDS, Streak
 from ..eventlog.log import RaceLog, WindowLog
-from ..runtime.clock import Clock
 from ..service import permissions
 from ..service.limits import RACE_COST, Limits
 from ..service.live.rooms import Rooms
@@ -20,20 +17,12 @@ from ..service.windows.challenges import Challenges
 from ..service.windows.dailies import Dailies
 from ..service.windows.following import WindowFollowers
 from ..service.windows.windows import Windows
-from ..store import key_of, stored
-from ..store.base import Store
 from .entrants import EntrantHandlers
 from .registry import handles
-
-_MOST_LISTED = 50
-# A result that has not been looked at drops off the list after this many days. A daily's comes each day.
-_NEWS_DAYS = {"daily": 2, "challenge": 60, "round": 31}
 
 
 @dataclass
 class WindowHandlers:
-    store: Store
-    clock: Clock
     limits: Limits
     windows: Windows
     followers: WindowFollowers
@@ -76,29 +65,6 @@ class WindowHandlers:
         if log.state.plan.day and not await self.windows.attempt(log.id, player.id):
             self.limits.spend(player, RACE_COST)
         await self.rooms.seat(session, await self.windows.begin(log, player.id, player.name))
-
-    @handles(m.GetTurns, "guest", cost=20)
-    async def turns(self, session: Session, request: m.GetTurns) -> m.Turns:
-        player, date = session.player, self.clock.date()
-        found = await self.store.scan(key_of.pending_window(player.id), _MOST_LISTED + 1)
-        turns = []
-        for key, _ in found[:_MOST_LISTED]:
-            log = await self.windows.find(key.rpartition("/")[2])
-            mine = await self.windows.attempt(log.id, player.id) if log.exists else None
-            window = log.state if mine else None
-            stale = (
-                window
-                and window.finished
-                and date - window.closes_at > _NEWS_DAYS[window.plan.kind] * DAY_SECONDS
-            )
-            if window and mine and not stale:
-                turns.append(views.listing(window, mine))
-            else:
-                await self.store.commit({}, {key: None})
-        turns.sort(key=lambda it: (it.turn not in ("waiting", "playing"), it.phase != "over", it.closes_at))
-        streak = await stored.fetch(self.store, key_of.streak(player.id), Streak) or Streak()
-        today = date // DAY_SECONDS
-        return m.Turns(turns, streak.on(today), streak.last_day == today, len(found) > _MOST_LISTED)
 
     async def find(self, session: Session, typed: str) -> WindowLog:
         """A window that the session's player is in, or a daily race."""

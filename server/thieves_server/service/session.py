@@ -77,6 +77,7 @@ class Session:
         self.greeted = self.signed_in = self.closed = False
         self.visit: Visit | None = None
         self.subscription: Subscription | None = None
+        self.lists: Subscription | None = None
         # This is held for each request and each `later`, so that a session does one thing at a time.
         self.lock = Lock()
         self.on_close: Callable[[Session], None] | None = None
@@ -126,6 +127,8 @@ class Session:
         self.closed = True
         self.subscribe(None)
         self.go_to(None)
+        if self.lists:
+            self.lists.stop()
         on_close, self.on_close = self.on_close, None
         if on_close:
             on_close(self)

@@ -6,7 +6,7 @@ A store knows no rules. Entries and records are bytes to it.
 import asyncio
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -117,6 +117,7 @@ class Store(ABC):
         # No call that was made before one succeeds after it.
         self.setbacks = 0
         self.on_setback: list[Callable[[], None]] = []
+        self.on_change: list[Callable[[Iterable[str]], None]] = []  # take the keys that this node has written
         # The feed need only bring the entries of logs that this node holds, from when it has read them.
         self.holds: Callable[[str], bool] = lambda log: True
         self.missed: Callable[[str], None] = lambda log: None  # takes a log that must be read again if held
@@ -165,6 +166,18 @@ class Store(ABC):
             self._writer = asyncio.create_task(self._write_batches())
         return landed
 
+    async def begin(self, write: Write, expect: Changes, put: Changes) -> int | None:
+        """`append` of a log's first entry and `commit` in one: all lands, or none. None if `expect` fails."""
+        if position := await self._begin(write, expect, put):
+            self._changed(put)
+        return position
+
+    async def commit(self, expect: Changes, put: Changes) -> bool:
+        """Write all of `put` if every record in `expect` is as given, or nothing. None is no record."""
+        if stored := await self._commit(expect, put):
+            self._changed(put)
+        return stored
+
     async def tick(self, lease: int, limit: int) -> Tick:
         """Advance the clock, and claim up to `limit` due logs for `lease` milliseconds."""
         tick = await self._tick(lease, limit)
@@ -212,6 +225,10 @@ class Store(ABC):
     async def _follow(self, feed: Feed) -> None:  # noqa: B027
         """A store for one node has no feed."""
 
+    def _changed(self, records: Changes) -> None:
+        for listener in self.on_change:
+            listener(records)
+
     def _went_back(self) -> None:
         self.setbacks += 1
         waiting, self._batch = self._batch, []
@@ -248,8 +265,7 @@ class Store(ABC):
     async def _append(self, writes: list[Write]) -> list[int]: ...
 
     @abstractmethod
-    async def begin(self, write: Write, expect: Changes, put: Changes) -> int | None:
-        """`append` of a log's first entry and `commit` in one: all lands, or none. None if `expect` fails."""
+    async def _begin(self, write: Write, expect: Changes, put: Changes) -> int | None: ...
 
     @abstractmethod
     async def _tick(self, lease: int, limit: int) -> Tick: ...
@@ -285,8 +301,7 @@ class Store(ABC):
         """How many records have a key from `first` up to, but not including, `beyond`."""
 
     @abstractmethod
-    async def commit(self, expect: Changes, put: Changes) -> bool:
-        """Write all of `put` if every record in `expect` is as given, or nothing. None is no record."""
+    async def _commit(self, expect: Changes, put: Changes) -> bool: ...
 
     @abstractmethod
     async def announce(self, message: bytes) -> None:

@@ -183,5 +183,21 @@ def streak(player: str) -> str:
     return f"streak/{player}"
 
 
+def topic(key: str) -> str:
+    """The list that a change to this record may change, as `live`, `events` or `mine/PLAYER`; often none."""
+    match key.split("/"):
+        case ["public" | "public-started", *_]:
+            return "live"
+        case ["event" | "live-event", *_]:
+            return "events"
+        case ["membership", player, *_]:
+            return f"events/{player}"
+        case ["seat", player, _]:
+            return f"mine/{player}"
+        case ["turn" | "streak", player, *_] | ["attempt", _, player]:
+            return f"turns/{player}"
+    return ""
+
+
 def _newest_first(time: int) -> str:
     return f"{10**14 - time:014}"

@@ -89,7 +89,7 @@ class RedisStore(Store):
         positions: list[int] = msgpack.unpackb(answer)
         return positions
 
-    async def begin(self, write: Write, expect: Changes, put: Changes) -> int | None:
+    async def _begin(self, write: Write, expect: Changes, put: Changes) -> int | None:
         words = map(for_lua, ([astuple(write)], pairs_for_lua(expect), pairs_for_lua(put)))
         position: int | None = await self._run(
             scripts.BEGIN, [*keys.of_writes([write]), keys.RECORD_ORDER], *words
@@ -132,7 +132,7 @@ class RedisStore(Store):
     async def count(self, first: str, beyond: str) -> int:
         return int(await self._run(scripts.COUNT, [keys.RECORD_ORDER], first, beyond))
 
-    async def commit(self, expect: Changes, put: Changes) -> bool:
+    async def _commit(self, expect: Changes, put: Changes) -> bool:
         sides = [for_lua(pairs_for_lua(side)) for side in (expect, put)]
         return bool(await self._run(scripts.COMMIT, [keys.RECORD_ORDER], *sides))
 

@@ -147,7 +147,7 @@ class SqliteStore(Store):
     async def _append(self, writes: list[Write]) -> list[int]:
         return await self._transact(lambda: self._add_entries(writes))
 
-    async def begin(self, write: Write, expect: Changes, put: Changes) -> int | None:
+    async def _begin(self, write: Write, expect: Changes, put: Changes) -> int | None:
         def begin() -> int | None:
             if not self._are(expect):
                 return None
@@ -256,7 +256,7 @@ class SqliteStore(Store):
         query = "SELECT count(*) FROM records WHERE key >= ? AND key < ?"
         return int(await self._run(lambda: self._db.execute(query, (first, beyond)).fetchone()[0]))
 
-    async def commit(self, expect: Changes, put: Changes) -> bool:
+    async def _commit(self, expect: Changes, put: Changes) -> bool:
         def commit() -> bool:
             if unchanged := self._are(expect):
                 self._put(put)

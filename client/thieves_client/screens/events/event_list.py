@@ -5,7 +5,9 @@ from typing import Any
 
 from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages import events as m
+from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.evenings import EnterEvent
+from thieves_protocol.messages.lobby import Lists
 from thieves_protocol.messages.race import Options
 from thieves_protocol.text import clean_name
 from thieves_protocol.times import DAY, MINUTE
@@ -37,19 +39,20 @@ _WINDOW = Field(
 
 
 class EventList(Screen):
+    lists = ("events",)
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._events: list[m.EventListing] | None = None
         self._more = False
         self._pages = 1
+        self._older: list[m.EventListing] = []
         self._picker = Picker(lambda: len(self._events or ()), self._enter)
 
-    def open(self) -> None:
-        self._pages = 1
-        self.shell.ask(m.ListEvents(), m.Events, self._show, self.close)
-
-    def uncover(self) -> None:
-        self.open()
+    def hear(self, reply: Reply) -> None:
+        if isinstance(reply, Lists) and reply.events:
+            self._more = self._more if self._older else reply.events.more
+            self._show(in_order(reply.events.events))
 
     def choices(self) -> list[Choice]:
         it = self._events[self._picker.index] if self._events else None
@@ -84,14 +87,19 @@ class EventList(Screen):
             )
         draw_frame(canvas, self, "Events", self.shell.server or "")
 
-    def _show(self, events: m.Events) -> None:
-        self._events, self._more = in_order(events.events), events.more
+    def _show(self, first: list[m.EventListing]) -> None:
+        # The cursor stays on its event while others come and go.
+        chosen = self._events[self._picker.index].event if self._events else ""
+        known = {it.event: it for it in first}
+        self._events = first + [it for it in self._older if known.setdefault(it.event, it) is it]
+        self._picker.go_to(list(known).index(chosen) if chosen in known else self._picker.index)
 
     def _ask_for_older(self) -> None:
         def add(older: m.Events) -> None:
-            known = {it.event: it for it in [*(self._events or ()), *older.events]}
-            self._more = older.more and len(known) > len(self._events or ())
-            self._events = list(known.values())
+            before = self._events or []
+            self._older += [it for it in older.events if it not in before]
+            self._show([it for it in before if it not in self._older])
+            self._more = older.more and self._events != before
 
         self.shell.ask(m.ListEvents(self._pages * EVENTS_A_PAGE), m.Events, add)
         self._pages += 1

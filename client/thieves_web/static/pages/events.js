@@ -11,27 +11,31 @@ import { repeatWords } from "./event/words.js";
 /** @import {App, Page} from "../app.js" */
 
 const PAST_A_PAGE = 50;
+const NOTHING = "Nothing is planned. Events are organised from the terminal.";
 
-/** @param {App} app @returns {Promise<Page>} */
-export async function events(app) {
+/** @param {App} app @returns {Page} */
+export function events(app) {
   const { client } = app;
-  /** By ID, since each page may repeat those that are not over. @type {Map<string, Wire.EventListing>} */
-  const known = new Map();
-  let [skip, more] = [0, false];
-  async function fetchPage() {
-    more = false;
-    const page = await client.ask({ type: "list_events", skip }, "events");
-    for (const it of page.events) known.set(it.event, it);
-    [skip, more] = [skip + PAST_A_PAGE, page.more];
+  /** The first is kept up to date. @type {Wire.Events[]} */
+  const pages = [];
+  async function fetchOlder() {
+    const at = pages.length;
+    pages[at] = await client.ask({ type: "list_events", skip: at * PAST_A_PAGE }, "events");
   }
   const seasons = new Fetched(client, "seasons");
-  await fetchPage();
   return {
     start: () => seasons.want({ type: "list_seasons" }, true),
+    lists: ["events"],
+    hear(reply) {
+      if (reply?.type === "lists" && reply.events) pages[0] = reply.events;
+    },
     view() {
+      // A later page may repeat those that are not over.
+      const all = pages.flatMap((page) => page.events);
+      const known = all.filter((it) => it === all.find(({ event }) => event === it.event));
       /** @param {boolean} over */
       const rows = (over) =>
-        [...known.values()].filter((it) => (it.phase === "over") === over).map((it) => eventEntry(app, it));
+        known.filter((it) => (it.phase === "over") === over).map((it) => eventEntry(app, it));
       const [coming, past] = [rows(false), rows(true)];
       const names = seasons.answer?.seasons ?? [];
       const tables = names.map((name) => entry(`#/season/${encodeURIComponent(name)}`, name, "", "Table"));
@@ -40,13 +44,11 @@ export async function events(app) {
         heading("Events"),
         panel(
           "Coming up",
-          coming.length
-            ? h("ul.entries", coming)
-            : h("p.empty", "Nothing is planned. Events are organised from the terminal."),
+          coming.length ? h("ul.entries", coming) : h("p.empty", pages.length ? NOTHING : "One moment…"),
         ),
         tables.length > 0 && panel("Seasons", h("ul.entries", tables)),
         past.length > 0 && panel("Past events", h("ul.entries", past)),
-        more && button("Older events", () => app.attempt(fetchPage())),
+        pages.at(-1)?.more && button("Older events", () => app.attempt(fetchOlder())),
       );
     },
   };

@@ -1,6 +1,5 @@
 /** The home page: what I can go back to, what I can start, and what I can watch. */
 
-import { Fetched } from "../client/fetched.js";
 import { counted, dotted, moment } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame } from "../parts/frame.js";
@@ -13,26 +12,21 @@ import { hero, storageWord } from "./welcome.js";
 /** @import {App, Page} from "../app.js" */
 /** @import {Child} from "../parts/dom.js" */
 
-const REFRESH_EVERY = 8000;
 const EVENTS_SHOWN = 4;
 
 /** @param {App} app @returns {Page} */
 export function home(app) {
   const { client } = app;
   const { name, role } = /** @type {Wire.Welcome} */ (client.welcome);
-  const [mine, live] = [new Fetched(client, "races"), new Fetched(client, "races")];
-  const [events, turns] = [new Fetched(client, "events"), new Fetched(client, "turns")];
-  let lap = 0;
+  /** @type {Partial<Wire.Lists>} */
+  const lists = {};
   return {
-    start: () => app.every(REFRESH_EVERY, () => lap++),
-    update() {
-      mine.want({ type: "list_races", mine: true }, lap);
-      if (role !== "guest") live.want({ type: "list_races" }, lap);
-      events.want({ type: "list_events" }, lap);
-      turns.want({ type: "get_turns" }, lap);
-    },
+    lists: role === "guest" ? ["mine", "events", "turns"] : ["mine", "events", "turns", "live"],
+    hear: (reply) =>
+      reply?.type === "lists" &&
+      Object.assign(lists, Object.fromEntries(Object.entries(reply).filter(([, it]) => it))),
     view() {
-      const [resumable, watchable, held, due] = [mine.answer, live.answer, events.answer, turns.answer];
+      const { mine: resumable, live: watchable, events: held, turns: due } = lists;
       const coming = held?.events.filter((it) => it.phase !== "over");
       const others = watchable?.races.filter(({ race }) => !resumable?.races.some((it) => it.race === race));
       return frame(
@@ -82,7 +76,7 @@ export function home(app) {
 const way = (href, { title, detail, picture }) =>
   h("a.way", { href }, icon(picture), h("strong", title), h("small", detail));
 
-/** @param {Wire.Turns | null} due */
+/** @param {Wire.Turns | null | undefined} due */
 function dailyWay(due) {
   const detail = dotted(
     due?.daily_played ? "Played today" : "One deal for all",

@@ -1,8 +1,8 @@
-"""Who is connected to each race, on any node. Nodes tell each other; none of it is stored."""
+"""What nodes tell each other and never store: who is connected to each race, and which lists have changed."""
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Set
 
 import msgspec
 from msgspec import Struct
@@ -25,6 +25,7 @@ class _Report(Struct, array_like=True):
     node: bytes
     whole: bool  # or only what has changed
     races: dict[str, Crowd]
+    topics: list[str] = []
 
 
 _NOBODY = Crowd()
@@ -33,6 +34,8 @@ _NOBODY = Crowd()
 class Presence:
     def __init__(self, store: Store, runtime: Runtime) -> None:
         self.listeners: list[Callable[[str], None]] = []  # called with a race whose crowd changed elsewhere
+        self.on_topics: list[Callable[[Set[str]], None]] = []  # called with what any node has spread
+        self._topics: set[str] = set()
         self._now = runtime.clock.monotonic
         self._store = store
         self._node = runtime.random.randbytes(8)
@@ -58,6 +61,11 @@ class Presence:
         self._untold.add(race)
         self._news.set()
 
+    def spread(self, topics: Set[str]) -> None:
+        if topics:
+            self._topics |= topics
+            self._news.set()
+
     def hear(self, message: bytes) -> None:
         report = msgspec.msgpack.decode(message, type=_Report)
         if report.node not in self._others:
@@ -66,22 +74,29 @@ class Presence:
             self._news.set()
         self._heard_at[report.node] = self._now()
         self._update(report.node, report.races, report.whole)
+        self._tell(set(report.topics))
 
     async def run(self) -> None:
         while True:
             now = self._now()
             whole = now >= self._repeat_at
             races = self._here if whole else {race: self._here.get(race, _NOBODY) for race in self._untold}
-            self._untold = set()
+            self._untold, topics, self._topics = set(), self._topics, set()
+            self._tell(topics)
             if whole:
                 self._repeat_at = now + _REPEAT_SECONDS
+            report = _Report(self._node, whole, races, sorted(topics))
             with contextlib.suppress(Unavailable):
-                await self._store.announce(msgspec.msgpack.encode(_Report(self._node, whole, races)))
+                await self._store.announce(msgspec.msgpack.encode(report))
             for node in [node for node, at in self._heard_at.items() if now - at > _FORGET_SECONDS]:
                 self._update(node, {}, whole=True)
                 del self._others[node], self._heard_at[node]
             await nap(self._news, self._repeat_at - now)
             await asyncio.sleep(_GATHER_SECONDS)
+
+    def _tell(self, topics: Set[str]) -> None:
+        for listener in self.on_topics if topics else ():
+            listener(topics)
 
     def _update(self, node: bytes, races: dict[str, Crowd], whole: bool) -> None:
         known = self._others.setdefault(node, {})

@@ -9,6 +9,7 @@ from thieves_client.screens.windows.calendar import CalendarScreen
 from thieves_client.screens.windows.screen import WindowScreen
 from thieves_protocol import codec
 from thieves_protocol.messages import windows as m
+from thieves_protocol.messages.lobby import Lists
 from thieves_protocol.messages.race import Options
 from thieves_protocol.records import Record, parse_record
 from thieves_server.domain.window import words
@@ -129,7 +130,7 @@ def test_the_menu_leads_with_my_turn_but_not_with_theirs(turn, first):
         turn=turn,
         closes_at=3 * DAY,
     )
-    shell.answers[-1](m.Turns([listing]))
+    shell.screens[-1].hear(Lists(turns=m.Turns([listing])))
     lines = shell.text().splitlines()
     assert first in next(line for line in lines if "▸" in line)
     assert ("closes in 2d 23h" in shell.text()) == (turn == "waiting")

@@ -1,0 +1,1 @@
+"""The lists of races, events and turns, and those who follow them."""

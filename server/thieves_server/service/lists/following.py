@@ -1,0 +1,162 @@
+"""Keeps lists up to date. A list is read again when a record or a log that it rests on has changed."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Set
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from thieves_protocol import codec
+from thieves_protocol.messages import lobby as m
+
+from ...eventlog.log import Log
+from ...runtime.context import Runtime
+from ...store import key_of
+from ...store.base import Store, Unavailable
+from .. import permissions
+from ..live.audience import Audience, Follower
+from ..live.delivery import Frames
+from ..live.presence import Presence
+from ..session import Player, Session
+from .listings import Club, Listings
+
+_REST_SECONDS, _REST_SECONDS_EACH = 0.25, 0.01
+# Public races change with every move, so they are read by the clock, which costs a move nothing.
+_LIVE_SECONDS = 2
+# The day turns, and word from another node can be lost.
+_LONGEST_SECONDS = 60
+
+# The public races are the same for everybody, and so have no player.
+_Key = tuple[m.ListName, Player | None]
+
+
+class _Reading:
+    """One list as it was last read, and the logs of what it lists."""
+
+    def __init__(self, changed: Callable[[], None]) -> None:
+        self.frame = b""
+        self.fresh_until = 0.0
+        self.lock = asyncio.Lock()
+        self._logs: dict[str, Log[Any, Any]] = {}
+        self._changed = changed
+
+    def doubt(self, fact: object = None) -> None:
+        self.fresh_until = 0
+        self._changed()
+
+    def forget(self, keep: Iterable[str] = ()) -> None:
+        for id in self._logs.keys() - keep:
+            self._logs.pop(id).listeners.remove(self.doubt)
+
+    async def listen(self, find: Callable[[str], Awaitable[Log[Any, Any]]], ids: list[str]) -> None:
+        self.forget(ids)
+        for id in ids:
+            if id not in self._logs:
+                self._logs[id] = await find(id)
+                self._logs[id].listeners.append(self.doubt)
+                # It may have changed since it was listed.
+                self.doubt()
+
+
+class _Reader(Follower):
+    names: list[m.ListName]
+
+    def wanted(self) -> list[_Key]:
+        player = self.session.player
+        keys: list[_Key] = [(name, None if name == "live" else player) for name in self.names]
+        return [
+            key for key in keys if key[1] or permissions.RANKS[player.role] >= permissions.RANKS["watcher"]
+        ]
+
+
+class _Readers(Audience[_Reader]):
+    def __init__(self, runtime: Runtime, listings: Listings) -> None:
+        super().__init__(runtime)
+        self.readings: dict[_Key, _Reading] = {}
+        self._listings = listings
+        self._now = runtime.clock.monotonic
+        self.on_empty.callback(self._forget_unread)
+
+    def due(self, follower: _Reader) -> Frames:
+        return {key[0]: it.frame for key in follower.wanted() if (it := self.readings.get(key)) and it.frame}
+
+    def rest(self) -> float:
+        return _REST_SECONDS + _REST_SECONDS_EACH * len(self.followers)
+
+    def every(self) -> float:
+        soonest = min((it.fresh_until for it in self.readings.values()), default=0)
+        return max(soonest - self._now(), _LIVE_SECONDS)
+
+    async def load(self) -> None:
+        self._forget_unread()
+        await self.read(list(self.followers))
+
+    async def read(self, followers: list[_Reader]) -> None:
+        club: Club = {}
+        for follower in followers:
+            for key in follower.wanted() if follower in self.followers else ():
+                reading = self.readings.setdefault(key, _Reading(self.changed))
+                async with reading.lock:
+                    if reading.fresh_until <= self._now():
+                        await self._read(key, reading, club)
+
+    async def _read(self, key: _Key, reading: _Reading, club: Club) -> None:
+        (name, player), listings, lists = key, self._listings, m.Lists()
+        reading.fresh_until = self._now() + _LONGEST_SECONDS
+        try:
+            if player is None:
+                lists.live = await listings.read_public()
+                if lists.live.races:
+                    reading.fresh_until = min(reading.fresh_until, self._now() + _LIVE_SECONDS)
+            elif name == "mine":
+                lists.mine = await listings.races_of(player.id)
+                await reading.listen(listings.races.find, [it.race for it in lists.mine.races])
+            elif name == "events":
+                lists.events = await listings.events_for(player, 0, club)
+                await reading.listen(listings.events.find, [it.event for it in lists.events.events])
+            else:
+                lists.turns = await listings.turns_of(player.id)
+                await reading.listen(listings.windows.find, [it.window for it in lists.turns.turns])
+        except Unavailable:
+            reading.fresh_until = 0
+            raise
+        finally:
+            if self.readings.get(key) is not reading:
+                reading.forget()
+        reading.frame = codec.encode(lists)
+
+    def _forget_unread(self) -> None:
+        for key in self.readings.keys() - {key for it in self.followers for key in it.wanted()}:
+            self.readings.pop(key).forget()
+
+
+class ListFollowers:
+    def __init__(self, store: Store, runtime: Runtime, presence: Presence, listings: Listings) -> None:
+        self._new_readers = partial(_Readers, runtime, listings)
+        self._readers: _Readers | None = None
+        store.on_change.append(lambda keys: presence.spread(set(filter(None, map(key_of.topic, keys)))))
+        presence.on_topics.append(self._hear)
+
+    async def follow(self, session: Session, names: list[m.ListName]) -> None:
+        if "live" in names:
+            permissions.check_may_browse(session.player)
+        if session.lists:
+            session.lists.stop()
+            session.lists = None
+        if not names or session.closed:
+            return
+        if not (self._readers and self._readers.followers):
+            self._readers = self._new_readers()
+        readers = self._readers
+        session.lists = reader = _Reader(readers, session)
+        reader.names = list(dict.fromkeys(names))
+        # The pass that comes next tries again.
+        with suppress(Unavailable):
+            await readers.read([reader])
+        readers.send(reader)
+        readers.changed()
+
+    def _hear(self, topics: Set[str]) -> None:
+        for (name, player), reading in self._readers.readings.items() if self._readers else ():
+            if name in topics or (player and f"{name}/{player.id}" in topics):
+                reading.doubt()

@@ -1,0 +1,114 @@
+"""What each list holds: the public races, and a player's races, events and turns."""
+
+import asyncio
+
+from msgspec.structs import replace
+
+from thieves_protocol.messages import events, lobby, windows
+
+from ...domain.event import views as event_views
+from ...domain.event.state import Event
+from ...domain.race import views as race_views
+from ...domain.race.state import Race
+from ...domain.window import views as window_views
+from ...domain.window.daily import DAY_SECONDS, Streak
+from ...runtime.clock import Clock
+from ...store import key_of, stored
+from ...store.base import Store
+from .. import permissions
+from ..accounts.invites import Invites
+from ..events.events import MOST_LISTED, Events
+from ..live.frames import RaceFrames
+from ..live.presence import Presence
+from ..races.races import Races
+from ..session import Player
+from ..windows.windows import Windows
+
+_MOST_RACES = 100
+_FRESH_SECONDS = 0.5
+# A result that has not been looked at drops off the list after this many days. A daily's comes each day.
+_NEWS_DAYS = {"daily": 2, "challenge": 60, "round": 31}
+
+# The latest events and the unfinished ones, by whether the reader sees all the club's. Readers can share it.
+Club = dict[bool, tuple[list[Event], list[Event]]]
+
+
+class Listings:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        invites: Invites,
+        presence: Presence,
+        races: Races,
+        events: Events,
+        windows: Windows,
+    ) -> None:
+        self.races, self.events, self.windows = races, events, windows
+        self._store, self._clock, self._invites, self._presence = store, clock, invites, presence
+        self._public = lobby.Races([])
+        self._fresh_until = 0.0
+        self._listing = asyncio.Lock()
+
+    async def public(self) -> lobby.Races:
+        """Everyone who asks within a moment shares one reading."""
+        async with self._listing:
+            if self._clock.monotonic() >= self._fresh_until:
+                self._public = await self.read_public()
+                self._fresh_until = self._clock.monotonic() + _FRESH_SECONDS * (len(self._public.races) > 1)
+            return replace(self._public)
+
+    async def read_public(self) -> lobby.Races:
+        found = await self._store.scan(key_of.PUBLIC_STARTED, _MOST_RACES + 1)
+        found += await self._store.scan(key_of.PUBLIC, _MOST_RACES + 1)
+        races = await self._open_races(list(dict.fromkeys(id.decode() for _, id in found))[:_MOST_RACES])
+        races.sort(key=lambda race: (race.phase == "waiting", -race.opened_at))
+        return lobby.Races([self._listing_of(race) for race in races], len(found) > _MOST_RACES)
+
+    async def races_of(self, player: str) -> lobby.Races:
+        races = await self._open_races(list(await self.races.seats(player)))
+        races.sort(key=lambda race: -race.opened_at)
+        return lobby.Races([self._listing_of(race) for race in races if race.seat_of(player) is not None])
+
+    async def events_for(self, player: Player, skip: int, club: Club) -> events.Events:
+        """A later page holds only past events, which only those who see the whole club's are shown."""
+        private = self._invites.private
+        sees_club = permissions.sees_all_events(player, private) or player.member
+        if sees_club not in club:
+            latest = await self.events.latest(skip) if sees_club else []
+            club[sees_club] = latest, [] if skip else await self.events.unfinished(not sees_club)
+        lists = [*club[sees_club], [] if skip else await self.events.of(player.id)]
+        found = {it.id: it for part in lists for it in part[:MOST_LISTED]}
+        shown = [it for it in found.values() if permissions.may_follow_uninvited(player, it, private)]
+        shown.sort(key=lambda it: (it.finished, not event_views.is_in_play(it), -it.opened_at))
+
+        def listing(it: Event) -> events.EventListing:
+            may_enter = permissions.may_enter_uninvited(player, it, private)
+            return event_views.listing(it, player.id, permissions.organises(player, it), may_enter)
+
+        return events.Events(list(map(listing, shown)), any(len(part) > MOST_LISTED for part in lists))
+
+    async def turns_of(self, player: str) -> windows.Turns:
+        date, turns = self._clock.date(), []
+        found = await self._store.scan(key_of.pending_window(player), MOST_LISTED + 1)
+        for key, _ in found[:MOST_LISTED]:
+            log = await self.windows.find(key.rpartition("/")[2])
+            mine = await self.windows.attempt(log.id, player) if log.exists else None
+            it = log.state if mine else None
+            stale = it and it.finished and date - it.closes_at > _NEWS_DAYS[it.plan.kind] * DAY_SECONDS
+            if it and mine and not stale:
+                turns.append(window_views.listing(it, mine))
+            else:
+                await self._store.commit({}, {key: None})
+        turns.sort(key=lambda it: (it.turn not in ("waiting", "playing"), it.phase != "over", it.closes_at))
+        streak = await stored.fetch(self._store, key_of.streak(player), Streak) or Streak()
+        today = date // DAY_SECONDS
+        return windows.Turns(turns, streak.on(today), streak.last_day == today, len(found) > MOST_LISTED)
+
+    async def _open_races(self, ids: list[str]) -> list[Race]:
+        logs = [await self.races.find(id) for id in ids]
+        return [log.state for log in logs if log.exists and not log.state.closed]
+
+    def _listing_of(self, race: Race) -> lobby.Listing:
+        frames = RaceFrames(race, self._presence.crowd(race.id))
+        return race_views.listing(race, frames.present, frames.crowd.watchers)

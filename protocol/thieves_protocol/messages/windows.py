@@ -100,7 +100,7 @@ class WindowRow(Part, frozen=True, kw_only=True):
 class WindowView(Reply, tag="window"):
     """Sent on starting to follow a window, and when it changes.
 
-    A daily race's table is not sent again for each of others' results: ask again to see them.
+    A daily race's table is sent again for others' results every 30 seconds, once I have played.
     """
 
     window: str  # its ID, which GetReplay takes once it is over

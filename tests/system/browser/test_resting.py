@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from thieves_protocol import codec
 from thieves_protocol.messages.events import OpenEvent
-from thieves_protocol.messages.race import Done, Options
+from thieves_protocol.messages.race import Options
 from thieves_protocol.messages.session import Ping
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -51,6 +51,7 @@ async def rests(me, clock):
     assert await me.page.evaluate("noted.draws")
 
 
+@pytest.mark.long
 async def test_pages_rest(visit, player, start_server):
     server = start_server()
     olga = await player("Olga", server)

@@ -29,7 +29,6 @@ from .calendar import CalendarScreen
 
 _WIDTH = 78
 _LEAST_CHART = 7
-_DAILY_REFRESH_SECONDS = 30
 
 
 class WindowScreen(Screen):
@@ -46,7 +45,6 @@ class WindowScreen(Screen):
         table = shell.state.latest(Table)
         self._table = TableView(self._watch, table if table and table.of == self.view.window else None)
         self._attempt: _Attempt | None = None
-        self._refreshed_at = shell.seconds()
         self._event = shell.state.event
 
     def open(self) -> None:
@@ -67,14 +65,6 @@ class WindowScreen(Screen):
             self._table.show(reply)
         elif isinstance(reply, RaceView) and (self._attempt is None or self._attempt.race != reply.race):
             self._show_my_game()
-
-    def tick(self) -> None:
-        """A daily race's table is sent again only when asked for."""
-        view, now = self.view, self.shell.seconds()
-        due = now - self._refreshed_at > _DAILY_REFRESH_SECONDS and self.shell.state.link == "ok"
-        if due and view.day and view.turn == "played" and view.phase != "over":
-            self._refreshed_at = now
-            self.shell.send(m.FollowWindow(view.window), lambda _: None)
 
     def choices(self) -> list[Choice]:
         view, shell, choices = self.view, self.shell, []

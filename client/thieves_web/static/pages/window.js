@@ -12,9 +12,6 @@ import { myChart, myTurn } from "./window/turn.js";
 
 /** @import {App, Page} from "../app.js" */
 
-// A daily race has too many players for its table to be sent after each of their games.
-const TABLE_REFRESH = 30_000;
-
 /** @param {App} app @returns {Page} */
 export function windowPage(app) {
   const { client } = app;
@@ -48,12 +45,6 @@ export function windowPage(app) {
 
   return {
     ...attempt,
-    start: () =>
-      app.every(TABLE_REFRESH, () => {
-        const { day, scores, phase, window } = current();
-        if (day && scores && phase !== "over" && !attempt.showing())
-          client.submit({ type: "follow_window", window }, () => {});
-      }),
     close() {
       attempt.close();
       if (!state.seated) client.leave();

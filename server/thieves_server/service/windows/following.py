@@ -22,6 +22,9 @@ from ..session import Session
 from .frames import Row, WindowFrames
 from .windows import Windows
 
+# A daily race has too many players for its table to be sent after each of their games.
+_DAILY_TABLE_SECONDS = 30
+
 
 class WindowFollower(Follower):
     """A session at a window. It is the session's subscription, or part of its following of an event."""
@@ -30,6 +33,7 @@ class WindowFollower(Follower):
     # A daily race's sheet has only the best rows, so these two are read for each follower.
     own: Row | None = None
     streak = 0
+    seen: WindowFrames | None = None  # what those two were read for
     # In a league, the event sends whichever table has been named, and this has it do so.
     send_table: Callable[[], None] | None = None
 
@@ -98,7 +102,13 @@ class WindowAudience(Audience[WindowFollower]):
     def seen_by(self, player: str) -> WindowView | None:
         return self._frames.shared(self._frames.rows.get(player)).view if self._frames else None
 
+    def every(self) -> float:
+        return _DAILY_TABLE_SECONDS if self.log.state.plan.day and not self.log.state.finished else 0
+
     def serve(self, follower: WindowFollower) -> bool:
+        seen, played = follower.seen, follower.own and follower.own[0].ended
+        if seen and seen.window == self.log.state and (seen is self._frames or not played):
+            return False
         needs_store = self.log.state.finished or not self.log.state.plan.seats
         if needs_store:
             follower.session.later(partial(self.update, follower))
@@ -111,7 +121,7 @@ class WindowAudience(Audience[WindowFollower]):
         frames, player, plan = self._frames, follower.session.player.id, self.log.state.plan
         assert frames
         if not plan.seats:
-            follower.own = frames.rows.get(player)
+            follower.seen, follower.own = frames, frames.rows.get(player)
             if not follower.own and (mine := await self._windows.attempt(plan.id, player)):
                 follower.own = mine, await self._windows.place(self.log, mine) if mine.ended else 0
             streak = await stored.fetch(self._store, key_of.streak(player), Streak) or Streak()

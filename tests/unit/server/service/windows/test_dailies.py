@@ -76,3 +76,18 @@ async def test_a_large_table_gives_the_best_and_my_true_place_and_its_log_does_n
     assert [row.place for row in view(peer).rows] == [*range(1, 21), 25]
     assert (view(peer).played, len(cluster.memory.logs[f"window:{view(peer).window}"])) == (25, 2)
     assert view(peer).share.splitlines()[1].endswith("1/104 home in 00:24")
+
+
+@simulated
+async def test_the_table_is_sent_again_to_those_who_have_played_if_it_has_changed(cluster):
+    nodes = [await cluster.start(), await cluster.start()]
+    ana, bob, cy = [await at_daily(cluster, name, nodes[name == "Bob"]) for name in ("Ana", "Bob", "Cy")]
+    await play(ana)
+    cy.heard.clear()
+    await play(bob)
+    await asyncio.sleep(31)
+    assert len(view(ana).rows) == 2
+    assert not cy.heard
+    ana.heard.clear()
+    await asyncio.sleep(100)
+    assert not ana.heard

@@ -1,7 +1,6 @@
 """Writes what the page takes from the protocol. Run `python -m thieves_web.generate`."""
 
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,8 +14,6 @@ from thieves_protocol.messages import windows
 _FOLDER = Path(__file__).parent
 _STATIC = _FOLDER / "static"
 _NOTE = "// Written by `python -m thieves_web.generate`. Do not edit it by hand.\n"
-_PRELOADS = re.compile(r'(?:^ *<link rel="modulepreload".*\n)+', re.MULTILINE)
-_IMPORT = re.compile(r'^(?:import .*|}) from "(.+)";$', re.MULTILINE)
 _SIMPLE: dict[type[inspect.Type], str] = {
     inspect.BoolType: "boolean",
     inspect.BytesType: "Uint8Array",
@@ -36,7 +33,6 @@ def generated() -> dict[Path, str]:
     return {
         _FOLDER / "wire.d.ts": _types(structs),
         _STATIC / "protocol" / "generated.js": _constants(structs),
-        _STATIC / "index.html": _index(),
     }
 
 
@@ -148,19 +144,6 @@ def _constants(structs: dict[str, inspect.StructType]) -> str:
             "};\n",
         ]
     )
-
-
-def _index() -> str:
-    """With the imports listed, a browser fetches them together and not one after another."""
-    needed = [(_STATIC / "main.js").resolve()]
-    for module in needed:
-        imported = {
-            (module.parent / it).resolve() for it in _IMPORT.findall(module.read_text(encoding="utf-8"))
-        }
-        needed += imported.difference(needed)
-    modules = sorted(path.relative_to(_STATIC.resolve()).as_posix() for path in needed)
-    links = "".join(f'    <link rel="modulepreload" href="{module}">\n' for module in modules)
-    return _PRELOADS.sub(links, (_STATIC / "index.html").read_text(encoding="utf-8"))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ for good, and none can mix one version's modules with another's.
 
 import gzip
 import hashlib
+import posixpath
 import re
 from collections.abc import Iterable
 from functools import cached_property
@@ -39,6 +40,8 @@ _POLICY = (
 _FITS_A_POLICY = re.compile(r"https?://[a-z0-9.-]+(:\d+)?")
 _ENTRY = "/index.html"
 _BEFORE_A_FILE = re.compile(rb' (?:href|src)="(?=[\w./-]+[?"])')
+_MODULES_HERE = b"<!-- The server lists the modules here. -->"
+_IMPORT = re.compile(r'^(?:import .*|}) from "(.+)";', re.MULTILINE)
 _FOR_GOOD = "public, max-age=31536000, immutable"
 _TAKES_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
 
@@ -64,7 +67,8 @@ class StaticFiles:
         }
         self.version = _digest(repr(sorted((path, file.tag) for path, file in files.items())).encode())
         prefix = f"/static/{self.version}"
-        entry = _BEFORE_A_FILE.sub(rb"\g<0>%b/" % prefix.encode(), files.pop(_ENTRY).content)
+        entry = files.pop(_ENTRY).content.replace(_MODULES_HERE, _preloads(files))
+        entry = _BEFORE_A_FILE.sub(rb"\g<0>%b/" % prefix.encode(), entry)
         self._files = {prefix + path: file for path, file in files.items()}
         self._files |= dict.fromkeys(("/", _ENTRY), _File(entry, "html"))
 
@@ -98,6 +102,15 @@ class StaticFiles:
         if _TAKES_GZIP.search(header(request, "Accept-Encoding")) and len(file.packed) < len(file.content):
             return Page(HTTPStatus.OK, file.packed, headers | {"Content-Encoding": "gzip"}, more_follow=True)
         return Page(HTTPStatus.OK, file.content, headers, more_follow=True)
+
+
+def _preloads(files: dict[str, _File]) -> bytes:
+    """With the imports listed, a browser fetches them together and not one after another."""
+    needed = list(files.keys() & {"/main.js"})
+    for path in needed:
+        imports = _IMPORT.findall(files[path].content.decode())
+        needed += sorted({posixpath.normpath(f"{path}/../{it}") for it in imports}.difference(needed))
+    return "".join(f'<link rel="modulepreload" href="{path[1:]}">' for path in needed).encode()
 
 
 def _digest(content: bytes) -> str:

@@ -45,7 +45,10 @@ def serves_every_file_of_the_page(port):
             return answer.read()
 
     prefix = f"/static/{get('/version').decode().strip()}/"
-    assert get("/").replace(prefix.encode(), b"") == files.pop("index.html").read_bytes()
+    before, after = files.pop("index.html").read_bytes().split(b"<!-- The server lists the modules here. -->")
+    entry = get("/").replace(prefix.encode(), b"")
+    assert entry.startswith(before + b'<link rel="modulepreload" href="main.js">')
+    assert entry.endswith(after)
     for path, file in files.items():
         assert get(prefix + path) == file.read_bytes()
 

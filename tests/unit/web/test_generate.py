@@ -12,7 +12,7 @@ def test_what_the_page_takes_from_the_protocol_is_not_stale():
 
 
 def test_the_page_names_no_event_format():
-    static = next(path.parent for path in FILES if path.name == "index.html")
+    static = next(path.parents[1] for path in FILES if path.name == "generated.js")
     written = [path for path in static.rglob("*.js") if path not in FILES]
     names = re.compile("|".join(FORMATS), re.IGNORECASE)
     assert written

@@ -97,6 +97,15 @@ def test_only_the_entry_page_is_revalidated_and_it_names_the_files_of_its_versio
         assert files.page(request(), path, ()).headers["Cache-Control"].endswith("immutable")
 
 
+def test_the_entry_page_lists_each_module_that_is_needed_at_the_start(folder):
+    (folder / "index.html").write_text("<!-- The server lists the modules here. -->")
+    (folder / "main.js").write_text('import { a } from "./parts/a.js";\nimport("./later.js");')
+    (folder / "parts/a.js").write_text('import {\n  b,\n} from "../b.js";')
+    (folder / "b.js").write_text('import { a } from "./parts/a.js";')
+    listed = re.findall(r'modulepreload" href="/static/\w+/(.+?)"', get(folder, "/").body.decode())
+    assert listed == ["main.js", "parts/a.js", "b.js"]
+
+
 def test_another_versions_file_is_not_served_and_that_answer_is_not_kept(folder):
     old, tag = StaticFiles(folder).version, get(folder, "/").headers["ETag"]
     (folder / "index.html").write_text('<link href="a.css">')

@@ -85,7 +85,7 @@ async def _evening(browser, server, home):
         await standings_after(organiser, 1)
         wall = await Visitor.arrive(browser, server.place, f"{invite}?view=wall", size=LAPTOP)
         await wall.sees("Priya")
-        await wall.sees("Scan to play")
+        await wall.page.locator(".qr path[d^=M]").wait_for()
         await _save(wall, "wall")
         await wall.page.close()
 

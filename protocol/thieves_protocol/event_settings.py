@@ -1,11 +1,13 @@
 """The settings of an event that can change, as people type and read them, in commands and in consoles."""
 
 from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
 from typing import Any, NamedTuple, get_args
+from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
-from .dates import parse_zone, spell_start
+from .dates import parse_zone
 from .errors import BadInput
 from .formats import FORMATS
 from .messages.actions import Field
@@ -44,7 +46,8 @@ class Setting(NamedTuple):
 
     def _spelt(self, view: EventView) -> str:
         if self.field == "start":
-            return spell_start(view.starts_at, view.zone) if view.starts_at else "none"
+            start = view.starts_at and datetime.fromtimestamp(view.starts_at, ZoneInfo(view.zone))
+            return f"{start:%Y-%m-%d %H:%M}" if start else "none"
         value = getattr(view.options if self.field in Options.__struct_fields__ else view, self.field)
         if self.kind == "TIME" and value is not None:
             # A break or a countdown can be of no length, which is not the same as having none.

@@ -1,11 +1,11 @@
 """Showing invites: as a command, as a link, and as a QR code."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple, Protocol
 
 from .base import Choice, Screen, Shell
-from .canvas import BOLD, FAINT, WARNING, Canvas, Style, cell_width
+from .canvas import BOLD, FAINT, GOOD, WARNING, Canvas, Style, cell_width
 from .widgets import draw_frame, draw_key_bar, draw_status, left_edge
 
 _QUIET_ZONE = 2
@@ -58,6 +58,25 @@ def qr_choice(shell: Shell, offer: Offer) -> Choice:
             "#", "", partial(shell.tell, "There is no link to show: browsers cannot reach this server.")
         )
     return Choice("#", "QR code", lambda: shell.push(QrScreen(shell, offer.link)))
+
+
+def is_local_only(shell: Shell, code: bytes) -> bool:
+    """Whether this invite works on this machine only."""
+    return shell.server is None and shell.invite(code).startswith("127.")
+
+
+def lan_choice(shell: Shell, code: bytes, then: Callable[[], object] = lambda: None) -> Choice:
+    def done() -> None:
+        then()
+        if is_local_only(shell, code):
+            shell.tell("This machine is on no network: connect it, and press L again.", WARNING)
+        else:
+            shell.tell("The invites now work on your network.", GOOD)
+
+    def share() -> None:
+        shell.share(done, lambda error: shell.tell(str(error), WARNING))
+
+    return Choice("L", "let in the other machines of my network", share)
 
 
 class Invites(Screen):

@@ -8,6 +8,7 @@ from thieves_protocol.messages.race import Board, Place, Racer, RaceView, Senten
 from thieves_protocol.notation import DRAW, HOME, REDEAL, WASTE, Move, parse_move
 from thieves_protocol.text import counted as counted
 from thieves_protocol.text import ordinal as ordinal
+from thieves_protocol.text import titled as titled
 
 from ..config.keys import Keymap
 from .canvas import ACCENT, GOOD, WARNING, Span
@@ -27,11 +28,6 @@ def day(unix_seconds: int) -> str:
         return datetime.datetime.fromtimestamp(unix_seconds).date().isoformat()
     except (OverflowError, OSError, ValueError):
         return ""
-
-
-def titled(game: str) -> str:
-    """`forty-and-eight` as `Forty and Eight`."""
-    return game.replace("-", " ").title().replace(" And ", " and ")
 
 
 def as_move(text: str) -> Move | None:

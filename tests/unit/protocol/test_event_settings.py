@@ -2,8 +2,9 @@
 
 import pytest
 
+from thieves_protocol.dates import instant, parse_start
 from thieves_protocol.errors import BadInput
-from thieves_protocol.event_settings import SETTINGS, edit_request, parse_repeat
+from thieves_protocol.event_settings import SETTINGS, edit_request, parse_repeat, read_settings
 from thieves_protocol.messages.evenings import EditEvent
 from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.race import Options
@@ -47,6 +48,14 @@ def test_every_setting_that_a_server_can_change_has_a_flag():
         "bots",
     }
     assert {it.field for it in SETTINGS} == changeable
+
+
+def test_every_setting_is_shown_in_a_form_that_is_read_back():
+    now = view(starts_at=1_934_904_600, zone="Europe/Berlin", every=WEEK, break_time=0, rated=True)
+    now.options = Options(watch="fair")
+    read = read_settings({it.field: it.as_field(now).value for it in SETTINGS})
+    assert instant(parse_start(read.pop("start"), now.zone, 1_900_000_000), now.zone) == now.starts_at
+    assert read == {name: getattr(now.options, name, getattr(now, name, None)) for name in read}
 
 
 def test_one_race_option_leaves_the_others_as_they_are():

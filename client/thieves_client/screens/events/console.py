@@ -2,16 +2,16 @@
 
 from functools import partial
 
-from thieves_protocol.errors import BadInput
+from thieves_protocol.errors import BadInput, ThievesError
 from thieves_protocol.messages.actions import Act, Action, Actions
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.events import Passes
 from thieves_protocol.messages.race import Join
 
 from ...model.zone import my_zone
-from ..base import Choice
-from ..canvas import GOOD, WARNING
-from ..invites import Invites, offer, qr_choice
+from ..base import Choice, Screen
+from ..canvas import BAD, GOOD
+from ..invites import Invites, is_local_only, lan_choice, offer, qr_choice
 from ..prompts import ActionList, Confirm, Question
 from .fields import PickEntrants, Settings
 from .pages import EventPages
@@ -22,11 +22,6 @@ class Console:
     def __init__(self, pages: EventPages) -> None:
         self._pages = pages
         self._shell = pages.shell
-
-    @property
-    def is_local_only(self) -> bool:
-        """Whether the invites work on this machine only."""
-        return self._shell.server is None and self._shell.invite(self._pages.view.join).startswith("127.")
 
     def choices(self) -> list[Choice]:
         """The key bar shows only the likeliest action, and the key that lists them all."""
@@ -57,7 +52,7 @@ class Console:
         possible = [
             (True, Choice("i", "show the invites", partial(shell.push, Invites(shell, offers)))),
             (on, qr_choice(shell, offers[0])._replace(label="show the players' QR code")),
-            (on and self.is_local_only, Choice("L", "let in the other machines of my network", self._share)),
+            (on and is_local_only(shell, view.join), lan_choice(shell, view.join)),
             (on and not view.playing, Choice("P", "play too, here", partial(shell.send, Join(view.join)))),
         ]
         return [choice for allowed, choice in possible if allowed]
@@ -79,29 +74,37 @@ class Console:
                 send(values)
             return
 
+        asking: Screen | None = None
+
         def answered(text: str) -> None:
             if not (text or field.optional):
                 raise BadInput("type an answer, or press Esc")
-            self._ask(action, name, values | {field.name: text})
+            if len(action.fields) == 1 and not action.confirm:
+                send({field.name: text}, asking)
+            else:
+                self._ask(action, name, values | {field.name: text})
 
         if field.keys:
             keyed = zip(field.keys, field.choices, strict=True)
             answers = [Choice(f"{key} {key.upper()}", it, partial(answered, it)) for key, it in keyed]
             shell.push(Confirm(self._pages, f"{title}, {field.label.lower()}?", answers))
         elif field.kind in ("entrant", "tables"):
-            rows = [
-                it for it in self._pages.standings.rows if field.kind == "entrant" or it.attendance == "in"
-            ]
-            shell.push(
-                PickEntrants(shell, title, field, [it.name for it in rows if it.name != name], answered)
-            )
+            anyone, rows = field.kind == "entrant", self._pages.standings.rows
+            names = [it.name for it in rows if it.name != name and (anyone or it.attendance == "in")]
+            shell.push(asking := PickEntrants(shell, title, field, names, answered))
         else:
             known = "".join(f"{it.label} {values[it.name]}. " for it in action.fields if it.value)
             question = f"{known}{field.label}: {field.help or ', '.join(field.choices)}"
-            shell.push(Question(shell, title, question, answered))
+            shell.push(asking := Question(shell, title, question, answered))
 
-    def _send(self, action: Action, name: str, values: dict[str, str]) -> None:
+    def _send(self, action: Action, name: str, values: dict[str, str], asked: Screen | None = None) -> None:
+        """If it is refused, the screen that `asked` comes back, with what was typed."""
         shell = self._shell
+
+        def failed(error: ThievesError) -> None:
+            if asked:
+                shell.push(asked)
+            shell.tell(str(error), BAD)
 
         def done(reply: Reply) -> None:
             if isinstance(reply, Passes):
@@ -110,18 +113,8 @@ class Console:
             if action.done:
                 shell.tell(_about(action.done, name), GOOD)
 
-        shell.ask(
-            Act(self._pages.view.event, action.name, name, action.sends | values, my_zone()), Reply, done
-        )
-
-    def _share(self) -> None:
-        def done() -> None:
-            if self.is_local_only:
-                self._shell.tell("This machine is on no network: connect it, and press L again.", WARNING)
-            else:
-                self._shell.tell("The invites now work on your network.", GOOD)
-
-        self._shell.share(done, lambda error: self._shell.tell(str(error), WARNING))
+        request = Act(self._pages.view.event, action.name, name, action.sends | values, my_zone())
+        shell.ask(request, Reply, done, failed)
 
 
 def _about(text: str, name: str) -> str:

@@ -9,17 +9,14 @@ from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, Canvas
 from ..prompts import Question
 from ..widgets import Picker, draw_frame, left_edge
 
+# It is given values by field, and the screen to show again if they are refused.
+Send = Callable[[dict[str, str], Screen | None], object]
+
 
 class Settings(Screen):
     """Fields that all have values, of which one is changed at a time."""
 
-    def __init__(
-        self,
-        shell: Shell,
-        title: str,
-        fields: Callable[[], Sequence[Field]],
-        send: Callable[[dict[str, str]], object],
-    ) -> None:
+    def __init__(self, shell: Shell, title: str, fields: Callable[[], Sequence[Field]], send: Send) -> None:
         super().__init__(shell)
         self._title, self._fields, self._send = title, fields, send
         self._picker = Picker(lambda: len(fields()), lambda index: self._change(fields()[index]))
@@ -37,12 +34,13 @@ class Settings(Screen):
 
     def _change(self, field: Field) -> None:
         if len(field.choices) == 2:
-            self._send({field.name: field.choices[field.value == field.choices[0]]})
+            self._send({field.name: field.choices[field.value == field.choices[0]]}, None)
             return
         question = f"{field.help} It is now {field.value}; Enter alone keeps that."
-        self.shell.push(
-            Question(self.shell, field.label, question, lambda it: it and self._send({field.name: it}))
+        asking: Screen = Question(
+            self.shell, field.label, question, lambda it: it and self._send({field.name: it}, asking)
         )
+        self.shell.push(asking)
 
 
 class PickEntrants(Screen):

@@ -12,7 +12,7 @@ from thieves_protocol.messages.windows import WindowView
 
 from ..base import Choice, Screen, Shell
 from ..canvas import GOOD, PLAIN, WARNING, Area, Canvas, Span
-from ..invites import draw_offer
+from ..invites import draw_offer, is_local_only
 from ..prompts import Confirm
 from ..race.screen import RaceScreen
 from ..season import SeasonScreen
@@ -103,7 +103,7 @@ class EventScreen(EventPages):
         if not inviting:
             return 0
         players = event_offers(self.view, self.shell)[0]
-        if self._console.is_local_only:
+        if is_local_only(self.shell, self.view.join):
             caption = "This works on this machine only. Press L to let in the rest of your network."
             players = players._replace(caption=caption)
         return draw_offer(canvas, area.y, area.x, players) + 1

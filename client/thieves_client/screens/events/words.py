@@ -18,8 +18,7 @@ def event_offers(view: EventView, inviter: Inviter) -> list[Offer]:
     return [
         offer(inviter, "For players:", "join", view.join),
         offer(inviter, "To watch; add --standings for a projector:", "watch", view.watch),
-        # The console is in the terminal only, so its invite has no link.
-        offer(inviter, "For another organiser, and nobody else:", "join", view.organise)._replace(link=""),
+        offer(inviter, "For another organiser, and nobody else:", "join", view.organise),
     ]
 
 

@@ -15,7 +15,7 @@ from thieves_protocol.records import Record
 from ...model.windows import has_deal, may_begin, my_row
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, BAD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
-from ..invites import Invites, Offer, copy_choice, draw_offer, offer, qr_choice
+from ..invites import Invites, Offer, copy_choice, draw_offer, is_local_only, lan_choice, offer, qr_choice
 from ..loading import after
 from ..prompts import Confirm
 from ..race.practice import retry
@@ -84,8 +84,8 @@ class WindowScreen(Screen):
         if self._has_free_places():
             invites = self._invites()
             choices += [copy_choice(shell, invites[0]), qr_choice(shell, invites[0])]
-            if self._is_local_only():
-                choices.append(Choice("L", "", self._share))
+            if is_local_only(shell, view.join):
+                choices.append(lan_choice(shell, view.join, self._note_how_to_return)._replace(label=""))
             if view.opener and view.turn == "played":
                 choices.append(Choice("x", "close", self._ask_close))
         if view.join:
@@ -153,22 +153,11 @@ class WindowScreen(Screen):
     def _has_free_places(self) -> bool:
         return bool(self.view.join) and self.view.phase == "open" and self.view.entered < self.view.seats
 
-    def _is_local_only(self) -> bool:
-        return self.shell.server is None and self.shell.invite(self.view.join).startswith("127.")
-
-    def _share(self) -> None:
-        def done() -> None:
-            self._note_how_to_return()
-            if self._is_local_only():
-                self.shell.tell("This machine is on no network: connect it, and press L again.", WARNING)
-
-        self.shell.share(done, lambda error: self.shell.tell(str(error), WARNING))
-
     def _invites(self) -> list[Offer]:
         view, shell = self.view, self.shell
         where = " (on this machine only; L lets in the rest of your network)"
         return [
-            offer(shell, f"To play{where * self._is_local_only()}:", "join", view.join),
+            offer(shell, f"To play{where * is_local_only(shell, view.join)}:", "join", view.join),
             offer(shell, "To see the result, once nobody can still play:", "watch", view.watch),
         ]
 

@@ -28,11 +28,7 @@ const OFFERS = {
   "race-watch": ["A race", "You are invited to watch.", "Watch"],
   event: ["An event", "You are invited to play. You will be taken from round to round.", "Enter"],
   "event-watch": ["An event", "You are invited to watch.", "Watch"],
-  "event-organise": [
-    "An event",
-    "This makes you an organiser. The organiser's console is in the terminal.",
-    "Accept",
-  ],
+  "event-organise": ["An event", "This makes you an organiser.", "Accept"],
   server: ["Welcome to Thieves", "You are invited to this server.", "Come in"],
   identity: ["Sign in", "This link signs this device in.", "Sign in"],
 };

@@ -33,7 +33,7 @@ _BY = Field("by", "By how much", "Write it like 2d, 12h or 30m.")
 _NEWCOMER = Field("who", "Their name", "They are paired from the next round on.")
 _LEVEL = Field("level", "Level", "", "choice", tuple(LEVELS))
 _DAY = Field("day", "Date", "Write it like 2031-04-25, or give none for the next.", optional=True)
-_TABLES = Field("tables", "Tables", "Pick two for each. The format pairs everyone else.", "tables")
+_TABLES = Field("tables", "Tables", "Pick two for each table. The format pairs everyone else.", "tables")
 
 
 class _Entry(NamedTuple):

@@ -27,8 +27,12 @@ export function organisePanel(app) {
       });
     const entrants = [[-1, "Choose one"], ...rows.map((row) => [row.entrant, row.name])];
     const choose = (/** @type {string} */ value) => (chosen = Number(value));
+    const invite = () => app.ask("Invite", () => shareBox(app, "For players", inviteLink(app, view.join)));
     const more = [
-      actions(buttons((it) => !it.leads && !it.entrants)),
+      actions(
+        button("Invite players", invite),
+        buttons((it) => !it.leads && !it.entrants),
+      ),
       select("Entrant", entrants, chosen, choose),
       actions(buttons((it) => it.entrants?.includes(chosen), name)),
     ];
@@ -67,14 +71,10 @@ function begin(app, event, action, entrant) {
   /** @param {Wire.Field} field */
   function control({ name, label, kind, choices, value, optional }) {
     /** @param {string} label @param {readonly string[]} words */
-    const oneOf = (label, words) =>
-      select(
-        label,
-        words.map((it) => [it, it]),
-        value,
-        undefined,
-        name,
-      );
+    function oneOf(label, words) {
+      const options = words.map((it) => [it, it]);
+      return select(label, options, value, undefined, name);
+    }
     const names = others.filter((it) => kind === "entrant" || it.attendance === "in").map((it) => it.name);
     if (kind === "text")
       return h("label.field", h("span", label), h("input", { name, value, required: !optional }));

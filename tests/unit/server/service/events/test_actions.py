@@ -9,6 +9,7 @@ from tests.support.new_action import add_an_action
 from tests.unit.client.fake_shell import FakeShell
 from tests.unit.server.service.events.club import at, call, organiser, play_round
 from thieves_client.screens.events.screen import EventScreen
+from thieves_protocol.errors import Refusal
 from thieves_protocol.messages.actions import Act, Actions
 from thieves_protocol.messages.events import AddEntrants, GetReport
 
@@ -83,15 +84,33 @@ async def test_settings_and_tables_are_read_as_typed(cluster):
     assert sorted(map(sorted, (await olga.ask(GetReport(view.event))).rounds[0].tables)) == [[0, 2], [1]]
 
 
+async def console_of(olga):
+    await allowed(olga)
+    shell = FakeShell()
+    shell.state, shell.date, shell.dismiss = olga.state, lambda: 0, shell.screens.remove
+    shell.push(EventScreen(shell))
+    return shell
+
+
+@simulated
+async def test_a_refusal_brings_the_consoles_question_back_with_what_was_typed(cluster):
+    olga = await organiser(cluster)
+    await call(olga)
+    shell, waiting = await console_of(olga), []
+    shell.ask = lambda request, kind, then, failed: waiting.append(failed)
+    shell.press("b", *"eazy", "enter")
+    assert "eazy" not in shell.text()
+    waiting[0](Refusal("bad-input", "no such level"))
+    assert "› eazy" in shell.text()
+    assert "no such level" in shell.text()
+
+
 @simulated
 async def test_an_action_that_is_added_to_the_list_works_in_the_terminal(cluster):
     with add_an_action():
         olga = await organiser(cluster)
         await at(cluster, await call(olga), "Ana")
-        await allowed(olga)
-        shell = FakeShell()
-        shell.state, shell.date, shell.dismiss = olga.state, lambda: 0, shell.screens.remove
-        shell.push(EventScreen(shell))
+        shell = await console_of(olga)
         shell.press("?")
         assert "Praise Ana" in shell.text()
         shell.press("enter", *"style", "enter")

@@ -66,4 +66,5 @@ async def test_an_action_that_is_added_to_the_list_works_in_the_page(visit, play
     await me.click("Praise Ana")
     await me.page.get_by_label("What for").fill("style")
     await me.click("Confirm")
-    await me.sees("Well done, Ana, for style")
+    await me.click("Log")
+    await me.sees("announced: Well done, Ana, for style")

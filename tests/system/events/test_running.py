@@ -1,6 +1,7 @@
 """Events over real sockets."""
 
 import asyncio
+from typing import get_args
 
 import pytest
 
@@ -220,7 +221,7 @@ async def test_a_private_server_shows_an_event_only_to_those_invited(start_serve
     (guest,) = await entered(connect, server, neighbour, ["Guest"])
     assert (await refusal(connect(server, "Stranger"))).code == "private"
 
-    actions = [m.Organise(view.event, action, "Ana", text="so") for action in m.Action.__args__]
+    actions = [m.Organise(view.event, action, "Ana", text="so") for action in get_args(m.OrganiseAction)]
     actions += [
         m.AddEntrants(view.event, ["X"]),
         m.AddBots(view.event, "easy"),

@@ -25,7 +25,9 @@ async def test_a_spectator_on_another_node_joins_midway_and_is_counted(start_ser
     drawn = await bob.play("draw")
     await viv.until(lambda state: state.boards[1].waste == drawn.waste)
     assert (await refusal(viv.play("draw"))).code == "no-seat"
-    assert await finish(ana, bob) == await result_of(viv)
+    hers, watched = await finish(ana, bob), await result_of(viv)
+    assert (hers.places, hers.seed, hers.number) == (watched.places, watched.seed, watched.number)
+    assert (hers.headline.text, watched.headline.text) == ("You win!", "Ana wins")
 
 
 async def test_only_public_races_are_listed_and_open_by_their_id(start_server, either_store, connect):

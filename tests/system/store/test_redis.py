@@ -222,7 +222,7 @@ async def test_two_nodes_agree_on_the_winner_after_a_snapshot_and_wait_out_an_em
 
     result = await finish(ana, bob)
     assert [(place.name, place.home) for place in result.places] == [("Bob", 1), ("Ana", 0)]
-    await bob.until(lambda state: state.result == result)
+    await bob.until(lambda state: state.result and state.result.places == result.places)
     while not (history := (await ana.send(GetProfile())).history):
         await asyncio.sleep(0.05)
     assert history[0].places == result.places

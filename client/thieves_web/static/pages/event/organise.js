@@ -65,7 +65,7 @@ function begin(app, event, action, entrant) {
     const passes = reply.type === "passes" ? reply.passes : [];
     const links = () => passes.map((it) => shareBox(app, `For ${it.name}`, inviteLink(app, it.code)));
     if (passes.length) app.ask("Invite", links);
-    app.tell(about(action.done, entrant));
+    if (action.done) app.tell(about(action.done, entrant));
   }
 
   /** @param {Wire.Field} field */

@@ -12,6 +12,7 @@ from thieves_client.screens.events.screen import EventScreen
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages.actions import Act, Actions
 from thieves_protocol.messages.events import AddEntrants, GetReport
+from thieves_protocol.messages.tables import ShowTable
 
 
 async def allowed(peer):
@@ -85,6 +86,7 @@ async def test_settings_and_tables_are_read_as_typed(cluster):
 
 
 async def console_of(olga):
+    await olga.ask(ShowTable("Standings"))
     await allowed(olga)
     shell = FakeShell()
     shell.state, shell.date, shell.dismiss = olga.state, lambda: 0, shell.screens.remove

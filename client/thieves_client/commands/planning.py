@@ -121,7 +121,8 @@ def edit(common: CommonOptions, word: str, changes: dict[str, Any]) -> None:
         try:
             await client.send(edit_request(before, changes, my_zone()))
         except Refusal as refusal:
-            raise Refusal(refusal.code, "; ".join(filter(None, [refusal.reason, advice]))) from None
+            refusal.reason += advice and f"; {advice}"
+            raise
         after = await view_of(client, id)
         report_change(common, before, after)
         if after.starts_at and not common.json and changes.keys() & {"start", "zone", "every"}:

@@ -29,8 +29,8 @@ _WORDS = {
     "skipping": "the timetable, to skip {day}",
     "series/ended": "the organiser has ended the series",
     "series/unattended": "the series has ended: nobody has come to it for too long",
-    "series/season-full": "the series has ended: its season can take no more events",
-    "series/events-open": "the series has ended: its organiser has too many unfinished events",
+    "series/season-events": "the series has ended: its season can take no more events",
+    "series/open-events": "the series has ended: its organiser has too many unfinished events",
     "series/refused": "the series has ended: its next event could not be made ({code})",
 }
 

@@ -130,7 +130,7 @@ class EntrantHandlers:
         ):
             return log
         raise Refusal(
-            RefusalCode.UNKNOWN, f"this server has no event {id}: check the ID, and give its --server"
+            RefusalCode.UNKNOWN, f"this server has no event {id}: check the ID", remedy="name-server"
         )
 
     async def find_own(self, session: Session, typed: str) -> EventLog:

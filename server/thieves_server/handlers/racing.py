@@ -97,7 +97,7 @@ class RaceHandlers:
         room = racer_of(session).room
         await self._end_wait(session, waiting.start)
         if words := waiting.waits_for(room.log.state, room.absences):
-            session.send(Notice(words))
+            session.send(Notice(words, "waiting"))
 
     @handles(m.Cancel, "guest")
     async def cancel(self, session: Session, request: m.Cancel) -> None:

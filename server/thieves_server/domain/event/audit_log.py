@@ -5,6 +5,7 @@ from thieves_protocol.text import spell_points
 from thieves_protocol.times import spell_time
 
 from . import facts as f
+from .editing import change_in_words
 from .formats import format_of
 from .formats.duels import repeats
 from .standings import halves_of
@@ -68,7 +69,8 @@ def _words(entry: AuditEntry, names: list[str], duels: bool) -> str:
             how = ", paired by hand" * action.by_hand + f", in which these meet again: {pairs}" * bool(again)
             return f"started round {round + 1}{how}"
         case f.Edited():
-            return f"changed {action.what}"
+            changes = ", ".join(change_in_words(name, action.plan) for name in action.changed)
+            return f"changed {action.what or changes}"
         case f.Renamed():
             return f"renamed {action.old} to {action.name}"
         case f.Removed():

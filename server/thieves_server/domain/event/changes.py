@@ -55,7 +55,7 @@ def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
             round = Round(fact.tables, _sitting_out(event, fact))
             return replace(event, rounds=(*event.rounds, round), attended=attended, notice="")
         case f.Stuck():
-            return replace(event, stuck=fact.reason)
+            return replace(event, stuck=str(fact.reason))
         case f.Dealt():
             return _change_round(event, -1, deals=(*event.rounds[-1].deals, RoundDeal(fact)))
         case f.Scored():
@@ -91,15 +91,15 @@ def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
         case f.Finished():
             return _new_results(replace(event, finished=True, ended_early=True, paused_at=None))
         case f.CalledOff():
-            event = replace(event, notice=fact.notice, too_few=fact.too_few)
+            event = replace(event, notice=str(fact.notice), too_few=fact.too_few)
             return _new_results(replace(event, finished=True, ended_early=True, paused_at=None))
         case f.PutOff():
             times = event.times_put_off + 1
-            return replace(event, starts_at=fact.starts_at, times_put_off=times, notice=fact.notice)
+            return replace(event, starts_at=fact.starts_at, times_put_off=times, notice=str(fact.notice))
         case f.Repeated():
             return replace(event, next_event=fact.event)
         case f.SeriesEnded():
-            return replace(event, series_ended=True, notice=fact.notice)
+            return replace(event, series_ended=True, notice=str(fact.notice))
         case f.Edited():
             return _edit(event, fact, at)
         case f.Renamed():

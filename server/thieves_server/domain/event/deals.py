@@ -56,7 +56,7 @@ def bring_into_line(event: Event, race: Race) -> race_facts.RaceFact | None:
     if deal is None or deal.dealt.race != race.id or race.closed:
         return None
     if deal.voided:
-        return race_facts.Cancelled(f"the organiser voided this deal: {deal.voided.reason}")
+        return race_facts.Cancelled(deal.voided.cause)
     if pausing := commands.pause(race, event.paused):
         return pausing
     only_bots = all(seat.who.bot for seat in race.seats)

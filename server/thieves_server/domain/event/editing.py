@@ -52,7 +52,7 @@ def check_plan(plan: f.Plan) -> None:
 
 
 def edit(event: Event, plan: f.Plan, by: f.Actor) -> f.Edited | None:
-    if not (changes := _changes(event.plan, plan) | _changes(event.plan.options, plan.options)):
+    if not (changes := _changes(event.plan, plan) + _changes(event.plan.options, plan.options)):
         return None
     check_plan(plan)
     _check_may_change(event, set(changes))
@@ -68,7 +68,7 @@ def edit(event: Event, plan: f.Plan, by: f.Actor) -> f.Edited | None:
         if event.ended_early:
             raise Refusal(RefusalCode.OVER, "this event was finished early, so it takes no more rounds")
         finished = played >= format_of(event).planned_rounds(replace(event, plan=plan))
-    return f.Edited(by, plan, ", ".join(_in_words(*change) for change in changes.items()), finished)
+    return f.Edited(by, plan, "", finished, tuple(changes))
 
 
 def rename(event: Event, old: str, name: str, by: f.Actor) -> f.Renamed | None:
@@ -119,9 +119,9 @@ def tables_by_hand(event: Event, named: list[list[str]]) -> tuple[f.Table, ...]:
     return tables
 
 
-def _changes(old: f.Plan | Terms, new: f.Plan | Terms) -> dict[str, object]:
+def _changes(old: f.Plan | Terms, new: f.Plan | Terms) -> list[str]:
     names = [field.name for field in fields(old) if field.name != "options"]
-    return {name: getattr(new, name) for name in names if getattr(new, name) != getattr(old, name)}
+    return [name for name in names if getattr(new, name) != getattr(old, name)]
 
 
 def _check_may_change(event: Event, changes: set[str]) -> None:
@@ -140,7 +140,8 @@ def _check_may_change(event: Event, changes: set[str]) -> None:
         )
 
 
-def _in_words(name: str, value: object) -> str:
+def change_in_words(name: str, plan: f.Plan) -> str:
+    value = getattr(plan if hasattr(plan, name) else plan.options, name)
     words = _WORDS.get(name, name.replace("_", " "))
     if isinstance(value, f.Timetable):
         return words

@@ -10,6 +10,7 @@ from msgspec import Struct
 from thieves_protocol.messages.events import Format, Outcome
 from thieves_protocol.messages.race import Status
 
+from ..causes import Cause
 from ..facts import Fact
 from ..race.facts import Terms
 from ..shapes import Stored
@@ -157,7 +158,7 @@ class Paired(LoggedAction, frozen=True, tag="paired"):
 class Stuck(Fact, frozen=True, tag="stuck"):
     """The break is over, but no round can start."""
 
-    reason: str
+    reason: Cause | str
 
 
 class Dealt(Fact, frozen=True, tag="dealt"):
@@ -187,7 +188,12 @@ class Paused(LoggedAction, frozen=True, tag="paused"):
 class Voided(LoggedAction, frozen=True, tag="voided"):
     """The latest deal does not count. Its round is open again, if it had closed."""
 
-    reason: str
+    reason: Cause | str  # an organiser's is in their own words
+
+    @property
+    def cause(self) -> Cause:
+        """For the race or the window that is called off."""
+        return Cause("voided", {"reason": self.reason}) if isinstance(self.reason, str) else self.reason
 
 
 class Corrected(LoggedAction, frozen=True, tag="corrected"):
@@ -237,8 +243,9 @@ class WindowExtended(LoggedAction, frozen=True, tag="window_extended"):
 
 class Edited(LoggedAction, frozen=True, tag="edited"):
     plan: Plan
-    what: str  # in words
+    what: Cause | str  # if it is empty, `changed` says
     finished: bool  # a change in the number of rounds can finish an event, or reopen it
+    changed: tuple[str, ...] = ()  # names of fields of the plan, or of its options
 
 
 class Renamed(LoggedAction, frozen=True, tag="renamed"):
@@ -260,13 +267,13 @@ class KeptApart(LoggedAction, frozen=True, tag="kept_apart"):
 
 class PutOff(LoggedAction, frozen=True, tag="put_off"):
     starts_at: int
-    notice: str
+    notice: Cause | str
 
 
 class CalledOff(LoggedAction, frozen=True, tag="called_off"):
     """The event is finished without having started."""
 
-    notice: str
+    notice: Cause | str
     too_few: bool = False  # it was offered, rather than skipped or missed
 
 
@@ -277,7 +284,7 @@ class Repeated(Fact, frozen=True, tag="repeated"):
 
 
 class SeriesEnded(LoggedAction, frozen=True, tag="series_ended"):
-    notice: str
+    notice: Cause | str
 
 
 class Said(Fact, frozen=True, tag="said"):

@@ -4,6 +4,7 @@ from thieves_protocol.invites import make_id
 from thieves_protocol.shuffle import MAX_DEAL_NUMBER
 from thieves_protocol.times import DAY
 
+from ..causes import Cause
 from ..race.deadlines import BETWEEN_GAMES
 from . import facts as f
 from .changes import apply
@@ -56,7 +57,7 @@ def is_abandoned(event: Event, now: int) -> bool:
 def closing_step(event: Event, by: f.Actor) -> f.Voided | f.Finished | f.Archived | None:
     """The next step in closing an abandoned event. None while its voided deal is being called off."""
     if deal := event.deal_in_play:
-        return None if deal.voided else f.Voided(None, "the event was abandoned")
+        return None if deal.voided else f.Voided(None, Cause("abandoned"))
     if not event.finished:
         return f.Finished(by)
     return None if event.archived else f.Archived()

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from thieves_protocol.times import DAY, SECOND
 
+from ..causes import Cause
 from . import facts as f
 from .formats import format_of
 from .state import Event
@@ -30,19 +31,17 @@ def postponement(event: Event, by: f.Actor, up_since: int) -> f.PutOff | f.Calle
     """
     timetable, late = event.plan.timetable, by.date - event.starts_at
     assert timetable
-    if missed := late > _OVERDUE or (up_since >= event.starts_at and up_since > event.plan.date):
-        why = "its start was missed while the server was down or the event was paused"
-    elif len(format_of(event).field(event)) < 2:
-        why = "fewer than two players had checked in"
-    else:
+    missed = late > _OVERDUE or (up_since >= event.starts_at and up_since > event.plan.date)
+    if not missed and len(format_of(event).field(event)) >= 2:
         return None
+    why = "missed" if missed else "too-few"
     # It is never put off into the time of the next in its series.
     period = timetable.every // SECOND or _LATEST_START * 2
     delay = max(min(_PUT_OFF_BY, period // (_MOST_TIMES_PUT_OFF + 1)), 1)
     too_late = late > _LATEST_START or by.date + delay >= timetable.starts_at + period
     if too_late or event.times_put_off >= _MOST_TIMES_PUT_OFF:
-        return f.CalledOff(by, f"called off: {why}", too_few=not missed)
-    return f.PutOff(by, by.date + delay, f"put off: {why}")
+        return f.CalledOff(by, Cause(f"called-off/{why}"), too_few=not missed)
+    return f.PutOff(by, by.date + delay, Cause(f"put-off/{why}"))
 
 
 def owes_repeat(event: Event) -> bool:

@@ -9,6 +9,7 @@ from thieves_protocol.errors import Refusal, RefusalCode
 
 from ...rules.offers import offers
 from ...rules.patience import advance, resolve
+from ..causes import Cause
 from ..connections import check_not_abandoned
 from . import facts as f
 from .state import Race
@@ -46,7 +47,7 @@ def leave(race: Race, player: str) -> f.Left | f.Cancelled | None:
         return None
     name = race.seats[index].who.name
     if race.policy.needs_everyone or sum(not seat.who.bot for seat in race.seats) == 1:
-        return f.Cancelled(f"{name} left", (player,))
+        return f.Cancelled(Cause("left", {"name": name}), (player,))
     return f.Left(index)
 
 

@@ -5,6 +5,7 @@ from operator import itemgetter
 
 from thieves_protocol.times import MINUTE, SECOND
 
+from ..causes import Cause
 from . import facts as f
 from .state import Race
 
@@ -54,7 +55,7 @@ def _deadlines(race: Race) -> Iterator[tuple[int, f.RaceFact]]:
 
 def _nobody_came(race: Race) -> f.Cancelled:
     if not race.policy.needs_everyone:
-        return f.Cancelled("it expired before everyone was ready")
+        return f.Cancelled(Cause("expired"))
     missing = [seat.who for seat in race.seats if seat.status == "waiting"]
     names = " and ".join(who.name for who in missing)
-    return f.Cancelled(f"{names} did not get ready in time", tuple(who.player for who in missing))
+    return f.Cancelled(Cause("not-ready", {"names": names}), tuple(who.player for who in missing))

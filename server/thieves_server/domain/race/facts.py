@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import field
 
 from ...rules.patience import Step
+from ..causes import Cause
 from ..deal import Deal
 from ..facts import Fact
 from ..shapes import Stored
@@ -182,7 +183,7 @@ class TimeUp(Fact, frozen=True, tag="time_up"):
 
 
 class Cancelled(Fact, frozen=True, tag="cancelled"):
-    reason: str
+    reason: Cause | str
     no_shows: tuple[str, ...] = ()
 
 

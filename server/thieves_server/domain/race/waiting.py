@@ -8,6 +8,7 @@ from typing import NamedTuple
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.times import MINUTE
 
+from ..causes import Cause
 from . import facts as f
 from .commands import check_not_cancelled, seat_or_refuse
 from .state import Race, Seat
@@ -68,7 +69,7 @@ def cancel(race: Race, player: str, absences: Absences) -> f.Cancelled | None:
     if scored and race.policy.timed:
         reason = "it is too late to call this race off, because it has a score: end your game instead"
         raise Refusal(RefusalCode.STARTED, reason)
-    return f.Cancelled(f"{race.seats[index].who.name} called it off")
+    return f.Cancelled(Cause("opener", {"name": race.seats[index].who.name}))
 
 
 def can_hurry(race: Race, absences: Absences) -> bool:

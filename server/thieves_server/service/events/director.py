@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from thieves_protocol.errors import Refusal, RefusalCode
 
+from ...domain.causes import Cause
 from ...domain.event import deals, editing, organising, schedule, timetable
 from ...domain.event import facts as f
 from ...domain.event.formats import format_of
@@ -142,17 +143,17 @@ class Director:
 
     async def _start_by_itself(self, log: EventLog) -> None:
         before = log.state
-        try:
-            if before.rounds and not before.attended:
-                reason = f"nobody came to round {len(before.rounds)}, so the next waits for the organiser"
-                raise Refusal(RefusalCode.TOO_FEW, reason)
-            await self.start_round(log, len(before.rounds) + 1, None)
-        except Refusal as refusal:
-            if (
-                refusal.code in (RefusalCode.TOO_FEW, RefusalCode.NO_PAIRING, RefusalCode.TOO_MANY)
-                and not before.stuck
-            ):
-                await self._submit_if_unchanged(log, before, f.Stuck(refusal.reason))
+        stuck: Cause | None = None
+        if before.rounds and not before.attended:
+            stuck = Cause("nobody-came", {"round": str(len(before.rounds))})
+        else:
+            try:
+                await self.start_round(log, len(before.rounds) + 1, None)
+            except Refusal as refusal:
+                if refusal.code in (RefusalCode.TOO_FEW, RefusalCode.NO_PAIRING, RefusalCode.TOO_MANY):
+                    stuck = Cause(f"stuck/{refusal.code}")
+        if stuck and not before.stuck:
+            await self._submit_if_unchanged(log, before, f.Stuck(stuck))
         self.prepare(log.state)
         await self.carry_on(log)
 

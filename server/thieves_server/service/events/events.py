@@ -66,7 +66,7 @@ class Events:
             ):
                 if not await self._finish_forgotten(plan):
                     reason = f"you have {self._most_open} unfinished events: finish one first"
-                    raise Refusal(RefusalCode.TOO_MANY, reason)
+                    raise Refusal(RefusalCode.TOO_MANY, reason, limit="open-events")
             live = LiveEvent(plan.options.public, opened_at=self._store.now())
             records.put(key_of.live_event(plan.organiser, plan.id), live)
             listings = key_of.membership(plan.organiser, plan.date, plan.id), key_of.event(plan.date, plan.id)

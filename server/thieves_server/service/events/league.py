@@ -68,11 +68,9 @@ class League(Venue[WindowLog]):
         deal = event.deal_in_play if entrant.player else None
         attempt = await self.windows.attempt(deal.dealt.race, entrant.player) if deal else None
         if attempt and attempt.status == "racing":
-            raise Refusal(
-                RefusalCode.PLAYING,
-                f"{entrant.name} is in the middle of a game, so the seat cannot move yet:"
-                " to play on elsewhere, link that device or use `thieves club reset`",
-            )
+            reason = "{name} is in the middle of a game, so the seat cannot move yet: "
+            advice = "to play on elsewhere, link that device or have the name reset"
+            raise Refusal(RefusalCode.PLAYING, reason + advice, name=entrant.name, remedy="reset-name")
 
     async def extend(self, player: Player, log: EventLog, by: int) -> None:
         deal = log.state.deal_in_play
@@ -136,7 +134,7 @@ def _merged(old: Attempt | None, wanted: Attempt, window: window_facts.Window) -
 
 def _bring_into_line(deal: RoundDeal, window: window_facts.Window) -> window_facts.WindowFact | None:
     if deal.voided and not window.finished and not (window.closed and window.closed.cancelled):
-        return window_facts.Closed(f"the organiser voided this deal: {deal.voided.reason}")
+        return window_facts.Closed(str(deal.voided.cause))
     if deal.extended_to > window.closes_at and not window.closed:
         return window_facts.Extended(deal.extended_to, "organiser")
     return None

@@ -30,9 +30,8 @@ class Seasons:
             key, entry = key_of.season(plan.season, plan.id), SeasonEntry(plan.season, plan.date)
             found = await self._store.scan(key_of.season(plan.season), MOST_EVENTS + 1)
             if sum(other != key for other, _ in found) >= MOST_EVENTS:
-                raise Refusal(
-                    RefusalCode.TOO_MANY, f"a season has at most {MOST_EVENTS} events: begin a new one"
-                )
+                reason = f"a season has at most {MOST_EVENTS} events: begin a new one"
+                raise Refusal(RefusalCode.TOO_MANY, reason, limit="season-events")
             await self._store.commit({key: None}, {key: stored.encode(entry)})
 
     async def forget(self, plan: Plan) -> None:

@@ -10,6 +10,7 @@ from thieves_protocol.invites import make_id
 from thieves_protocol.text import name_key
 from thieves_protocol.times import DAY, SECOND, spell_time
 
+from ...domain.causes import Cause
 from ...domain.event import editing, entering, timetable
 from ...domain.event import facts as f
 from ...domain.event.state import Event
@@ -95,7 +96,8 @@ class Series:
                 return
             fact = f.Repeated(next_event)
         except Refusal as refusal:
-            fact = f.SeriesEnded(f.Actor(SERVER, self._clock.date()), f"the series has ended: {refusal}")
+            cause = Cause(f"series/{refusal.fields.get('limit', 'refused')}", {"code": refusal.code})
+            fact = f.SeriesEnded(f.Actor(SERVER, self._clock.date()), cause)
         await log.submit(lambda event, _: fact if timetable.owes_repeat(event) else None)
 
     async def latest(self, log: EventLog) -> EventLog:
@@ -119,7 +121,7 @@ class Series:
             coming = dates.local_day(table.starts_at, table.zone)
             day = dates.parse_day(typed_day).isoformat() if typed_day else coming
             if day == coming:
-                return f.CalledOff(by, "called off: the organiser is skipping this date")
+                return f.CalledOff(by, Cause("called-off/skipped"))
             midnight = dates.instant(datetime.fromisoformat(day), table.zone)
             at = dates.next_repeat(table.first, table.zone, table.every, midnight - 1)
             if day < coming or dates.local_day(at, table.zone) != day:
@@ -129,19 +131,18 @@ class Series:
             edited = editing.edit(
                 event, replace(event.plan, timetable=replace(table, skipped=tuple(skipped))), by
             )
-            return edited and replace(edited, what=f"the timetable, to skip {day}")
+            return edited and replace(edited, what=Cause("skipping", {"day": day}))
 
         await self._events.act(log, player, decide)
         await self.repeat(log)
 
     async def end(self, player: Player, log: EventLog) -> None:
         """`log` is the series' newest event. Raises Refusal."""
-        notice = "the organiser has ended the series"
 
         def decide(event: Event, by: f.Actor) -> f.EventFact | None:
             if not event.series_ended:
-                return f.SeriesEnded(by, notice)
-            return f.CalledOff(by, f"called off: {notice}") if event.phase == "check-in" else None
+                return f.SeriesEnded(by, Cause("series/ended"))
+            return f.CalledOff(by, Cause("called-off/ended")) if event.phase == "check-in" else None
 
         while await self._events.act(log, player, decide):
             pass
@@ -154,7 +155,7 @@ class Series:
         regulars = await self._regulars(event)
         if not log.exists:
             if not (table := timetable.next_timetable(event, _next_start(old.timetable, date))):
-                raise Refusal(RefusalCode.TOO_FEW, "nobody has come to it for too long")
+                raise Refusal(RefusalCode.TOO_FEW, "nobody has come to it for too long", limit="unattended")
             if not self._limits.spend_for(old.organiser, RACE_COST + len(regulars)):
                 return ""
             join, watch, organise = (new_code(self._random) for _ in range(3))
@@ -162,13 +163,7 @@ class Series:
                 old, id=log.id, date=date, join=join, watch=watch, organise=organise, timetable=table
             )
             await self._seasons.note(plan)
-            try:
-                await self._events.create(log, plan)
-            except Refusal as refusal:
-                if refusal.code != RefusalCode.TOO_MANY:
-                    raise
-                reason = "its organiser has too many unfinished events, and must finish some to begin another"
-                raise Refusal(refusal.code, reason) from refusal
+            await self._events.create(log, plan)
         for player in {*event.organisers, *(entry.player for entry in regulars)}:
             await self._events.note_part_in(log.state, player)
         while await log.submit(lambda new, _: _carry_over(event, regulars, new)):

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { pack, unpack } from "../../../client/thieves_web/static/protocol/msgpack.js";
+import { pack, unpack } from "../../client/thieves_web/static/protocol/msgpack.js";
 
 const { usual, cases } = JSON.parse(readFileSync(new URL("reconnecting.json", import.meta.url), "utf8"));
 
@@ -48,7 +48,7 @@ class FakeSocket {
 }
 
 Object.assign(globalThis, { WebSocket: FakeSocket, history: { replaceState() {} }, location: {} });
-const { Client } = await import("../../../client/thieves_web/static/client/client.js");
+const { Client } = await import("../../client/thieves_web/static/client/client.js");
 
 for (const [name, steps] of Object.entries(cases)) {
   test(name, ({ mock }) => {

@@ -8,11 +8,15 @@ from ..model.state import State
 JsonLine = dict[str, object]
 
 
+def pick(struct: object, always: str, if_set: str = "") -> JsonLine:
+    """The fields with these names, which have spaces between. Bytes are given in hexadecimal."""
+    names = [*always.split(), *(name for name in if_set.split() if getattr(struct, name))]
+    return {name: it.hex() if isinstance(it := getattr(struct, name), bytes) else it for name in names}
+
+
 def event_line(view: EventView) -> JsonLine:
-    fields = ("event", "name", "format", "phase", "round", "rounds", "paused", "note")
-    line: JsonLine = {"type": "event"} | {name: getattr(view, name) for name in fields}
-    if_set = ("starts_at", "zone", "every", "skipped", "notice", "next_event", "season", "members", "rated")
-    return line | {name: value for name in if_set if (value := getattr(view, name))}
+    if_set = "starts_at zone every skipped notice next_event season members rated"
+    return {"type": "event"} | pick(view, "event name format phase round rounds paused note", if_set)
 
 
 def standings_line(standings: Standings) -> JsonLine:
@@ -32,8 +36,7 @@ class EventLines:
         if isinstance(reply, EventView):
             return self._view_lines(reply)
         if isinstance(reply, LiveScores):
-            fields = ("name", "home", "status", "table")
-            players = [{name: getattr(racer, name) for name in fields} for racer in reply.players]
+            players = [pick(racer, "name home status table") for racer in reply.players]
             # Someone at the race gets its own progress.
             return (
                 [] if state.race and state.race.race == reply.race else [{"type": "live", "players": players}]

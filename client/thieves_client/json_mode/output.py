@@ -20,7 +20,7 @@ from thieves_protocol.messages.windows import WindowView
 from ..client import Client
 from ..model.state import State
 from ..screens.windows.words import STAY_REACHABLE
-from .event_lines import EventLines, JsonLine
+from .event_lines import EventLines, JsonLine, pick
 from .window_lines import WindowLines
 
 
@@ -78,7 +78,7 @@ class Reporter:
             case EventView() | Standings() | LiveScores():
                 return self._event.of(reply, state)
             case Notice():
-                return [{"type": "notice", "text": reply.text}]
+                return [{"type": "notice"} | pick(reply, "text", "code")]
         return []
 
     def _window_invite(self, view: WindowView) -> list[JsonLine]:
@@ -103,19 +103,8 @@ class Reporter:
             if race.phase == "waiting" and race.you is not None and not (race.event or race.window):
                 lines.append({"type": "seated"})
         if arrived or (race.phase, race.note, race.can_hurry) != self._told:
-            lines.append(
-                {
-                    "type": "race",
-                    "race": race.race,
-                    "game": race.game.name,
-                    "phase": race.phase,
-                    "rated": race.rated,
-                    "commitment": race.commitment.hex(),
-                    "grade": race.grade,
-                    "note": race.note,
-                    "can_hurry": race.can_hurry,
-                }
-            )
+            fields = pick(race, "race phase rated commitment grade note can_hurry")
+            lines.append({"type": "race", "game": race.game.name} | fields)
         self._race, self._told = race.race, (race.phase, race.note, race.can_hurry)
         return lines
 
@@ -131,19 +120,10 @@ class Reporter:
             "stock": board.stock,
             "home": board.home,
         }
-        if board is state.board:
-            line |= {"legal": board.legal, "stuck": board.stuck}
-        if board.held:
-            line["held"] = board.held
-        return line
+        return line | pick(board, "legal stuck" if board is state.board else "", "held")
 
     def _progress_lines(self, progress: Progress) -> list[JsonLine]:
-        players = [
-            {"name": racer.name, "home": racer.home, "status": racer.status, "away": racer.away}
-            | ({"bot": racer.bot} if racer.bot else {})
-            | ({"ghost": True} if racer.ghost else {})
-            for racer in progress.players
-        ]
+        players = [pick(racer, "name home status away", "bot ghost") for racer in progress.players]
         if (players, progress.watchers) == self._scores:
             return []
         self._scores = players, progress.watchers
@@ -152,17 +132,14 @@ class Reporter:
 
 def _result_line(result: Result, verified: bool | None) -> JsonLine:
     places = [
-        {"name": place.name, "place": place.place, "home": place.home, "status": place.status}
-        | ({"bot": place.bot} if place.bot else {})
-        | ({"ghost": True} if place.ghost else {})
-        | ({} if place.rating is None else {"rating": place.rating, "rating_change": place.rating_change})
+        pick(
+            place,
+            "name place home status" + " rating rating_change" * (place.rating is not None),
+            "bot ghost",
+        )
         for place in result.places
     ]
-    line: JsonLine = {"type": "result", "race": result.race, "places": places}
-    if result.seed:
-        line["seed"] = result.seed.hex()
-    if result.number:
-        line["number"] = result.number
+    line: JsonLine = {"type": "result", "places": places} | pick(result, "race", "seed number")
     if verified is not None:
         line["verified"] = verified
     if result.more or result.match_winner:

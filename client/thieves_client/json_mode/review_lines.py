@@ -7,6 +7,7 @@ from thieves_protocol.messages.lobby import Review, Reviewed, Reviewing
 from thieves_protocol.records import Record, spell_record
 
 from ..client import Client
+from .event_lines import pick
 from .output import emit
 
 
@@ -17,13 +18,5 @@ async def print_review(client: Client, record: Record) -> None:
 
     client.listen(hear)
     review = await client.ask(Review(spell_record(replace(record, times=[]))), Reviewed)
-    emit(
-        {
-            "type": "review",
-            "player": record.player,
-            "winnable_until": review.winnable_until,
-            "line": review.line,
-            "stages": list(map(asdict, review.stages)),
-            "slips": list(map(asdict, review.slips)),
-        }
-    )
+    lists = {"stages": list(map(asdict, review.stages)), "slips": list(map(asdict, review.slips))}
+    emit({"type": "review", "player": record.player} | pick(review, "winnable_until line") | lists)

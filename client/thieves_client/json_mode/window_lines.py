@@ -3,21 +3,17 @@
 from thieves_protocol.messages.windows import WindowRow, WindowView
 
 from ..model.windows import is_settling, may_begin, my_table
-from .event_lines import JsonLine
+from .event_lines import JsonLine, pick
 
 
 def window_line(view: WindowView) -> JsonLine:
-    fields = ("window", "kind", "title", "phase", "closes_at", "turn", "seats", "played", "note")
     players = [
-        {"name": row.name, "turn": row.turn} | (_place(row, view) if row.place else _seat(row, view))
-        for row in view.rows
+        _row(row, view, "name turn" + " place home status time" * bool(row.place)) for row in view.rows
     ]
-    return (
-        {"type": "window", "game": view.game.name}
-        | {name: getattr(view, name) for name in fields}
-        | {"commitment": view.commitment.hex(), "players": players}
-        | ({"day": view.day, "streak": view.streak} if view.day else {})
+    fields = "window kind title phase closes_at turn seats played note commitment" + " day streak" * bool(
+        view.day
     )
+    return {"type": "window", "game": view.game.name, "players": players} | pick(view, fields)
 
 
 class WindowLines:
@@ -45,29 +41,11 @@ class WindowLines:
 
 
 def _result_line(view: WindowView, verified: bool | None) -> JsonLine:
-    places = [_place(row, view) for row in my_table(view) if row.place]
+    places = [_row(row, view, "name place home status time") for row in my_table(view) if row.place]
     line: JsonLine = {"type": "result", "race": view.window, "places": places, "final": view.phase == "over"}
-    if view.void:
-        line["void"] = True
-    if view.seed:
-        line["seed"] = view.seed.hex()
-    if view.number:
-        line["number"] = view.number
-    if view.phase == "over":
-        line["verified"] = verified
-    if view.day:
-        line |= {"day": view.day, "streak": view.streak, "share": view.share}
-    return line
+    line |= pick(view, "day streak share" if view.day else "", "void seed number")
+    return line | ({"verified": verified} if view.phase == "over" else {})
 
 
-def _seat(row: WindowRow, view: WindowView) -> JsonLine:
-    return {
-        **({"table": row.table} if view.kind == "round" else {}),
-        **({"bot": row.bot} if row.bot else {}),
-    }
-
-
-def _place(row: WindowRow, view: WindowView) -> JsonLine:
-    return {name: getattr(row, name) for name in ("name", "place", "home", "status", "time")} | _seat(
-        row, view
-    )
+def _row(row: WindowRow, view: WindowView, fields: str) -> JsonLine:
+    return pick(row, f"{fields} table" if view.kind == "round" else fields, "bot")

@@ -26,9 +26,8 @@ class ServerKey:
     @classmethod
     async def load(cls, store: Store) -> Self:
         async def find_or_make(records: Transaction) -> bytes:
-            pem = records.changes[key_of.SERVER_KEY] = (await records.read(key_of.SERVER_KEY))[
-                0
-            ] or _make_pem()
+            (pem,) = await records.read(key_of.SERVER_KEY)
+            pem = records.changes[key_of.SERVER_KEY] = pem or _make_pem()
             return pem
 
         return cls(await update(store, find_or_make))

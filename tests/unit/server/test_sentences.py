@@ -15,6 +15,7 @@ from thieves_server.domain import causes
 from thieves_server.domain.causes import Cause
 from thieves_server.domain.event import facts as event_facts
 from thieves_server.domain.race.facts import Cancelled, RaceFact
+from thieves_server.domain.window.state import Closed, WindowFact
 
 ROOT = Path(__file__).parents[3]
 # What the rest says goes to the server's host, or to a command line, or is about a frame that no page sends.
@@ -101,6 +102,7 @@ def test_a_refusal_crosses_the_wire_with_its_fields_and_a_name_stays_text():
     ("make", "kinds", "field"),
     [
         (Cancelled, RaceFact, "reason"),
+        (Closed, WindowFact, "cancelled"),
         (event_facts.Stuck, event_facts.EventFact, "reason"),
         (lambda why: event_facts.CalledOff(None, why), event_facts.EventFact, "notice"),
     ],

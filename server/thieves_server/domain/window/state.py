@@ -9,6 +9,7 @@ from typing import Literal, assert_never
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..causes import Cause
 from ..deal import Deal, Revealed
 from ..facts import Fact
 from ..race.facts import Terms
@@ -53,7 +54,7 @@ class Extended(Fact, frozen=True, tag="extended"):
 class Closed(Fact, frozen=True, tag="closed"):
     """No attempt begins after this. With a reason, those under way are called off too."""
 
-    cancelled: str = ""
+    cancelled: Cause | str = ""
 
 
 class Finished(Fact, frozen=True, tag="finished"):

@@ -109,7 +109,7 @@ def _row(window: Window, attempt: Attempt, place: int, you: bool, scores: bool) 
 
 def _note(window: Window) -> str:
     if window.closed and window.closed.cancelled:
-        return window.closed.cancelled
+        return str(window.closed.cancelled)
     if window.deal is None and not window.closed:
         return "finding a winnable deal"
     return _EXTENDED[window.extended.why] if window.extended else ""

@@ -6,6 +6,7 @@ from functools import partial
 
 from thieves_protocol.errors import Refusal
 
+from ...domain.causes import Cause
 from ...domain.race import facts as race_facts
 from ...domain.race.options import MOST_SEATS
 from ...domain.race.state import Race
@@ -99,7 +100,7 @@ class WindowLifecycle:
         await self._store.pack(log.name, await self._store.read(log.name))
 
 
-def _call_off(reason: str, race: Race, now: int) -> race_facts.Cancelled | None:
+def _call_off(reason: Cause | str, race: Race, now: int) -> race_facts.Cancelled | None:
     return None if race.closed else race_facts.Cancelled(reason)
 
 

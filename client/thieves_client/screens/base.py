@@ -30,6 +30,7 @@ from typing import NamedTuple, Protocol, TypeVar
 from thieves_protocol.errors import ThievesError
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.lobby import ListName
+from thieves_protocol.messages.race import Leave
 from thieves_protocol.messages.session import Opens
 
 from ..config.keys import spell_key
@@ -198,6 +199,14 @@ class Screen:
 
     def close(self, error: ThievesError | None = None) -> None:
         self.shell.close(self, error)
+
+    def leave(self) -> None:
+        """Stop following, and close. The last screen's close ends the program, so it waits for the answer."""
+        if self.shell.state.link == "ok":
+            self.shell.ask(Leave(), Reply, lambda _: self.close(), self.close)
+        else:
+            self.shell.send(Leave())
+            self.close()
 
     def back(self) -> Choice:
         return Choice("q esc", "back", self.close)

@@ -5,7 +5,6 @@ from functools import partial
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.evenings import EventChat
-from thieves_protocol.messages.race import Leave
 from thieves_protocol.messages.tables import GetTables, ShowTable, Table, Tables
 from thieves_protocol.messages.windows import WindowView
 from thieves_protocol.times import spell_time
@@ -96,13 +95,6 @@ class EventPages(Screen):
             Choice("back-tab left", "", partial(self.turn, -1)),
             *self.table.picker.choices({"Log": "scores then", CHAT: ""}.get(self.page, "tie-breaks")),
         ]
-
-    def leave(self) -> None:
-        if self.shell.state.link == "ok":
-            self.shell.ask(Leave(), Reply, lambda _: self.close(), self.close)
-        else:
-            self.shell.send(Leave())
-            self.close()
 
     def press(self, key: str) -> None:
         super().press(key)

@@ -47,11 +47,10 @@ class RaceScreen(Screen):
             self.shell.send(Leave())
             self.close()
         else:
-            # Closing the last screen ends the program, so this one stays until the server has answered.
             self._leaving = True
             if race and race.phase == "waiting":
                 self._forget_how_to_return()
-            self.shell.ask(Leave(), Reply, lambda _: self.close(), self.close)
+            super().leave()
 
     def another(self, shell: Shell) -> Screen:
         return RaceScreen(shell)

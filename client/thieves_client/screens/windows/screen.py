@@ -8,7 +8,7 @@ from thieves_protocol.messages import windows as m
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.events import FollowEvent
 from thieves_protocol.messages.lobby import GetReplay, Replay
-from thieves_protocol.messages.race import Leave, RaceView, Watch
+from thieves_protocol.messages.race import RaceView, Watch
 from thieves_protocol.messages.tables import Table
 from thieves_protocol.records import Record
 
@@ -90,7 +90,9 @@ class WindowScreen(Screen):
                 choices.append(Choice("x", "close", self._ask_close))
         if view.join:
             choices.append(Choice("i", "invites", lambda: shell.push(Invites(shell, self._invites()))))
-        back = Choice("q Q esc", "standings" if view.event else "leave", self._leave)
+        back = Choice(
+            "q Q esc", "standings" if view.event else "leave", self.close if view.event else self.leave
+        )
         return [*choices, *self._table.picker.choices("see a board" * view.scores), back]
 
     def draw(self, canvas: Canvas) -> None:
@@ -226,15 +228,6 @@ class WindowScreen(Screen):
     def _ask_close(self) -> None:
         close = Choice("y Y", "close it", partial(self.shell.send, m.CloseChallenge(self.view.window)))
         self.shell.push(Confirm(self, "Close the challenge, so that nobody else can accept it?", [close]))
-
-    def _leave(self) -> None:
-        if self.view.event:
-            self.close()
-        elif self.shell.state.link == "ok":
-            self.shell.ask(Leave(), Reply, lambda _: self.close(), self.close)
-        else:
-            self.shell.send(Leave())
-            self.close()
 
     def _note_how_to_return(self) -> None:
         view, shell = self.view, self.shell

@@ -16,8 +16,7 @@ from ..client import Client
 from ..files.export import spell_csv
 from ..files.roster import Roster
 from ..json_mode.output import emit
-from ..screens.events.words import time_of_day
-from ..screens.words import day
+from ..screens.words import day, time_of_day
 from .options import CommonOptions, common_options
 from .rosters import load_roster, roster_options
 from .run import fetch

@@ -21,9 +21,9 @@ from ..json_mode.event_lines import standings_line
 from ..json_mode.output import emit
 from ..model.event_lists import EVENTS_A_PAGE, in_order
 from ..screens.events import when
-from ..screens.events.words import scores_then, time_of_day
+from ..screens.events.words import scores_then
 from ..screens.table import as_text
-from ..screens.words import day
+from ..screens.words import day, time_of_day
 from .event_group import at_event, event, event_command, say
 from .options import CommonOptions, common_options, count
 from .run import fetch

@@ -8,9 +8,8 @@ from thieves_protocol.messages.tables import Cell, Column, Row, Table
 from thieves_protocol.text import plain
 
 from .canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, Area, Canvas, Style, cell_width, wrap
-from .events.words import time_of_day
 from .widgets import Picker, draw_bar
-from .words import day
+from .words import day, time_of_day
 
 _STYLES = {"strong": BOLD, "medal": BOLD, "good": GOOD, "live": ACCENT} | dict.fromkeys(
     ("faint", "day", "time"), FAINT

@@ -30,6 +30,14 @@ def day(unix_seconds: int) -> str:
         return ""
 
 
+def time_of_day(date: float) -> str:
+    """In this machine's zone, which is named, since the other players may be in others."""
+    try:
+        return f"{datetime.datetime.fromtimestamp(date).astimezone():%H:%M %Z}"
+    except (OverflowError, OSError, ValueError):
+        return ""
+
+
 def as_move(text: str) -> Move | None:
     """None for `undo`, `auto` and the like."""
     try:

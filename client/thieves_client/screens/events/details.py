@@ -9,6 +9,7 @@ from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, Area, Canvas, wrap
 from ..table import TableView
 from ..widgets import Picker, draw_frame, left_edge
+from ..words import time_of_day
 from . import words
 
 
@@ -42,7 +43,7 @@ class ScoreCard(Screen):
 class LogLineScreen(Screen):
     def __init__(self, shell: Shell, line: LogLine) -> None:
         super().__init__(shell)
-        paragraphs = [f"{words.time_of_day(line.date)} {line.by} {line.text}"]
+        paragraphs = [f"{time_of_day(line.date)} {line.by} {line.text}"]
         paragraphs += words.scores_then(line) or ["Nobody had scored yet."]
         self._lines = [text for paragraph in paragraphs for text in [*wrap(paragraph, 74), ""]][:-1]
         self._picker = Picker(lambda: len(self._lines), lambda _: self.close())

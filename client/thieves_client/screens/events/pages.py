@@ -14,7 +14,7 @@ from ..canvas import ACCENT, FAINT, PLAIN, Area, Canvas, Span
 from ..table import TableView
 from ..widgets import draw_header, draw_key_bar, draw_status, draw_tabs, left_edge
 from ..windows import words as window_words
-from ..words import spoken
+from ..words import spoken, time_of_day
 from . import words
 from .chat import chat_table
 from .details import LogLineScreen, ScoreCard
@@ -151,7 +151,7 @@ class EventPages(Screen):
         for line, it in enumerate(said, canvas.height - 3 - len(said)):
             canvas.spans(line, x, (f"{it.name}: ", ACCENT), (it.text, PLAIN), width=width)
         for last in view.log[-1:]:
-            news = (f"{words.time_of_day(last.date)} ", FAINT), (f"{last.by} {last.text}", PLAIN)
+            news = (f"{time_of_day(last.date)} ", FAINT), (f"{last.by} {last.text}", PLAIN)
             canvas.spans(canvas.height - 3, x, *news, width=width)
         draw_header(canvas, shell.state, view.name, view.detail, clock)
         draw_status(canvas, shell.status if shell.status[0] else self.advice())

@@ -1,7 +1,5 @@
 """How an event is put into words."""
 
-import datetime
-
 from thieves_protocol.messages.events import EventView, LogLine
 from thieves_protocol.messages.windows import WindowView
 from thieves_protocol.text import spell_points
@@ -10,7 +8,7 @@ from thieves_protocol.times import MINUTE, SECOND, clock_face, spell_time
 from ...model.windows import yet_to_play
 from ..canvas import BOLD, FAINT, WARNING, Span
 from ..invites import Inviter, Offer, offer
-from ..words import moment
+from ..words import moment, time_of_day
 from .when import terms
 
 
@@ -56,14 +54,6 @@ def finishing_time(view: EventView, now: int, date: float) -> str:
     if view.paused or view.note or (view.starts_at and not view.round) or left > 20 * 60 * MINUTE:
         return f"up to {spell_time(-(-left // MINUTE) * MINUTE)} to play"
     return f"ends by {time_of_day(date + (left + MINUTE - 1) / SECOND)}"
-
-
-def time_of_day(date: float) -> str:
-    """In this machine's zone, which is named, since the other players may be in others."""
-    try:
-        return f"{datetime.datetime.fromtimestamp(date).astimezone():%H:%M %Z}"
-    except (OverflowError, OSError, ValueError):
-        return ""
 
 
 def scores_then(line: LogLine) -> list[str]:

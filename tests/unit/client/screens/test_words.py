@@ -1,6 +1,6 @@
 import re
 
-from thieves_client.screens.events.words import time_of_day
+from thieves_client.screens.words import time_of_day
 
 
 def test_a_time_of_day_names_its_zone():

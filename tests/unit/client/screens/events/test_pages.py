@@ -1,0 +1,49 @@
+"""An event's screen names the table that it shows, and keeps its cursor on one player."""
+
+from msgspec.structs import replace
+
+from tests.unit.client.fake_shell import FakeShell
+from tests.unit.server.domain.event.event_driver import EventDriver
+from thieves_client.screens.events.projector import Projector
+from thieves_protocol.messages.base import Ok
+from thieves_protocol.messages.tables import ShowTable
+from thieves_server.domain.event import views
+from thieves_server.domain.event.tables import standings_table
+
+
+class Shell(FakeShell):
+    """It answers ShowTable as a server does."""
+
+    def __init__(self, driver):
+        super().__init__()
+        self.driver, self.view = driver, views.event_view(driver.event, None)
+        self.state.take(self.view)
+        self.screens = [Projector(self)]
+
+    def ask(self, request, kind, then, failed=None):
+        self.requests.append(request)
+        self.hear(replace(self.view, table=request.title))
+        then(Ok())
+
+    def send_standings(self):
+        self.hear(self.driver.standings)
+        self.hear(replace(standings_table(self.driver.event, self.driver.standings), of=self.view.event))
+
+
+def test_a_table_is_named_once_and_again_after_a_reconnect():
+    shell = Shell(EventDriver("swiss", "AB"))
+    for _ in range(3):
+        shell.screens[0].tick()
+    shell.press("tab")
+    shell.hear(shell.view)
+    assert shell.requests == [ShowTable("Standings"), ShowTable("This deal"), ShowTable("This deal")]
+
+
+def test_the_cursor_stays_on_its_player_when_rows_change_places():
+    shell = Shell(EventDriver("all-play", "ABC", rounds=2))
+    shell.send_standings()
+    shell.press("end")
+    assert shell.screens[0].chosen.name == "C"
+    shell.driver.round({"A": 1, "B": 2, "C": 3})
+    shell.send_standings()
+    assert (shell.screens[0].chosen.name, shell.screens[0].table.picker.index) == ("C", 0)

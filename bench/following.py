@@ -23,7 +23,7 @@ from .players import Fields, Player, close_all, in_waves
 from .rig import cpu_seconds, node
 
 RUNS = 3
-CHECK_INS_A_SECOND = 10
+CHECK_INS_A_SECOND = 16
 SWISS_ROUNDS = 2
 _MOVES = 10
 _BREAK_SECONDS = 1.5
@@ -74,7 +74,8 @@ async def _check_in(
     name: str, organiser: Player, players: list[Player], others: Bystanders, gap: float
 ) -> dict[str, float]:
     """Until everybody has the whole list. With no `gap`, each comes as soon as the last is answered."""
-    event, before, began = organiser.latest["event"], _bytes(players), time.monotonic()
+    event, everybody = organiser.latest["event"], [organiser, *players]
+    before, began = _bytes(everybody), time.monotonic()
     with others.during(name):
         for number, player in enumerate(players):
             await asyncio.sleep(began + number * gap - time.monotonic())
@@ -83,7 +84,7 @@ async def _check_in(
         await _all_see(players, lambda latest: len(latest["standings"]["rows"]) == ENTRANTS)
     return {
         f"{name}_s": last_came - began,
-        f"{name}_mb": (_bytes(players) - before) / 1e6,
+        f"{name}_mb": (_bytes(everybody) - before) / 1e6,
         f"{name}_all_know_after_s": time.monotonic() - last_came,
     }
 

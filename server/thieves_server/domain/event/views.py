@@ -98,8 +98,9 @@ def standings_view(event: Event) -> m.Standings:
             entrant=row.entrant.number,
             name=row.entrant.name,
             place=row.place,
-            points=row.halves / 2,
-            buchholz=row.buchholz / 2,
+            # Only a whole 0 is left off the wire, which halves the rows of those who have yet to play.
+            points=row.halves / 2 or 0,
+            buchholz=row.buchholz / 2 or 0,
             home=row.home,
             attendance="out"
             if event.is_in(row.entrant.number) and is_out(row.entrant.number)

@@ -1,6 +1,5 @@
 /** The club's events: what is coming, what has been, and the seasons. */
 
-import { Fetched } from "../client/fetched.js";
 import { counted, day, dotted, moment, sentence } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
@@ -22,9 +21,13 @@ export function events(app) {
     const at = pages.length;
     pages[at] = await client.ask({ type: "list_events", skip: at * PAST_A_PAGE }, "events");
   }
-  const seasons = new Fetched(client, "seasons");
+  /** @type {string[]} */
+  let seasons = [];
   return {
-    start: () => seasons.want({ type: "list_seasons" }, true),
+    async start() {
+      // A guest is refused them.
+      seasons = (await client.ask({ type: "list_seasons" }, "seasons").catch(() => null))?.seasons ?? [];
+    },
     lists: ["events"],
     hear(reply) {
       if (reply?.type === "lists" && reply.events) pages[0] = reply.events;
@@ -37,8 +40,7 @@ export function events(app) {
       const rows = (over) =>
         known.filter((it) => (it.phase === "over") === over).map((it) => eventEntry(app, it));
       const [coming, past] = [rows(false), rows(true)];
-      const names = seasons.answer?.seasons ?? [];
-      const tables = names.map((name) => entry(`#/season/${encodeURIComponent(name)}`, name, "", "Table"));
+      const tables = seasons.map((name) => entry(`#/season/${encodeURIComponent(name)}`, name, "", "Table"));
       return frame(
         app,
         heading("Events"),

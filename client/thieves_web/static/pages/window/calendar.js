@@ -1,6 +1,5 @@
 /** A month of daily races. Its days are UTC's, as the races' are. */
 
-import { Fetched } from "../../client/fetched.js";
 import { h } from "../../parts/dom.js";
 import { iconButton, panel, select } from "../../parts/widgets.js";
 
@@ -10,8 +9,11 @@ const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 /** It starts at the month of the race on the screen. @param {App} app */
 export function calendar(app) {
-  const [days, games] = [new Fetched(app.client, "calendar"), new Fetched(app.client, "games")];
-  let turned = 0;
+  /** @type {Wire.Calendar | null} */
+  let found = null;
+  /** @type {Wire.Games | null} */
+  let games = null;
+  let [turned, asked] = [0, ""];
   /** @param {number} by */
   const turn = (by) => () => {
     turned += by;
@@ -25,21 +27,25 @@ export function calendar(app) {
   }
 
   /** @param {Wire.WindowView} view */
-  function update(view) {
+  async function update(view) {
     const { month } = monthOf(view);
-    days.want({ type: "get_calendar", game: view.game.name, month }, month + view.turn);
-    games.want({ type: "list_games" }, true);
+    if (asked === month + view.turn) return;
+    asked = month + view.turn;
+    found = await app.attempt(
+      app.client.ask({ type: "get_calendar", game: view.game.name, month }, "calendar"),
+    );
+    games ??= await app.attempt(app.client.ask({ type: "list_games" }, "games"));
   }
 
   /** @param {Wire.WindowView} view */
   function draw(view) {
     const { first, length, month } = monthOf(view);
-    const solvable = games.answer?.games.filter((game) => game.solver) ?? [view.game];
+    const solvable = games?.games.filter((game) => game.solver) ?? [view.game];
 
     /** @param {number} date */
     function cell(date) {
       const day = `${month}-${String(date).padStart(2, "0")}`;
-      const race = days.answer?.days.find((it) => it.day === day);
+      const race = found?.days.find((it) => it.day === day);
       const style = { "grid-column-start": date === 1 ? String(first.getUTCDay() || 7) : "" };
       if (!race) return h("span.day", { style }, date);
       const score = race.played

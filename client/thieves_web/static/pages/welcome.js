@@ -16,8 +16,12 @@ import { advised } from "./trouble.js";
 
 const PITCH = "Forty Thieves solitaire, head to head. The same deal, the same clock: most cards home wins.";
 
-const FAN = ["AS", "TD", "JC", "QH", "KS"].map((name) =>
-  h(`.card.large.suit-${name[1]}`, cardArt(parseCard(name), "large")),
+const FAN = ["AS", "TD", "JC", "QH", "KS"].map((name, index) =>
+  h(
+    `.card.large.suit-${name[1]}`,
+    { style: { "--turn": String(index - 2) } },
+    cardArt(parseCard(name), "large"),
+  ),
 );
 
 /** @param {Child} title @param {Child} detail */

@@ -150,7 +150,9 @@ class Director:
             try:
                 await self.start_round(log, len(before.rounds) + 1, None)
             except Refusal as refusal:
-                if refusal.code in (RefusalCode.TOO_FEW, RefusalCode.NO_PAIRING, RefusalCode.TOO_MANY):
+                if refusal.code == RefusalCode.TOO_FEW and refusal.fields:
+                    stuck = Cause("stuck/one-left", refusal.fields)
+                elif refusal.code in (RefusalCode.TOO_FEW, RefusalCode.NO_PAIRING, RefusalCode.TOO_MANY):
                     stuck = Cause(f"stuck/{refusal.code}")
         if stuck and not before.stuck:
             await self._submit_if_unchanged(log, before, f.Stuck(stuck))

@@ -87,9 +87,11 @@ class FormatRules(ABC):
         """The next round's tables, or the search for them. Both this and the search may raise Refusal."""
         players = self.field(event)
         if len(players) < 2:
-            who = f"only {event.entrants[players[0]].name} is" if players else "nobody is"
+            fields = {"name": event.entrants[players[0]].name} if players else {}
+            who = "only {name} is" if players else "nobody is"
             where = "left to play" if event.rounds else "checked in"
-            raise Refusal(RefusalCode.TOO_FEW, f"no round can start: {who} {where}, and a round needs two")
+            reason = f"no round can start: {who} {where}, and a round needs two"
+            raise Refusal(RefusalCode.TOO_FEW, reason, **fields)
         return self.tables(event, players)
 
 

@@ -39,8 +39,7 @@ export function linkTrouble({ client: { state } }) {
 }
 
 /** @param {App} app */
-export const settingsButton = (app) =>
-  iconButton("settings", "Settings", () => app.ask("Settings", settingsDialog));
+const settingsButton = (app) => iconButton("settings", "Settings", () => app.ask("Settings", settingsDialog));
 
 /** A page that scrolls. @param {App} app @param {...Child} content */
 export const frame = (app, ...content) =>

@@ -55,7 +55,7 @@ class League(Venue[WindowLog]):
             last.stop()
         if follower.session.subscription is follower:
             follower.led_to, follower.window = log.id, self.followers.add(follower.session, log)
-            follower.window.send_table = partial(follower.audience.send, follower)
+            follower.window.send_table = follower.send_table
             await self.followers.arrive(follower.window, follower.seat)
 
     async def check_not_begun(self, deal: RoundDeal, entrant: Entrant) -> None:

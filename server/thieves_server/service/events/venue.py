@@ -33,6 +33,10 @@ class EventFollower(Follower):
         if self.window:
             self.window.race_changed(race)
 
+    def send_table(self) -> None:
+        if self.table:
+            self.audience.send(self)
+
     def stop(self) -> None:
         if self.window:
             self.window.stop()

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
 from typing import TypeVar, TypeVarTuple
+from weakref import WeakSet
 
 from thieves_protocol.errors import Refusal, RefusalCode
 
@@ -19,6 +20,7 @@ Args = TypeVarTuple("Args")
 
 # Jobs with this owner go before all others.
 URGENT = "urgent"
+_EXECUTORS: WeakSet[Executor] = WeakSet()
 
 
 class ProcessPool:
@@ -86,6 +88,7 @@ class ProcessPool:
             # It is spawned, because a fork would keep the server's sockets and its folder's lock open.
             context = multiprocessing.get_context("spawn")
             self._process = ProcessPoolExecutor(1, context, _set_up_child, (self._niceness,))
+            _EXECUTORS.add(self._process)
         process = self._process
         try:
             return await asyncio.get_running_loop().run_in_executor(process, work, *arguments)
@@ -98,6 +101,9 @@ class ProcessPool:
 def stop_all() -> None:
     for child in multiprocessing.active_children():
         child.kill()
+    # Python's own exit would race with their threads, which are closing pipes, and print a traceback.
+    for executor in list(_EXECUTORS):
+        executor.shutdown()
 
 
 def cpu_budget(seconds: float) -> Callable[[], bool]:

@@ -23,7 +23,7 @@ async def test_commands_about_an_event_act_as_the_name_that_i_have_in_it(home, s
         async with Script("join", first["join"], *naming) as player:
             await player.next("entered")
     standings = await thieves("event", "standings", first["event"], *at)
-    assert [line.split()[-1] for line in standings.splitlines()[1:]] == ["Bob"]
+    assert standings.splitlines()[1:] == ["Bob (checked in)"]
     assert await thieves("event", "pause", first["event"], *at) == "Olga paused the event\n"
     assert names_in(home) == {"Olga", "Max", "Bob"}
 

@@ -176,7 +176,7 @@ def test_quick_match_and_a_moved_identity(thieves, club, home):
     moved = thieves("join", invite, env={"THIEVES_HOME": str(home / "laptop")})
     moved.expect("Jo on 127.0.0.1")
     moved.type("l")
-    moved.expect(r"1 Jo +1\d\d\d\? +1\n +2 Kit")
+    moved.expect(r"1 +Jo +1\d\d\d\? +1\n +2 +Kit")
 
 
 def test_a_killed_server_shows_and_the_game_goes_on(thieves, tmp_path):

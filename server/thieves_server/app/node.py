@@ -98,7 +98,7 @@ class Node:
         self.races = races = Races(runner, runtime, pool, config.max_open_races)
         self.replays = Replays(runner, clock, races, adviser, config.keep_replays)
         self.presence = presence = Presence(store, runtime)
-        self.rooms = rooms = Rooms(runtime, races, presence)
+        self.rooms = rooms = Rooms(runtime, limits, races, presence)
         self.matchmaker = Matchmaker(store, runtime, limits, races, rooms)
 
         self.calendar = calendar = Calendar(store, clock)

@@ -1,6 +1,7 @@
 """Which method handles each request, who may send it, and what it costs."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -39,7 +40,19 @@ Routes = dict[type[Request], Route]
 _NEVER_HELD_BACK = (Play, Ready, Done, Forfeit, Ping)
 _GAP_SECONDS_A_MESSAGE = 0.000_05
 
-_MARKED: dict[object, tuple[type[Request], Level, int, bool, int, bool]] = {}
+
+class _Terms(NamedTuple):
+    """What `handles` was given."""
+
+    kind: type[Request]
+    needs: Level
+    cost: int
+    slow: bool
+    units: int
+    recheck: bool
+
+
+_MARKED: dict[object, _Terms] = {}
 
 
 def handles(
@@ -52,7 +65,7 @@ def handles(
     """
 
     def mark(method: Method[R]) -> Method[R]:
-        _MARKED[method] = kind, needs, cost, slow, units, recheck or needs == "organiser"
+        _MARKED[method] = _Terms(kind, needs, cost, slow, units, recheck or needs == "organiser")
         return method
 
     return mark
@@ -64,19 +77,11 @@ def routes_of(access: Access, limits: Limits, *groups: object) -> Routes:
     for group in groups:
         for name, method in vars(type(group)).items():
             if callable(method) and method in _MARKED:
-                kind, needs, cost, slow, units, recheck = _MARKED[method]
-                handle = getattr(group, name)
-                if recheck:
-                    handle = partial(_recheck_first, access, needs, handle)
-                if kind in (Say, Organise):
-                    handle = partial(_count_text, limits, handle)
-                if kind not in _NEVER_HELD_BACK:
-                    handle = partial(_pace, limits, cost * _GAP_SECONDS_A_MESSAGE, handle)
-                if slow:
-                    handle = partial(_count_as_slow, limits, units, handle)
-                if kind is Act:
+                terms = _MARKED[method]
+                handle: Callable[..., Any] = partial(_handle, access, limits, terms, getattr(group, name))
+                if terms.kind is Act:
                     handle = partial(_pass_on, routes, handle)
-                routes[kind] = Route(handle, needs, cost, slow)
+                routes[terms.kind] = Route(handle, terms.needs, terms.cost, terms.slow)
     return routes
 
 
@@ -89,31 +94,18 @@ async def _pass_on(
     return await route.handle(session, request)
 
 
-async def _recheck_first(
-    access: Access, needs: Level, handle: Handle, session: Session, request: Request
+async def _handle(
+    access: Access, limits: Limits, terms: _Terms, method: Handle, session: Session, request: Request
 ) -> Reply | None:
-    await access.recheck(session)
-    permissions.check_request(session, request, needs)
-    return await handle(session, request)
+    async def in_its_turn() -> Reply | None:
+        text = request.text if isinstance(request, Say | Organise) else ""
+        with limits.saying(session.player, text) if text else nullcontext():
+            if terms.recheck:
+                await access.recheck(session)
+                permissions.check_request(session, request, terms.needs)
+            return await method(session, request)
 
-
-async def _count_as_slow(
-    limits: Limits, units: int, handle: Handle, session: Session, request: Request
-) -> Reply | None:
-    with limits.slow_request(session.player, units):
-        return await handle(session, request)
-
-
-async def _pace(
-    limits: Limits, gap: float, handle: Handle, session: Session, request: Request
-) -> Reply | None:
-    return await limits.pace(session, gap, partial(handle, session, request))
-
-
-async def _count_text(
-    limits: Limits, handle: Handle, session: Session, request: Say | Organise
-) -> Reply | None:
-    if not request.text:
-        return await handle(session, request)
-    with limits.saying(session.player, request.text):
-        return await handle(session, request)
+    with limits.slow_request(session.player, terms.units) if terms.slow else nullcontext():
+        if terms.kind in _NEVER_HELD_BACK:
+            return await in_its_turn()
+        return await limits.pace(session, terms.cost * _GAP_SECONDS_A_MESSAGE, in_its_turn)

@@ -9,7 +9,6 @@ from thieves_protocol.text import MAX_CHAT
 
 from ..domain.event.state import Event
 from ..domain.race.facts import Terms
-from ..runtime.clock import Clock
 from ..runtime.config import Config
 from ..runtime.context import Runtime
 from ..runtime.load import Load
@@ -54,54 +53,12 @@ def cost_of_deal(event: Event) -> int:
     return seats + DEAL_COST * event.plan.options.winnable
 
 
-class Returns:
-    """Taking a seat from another connection adds a fact to a log, and two connections could take turns."""
-
-    def __init__(self, clock: Clock) -> None:
-        self._rates = RateLimits(clock, _RETURNS_FOR_A_CONNECTION / _HOUR_SECONDS, _RETURNS_FOR_A_CONNECTION)
-
-    def count(self, session: Session, log: str) -> None:
-        """Raises Refusal."""
-        if not self._rates.take(f"{session.token.hex()} {log}"):
-            reason = "your seat has moved between your devices too often: close this one and open it again"
-            raise Refusal(RefusalCode.TOO_MANY, reason)
-
-
-class Pacer:
-    """Each request is timed. Whoever has had more than their share waits, and moves go ahead meanwhile."""
-
-    def __init__(self, clock: Clock, scale: float) -> None:
-        self._clock = clock
-        self._names, self._addresses = (
-            Shares(clock, part * scale, part * scale * _SHARE_SAVED_SECONDS)
-            for part in (_SHARE_FOR_A_NAME, _SHARE_FOR_AN_ADDRESS)
-        )
-
-    async def run(self, session: Session, gap: float, work: Callable[[], Awaitable[T]]) -> T | None:
-        """None if the session has closed meanwhile.
-
-        A request's cost is known only afterwards. So those that come together from one address begin `gap`
-        seconds apart, or all would begin before the first was paid for.
-        """
-        address = session.peer.address
-        name = session.player.id if session.signed_in else session.token.hex()
-
-        def charge(seconds: float) -> None:
-            self._names.spend(name, seconds)
-            self._addresses.spend(address, seconds)
-
-        # A name has one place in its address's queue, however many connections it has.
-        async with self._names.queue(name):
-            await self._names.rest(name)
-            await self._addresses.take_turn(address, gap)
-        return None if session.closed else await timed(work(), self._clock, charge)
-
-
 class Limits:
     """Every check raises Refusal. Raising `max_per_address` above its default raises them in proportion."""
 
     def __init__(self, runtime: Runtime, config: Config) -> None:
         self.load = Load(runtime.clock)
+        self._clock = runtime.clock
         self._ledger = runtime.ledger
         self._scale = scale = max(config.max_per_address / Config.max_per_address, 1)
         shared = scale * _NAMES_WORTH_FOR_AN_ADDRESS
@@ -110,8 +67,33 @@ class Limits:
         self._new_names = runtime.rate_limits(config.max_per_address / _HOUR_SECONDS, config.max_per_address)
         self._sign_ins = runtime.rate_limits(2 * scale, 3 * _CONNECTIONS_FOR_A_NAME * scale)
         self._chat = runtime.rate_limits(_CHAT_BYTES_A_SECOND * scale, _CHAT_BYTES_AT_ONCE * scale)
-        self.pace = Pacer(runtime.clock, scale).run
-        self.count_return = Returns(runtime.clock).count
+        self._returns = RateLimits(
+            runtime.clock, _RETURNS_FOR_A_CONNECTION / _HOUR_SECONDS, _RETURNS_FOR_A_CONNECTION
+        )
+        self._name_shares, self._address_shares = (
+            Shares(runtime.clock, part * scale, part * scale * _SHARE_SAVED_SECONDS)
+            for part in (_SHARE_FOR_A_NAME, _SHARE_FOR_AN_ADDRESS)
+        )
+
+    async def pace(self, session: Session, gap: float, work: Callable[[], Awaitable[T]]) -> T | None:
+        """Each request is timed. Whoever has had more than their share waits, and moves go ahead meanwhile.
+
+        A request's cost is known only afterwards. So those that come together from one address begin `gap`
+        seconds apart, or all would begin before the first was paid for.
+        Returns None if the session has closed meanwhile.
+        """
+        address = session.peer.address
+        name = session.player.id if session.signed_in else session.token.hex()
+
+        def charge(seconds: float) -> None:
+            self._name_shares.spend(name, seconds)
+            self._address_shares.spend(address, seconds)
+
+        # A name has one place in its address's queue, however many connections it has.
+        async with self._name_shares.queue(name):
+            await self._name_shares.rest(name)
+            await self._address_shares.take_turn(address, gap)
+        return None if session.closed else await timed(work(), self._clock, charge)
 
     def spend(self, player: Player, units: int) -> None:
         if not self._addresses.has(player.address, min(units, ALLOWANCE)):
@@ -140,9 +122,8 @@ class Limits:
 
     def count_sign_in(self, player: str) -> None:
         """Each connection that takes a seat adds a fact to a log, so their rate is limited too."""
-        if self._ledger.add(f"connections {player}", 0) >= (
-            most := int(_CONNECTIONS_FOR_A_NAME * self._scale)
-        ):
+        most = int(_CONNECTIONS_FOR_A_NAME * self._scale)
+        if self._ledger.add(f"connections {player}", 0) >= most:
             raise Refusal(RefusalCode.TOO_MANY, f"your name has {most} connections: close some first")
         if not self._sign_ins.take(player):
             raise Refusal(RefusalCode.TOO_FAST, "your name is signing in too often: wait a moment")
@@ -150,6 +131,12 @@ class Limits:
 
     def count_sign_out(self, player: str) -> None:
         self._ledger.add(f"connections {player}", -1)
+
+    def count_return(self, session: Session, log: str) -> None:
+        """Taking a seat from another connection adds a fact to a log, and two could take turns."""
+        if not self._returns.take(f"{session.token.hex()} {log}"):
+            reason = "your seat has moved between your devices too often: close this one and open it again"
+            raise Refusal(RefusalCode.TOO_MANY, reason)
 
     @contextlib.contextmanager
     def slow_request(self, player: Player, units: int) -> Iterator[None]:

@@ -6,7 +6,7 @@ from ...domain.race.state import Race
 from ...eventlog.log import RaceLog
 from ...runtime.context import Runtime
 from .. import permissions
-from ..limits import Returns
+from ..limits import Limits
 from ..races.races import Races
 from ..session import Session
 from .presence import Presence
@@ -15,11 +15,11 @@ from .viewer import Viewer
 
 
 class Rooms:
-    def __init__(self, runtime: Runtime, races: Races, presence: Presence) -> None:
+    def __init__(self, runtime: Runtime, limits: Limits, races: Races, presence: Presence) -> None:
         self._races = races
         self._presence = presence
         self._runtime = runtime
-        self._returns = Returns(runtime.clock)
+        self._limits = limits
         self._rooms: dict[str, Room] = {}
         presence.listeners.append(self._crowd_changed)
 
@@ -29,10 +29,9 @@ class Rooms:
     async def seat(self, session: Session, log: RaceLog) -> None:
         """Give the session its player's seat, which any other connection loses. Raises Refusal."""
         player = session.player.id
-        if (fact := commands.arrive(log.state, player, session.token)) and log.state.seats[
-            fact.seat
-        ].connection:
-            self._returns.count(session, log.name)
+        fact = commands.arrive(log.state, player, session.token)
+        if fact and log.state.seats[fact.seat].connection:
+            self._limits.count_return(session, log.name)
         await log.submit(lambda race, _: commands.arrive(race, player, session.token))
         index = commands.held_seat(log.state, player, session.token)
         if not session.closed:

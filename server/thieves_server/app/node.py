@@ -57,13 +57,12 @@ from ..service.races.bots import Bots
 from ..service.races.deal_pool import DealPool
 from ..service.races.lifecycle import Lifecycle
 from ..service.races.races import Races
-from ..service.races.replays import Replays
+from ..service.replays import Replays
 from ..service.session import Session
 from ..service.windows.challenges import Challenges
 from ..service.windows.dailies import Dailies
 from ..service.windows.following import WindowFollowers
 from ..service.windows.lifecycle import WindowLifecycle
-from ..service.windows.replays import WindowReplays
 from ..service.windows.windows import Windows
 from ..store.base import Feed, Store
 from .opening import open_for_serving
@@ -96,7 +95,6 @@ class Node:
 
         self.pool = pool = DealPool(store, runtime.random, solver, config.pool)
         self.races = races = Races(runner, runtime, pool, config.max_open_races)
-        self.replays = Replays(runner, clock, races, adviser, config.keep_replays)
         self.presence = presence = Presence(store, runtime)
         self.rooms = rooms = Rooms(runtime, limits, races, presence)
         self.matchmaker = Matchmaker(store, runtime, limits, races, rooms)
@@ -123,8 +121,8 @@ class Node:
 
         bots = Bots(store, runtime, adviser, config.bot_pace)
         closer = WindowLifecycle(store, calendar, pool, windows, director.window_finished)
-        lifecycle = Lifecycle(store, clock, races, pool, bots, director.race_closed, closer.race_closed)
-        tenders = {RACE.noun: lifecycle.tend, EVENT.noun: director.tend, WINDOW.noun: closer.tend}
+        self.lifecycle = Lifecycle(store, clock, races, pool, bots, director.race_closed, closer.race_closed)
+        tenders = {RACE.noun: self.lifecycle.tend, EVENT.noun: director.tend, WINDOW.noun: closer.tend}
         self.scheduler = Scheduler(runner, runtime, tenders, lambda: bool(self.sessions))
         health = Health(store, self.scheduler, runtime.tasks)
 
@@ -135,7 +133,7 @@ class Node:
             limits, invites, access, sanctions, races, events, entries, director, followers, venues
         )
         at_window = WindowHandlers(limits, windows, at_windows, rooms, challenges, dailies, at_event)
-        replays = WindowReplays(store, races, self.replays, windows)
+        replays = Replays(store, races, windows, events, adviser)
         devices = Devices(store, runtime)
         routes = routes_of(
             access,
@@ -181,7 +179,9 @@ class Node:
             self.calendar.wake_those_due, {WINDOW.noun: self.windows.wake, EVENT.noun: self.events.wake}
         )
         tasks.repeat("calendar", LOOK_EVERY_SECONDS, wake)
-        tasks.repeat("expiry of replays", 60, self.replays.expire)
+        tasks.repeat(
+            "expiry of replays", 60, partial(self.lifecycle.expire_replays, self.config.keep_replays)
+        )
         tasks.repeat("housekeeping", 1, self._keep_house)
 
     async def stop(self) -> None:

@@ -19,8 +19,8 @@ from ..service.lists.following import ListFollowers
 from ..service.lists.listings import Listings
 from ..service.live.viewer import racer_of
 from ..service.races.analysis import Analysis
+from ..service.replays import Replays
 from ..service.session import Session
-from ..service.windows.replays import WindowReplays
 from ..solver.bots import LEVELS
 from .registry import ANSWERED, handles
 
@@ -30,7 +30,7 @@ class BrowsingHandlers:
     listings: Listings
     lists: ListFollowers
     profiles: Profiles
-    replays: WindowReplays
+    replays: Replays
     analysis: Analysis
 
     @handles(m.ListGames, "guest")

@@ -1,8 +1,10 @@
-"""What a due race needs: a deal, its deadlines, its bots, settling and, in the end, packing."""
+"""What a due race needs: a deal, its deadlines, its bots, settling, packing and, in the end, forgetting."""
 
 from collections.abc import Awaitable, Callable
 
 from msgspec.structs import replace
+
+from thieves_protocol.times import SECOND
 
 from ...domain.race import deadlines, ranking
 from ...domain.race import facts as f
@@ -10,6 +12,7 @@ from ...domain.race.state import Race
 from ...eventlog.log import RaceLog
 from ...runtime import logging
 from ...runtime.clock import Clock
+from ...store import key_of, stored
 from ...store.base import Store
 from . import bots
 from .deal_pool import DealPool
@@ -17,6 +20,7 @@ from .races import Races, sequel_id
 from .settlement import settle
 
 _LOOK_FOR_A_DEAL_EVERY = 300
+_EXPIRED_AT_A_TIME = 200
 
 
 class Lifecycle:
@@ -61,6 +65,20 @@ class Lifecycle:
         if self._bots.look_after(log):
             times.append(self._store.now() + bots.LOOK_EVERY)
         return min(times, default=None)
+
+    async def expire_replays(self, keep: int) -> None:
+        """Forget the moves and invites of the races that ended over `keep` milliseconds ago. 0 keeps all."""
+        last = key_of.archive(self._clock.date() - keep // SECOND, "")
+        while keep and (found := await self._store.scan(key_of.ARCHIVE, _EXPIRED_AT_A_TIME)):
+            for key, value in found:
+                if key >= last:
+                    return
+                log = await self._races.find(key.rpartition("/")[2])
+                if log.exists and not log.state.archived:
+                    return
+                await self._store.pack(log.name, await self._store.read(log.name))
+                await self._store.drop(log.name)
+                await self._store.commit({}, dict.fromkeys([key, *stored.decode(value, list[str])]))
 
     async def _settle(self, log: RaceLog) -> None:
         race, next_game = log.state, ""

@@ -121,7 +121,9 @@ class Node:
 
         bots = Bots(store, runtime, adviser, config.bot_pace)
         closer = WindowLifecycle(store, calendar, pool, windows, director.window_finished)
-        self.lifecycle = Lifecycle(store, clock, races, pool, bots, director.race_closed, closer.race_closed)
+        self.lifecycle = Lifecycle(
+            store, clock, races, pool, bots, [director.race_closed, closer.race_closed]
+        )
         tenders = {RACE.noun: self.lifecycle.tend, EVENT.noun: director.tend, WINDOW.noun: closer.tend}
         self.scheduler = Scheduler(runner, runtime, tenders, lambda: bool(self.sessions))
         health = Health(store, self.scheduler, runtime.tasks)

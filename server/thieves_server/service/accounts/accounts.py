@@ -1,6 +1,7 @@
 """Names, and signing in under one."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 from msgspec.structs import replace
@@ -31,6 +32,7 @@ _SECRET_BYTES = range(16, 65)
 _LONGEST_LABEL = 60
 
 
+@dataclass
 class Accounts:
     """`is_owner` recognises the code with which a local server's own user may sign in under any name.
 
@@ -38,20 +40,14 @@ class Accounts:
     a player, and any other is a visitor on the shared port.
     """
 
-    def __init__(
-        self,
-        store: Store,
-        runtime: Runtime,
-        limits: Limits,
-        invites: Invites,
-        access: Access,
-        log: ClubLog,
-        is_owner: Callable[[bytes], bool],
-        shared: SharedGames | None,
-    ) -> None:
-        self._shared = shared
-        self._store, self._runtime, self._limits, self._log = store, runtime, limits, log
-        self._invites, self._access, self._is_owner = invites, access, is_owner
+    store: Store
+    runtime: Runtime
+    limits: Limits
+    invites: Invites
+    access: Access
+    log: ClubLog
+    is_owner: Callable[[bytes], bool]
+    shared: SharedGames | None
 
     async def sign_in(self, session: Session, request: SignIn) -> None:
         """Raises ThievesError."""
@@ -59,31 +55,31 @@ class Accounts:
             raise Refusal(RefusalCode.SIGNED_IN, "this connection has signed in already")
         if len(request.secret) not in _SECRET_BYTES:
             raise BadInput("a secret is 16 to 64 random bytes")
-        outside = self._shared is not None and session.peer.shared
-        player = await update(self._store, partial(self._sign_in, request, session.peer.address, outside))
-        self._access.admit(session, player)
+        outside = self.shared is not None and session.peer.shared
+        player = await update(self.store, partial(self._sign_in, request, session.peer.address, outside))
+        self.access.admit(session, player)
         session.token = make_token(player.id, request.client, request.attempt, session.token)
         logging.debug("signed in", name=player.name, address=player.address)
 
     async def free_name(self, name: str) -> str:
         """This name if a newcomer can take it, or else the first such one with a number after it."""
-        return (await names.first_free(self._store, name, (await self._access.records()).member_like))[0]
+        return (await names.first_free(self.store, name, (await self.access.records()).member_like))[0]
 
     async def _sign_in(self, request: SignIn, address: str, outside: bool, change: Transaction) -> Player:
         claim = await self._read_claim(request, address, outside)
-        records = await self._access.records()
+        records = await self.access.records()
         holder = await self._holder(claim)
         proof = claims.prove(claim, holder, records)
         # The server's door comes before any word about the name, which would tell an outsider who plays here.
         account = await self._admit(claim, holder, proof, records)
         visiting = outside and account.role in (None, "guest")
         account = await self._admit_locally(claim, holder, proof, account, visiting)
-        if self._invites.private and account.role is None:
+        if self.invites.private and account.role is None:
             raise await self._no_entry(claim.grant)
         if refusal := claims.objection(claim, holder, proof, records):
             raise refusal
         if holder.account is None:
-            self._limits.count_new_name(address)
+            self.limits.count_new_name(address)
         await self._save(change, holder, proof, account)
         id, device = holder.id, claim.device.digest
         role: Role = "guest" if visiting else records.role(account)
@@ -91,21 +87,21 @@ class Accounts:
         return Player(id, account.name, role, address, device, kicks, account.guest_of, member, visiting)
 
     async def _read_claim(self, request: SignIn, address: str, outside: bool) -> Claim:
-        name, code, owner = check_name(request.name), request.code, self._is_owner(request.code)
+        name, code, owner = check_name(request.name), request.code, self.is_owner(request.code)
         label = plain(request.device[:_LONGEST_LABEL])
-        device = Key(stored.digest(request.secret), label=label, added=self._runtime.clock.date())
-        grant = await self._invites.look_up(code, address) if code and not owner else None
+        device = Key(stored.digest(request.secret), label=label, added=self.runtime.clock.date())
+        grant = await self.invites.look_up(code, address) if code and not owner else None
         return Claim(name, device, code, grant, owner and not outside)
 
     async def _holder(self, claim: Claim) -> Holder:
         """The name's holder. A guest's devices and links still mean the guest once a member has it."""
-        found, device, grant = await names.holder(self._store, claim.name), claim.device, claim.grant
+        found, device, grant = await names.holder(self.store, claim.name), claim.device, claim.grant
         if not (found.account and (guest := found.account.taken_from)):
             return found
         invited = grant.target if grant else ""
         if invited == found.id or found.account.device(device.digest):
             return found
-        (value,) = await self._store.get([record := key_of.account(guest)])
+        (value,) = await self.store.get([record := key_of.account(guest)])
         if value and ((account := stored.decode(value, Account)).device(device.digest) or invited == guest):
             return Holder(guest, account, {record: value})
         return found
@@ -114,18 +110,18 @@ class Accounts:
         """The account with its role. Someone who has not proven the name is judged as a newcomer."""
         grant = claim.grant
         if grant and grant.personal and not (proof.account and holder.account):
-            raise await self._invites.not_yours(grant, claim.code)
-        offered = await self._invites.role_offered(grant, claim.code) if grant else None
+            raise await self.invites.not_yours(grant, claim.code)
+        offered = await self.invites.role_offered(grant, claim.code) if grant else None
         return claims.with_role(proof.account or Account(claim.name), claim, offered, records)
 
     async def _admit_locally(
         self, claim: Claim, holder: Holder, proof: Proof, account: Account, visiting: bool
     ) -> Account:
-        if self._shared is None:
+        if self.shared is None:
             return account
         if not visiting:
             return replace(account, role=account.role or "player")
-        games = await self._shared.open_to(
+        games = await self.shared.open_to(
             holder.id if proof.account else "", account, claim.grant, claim.code
         )
         return replace(account, role=account.role if holder.account else "guest", guest_of=games)
@@ -134,9 +130,7 @@ class Accounts:
         advice = "ask whoever runs it for an invite"
         if grant and grant.opens.startswith(("event", "server")):
             advice = "that invite admits nobody new, so ask for a new one"
-        elif (
-            grant and grant.opens.startswith("race") and (host := (await self._invites.describe(grant)).host)
-        ):
+        elif grant and grant.opens.startswith("race") and (host := (await self.invites.describe(grant)).host):
             advice = f"ask {host} for an invite to the server itself"
         return Refusal(RefusalCode.PRIVATE, f"this server is private: {advice}")
 
@@ -147,9 +141,9 @@ class Accounts:
             account = replace(account, claim=b"", unused=False)
         if account != old:
             change.expect |= holder.read | proof.code_before
-            change.changes |= proof.code_after | revocations(old, account, self._runtime)
+            change.changes |= proof.code_after | revocations(old, account, self.runtime)
             change.put(key_of.account(holder.id), account)
-            await self._log.add(change, *[self._log.line(account.name, "claim", account.name)] * claimed)
+            await self.log.add(change, *[self.log.line(account.name, "claim", account.name)] * claimed)
 
 
 def check_name(typed: str) -> str:

@@ -1,5 +1,6 @@
 """Making an event, and changing its settings."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -33,40 +34,35 @@ from .series import make_timetable
 ABSENT_AFTER = 2 * MINUTE
 
 
+@dataclass
 class Planning:
     """Every method may raise ThievesError."""
 
-    def __init__(
-        self,
-        runtime: Runtime,
-        server: ServerIdentity,
-        limits: Limits,
-        pool: DealPool,
-        events: Events,
-        seasons: Seasons,
-    ) -> None:
-        self._clock, self._random = runtime.clock, runtime.random
-        self._server, self._limits, self._pool = server, limits, pool
-        self._events, self._seasons = events, seasons
+    runtime: Runtime
+    server: ServerIdentity
+    limits: Limits
+    pool: DealPool
+    events: Events
+    seasons: Seasons
 
     async def open(self, player: Player, request: m.OpenEvent) -> str:
         """Returns the event's ID."""
-        source = f"event {player.id}".encode() + (request.key or self._random.randbytes(16))
+        source = f"event {player.id}".encode() + (request.key or self.runtime.random.randbytes(16))
         # The server's secret is mixed in, so that the ID cannot be guessed. Format 1's IDs lack it, and an
         # organiser's client that reconnects asks for such an event by the same key.
         old_id = make_id(source)
-        known = old_id in await self._events.made_or_entered(player.id)
-        log = await self._events.find(old_id if known else make_id(self._server.key.pem + source))
+        known = old_id in await self.events.made_or_entered(player.id)
+        log = await self.events.find(old_id if known else make_id(self.server.key.pem + source))
         if not log.exists:
             plan = self._new_plan(log.id, player, request)
             permissions.check_may_plan(player, None, plan)
             editing.check_plan(plan)
-            await self._events.check_bots(player.id, len(plan.options.bots))
-            self._limits.spend_on_game(player, RACE_COST + len(plan.options.bots))
-            await self._seasons.note(plan)
-            await self._events.create(log, plan)
+            await self.events.check_bots(player.id, len(plan.options.bots))
+            self.limits.spend_on_game(player, RACE_COST + len(plan.options.bots))
+            await self.seasons.note(plan)
+            await self.events.create(log, plan)
             if plan.options.winnable:
-                self._pool.fill(plan.options.game, at_least=1)
+                self.pool.fill(plan.options.game, at_least=1)
         await log.submit(lambda event, _: entering.first_bots(event))
         return log.id
 
@@ -77,14 +73,14 @@ class Planning:
             return editing.edit(event, plan, by)
 
         old = log.state.plan
-        if edited := decide(log.state, f.Actor(player.name, self._clock.date())):
-            await self._seasons.note(edited.plan)
-            await self._events.act(log, player, decide)
+        if edited := decide(log.state, f.Actor(player.name, self.runtime.clock.date())):
+            await self.seasons.note(edited.plan)
+            await self.events.act(log, player, decide)
         if name_key(old.season) != name_key(log.state.plan.season):
-            await self._seasons.forget(old)
+            await self.seasons.forget(old)
 
     def _new_plan(self, id: str, player: Player, request: m.OpenEvent) -> f.Plan:
-        date = self._clock.date()
+        date = self.runtime.clock.date()
         return f.Plan(
             id=id,
             name=clean_name(request.name, "title", m.MAX_EVENT_NAME),
@@ -94,9 +90,9 @@ class Planning:
             ),
             date=date,
             organiser=player.id,
-            join=new_code(self._random),
-            watch=new_code(self._random),
-            organise=new_code(self._random),
+            join=new_code(self.runtime.random),
+            watch=new_code(self.runtime.random),
+            organise=new_code(self.runtime.random),
             rounds=request.rounds,
             break_time=request.break_time,
             absent_limit=ABSENT_AFTER,

@@ -1,5 +1,6 @@
 """Events that start by themselves at a date, and the series in which they repeat."""
 
+from dataclasses import dataclass
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -50,41 +51,36 @@ def make_timetable(series: str, start: str, zone: str, every: int, date: int) ->
     return f.Timetable(first=first.isoformat(), zone=zone, starts_at=at, every=every, series=series)
 
 
+@dataclass
 class Series:
     """Each step may be repeated, run on two nodes at once or be cut short: the event stays due."""
 
-    def __init__(
-        self,
-        store: Store,
-        runtime: Runtime,
-        server: ServerIdentity,
-        limits: Limits,
-        calendar: Calendar,
-        events: Events,
-        seasons: Seasons,
-    ) -> None:
-        self._store, self._clock, self._random = store, runtime.clock, runtime.random
-        self._server, self._limits, self._calendar = server, limits, calendar
-        self._events, self._seasons = events, seasons
+    store: Store
+    runtime: Runtime
+    server: ServerIdentity
+    limits: Limits
+    calendar: Calendar
+    events: Events
+    seasons: Seasons
 
     async def is_time_to_start(self, log: EventLog) -> bool:
         """If it is time but the event cannot start, this puts it off or calls it off."""
-        by = f.Actor(SERVER, self._clock.date())
+        by = f.Actor(SERVER, self.runtime.clock.date())
 
         def is_due(event: Event) -> bool:
             return timetable.waits_to_start(event) and by.date >= event.starts_at
 
-        up_since = self._calendar.up_since
+        up_since = self.calendar.up_since
         await log.submit(
             lambda event, _: timetable.postponement(event, by, up_since) if is_due(event) else None
         )
         if timetable.waits_to_start(log.state) and not is_due(log.state):
-            await self._calendar.set(log.name, log.state.starts_at)
+            await self.calendar.set(log.name, log.state.starts_at)
         return is_due(log.state)
 
     def due_to_start(self, event: Event) -> int | None:
         """None while its start is far off. A start that was refused is tried again until it is put off."""
-        return self._calendar.due_near(event.starts_at)
+        return self.calendar.due_near(event.starts_at)
 
     async def repeat(self, log: EventLog) -> None:
         """Make the next event of the series, once this one has started or been called off."""
@@ -97,18 +93,18 @@ class Series:
             fact = f.Repeated(next_event)
         except Refusal as refusal:
             cause = Cause(f"series/{refusal.fields.get('limit', 'refused')}", {"code": refusal.code})
-            fact = f.SeriesEnded(f.Actor(SERVER, self._clock.date()), cause)
+            fact = f.SeriesEnded(f.Actor(SERVER, self.runtime.clock.date()), cause)
         await log.submit(lambda event, _: fact if timetable.owes_repeat(event) else None)
 
     async def latest(self, log: EventLog) -> EventLog:
         """The newest event of this one's series. Raises Refusal."""
         if not (table := log.state.plan.timetable) or not table.every:
             raise Refusal(RefusalCode.NOT_ALLOWED, "this event does not repeat")
-        if (newest := (await self._store.get([key_of.series(table.series)]))[0]) is not None:
-            log = await self._events.find(newest.decode())
+        if (newest := (await self.store.get([key_of.series(table.series)]))[0]) is not None:
+            log = await self.events.find(newest.decode())
         await self.repeat(log)
         while log.state.next_event:
-            log = await self._events.find(log.state.next_event)
+            log = await self.events.find(log.state.next_event)
         return log
 
     async def skip(self, player: Player, log: EventLog, typed_day: str) -> None:
@@ -133,7 +129,7 @@ class Series:
             )
             return edited and replace(edited, what=Cause("skipping", {"day": day}))
 
-        await self._events.act(log, player, decide)
+        await self.events.act(log, player, decide)
         await self.repeat(log)
 
     async def end(self, player: Player, log: EventLog) -> None:
@@ -144,37 +140,37 @@ class Series:
                 return f.SeriesEnded(by, Cause("series/ended"))
             return f.CalledOff(by, Cause("called-off/ended")) if event.phase == "check-in" else None
 
-        while await self._events.act(log, player, decide):
+        while await self.events.act(log, player, decide):
             pass
 
     async def _make_next(self, event: Event) -> str:
         """Returns its ID, or none until its maker's allowance is back. Raises Refusal if the series ends."""
-        old, date = event.plan, self._clock.date()
+        old, date = event.plan, self.runtime.clock.date()
         assert old.timetable
-        log = await self._events.find(make_id(self._server.key.pem + f"after {event.id}".encode()))
+        log = await self.events.find(make_id(self.server.key.pem + f"after {event.id}".encode()))
         regulars = await self._regulars(event)
         if not log.exists:
             if not (table := timetable.next_timetable(event, _next_start(old.timetable, date))):
                 raise Refusal(RefusalCode.TOO_FEW, "nobody has come to it for too long", limit="unattended")
-            if not self._limits.spend_for(old.organiser, RACE_COST + len(regulars)):
+            if not self.limits.spend_for(old.organiser, RACE_COST + len(regulars)):
                 return ""
-            join, watch, organise = (new_code(self._random) for _ in range(3))
+            join, watch, organise = (new_code(self.runtime.random) for _ in range(3))
             plan = replace(
                 old, id=log.id, date=date, join=join, watch=watch, organise=organise, timetable=table
             )
-            await self._seasons.note(plan)
-            await self._events.create(log, plan)
+            await self.seasons.note(plan)
+            await self.events.create(log, plan)
         for player in {*event.organisers, *(entry.player for entry in regulars)}:
-            await self._events.note_part_in(log.state, player)
+            await self.events.note_part_in(log.state, player)
         while await log.submit(lambda new, _: _carry_over(event, regulars, new)):
             pass
-        await self._store.commit({}, {key_of.series(old.timetable.series): log.id.encode()})
+        await self.store.commit({}, {key_of.series(old.timetable.series): log.id.encode()})
         return log.id
 
     async def _regulars(self, event: Event) -> tuple[f.Entry, ...]:
         """Someone who is listed under their former name goes on under the present one, if it is free."""
         entries = timetable.regulars(event)
-        found = await holders(self._store, [entry.name for entry in entries])
+        found = await holders(self.store, [entry.name for entry in entries])
         taken = {name_key(entry.name) for entry in entries}
         return tuple(
             replace(entry, name=account.name)

@@ -1,6 +1,7 @@
 """What a due race needs: a deal, its deadlines, its bots, settling, packing and, in the end, forgetting."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -23,72 +24,64 @@ _LOOK_FOR_A_DEAL_EVERY = 300
 _EXPIRED_AT_A_TIME = 200
 
 
+@dataclass
 class Lifecycle:
     """Each step may be repeated, or cut short by a crash: the race stays due until all are done."""
 
-    def __init__(
-        self,
-        store: Store,
-        clock: Clock,
-        races: Races,
-        pool: DealPool,
-        players: bots.Bots,
-        *on_closed: Callable[[Race], Awaitable[None]],
-    ) -> None:
-        """Each of `on_closed` gets each closed race at least once, before the race counts as settled."""
-        self._on_closed = on_closed
-        self._clock = clock
-        self._store = store
-        self._races = races
-        self._pool = pool
-        self._bots = players
+    store: Store
+    clock: Clock
+    races: Races
+    pool: DealPool
+    players: bots.Bots
+    # Each gets each closed race at least once, before the race counts as settled.
+    on_closed: list[Callable[[Race], Awaitable[None]]]
 
     async def tend(self, id: str) -> int | None:
         """Returns when the race is next due."""
-        log = await self._races.find(id)
+        log = await self.races.find(id)
         if not log.exists:
             return None
-        if _lacks_deal(log.state) and (deal := await self._pool.take(log.state.game.name, needed=True)):
+        if _lacks_deal(log.state) and (deal := await self.pool.take(log.state.game.name, needed=True)):
             await log.submit(lambda race, _: f.Dealt(deal) if _lacks_deal(race) else None)
         while await log.submit(deadlines.overdue):
             pass
         if log.state.phase != "waiting" and not log.state.closed:
-            await self._races.note_started(log.state)
+            await self.races.note_started(log.state)
         if log.state.closed and not log.state.settled:
             await self._settle(log)
         if log.state.archived:
-            await self._store.pack(log.name, await self._store.read(log.name))
+            await self.store.pack(log.name, await self.store.read(log.name))
             return None
         times = [deadline[0]] if (deadline := deadlines.next_deadline(log.state)) else []
         if _lacks_deal(log.state):
-            times.append(self._store.now() + _LOOK_FOR_A_DEAL_EVERY)
-        if self._bots.look_after(log):
-            times.append(self._store.now() + bots.LOOK_EVERY)
+            times.append(self.store.now() + _LOOK_FOR_A_DEAL_EVERY)
+        if self.players.look_after(log):
+            times.append(self.store.now() + bots.LOOK_EVERY)
         return min(times, default=None)
 
     async def expire_replays(self, keep: int) -> None:
         """Forget the moves and invites of the races that ended over `keep` milliseconds ago. 0 keeps all."""
-        last = key_of.archive(self._clock.date() - keep // SECOND, "")
-        while keep and (found := await self._store.scan(key_of.ARCHIVE, _EXPIRED_AT_A_TIME)):
+        last = key_of.archive(self.clock.date() - keep // SECOND, "")
+        while keep and (found := await self.store.scan(key_of.ARCHIVE, _EXPIRED_AT_A_TIME)):
             for key, value in found:
                 if key >= last:
                     return
-                log = await self._races.find(key.rpartition("/")[2])
+                log = await self.races.find(key.rpartition("/")[2])
                 if log.exists and not log.state.archived:
                     return
-                await self._store.pack(log.name, await self._store.read(log.name))
-                await self._store.drop(log.name)
-                await self._store.commit({}, dict.fromkeys([key, *stored.decode(value, list[str])]))
+                await self.store.pack(log.name, await self.store.read(log.name))
+                await self.store.drop(log.name)
+                await self.store.commit({}, dict.fromkeys([key, *stored.decode(value, list[str])]))
 
     async def _settle(self, log: RaceLog) -> None:
         race, next_game = log.state, ""
-        settlement = await settle(self._store, race, self._clock.date())
+        settlement = await settle(self.store, race, self.clock.date())
         if ranking.another_game_follows(race):
             next_game = sequel_id(race, "next game")
-            setup = self._races.again(race, next_game, tuple(ranking.match_scores(race)))
+            setup = self.races.again(race, next_game, tuple(ranking.match_scores(race)))
             number = race.setup.game_number + 1
-            await self._races.open(replace(setup, game_number=number, starts_within=deadlines.BETWEEN_GAMES))
-        for hear in self._on_closed:
+            await self.races.open(replace(setup, game_number=number, starts_within=deadlines.BETWEEN_GAMES))
+        for hear in self.on_closed:
             await hear(race)
         settled = f.Settled(settlement.ratings, next_game)
         if await log.submit(lambda race, _: None if race.settled else settled):

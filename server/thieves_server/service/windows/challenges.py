@@ -1,6 +1,7 @@
 """Challenges: one player opens a window and sends its invite."""
 
 import contextlib
+from dataclasses import dataclass
 from functools import partial
 
 from msgspec.structs import replace
@@ -31,23 +32,18 @@ from .following import WindowFollowers
 from .windows import Windows
 
 
+@dataclass
 class Challenges:
     """Every method may raise ThievesError."""
 
-    def __init__(
-        self,
-        store: Store,
-        runtime: Runtime,
-        server: ServerIdentity,
-        limits: Limits,
-        sanctions: Sanctions,
-        windows: Windows,
-        followers: WindowFollowers,
-        most_open: int,
-    ) -> None:
-        self._store, self._clock, self._random = store, runtime.clock, runtime.random
-        self._server, self._limits, self._most_open = server, limits, most_open
-        self._sanctions, self._windows, self._followers = sanctions, windows, followers
+    store: Store
+    runtime: Runtime
+    server: ServerIdentity
+    limits: Limits
+    sanctions: Sanctions
+    windows: Windows
+    followers: WindowFollowers
+    most_open: int
 
     async def open(self, session: Session, request: m.OpenChallenge) -> None:
         options, player = request.options, session.player
@@ -56,15 +52,15 @@ class Challenges:
         if not 2 <= options.players <= m.MOST_CHALLENGED + 1:
             raise BadInput(f"a challenge is for you and 1 to {m.MOST_CHALLENGED} others")
         terms = replace(check_options(replace(options, players=2)), players=options.players, public=False)
-        source = f"challenge {player.id}".encode() + (request.key or self._random.randbytes(16))
+        source = f"challenge {player.id}".encode() + (request.key or self.runtime.random.randbytes(16))
         log = await self._open(player, source, terms, check_window(request.within) // SECOND + 1)
         await self._enter(log, Attempt(player.id, player.name))
-        await self._followers.follow(session, log)
+        await self.followers.follow(session, log)
 
     async def open_return(self, session: Session, first: WindowLog) -> None:
         """Whoever asks first opens it, and the others find it among their turns."""
         plan, player = first.state.plan, session.player
-        everyone = await self._windows.attempts(first) if plan.kind == "challenge" else []
+        everyone = await self.windows.attempts(first) if plan.kind == "challenge" else []
         if not any(
             attempt.player == player.id and (attempt.played or first.state.closed) for attempt in everyone
         ):
@@ -73,33 +69,33 @@ class Challenges:
         places = max(len(everyone), 2) if player.role == "guest" else plan.options.players
         terms = replace(plan.options, deal="", players=places)
         log = await self._open(player, f"back {plan.id}".encode(), terms, plan.closes_at - plan.date)
-        banned = await self._sanctions.banned()
-        names = await current_names(self._store, (it.player for it in everyone if it.player not in banned))
+        banned = await self.sanctions.banned()
+        names = await current_names(self.store, (it.player for it in everyone if it.player not in banned))
         for attempt in everyone if not log.state.closed else ():
             asking = attempt.player == player.id
             # Whoever ignored the last return is left out, or one player could fill their turns for ever.
             if attempt.player in names and (asking or attempt.race or not attempt.unasked):
                 with contextlib.suppress(Refusal):
                     await self._enter(log, Attempt(attempt.player, names[attempt.player], unasked=not asking))
-        await self._followers.follow(session, log)
+        await self.followers.follow(session, log)
 
     async def accept(self, session: Session, window: str, play: bool) -> None:
         """Take a place in a challenge or, without `play`, only follow it."""
-        log, player = await self._windows.find(window), session.player
-        if self._clock.date() >= log.state.closes_at:
-            await self._windows.check_date(log)
-        if play and not await self._windows.attempt(window, player.id):
-            self._limits.spend(player, RACE_COST)
+        log, player = await self.windows.find(window), session.player
+        if self.runtime.clock.date() >= log.state.closes_at:
+            await self.windows.check_date(log)
+        if play and not await self.windows.attempt(window, player.id):
+            self.limits.spend(player, RACE_COST)
             await self._enter(log, Attempt(player.id, player.name))
-        await self._followers.follow(session, log)
+        await self.followers.follow(session, log)
 
     async def close(self, player: Player, log: WindowLog) -> None:
         if log.state.plan.opener != player.id:
             raise Refusal(RefusalCode.NOT_OPENER, "only the player who opened a challenge can close it")
-        banned = await self._sanctions.banned()
+        banned = await self.sanctions.banned()
         waiting = [
             it.name
-            for it in await self._windows.attempts(log)
+            for it in await self.windows.attempts(log)
             if it.status == "waiting" and it.player != player.id and it.player not in banned
         ]
         if waiting and not log.state.closed:
@@ -108,19 +104,16 @@ class Challenges:
         await log.submit(lambda window, _: None if window.closed else f.Closed())
 
     async def _open(self, player: Player, source: bytes, terms: Terms, seconds: int) -> WindowLog:
-        id, date = make_id(self._server.key.pem + source), self._clock.date()
-        if (log := await self._windows.find(id)).exists:
+        id, date = make_id(self.server.key.pem + source), self.runtime.clock.date()
+        if (log := await self.windows.find(id)).exists:
             return log
-        self._limits.spend_on_game(player, cost_of(terms) + terms.players)
-        join, watch = new_code(self._random), new_code(self._random)
+        self.limits.spend_on_game(player, cost_of(terms) + terms.players)
+        join, watch = new_code(self.runtime.random), new_code(self.runtime.random)
 
         async def note(records: Transaction) -> None:
             await records.exclude_others(key_of.opening(player.id))
-            if (
-                len(await self._store.scan(key_of.open_challenge(player.id), self._most_open))
-                >= self._most_open
-            ):
-                reason = f"you have {self._most_open} challenges open: wait for one to end, or close it"
+            if len(await self.store.scan(key_of.open_challenge(player.id), self.most_open)) >= self.most_open:
+                reason = f"you have {self.most_open} challenges open: wait for one to end, or close it"
                 raise Refusal(RefusalCode.TOO_MANY, reason)
             records.put(key_of.open_challenge(player.id, id), date)
             records.put(key_of.code(join), Grant("race", id, challenge=True))
@@ -138,9 +131,9 @@ class Challenges:
             join=join,
             watch=watch,
         )
-        return await self._windows.open(plan, note)
+        return await self.windows.open(plan, note)
 
     async def _enter(self, log: WindowLog, new: Attempt) -> None:
-        if not await self._windows.attempt(log.id, new.player):
-            await self._windows.change(log, new.player, partial(attempts.enter, new=new))
-            await self._windows.tell(log)
+        if not await self.windows.attempt(log.id, new.player):
+            await self.windows.change(log, new.player, partial(attempts.enter, new=new))
+            await self.windows.tell(log)

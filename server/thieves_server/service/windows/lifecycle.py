@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from functools import partial
 
 from thieves_protocol.errors import Refusal
@@ -24,36 +25,32 @@ _LOOK_FOR_A_DEAL_EVERY = 300
 _LEADERS_KEPT = 3
 
 
+@dataclass
 class WindowLifecycle:
     """Each step may be repeated, or cut short by a crash: the window stays due until all are done.
 
     `on_finished` gets each finished window at least once.
     """
 
-    def __init__(
-        self,
-        store: Store,
-        calendar: Calendar,
-        pool: DealPool,
-        windows: Windows,
-        on_finished: Callable[[f.Window], Awaitable[None]],
-    ) -> None:
-        self._store, self._calendar, self._pool = store, calendar, pool
-        self._windows, self._on_finished = windows, on_finished
+    store: Store
+    calendar: Calendar
+    pool: DealPool
+    windows: Windows
+    on_finished: Callable[[f.Window], Awaitable[None]]
 
     async def tend(self, id: str) -> int | None:
         """Returns when the window is next due. While its date is far off, that is never."""
-        log = await self._windows.find(id)
+        log = await self.windows.find(id)
         if not log.exists:
             return None
-        await self._windows.check_date(log)
+        await self.windows.check_date(log)
         if not log.state.closed:
-            await self._calendar.set(log.name, log.state.closes_at)
+            await self.calendar.set(log.name, log.state.closes_at)
             return await self._keep_open(log)
         if not log.state.finished:
-            tally = await self._windows.seal(log)
-            for attempt in await self._windows.attempts(log, racing_only=True):
-                race = await self._windows.race_of(log, attempt)
+            tally = await self.windows.seal(log)
+            for attempt in await self.windows.attempts(log, racing_only=True):
+                race = await self.windows.race_of(log, attempt)
                 if reason := log.state.closed.cancelled:
                     await race.submit(partial(_call_off, reason))
             if tally.racing:
@@ -64,40 +61,40 @@ class WindowLifecycle:
         return None
 
     async def race_closed(self, race: Race) -> None:
-        if race.setup.window and (log := await self._windows.find(race.setup.window)).exists:
-            await self._windows.change(log, race.setup.attempt, lambda _, __, mine: attempts.end(mine, race))
+        if race.setup.window and (log := await self.windows.find(race.setup.window)).exists:
+            await self.windows.change(log, race.setup.attempt, lambda _, __, mine: attempts.end(mine, race))
             # The window may have closed just now, with this attempt still counted as under way.
             await log.refresh()
-            await self._windows.tell(log)
+            await self.windows.tell(log)
 
     async def _keep_open(self, log: WindowLog) -> int | None:
         if log.state.deal is None:
-            if (deal := await self._pool.take(log.state.plan.options.game, needed=True)) is None:
-                return self._store.now() + _LOOK_FOR_A_DEAL_EVERY
+            if (deal := await self.pool.take(log.state.plan.options.game, needed=True)) is None:
+                return self.store.now() + _LOOK_FOR_A_DEAL_EVERY
             await log.submit(lambda window, _: None if window.deal or window.closed else f.Dealt(deal))
         if log.state.plan.kind == "round":
             await self._start_bots(log)
-        return self._calendar.due_near(log.state.closes_at)
+        return self.calendar.due_near(log.state.closes_at)
 
     async def _start_bots(self, log: WindowLog) -> None:
-        for attempt in await self._windows.attempts(log):
+        for attempt in await self.windows.attempts(log):
             if attempt.bot and attempt.status == "racing":
                 # After a crash, no player comes back to open a bot's race.
-                await self._windows.race_of(log, attempt)
+                await self.windows.race_of(log, attempt)
             elif attempt.bot and attempt.status == "waiting":
                 # It may have been withdrawn meanwhile, or the window closed.
                 with contextlib.suppress(Refusal):
-                    await self._windows.begin(log, attempt.player, attempt.name)
+                    await self.windows.begin(log, attempt.player, attempt.name)
 
     async def _file_away(self, log: WindowLog) -> None:
         window = log.state
         plan, called_off = window.plan, window.closed and window.closed.cancelled
         changes: dict[str, bytes | None] = {key_of.open_challenge(plan.opener, plan.id): None}
         if plan.seats and not called_off:
-            changes |= _history(window, await self._windows.attempts(log))
-        await self._store.commit({}, changes)
-        await self._on_finished(window)
-        await self._store.pack(log.name, await self._store.read(log.name))
+            changes |= _history(window, await self.windows.attempts(log))
+        await self.store.commit({}, changes)
+        await self.on_finished(window)
+        await self.store.pack(log.name, await self.store.read(log.name))
 
 
 def _call_off(reason: Cause | str, race: Race, now: int) -> race_facts.Cancelled | None:

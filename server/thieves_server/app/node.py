@@ -128,7 +128,7 @@ class Node:
         self.scheduler = Scheduler(runner, runtime, tenders, lambda: bool(self.sessions))
         health = Health(store, self.scheduler, runtime.tasks)
 
-        listings = Listings(store, clock, invites, presence, races, events, windows)
+        listings = Listings(store, clock, access, presence, races, events, windows)
         lists = ListFollowers(store, runtime, presence, listings)
         at_race = RaceHandlers(runtime, self.server, limits, races, rooms, sanctions, adviser)
         at_event = EntrantHandlers(

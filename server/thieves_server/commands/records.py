@@ -31,15 +31,15 @@ def deal(game: str, numbers: tuple[str, ...]) -> None:
 @click.command()
 @click.option("--trace", is_flag=True, help="Add the legal moves before each move.")
 @click.argument("file", type=click.File("rb"))
-def verify(trace: bool, file: BufferedReader) -> int:
+def verify(trace: bool, file: BufferedReader) -> None:
     """Replay each record in FILE by the rules; - is standard input. Exits 1 if any is not ok."""
-    return _for_each(file, lambda record: records.verify(record, trace), {"ok": False})
+    _for_each(file, lambda record: records.verify(record, trace), {"ok": False})
 
 
 @click.command()
 @click.option("--seconds", type=Time(SECOND), default="3", show_default=True, help="Of one core, for each.")
 @click.argument("file", type=click.File("rb"))
-def solve(seconds: int, file: BufferedReader) -> int:
+def solve(seconds: int, file: BufferedReader) -> None:
     """Search each record's deal in FILE for a win; - is standard input."""
     from ..runtime.process_pool import cpu_budget
     from ..solver import search
@@ -57,10 +57,10 @@ def solve(seconds: int, file: BufferedReader) -> int:
             line["take_back"] = True
         return line | {"moves": [str(move) for move in win.moves] if win else None}
 
-    return _for_each(file, search_one, {"moves": None})
+    _for_each(file, search_one, {"moves": None})
 
 
-def _for_each(file: BufferedReader, answer: Callable[[Record], Line], failure: Line) -> int:
+def _for_each(file: BufferedReader, answer: Callable[[Record], Line], failure: Line) -> None:
     """A bad record gets its line too, so that answers keep step with records."""
     problems: list[str] = []
     count = 0
@@ -77,7 +77,6 @@ def _for_each(file: BufferedReader, answer: Callable[[Record], Line], failure: L
         raise BadInput("the file holds no records")
     if problems:
         raise ThievesError(problems[0] + (f" (and {len(problems) - 1} more)" if problems[1:] else ""))
-    return 0
 
 
 def _print(line: Line) -> None:

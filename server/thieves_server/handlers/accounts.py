@@ -39,7 +39,7 @@ class AccountHandlers:
         await self.accounts.sign_in(session, request)
         player, server = session.player, self.server
         return m.Welcome(
-            player.name, player.role, server.address, self.store.now(), self.invites.private, server.site
+            player.name, player.role, server.address, self.store.now(), self.access.private, server.site
         )
 
     @handles(m.MoveIdentity, "guest", cost=20)

@@ -12,7 +12,6 @@ from thieves_protocol.text import clean_chat, quoted
 from ..domain.event import codes, entering, views
 from ..domain.event.audit_log import log_lines
 from ..domain.event.round_tables import rounds_table, score_card
-from ..domain.event.state import Event
 from ..domain.event.tables import standings_table, titles
 from ..eventlog.log import EventLog
 from ..service import permissions
@@ -26,7 +25,7 @@ from ..service.events.followers import Followers, code_in_hand, followed_event
 from ..service.events.venue import EventFollower, Venues
 from ..service.limits import Limits
 from ..service.races.races import Races
-from ..service.session import Player, Session
+from ..service.session import Session
 from ..store.stored import Grant
 from .registry import handles
 
@@ -56,7 +55,7 @@ class EntrantHandlers:
         log = await self.find(session, request.event)
         player, event = session.player, log.state
         mine = event.entrant_of(player.id)
-        if permissions.may_enter_uninvited(player, event, self.invites.private):
+        if permissions.may_enter_uninvited(player, event, self.access.private):
             await self._enter(session, log, b"", request.me)
         elif mine:
             # A client repeats this request when it reconnects, which must not undo a withdrawal.
@@ -87,7 +86,8 @@ class EntrantHandlers:
         standings = views.standings_view(event)
         me = views.rows_by_player(event, standings).get(player.id)
         watch = event.own_watch.get(player.id, b"") if me else b""
-        view = views.personal(view, event, me, watch, *self._rights(player, event))
+        may_enter = permissions.may_enter_uninvited(player, event, self.access.private)
+        view = views.personal(view, event, me, watch, permissions.organises(player, event), may_enter)
         return m.Report(view, standings, views.round_reports(event))
 
     @handles(GetTables, "guest", cost=20)
@@ -119,7 +119,7 @@ class EntrantHandlers:
             if not grant.opens.startswith("event"):
                 raise Refusal(RefusalCode.BAD_INVITE, "that invite opens no event")
             log = await self.events.find(grant.target)
-            permissions.check_may_follow(session.player, log.state, code, self.invites.private)
+            permissions.check_may_follow(session.player, log.state, code, self.access.private)
             await self._note_code(session, log, code)
             return log
         if not RACE_ID.fullmatch(id := typed.strip().lower()):
@@ -168,7 +168,7 @@ class EntrantHandlers:
         log, player = await self.events.find(event), session.player.id
         code = code or code_in_hand(session, event)
         await self._recheck_organiser(session, log)
-        permissions.check_may_follow(session.player, log.state, code, self.invites.private)
+        permissions.check_may_follow(session.player, log.state, code, self.access.private)
         seat = seat and log.state.entrant_of(player) is not None
         if seat and entering.connect(log.state, player, session.token):
             self.limits.count_return(session, log.name)
@@ -184,7 +184,7 @@ class EntrantHandlers:
 
     async def _enter(self, session: Session, log: EventLog, in_hand: bytes, me: bool | None) -> None:
         """Those who belong to the club may still enter with a join code that a ban has retired."""
-        belongs = session.player.member or permissions.sees_all_events(session.player, self.invites.private)
+        belongs = session.player.member or permissions.sees_all_events(session.player, self.access.private)
         code = log.state.plan.join if not in_hand or (belongs and in_hand in log.state.retired) else in_hand
         for entrant in log.state.entrants:
             if entrant.offered and entrant.code == code and entrant.player != session.player.id:
@@ -201,12 +201,6 @@ class EntrantHandlers:
             code = log.state.plan.organise
         if codes.note(log.state, player.id, code):
             await log.submit(lambda event, _: codes.note(event, player.id, code))
-
-    def _rights(self, player: Player, event: Event) -> tuple[bool, bool]:
-        """Whether the player organises the event, and whether they may enter it with no invite."""
-        return permissions.organises(player, event), permissions.may_enter_uninvited(
-            player, event, self.invites.private
-        )
 
     async def _recheck_organiser(self, session: Session, log: EventLog) -> None:
         """An organiser is shown the event's codes, which may just have been replaced to shut them out."""

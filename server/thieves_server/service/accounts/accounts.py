@@ -74,7 +74,7 @@ class Accounts:
         account = await self._admit(claim, holder, proof, records)
         visiting = outside and account.role in (None, "guest")
         account = await self._admit_locally(claim, holder, proof, account, visiting)
-        if self.invites.private and account.role is None:
+        if self.access.private and account.role is None:
             raise await self._no_entry(claim.grant)
         if refusal := claims.objection(claim, holder, proof, records):
             raise refusal

@@ -13,7 +13,7 @@ from ...store.stored import Account, Grant, Key
 from ...store.transaction import Records
 from ..permissions import RANKS
 from .access import AccessRecords
-from .devices import add_device, with_keys
+from .devices import add_device
 from .invites import INVITED_ROLES
 from .names import Holder
 
@@ -39,7 +39,7 @@ def prove(claim: Claim, holder: Holder, records: AccessRecords) -> Proof:
     _, device, code, grant, by_owner = claim
     old, record = holder.account, key_of.code(code)
     if old is None:
-        return Proof(with_keys(Account(claim.name), [device]))
+        return Proof(Account(claim.name, keys=(device,)))
     if grant is None or (grant.opens, grant.target) != ("identity", holder.id):
         if by_owner and old.role != "guest":
             return Proof(add_device(old, device, None))
@@ -49,7 +49,7 @@ def prove(claim: Claim, holder: Holder, records: AccessRecords) -> Proof:
         return Proof(account, {record: stored.encode(grant)}, {} if lasts else {record: None})
     elif records.may_claim(old, code):
         # From now on it serves only the name's own devices, and so need not expire.
-        return Proof(with_keys(old, [device]), {}, {record: stored.encode(replace(grant, expires=0))})
+        return Proof(replace(old, keys=(device,)), {}, {record: stored.encode(replace(grant, expires=0))})
     return Proof(old if old.device(device.digest) else None)
 
 

@@ -84,15 +84,11 @@ class Devices:
             account = await records.get(key_of.account(player.id), Account)
             if account is None or not account.device(player.device):
                 raise Refusal(RefusalCode.SIGNED_OUT, "this device has been signed out")
-            after = with_keys(account, change(list(account.keys)))
+            after = replace(account, keys=tuple(change(list(account.keys))))
             records.changes |= revocations(account, after, self._runtime) | also
             records.put(key_of.account(player.id), after)
 
         await update(self._store, change_keys)
-
-
-def with_keys(account: Account, keys: list[Key]) -> Account:
-    return replace(account, keys=tuple(keys))
 
 
 def add_device(account: Account, device: Key, code: bytes | None) -> Account:
@@ -100,7 +96,7 @@ def add_device(account: Account, device: Key, code: bytes | None) -> Account:
     keys = list(account.keys)
     used = next((key for key in keys if code and key.digest == stored.digest(code)), None)
     if code and (used is None or used.kind == "move"):
-        return with_keys(account, [device])
+        return replace(account, keys=(device,))
     if used and used.kind == "once":
         keys.remove(used)
     if not account.device(device.digest):
@@ -114,7 +110,7 @@ def add_device(account: Account, device: Key, code: bytes | None) -> Account:
         keys.append(
             replace(device, by_link=used is None or used.kind == "link", via=used.via if used else ())
         )
-    return with_keys(account, keys)
+    return replace(account, keys=tuple(keys))
 
 
 def revocations(before: Account, after: Account, runtime: Runtime) -> Records:

@@ -39,10 +39,6 @@ class Invites:
         # A club shares one address, so this allows for many honest slips.
         self._guesses = runtime.rate_limits(rate=0.5, burst=30)
 
-    @property
-    def private(self) -> bool:
-        return self._access.private
-
     async def look_up(self, code: bytes, address: str) -> Grant:
         """What a code opens. Raises Refusal.
 
@@ -103,10 +99,10 @@ class Invites:
         if grant.opens == "server":
             codes = await self._sound_codes(await self._access.records())
             return next((role for role, it in codes.items() if it == code), None)
-        if self.private and grant.opens.startswith("event"):
+        if self._access.private and grant.opens.startswith("event"):
             event = await self._runner.open(EVENT, grant.target)
             return "guest" if event.exists and event.state.admits_with(code) else None
-        if self.private and self.guests and grant.opens.startswith("race"):
+        if self._access.private and self.guests and grant.opens.startswith("race"):
             open_log, id = self._runner.open, grant.target
             game = await open_log(WINDOW, id) if grant.challenge else await open_log(RACE, id)
             is_open = game.exists and not game.state.closed

@@ -19,7 +19,6 @@ from ..accounts import names
 from ..accounts.access import Access
 from ..accounts.accounts import check_name
 from ..accounts.club_log import HOST, ClubLog
-from ..accounts.devices import with_keys
 from ..accounts.names import Holder
 from ..session import Player
 from . import guests
@@ -91,7 +90,7 @@ class Members:
                 reason = "{name} has been removed, and must be added again"
                 raise Refusal(RefusalCode.NOT_ALLOWED, reason, name=account.name, remedy="add-member")
             expires = self._runtime.clock.date() + RESET_LASTS // SECOND
-            account, code = draft.invite(holder.id, with_keys(account, []), True, expires)
+            account, code = draft.invite(holder.id, replace(account, keys=()), True, expires)
             # Every organiser can read a listed invite, so one that gives an organiser's name is not listed.
             if holder.id in draft.members and not organiser:
                 draft.list_member(holder.id, account.name, code, expires)
@@ -144,7 +143,7 @@ class Members:
                 # Nobody has been this person, as after a slip of the keyboard, so there is nothing to keep.
                 draft.save(holder, None)
             else:
-                draft.save(holder, replace(with_keys(account, []), role=None, invites=(), claim=b""))
+                draft.save(holder, replace(account, keys=(), role=None, invites=(), claim=b""))
                 draft.set_removed(holder.id, account.name, True)
             draft.lines.append(self._log.line(by.name, "remove", account.name))
             return m.MemberChanged(account.name)

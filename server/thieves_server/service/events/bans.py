@@ -71,15 +71,14 @@ class EventBans:
             known = codes.known_to(log.state, leavers)
             await self._entries.replace_invites(log, None, lambda _: True, known, leavers)
 
-    async def replace_all_invites(self, organise_only: bool) -> int:
-        """Returns how many events there were. With all their invites go the organisers who came by them."""
+    async def replace_all_invites(self, organise_only: bool) -> None:
+        """With all their invites go the organisers who came by them."""
         logs = [await self._events.find(id) for id in await self._events.unfinished_ids()]
-        for log in (logs := [log for log in logs if log.exists]):
+        for log in [it for it in logs if it.exists]:
             maker = log.state.plan.organiser
             kept = log.state.organisers if organise_only else {maker}
             only = [log.state.plan.organise] if organise_only else None
             await self._entries.replace_invites(log, None, kept.__contains__, only)
-        return len(logs)
 
 
 def _pause(banned: set[str], event: Event, by: f.Actor) -> f.Paused | None:

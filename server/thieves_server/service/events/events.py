@@ -60,10 +60,8 @@ class Events:
 
         async def make(records: Transaction) -> f.Created:
             await records.exclude_others(key_of.opening(plan.organiser))
-            while (
-                len(await self._store.scan(key_of.live_event(plan.organiser), self._most_open))
-                >= self._most_open
-            ):
+            unfinished = key_of.live_event(plan.organiser)
+            while len(await self._store.scan(unfinished, self._most_open)) >= self._most_open:
                 if not await self._finish_forgotten(plan):
                     reason = f"you have {self._most_open} unfinished events: finish one first"
                     raise Refusal(RefusalCode.TOO_MANY, reason, limit="open-events")

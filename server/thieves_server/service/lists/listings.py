@@ -16,7 +16,7 @@ from ...runtime.clock import Clock
 from ...store import key_of, stored
 from ...store.base import Store
 from .. import permissions
-from ..accounts.invites import Invites
+from ..accounts.access import Access
 from ..events.events import MOST_LISTED, Events
 from ..live.frames import RaceFrames
 from ..live.presence import Presence
@@ -38,14 +38,14 @@ class Listings:
         self,
         store: Store,
         clock: Clock,
-        invites: Invites,
+        access: Access,
         presence: Presence,
         races: Races,
         events: Events,
         windows: Windows,
     ) -> None:
         self.races, self.events, self.windows = races, events, windows
-        self._store, self._clock, self._invites, self._presence = store, clock, invites, presence
+        self._store, self._clock, self._access, self._presence = store, clock, access, presence
         self._public = lobby.Races([])
         self._fresh_until = 0.0
         self._listing = asyncio.Lock()
@@ -72,7 +72,7 @@ class Listings:
 
     async def events_for(self, player: Player, skip: int, club: Club) -> events.Events:
         """A later page holds only past events, which only those who see the whole club's are shown."""
-        private = self._invites.private
+        private = self._access.private
         sees_club = permissions.sees_all_events(player, private) or player.member
         if sees_club not in club:
             latest = await self.events.latest(skip) if sees_club else []

@@ -43,6 +43,10 @@ class _Seeker:
         self.told = 0
         self._matchmaker = matchmaker
 
+    def tell(self, length: int) -> None:
+        self.told = length
+        self.session.send(Queued(self.entry.game, self.entry.since, length))
+
     def race_changed(self, race: Race) -> None:
         if race.cancelled and not race.began and self.entry.player not in race.cancelled.no_shows:
             self.entry = replace(self.entry, front=True)
@@ -68,9 +72,8 @@ class Matchmaker:
         self._rooms = rooms
         self._waiting: dict[str, _Seeker] = {}
         self._departed: set[str] = set()  # players whose stored entries are to be dropped
-        self._used_bookings: set[tuple[str, str]] = (
-            set()
-        )  # each is a player, and a race that they are done with
+        # Each is a player, and a race that they are done with.
+        self._used_bookings: set[tuple[str, str]] = set()
         self._alarm = asyncio.Event()
 
     def __len__(self) -> int:
@@ -102,7 +105,7 @@ class Matchmaker:
         self._waiting[player] = seeker
         # Whatever entry the player had before may be for another game.
         self._departed.add(player)
-        self._say(seeker, 1)
+        seeker.tell(1)
         self._alarm.set()
 
     def withdraw(self, seeker: _Seeker) -> None:
@@ -142,16 +145,14 @@ class Matchmaker:
                 self._departed.discard(player)
                 self._send_to(seeker, booking)
             elif (length := max(lengths[seeker.entry.game], 1)) != seeker.told:
-                self._say(seeker, length)
+                seeker.tell(length)
 
     async def _rewrite(self, gone: set[str], spent: set[tuple[str, str]]) -> Lobby:
         async def rewrite(records: Transaction) -> Lobby:
             before = await records.get(key_of.LOBBY, Lobby) or Lobby()
             here, salt = [seeker.entry for seeker in self._waiting.values()], self._random.randbytes(16)
-            records.put(
-                key_of.LOBBY,
-                lobby := updated(before, here, gone | self._departed, spent, self._store.now(), salt),
-            )
+            lobby = updated(before, here, gone | self._departed, spent, self._store.now(), salt)
+            records.put(key_of.LOBBY, lobby)
             return lobby
 
         return await update(self._store, rewrite)
@@ -189,11 +190,6 @@ class Matchmaker:
             expires_within=READY_WITHIN,
             idle_limit=IDLE_LIMIT,
         )
-
-    @staticmethod
-    def _say(seeker: _Seeker, length: int) -> None:
-        seeker.told = length
-        seeker.session.send(Queued(seeker.entry.game, seeker.entry.since, length))
 
 
 def _still_in(log: RaceLog, player: str) -> bool:

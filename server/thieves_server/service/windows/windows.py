@@ -108,10 +108,8 @@ class Windows:
 
         async def change(records: Transaction) -> Attempt | None:
             await records.read(*keys)
-            tally, old = (
-                await records.get(tally_key, Tally) or Tally(),
-                await records.get(attempt_key, Attempt),
-            )
+            tally = await records.get(tally_key, Tally) or Tally()
+            old = await records.get(attempt_key, Attempt)
             if (new := decide(log.state, tally, old)) is None:
                 return old
             plan = log.state.plan

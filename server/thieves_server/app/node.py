@@ -122,7 +122,7 @@ class Node:
         bots = Bots(store, runtime, adviser, config.bot_pace)
         closer = WindowLifecycle(store, calendar, pool, windows, director.window_finished)
         self.lifecycle = Lifecycle(
-            store, clock, races, pool, bots, [director.race_closed, closer.race_closed]
+            store, clock, races, pool, bots, config.keep_replays, [director.race_closed, closer.race_closed]
         )
         tenders = {RACE.noun: self.lifecycle.tend, EVENT.noun: director.tend, WINDOW.noun: closer.tend}
         self.scheduler = Scheduler(runner, runtime, tenders, lambda: bool(self.sessions))
@@ -181,9 +181,7 @@ class Node:
             self.calendar.wake_those_due, {WINDOW.noun: self.windows.wake, EVENT.noun: self.events.wake}
         )
         tasks.repeat("calendar", LOOK_EVERY_SECONDS, wake)
-        tasks.repeat(
-            "expiry of replays", 60, partial(self.lifecycle.expire_replays, self.config.keep_replays)
-        )
+        tasks.repeat("expiry of replays", 60, self.lifecycle.expire_replays)
         tasks.repeat("housekeeping", 1, self._keep_house)
 
     async def stop(self) -> None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from thieves_protocol.messages.actions import Act
 from thieves_protocol.messages.base import Reply, Request
@@ -41,34 +42,27 @@ _NEVER_HELD_BACK = (Play, Ready, Done, Forfeit, Ping)
 _GAP_SECONDS_A_MESSAGE = 0.000_05
 
 
-class _Terms(NamedTuple):
-    """What `handles` was given."""
-
-    kind: type[Request]
-    needs: Level
-    cost: int
-    slow: bool
-    units: int
-    recheck: bool
-
-
-_MARKED: dict[object, _Terms] = {}
-
-
-def handles(
-    kind: type[R], needs: Level, cost: int = 1, slow: bool = False, units: int = 1, recheck: bool = False
-) -> Callable[[Method[R]], Method[R]]:
-    """It is for the level `needs` and above. A slow one is also paid for from the allowance, with `units`.
+@dataclass(frozen=True)
+class handles(Generic[R]):
+    """Marks a method as the handler of one kind of request, for the level `needs` and above.
 
     Open connections are checked against their accounts each second. With `recheck`, and for all that only the
     server's organisers may do, that second could do lasting harm, so the connection is checked again first.
     """
 
-    def mark(method: Method[R]) -> Method[R]:
-        _MARKED[method] = _Terms(kind, needs, cost, slow, units, recheck or needs == "organiser")
+    kind: type[R]
+    needs: Level
+    cost: int = 1
+    slow: bool = False
+    units: int = 1  # what a slow one takes from the allowance
+    recheck: bool = False
+
+    def __call__(self, method: Method[R]) -> Method[R]:
+        _MARKED[method] = self
         return method
 
-    return mark
+
+_MARKED: dict[object, handles[Any]] = {}
 
 
 def routes_of(access: Access, limits: Limits, *groups: object) -> Routes:
@@ -95,12 +89,12 @@ async def _pass_on(
 
 
 async def _handle(
-    access: Access, limits: Limits, terms: _Terms, method: Handle, session: Session, request: Request
+    access: Access, limits: Limits, terms: handles[Any], method: Handle, session: Session, request: Request
 ) -> Reply | None:
     async def in_its_turn() -> Reply | None:
         text = request.text if isinstance(request, Say | Organise) else ""
         with limits.saying(session.player, text) if text else nullcontext():
-            if terms.recheck:
+            if terms.recheck or terms.needs == "organiser":
                 await access.recheck(session)
                 permissions.check_request(session, request, terms.needs)
             return await method(session, request)

@@ -33,6 +33,7 @@ class Lifecycle:
     races: Races
     pool: DealPool
     players: bots.Bots
+    keep_replays: int  # for this many milliseconds, or with 0 for ever
     # Each gets each closed race at least once, before the race counts as settled.
     on_closed: list[Callable[[Race], Awaitable[None]]]
 
@@ -59,10 +60,10 @@ class Lifecycle:
             times.append(self.store.now() + bots.LOOK_EVERY)
         return min(times, default=None)
 
-    async def expire_replays(self, keep: int) -> None:
-        """Forget the moves and invites of the races that ended over `keep` milliseconds ago. 0 keeps all."""
-        last = key_of.archive(self.clock.date() - keep // SECOND, "")
-        while keep and (found := await self.store.scan(key_of.ARCHIVE, _EXPIRED_AT_A_TIME)):
+    async def expire_replays(self) -> None:
+        """Forget the moves and invites of the races that ended too long ago."""
+        last = key_of.archive(self.clock.date() - self.keep_replays // SECOND, "")
+        while self.keep_replays and (found := await self.store.scan(key_of.ARCHIVE, _EXPIRED_AT_A_TIME)):
             for key, value in found:
                 if key >= last:
                     return

@@ -7,6 +7,7 @@ from thieves_protocol.messages import race as m
 from thieves_protocol.messages.lobby import Queue
 
 from ..domain.race.facts import Occupant
+from ..eventlog.log import RaceLog
 from ..rules.games import find_game
 from ..service import permissions
 from ..service.accounts.invites import Invites
@@ -69,23 +70,19 @@ class ArrivalHandlers:
 
     @handles(m.Watch, "guest")
     async def watch(self, session: Session, request: m.Watch) -> None:
-        grant = await self.invites.look_up(request.code, session.peer.address) if request.code else None
-        if (
-            grant is None
-            and (log := await self.races.find_typed(request.race)).exists
-            and log.state.setup.window
-        ):
-            await self.at_window.watch(session, log)
-        elif grant is None:
-            await self._watch_race(session, request.race, invited=False)
-        elif grant.opens.startswith("event"):
+        if not request.code:
+            await self._watch_uninvited(session, await self.races.find_typed(request.race))
+            return
+        grant = await self.invites.look_up(request.code, session.peer.address)
+        if grant.opens.startswith("event"):
             await self.at_event.follow(session, grant.target, request.code, boards=True)
         elif grant.opens.startswith("race"):
             await self._check_race_invite(session.player, grant, seat=False)
             if grant.challenge:
                 await self.challenges.accept(session, grant.target, play=False)
             else:
-                await self._watch_race(session, grant.target, invited=True)
+                self.rooms.show(session, await self.rooms.latest(await self.races.find(grant.target), None))
+                session.subscribe(None)
         else:
             raise Refusal(RefusalCode.BAD_INVITE, "that invite opens no race")
 
@@ -96,16 +93,14 @@ class ArrivalHandlers:
         else:
             await self.at_race.say(session, request.text)
 
-    async def _watch_race(self, session: Session, race: str, invited: bool) -> None:
-        if not invited:
-            permissions.check_may_browse(session.player)
-        log = await self.races.find_typed(race)
-        if invited:
-            log = await self.rooms.latest(log, None)
+    async def _watch_uninvited(self, session: Session, log: RaceLog) -> None:
+        if log.exists and log.state.setup.window:
+            await self.at_window.watch(session, log)
         else:
+            permissions.check_may_browse(session.player)
             permissions.check_may_watch_uninvited(session.player, log.state)
-        self.rooms.show(session, log, invited)
-        session.subscribe(None)
+            self.rooms.show(session, log, invited=False)
+            session.subscribe(None)
 
     async def _check_race_invite(self, player: Player, grant: Grant, seat: bool) -> None:
         stranger = player.role == "guest" and grant.target not in player.guest_of

@@ -10,6 +10,7 @@ from msgspec import structs
 
 from thieves_protocol.address import Address
 from thieves_protocol.errors import BadInput, Refusal, ThievesError
+from thieves_protocol.folders import data_folder
 from thieves_protocol.invites import Invite
 from thieves_protocol.links import invite_link
 from thieves_protocol.messages.base import Reply, Request
@@ -20,7 +21,6 @@ from thieves_protocol.messages.session import Invitation, Share, Shared
 from .connection.connector import Connector, Naming
 from .connection.link import Link
 from .files.attempts import SeenDeals
-from .files.folders import data_folder
 from .model.state import State
 
 R = TypeVar("R", bound=Reply)

@@ -1,4 +1,4 @@
-"""Writing a command's output to a file that its user has named."""
+"""Writing files whole or not at all."""
 
 import contextlib
 import fcntl
@@ -31,27 +31,49 @@ def replacing(
         elif path.exists() and not (path.is_file() and (not path.stat().st_size or is_earlier_output(path))):
             raise ThievesError(f"{path} exists and is not {what}: choose another name")
         else:
-            with _draft_of(path.resolve(), 0o600 if secret else 0o666) as draft:
+            target = path.resolve()
+            _remove_abandoned_drafts(target.parent)
+            with _draft_of(target, 0o600 if secret else 0o666) as draft:
+                fcntl.flock(draft, fcntl.LOCK_EX)
                 yield draft
+            _sync_folder(target.parent)
     except OSError as error:
         raise ThievesError(f"cannot write {path}: {(error.strerror or '').lower()}") from None
 
 
+def write_private(path: Path, text: str, replace: bool = True) -> None:
+    """Write a file that only its user can read. Raises ThievesError.
+
+    Without `replace`, a file that is already there stays, also if another terminal has just made it.
+    """
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with _draft_of(path, 0o600, replace) as draft:
+            draft.write(text.encode())
+    except OSError as error:
+        raise ThievesError(f"cannot write {path}: {error.strerror}") from None
+
+
 @contextlib.contextmanager
-def _draft_of(path: Path, mode: int) -> Iterator[BinaryIO]:
-    _remove_abandoned_drafts(path.parent)
+def _draft_of(path: Path, mode: int, replace: bool = True) -> Iterator[BinaryIO]:
     draft = path.with_name(f".{uuid.uuid4().hex}{_DRAFT}")
     try:
         with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
-            fcntl.flock(file, fcntl.LOCK_EX)
             yield file
             file.flush()
             os.fsync(file)
-            draft.replace(path)
+            if replace:
+                draft.replace(path)
+            else:
+                with contextlib.suppress(FileExistsError):
+                    os.link(draft, path)
     finally:
         draft.unlink(missing_ok=True)
-    # Until the folder is on disk too, a power cut could take the new name back.
-    folder = os.open(path.parent, os.O_RDONLY)
+
+
+def _sync_folder(path: Path) -> None:
+    """Until the folder is on disk too, a power cut could take a new name back."""
+    folder = os.open(path, os.O_RDONLY)
     try:
         os.fsync(folder)
     finally:

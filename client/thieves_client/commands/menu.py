@@ -3,10 +3,10 @@
 import click
 
 from thieves_protocol.errors import BadInput
+from thieves_protocol.folders import config_folder
 from thieves_protocol.text import plain
 
 from ..config.settings import FILE_NAME, spell_settings
-from ..files.folders import config_folder
 from ..screens.menu import Menu
 from .options import CommonOptions, common_options, load_settings
 from .run import show

@@ -10,6 +10,7 @@ import click
 from thieves_protocol.address import parse_place
 from thieves_protocol.commands import Time
 from thieves_protocol.errors import BadInput
+from thieves_protocol.folders import config_folder
 from thieves_protocol.messages.race import Options
 from thieves_protocol.shuffle import parse_deal_number
 from thieves_protocol.times import MINUTE, SECOND
@@ -18,7 +19,6 @@ from ..client import Client
 from ..config.settings import FILE_NAME, Settings, parse_settings
 from ..connection.connector import Naming
 from ..files.decoding import decode
-from ..files.folders import config_folder
 
 Command = Callable[..., None]
 

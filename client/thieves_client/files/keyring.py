@@ -15,9 +15,8 @@ from msgspec import Struct
 
 from thieves_protocol.address import Address
 from thieves_protocol.errors import ThievesError
+from thieves_protocol.files import write_private
 from thieves_protocol.text import MAX_NAME, name_key
-
-from .folders import write_private
 
 FORMAT = 1
 

@@ -5,9 +5,9 @@ import hashlib
 from pathlib import Path
 
 from thieves_protocol.errors import ThievesError
+from thieves_protocol.files import write_private
+from thieves_protocol.folders import data_folder
 from thieves_protocol.text import name_key
-
-from .folders import data_folder, write_private
 
 
 def write_new(name: str, text: str) -> Path:

@@ -1,13 +1,13 @@
 """Options that are environment variables too."""
 
 import functools
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
-import platformdirs
+
+from thieves_protocol.folders import data_folder
 
 from ..runtime.config import Config
 
@@ -29,7 +29,7 @@ def store_options(command: Callable[..., T]) -> Callable[..., T]:
         "--data",
         type=click.Path(path_type=Path),
         metavar="DIR",
-        default=_usual_folder,
+        default=lambda: data_folder() / "hosted",
         show_default="`hosted` in your Thieves data folder",
         help="Where the server keeps its backups and, without --redis, its store.",
     )
@@ -51,10 +51,3 @@ def store_options(command: Callable[..., T]) -> Callable[..., T]:
         return command(config=Config(data=data, redis=redis, redis_replicas=redis_replicas), **rest)
 
     return gather
-
-
-def _usual_folder() -> Path:
-    home = os.environ.get("THIEVES_HOME")
-    return (
-        Path(home).expanduser() if home else platformdirs.user_data_path("thieves", appauthor=False)
-    ) / "hosted"

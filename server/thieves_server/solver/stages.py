@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from thieves_protocol.cards import DECK_SIZE
 from thieves_protocol.notation import Move
 
 from ..rules.board import Board
@@ -12,7 +13,6 @@ from ..rules.games import Game
 from ..rules.moves import shift
 from .position import replay
 
-_ALL_CARDS = 104
 _STRETCHES = 8  # the evenly spread stages cut a game into this many
 _MOST_SLIPS = 3
 _MOST_LOOKS = 3  # searches of one board
@@ -70,7 +70,7 @@ class StageReview:
             return None
         found = self._found()
         for after, looks in self._wanted():
-            if self._looks[after] < looks and found.get(after) != _ALL_CARDS:
+            if self._looks[after] < looks and found.get(after) != DECK_SIZE:
                 return Look(after, self._boards[after], self._looks[after])
         return None
 
@@ -103,7 +103,7 @@ class StageReview:
 
     def last_win(self) -> tuple[int | None, list[Move]]:
         """The most moves after which a win was found, and its line; or None and no line."""
-        after = max((after for after, (home, _) in self._best.items() if home == _ALL_CARDS), default=None)
+        after = max((after for after, (home, _) in self._best.items() if home == DECK_SIZE), default=None)
         return after, [] if after is None else self._best[after][1]
 
     def _wanted(self) -> Iterator[tuple[int, int]]:

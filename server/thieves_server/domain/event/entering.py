@@ -16,6 +16,7 @@ from .formats import format_of
 from .state import Entrant, Event
 
 MOST_WITHDRAWALS = 20
+_REPLACED = "that invite has been replaced: ask the organiser for the new one"
 
 
 def join(
@@ -44,9 +45,7 @@ def join(
         # An entrant's client keeps the invite that it came with, so a replaced one still takes them back.
         theirs = mine
     elif (theirs := next((entrant for entrant in event.entrants if entrant.code == code), None)) is None:
-        raise Refusal(
-            RefusalCode.BAD_INVITE, "that invite has been replaced: ask the organiser for the new one"
-        )
+        raise Refusal(RefusalCode.BAD_INVITE, _REPLACED)
     if theirs is None:
         _check_capacity(event, 1)
         return f.Entered(noted, (entry,), checked_in=True)
@@ -68,9 +67,7 @@ def add_organiser(event: Event, player: str, code: bytes, by: f.Actor) -> f.Orga
     if player in event.organisers:
         return None
     if code != event.plan.organise:
-        raise Refusal(
-            RefusalCode.BAD_INVITE, "that invite has been replaced: ask the organiser for the new one"
-        )
+        raise Refusal(RefusalCode.BAD_INVITE, _REPLACED)
     check_not_over(event)
     return f.OrganiserAdded(by, player)
 

@@ -140,9 +140,8 @@ class Event(Struct, frozen=True):
     @property
     def issued_codes(self) -> set[bytes]:
         """The invites that organisers hand out."""
-        return {self.plan.join, self.plan.watch, self.plan.organise, *(it.code for it in self.entrants)} - {
-            b""
-        }
+        shared = {self.plan.join, self.plan.watch, self.plan.organise}
+        return shared.union(it.code for it in self.entrants) - {b""}
 
     def has_code(self, code: bytes) -> bool:
         """Whether this is one of the event's invites, and has not been replaced."""

@@ -14,6 +14,7 @@ from ..shapes import recast
 from . import schedule, words
 from .audit_log import log_lines
 from .entering import has_room_for
+from .facts import RoundResult
 from .formats import format_of
 from .standings import BuchholzTerm
 from .state import Event, Round, RoundDeal
@@ -172,20 +173,12 @@ def _deal(deal: RoundDeal) -> m.DealReport:
 
 
 def _marks(event: Event, round: Round, terms: dict[int, BuchholzTerm]) -> dict[int, m.Mark]:
-    marks = {}
-    for number in (entrant.number for entrant in event.listed):
-        mark, term = round.result(number), terms.get(number)
-        marks[number] = m.Mark(
-            outcome=mark.outcome,
-            points=mark.halves / 2,
-            home=mark.home,
-            wins=mark.wins,
-            place=mark.place,
-            corrected=mark.corrected,
-            buchholz=term.halves / 2 if term else 0,
-            why=_why(term) if term else "",
-        )
-    return marks
+    return {it.number: _mark(round.result(it.number), terms.get(it.number)) for it in event.listed}
+
+
+def _mark(result: RoundResult, term: BuchholzTerm | None) -> m.Mark:
+    mark = replace(recast(result, m.Mark), points=result.halves / 2)
+    return replace(mark, buchholz=term.halves / 2, why=_why(term)) if term else mark
 
 
 def _why(term: BuchholzTerm) -> str:

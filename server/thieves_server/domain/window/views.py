@@ -13,7 +13,7 @@ from thieves_protocol.messages.race import Options
 from ...rules.games import find_game
 from ..race.views import game_info
 from ..shapes import recast
-from .attempts import Attempt, Tally
+from .attempts import Attempt, Tally, placing
 from .daily import share_lines
 from .state import Window
 
@@ -102,9 +102,8 @@ def _row(window: Window, attempt: Attempt, place: int, you: bool, scores: bool) 
         return row
     if not (attempt.ended or window.finished):
         return replace(row, race=attempt.race)
-    status = attempt.status if attempt.ended else "absent"
-    time = attempt.reached[-1] if attempt.reached else 0
-    return replace(row, place=place, home=len(attempt.reached), time=time, status=status, race=attempt.race)
+    score = placing(attempt, place)
+    return replace(row, place=place, home=score.home, time=score.time, status=score.status, race=attempt.race)
 
 
 def _note(window: Window) -> str:

@@ -3,8 +3,9 @@
 Absence from any game loses the whole match, so that it holds nobody up twice. A forfeit loses only that game.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import permutations
 
 from msgspec.structs import replace
 
@@ -95,15 +96,13 @@ def founders(event: Event) -> list[int]:
     return sorted(player for round in event.rounds[:1] for table in round.tables for player in table.players)
 
 
-def opponents(event: Event) -> defaultdict[int, set[int]]:
-    """Whom each entrant has met."""
-    met: defaultdict[int, set[int]] = defaultdict(set)
-    for round in event.rounds:
+def opponents(rounds: Iterable[Round]) -> defaultdict[int, Counter[int]]:
+    """Whom each entrant has met, and how often."""
+    met: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for round in rounds:
         for table in round.tables:
-            if len(table.players) == 2:
-                one, other = table.players
-                met[one].add(other)
-                met[other].add(one)
+            for me, other in permutations(table.players, 2):
+                met[me][other] += 1
     return met
 
 

@@ -17,8 +17,8 @@ class RoundRobin(Duels):
     bye_halves = 0
 
     def planned_rounds(self, event: Event) -> int:
-        met, players = opponents(event), set(self.field(event))
-        to_meet = max((len(players - met[player]) - 1 for player in players), default=0)
+        met, players = opponents(event.rounds), set(self.field(event))
+        to_meet = max((len(players.difference(met[player])) - 1 for player in players), default=0)
         needed = max(_circle_rounds(self.size(event)), len(event.rounds) + to_meet)
         return min(needed, event.plan.rounds or needed)
 
@@ -30,7 +30,7 @@ class RoundRobin(Duels):
         return due + self.complete(event, due, sorted(set(players).difference(*(it.players for it in due))))
 
     def complete(self, event: Event, by_hand: Tables, rest: list[int]) -> Tables:
-        met, free, tables = opponents(event), set(rest), []
+        met, free, tables = opponents(event.rounds), set(rest), []
         # Those with most still to meet go first, which keeps the extra rounds few.
         for one, other in combinations(sorted(free, key=lambda player: (len(met[player]), player)), 2):
             if one in free and other in free and other not in met[one]:

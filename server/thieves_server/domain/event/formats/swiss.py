@@ -1,6 +1,6 @@
 """Swiss: each round pairs players with similar points who have not met. Buchholz breaks ties."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -8,7 +8,7 @@ from .. import facts as f
 from ..standings import BuchholzTerm, halves_of
 from ..state import Event
 from .base import Search, Tables
-from .duels import Duels
+from .duels import Duels, opponents
 from .swiss_pairing import Contender, load_library, search
 
 _FEWEST_ROUNDS = 3
@@ -24,12 +24,9 @@ class Swiss(Duels):
             return _top_half_against_bottom(players)
         halves = {row.entrant.number: row.halves for row in self.standings(event)}
         ranked = [number for number in halves if event.is_in(number)] if event.rounds else players
-        met: defaultdict[int, Counter[int]] = defaultdict(Counter)
-        for table in (table.players for round in event.rounds for table in round.tables):
-            # A bye is counted as a meeting with oneself.
-            for me, other in zip(table, reversed(table), strict=True):
-                met[me][other] += 1
-        field = [Contender(number, halves[number], met[number][number], met[number]) for number in ranked]
+        met = opponents(event.rounds)
+        byes = Counter(it.players[0] for round in event.rounds for it in round.tables if len(it.players) == 1)
+        field = [Contender(number, halves[number], byes[number], met[number]) for number in ranked]
         later_rounds = self.planned_rounds(event) - len(event.rounds) - 1
         return partial(search, field, event.apart, later_rounds, opening=not event.rounds)
 

@@ -137,13 +137,14 @@ class RedisStore(Store):
         return bool(await self._run(scripts.COMMIT, [keys.RECORD_ORDER], *sides))
 
     async def announce(self, message: bytes) -> None:
-        await self._channel.announce(message)
+        await self._run(scripts.ANNOUNCE, (), message)
 
     async def _follow(self, feed: Feed) -> None:
         await self._channel.follow(feed)
 
     async def has_nodes(self) -> bool:
-        return await self._channel.has_followers()
+        _, followers = await self._link.call("PUBSUB", "NUMSUB", self._link.channel)
+        return bool(followers)
 
     async def take_over(self) -> bool:
         """A node is off the feed at its start and just after an outage, so the clock is watched too."""

@@ -72,13 +72,6 @@ class Channel:
                     f" {link.channel}: give it the channel permission &thieves:* and +@pubsub"
                 ) from None
 
-    async def announce(self, message: bytes) -> None:
-        await self._link.run(scripts.ANNOUNCE, (), message)
-
-    async def has_followers(self) -> bool:
-        _, followers = await self._link.call("PUBSUB", "NUMSUB", self._link.channel)
-        return bool(followers)
-
     async def follow(self, feed: Feed) -> None:
         self.following = True
         while True:

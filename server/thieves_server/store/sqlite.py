@@ -285,8 +285,7 @@ class SqliteStore(Store):
 
     def _everything(self) -> Iterator[Saved]:
         # A connection of its own, whose one transaction sees one moment.
-        db = sqlite_file.connect(self._folder)
-        try:
+        with contextlib.closing(sqlite_file.connect(self._folder)) as db:
             db.execute("BEGIN")
             for key, value in db.execute("SELECT key, value FROM records"):
                 yield Saved("record", key, [value])
@@ -295,8 +294,6 @@ class SqliteStore(Store):
                 yield Saved("log", log, [entry for _, entry in rows])
             for log, packed in db.execute("SELECT log, entries FROM packed"):
                 yield Saved("packed", log, unpack_entries(packed))
-        finally:
-            db.close()
 
     def _record(self, key: str) -> bytes | None:
         row = self._db.execute("SELECT value FROM records WHERE key = ?", (key,)).fetchone()
@@ -311,13 +308,9 @@ class SqliteStore(Store):
                 sqlite_file.fold_log(self._db)
             self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             self._db.execute("BEGIN IMMEDIATE")
-            try:
-                outcome = work()
-                self._db.execute("COMMIT")
-            except BaseException:
-                self._db.rollback()
-                raise
-            return outcome
+            # This commits, or rolls back if the work or the commit fails.
+            with self._db:
+                return work()
 
         return await self._run(transact)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from functools import partial
 from typing import Any, NamedTuple, get_args
 from zoneinfo import ZoneInfo
 
@@ -21,6 +22,10 @@ from .times import DAY, MINUTE, SECOND, WEEK, TwoMeanings, parse_time, spell_tim
 _YES_NO = ("yes", "no")
 _NONE = ("none", "never", "no", "off")
 _REPEATS = {"day": DAY, "daily": DAY, "week": WEEK, "weekly": WEEK, "fortnight": 2 * WEEK}
+# These read a time, in which a number that stands alone has this unit.
+_SECONDS = partial(parse_time, bare=SECOND)
+_MINUTES = partial(parse_time, bare=MINUTE)
+_DAYS = partial(parse_time, bare=DAY)
 
 
 class Setting(NamedTuple):
@@ -82,14 +87,6 @@ def _or_none(read: Callable[[str], object], nothing: object) -> Callable[[str], 
     return lambda text: nothing if not text or text.lower() in _NONE else read(text)
 
 
-def _minutes(text: str) -> int:
-    return parse_time(text, MINUTE)
-
-
-def _days(text: str) -> int:
-    return parse_time(text, DAY)
-
-
 # `thieves event new` takes these as they are, and has options of its own for the rest.
 CLUB_SETTINGS = (
     Setting("start", "start", "When it starts: 19:30, tue 7:30pm or 25 Apr 19:30", "WHEN", _or_none(str, "")),
@@ -108,16 +105,16 @@ SETTINGS = (
         "break",
         "The break between rounds: none waits for the organiser",
         "TIME",
-        _or_none(_minutes, -1),
+        _or_none(_MINUTES, -1),
     ),
-    Setting("limit", "limit", "The time limit of a deal", "TIME", _minutes),
+    Setting("limit", "limit", "The time limit of a deal", "TIME", _MINUTES),
     *CLUB_SETTINGS,
     Setting("format", "format", f"How players are paired: {', '.join(FORMATS)}", "FORMAT", str, (*FORMATS,)),
     Setting("game", "game", "Which game", "GAME"),
     Setting("players", "players", "The most who may enter", "N", parse_number),
     Setting("best_of", "best-of", "The games in a match, an odd number", "N", parse_number),
-    Setting("window", "window", "How long a round is open: none plays live", "TIME", _or_none(_days, 0)),
-    Setting("countdown", "countdown", "The countdown to a deal", "TIME", lambda it: parse_time(it, SECOND)),
+    Setting("window", "window", "How long a round is open: none plays live", "TIME", _or_none(_DAYS, 0)),
+    Setting("countdown", "countdown", "The countdown to a deal", "TIME", _SECONDS),
     Setting(
         "deal",
         "deal",

@@ -50,8 +50,3 @@ def id_in(link: str, pages: tuple[str, ...]) -> tuple[str, str] | None:
     if not found or found["page"] not in pages:
         return None
     return (found["scheme"] or "") + found["place"], found["id"]
-
-
-def replay_in(link: str) -> tuple[str, str] | None:
-    """The site and the race's ID in a link to a race or its replay, or None for any other text."""
-    return id_in(link, RACE_PAGES)

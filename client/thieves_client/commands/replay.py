@@ -7,7 +7,7 @@ import click
 
 from thieves_protocol.errors import BadInput, ThievesError
 from thieves_protocol.invites import RACE_ID
-from thieves_protocol.links import replay_in
+from thieves_protocol.links import RACE_PAGES, id_in
 from thieves_protocol.messages.lobby import GetReplay, Replay
 from thieves_protocol.records import Record, parse_record, record_lines, spell_record
 from thieves_protocol.text import plain, quoted, suggestion
@@ -74,7 +74,7 @@ def find_records(
     common: CommonOptions, source: str
 ) -> tuple[Client, list[Record], Callable[[Client], Awaitable[list[Record]]]]:
     """For a file, an ID or a link: the client to use, a file's records, and how to load them with it."""
-    common, source = at_link(common, source, replay_in(source))
+    common, source = at_link(common, source, id_in(source, RACE_PAGES))
     path, race = Path(source).expanduser(), source.strip().rstrip(".").lower()
     by_id = not path.exists() and RACE_ID.fullmatch(race)
     if not (by_id or path.exists()):

@@ -5,7 +5,7 @@ import pytest
 from tests.unit.protocol.test_invites import INVITES
 from thieves_protocol.errors import BadInput
 from thieves_protocol.invites import parse_invite
-from thieves_protocol.links import EVENT_PAGES, id_in, invite_link, replay_in, site_of
+from thieves_protocol.links import EVENT_PAGES, RACE_PAGES, id_in, invite_link, site_of
 
 each_invite = pytest.mark.parametrize("invite", INVITES, ids=lambda invite: invite.address.host)
 
@@ -61,8 +61,8 @@ def test_a_link_that_is_cut_off_says_so_without_being_repeated(invite):
 
 def test_a_replays_link_names_its_race_and_is_no_invite():
     link = "https://club.example/#/replay/0123456789ab"
-    assert replay_in(f"<{link}?view=compare>.") == ("https://club.example", "0123456789ab")
-    assert replay_in("games/replay/1.json") is None
+    assert id_in(f"<{link}?view=compare>.", RACE_PAGES) == ("https://club.example", "0123456789ab")
+    assert id_in("games/replay/1.json", RACE_PAGES) is None
     with pytest.raises(BadInput, match="to a replay"):
         parse_invite(link)
 
@@ -82,7 +82,9 @@ def test_a_link_to_a_race_survives_what_an_invite_survives(site, page):
         link.replace("/#", "/?from=chat#"),
         f"https://mail.example/go?url={quote(link, safe='')}&data=05",
     ):
-        assert (replay_in(pasted), id_in(pasted, EVENT_PAGES)) == ((site, "0123456789ab"), None), pasted
+        assert (id_in(pasted, RACE_PAGES), id_in(pasted, EVENT_PAGES)) == ((site, "0123456789ab"), None), (
+            pasted
+        )
 
 
 def test_what_is_no_link_to_an_id_is_not_taken_for_one():
@@ -92,7 +94,7 @@ def test_what_is_no_link_to_an_id_is_not_taken_for_one():
         "https://club.example/#/watch/0123456789ab.example/0123456789",
         "https://club.example/#/profile/0123456789ab",
     ):
-        assert replay_in(text) is None
+        assert id_in(text, RACE_PAGES) is None
 
 
 def test_an_invite_link_that_has_lost_its_mark_is_read_and_a_pages_link_is_called_one():

@@ -9,12 +9,14 @@ from thieves_server.domain import careers, lobby
 from thieves_server.domain.event.facts import EventFact
 from thieves_server.domain.race.facts import RaceFact
 from thieves_server.domain.shapes import Stored
+from thieves_server.domain.window import attempts, daily
 from thieves_server.domain.window.state import WindowFact
 from thieves_server.store import stored
 
 
 def stored_structs():
     roots = [RaceFact, EventFact, WindowFact, lobby.Lobby, careers.Career, stored.InviteAddress]
+    roots += [attempts.Attempt, daily.Streak]
     return {kind for root in (*roots, *Stored.__subclasses__()) for kind in _within(inspect.type_info(root))}
 
 

@@ -43,9 +43,10 @@ class SessionHandlers:
     @handles(m.Hello, "stranger", cost=5)
     async def hello(self, session: Session, request: m.Hello) -> Reply:
         if request.version != codec.VERSION:
-            remedy = "ask the server's host to upgrade" if request.version > codec.VERSION else "upgrade it"
-            reason = f"your client's protocol version is {request.version}, not the server's {codec.VERSION}"
-            raise Refusal(RefusalCode.VERSION, f"{reason}: {remedy}")
+            newer = request.version > codec.VERSION
+            remedy = "newer than the server: ask its host to upgrade" if newer else "not one that exists"
+            reason = f"your client's protocol version ({request.version}) is {remedy}"
+            raise Refusal(RefusalCode.VERSION, f"{reason}; it speaks {codec.VERSION}")
         session.greeted = True
         key, greeting = self.server.key, m.Greeting(request.version)
         if self._is_mine(request.place):

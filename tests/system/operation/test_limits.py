@@ -20,7 +20,7 @@ from thieves_protocol.messages.base import Refused
 from thieves_protocol.messages.events import MOST_ENTRANTS, AddEntrants, EventView, OpenEvent
 from thieves_protocol.messages.lobby import Trace
 from thieves_protocol.messages.race import Cancel, Options, Say
-from thieves_protocol.messages.session import Hello, Invitation, Peek, Ping, Pong, SignIn
+from thieves_protocol.messages.session import Hello, Peek, Ping, Pong, SignIn
 from thieves_protocol.text import MAX_CHAT, MAX_NAME
 from thieves_server.domain.deal import Deal
 from thieves_server.domain.race import commands
@@ -165,4 +165,4 @@ async def test_guessing_invites_is_stopped_for_that_address_alone(start_capped, 
     assert codes[:30] == ["bad-invite"] * 30
     async with websocket(server, "192.0.2.1") as socket:
         await exchange(socket, Hello(codec.VERSION))
-        assert await exchange(socket, Peek(ana.state.race.join)) == Invitation("race")
+        assert (await exchange(socket, Peek(ana.state.race.join))).opens == "race"

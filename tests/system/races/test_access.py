@@ -68,9 +68,9 @@ async def test_a_private_server_tells_outsiders_nothing(private, connect, tmp_pa
     race = ana.state.race
     async with raw(private) as socket:
         await exchange(socket, Hello(1))
-        taken, free = [await exchange(socket, SignIn(name, b"s" * 32)) for name in ("Ana", "Zed")]
-        assert taken == free == await exchange(socket, SignIn("Zed", b"s" * 32, race.join))
-        assert taken.code == "private"
+        for code in (b"", race.join):
+            taken, free = [await exchange(socket, SignIn(name, b"s" * 32, code)) for name in ("Bob", "Zed")]
+            assert (taken, taken.code) == (free, "private")
         assert (await exchange(socket, SignIn("Zed", b"s" * 32, bytes(8)))).code == "bad-invite"
         for request in (
             ListRaces(),

@@ -1,10 +1,8 @@
 """The `thieves` command."""
 
-import click
-
 from thieves_protocol.commands import run_command
 
-from .commands import (
+from .commands import (  # noqa: F401 (importing a module adds its commands)
     club,
     devices,
     event_invites,
@@ -19,37 +17,7 @@ from .commands import (
     solo,
     windows,
 )
-
-
-class _MenuByDefault(click.Group):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        bare = not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version"))
-        return super().parse_args(ctx, ["menu", *args] if bare else args)
-
-
-@click.group(cls=_MenuByDefault, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="thieves")
-def thieves() -> None:
-    """Head-to-head Forty Thieves solitaire. With no command, shows the menu."""
-
-
-for module in (
-    menu,
-    racing,
-    windows,
-    solo,
-    replay,
-    profiles,
-    devices,
-    organising,
-    event_invites,
-    event_results,
-    planning,
-    seasons,
-    club,
-):
-    for command in module.COMMANDS:
-        thieves.add_command(command)
+from .commands.group import thieves
 
 
 def main() -> None:

@@ -17,7 +17,8 @@ from ..files.export import spell_csv
 from ..files.roster import Roster
 from ..json_mode.output import emit
 from ..screens.words import day, time_of_day
-from .options import CommonOptions, common_options
+from .group import thieves
+from .options import CommonOptions
 from .rosters import load_roster, roster_options
 from .run import fetch
 
@@ -39,7 +40,7 @@ _DONE = {
 _name_argument = click.argument("words", nargs=-1, required=True, metavar="NAME")
 
 
-@click.group()
+@thieves.group()
 def club() -> None:
     """Add, rename, reset and remove a club's members. Give the server's organiser invite as --server."""
 
@@ -49,7 +50,6 @@ def club() -> None:
 @click.option("--file", "path", metavar="FILE", help="A roster. Prints CSV for a mail merge.")
 @roster_options
 @click.option("--semicolons", is_flag=True, help="CSV for a spreadsheet that writes 2,5 for 2.5.")
-@common_options
 def add(
     common: CommonOptions,
     names: tuple[str, ...],
@@ -87,7 +87,6 @@ def add(
 
 
 @club.command()
-@common_options
 def members(common: CommonOptions) -> None:
     """List the members."""
     found = _ask(common, m.ListMembers(), m.Members)[1].members
@@ -107,7 +106,6 @@ def members(common: CommonOptions) -> None:
 
 @club.command()
 @_name_argument
-@common_options
 def reset(common: CommonOptions, words: tuple[str, ...]) -> None:
     """Sign out all of a name's devices, and print an invite that gives it, with its history, to a new one."""
     client, answer = _ask(common, m.ResetName(" ".join(words)), m.MemberInvites)
@@ -124,7 +122,6 @@ def reset(common: CommonOptions, words: tuple[str, ...]) -> None:
 @club.command()
 @click.argument("old")
 @click.argument("new")
-@common_options
 def rename(common: CommonOptions, old: str, new: str) -> None:
     """Change a member's name. Their history and devices stay, and nobody else can take the old name."""
     _, it = _ask(common, m.RenameMember(old, new), m.MemberChanged)
@@ -138,7 +135,6 @@ def rename(common: CommonOptions, old: str, new: str) -> None:
 
 @club.command()
 @_name_argument
-@common_options
 def remove(common: CommonOptions, words: tuple[str, ...]) -> None:
     """Sign a member out, and withdraw them from unfinished events. Their results stay."""
     _, it = _ask(common, m.RemoveMember(" ".join(words)), m.MemberChanged)
@@ -149,7 +145,6 @@ def remove(common: CommonOptions, words: tuple[str, ...]) -> None:
 
 
 @club.command()
-@common_options
 def log(common: CommonOptions) -> None:
     """Print who added, renamed, reset, removed or banned whom."""
     for it in _ask(common, m.GetClubLog(), m.ClubLog)[1].lines:
@@ -233,6 +228,3 @@ def _remark_on_links(client: Client) -> None:
 
 def _remark(text: str) -> None:
     click.echo(plain(f"thieves: {text}"), err=True)
-
-
-COMMANDS = (club,)

@@ -17,15 +17,15 @@ from thieves_protocol.times import spell_time
 from ..client import Client
 from ..json_mode.output import emit
 from ..screens.words import day, port_advice
-from .options import CommonOptions, Sharing, common_options, sharing_options
+from .group import thieves
+from .options import CommonOptions, Sharing, sharing_options
 from .run import fetch
 
 _SECONDS_FOR_THE_PAGE = 120
 
 
-@click.command()
+@thieves.command()
 @click.option("--stay", is_flag=True, hidden=True)
-@common_options
 def web(common: CommonOptions, stay: bool) -> None:
     """Open Thieves in a browser, signed in under my name."""
     if stay:
@@ -50,10 +50,9 @@ def web(common: CommonOptions, stay: bool) -> None:
     click.echo(f"{'It is opening in your browser' if opened else 'Open it in a browser'}. It works once.")
 
 
-@click.command("link-device")
+@thieves.command("link-device")
 @click.option("--keep", is_flag=True, help="A sign-in link that works until it is signed out, not just once.")
 @sharing_options
-@common_options
 def link_device(common: CommonOptions, keep: bool, sharing: Sharing) -> None:
     """Print a link that signs another device in under my name. This one stays signed in."""
 
@@ -79,9 +78,8 @@ def link_device(common: CommonOptions, keep: bool, sharing: Sharing) -> None:
         click.echo("It works on this machine only. For other devices, add --lan.")
 
 
-@click.command()
+@thieves.command()
 @click.argument("words", nargs=-1, metavar="[sign-out ID]")
-@common_options
 def devices(common: CommonOptions, words: tuple[str, ...]) -> None:
     """List the devices and sign-in links of my name, or sign one out with all that it let in."""
     if words and (len(words) != 2 or words[0] != "sign-out"):
@@ -109,8 +107,7 @@ def devices(common: CommonOptions, words: tuple[str, ...]) -> None:
     fetch(common.client(), work)
 
 
-@click.command("move-identity")
-@common_options
+@thieves.command("move-identity")
 def move_identity(common: CommonOptions) -> None:
     """Print a one-use code that moves my name on a server to another machine."""
 
@@ -133,6 +130,3 @@ async def _stay_connected(client: Client) -> None:
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(_SECONDS_FOR_THE_PAGE):
             await client.until(lambda state: state.link == "down")
-
-
-COMMANDS = (web, link_device, devices, move_identity)

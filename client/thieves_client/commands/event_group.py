@@ -16,8 +16,9 @@ from thieves_protocol.text import plain, quoted
 from ..client import Client
 from ..json_mode.event_lines import event_line
 from ..json_mode.output import emit
+from .group import thieves
 from .linked import at_link
-from .options import Command, CommonOptions, common_options
+from .options import Command, CommonOptions
 from .run import fetch
 
 T = TypeVar("T")
@@ -25,7 +26,7 @@ T = TypeVar("T")
 player_argument = click.argument("player", metavar="NAME")
 
 
-@click.group()
+@thieves.group()
 def event() -> None:
     """Hold a tournament. In place of an event's ID, its organiser invite will do."""
 
@@ -38,7 +39,6 @@ def event_command(command: Command) -> click.Command:
 def on_event(work: Callable[..., Awaitable[None]]) -> Command:
     """`at_event` as a decorator. `work` is given the common options, a client, the ID and its own options."""
 
-    @common_options
     @functools.wraps(work)
     def run(common: CommonOptions, word: str, **given: Any) -> None:
         at_event(common, word, partial(work, common, **given))

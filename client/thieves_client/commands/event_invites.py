@@ -16,7 +16,7 @@ from ..screens.events.words import event_offers
 from ..screens.words import port_advice
 from .entering import check_me_in, me_option
 from .event_group import at_event, event, event_command, on_event, player_argument, say, view_of
-from .options import CommonOptions, Sharing, common_options, sharing_options
+from .options import CommonOptions, Sharing, sharing_options
 from .rosters import load_roster, roster_options
 
 _ONLY_HERE = "These work on this machine only. For other machines, add --lan to `thieves event invites`."
@@ -48,7 +48,6 @@ async def rotate(common: CommonOptions, client: Client, id: str) -> None:
 @click.option("--check-in", is_flag=True, help="Pair them even if they have not joined.")
 @click.option("--csv", is_flag=True, help="Print the invites as CSV, for a mail merge.")
 @roster_options
-@common_options
 def roster(
     common: CommonOptions,
     words: tuple[str, ...],
@@ -79,7 +78,6 @@ def roster(
 @click.argument("word", metavar="[ID]", default="")
 @click.argument("player", metavar="[NAME]", required=False)
 @me_option
-@common_options
 def enter(common: CommonOptions, word: str, player: str | None, me: bool | None) -> None:
     """Check in to an event of my club; without an ID, to the next.
 
@@ -139,6 +137,3 @@ def print_invites(common: CommonOptions, client: Client, view: m.EventView) -> N
         say(port_advice(client.public_port))
     elif client.is_local and client.welcome.address.trust == "plain":
         say(_ONLY_HERE)
-
-
-COMMANDS = (event,)

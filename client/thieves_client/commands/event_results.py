@@ -25,7 +25,7 @@ from ..screens.events.words import scores_then
 from ..screens.table import as_text
 from ..screens.words import day, time_of_day
 from .event_group import at_event, event, event_command, say
-from .options import CommonOptions, common_options, count
+from .options import CommonOptions, count
 from .run import fetch
 
 R = TypeVar("R", bound=Reply)
@@ -33,7 +33,6 @@ R = TypeVar("R", bound=Reply)
 
 @event.command("list")
 @click.option("--page", type=count, default=1, metavar="N", help="2 and on: older events.")
-@common_options
 def list_events(common: CommonOptions, page: int) -> None:
     """List events: those under way, those to come with their starts in my zone, and past ones."""
     request = m.ListEvents((page - 1) * EVENTS_A_PAGE)
@@ -52,7 +51,6 @@ def list_events(common: CommonOptions, page: int) -> None:
 
 
 @event_command
-@common_options
 def standings(common: CommonOptions, word: str) -> None:
     """Print the standings."""
     report, tables = at_event(common, word, _results)
@@ -65,7 +63,6 @@ def standings(common: CommonOptions, word: str) -> None:
 
 
 @event_command
-@common_options
 def log(common: CommonOptions, word: str) -> None:
     """Print what the organisers have done, with the scores at each moment."""
     for line in at_event(common, word, _whole_log):
@@ -83,7 +80,6 @@ def log(common: CommonOptions, word: str) -> None:
 @click.option("--html", is_flag=True, help="One web page, with the standings and the cross-table or bracket.")
 @click.option("--replays", is_flag=True, help="Every finished game, for `thieves-server verify`.")
 @click.option("-o", "--output", type=click.Path(allow_dash=True, path_type=Path), help="A file to write.")
-@common_options
 def export(
     common: CommonOptions,
     word: str,
@@ -137,6 +133,3 @@ async def _replays(client: Client, report: m.Report) -> dict[str, list[Record]]:
                 raise
             click.echo(f"thieves: the server no longer keeps the replay of {plain(deal.race)}", err=True)
     return found
-
-
-COMMANDS = (event,)

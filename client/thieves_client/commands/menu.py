@@ -8,12 +8,12 @@ from thieves_protocol.text import plain
 
 from ..config.settings import FILE_NAME, spell_settings
 from ..screens.menu import Menu
-from .options import CommonOptions, common_options, load_settings
+from .group import thieves
+from .options import CommonOptions, load_settings
 from .run import show
 
 
-@click.command()
-@common_options
+@thieves.command()
 def menu(common: CommonOptions) -> None:
     """Show the menu, as `thieves` alone does."""
     if common.json:
@@ -21,11 +21,8 @@ def menu(common: CommonOptions) -> None:
     show(common, common.client(ask=True), Menu)
 
 
-@click.command()
+@thieves.command(cls=click.Command)
 def settings() -> None:
     """Check my settings file, and print the settings in force."""
     text = spell_settings(load_settings())
     click.echo(f"# {plain(str(config_folder() / FILE_NAME))}\n{text}")
-
-
-COMMANDS = (menu, settings)

@@ -22,6 +22,15 @@ from ..files.decoding import decode
 
 Command = Callable[..., None]
 
+_COMMON_OPTIONS = [
+    click.Option(
+        ["--server"], metavar="HOST:PORT", help="The server, or an invite to it. [default: my local one]"
+    ),
+    click.Option(["--name"], help="My name on that server. [default: my login name]"),
+    click.Option(["--ascii"], is_flag=True, help="Letters for suits, and nothing but ASCII."),
+    click.Option(["--json"], is_flag=True, help="JSON lines instead of a screen, for scripts."),
+]
+
 
 @dataclass(frozen=True)
 class CommonOptions:
@@ -58,23 +67,24 @@ def load_settings() -> Settings:
         raise BadInput(f"{path}, {error}") from None
 
 
-def common_options(command: Command) -> Command:
-    """Passes them to the command as `common`."""
+class CommonCommand(click.Command):
+    """A command that takes the common options after its own, and is given them as `common`."""
 
-    @click.option(
-        "--server", metavar="HOST:PORT", help="The server, or an invite to it. [default: my local one]"
-    )
-    @click.option("--name", help="My name on that server. [default: my login name]")
-    @click.option("--ascii", is_flag=True, help="Letters for suits, and nothing but ASCII.")
-    @click.option("--json", is_flag=True, help="JSON lines instead of a screen, for scripts.")
-    @functools.wraps(command)
-    def gather(server: str | None, name: str | None, ascii: bool, json: bool, **rest: Any) -> None:
-        settings = load_settings()
-        settings.name = settings.name if name is None else name
-        settings.ascii |= ascii
-        command(common=CommonOptions(server, settings.name, json, settings, named=name is not None), **rest)
+    def __init__(self, *arguments: Any, **named: Any) -> None:
+        super().__init__(*arguments, **named)
+        self.params += _COMMON_OPTIONS
 
-    return gather
+    def invoke(self, ctx: click.Context) -> Any:
+        given = {option.name: ctx.params.pop(option.name) for option in _COMMON_OPTIONS}
+        ctx.params["common"] = _read_common(**given)
+        return super().invoke(ctx)
+
+
+def _read_common(server: str | None, name: str | None, ascii: bool, json: bool) -> CommonOptions:
+    settings = load_settings()
+    settings.name = settings.name if name is None else name
+    settings.ascii |= ascii
+    return CommonOptions(server, settings.name, json, settings, named=name is not None)
 
 
 def count(text: Any) -> int:

@@ -24,7 +24,6 @@ from ..screens.windows.words import attendance
 from .event_group import (
     at_event,
     client_for,
-    event,
     event_command,
     on_event,
     player_argument,
@@ -33,7 +32,8 @@ from .event_group import (
     say,
     view_of,
 )
-from .options import Command, CommonOptions, common_options, count
+from .group import thieves
+from .options import Command, CommonOptions, count
 from .run import fetch, follow
 
 _reason_option = click.option("--reason", required=True, help="Why; every player can read it.")
@@ -69,7 +69,6 @@ _add_plain_command("no-show", "Mark someone absent now. They are paired again on
 
 
 @event_command
-@common_options
 def console(common: CommonOptions, word: str) -> None:
     """Open an event's console."""
 
@@ -102,7 +101,6 @@ async def extend(common: CommonOptions, client: Client, id: str, by: int) -> Non
 
 
 @event_command
-@common_options
 def waiting(common: CommonOptions, word: str) -> None:
     """Print when a league's open round closes, and who is yet to play."""
     at_event(common, word, partial(_report_window, common))
@@ -196,10 +194,9 @@ def pair(view: m.EventView, players: tuple[str, ...], byes: tuple[str, ...]) -> 
     return PairByHand(view.event, tables, view.round + 1)
 
 
-@click.command()
+@thieves.command()
 @click.argument("action", type=click.Choice(get_args(Moderation), case_sensitive=False))
 @player_argument
-@common_options
 def admin(common: CommonOptions, action: Moderation, player: str) -> None:
     """Kick, ban or mute someone on a private server.
 
@@ -210,6 +207,3 @@ def admin(common: CommonOptions, action: Moderation, player: str) -> None:
         emit({"type": "moderated", "action": action, "name": player})
     else:
         say(f"Done: {action} {player}.")
-
-
-COMMANDS = (event, admin)

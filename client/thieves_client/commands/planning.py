@@ -30,7 +30,7 @@ from ..screens.events.screen import EventScreen
 from ..screens.events.when import timetable
 from .event_group import at_event, event, event_command, on_event, report_change, say, view_of
 from .event_invites import print_invites
-from .options import Command, CommonOptions, Sharing, common_options, count, race_options, sharing_options
+from .options import Command, CommonOptions, Sharing, count, race_options, sharing_options
 from .run import fetch, follow
 
 
@@ -65,7 +65,6 @@ def setting_options(settings: Sequence[Setting]) -> Callable[[Command], Command]
 @setting_options(CLUB_SETTINGS)
 @sharing_options
 @partial(race_options, players=f"The most who may enter. [default: {m.MOST_ENTRANTS}]")
-@common_options
 def new(
     common: CommonOptions,
     options: Options,
@@ -104,7 +103,6 @@ def new(
 
 @event_command
 @setting_options(SETTINGS)
-@common_options
 def edit(common: CommonOptions, word: str, changes: dict[str, Any]) -> None:
     """Change an event's settings. `none` takes away a start, a repeat or a season.
 
@@ -175,6 +173,3 @@ def _read(setting: Setting, value: str | bool) -> object:
         return value if isinstance(value, bool) else setting.read(value.strip())
     except BadInput as error:
         raise click.BadParameter(str(error), param_hint=f"'--{setting.flag}'") from None
-
-
-COMMANDS = (event,)

@@ -9,37 +9,34 @@ from thieves_protocol.messages.lobby import GetLeaderboard, GetProfile, Leaderbo
 
 from ..json_mode.output import emit
 from ..screens.profile import LeaderboardScreen, Page, ProfileScreen
-from .options import CommonOptions, common_options
+from .group import thieves
+from .options import CommonOptions
 from .run import fetch, show
 
 
-@click.command()
+@thieves.command()
 @click.argument("player", required=False, default="")
-@common_options
 def history(common: CommonOptions, player: str) -> None:
     """List finished games, and open their replays."""
     _show_profile(common, player, "history", ["history"])
 
 
-@click.command()
+@thieves.command()
 @click.argument("player", required=False, default="")
-@common_options
 def stats(common: CommonOptions, player: str) -> None:
     """Show totals for each game, in races and in practice."""
     _show_profile(common, player, "statistics", ["tallies"])
 
 
-@click.command()
+@thieves.command()
 @click.argument("player", required=False, default="")
-@common_options
 def profile(common: CommonOptions, player: str) -> None:
     """Show a player's ratings, history and head-to-head record."""
     _show_profile(common, player, "ratings", ["ratings", "tallies", "rivals", "history"])
 
 
-@click.command()
+@thieves.command()
 @click.option("--game", default="forty-thieves", show_default=True)
-@common_options
 def leaderboard(common: CommonOptions, game: str) -> None:
     """Show the best ratings on a server."""
     if not common.json:
@@ -64,6 +61,3 @@ def _in_full(value: Any) -> object:
     if isinstance(value, msgspec.Struct):
         return {name: _in_full(field) for name, field in msgspec.structs.asdict(value).items()}
     return [_in_full(item) for item in value] if isinstance(value, list) else value
-
-
-COMMANDS = (history, stats, profile, leaderboard)

@@ -17,15 +17,15 @@ from ..screens.menu import destination
 from ..screens.race.screen import RaceScreen
 from ..screens.race_list import RaceList
 from .entering import check_me_in, me_option
+from .group import thieves
 from .linked import at_link
-from .options import CommonOptions, Sharing, common_options, race_options, sharing_options
+from .options import CommonOptions, Sharing, race_options, sharing_options
 from .run import follow
 
 
-@click.command()
+@thieves.command()
 @sharing_options
 @race_options
-@common_options
 def host(common: CommonOptions, options: Options, sharing: Sharing) -> None:
     """Open a race on my own machine, and show its invite."""
     if common.server:
@@ -38,18 +38,16 @@ def host(common: CommonOptions, options: Options, sharing: Sharing) -> None:
     follow(common, Client(None, common.name), enter, opens=True)
 
 
-@click.command()
+@thieves.command()
 @race_options
-@common_options
 def race(common: CommonOptions, options: Options) -> None:
     """Open a race on a server."""
     follow(common, common.client(), lambda client: client.open_race(options), opens=True, screen=RaceScreen)
 
 
-@click.command()
+@thieves.command()
 @click.argument("invite", nargs=-1, required=True)
 @me_option
-@common_options
 def join(common: CommonOptions, invite: tuple[str, ...], me: bool | None) -> None:
     """Take a seat in a race or an event, or resume mine. For a club's member, an event's ID will do."""
     word = "".join(invite)
@@ -68,18 +66,16 @@ def join(common: CommonOptions, invite: tuple[str, ...], me: bool | None) -> Non
     follow(common, common.client(word), enter)
 
 
-@click.command()
+@thieves.command()
 @click.option("--game", default="forty-thieves", show_default=True)
-@common_options
 def quick(common: CommonOptions, game: str) -> None:
     """Queue for a rated duel."""
     follow(common, common.client(), lambda client: client.send(Queue(game)), screen=RaceScreen)
 
 
-@click.command()
+@thieves.command()
 @click.argument("invite", nargs=-1, metavar="[INVITE-or-ID]")
 @click.option("--standings", is_flag=True, help="An event's standings for a projector, and no cards.")
-@common_options
 def watch(common: CommonOptions, invite: tuple[str, ...], standings: bool) -> None:
     """Watch a race or an event. With no invite, list the live races."""
     word = "".join(invite)
@@ -132,6 +128,3 @@ async def _follow_standings(client: Client, event: str, word: str) -> None:
 def _listed(listing: Listing) -> dict[str, object]:
     players = [{"name": racer.name, "home": racer.home, "status": racer.status} for racer in listing.players]
     return {"race": listing.race, "game": listing.game, "players": players, "watchers": listing.watchers}
-
-
-COMMANDS = (host, race, join, quick, watch)

@@ -17,14 +17,15 @@ from ..json_mode.review_lines import print_review
 from ..screens.base import Screen, Shell
 from ..screens.race.screen import RaceScreen
 from ..screens.replay.screen import ReplayScreen, record_of
+from .group import thieves
 from .linked import at_link
-from .options import CommonOptions, common_options
+from .options import CommonOptions
 from .run import fetch, show_after
 
 _MOST_RECORDS = 1024
 
 
-@click.command()
+@thieves.command()
 @click.argument("source", metavar="FILE-or-ID")
 @click.option(
     "--save", metavar="FILE", type=click.Path(path_type=Path), help="Write it to a new file instead."
@@ -33,7 +34,6 @@ _MOST_RECORDS = 1024
 @click.option(
     "--player", metavar="NAME", help="Whose game to show or review. The default is yours, or the best."
 )
-@common_options
 def replay(common: CommonOptions, source: str, save: Path | None, review: bool, player: str | None) -> None:
     """Step through a finished race. It takes a replay's link too. With --json, print its records."""
     if save and review:
@@ -101,6 +101,3 @@ def _read_records(path: Path) -> list[Record]:
     if not records:
         raise BadInput(f"{path} has no records")
     return records
-
-
-COMMANDS = (replay,)

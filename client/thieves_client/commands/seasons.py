@@ -10,14 +10,14 @@ from ..files.export import number
 from ..json_mode.output import emit
 from ..screens.season import NO_SEASONS, counting
 from ..screens.table import as_text
-from .options import CommonOptions, common_options, count
+from .group import thieves
+from .options import CommonOptions, count
 from .run import fetch
 
 
-@click.command()
+@thieves.command()
 @click.argument("words", nargs=-1, metavar="[SEASON]")
 @click.option("--best", type=count, metavar="N", help="Count each player's best N events.")
-@common_options
 def season(common: CommonOptions, words: tuple[str, ...], best: int | None) -> None:
     """Print a season's table. With no name, list the seasons."""
     client = common.client(any_name=True, event="")
@@ -46,6 +46,3 @@ def _print_table(common: CommonOptions, table: Season) -> None:
         return
     assert table.table
     click.echo(f"{plain(table.season)}: {counting(table)}\n{as_text(table.table)}")
-
-
-COMMANDS = (season,)

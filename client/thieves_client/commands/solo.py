@@ -15,12 +15,13 @@ from ..client import Client
 from ..screens.base import Screen, Shell
 from ..screens.race.practice import daily_deal, ghost_race, numbered, unfinished
 from ..screens.race.screen import RaceScreen
-from .options import CommonOptions, common_options
+from .group import thieves
+from .options import CommonOptions
 from .replay import find_records
 from .run import fetch, follow
 
 
-@click.command()
+@thieves.command()
 @click.option("--game", default="forty-thieves", show_default=True)
 @click.option("--deal", metavar="N", help="A numbered deal, as in PySolFC.")
 @click.option("--daily", is_flag=True, help="Today's deal, the same for everyone.")
@@ -32,7 +33,6 @@ from .run import fetch, follow
 @click.option("--new", is_flag=True, help="Deal afresh, even if I have a game to resume.")
 @click.option("--ghost", metavar="FILE-or-ID", help="Race a recorded game on its own deal.")
 @click.option("--ghost-of", metavar="NAME", help="Whose game, in a replay of several. [default: the best]")
-@common_options
 def solo(
     common: CommonOptions,
     game: str,
@@ -95,6 +95,3 @@ def _race_a_ghost(common: CommonOptions, source: str, player: str | None) -> Non
         raise BadInput(f"that replay has no game by {quoted(player or '')}: it has {plain(names)}")
     request = ghost_race(chosen[0], secrets.token_bytes(16))
     follow(common, Client(common.server, common.name), lambda client: client.send(request), screen=RaceScreen)
-
-
-COMMANDS = (solo,)

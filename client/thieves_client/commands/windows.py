@@ -12,15 +12,15 @@ from thieves_protocol.times import DAY
 
 from ..client import Client
 from ..screens.windows.screen import WindowScreen
-from .options import CommonOptions, Sharing, common_options, race_options, sharing_options
+from .group import thieves
+from .options import CommonOptions, Sharing, race_options, sharing_options
 from .run import follow
 
 
-@click.command()
+@thieves.command()
 @click.option("--within", type=Time(DAY), default="7d", show_default=True, help="How long it stays open.")
 @sharing_options
 @partial(race_options, players=f"Places, mine included: 2 to {MOST_CHALLENGED + 1}. [default: 2]")
-@common_options
 def challenge(common: CommonOptions, options: Options, within: int, sharing: Sharing) -> None:
     """Open a secret deal that my friends and I each play when we choose."""
     request = OpenChallenge(options, within, secrets.token_bytes(16))
@@ -35,13 +35,9 @@ def challenge(common: CommonOptions, options: Options, within: int, sharing: Sha
     follow(common, client, enter, opens=True, screen=WindowScreen)
 
 
-@click.command()
+@thieves.command()
 @click.option("--game", default="forty-thieves", show_default=True, help="One that has a solver.")
 @click.option("--day", metavar="DATE", default="", help="An earlier day, such as 2031-04-25.")
-@common_options
 def daily(common: CommonOptions, game: str, day: str) -> None:
     """Play today's daily race: one secret, winnable deal for everyone on a server."""
     follow(common, common.client(), lambda client: client.send(Daily(game, day)), screen=WindowScreen)
-
-
-COMMANDS = (challenge, daily)

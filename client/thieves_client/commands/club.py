@@ -2,14 +2,12 @@
 
 import sys
 from collections.abc import Sequence
-from typing import TypeVar
 
 import click
 import msgspec
 
 from thieves_protocol.messages import club as m
-from thieves_protocol.messages.base import Reply, Request
-from thieves_protocol.text import clean_name, name_key, plain, quoted
+from thieves_protocol.text import clean_name, counted, name_key, plain, quoted
 from thieves_protocol.times import SECOND, spell_time
 
 from ..client import Client
@@ -19,10 +17,9 @@ from ..json_mode.output import emit
 from ..screens.words import day, time_of_day
 from .group import thieves
 from .options import CommonOptions
+from .printing import remark
 from .rosters import load_roster, roster_options
-from .run import fetch
-
-R = TypeVar("R", bound=Reply)
+from .run import ask
 
 _DONE = {
     "add": "added {name}",
@@ -67,13 +64,15 @@ def add(
     wanted = roster.names if roster else list(map(clean_name, names))
     if len(wanted) > m.MOST_MEMBERS:
         raise click.UsageError(f"a club has at most {m.MOST_MEMBERS} members")
-    client, answer = _ask(common, m.AddMembers(wanted), m.MemberInvites)
+    client = _organiser(common)
+    answer = ask(client, m.AddMembers(wanted), m.MemberInvites)
     for name, it in zip(wanted, answer.invites, strict=True):
         _remark_on(it, name)
     if spent := [it.name for it in answer.invites if it.spent and it.was == "listed"]:
         who = spent[0] if len(spent) == 1 else f"{len(spent)} of them"
-        _remark(f"{who} joined earlier: an invite that has been used lets in no new device")
-    _remark_on_links(client)
+        remark(f"{who} joined earlier: an invite that has been used lets in no new device")
+    if not client.welcome.site:
+        remark("browsers cannot reach this server, so there are no links: it needs a certificate, or --lan")
     if common.json:
         for index, it in enumerate(answer.invites):
             others = {"columns": _columns(roster, index)} if roster else {}
@@ -89,14 +88,14 @@ def add(
 @club.command()
 def members(common: CommonOptions) -> None:
     """List the members."""
-    found = _ask(common, m.ListMembers(), m.Members)[1].members
+    found = ask(_organiser(common), m.ListMembers(), m.Members).members
     if common.json:
         for it in found:
             emit({"type": "member", "claimed": it.devices > 0} | msgspec.structs.asdict(it))
         return
     width = max((len(plain(it.name)) for it in found), default=0)
     for it in found:
-        facts = [f"{it.devices} device{'s' * (it.devices > 1)}" if it.devices else "not signed in yet"]
+        facts = [counted(it.devices, "device") if it.devices else "not signed in yet"]
         facts += [word for word in ("organiser", "banned", "muted") if getattr(it, word)]
         facts += [f"was {name}" for name in it.former_names[-1:]]
         click.echo(f"{plain(it.name):{width}}  added {day(it.added)}  {plain(', '.join(facts))}")
@@ -108,15 +107,12 @@ def members(common: CommonOptions) -> None:
 @_name_argument
 def reset(common: CommonOptions, words: tuple[str, ...]) -> None:
     """Sign out all of a name's devices, and print an invite that gives it, with its history, to a new one."""
-    client, answer = _ask(common, m.ResetName(" ".join(words)), m.MemberInvites)
-    (it,) = answer.invites
+    client = _organiser(common)
+    (it,) = ask(client, m.ResetName(" ".join(words)), m.MemberInvites).invites
     _remark_on(it, it.name)
-    if common.json:
-        emit(_invite_line("reset", client, it))
-        return
     heading = f"{it.name} is signed out everywhere. This works once, within {spell_time(it.lasts)}:"
-    for line in filter(None, (heading, client.link(it.code), f"thieves join {client.invite(it.code)}")):
-        click.echo(plain(line))
+    ways_in = client.link(it.code), f"thieves join {client.invite(it.code)}"
+    common.report(_invite_line("reset", client, it), heading, *ways_in)
 
 
 @club.command()
@@ -124,44 +120,37 @@ def reset(common: CommonOptions, words: tuple[str, ...]) -> None:
 @click.argument("new")
 def rename(common: CommonOptions, old: str, new: str) -> None:
     """Change a member's name. Their history and devices stay, and nobody else can take the old name."""
-    _, it = _ask(common, m.RenameMember(old, new), m.MemberChanged)
+    it = ask(_organiser(common), m.RenameMember(old, new), m.MemberChanged)
     _remark_on_lookalike(it.name, it.like)
     _remark_on_guests(it.name, it.displaced)
-    if common.json:
-        emit({"type": "renamed", "name": it.name, "was": it.was})
-    else:
-        click.echo(plain("That was so already." if it.was == it.name else f"{it.was} is now {it.name}."))
+    outcome = "That was so already." if it.was == it.name else f"{it.was} is now {it.name}."
+    common.report({"type": "renamed", "name": it.name, "was": it.was}, outcome)
 
 
 @club.command()
 @_name_argument
 def remove(common: CommonOptions, words: tuple[str, ...]) -> None:
     """Sign a member out, and withdraw them from unfinished events. Their results stay."""
-    _, it = _ask(common, m.RemoveMember(" ".join(words)), m.MemberChanged)
-    if common.json:
-        emit({"type": "removed", "name": it.name})
-    else:
-        click.echo(plain(f"{it.name} is removed. `thieves club add` gives the name back, with its history."))
+    it = ask(_organiser(common), m.RemoveMember(" ".join(words)), m.MemberChanged)
+    outcome = f"{it.name} is removed. `thieves club add` gives the name back, with its history."
+    common.report({"type": "removed", "name": it.name}, outcome)
 
 
 @club.command()
 def log(common: CommonOptions) -> None:
     """Print who added, renamed, reset, removed or banned whom."""
-    for it in _ask(common, m.GetClubLog(), m.ClubLog)[1].lines:
-        if common.json:
-            emit({"type": "log"} | msgspec.structs.asdict(it) | {"by": it.by or None})
-            continue
+    for it in ask(_organiser(common), m.GetClubLog(), m.ClubLog).lines:
         done = _DONE.get(it.action, "{action} {name}").format(action=it.action, name=it.name, to=it.to)
-        click.echo(plain(f"{day(it.date)} {time_of_day(it.date)} {it.by or '(thieves-server)'} {done}"))
+        entry = f"{day(it.date)} {time_of_day(it.date)} {it.by or '(thieves-server)'} {done}"
+        common.report({"type": "log"} | msgspec.structs.asdict(it) | {"by": it.by or None}, entry)
 
 
-def _ask(common: CommonOptions, request: Request, kind: type[R]) -> tuple[Client, R]:
+def _organiser(common: CommonOptions) -> Client:
     if not (common.server or common.settings.server):
         raise click.UsageError(
             "give the server's organiser invite as --server: `thieves-server invites` shows it"
         )
-    client = common.client(event="")
-    return client, fetch(client, lambda client: client.ask(request, kind))
+    return common.client(event="")
 
 
 def _invite_line(kind: str, client: Client, it: m.MemberInvite) -> dict[str, object]:
@@ -198,33 +187,24 @@ def _print_for_mail_merge(
 
 def _remark_on(it: m.MemberInvite, typed: str) -> None:
     if name_key(typed) != name_key(it.name):
-        _remark(f"{quoted(typed)} is a former name of {it.name}: anyone else needs another name")
+        remark(f"{quoted(typed)} is a former name of {it.name}: anyone else needs another name")
     if it.was == "player" and it.spent:
         advice = "if that is someone else, rename them"
-        _remark(f"{it.name} plays here already, and is now a member on the devices that they have: {advice}")
+        remark(f"{it.name} plays here already, and is now a member on the devices that they have: {advice}")
     _remark_on_guests(it.name, it.displaced)
     if it.was == "removed":
-        _remark(f"{it.name} was removed earlier: the invite gives back that name's history")
+        remark(f"{it.name} was removed earlier: the invite gives back that name's history")
     if it.banned:
-        _remark(f"{it.name} is banned, so the invite works only after `thieves admin unban`")
+        remark(f"{it.name} is banned, so the invite works only after `thieves admin unban`")
     if it.was != "listed":
         _remark_on_lookalike(it.name, it.like)
 
 
 def _remark_on_lookalike(name: str, like: str) -> None:
     if like:
-        _remark(f"{name} and {like} are two members: if they are one person, remove one")
+        remark(f"{name} and {like} are two members: if they are one person, remove one")
 
 
 def _remark_on_guests(name: str, displaced: Sequence[str]) -> None:
     for guest in displaced:
-        _remark(f"a guest went by the name of {name}, and is now {guest}, and no member")
-
-
-def _remark_on_links(client: Client) -> None:
-    if not client.welcome.site:
-        _remark("browsers cannot reach this server, so there are no links: it needs a certificate, or --lan")
-
-
-def _remark(text: str) -> None:
-    click.echo(plain(f"thieves: {text}"), err=True)
+        remark(f"a guest went by the name of {name}, and is now {guest}, and no member")

@@ -7,6 +7,7 @@ import sys
 import webbrowser
 
 import click
+from msgspec.structs import asdict
 
 from thieves_protocol.errors import BadInput, ThievesError
 from thieves_protocol.messages.devices import Devices, LinkDevice, ListDevices, SignOutDevice
@@ -19,7 +20,8 @@ from ..json_mode.output import emit
 from ..screens.words import day, port_advice
 from .group import thieves
 from .options import CommonOptions, Sharing, sharing_options
-from .run import fetch
+from .printing import say
+from .run import ask, fetch
 
 _SECONDS_FOR_THE_PAGE = 120
 
@@ -32,7 +34,7 @@ def web(common: CommonOptions, stay: bool) -> None:
         fetch(Client(None, common.name), _stay_connected)
         return
     client = common.client()
-    link = client.link(fetch(client, lambda client: client.ask(LinkDevice(), Code)).code)
+    link = client.link(ask(client, LinkDevice(), Code).code)
     if not link:
         raise ThievesError(
             "browsers cannot reach this server: it needs a domain with a certificate, or --lan"
@@ -45,7 +47,7 @@ def web(common: CommonOptions, stay: bool) -> None:
     if common.json:
         emit({"type": "web", "link": link})
         return
-    click.echo(plain(link))
+    say(link)
     opened = webbrowser.open(link)
     click.echo(f"{'It is opening in your browser' if opened else 'Open it in a browser'}. It works once.")
 
@@ -56,22 +58,19 @@ def web(common: CommonOptions, stay: bool) -> None:
 def link_device(common: CommonOptions, keep: bool, sharing: Sharing) -> None:
     """Print a link that signs another device in under my name. This one stays signed in."""
 
-    async def ask(client: Client) -> Code:
+    async def get_code(client: Client) -> Code:
         await sharing.apply(client)
         return await client.ask(LinkDevice(keep), Code)
 
     client = common.client()
-    code = fetch(client, ask)
+    code = fetch(client, get_code)
     invite, link = client.invite(code.code), client.link(code.code)
     if common.json:
         emit({"type": "device_link", "invite": invite, "link": link or None, "seconds": code.lasts // 1000})
         return
     works = f"once, within {spell_time(code.lasts)}" if code.lasts else "until you sign it out"
-    click.echo(
-        plain(f"Use this on the other device. It works {works}, and whoever uses it is {client.name}.")
-    )
-    for line in filter(None, (link, f"thieves join {invite}")):
-        click.echo(plain(line))
+    say(f"Use this on the other device. It works {works}, and whoever uses it is {client.name}.")
+    say(link, f"thieves join {invite}")
     if client.public_port:
         click.echo(port_advice(client.public_port))
     elif client.is_local and client.welcome.address.trust == "plain":
@@ -95,12 +94,10 @@ def devices(common: CommonOptions, words: tuple[str, ...]) -> None:
             found = [named, *(it for it in found if it.device in named.takes)]
         for it in found:
             if common.json:
-                fields = {name: getattr(it, name) for name in it.__struct_fields__}
-                emit({"type": "signed_out" if words else "device"} | fields)
+                emit({"type": "signed_out" if words else "device"} | asdict(it))
                 continue
-            label = (
-                plain("Sign-in link" if it.link else it.label or "Unnamed device") + " (this one)" * it.this
-            )
+            label = plain("Sign-in link" if it.link else it.label or "Unnamed device")
+            label += " (this one)" * it.this
             row = f"{plain(it.device)}  {day(it.added) if it.added else '':10}  {label}"
             click.echo(f"Signed out: {label}" if words else row)
 
@@ -110,20 +107,17 @@ def devices(common: CommonOptions, words: tuple[str, ...]) -> None:
 @thieves.command("move-identity")
 def move_identity(common: CommonOptions) -> None:
     """Print a one-use code that moves my name on a server to another machine."""
-
-    async def ask(client: Client) -> tuple[str, int]:
-        if client.is_local:
-            raise BadInput("an identity moves between machines that reach the same server: give its --server")
-        code = await client.ask(MoveIdentity(), Code)
-        return client.invite(code.code), code.lasts
-
-    invite, lasts = fetch(common.client(), ask)
-    if common.json:
-        emit({"type": "identity", "join": invite, "seconds": lasts // 1000})
-        return
-    within = f" within {spell_time(lasts)}" if lasts else ""
-    click.echo(f"On the other machine, run this{within}. It works once, and whoever runs it becomes you.")
-    click.echo(plain(f"thieves join {invite}"))
+    client = common.client()
+    if client.is_local:
+        raise BadInput("an identity moves between machines that reach the same server: give its --server")
+    code = ask(client, MoveIdentity(), Code)
+    invite = client.invite(code.code)
+    within = f" within {spell_time(code.lasts)}" if code.lasts else ""
+    common.report(
+        {"type": "identity", "join": invite, "seconds": code.lasts // 1000},
+        f"On the other machine, run this{within}. It works once, and whoever runs it becomes you.",
+        f"thieves join {invite}",
+    )
 
 
 async def _stay_connected(client: Client) -> None:

@@ -11,11 +11,10 @@ from thieves_protocol.errors import BadInput
 from thieves_protocol.invites import RACE_ID, parse_invite
 from thieves_protocol.links import EVENT_PAGES, id_in
 from thieves_protocol.messages import events as m
-from thieves_protocol.text import plain, quoted
+from thieves_protocol.text import quoted
 
 from ..client import Client
 from ..json_mode.event_lines import event_line
-from ..json_mode.output import emit
 from .group import thieves
 from .linked import at_link
 from .options import Command, CommonOptions
@@ -77,10 +76,6 @@ async def reach(client: Client, word: str) -> str:
     return (await client.until(lambda state: state.event)).event
 
 
-def say(text: str) -> None:
-    click.echo(plain(text))
-
-
 async def view_of(client: Client, id: str) -> m.EventView:
     return (await client.ask(m.GetReport(id), m.Report)).view
 
@@ -90,7 +85,5 @@ def report_change(
 ) -> None:
     """Print the lines that have been added to the event's log."""
     known = before.log[-1].number if before.log else 0
-    if common.json:
-        emit(event_line(after))
-    else:
-        say("; ".join(f"{line.by} {line.text}" for line in after.log if line.number > known) or otherwise)
+    added = "; ".join(f"{line.by} {line.text}" for line in after.log if line.number > known)
+    common.report(event_line(after), added or otherwise)

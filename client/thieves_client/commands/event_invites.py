@@ -15,8 +15,9 @@ from ..screens.events import when
 from ..screens.events.words import event_offers
 from ..screens.words import port_advice
 from .entering import check_me_in, me_option
-from .event_group import at_event, event, event_command, on_event, player_argument, say, view_of
+from .event_group import at_event, event, event_command, on_event, player_argument, view_of
 from .options import CommonOptions, Sharing, sharing_options
+from .printing import remark, say
 from .rosters import load_roster, roster_options
 
 _ONLY_HERE = "These work on this machine only. For other machines, add --lan to `thieves event invites`."
@@ -66,12 +67,8 @@ def roster(
     names = load_roster(words[-1], columns, encoding).names
     if check:
         click.echo("\n".join(names))
-        return
-
-    async def work(client: Client, id: str) -> None:
-        print_passes(common, client, await client.ask(m.AddEntrants(id, names, check_in), m.Passes), csv)
-
-    at_event(common, words[0], work)
+    else:
+        _add_entrants(common, words[0], names, check_in, csv)
 
 
 @event.command()
@@ -85,12 +82,8 @@ def enter(common: CommonOptions, word: str, player: str | None, me: bool | None)
     """
     if player is None:
         check_me_in(common, word, me)
-        return
-
-    async def work(client: Client, id: str) -> None:
-        print_passes(common, client, await client.ask(m.AddEntrants(id, [player], check_in=True), m.Passes))
-
-    at_event(common, word, work)
+    else:
+        _add_entrants(common, word, [player], check_in=True)
 
 
 @event_command
@@ -104,11 +97,19 @@ async def move_seat(common: CommonOptions, client: Client, id: str, player: str)
     print_passes(common, client, await client.ask(m.MoveSeat(id, player), m.Passes))
 
 
+def _add_entrants(
+    common: CommonOptions, word: str, names: list[str], check_in: bool, csv: bool = False
+) -> None:
+    async def work(client: Client, id: str) -> None:
+        print_passes(common, client, await client.ask(m.AddEntrants(id, names, check_in), m.Passes), csv)
+
+    at_event(common, word, work)
+
+
 def print_passes(common: CommonOptions, client: Client, passes: m.Passes, csv: bool = False) -> None:
     for it in passes.passes:
         if it.like:
-            remark = f"{it.name} and {it.like} are two entrants: if they are one person, remove one"
-            click.echo(plain(f"thieves: {remark}"), err=True)
+            remark(f"{it.name} and {it.like} are two entrants: if they are one person, remove one")
     rows = [(it.name, client.invite(it.code), client.link(it.code)) for it in passes.passes]
     if csv:
         sys.stdout.buffer.write(exports.spell_csv([("Name", "Invite", "Link"), *rows]))

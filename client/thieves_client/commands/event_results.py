@@ -2,19 +2,19 @@
 
 import json
 from pathlib import Path
-from typing import TypeVar
 
 import click
+from msgspec.structs import asdict
 
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events as m
-from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.messages.base import Request
 from thieves_protocol.messages.lobby import GetReplay, Replay
 from thieves_protocol.messages.tables import GetTables, Table, Tables
 from thieves_protocol.records import Record, spell_record
 from thieves_protocol.text import plain
 
-from ..client import Client
+from ..client import Client, R
 from ..files import export as exports
 from ..files.html import as_html
 from ..json_mode.event_lines import standings_line
@@ -24,30 +24,27 @@ from ..screens.events import when
 from ..screens.events.words import scores_then
 from ..screens.table import as_text
 from ..screens.words import day, time_of_day
-from .event_group import at_event, event, event_command, say
+from .event_group import at_event, event, event_command
 from .options import CommonOptions, count
-from .run import fetch
-
-R = TypeVar("R", bound=Reply)
+from .printing import remark, say
+from .run import ask
 
 
 @event.command("list")
 @click.option("--page", type=count, default=1, metavar="N", help="2 and on: older events.")
 def list_events(common: CommonOptions, page: int) -> None:
     """List events: those under way, those to come with their starts in my zone, and past ones."""
-    request = m.ListEvents((page - 1) * EVENTS_A_PAGE)
-    listed = fetch(common.client(event=""), lambda client: client.ask(request, m.Events))
+    listed = ask(common.client(event=""), m.ListEvents((page - 1) * EVENTS_A_PAGE), m.Events)
     for it in in_order(listed.events):
         if common.json:
-            emit({"type": "event"} | {name: getattr(it, name) for name in it.__struct_fields__})
+            emit({"type": "event"} | asdict(it))
             continue
         remarks = "; ".join(filter(None, [when.listed_date(it), *when.terms(it), it.notice]))
         line = f"{plain(it.event)}  {it.phase:<9} {it.format:<12} {it.entrants:>3}  {plain(it.name)}"
         click.echo(line + (f"  ({plain(remarks)})" if remarks else ""))
-    if listed.more and common.json:
-        emit({"type": "more"})
-    elif listed.more:
-        say(f"Only the first {len(listed.events)} are listed: there are more. Try --page {page + 1}.")
+    if listed.more:
+        advice = f"Only the first {len(listed.events)} are listed: there are more. Try --page {page + 1}."
+        common.report({"type": "more"}, advice)
 
 
 @event_command
@@ -131,5 +128,5 @@ async def _replays(client: Client, report: m.Report) -> dict[str, list[Record]]:
         except Refusal as refusal:
             if refusal.code != "expired":
                 raise
-            click.echo(f"thieves: the server no longer keeps the replay of {plain(deal.race)}", err=True)
+            remark(f"the server no longer keeps the replay of {deal.race}")
     return found

@@ -19,6 +19,9 @@ from ..client import Client
 from ..config.settings import FILE_NAME, Settings, parse_settings
 from ..connection.connector import Naming
 from ..files.decoding import decode
+from ..json_mode.event_lines import JsonLine
+from ..json_mode.output import emit
+from .printing import say
 
 Command = Callable[..., None]
 
@@ -51,6 +54,13 @@ class CommonOptions:
         return Client(
             server, self.name if self.named else None, invite=invite, any_name=any_name, naming=naming
         )
+
+    def report(self, line: JsonLine, *sentences: str) -> None:
+        """Print the line for a script, or else the sentences."""
+        if self.json:
+            emit(line)
+        else:
+            say(*sentences)
 
 
 def load_settings() -> Settings:

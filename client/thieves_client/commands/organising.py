@@ -16,7 +16,6 @@ from thieves_protocol.messages.session import Moderate, Moderation
 from thieves_protocol.times import DAY
 
 from ..client import Client
-from ..json_mode.output import emit
 from ..json_mode.window_lines import window_line
 from ..model.windows import yet_to_play
 from ..screens.events.screen import EventScreen
@@ -29,7 +28,6 @@ from .event_group import (
     player_argument,
     reach,
     report_change,
-    say,
     view_of,
 )
 from .group import thieves
@@ -111,12 +109,8 @@ async def _report_window(common: CommonOptions, client: Client, id: str) -> None
     view = client.state.window
     if view is None or view.phase == "over":
         raise Refusal("no-deal", "this event has no window open now")
-    if common.json:
-        emit(window_line(view))
-        return
-    say(f"{view.title}: {attendance(view)}")
-    for name in yet_to_play(view):
-        say(f"Yet to play: {name}")
+    awaited = (f"Yet to play: {name}" for name in yet_to_play(view))
+    common.report(window_line(view), f"{view.title}: {attendance(view)}", *awaited)
 
 
 @event_command
@@ -203,7 +197,4 @@ def admin(common: CommonOptions, action: Moderation, player: str) -> None:
     It needs that server's organiser invite: join with it once, or give it as --server.
     """
     fetch(common.client(event=""), lambda client: client.send(Moderate(action, player)))
-    if common.json:
-        emit({"type": "moderated", "action": action, "name": player})
-    else:
-        say(f"Done: {action} {player}.")
+    common.report({"type": "moderated", "action": action, "name": player}, f"Done: {action} {player}.")

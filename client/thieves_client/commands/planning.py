@@ -24,13 +24,13 @@ from thieves_protocol.times import DAY, MINUTE
 
 from ..client import Client
 from ..json_mode.event_lines import event_line
-from ..json_mode.output import emit
 from ..model.zone import my_zone
 from ..screens.events.screen import EventScreen
 from ..screens.events.when import timetable
-from .event_group import at_event, event, event_command, on_event, report_change, say, view_of
+from .event_group import at_event, event, event_command, on_event, report_change, view_of
 from .event_invites import print_invites
 from .options import Command, CommonOptions, Sharing, count, race_options, sharing_options
+from .printing import say
 from .run import fetch, follow
 
 
@@ -139,13 +139,11 @@ async def skip(common: CommonOptions, client: Client, id: str, day: str) -> None
     today = datetime.now(ZoneInfo((await view_of(client, id)).zone or "UTC")).date()
     await client.send(ChangeSeries(id, "skip", day and parse_day(day, today).isoformat()))
     coming = await _newest(client, id)
-    if common.json:
-        emit(event_line(coming))
-    elif coming.phase == "check-in":
-        say(f"Skipped. The next {coming.name} has the ID {coming.event}.")
-        say(timetable(coming))
+    if coming.phase == "check-in":
+        outcome = f"Skipped. The next {coming.name} has the ID {coming.event}."
+        common.report(event_line(coming), outcome, timetable(coming))
     else:
-        say(f"Skipped, and there is no next one: {coming.notice}.")
+        common.report(event_line(coming), f"Skipped, and there is no next one: {coming.notice}.")
 
 
 @event_command
@@ -154,10 +152,7 @@ async def end(common: CommonOptions, client: Client, id: str) -> None:
     """End a series, and call off its next event. One that is being played goes on."""
     await client.send(ChangeSeries(id, "end"))
     last = await _newest(client, id)
-    if common.json:
-        emit(event_line(last))
-    else:
-        say(f"The series {last.name} has ended.")
+    common.report(event_line(last), f"The series {last.name} has ended.")
 
 
 async def _newest(client: Client, id: str) -> m.EventView:

@@ -11,7 +11,7 @@ from ..json_mode.output import emit
 from ..screens.profile import LeaderboardScreen, Page, ProfileScreen
 from .group import thieves
 from .options import CommonOptions
-from .run import fetch, show
+from .run import ask, show
 
 
 @thieves.command()
@@ -42,9 +42,7 @@ def leaderboard(common: CommonOptions, game: str) -> None:
     if not common.json:
         show(common, common.client(any_name=True), lambda app: LeaderboardScreen(app, game))
         return
-    leaders = fetch(
-        common.client(any_name=True), lambda client: client.ask(GetLeaderboard(game), Leaderboard)
-    )
+    leaders = ask(common.client(any_name=True), GetLeaderboard(game), Leaderboard)
     emit({"type": "leaderboard", "game": leaders.game, "ratings": _in_full(leaders.ratings)})
 
 
@@ -52,7 +50,7 @@ def _show_profile(common: CommonOptions, player: str, page: Page, fields: list[s
     if not common.json:
         show(common, common.client(), lambda app: ProfileScreen(app, page, player))
         return
-    found = fetch(common.client(), lambda client: client.ask(GetProfile(player), Profile))
+    found = ask(common.client(), GetProfile(player), Profile)
     emit({"type": "profile", "name": found.name} | {name: _in_full(getattr(found, name)) for name in fields})
 
 

@@ -10,6 +10,7 @@ from thieves_protocol.messages.lobby import Listing, ListRaces, Queue, Races
 from thieves_protocol.messages.race import Options, Watch
 
 from ..client import Client
+from ..json_mode.event_lines import pick
 from ..json_mode.output import emit
 from ..screens.base import Screen, Shell
 from ..screens.events.projector import Projector
@@ -98,9 +99,7 @@ def watch(common: CommonOptions, invite: tuple[str, ...], standings: bool) -> No
             await client.send(Watch(parse_invite(word).code))
         elif common.json:
             races = await client.ask(ListRaces(), Races)
-            emit(
-                {"type": "races", "races": [_listed(listing) for listing in races.races], "more": races.more}
-            )
+            emit({"type": "races", "races": list(map(_listed, races.races)), "more": races.more})
 
     def screen(shell: Shell) -> Screen:
         opens = client.invitation.opens if client.invitation else "server"
@@ -126,5 +125,5 @@ async def _follow_standings(client: Client, event: str, word: str) -> None:
 
 
 def _listed(listing: Listing) -> dict[str, object]:
-    players = [{"name": racer.name, "home": racer.home, "status": racer.status} for racer in listing.players]
+    players = [pick(racer, "name home status") for racer in listing.players]
     return {"race": listing.race, "game": listing.game, "players": players, "watchers": listing.watchers}

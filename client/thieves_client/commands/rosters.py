@@ -1,19 +1,17 @@
 """What the commands that read a roster share."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 import click
 
 from thieves_protocol.errors import BadInput
-from thieves_protocol.text import plain
 
 from ..files.roster import MAX_ROSTER_BYTES, Roster, read_roster
+from .options import Command
+from .printing import remark
 
-F = TypeVar("F", bound=Callable[..., object])
 
-
-def roster_options(command: F) -> F:
+def roster_options(command: Command) -> Command:
     """Adds the parameters `columns` and `encoding`."""
     column = click.option(
         "--column",
@@ -36,5 +34,5 @@ def load_roster(path: str, columns: Sequence[str], encoding: str) -> Roster:
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
     for note in roster.notes:
-        click.echo(plain(f"thieves: {path}: {note}"), err=True)
+        remark(f"{path}: {note}")
     return roster

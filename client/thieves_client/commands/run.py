@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from thieves_protocol.errors import Refusal, ThievesError
+from thieves_protocol.messages.base import Request
 from thieves_protocol.text import plain
 
-from ..client import Client
+from ..client import Client, R
 from ..json_mode.commands import run_json
 from ..screens.base import Failed, Screen, Shell
 from ..screens.loading import Loading, Show
@@ -82,6 +83,11 @@ def fetch(client: Client, work: Callable[[Client], Awaitable[T]]) -> T:
             return await work(client)
 
     return _run(run())
+
+
+def ask(client: Client, request: Request, kind: type[R]) -> R:
+    """`fetch` the answer to one request."""
+    return fetch(client, lambda client: client.ask(request, kind))
 
 
 def follow(

@@ -12,7 +12,7 @@ from ..screens.season import NO_SEASONS, counting
 from ..screens.table import as_text
 from .group import thieves
 from .options import CommonOptions, count
-from .run import fetch
+from .run import ask
 
 
 @thieves.command()
@@ -22,16 +22,12 @@ def season(common: CommonOptions, words: tuple[str, ...], best: int | None) -> N
     """Print a season's table. With no name, list the seasons."""
     client = common.client(any_name=True, event="")
     if words:
-        request = GetSeason(" ".join(words), best or 0)
-        _print_table(common, fetch(client, lambda it: it.ask(request, Season)))
+        _print_table(common, ask(client, GetSeason(" ".join(words), best or 0), Season))
         return
     if best:
         raise click.UsageError("--best needs a season's name: `thieves season` lists them")
-    names = fetch(client, lambda it: it.ask(ListSeasons(), Seasons)).seasons
-    if common.json:
-        emit({"type": "seasons", "seasons": names})
-    else:
-        click.echo("\n".join(map(plain, names)) or NO_SEASONS)
+    names = ask(client, ListSeasons(), Seasons).seasons
+    common.report({"type": "seasons", "seasons": names}, *(names or [NO_SEASONS]))
 
 
 def _print_table(common: CommonOptions, table: Season) -> None:

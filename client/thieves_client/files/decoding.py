@@ -8,18 +8,8 @@ _CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
 # These are what editors and spreadsheets save. A few names fit one of the rarer encodings too easily.
 _CANDIDATES = (
     *_CERTAIN,
-    *(
-        "utf-16-le",
-        "utf-16-be",
-        "cp1250",
-        "cp1251",
-        "cp1252",
-        "cp1253",
-        "cp1254",
-        "cp1255",
-        "cp1256",
-        "cp1257",
-    ),
+    *("utf-16-le", "utf-16-be"),
+    *(f"cp{number}" for number in range(1250, 1258)),
     *("mac-roman", "mac-cyrillic", "cp850", "cp852", "cp866", "koi8-r", "iso-8859-2"),
     *("cp932", "euc-jp", "gb18030", "cp949", "big5"),
 )

@@ -105,16 +105,17 @@ async def _run_commands(client: Client) -> None:
 
 async def _run_command(client: Client, command: str) -> None:
     word, _, rest = command.replace("\t", " ").partition(" ")
-    if word.lower() not in ("say", "free", "ready", "start", "cancel", "withdraw", "enter"):
+    word = word.lower()
+    if word not in ("say", "free", "ready", "start", "cancel", "withdraw", "enter"):
         await client.until(lambda state: not _should_await_deal(state))
-    if word.lower() == "say":
+    if word == "say":
         # Between rounds, a player is still at the last deal's race, which the others may have left.
         followed = client.state.event
         await client.send(Say(rest, event=followed is not None and followed.phase != "playing"))
-    elif word.lower() == "free":
+    elif word == "free":
         await client.send(_free_seat(client.state, rest))
-    elif client.state.window and word.lower() in ("ready", "rematch", "close", "watch"):
-        await _run_window_command(client, word.lower(), rest)
+    elif client.state.window and word in ("ready", "rematch", "close", "watch"):
+        await _run_window_command(client, word, rest)
     elif (event := client.state.event) and event.window and command.lower() == "ready":
         raise Refusal("no-deal", "no round is open yet: send `ready` after `seated`")
     elif (event := client.state.event) and command.lower() in ("ready", "withdraw", "enter"):
@@ -177,11 +178,9 @@ def _is_being_dealt(state: State) -> bool:
         return window is not None and window.turn == "waiting" and not has_deal(window)
     if race.phase == "waiting":
         return bool(race.window) or (race.options.players == 1 and not race.event)
-    return (
-        not race.options.countdown
-        if race.phase == "countdown"
-        else race.phase == "racing" and not state.board
-    )
+    if race.phase == "countdown":
+        return not race.options.countdown
+    return race.phase == "racing" and not state.board
 
 
 def _should_await_deal(state: State) -> bool:

@@ -35,14 +35,14 @@ def event_command(command: Command) -> click.Command:
     return event.command()(click.argument("word", metavar="ID")(command))
 
 
-def on_event(work: Callable[..., Awaitable[None]]) -> Command:
-    """`at_event` as a decorator. `work` is given the common options, a client, the ID and its own options."""
+def connected_command(work: Callable[..., Awaitable[None]]) -> click.Command:
+    """An `event_command` that runs `at_event`. It is given `common`, a client, the ID and its own options."""
 
     @functools.wraps(work)
     def run(common: CommonOptions, word: str, **given: Any) -> None:
         at_event(common, word, partial(work, common, **given))
 
-    return run
+    return event_command(run)
 
 
 def at_event(common: CommonOptions, word: str, work: Callable[[Client, str], Awaitable[T]]) -> T:

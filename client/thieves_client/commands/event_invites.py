@@ -15,7 +15,7 @@ from ..screens.events import when
 from ..screens.events.words import event_offers
 from ..screens.words import port_advice
 from .entering import check_me_in, me_option
-from .event_group import at_event, event, event_command, on_event, player_argument, view_of
+from .event_group import at_event, connected_command, event, event_command, player_argument, view_of
 from .options import CommonOptions, Sharing, sharing_options
 from .printing import remark, say
 from .rosters import load_roster, roster_options
@@ -25,18 +25,20 @@ _ONLY_HERE = "These work on this machine only. For other machines, add --lan to 
 
 @event_command
 @sharing_options
-@on_event
-async def invites(common: CommonOptions, client: Client, id: str, sharing: Sharing) -> None:
+def invites(common: CommonOptions, word: str, sharing: Sharing) -> None:
     """Print an event's invites again."""
-    view = await view_of(client, id)
-    if not view.organiser:
-        raise Refusal("not-allowed", "only this event's organiser can do that")
-    await sharing.apply(client)
-    print_invites(common, client, view)
+
+    async def work(client: Client, id: str) -> None:
+        view = await view_of(client, id)
+        if not view.organiser:
+            raise Refusal("not-allowed", "only this event's organiser can do that")
+        await sharing.apply(client)
+        print_invites(common, client, view)
+
+    at_event(common, word, work)
 
 
-@event_command
-@on_event
+@connected_command
 async def rotate(common: CommonOptions, client: Client, id: str) -> None:
     """Replace all of an event's invites, and print the new ones. Entrants stay in."""
     await client.send(m.RotateInvites(id))
@@ -86,9 +88,8 @@ def enter(common: CommonOptions, word: str, player: str | None, me: bool | None)
         _add_entrants(common, word, [player], check_in=True)
 
 
-@event_command
+@connected_command
 @player_argument
-@on_event
 async def move_seat(common: CommonOptions, client: Client, id: str, player: str) -> None:
     """Print an invite that moves someone's seat to another laptop.
 

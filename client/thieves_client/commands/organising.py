@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Callable
-from functools import partial
 from typing import Any, get_args
 
 import click
@@ -21,33 +20,31 @@ from ..model.windows import yet_to_play
 from ..screens.events.screen import EventScreen
 from ..screens.windows.words import attendance
 from .event_group import (
-    at_event,
     client_for,
+    connected_command,
     event_command,
-    on_event,
     player_argument,
     reach,
     report_change,
     view_of,
 )
 from .group import thieves
-from .options import Command, CommonOptions, count
+from .options import CommonOptions, count
 from .run import fetch, follow
 
 _reason_option = click.option("--reason", required=True, help="Why; every player can read it.")
 
 
-def _logged(request: Callable[..., Request]) -> Command:
-    """For a command that sends one request, made from the event's view, and prints what the log then says."""
+def _logged_command(request: Callable[..., Request]) -> click.Command:
+    """A command that sends one request, made from the event's view, and prints what the log then says."""
 
-    @on_event
     @functools.wraps(request)
     async def run(common: CommonOptions, client: Client, id: str, **given: Any) -> None:
         before = await view_of(client, id)
         await client.send(request(before, **given))
         report_change(common, before, await view_of(client, id))
 
-    return run
+    return connected_command(run)
 
 
 def _add_plain_command(action: m.OrganiseAction, help: str, named: bool = False) -> None:
@@ -55,7 +52,7 @@ def _add_plain_command(action: m.OrganiseAction, help: str, named: bool = False)
         return m.Organise(view.event, action, player)
 
     request.__name__, request.__doc__ = action, help
-    event_command(player_argument(_logged(request)) if named else _logged(request))
+    _logged_command(player_argument(request) if named else request)
 
 
 _add_plain_command("pause", "Stop the clocks and hide the boards.")
@@ -78,8 +75,7 @@ def console(common: CommonOptions, word: str) -> None:
     follow(common, client_for(common, word), enter, screen=EventScreen)
 
 
-@event_command
-@on_event
+@connected_command
 async def start(common: CommonOptions, client: Client, id: str) -> None:
     """Start the first round, or the next."""
     before = await view_of(client, id)
@@ -89,19 +85,18 @@ async def start(common: CommonOptions, client: Client, id: str) -> None:
     report_change(common, before, after, f"Round {after.round} has started already.")
 
 
-@event_command
+@connected_command
 @click.argument("by", metavar="TIME", type=Time(DAY))
-@on_event
 async def extend(common: CommonOptions, client: Client, id: str, by: int) -> None:
     """Keep a league's open round open for this much longer."""
     await client.send(m.ExtendWindow(id, by))
     await _report_window(common, client, id)
 
 
-@event_command
-def waiting(common: CommonOptions, word: str) -> None:
+@connected_command
+async def waiting(common: CommonOptions, client: Client, id: str) -> None:
     """Print when a league's open round closes, and who is yet to play."""
-    at_event(common, word, partial(_report_window, common))
+    await _report_window(common, client, id)
 
 
 async def _report_window(common: CommonOptions, client: Client, id: str) -> None:
@@ -113,73 +108,65 @@ async def _report_window(common: CommonOptions, client: Client, id: str) -> None
     common.report(window_line(view), f"{view.title}: {attendance(view)}", *awaited)
 
 
-@event_command
+@_logged_command
 @_reason_option
-@_logged
 def void(view: m.EventView, reason: str) -> Request:
     """Throw out the latest deal, and give the same tables a fresh one."""
     return m.Organise(view.event, "void", race=view.race, text=reason)
 
 
-@event_command
+@_logged_command
 @player_argument
 @click.argument("result")
 @click.option("--round", type=count, metavar="N", help="[default: the last to be over]")
 @_reason_option
-@_logged
 def correct(view: m.EventView, player: str, result: str, round: int | None, reason: str) -> Request:
     """Change a result to win, draw, loss or a number of points."""
     return m.Organise(view.event, "correct", player, round or 0, result=result, text=reason)
 
 
-@event_command
+@_logged_command
 @click.argument("text", nargs=-1, required=True)
-@_logged
 def announce(view: m.EventView, text: tuple[str, ...]) -> Request:
     """Tell everyone something."""
     return m.Organise(view.event, "announce", text=" ".join(text))
 
 
-@event_command
+@_logged_command
 @click.argument("level")
 @click.option("--fill", type=click.IntRange(2, 10_000), metavar="N", help="Add bots until N are checked in.")
-@_logged
 def bot(view: m.EventView, level: str, fill: int | None) -> Request:
     """Enter a bot: easy, medium or hard."""
     return m.AddBots(view.event, level, fill or 0)
 
 
-@event_command
+@_logged_command
 @player_argument
 @click.argument("new")
-@_logged
 def rename(view: m.EventView, player: str, new: str) -> Request:
     """Rename an entrant, in this event only."""
     return ChangeEntrant(view.event, "rename", player, new)
 
 
-@event_command
+@_logged_command
 @player_argument
-@_logged
 def remove(view: m.EventView, player: str) -> Request:
     """Take an entrant off the list. One who has had a table is withdrawn."""
     return ChangeEntrant(view.event, "remove", player)
 
 
-@event_command
+@_logged_command
 @player_argument
 @click.argument("other")
 @click.option("--undo", is_flag=True, help="Let them meet again.")
-@_logged
 def apart(view: m.EventView, player: str, other: str, undo: bool) -> Request:
     """Keep two entrants apart, in a Swiss or in a knockout's first round."""
     return ChangeEntrant(view.event, "let-meet" if undo else "keep-apart", player, other)
 
 
-@event_command
+@_logged_command
 @click.argument("players", nargs=-1, metavar="[NAME NAME]...")
 @click.option("--bye", "byes", metavar="NAME", multiple=True, help="Give this entrant a bye.")
-@_logged
 def pair(view: m.EventView, players: tuple[str, ...], byes: tuple[str, ...]) -> Request:
     """Start the next round with these tables, two names for each. The format pairs everyone else."""
     if len(players) % 2 or not (players or byes):

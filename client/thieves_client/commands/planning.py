@@ -27,7 +27,7 @@ from ..json_mode.event_lines import event_line
 from ..model.zone import my_zone
 from ..screens.events.screen import EventScreen
 from ..screens.events.when import timetable
-from .event_group import at_event, event, event_command, on_event, report_change, view_of
+from .event_group import at_event, connected_command, event, event_command, report_change, view_of
 from .event_invites import print_invites
 from .options import Command, CommonOptions, Sharing, count, race_options, sharing_options
 from .printing import say
@@ -131,9 +131,8 @@ def edit(common: CommonOptions, word: str, changes: dict[str, Any]) -> None:
     at_event(common, word, work)
 
 
-@event_command
+@connected_command
 @click.argument("day", required=False, default="")
-@on_event
 async def skip(common: CommonOptions, client: Client, id: str, day: str) -> None:
     """Skip the next date of a series, or a later DAY such as 25 Apr. Any of its IDs will do."""
     today = datetime.now(ZoneInfo((await view_of(client, id)).zone or "UTC")).date()
@@ -146,8 +145,7 @@ async def skip(common: CommonOptions, client: Client, id: str, day: str) -> None
         common.report(event_line(coming), f"Skipped, and there is no next one: {coming.notice}.")
 
 
-@event_command
-@on_event
+@connected_command
 async def end(common: CommonOptions, client: Client, id: str) -> None:
     """End a series, and call off its next event. One that is being played goes on."""
     await client.send(ChangeSeries(id, "end"))

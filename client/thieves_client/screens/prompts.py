@@ -4,13 +4,68 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from thieves_protocol.errors import BadInput
+from thieves_protocol.messages.race import Say
+from thieves_protocol.text import MAX_CHAT, plain
 
+from ..config.keys import typed
 from .base import Choice, Screen, Shell
-from .canvas import ACCENT, BAD, PLAIN, WARNING, Canvas, wrap
-from .widgets import LineEditor, Picker, draw_frame, draw_key_bar, draw_status, left_edge
+from .canvas import ACCENT, BAD, PLAIN, WARNING, Canvas, Style, cell_width, wrap
+from .widgets import Picker, draw_frame, draw_key_bar, draw_status, left_edge
 
 
-class Question(Screen):
+class _Typing(Screen):
+    """Every key but Enter and Esc edits a line of text."""
+
+    def __init__(self, shell: Shell, limit: int) -> None:
+        super().__init__(shell)
+        self._text = ""
+        self._limit = limit
+
+    def press(self, key: str) -> None:
+        if key in ("enter", "esc"):
+            super().press(key)
+        elif key == "backspace":
+            self._text = self._text[:-1]
+        elif key == "ctrl-u":
+            self._text = ""
+        elif key == "ctrl-w":
+            self._text = self._text[: self._text.rstrip().rfind(" ") + 1]
+        else:
+            self._text = (self._text + typed(key))[: self._limit]
+
+    def paste(self, text: str) -> None:
+        self._text = (self._text + plain(text))[: self._limit]
+
+    def _draw_text(self, canvas: Canvas, y: int, x: int, width: int) -> None:
+        shown = self._text[-width:]
+        while shown and cell_width(shown) >= width:
+            shown = shown[1:]
+        canvas.spans(y, x, (shown, PLAIN), (" ", Style(reverse=True)))
+
+
+class ChatLine(_Typing):
+    """It is typed on the status line. `done` is called once it is sent or cancelled."""
+
+    def __init__(self, shell: Shell, done: Callable[[], object], event: bool = False) -> None:
+        super().__init__(shell, MAX_CHAT)
+        self._done, self._event = done, event
+
+    def choices(self) -> list[Choice]:
+        return [Choice("enter", "send", self._send), Choice("esc", "cancel", self._done)]
+
+    def draw_line(self, canvas: Canvas, prompt: str) -> None:
+        y = canvas.height - 2
+        canvas.put(y, 0, " " * canvas.width)
+        x = canvas.put(y, 1, prompt, ACCENT)
+        self._draw_text(canvas, y, x, canvas.width - x - 1)
+
+    def _send(self) -> None:
+        if self._text.strip():
+            self.shell.send(Say(self._text, event=self._event))
+        self._done()
+
+
+class Question(_Typing):
     """Asks for a line of text. While `answered` raises BadInput, the question stays."""
 
     captures_mouse = False
@@ -23,22 +78,12 @@ class Question(Screen):
         answered: Callable[[str], object],
         declined: Callable[[], object] = lambda: None,
     ) -> None:
-        super().__init__(shell)
+        super().__init__(shell, 600)
         self._title, self._question = title, question
         self._answered, self._declined = answered, declined
-        self._editor = LineEditor(600)
 
     def choices(self) -> list[Choice]:
         return [Choice("enter", "go on", self._answer), Choice("esc", "cancel", self._decline)]
-
-    def press(self, key: str) -> None:
-        if key in ("enter", "esc"):
-            super().press(key)
-        else:
-            self._editor.press(key)
-
-    def paste(self, text: str) -> None:
-        self._editor.paste(text)
 
     def draw(self, canvas: Canvas) -> None:
         draw_frame(canvas, self, self._title)
@@ -46,11 +91,11 @@ class Question(Screen):
         y = canvas.height // 3
         for row, line in enumerate(lines, y - len(lines)):
             canvas.put(row, x, line)
-        self._editor.draw(canvas, y + 1, canvas.put(y + 1, x, "› ", ACCENT), 74)
+        self._draw_text(canvas, y + 1, canvas.put(y + 1, x, "› ", ACCENT), 74)
 
     def _answer(self) -> None:
         try:
-            self._answered(self._editor.text.strip())
+            self._answered(self._text.strip())
         except BadInput as error:
             self.shell.tell(str(error), BAD)
         else:

@@ -1,12 +1,10 @@
-"""The parts that screens share: the frame, a list to choose from, and a line to type in."""
+"""The parts that screens share: the frame, tabs, and a list to choose from."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from thieves_protocol.text import plain
-
-from ..config.keys import spell_key, typed
+from ..config.keys import spell_key
 from ..model.state import State
 from .base import Choice, Screen
 from .canvas import ACCENT, BAD, BOLD, CHOSEN, FAINT, PLAIN, WARNING, Canvas, Span, Style, cell_width, wrap
@@ -31,22 +29,25 @@ P = TypeVar("P", bound=str)
 
 
 def draw_frame(
-    canvas: Canvas, screen: Screen, title: str, detail: str = "", clock: Span | None = None
+    canvas: Canvas,
+    screen: Screen,
+    title: str,
+    detail: str = "",
+    clock: Span | None = None,
+    advice: Span = ("", PLAIN),
 ) -> None:
-    """The top row, and the last two: the status line and the key bar."""
-    draw_header(canvas, screen.shell.state, title, detail, clock)
-    draw_status(canvas, screen.shell.status)
-    draw_key_bar(canvas, screen.choices())
+    """The top row, the status line and the key bar. `advice` shows while nothing else is to say.
 
-
-def draw_header(
-    canvas: Canvas, state: State, title: str, detail: str = "", clock: Span | None = None
-) -> None:
+    Call it last: a long status grows over the rows above.
+    """
+    shell = screen.shell
     end = canvas.width - 1
     if clock:
         end = canvas.right(0, end, *clock) - 3
-    end = canvas.right(0, end, *_link(state)) - 2
+    end = canvas.right(0, end, *_link(shell.state)) - 2
     canvas.spans(0, 1, (title, ACCENT), (f"  {detail}", PLAIN), width=end - 1)
+    draw_status(canvas, shell.status if shell.status[0] else advice)
+    draw_key_bar(canvas, screen.choices())
 
 
 def draw_status(canvas: Canvas, status: Span) -> None:
@@ -151,32 +152,6 @@ class Picker:
     def _click(self, index: int) -> None:
         self._index = index
         self._pick(index)
-
-
-class LineEditor:
-    def __init__(self, limit: int, text: str = "") -> None:
-        self.text = text
-        self._limit = limit
-
-    def press(self, key: str) -> None:
-        if key == "backspace":
-            self.text = self.text[:-1]
-        elif key == "ctrl-u":
-            self.text = ""
-        elif key == "ctrl-w":
-            self.text = self.text[: self.text.rstrip().rfind(" ") + 1]
-        else:
-            self.text = (self.text + typed(key))[: self._limit]
-
-    def paste(self, text: str) -> None:
-        self.text = (self.text + plain(text))[: self._limit]
-
-    def draw(self, canvas: Canvas, y: int, x: int, width: int) -> None:
-        shown = self.text[-width:]
-        while shown and cell_width(shown) >= width:
-            shown = shown[1:]
-        canvas.put(y, x, " " * width)
-        canvas.spans(y, x, (shown, PLAIN), (" ", Style(reverse=True)))
 
 
 def draw_tabs(

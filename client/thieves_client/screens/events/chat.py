@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from thieves_protocol.messages.evenings import EventChat
-from thieves_protocol.messages.race import Say
 from thieves_protocol.messages.tables import Cell, Column, Row, Table
-from thieves_protocol.text import MAX_CHAT
 
-from ..base import Choice, Screen
-from ..canvas import ACCENT, Canvas, cell_width, wrap
-from ..widgets import LineEditor, draw_key_bar
+from ..base import Screen
+from ..canvas import Canvas, cell_width, wrap
+from ..prompts import ChatLine
+from ..widgets import draw_key_bar
 
 
 def chat_table(chat: Sequence[EventChat], width: int) -> Table:
@@ -24,33 +23,16 @@ def chat_table(chat: Sequence[EventChat], width: int) -> Table:
     return Table("Chat", [Column("Name"), Column("Said")], rows, "There is no chat to show.", note)
 
 
-class Talk(Screen):
+class Talk(ChatLine):
     """A line to type, over the foot of an event's screen."""
 
     def __init__(self, under: Screen) -> None:
-        super().__init__(under.shell)
-        self._under, self._editor = under, LineEditor(MAX_CHAT)
-
-    def choices(self) -> list[Choice]:
-        return [Choice("enter", "send", self._send), Choice("esc", "cancel", self.close)]
-
-    def press(self, key: str) -> None:
-        (super().press if key in ("enter", "esc") else self._editor.press)(key)
-
-    def paste(self, text: str) -> None:
-        self._editor.paste(text)
+        super().__init__(under.shell, self.close, event=True)
+        self._under = under
 
     def draw(self, canvas: Canvas) -> None:
         self._under.draw(canvas)
         canvas.on_click(0, 0, canvas.width, self.close, height=canvas.height)
-        y = canvas.height - 2
-        for line in (y, y + 1):
-            canvas.put(line, 0, " " * canvas.width)
-        x = canvas.put(y, 1, "Say: ", ACCENT)
-        self._editor.draw(canvas, y, x, canvas.width - x - 1)
+        canvas.put(canvas.height - 1, 0, " " * canvas.width)
+        self.draw_line(canvas, "Say: ")
         draw_key_bar(canvas, self.choices())
-
-    def _send(self) -> None:
-        if self._editor.text.strip():
-            self.shell.send(Say(self._editor.text, event=True))
-        self.close()

@@ -12,7 +12,7 @@ from thieves_protocol.times import spell_time
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, FAINT, PLAIN, Area, Canvas, Span
 from ..table import TableView
-from ..widgets import draw_header, draw_key_bar, draw_status, draw_tabs, left_edge
+from ..widgets import draw_frame, draw_tabs, left_edge
 from ..windows import words as window_words
 from ..words import spoken, time_of_day
 from . import words
@@ -153,9 +153,7 @@ class EventPages(Screen):
         for last in view.log[-1:]:
             news = (f"{time_of_day(last.date)} ", FAINT), (f"{last.by} {last.text}", PLAIN)
             canvas.spans(canvas.height - 3, x, *news, width=width)
-        draw_header(canvas, shell.state, view.name, view.detail, clock)
-        draw_status(canvas, shell.status if shell.status[0] else self.advice())
-        draw_key_bar(canvas, self.choices())
+        draw_frame(canvas, self, view.name, view.detail, clock, self.advice())
 
     def open_card(self, name: str, card: Table) -> None:
         self.shell.push(ScoreCard(self.shell, self.view.name, card, None))

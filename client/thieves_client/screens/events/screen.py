@@ -216,7 +216,7 @@ class _Round(RaceScreen):
     def tick(self) -> None:
         super().tick()
         race, now = self.shell.state.race, self.shell.seconds()
-        if not (race and race.phase in ("over", "cancelled")) or self.chat.typing or not self._quiet_since:
+        if not (race and race.phase in ("over", "cancelled")) or self.chat.line or not self._quiet_since:
             self._quiet_since = now
         elif now - self._quiet_since > _RESULT_SECONDS:
             self.close()

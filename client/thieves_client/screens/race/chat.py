@@ -1,11 +1,10 @@
 """Reading and writing a race's chat."""
 
-from thieves_protocol.messages.race import Chat, Say
-from thieves_protocol.text import MAX_CHAT
+from thieves_protocol.messages.race import Chat
 
-from ..base import Choice, Shell
+from ..base import Shell
 from ..canvas import ACCENT, FAINT, PLAIN, Area, Canvas, Span, wrap
-from ..widgets import LineEditor, draw_key_bar
+from ..prompts import ChatLine
 
 _FRESH_SECONDS = 6
 
@@ -13,15 +12,14 @@ _FRESH_SECONDS = 6
 class ChatBox:
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
-        self._editor: LineEditor | None = None
+        self.line: ChatLine | None = None  # the one that I am typing
         self._heard_at = float("-inf")
 
-    @property
-    def typing(self) -> bool:
-        return self._editor is not None
-
     def start(self) -> None:
-        self._editor = LineEditor(MAX_CHAT)
+        self.line = ChatLine(self._shell, self.stop)
+
+    def stop(self) -> None:
+        self.line = None
 
     def toggle_mute(self) -> None:
         settings = self._shell.settings
@@ -30,18 +28,6 @@ class ChatBox:
 
     def heard(self) -> None:
         self._heard_at = self._shell.seconds()
-
-    def press(self, key: str) -> None:
-        if key == "enter":
-            self._send()
-        elif key == "esc":
-            self.stop()
-        elif self._editor:
-            self._editor.press(key)
-
-    def paste(self, text: str) -> None:
-        if self._editor:
-            self._editor.paste(text)
 
     def fresh_line(self) -> Span | None:
         """For the status line, where there is no room for the chat itself."""
@@ -68,23 +54,11 @@ class ChatBox:
                 canvas.put(row, area.x, line, PLAIN, area.width)
             canvas.put(y, area.x, wrap(speaker, area.width)[0], ACCENT, area.width)
 
-    def draw_editor(self, canvas: Canvas) -> None:
-        assert self._editor
-        state, y = self._shell.state, canvas.height - 2
+    def prompt(self) -> str:
+        state = self._shell.state
         apart = state.race is not None and state.race.phase != "over"
         apart &= state.me is None or state.me.status not in ("waiting", "ready", "racing")
-        canvas.put(y, 0, " " * canvas.width)
-        x = canvas.put(y, 1, "Say to spectators: " if apart else "Say: ", ACCENT)
-        self._editor.draw(canvas, y, x, canvas.width - x - 1)
-        draw_key_bar(canvas, [Choice("enter", "send", self._send), Choice("esc", "cancel", self.stop)])
-
-    def _send(self) -> None:
-        if self._editor and self._editor.text.strip():
-            self._shell.send(Say(self._editor.text))
-        self.stop()
-
-    def stop(self) -> None:
-        self._editor = None
+        return "Say to spectators: " if apart else "Say: "
 
 
 def _speaker(said: Chat) -> str:

@@ -84,16 +84,10 @@ class RaceScreen(Screen):
         self._follow().tick()
 
     def press(self, key: str) -> None:
-        if self.chat.typing:
-            self.chat.press(key)
-        else:
-            self._follow().press(key)
+        (self.chat.line or self._follow()).press(key)
 
     def paste(self, text: str) -> None:
-        if self.chat.typing:
-            self.chat.paste(text)
-        else:
-            super().paste(text)
+        (self.chat.line or self._follow()).paste(text)
 
     def draw(self, canvas: Canvas) -> None:
         self._follow().draw(canvas)

@@ -9,7 +9,7 @@ from ...config.keys import spell_key
 from ..base import Choice, Screen, Shell
 from ..canvas import BAD, BOLD, FAINT, PLAIN, WARNING, Canvas, Span
 from ..help import Help, KeyHelp
-from ..widgets import draw_header, draw_key_bar, draw_status
+from ..widgets import draw_frame
 from ..words import is_practice
 from .chart import ScoreChart
 from .chat import ChatBox
@@ -88,18 +88,15 @@ class Stage(Screen):
         return (f" {face} ", BAD._replace(reverse=True)) if left <= MINUTE else (face, BOLD)
 
     def frame(self, canvas: Canvas, status: Span = ("", PLAIN)) -> None:
-        """Call it last: a long status grows over the rows above. `status` shows if nothing else is to say."""
-        state = self.shell.state
-        draw_header(canvas, state, self.race.game.title, self.race.detail, self.clock())
+        """`draw_frame`, with any trouble with the link in place of `status`."""
+        state, chat = self.shell.state, self.host.chat
         if state.link == "waiting":
             status = (state.link_reason.capitalize(), BAD)
         elif state.link in _LINK_TROUBLE:
             status = _LINK_TROUBLE[state.link], WARNING
-        draw_status(canvas, self.shell.status if self.shell.status[0] else status)
-        if self.host.chat.typing:
-            self.host.chat.draw_editor(canvas)
-        else:
-            draw_key_bar(canvas, self.choices())
+        draw_frame(canvas, chat.line or self, self.race.game.title, self.race.detail, self.clock(), status)
+        if chat.line:
+            chat.line.draw_line(canvas, chat.prompt())
 
 
 def elapsed(race: RaceView, now: int) -> int:

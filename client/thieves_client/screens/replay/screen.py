@@ -21,7 +21,7 @@ from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Sp
 from ..help import KeyList
 from ..loading import after
 from ..race.practice import ghost_race, retry
-from ..widgets import draw_bar, draw_header, draw_heading, draw_key_bar, draw_status
+from ..widgets import draw_bar, draw_frame, draw_heading
 from ..words import day, last_move, ordinal
 from .retrying import retry_from
 from .review import ReviewScreen, win_words
@@ -145,18 +145,16 @@ class ReplayScreen(Screen):
             day(record.date) if record.date else "",
         ]
         title = self._track.game.title if self._track.game else "Thieves"
-        draw_header(canvas, self.shell.state, title, " · ".join(filter(None, facts)))
         if self._track.game and self._track.boards:
             self._draw_boards(canvas, self._track.game)
             self._draw_timeline(canvas)
-        draw_status(canvas, self.shell.status if self.shell.status[0] else self._status())
+        draw_frame(canvas, self, title, " · ".join(filter(None, facts)), advice=self._status())
         if self._reviewing:
             share = self._reviewing.done / max(self._reviewing.total, 1)
             canvas.put(canvas.height - 2, 0, " " * canvas.width)
             x = canvas.put(canvas.height - 2, 1, "Reviewing ", ACCENT)
             draw_bar(canvas, canvas.height - 2, x, 40, share)
             canvas.put(canvas.height - 2, x + 41, f"{share:.0%}", FAINT)
-        draw_key_bar(canvas, self.choices())
 
     def _draw_boards(self, canvas: Canvas, game: GameInfo) -> None:
         area, cards = Area(1, 0, canvas.height - 4, canvas.width), self.shell.settings.cards

@@ -22,7 +22,7 @@ from ..race.practice import retry
 from ..race.screen import RaceScreen
 from ..replay.screen import ReplayScreen
 from ..table import TableView
-from ..widgets import draw_header, draw_key_bar, draw_status, left_edge
+from ..widgets import draw_frame, left_edge
 from ..words import spoken
 from . import words
 from .calendar import CalendarScreen
@@ -113,11 +113,8 @@ class WindowScreen(Screen):
             canvas.put(y, x + 2, line, GOOD._replace(bold=False))
             y += 1
         y += bool(view.share)
-        status = shell.status if shell.status[0] else self._advice()
         self._draw_table(canvas, Area(y, x, canvas.height - y - 3, _WIDTH))
-        draw_header(canvas, shell.state, view.title, "", words.clock(view, shell.date()))
-        draw_status(canvas, status)
-        draw_key_bar(canvas, self.choices())
+        draw_frame(canvas, self, view.title, "", words.clock(view, shell.date()), self._advice())
 
     def _draw_table(self, canvas: Canvas, area: Area) -> None:
         state, me = self.shell.state, my_row(self.view)

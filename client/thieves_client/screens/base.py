@@ -25,7 +25,7 @@ Another screen shows it with `shell.push(LeaderboardScreen(shell))`, and a comma
 """
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, ParamSpec, Protocol, TypeVar
 
 from thieves_protocol.errors import ThievesError
 from thieves_protocol.messages.base import Reply, Request
@@ -38,6 +38,7 @@ from ..config.settings import Settings
 from ..model.state import State
 from .canvas import FAINT, PLAIN, Canvas, Span, Style
 
+P = ParamSpec("P")
 R = TypeVar("R", bound=Reply)
 Failed = Callable[[ThievesError], object]
 
@@ -199,6 +200,15 @@ class Screen:
 
     def close(self, error: ThievesError | None = None) -> None:
         self.shell.close(self, error)
+
+    def closing(self, act: Callable[P, object]) -> Callable[P, None]:
+        """`act`, made to close this screen first."""
+
+        def close_and_act(*args: P.args, **kwargs: P.kwargs) -> None:
+            self.close()
+            act(*args, **kwargs)
+
+        return close_and_act
 
     def leave(self) -> None:
         """Stop following, and close. The last screen's close ends the program, so it waits for the answer."""

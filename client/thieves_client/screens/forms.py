@@ -56,7 +56,7 @@ class Form(Screen):
         self._games: list[GameInfo] = []
         self.levels = ["easy"]
         self._chosen: dict[str, int] = {}
-        self._picker = Picker(lambda: len(self.fields()), lambda _: self._change(1))
+        self._picker = Picker(self.fields, lambda _: self._change(1))
 
     def fields(self) -> list[Field]:
         raise NotImplementedError
@@ -88,10 +88,9 @@ class Form(Screen):
     def draw(self, canvas: Canvas) -> None:
         fields, x = self.fields(), left_edge(canvas, 52)
         top = max((canvas.height - len(fields) - 12) // 2, 2)
-        for y, index in self._picker.rows(canvas, top, x, 52, len(fields)):
-            here = index == self._picker.index
-            canvas.put(y, x + 2, fields[index].label, ACCENT if here else PLAIN)
-            value = self._value(fields[index])[0]
+        for y, field, here in self._picker.rows(canvas, top, x, 52, len(fields)):
+            canvas.put(y, x + 2, field.label, ACCENT if here else PLAIN)
+            value = self._value(field)[0]
             canvas.put(y, x + 23, f"‹ {value} ›" if here else f"  {value}", CHOSEN if here else PLAIN)
         game = next((game for game in self._games if game.name == self.chosen()["game"]), None)
         if game:

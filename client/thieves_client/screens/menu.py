@@ -55,7 +55,7 @@ class Menu(Screen):
         super().__init__(shell)
         self._mine: list[Listing] = []
         self._turns = Turns([])
-        self._picker = Picker(lambda: len(self._items()), lambda index: self._go(self._items()[index]))
+        self._picker = Picker(self._items, self._go)
         self._elsewhere = ""
         self._evening: EventListing | None = None
 
@@ -105,8 +105,7 @@ class Menu(Screen):
         first = top + 5 + min(max(canvas.height - top - 7 - len(items), 0), 3)
         if first >= top + 7:
             canvas.centre(first - 2, "One deal. Most cards home wins.", FAINT)
-        for y, index in self._picker.rows(canvas, first, x, _WIDTH, canvas.height - first - 2):
-            item, here = items[index], index == self._picker.index
+        for y, item, here in self._picker.rows(canvas, first, x, _WIDTH, canvas.height - first - 2):
             canvas.put(y, x + 2, item.key, ACCENT)
             canvas.put(y, x + 5, item.label, ACCENT if here else BOLD)
             canvas.put(y, x + 22, item.about, PLAIN if here else FAINT, min(canvas.width - x - 23, 60))

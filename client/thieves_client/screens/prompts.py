@@ -1,7 +1,6 @@
 """Screens that ask one question."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from thieves_protocol.errors import BadInput
 from thieves_protocol.messages.race import Say
@@ -114,14 +113,8 @@ class Confirm(Screen):
         self._under, self._question, self._answers = under, question, answers
 
     def choices(self) -> list[Choice]:
-        def closing(choice: Choice) -> Choice:
-            def act() -> None:
-                self.close()
-                choice.act()
-
-            return choice._replace(act=act)
-
-        return [*map(closing, self._answers), Choice("esc", "no", self.close)]
+        answers = [it._replace(act=self.closing(it.act)) for it in self._answers]
+        return [*answers, Choice("esc", "no", self.close)]
 
     def press(self, key: str) -> None:
         if any(key in choice.keys.split() for choice in self.choices()):
@@ -142,21 +135,16 @@ class ActionList(Screen):
     def __init__(self, shell: Shell, title: str, detail: str, actions: Sequence[Choice], note: str) -> None:
         super().__init__(shell)
         self._title, self._detail, self._actions, self._note = title, detail, actions, note
-        self._picker = Picker(lambda: len(actions), self._do)
+        self._picker = Picker(lambda: actions, lambda it: self.closing(it.act)())
 
     def choices(self) -> list[Choice]:
-        keyed = [Choice(it.keys, "", partial(self._do, index)) for index, it in enumerate(self._actions)]
+        keyed = [Choice(it.keys, "", self.closing(it.act)) for it in self._actions]
         return [*keyed, *self._picker.choices("do it"), Choice("q esc ?", "back", self.close)]
 
     def draw(self, canvas: Canvas) -> None:
         x = left_edge(canvas, 70)
-        for y, index in self._picker.rows(canvas, 2, x, 70, canvas.height - 6):
-            action = self._actions[index]
+        for y, action, _ in self._picker.rows(canvas, 2, x, 70, canvas.height - 6):
             canvas.put(y, x + 2, action.keys, ACCENT)
             canvas.put(y, x + 5, action.label[:1].upper() + action.label[1:], PLAIN, 65)
         canvas.put(canvas.height - 3, x + 2, self._note)
         draw_frame(canvas, self, self._title, self._detail)
-
-    def _do(self, index: int) -> None:
-        self.close()
-        self._actions[index].act()

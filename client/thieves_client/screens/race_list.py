@@ -17,7 +17,7 @@ class RaceList(Screen):
         super().__init__(shell)
         self._mine, self._more = mine, False
         self._races: list[Listing] | None = None
-        self._picker = Picker(lambda: len(self._races or ()), self._enter)
+        self._picker = Picker(lambda: self._races or [], self._enter)
         self.lists = ("mine" if mine else "live",)
 
     def hear(self, reply: Reply) -> None:
@@ -43,11 +43,8 @@ class RaceList(Screen):
             if not self._mine:
                 canvas.centre(canvas.height // 2, "This list keeps itself up to date.", FAINT)
                 canvas.centre(canvas.height // 2 + 1, "For a private race: thieves watch INVITE", FAINT)
-        for y, index in self._picker.rows(canvas, 3, x, width, canvas.height - 6):
-            race = races[index]
-            canvas.put(
-                y, x + 2, race.title or race.game, ACCENT if index == self._picker.index else PLAIN, 23
-            )
+        for y, race, here in self._picker.rows(canvas, 3, x, width, canvas.height - 6):
+            canvas.put(y, x + 2, race.title or race.game, ACCENT if here else PLAIN, 23)
             canvas.put(y, x + 26, players_of(race), PLAIN, width - 44)
             canvas.right(y, x + width - 12, str(race.watchers or ""), FAINT)
             running = race.phase == "racing" and race.ends_at
@@ -67,9 +64,9 @@ class RaceList(Screen):
             next((n for n, it in enumerate(races.races) if it.race == chosen), self._picker.index)
         )
 
-    def _enter(self, index: int) -> None:
-        race = (self._races or [])[index].race
-        self.shell.push(after(self.shell, Resume(race) if self._mine else Watch(race=race), race_or_event))
+    def _enter(self, listing: Listing) -> None:
+        request = Resume(listing.race) if self._mine else Watch(race=listing.race)
+        self.shell.push(after(self.shell, request, race_or_event))
 
 
 def players_of(race: Listing) -> str:

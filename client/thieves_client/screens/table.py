@@ -31,7 +31,7 @@ class TableView:
     """`pick` is called with a row's index on Enter or a click. In a bracket, the rows are its leaves."""
 
     def __init__(self, pick: Callable[[int], object] = lambda _: None, table: Table | None = None) -> None:
-        self.picker = Picker(lambda: len(self.rows), pick)
+        self.picker = Picker(lambda: range(len(self.rows)), pick)
         self.rows_shown = 1
         self._width = 76
         self.show(table)
@@ -53,7 +53,7 @@ class TableView:
             notes = []
         self.rows_shown = area.height - 1 - len(notes)
         shown = self.picker.rows(canvas, area.y + 1, area.x, area.width, self.rows_shown)
-        for y, index in [(area.y, -1), *shown]:
+        for y, index, _ in [(area.y, -1, False), *shown]:
             for placed in self._lines[index + 1]:
                 _draw_cell(canvas, y, area.x + 2 + placed.x, placed, bool(me) and placed.about == me)
         for y, note in enumerate(notes, area.y + 1 + min(len(shown) + 1, self.rows_shown)):

@@ -28,7 +28,7 @@ class TurnList(Screen):
         super().__init__(shell)
         self._turns: list[TurnListing] | None = None
         self._more = False
-        self._picker = Picker(lambda: len(self._turns or ()), self._enter)
+        self._picker = Picker(lambda: self._turns or [], lambda turn: shell.push(take_turn(shell, turn)))
 
     def hear(self, reply: Reply) -> None:
         if isinstance(reply, Lists) and reply.turns:
@@ -44,16 +44,12 @@ class TurnList(Screen):
             draw_waiting(canvas)
         elif not turns:
             canvas.centre(canvas.height // 2 - 1, "Nothing is waiting for you.")
-        for y, index in self._picker.rows(canvas, 2, x, width, canvas.height - 6):
-            it = turns[index]
-            canvas.put(y, x + 2, it.title, ACCENT if index == self._picker.index else PLAIN, width - 45)
+        for y, it, here in self._picker.rows(canvas, 2, x, width, canvas.height - 6):
+            canvas.put(y, x + 2, it.title, ACCENT if here else PLAIN, width - 45)
             canvas.put(y, x + width - 42, it.game, FAINT, 18)
             canvas.right(y, x + width, turn_about(it, self.shell.date()), GOOD if wants_me(it) else FAINT)
-            if index == self._picker.index and it.phase == "open":
+            if here and it.phase == "open":
                 canvas.put(canvas.height - 3, x + 2, f"Open until {moment(it.closes_at)}", FAINT)
         if self._more:
             canvas.right(canvas.height - 3, x + width, f"Only the first {len(turns)} are listed.", FAINT)
         draw_frame(canvas, self, "Your turn", self.shell.server or "")
-
-    def _enter(self, index: int) -> None:
-        self.shell.push(take_turn(self.shell, (self._turns or [])[index]))

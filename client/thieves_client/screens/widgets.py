@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from ..config.keys import spell_key
 from ..model.state import State
@@ -26,6 +26,7 @@ _FIGURES = dict(
 )
 
 P = TypeVar("P", bound=str)
+T = TypeVar("T")
 
 
 def draw_frame(
@@ -106,52 +107,58 @@ def _link(state: State) -> Span:
     return f" {_LINK_WORDS[state.link]} ", BAD._replace(reverse=True)
 
 
-class Picker:
-    """The cursor of a list that scrolls. `pick` is called with a row's index on Enter or a click."""
+class Picker(Generic[T]):
+    """The cursor of a list that scrolls. `pick` is called with an item on Enter or a click."""
 
-    def __init__(self, count: Callable[[], int], pick: Callable[[int], object]) -> None:
-        self._count = count
+    def __init__(self, items: Callable[[], Sequence[T]], pick: Callable[[T], object]) -> None:
+        self._items = items
         self._pick = pick
         self._index = self._top = 0
         self._page = 10
 
     @property
     def index(self) -> int:
-        return max(min(self._index, self._count() - 1), 0)
+        return max(min(self._index, len(self._items()) - 1), 0)
+
+    @property
+    def chosen(self) -> T | None:
+        items = self._items()
+        return items[self.index] if items else None
 
     def go_to(self, index: int) -> None:
-        self._index = max(min(index, self._count() - 1), 0)
+        self._index = max(min(index, len(self._items()) - 1), 0)
 
     def choices(self, label: str = "") -> list[Choice]:
         """`label` says what Enter does."""
-        at = self.index
+        at, count = self.index, len(self._items())
         moves = {
             "up k wheel-up": at - 1,
             "down j wheel-down": at + 1,
             "page-up": at - self._page,
             "page-down": at + self._page,
             "home": 0,
-            "end": self._count(),
+            "end": count,
         }
-        picking = [Choice("enter", label, partial(self._click, at))] if self._count() else []
+        picking = [Choice("enter", label, partial(self._click, at))] if count else []
         return picking + [Choice(keys, "", partial(self.go_to, index)) for keys, index in moves.items()]
 
-    def rows(self, canvas: Canvas, y: int, x: int, width: int, height: int) -> list[tuple[int, int]]:
-        """Mark the cursor at `x`, and return each visible row's line and index. Rows start at `x + 2`."""
-        count, self._page = self._count(), height
-        self._top = max(min(self._top, self.index, count - height), self.index - height + 1, 0)
+    def rows(self, canvas: Canvas, y: int, x: int, width: int, height: int) -> list[tuple[int, T, bool]]:
+        """Marks the cursor at `x`. Returns each visible row's line, its item, and whether it is chosen."""
+        items, at = self._items(), self.index
+        count, self._page = len(items), height
+        self._top = max(min(self._top, at, count - height), at - height + 1, 0)
         rows = list(enumerate(range(self._top, min(self._top + height, count)), y))
         for line, index in rows:
             canvas.on_click(line, x, width, partial(self._click, index))
-            if index == self.index:
+            if index == at:
                 canvas.put(line, x, "▸", ACCENT)
             elif (line == y and index) or (line == y + height - 1 and index < count - 1):
                 canvas.put(line, x, "↑" if line == y else "↓", FAINT)
-        return rows
+        return [(line, items[index], index == at) for line, index in rows]
 
     def _click(self, index: int) -> None:
         self._index = index
-        self._pick(index)
+        self._pick(self._items()[index])
 
 
 def draw_tabs(

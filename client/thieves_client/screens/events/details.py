@@ -1,6 +1,7 @@
 """Screens that open over an event's pages: one entrant's score card, and a line of the log."""
 
 from collections.abc import Callable
+from functools import partial
 
 from thieves_protocol.messages.events import LogLine
 from thieves_protocol.messages.tables import Table
@@ -23,10 +24,11 @@ class ScoreCard(Screen):
         self._event, self._correct, self._card = event, correct, TableView(table=card)
 
     def choices(self) -> list[Choice]:
+        round, choices = self._card.picker.index + 1, []
         # The last row is the total.
-        at_round = self._card.picker.index + 1 < len(self._card.rows)
-        correcting = [Choice("c", "correct this round", self._ask)] if self._correct and at_round else []
-        return [*correcting, Choice("q esc enter", "back", self.close), *self._card.picker.choices()]
+        if self._correct and round < len(self._card.rows):
+            choices.append(Choice("c", "correct this round", partial(self.closing(self._correct), round)))
+        return [*choices, Choice("q esc enter", "back", self.close), *self._card.picker.choices()]
 
     def draw(self, canvas: Canvas) -> None:
         x = left_edge(canvas, 78)
@@ -34,25 +36,20 @@ class ScoreCard(Screen):
         self._card.draw(canvas, Area(4, x, canvas.height - 6, 78))
         draw_frame(canvas, self, self._event, "tie-breaks")
 
-    def _ask(self) -> None:
-        self.close()
-        if self._correct:
-            self._correct(self._card.picker.index + 1)
-
 
 class LogLineScreen(Screen):
     def __init__(self, shell: Shell, line: LogLine) -> None:
         super().__init__(shell)
         paragraphs = [f"{time_of_day(line.date)} {line.by} {line.text}"]
         paragraphs += words.scores_then(line) or ["Nobody had scored yet."]
-        self._lines = [text for paragraph in paragraphs for text in [*wrap(paragraph, 74), ""]][:-1]
-        self._picker = Picker(lambda: len(self._lines), lambda _: self.close())
+        lines = [text for paragraph in paragraphs for text in [*wrap(paragraph, 74), ""]][:-1]
+        self._picker = Picker(lambda: lines, lambda _: self.close())
 
     def choices(self) -> list[Choice]:
         return [*self._picker.choices(), self.back()]
 
     def draw(self, canvas: Canvas) -> None:
         x = left_edge(canvas)
-        for y, index in self._picker.rows(canvas, 2, x, 76, canvas.height - 5):
-            canvas.put(y, x + 2, self._lines[index])
+        for y, line, _ in self._picker.rows(canvas, 2, x, 76, canvas.height - 5):
+            canvas.put(y, x + 2, line)
         draw_frame(canvas, self, "The log", "the scores at that moment")

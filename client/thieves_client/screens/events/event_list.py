@@ -47,7 +47,7 @@ class EventList(Screen):
         self._more = False
         self._pages = 1
         self._older: list[m.EventListing] = []
-        self._picker = Picker(lambda: len(self._events or ()), self._enter)
+        self._picker = Picker(lambda: self._events or [], self._enter)
 
     def hear(self, reply: Reply) -> None:
         if isinstance(reply, Lists) and reply.events:
@@ -55,7 +55,7 @@ class EventList(Screen):
             self._show(in_order(reply.events.events))
 
     def choices(self) -> list[Choice]:
-        it = self._events[self._picker.index] if self._events else None
+        it = self._picker.chosen
         entering = [Choice("E", "check in", partial(self._check_in, it))] if it and it.may_enter else []
         return [
             *entering,
@@ -73,13 +73,12 @@ class EventList(Screen):
         elif not events:
             canvas.centre(canvas.height // 2 - 2, "No events yet. Press n to hold one.")
             canvas.centre(canvas.height // 2, "To enter someone else's, use its invite from the menu.", FAINT)
-        for y, index in self._picker.rows(canvas, 2, x, 78, canvas.height - 6):
-            it = events[index]
-            canvas.put(y, x + 2, it.name, ACCENT if index == self._picker.index else PLAIN, 20)
+        for y, it, here in self._picker.rows(canvas, 2, x, 78, canvas.height - 6):
+            canvas.put(y, x + 2, it.name, ACCENT if here else PLAIN, 20)
             canvas.put(y, x + 23, f"{FORMATS[it.format].title}, {counted(it.entrants, 'player')}", FAINT, 22)
             canvas.put(y, x + 46, when.listed_state(it), PLAIN, 21)
             canvas.right(y, x + 78, _my_part(it), FAINT)
-            if index == self._picker.index:
+            if here:
                 canvas.put(canvas.height - 4, x + 2, it.notice or " · ".join(when.terms(it)), FAINT, 76)
         if self._more:
             canvas.centre(
@@ -107,8 +106,7 @@ class EventList(Screen):
     def _check_in(self, event: m.EventListing) -> None:
         self.shell.push(check_in(self.shell, event))
 
-    def _enter(self, index: int) -> None:
-        it = (self._events or [])[index]
+    def _enter(self, it: m.EventListing) -> None:
         # An organiser may be playing in another terminal, whose seat the console must not take.
         request = m.FollowEvent(it.event, seat=it.entered and not (it.organiser or it.may_enter))
         self.shell.push(after(self.shell, request, EventScreen))

@@ -18,18 +18,18 @@ class Settings(Screen):
 
     def __init__(self, shell: Shell, title: str, fields: Callable[[], Sequence[Field]], send: Send) -> None:
         super().__init__(shell)
-        self._title, self._fields, self._send = title, fields, send
-        self._picker = Picker(lambda: len(fields()), lambda index: self._change(fields()[index]))
+        self._title, self._send = title, send
+        self._picker = Picker(fields, self._change)
 
     def choices(self) -> list[Choice]:
         return [*self._picker.choices("change"), self.back()]
 
     def draw(self, canvas: Canvas) -> None:
-        x, fields = left_edge(canvas, 78), self._fields()
-        for y, index in self._picker.rows(canvas, 2, x, 78, canvas.height - 5):
-            canvas.put(y, x + 2, fields[index].label, ACCENT if index == self._picker.index else PLAIN)
-            canvas.put(y, x + 14, fields[index].value, BOLD, 21)
-            canvas.put(y, x + 36, fields[index].help.partition(":")[0].rstrip("."), FAINT, 42)
+        x = left_edge(canvas, 78)
+        for y, field, here in self._picker.rows(canvas, 2, x, 78, canvas.height - 5):
+            canvas.put(y, x + 2, field.label, ACCENT if here else PLAIN)
+            canvas.put(y, x + 14, field.value, BOLD, 21)
+            canvas.put(y, x + 36, field.help.partition(":")[0].rstrip("."), FAINT, 42)
         draw_frame(canvas, self, self._title)
 
     def _change(self, field: Field) -> None:
@@ -50,8 +50,8 @@ class PickEntrants(Screen):
         self, shell: Shell, title: str, field: Field, names: list[str], picked: Callable[[str], object]
     ) -> None:
         super().__init__(shell)
-        self._title, self._field, self._names, self._picked = title, field, names, picked
-        self._picker = Picker(lambda: len(names), lambda index: self._pick(names[index]))
+        self._title, self._field, self._answer = title, field, self.closing(picked)
+        self._picker = Picker(lambda: names, self._pick)
         self._tables: list[list[str]] = []
 
     def choices(self) -> list[Choice]:
@@ -68,9 +68,9 @@ class PickEntrants(Screen):
             for side, name in enumerate(table)
         }
         canvas.put(2, x + 2, self._field.help, FAINT, 74)
-        for y, index in self._picker.rows(canvas, 4, x, 76, canvas.height - 7):
-            canvas.put(y, x + 2, self._names[index], ACCENT if index == self._picker.index else PLAIN, 32)
-            canvas.put(y, x + 36, remarks.get(self._names[index], ""), GOOD, 40)
+        for y, name, here in self._picker.rows(canvas, 4, x, 76, canvas.height - 7):
+            canvas.put(y, x + 2, name, ACCENT if here else PLAIN, 32)
+            canvas.put(y, x + 36, remarks.get(name, ""), GOOD, 40)
         draw_frame(canvas, self, self._title)
 
     def _pick(self, name: str) -> None:
@@ -82,7 +82,3 @@ class PickEntrants(Screen):
             self._tables[-1].append(name)
         else:
             self._tables.append([name])
-
-    def _answer(self, text: str) -> None:
-        self.close()
-        self._picked(text)

@@ -45,16 +45,16 @@ class ReviewScreen(Screen):
     ) -> None:
         super().__init__(shell)
         self._track, self._review = track, review
-        self._show_slip, self._show_win, self._retry_from = show_slip, show_win, retry_from
-        self._picker = Picker(lambda: len(review.slips), self._pick)
+        self._show_slip, self._show_win = self.closing(show_slip), self.closing(show_win)
+        self._retry_from = retry_from
+        self._picker = Picker(lambda: review.slips, self._show_slip)
 
     def choices(self) -> list[Choice]:
-        slips = self._review.slips
-        retry = Choice("h", "play from there", lambda: self._retry_from(slips[self._picker.index].after))
+        slip = self._picker.chosen
         return [
             *self._picker.choices("better line"),
-            *([retry] if slips else []),
-            *([Choice("w", "winning line", self._win)] if self._review.line else []),
+            *([Choice("h", "play from there", partial(self._retry_from, slip.after))] if slip else []),
+            *([Choice("w", "winning line", self._show_win)] if self._review.line else []),
             Choice("q esc v", "replay", self.close),
         ]
 
@@ -103,7 +103,7 @@ class ReviewScreen(Screen):
             mark = ("▸ " if chosen else "  ", ACCENT), (f"{index + 1} ", WARNING)
             canvas.spans(row, x, *mark, (slip_words(slip), ACCENT if chosen else PLAIN))
             canvas.put(row + 1, x + 4, self._played(slip), FAINT, _WIDTH - 4)
-            canvas.on_click(row, x, _WIDTH, partial(self._pick, index), height=2)
+            canvas.on_click(row, x, _WIDTH, partial(self._show_slip, slip), height=2)
 
     def _played(self, slip: Slip) -> str:
         boards = self._track.boards[slip.after + 1 : slip.until + 1]
@@ -114,11 +114,3 @@ class ReviewScreen(Screen):
         """What was found from a later board can be had from this one too, by the moves that were played."""
         points: list[Stage | Slip] = [*self._review.stages, *self._review.slips]
         return max((it.found for it in points if it.after >= move), default=0)
-
-    def _pick(self, index: int) -> None:
-        self.close()
-        self._show_slip(self._review.slips[index])
-
-    def _win(self) -> None:
-        self.close()
-        self._show_win()

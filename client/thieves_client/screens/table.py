@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from thieves_protocol.cards import DECK_SIZE
 from thieves_protocol.messages.tables import Cell, Column, Row, Table
 from thieves_protocol.text import plain
 
-from .canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, Area, Canvas, Style, cell_width, wrap
-from .widgets import Picker, draw_bar
+from .canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, Area, Canvas, cell_width, wrap
+from .widgets import Picker, draw_score
 from .words import day, time_of_day
 
 _STYLES = {"strong": BOLD, "medal": BOLD, "good": GOOD, "live": ACCENT} | dict.fromkeys(
@@ -74,13 +73,8 @@ def as_text(table: Table) -> str:
 
 
 def _words(cell: Cell) -> str:
-    return (
-        day(cell.value)
-        if cell.role == "day"
-        else time_of_day(cell.value)
-        if cell.role == "time"
-        else cell.text
-    )
+    spell = {"day": day, "time": time_of_day}.get(cell.role)
+    return spell(cell.value) if spell else cell.text
 
 
 def _heading(column: Column) -> Cell:
@@ -91,7 +85,7 @@ def _draw_cell(canvas: Canvas, y: int, x: int, placed: Placed, mine: bool) -> No
     cell, width = placed.cell, placed.width
     style = ACCENT if mine and cell.role in ("name", "player") else _STYLES.get(cell.role, PLAIN)
     if cell.role == "bar":
-        draw_bar(canvas, y, x, width, cell.value / DECK_SIZE, ACCENT if mine else Style("clubs"))
+        draw_score(canvas, y, x, width, cell.value, mine)
     elif placed.right:
         canvas.right(y, x + width, _words(cell), style)
     else:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Generic, TypeVar
 
+from thieves_protocol.cards import DECK_SIZE
+
 from ..config.keys import spell_key
 from ..model.state import State
 from .base import Choice, Screen
@@ -85,6 +87,10 @@ def draw_heading(canvas: Canvas, y: int, x: int, width: int, text: str) -> None:
 def draw_bar(canvas: Canvas, y: int, x: int, width: int, share: float, style: Style = ACCENT) -> None:
     filled = min(max(round(share * width), share > 0), width)
     canvas.spans(y, x, ("━" * filled, style), ("─" * (width - filled), FAINT))
+
+
+def draw_score(canvas: Canvas, y: int, x: int, width: int, home: int, mine: bool) -> None:
+    draw_bar(canvas, y, x, width, home / DECK_SIZE, ACCENT if mine else Style("clubs"))
 
 
 def draw_big(canvas: Canvas, y: int, figures: str, style: Style) -> None:

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from thieves_protocol.cards import DECK_SIZE
 from thieves_protocol.messages.race import Racer
 
-from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, Style
-from ..widgets import draw_bar, draw_heading
+from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span
+from ..widgets import draw_heading, draw_score
 from ..words import counted, ordinal, status_word
 
 
@@ -41,8 +40,7 @@ def draw_scores(
         elif racer.stock is not None:
             canvas.right(y, end, str(racer.stock), FAINT)
         if bars:
-            style = ACCENT if mine else Style("clubs")
-            draw_bar(canvas, y + 1, area.x + 3, area.width - 3, racer.home / DECK_SIZE, style)
+            draw_score(canvas, y + 1, area.x + 3, area.width - 3, racer.home, mine)
         if choose:
             canvas.on_click(y, area.x, area.width, partial(choose, racer.seat), height=1 + bars)
         y += 1 + bars

@@ -12,7 +12,7 @@ from ..board.highlights import BUILDS, FILLS_A_SPACE, GOES_HOME, Highlights, Spo
 from ..board.layout import lay_out
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..prompts import Confirm
-from ..widgets import draw_bar, draw_heading
+from ..widgets import draw_heading, draw_score
 from ..words import as_move, card_name, counted, is_practice, last_move, move_words, pile_words
 from .key_repeat import KeyRepeat
 from .move_queue import MoveQueue
@@ -104,10 +104,10 @@ class Playing(Stage):
             self._moves.send_queued()
 
     def draw(self, canvas: Canvas) -> None:
-        board, game = self._moves.shown()[0], self.race.game
+        board = self._moves.shown()[0]
         area = Area(1, 0, canvas.height - 3, canvas.width)
-        layout = lay_out(area, game, self.shell.settings.cards)
-        layout.draw(canvas, game, board, self._highlights(board))
+        layout = lay_out(area, self.race.game, self.shell.settings.cards)
+        layout.draw(canvas, board, self._highlights(board))
         assert layout.panel
         self._draw_panel(canvas, layout.panel, board)
         chat = self.host.chat.fresh_line() if layout.panel.height == 1 or len(self.racers) > 8 else None
@@ -151,16 +151,15 @@ class Playing(Stage):
         elif area.height > 1:
             draw_heading(canvas, area.y, area.x, area.width, "Practice")
             canvas.spans(area.y + 1, area.x, (str(board.home), BOLD), (f" of {DECK_SIZE} cards home", FAINT))
-            draw_bar(canvas, area.y + 2, area.x, area.width, board.home / DECK_SIZE)
+            draw_score(canvas, area.y + 2, area.x, area.width, board.home, mine=True)
             y = area.y + 3
         if area.height == 1:
             return
-        watchers = state.progress.watchers if state.progress else 0
         notes = [
             (gap_words(self.racers, state.me) if state.me and not alone else "", PLAIN),
             (counted(board.moves, "move") + (f", {board.undo} to undo" if board.undo else ""), FAINT),
             ("Auto-play is on" if self.shell.settings.auto_play else "", FAINT),
-            (f"{watchers} watching" if watchers else "", FAINT),
+            (self.audience(), FAINT),
         ]
         room = draw_notes(canvas, area, y, notes)
         if not practice:

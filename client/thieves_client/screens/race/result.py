@@ -2,16 +2,15 @@
 
 from functools import partial
 
-from thieves_protocol.cards import DECK_SIZE
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.lobby import GetReplay, Replay
 from thieves_protocol.messages.race import Place, Progress, Rematch, Result
 from thieves_protocol.times import clock_face
 
 from ..base import Choice
-from ..canvas import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, Area, Canvas, Span, Style
+from ..canvas import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, Area, Canvas, Span
 from ..replay.screen import ReplayScreen, save_replay
-from ..widgets import draw_bar, left_edge
+from ..widgets import draw_score, left_edge
 from ..words import is_practice, ordinal, spoken
 from .practice import deal_again
 from .stage import Stage
@@ -63,27 +62,16 @@ class Results(Stage):
     def _draw_places(self, canvas: Canvas, area: Area) -> int:
         places, you = self.result.places, self.race.you
         wanted = sorted(places, key=lambda place: place.seat != you)[: area.height - 1]
+        alone = len(places) == 1 and is_practice(self.race)
         canvas.put(area.y, area.x + 1, "Result", BOLD)
         canvas.right(area.y, area.x + 31, "home", FAINT)
         canvas.right(area.y, area.x + 59, "at", FAINT)
         for y, place in enumerate((place for place in places if place in wanted), area.y + 1):
             style = ACCENT if place.seat == you else PLAIN
-            canvas.right(
-                y,
-                area.x + 5,
-                "" if len(places) == 1 and is_practice(self.race) else ordinal(place.place),
-                style,
-            )
+            canvas.right(y, area.x + 5, "" if alone else ordinal(place.place), style)
             canvas.put(y, area.x + 6, place.name, style, 21)
             canvas.right(y, area.x + 31, str(place.home), BOLD)
-            draw_bar(
-                canvas,
-                y,
-                area.x + 32,
-                19,
-                place.home / DECK_SIZE,
-                style if style == ACCENT else Style("clubs"),
-            )
+            draw_score(canvas, y, area.x + 32, 19, place.home, place.seat == you)
             canvas.right(y, area.x + 59, clock_face(place.time) if place.home else "", FAINT)
             canvas.spans(y, area.x + 61, *_remarks(place), width=16)
         return area.y + 1 + len(wanted)

@@ -50,6 +50,10 @@ class Stage(Screen):
         progress = self.shell.state.progress
         return progress.players if progress else []
 
+    def audience(self) -> str:
+        progress = self.shell.state.progress
+        return f"{progress.watchers} watching" if progress and progress.watchers else ""
+
     def may_cancel(self) -> bool:
         """Only the opener may, and only until the race has a score."""
         scored = any(it.home or it.status in ("won", "done", "forfeit") for it in self.racers)

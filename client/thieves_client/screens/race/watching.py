@@ -7,7 +7,6 @@ from thieves_protocol.messages.race import Board, Commentary, Focus, Hurry, Race
 from thieves_protocol.messages.session import Notice
 
 from ..base import Choice
-from ..board.highlights import Highlights, last_spot
 from ..board.layout import lay_out
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, wrap
 from ..help import KeyHelp
@@ -112,17 +111,14 @@ class Watching(Stage):
             for racer in shown:
                 self._draw_caption(canvas, 1, layout.board.x + 1, layout.waste_width - 2, racer)
                 if board := self._board_or_why(canvas, layout.board, racer):
-                    layout.draw(canvas, self.race.game, board, Highlights(last=last_spot(board)))
+                    layout.draw(canvas, board)
         y = draw_scores(canvas, panel, self.racers, [racer.seat for racer in shown], self._show)
         if panel.height > 1:
-            self.host.chat.draw(canvas, draw_notes(canvas, panel, y, [(self._audience(), FAINT)]))
+            self.host.chat.draw(canvas, draw_notes(canvas, panel, y, [(self.audience(), FAINT)]))
         if own_row:
             canvas.put(canvas.height - 3, 1, self._commentary, ACCENT)
         fresh = not own_row and self.shell.seconds() < self._commentary_until
         self.frame(canvas, self._status(shown, panel, self._commentary if fresh else ""))
-
-    def _still_racing(self) -> list[Racer]:
-        return [racer for racer in self.racers if racer.status == "racing"]
 
     def _shown(self) -> list[Racer]:
         """The chosen racer first, and then the best."""
@@ -153,8 +149,7 @@ class Watching(Stage):
             part = cell._replace(y=cell.y + 1, height=cell.height - 1)
             self._draw_caption(canvas, cell.y, part.x + 1, part.width - 1, racer)
             if board := self._board_or_why(canvas, part, racer):
-                layout = lay_out(part, self.race.game, self.shell.settings.cards, panel=False)
-                layout.draw(canvas, self.race.game, board, Highlights(last=last_spot(board)))
+                lay_out(part, self.race.game, self.shell.settings.cards, panel=False).draw(canvas, board)
             canvas.on_click(
                 cell.y, cell.x, cell.width, partial(self._enlarge, racer.seat), height=cell.height
             )
@@ -183,10 +178,6 @@ class Watching(Stage):
             canvas.put(y, area.x + 3, line, WARNING)
         return None
 
-    def _audience(self) -> str:
-        progress = self.shell.state.progress
-        return f"{progress.watchers} watching" if progress and progress.watchers else ""
-
     def _status(self, shown: list[Racer], panel: Area, fresh_commentary: str) -> Span:
         state = self.shell.state
         if panel.height == 1 and (chat := self.host.chat.fresh_line()):
@@ -200,14 +191,14 @@ class Watching(Stage):
             return f"{board.held}."[:1].upper() + board.held[1:], WARNING
         parts = [
             "Following the leader" if self._seat is None and not self.race.window else "",
-            self._audience() if panel.height == 1 else "",
+            self.audience() if panel.height == 1 else "",
             last_move(board) if board and len(shown) == 1 else "",
         ]
         return " · ".join(filter(None, parts)), PLAIN
 
     def _way_out(self) -> str:
         """How the wait for the result ends."""
-        people = [racer for racer in self._still_racing() if not racer.bot]
+        people = [racer for racer in self.racers if racer.status == "racing" and not racer.bot]
         if self.race.can_hurry:
             return "Enter ends the games of those who have gone." if people else "Enter skips to the result."
         if not people or not all(racer.away for racer in people):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from thieves_protocol.cards import DECK_SIZE
 from thieves_protocol.errors import Refusal, ThievesError
-from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.lobby import Boards, Review, Reviewed, Reviewing, Slip, Trace
 from thieves_protocol.messages.race import GameInfo
 from thieves_protocol.records import Record, spell_record
@@ -15,7 +15,6 @@ from thieves_protocol.text import name_key
 from thieves_protocol.times import clock_face
 
 from ..base import Choice, Screen, Shell
-from ..board.highlights import Highlights, last_spot
 from ..board.layout import lay_out
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..help import KeyList
@@ -70,9 +69,9 @@ class ReplayScreen(Screen):
     ) -> None:
         super().__init__(shell)
         self._race_screen = race_screen
-        self._records, self._first, self._review_due = records, first, review
+        self._records, self._review_due = records, review
         self._tracks = [Track(record) for record in records]
-        self._track = self._tracks[0]
+        self._track = self._tracks[records.index(first or record_of(records, shell.name) or records[0])]
         self._other: Track | None = None
         self._index = 0
         self._wanted_draw: int | None = None  # where to go once the chosen track has its boards
@@ -85,8 +84,6 @@ class ReplayScreen(Screen):
         self._reviews: dict[Track, Reviewed] = {}
 
     def open(self) -> None:
-        first = self._first or record_of(self._records, self.shell.name) or self._records[0]
-        self._track = self._tracks[self._records.index(first)]
         self._load(self._track)
 
     def hear(self, reply: Reply) -> None:
@@ -124,14 +121,18 @@ class ReplayScreen(Screen):
             Choice("+ =", "" if self._due is None else "speed", partial(self._change_speed, 1), "+ -"),
             Choice("-", "", partial(self._change_speed, -1)),
             Choice("v", "review", self._review),
-            Choice("h", "play from here" if self._track.source else "", self._retry_from_here),
+            Choice(
+                "h",
+                "play from here" if self._track.source else "",
+                partial(self._retry_from, self._track, at),
+            ),
             *([Choice("w", "winning line", partial(self._show_line, winning))] if winning else []),
             Choice("tab", "player" if several else "", partial(self._next_player, 1)),
             Choice("back-tab", "", partial(self._next_player, -1)),
             Choice("c", "compare" if several else "", self._next_other),
             Choice("d", "divergence" if self._other else "", self._go_to_divergence),
-            Choice("p", "retry", self._retry),
-            Choice("r", "race ghost", self._race_ghost),
+            Choice("p", "retry", partial(self._practise, retry)),
+            Choice("r", "race ghost", partial(self._practise, ghost_race)),
             Choice("s", "save", partial(save_replay, self.shell, self._records)),
             Choice("?", "keys", lambda: self.shell.push(KeyList(self.shell, "Replay", _KEYS))),
             self.back(),
@@ -162,19 +163,16 @@ class ReplayScreen(Screen):
             half = area.width // 2
             pair = (self._track, self._index), (self._other, self._other.beside(self._track, self._index))
             for side, (track, index) in enumerate(pair):
-                board = track.boards[index]
                 part = Area(area.y + 1, side * half, area.height - 1, half)
                 ended = " (ended)" if index == track.end else ""
                 x = canvas.put(area.y, part.x + 1, track.name, BOLD if side else ACCENT, half - 22)
                 canvas.put(area.y, x, f"  move {index}{ended}", FAINT)
-                lay_out(part, track.game or game, cards, panel=False).draw(
-                    canvas, track.game or game, board, Highlights(last=last_spot(board))
-                )
+                lay_out(part, track.game or game, cards, panel=False).draw(canvas, track.boards[index])
             for y in range(area.y, area.y + area.height):
                 canvas.put(y, half, "│", FAINT)
             return
-        layout, board = lay_out(area, game, cards), self._track.boards[self._index]
-        layout.draw(canvas, game, board, Highlights(last=last_spot(board)))
+        layout = lay_out(area, game, cards)
+        layout.draw(canvas, self._track.boards[self._index])
         assert layout.panel
         self._draw_players(canvas, layout.panel)
 
@@ -186,13 +184,8 @@ class ReplayScreen(Screen):
         start = max(self._tracks.index(self._track) - area.height + 2, 0)
         for y, track in enumerate(self._tracks[start : start + area.height - 1], area.y + 1):
             chosen, record = track is self._track, track.record
-            canvas.put(
-                y,
-                area.x,
-                f"{'▸' if chosen else ' '} {track.name}",
-                ACCENT if chosen else PLAIN,
-                area.width - 6,
-            )
+            label = f"{'▸' if chosen else ' '} {track.name}"
+            canvas.put(y, area.x, label, ACCENT if chosen else PLAIN, area.width - 6)
             canvas.right(y, area.x + area.width, ordinal(record.place) if record.place else "", FAINT)
             canvas.on_click(y, area.x, area.width, partial(self._show, track))
 
@@ -357,23 +350,17 @@ class ReplayScreen(Screen):
         review, self._due = self._reviews[track], None
         if review.winnable_until is not None and track is self._track:
             self._go(review.winnable_until)
-        won = review.winnable_until is not None and not review.line
-        if not won:
+        if review.winnable_until is None or review.line:
             play_from = partial(self._retry_from, track)
             self.shell.push(ReviewScreen(self.shell, track, review, show_slip, show_win, play_from))
         else:
-            self.shell.tell(win_words(review), PLAIN if review.winnable_until is None else GOOD)
+            self.shell.tell(win_words(review), GOOD)
 
-    def _race_ghost(self) -> None:
-        request, self._due = ghost_race(self._track.record, self.shell.random_key()), None
-        self.shell.push(after(self.shell, request, self._race_screen))
-
-    def _retry(self) -> None:
-        request, self._due = retry(self._track.record, self.shell.random_key()), None
-        self.shell.push(after(self.shell, request, self._race_screen))
-
-    def _retry_from_here(self) -> None:
-        self._retry_from(self._track, self._index)
+    def _practise(self, request: Callable[[Record, bytes], Request]) -> None:
+        self._due = None
+        self.shell.push(
+            after(self.shell, request(self._track.record, self.shell.random_key()), self._race_screen)
+        )
 
     def _retry_from(self, track: Track, index: int) -> None:
         self._due = None

@@ -9,6 +9,7 @@ from thieves_protocol.messages.lobby import Games, ListGames, Queue
 from thieves_protocol.messages.race import GameInfo, OpenRace, Options
 from thieves_protocol.messages.windows import MOST_CHALLENGED, Daily, OpenChallenge
 from thieves_protocol.shuffle import parse_deal_number
+from thieves_protocol.text import counted
 from thieves_protocol.times import DAY, MINUTE
 
 from .base import Choice, Failed, Screen, Shell
@@ -19,7 +20,6 @@ from .race.practice import practise
 from .race.screen import RaceScreen
 from .widgets import Picker, draw_frame, left_edge
 from .windows.screen import WindowScreen
-from .words import counted
 
 
 class Field(NamedTuple):
@@ -59,7 +59,7 @@ class Form(Screen):
         self._picker = Picker(self.fields, lambda _: self._change(1))
 
     def fields(self) -> list[Field]:
-        raise NotImplementedError
+        return [self.game_field()]
 
     def begin(self, chosen: dict[str, Any]) -> Screen:
         """The screen that takes over."""
@@ -151,18 +151,12 @@ class DailyForm(Form):
     title = "Daily race"
     needs_solver = True
 
-    def fields(self) -> list[Field]:
-        return [self.game_field()]
-
     def begin(self, chosen: dict[str, Any]) -> Screen:
         return after(self.shell, Daily(**chosen), WindowScreen)
 
 
 class QuickForm(Form):
     title = "Quick match"
-
-    def fields(self) -> list[Field]:
-        return [self.game_field()]
 
     def begin(self, chosen: dict[str, Any]) -> Screen:
         return after(self.shell, Queue(**chosen), RaceScreen)

@@ -12,7 +12,7 @@ from thieves_protocol.messages.lobby import Listing, Lists, Races
 from thieves_protocol.messages.race import Options, Resume
 from thieves_protocol.messages.session import Opens
 from thieves_protocol.messages.windows import Turns
-from thieves_protocol.text import clean_name
+from thieves_protocol.text import clean_name, counted
 
 from ..config.settings import check_server
 from ..model.event_lists import next_for_me
@@ -33,7 +33,7 @@ from .race_list import RaceList, players_of
 from .turns import TurnList, take_turn, wants_me
 from .widgets import Picker, draw_frame, left_edge
 from .windows.words import streak_words, turn_about
-from .words import SYMBOLS, counted
+from .words import SYMBOLS
 
 _WIDTH = 62
 _ABOUT = 48  # the cells that an item's description has in the narrowest window

@@ -1,14 +1,13 @@
 """How cards, moves, places and players are put into words."""
 
 import datetime
+import shlex
 
 from thieves_protocol.cards import FACE_DOWN, RANKS, rank_of, suit_of
 from thieves_protocol.errors import BadInput
 from thieves_protocol.messages.race import Board, Place, Racer, RaceView, Sentence
 from thieves_protocol.notation import DRAW, HOME, REDEAL, WASTE, Move, parse_move
-from thieves_protocol.text import counted as counted
-from thieves_protocol.text import ordinal as ordinal
-from thieves_protocol.text import titled as titled
+from thieves_protocol.text import counted
 
 from ..config.keys import Keymap
 from .canvas import ACCENT, GOOD, WARNING, Span
@@ -23,17 +22,22 @@ def card_name(card: int) -> str:
     return "??" if card >= FACE_DOWN else RANKS[rank_of(card) - 1] + SYMBOLS[suit_of(card)]
 
 
-def day(unix_seconds: int) -> str:
-    try:
-        return datetime.datetime.fromtimestamp(unix_seconds).date().isoformat()
-    except (OverflowError, OSError, ValueError):
-        return ""
+def day(date: int) -> str:
+    return _local(date, "{0:%Y-%m-%d}")
 
 
 def time_of_day(date: float) -> str:
-    """In this machine's zone, which is named, since the other players may be in others."""
+    return _local(date, "{0:%H:%M %Z}")
+
+
+def moment(date: int) -> str:
+    return _local(date, "{0:%a} {0.day} {0:%b %H:%M %Z}") or "an unknown date"
+
+
+def _local(unix_seconds: float, template: str) -> str:
+    """In this machine's zone. A time of day names it, since the other players may be in others."""
     try:
-        return f"{datetime.datetime.fromtimestamp(date).astimezone():%H:%M %Z}"
+        return template.format(datetime.datetime.fromtimestamp(unix_seconds).astimezone())
     except (OverflowError, OSError, ValueError):
         return ""
 
@@ -87,13 +91,10 @@ def port_advice(port: int) -> str:
     return f"The public address must lead to port {port} on this machine."
 
 
-def moment(date: int) -> str:
-    """In this machine's zone, which is named, since the other players may be in others."""
-    try:
-        local = datetime.datetime.fromtimestamp(date).astimezone()
-    except (OverflowError, OSError, ValueError):
-        return "an unknown date"
-    return f"{local:%a} {local.day} {local:%b %H:%M %Z}"
+def return_options(server: str | None, name: str | None) -> str:
+    """The end of a command that leads back here."""
+    given = {"--server": server, "--name": name}
+    return "".join(f" {option} {shlex.quote(value)}" for option, value in given.items() if value)
 
 
 def spoken(sentence: Sentence) -> Span:

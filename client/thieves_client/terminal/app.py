@@ -43,7 +43,7 @@ class App:
         self.status: Span = ("", PLAIN)
         self.exit_lines: list[str] = []
         self._display = display
-        self._signing_in = SigningIn(self, None if asks_name else client.name, self._paint_soon)
+        self._signing_in = SigningIn(self, None if asks_name else client.name)
         self._client = client
         self._connecting: asyncio.Task[None] | None = None
         self._screens: list[Screen] = []
@@ -103,6 +103,7 @@ class App:
     def push(self, screen: Screen) -> None:
         self._screens.append(screen)
         screen.open()
+        self._paint_soon()
 
     def close(self, screen: Screen, error: ThievesError | None = None) -> None:
         if screen not in self._screens:

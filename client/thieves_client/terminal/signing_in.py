@@ -1,7 +1,6 @@
 """Signing in on a screen, where I can be asked for a name."""
 
 import asyncio
-from collections.abc import Callable
 
 from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.invites import parse_invite
@@ -18,8 +17,8 @@ from ..screens.prompts import Question
 class SigningIn:
     """`given_name` is from the command line. If that name is taken, no other is asked for."""
 
-    def __init__(self, shell: Shell, given_name: str | None, redraw: Callable[[], None]) -> None:
-        self._shell, self._given_name, self._redraw = shell, given_name, redraw
+    def __init__(self, shell: Shell, given_name: str | None) -> None:
+        self._shell, self._given_name = shell, given_name
         self._chosen_names: dict[str | None, str] = {}  # by server
 
     def new_client(self, server: str | None, invite: str | None = None) -> Client:
@@ -66,14 +65,12 @@ class SigningIn:
         self._shell.push(
             Question(self._shell, "Your name", words, answered, lambda: name.set_exception(error))
         )
-        self._redraw()
         return await name
 
     async def _is_that_me(self, question: Refusal) -> bool:
         """Raises ThievesError if the question is declined."""
         answer: asyncio.Future[bool | None] = asyncio.get_running_loop().create_future()
         self._shell.push(IsThatYou(self._shell, question.reason, answer.set_result))
-        self._redraw()
         if (me := await answer) is None:
             raise ThievesError("you have not entered the event")
         return me

@@ -9,7 +9,7 @@ from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.evenings import EnterEvent
 from thieves_protocol.messages.lobby import Lists
 from thieves_protocol.messages.race import Options
-from thieves_protocol.text import clean_name
+from thieves_protocol.text import clean_name, counted
 from thieves_protocol.times import DAY, MINUTE
 
 from ...model.event_lists import EVENTS_A_PAGE, in_order, is_called_off
@@ -20,7 +20,6 @@ from ..loading import after
 from ..prompts import Question
 from ..season import SeasonScreen
 from ..widgets import Picker, draw_frame, draw_waiting, left_edge
-from ..words import counted
 from . import when
 from .screen import EventScreen
 

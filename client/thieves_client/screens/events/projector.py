@@ -28,11 +28,9 @@ class Projector(EventPages):
 
     def banner(self, canvas: Canvas, area: Area) -> int:
         shown = self._offer()
-        return (
-            draw_offer(canvas, area.y, area.x, shown) + 1
-            if shown.link and self.view.phase != "playing"
-            else 0
-        )
+        if not shown.link or self.view.phase == "playing":
+            return 0
+        return draw_offer(canvas, area.y, area.x, shown) + 1
 
     def press(self, key: str) -> None:
         self._held_until = self.shell.seconds() + _SECONDS_AFTER_A_KEY

@@ -1,6 +1,5 @@
 """An event's screen for players and watchers. For an organiser it is the console too."""
 
-import shlex
 from functools import partial
 
 from thieves_protocol.messages import events as m
@@ -17,7 +16,7 @@ from ..prompts import Confirm
 from ..race.screen import RaceScreen
 from ..season import SeasonScreen
 from ..windows.screen import WindowScreen
-from ..words import spoken
+from ..words import return_options, spoken
 from .chat import Talk
 from .console import Console
 from .details import ScoreCard
@@ -185,8 +184,7 @@ class EventScreen(EventPages):
         self.shell.push(Confirm(self, "While you are entered you are paired, here or not.", answers))
 
     def _where(self) -> str:
-        given = {"--server": self.shell.server, "--name": self.shell.settings.name}
-        return "".join(f" {option} {shlex.quote(value)}" for option, value in given.items() if value)
+        return return_options(self.shell.server, self.shell.settings.name)
 
     def _note_how_to_return(self) -> None:
         view, lines = self.view, []

@@ -20,10 +20,10 @@ def event_offers(view: EventView, inviter: Inviter) -> list[Offer]:
     ]
 
 
-def clock(view: EventView, now: int, date: float = 0) -> Span | None:
+def clock(view: EventView, now: int, date: float) -> Span | None:
     if view.paused:
         return " PAUSED ", WARNING._replace(reverse=True)
-    if date and view.phase == "check-in" and view.starts_at > date:
+    if view.phase == "check-in" and view.starts_at > date:
         return f"starts in {clock_face(int((view.starts_at - date + 1) * SECOND))}", BOLD
     if not view.until:
         return None

@@ -9,12 +9,13 @@ from thieves_protocol.cards import FACE_DOWN, NAMES, rank_of
 from thieves_protocol.errors import Refusal, ThievesError, fill
 from thieves_protocol.messages.race import Board
 from thieves_protocol.notation import HOME, Move, pile_name
+from thieves_protocol.text import counted
 
 from ...config.keys import Keymap
 from ..base import Sent, Shell
 from ..board.highlights import descending_length, pile_cards
 from ..canvas import WARNING
-from ..words import SYMBOLS, card_name, counted
+from ..words import SYMBOLS, card_name
 from .prediction import offers_from, predict
 
 _MOST_AHEAD = 400

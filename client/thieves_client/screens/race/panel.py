@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from thieves_protocol.messages.race import Racer
+from thieves_protocol.text import counted, ordinal
 
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span
 from ..widgets import draw_heading, draw_score
-from ..words import counted, ordinal, status_word
+from ..words import status_word
 
 
 def draw_scores(

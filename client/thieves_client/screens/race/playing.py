@@ -6,6 +6,7 @@ from thieves_protocol.cards import DECK_SIZE, RANKS, SUITS, parse_card
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.race import Advice, Board, Cancel, Done, Forfeit, Hint
 from thieves_protocol.notation import DRAW, HOME, REDEAL, STOCK, WASTE, Move
+from thieves_protocol.text import counted
 
 from ..base import Choice
 from ..board.highlights import BUILDS, FILLS_A_SPACE, GOES_HOME, Highlights, Spot, last_spot, pile_cards
@@ -13,7 +14,7 @@ from ..board.layout import lay_out
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..prompts import Confirm
 from ..widgets import draw_heading, draw_score
-from ..words import as_move, card_name, counted, is_practice, last_move, move_words, pile_words
+from ..words import as_move, card_name, is_practice, last_move, move_words, pile_words
 from .key_repeat import KeyRepeat
 from .move_queue import MoveQueue
 from .panel import draw_notes, draw_scores, gap_words

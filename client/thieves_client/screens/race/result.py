@@ -5,13 +5,14 @@ from functools import partial
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.lobby import GetReplay, Replay
 from thieves_protocol.messages.race import Place, Progress, Rematch, Result
+from thieves_protocol.text import ordinal
 from thieves_protocol.times import clock_face
 
 from ..base import Choice
 from ..canvas import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, Area, Canvas, Span
 from ..replay.screen import ReplayScreen, save_replay
 from ..widgets import draw_score, left_edge
-from ..words import is_practice, ordinal, spoken
+from ..words import is_practice, spoken
 from .practice import deal_again
 from .stage import Stage
 

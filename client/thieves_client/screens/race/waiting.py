@@ -3,7 +3,7 @@
 from functools import partial
 
 from thieves_protocol.messages.race import Cancel, FreeSeat, Racer, Ready, Result, Start
-from thieves_protocol.text import titled
+from thieves_protocol.text import counted, titled
 from thieves_protocol.times import DAY, SECOND, clock_face
 
 from ..base import Choice
@@ -11,7 +11,7 @@ from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Sp
 from ..invites import Offer, copy_choice, draw_offer, offer, qr_choice
 from ..prompts import ActionList, Confirm
 from ..widgets import draw_big, draw_frame, draw_heading, left_edge
-from ..words import counted, status_word
+from ..words import status_word
 from .stage import Stage
 
 

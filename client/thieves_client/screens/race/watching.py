@@ -5,12 +5,13 @@ from functools import partial
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.race import Board, Commentary, Focus, Hurry, Racer
 from thieves_protocol.messages.session import Notice
+from thieves_protocol.text import counted, ordinal
 
 from ..base import Choice
 from ..board.layout import lay_out
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, wrap
 from ..help import KeyHelp
-from ..words import counted, last_move, ordinal, status_word
+from ..words import last_move, status_word
 from .grid import Grid, choose, fit
 from .panel import draw_notes, draw_scores
 from .stage import Stage, StageHost, elapsed

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import partial
 
 from thieves_protocol.messages.lobby import Reviewed, Slip, Stage
+from thieves_protocol.text import counted
 
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas
 from ..widgets import Picker, draw_frame, draw_heading, left_edge
-from ..words import counted, last_move
+from ..words import last_move
 from .track import Track
 
 _WIDTH = 76

@@ -11,7 +11,7 @@ from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.lobby import Boards, Review, Reviewed, Reviewing, Slip, Trace
 from thieves_protocol.messages.race import GameInfo
 from thieves_protocol.records import Record, spell_record
-from thieves_protocol.text import name_key
+from thieves_protocol.text import name_key, ordinal
 from thieves_protocol.times import clock_face
 
 from ..base import Choice, Screen, Shell
@@ -21,7 +21,7 @@ from ..help import KeyList
 from ..loading import after
 from ..race.practice import ghost_race, retry
 from ..widgets import draw_bar, draw_frame, draw_heading
-from ..words import day, last_move, ordinal
+from ..words import day, last_move
 from .retrying import retry_from
 from .review import ReviewScreen, win_words
 from .track import Track

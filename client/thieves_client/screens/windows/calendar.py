@@ -7,11 +7,11 @@ from functools import partial
 
 from thieves_protocol.messages.race import GameInfo
 from thieves_protocol.messages.windows import Calendar, CalendarDay, GetCalendar
+from thieves_protocol.text import counted
 
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, BOLD, CHOSEN, FAINT, GOOD, PLAIN, Canvas
 from ..widgets import draw_frame, draw_waiting, left_edge
-from ..words import counted
 from .words import streak_words
 
 _DAY_WIDTH = 9

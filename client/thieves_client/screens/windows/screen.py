@@ -1,6 +1,5 @@
 """The screen for a challenge, a daily race or a league's round."""
 
-import shlex
 from collections.abc import Callable
 from functools import partial
 
@@ -23,7 +22,7 @@ from ..race.screen import RaceScreen
 from ..replay.screen import ReplayScreen
 from ..table import TableView
 from ..widgets import draw_frame, left_edge
-from ..words import spoken
+from ..words import return_options, spoken
 from . import words
 from .calendar import CalendarScreen
 
@@ -230,8 +229,7 @@ class WindowScreen(Screen):
         view, shell = self.view, self.shell
         if view.event:
             return
-        given = {"--server": shell.server if view.day else None, "--name": shell.settings.name}
-        options = "".join(f" {option} {shlex.quote(value)}" for option, value in given.items() if value)
+        options = return_options(shell.server if view.day else None, shell.settings.name)
         lines = []
         if view.join and view.phase != "over":
             lines = [f"To return: thieves join {shell.invite(view.join)}{options}"]

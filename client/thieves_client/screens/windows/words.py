@@ -1,10 +1,11 @@
 """How a window is put into words."""
 
 from thieves_protocol.messages.windows import TurnListing, WindowView
+from thieves_protocol.text import counted
 from thieves_protocol.times import SECOND, clock_face, spell_time
 
 from ..canvas import BOLD, Span
-from ..words import counted, moment
+from ..words import moment
 
 STAY_REACHABLE = "This challenge lives on this machine, which must stay on and reachable until it closes."
 

@@ -1,4 +1,4 @@
-"""Screens that ask one question."""
+"""Screens that ask for one thing: a line of text, an answer or an action."""
 
 from collections.abc import Callable, Sequence
 

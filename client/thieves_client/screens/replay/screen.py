@@ -71,7 +71,8 @@ class ReplayScreen(Screen):
         self._race_screen = race_screen
         self._records, self._review_due = records, review
         self._tracks = [Track(record) for record in records]
-        self._track = self._tracks[records.index(first or record_of(records, shell.name) or records[0])]
+        first = first or record_of(records, shell.name) or records[0]
+        self._track = self._tracks[records.index(first)]
         self._other: Track | None = None
         self._index = 0
         self._wanted_draw: int | None = None  # where to go once the chosen track has its boards
@@ -110,6 +111,7 @@ class ReplayScreen(Screen):
             return [self.back()]
         at, several = self._index, len(self._tracks) > 1
         winning = self._winning_line()
+        play_on = partial(self._retry_from, self._track, at)
         return [
             Choice("right wheel-down", "step", partial(self._go, at + 1), "← →"),
             Choice("left wheel-up", "", partial(self._go, at - 1)),
@@ -121,11 +123,7 @@ class ReplayScreen(Screen):
             Choice("+ =", "" if self._due is None else "speed", partial(self._change_speed, 1), "+ -"),
             Choice("-", "", partial(self._change_speed, -1)),
             Choice("v", "review", self._review),
-            Choice(
-                "h",
-                "play from here" if self._track.source else "",
-                partial(self._retry_from, self._track, at),
-            ),
+            Choice("h", "play from here" if self._track.source else "", play_on),
             *([Choice("w", "winning line", partial(self._show_line, winning))] if winning else []),
             Choice("tab", "player" if several else "", partial(self._next_player, 1)),
             Choice("back-tab", "", partial(self._next_player, -1)),
@@ -356,11 +354,10 @@ class ReplayScreen(Screen):
         else:
             self.shell.tell(win_words(review), GOOD)
 
-    def _practise(self, request: Callable[[Record, bytes], Request]) -> None:
+    def _practise(self, request_for: Callable[[Record, bytes], Request]) -> None:
         self._due = None
-        self.shell.push(
-            after(self.shell, request(self._track.record, self.shell.random_key()), self._race_screen)
-        )
+        request = request_for(self._track.record, self.shell.random_key())
+        self.shell.push(after(self.shell, request, self._race_screen))
 
     def _retry_from(self, track: Track, index: int) -> None:
         self._due = None

@@ -7,6 +7,7 @@ import asyncio
 import contextlib
 import itertools
 import json
+import math
 import subprocess
 import sys
 import time
@@ -18,6 +19,7 @@ from .rig import p99_ms
 
 PLAYERS = 4
 MOVE_EVERY = 0.02
+_SPARES = 60  # each takes over from a player who has no move left
 
 
 class Bystanders:
@@ -59,20 +61,23 @@ async def bystanders(port: int) -> AsyncIterator[Bystanders]:
 
 async def _play(port: int) -> None:
     """Until standard input ends. On a fixed schedule, so a stall counts against each move it delays."""
-    players, moves = await duels(port, PLAYERS), []
+    players, moves = await duels(port, PLAYERS + _SPARES, called="Bystander"), []
+    spares, stop_at = players[PLAYERS:], math.inf
     print("playing", flush=True)
 
     async def keep_moving(player: Player, start: float) -> None:
-        for due in itertools.count(start, MOVE_EVERY):
+        # Moves that are overdue at the end are still made, since they are the ones that have waited longest.
+        for due in itertools.takewhile(lambda due: due < stop_at, itertools.count(start, MOVE_EVERY)):
             await asyncio.sleep(due - time.monotonic())
-            if await player.move():
-                moves.append((due, time.monotonic()))
+            while not await player.move():
+                player = spares.pop()
+            moves.append((due, time.monotonic()))
 
     starts = itertools.count(time.monotonic(), MOVE_EVERY / PLAYERS)
-    moving = [asyncio.create_task(keep_moving(player, next(starts))) for player in players]
+    moving = asyncio.gather(*(keep_moving(player, next(starts)) for player in players[:PLAYERS]))
     await asyncio.to_thread(sys.stdin.read)
-    for task in moving:
-        task.cancel()
+    stop_at = time.monotonic()
+    await moving
     close_all(players)
     print(json.dumps(moves))
 

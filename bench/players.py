@@ -137,11 +137,13 @@ async def in_waves(work: Iterable[Awaitable[T]]) -> list[T]:
     return done
 
 
-async def duels(port: int, players: int, tls: ssl.SSLContext | None = None, **options: Any) -> list[Player]:
-    """That many players, two to a race, with their cards dealt."""
+async def duels(
+    port: int, players: int, tls: ssl.SSLContext | None = None, called: str = "Player", **options: Any
+) -> list[Player]:
+    """That many players, two to a race, with their cards dealt. Their names are `called` and a number."""
 
     async def duel() -> list[Player]:
-        pair = [await Player.sign_in(port, tls=tls) for _ in range(2)]
+        pair = [await Player.sign_in(port, f"{called} {next(_names)}", tls=tls) for _ in range(2)]
         await pair[0].ask(OpenRace(Options(countdown=0, **options)))
         await pair[1].ask(Join(pair[0].latest["race"]["join"]))
         for player in pair:

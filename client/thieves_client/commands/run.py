@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 import click
@@ -12,8 +13,8 @@ from thieves_protocol.text import plain
 
 from ..client import Client, R
 from ..json_mode.commands import run_json
-from ..screens.base import Failed, Screen, Shell
-from ..screens.loading import Loading, Show
+from ..screens.base import Screen, Shell
+from ..screens.loading import Loading
 from ..screens.menu import destination
 from ..screens.words import port_advice
 from .options import CommonOptions
@@ -65,14 +66,7 @@ def show_after(
     screen: Callable[[Shell, T], Screen],
 ) -> None:
     """`show`, once `work` is done. If that fails, the program ends with its reason."""
-
-    def first(app: "App") -> Screen:
-        def start(show: Show, failed: Failed) -> None:
-            app.with_client(work, lambda outcome: show(screen(app, outcome)), failed)
-
-        return Loading(app, start)
-
-    show(common, client, first)
+    show(common, client, lambda app: Loading(app, partial(app.with_client, work), partial(screen, app)))
 
 
 def fetch(client: Client, work: Callable[[Client], Awaitable[T]]) -> T:

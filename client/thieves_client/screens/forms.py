@@ -14,7 +14,7 @@ from thieves_protocol.times import DAY, MINUTE
 
 from .base import Choice, Failed, Screen, Shell
 from .canvas import ACCENT, CHOSEN, FAINT, PLAIN, Canvas, wrap
-from .loading import Loading, Show, after
+from .loading import Loading, after
 from .prompts import Question
 from .race.practice import practise
 from .race.screen import RaceScreen
@@ -184,18 +184,11 @@ class PracticeForm(Form):
 
 
 def _opening(shell: Shell, lan: bool, request: Request, screen: Callable[[Shell], Screen]) -> Screen:
-    def start(show: Show, failed: Failed) -> None:
-        opening = partial(shell.ask, request, Reply, lambda _: show(screen(shell)), failed)
-        if lan:
-            shell.share(opening, failed)
-        else:
-            opening()
+    def share_and_ask(then: Callable[[Reply], object], failed: Failed) -> None:
+        shell.share(partial(shell.ask, request, Reply, then, failed), failed)
 
-    return Loading(shell, start)
+    return Loading(shell, share_and_ask, lambda _: screen(shell)) if lan else after(shell, request, screen)
 
 
 def practice(shell: Shell, options: Options, resume: bool) -> Screen:
-    def start(show: Show, failed: Failed) -> None:
-        practise(shell, options, resume, lambda: show(RaceScreen(shell)), failed)
-
-    return Loading(shell, start)
+    return Loading(shell, partial(practise, shell, options, resume), lambda _: RaceScreen(shell))

@@ -1,6 +1,8 @@
 """The screen that shows while a request for another screen is unanswered."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import Generic, TypeVar
 
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.race import Leave
@@ -9,18 +11,20 @@ from .base import Choice, Failed, Screen, Shell
 from .canvas import FAINT, Canvas
 from .widgets import draw_frame
 
-Show = Callable[[Screen], None]
+T = TypeVar("T")
+# It is given two functions: one to call with its outcome, one with a failure.
+Work = Callable[[Callable[[T], object], Failed], object]
 
 
-class Loading(Screen):
-    """`start` is given two functions: one to call with the screen that comes next, one with a failure."""
+class Loading(Screen, Generic[T]):
+    """Gives way to the screen that is made from the outcome of `work`."""
 
-    def __init__(self, shell: Shell, start: Callable[[Show, Failed], object]) -> None:
+    def __init__(self, shell: Shell, work: Work[T], screen: Callable[[T], Screen]) -> None:
         super().__init__(shell)
-        self._start = start
+        self._work, self._screen = work, screen
 
     def open(self) -> None:
-        self._start(lambda screen: self.shell.replace(self, screen), self.close)
+        self._work(lambda outcome: self.shell.replace(self, self._screen(outcome)), self.close)
 
     def choices(self) -> list[Choice]:
         return [Choice("esc", "cancel", self._cancel)]
@@ -36,8 +40,6 @@ class Loading(Screen):
         self.close()
 
 
-def after(shell: Shell, request: Request, screen: Callable[[Shell], Screen]) -> Loading:
+def after(shell: Shell, request: Request, screen: Callable[[Shell], Screen]) -> Screen:
     """Shows `screen` once the request is granted."""
-    return Loading(
-        shell, lambda show, failed: shell.ask(request, Reply, lambda _: show(screen(shell)), failed)
-    )
+    return Loading(shell, partial(shell.ask, request, Reply), lambda _: screen(shell))

@@ -16,7 +16,7 @@ from thieves_protocol.text import clean_name, counted
 
 from ..config.settings import check_server
 from ..model.event_lists import next_for_me
-from .base import Choice, Failed, Screen, Shell
+from .base import Choice, Screen, Shell
 from .board.highlights import SUIT_INKS
 from .board.large import draw_card
 from .canvas import ACCENT, BOLD, FAINT, PLAIN, Area, Canvas, Style
@@ -24,7 +24,7 @@ from .events import when
 from .events.event_list import EventList, check_in
 from .events.screen import race_or_event
 from .forms import BotForm, ChallengeForm, DailyForm, FriendForm, PracticeForm, QuickForm, practice
-from .loading import Loading, Show, after
+from .loading import Loading, after
 from .profile import LeaderboardScreen, ProfileScreen
 from .prompts import Question
 from .race.practice import daily_deal
@@ -223,7 +223,4 @@ def destination(shell: Shell, opens: Opens | None) -> Screen:
 
 
 def _accepting(shell: Shell, invite: str) -> Screen:
-    def start(show: Show, failed: Failed) -> None:
-        shell.accept(invite, lambda opens: show(destination(shell, opens)), failed)
-
-    return Loading(shell, start)
+    return Loading(shell, partial(shell.accept, invite), partial(destination, shell))

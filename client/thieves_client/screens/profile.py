@@ -7,9 +7,9 @@ from thieves_protocol.messages import lobby as m
 from thieves_protocol.messages.tables import Table
 from thieves_protocol.text import titled
 
-from .base import Choice, Failed, Screen, Shell
+from .base import Choice, Screen, Shell
 from .canvas import Area, Canvas
-from .loading import Loading, Show
+from .loading import Loading
 from .race.screen import RaceScreen
 from .replay.screen import ReplayScreen
 from .table import TableView
@@ -114,9 +114,5 @@ class LeaderboardScreen(Screen):
 
 
 def replay_of(shell: Shell, race: str) -> Screen:
-    def start(show: Show, failed: Failed) -> None:
-        shell.ask(
-            m.GetReplay(race), m.Replay, lambda it: show(ReplayScreen(shell, it.records, RaceScreen)), failed
-        )
-
-    return Loading(shell, start)
+    fetch = partial(shell.ask, m.GetReplay(race), m.Replay)
+    return Loading(shell, fetch, lambda replay: ReplayScreen(shell, replay.records, RaceScreen))

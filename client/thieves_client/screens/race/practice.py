@@ -44,14 +44,14 @@ def unfinished(races: list[Listing], options: Options) -> Listing | None:
 
 
 def practise(
-    shell: Shell, options: Options, resume: bool, then: Callable[[], object], failed: Failed
+    shell: Shell, options: Options, resume: bool, then: Callable[[Reply], object], failed: Failed
 ) -> None:
     def enter(races: list[Listing]) -> None:
         old = unfinished(races, options)
         request = (
             Resume(old.race) if old else OpenRace(numbered(options, shell.random_key()), shell.random_key())
         )
-        shell.ask(request, Reply, lambda _: then(), failed)
+        shell.ask(request, Reply, then, failed)
 
     if resume:
         shell.ask(ListRaces(mine=True), Races, lambda mine: enter(mine.races), failed)

@@ -9,7 +9,7 @@ from thieves_protocol.records import Record
 
 from ..base import Choice, Failed, Screen, Sent, Shell
 from ..canvas import FAINT, Canvas
-from ..loading import Loading, Show
+from ..loading import Loading
 from ..race.practice import retry
 from ..widgets import draw_bar, draw_frame, left_edge
 
@@ -20,16 +20,16 @@ _TOO_FAST_REST = 2
 def retry_from(shell: Shell, record: Record, count: int, race_screen: Callable[[Shell], Screen]) -> Screen:
     """Leads to `race_screen`, with the first `count` of the record's moves played."""
 
-    def start(show: Show, failed: Failed) -> None:
-        def seated(_: Reply) -> None:
+    def start(show_race: Callable[[Reply], object], failed: Failed) -> None:
+        def seated(reply: Reply) -> None:
             # A race's screen under the replay has already taken the new game, and closed all above itself.
             # So the moves are played from a screen that is pushed only now.
-            show(race_screen(shell))
+            show_race(reply)
             shell.push(_CatchingUp(shell, (record.moves or [])[:count]))
 
         shell.ask(retry(record, shell.random_key()), Reply, seated, failed)
 
-    return Loading(shell, start)
+    return Loading(shell, start, lambda _: race_screen(shell))
 
 
 class _CatchingUp(Screen):

@@ -1,7 +1,7 @@
 """`solo`."""
 
-import datetime
 import secrets
+import time
 
 import click
 
@@ -56,7 +56,7 @@ def solo(
     if ghost_of:
         raise BadInput("--ghost-of needs --ghost, with a replay")
     if daily:
-        deal = daily_deal(datetime.datetime.now(datetime.UTC).date().isoformat())
+        deal = daily_deal(time.time())
     options = Options(
         game=game,
         players=1,

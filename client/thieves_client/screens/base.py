@@ -76,9 +76,6 @@ class Shell(Protocol):
     def date(self) -> float:
         """Unix seconds."""
 
-    def today(self) -> str:
-        """The UTC date, as `2031-04-25`."""
-
     def push(self, screen: "Screen") -> None: ...
 
     def close(self, screen: "Screen", error: ThievesError | None = None) -> None:

@@ -113,7 +113,7 @@ class Menu(Screen):
         draw_frame(canvas, self, "Thieves", common + (self.shell.server or "this machine"))
 
     def _items(self) -> list[Item]:
-        daily = Options(players=1, deal=daily_deal(self.shell.today()))
+        daily = Options(players=1, deal=daily_deal(self.shell.date()))
         my_turn = any(map(wants_me, self._turns.turns))
         return [
             *(self._turn_items() if my_turn else ()),

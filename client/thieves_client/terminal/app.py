@@ -1,7 +1,6 @@
 """The running program: a stack of screens between the terminal and a client."""
 
 import asyncio
-import datetime
 import secrets
 import signal
 import time
@@ -96,9 +95,6 @@ class App:
 
     def date(self) -> float:
         return time.time()
-
-    def today(self) -> str:
-        return datetime.datetime.now(datetime.UTC).date().isoformat()
 
     def push(self, screen: Screen) -> None:
         self._screens.append(screen)

@@ -1,5 +1,6 @@
 """Starting and resuming practice games."""
 
+import datetime
 import re
 from collections.abc import Callable
 
@@ -17,9 +18,9 @@ from ..words import as_move
 _RANDOM_DEALS = 1_000_000
 
 
-def daily_deal(today: str) -> str:
+def daily_deal(unix_seconds: float) -> str:
     """The UTC date's digits: 2031-04-25 is deal 20310425."""
-    return today.replace("-", "")
+    return f"{datetime.datetime.fromtimestamp(unix_seconds, datetime.UTC):%Y%m%d}"
 
 
 def numbered(options: Options, token: bytes) -> Options:

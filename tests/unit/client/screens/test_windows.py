@@ -40,9 +40,6 @@ class Shell(FakeShell):
     def date(self):
         return 3600
 
-    def today(self):
-        return "2031-04-25"
-
     def connect(self, server):
         self.server = server
 

@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from tests.support.events import all_done, do, hold, seated_in, standings_after, thieves
 from tests.support.terminal import Terminal
+from tests.system.browser.visitors import LAPTOP
 from thieves_protocol.messages.race import Join
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -50,3 +51,25 @@ async def test_a_new_column_in_the_standings_appears_in_every_client(visit, play
     ):
         assert "Letters" in printed
         assert figure in printed
+
+
+@pytest.mark.long
+async def test_a_phone_gives_up_a_swiss_s_tiebreaks_during_a_deal(visit, player):
+    organiser = await player("Olga")
+    event = await hold(organiser, "swiss", rounds=2, public=True)
+    players = [await player(name) for name in ("Maximiliane", "Bo", "Chen", "Dee")]
+    for client in players:
+        await client.send(Join(event.join))
+    await do(organiser, "start")
+    await all_done(await seated_in(1, organiser, players))
+    await standings_after(organiser, 1)
+    me = await visit(f"/event/{event.event}", name="Viv")
+    headings = me.page.get_by_role("columnheader")
+    await expect(headings).to_have_text(["Place", "Player", "Points", "Buchholz", "Home"])
+
+    await do(organiser, "start")
+    await expect(headings).to_have_text(["Place", "Player", "Points", "This deal"])
+    standings = me.page.get_by_role("group", name="Standings")
+    assert await standings.evaluate("it => it.scrollWidth <= it.clientWidth")
+    await me.resize(LAPTOP)
+    await expect(headings).to_have_count(6)

@@ -135,6 +135,14 @@ async def event_pages(visit, player):
     await me.click("Bracket")
     await me.sees("Semi-finals")
     yield "bracket", me
+    await me.go(organiser.invite(event.organise))
+    await me.click("Accept")
+    await me.page.get_by_text("All actions").click()
+    await me.page.get_by_label("Entrant").select_option(index=1)
+    yield "organise", me
+    await me.click("Change the settings")
+    await me.page.get_by_label("Limit").wait_for()
+    yield "organise-form", me
 
 
 async def own_clock_pages(visit, player):

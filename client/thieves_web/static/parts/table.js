@@ -3,27 +3,53 @@
 import { day, timeOfDay } from "../client/words.js";
 import { h } from "./dom.js";
 import { meter } from "./scores.js";
-import { actions, linkButton, person, profileLink, table } from "./widgets.js";
+import { actions, linkButton, person, profileLink } from "./widgets.js";
 
 /** @import {Child} from "./dom.js" */
+
+const FIT_ON_A_PHONE = 5;
 
 /** @param {Wire.Table | null | undefined} found @param {string} [me] the name whose row stands out
  * @param {(row: Wire.Row) => Child} [action] a button or a link for a row that has a race, after its first words */
 export function drawTable(found, me, action) {
   if (!found) return h("p.empty", "One moment…");
   const { title, columns, rows, empty, note, replays } = found;
-  const headings = columns.map((it) => (it.right ? "#" : "") + (it.day ? day(it.day) : it.heading));
   const words = columns.findIndex((it) => !it.right);
   const lines = rows.map((row) =>
     row.cells.map((cell, at) => [drawCell(cell), at === words && row.race && [" ", action?.(row)]]),
   );
   const mine = rows.findIndex((row) => row.about === me);
+  const body = rows.length ? table(title, columns, lines, mine) : h("p.empty", empty);
   return [
-    found.bracket.length ? bracket(found) : table(title, headings, lines, empty, mine),
+    found.bracket.length ? bracket(found) : body,
     note && h("p.faint", note),
     replays.length > 0 && actions(replays.map((it) => linkButton(it.label, `#/replay/${it.race}`))),
   ];
 }
+
+/** @param {string} title @param {Partial<Wire.Column>[]} columns @param {Child[][]} rows
+ * @param {number} mine the row that stands out */
+export function table(title, columns, rows, mine) {
+  // Only the single figures of priority 1 give way. Rounds and dates, which have 2, can be scrolled to.
+  const crowded = columns.length > FIT_ON_A_PHONE;
+  const props = columns.map((it) => ({
+    class: it.right && "number",
+    "data-spare": crowded && it.priority === 1,
+  }));
+  const headings = columns.map((it, at) => h("th", props[at], it.day ? day(it.day) : it.heading));
+  const lines = rows.map((cells, row) =>
+    h(
+      "tr",
+      { class: row === mine && "mine" },
+      cells.map((cell, at) => h("td", props[at], cell)),
+    ),
+  );
+  return scroller(title, h("table", h("thead", h("tr", headings)), h("tbody", lines)));
+}
+
+/** A keyboard can scroll it too. @param {string} title @param {Child} content */
+const scroller = (title, content) =>
+  h(".scroller", { tabindex: 0, role: "group", "aria-label": title }, content);
 
 /** @param {Wire.Cell} cell */
 function drawCell({ text, role, note, tip, value }) {
@@ -50,9 +76,5 @@ function bracket({ title, bracket: stages, third_place: third }) {
     const matches = stage.matches.map((sides) => h("li", match(sides), beside));
     return h("section", h("h2", stage.title), h("ol", matches));
   });
-  return h(
-    ".scroller",
-    { tabindex: 0, role: "group", "aria-label": title },
-    h(".bracket", { class: third && "with-third" }, columns),
-  );
+  return scroller(title, h(".bracket", { class: third && "with-third" }, columns));
 }

@@ -61,39 +61,6 @@ export const tabs = (names, chosen, choose) =>
     ),
   );
 
-/** A heading that starts with `#` is over numbers.
- * @param {string} caption @param {string[]} headings @param {Child[][]} rows @param {string} ifEmpty
- * @param {number} [mine] the row that stands out */
-export function table(caption, headings, rows, ifEmpty, mine) {
-  if (!rows.length) return h("p.empty", ifEmpty);
-  /** @param {number} index */
-  const kind = (index) => ({ class: headings[index].startsWith("#") && "number" });
-  return h(
-    ".scroller",
-    { tabindex: 0, role: "group", "aria-label": caption },
-    h(
-      "table",
-      h(
-        "thead",
-        h(
-          "tr",
-          headings.map((words, index) => h("th", kind(index), words.replace("#", ""))),
-        ),
-      ),
-      h(
-        "tbody",
-        rows.map((cells, row) =>
-          h(
-            "tr",
-            { class: row === mine && "mine" },
-            cells.map((cell, index) => h("td", kind(index), cell)),
-          ),
-        ),
-      ),
-    ),
-  );
-}
-
 /** A line of a list that leads somewhere. @param {string} href @param {Child} title @param {string} detail @param {string} verb */
 export const entry = (href, title, detail, verb) =>
   h(

@@ -8,22 +8,20 @@ import { h } from "../../parts/dom.js";
 import { frame, heading } from "../../parts/frame.js";
 import { icon } from "../../parts/icons.js";
 import { proof } from "../../parts/proof.js";
-import {
-  actions,
-  button,
-  linkButton,
-  panel,
-  person,
-  primary,
-  profileLink,
-  table,
-} from "../../parts/widgets.js";
+import { table } from "../../parts/table.js";
+import { actions, button, linkButton, panel, person, primary, profileLink } from "../../parts/widgets.js";
 import { dealAgain } from "./opening.js";
 
 /** @import {App, Page} from "../../app.js" */
 /** @import {Visit} from "./screen.js" */
 
 const SECRET = "Others are still playing this deal, so it stays secret for now.";
+const COLUMNS = [
+  { heading: "Place" },
+  { heading: "Player" },
+  { heading: "Home", right: true },
+  { heading: "At", right: true },
+];
 
 /** @param {App} app @param {Visit} visit @returns {Page} */
 export function result(app, visit) {
@@ -33,7 +31,7 @@ export function result(app, visit) {
     view() {
       const [race, ended] = /** @type {[Wire.RaceView, Wire.Result]} */ ([state.race, state.result]);
       const practice = isPractice(race);
-      const mine = ended.places.find((place) => place.seat === race.you);
+      const played = ended.places.some((place) => place.seat === race.you);
       const won = ended.headline.tone === "good";
       const asking = state.racers
         .filter((racer) => racer.rematch && racer.seat !== race.you)
@@ -52,7 +50,7 @@ export function result(app, visit) {
           h("p.news", { role: "status" }, `${asking.slice(0, 3).join(", ")} asked for a rematch.`),
         actions(
           practice && primary("New deal", () => dealAgain(app, race)),
-          !practice && mine && !race.event && !ended.more && primary("Rematch", rematch),
+          !practice && played && !race.event && !ended.more && primary("Rematch", rematch),
           !ended.secret && linkButton("Replay", `#/replay/${ended.race}`),
           button("Boards", () => Object.assign(visit, { showsBoards: true })),
           button(race.event ? "Standings" : "Home", visit.back),
@@ -61,7 +59,7 @@ export function result(app, visit) {
           ".pair",
           panel(
             "Result",
-            places(ended, mine, practice),
+            places(ended, race.you, practice),
             ended.secret ? h("p.faint", SECRET) : proof(state.dealCheck, ended),
           ),
           state.timeline.isWhole && panel("Cards home", chart(state.timeline, ended.places, time)),
@@ -79,8 +77,8 @@ export function result(app, visit) {
   };
 }
 
-/** @param {Wire.Result} ended @param {Wire.Place | undefined} mine @param {boolean} practice */
-function places(ended, mine, practice) {
+/** @param {Wire.Result} ended @param {number | null} you @param {boolean} practice */
+function places(ended, you, practice) {
   const rows = ended.places.map((it) => {
     const rating =
       it.rating !== null && `${it.rating} (${it.rating_change < 0 ? "" : "+"}${it.rating_change})`;
@@ -95,5 +93,6 @@ function places(ended, mine, practice) {
       it.home ? clockFace(it.time) : "",
     ];
   });
-  return table("Places", ["Place", "Player", "#Home", "#At"], rows, "", mine && ended.places.indexOf(mine));
+  const mine = ended.places.findIndex((it) => it.seat === you);
+  return table("Places", COLUMNS, rows, mine);
 }

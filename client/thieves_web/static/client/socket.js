@@ -3,7 +3,7 @@
 import { decodeReply } from "../protocol/codec.js";
 import { pack } from "../protocol/msgpack.js";
 
-export const PING_ID = 1;
+const PING_ID = 1;
 const CHECK_EVERY = 250;
 const PING_AFTER_SILENCE = 1500;
 const PING_AT_LEAST_EVERY = 5000;

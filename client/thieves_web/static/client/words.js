@@ -102,8 +102,8 @@ export function lastMove(board, name = cardName) {
   return words.length ? sentence(words.join(", and ")) : "";
 }
 
-/** Nothing for someone who is simply racing. @param {Wire.Racer | Wire.Place} racer */
+/** Nothing for someone who is simply racing. @param {Wire.Racer} racer */
 export function standingOf(racer) {
-  if ("away" in racer && racer.away && ["waiting", "ready", "racing"].includes(racer.status)) return "away";
+  if (racer.away && ["waiting", "ready", "racing"].includes(racer.status)) return "away";
   return racer.status === "racing" ? "" : racer.status === "waiting" ? "not ready" : racer.status;
 }

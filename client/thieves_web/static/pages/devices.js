@@ -4,7 +4,7 @@ import { day, dotted, spellTime } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { inviteLink, shareBox } from "../parts/share.js";
-import { actions, button, panel, primary } from "../parts/widgets.js";
+import { actions, button, entryList, primary } from "../parts/widgets.js";
 import { storageWord } from "./welcome.js";
 
 /** @import {App, Page} from "../app.js" */
@@ -28,7 +28,7 @@ export async function devices(app) {
     const words = keep
       ? "Keep it somewhere safe: whoever has it can play as you, until you revoke it or sign this device out. It is shown only now."
       : `Open it on your other device. It works once, within ${spellTime(made.lasts)}.`;
-    const box = () => h(".stack", h("p", words), shareBox(app, "Sign-in link", inviteLink(app, made.code)));
+    const box = () => [h("p", words), shareBox(app, "Sign-in link", inviteLink(app, made.code))];
     app.ask(keep ? "A sign-in link to keep" : "Add a device", box);
     refresh();
   }
@@ -43,9 +43,8 @@ export async function devices(app) {
     const others = list.devices.filter((other) => it.takes?.includes(other.device)).map(labelOf);
     const also = others.length > 0 && h("p", `What it let in goes with it: ${others.join(", ")}.`);
     const verb = it.link ? "Revoke" : "Sign out";
-    app.ask(`${verb} ${it.link ? "this link" : it.label}?`, () =>
-      h(".stack", h("p", words), also, primary(verb, signOut)),
-    );
+    const question = `${verb} ${it.link ? "this link" : it.label}?`;
+    app.ask(question, () => [h("p", words), also, primary(verb, signOut)]);
   }
 
   /** @param {Wire.Device} it */
@@ -72,7 +71,7 @@ export async function devices(app) {
           primary("Add a device", () => makeLink(false)),
           button("Make a sign-in link to keep", () => makeLink(true)),
         ),
-        panel("Signed in", h("ul.entries", list.devices.map(row))),
+        entryList("Signed in", list.devices.map(row)),
         storageWord(),
       ),
   };

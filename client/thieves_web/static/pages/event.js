@@ -56,13 +56,10 @@ export function eventPage(app) {
   /** @param {boolean} withdrawn */
   const withdraw = (withdrawn) => app.send({ type: "withdraw", event: current().event, withdrawn });
   const askWithdraw = () =>
-    app.ask("Withdraw from the event?", () =>
-      h(
-        ".stack",
-        h("p", "You will not be paired again, and a game in play is forfeited."),
-        primary("Withdraw", () => withdraw(true).then(() => app.dismiss())),
-      ),
-    );
+    app.ask("Withdraw from the event?", () => [
+      h("p", "You will not be paired again, and a game in play is forfeited."),
+      primary("Withdraw", () => withdraw(true).then(() => app.dismiss())),
+    ]);
 
   /** @param {Wire.EventView} view */
   function choices(view) {

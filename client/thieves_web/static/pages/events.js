@@ -3,7 +3,7 @@
 import { counted, day, dotted, moment, sentence } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
-import { button, entry, panel, primary } from "../parts/widgets.js";
+import { button, entry, entryList, panel, primary } from "../parts/widgets.js";
 import { FORMATS } from "../protocol/generated.js";
 import { repeatWords } from "./event/words.js";
 
@@ -48,8 +48,8 @@ export function events(app) {
           "Coming up",
           coming.length ? h("ul.entries", coming) : h("p.empty", pages.length ? NOTHING : "One moment…"),
         ),
-        tables.length > 0 && panel("Seasons", h("ul.entries", tables)),
-        past.length > 0 && panel("Past events", h("ul.entries", past)),
+        entryList("Seasons", tables),
+        entryList("Past events", past),
         pages.at(-1)?.more && button("Older events", () => app.attempt(fetchOlder())),
       );
     },

@@ -4,13 +4,12 @@ import { counted, dotted, moment } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
-import { actions, entry, linkButton, panel } from "../parts/widgets.js";
+import { actions, entry, entryList, linkButton } from "../parts/widgets.js";
 import { eventEntry } from "./events.js";
 import { WAYS } from "./setup.js";
 import { hero, storageWord } from "./welcome.js";
 
 /** @import {App, Page} from "../app.js" */
-/** @import {Child} from "../parts/dom.js" */
 
 const EVENTS_SHOWN = 4;
 
@@ -35,13 +34,13 @@ export function home(app) {
           ["Hello, ", h("bdi", name)],
           app.mayPlay ? "The same deal, the same clock. Most cards home wins." : "You are a guest here.",
         ),
-        list("Your turn", due?.turns.filter(wantsMe).map(turnEntry), due?.more),
-        list(
+        entryList("Your turn", due?.turns.filter(wantsMe).map(turnEntry), due?.more),
+        entryList(
           "Carry on",
           resumable?.races.map((it) => raceEntry(it, "race", "Resume")),
           resumable?.more,
         ),
-        list(
+        entryList(
           "Events",
           coming?.slice(0, EVENTS_SHOWN).map((it) => eventEntry(app, it)),
           coming && coming.length > EVENTS_SHOWN,
@@ -53,9 +52,8 @@ export function home(app) {
             Object.entries(WAYS).map(([kind, it]) => way(`#/new/${kind}`, it)),
             dailyWay(due),
           ),
-        list("Waiting for others", due?.turns.filter((it) => !wantsMe(it)).map(turnEntry), false),
-
-        list(
+        entryList("Waiting for others", due?.turns.filter((it) => !wantsMe(it)).map(turnEntry)),
+        entryList(
           "Being played now",
           others?.map((it) => raceEntry(it, "watch", "Watch")),
           watchable?.more,
@@ -101,11 +99,6 @@ function turnEntry(it) {
     it.turn === "waiting" ? "Play" : "Open",
   );
 }
-
-/** @param {string} title @param {Child[] | undefined} entries @param {boolean | undefined} more */
-const list = (title, entries, more) =>
-  Boolean(entries?.length) &&
-  panel(title, h("ul.entries", entries), more && h("p.faint", "There are more than are listed here."));
 
 /** @param {Wire.Listing} it @param {string} route @param {string} verb */
 function raceEntry(it, route, verb) {

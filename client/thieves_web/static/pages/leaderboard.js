@@ -2,7 +2,7 @@
 
 import { frame, heading } from "../parts/frame.js";
 import { drawTable } from "../parts/table.js";
-import { panel, select } from "../parts/widgets.js";
+import { panel, selectGame } from "../parts/widgets.js";
 
 /** @import {App, Page} from "../app.js" */
 
@@ -21,16 +21,7 @@ export async function leaderboard(app) {
       frame(
         app,
         heading("Leaderboard"),
-        panel(
-          "",
-          select(
-            "Game",
-            games.map((it) => [it.name, it.title]),
-            leaders.game,
-            choose,
-          ),
-          drawTable(leaders.table, client.welcome?.name),
-        ),
+        panel("", selectGame(games, leaders.game, choose), drawTable(leaders.table, client.welcome?.name)),
       ),
   };
 }

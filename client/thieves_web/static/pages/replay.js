@@ -113,19 +113,17 @@ export async function replay(app, id) {
     Object.assign(document.createElement("a"), { href, download: `thieves-${id}.jsonl` }).click();
   }
 
-  const more = () =>
-    h(
-      ".stack",
-      shareBox(app, "Its link", linkTo(app, `/replay/${id}`)),
-      actions(
-        mayRetry && button("Retry this deal", () => retry(false)),
-        playFromHere(),
-        mayRetry &&
-          playback.track.record.times.length > 0 &&
-          button("Race this game as a ghost", () => retry(true)),
-        button("Save to a file", save),
-      ),
-    );
+  const more = () => [
+    shareBox(app, "Its link", linkTo(app, `/replay/${id}`)),
+    actions(
+      mayRetry && button("Retry this deal", () => retry(false)),
+      playFromHere(),
+      mayRetry &&
+        playback.track.record.times.length > 0 &&
+        button("Race this game as a ghost", () => retry(true)),
+      button("Save to a file", save),
+    ),
+  ];
 
   function side() {
     const { track, other, parting } = playback;

@@ -1,10 +1,10 @@
 /** A season's table: each player's points in its events, or in their best few. */
 
-import { counted, day } from "../client/words.js";
+import { counted, day, dotted } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { drawTable } from "../parts/table.js";
-import { entry, panel, select } from "../parts/widgets.js";
+import { entry, entryList, panel, select } from "../parts/widgets.js";
 
 /** @import {App, Page} from "../app.js" */
 
@@ -33,22 +33,12 @@ export async function season(app, name) {
           events.length > 1 && select("Points from", choices, best, count),
           drawTable(table, client.welcome?.name),
         ),
-        events.length > 0 &&
-          panel(
-            "Its events",
-            h(
-              "ul.entries",
-              events.map((it) =>
-                entry(
-                  `#/event/${it.event}`,
-                  it.name,
-                  day(it.date) + (it.final ? "" : " · under way"),
-                  "Open",
-                ),
-              ),
-            ),
-          ),
+        entryList("Its events", events.map(eventEntry)),
       );
     },
   };
 }
+
+/** @param {Wire.SeasonEvent} it */
+const eventEntry = (it) =>
+  entry(`#/event/${it.event}`, it.name, dotted(day(it.date), !it.final && "under way"), "Open");

@@ -5,7 +5,7 @@ import { capital, counted, spellTime } from "../client/words.js";
 import { h, submitted } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { bullets } from "../parts/rules.js";
-import { checkbox, panel, select } from "../parts/widgets.js";
+import { checkbox, field, panel, select, selectGame } from "../parts/widgets.js";
 import { randomBytes } from "../protocol/bytes.js";
 import { MOST_CHALLENGED } from "../protocol/generated.js";
 import { openRace } from "./race/opening.js";
@@ -46,6 +46,7 @@ export async function setup(app, kind) {
   /** @type {Record<string, string | undefined>} */
   const last = recall(`setup:${kind}`, {});
   const races = kind === "friend" || kind === "bot";
+  const levels = bot_levels.map((level) => [level, capital(level)]);
   let game = games.find(({ name }) => name === last.game) ?? games[0];
   let busy = false;
 
@@ -64,14 +65,10 @@ export async function setup(app, kind) {
     busy = false;
   });
   /** @param {string} label @param {string} name @param {(string | number)[][]} options */
-  const choice = (label, name, options, usual = options[0][0]) =>
-    select(
-      label,
-      options,
-      options.find(([value]) => String(value) === last[name])?.[0] ?? usual,
-      undefined,
-      name,
-    );
+  function choice(label, name, options, usual = options[0][0]) {
+    const remembered = options.find(([value]) => String(value) === last[name]);
+    return select(label, options, remembered?.[0] ?? usual, undefined, name);
+  }
   /** @param {string} label @param {string} name */
   const flag = (label, name) => checkbox(label, { name, checked: name in last });
   /** @param {string} name */
@@ -85,11 +82,7 @@ export async function setup(app, kind) {
       h("summary", "More options"),
       h(
         ".stack",
-        h(
-          "label.field",
-          h("span", "Deal number, if not a random one"),
-          h("input", { name: "deal", inputmode: "numeric" }),
-        ),
+        field("Deal number, if not a random one", h("input", { name: "deal", inputmode: "numeric" })),
         races && choice("Spectators see the boards", "watch", WATCHING),
         races && flag("List it, for anyone here to watch", "public"),
         flag("Cards may come back from home", "take_back"),
@@ -107,21 +100,10 @@ export async function setup(app, kind) {
           h(
             "form.panel",
             { onsubmit: start },
-            select(
-              "Game",
-              games.map((it) => [it.name, it.title]),
-              game.name,
-              chooseGame,
-              "game",
-            ),
+            selectGame(games, game.name, chooseGame),
             h(
               ".fields",
-              kind === "bot" &&
-                choice(
-                  "Bot",
-                  "bot",
-                  bot_levels.map((level) => [level, capital(level)]),
-                ),
+              kind === "bot" && choice("Bot", "bot", levels),
               kind === "friend" && choice("Players", "players", SEATS),
               kind === "challenge" && choice("For", "players", RIVALS),
               kind === "challenge" && choice("Open for", "within", SPANS, USUAL_SPAN),

@@ -5,6 +5,7 @@ import { identityFor, keepName, standIn, usualName } from "../client/identity.js
 import { isLasting } from "../client/storage.js";
 import { h, submitted } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
+import { field } from "../parts/widgets.js";
 import { parseCard } from "../protocol/cards.js";
 import { asRefusal } from "../protocol/errors.js";
 import { MAX_NAME } from "../protocol/generated.js";
@@ -88,7 +89,7 @@ export function namePage(app, { title, detail, verb, name, code, refusal }, then
     busy = false;
     if (!problem && open) then();
   });
-  const field = h("input", {
+  const input = h("input", {
     name: "name",
     value: name,
     required: true,
@@ -108,7 +109,7 @@ export function namePage(app, { title, detail, verb, name, code, refusal }, then
         h(
           "form.panel.narrow",
           { onsubmit: enter },
-          h("label.field", h("span", "Name"), field),
+          field("Name", input),
           problem && h("p.warning", { role: "alert" }, advised(problem)),
           h("button.button.primary", busy ? "One moment…" : verb),
           storageWord() || h("p.faint", "There is no sign-up: this browser remembers you."),

@@ -54,7 +54,7 @@ export function chat(app, event = false) {
 /** @param {App} app */
 export function openChat(app) {
   seen = [...app.client.state.chat.values()].at(-1);
-  app.ask("Chat", () => h(".stack", chat(app), button(muted ? "Show chat again" : "Mute chat", toggleMute)));
+  app.ask("Chat", () => [chat(app), button(muted ? "Show chat again" : "Mute chat", toggleMute)]);
 }
 
 /** It has a dot while there is a line that I have not seen. @param {App} app */

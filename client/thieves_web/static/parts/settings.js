@@ -1,7 +1,6 @@
 /** This browser's preferences. */
 
 import { recall, remember } from "../client/storage.js";
-import { h } from "./dom.js";
 import { checkbox, select } from "./widgets.js";
 
 const DEFAULTS = { theme: "auto", fourColours: false, autoPlay: false, tapPicks: false, marks: true };
@@ -28,12 +27,11 @@ export function settingsDialog() {
   const toggle = (label, name) =>
     checkbox(label, { checked: settings[name], onchange: () => changeSettings({ [name]: !settings[name] }) });
   const themes = Object.entries({ auto: "As my device", light: "Light", dark: "Dark" });
-  return h(
-    ".stack",
+  return [
     select("Look", themes, settings.theme, (theme) => changeSettings({ theme })),
     toggle("Four colours, one for each suit", "fourColours"),
     toggle("Mark the cards that can move", "marks"),
     toggle("Auto-play: safe cards go home by themselves", "autoPlay"),
     toggle("A tap picks a card up, and another places it", "tapPicks"),
-  );
+  ];
 }

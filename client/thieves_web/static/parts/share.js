@@ -2,7 +2,7 @@
 
 import { spellInvite } from "../protocol/invites.js";
 import { h } from "./dom.js";
-import { actions, button } from "./widgets.js";
+import { actions, button, field } from "./widgets.js";
 
 /** @import {App} from "../app.js" */
 
@@ -70,7 +70,7 @@ export function shareBox(app, label, url) {
     qrCode(app, url),
     h(
       ".stack",
-      h("label.field", h("span", label), h("input", { readonly: true, value: url, onfocus: select })),
+      field(label, h("input", { readonly: true, value: url, onfocus: select })),
       actions(
         button("Copy link", () => copy(app, url)),
         // Closing the share sheet rejects, and needs no word.

@@ -34,20 +34,23 @@ export const panel = (title, ...content) => h("section.panel", title && h("h2", 
 /** @param {...Child} buttons */
 export const actions = (...buttons) => h(".actions", buttons);
 
+/** A control under its label. @param {string} label @param {Child} control */
+export const field = (label, control) => h("label.field", h("span", label), control);
+
 /**
  * @param {string} label @param {(string | number)[][]} options each a value and its words
  * @param {string | number} chosen @param {(value: string) => void} [choose] @param {string} [name] in a form
  */
-export const select = (label, options, chosen, choose, name) =>
-  h(
-    "label.field",
-    h("span", label),
-    h(
-      "select",
-      { name, onchange: choose && changed(choose) },
-      options.map(([value, words]) => h("option", { value, selected: value === chosen }, words)),
-    ),
-  );
+export function select(label, options, chosen, choose, name) {
+  const items = options.map(([value, words]) => h("option", { value, selected: value === chosen }, words));
+  return field(label, h("select", { name, onchange: choose && changed(choose) }, items));
+}
+
+/** @param {Wire.GameInfo[]} games @param {string} chosen @param {(name: string) => void} choose */
+export function selectGame(games, chosen, choose) {
+  const options = games.map((it) => [it.name, it.title]);
+  return select("Game", options, chosen, choose, "game");
+}
 
 /** @param {string} label @param {Props} props */
 export const checkbox = (label, props) => h("label.check", h("input", { type: "checkbox", ...props }), label);
@@ -60,6 +63,12 @@ export const tabs = (names, chosen, choose) =>
       h("button", { "aria-pressed": String(name === chosen), onclick: () => choose(name) }, name),
     ),
   );
+
+/** Nothing if there are no entries. @param {string} title @param {Child[] | undefined} entries
+ * @param {boolean} [more] whether some are left out */
+export const entryList = (title, entries, more) =>
+  Boolean(entries?.length) &&
+  panel(title, h("ul.entries", entries), more && h("p.faint", "There are more than are listed here."));
 
 /** A line of a list that leads somewhere. @param {string} href @param {Child} title @param {string} detail @param {string} verb */
 export const entry = (href, title, detail, verb) =>

@@ -2,7 +2,7 @@
 
 import { h, submitted } from "../../parts/dom.js";
 import { inviteLink, shareBox } from "../../parts/share.js";
-import { actions, button, panel, select } from "../../parts/widgets.js";
+import { actions, button, field, panel, select } from "../../parts/widgets.js";
 import { standingsOf } from "./words.js";
 
 /** @import {App} from "../../app.js" */
@@ -76,8 +76,7 @@ function begin(app, event, action, entrant) {
       return select(label, options, value, undefined, name);
     }
     const names = others.filter((it) => kind === "entrant" || it.attendance === "in").map((it) => it.name);
-    if (kind === "text")
-      return h("label.field", h("span", label), h("input", { name, value, required: !optional }));
+    if (kind === "text") return field(label, h("input", { name, value, required: !optional }));
     if (kind !== "tables") return oneOf(label, kind === "choice" ? choices : names);
     const table = (/** @type {number} */ n) => [
       oneOf(`Table ${n}`, ["", ...names]),

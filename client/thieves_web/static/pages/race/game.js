@@ -76,20 +76,17 @@ export function game(app, visit) {
       return button(label, choose, { "data-key": key, class: key === "y" && "primary" });
     }
     const done = () => moves.afterQueued(() => app.send({ type: "done" }));
-    app.ask("End your game?", () =>
-      h(
-        ".stack",
-        h("p", `You have ${counted(state.me?.home ?? 0, "card")} home.`),
-        answer("Done: keep my score", "y", done),
-        practice && answer("New deal", "n", () => dealAgain(app, race)),
-        answer(practice ? "Leave, and resume later" : "Leave, with the clock running", "l", visit.back),
-        !practice && answer("Forfeit", "F", () => app.send({ type: "forfeit" })),
-        !alone &&
-          race.opener &&
-          state.racers.every((it) => !it.home && it.status === "racing") &&
-          answer("Cancel the race for all", "C", () => app.send({ type: "cancel" })),
-      ),
-    );
+    app.ask("End your game?", () => [
+      h("p", `You have ${counted(state.me?.home ?? 0, "card")} home.`),
+      answer("Done: keep my score", "y", done),
+      practice && answer("New deal", "n", () => dealAgain(app, race)),
+      answer(practice ? "Leave, and resume later" : "Leave, with the clock running", "l", visit.back),
+      !practice && answer("Forfeit", "F", () => app.send({ type: "forfeit" })),
+      !alone &&
+        race.opener &&
+        state.racers.every((it) => !it.home && it.status === "racing") &&
+        answer("Cancel the race for all", "C", () => app.send({ type: "cancel" })),
+    ]);
   }
 
   const showRules = () => app.ask(race.game.title, () => [rules(race.game), !alone && watchLink(app, race)]);

@@ -1,7 +1,7 @@
 /** A month of daily races. Its days are UTC's, as the races' are. */
 
 import { h } from "../../parts/dom.js";
-import { iconButton, panel, select } from "../../parts/widgets.js";
+import { iconButton, panel, selectGame } from "../../parts/widgets.js";
 
 /** @import {App} from "../../app.js" */
 
@@ -70,12 +70,7 @@ export function calendar(app) {
       h(
         "div",
         { key: solvable.length },
-        select(
-          "Game",
-          solvable.map((it) => [it.name, it.title]),
-          view.game.name,
-          (name) => app.go(`/daily/${name}`),
-        ),
+        selectGame(solvable, view.game.name, (name) => app.go(`/daily/${name}`)),
       ),
     );
   }

@@ -190,7 +190,7 @@ async def test_reduced_motion_has_no_animation_and_suits_differ_by_shape_and_by_
         await me.settle()
         assert await me.page.evaluate("'moved' in window") == moves
 
-    looks = """() => [..."CDHS"].map(suit => document.querySelector(`.suit-${suit} .index .suit`))
+    looks = """() => [..."CDHS"].map(suit => document.querySelector(`.suit-${suit} .index.right path`))
         .map(pip => [pip.getAttribute("d"), getComputedStyle(pip).fill])"""
     assert [len(set(it)) for it in zip(*await me.page.evaluate(looks), strict=True)] == [4, 2]
     await me.click("Settings")

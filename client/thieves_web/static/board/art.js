@@ -48,49 +48,57 @@ const PIPS = [
   ],
 ];
 
-// The courts are thieves, so all three wear masks. Each is a list of a colour's class and a shape.
-const ROBE = ["suit", "M14 132c0-20 12-28 26-31h20c14 3 26 11 26 31z"];
-const HEAD = ["skin", "M36 70h28v14c0 7-3 12-8 15v6l-6 5-6-5v-6c-5-3-8-8-8-15z"];
+const SUIT_COLOUR = "currentColor";
+const PAPER = "var(--card)";
+const INK = "#17211d";
+const GOLD = "#dfa52e";
+const SKIN = "#f0cba4";
+const HAIR = "#7a4a28";
+const LIPS = "#b8323a";
+
+// The courts are thieves, so all three wear masks. Each is a list of a colour and a shape.
+const ROBE = [SUIT_COLOUR, "M14 132c0-20 12-28 26-31h20c14 3 26 11 26 31z"];
+const HEAD = [SKIN, "M36 70h28v14c0 7-3 12-8 15v6l-6 5-6-5v-6c-5-3-8-8-8-15z"];
 const MASK = [
-  ["ink", "M34 75q8-3 16 0 8-3 16 0v6q-7 7-16 1-9 6-16-1z"],
-  ["paper", "M39.5 79q3.5-3.5 7.5 0-4 3-7.5 0M53 79q4-3.5 7.5 0-3.5 3-7.5 0"],
+  [INK, "M34 75q8-3 16 0 8-3 16 0v6q-7 7-16 1-9 6-16-1z"],
+  [PAPER, "M39.5 79q3.5-3.5 7.5 0-4 3-7.5 0M53 79q4-3.5 7.5 0-3.5 3-7.5 0"],
 ];
-const COLLAR = ["gold", "m40 101 10 9 10-9 6 2-16 14-16-14z"];
+const COLLAR = [GOLD, "m40 101 10 9 10-9 6 2-16 14-16-14z"];
 const COURTS = [
   [
-    ["gold", "M57 62c2-12 12-18 24-17-2 11-10 18-22 20z"],
-    ["hair", "M33 68h34v22q-3 4-7 2H40q-4 2-7-2z"],
+    [GOLD, "M57 62c2-12 12-18 24-17-2 11-10 18-22 20z"],
+    [HAIR, "M33 68h34v22q-3 4-7 2H40q-4 2-7-2z"],
     ROBE,
     HEAD,
     COLLAR,
-    ["suit", "M29 69c-2-11 10-16 22-16s20 6 17 15z"],
-    ["gold", "M33 66h34v5H33z"],
-    ["ink", "M46 91q5 2 9-1-3 6-9 1"],
+    [SUIT_COLOUR, "M29 69c-2-11 10-16 22-16s20 6 17 15z"],
+    [GOLD, "M33 66h34v5H33z"],
+    [INK, "M46 91q5 2 9-1-3 6-9 1"],
   ],
   [
-    ["hair", "M35 66h30c7 12 2 22 9 36-12 8-36 8-48 0 7-14 2-24 9-36"],
+    [HAIR, "M35 66h30c7 12 2 22 9 36-12 8-36 8-48 0 7-14 2-24 9-36"],
     ROBE,
     HEAD,
     COLLAR,
-    ["gold", "m36 71-4-15 10 6 8-13 8 13 10-6-4 15z"],
-    ["suit", "m50 60 3 4-3 4-3-4z"],
-    ["lips", "M45 91q3-2.5 5-1 2-1.5 5 1-5 5-10 0"],
+    [GOLD, "m36 71-4-15 10 6 8-13 8 13 10-6-4 15z"],
+    [SUIT_COLOUR, "m50 60 3 4-3 4-3-4z"],
+    [LIPS, "M45 91q3-2.5 5-1 2-1.5 5 1-5 5-10 0"],
   ],
   [
-    ["hair", "M33 68h34l2 26H31z"],
+    [HAIR, "M33 68h34l2 26H31z"],
     ROBE,
     HEAD,
     COLLAR,
-    ["hair", "M36 85q5 6 14 2 9 4 14-2c1 12-6 20-14 25-8-5-15-13-14-25"],
-    ["skin", "M45 92h10q-5 4-10 0"],
-    ["gold", "m34 71-3-23 9 10 4-13 6 11 6-11 4 13 9-10-3 23z"],
-    ["suit", "M34 65h32v2.500H34z"],
+    [HAIR, "M36 85q5 6 14 2 9 4 14-2c1 12-6 20-14 25-8-5-15-13-14-25"],
+    [SKIN, "M45 92h10q-5 4-10 0"],
+    [GOLD, "m34 71-3-23 9 10 4-13 6 11 6-11 4 13 9-10-3 23z"],
+    [SUIT_COLOUR, "M34 65h32v2.500H34z"],
   ],
 ];
 
 /** @param {number} suit @param {number} x @param {number} y @param {number} size */
-const pip = (suit, x, y, size, colour = "suit") =>
-  `<path class="${colour}" transform="translate(${x} ${y}) scale(${size / 100})" d="${SUIT_SHAPES[suit]}"/>`;
+const pip = (suit, x, y, size, colour = SUIT_COLOUR) =>
+  `<path fill="${colour}" transform="translate(${x} ${y}) scale(${size / 100})" d="${SUIT_SHAPES[suit]}"/>`;
 
 /** @param {number} rank @param {number} x @param {number} y @param {number} height */
 const figure = (rank, x, y, height, narrow = 1) =>
@@ -98,14 +106,14 @@ const figure = (rank, x, y, height, narrow = 1) =>
 
 /** @param {number} rank */
 const portrait = (rank) =>
-  [...COURTS[rank - 11], ...MASK].map(([colour, shape]) => `<path class="${colour}" d="${shape}"/>`).join("");
+  [...COURTS[rank - 11], ...MASK].map(([colour, shape]) => `<path fill="${colour}" d="${shape}"/>`).join("");
 
 /** @param {number} rank @param {number} suit */
 function picture(rank, suit) {
   if (rank === 1) return `<circle class="tint" cx="50" cy="84" r="38"/>${pip(suit, 50, 84, 48)}`;
   if (rank > 10) {
     const frame = '<rect class="tint" x="8" y="39" width="84" height="93" rx="5"/>';
-    return frame + portrait(rank) + pip(suit, 50, 124, 10, "paper");
+    return frame + portrait(rank) + pip(suit, 50, 124, 10, PAPER);
   }
   const [sides, middle] = PIPS[rank - 2];
   /** @param {number} x @param {number[]} rows */

@@ -48,7 +48,7 @@ export const frame = (app, ...content) =>
     h(
       "header.masthead",
       h("a.brand", { href: "#/" }, h("img", { src: ICON, alt: "", width: 30, height: 30 }), "Thieves"),
-      h("span.who", usualName() && profileLink(usualName())),
+      h("span.who.name", usualName() && profileLink(usualName())),
       app.connected && linkLight(app),
       settingsButton(app),
     ),

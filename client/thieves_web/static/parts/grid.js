@@ -55,7 +55,7 @@ export class Grid {
           h("b", racer.home),
           meter(racer.home),
         ),
-        h(".felt", board?.columns.length ? view.show(game, board) : h("p.held", why)),
+        h(".felt", board?.columns.length ? view.show(game, board) : h("p.held.centred", why)),
       );
     };
     this.#element.style.setProperty("--across", String(across));

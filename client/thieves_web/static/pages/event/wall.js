@@ -35,6 +35,7 @@ export function wall(app, join) {
       const page = turned % pages;
       const entry = view.phase === "over" ? null : (join ?? (view.join.length ? view.join : null));
       const link = inviteLink(app, entry ?? view.watch);
+      const call = entry ? "Scan to play" : "Scan to follow";
       return h(
         "main.wall",
         h(
@@ -49,7 +50,7 @@ export function wall(app, join) {
           ),
           pages > 1 && h("p.faint", `Page ${page + 1} of ${pages}`),
         ),
-        h("aside", qrCode(app, link), h("h2", entry ? "Scan to play" : "Scan to follow"), h("small", link)),
+        h("aside.stack", qrCode(app, link), h("h2", call), h("small", link)),
         h("p.news", { role: "status" }, spoken(view.headline)),
       );
     },

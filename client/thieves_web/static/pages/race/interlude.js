@@ -50,7 +50,7 @@ export function interlude(app, visit) {
       return h(
         "main.screen",
         bar(app, race.game.title, race.detail, visit.back),
-        h(".felt.interlude", { "aria-live": "polite" }, content(race)),
+        h(".felt.interlude.centred", { "aria-live": "polite" }, content(race)),
       );
     },
   };

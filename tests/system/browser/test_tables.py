@@ -73,3 +73,19 @@ async def test_a_phone_gives_up_a_swiss_s_tiebreaks_during_a_deal(visit, player)
     assert await standings.evaluate("it => it.scrollWidth <= it.clientWidth")
     await me.resize(LAPTOP)
     await expect(headings).to_have_count(6)
+
+
+@pytest.mark.long
+async def test_the_wall_puts_points_near_their_names(visit, player):
+    organiser = await player("Olga")
+    event = await hold(organiser, "swiss", rounds=2)
+    players = [await player(name) for name in ("Ada", "Bo")]
+    for client in players:
+        await client.send(Join(event.join))
+    await do(organiser, "start")
+    await all_done(await seated_in(1, organiser, players))
+    await standings_after(organiser, 1)
+    wall = await visit(f"{organiser.invite(event.watch)}?view=wall", size=LAPTOP)
+    points = await wall.page.get_by_role("columnheader", name="Points").bounding_box()
+    table = await wall.page.get_by_role("table").bounding_box()
+    assert points["x"] + points["width"] - table["x"] < table["width"] * 2 / 3

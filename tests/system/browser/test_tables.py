@@ -89,3 +89,18 @@ async def test_the_wall_puts_points_near_their_names(visit, player):
     points = await wall.page.get_by_role("columnheader", name="Points").bounding_box()
     table = await wall.page.get_by_role("table").bounding_box()
     assert points["x"] + points["width"] - table["x"] < table["width"] * 2 / 3
+
+
+@pytest.mark.long
+async def test_a_phone_keeps_a_date_and_a_note_each_on_one_line(visit, player):
+    organiser = await player("Olga")
+    event = await hold(organiser, "swiss", rounds=2, public=True)
+    players = [await player(name) for name in ("Fay", "Eli")]
+    for client in players:
+        await client.send(Join(event.join))
+    await do(organiser, "start")
+    await all_done(await seated_in(1, organiser, players))
+    await standings_after(organiser, 1)
+    me = await visit(f"/profile/{players[0].welcome.name}", name="Viv")
+    for words in ("[data-role=day] bdi", "td small bdi"):
+        assert await me.page.locator(words).first.evaluate("it => it.getClientRects().length") == 1

@@ -4,7 +4,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/redis/bin
 # Tests start hundreds of processes, and with no cached bytecode each takes twice as long to start.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: play web test test-quick test-long test-soak lint bench bench-solver redis
+.PHONY: play web test test-quick test-ci-only test-soak lint bench bench-solver redis
 
 play: .venv/.play
 	@$(BIN)/thieves
@@ -18,8 +18,8 @@ test: .venv/.dev redis
 test-quick: .venv/.dev
 	$(BIN)/pytest -n 2 --dist worksteal tests/unit tests/page tests/simulation
 
-test-long: .venv/.dev redis
-	$(BIN)/pytest -n 3 --dist worksteal -m long
+test-ci-only: .venv/.dev redis
+	$(BIN)/pytest -n 3 --dist worksteal -m ci_only
 
 test-soak: .venv/.dev redis
 	$(BIN)/pytest -m soak

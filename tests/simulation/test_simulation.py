@@ -42,7 +42,7 @@ def test_it_finds_a_node_that_trusts_positions_and_does_not_notice_a_rollback(mo
 
 @pytest.mark.timeout(3600)
 @pytest.mark.parametrize(
-    "count", [pytest.param(800, marks=pytest.mark.long), pytest.param(10_000, marks=pytest.mark.soak)]
+    "count", [pytest.param(800, marks=pytest.mark.ci_only), pytest.param(10_000, marks=pytest.mark.soak)]
 )
 def test_many_faults_break_no_promise(count, capsys):
     began, faults, games, findings = time.process_time(), Counter(), Counter(), {}

@@ -67,9 +67,9 @@ def clean_environment(**extra):
     return {name: value for name, value in os.environ.items() if not name.startswith("THIEVES_")} | extra
 
 
-# For a slow test that takes `either_store`: `make test` runs it on SQLite, and `make test-long` on Redis.
-long_on_redis = pytest.mark.parametrize(
-    "either_store", ["sqlite", pytest.param("redis", marks=pytest.mark.long)], indirect=True
+# For a slow test that takes `either_store`: `make test` runs it on SQLite, and `make test-ci-only` on Redis.
+redis_in_ci_only = pytest.mark.parametrize(
+    "either_store", ["sqlite", pytest.param("redis", marks=pytest.mark.ci_only)], indirect=True
 )
 
 

@@ -300,7 +300,7 @@ class Log(Generic[S, F]):
             then(None)
 
     async def _landed(self, sent: _Sent[F], send: Send | None = None) -> bool:
-        """Whether the write is in the log. If so, the state has it. `send` is for one that has yet to go."""
+        """Whether the write is in the log. If so, the state has it. `send` is for a log's first."""
         write = sent.write
         try:
             answer = send(write) if send and not self._in_doubt else sent.answer
@@ -309,7 +309,10 @@ class Log(Generic[S, F]):
                 return True
             landed = await self._resolve(write, position, sent.rebuilds, certain=True)
         except Unavailable as error:
-            landed = await self._insist(sent, send or self._writer.store.append, error)
+            if send:
+                # Whoever opens something can ask again, and should not wait for as long as the store is full.
+                raise
+            landed = await self._insist(sent, error)
         finally:
             self._writer.unconfirmed.discard(write.token)
         # A control fact may follow from what was seen in another log, which a setback may have undone.
@@ -319,7 +322,7 @@ class Log(Generic[S, F]):
             self._writer.woken.set()
         return landed
 
-    async def _insist(self, sent: _Sent[F], send: Send, error: Unavailable) -> bool:
+    async def _insist(self, sent: _Sent[F], error: Unavailable) -> bool:
         """The same token and guards go out again, so the write lands at most once."""
         write, store, troubles = sent.write, self._writer.store, self._writer.troubles
         try:
@@ -328,7 +331,7 @@ class Log(Generic[S, F]):
                 await asyncio.sleep(RETRY_SECONDS)
                 try:
                     valid = (sent.setbacks, sent.rebuilds) == (store.setbacks, self._rebuilds)
-                    position = await send(write) if valid else None
+                    position = await store.append(write) if valid else None
                     return await self._resolve(write, position, sent.rebuilds, certain=False)
                 except Unavailable as again:
                     error = again

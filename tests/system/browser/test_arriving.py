@@ -37,7 +37,7 @@ def upgrade_page(folder):
         main.write("window.newer = true;\n")
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_every_link_survives_punctuation_tracking_and_escaping(visit, player, club):
     junior, racer = await player("Al Jr."), await player("Zoë (2)")
     await racer.open_race(Options(players=1, countdown=0))
@@ -87,7 +87,7 @@ async def test_a_load_that_partly_fails_recovers_by_itself(browser, club, file):
         await expect(page.locator(".fan .card").first).to_have_css("pointer-events", "none")
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_the_page_loads_whole_while_nodes_of_two_versions_answer_in_turn(browser, club, tmp_path):
     environment = copy_page(tmp_path)
     upgrade_page(tmp_path)
@@ -100,7 +100,7 @@ async def test_the_page_loads_whole_while_nodes_of_two_versions_answer_in_turn(b
             await expect(page.get_by_text(WELCOME)).to_be_visible(timeout=100_000)
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_an_open_page_whose_files_an_upgrade_took_away_reloads_to_the_page_asked_for(browser, tmp_path):
     async with blank_page(browser) as page:
         with Server(tmp_path, env=copy_page(tmp_path)) as server:

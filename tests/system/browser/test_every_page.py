@@ -9,7 +9,7 @@ from tests.system.browser.tour import club_pages, event_pages, own_clock_pages, 
 from tests.system.browser.visitors import LAPTOP, PHONE, SIDEWAYS, TELEVISION
 
 pytestmark = [
-    pytest.mark.long,
+    pytest.mark.ci_only,
     pytest.mark.asyncio(loop_scope="session"),
     pytest.mark.parametrize("tour", [racing_pages, event_pages, own_clock_pages, club_pages]),
 ]

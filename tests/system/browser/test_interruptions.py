@@ -111,7 +111,7 @@ async def test_the_clock_is_the_servers_whatever_the_devices_says(visit, player)
     await expect(me.page.get_by_role("timer")).to_have_text(right)
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_plain_http_plays_copies_and_checks_the_seed_then_outlasts_an_upgrade(visit, tmp_path):
     server = Server(tmp_path / "server")
     server.flags += ["--public-url", f"http://{LAN_NAME}:{server.port}"]

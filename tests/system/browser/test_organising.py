@@ -11,7 +11,7 @@ from thieves_protocol.messages.race import Options
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_an_event_is_changed_and_paired_from_the_servers_list_of_actions(visit, player):
     olga = await player("Olga")
     await olga.send(OpenEvent("Phone Club", Options(players=8), "swiss", rounds=2))
@@ -51,7 +51,7 @@ async def test_an_event_is_changed_and_paired_from_the_servers_list_of_actions(v
     assert (report.view.options.limit, sorted(report.rounds[0].tables[0])) == (300_000, [0, 1])
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_an_action_that_is_added_to_the_list_works_in_the_page(visit, player, start_server, request):
     add = "from tests.support.new_action import add_an_action; add_an_action().start()"
     command = [sys.executable, "-c", f"{add}; from thieves_server.cli import main; main()"]

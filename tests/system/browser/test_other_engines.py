@@ -12,7 +12,7 @@ from thieves_protocol.messages.session import Code
 from thieves_protocol.notation import STOCK, WASTE
 
 pytestmark = [
-    pytest.mark.long,
+    pytest.mark.ci_only,
     pytest.mark.timeout(300),
     # Selenium warns of its own call.
     pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning"),

@@ -55,7 +55,7 @@ async def test_a_challenge_is_played_apart_checked_after_reloads_and_answered(vi
     await ana.sees("Practice")
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_a_league_round_is_played_and_another_attempt_watched(visit, player):
     organiser = await player("Olga")
     options = Options(players=8, countdown=0, deal=str(DEAL))

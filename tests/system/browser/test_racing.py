@@ -14,7 +14,7 @@ from thieves_protocol.notation import DRAW, STOCK
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 @pytest.mark.parametrize("size", [PHONE, LAPTOP], ids=["touch", "mouse"])
 async def test_a_page_races_a_terminal_to_a_whole_win(visit, club, home, size):
     host = unique("Host")
@@ -59,7 +59,7 @@ async def test_a_best_of_three_goes_from_game_to_game_with_chat(visit, player):
     await me.sees("asked for a rematch")
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_a_bot_a_quick_match_and_practice_start_from_the_home_page(visit, player, start_server):
     """It has a server of its own, since other tests count on a club where nobody is rated."""
     server = start_server()

@@ -51,7 +51,7 @@ async def rests(me, clock):
     assert await me.page.evaluate("noted.draws")
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_pages_rest(visit, player, start_server):
     server = start_server()
     olga = await player("Olga", server)

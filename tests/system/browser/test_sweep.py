@@ -19,7 +19,7 @@ from thieves_server.rules.games import GAMES
 from thieves_server.rules.moves import shift
 from thieves_server.rules.offers import legal_moves
 
-pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.long]
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.ci_only]
 
 # A point on the index of the card that is so many from the top of a pile.
 GRIP = """([pile, length]) => {

@@ -24,7 +24,7 @@ main()
 """
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_a_new_column_in_the_standings_appears_in_every_client(visit, player, start_server, home):
     server = start_server(command=[sys.executable, "-c", WITH_A_NEW_COLUMN])
     organiser = await player("Olga", server)
@@ -53,7 +53,7 @@ async def test_a_new_column_in_the_standings_appears_in_every_client(visit, play
         assert figure in printed
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_a_phone_gives_up_a_swiss_s_tiebreaks_during_a_deal(visit, player):
     organiser = await player("Olga")
     event = await hold(organiser, "swiss", rounds=2, public=True)
@@ -75,7 +75,7 @@ async def test_a_phone_gives_up_a_swiss_s_tiebreaks_during_a_deal(visit, player)
     await expect(headings).to_have_count(6)
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_the_wall_puts_points_near_their_names(visit, player):
     organiser = await player("Olga")
     event = await hold(organiser, "swiss", rounds=2)
@@ -91,7 +91,7 @@ async def test_the_wall_puts_points_near_their_names(visit, player):
     assert points["x"] + points["width"] - table["x"] < table["width"] * 2 / 3
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_a_phone_keeps_a_date_and_a_note_each_on_one_line(visit, player):
     organiser = await player("Olga")
     event = await hold(organiser, "swiss", rounds=2, public=True)

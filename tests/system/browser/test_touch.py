@@ -59,7 +59,7 @@ async def undo_to_the_deal(me, deal):
     assert await me.piles() == deal
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_every_pile_the_longest_column_and_a_full_waste_are_legible_at_every_size(me):
     for name in ("lucas", "forty-and-eight-classic", "forty-and-eight"):
         game = GAMES[name]

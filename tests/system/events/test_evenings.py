@@ -34,7 +34,7 @@ async def sees(terminal, pattern):
     await asyncio.to_thread(terminal.expect, pattern)
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_a_series_and_its_season_by_commands(club, connect, monkeypatch):
     monkeypatch.setenv("TZ", "America/New_York")
     terms = "--members", "--every", "weekly", "--season", "Spring", "--format", "swiss", "--countdown", "0"

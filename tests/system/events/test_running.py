@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.events import all_done, dealt, do, entered, hold, report, seated_in, standings_after
 from tests.support.races import accept, refusal, result_of, score
-from tests.support.servers import Server, long_on_redis
+from tests.support.servers import Server, redis_in_ci_only
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.lobby import GetReplay
@@ -24,7 +24,7 @@ async def crash(server, clients):
         await client.until(lambda state: state.link == "ok")
 
 
-@long_on_redis
+@redis_in_ci_only
 async def test_nine_players_survive_kills_in_a_round_and_between_rounds(start_server, either_store, connect):
     server = start_server(redis=either_store)
     organiser = await connect(server, "Org")
@@ -53,7 +53,7 @@ async def test_nine_players_survive_kills_in_a_round_and_between_rounds(start_se
     assert sum(row.points for row in final.rows) == 10
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_two_consoles_on_two_nodes_start_one_round_and_the_rest_follow(start_server, redis, connect):
     one, other = start_server(redis=redis), start_server(redis=redis)
     organiser = await connect(one, "Org")
@@ -242,7 +242,7 @@ async def test_a_private_server_shows_an_event_only_to_those_invited(start_serve
     assert not (await report(organiser)).view.log
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_bots_fill_an_event_on_winnable_deals(start_server, connect):
     server = start_server(env={"THIEVES_BOT_PACE": "0.01"})
     organiser = await connect(server, "Org")
@@ -255,7 +255,7 @@ async def test_bots_fill_an_event_on_winnable_deals(start_server, connect):
     assert ana.state.race.grade
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_an_event_goes_on_from_a_backup_in_the_other_store(start_server, redis, connect, tmp_path):
     old = start_server()
     organiser = await connect(old, "Org")

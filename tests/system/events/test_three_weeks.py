@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 from tests.support.cluster import Cluster, InlinePool
-from tests.support.servers import long_on_redis
+from tests.support.servers import redis_in_ci_only
 from thieves_protocol.address import Address
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import club, evenings, events, lobby, race
@@ -196,7 +196,7 @@ async def refusal(signing_in):
     return caught.value.code
 
 
-@long_on_redis
+@redis_in_ci_only
 async def test_three_weeks_of_a_club(either_store, tmp_path):
     async with Club(tmp_path, either_store) as server:
         codes, _ = await (await server.start()).invites.server_codes()

@@ -86,7 +86,7 @@ async def test_no_move_is_lost_to_a_primary_that_freezes_and_wakes_as_it_is_repl
     assert "Player 0" in nodes[0].command("ban", "--redis-replicas", 1, "player 0").stdout
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 @pytest.mark.timeout(600)
 async def test_no_move_is_lost_to_one_failover_of_each_kind(replicated, nodes, home):
     assert len(await fail_over(replicated, nodes, home, FAULTS)) == len(FAULTS)
@@ -103,7 +103,7 @@ async def test_thirty_failovers_lose_no_move_and_play_soon_resumes(replicated, n
     assert max(pauses) < 10
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_a_mistake_in_the_url_is_named_and_no_password_is(replicated, tmp_path):
     mistakes = {
         "wants another sentinel_password": replicated.url.replace("watch+word", "secret"),

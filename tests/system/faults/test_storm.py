@@ -19,7 +19,7 @@ from tests.system.faults.storm import FAULTS, LOSSES, Storm
 SEED = int(os.environ.get("FAULT_SEED", "1"))
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 @pytest.mark.timeout(300)
 async def test_a_short_storm_breaks_no_promise_and_the_checker_sees_each_planted_fault(
     needs_redis, tmp_path, home
@@ -55,7 +55,7 @@ async def test_the_checker_catches_a_redis_that_comes_back_without_its_last_writ
 
 @pytest.mark.timeout(3600)
 @pytest.mark.parametrize(
-    "rounds", [pytest.param(3, marks=pytest.mark.long), pytest.param(25, marks=pytest.mark.soak)]
+    "rounds", [pytest.param(3, marks=pytest.mark.ci_only), pytest.param(25, marks=pytest.mark.soak)]
 )
 async def test_a_longer_storm_breaks_no_promise(rounds, needs_redis, tmp_path, home, capsys):
     storm = Storm(tmp_path, home, SEED)

@@ -178,7 +178,7 @@ async def test_the_printed_invite_leads_to_a_race_that_outlasts_a_rolling_restar
     assert await asyncio.to_thread(proxy.process.wait, 10) == 0
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_a_club_that_gets_a_domain_keeps_its_names_and_old_invites(
     compose_up, ports, connect, monkeypatch
 ):

@@ -28,7 +28,7 @@ async def test_a_record_of_20000_moves_is_refused_with_its_id_and_the_link_stays
 
 # The solver has a low priority, so beside other tests it may get a tenth of a core.
 @pytest.mark.timeout(600)
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_nine_reviews_by_one_name_leave_others_served_and_a_winnable_race_starting(server, connect):
     lost = spell_record(Record(game="forty-thieves", number=1, moves=["draw"] * 60))
     greedy = [await connect(server, "Greedy") for _ in range(3)]

@@ -36,7 +36,7 @@ async def health(server, status):
 
 
 @pytest.mark.parametrize(
-    ("fault", "cure"), [("kill", "start"), pytest.param("stall", "flow", marks=pytest.mark.long)]
+    ("fault", "cure"), [("kill", "start"), pytest.param("stall", "flow", marks=pytest.mark.ci_only)]
 )
 async def test_while_redis_is_down_players_wait_and_no_move_is_acknowledged(
     start_server, redis, connect, fault, cure
@@ -151,7 +151,7 @@ async def test_sigterm_tells_clients_to_come_back_and_they_resume(server, connec
     assert [(await answer).stock for answer in drawing] == list(range(63, 33, -1))
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_a_rolling_restart_costs_no_move(start_server, redis, connect):
     nodes = [start_server(redis=redis), start_server(redis=redis)]
     with Proxy(nodes[0].port) as balancer:
@@ -168,7 +168,7 @@ async def test_a_rolling_restart_costs_no_move(start_server, redis, connect):
         assert ana.state.verified
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_sigterm_ends_a_node_whose_store_is_stalled(start_server, redis, connect):
     server = start_server(redis=redis)
     ana, _ = await racing(connect, server)

@@ -137,7 +137,7 @@ async def test_a_given_certificate_serves_the_page(start_server, tmp_path):
         pass
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_a_hundred_phones_behind_one_address_load_the_page_at_once(start_capped):
     server, links = start_capped(), []
     modules = [f"/static/{server.get('/version')[1].strip()}{path}" for path in MODULES]

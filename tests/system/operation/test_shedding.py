@@ -22,7 +22,7 @@ def reasons(server):
     return [event["reason"] for event in server.events() if event["event"] == "connection shed"]
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_those_who_never_speak_or_never_read_are_shed(start_capped, connect):
     """In one test, since each takes seconds of waiting."""
     server, secure = start_capped(), start_capped("--pinned", folder="secure")

@@ -19,7 +19,7 @@ TRUSTING.check_hostname, TRUSTING.verify_mode = False, ssl.CERT_NONE
 WITHOUT_UVLOOP = "import sys; sys.modules['uvloop'] = None; from thieves_server.cli import main; main()"
 
 
-@pytest.fixture(params=["uvloop", pytest.param("asyncio", marks=pytest.mark.long)])
+@pytest.fixture(params=["uvloop", pytest.param("asyncio", marks=pytest.mark.ci_only)])
 def server(request, start_server):
     options = {"command": [sys.executable, "-c", WITHOUT_UVLOOP]} if request.param == "asyncio" else {}
     return start_server("--host", "127.0.0.1", "--lan", "--max-rate", 100_000, **options)

@@ -64,7 +64,7 @@ async def test_off_linux_the_workers_share_one_socket(redis, start_server, conne
             stalled.resume()
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_limits_are_for_the_whole_server_and_workers_end_with_it(redis, start_server, connect):
     server = start_server("--workers", 2, "--max-per-address", 12, redis=redis)
     guessers = [await connect(server, f"Guesser {number}") for number in range(12)]

@@ -9,7 +9,7 @@ import pytest
 from websockets.asyncio.client import connect as open_socket
 
 from tests.support.races import accept, racing, refusal
-from tests.support.servers import SERVER, Server, long_on_redis
+from tests.support.servers import SERVER, Server, redis_in_ci_only
 from thieves_protocol import codec
 from thieves_protocol.invites import parse_invite
 from thieves_protocol.messages.base import Refused
@@ -97,7 +97,7 @@ async def test_a_newcomer_takes_a_seat_with_the_servers_invite_and_the_races(pri
     assert bob.state.race.you == 1
 
 
-@long_on_redis
+@redis_in_ci_only
 async def test_invites_reach_no_log_and_can_be_shown_and_rotated(private, connect):
     old = private.printed
     assert all(invite not in private.output + private.log for invite in old.values())

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.events import entered, hold, report
 from tests.support.races import accept, refusal
-from tests.support.servers import long_on_redis
+from tests.support.servers import redis_in_ci_only
 from thieves_protocol.messages.events import FollowEvent, Organise
 from thieves_protocol.messages.session import Moderate, MoveIdentity
 
@@ -16,7 +16,7 @@ def club(start_server, either_store):
     return start_server("--private", redis=either_store)
 
 
-@long_on_redis
+@redis_in_ci_only
 async def test_a_rotation_and_a_ban_reach_those_who_are_connected(club, connect):
     invites = await asyncio.to_thread(lambda: club.invites)
     old, owner = [await connect(None, name, invite=invites["organiser"]) for name in ("Old", "Owner")]

@@ -158,7 +158,7 @@ async def test_a_script_that_could_wait_is_refused_during_the_countdown(home):
         assert (await ana.next("refused"))["code"] == "not-started"
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 def test_spectators_who_share_a_login_name_can_all_watch(server, tmp_path):
     def run(folder, command, *more):
         words = [*CLIENT, command, "--server", server.place, "--json", *more]

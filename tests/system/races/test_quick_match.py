@@ -85,7 +85,7 @@ async def test_queueing_again_returns_me_to_my_match_until_i_have_ended(server, 
     assert len({race.race, *(view.race for view in await paired(ana, cy))}) == 2
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_200_on_two_nodes_make_100_races_rated_once_though_a_node_dies(start_server, redis, connect):
     nodes = [start_server(redis=redis), start_server(redis=redis)]
     clients = [await connect(nodes[n % 2], f"Player {n}") for n in range(200)]

@@ -16,7 +16,7 @@ from tests.support.races import (
     start,
     watching,
 )
-from tests.support.servers import long_on_redis
+from tests.support.servers import redis_in_ci_only
 from thieves_protocol.invites import Invite
 from thieves_protocol.messages.lobby import GetProfile, GetReplay, ListRaces
 from thieves_protocol.messages.race import (
@@ -74,7 +74,7 @@ async def test_a_secret_deal_is_promised_first_and_revealed_last(start_server, e
     assert bob.state.verified
 
 
-@long_on_redis
+@redis_in_ci_only
 async def test_the_limit_passes_with_no_finisher(start_server, either_store, connect):
     server = start_server(redis=either_store)
     ana, *others = await racing(connect, server, ("Ana", "Bob", "Cy"), limit=4000, deal="3")

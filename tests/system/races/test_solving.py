@@ -5,14 +5,14 @@ import asyncio
 import pytest
 
 from tests.support.races import a_win, finish, racing, refusal, result_of, seated, start, watching
-from tests.support.servers import long_on_redis
+from tests.support.servers import redis_in_ci_only
 from thieves_protocol.messages.lobby import GetProfile, GetReplay, Retry, Review, Reviewing, Trace
 from thieves_protocol.messages.race import Done, Hint, Hurry, Options
 from thieves_protocol.records import Record, spell_record
 from thieves_server.rules.records import verify
 
 
-@long_on_redis
+@redis_in_ci_only
 async def test_a_winnable_race_waits_for_its_deal_and_shows_the_line_afterwards(
     start_server, either_store, connect
 ):
@@ -29,7 +29,7 @@ async def test_a_winnable_race_waits_for_its_deal_and_shows_the_line_afterwards(
     assert len(seeds) == 2
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_a_bot_is_labelled_unrated_and_carries_on_after_a_restart(start_server, either_store, connect):
     server = start_server("--bot-pace", "0.5", redis=either_store)
     (ana,) = await racing(connect, server, ("Ana",), players=2, bots=("easy",), game="indian")

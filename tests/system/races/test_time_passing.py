@@ -9,7 +9,6 @@ from thieves_protocol.messages.lobby import GetProfile, GetReplay, Queue
 from thieves_protocol.messages.race import Join, Ready, Rematch, Say
 from thieves_protocol.messages.session import Notice
 from thieves_protocol.times import MINUTE, SECOND
-from thieves_server.domain.race.facts import Occupant, Setup, Terms
 from thieves_server.store import key_of, make_store, stored
 from thieves_server.store.base import CLOCK_KEY
 
@@ -88,11 +87,11 @@ async def test_a_replay_outlasts_packing_and_a_result_outlasts_its_replay(server
     assert (await ana.send(GetProfile())).history[0].places == places
 
 
-async def test_races_that_a_crash_left_half_opened_do_not_use_up_my_allowance(server, store, connect):
+async def test_seats_that_a_crash_left_without_a_race_do_not_use_up_my_allowance(server, store, connect):
     ana, player = await connect(server, "Ana"), stored.player_id("Ana")
     for number in range(20):
-        setup = Setup(id=f"{number:012}", options=Terms(), date=1, occupants=(Occupant(player, "Ana"),))
-        records = {key_of.LIVE + setup.id: setup, key_of.seat(player, setup.id): "race"}
-        await store.commit({}, {key: stored.encode(value) for key, value in records.items()})
+        await store.commit({}, {key_of.seat(player, f"{number:012}"): stored.encode("race")})
     await ana.open_race()
-    assert [key for key, _ in await store.scan(key_of.LIVE, 50)] == [key_of.LIVE + ana.state.race.race]
+    assert [key for key, _ in await store.scan(key_of.seat(player), 50)] == [
+        key_of.seat(player, ana.state.race.race)
+    ]

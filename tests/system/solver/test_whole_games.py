@@ -14,13 +14,13 @@ from thieves_server.solver.grading import prove
 
 
 @pytest.mark.parametrize(("name", "level"), SLOW_PAIRS)
-@pytest.mark.long
+@pytest.mark.ci_only
 def test_a_bot_plays_legal_moves_to_the_end_and_ignores_unseen_cards(name, level):
     check_plays_to_the_end(name, level)
     check_ignores_unseen_cards(name, level)
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 def test_each_level_sends_more_cards_home_than_the_one_before():
     means = [
         sum(last_board(THIEVES, dealt(THIEVES, n), level).home for n in range(1, 25)) / 24 for level in LEVELS

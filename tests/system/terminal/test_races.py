@@ -155,7 +155,7 @@ def test_names_and_chat_stay_text_and_panels_stay_in_line(thieves, club):
     assert re.search("山田.*…", other.text)
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 def test_quick_match_and_a_moved_identity(thieves, club, home):
     jo = thieves("quick", "--server", club.place, "--name", "Jo")
     jo.expect("You have waited 00:0")

@@ -55,7 +55,7 @@ def test_a_challenge_with_a_ghost_a_break_and_a_challenge_back(thieves, club):
     ana.expect(r"You win, with[\s\S]*verified")
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 def test_a_league_goes_on_after_practising_its_last_round(thieves, club, home):
     org = "--server", club.place, "--name", "Olga"
     terms = "--window", "1d", "--rounds", "2", "--countdown", "0", "--bot", "easy"

@@ -92,7 +92,7 @@ async def test_a_deal_that_differs_from_the_cards_seen_earlier_is_not_verified(s
         assert (await ana.next("result"))["verified"] is False
 
 
-@pytest.mark.long
+@pytest.mark.ci_only
 async def test_an_attempt_goes_on_through_a_restart_and_whoever_never_begins_is_absent(server, home):
     async with Script(
         "challenge", *QUICK, "--within", "5s", "--server", server.place, "--name", "Ana"

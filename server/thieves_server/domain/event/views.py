@@ -94,14 +94,18 @@ def personal(
 def standings_view(event: Event) -> m.Standings:
     format = format_of(event)
     is_out = format.is_out(event)
+
+    def points(halves: int) -> float:
+        # Only a whole 0 is left off the wire, which halves the rows while a large event checks in.
+        return halves / 2 if event.rounds else 0
+
     rows = [
         m.Standing(
             entrant=row.entrant.number,
             name=row.entrant.name,
             place=row.place,
-            # Only a whole 0 is left off the wire, which halves the rows of those who have yet to play.
-            points=row.halves / 2 or 0,
-            buchholz=row.buchholz / 2 or 0,
+            points=points(row.halves),
+            buchholz=points(row.buchholz),
             home=row.home,
             attendance="out"
             if event.is_in(row.entrant.number) and is_out(row.entrant.number)

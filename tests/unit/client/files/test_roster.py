@@ -84,7 +84,7 @@ def test_a_doubtful_roster_is_refused_with_its_line(data, words):
         read_roster(data)
 
 
-@pytest.mark.parametrize("tries", [300, pytest.param(3000, marks=pytest.mark.long)])
+@pytest.mark.parametrize("tries", [300, pytest.param(3000, marks=pytest.mark.ci_only)])
 def test_a_mangled_roster_gives_clean_names_or_one_line(tries):
     luck, read = random.Random(1), 0
     for _ in range(tries):

@@ -109,7 +109,7 @@ def check(driver):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-@pytest.mark.parametrize("every", [False, pytest.param(True, marks=pytest.mark.long)])
+@pytest.mark.parametrize("every", [False, pytest.param(True, marks=pytest.mark.ci_only)])
 def test_every_size_finishes_with_consistent_standings(format, every):
     sizes = range(2, 65) if every and format != "round-robin" else [*range(2, 20), 33, 64]
     for size in sizes:

@@ -63,7 +63,8 @@ def test_no_repeat_is_made_that_could_be_avoided(size):
 
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize(
-    "size", [pytest.param(n, marks=pytest.mark.long if n <= 10 else pytest.mark.soak) for n in range(4, 17)]
+    "size",
+    [pytest.param(n, marks=pytest.mark.ci_only if n <= 10 else pytest.mark.soak) for n in range(4, 17)],
 )
 def test_no_repeat_is_made_that_could_be_avoided_in_any_number_of_rounds(size):
     for rounds in range(1, MOST_ROUNDS + 1):

@@ -3,6 +3,8 @@
 import asyncio
 import shutil
 
+import pytest
+
 from tests.support.races import Script
 from tests.support.servers import is_gone, local_server, wait_for
 from thieves_client.client import Client
@@ -28,6 +30,7 @@ async def test_my_own_server_gives_my_name_back_once_my_identity_is_moved_away(h
     assert (await ana.ask(ListDevices(), Devices)).devices[-1].label.startswith("Terminal on ")
 
 
+@pytest.mark.ci_only
 async def test_an_older_local_server_is_replaced_and_its_race_goes_on(home, release, monkeypatch):
     monkeypatch.setenv("THIEVES_LINGER", "5m")
     async with Script(

@@ -136,6 +136,7 @@ async def test_the_clients_settings_and_saved_replay_open(old_server, home):
     assert len((await thieves("replay", home / "final.jsonl", "--json")).splitlines()) == 2
 
 
+@pytest.mark.ci_only
 @pytest.mark.parametrize("kind", ["sqlite", "redis"])
 async def test_an_upgrade_is_backed_up_first_and_survives_a_kill_after_any_write(old_server, kind):
     whole = old_server(kind)
@@ -156,6 +157,7 @@ async def test_an_upgrade_is_backed_up_first_and_survives_a_kill_after_any_write
     assert (died.returncode, last > 3, backup.stat().st_mode & 0o777) == (0, True, 0o600)
 
 
+@pytest.mark.ci_only
 def test_the_backup_from_before_an_upgrade_is_the_way_back(old_server, tmp_path):
     release, server = Release(tmp_path / "release", format=2), old_server("sqlite")
     with release.server(server.folder):
@@ -168,6 +170,7 @@ def test_the_backup_from_before_an_upgrade_is_the_way_back(old_server, tmp_path)
     assert restored.startswith("Restored 6 players")
 
 
+@pytest.mark.ci_only
 async def test_a_store_that_was_never_private_stays_open(tmp_path, connect):
     with Release(tmp_path / "release", format=2).server(tmp_path) as old:
         await (await connect(old, "Ana")).close()

@@ -3,6 +3,8 @@
 import base64
 import contextlib
 
+import pytest
+
 from tests.support.events import all_done, do, seated_in, standings_after
 from tests.support.races import Script, finish, refusal
 from tests.support.servers import Redis, Server, is_gone, local_server, stop_local_server, wait_for
@@ -10,6 +12,7 @@ from thieves_protocol.messages.events import FollowEvent
 from thieves_protocol.messages.race import Resume, Watch
 
 
+@pytest.mark.ci_only
 async def test_a_clubs_store_and_its_backup_open_whole_and_play_goes_on(
     release, club, either_store, connect, tmp_path
 ):
@@ -71,6 +74,7 @@ async def finish_the_event(before, players):
     assert {row.name: row.points - 0.5 for row in standings.rows} == earlier
 
 
+@pytest.mark.ci_only
 async def test_a_practice_game_on_the_local_server_is_resumed(release, home):
     async with Script("solo", "--name", "Ana", command=release.client) as old:
         await old.next("board")

@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
+
 from tests.support.races import Script
 from tests.support.servers import Server
 
 
+@pytest.mark.ci_only
 def test_the_released_python_client_queues_races_watches_lists_and_holds_an_event(club, server):
     club("make", server)
     seen = club("read", server)
@@ -18,6 +21,7 @@ def test_the_released_python_client_queues_races_watches_lists_and_holds_an_even
     assert [line["text"] for line in seen["chat"]] == ["tea first"]
 
 
+@pytest.mark.ci_only
 def test_the_released_example_bot_races_to_a_result(release, start_server, home):
     server = start_server("--bot-pace", "0")
     example = re.search(
@@ -29,6 +33,7 @@ def test_the_released_example_bot_races_to_a_result(release, start_server, home)
     assert set(re.findall(r"^[12] (.+) \d+$", printed, re.MULTILINE)) == {"Greedy", "Easy (bot)"}
 
 
+@pytest.mark.ci_only
 async def test_a_race_in_json_lines(release, home, tmp_path):
     client = release.client
     with Server(tmp_path / "server") as server:

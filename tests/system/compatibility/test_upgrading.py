@@ -63,6 +63,7 @@ def old_club(release, either_store, tmp_path, request):
     return server
 
 
+@pytest.mark.ci_only
 async def test_nothing_upgrades_under_a_released_node_and_its_backup_stays_format_1(
     release, either_store, connect, tmp_path
 ):
@@ -85,6 +86,7 @@ async def test_nothing_upgrades_under_a_released_node_and_its_backup_stays_forma
     assert (format_of(backup), await marks(new, either_store)) == (FORMAT, [PRESENT, None])
 
 
+@pytest.mark.ci_only
 @pytest.mark.parametrize("either_store", ["redis"], indirect=True)
 async def test_a_released_node_that_is_off_the_feed_is_known_by_its_ticks(release, either_store, tmp_path):
     command(either_store, "ACL", "SETUSER", "deaf", "on", ">secret", "~*", "resetchannels", "+@all")
@@ -95,6 +97,7 @@ async def test_a_released_node_that_is_off_the_feed_is_known_by_its_ticks(releas
             assert not await store.take_over()
 
 
+@pytest.mark.ci_only
 async def test_an_upgrade_that_is_cut_short_keeps_the_release_out_and_is_finished_later(
     release, old_club, either_store, monkeypatch, tmp_path
 ):
@@ -117,6 +120,7 @@ async def test_an_upgrade_that_is_cut_short_keeps_the_release_out_and_is_finishe
         assert await marks(old_club, either_store) == await marks(copy, None) == [PRESENT, None]
 
 
+@pytest.mark.ci_only
 @pytest.mark.parametrize("either_store", ["redis"], indirect=True)
 async def test_two_nodes_that_start_at_once_upgrade_as_a_restore_does(
     old_club, either_store, tmp_path, request

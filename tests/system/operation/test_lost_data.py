@@ -17,6 +17,11 @@ from thieves_protocol.messages.race import Options
 PAGE = 4096
 
 
+def first_only(first, *others):
+    """`make test` runs the first of these cases, and CI all of them."""
+    return [first, *(pytest.param(it, marks=pytest.mark.ci_only) for it in others)]
+
+
 def commands_in(message):
     """The `thieves-server` commands that a message gives, by their names."""
     found = [shlex.split(words) for words in re.findall(r"`thieves-server (.*?)`", message)]
@@ -53,7 +58,7 @@ LOSSES = {
 }
 
 
-@pytest.mark.parametrize("loss", [*LOSSES, "Redis emptied"])
+@pytest.mark.parametrize("loss", first_only("Redis emptied", *LOSSES))
 async def test_a_start_on_lost_data_is_refused_with_the_command_that_restores_it(
     start_server, connect, request, tmp_path, loss
 ):
@@ -72,6 +77,7 @@ async def test_a_start_on_lost_data_is_refused_with_the_command_that_restores_it
     assert (await refusal(connect(server, "Ana"))).code == "name-taken"
 
 
+@pytest.mark.ci_only
 async def test_a_host_can_start_afresh_and_the_old_backups_stay(
     start_server, either_store, connect, tmp_path
 ):
@@ -94,6 +100,7 @@ async def test_a_host_can_start_afresh_and_the_old_backups_stay(
     assert bool(list(server.data.glob("damaged-*/thieves.sqlite"))) == (not either_store)
 
 
+@pytest.mark.ci_only
 async def test_a_node_knows_each_redis_by_its_address_and_refuses_a_strangers_new_server(start_server, redis):
     server = await backed_up_club(start_server, redis)
     server.terminate()
@@ -117,7 +124,7 @@ async def test_a_damaged_backup_is_passed_over_for_the_newest_good_one(start_ser
     assert commands_in(complaint("run", "--port", 0, *server.store_flags))["restore"][1] == str(good)
 
 
-@pytest.mark.parametrize("loss", ["a page zeroed", "deleted", "Redis emptied"])
+@pytest.mark.parametrize("loss", first_only("a page zeroed", "deleted", "Redis emptied"))
 async def test_a_loss_under_a_running_node_is_logged_and_told_as_what_it_is(
     start_server, connect, request, loss
 ):
@@ -163,6 +170,7 @@ async def test_a_copy_of_the_file_without_its_log_is_refused(server, connect, tm
     assert copy.command("backup").stdout.startswith("Saved 1 player, 1 race")
 
 
+@pytest.mark.ci_only
 def test_only_run_and_restore_make_a_store(redis, tmp_path):
     for words in (["key", tmp_path / "key.pem"], ["backup"], ["invites"], ["ban", "Ana"], ["reset", "Ana"]):
         for flags in ([], ["--redis", redis.url]):

@@ -37,6 +37,7 @@ async def open_a_race(release, where, name):
         await script.next("invite")
 
 
+@pytest.mark.ci_only
 async def test_names_follow_the_server_whichever_client_filed_them(server, domains, release, connect, home):
     first, second = domains
     await open_a_race(release, server.place, "Ana")

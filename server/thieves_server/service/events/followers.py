@@ -100,6 +100,9 @@ class EventAudience(Audience[EventFollower]):
             if not self.followers:
                 return
             self._listen_to(log)
+        for audience in {it.window.audience for it in self.followers if it.window}:
+            if audience.log.state.finished:
+                await audience.load()
 
     def due(self, follower: EventFollower) -> Frames:
         if follower.rechecking:
@@ -139,6 +142,8 @@ class EventAudience(Audience[EventFollower]):
         latest = row and event.entrants[row.entrant].connection == session.token
         if follower in self.followers and follower.seat and not (latest or event.archived):
             session.dismiss(RefusalCode.REPLACED, SEAT_MOVED)
+        if follower.window:
+            follower.window.audience.send_result(follower.window)
         super().send(follower)
 
     def serve(self, follower: EventFollower) -> bool:

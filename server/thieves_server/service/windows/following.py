@@ -99,6 +99,11 @@ class WindowAudience(Audience[WindowFollower]):
         if follower.send_table:
             follower.send_table()
 
+    def send_result(self, follower: WindowFollower) -> None:
+        """For an event, whose standings must not overtake the result of the round that they count."""
+        if self._frames and self._frames.window.finished:
+            super().send(follower)
+
     def seen_by(self, player: str) -> WindowView | None:
         return self._frames.shared(self._frames.rows.get(player)).view if self._frames else None
 

@@ -12,6 +12,7 @@ from tests.unit.server.service.windows.players import (
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events, race, windows
 from thieves_protocol.times import DAY, HOUR, MINUTE, SECOND
+from thieves_server.service.windows.windows import Windows
 
 
 async def follow(cluster, name, event):
@@ -202,3 +203,24 @@ async def test_followers_share_the_rows_but_each_has_their_own_marked_and_only_s
         assert [row.name for row in rows if row.you] == [name]
         assert sum(row.home for row in rows) == (2 if peer in peers[:2] else 0)
     assert not any(row.you or row.home for row in view(olga).rows)
+
+
+@simulated
+async def test_the_last_rounds_result_comes_before_the_final_standings(cluster, monkeypatch):
+    sheet = Windows.sheet
+
+    async def slow_sheet(*arguments):
+        await asyncio.sleep(1)
+        return await sheet(*arguments)
+
+    olga = await cluster.connect("Olga")
+    ana, bob = await cluster.event(olga, "Ana", "Bob", format="swiss", rounds=1, window=DAY)
+    await olga.organise("start")
+    for peer in (ana, bob):
+        await peer.until(lambda state: state.window)
+    await play(ana)
+    monkeypatch.setattr(Windows, "sheet", slow_sheet)
+    await play(bob)
+    await asyncio.sleep(10)
+    result = next(it for it in ana.all(windows.WindowView) if it.phase == "over")
+    assert ana.heard.index(result) < ana.heard.index(next(it for it in ana.all(events.Standings) if it.final))

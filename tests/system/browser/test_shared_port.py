@@ -30,6 +30,8 @@ async def test_a_guests_page_races_reloads_and_has_a_rematch(visit, home):
         await ana.send(Rematch())
         await bob.click("Rematch")
         await ana.until(lambda state: state.race.race != first and state.board)
+        # A page that has not yet heard of the start would be taken back to the table.
+        await bob.has(STOCK, "64 cards")
         await bob.go("/")
         await bob.sees("You are a guest here.")
         await bob.page.goto("about:blank")

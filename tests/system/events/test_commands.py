@@ -110,12 +110,16 @@ async def test_the_console_runs_a_round_and_the_projector_follows(server, connec
         await sees(console, r"(?s)4 checked in.*thieves join \S+.*Dee +checked in")
         await sees(projector, "4 checked in")
         assert "thieves join" not in projector.text
+        await sees(console, "start round 1")
         console.press("n")
         await score((await seated_in(1, organiser, players))[0])
         await sees(projector, r"Ana +1 *\n")
         await sees(dee, "STOCK")
+        # One key pauses and resumes, so what it does depends on what the console itself has heard.
+        await sees(console, "p pause")
         console.press("p")
         await sees(dee, "Paused")
+        await sees(console, "p resume")
         console.press("p", "a", "Tea next", "enter")
         await sees(projector, "Org announced: Tea next")
         await sees(dee, "STOCK")

@@ -9,6 +9,7 @@ from itertools import groupby, islice
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+import thieves_web
 from tests.support.events import all_done, do, hold, seated_in, standings_after
 from tests.support.servers import Server
 from tests.support.terminal import Terminal, winning_game
@@ -170,5 +171,17 @@ def _look(cell):
     return (paper, ink, cell.bold) if cell.reverse else (ink, paper, cell.bold)
 
 
+async def make_icons():
+    """The home screen's, from icon.svg. They fill their squares, since each system cuts its own shape."""
+    static = Path(thieves_web.__file__).with_name("static")
+    picture = (static / "icon.svg").read_text().replace("<svg", '<svg style="width:80%;margin:10%"')
+    async with chromium() as browser:
+        for size in (192, 512):
+            page = await browser.new_page(viewport={"width": size, "height": size})
+            await page.set_content(f'<body style="margin:0;background:#14614a;overflow:hidden">{picture}')
+            await page.screenshot(path=static / f"icon-{size}.png")
+
+
 if __name__ == "__main__":
     asyncio.run(main())
+    asyncio.run(make_icons())

@@ -3,6 +3,7 @@
 from thieves_protocol.commands import run_command
 
 from .commands import (  # noqa: F401 (importing a module adds its commands)
+    calendar,
     club,
     devices,
     event_invites,

@@ -1,6 +1,7 @@
 """The asyncio client that the curses client and `--json` are both built on."""
 
 import asyncio
+import contextlib
 import secrets
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -14,11 +15,13 @@ from thieves_protocol.folders import data_folder
 from thieves_protocol.invites import Invite
 from thieves_protocol.links import invite_link
 from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.messages.devices import Asked
 from thieves_protocol.messages.evenings import EnterEvent
 from thieves_protocol.messages.race import Join, OpenRace, Options, Play, Watch
 from thieves_protocol.messages.session import Invitation, Share, Shared
 
-from .connection.connector import Connector, Naming
+from .connection.connector import NOT_MY_SECRET, Connector, Naming
+from .connection.dial import Unreachable
 from .connection.link import Link
 from .files.attempts import SeenDeals
 from .model.state import State
@@ -27,6 +30,8 @@ R = TypeVar("R", bound=Reply)
 T = TypeVar("T")
 
 _TOO_FAST_PAUSE = 0.5
+_ASK_SECONDS = 8
+_TRY_AGAIN_SECONDS = 1.5
 
 
 class Client(Link):
@@ -81,6 +86,32 @@ class Client(Link):
     @name.setter
     def name(self, name: str) -> None:
         self._connector.name = name
+
+    async def ask_in(self, show: Callable[[Asked], object]) -> None:
+        """`connect`, for a name that I have lost: it shows a code, and waits until someone has allowed it."""
+        if await self._gets_in():
+            return None
+        show(asked := await self._connector.ask_in(_ASK_SECONDS))
+        try:
+            async with asyncio.timeout(asked.lasts / 1000):
+                while True:
+                    await asyncio.sleep(_TRY_AGAIN_SECONDS)
+                    with contextlib.suppress(Unreachable):
+                        if await self._gets_in():
+                            return self.keep_name()
+        except TimeoutError:
+            raise ThievesError(
+                "nobody let you in before the code expired: check the name, and ask again"
+            ) from None
+
+    async def _gets_in(self) -> bool:
+        try:
+            await self.connect()
+        except Refusal as refusal:
+            if refusal.code not in (*NOT_MY_SECRET, "name-listed"):
+                raise
+            return False
+        return True
 
     def invite(self, code: bytes) -> str:
         return str(Invite(self.welcome.address, code))

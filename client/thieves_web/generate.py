@@ -9,7 +9,7 @@ from msgspec import inspect
 
 from thieves_protocol import cards, codec, formats, invites, text
 from thieves_protocol.address import FINGERPRINT_BYTES
-from thieves_protocol.messages import windows
+from thieves_protocol.messages import club, windows
 
 _FOLDER = Path(__file__).parent
 _STATIC = _FOLDER / "static"
@@ -127,6 +127,8 @@ def _constants(structs: dict[str, inspect.StructType]) -> str:
         "FOLLOWS": [tag for tag, kind in requests if kind.follows],
         "UNREPEATABLE": [tag for tag, kind in requests if not kind.repeatable],
         "FORMATS": formats.FORMATS,
+        "MAX_CLUB_NAME": club.MAX_CLUB_NAME,
+        "MAX_ROSTER_BYTES": club.MAX_ROSTER_BYTES,
         "MOST_CHALLENGED": windows.MOST_CHALLENGED,
     }
     replies = {tag: kind.__name__ for tag, kind in sorted(codec.REPLIES.items())}

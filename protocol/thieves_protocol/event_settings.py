@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from .dates import parse_zone
 from .errors import BadInput
 from .formats import FORMATS
-from .messages.actions import Field
+from .messages.actions import Field, FieldKind
 from .messages.evenings import EditEvent
 from .messages.events import EventView
 from .messages.race import Options, WatchMode
@@ -45,9 +45,8 @@ class Setting(NamedTuple):
     def as_field(self, view: EventView) -> Field:
         label, choices = self.flag.replace("-", " ").capitalize(), self.choices if self.kind else _YES_NO
         about = f"{self.about} in {view.zone}" if self.field == "start" and view.zone else self.about
-        return Field(
-            self.field, label, f"{about}.", "choice" if choices else "text", choices, "", self._spelt(view)
-        )
+        kind: FieldKind = "choice" if choices else "moment" if self.field == "start" else "text"
+        return Field(self.field, label, f"{about}.", kind, choices, "", self._spelt(view))
 
     def _spelt(self, view: EventView) -> str:
         if self.field == "start":
@@ -96,6 +95,7 @@ CLUB_SETTINGS = (
     Setting("members", "members", "Only the club's members may enter"),
     Setting("rated", "rated", "Its duels move ratings"),
     Setting("third_place", "third-place", "A knockout has a match for third place"),
+    Setting("rehearsal", "rehearsal", "It is a trial, which only its organisers see"),
 )
 SETTINGS = (
     Setting("name", "title", "What it is called", "TEXT"),

@@ -11,7 +11,10 @@ from .invites import RACE_ID, Invite, as_sent
 # These are the first words of the page's routes. The first two kinds go on with an ID.
 RACE_PAGES = ("replay", "race", "watch", "window", "round")
 EVENT_PAGES = ("event", "enter")
-_OTHER_PAGES = ("new", "quick", "events", "season", "daily", "devices", "profile", "leaderboard")
+_OTHER_PAGES = (
+    *("new", "quick", "events", "season", "daily", "devices", "profile", "leaderboard"),
+    *("organise", "ask-in", "let-in", "reminders", "installed"),
+)
 PAGES = RACE_PAGES + EVENT_PAGES + _OTHER_PAGES
 
 # The site is the last in the text, since a tracker's link holds the real one. Only with a scheme can the

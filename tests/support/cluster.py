@@ -15,6 +15,7 @@ from thieves_protocol.address import Address
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events, race
 from thieves_protocol.messages.base import Refused
+from thieves_protocol.messages.devices import AskIn
 from thieves_protocol.messages.session import Hello, SignIn
 from thieves_server.app.node import Node
 from thieves_server.net.connection import Connection
@@ -145,6 +146,7 @@ class Cluster(logging.Handler):
         self.memory = Memory()
         self.nodes = []
         self.bugs = []
+        self.letters, self.push_status = [], 201
         self._seeds = Random(1)
 
     def emit(self, record):
@@ -164,12 +166,16 @@ class Cluster(logging.Handler):
     async def start(self, **settings):
         clock = asyncio.get_running_loop().clock
         config = Config(**{"data": Path(), "pool": 0} | settings)
-        runtime = Runtime(clock, Random(self._seeds.random()), InlinePool)
+        runtime = Runtime(clock, Random(self._seeds.random()), InlinePool, self._post)
         node = Node(config, MemoryStore(self.memory, clock), runtime)
         node.server.address = Address("127.0.0.1", 4040, "plain")
         self.nodes.append(node)
         await node.start()
         return node
+
+    async def _post(self, letter):
+        self.letters.append(letter)
+        return self.push_status
 
     async def stop(self, node):
         self.nodes.remove(node)
@@ -182,6 +188,11 @@ class Cluster(logging.Handler):
         node.runtime.tasks.start(Connection(node.backend, peer).run()).add_done_callback(lambda _: peer.cut())
         await peer.ask(Hello(codec.VERSION))
         return peer
+
+    async def asking(self, name, device="new", address="127.0.0.1"):
+        """The digits that a device is shown. Once it is let in, `connect` works for that `device`."""
+        peer = await self.greeted(address=address)
+        return (await peer.ask(AskIn(name, _secret(name, device), "A phone"))).digits
 
     async def connect(self, name, node=None, code=b"", device="", address="127.0.0.1"):
         """A signed-in connection. Each `device` has another secret."""

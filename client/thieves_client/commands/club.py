@@ -7,14 +7,15 @@ import click
 import msgspec
 
 from thieves_protocol.messages import club as m
-from thieves_protocol.text import clean_name, counted, name_key, plain, quoted
+from thieves_protocol.roster import Roster
+from thieves_protocol.spreadsheets import spell_csv
+from thieves_protocol.text import clean_name, counted, plain
 from thieves_protocol.times import SECOND, spell_time
 
 from ..client import Client
-from ..files.export import spell_csv
-from ..files.roster import Roster
 from ..json_mode.output import emit
 from ..screens.words import day, time_of_day
+from .devices import let_in
 from .group import thieves
 from .options import CommonOptions
 from .printing import remark
@@ -26,6 +27,7 @@ _DONE = {
     "claim": "used their invite",
     "rename": "renamed {name} to {to}",
     "reset": "reset {name}",
+    "let-in": "let in a device of {name}",
     "remove": "removed {name}",
     "replace-invite": "replaced the invite of {name}",
     "kick": "disconnected {name}",
@@ -39,7 +41,7 @@ _name_argument = click.argument("words", nargs=-1, required=True, metavar="NAME"
 
 @thieves.group()
 def club() -> None:
-    """Add, rename, reset and remove a club's members. Give the server's organiser invite as --server."""
+    """Add, rename, let in and remove a club's members. Give the server's organiser invite as --server."""
 
 
 @club.command()
@@ -66,8 +68,7 @@ def add(
         raise click.UsageError(f"a club has at most {m.MOST_MEMBERS} members")
     client = _organiser(common)
     answer = ask(client, m.AddMembers(wanted), m.MemberInvites)
-    for name, it in zip(wanted, answer.invites, strict=True):
-        _remark_on(it, name)
+    remark(*(line for it in answer.invites for line in it.remarks))
     if spent := [it.name for it in answer.invites if it.spent and it.was == "listed"]:
         who = spent[0] if len(spent) == 1 else f"{len(spent)} of them"
         remark(f"{who} joined earlier: an invite that has been used lets in no new device")
@@ -109,10 +110,17 @@ def reset(common: CommonOptions, words: tuple[str, ...]) -> None:
     """Sign out all of a name's devices, and print an invite that gives it, with its history, to a new one."""
     client = _organiser(common)
     (it,) = ask(client, m.ResetName(" ".join(words)), m.MemberInvites).invites
-    _remark_on(it, it.name)
+    remark(*it.remarks)
     heading = f"{it.name} is signed out everywhere. This works once, within {spell_time(it.lasts)}:"
     ways_in = client.link(it.code), f"thieves join {client.invite(it.code)}"
     common.report(_invite_line("reset", client, it), heading, *ways_in)
+
+
+@club.command()
+@click.argument("words", nargs=-1, required=True, metavar="CODE")
+def allow(common: CommonOptions, words: tuple[str, ...]) -> None:
+    """Let in a member who has lost their name, by the code that they tell me."""
+    let_in(common, _organiser(common), words)
 
 
 @club.command()
@@ -121,8 +129,7 @@ def reset(common: CommonOptions, words: tuple[str, ...]) -> None:
 def rename(common: CommonOptions, old: str, new: str) -> None:
     """Change a member's name. Their history and devices stay, and nobody else can take the old name."""
     it = ask(_organiser(common), m.RenameMember(old, new), m.MemberChanged)
-    _remark_on_lookalike(it.name, it.like)
-    _remark_on_guests(it.name, it.displaced)
+    remark(*it.remarks)
     outcome = "That was so already." if it.was == it.name else f"{it.was} is now {it.name}."
     common.report({"type": "renamed", "name": it.name, "was": it.was}, outcome)
 
@@ -159,20 +166,7 @@ def _invite_line(kind: str, client: Client, it: m.MemberInvite) -> dict[str, obj
 
 
 def _columns(roster: Roster, index: int) -> dict[str, str]:
-    return dict(zip(_headings(roster), roster.entries[index].others, strict=True))
-
-
-def _headings(roster: Roster) -> list[str]:
-    """A mail merge finds a column by its heading, so each has one of its own."""
-    taken, headings = {"name", "invite", "link"}, []
-    for heading in roster.headings:
-        free, number = heading or "Column", 1
-        while name_key(free) in taken:
-            number += 1
-            free = f"{heading or 'Column'} {number}"
-        taken.add(name_key(free))
-        headings.append(free)
-    return headings
+    return dict(zip(roster.merge_headings, roster.entries[index].others, strict=True))
 
 
 def _print_for_mail_merge(
@@ -182,29 +176,6 @@ def _print_for_mail_merge(
         (plain(it.name), plain(client.invite(it.code)), plain(client.link(it.code)), *entry.others)
         for it, entry in zip(invites, roster.entries, strict=True)
     ]
-    sys.stdout.buffer.write(spell_csv([("Name", "Invite", "Link", *_headings(roster)), *rows], semicolons))
-
-
-def _remark_on(it: m.MemberInvite, typed: str) -> None:
-    if name_key(typed) != name_key(it.name):
-        remark(f"{quoted(typed)} is a former name of {it.name}: anyone else needs another name")
-    if it.was == "player" and it.spent:
-        advice = "if that is someone else, rename them"
-        remark(f"{it.name} plays here already, and is now a member on the devices that they have: {advice}")
-    _remark_on_guests(it.name, it.displaced)
-    if it.was == "removed":
-        remark(f"{it.name} was removed earlier: the invite gives back that name's history")
-    if it.banned:
-        remark(f"{it.name} is banned, so the invite works only after `thieves admin unban`")
-    if it.was != "listed":
-        _remark_on_lookalike(it.name, it.like)
-
-
-def _remark_on_lookalike(name: str, like: str) -> None:
-    if like:
-        remark(f"{name} and {like} are two members: if they are one person, remove one")
-
-
-def _remark_on_guests(name: str, displaced: Sequence[str]) -> None:
-    for guest in displaced:
-        remark(f"a guest went by the name of {name}, and is now {guest}, and no member")
+    sys.stdout.buffer.write(
+        spell_csv([("Name", "Invite", "Link", *roster.merge_headings), *rows], semicolons)
+    )

@@ -10,13 +10,22 @@ import click
 from msgspec.structs import asdict
 
 from thieves_protocol.errors import BadInput, ThievesError
-from thieves_protocol.messages.devices import Devices, LinkDevice, ListDevices, SignOutDevice
+from thieves_protocol.messages.devices import (
+    Asked,
+    Asker,
+    Devices,
+    LetIn,
+    LinkDevice,
+    ListDevices,
+    SignOutDevice,
+)
 from thieves_protocol.messages.session import Code, MoveIdentity
 from thieves_protocol.text import plain
 from thieves_protocol.times import spell_time
 
 from ..client import Client
 from ..json_mode.output import emit
+from ..screens.letting_in import how_to_get_in, let_in_words
 from ..screens.words import day, port_advice
 from .group import thieves
 from .options import CommonOptions, Sharing, sharing_options
@@ -78,11 +87,16 @@ def link_device(common: CommonOptions, keep: bool, sharing: Sharing) -> None:
 
 
 @thieves.command()
-@click.argument("words", nargs=-1, metavar="[sign-out ID]")
+@click.argument("words", nargs=-1, metavar="[sign-out ID | allow CODE]")
 def devices(common: CommonOptions, words: tuple[str, ...]) -> None:
-    """List the devices and sign-in links of my name, or sign one out with all that it let in."""
+    """List my name's devices and sign-in links, sign one out with all that it let in, or let one in."""
+    if len(words) > 1 and words[0] == "allow":
+        let_in(common, common.client(), words[1:])
+        return
     if words and (len(words) != 2 or words[0] != "sign-out"):
-        raise click.UsageError("give nothing to list the devices, or sign-out and a device's ID")
+        raise click.UsageError(
+            "give nothing to list the devices, sign-out and a device's ID, or allow and a code"
+        )
 
     async def work(client: Client) -> None:
         found = (await client.ask(ListDevices(), Devices)).devices
@@ -118,6 +132,28 @@ def move_identity(common: CommonOptions) -> None:
         f"On the other machine, run this{within}. It works once, and whoever runs it becomes you.",
         f"thieves join {invite}",
     )
+
+
+def ask_in(common: CommonOptions, client: Client) -> None:
+    """Returns once I am signed in."""
+
+    def show(asked: Asked) -> None:
+        common.report(
+            {"type": "asked", "name": client.name, "code": asked.digits, "seconds": asked.lasts // 1000},
+            *how_to_get_in(client.name or "", asked),
+        )
+
+    async def work() -> None:
+        await client.ask_in(show)
+        await client.close()
+
+    asyncio.run(work())
+    common.report({"type": "welcome", "name": client.welcome.name, "role": client.welcome.role})
+
+
+def let_in(common: CommonOptions, client: Client, words: tuple[str, ...]) -> None:
+    asker = ask(client, LetIn("".join(words)), Asker)
+    common.report({"type": "allowed", "name": asker.name, "device": asker.device}, let_in_words(asker))
 
 
 async def _stay_connected(client: Client) -> None:

@@ -6,10 +6,10 @@ import click
 
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events as m
+from thieves_protocol.spreadsheets import spell_csv
 from thieves_protocol.text import plain
 
 from ..client import Client
-from ..files import export as exports
 from ..json_mode.output import emit, invite_line
 from ..screens.events import when
 from ..screens.events.words import event_offers
@@ -113,7 +113,7 @@ def print_passes(common: CommonOptions, client: Client, passes: m.Passes, csv: b
             remark(f"{it.name} and {it.like} are two entrants: if they are one person, remove one")
     rows = [(it.name, client.invite(it.code), client.link(it.code)) for it in passes.passes]
     if csv:
-        sys.stdout.buffer.write(exports.spell_csv([("Name", "Invite", "Link"), *rows]))
+        sys.stdout.buffer.write(spell_csv([("Name", "Invite", "Link"), *rows]))
         return
     for name, invite, link in rows:
         if common.json:

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Request
+from thieves_protocol.messages.exports import Export, File, FileKind
 from thieves_protocol.messages.lobby import GetReplay, Replay
 from thieves_protocol.messages.tables import GetTables, Table, Tables
 from thieves_protocol.records import Record, spell_record
@@ -16,16 +17,15 @@ from thieves_protocol.text import plain
 
 from ..client import Client, R
 from ..files import export as exports
-from ..files.html import as_html
 from ..json_mode.event_lines import standings_line
 from ..json_mode.output import emit
-from ..model.event_lists import EVENTS_A_PAGE, in_order
+from ..model.event_lists import EVENTS_A_PAGE
 from ..screens.events import when
 from ..screens.events.words import scores_then
 from ..screens.table import as_text
 from ..screens.words import day, time_of_day
 from .event_group import at_event, event, event_command
-from .options import CommonOptions, count
+from .options import CommonOptions, count, export_options
 from .printing import remark, say
 from .run import ask
 
@@ -35,7 +35,7 @@ from .run import ask
 def list_events(common: CommonOptions, page: int) -> None:
     """List events: those under way, those to come with their starts in my zone, and past ones."""
     listed = ask(common.client(event=""), m.ListEvents((page - 1) * EVENTS_A_PAGE), m.Events)
-    for it in in_order(listed.events):
+    for it in listed.events:
         if common.json:
             emit({"type": "event"} | asdict(it))
             continue
@@ -72,30 +72,19 @@ def log(common: CommonOptions, word: str) -> None:
 
 
 @event_command
-@click.option("--csv", is_flag=True, help="Standings and rounds, for a spreadsheet.")
-@click.option("--semicolons", is_flag=True, help="CSV for a spreadsheet that writes 2,5 for 2.5.")
-@click.option("--html", is_flag=True, help="One web page, with the standings and the cross-table or bracket.")
+@export_options
 @click.option("--replays", is_flag=True, help="Every finished game, for `thieves-server verify`.")
-@click.option("-o", "--output", type=click.Path(allow_dash=True, path_type=Path), help="A file to write.")
 def export(
-    common: CommonOptions,
-    word: str,
-    csv: bool,
-    semicolons: bool,
-    html: bool,
-    replays: bool,
-    output: Path | None,
+    common: CommonOptions, word: str, kind: FileKind | None, replays: bool, output: Path | None
 ) -> None:
     """Print an event's results. --json has everything: rounds, seeds, replays and the log."""
-    if (csv or semicolons) + html + common.json + replays != 1:
+    if bool(kind) + common.json + replays != 1:
         raise click.UsageError("choose one of --csv, --html, --json and --replays")
 
     async def work(client: Client, id: str) -> bytes:
-        report, tables = await _results(client, id)
-        if csv or semicolons:
-            return exports.as_csv(report, semicolons)
-        if html:
-            return as_html(report, tables)
+        if kind:
+            return (await client.ask(Export(kind, id), File)).content
+        report = await client.ask(m.GetReport(id), m.Report)
         records = await _replays(client, report)
         if replays:
             return "".join(f"{spell_record(it)}\n" for race in records.values() for it in race).encode()

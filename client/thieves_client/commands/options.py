@@ -3,12 +3,14 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import click
 
 from thieves_protocol.address import parse_place
 from thieves_protocol.commands import Time
+from thieves_protocol.decoding import decode
 from thieves_protocol.errors import BadInput
 from thieves_protocol.folders import config_folder
 from thieves_protocol.messages.race import Options
@@ -18,7 +20,6 @@ from thieves_protocol.times import MINUTE, SECOND
 from ..client import Client
 from ..config.settings import FILE_NAME, Settings, parse_settings
 from ..connection.connector import Naming
-from ..files.decoding import decode
 from ..json_mode.event_lines import JsonLine
 from ..json_mode.output import emit
 from .printing import say
@@ -130,6 +131,22 @@ def race_options(command: Command, players: str = "Seats, 2 to 16. [default: 2]"
             chosen["deal"] = str(parse_deal_number(chosen["deal"]))
         chosen.setdefault("players", max(2, 1 + len(chosen["bots"])))
         command(options=Options(**chosen), **given)
+
+    return gather
+
+
+def export_options(command: Command) -> Command:
+    """Passes them to the command as `kind`, which is None if none is chosen, and `output`."""
+
+    @click.option("--csv", is_flag=True, help="For a spreadsheet.")
+    @click.option("--semicolons", is_flag=True, help="CSV for a spreadsheet that writes 2,5 for 2.5.")
+    @click.option("--html", is_flag=True, help="As one web page.")
+    @click.option("-o", "--output", type=click.Path(allow_dash=True, path_type=Path), help="A file to write.")
+    @functools.wraps(command)
+    def gather(csv: bool, semicolons: bool, html: bool, **rest: Any) -> None:
+        if html and (csv or semicolons):
+            raise click.UsageError("choose one of --csv and --html")
+        command(kind="html" if html else "semicolons" if semicolons else "csv" if csv else None, **rest)
 
     return gather
 

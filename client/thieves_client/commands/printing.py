@@ -11,6 +11,7 @@ def say(*lines: str) -> None:
         click.echo(plain(line))
 
 
-def remark(text: str) -> None:
-    """On standard error, so that it does not get into JSON or CSV."""
-    click.echo(plain(f"thieves: {text}"), err=True)
+def remark(*lines: str) -> None:
+    """On standard error, so that they do not get into JSON or CSV."""
+    for line in lines:
+        click.echo(plain(f"thieves: {line}"), err=True)

@@ -17,6 +17,7 @@ from ..screens.events.projector import Projector
 from ..screens.menu import destination
 from ..screens.race.screen import RaceScreen
 from ..screens.race_list import RaceList
+from .devices import ask_in
 from .entering import check_me_in, me_option
 from .group import thieves
 from .linked import at_link
@@ -49,10 +50,16 @@ def race(common: CommonOptions, options: Options) -> None:
 @thieves.command()
 @click.argument("invite", nargs=-1, required=True)
 @me_option
-def join(common: CommonOptions, invite: tuple[str, ...], me: bool | None) -> None:
+@click.option("--ask", is_flag=True, help="Ask to be let in under a name that I have lost.")
+def join(common: CommonOptions, invite: tuple[str, ...], me: bool | None, ask: bool) -> None:
     """Take a seat in a race or an event, or resume mine. For a club's member, an event's ID will do."""
     word = "".join(invite)
-    if RACE_ID.fullmatch(word.lower()) or id_in(word, EVENT_PAGES):
+    by_id = RACE_ID.fullmatch(word.lower()) or id_in(word, EVENT_PAGES)
+    if ask:
+        ask_in(common, common.client(None if by_id else word))
+        if common.json:
+            return
+    if by_id:
         check_me_in(common, word, me)
         return
 

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import click
 
-from thieves_protocol.errors import BadInput
+from thieves_protocol.errors import BadInput, fill
+from thieves_protocol.roster import MAX_ROSTER_BYTES, Roster, read_roster
 
-from ..files.roster import MAX_ROSTER_BYTES, Roster, read_roster
 from .options import Command
 from .printing import remark
+
+_FLAGS = {"column": "--column", "encoding": "--encoding"}
 
 
 def roster_options(command: Command) -> Command:
@@ -32,7 +34,7 @@ def load_roster(path: str, columns: Sequence[str], encoding: str) -> Roster:
         with click.open_file(path, "rb") as file:
             roster = read_roster(file.read(MAX_ROSTER_BYTES + 1), columns, encoding)
     except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
+        raise BadInput(f"{path}: {fill(str(error), _FLAGS)}") from None
     for note in roster.notes:
-        remark(f"{path}: {note}")
+        remark(f"{path}: {fill(note, _FLAGS)}")
     return roster

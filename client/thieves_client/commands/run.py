@@ -27,7 +27,8 @@ T = TypeVar("T")
 # What the command line adds to a server's sentence, by the refusal's remedy or else by its code.
 ADVICE = {
     "is-that-you": " Give --me if so, or --not-me",
-    "choose-name": ": choose another with --name",
+    "choose-name": ": choose another with --name or, if it is yours, give `thieves join` --ask",
+    "ask-in": " with `thieves join` and --ask",
     "name-server": ", and give its --server",
     "give-start": ": give --start",
     "play-live": ": leave out --window and --deal",

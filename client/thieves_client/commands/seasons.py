@@ -1,33 +1,49 @@
 """`thieves season`."""
 
+from pathlib import Path
+
 import click
 import msgspec
 
 from thieves_protocol.messages.evenings import GetSeason, ListSeasons, Season, Seasons
+from thieves_protocol.messages.exports import Export, File, FileKind
+from thieves_protocol.spreadsheets import number
 from thieves_protocol.text import plain
 
-from ..files.export import number
+from ..files.export import write
 from ..json_mode.output import emit
+from ..model.zone import my_zone
 from ..screens.season import NO_SEASONS, counting
 from ..screens.table import as_text
 from .group import thieves
-from .options import CommonOptions, count
+from .options import CommonOptions, count, export_options
 from .run import ask
 
 
 @thieves.command()
 @click.argument("words", nargs=-1, metavar="[SEASON]")
 @click.option("--best", type=count, metavar="N", help="Count each player's best N events.")
-def season(common: CommonOptions, words: tuple[str, ...], best: int | None) -> None:
+@export_options
+def season(
+    common: CommonOptions,
+    words: tuple[str, ...],
+    best: int | None,
+    kind: FileKind | None,
+    output: Path | None,
+) -> None:
     """Print a season's table. With no name, list the seasons."""
     client = common.client(any_name=True, event="")
-    if words:
+    if (output and not kind) or (kind and common.json):
+        raise click.UsageError("a file is one of --csv and --html")
+    if words and kind:
+        write(ask(client, Export(kind, "", " ".join(words), best or 0, my_zone()), File).content, output)
+    elif words:
         _print_table(common, ask(client, GetSeason(" ".join(words), best or 0), Season))
-        return
-    if best:
-        raise click.UsageError("--best needs a season's name: `thieves season` lists them")
-    names = ask(client, ListSeasons(), Seasons).seasons
-    common.report({"type": "seasons", "seasons": names}, *(names or [NO_SEASONS]))
+    elif best or kind:
+        raise click.UsageError("give a season's name: `thieves season` lists them")
+    else:
+        names = ask(client, ListSeasons(), Seasons).seasons
+        common.report({"type": "seasons", "seasons": names}, *(names or [NO_SEASONS]))
 
 
 def _print_table(common: CommonOptions, table: Season) -> None:

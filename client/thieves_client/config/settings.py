@@ -30,6 +30,7 @@ class Settings:
     mouse: str = "play"
     auto_play: bool = False
     mute: bool = False
+    bell: bool = True
     keys: Keymap = field(default_factory=Keymap)
 
 
@@ -204,4 +205,5 @@ _READERS: dict[str, Callable[[object], object]] = {
     "mouse": _mouse,
     "auto_play": _switch,
     "mute": _switch,
+    "bell": _switch,
 }

@@ -13,6 +13,7 @@ from thieves_protocol.address import Address
 from thieves_protocol.errors import BadInput, Refusal, ThievesError
 from thieves_protocol.invites import Invite, parse_invite
 from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.devices import Asked, AskIn
 from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.session import Invitation, Peek, SignIn, Welcome
 from thieves_protocol.text import clean_name, name_key
@@ -24,7 +25,7 @@ from .local_server import LocalServer
 _SIGN_IN_SECONDS = 10
 _FORMER_NAMES_TRIED = 5
 # What a server may answer to the right name with the wrong secret.
-_NOT_MY_SECRET = ("name-taken", "private", "bad-invite")
+NOT_MY_SECRET = ("name-taken", "private", "bad-invite")
 
 
 class NameNeeded(ThievesError):
@@ -94,6 +95,23 @@ class Connector:
             if isinstance(error, TimeoutError):
                 raise Unreachable(f"{connection.address.place} did not finish signing in") from None
             raise
+
+    async def ask_in(self, seconds: float) -> Asked:
+        """Ask to be let in under the name that `connect` was refused. Raises ThievesError."""
+        connection = await self._dial(seconds)
+        try:
+            self.name = self.name or self._names_to_try(connection.server)[-1]
+            asked = await connection.ask(
+                AskIn(self.name, self.keyring.secret(connection.server, self.name), _device())
+            )
+        finally:
+            connection.socket.transport.abort()
+        if not isinstance(asked, Asked):
+            raise Unreachable(f"{connection.address.place} does not answer like a Thieves server")
+        if self.invitation is None:
+            # It is used up, and each try with it would count as a guess.
+            self.invite = None
+        return asked
 
     def keep_name(self) -> None:
         if self.name:
@@ -227,9 +245,8 @@ class Connector:
         keyring, server = self.keyring, connection.server
 
         async def sign_in(secret: bytes) -> Reply:
-            device = f"Terminal on {socket.gethostname()}"
             welcome = await connection.ask(
-                SignIn(name, secret, code, self._run, next(self._attempts), device)
+                SignIn(name, secret, code, self._run, next(self._attempts), _device())
             )
             if secret != own:
                 keyring.set_secret(server, name, secret)
@@ -244,7 +261,7 @@ class Connector:
         if connection.former and (other := keyring.other_secret(connection.former, server, name)):
             return await sign_in(other)
         # If I have been renamed, my secret is filed under the name that I had.
-        for other in self._other_secrets(server, name) if refused.code in _NOT_MY_SECRET else ():
+        for other in self._other_secrets(server, name) if refused.code in NOT_MY_SECRET else ():
             with contextlib.suppress(Refusal):
                 return await sign_in(other)
         raise refused
@@ -265,6 +282,10 @@ def _choose_entry(
     if invitation.opens == "identity" or not (name or naming.default):
         name = clean_name(invitation.name)
     return _Entry(name, code, invitation.name)
+
+
+def _device() -> str:
+    return f"Terminal on {socket.gethostname()}"
 
 
 def _as_invite(text: str) -> Invite | None:

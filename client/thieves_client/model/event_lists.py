@@ -9,15 +9,6 @@ EVENTS_A_PAGE = 50
 _LONGEST_EVENING = 6 * 3600
 
 
-def in_order(events: Iterable[EventListing]) -> list[EventListing]:
-    """Those under way, then those to come, soonest first, then past ones as the server listed them."""
-
-    def rank(it: EventListing) -> tuple[int, int]:
-        return {"check-in": (1, it.starts_at), "over": (2, 0)}.get(it.phase, (0, 0))
-
-    return sorted(events, key=rank)
-
-
 def next_for_me(events: Iterable[EventListing], now: float) -> EventListing | None:
     """The evening that I am playing in or, failing that, the nearest in time that is open to me.
 
@@ -28,7 +19,9 @@ def next_for_me(events: Iterable[EventListing], now: float) -> EventListing | No
         distance = abs((it.starts_at or it.date) - now)
         return not (it.checked_in and it.round and distance < _LONGEST_EVENING), distance
 
-    open_to_me = (it for it in events if it.phase != "over" and (it.may_enter or it.checked_in))
+    open_to_me = (
+        it for it in events if it.phase != "over" and not it.rehearsal and (it.may_enter or it.checked_in)
+    )
     return min(open_to_me, key=rank, default=None)
 
 

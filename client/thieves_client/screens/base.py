@@ -153,6 +153,8 @@ class Screen:
     captures_mouse = True
     # Other screens are closed when the link ends for good.
     works_offline = False
+    # My news is drawn over its status line.
+    shows_news = True
     tick_seconds = 0.25
     # While it is on top, `hear` is given these in Lists, and again whenever one changes.
     lists: tuple[ListName, ...] = ()

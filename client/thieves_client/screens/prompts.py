@@ -15,6 +15,8 @@ from .widgets import Picker, draw_frame, draw_key_bar, draw_status, left_edge
 class _Typing(Screen):
     """Every key but Enter and Esc edits a line of text."""
 
+    shows_news = False
+
     def __init__(self, shell: Shell, limit: int) -> None:
         super().__init__(shell)
         self._text = ""
@@ -107,6 +109,8 @@ class Question(_Typing):
 
 class Confirm(Screen):
     """A question over the foot of another screen. Any key but one of its answers dismisses it."""
+
+    shows_news = False
 
     def __init__(self, under: Screen, question: str, answers: Sequence[Choice]) -> None:
         super().__init__(under.shell)

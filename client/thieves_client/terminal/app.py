@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from thieves_protocol.errors import ThievesError
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.lobby import FollowLists
+from thieves_protocol.messages.news import FollowNews
 from thieves_protocol.messages.session import Notice, Opens
 
 from ..client import Client
@@ -20,9 +21,14 @@ from ..files import notes
 from ..model.state import State
 from ..screens.base import Failed, Screen, Sent
 from ..screens.canvas import BAD, FAINT, GOOD, PLAIN, WARNING, Canvas, Span, Style, wrap
+from ..screens.events.screen import race_or_event
+from ..screens.letting_in import ask_for_code
+from ..screens.loading import after
+from ..screens.menu import Menu
 from .decoder import Click, Input, Paste, StalledPaste
 from .display import Display
 from .keyboard import Keyboard
+from .news import GO, PUT_AWAY, NewsLine, way_to
 from .signing_in import SigningIn
 
 R = TypeVar("R", bound=Reply)
@@ -47,6 +53,7 @@ class App:
         self._connecting: asyncio.Task[None] | None = None
         self._screens: list[Screen] = []
         self._listing: Screen | None = None  # the one whose lists this connection follows
+        self._news, self._follows_news = NewsLine(self), False
         self._canvas = Canvas(0, 0)
         self._painted_at = 0.0
         self._next_paint: asyncio.TimerHandle | None = None
@@ -128,7 +135,8 @@ class App:
             self.close(self._screens[self._screens.index(screen) + 1])
 
     def ring(self) -> None:
-        self._display.ring()
+        if self.settings.bell:
+            self._display.ring()
 
     def random_key(self) -> bytes:
         return secrets.token_bytes(16)
@@ -231,7 +239,7 @@ class App:
         notes.remember(self.settings.name, topic, text)
 
     def _switch_to(self, client: Client) -> None:
-        self._listing = None
+        self._listing, self._follows_news = None, False
         if self._connecting:
             self._connecting.cancel()
         self._spawn(self._client.close())
@@ -243,10 +251,14 @@ class App:
         if isinstance(reply, Notice):
             self.tell(reply.text, WARNING)
         if reply is None and self.state.link == "down":
-            self._listing = None
+            self._listing, self._follows_news = None, False
+        if self.state.link == "ok" and not self._follows_news:
+            self._follows_news = True
+            self.send(FollowNews(), lambda _: None)
         if reply is not None:
             for screen in list(self._screens):
                 screen.hear(reply)
+            self._news.look()
         elif client.error and client.error.__cause__:
             self._end(client.error.__cause__)
         elif client.error:
@@ -305,8 +317,22 @@ class App:
             self.tell("Waiting for the rest of a paste. Ctrl-C gives up on it.", WARNING)
         elif isinstance(given, Paste):
             self._screens[-1].paste(given.text)
+        elif given in (GO, PUT_AWAY) and self._news.item and self._screens[-1].shows_news:
+            self._answer_news(given)
         else:
             self._screens[-1].press(given)
+
+    def _answer_news(self, key: str) -> None:
+        if not (item := self._news.item):
+            return
+        if key == GO and item.page == "let-in":
+            self.push(ask_for_code(self._screens[-1], item.text))
+            return
+        self._news.put_away(item)
+        if key == GO and (request := way_to(item)):
+            # A connection follows one thing, so the screens of the last one must go.
+            self._screens[:] = [it for it in self._screens[:1] if isinstance(it, Menu)]
+            self.push(after(self, request, race_or_event))
 
     def _tick(self) -> None:
         if not self._ended.done():
@@ -343,6 +369,8 @@ class App:
         canvas = self._display.canvas()
         if _is_large_enough(canvas):
             self._screens[-1].draw(canvas)
+            if self._screens[-1].shows_news:
+                self._news.draw(canvas, self._answer_news)
         else:
             _draw_too_small(canvas)
         return canvas

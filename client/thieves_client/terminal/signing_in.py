@@ -11,6 +11,7 @@ from ..connection.connector import NameNeeded, Naming
 from ..files.keyring import login_name
 from ..screens.base import Shell
 from ..screens.events.is_that_you import IsThatYou
+from ..screens.letting_in import WaitingToGetIn, how_to_get_in
 from ..screens.prompts import Question
 
 
@@ -51,9 +52,25 @@ class SigningIn:
         except Refusal as refusal:
             if refusal.code != "name-taken" or (self._given_name and client.name == self._given_name):
                 raise
-            question = f"{refusal.reason[:1].upper()}{refusal.reason[1:]}. What shall we call you here?"
-            return await self._ask_name(question, refusal)
+            taken, yours = client.name or login_name(), "If it is yours, Enter alone asks to be let in."
+            question = (
+                f"{refusal.reason[:1].upper()}{refusal.reason[1:]}. {yours} What shall we call you here?"
+            )
+            if (name := await self._ask_name(question, refusal, taken)) != taken:
+                return name
+            await self._ask_in(client, taken)
         return None
+
+    async def _ask_in(self, client: Client, name: str) -> None:
+        """Raises ThievesError if nobody allows it, or I give up."""
+        try:
+            async with asyncio.timeout(None) as patience:
+                self._shell.push(screen := WaitingToGetIn(self._shell, lambda: patience.reschedule(0)))
+                await client.ask_in(lambda asked: setattr(screen, "lines", how_to_get_in(name, asked)))
+        except TimeoutError:
+            raise ThievesError("you have not been let in") from None
+        finally:
+            self._shell.dismiss(screen)
 
     async def _ask_name(self, words: str, error: ThievesError, default: str = "") -> str:
         """Raises `error` if the question is declined."""

@@ -2,14 +2,15 @@
 
 import { Client } from "./client/client.js";
 import { keepInHistory } from "./client/storage.js";
-import { sentence } from "./client/words.js";
+import { dotted, sentence } from "./client/words.js";
+import { newsAlert, topNews, updateNews } from "./news.js";
 import { trouble, waiting } from "./pages/trouble.js";
 import { h, render } from "./parts/dom.js";
 import { linkTrouble } from "./parts/frame.js";
-import { iconButton } from "./parts/widgets.js";
+import { iconButton, once, primary } from "./parts/widgets.js";
 import { asRefusal } from "./protocol/errors.js";
 import { routeOf } from "./protocol/links.js";
-import { tidings } from "./tidings.js";
+import { startWorker, tidings } from "./tidings.js";
 
 /** @import {Identity} from "./client/client.js" */
 /** @import {Child} from "./parts/dom.js" */
@@ -24,6 +25,8 @@ import { tidings } from "./tidings.js";
  * @property {() => boolean} [showsAlerts] whether it has a line of its own for `app.alert`
  * @property {Wire.FollowLists["lists"]} [lists] `hear` is given these, and again whenever one changes
  * @property {boolean} [followsRace] whether it shows my race when that starts
+ * @property {boolean} [opening] whether it only stands in for a page that is on its way
+ * @property {boolean} [unattended] whether it is a display, which shows nobody's news
  * @property {() => void} [close]
  */
 /** It is given the groups of its route's pattern. A Refusal that it throws is shown in its place.
@@ -55,7 +58,9 @@ export class App {
     this.#routes = routes;
     const wake = () => document.hidden || this.#client?.error || this.#client?.socket.wake();
     for (const sign of ["visibilitychange", "resume"]) document.addEventListener(sign, wake);
+    document.addEventListener("visibilitychange", () => this.#draw());
     addEventListener("online", wake);
+    startWorker(this);
     addEventListener("pageshow", (event) => event.persisted && wake());
     addEventListener("hashchange", () => this.route());
     addEventListener("keydown", (event) => this.#press(event));
@@ -65,7 +70,10 @@ export class App {
     // Drawn at once, a tap's move is ready by the time that the next frame begins.
     addEventListener("pointerup", () => this.#draw());
     this.#dialog.setAttribute("aria-labelledby", "question");
-    this.#dialog.addEventListener("click", (event) => event.target === this.#dialog && this.dismiss());
+    this.#dialog.addEventListener("click", (event) => {
+      // A stray tap beside a form must not lose what was typed.
+      if (event.target === this.#dialog && !this.#dialog.querySelector("form.stack")) this.dismiss();
+    });
   }
 
   /** Only for pages that open after signing in. */
@@ -130,6 +138,13 @@ export class App {
    * @param {Wire.Request} request */
   async send(request) {
     return Boolean(await this.attempt(this.client.ask(request)));
+  }
+
+  /** Does what cannot be undone, once the player has said so. A refusal leaves the question open.
+   * @param {string} title @param {string} words @param {string} verb @param {() => Promise<unknown>} act */
+  confirm(title, words, verb, act) {
+    const yes = once(async () => (await act()) && this.#question?.title === title && this.dismiss());
+    this.ask(title, () => [h("p", words), primary(verb, yes)]);
   }
 
   /** Null, after telling the player why, if it is refused. @template T @param {Promise<T>} work */
@@ -206,15 +221,21 @@ export class App {
     cancelAnimationFrame(this.#frame);
     this.#frame = 0;
     this.page.update?.();
+    updateNews(this);
     const alert = !this.page.showsAlerts?.() && this.alert;
     const toast = h(
       ".toast",
       { role: "status" },
       alert && h("p", { class: alert.warning && "warning" }, alert.text),
     );
-    render(this.#root, h(".shell", { key: this.#visits }, this.page.view()), toast);
+    render(this.#root, h(".shell", { key: this.#visits }, this.page.view()), toast, newsAlert(this));
     if (this.#dialog.open) this.#drawDialog();
-    const title = [this.#root.querySelector("h1")?.textContent, "Thieves"].filter(Boolean).join(" · ");
+    this.#drawTitle();
+  }
+
+  #drawTitle() {
+    const news = topNews(this);
+    const title = dotted(news ? `● ${news.text}` : this.#root.querySelector("h1")?.textContent, "Thieves");
     if (document.title !== title) document.title = title;
   }
 
@@ -226,7 +247,8 @@ export class App {
       h("h2", { id: "question" }, title),
       iconButton("close", "Close", () => this.dismiss()),
     );
-    const note = this.note && h("p", { class: this.note.warning ? "warning" : "faint" }, this.note.text);
+    const { alert } = this;
+    const note = alert && h("p", { role: "status", class: alert.warning ? "warning" : "faint" }, alert.text);
     render(this.#dialog, h(".dialog", { key: title }, top, view(), note));
   }
 
@@ -256,12 +278,14 @@ export class App {
       this.page.hear?.(reply);
     }
     tidings(this, reply);
+    if (reply?.type === "news") this.#drawTitle();
     if (reply?.type !== "pong") this.redraw();
   }
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    const typing = event.target instanceof Element && event.target.matches("input:not([type=range]), select");
+    const typing =
+      event.target instanceof Element && event.target.matches("input:not([type=range]), select, textarea");
     if (typing || event.metaKey || event.ctrlKey !== event.altKey) return;
     this.page.update?.();
     const answers = /** @type {NodeListOf<HTMLElement>} */ (this.#dialog.querySelectorAll("[data-key]"));

@@ -5,25 +5,21 @@ import { events } from "./pages/events.js";
 import { checkIn, daily, event, ownClock, pastRound, race } from "./pages/followed.js";
 import { home } from "./pages/home.js";
 import { invite, watch } from "./pages/invite.js";
+import { fetched } from "./pages/later.js";
 import { quickMatch } from "./pages/race.js";
 import { setup } from "./pages/setup.js";
 import { notFound } from "./pages/trouble.js";
 import { anyone, named } from "./pages/welcome.js";
-import { asRefusal, Refusal } from "./protocol/errors.js";
+import { asRefusal } from "./protocol/errors.js";
 import { readingsOf } from "./protocol/links.js";
 
 /** @import {Opener} from "./app.js" */
 
-/** For a page that no race needs: it is fetched when it is first opened. @param {() => Promise<Opener>} load @returns {Opener} */
+/** For a page that no race needs. @param {() => Promise<{open: Opener}>} load @returns {Opener} */
 const later =
   (load) =>
-  async (app, ...groups) => {
-    const open = await load().catch(() => null);
-    if (open) return open(app, ...groups);
-    // An upgrade may have taken the file away, and a browser never asks twice for a module that failed.
-    app.outdated = true;
-    throw new Refusal("unloaded", "part of this page could not be fetched");
-  };
+  async (app, ...groups) =>
+    (await fetched(app, load())).open(app, ...groups);
 
 /** For a page whose route ends in a name, which may or may not own the punctuation after it.
  * @param {Opener} open @returns {Opener} */
@@ -49,14 +45,21 @@ new App([
   [/^\/event\/(.+)$/, named(event)],
   [/^\/enter\/(.+)$/, named(checkIn)],
   [/^\/events$/, named(events)],
-  [/^\/season\/(.+)$/, anyone(byName(later(async () => (await import("./pages/season.js")).season)))],
+  [/^\/season\/(.+)$/, anyone(byName(later(() => import("./pages/season.js"))))],
   [/^\/window\/(.+)$/, named(ownClock)],
   [/^\/round\/(.+)$/, named(pastRound)],
   [/^\/daily\/?(.*)$/, named(daily)],
-  [/^\/devices$/, named(later(async () => (await import("./pages/devices.js")).devices))],
-  [/^\/replay\/(.+)$/, anyone(later(async () => (await import("./pages/replay.js")).replay))],
-  [/^\/profile\/(.+)$/, anyone(byName(later(async () => (await import("./pages/profile.js")).profile)))],
-  [/^\/leaderboard$/, anyone(later(async () => (await import("./pages/leaderboard.js")).leaderboard))],
+  [/^\/devices$/, named(later(() => import("./pages/devices.js")))],
+  [/^\/ask-in$/, later(() => import("./pages/ask-in.js"))],
+  [/^\/let-in$/, named(later(() => import("./pages/let-in.js")))],
+  [/^\/reminders$/, named(later(() => import("./pages/reminders.js")))],
+  [/^\/installed\/(.+)$/, later(() => import("./pages/installed.js"))],
+  [/^\/organise$/, named(later(() => import("./pages/organise.js")))],
+  [/^\/organise\/members$/, named(later(() => import("./pages/organise/members.js")))],
+  [/^\/organise\/event$/, named(later(() => import("./pages/organise/new-event.js")))],
+  [/^\/replay\/(.+)$/, anyone(later(() => import("./pages/replay.js")))],
+  [/^\/profile\/(.+)$/, anyone(byName(later(() => import("./pages/profile.js"))))],
+  [/^\/leaderboard$/, anyone(later(() => import("./pages/leaderboard.js")))],
   [/^\//, notFound],
   [/^(.*)$/s, invite],
 ]).route();

@@ -1,4 +1,6 @@
-/** What must reach me on any page: a notice, the start of my race, and a new version of the page. */
+/** What must reach me on any page: my news, the start of my race, and a new version of the page. */
+
+import { updateNews } from "./news.js";
 
 /** @import {App} from "./app.js" */
 
@@ -11,11 +13,23 @@ const RELOAD_AFTER = LOADING?.type === "reload" ? 10_000 : 0;
 
 let summonedTo = "";
 
+/** A browser has service workers only on a secure site. @param {App} app */
+export function startWorker(app) {
+  navigator.serviceWorker?.addEventListener("message", ({ data }) => app.go(data));
+  navigator.serviceWorker?.register("/worker.js").catch(() => {});
+}
+
 /** It hears each message after the open page has. @param {App} app @param {Wire.Reply | null} reply */
 export function tidings(app, reply) {
   const { state } = app.client;
-  if (reply?.type === "welcome") checkVersion(app);
-  if (reply?.type === "notice") app.tell(reply.text, { lasts: NOTICE_LASTS });
+  if (reply?.type === "welcome") {
+    app.client.submit({ type: "follow_news" }, () => {});
+    checkVersion(app);
+  }
+  // Away from its event, a notice comes as news.
+  if (reply?.type === "notice" && app.page.followsRace) app.tell(reply.text, { lasts: NOTICE_LASTS });
+  // A hidden page is never drawn.
+  updateNews(app);
   // Wherever I have wandered, a race of mine that starts takes me to its table, once.
   if (reply?.type === "race" && state.seated && reply.phase !== "waiting" && reply.race !== summonedTo) {
     summonedTo = reply.race;

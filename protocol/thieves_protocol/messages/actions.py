@@ -1,4 +1,4 @@
-"""What an organiser can do now, as a list that any console can draw."""
+"""What an organiser can do now, and the form for a new event, as lists that any client can draw."""
 
 from typing import Literal
 
@@ -7,6 +7,8 @@ from .base import Part, Reply, Request
 FieldKind = Literal[
     "text",  # a line, as people type it
     "choice",  # one of `choices`
+    "moment",  # such as `2031-04-25 19:30`, or `none`
+    "day",  # such as `2031-04-25`
     "entrant",  # the name of another entrant
     "tables",  # checked-in entrants' names, one a line and two lines a table; a bye's second line is empty
 ]
@@ -23,6 +25,7 @@ class Field(Part, frozen=True):
     keys: str = ""  # for a terminal: a letter for each choice
     value: str = ""  # as it is now; a field that has one may be left out of Act
     optional: bool = False
+    words: tuple[str, ...] = ()  # to show for each choice, if not the choice itself
 
 
 class Action(Part, frozen=True):
@@ -37,6 +40,7 @@ class Action(Part, frozen=True):
     confirm: str = ""  # a question to ask first
     done: str = ""  # what to say afterwards, if the event's log will not
     sends: dict[str, str] = {}  # more of Act's `values`, which say what was meant if the event has moved on
+    blocked: str = ""  # why it would be refused just now
 
 
 class Actions(Reply, tag="actions"):
@@ -44,6 +48,13 @@ class Actions(Reply, tag="actions"):
 
     event: str  # its ID
     actions: list[Action]
+
+
+class Needs(Reply, tag="needs"):
+    """Sent to an event's organisers, when it changes: who is missing, who still plays, and what is next."""
+
+    event: str  # its ID
+    lines: list[str]
 
 
 class Act(Request, tag="act"):
@@ -56,3 +67,33 @@ class Act(Request, tag="act"):
     zone: str = ""  # my time zone, for a start if the event has none
 
     repeatable = False
+
+
+class DraftEvent(Request, tag="draft_event"):
+    """Asks what a new event needs, and how long it would take. Answered by EventForm."""
+
+    values: dict[str, str] = {}  # by field, for those that have been changed
+    zone: str = ""  # as in Act
+
+
+class EventForm(Reply, tag="event_form"):
+    """The form for a new event. Each field's `value` is its default."""
+
+    fields: list[Field]
+    more: list[Field]  # those that few need
+    length: str = ""  # for people: how long it will take
+    problem: str = ""  # why it could not be made as it stands
+
+
+class CreateEvent(Request, tag="create_event"):
+    """Makes an event from the form, as OpenEvent does, and does not follow it. Answered by Created."""
+
+    values: dict[str, str]  # as in DraftEvent
+    zone: str = ""
+    key: bytes = b""  # as in OpenEvent
+
+
+class Created(Reply, tag="created"):
+    """The event that I have made."""
+
+    event: str  # its ID

@@ -3,6 +3,55 @@
 from .base import Part, Reply, Request
 
 MOST_MEMBERS = 500
+MAX_CLUB_NAME = 60
+MAX_ROSTER_BYTES = 1024 * 1024
+
+
+class GetClub(Request, tag="get_club"):
+    """Answered by Club."""
+
+
+class NameClub(Request, tag="name_club"):
+    """Gives the club the name by which it welcomes people. Answered by Club."""
+
+    name: str
+
+
+class Club(Reply, tag="club"):
+    """How far the club has been set up."""
+
+    name: str = ""
+    members: int = 0
+    kept_link: bool = False  # whether I have a sign-in link
+    planned: bool = False  # whether it has an event that is no rehearsal
+    rehearsed: bool = False  # whether a round of a rehearsal has been played
+    under_way: bool = False  # whether a round of any other event has
+
+
+class RosterPiece(Request, tag="roster_piece"):
+    """A part of a roster's file. This connection keeps it in memory until ReadRoster."""
+
+    offset: int  # 0 begins anew; any other must follow the last piece, or is refused as `stale`
+    data: bytes
+
+
+class ReadRoster(Request, tag="read_roster"):
+    """Reads the pieces and forgets them. Nobody is added. Answered by RosterRead."""
+
+    size: int  # of the whole file; refused as `stale` if this connection does not have it all
+    columns: list[str] = []  # the headings, or the numbers from 1, of the parts of a name
+    encoding: str = ""  # empty to have it worked out
+
+
+class RosterRead(Reply, tag="roster_read"):
+    """What a roster holds. In its sentences, `{column}` and `{encoding}` stand for those two choices."""
+
+    names: list[str] = []
+    headings: list[str] = []  # of the other columns, for a mail merge
+    others: list[list[str]] = []  # for each name, its cells under those
+    remarks: list[str] = []  # what was guessed or left out, and what adding the names would do
+    problem: str = ""  # why there are no names
+    columns: list[str] = []  # all the headings, to choose from
 
 
 class AddMembers(Request, tag="add_members"):
@@ -23,6 +72,7 @@ class MemberInvite(Part, frozen=True, kw_only=True):
     like: str = ""  # another member, whose name could be taken for this one
     banned: bool = False
     displaced: tuple[str, ...] = ()  # the new names of the guests who had this name, or one like it
+    remarks: tuple[str, ...] = ()  # the last four fields, for people
 
 
 class MemberInvites(Reply, tag="member_invites"):
@@ -83,6 +133,7 @@ class MemberChanged(Reply, tag="member_changed"):
     was: str = ""  # their name before a rename
     like: str = ""  # after a rename: another member, whose name could be taken for the new one
     displaced: tuple[str, ...] = ()  # after a rename: as in MemberInvite
+    remarks: tuple[str, ...] = ()  # those two, for people
 
 
 class GetClubLog(Request, tag="get_club_log"):
@@ -94,7 +145,9 @@ class ClubLogLine(Part, frozen=True, kw_only=True):
 
     date: int  # Unix seconds
     by: str  # their name then; empty for a `thieves-server` command
-    action: str  # `add`, `claim`, `rename`, `reset`, `remove`, `replace-invite`, or one of Moderate's
+    action: (
+        str  # `add`, `claim`, `rename`, `reset`, `let-in`, `remove`, `replace-invite`, or one of Moderate's
+    )
     name: str
     to: str = ""  # the new name, after `rename`
 

@@ -42,3 +42,38 @@ class SignOutDevice(Request, tag="sign_out_device"):
     """
 
     device: str  # its ID
+
+
+class AskIn(Request, tag="ask_in"):
+    """Asks to be let in under a name that I have lost. Allowed before SignIn. Answered by Asked.
+
+    The answer is the same whether or not anyone has the name. Once it is allowed, SignIn works.
+    """
+
+    name: str
+    secret: bytes  # as in SignIn
+    device: str = ""
+
+
+class Asked(Reply, tag="asked"):
+    """What to tell whoever can let me in."""
+
+    digits: str
+    lasts: int  # milliseconds
+
+
+class LetIn(Request, tag="let_in"):
+    """Allows an AskIn: for my own name or, as the server's organiser, for anyone but an organiser.
+
+    Answered by Asker.
+    """
+
+    digits: str
+    look: bool = False  # only say who is asking
+
+
+class Asker(Reply, tag="asker"):
+    """Who was let in, or would be."""
+
+    name: str
+    device: str = ""  # what it calls itself

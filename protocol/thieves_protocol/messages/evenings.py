@@ -45,6 +45,7 @@ class EditEvent(Request, tag="edit_event"):
     season: str | None = None  # empty for none
     rated: bool | None = None
     third_place: bool | None = None
+    rehearsal: bool | None = None
 
 
 class ChangeSeries(Request, tag="change_series"):

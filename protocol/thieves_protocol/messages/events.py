@@ -65,6 +65,7 @@ class OpenEvent(Request, tag="open_event"):
     season: str = ""  # the season that it counts for; for the server's organisers
     rated: bool = False  # for the server's organisers; needs live duels on secret deals
     third_place: bool = False  # a knockout's beaten semi-finalists play beside the final
+    rehearsal: bool = False  # a trial, which is listed and open only for its organisers and whom they invite
     follows = True
 
 
@@ -190,12 +191,13 @@ class EventView(Reply, tag="event"):
     next_at: int = 0  # an instant: when the next round or deal starts by itself; 0 if it does not
     window: int = 0  # as in OpenEvent; `race` is then a window's ID, and its WindowView is sent too
     starts_at: int = 0  # Unix seconds: when the first round starts by itself, or was to
-    zone: str = ""  # these six are as in OpenEvent
+    zone: str = ""  # these seven are as in OpenEvent
     every: int = 0
     members: bool = False
     season: str = ""
     rated: bool = False
     third_place: bool = False
+    rehearsal: bool = False
     next_event: str = ""  # the ID of the next in its series, once this one has started or been called off
     notice: str = ""  # why its start was put off or called off, or its series has ended
     skipped: list[str] = []  # the later days that its series skips
@@ -204,6 +206,7 @@ class EventView(Reply, tag="event"):
     to_play: int = 0  # the most milliseconds needed after the deal or the break now under way
     until: int = 0  # an instant: when that deal or break ends at the latest; 0 if no clock is running
     note: str = ""  # why no round can start
+    correction: str = ""  # for people: how organisers have changed the results of the latest round
     detail: str = ""  # for people: the format, and how far it has got
     headline: Sentence = Sentence()
     advice: Sentence | None = None  # for me; its `code` may be `check-in`, `come-back` or `next-event`
@@ -343,10 +346,11 @@ class EventListing(Part, frozen=True, kw_only=True):
     notice: str = ""
     may_enter: bool = False
     checked_in: bool = False  # whether I am
+    rehearsal: bool = False
 
 
 class Events(Reply, tag="events"):
     """A list of events."""
 
-    events: list[EventListing]  # those in play first and finished ones last, and otherwise newest first
+    events: list[EventListing]  # those that have started, then those to come, soonest first, then past ones
     more: bool = False  # whether the list was cut short

@@ -4,12 +4,13 @@ from typing import Literal
 
 from ..records import Record
 from .base import Part, Reply, Request
+from .club import Members
 from .events import Events
 from .race import Board, GameInfo, Phase, Place, Racer
 from .tables import Table
 from .windows import Turns
 
-ListName = Literal["live", "mine", "events", "turns"]
+ListName = Literal["live", "mine", "events", "turns", "members"]
 
 
 class ListGames(Request, tag="list_games"):
@@ -83,6 +84,7 @@ class Lists(Reply, tag="lists"):
     mine: Races | None = None  # those that I can resume
     events: Events | None = None  # the first page
     turns: Turns | None = None
+    members: Members | None = None  # for the server's organisers
 
 
 class GetLeaderboard(Request, tag="get_leaderboard"):

@@ -63,6 +63,7 @@ class Invitation(Reply, tag="invitation"):
     host: str = ""  # who opened the race, and so whom to ask if the server is private
     challenge: bool = False  # whether that race is a challenge
     names: tuple[str, ...] = ()  # for a member's invite: every name that they have had, the present one last
+    club: str = ""  # its name, if it has one
 
 
 class SignIn(Request, tag="sign_in"):
@@ -89,6 +90,7 @@ class Welcome(Reply, tag="welcome"):
     now: int  # an instant: the server's clock at this moment
     private: bool = False  # whether the server admits by invite only
     site: str = ""  # the origin of this server's links, such as `https://club.example`; empty if it has none
+    club: str = ""  # its name, if it has one
 
 
 class Ping(Request, tag="ping"):

@@ -14,6 +14,8 @@ from ..handlers.browsing import BrowsingHandlers
 from ..handlers.club import ClubHandlers
 from ..handlers.entrants import EntrantHandlers
 from ..handlers.event_plans import EventPlanHandlers
+from ..handlers.exports import ExportHandlers
+from ..handlers.news import NewsHandlers
 from ..handlers.organisers import OrganiserHandlers
 from ..handlers.racing import RaceHandlers
 from ..handlers.registry import routes_of
@@ -32,7 +34,9 @@ from ..service.accounts.profiles import Profiles
 from ..service.accounts.sanctions import Sanctions
 from ..service.accounts.server_key import ServerIdentity, ServerKey
 from ..service.accounts.shared_games import SharedGames
+from ..service.club.letting_in import LettingIn
 from ..service.club.members import Members
+from ..service.club.rosters import Rosters
 from ..service.events.bans import EventBans
 from ..service.events.director import Director
 from ..service.events.entries import Entries
@@ -44,14 +48,19 @@ from ..service.events.planning import Planning
 from ..service.events.renaming import Renaming
 from ..service.events.seasons import Seasons
 from ..service.events.series import Series
+from ..service.events.telling import Teller
 from ..service.events.venue import Venues
+from ..service.exports.feeds import Feeds
 from ..service.health import Health
 from ..service.limits import Limits
 from ..service.lists.following import ListFollowers
 from ..service.lists.listings import Listings
+from ..service.lists.news import NewsFollowers
 from ..service.live.presence import Presence
 from ..service.live.rooms import Rooms
 from ..service.matchmaking.matchmaker import Matchmaker
+from ..service.news.inboxes import Inboxes
+from ..service.news.push import Pusher
 from ..service.races.analysis import Analysis
 from ..service.races.bots import Bots
 from ..service.races.deal_pool import DealPool
@@ -81,6 +90,8 @@ class Node:
         self.runner = runner = Runner(store, runtime)
         # Searches take seconds, so they have a process apart from bots and hints.
         solver, adviser = runtime.process_pool(10, 32), runtime.process_pool(5, 600)
+        # A workbook can take seconds to read, so files have one too.
+        clerk = runtime.process_pool(10, 32)
         self.limits = limits = Limits(runtime, config)
 
         self.access = access = Access(store, limits)
@@ -93,6 +104,9 @@ class Node:
         self.sanctions = sanctions = Sanctions(store, runtime, club_log)
         self.members = Members(store, runtime, access, club_log)
 
+        inboxes = Inboxes(store, clock, Pusher(store, runtime, config, self.server, access))
+        letting_in = LettingIn(store, runtime, self.server, access, club_log, inboxes)
+
         self.pool = pool = DealPool(store, runtime.random, solver, config.pool)
         self.races = races = Races(runner, runtime, pool, config.max_open_races)
         self.presence = presence = Presence(store, runtime)
@@ -103,7 +117,15 @@ class Node:
         self.windows = windows = Windows(runner, clock, calendar, races)
         at_windows = WindowFollowers(store, runtime, windows, rooms)
         challenges = Challenges(
-            store, runtime, self.server, limits, sanctions, windows, at_windows, config.max_open_races
+            store,
+            runtime,
+            self.server,
+            limits,
+            sanctions,
+            windows,
+            at_windows,
+            inboxes,
+            config.max_open_races,
         )
         dailies = Dailies(store, clock, self.server, windows, at_windows)
 
@@ -114,13 +136,14 @@ class Node:
         series = Series(store, runtime, self.server, limits, calendar, events, seasons)
         planning = Planning(runtime, self.server, limits, pool, events, seasons)
         self.bans = bans = EventBans(store, sanctions, events, entries)
+        teller = Teller(store, calendar, access, inboxes)
         director = Director(
-            store, runtime, limits, events, venues, series, bans, runtime.process_pool(1, 100)
+            store, runtime, limits, events, venues, series, bans, teller, runtime.process_pool(1, 100)
         )
         followers = Followers(runtime, venues, presence, access)
 
         bots = Bots(store, runtime, adviser, config.bot_pace)
-        closer = WindowLifecycle(store, calendar, pool, windows, director.window_finished)
+        closer = WindowLifecycle(store, calendar, pool, windows, inboxes, clock, director.window_finished)
         self.lifecycle = Lifecycle(
             store, clock, races, pool, bots, config.keep_replays, [director.race_closed, closer.race_closed]
         )
@@ -128,7 +151,7 @@ class Node:
         self.scheduler = Scheduler(runner, runtime, tenders, lambda: bool(self.sessions))
         health = Health(store, self.scheduler, runtime.tasks)
 
-        listings = Listings(store, clock, access, presence, races, events, windows)
+        listings = Listings(store, clock, access, presence, races, events, windows, self.members)
         lists = ListFollowers(store, runtime, presence, listings)
         at_race = RaceHandlers(runtime, self.server, limits, races, rooms, sanctions, adviser)
         at_event = EntrantHandlers(
@@ -137,28 +160,38 @@ class Node:
         at_window = WindowHandlers(limits, windows, at_windows, rooms, challenges, dailies, at_event)
         replays = Replays(store, races, windows, events, adviser)
         devices = Devices(store, runtime)
+        feeds = Feeds(store, runtime, self.server, access, listings, clerk)
+        rosters, renaming = Rosters(self.members, clerk), Renaming(store, runtime.tasks, events)
         routes = routes_of(
             access,
             limits,
             SessionHandlers(config, self.server, health, local),
-            AccountHandlers(store, self.server, invites, accounts, devices, access, sanctions, self.bans),
+            AccountHandlers(
+                store, self.server, invites, accounts, devices, access, sanctions, bans, letting_in
+            ),
             ClubHandlers(
-                limits, self.members, club_log, access, self.bans, Renaming(store, runtime.tasks, events)
+                store, limits, self.members, rosters, devices, events, club_log, access, bans, renaming
             ),
             at_race,
             at_event,
             at_window,
-            ArrivalHandlers(invites, races, rooms, self.matchmaker, challenges, at_race, at_event, at_window),
-            EventPlanHandlers(at_event, planning, series, seasons),
+            ArrivalHandlers(
+                invites, races, rooms, self.matchmaker, challenges, inboxes, at_race, at_event, at_window
+            ),
+            EventPlanHandlers(access, at_event, planning, series, seasons),
             OrganiserHandlers(
                 clock, limits, accounts, sanctions, events, entries, director, venues, bans, at_event
             ),
+            NewsHandlers(inboxes, NewsFollowers(store, runtime, presence), devices),
+            ExportHandlers(clock, self.server, at_event, seasons, feeds, clerk),
             BrowsingHandlers(listings, lists, Profiles(store), replays, Analysis(adviser, solver)),
         )
         if local and shared:
             self.sharing = Sharing(shared, invites, local, self.sessions)
             routes = self.sharing.around(routes)
-        self.backend = Backend(config, runtime, routes, self.sessions, health, access, at_race.play)
+        self.backend = Backend(
+            config, runtime, routes, self.sessions, health, access, at_race.play, feeds.read
+        )
 
     async def start(self) -> None:
         """Raises ThievesError."""

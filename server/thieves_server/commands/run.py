@@ -49,6 +49,7 @@ _bot_pace = setting(
 @setting("--pinned", is_flag=True, help="Invites carry the own key's fingerprint; see `key` for proxies.")
 @setting("--trusted-proxy", metavar="NETWORK", multiple=True, help="Believe its X-Forwarded-For.")
 @setting("--metrics-token", help="The bearer token that /metrics asks for.")
+@setting("--push-service", metavar="ORIGIN", multiple=True, help="Post Web Push here too.")
 @setting(
     "--keep-replays", type=Time(DAY, months=True), default="0", help="How long, such as 90d; 0 is for ever."
 )

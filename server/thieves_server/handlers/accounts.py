@@ -12,6 +12,7 @@ from ..service.accounts.devices import Devices
 from ..service.accounts.invites import Invites
 from ..service.accounts.sanctions import Sanctions
 from ..service.accounts.server_key import ServerIdentity
+from ..service.club.letting_in import LettingIn
 from ..service.events.bans import EventBans
 from ..service.session import Session
 from ..store.base import Store
@@ -28,6 +29,7 @@ class AccountHandlers:
     access: Access
     sanctions: Sanctions
     bans: EventBans
+    letting_in: LettingIn
 
     @handles(m.Peek, "greeted")
     async def peek(self, session: Session, request: m.Peek) -> Reply:
@@ -37,10 +39,24 @@ class AccountHandlers:
     @handles(m.SignIn, "greeted", cost=5)
     async def sign_in(self, session: Session, request: m.SignIn) -> Reply:
         await self.accounts.sign_in(session, request)
-        player, server = session.player, self.server
+        player, server, access = session.player, self.server, self.access
         return m.Welcome(
-            player.name, player.role, server.address, self.store.now(), self.access.private, server.site
+            player.name,
+            player.role,
+            server.address,
+            self.store.now(),
+            access.private,
+            server.site,
+            access.club,
         )
+
+    @handles(d.AskIn, "greeted", cost=20)
+    async def ask_in(self, session: Session, request: d.AskIn) -> Reply:
+        return await self.letting_in.ask(request, session.peer.address)
+
+    @handles(d.LetIn, "guest", cost=20, recheck=True)
+    async def let_in(self, session: Session, request: d.LetIn) -> Reply:
+        return await self.letting_in.allow(session.player, request)
 
     @handles(m.MoveIdentity, "guest", cost=20)
     async def move_identity(self, session: Session, request: m.MoveIdentity) -> Reply:

@@ -6,6 +6,7 @@ from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages import race as m
 from thieves_protocol.messages.lobby import Queue
 
+from ..domain.news import Tiding
 from ..domain.race.facts import Occupant
 from ..eventlog.log import RaceLog
 from ..rules.games import find_game
@@ -14,6 +15,7 @@ from ..service.accounts.invites import Invites
 from ..service.events.followers import followed_event
 from ..service.live.rooms import Rooms
 from ..service.matchmaking.matchmaker import Matchmaker
+from ..service.news.inboxes import Inboxes
 from ..service.races.races import Races
 from ..service.session import Player, Session
 from ..service.windows.challenges import Challenges
@@ -23,6 +25,8 @@ from .racing import RaceHandlers
 from .registry import handles
 from .windows import WindowHandlers
 
+_RIVAL_WAITS_SECONDS = 600
+
 
 @dataclass
 class ArrivalHandlers:
@@ -31,6 +35,7 @@ class ArrivalHandlers:
     rooms: Rooms
     matchmaker: Matchmaker
     challenges: Challenges
+    inboxes: Inboxes
     at_race: RaceHandlers
     at_event: EntrantHandlers
     at_window: WindowHandlers
@@ -54,6 +59,7 @@ class ArrivalHandlers:
                 player, log = session.player, await self.races.find(grant.target)
                 await self.races.join(log, Occupant(player.id, player.name))
                 await self.at_race.resume(session, await self.rooms.latest(log, player.id))
+                await self._tell_of_rival(player, log)
         else:
             raise Refusal(RefusalCode.BAD_INVITE, "that invite opens no race")
 
@@ -92,6 +98,14 @@ class ArrivalHandlers:
             await self.at_event.say(session, request.text)
         else:
             await self.at_race.say(session, request.text)
+
+    async def _tell_of_rival(self, rival: Player, log: RaceLog) -> None:
+        if log.state.phase == "waiting":
+            others = [it.who.player for it in log.state.seats if not it.who.bot and it.who.player != rival.id]
+            until, name = self.inboxes.clock.date() + _RIVAL_WAITS_SECONDS, {"name": rival.name}
+            await self.inboxes.tell(
+                others, Tiding(f"{log.id} {rival.id}", "joined", log.id, until, name, log.id)
+            )
 
     async def _watch_uninvited(self, session: Session, log: RaceLog) -> None:
         if log.exists and log.state.setup.window:

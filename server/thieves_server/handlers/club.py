@@ -1,29 +1,65 @@
-"""An organiser's requests about the club's members."""
+"""An organiser's requests about the club and its members."""
 
 from dataclasses import dataclass
 
 from thieves_protocol.messages import club as m
 from thieves_protocol.messages.base import Reply
+from thieves_protocol.text import clean_name
 
 from ..domain.shapes import recast
 from ..service.accounts.access import Access
 from ..service.accounts.club_log import ClubLog
+from ..service.accounts.devices import Devices
 from ..service.club.members import Members
+from ..service.club.rosters import Rosters, take_piece
 from ..service.events.bans import EventBans
+from ..service.events.events import Events
 from ..service.events.renaming import Renaming
-from ..service.limits import Limits
+from ..service.limits import ROSTER_COST, Limits
 from ..service.session import Session
+from ..store import key_of, stored
+from ..store.base import Store
 from .registry import handles
 
 
 @dataclass
 class ClubHandlers:
+    store: Store
     limits: Limits
     members: Members
+    rosters: Rosters
+    devices: Devices
+    events: Events
     log: ClubLog
     access: Access
     bans: EventBans
     renaming: Renaming
+
+    @handles(m.GetClub, "organiser", cost=10)
+    async def club(self, session: Session, request: m.GetClub) -> Reply:
+        records, latest = await self.access.records(), await self.events.latest(0)
+        return m.Club(
+            name=records.club,
+            members=len(records.members),
+            kept_link=any(it.link for it in await self.devices.of(session.player)),
+            planned=any(not it.plan.rehearsal for it in latest),
+            rehearsed=any(it.plan.rehearsal and it.rounds for it in latest),
+            under_way=any(it.rounds and not it.plan.rehearsal for it in latest),
+        )
+
+    @handles(m.NameClub, "organiser", cost=10)
+    async def name_club(self, session: Session, request: m.NameClub) -> Reply:
+        name = clean_name(request.name, "club's name", m.MAX_CLUB_NAME)
+        await self.store.commit({}, {key_of.CLUB: stored.encode(name)})
+        return await self.club(session, m.GetClub())
+
+    @handles(m.RosterPiece, "organiser")
+    async def roster_piece(self, session: Session, request: m.RosterPiece) -> None:
+        take_piece(session, request)
+
+    @handles(m.ReadRoster, "organiser", cost=20, slow=True, units=ROSTER_COST)
+    async def read_roster(self, session: Session, request: m.ReadRoster) -> Reply:
+        return await self.rosters.read(session, request)
 
     @handles(m.AddMembers, "organiser", cost=2)
     async def add(self, session: Session, request: m.AddMembers) -> Reply:
@@ -47,7 +83,7 @@ class ClubHandlers:
     async def rename(self, session: Session, request: m.RenameMember) -> Reply:
         changed = await self.members.rename(session.player, request.name, request.to)
         await self.access.enforce()
-        await self.renaming.carry_over(changed.displaced)
+        await self.renaming.carry_over([*changed.displaced, changed.name])
         return changed
 
     @handles(m.RemoveMember, "organiser", cost=5)

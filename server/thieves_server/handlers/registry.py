@@ -22,7 +22,8 @@ R = TypeVar("R", bound=Request)
 # A handler returns the answer, None for `ok`, or this if it has sent the answer. It may raise ThievesError.
 ANSWERED = Reply()
 # That of `act` returns the request to be handled in its place.
-Method = Callable[[Any, Session, R], Awaitable[Reply | Request | None]]
+A = TypeVar("A", bound=Reply | Request | None)
+Method = Callable[[Any, Session, R], Awaitable[A]]
 
 
 Handle = Callable[[Session, Any], Awaitable[Reply | None]]
@@ -57,7 +58,7 @@ class handles(Generic[R]):
     units: int = 1  # what a slow one takes from the allowance
     recheck: bool = False
 
-    def __call__(self, method: Method[R]) -> Method[R]:
+    def __call__(self, method: Method[R, A]) -> Method[R, A]:
         _MARKED[method] = self
         return method
 

@@ -1,7 +1,7 @@
 """One connection's requests: each is read, limited, handled and answered in turn."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from thieves_protocol import codec
@@ -46,6 +46,7 @@ class Backend(NamedTuple):
     health: Health
     access: Access
     play: Callable[[Session, Play, Callable[[Exception | None], None]], None]
+    calendar_feed: Callable[[str], Awaitable[bytes | None]]
 
 
 class Connection:

@@ -8,9 +8,13 @@ from http import HTTPStatus
 
 from websockets.http11 import Request
 
+from thieves_protocol.errors import Refusal
+
 from ..runtime import logging
 from ..runtime.ledger import ALL_CONNECTIONS
 from ..service.accounts.server_key import ServerIdentity
+from ..service.exports import feeds
+from ..store.base import Unavailable
 from . import monitoring
 from .accept import MOST_ARRIVING, Entrance, PendingHandshakes, accept_forever, allow_many_files, listen_on
 from .addresses import client_address, is_trusted_proxy
@@ -152,7 +156,23 @@ class Listener:
             named = {name: header(request, name)[:_LONGEST_LOGGED] for name in ("host", "origin")}
             self._warn(mismatch.cause, _WARN_AGAIN_SECONDS, advice=mismatch.advice, **named)
             return mismatch.page
+        if path.startswith(feeds.PREFIX) and request.method in ("GET", "HEAD"):
+            return await self._calendar_feed(path)
         return None if websocket else self._files.page(request, path, arrival.own_origins)
+
+    async def _calendar_feed(self, path: str) -> Page:
+        try:
+            content = await self._backend.calendar_feed(path)
+        except (Refusal, Unavailable):
+            # A calendar that is told 404 may drop its subscription.
+            return text_page(HTTPStatus.SERVICE_UNAVAILABLE, "try again later\n")
+        if content is None:
+            return text_page(HTTPStatus.NOT_FOUND, "no such calendar: its address may have been replaced\n")
+        return Page(
+            HTTPStatus.OK,
+            content,
+            {"Content-Type": "text/calendar; charset=utf-8", "Cache-Control": "no-store"},
+        )
 
     def _warn(self, event: str, quiet_seconds: float, **fields: str) -> None:
         if (now := self._runtime.clock.monotonic()) >= self._quiet_until.get(event, now):

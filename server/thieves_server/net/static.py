@@ -1,11 +1,12 @@
 """The browser client's files. They are read once, so no request names a path on the disk.
 
-All but the entry page are under a path that carries the version of them all. So any cache may keep them
+Nearly all are under a path that carries the version of them all. So any cache may keep them
 for good, and none can mix one version's modules with another's.
 """
 
 import gzip
 import hashlib
+import json
 import posixpath
 import re
 from collections.abc import Iterable
@@ -39,7 +40,9 @@ _POLICY = (
 # A policy has no way to write an IPv6 address.
 _FITS_A_POLICY = re.compile(r"https?://[a-z0-9.-]+(:\d+)?")
 _ENTRY = "/index.html"
-_BEFORE_A_FILE = re.compile(rb' (?:href|src)="(?=[\w./-]+[?"])')
+# A service worker serves only what is under its own folder, and an installed page is known by its manifest.
+_AT_THE_ROOT = ("/worker.js", "/app.webmanifest", "/icon-192.png", "/icon-512.png")
+_BEFORE_A_FILE = re.compile(rb' (?:href|src)="(?=\w[\w./-]*[?"])')
 _MODULES_HERE = b"<!-- The server lists the modules here. -->"
 _IMPORT = re.compile(r'^(?:import .*|}) from "(.+)";', re.MULTILINE)
 _FOR_GOOD = "public, max-age=31536000, immutable"
@@ -69,8 +72,16 @@ class StaticFiles:
         prefix = f"/static/{self.version}"
         entry = files.pop(_ENTRY).content.replace(_MODULES_HERE, _preloads(files))
         entry = _BEFORE_A_FILE.sub(rb"\g<0>%b/" % prefix.encode(), entry)
-        self._files = {prefix + path: file for path, file in files.items()}
+        self._files = {prefix * (path not in _AT_THE_ROOT) + path: file for path, file in files.items()}
         self._files |= dict.fromkeys(("/", _ENTRY), _File(entry, "html"))
+        if manifest := files.get("/app.webmanifest"):
+            # An iPhone's home screen has storage of its own. With no `start_url`, it opens the address
+            # from which it was added, and that can carry a sign-in link after its `#`.
+            here = {name: it for name, it in json.loads(manifest.content).items() if name != "start_url"}
+            self._files["/install.webmanifest"] = _File(json.dumps(here).encode(), "webmanifest")
+            self._files["/install"] = _File(
+                entry.replace(b"/app.webmanifest", b"/install.webmanifest"), "html"
+            )
 
     @classmethod
     def shipped(cls) -> Self:
@@ -89,7 +100,7 @@ class StaticFiles:
         if header(request, "If-Match") not in ("", "*"):
             # It asks for a strong match, and the tags are weak.
             return text_page(HTTPStatus.PRECONDITION_FAILED, "no such version\n")
-        keeping = "no-cache" if path in ("/", _ENTRY) else _FOR_GOOD
+        keeping = _FOR_GOOD if path.startswith("/static/") else "no-cache"
         headers = {"ETag": f"W/{file.tag}", "Cache-Control": keeping, "Vary": "Accept-Encoding"}
         if file.kind in ("html", "svg"):
             # Older Safaris do not count a websocket as 'self'.

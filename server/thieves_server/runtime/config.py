@@ -27,6 +27,7 @@ class Config:
     pinned: bool = False
     trusted_proxy: tuple[IPv4Network | IPv6Network, ...] = ()
     metrics_token: str | None = None
+    push_service: tuple[str, ...] = ()  # origins to post Web Push to, besides those of the browsers' makers
     keep_replays: int = 0  # milliseconds; 0 is for ever
     pool: int = 4
     max_connections: int = 10_000

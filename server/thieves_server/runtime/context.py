@@ -1,10 +1,11 @@
 """What a node takes from the world outside, in one value that its services are handed."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from random import Random, SystemRandom
 
+from . import web_push
 from .clock import SYSTEM_CLOCK, Clock
 from .ledger import Ledger
 from .process_pool import ProcessPool
@@ -19,6 +20,7 @@ class Runtime:
     random: Random = field(default_factory=SystemRandom)
     # It takes a niceness, and the most owners whose jobs may wait.
     process_pool: Callable[[int, int], ProcessPool] = ProcessPool
+    post: Callable[[web_push.Letter], Awaitable[int]] = web_push.post
     tasks: Tasks = field(default_factory=Tasks)
     ledger: Ledger = field(default_factory=Ledger)
     counts: Counter[str] = field(default_factory=Counter)  # shown by /metrics

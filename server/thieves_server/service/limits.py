@@ -24,6 +24,7 @@ BOT_COST = 20  # a bot's moves are stored too, and nobody has to send them
 DEAL_COST = 160  # a winnable deal takes the solver seconds, and others wait for theirs meanwhile
 REVIEW_COST = 160
 QR_COST = 4
+ROSTER_COST = 40
 ALLOWANCE = 12_000
 _UNITS_A_SECOND = 8
 _NAMES_WORTH_FOR_AN_ADDRESS = 10

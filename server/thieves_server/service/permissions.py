@@ -104,6 +104,7 @@ def sees_all_events(player: Player, private_server: bool) -> bool:
 def may_follow_uninvited(player: Player, event: Event, private_server: bool) -> bool:
     listed = sees_all_events(player, private_server) or (event.plan.options.public and player.role != "guest")
     listed = listed or (player.member and (event.plan.members or bool(event.plan.season)))
+    listed = listed and not event.plan.rehearsal
     return listed or organises(player, event) or event.entrant_of(player.id) is not None
 
 
@@ -111,7 +112,22 @@ def may_enter_uninvited(player: Player, event: Event, private_server: bool) -> b
     """A member's own invite is good for all the club's events, and an entrant needs none to check in."""
     if mine := event.entrant_of(player.id):
         return mine.attendance == "expected" and not event.finished
-    return player.member and (private_server or event.plan.members) and not event.finished
+    open_to_me = (
+        organises(player, event) if event.plan.rehearsal else is_open_to_members(event, private_server)
+    )
+    return player.member and open_to_me and not event.finished
+
+
+def is_open_to_members(event: Event, private_server: bool) -> bool:
+    return (private_server or event.plan.members) and not event.plan.rehearsal
+
+
+def is_on_calendar_of(player: Player, event: Event, private_server: bool) -> bool:
+    """The club's events and one's own, and not whatever a stranger has made public."""
+    belongs = player.member or sees_all_events(player, private_server)
+    own = player.id in event.organisers or event.entrant_of(player.id) is not None
+    of_the_club = is_open_to_members(event, private_server) or bool(event.plan.season)
+    return not event.plan.rehearsal and (own or (belongs and of_the_club))
 
 
 def check_may_enter(player: Player, event: Event, code: bytes) -> None:

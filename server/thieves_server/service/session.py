@@ -78,6 +78,8 @@ class Session:
         self.visit: Visit | None = None
         self.subscription: Subscription | None = None
         self.lists: Subscription | None = None
+        self.news: Subscription | None = None
+        self.upload = b""  # the pieces of a roster so far
         # This is held for each request and each `later`, so that a session does one thing at a time.
         self.lock = Lock()
         self.on_close: Callable[[Session], None] | None = None
@@ -127,8 +129,8 @@ class Session:
         self.closed = True
         self.subscribe(None)
         self.go_to(None)
-        if self.lists:
-            self.lists.stop()
+        for following in filter(None, (self.lists, self.news)):
+            following.stop()
         on_close, self.on_close = self.on_close, None
         if on_close:
             on_close(self)

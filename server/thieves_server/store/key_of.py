@@ -1,7 +1,6 @@
 """The key of every record. Its comment or docstring begins with the value's type, most from `stored.py`."""
 
 from thieves_protocol.cards import DECK_SIZE
-from thieves_protocol.text import name_key
 
 from ..domain.careers import LeaderboardRow
 from ..domain.window.attempts import Attempt
@@ -17,6 +16,8 @@ MEMBERS = "members"  # dict[player, Member]: the club
 SIGNED_OUT = "signed-out"  # random bytes, which change whenever any device is signed out or a name changes
 RESTORING = "restoring"  # present while a restore is unfinished
 LAST_BACKUP = "last-backup"  # LastBackup
+CLUB = "club"  # str: its name
+ASKING = "asking"  # dict[digits, Asking]
 LOBBY = "lobby"  # Lobby
 ACCOUNTS = "account/"
 SHARED = "shared/"  # + race, window or event: SharedGame
@@ -135,7 +136,7 @@ def series(first: str) -> str:
 
 def season(name: str, event: str = "") -> str:
     """SeasonEntry: the event has been named into this season, and its plan says whether it still is."""
-    return f"{SEASONS}{digest(name_key(name).encode()).hex()[:24]}/{event}"
+    return f"{SEASONS}{player_id(name)}/{event}"
 
 
 def calendar(date: int, log: str) -> str:
@@ -183,6 +184,11 @@ def streak(player: str) -> str:
     return f"streak/{player}"
 
 
+def news(reader: str) -> str:
+    """list[Tiding], oldest first: a player's, or those that the server's organisers share."""
+    return f"news/{reader}"
+
+
 def topic(key: str) -> str:
     """The list that a change to this record may change, as `live`, `events` or `mine/PLAYER`; often none."""
     match key.split("/"):
@@ -190,8 +196,12 @@ def topic(key: str) -> str:
             return "live"
         case ["event" | "live-event", *_]:
             return "events"
+        case ["club-log", *_]:
+            return "members"
         case ["membership", player, *_]:
             return f"events/{player}"
+        case ["news", _]:
+            return key
         case ["seat", player, _]:
             return f"mine/{player}"
         case ["turn" | "streak", player, *_] | ["attempt", _, player]:

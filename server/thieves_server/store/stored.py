@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from thieves_protocol.address import Trust
+from thieves_protocol.messages.news import NewsKind
 from thieves_protocol.messages.session import Opens, Role
 from thieves_protocol.text import name_key
 
@@ -24,6 +25,15 @@ _PAGE = 1000
 encode = msgspec.msgpack.Encoder().encode
 
 
+class Subscription(Stored, frozen=True):
+    """Where a device takes Web Push. The wire's `SetPush` describes each field."""
+
+    kinds: tuple[NewsKind, ...]
+    endpoint: str
+    p256dh: bytes
+    auth: bytes
+
+
 class Key(Stored, frozen=True):
     """One way into an account: a device's secret, or the code of a link that signs a device in."""
 
@@ -32,8 +42,9 @@ class Key(Stored, frozen=True):
     kind: Literal["device", "link", "once", "move"] = "device"
     label: str = ""
     added: int = 0  # Unix seconds
-    by_link: bool = False  # this device came by a kept link, so it can come again if it is forgotten
+    by_link: bool = False  # it came by a kept link or by asking, so it can come again if it is forgotten
     via: tuple[str, ...] = ()  # the IDs of the devices whose links led to this key, the earliest first
+    push: Subscription | None = None
 
 
 class Account(Stored, frozen=True):
@@ -49,6 +60,7 @@ class Account(Stored, frozen=True):
     server_invites: dict[Role, bytes] = {}  # the digest of the latest of each kind that it has signed in with
     claim_shown_to: tuple[str, ...] = ()  # the organisers who have been shown the code of `claim`
     taken_from: str = ""  # the guest who gave up a name to this member, and whose devices may still give it
+    feed: bytes = b""  # the secret in the address of its calendar feed
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -68,6 +80,15 @@ class Grant(Stored, frozen=True):
     expires: int = 0  # Unix seconds; 0 for never
     challenge: bool = False  # the race that it opens is a challenge, so `target` is a window
     personal: bool = False  # an identity that lets in one new device at most: see `Account.claim`
+
+
+class Asking(Stored, frozen=True):
+    """A device that asks to be let in under a player's name."""
+
+    player: str
+    device: Key
+    expires: int  # Unix seconds
+    allowed: bool = False
 
 
 class Member(Stored, frozen=True):

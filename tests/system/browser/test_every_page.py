@@ -5,13 +5,16 @@ from pathlib import Path
 
 import pytest
 
+from tests.system.browser.club_tour import organising_pages
 from tests.system.browser.tour import club_pages, event_pages, own_clock_pages, racing_pages
 from tests.system.browser.visitors import LAPTOP, PHONE, SIDEWAYS, TELEVISION
 
 pytestmark = [
     pytest.mark.ci_only,
     pytest.mark.asyncio(loop_scope="session"),
-    pytest.mark.parametrize("tour", [racing_pages, event_pages, own_clock_pages, club_pages]),
+    pytest.mark.parametrize(
+        "tour", [racing_pages, event_pages, own_clock_pages, club_pages, organising_pages]
+    ),
 ]
 
 SERIOUS = """axe.run({resultTypes: ["violations"]}).then(found => found.violations

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from tests.support.servers import CLIENT
-from thieves_client.files.roster import read_roster
 from thieves_protocol.errors import BadInput
+from thieves_protocol.roster import read_roster
 
 SAMPLES = Path(__file__).parents[4] / "shared" / "rosters"
 ROWS = [["Tuesday Club"], [], ["No.", "Name", "Email"], [1, "Ruiz, Ana", "a@example.org"], [2, "Łukasz Wąs"]]

@@ -12,7 +12,7 @@ from thieves_protocol.messages.race import Options
 from thieves_protocol.text import clean_name, counted
 from thieves_protocol.times import DAY, MINUTE
 
-from ...model.event_lists import EVENTS_A_PAGE, in_order, is_called_off
+from ...model.event_lists import EVENTS_A_PAGE, is_called_off
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, FAINT, PLAIN, Canvas
 from ..forms import DEAL, LIMIT, Field, Form
@@ -51,7 +51,7 @@ class EventList(Screen):
     def hear(self, reply: Reply) -> None:
         if isinstance(reply, Lists) and reply.events:
             self._more = self._more if self._older else reply.events.more
-            self._show(in_order(reply.events.events))
+            self._show(reply.events.events)
 
     def choices(self) -> list[Choice]:
         it = self._picker.chosen

@@ -123,6 +123,8 @@ class EventScreen(EventPages):
             return "Your clock is running. Press r for your game.", WARNING
         if window and window.note:
             return f"{window.note[:1].upper()}{window.note[1:]}.", WARNING
+        if view.correction:
+            return f"{view.correction}.", WARNING
         advice = view.advice or Sentence()
         text, style = spoken(advice)
         return text + _KEYS.get(advice.code, ""), style

@@ -49,6 +49,7 @@ def terms(event: EventListing | EventView) -> list[str]:
     """What sets a club's evening apart from any other event."""
     found = [
         repeat(event.every) if event.every and event.phase != "over" else "",
+        "rehearsal" * event.rehearsal,
         "members only" * event.members,
         "rated" * (isinstance(event, EventView) and event.rated),
         event.season and f"season {event.season}",

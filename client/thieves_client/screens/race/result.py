@@ -49,7 +49,9 @@ class Results(Stage):
         x, y = left_edge(canvas), max((canvas.height - 32) // 3, 0) + 2
         bottom = min(canvas.height - 2, y + 36)
         canvas.centre(y, *spoken(self.result.headline))
-        canvas.centre(y + 1, self.result.remark, PLAIN)
+        event = self.shell.state.event
+        corrected = event.correction if event and event.race == self.race.race else ""
+        canvas.centre(y + 1, corrected or self.result.remark, PLAIN)
         chat = min(len(self.shell.state.chat), 3)
         y = self._draw_places(canvas, Area(y + 2, x, bottom - y - 5 - chat, 76))
         room = min(bottom - chat - y - 4, 16)

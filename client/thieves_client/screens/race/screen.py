@@ -90,6 +90,8 @@ class RaceScreen(Screen):
         (self.chat.line or self._follow()).paste(text)
 
     def draw(self, canvas: Canvas) -> None:
+        # A line of chat is typed where the news would be.
+        self.shows_news = not self.chat.line
         self._follow().draw(canvas)
 
     def _race_id(self) -> str:

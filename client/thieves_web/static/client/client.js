@@ -9,6 +9,8 @@ import { State } from "./state.js";
 
 const [HELLO_ID, SIGN_IN_ID, WAY_BACK_ID] = [2, 3, 4];
 const PASSING = ["unavailable", "too-fast", "busy"];
+// A refused request counts against the limit too, so this is longer than the dearest takes to earn.
+const PATIENCE = 2000;
 const BLOCKED =
   "the server answers, but no websocket gets through: a proxy on the way may drop the Upgrade header, or the server is full. This page keeps trying";
 // With these, a request that is held up on a connection that I gave up cannot take my seat from a later one.
@@ -78,6 +80,17 @@ export class Client {
     return new Promise((resolve, reject) =>
       this.submit(request, (it) => (it instanceof Refusal ? reject(it) : resolve(/** @type {any} */ (it)))),
     );
+  }
+
+  /** `ask`, for one of more requests than a server takes at once.
+   * @template {Wire.Reply["type"]} Tag @param {Wire.Request} request @param {Tag} [answer]
+   * @returns {Promise<Extract<Wire.Reply, {type: Tag}>>} */
+  patiently(request, answer) {
+    return this.ask(request, answer).catch(async (refusal) => {
+      if (this.error || !PASSING.includes(refusal.code)) throw refusal;
+      await new Promise((resume) => setTimeout(resume, PATIENCE));
+      return this.patiently(request, answer);
+    });
   }
 
   /** Each move is played at most once, also across a reconnect. A refusal drops those behind it.

@@ -60,6 +60,8 @@ export function spellTime(milliseconds) {
   return parts.filter(Boolean).join(" ");
 }
 
+export const myZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 /** In the viewer's own zone. @param {number} seconds Unix seconds */
 export const day = (seconds) =>
   new Date(seconds * 1000).toLocaleDateString(undefined, { dateStyle: "medium" });

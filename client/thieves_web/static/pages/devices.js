@@ -4,7 +4,7 @@ import { day, dotted, spellTime } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { inviteLink, shareBox } from "../parts/share.js";
-import { actions, button, entryList, primary } from "../parts/widgets.js";
+import { actions, button, entryList, linkButton, primary } from "../parts/widgets.js";
 import { storageWord } from "./welcome.js";
 
 /** @import {App, Page} from "../app.js" */
@@ -13,7 +13,7 @@ import { storageWord } from "./welcome.js";
 const labelOf = (it) => (it.link ? "Sign-in link" : it.label || "A device");
 
 /** @param {App} app @returns {Promise<Page>} */
-export async function devices(app) {
+export async function open(app) {
   const { client } = app;
   const fetch = () => client.ask({ type: "list_devices" }, "devices");
   let list = await fetch();
@@ -21,17 +21,7 @@ export async function devices(app) {
     list = (await app.attempt(fetch())) ?? list;
   }
 
-  /** @param {boolean} keep */
-  async function makeLink(keep) {
-    const made = await app.attempt(client.ask({ type: "link_device", keep }, "code"));
-    if (!made) return;
-    const words = keep
-      ? "Keep it somewhere safe: whoever has it can play as you, until you revoke it or sign this device out. It is shown only now."
-      : `Open it on your other device. It works once, within ${spellTime(made.lasts)}.`;
-    const box = () => [h("p", words), shareBox(app, "Sign-in link", inviteLink(app, made.code))];
-    app.ask(keep ? "A sign-in link to keep" : "Add a device", box);
-    refresh();
-  }
+  const makeLink = (/** @type {boolean} */ keep) => showSignInLink(app, keep).then(refresh);
 
   /** @param {Wire.Device} it */
   function askSignOut(it) {
@@ -70,9 +60,21 @@ export async function devices(app) {
         actions(
           primary("Add a device", () => makeLink(false)),
           button("Make a sign-in link to keep", () => makeLink(true)),
+          linkButton("Let a device in by its code", "#/let-in"),
         ),
         entryList("Signed in", list.devices.map(row)),
         storageWord(),
       ),
   };
+}
+
+/** @param {App} app @param {boolean} keep */
+export async function showSignInLink(app, keep) {
+  const made = await app.attempt(app.client.ask({ type: "link_device", keep }, "code"));
+  if (!made) return;
+  const words = keep
+    ? "Keep it somewhere safe, such as in a message to yourself: whoever has it can play as you, until you revoke it or sign this device out. It is shown only now."
+    : `Open it on your other device. It works once, within ${spellTime(made.lasts)}.`;
+  const box = () => [h("p", words), shareBox(app, "Sign-in link", inviteLink(app, made.code))];
+  app.ask(keep ? "A sign-in link to keep" : "Add a device", box);
 }

@@ -5,11 +5,12 @@ import { isOver } from "../client/state.js";
 import { sentence } from "../client/words.js";
 import { chat } from "../parts/chat.js";
 import { h, ticking } from "../parts/dom.js";
+import { exportButton } from "../parts/exports.js";
 import { frame, heading } from "../parts/frame.js";
 import { watchLink } from "../parts/share.js";
 import { drawTable } from "../parts/table.js";
 import { actions, button, linkButton, panel, primary, tabs } from "../parts/widgets.js";
-import { organisePanel } from "./event/organise.js";
+import { eventConsole } from "./event/console.js";
 import { eventClock, eventDetail, spoken, standingsOf } from "./event/words.js";
 import { raceScreen } from "./race/screen.js";
 import { attemptScreen } from "./window/attempt.js";
@@ -25,7 +26,7 @@ export function eventPage(app) {
   const { state } = client;
   const current = () => /** @type {Wire.EventView} */ (state.latest.event);
   const table = namedTable(client);
-  const organise = organisePanel(app);
+  const organise = eventConsole(app);
   let [sheet] = current().tables;
   let [atRace, opened] = [false, ""];
   /** Keeps a result that is about to give way. @type {(() => void) | null} */
@@ -56,10 +57,12 @@ export function eventPage(app) {
   /** @param {boolean} withdrawn */
   const withdraw = (withdrawn) => app.send({ type: "withdraw", event: current().event, withdrawn });
   const askWithdraw = () =>
-    app.ask("Withdraw from the event?", () => [
-      h("p", "You will not be paired again, and a game in play is forfeited."),
-      primary("Withdraw", () => withdraw(true).then(() => app.dismiss())),
-    ]);
+    app.confirm(
+      "Withdraw from the event?",
+      "You will not be paired again, and a game in play is forfeited.",
+      "Withdraw",
+      () => withdraw(true),
+    );
 
   /** @param {Wire.EventView} view */
   function choices(view) {
@@ -72,13 +75,16 @@ export function eventPage(app) {
         ? primary(isOver(race) ? "My result" : "My game", () => showRace(true))
         : view.phase === "playing" && !league && primary("Watch", race ? () => showRace(true) : follow),
       going && view.attendance === "in" && button("Withdraw", askWithdraw),
-      view.may_enter && view.attendance !== "in"
+      view.may_enter && view.attendance !== "in" && !(view.organiser && view.you === null)
         ? primary("Check in", () => app.go(`/enter/${view.event}`, { replace: true }))
         : going &&
             ["withdrawn", "expected"].includes(view.attendance ?? "") &&
             primary("Come back", () => withdraw(false)),
       view.next_event && linkButton("Next in the series", `#/event/${view.next_event}`),
       view.season && linkButton("Season's table", `#/season/${encodeURIComponent(view.season)}`),
+      view.starts_at > 0 &&
+        view.phase === "check-in" &&
+        exportButton(app, "Add to calendar", { kind: "ics", event: view.event }),
       watchLink(app, view),
     );
   }
@@ -90,8 +96,9 @@ export function eventPage(app) {
     hear: (reply) => (league || racing()) && screen.hear(reply),
     close() {
       screen.close();
-      // An entrant stays with the event wherever they browse, to be taken to their next game.
-      if (!current().playing || current().phase === "over") client.leave();
+      // An entrant stays with a live event wherever they browse, to be taken to their next game.
+      // A league's result would count as seen.
+      if (league || !current().playing || current().phase === "over") client.leave();
       else table.want("");
     },
     update() {
@@ -114,9 +121,13 @@ export function eventPage(app) {
         ),
         h("p.news", { role: "status" }, spoken(view.headline), view.advice && ` ${view.advice.text}`),
         view.notice && h("p.news", sentence(view.notice)),
-        league && state.window && myTurn(app, state.window),
-        choices(view),
+        view.correction && !league && h("p.news", sentence(view.correction)),
+        league &&
+          state.window &&
+          (state.window.turn || view.attendance !== "in") &&
+          myTurn(app, state.window),
         organise(view),
+        choices(view),
         panel(
           "",
           tabs(view.tables, sheet, (name) => {

@@ -3,14 +3,14 @@
 import { counted, day, dotted, moment, sentence } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
-import { button, entry, entryList, panel, primary } from "../parts/widgets.js";
+import { actions, button, entry, entryList, linkButton, panel, primary } from "../parts/widgets.js";
 import { FORMATS } from "../protocol/generated.js";
 import { repeatWords } from "./event/words.js";
 
 /** @import {App, Page} from "../app.js" */
 
 const PAST_A_PAGE = 50;
-const NOTHING = "Nothing is planned. Events are organised from the terminal.";
+const NOTHING = "Nothing is planned.";
 
 /** @param {App} app @returns {Page} */
 export function events(app) {
@@ -44,6 +44,10 @@ export function events(app) {
       return frame(
         app,
         heading("Events"),
+        actions(
+          app.mayPlay && linkButton("New event", "#/organise/event"),
+          linkButton("Reminders", "#/reminders"),
+        ),
         panel(
           "Coming up",
           coming.length ? h("ul.entries", coming) : h("p.empty", pages.length ? NOTHING : "One moment…"),
@@ -62,6 +66,7 @@ export function eventEntry(app, it) {
   const stage =
     it.phase === "over" ? day(it.starts_at || it.date) : it.round ? `Round ${it.round}` : start || "Check-in";
   const facts = dotted(
+    it.rehearsal && "Rehearsal",
     stage,
     FORMATS[it.format].title,
     counted(it.entrants, "player"),
@@ -69,7 +74,7 @@ export function eventEntry(app, it) {
     it.checked_in && it.phase !== "over" && "you are checked in",
   );
   const [href, detail] = [`#/event/${it.event}`, it.notice ? `${facts}. ${sentence(it.notice)}` : facts];
-  if (!it.may_enter || it.checked_in) return entry(href, it.name, detail, "Open");
+  if (!it.may_enter || it.checked_in || it.rehearsal) return entry(href, it.name, detail, "Open");
   return h(
     "li.entry",
     h("span", h("a", { href }, h("strong", it.name)), h("small", detail)),

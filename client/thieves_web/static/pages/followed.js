@@ -4,16 +4,16 @@ import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { actions, button, primary } from "../parts/widgets.js";
 import { asRefusal, Refusal } from "../protocol/errors.js";
-import { eventPage } from "./event.js";
+import { fetched } from "./later.js";
 import { racePage } from "./race.js";
-import { windowPage } from "./window.js";
 
 /** @import {App, Page} from "../app.js" */
 
 /** A race may be part of a window, and either may be part of an event. @param {App} app */
-export function followed(app) {
+export async function followed(app) {
   const { event, window } = app.client.state;
-  return event ? eventPage(app) : window ? windowPage(app) : racePage(app);
+  if (event) return (await fetched(app, import("./event.js"))).eventPage(app);
+  return window ? (await fetched(app, import("./window.js"))).windowPage(app) : racePage(app);
 }
 
 /** @param {App} app @param {boolean} there whether it is followed already @param {Wire.Request} request */

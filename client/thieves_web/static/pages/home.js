@@ -6,34 +6,53 @@ import { frame } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
 import { actions, entry, entryList, linkButton } from "../parts/widgets.js";
 import { eventEntry } from "./events.js";
+import { fetched } from "./later.js";
 import { WAYS } from "./setup.js";
 import { hero, storageWord } from "./welcome.js";
 
 /** @import {App, Page} from "../app.js" */
+/** @import {Child} from "../parts/dom.js" */
 
 const EVENTS_SHOWN = 4;
 
 /** @param {App} app @returns {Page} */
 export function home(app) {
   const { client } = app;
-  const { name, role } = /** @type {Wire.Welcome} */ (client.welcome);
+  const { name, role, club } = /** @type {Wire.Welcome} */ (client.welcome);
   /** @type {Partial<Wire.Lists>} */
   const lists = {};
+  /** @type {() => Child} */
+  let guide = () => null;
   return {
+    async start() {
+      if (role !== "organiser") return;
+      guide =
+        (await app.attempt(fetched(app, import("./organise/guide.js")).then((it) => it.guide(app)))) ?? guide;
+      app.redraw();
+    },
     lists: role === "guest" ? ["mine", "events", "turns"] : ["mine", "events", "turns", "live"],
     hear: (reply) =>
       reply?.type === "lists" &&
       Object.assign(lists, Object.fromEntries(Object.entries(reply).filter(([, it]) => it))),
     view() {
       const { mine: resumable, live: watchable, events: held, turns: due } = lists;
-      const coming = held?.events.filter((it) => it.phase !== "over");
+      const coming = held?.events.filter((it) => it.phase !== "over") ?? [];
+      // Leagues, and events that nobody finished, must not crowd out tonight's.
+      const dated = coming.filter((it) => it.starts_at && !it.round);
+      const first = [coming.filter((it) => !dated.includes(it)), dated].flatMap((it) =>
+        it.slice(0, EVENTS_SHOWN),
+      );
       const others = watchable?.races.filter(({ race }) => !resumable?.races.some((it) => it.race === race));
       return frame(
         app,
         hero(
           ["Hello, ", h("bdi", name)],
-          app.mayPlay ? "The same deal, the same clock. Most cards home wins." : "You are a guest here.",
+          app.mayPlay
+            ? club || "The same deal, the same clock. Most cards home wins."
+            : "You are a guest here.",
         ),
+        role === "organiser" && actions(linkButton("Organise", "#/organise", { class: "primary" })),
+        guide(),
         entryList("Your turn", due?.turns.filter(wantsMe).map(turnEntry), due?.more),
         entryList(
           "Carry on",
@@ -42,8 +61,8 @@ export function home(app) {
         ),
         entryList(
           "Events",
-          coming?.slice(0, EVENTS_SHOWN).map((it) => eventEntry(app, it)),
-          coming && coming.length > EVENTS_SHOWN,
+          coming.filter((it) => first.includes(it)).map((it) => eventEntry(app, it)),
+          coming.length > first.length,
         ),
         app.mayPlay &&
           h(
@@ -62,6 +81,8 @@ export function home(app) {
           linkButton("My games", `#/profile/${encodeURIComponent(name)}`),
           linkButton("Events and seasons", "#/events"),
           role !== "guest" && linkButton("Leaderboard", "#/leaderboard"),
+          app.mayPlay && role !== "organiser" && linkButton("Hold an event", "#/organise/event"),
+          linkButton("Reminders", "#/reminders"),
           linkButton("My devices", "#/devices"),
         ),
         storageWord(),

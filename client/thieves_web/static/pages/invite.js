@@ -6,9 +6,8 @@ import { frame } from "../parts/frame.js";
 import { button, primary } from "../parts/widgets.js";
 import { asRefusal } from "../protocol/errors.js";
 import { codeOf } from "../protocol/invites.js";
-import { wall } from "./event/wall.js";
 import { enter, followed } from "./followed.js";
-import { scoreboard } from "./scoreboard.js";
+import { fetched } from "./later.js";
 import { hero, namePage, needsAnotherName, signIn } from "./welcome.js";
 
 /** @import {App, Page} from "../app.js" */
@@ -33,6 +32,7 @@ const OFFERS = {
   identity: ["Sign in", "This link signs this device in.", "Sign in"],
 };
 
+const MEMBER = ["Welcome to the club", "This link is yours alone. It signs this device in.", "Sign in"];
 const CHALLENGE = [
   "A challenge",
   "You are challenged to play this deal once, whenever you like. Most cards home wins.",
@@ -42,13 +42,13 @@ const CHALLENGE = [
 /** @param {App} app @param {string} fragment @returns {Promise<Page>} */
 export async function invite(app, fragment) {
   const code = codeOf(fragment);
-  const { opens, name, names, title, challenge } = await peek(app, code);
+  const { opens, name, names, title, challenge, club } = await peek(app, code);
   const view = /\bview=(scoreboard|wall)/i.exec(fragment)?.[1].toLowerCase();
   if (view && opens !== "identity" && opens !== "server") {
     await watchUnattended(app, code, view === "wall" && opens.startsWith("event"));
     return view === "wall" && app.client.state.event
-      ? wall(app, opens === "event" ? code : null)
-      : scoreboard(app);
+      ? (await fetched(app, import("./event/wall.js"))).wall(app, opens === "event" ? code : null)
+      : (await fetched(app, import("./scoreboard.js"))).scoreboard(app);
   }
 
   async function arrive() {
@@ -56,8 +56,12 @@ export async function invite(app, fragment) {
     else if (opens.endsWith("watch")) app.go(`/watch/${fragment}`, { replace: true });
     else await app.open(() => enter(app, { type: "join", code }));
   }
-  const [untitled, detail, verb] = challenge && opens === "race" ? CHALLENGE : OFFERS[opens];
-  const terms = { title: title || untitled, detail, verb, name, code };
+  const [untitled, detail, verb] = names.length
+    ? MEMBER
+    : challenge && opens === "race"
+      ? CHALLENGE
+      : OFFERS[opens];
+  const terms = { title: title || (club ? `Welcome to ${club}` : untitled), detail, verb, name, code };
   const askName = (/** @type {Refusal | undefined} */ refusal) =>
     namePage(app, { ...terms, refusal }, arrive);
   // A member who has been renamed is still the one that their invite is for.

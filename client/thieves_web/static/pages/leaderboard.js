@@ -7,7 +7,7 @@ import { panel, selectGame } from "../parts/widgets.js";
 /** @import {App, Page} from "../app.js" */
 
 /** @param {App} app @returns {Promise<Page>} */
-export async function leaderboard(app) {
+export async function open(app) {
   const { client } = app;
   /** @param {string} [game] */
   const fetch = (game) => client.ask({ type: "get_leaderboard", game }, "leaderboard");

@@ -10,7 +10,7 @@ import { actions, button, linkButton, panel, person, tabs } from "../parts/widge
 const FULL_PAGE = 50;
 
 /** @param {App} app @param {string} who @returns {Promise<Page>} */
-export async function profile(app, who) {
+export async function open(app, who) {
   const { client } = app;
   const { name, tallies, tables } = await client.ask({ type: "get_profile", name: who }, "profile");
   const mine = name === client.welcome?.name;

@@ -6,7 +6,7 @@ import { spellRecord, Track } from "../client/track.js";
 import { clockFace, day, dotted, lastMove, ordinal } from "../client/words.js";
 import { changed, h } from "../parts/dom.js";
 import { bar } from "../parts/frame.js";
-import { linkTo, shareBox } from "../parts/share.js";
+import { linkTo, saveFile, shareBox } from "../parts/share.js";
 import { actions, button, person, select, tool } from "../parts/widgets.js";
 import { randomBytes } from "../protocol/bytes.js";
 import { cardsHome } from "../protocol/cards.js";
@@ -23,7 +23,7 @@ import { reviewer } from "./replay/reviewing.js";
 const nameOf = (record) => record.player || (record.solution ? "Winning line" : "Unnamed");
 
 /** @param {App} app @param {string} id @returns {Promise<Page>} */
-export async function replay(app, id) {
+export async function open(app, id) {
   const { client } = app;
   const { records } = await client.ask({ type: "get_replay", race: id }, "replay");
   /** @type {Map<Wire.Record, Track>} */
@@ -109,8 +109,7 @@ export async function replay(app, id) {
   function save() {
     const kept = records.filter((record) => record.solution || !sources.has(record));
     const lines = kept.map((record) => `${JSON.stringify(record)}\n`);
-    const href = URL.createObjectURL(new Blob(lines, { type: "application/jsonl" }));
-    Object.assign(document.createElement("a"), { href, download: `thieves-${id}.jsonl` }).click();
+    saveFile(`thieves-${id}.jsonl`, lines, "application/jsonl");
   }
 
   const more = () => [

@@ -13,6 +13,7 @@ export function scoreboard(app) {
   const { classList } = document.documentElement;
   classList.add("clear");
   return {
+    unattended: true,
     close() {
       classList.remove("clear");
       client.leave();

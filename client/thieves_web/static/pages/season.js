@@ -2,14 +2,15 @@
 
 import { counted, day, dotted } from "../client/words.js";
 import { h } from "../parts/dom.js";
+import { resultButtons } from "../parts/exports.js";
 import { frame, heading } from "../parts/frame.js";
 import { drawTable } from "../parts/table.js";
-import { entry, entryList, panel, select } from "../parts/widgets.js";
+import { actions, entry, entryList, panel, select } from "../parts/widgets.js";
 
 /** @import {App, Page} from "../app.js" */
 
 /** @param {App} app @param {string} name @returns {Promise<Page>} */
-export async function season(app, name) {
+export async function open(app, name) {
   const { client } = app;
   /** @param {number} best */
   const fetch = (best) => client.ask({ type: "get_season", season: name, best }, "season");
@@ -33,6 +34,7 @@ export async function season(app, name) {
           events.length > 1 && select("Points from", choices, best, count),
           drawTable(table, client.welcome?.name),
         ),
+        events.length > 0 && actions(resultButtons(app, { season: found.season, best })),
         entryList("Its events", events.map(eventEntry)),
       );
     },

@@ -1,6 +1,7 @@
 /** What shows when there is no page to show: a plain sentence, and a way forward. */
 
 import { forgetName, usualName } from "../client/identity.js";
+import { remember } from "../client/storage.js";
 import { sentence } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
@@ -24,9 +25,9 @@ const ADVICE = {
   full: ["No seat is free", "Ask for a link to watch, or start a race of your own.", "Try again"],
   private: ["You need an invite"],
   unknown: ["Nothing is here"],
-  "name-taken": [FAILED, "Choose another, or open a sign-in link from the device that has it."],
+  "name-taken": [FAILED, "If it is not yours, choose another."],
   replaced: ["Playing somewhere else", "Only one can play at a time.", "Play here"],
-  "signed-out": ["This device is signed out", "To come back, open a sign-in link from another device."],
+  "signed-out": ["This device is signed out", "To come back, open a sign-in link, or ask to be let in."],
   removed: ["You are no longer a member", "An organiser can add you again."],
   unloaded: ["This page did not arrive", "Check your connection, and reload it.", "Reload"],
   version: ["This page is out of date", "Reload it.", "Reload"],
@@ -35,12 +36,25 @@ const ADVICE = {
 /** @param {Refusal} refusal */
 export const advised = ({ code, message }) => `${sentence(message)} ${ADVICE[code]?.[1] ?? ""}`;
 
+/** For a refusal that may only mean that this browser has lost my name.
+ * @param {App} app @param {Refusal} refusal @param {string} name */
+export function askInButton(app, { code, fields }, name) {
+  const lost = code === "private" ? !app.connected : ["name-taken", "signed-out"].includes(code);
+  function ask() {
+    remember("asking", { name, back: location.hash.slice(1) });
+    app.go("/ask-in");
+  }
+  return (lost || fields.remedy === "ask-in") && button("Ask to be let in", ask);
+}
+
 /** @param {App} app @param {Refusal} refusal @returns {Page} */
 export function trouble(app, refusal) {
-  if (refusal.code === "signed-out") forgetName(app.client.welcome?.name ?? usualName());
+  const name = refusal.fields.name ?? app.client?.welcome?.name ?? usualName();
+  if (refusal.code === "signed-out") forgetName(name);
   const [title, , again] = ADVICE[refusal.code] ?? [FAILED];
   const choices = actions(
     again && primary(again, () => (again === "Reload" ? location.reload() : app.route())),
+    askInButton(app, refusal, name),
     (again ? button : primary)("Go to the home page", () => app.go("/")),
   );
   return { view: () => frame(app, h(".notice", heading(title, advised(refusal)), choices)) };
@@ -53,6 +67,7 @@ export const notFound = (app) =>
 /** While a page is being opened, which may be the page of my race. @param {App} app @returns {Page} */
 export const waiting = (app) => ({
   followsRace: true,
+  opening: true,
   showsAlerts: () => true,
   view: () => frame(app, h(".notice.delayed", { role: "status" }, heading("One moment…", app.alert?.text))),
 });

@@ -9,7 +9,7 @@ import { field } from "../parts/widgets.js";
 import { parseCard } from "../protocol/cards.js";
 import { asRefusal } from "../protocol/errors.js";
 import { MAX_NAME } from "../protocol/generated.js";
-import { advised } from "./trouble.js";
+import { advised, askInButton } from "./trouble.js";
 
 /** @import {App, Opener, Page} from "../app.js" */
 /** @import {Child} from "../parts/dom.js" */
@@ -82,9 +82,11 @@ export function namePage(app, { title, detail, verb, name, code, refusal }, then
   let problem = refusal;
   let busy = false;
   let open = true;
+  let tried = refusal?.fields.name ?? usualName();
   const enter = submitted(async (fields) => {
     if (busy) return;
     busy = true;
+    tried = fields.name;
     problem = (await signIn(app, fields.name, code).catch(asRefusal)) ?? undefined;
     busy = false;
     if (!problem && open) then();
@@ -112,6 +114,7 @@ export function namePage(app, { title, detail, verb, name, code, refusal }, then
           field("Name", input),
           problem && h("p.warning", { role: "alert" }, advised(problem)),
           h("button.button.primary", busy ? "One moment…" : verb),
+          problem && askInButton(app, problem, tried),
           storageWord() || h("p.faint", "There is no sign-up: this browser remembers you."),
         ),
       ),

@@ -5,7 +5,7 @@ import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { copy, inviteLink, linkTo, shareBox, watchLink } from "../parts/share.js";
 import { drawTable } from "../parts/table.js";
-import { actions, button, panel } from "../parts/widgets.js";
+import { actions, button, linkButton, panel } from "../parts/widgets.js";
 import { attemptScreen } from "./window/attempt.js";
 import { calendar } from "./window/calendar.js";
 import { myChart, myTurn } from "./window/turn.js";
@@ -47,7 +47,8 @@ export function windowPage(app) {
     ...attempt,
     close() {
       attempt.close();
-      if (!state.seated) client.leave();
+      // My clock runs on, but a result that came while I was elsewhere would count as seen.
+      client.leave();
     },
     update() {
       const view = current();
@@ -70,7 +71,13 @@ export function windowPage(app) {
         h(".hero.verdict", heading(view.title, detail)),
         h(
           ".pair",
-          h(".stack", myTurn(app, view), invite(view), share(view)),
+          h(
+            ".stack",
+            myTurn(app, view),
+            view.event && actions(linkButton("The league's standings", `#/event/${view.event}`)),
+            invite(view),
+            share(view),
+          ),
           h(
             ".stack",
             panel(view.scores ? "Table" : "Players", drawTable(table, me?.name, attempt.watchButton)),

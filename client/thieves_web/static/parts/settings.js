@@ -3,7 +3,14 @@
 import { recall, remember } from "../client/storage.js";
 import { checkbox, select } from "./widgets.js";
 
-const DEFAULTS = { theme: "auto", fourColours: false, autoPlay: false, tapPicks: false, marks: true };
+const DEFAULTS = {
+  theme: "auto",
+  fourColours: false,
+  autoPlay: false,
+  tapPicks: false,
+  marks: true,
+  sound: true,
+};
 const DARK = matchMedia("(prefers-color-scheme: dark)");
 
 export const settings = { ...DEFAULTS, ...recall("settings", DEFAULTS) };
@@ -33,5 +40,6 @@ export function settingsDialog() {
     toggle("Mark the cards that can move", "marks"),
     toggle("Auto-play: safe cards go home by themselves", "autoPlay"),
     toggle("A tap picks a card up, and another places it", "tapPicks"),
+    toggle("A sound when there is news for me", "sound"),
   ];
 }

@@ -1,4 +1,4 @@
-/** Handing a link to someone: to copy, to share and to scan. */
+/** Handing things over: a link to copy, share or scan, and a file to save. */
 
 import { spellInvite } from "../protocol/invites.js";
 import { h } from "./dom.js";
@@ -6,9 +6,13 @@ import { actions, button, field } from "./widgets.js";
 
 /** @import {App} from "../app.js" */
 
-const QUIET_ZONE = 3;
+const QUIET_ZONE = 4;
 /** By text. @type {Map<string, string[]>} */
 const codes = new Map();
+let fetching = Promise.resolve();
+
+/** @param {string} text */
+export const hasQrCode = (text) => codes.has(text);
 
 /** @param {App} app @param {string} fragment */
 export const linkTo = (app, fragment) => `${app.client.welcome?.site || location.origin}/#${fragment}`;
@@ -19,12 +23,15 @@ export const inviteLink = (app, code) =>
 
 /** @param {App} app @param {string} text */
 export function qrCode(app, text) {
-  const onmount = () =>
-    codes.has(text) ||
-    app.client.submit(
-      { type: "qr", text },
-      (it) => "type" in it && it.type === "qr_code" && codes.set(text, it.rows),
-    );
+  async function fetch() {
+    const made = codes.has(text)
+      ? null
+      : await app.client.patiently({ type: "qr", text }, "qr_code").catch(() => null);
+    if (made) codes.set(text, made.rows);
+    app.redraw();
+  }
+  // A sheet of cards has hundreds, and a server makes few at a time.
+  const onmount = () => (fetching = fetching.then(fetch));
   const rows = codes.get(text) ?? [];
   const runs = rows.flatMap((row, y) =>
     Array.from(row.matchAll(/1+/g), (run) => `M${run.index} ${y}h${run[0].length}v1H${run.index}z`),
@@ -55,6 +62,12 @@ export async function copy(app, text) {
     document.removeEventListener("copy", fill);
   }
   app.tell(copied ? "Copied." : "This browser will not copy for a page: select the link and copy it.");
+}
+
+/** @param {string} name @param {BlobPart[]} parts */
+export function saveFile(name, parts, type = "") {
+  const href = URL.createObjectURL(new Blob(parts, { type }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
 }
 
 /** @param {App} app @param {{watch: Uint8Array}} what a race or an event */

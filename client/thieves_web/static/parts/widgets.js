@@ -13,6 +13,21 @@ export const button = (label, onclick, props) =>
 /** @param {string} label @param {() => unknown} onclick */
 export const primary = (label, onclick) => button(label, onclick, { class: "primary" });
 
+/** `act`, made to ignore a second tap while the first is being answered.
+ * @template {unknown[]} T @param {(...given: T) => unknown} act */
+export function once(act) {
+  let busy = false;
+  return async (/** @type {T} */ ...given) => {
+    if (busy) return;
+    busy = true;
+    try {
+      await act(...given);
+    } finally {
+      busy = false;
+    }
+  };
+}
+
 /** @param {string} label @param {string} href @param {Props} [props] */
 export const linkButton = (label, href, props) => h("a.button", { href, ...props }, label);
 

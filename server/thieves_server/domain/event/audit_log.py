@@ -96,3 +96,14 @@ def _words(entry: AuditEntry, names: list[str], duels: bool) -> str:
             return f"announced: {action.text}"
         case _:
             return "finished the event"
+
+
+def correction(event: Event, deal: str) -> str:
+    """How organisers have changed the results of the round that has this deal. Empty if they have not."""
+    lines = [
+        f"{it.by.name} {_words(it, [entrant.name for entrant in event.entrants], duels=False)}"
+        for it in event.audit_log
+        if isinstance(it.action, f.Corrected)
+        and any(played.dealt.race == deal for played in event.rounds[it.action.round - 1].deals)
+    ]
+    return "; ".join(lines[-_MOST_NAMES:])

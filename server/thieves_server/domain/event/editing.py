@@ -25,7 +25,7 @@ _WORDS = {
     "best_of": "best of",
 }
 _TIMES = ("break_time", "limit", "countdown", "window")
-_FIXED_BY_THE_FIRST_ROUND = {"format", "game", "take_back", "rated", "timetable"}
+_FIXED_BY_THE_FIRST_ROUND = {"format", "game", "take_back", "rated", "timetable", "rehearsal"}
 _FREE_DURING_A_ROUND = {
     "name",
     "rounds",
@@ -47,6 +47,8 @@ def check_plan(plan: f.Plan) -> None:
     if plan.rated and (plan.window or plan.options.deal):
         reason = "a rated event is played live, on secret deals"
         raise Refusal(RefusalCode.BAD_INPUT, reason, remedy="play-live")
+    if plan.rehearsal and (plan.rated or plan.season or plan.timetable):
+        raise BadInput("a rehearsal has no date, no season and no ratings")
     if plan.third_place and not format.eliminates:
         raise BadInput("a match for third place needs a bracket")
 

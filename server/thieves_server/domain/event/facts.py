@@ -28,6 +28,9 @@ class Timetable(Stored, frozen=True, kw_only=True):
     skipped: tuple[str, ...] = ()  # local days
     series: str = ""  # the ID of the series' first event
     unattended: int = 0  # how many were offered in vain since the latest to which anyone came
+    # A calendar knows each date by its number, and replaces its copy when the count of changes rises.
+    number: int = 0  # how many dates of the series came before, held or not
+    changes: int = 0  # to the series' earlier events
 
 
 class Plan(Stored, frozen=True, kw_only=True):
@@ -52,6 +55,7 @@ class Plan(Stored, frozen=True, kw_only=True):
     season: str = ""
     rated: bool = False
     third_place: bool = False
+    rehearsal: bool = False
 
 
 class Entry(Stored, frozen=True):
@@ -204,7 +208,6 @@ class Corrected(LoggedAction, frozen=True, tag="corrected"):
 
 class Announced(LoggedAction, frozen=True, tag="announced"):
     text: str
-    wakes = False
 
 
 class Finished(LoggedAction, frozen=True, tag="finished"):

@@ -83,5 +83,12 @@ def time_to_play(event: Event) -> int:
     return later + max(games * game - (game if event.deal_in_play else _between_games(plan)), 0)
 
 
+def length(plan: f.Plan, players: int) -> tuple[int, int]:
+    """The rounds that an event would have with so many players, and the most time that it would need."""
+    entries = tuple(f.Entry(str(number)) for number in range(players))
+    event = apply(apply(None, f.Created(plan), 0), f.Entered(None, entries, checked_in=True), 0)
+    return format_of(event).planned_rounds(event), time_to_play(event)
+
+
 def _between_games(plan: f.Plan) -> int:
     return BETWEEN_GAMES if plan.break_time is None else min(plan.break_time, BETWEEN_GAMES)

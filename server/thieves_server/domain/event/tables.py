@@ -14,6 +14,7 @@ from .audit_log import log_lines
 from .state import Event
 
 STANDINGS, LOG = "Standings", "Log"
+_EVENING_SECONDS = 6 * 3600
 
 
 def titles(event: Event) -> list[str]:
@@ -64,12 +65,15 @@ def live_table(event: Event, live: Sequence[Racer]) -> Table:
 def log_table(event: Event) -> Table:
     """Newest first."""
     fields: list[Field[LogLine]] = [
+        (Column("Date"), lambda it: Cell(role="day", value=it.date)),
         (Column("Time"), lambda it: Cell(role="time", value=it.date)),
         (Column("By"), lambda it: Cell(it.by, "name")),
         (Column("What the organisers did"), lambda it: Cell(it.text)),
     ]
     lines = log_lines(event, 1, len(event.audit_log), scores=False)
-    return tabulate(LOG, reversed(lines), fields, "The organisers have done nothing yet.")
+    # The times of one evening need no dates.
+    dated = event.plan.window or (lines and lines[-1].date - event.plan.date > _EVENING_SECONDS)
+    return tabulate(LOG, reversed(lines), fields[not dated :], "The organisers have done nothing yet.")
 
 
 def _status(racer: Racer) -> str:

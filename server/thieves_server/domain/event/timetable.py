@@ -50,10 +50,16 @@ def owes_repeat(event: Event) -> bool:
     return repeats and event.phase != "check-in" and not (event.next_event or event.series_ended)
 
 
-def next_timetable(event: Event, starts_at: int) -> f.Timetable | None:
+def changes(event: Event) -> int:
+    """How often this event, and those before it in its series, have changed in ways that a calendar shows."""
+    own = sum(isinstance(it.action, f.Edited | f.PutOff | f.CalledOff) for it in event.audit_log)
+    return own + (event.plan.timetable.changes if event.plan.timetable else 0)
+
+
+def next_timetable(event: Event, starts_at: int, dates_on: int) -> f.Timetable | None:
     """None if nobody came to a month's worth of events. One that was skipped or missed does not count."""
-    old = event.plan.timetable
-    assert old
+    assert event.plan.timetable
+    old = replace(event.plan.timetable, number=event.plan.timetable.number + dates_on, changes=changes(event))
     if any(entrant.player and entrant.attendance == "in" for entrant in event.entrants):
         return replace(old, starts_at=starts_at, unattended=0)
     if not (event.rounds or event.too_few):

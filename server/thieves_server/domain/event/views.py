@@ -12,7 +12,7 @@ from thieves_protocol.text import spell_points
 from ..race.state import Race
 from ..shapes import recast
 from . import schedule, words
-from .audit_log import log_lines
+from .audit_log import correction, log_lines
 from .entering import has_room_for
 from .facts import RoundResult
 from .formats import format_of
@@ -54,6 +54,8 @@ def event_view(event: Event, race: Race | None) -> m.EventView:
         season=plan.season,
         rated=plan.rated,
         third_place=plan.third_place,
+        rehearsal=plan.rehearsal,
+        correction=correction(event, event.deal.dealt.race) if event.deal else "",
         next_event=event.next_event,
         notice=event.notice,
         next_at=next_at,
@@ -162,7 +164,19 @@ def listing(event: Event, player: str, organiser: bool, may_enter: bool) -> m.Ev
         notice=event.notice,
         may_enter=may_enter and has_room_for(event, mine),
         checked_in=mine is not None and mine.attendance == "in",
+        rehearsal=event.plan.rehearsal,
     )
+
+
+def listing_order(event: Event) -> tuple[int, int]:
+    """Those in play, those that wait, soonest first, and then past ones. A rehearsal is last of its kind."""
+    if event.finished:
+        return 5, -event.opened_at
+    if event.plan.rehearsal:
+        return 4, -event.opened_at
+    if event.rounds:
+        return not is_in_play(event), -event.opened_at
+    return (3, event.starts_at) if event.starts_at else (2, -event.opened_at)
 
 
 def _deal(deal: RoundDeal) -> m.DealReport:

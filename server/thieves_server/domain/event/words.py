@@ -13,7 +13,8 @@ _MOST_WINNERS_NAMED = 3
 def detail(view: EventView) -> str:
     rounds = f"round {view.round} of {view.rounds}" if view.round else "check-in"
     end = "final" if view.round or not view.notice else "called off"
-    return f"{FORMATS[view.format].title} · {end if view.phase == 'over' else rounds}"
+    kind = "Rehearsal" if view.rehearsal else FORMATS[view.format].title
+    return f"{kind} · {end if view.phase == 'over' else rounds}"
 
 
 def headline(event: Event, view: EventView) -> Sentence:
@@ -58,7 +59,16 @@ def advice(event: Event, view: EventView) -> Sentence | None:
     if view.attendance == "in" and view.phase != "playing":
         if view.window:
             return Sentence("You are in. You need not stay: each round is played when you choose.")
-        return Sentence("You are in. Leave this open: your game appears when the round starts.")
+        return Sentence("You are in. You will be told when the round starts.")
     if view.attendance == "in" and event.deal and all(it != view.you for _, it in event.deal.dealt.seats):
-        return Sentence("You have no game in this deal: a bye, a walkover or a late entry.")
+        return Sentence(_why_no_game(event, view.you))
     return None
+
+
+def _why_no_game(event: Event, me: int | None) -> str:
+    table = next((it for it in event.rounds[-1].tables if me in it.players), None)
+    if table is None:
+        return "You play from the next round."
+    if len(table.players) == 1 and not table.missing:
+        return "You have a bye in this round."
+    return "You have no game in this deal: your opponent has withdrawn, or your match is decided."

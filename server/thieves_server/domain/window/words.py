@@ -17,10 +17,19 @@ def headline(view: WindowView, rows: Sequence[WindowRow]) -> Sentence:
         return Sentence("Your game is under way, and your clock is running.", "warning")
     if view.turn == "waiting":
         dealt = view.commitment or view.options.deal
-        return Sentence("Your turn: play when you choose." if dealt else "The deal is on its way.", "good")
+        return Sentence(
+            f"Your turn{_against(view, rows)}: play when you choose." if dealt else "The deal is on its way.",
+            "good",
+        )
     if view.turn == "absent":
         return Sentence("You can no longer play this deal.", "warning")
     return Sentence("Scores and boards stay hidden until nobody can still play.")
+
+
+def _against(view: WindowView, rows: Sequence[WindowRow]) -> str:
+    me = next((row for row in view.rows if row.you), None)
+    rivals = [row.name for row in rows if me and row.table == me.table and row.name != me.name]
+    return f" against {rivals[0]}" if len(rivals) == 1 else ""
 
 
 def _outcome(view: WindowView, rows: Sequence[WindowRow]) -> Sentence:

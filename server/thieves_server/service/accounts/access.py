@@ -15,7 +15,7 @@ from ...store.stored import Account, Member, Sanction
 from ..limits import Limits
 from ..session import Player, Session
 
-_WATCHED = [key_of.SANCTIONS, key_of.INVITES, key_of.MEMBERS, key_of.PRIVATE, key_of.SIGNED_OUT]
+_WATCHED = [key_of.SANCTIONS, key_of.INVITES, key_of.MEMBERS, key_of.PRIVATE, key_of.CLUB, key_of.SIGNED_OUT]
 _READ_AT_A_TIME = 200
 
 
@@ -23,7 +23,7 @@ class AccessRecords:
     """The records, besides an account's own, that decide what it may do."""
 
     def __init__(self, values: list[bytes | None]) -> None:
-        sanctions, invites, members, private, _ = self.values = values
+        sanctions, invites, members, private, club, _ = self.values = values
         # A commit that rests on these records expects them so.
         self.read = {key_of.SANCTIONS: sanctions, key_of.INVITES: invites, key_of.MEMBERS: members}
         self.members = stored.decode(members, dict[str, Member]) if members else {}
@@ -31,6 +31,7 @@ class AccessRecords:
         self.codes = stored.decode(invites, dict[Role, bytes]) if invites else {}
         self._organiser_invite = stored.digest(self.codes.get("organiser", b""))
         self.private = private is not None
+        self.club = stored.decode(club, str) if club else ""
 
     def sanction(self, player: str) -> Sanction:
         return self.sanctions.get(player) or Sanction("")
@@ -46,6 +47,11 @@ class AccessRecords:
 
     def is_member(self, player: str, account: Account) -> bool:
         return player in self.members or self.role(account) == "organiser"
+
+    def player(self, id: str, account: Account) -> Player:
+        """For what is done in someone's name with no connection of theirs."""
+        member = self.is_member(id, account)
+        return Player(id, account.name, self.role(account), guest_of=account.guest_of, member=member)
 
     def may_claim(self, account: Account, code: bytes) -> bool:
         """Whether a personal invite gives its name to a device. Nobody who is shut out may have seen it."""
@@ -81,6 +87,11 @@ class Access:
     def private(self) -> bool:
         """As of the latest sign-in or check of connections, so at most a second ago."""
         return self._records.private
+
+    @property
+    def club(self) -> str:
+        """Its name, as fresh as `private`."""
+        return self._records.club
 
     async def set_private(self, private: bool) -> None:
         """The store remembers it, for every node and every later start."""

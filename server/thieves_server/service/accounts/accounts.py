@@ -53,8 +53,6 @@ class Accounts:
         """Raises ThievesError."""
         if session.signed_in:
             raise Refusal(RefusalCode.SIGNED_IN, "this connection has signed in already")
-        if len(request.secret) not in _SECRET_BYTES:
-            raise BadInput("a secret is 16 to 64 random bytes")
         outside = self.shared is not None and session.peer.shared
         player = await update(self.store, partial(self._sign_in, request, session.peer.address, outside))
         self.access.admit(session, player)
@@ -88,8 +86,7 @@ class Accounts:
 
     async def _read_claim(self, request: SignIn, address: str, outside: bool) -> Claim:
         name, code, owner = check_name(request.name), request.code, self.is_owner(request.code)
-        label = plain(request.device[:_LONGEST_LABEL])
-        device = Key(stored.digest(request.secret), label=label, added=self.runtime.clock.date())
+        device = new_device(request.secret, request.device, self.runtime.clock.date())
         grant = await self.invites.look_up(code, address) if code and not owner else None
         return Claim(name, device, code, grant, owner and not outside)
 
@@ -127,7 +124,7 @@ class Accounts:
         return replace(account, role=account.role if holder.account else "guest", guest_of=games)
 
     async def _no_entry(self, grant: Grant | None) -> Refusal:
-        advice = "ask whoever runs it for an invite"
+        advice = "ask whoever runs it for an invite or, if you have a name here, ask to be let in"
         if grant and grant.opens.startswith(("event", "server")):
             advice = "that invite admits nobody new, so ask for a new one"
         elif grant and grant.opens.startswith("race") and (host := (await self.invites.describe(grant)).host):
@@ -144,6 +141,13 @@ class Accounts:
             change.changes |= proof.code_after | revocations(old, account, self.runtime)
             change.put(key_of.account(holder.id), account)
             await self.log.add(change, *[self.log.line(account.name, "claim", account.name)] * claimed)
+
+
+def new_device(secret: bytes, label: str, date: int) -> Key:
+    """Raises BadInput."""
+    if len(secret) not in _SECRET_BYTES:
+        raise BadInput("a secret is 16 to 64 random bytes")
+    return Key(stored.digest(secret), label=plain(label[:_LONGEST_LABEL]), added=date)
 
 
 def check_name(typed: str) -> str:

@@ -75,8 +75,9 @@ def objection(claim: Claim, holder: Holder, proof: Proof, records: AccessRecords
     elif proof.account is None:
         if listed and holder.account.claim:
             return _listed(f"the name {name} is kept for a member")
-        reason = "the name {name} is taken here" + " (if it is yours, an organiser can reset it)" * listed
-        return Refusal(RefusalCode.NAME_TAKEN, reason, name=name, remedy="choose-name")
+        return Refusal(
+            RefusalCode.NAME_TAKEN, "the name {name} is taken here", name=name, remedy="choose-name"
+        )
     return records.shut_out(holder.id)
 
 

@@ -13,7 +13,7 @@ from thieves_protocol.times import MINUTE, SECOND
 from ...runtime.context import Runtime
 from ...store import key_of, stored
 from ...store.base import Store
-from ...store.stored import Account, Grant, Key
+from ...store.stored import Account, Grant, Key, Subscription
 from ...store.transaction import Records, Transaction, update
 from ..session import Player
 from .invites import new_code
@@ -43,9 +43,7 @@ class Devices:
                 raise Refusal(RefusalCode.TOO_MANY, f"you have {_MOST_LINKS} sign-in links: revoke one first")
             if len(alike) >= _MOST_CODES.get(kind, _MOST_LINKS):
                 keys.remove(alike[0])
-            maker = next(key for key in keys if key.digest == player.device)
-            via = (*(id for id in map(_id, keys) if id in maker.via), _id(maker))
-            return [*keys, Key(stored.digest(code), kind, added=date, via=via)]
+            return [*keys, Key(stored.digest(code), kind, added=date, via=led_by(player.device, keys))]
 
         await self._change(player, add, {key_of.code(code): stored.encode(grant)})
         return Code(code, lasts)
@@ -79,6 +77,18 @@ class Devices:
 
         await self._change(player, remove, {})
 
+    async def set_push(self, player: Player, push: Subscription | None) -> None:
+        """A browser that has signed in again is a new device with the old endpoint, and must be told once."""
+
+        def change(key: Key) -> Key:
+            if key.digest == player.device:
+                return replace(key, push=push)
+            return (
+                replace(key, push=None) if push and key.push and key.push.endpoint == push.endpoint else key
+            )
+
+        await self._change(player, lambda keys: list(map(change, keys)), {})
+
     async def _change(self, player: Player, change: Callable[[list[Key]], list[Key]], also: Records) -> None:
         async def change_keys(records: Transaction) -> None:
             account = await records.get(key_of.account(player.id), Account)
@@ -99,18 +109,27 @@ def add_device(account: Account, device: Key, code: bytes | None) -> Account:
         return replace(account, keys=(device,))
     if used and used.kind == "once":
         keys.remove(used)
-    if not account.device(device.digest):
-        if sum(key.kind == "device" for key in keys) >= MOST_DEVICES:
-            # A browser that has lost its storage comes back as a new device each time.
-            if (forgotten := next((key for key in keys if key.by_link), None)) is None:
-                raise Refusal(
-                    RefusalCode.TOO_MANY, f"that name has {MOST_DEVICES} devices: sign one out first"
-                )
-            keys.remove(forgotten)
-        keys.append(
-            replace(device, by_link=used is None or used.kind == "link", via=used.via if used else ())
-        )
-    return replace(account, keys=tuple(keys))
+    device = replace(device, by_link=used is None or used.kind == "link", via=used.via if used else ())
+    return with_device(replace(account, keys=tuple(keys)), device)
+
+
+def with_device(account: Account, device: Key) -> Account:
+    """Raises Refusal if the name has too many."""
+    if account.device(device.digest):
+        return account
+    keys = list(account.keys)
+    if sum(key.kind == "device" for key in keys) >= MOST_DEVICES:
+        # A browser that has lost its storage comes back as a new device each time.
+        if (forgotten := next((key for key in keys if key.by_link), None)) is None:
+            raise Refusal(RefusalCode.TOO_MANY, f"that name has {MOST_DEVICES} devices: sign one out first")
+        keys.remove(forgotten)
+    return replace(account, keys=(*keys, device))
+
+
+def led_by(device: bytes, keys: Sequence[Key]) -> tuple[str, ...]:
+    """The `via` of a key that this one of the devices lets in."""
+    maker = next(key for key in keys if key.digest == device)
+    return (*(id for id in map(_id, keys) if id in maker.via), _id(maker))
 
 
 def revocations(before: Account, after: Account, runtime: Runtime) -> Records:

@@ -69,7 +69,13 @@ class Invites:
         elif account.claim:
             problem = "an organiser has replaced it with a newer one"
         else:
-            problem = "it has been used: link this device from one that has the name, or ask for a reset"
+            problem = "it has been used: link this device from one that has the name, or ask to be let in"
+            return Refusal(
+                RefusalCode.BAD_INVITE,
+                f"that invite is {{name}}'s, and {problem}",
+                name=account.name,
+                remedy="ask-in",
+            )
         return Refusal(RefusalCode.BAD_INVITE, f"that invite is {account.name}'s, and {problem}")
 
     async def _account_of(self, grant: Grant) -> stored.Account:
@@ -79,6 +85,8 @@ class Invites:
 
     async def describe(self, grant: Grant) -> Invitation:
         found = Invitation(grant.opens, grant.name)
+        if grant.opens in ("server", "identity"):
+            found.club = (await self._access.records()).club
         if grant.personal:
             account = await self._account_of(grant)
             found.name, found.names = account.name, account.names

@@ -23,6 +23,7 @@ from ..accounts.names import Holder
 from ..session import Player
 from . import guests
 from .draft import Draft
+from .remarks import on_name, with_remarks
 
 RESET_LASTS = 7 * DAY
 MOST_FORMER_NAMES = 100
@@ -54,7 +55,8 @@ class Members:
             if account
         ]
 
-    async def add(self, by: Player, typed: list[str]) -> list[m.MemberInvite]:
+    async def add(self, by: Player, typed: list[str], trial: bool = False) -> list[m.MemberInvite]:
+        """A `trial` stores nothing, so its invites do not work."""
         wanted = [_checked(name) for name in typed]
 
         async def change(draft: Draft) -> list[m.MemberInvite]:
@@ -75,8 +77,11 @@ class Members:
                         invites[mine.id] = replace(invite, displaced=displaced(name))
             like = draft.lookalikes()
             ids = [players[name_key(name)] for name in wanted]
-            return [replace(invites[id], like=like.get(id, "")) for id in ids]
+            given = [replace(invites[id], like=like.get(id, "")) for id in ids]
+            return list(map(with_remarks, given, wanted))
 
+        if trial:
+            return await change(Draft(await self._access.records(), self._runtime, Transaction(self._store)))
         return await self._commit(change)
 
     async def reset(self, by: Player | None, typed: str) -> m.MemberInvite:
@@ -90,13 +95,14 @@ class Members:
                 reason = "{name} has been removed, and must be added again"
                 raise Refusal(RefusalCode.NOT_ALLOWED, reason, name=account.name, remedy="add-member")
             expires = self._runtime.clock.date() + RESET_LASTS // SECOND
-            account, code = draft.invite(holder.id, replace(account, keys=()), True, expires)
+            account, code = draft.invite(holder.id, replace(account, keys=(), feed=b""), True, expires)
             # Every organiser can read a listed invite, so one that gives an organiser's name is not listed.
             if holder.id in draft.members and not organiser:
                 draft.list_member(holder.id, account.name, code, expires)
             draft.save(holder, _shown_to(by, account) if by else account)
             draft.lines.append(self._log.line(by.name if by else HOST, "reset", account.name))
-            return m.MemberInvite(name=account.name, code=code, lasts=RESET_LASTS, banned=sanction.banned)
+            invite = m.MemberInvite(name=account.name, code=code, lasts=RESET_LASTS, banned=sanction.banned)
+            return with_remarks(invite, account.name)
 
         return await self._commit(change)
 
@@ -125,7 +131,8 @@ class Members:
                 draft.save(holder, replace(account, name=new, former_names=former))
                 draft.give_name(holder.id, new, other)
                 draft.lines.append(self._log.line(by.name, "rename", account.name, new))
-            return m.MemberChanged(new, account.name, draft.lookalikes().get(holder.id, ""), displaced(new))
+            like, moved = draft.lookalikes().get(holder.id, ""), displaced(new)
+            return m.MemberChanged(new, account.name, like, moved, tuple(on_name(new, like, moved)))
 
         return await self._commit(change)
 
@@ -143,7 +150,7 @@ class Members:
                 # Nobody has been this person, as after a slip of the keyboard, so there is nothing to keep.
                 draft.save(holder, None)
             else:
-                draft.save(holder, replace(account, keys=(), role=None, invites=(), claim=b""))
+                draft.save(holder, replace(account, keys=(), feed=b"", role=None, invites=(), claim=b""))
                 draft.set_removed(holder.id, account.name, True)
             draft.lines.append(self._log.line(by.name, "remove", account.name))
             return m.MemberChanged(account.name)

@@ -19,6 +19,7 @@ from thieves_protocol.messages.session import Moderate, Moderation
 from thieves_protocol.text import quoted
 from thieves_protocol.times import DAY, parse_time
 
+from ...domain.event.needs import why_no_round
 from ...domain.event.state import Event
 from ...domain.event.views import event_view
 from ...solver.bots import LEVELS
@@ -32,7 +33,7 @@ _MESSAGE = Field("text", "Message", "What shall everyone be told?")
 _BY = Field("by", "By how much", "Write it like 2d, 12h or 30m.")
 _NEWCOMER = Field("who", "Their name", "They are paired from the next round on.")
 _LEVEL = Field("level", "Level", "", "choice", tuple(LEVELS))
-_DAY = Field("day", "Date", "Write it like 2031-04-25, or give none for the next.", optional=True)
+_DAY = Field("day", "Date", "Such as 2031-04-25. With none, it is the next.", "day", optional=True)
 _TABLES = Field("tables", "Tables", "Pick two for each table. The format pairs everyone else.", "tables")
 
 
@@ -65,7 +66,15 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
     resting = view.phase in ("check-in", "break") and not view.paused
     coming, ask = {"round": str(view.round + 1)}, _without_the_missing(event)
     yield _Entry(
-        Action("start", f"Start round {view.round + 1}", "n", leads=True, confirm=ask, sends=coming),
+        Action(
+            "start",
+            f"Start round {view.round + 1}",
+            "n",
+            leads=True,
+            confirm=ask,
+            sends=coming,
+            blocked=why_no_round(event),
+        ),
         resting,
         lambda it: m.Organise(id, "start", round=_round(it)),
     )
@@ -96,8 +105,9 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
         True,
         lambda it: edit_request(view, read_settings(it), it["my_zone"]),
     )
+    ask, done = "Skip that date? It cannot be put back.", "The series skips that date."
     yield _Entry(
-        Action("skip", "Skip a date of the series", "S", (_DAY,), done="The series skips that date."),
+        Action("skip", "Skip a date of the series", "S", (_DAY,), confirm=ask, done=done),
         view.every,
         lambda it: ChangeSeries(id, "skip", it["day"]),
     )
@@ -109,7 +119,8 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
         "rotate", "Replace all the invites", "R", confirm=ask, done="The old invites admit nobody new."
     )
     yield _Entry(rotate, True, lambda _: m.RotateInvites(id))
-    void = Action("void", "Void the latest deal, and deal afresh", "v", (_REASON,), sends={"race": view.race})
+    ask, latest = "Throw out every game of this deal?", {"race": view.race}
+    void = Action("void", "Void the latest deal, and deal afresh", "v", (_REASON,), confirm=ask, sends=latest)
     yield _Entry(void, view.race, _organise(id, "void"))
     ask = "Finish the event, with the standings as they are?"
     yield _Entry(Action("finish", "Finish the event now", "F", confirm=ask), on, _organise(id, "finish"))
@@ -134,9 +145,11 @@ def _for_one_entrant(event: Event, moderator: bool) -> Iterator[_Entry]:
     kinds = "Type win, draw or loss (the opponent's changes to match), or points." if duels else "The points."
     over = len(event.closed_rounds)
     fields = Field("round", "Round", value=str(over)), Field("result", "Result", kinds), _REASON
-    yield _Entry(anyone("correct", "Correct {name}'s result", "c", fields), over, _organise(id, "correct"))
+    # The round is sent as it was shown, since another may end while the form is open.
+    correct = anyone("correct", "Correct {name}'s result", "c", fields, sends={"round": str(over)})
+    yield _Entry(correct, over, _organise(id, "correct"))
     rename = person("rename", "Rename {name} in this event", "N", (Field("other", "New name"),))
-    yield _Entry(rename, True, _change(id, "rename"))
+    yield _Entry(rename, event.plan.window or not event.deal_in_play, _change(id, "rename"))
     ask = "Take {name} off the list? Someone who has had a table is withdrawn."
     yield _Entry(anyone("remove", "Take {name} off the list", "D", confirm=ask), on, _change(id, "remove"))
     pairs = "; ".join(sorted(" and ".join(event.entrants[n].name for n in sorted(it)) for it in event.apart))

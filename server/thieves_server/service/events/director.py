@@ -23,6 +23,7 @@ from ..limits import Limits, cost_of_deal
 from .bans import EventBans
 from .events import SERVER, Events
 from .series import Series
+from .telling import Teller
 from .venue import Venues
 
 _LOOK_AGAIN_AFTER = 300
@@ -40,6 +41,7 @@ class Director:
     venues: Venues
     series: Series
     bans: EventBans
+    teller: Teller
     pairer: ProcessPool  # of its own, so that a round does not wait behind the search for a deal
 
     async def tend(self, id: str) -> int | None:
@@ -52,8 +54,11 @@ class Director:
         # The event may have been finished at the time of a ban, and reopened since.
         await self.bans.end_known_codes(log)
         await self.carry_on(log)
+        # With no break, this is the only moment at which a round is over and the next has not begun.
+        await self.teller.tell(log)
         if schedule.round_is_due(log.state, self.store.now()) or await self.series.is_time_to_start(log):
             await self._start_by_itself(log)
+        await self.teller.tell(log)
         await self.series.repeat(log)
         event = log.state
         await self.events.note_whether_live(event)

@@ -6,12 +6,14 @@ from functools import partial
 
 from thieves_protocol import codec
 from thieves_protocol.errors import Refusal, RefusalCode
+from thieves_protocol.messages.actions import Needs
 from thieves_protocol.messages.events import LiveScores
 from thieves_protocol.messages.race import Racer
 from thieves_protocol.messages.session import Notice
 
 from ...domain.event import codes
 from ...domain.event import facts as f
+from ...domain.event.needs import needs
 from ...domain.race.facts import Said, SeatFact
 from ...domain.race.state import Race
 from ...domain.window.state import Changed
@@ -26,7 +28,7 @@ from ..live.presence import Presence
 from ..live.room import SEAT_MOVED
 from ..live.viewer import Viewer
 from ..session import Session
-from .frames import LIVE_SCORES, TABLE, EventFrames
+from .frames import LIVE_SCORES, NEEDS, TABLE, EventFrames
 from .tables import EventTables
 from .venue import EventFollower, Venues
 
@@ -108,7 +110,10 @@ class EventAudience(Audience[EventFollower]):
         if follower.rechecking:
             return follower.sent
         due, race = self._current().for_follower(follower), self._race()
-        in_a_crowd = follower.seat and len(self.log.state.entrants) > _LIVE_SCORES_FOR_PLAYERS
+        organiser = permissions.organises(follower.session.player, self.log.state)
+        in_a_crowd = (
+            follower.seat and not organiser and len(self.log.state.entrants) > _LIVE_SCORES_FOR_PLAYERS
+        )
         live: Sequence[Racer] = ()
         if race and self.log.state.deal_in_play and not in_a_crowd:
             if follower.behind:
@@ -117,8 +122,11 @@ class EventAudience(Audience[EventFollower]):
                 self._live = RaceFrames(race, self._services.presence.crowd(race.id)).everyone
                 self._live_scores = {LIVE_SCORES: codec.encode(LiveScores(race.id, self._live))}
             due, live = due | self._live_scores, self._live
+        seen = follower.window if organiser or follower.table else None
+        window = seen.audience.seen_by(follower.session.player.id) if seen else None
+        if organiser:
+            due[NEEDS] = Needs(self.log.id, list(needs(self.log.state, live, window.rows if window else ())))
         if follower.table:
-            window = follower.window.audience.seen_by(follower.session.player.id) if follower.window else None
             due[TABLE] = self._tables.frame(
                 follower.table, self.log.state, self._current().standings, live, window
             )

@@ -12,7 +12,7 @@ from ..live.delivery import Frames
 from .actions import allowed_actions
 from .venue import EventFollower
 
-VIEW, STANDINGS, CHAT, LIVE_SCORES, ACTIONS, TABLE = range(6)
+VIEW, STANDINGS, CHAT, LIVE_SCORES, ACTIONS, NEEDS, TABLE = range(7)
 
 
 class EventFrames:

@@ -54,9 +54,7 @@ class Planning:
         known = old_id in await self.events.made_or_entered(player.id)
         log = await self.events.find(old_id if known else make_id(self.server.key.pem + source))
         if not log.exists:
-            plan = self._new_plan(log.id, player, request)
-            permissions.check_may_plan(player, None, plan)
-            editing.check_plan(plan)
+            plan = self.new_plan(log.id, player, request)
             await self.events.check_bots(player.id, len(plan.options.bots))
             self.limits.spend_on_game(player, RACE_COST + len(plan.options.bots))
             await self.seasons.note(plan)
@@ -79,9 +77,9 @@ class Planning:
         if name_key(old.season) != name_key(log.state.plan.season):
             await self.seasons.forget(old)
 
-    def _new_plan(self, id: str, player: Player, request: m.OpenEvent) -> f.Plan:
+    def new_plan(self, id: str, player: Player, request: m.OpenEvent) -> f.Plan:
         date = self.runtime.clock.date()
-        return f.Plan(
+        plan = f.Plan(
             id=id,
             name=clean_name(request.name, "title", m.MAX_EVENT_NAME),
             format=request.format,
@@ -103,11 +101,15 @@ class Planning:
             season=request.season and check_season(request.season),
             rated=request.rated,
             third_place=request.third_place,
+            rehearsal=request.rehearsal,
         )
+        permissions.check_may_plan(player, None, plan)
+        editing.check_plan(plan)
+        return plan
 
 
 def _edited(plan: f.Plan, request: EditEvent, date: int) -> f.Plan:
-    plain = ("format", "rounds", "members", "rated", "third_place")
+    plain = ("format", "rounds", "members", "rated", "third_place", "rehearsal")
     plan = replace(plan, **{name: value for name in plain if (value := getattr(request, name)) is not None})
     if request.name is not None:
         plan = replace(plan, name=clean_name(request.name, "title", m.MAX_EVENT_NAME))
@@ -132,4 +134,4 @@ def _edited_timetable(plan: f.Plan, request: EditEvent, date: int) -> f.Timetabl
     start = same_time if request.start is None else request.start
     every = (old.every if start else 0) if request.every is None else request.every
     new = make_timetable(old.series, start, request.zone or old.zone, every, date)
-    return new and replace(new, skipped=old.skipped)
+    return new and replace(new, skipped=old.skipped, number=old.number, changes=old.changes)

@@ -1,4 +1,4 @@
-"""Carrying a guest's new name into their events, so that the member who has the old one can enter them."""
+"""Carrying someone's new name into the events that list them."""
 
 import asyncio
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from ...domain.event import facts as f
 from ...domain.event.state import Event
 from ...runtime.tasks import Tasks
 from ...store.base import Store
-from ..accounts.names import holder
+from ..accounts.names import Holder, holder
 from .events import Events
 
 _TRY_EVERY_SECONDS = 2
@@ -23,21 +23,25 @@ class Renaming:
     async def carry_over(self, names: Iterable[str]) -> None:
         """Where a deal is being played, it is done in the background once that is over."""
         for name in names:
-            player = (await holder(self._store, name)).id
-            for event in await self._events.made_or_entered(player):
-                if await self._must_wait(event, player, name):
-                    self._tasks.start(self._rename_later(event, player, name))
+            who = await holder(self._store, name)
+            # An event that an organiser has entered them in by name is not yet among their own.
+            listing = [it.id for it in await self._events.unfinished()]
+            for event in dict.fromkeys([*await self._events.made_or_entered(who.id), *listing]):
+                if await self._must_wait(event, who, name):
+                    self._tasks.start(self._rename_later(event, who, name))
 
-    async def _rename_later(self, event: str, player: str, name: str) -> None:
-        while await self._must_wait(event, player, name):
+    async def _rename_later(self, event: str, who: Holder, name: str) -> None:
+        while await self._must_wait(event, who, name):
             await asyncio.sleep(_TRY_EVERY_SECONDS)
 
-    async def _must_wait(self, id: str, player: str, name: str) -> bool:
+    async def _must_wait(self, id: str, who: Holder, name: str) -> bool:
         """Rename the player's entry, unless a deal is in the way."""
 
         def decide(event: Event, by: f.Actor) -> f.Renamed | None:
-            mine = event.entrant_of(player)
-            return editing.rename(event, mine.name, name, by) if mine and not event.finished else None
+            mine = event.entrant_of(who.id) or event.entrant_once_called(
+                who.id, who.account.names if who.account else ()
+            )
+            return editing.rename(event, mine.name, name, by) if mine and not event.archived else None
 
         try:
             await self._events.act(await self._events.find(id), None, decide)

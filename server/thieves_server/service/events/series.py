@@ -150,7 +150,7 @@ class Series:
         log = await self.events.find(make_id(self.server.key.pem + f"after {event.id}".encode()))
         regulars = await self._regulars(event)
         if not log.exists:
-            if not (table := timetable.next_timetable(event, _next_start(old.timetable, date))):
+            if not (table := timetable.next_timetable(event, *_next_start(old.timetable, date))):
                 raise Refusal(RefusalCode.TOO_FEW, "nobody has come to it for too long", limit="unattended")
             if not self.limits.spend_for(old.organiser, RACE_COST + len(regulars)):
                 return ""
@@ -180,12 +180,13 @@ class Series:
         )
 
 
-def _next_start(table: f.Timetable, date: int) -> int:
+def _next_start(table: f.Timetable, date: int) -> tuple[int, int]:
+    """And how many of the series' dates later than this one's it is."""
     at = max(date, table.starts_at)
     while True:
         at = dates.next_repeat(table.first, table.zone, table.every, at)
         if dates.local_day(at, table.zone) not in table.skipped:
-            return at
+            return at, max(round((at - table.starts_at) * SECOND / table.every), 1)
 
 
 def _carry_over(old: Event, regulars: tuple[f.Entry, ...], new: Event) -> f.EventFact | None:

@@ -34,8 +34,8 @@ class EventFollower(Follower):
             self.window.race_changed(race)
 
     def send_table(self) -> None:
-        if self.table:
-            self.audience.send(self)
+        """And what else of the event rests on its window, such as who is yet to play."""
+        self.audience.send(self)
 
     def stop(self) -> None:
         if self.window:

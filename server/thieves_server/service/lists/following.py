@@ -8,6 +8,7 @@ from typing import Any
 
 from thieves_protocol import codec
 from thieves_protocol.messages import lobby as m
+from thieves_protocol.messages.club import Members
 
 from ...eventlog.log import Log
 from ...runtime.context import Runtime
@@ -25,6 +26,8 @@ _REST_SECONDS, _REST_SECONDS_EACH = 0.25, 0.01
 _LIVE_SECONDS = 2
 # The day turns, and word from another node can be lost.
 _LONGEST_SECONDS = 60
+
+_NEEDS: dict[m.ListName, permissions.Level] = {"live": "watcher", "members": "organiser"}
 
 # The public races are the same for everybody, and so have no player.
 _Key = tuple[m.ListName, Player | None]
@@ -65,7 +68,9 @@ class _Reader(Follower):
         player = self.session.player
         keys: list[_Key] = [(name, None if name == "live" else player) for name in self.names]
         return [
-            key for key in keys if key[1] or permissions.RANKS[player.role] >= permissions.RANKS["watcher"]
+            key
+            for key in keys
+            if permissions.RANKS[player.role] >= permissions.RANKS[_NEEDS.get(key[0], "guest")]
         ]
 
 
@@ -111,6 +116,8 @@ class _Readers(Audience[_Reader]):
             elif name == "mine":
                 lists.mine = await listings.races_of(player.id)
                 await reading.listen(listings.races.find, [it.race for it in lists.mine.races])
+            elif name == "members":
+                lists.members = Members(await listings.members.listing())
             elif name == "events":
                 lists.events = await listings.events_for(player, 0, club)
                 await reading.listen(listings.events.find, [it.event for it in lists.events.events])
@@ -138,8 +145,8 @@ class ListFollowers:
         presence.on_topics.append(self._hear)
 
     async def follow(self, session: Session, names: list[m.ListName]) -> None:
-        if "live" in names:
-            permissions.check_may_browse(session.player)
+        for name in names:
+            permissions.check_role(session.player, _NEEDS.get(name, "guest"))
         if session.lists:
             session.lists.stop()
             session.lists = None

@@ -1,4 +1,4 @@
-"""What each list holds: the public races, and a player's races, events and turns."""
+"""What each list holds: the public races, the members, and a player's races, events and turns."""
 
 import asyncio
 
@@ -17,6 +17,7 @@ from ...store import key_of, stored
 from ...store.base import Store
 from .. import permissions
 from ..accounts.access import Access
+from ..club.members import Members
 from ..events.events import MOST_LISTED, Events
 from ..live.frames import RaceFrames
 from ..live.presence import Presence
@@ -43,8 +44,9 @@ class Listings:
         races: Races,
         events: Events,
         windows: Windows,
+        members: Members,
     ) -> None:
-        self.races, self.events, self.windows = races, events, windows
+        self.races, self.events, self.windows, self.members = races, events, windows, members
         self._store, self._clock, self._access, self._presence = store, clock, access, presence
         self._public = lobby.Races([])
         self._fresh_until = 0.0
@@ -80,7 +82,7 @@ class Listings:
         lists = [*club[sees_club], [] if skip else await self.events.of(player.id)]
         found = {it.id: it for part in lists for it in part[:MOST_LISTED]}
         shown = [it for it in found.values() if permissions.may_follow_uninvited(player, it, private)]
-        shown.sort(key=lambda it: (it.finished, not event_views.is_in_play(it), -it.opened_at))
+        shown.sort(key=event_views.listing_order)
 
         def listing(it: Event) -> events.EventListing:
             may_enter = permissions.may_enter_uninvited(player, it, private)

@@ -11,6 +11,7 @@ from thieves_protocol.invites import make_id
 from thieves_protocol.messages import windows as m
 from thieves_protocol.times import SECOND
 
+from ...domain.news import Tiding
 from ...domain.race.facts import Terms
 from ...domain.race.options import check_options, check_window
 from ...domain.window import attempts
@@ -27,6 +28,7 @@ from ..accounts.names import current_names
 from ..accounts.sanctions import Sanctions
 from ..accounts.server_key import ServerIdentity
 from ..limits import RACE_COST, Limits, cost_of
+from ..news.inboxes import Inboxes
 from ..session import Player, Session
 from .following import WindowFollowers
 from .windows import Windows
@@ -43,6 +45,7 @@ class Challenges:
     sanctions: Sanctions
     windows: Windows
     followers: WindowFollowers
+    inboxes: Inboxes
     most_open: int
 
     async def open(self, session: Session, request: m.OpenChallenge) -> None:
@@ -77,6 +80,8 @@ class Challenges:
             if attempt.player in names and (asking or attempt.race or not attempt.unasked):
                 with contextlib.suppress(Refusal):
                     await self._enter(log, Attempt(attempt.player, names[attempt.player], unasked=not asking))
+                    if not asking and log.state.plan.opener == player.id:
+                        await self._tell(attempt.player, "challenged", player, log)
         await self.followers.follow(session, log)
 
     async def accept(self, session: Session, window: str, play: bool) -> None:
@@ -87,6 +92,7 @@ class Challenges:
         if play and not await self.windows.attempt(window, player.id):
             self.limits.spend(player, RACE_COST)
             await self._enter(log, Attempt(player.id, player.name))
+            await self._tell(log.state.plan.opener, "accepted", player, log)
         await self.followers.follow(session, log)
 
     async def close(self, player: Player, log: WindowLog) -> None:
@@ -132,6 +138,12 @@ class Challenges:
             watch=watch,
         )
         return await self.windows.open(plan, note)
+
+    async def _tell(self, whom: str, code: str, of: Player, log: WindowLog) -> None:
+        id, until = log.id, log.state.closes_at
+        await self.inboxes.tell(
+            [whom], Tiding(f"{id} {code} {of.id}", code, id, until, {"name": of.name}, id)
+        )
 
     async def _enter(self, log: WindowLog, new: Attempt) -> None:
         if not await self.windows.attempt(log.id, new.player):

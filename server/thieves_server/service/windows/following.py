@@ -7,6 +7,7 @@ from functools import partial
 
 from thieves_protocol.messages.windows import WindowView
 
+from ...domain.event.audit_log import correction
 from ...domain.race.state import Race
 from ...domain.window.daily import DAY_SECONDS, Streak
 from ...domain.window.state import Changed, WindowFact
@@ -86,8 +87,10 @@ class WindowAudience(Audience[WindowFollower]):
         async with self._loading:
             # The state is read first, so that a window that is over is never shown with unfinished scores.
             window, tally, old = self.log.state, await self._windows.tally(self.log), self._frames
-            if not old or old.sheet.tally != tally or old.window != window:
-                self._frames = WindowFrames(window, await self._windows.sheet(self.log, tally))
+            event = await self._windows.event_of(self.log) if window.finished else None
+            corrected = correction(event, window.id) if event else ""
+            if not old or (old.sheet.tally, old.window, old.correction) != (tally, window, corrected):
+                self._frames = WindowFrames(window, await self._windows.sheet(self.log, tally), corrected)
 
     def due(self, follower: WindowFollower) -> Frames:
         assert self._frames

@@ -6,6 +6,7 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from thieves_protocol import codec
+from thieves_protocol.messages.race import Sentence
 from thieves_protocol.messages.windows import WindowView
 
 from ...domain.window import views, words
@@ -37,8 +38,8 @@ class Shared:
 class WindowFrames:
     """One state of a window. Its rows are encoded once with scores, and once without."""
 
-    def __init__(self, window: Window, sheet: Sheet) -> None:
-        self.window, self.sheet = window, sheet
+    def __init__(self, window: Window, sheet: Sheet, correction: str = "") -> None:
+        self.window, self.sheet, self.correction = window, sheet, correction
         self.rows: dict[str, Row] = {row[0].player: row for row in sheet.rows}
         self._shared: dict[bool, Shared] = {}
 
@@ -55,6 +56,8 @@ class WindowFrames:
         view = views.window_view(self.window, Sheet(self.sheet.tally, shown), mine, streak)
         rows = shared.encoded
         view.headline = words.headline(view, shared.view.rows)
+        if self.correction:
+            view.note, view.headline = self.correction, Sentence("This round's results have been corrected.")
         # The follower's own row takes the place of the shared one, or else comes last.
         at = shared.positions.get(replace(view.rows[0], you=False), len(rows)) if view.rows else len(rows)
         due: Frames = {VIEW: codec.encode(replace(view, rows=[*rows[:at], *view.rows, *rows[at + 1 :]]))}

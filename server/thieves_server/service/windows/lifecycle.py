@@ -8,21 +8,26 @@ from functools import partial
 from thieves_protocol.errors import Refusal
 
 from ...domain.causes import Cause
+from ...domain.news import Tiding
 from ...domain.race import facts as race_facts
 from ...domain.race.options import MOST_SEATS
 from ...domain.race.state import Race
 from ...domain.window import attempts
 from ...domain.window import state as f
 from ...domain.window.attempts import Attempt
+from ...domain.window.daily import DAY_SECONDS
 from ...eventlog.calendar import Calendar
 from ...eventlog.log import WindowLog
+from ...runtime.clock import Clock
 from ...store import key_of, stored
 from ...store.base import Store
+from ..news.inboxes import Inboxes
 from ..races.deal_pool import DealPool
 from .windows import Windows
 
 _LOOK_FOR_A_DEAL_EVERY = 300
 _LEADERS_KEPT = 3
+_RESULT_NEWS_SECONDS = 7 * DAY_SECONDS
 
 
 @dataclass
@@ -36,6 +41,8 @@ class WindowLifecycle:
     calendar: Calendar
     pool: DealPool
     windows: Windows
+    inboxes: Inboxes
+    clock: Clock
     on_finished: Callable[[f.Window], Awaitable[None]]
 
     async def tend(self, id: str) -> int | None:
@@ -74,7 +81,27 @@ class WindowLifecycle:
             await log.submit(lambda window, _: None if window.deal or window.closed else f.Dealt(deal))
         if log.state.plan.kind == "round":
             await self._start_bots(log)
+        if log.state.plan.seats:
+            await self._remind(log)
         return self.calendar.due_near(log.state.closes_at)
+
+    async def _remind(self, log: WindowLog) -> None:
+        """Whoever has yet to play is told when a quarter of the time is left, or a day if that is less."""
+        plan, closes_at = log.state.plan, log.state.closes_at
+        at = closes_at - min((closes_at - plan.date) // 4, DAY_SECONDS)
+        if self.clock.date() < at:
+            await self.calendar.set(log.name, at)
+        else:
+            late = [it for it in await self.windows.attempts(log) if it.status == "waiting"]
+            tiding = Tiding(
+                f"{plan.id} {closes_at}",
+                "closing",
+                plan.id,
+                closes_at,
+                {"title": plan.title},
+                plan.event or plan.id,
+            )
+            await self.inboxes.tell(_people(late), tiding)
 
     async def _start_bots(self, log: WindowLog) -> None:
         for attempt in await self.windows.attempts(log):
@@ -91,10 +118,19 @@ class WindowLifecycle:
         plan, called_off = window.plan, window.closed and window.closed.cancelled
         changes: dict[str, bytes | None] = {key_of.open_challenge(plan.opener, plan.id): None}
         if plan.seats and not called_off:
-            changes |= _history(window, await self.windows.attempts(log))
+            changes |= _history(window, everyone := await self.windows.attempts(log))
+            # A league tells of its own rounds.
+            if not plan.event:
+                until, title = self.clock.date() + _RESULT_NEWS_SECONDS, {"title": plan.title}
+                tiding = Tiding(f"{plan.id} over", "window-over", plan.id, until, title, plan.id)
+                await self.inboxes.tell(_people([it for it in everyone if it.played]), tiding)
         await self.store.commit({}, changes)
         await self.on_finished(window)
         await self.store.pack(log.name, await self.store.read(log.name))
+
+
+def _people(attempts: list[Attempt]) -> list[str]:
+    return [it.player for it in attempts if not it.bot and race_facts.UNCLAIMED_MARK not in it.player]
 
 
 def _call_off(reason: Cause | str, race: Race, now: int) -> race_facts.Cancelled | None:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import make_id
 
+from ...domain.event.state import Event
 from ...domain.race.facts import UNCLAIMED_MARK
 from ...domain.window import attempts, closing
 from ...domain.window import state as f
@@ -67,10 +68,11 @@ class Windows:
 
     async def check_may_look_back(self, player: Player, log: WindowLog, mine: Attempt | None) -> None:
         """Raises Refusal for a guest who has no part in the window or its event."""
+        permissions.check_may_replay_window(player, log.id, mine, await self.event_of(log))
+
+    async def event_of(self, log: WindowLog) -> Event | None:
         event = await self._runner.open(EVENT, log.state.plan.event) if log.state.plan.event else None
-        permissions.check_may_replay_window(
-            player, log.id, mine, event.state if event and event.exists else None
-        )
+        return event.state if event and event.exists else None
 
     async def check_date(self, log: WindowLog) -> None:
         """Close the window if its time has come, or extend it if the server was down then."""

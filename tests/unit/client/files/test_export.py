@@ -6,11 +6,13 @@ import json
 
 import pytest
 
-from tests.unit.client.files.test_html import report, results
 from tests.unit.server.domain.event.event_driver import EventDriver
-from thieves_client.files.export import as_csv, as_json, spell_csv, write
-from thieves_client.files.html import as_html
+from tests.unit.server.service.exports.test_html import report, results
+from thieves_client.files.export import as_json, write
 from thieves_protocol.errors import ThievesError
+from thieves_protocol.spreadsheets import spell_csv
+from thieves_server.service.exports.html import as_html
+from thieves_server.service.exports.spreadsheets import as_csv
 
 
 @pytest.mark.parametrize("semicolons", [False, True])

@@ -93,8 +93,10 @@ def test_only_the_entry_page_is_revalidated_and_it_names_the_files_of_its_versio
     paths = re.findall(r'(?:href|src)="([^"?]+)', entry.body.decode())
     assert (entry.headers["Cache-Control"], len(paths) > 70) == ("no-cache", True)
     for path in paths:
-        assert path.startswith(f"/static/{files.version}/")
-        assert files.page(request(), path, ()).headers["Cache-Control"].endswith("immutable")
+        lasting = path not in ("/icon-192.png", "/app.webmanifest")
+        assert path.startswith(f"/static/{files.version}/") == lasting
+        assert files.page(request(), path, ()).headers["Cache-Control"].endswith("immutable") == lasting
+    assert get(shipped, "/worker.js").headers["Cache-Control"] == "no-cache"
 
 
 def test_the_entry_page_lists_each_module_that_is_needed_at_the_start(folder):
@@ -142,4 +144,4 @@ def test_any_other_path_gets_a_page_with_a_way_home(folder, path):
 
 def test_the_server_knows_every_route_of_the_page():
     routes = (resources.files("thieves_web") / "static/main.js").read_text()
-    assert set(re.findall(r"\[/\^\\/(\w+)", routes)) == set(PAGES)
+    assert set(re.findall(r"\[/\^\\/([\w-]+)", routes)) == set(PAGES)

@@ -22,6 +22,8 @@ export function wall(app, join) {
   const [title] = /** @type {Wire.EventView} */ (state.latest.event).tables;
   let turned = 0;
   return {
+    unattended: true,
+    followsRace: true,
     start: () => app.every(PAGE_LASTS, () => turned++),
     update: () => table.want(title),
     close() {

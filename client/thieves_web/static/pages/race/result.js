@@ -1,7 +1,7 @@
 /** The result, and what can follow it. */
 
 import { isPractice } from "../../client/state.js";
-import { clockFace, dotted, ordinal } from "../../client/words.js";
+import { clockFace, dotted, ordinal, sentence } from "../../client/words.js";
 import { chart } from "../../parts/chart.js";
 import { chat } from "../../parts/chat.js";
 import { h } from "../../parts/dom.js";
@@ -30,6 +30,7 @@ export function result(app, visit) {
   return {
     view() {
       const [race, ended] = /** @type {[Wire.RaceView, Wire.Result]} */ ([state.race, state.result]);
+      const { event } = state;
       const practice = isPractice(race);
       const played = ended.places.some((place) => place.seat === race.you);
       const won = ended.headline.tone === "good";
@@ -45,6 +46,7 @@ export function result(app, visit) {
           icon(won ? "trophy" : "flag"),
           heading(ended.headline.text, ended.remark || dotted(race.game.title, race.detail)),
         ),
+        event?.correction && event.race === race.race && h("p.news", sentence(event.correction)),
         ended.more && h("p.news", "The next game starts in a moment."),
         asking.length > 0 &&
           h("p.news", { role: "status" }, `${asking.slice(0, 3).join(", ")} asked for a rematch.`),
@@ -54,6 +56,7 @@ export function result(app, visit) {
           !ended.secret && linkButton("Replay", `#/replay/${ended.race}`),
           button("Boards", () => Object.assign(visit, { showsBoards: true })),
           button(race.event ? "Standings" : "Home", visit.back),
+          event?.season && linkButton("Season's table", `#/season/${encodeURIComponent(event.season)}`),
         ),
         h(
           ".pair",

@@ -4,12 +4,12 @@ import pytest
 
 from tests.support.cluster import simulated
 from tests.unit.server.service.club.test_members import add, member, organiser
-from thieves_client.files.roster import read_roster
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import club as m
 from thieves_protocol.messages import events, lobby
 from thieves_protocol.messages.evenings import ChangeEntrant
 from thieves_protocol.messages.session import Moderate
+from thieves_protocol.roster import read_roster
 
 
 @pytest.mark.parametrize(("listed", "typed"), [("Pat O’Brien", "Pat O'Brien"), ("Zoë Ng", "zoe-ng")])

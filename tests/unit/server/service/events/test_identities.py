@@ -51,23 +51,23 @@ async def test_a_listed_member_who_is_renamed_checks_in_to_their_own_entry(clust
     await olga.ask(club.RenameMember("Ben", "Robert"))
     await asyncio.sleep(2)
     await ben.ask(evenings.EnterEvent(event))
-    assert await attendance(olga, event) == {"Ben": "in"}
+    assert await attendance(olga, event) == {"Robert": "in"}
 
 
 @simulated
-async def test_an_organiser_finds_an_entrant_by_their_new_name(cluster):
+async def test_an_organiser_finds_an_entrant_by_either_name(cluster):
     olga = await organiser(cluster)
     view = await call(olga, format="swiss")
     await at(cluster, view, "Ana", "Ben")
     await olga.ask(club.RenameMember("Ben", "Robert"))
-    await olga.organise("withdraw", "Robert")
-    assert await attendance(olga, view.event) == {"Ana": "in", "Ben": "withdrawn"}
+    await olga.organise("withdraw", "Ben")
+    assert await attendance(olga, view.event) == {"Ana": "in", "Robert": "withdrawn"}
     (listed,) = (await olga.ask(events.AddEntrants(view.event, ["Robert"], check_in=True))).passes
     assert listed.name == "Robert"
-    assert (await olga.ask(events.MoveSeat(view.event, "Robert"))).passes[0].name == "Ben"
+    assert (await olga.ask(events.MoveSeat(view.event, "Robert"))).passes[0].name == "Robert"
     await olga.ask(evenings.ChangeEntrant(view.event, "keep-apart", "Ana", "Robert"))
     await olga.ask(evenings.PairByHand(view.event, [["Robert", "Ana"]]))
-    assert await attendance(olga, view.event) == {"Ana": "in", "Ben": "in"}
+    assert await attendance(olga, view.event) == {"Ana": "in", "Robert": "in"}
 
 
 @simulated

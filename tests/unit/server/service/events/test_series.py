@@ -139,7 +139,7 @@ async def test_a_series_finishes_a_forgotten_evening_rather_than_end(cluster):
         await play_round(peers)
         for peer in peers:
             await peer.ask(evenings.EnterEvent(peer.state.event.next_event))
-    assert [it.phase for it in await listed(olga)] == ["check-in", "break", "over", "over"]
+    assert [it.phase for it in await listed(olga)] == ["break", "check-in", "over", "over"]
 
 
 @pytest.mark.parametrize(

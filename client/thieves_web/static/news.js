@@ -1,0 +1,85 @@
+/** My news, on any page: an alert that leads there, a mark in the tab's title, and a sound. */
+
+import { h } from "./parts/dom.js";
+import { settings } from "./parts/settings.js";
+import { iconButton } from "./parts/widgets.js";
+
+/** @import {App} from "./app.js" */
+
+/** These have been put away here, whether or not the server has heard. @type {Set<string>} */
+const seen = new Set();
+/** @type {Set<string>} */
+const sounded = new Set();
+/** @type {AudioContext | undefined} */
+let speaker;
+
+/** A game that waits for me comes first, and otherwise the newest. @param {App} app */
+export function topNews(app) {
+  const items = unseen(app).filter((it) => document.hidden || !isHere(app, it));
+  return items.findLast((it) => it.kind === "turn") ?? items.at(-1);
+}
+
+/** It has the effects, and runs before each draw and after each message. @param {App} app */
+export function updateNews(app) {
+  for (const item of unseen(app)) {
+    if (!document.hidden && isHere(app, item)) settle(app, item);
+    else if (!sounded.has(item.item)) {
+      sounded.add(item.item);
+      chime();
+    }
+  }
+}
+
+/** It takes neither the focus nor a key, so a game on the clock goes on. @param {App} app */
+export function newsAlert(app) {
+  const item = topNews(app);
+  if (!item) return null;
+  const onclick = () => settle(app, item);
+  return h(
+    ".news-alert",
+    { role: "alert", key: item.item },
+    h("a", { href: `#/${item.page}${item.about && `/${item.about}`}`, onclick }, item.text),
+    iconButton("close", "Dismiss", () => putAway(app, item)),
+  );
+}
+
+/** @param {App} app */
+function unseen(app) {
+  const items = (app.connected && !app.page.unattended && app.client.state.latest.news?.items) || [];
+  return items.filter((it) => !seen.has(it.item));
+}
+
+/** @param {App} app @param {Wire.NewsItem} item */
+function isHere(app, { page, about }) {
+  const { event, window, race } = app.client.state;
+  if (!about) return location.hash === `#/${page}`;
+  const here = [event && (event.playing || page !== "enter") && event.event, window?.window, race?.race];
+  return Boolean(app.page.followsRace && !app.page.opening) && here.includes(about);
+}
+
+/** Someone who asks to be let in stays in the news until they are. @param {App} app @param {Wire.NewsItem} item */
+const settle = (app, item) => item.page === "let-in" || putAway(app, item);
+
+/** @param {App} app @param {Wire.NewsItem} news */
+function putAway(app, { item }) {
+  seen.add(item);
+  app.client.submit({ type: "see_news", item }, () => {});
+}
+
+function chime() {
+  // A browser allows no sound before the first tap.
+  if (!settings.sound || navigator.userActivation?.hasBeenActive === false) return;
+  speaker ??= new AudioContext();
+  speaker.resume();
+  const [tone, volume, now] = [speaker.createOscillator(), speaker.createGain(), speaker.currentTime];
+  tone.frequency.setValueAtTime(660, now).setValueAtTime(880, now + 0.12);
+  volume.gain.setValueAtTime(0.2, now).exponentialRampToValueAtTime(0.001, now + 0.5);
+  tone.connect(volume).connect(speaker.destination);
+  tone.start();
+  tone.stop(now + 0.5);
+}
+
+// Safari lets a page make a sound only with a speaker that was started by a tap.
+addEventListener("click", () => {
+  if (settings.sound && navigator.vendor.startsWith("Apple")) speaker ??= new AudioContext();
+});

@@ -1,0 +1,64 @@
+"""What an event needs of its organisers now: who is missing, who still plays, and the next step."""
+
+from collections.abc import Iterator, Sequence
+
+from thieves_protocol.messages.race import Racer
+from thieves_protocol.messages.windows import WindowRow
+from thieves_protocol.text import counted
+
+from . import schedule
+from .formats import format_of
+from .state import Event
+
+_MOST_NAMED = 8
+
+
+def needs(event: Event, live: Sequence[Racer], turns: Sequence[WindowRow]) -> Iterator[str]:
+    """`live` has the racers of the deal in play, and in a league `turns` has the open deal's players."""
+    if event.finished:
+        yield (
+            "It is over. Save the results, or correct one if need be." if event.rounds else "It was not held."
+        )
+        return
+    if event.phase != "playing":
+        yield from _listing("Not checked in", [it.name for it in event.listed if it.attendance == "expected"])
+    else:
+        yield from _listing(
+            "Not at their table", [it.name for it in live if it.away and it.status == "racing"]
+        )
+        yield from _listing("Still playing", _still_playing(event, live))
+        yield from _listing("Yet to play", [it.name for it in turns if it.turn in ("waiting", "playing")])
+    yield _next_step(event)
+
+
+def why_no_round(event: Event) -> str:
+    """Empty if one can start."""
+    here = len(format_of(event).field(event))
+    return "" if here >= 2 else f"A round needs two players, and has {counted(here, 'player')} so far."
+
+
+def _next_step(event: Event) -> str:
+    coming = len(event.rounds) + 1
+    if event.paused:
+        return "Next: resume, when everyone is back."
+    if event.phase == "playing":
+        return f"Next: nothing. Round {coming - 1} ends by itself."
+    if reason := why_no_round(event):
+        return f"Next: {'enter someone, or finish' if event.rounds else 'let people in'}. {reason}"
+    if schedule.next_at(event) is not None or (event.starts_at and not event.rounds):
+        return f"Next: nothing. Round {coming} starts by itself, or sooner if you say."
+    return f"Next: start round {coming}."
+
+
+def _still_playing(event: Event, live: Sequence[Racer]) -> list[str]:
+    playing = [it for it in live if it.status == "racing" and not it.away]
+    if not format_of(event).duels:
+        return [it.name for it in playing]
+    tables = sorted({it.table for it in playing})
+    return [f"table {n + 1} ({' and '.join(it.name for it in playing if it.table == n)})" for n in tables]
+
+
+def _listing(heading: str, names: list[str]) -> Iterator[str]:
+    if names:
+        more = f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
+        yield f"{heading}: {', '.join(names[:_MOST_NAMED])}{more}."

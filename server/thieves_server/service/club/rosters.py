@@ -1,0 +1,60 @@
+"""A roster that an organiser uploads. It is held by their connection, and is never stored or logged."""
+
+from dataclasses import dataclass
+
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode
+from thieves_protocol.messages.club import MAX_ROSTER_BYTES, ReadRoster, RosterPiece, RosterRead
+from thieves_protocol.text import counted
+
+from ...runtime.process_pool import ProcessPool
+from ..session import Session
+from .members import Members
+
+_CUT_SHORT = "the file did not arrive whole: send it again"
+_MOST_PARTS = 4
+
+
+def take_piece(session: Session, piece: RosterPiece) -> None:
+    """Raises ThievesError."""
+    so_far, session.upload = session.upload if piece.offset else b"", b""
+    if piece.offset != len(so_far):
+        raise Refusal(RefusalCode.STALE, _CUT_SHORT)
+    if piece.offset + len(piece.data) > MAX_ROSTER_BYTES:
+        raise BadInput(f"a roster has at most {MAX_ROSTER_BYTES // 1024:,} KiB")
+    session.upload = so_far + piece.data
+
+
+@dataclass
+class Rosters:
+    members: Members
+    reader: ProcessPool
+
+    async def read(self, session: Session, request: ReadRoster) -> RosterRead:
+        """Raises ThievesError."""
+        data, session.upload, player = session.upload, b"", session.player
+        if len(data) != request.size:
+            raise Refusal(RefusalCode.STALE, _CUT_SHORT)
+        columns = request.columns[:_MOST_PARTS]
+        found = await self.reader.run_for(player.address, player.id, _read, data, columns, request.encoding)
+        if found.names:
+            invites = await self.members.add(player, found.names, trial=True)
+            found.remarks += [line for it in invites for line in it.remarks]
+            if listed := sum(it.was == "listed" for it in invites):
+                found.remarks.append(
+                    f"the club has {counted(listed, 'name')} of these already: for them nothing changes"
+                )
+        return found
+
+
+def _read(data: bytes, columns: list[str], encoding: str) -> RosterRead:
+    # Only the child process needs the reader, and its libraries take long to import.
+    from thieves_protocol.roster import columns_of, read_roster
+
+    choices: list[str] = []
+    try:
+        choices = columns_of(data, encoding)
+        roster = read_roster(data, columns, encoding)
+    except BadInput as error:
+        return RosterRead(problem=str(error), columns=choices)
+    others = [list(it.others) for it in roster.entries]
+    return RosterRead(roster.names, roster.merge_headings, others, roster.notes, columns=choices)

@@ -1,0 +1,104 @@
+"""The form for a new event: its fields, what is typed in them as a request, and how long it would take."""
+
+from collections.abc import Mapping
+from math import ceil
+from typing import Any
+
+from msgspec.structs import replace
+
+from thieves_protocol.event_settings import SETTINGS, read_settings, zone_for_start
+from thieves_protocol.formats import FORMATS
+from thieves_protocol.messages.actions import EventForm, Field
+from thieves_protocol.messages.events import MOST_ENTRANTS, OpenEvent
+from thieves_protocol.messages.race import Options
+from thieves_protocol.text import counted
+from thieves_protocol.times import DAY, HOUR, MINUTE
+
+from ...domain.event import schedule
+from ...domain.event.changes import apply
+from ...domain.event.facts import Created, Plan
+from ...domain.event.views import event_view
+from ...rules.games import GAMES
+
+USUAL_PLAYERS = 8
+_REHEARSAL_ROUNDS, _REHEARSAL_LIMIT, _REHEARSAL_BOTS = 2, 2 * MINUTE, ("easy", "easy", "medium")
+_STEP = 5 * MINUTE
+
+
+def _each(numbers: tuple[int, ...], unit: str, words: str = "{}") -> dict[str, str]:
+    return {f"{it}{unit[0]}": words.format(counted(it, unit)) for it in numbers}
+
+
+# The short form: each field's label, and its choices with their words. Any other setting is under `more`.
+_SHORT: dict[str, tuple[str, dict[str, str]]] = {
+    "name": ("Title", {}),
+    "start": ("Starts by itself at", {}),
+    "every": (
+        "Repeats",
+        {"none": "Never", "1d": "Daily", "7d": "Weekly", "14d": "Every 2 weeks", "28d": "Every 4 weeks"},
+    ),
+    "format": ("Format", {name: it.title for name, it in FORMATS.items()}),
+    "rounds": ("Rounds", {"none": "As needed"} | {str(it): str(it) for it in range(1, 13)}),
+    "limit": ("Time for a game", _each((1, 2, 5, 8, 10, 12, 15, 20, 30), "minute")),
+    "break_time": ("Next round", {"none": "When I say"} | _each((1, 2, 3, 5, 10, 15), "minute", "After {}")),
+    "window": ("Played", {"none": "Together, live"} | _each((1, 3, 7, 14), "day", "As a league: {} a round")),
+    "season": ("Season", {}),
+    "members": ("For members only", {}),
+}
+_HELP = {
+    "start": "Leave it empty to start it yourself.",
+    "season": "Events with the same season add up to one table.",
+}
+_FOR_THE_SERVERS_ORGANISERS = ("season", "rated", "members")
+
+
+def request_for(values: Mapping[str, str], zone: str, key: bytes = b"") -> OpenEvent:
+    """Raises BadInput."""
+    given: dict[str, Any] = read_settings(values)
+    options = {name: given.pop(name) for name in Options.__struct_fields__ if name in given}
+    request = OpenEvent("", replace(Options(players=MOST_ENTRANTS), **options), key=key)
+    if given.get("rehearsal"):
+        request.rounds = _REHEARSAL_ROUNDS
+        request.options = replace(request.options, bots=_REHEARSAL_BOTS, limit=_REHEARSAL_LIMIT)
+    if given.get("break_time", 0) < 0:
+        del given["break_time"]
+    if given.get("start") and "zone" not in given:
+        given["zone"] = zone_for_start(zone)
+    return replace(request, **given)
+
+
+def blank_form(usual: Plan, organiser: bool) -> EventForm:
+    """`organiser` says whether it is for one of the server's."""
+    view = event_view(apply(None, Created(usual), 0), None)
+    allowed = [it for it in SETTINGS if organiser or it.field not in _FOR_THE_SERVERS_ORGANISERS]
+    # A start is in the zone of whoever fills the form in.
+    fields = {it.field: it.as_field(view) for it in allowed if it.field not in ("zone", "rehearsal")}
+    fields["game"] = _choosing(fields["game"], {name: it.title for name, it in GAMES.items()})
+    short = [
+        replace(_choosing(fields.pop(name), choices), label=label, help=_HELP.get(name, ""))
+        for name, (label, choices) in _SHORT.items()
+        if name in fields
+    ]
+    return EventForm(
+        [replace(it, value="") if it.name == "name" else it for it in short], list(fields.values())
+    )
+
+
+def length_in_words(plan: Plan, members: int) -> str:
+    players = min(members if members > 1 else USUAL_PLAYERS, plan.options.players)
+    rounds, time = schedule.length(plan, players)
+    if plan.window:
+        spelt = counted(round(time / DAY) or 1, "day")
+    else:
+        hours, rest = divmod(ceil(time / _STEP) * _STEP, HOUR)
+        spelt = " ".join([counted(hours, "hour")] * bool(hours) + [f"{rest // MINUTE} minutes"] * bool(rest))
+    breaks = ", and your breaks" * (plan.break_time is None and rounds > 1)
+    return f"With {players} players: {counted(rounds, 'round')}, in at most {spelt}{breaks}."
+
+
+def _choosing(field: Field, choices: dict[str, str]) -> Field:
+    return (
+        replace(field, kind="choice", choices=tuple(choices), words=tuple(choices.values()))
+        if choices
+        else field
+    )

@@ -1,0 +1,94 @@
+"""Keeps connections up to date with their players' news."""
+
+import asyncio
+from collections.abc import Set
+
+from thieves_protocol.messages.news import News
+
+from ...domain.news import Tiding, unseen
+from ...runtime.context import Runtime
+from ...store import key_of, stored
+from ...store.base import Store
+from ..live.audience import Audience, Follower
+from ..live.delivery import Frames
+from ..live.presence import Presence
+from ..news.inboxes import ORGANISERS
+from ..session import Player, Session
+
+# Word from another node can be lost.
+_LONGEST_SECONDS = 60
+_READ_AT_A_TIME = 200
+
+
+def readers_for(player: Player) -> list[str]:
+    return [player.id, ORGANISERS] if player.role == "organiser" else [player.id]
+
+
+class NewsFollowers(Audience[Follower]):
+    """One audience serves every player on the node, since a round's news reaches hundreds together."""
+
+    def __init__(self, store: Store, runtime: Runtime, presence: Presence) -> None:
+        super().__init__(runtime)
+        self._store, self._clock = store, runtime.clock
+        self._by_key: dict[str, dict[Follower, None]] = {}
+        self._inboxes: dict[str, list[Tiding]] = {}
+        self._stale: set[str] = set()
+        self._read_all_at = 0.0
+        # Otherwise an earlier reading could be kept in place of a later one.
+        self._reading = asyncio.Lock()
+        # It outlasts its followers, so there is nothing to do when the last has gone.
+        self.on_empty.pop_all()
+        presence.on_topics.append(self._hear)
+
+    async def follow(self, session: Session) -> None:
+        if not (session.news or session.closed):
+            session.news = follower = Follower(self, session)
+            for key in _keys(follower):
+                self._by_key.setdefault(key, {})[follower] = None
+                self._stale.add(key)
+            self.hurry(follower)
+
+    def remove(self, follower: Follower) -> None:
+        super().remove(follower)
+        for key in _keys(follower):
+            self._by_key.get(key, {}).pop(follower, None)
+            if not self._by_key.get(key):
+                self._by_key.pop(key, None)
+                self._inboxes.pop(key, None)
+
+    def due(self, follower: Follower) -> Frames:
+        keys = map(key_of.news, readers_for(follower.session.player))
+        inbox = [it for key in keys for it in self._inboxes.get(key, ())]
+        return {News: News(unseen(inbox, follower.session.player.device, self._clock.date()))}
+
+    def rest(self) -> float:
+        return 0.05
+
+    def every(self) -> float:
+        return _LONGEST_SECONDS
+
+    async def load(self) -> None:
+        async with self._reading:
+            if self._clock.monotonic() >= self._read_all_at:
+                self._read_all_at = self._clock.monotonic() + _LONGEST_SECONDS / 2
+                self._stale |= self._by_key.keys()
+            while keys := [self._stale.pop() for _ in range(min(len(self._stale), _READ_AT_A_TIME))]:
+                try:
+                    values = await self._store.get(keys)
+                except BaseException:
+                    self._stale.update(keys)
+                    raise
+                for key, value in zip(keys, values, strict=True):
+                    if key in self._by_key:
+                        self._inboxes[key] = stored.decode(value, list[Tiding]) if value else []
+
+    def _hear(self, topics: Set[str]) -> None:
+        for key in topics & self._by_key.keys():
+            self._stale.add(key)
+            for follower in self._by_key[key]:
+                self.hurry(follower)
+
+
+def _keys(follower: Follower) -> list[str]:
+    """A role can change, so everyone is noted under the organisers' too."""
+    return [key_of.news(follower.session.player.id), key_of.news(ORGANISERS)]

@@ -20,6 +20,8 @@ import psutil
 import pytest
 
 from thieves_protocol.local import read_note
+from thieves_server.store import make_store
+from thieves_server.store.base import CLOCK_KEY
 
 REDIS = shutil.which("redis-server") or shutil.which("valkey-server")
 SERVER = [sys.executable, "-m", "thieves_server"]
@@ -30,6 +32,14 @@ def server_at(date, python=(sys.executable,)):
     """Like SERVER, for a process whose calendar starts at this Unix time. Its children have the true one."""
     shift = f"import time; true = time.time; ahead = {date} - true(); time.time = lambda: true() + ahead"
     return [*python, "-c", f"{shift}; from thieves_server.cli import main; main()"]
+
+
+def server_ahead_by(file):
+    """Like SERVER, for a process whose calendar is ahead by as many seconds as this file says just then."""
+    file.touch()
+    ahead = f"float(pathlib.Path({str(file)!r}).read_text() or 0)"
+    shift = f"import pathlib, time; true = time.time; time.time = lambda: true() + {ahead}"
+    return [sys.executable, "-c", f"{shift}; from thieves_server.cli import main; main()"]
 
 
 def wait_for(condition, seconds=40):
@@ -104,6 +114,7 @@ class Server(Process):
         self.port = free_port()
         self.place = f"127.0.0.1:{self.port}"
         self.data = self.folder / "data"
+        self._redis_url = redis and redis.url
         self.store_flags = ["--data", str(self.data), *(["--redis", redis.url] if redis else [])]
         self.flags = [str(flag) for flag in flags]
         self._command = command
@@ -147,6 +158,25 @@ class Server(Process):
         """Another subcommand, on this server's store."""
         words = [*SERVER, name, *self.store_flags, *map(str, arguments)]
         return subprocess.run(words, capture_output=True, text=True, check=check, env=self._env)
+
+    @contextlib.asynccontextmanager
+    async def store(self):
+        """Its store, opened beside it as a command would."""
+        store = make_store(self.data, self._redis_url, serving=False)
+        await store.open()
+        try:
+            yield store
+        finally:
+            await store.close()
+
+    async def put_forward(self, milliseconds):
+        """Move the store's clock, on which a race's deadlines are. The node finds out at its next tick."""
+        async with self.store() as store:
+            while True:
+                (clock,) = await store.get([CLOCK_KEY])
+                now, wall = map(int, clock.split())
+                if await store.commit({CLOCK_KEY: clock}, {CLOCK_KEY: b"%d %d" % (now + milliseconds, wall)}):
+                    return
 
     def get(self, path, **headers):
         request = urllib.request.Request(f"http://{self.place}{path}", headers=headers)

@@ -34,6 +34,7 @@ from thieves_protocol.messages.race import (
 )
 from thieves_protocol.records import parse_record, spell_record
 from thieves_protocol.shuffle import commitment
+from thieves_protocol.times import MINUTE
 from thieves_server.rules.records import verify
 
 
@@ -57,12 +58,15 @@ async def test_a_whole_win_across_two_nodes(start_server, redis, connect):
 
 
 async def test_a_secret_deal_is_promised_first_and_revealed_last(start_server, either_store, connect):
-    ana, bob = await seated(connect, start_server(redis=either_store), countdown=600)
+    server = start_server(redis=either_store)
+    ana, bob = await seated(connect, server, countdown=5 * MINUTE)
     await ana.send(Ready())
     assert (await refusal(ana.play("draw"))).code == "not-started"
     await bob.send(Ready())
     promised = bob.state.race
-    await start(ana, bob)
+    await server.put_forward(5 * MINUTE)
+    for client in (ana, bob):
+        await client.until(lambda state: state.board)
     assert promised.phase == "countdown"
     assert bob.state.race.starts_at >= promised.starts_at
     assert (await refusal(ana.send(GetReplay(promised.race)))).code == "no-replay"
@@ -77,8 +81,9 @@ async def test_a_secret_deal_is_promised_first_and_revealed_last(start_server, e
 @redis_in_ci_only
 async def test_the_limit_passes_with_no_finisher(start_server, either_store, connect):
     server = start_server(redis=either_store)
-    ana, *others = await racing(connect, server, ("Ana", "Bob", "Cy"), limit=4000, deal="3")
+    ana, *others = await racing(connect, server, ("Ana", "Bob", "Cy"), limit=5 * MINUTE, deal="3")
     await score(ana)
+    await server.put_forward(5 * MINUTE)
     for client in (ana, *others):
         assert ranks(await result_of(client)) == [("Ana", 1, "done"), ("Bob", 2, "done"), ("Cy", 2, "done")]
 

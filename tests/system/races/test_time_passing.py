@@ -9,24 +9,13 @@ from thieves_protocol.messages.lobby import GetProfile, GetReplay, Queue
 from thieves_protocol.messages.race import Join, Ready, Rematch, Say
 from thieves_protocol.messages.session import Notice
 from thieves_protocol.times import MINUTE, SECOND
-from thieves_server.store import key_of, make_store, stored
-from thieves_server.store.base import CLOCK_KEY
+from thieves_server.store import key_of, stored
 
 
 @pytest.fixture
 async def store(server):
-    store = make_store(server.folder / "data", None, serving=False)
-    await store.open()
-    yield store
-    await store.close()
-
-
-async def put_forward(store, milliseconds):
-    while True:
-        (clock,) = await store.get([CLOCK_KEY])
-        now, wall = map(int, clock.split())
-        if await store.commit({CLOCK_KEY: clock}, {CLOCK_KEY: b"%d %d" % (now + milliseconds, wall)}):
-            return
+    async with server.store() as store:
+        yield store
 
 
 async def matched(server, connect):
@@ -38,22 +27,22 @@ async def matched(server, connect):
     return pair
 
 
-async def test_five_idle_minutes_count_as_done_after_a_warning(server, store, connect):
+async def test_five_idle_minutes_count_as_done_after_a_warning(server, connect):
     ana, bob = await matched(server, connect)
     await start(ana, bob)
-    await put_forward(store, 4 * MINUTE)
+    await server.put_forward(4 * MINUTE)
     for client in (ana, bob):
         assert "within a minute" in (await client.until(lambda state: state.latest(Notice))).text
     await bob.play("draw")
-    await put_forward(store, MINUTE)
+    await server.put_forward(MINUTE)
     await ana.until(lambda state: state.me.status == "done")
     assert (await bob.play("draw")).moves == 2
 
 
-async def test_someone_who_never_gets_ready_sends_only_the_other_back_to_the_queue(server, store, connect):
+async def test_someone_who_never_gets_ready_sends_only_the_other_back_to_the_queue(server, connect):
     ana, bob = await matched(server, connect)
     await ana.send(Ready())
-    await put_forward(store, 30 * SECOND)
+    await server.put_forward(30 * SECOND)
     await ana.until(lambda state: state.queued)
     assert await bob.until(lambda state: state.race.note) == "Bob did not get ready in time"
 
@@ -64,7 +53,7 @@ async def test_a_replay_outlasts_packing_and_a_result_outlasts_its_replay(server
     race = ana.state.race
     await finish(ana, bob)
     replay = await ana.send(GetReplay(race.race))
-    await put_forward(store, 10 * MINUTE)
+    await server.put_forward(10 * MINUTE)
     while not [item async for item in store.snapshot() if item.kind == "packed"]:
         await asyncio.sleep(0.05)
     assert (await refusal(ana.send(Rematch()))).code == "too-late"

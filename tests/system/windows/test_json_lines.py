@@ -3,11 +3,13 @@
 import asyncio
 import json
 import os
+import time
 
 import pytest
 
 from tests.support.events import thieves
 from tests.support.races import Script
+from tests.support.servers import server_ahead_by
 
 QUICK = "--countdown", "0"
 
@@ -93,14 +95,21 @@ async def test_a_deal_that_differs_from_the_cards_seen_earlier_is_not_verified(s
 
 
 @pytest.mark.ci_only
-async def test_an_attempt_goes_on_through_a_restart_and_whoever_never_begins_is_absent(server, home):
+async def test_an_attempt_goes_on_through_a_restart_and_whoever_never_begins_is_absent(
+    start_server, home, tmp_path
+):
+    server = start_server(command=server_ahead_by(ahead := tmp_path / "ahead"))
     async with Script(
-        "challenge", *QUICK, "--within", "5s", "--server", server.place, "--name", "Ana"
+        "challenge", *QUICK, "--within", "10m", "--server", server.place, "--name", "Ana"
     ) as ana:
         ana.say("ready", "draw")
         invite = await ana.next("invite")
         async with Script("join", invite["join"], "--name", "Bo") as bo:
             await bo.next("seated")
+            closes_at = (await bo.next("window"))["closes_at"]
+        await ana.next("board", moves=1)
+        # No further than the close: one that is long overdue is taken for an outage, and put off.
+        ahead.write_text(str(closes_at - time.time()))
         await ana.next("window", phase="closing")
         await asyncio.to_thread(server.terminate)
         await asyncio.to_thread(server.start)

@@ -48,7 +48,8 @@ async def start(*clients):
     for client in clients:
         await client.send(Ready())
     for client in clients:
-        await client.until(lambda state: state.board)
+        # The scores come in a message of their own, and until then they are the waiting room's.
+        await client.until(lambda it: it.board and it.me and it.me.status not in ("waiting", "ready"))
 
 
 async def racing(connect, places, names=("Ana", "Bob"), **options):

@@ -134,7 +134,9 @@ async def test_the_console_runs_a_round_and_the_projector_follows(server, connec
         await sees(console, r"1 +Cy +win +1 +1 +0 +their points")
         console.press("c", "draw", "enter", "Cy's laptop froze", "enter")
         await sees(projector, "corrected round 1, Ana from 1 to 0.5")
-        projector.press("tab", "tab")
+        # It turns its own pages until a key is pressed, so there is no telling which one Tab leads to.
+        projector.press("tab")
+        projector.click(*projector.find("Cross-table"))
         await sees(projector, r"Ana +0.5 +D\d\*")
         await do(organiser, "start")
         await sees(dee, "STOCK")

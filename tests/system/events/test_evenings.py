@@ -123,6 +123,8 @@ async def test_a_member_checks_in_from_the_menu_and_the_console_runs_the_evening
         ana.press("t", "Hello all", "enter")
         await sees(console, "Ana: Hello all")
 
+        # The keys act on the row under the cursor, and the table comes later than the chat's history.
+        await sees(console, r"(?s)▸ Cy +checked in.*Ana +checked in.*start round 1")
         console.press("M", "y")
         await sees(console, "Done for Cy")
         assert (await refusal(others[0].send(Say("Hello", event=True)))).code == "muted"

@@ -7,12 +7,13 @@ import pytest
 
 from tests.support.events import all_done, dealt, do, entered, hold, report, seated_in, standings_after
 from tests.support.races import accept, refusal, result_of, score
-from tests.support.servers import Server, redis_in_ci_only
+from tests.support.servers import Server, redis_in_ci_only, wait_for
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.lobby import GetReplay
 from thieves_protocol.messages.race import Board, Done, Forfeit, Result, Resume, Watch
 from thieves_protocol.messages.session import Notice
+from thieves_protocol.times import MINUTE
 
 
 async def crash(server, clients):
@@ -67,9 +68,11 @@ async def test_two_consoles_on_two_nodes_start_one_round_and_the_rest_follow(sta
             for player in (winner, loser):
                 await player.until(lambda it, game=game: it.race and it.race.game_number == game)
                 await dealt(player, round)
+            # By the time that the answer to Done has been read, the next game may have come too.
+            race = winner.state.race.race
             await loser.send(Forfeit())
             await winner.send(Done())
-            await result_of(winner)
+            await result_of(winner, race)
     final = await standings_after(second, 2)
     assert [(row.place, row.name) for row in final.rows] == [(1, "C"), (2, "A"), (3, "B")]
     assert len({deal.seed for round in (await report(second)).rounds for deal in round.deals}) == 4
@@ -127,10 +130,13 @@ async def test_a_voided_deal_is_replaced_and_a_no_show_holds_nobody_up(server, c
 
 async def test_an_entrant_whose_link_is_down_is_paired_and_marked_absent(server, connect):
     organiser = await connect(server, "Org")
-    await hold(organiser, "swiss", rounds=1, limit=1000)
+    await hold(organiser, "swiss", rounds=1, limit=MINUTE)
     ana, bob = await entered(connect, server, organiser, ["Ana", "Bob"])
     await bob.close()
+    await asyncio.to_thread(wait_for, lambda: server.metric("connections") == 2)
     await do(organiser, "start")
+    await dealt(ana, 1)
+    await server.put_forward(MINUTE)
     await standings_after(ana, 1)
     assert [mark.outcome for mark in (await report(ana)).rounds[0].marks.values()] == ["win", "absent"]
 
@@ -274,6 +280,8 @@ async def test_an_event_goes_on_from_a_backup_in_the_other_store(start_server, r
     new = start_server(redis=redis, folder="new")
     players = [await accept(connect, new, name, organiser.invite(view.join)) for name in ("Ana", "Bob")]
     assert (await report(players[0])).standings == before.standings
+    for player in players:
+        await dealt(player, 2)
     await all_done(players)
     assert [(row.name, row.points) for row in (await standings_after(players[0], 2)).rows] == [
         ("Bob", 1.5),

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.support.servers import SERVER, Server, clean_environment
+from tests.support.servers import SERVER, Server, clean_environment, wait_for
 from tests.support.terminal import THIEVES, winning_game
 
 
@@ -91,7 +91,10 @@ def test_practice_resumes_hints_and_counts(thieves, club, home):
     who = ("--server", club.place, "--name", "Solo")
     first = thieves("solo", "--game", "Forty & Eight", "--daily", *who)
     first.expect(r"Forty and Eight +Practice · Deal 20\d{6}[\s\S]*Q end")
-    first.type("  u")
+    first.type("  ")
+    first.expect("STOCK 62")
+    first.type("u")
+    first.expect("STOCK 63")
     first.expect("Undone|1 move, 1 to undo")
     first.press("ctrl-c")
     again = thieves("solo", "--game", "forty-and-eight", *who)
@@ -100,11 +103,12 @@ def test_practice_resumes_hints_and_counts(thieves, club, home):
     again.expect("Hint: ")
     again.type("ny")
     again.expect("STOCK 64")
+    # A game is counted a moment after it ends, and the screen asks only once.
+    (tally,) = wait_for(lambda: json.loads(script(home, "stats", "--json", *who))["tallies"])
     stats = thieves("stats", *who)
     stats.expect("Forty and Eight +practice +1 ")
     stats.press("left", "enter")
     stats.expect("move 0/1")
-    (tally,) = json.loads(script(home, "stats", "--json", *who))["tallies"]
     assert (tally["game"], tally["played"], tally["solved"]) == ("forty-and-eight", 1, 0)
 
 

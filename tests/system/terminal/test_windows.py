@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.servers import wait_for
 from tests.system.terminal.test_races import script
 
 
@@ -40,6 +41,7 @@ def test_a_challenge_with_a_ghost_a_break_and_a_challenge_back(thieves, club):
     bo.expect("Q end")
     end(bo)
     bo.expect(r"Ana wins. You came 2nd[\s\S]*Deal 1, verified against the cards")
+    bo.expect(r"▸ +1 +Ana played +1 ")
     bo.press("enter")
     bo.expect("Ana  done · move 2")
     bo.press("q")
@@ -72,6 +74,8 @@ def test_a_league_goes_on_after_practising_its_last_round(thieves, club, home):
     cy.expect("Q end")
     cy.type("Ql")
     cy.expect("q standings")
+    # The event scores a round a moment after its window is over.
+    wait_for(lambda: json.loads(script(home, "event", "standings", event["event"], *org, "--json"))["round"])
     script(home, "event", "start", event["event"], *org)
     cy.expect("The next deal is open")
     cy.press("q")

@@ -15,6 +15,11 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 DIE_UNSEEN = "Object.assign(sockets.at(-1), { send() {}, close() {}, onmessage: null, onclose: null }) && 0"
 WAKE = "document.dispatchEvent(new Event('visibilitychange'))"
+TIME_A_PING = f"""new Promise(done => {{
+    const hear = ({{ data }}) => new TextDecoder().decode(data).includes("pong") && done();
+    sockets.at(-1).addEventListener("message", hear);
+    {WAKE};
+}})"""
 NO_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
     Object.defineProperty(window, name, { get() { throw new DOMException("blocked", "SecurityError"); } });
 }"""
@@ -31,6 +36,8 @@ async def test_a_dead_socket_is_replaced_within_a_second_of_coming_back(visit, p
     # The date is fixed first, since a running clock could pass the moment at which it is to pause.
     await me.page.clock.set_fixed_time(0)
     await me.page.clock.pause_at(0)
+    # The page waits longer after a slow round trip. On a paused clock, one takes no time.
+    await me.page.evaluate(TIME_A_PING)
     await me.page.evaluate(DIE_UNSEEN)
     await me.tap(STOCK)
     before = await me.page.evaluate("sockets.length")

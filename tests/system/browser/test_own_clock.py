@@ -78,6 +78,7 @@ async def test_a_league_round_is_played_and_another_attempt_watched(visit, playe
     await me.sees("3 cards home")
     await me.click("This deal")
     await me.click(f"Watch {rival.name}")
+    await expect(me.page.get_by_role("img", name="Board: 0 cards home, 64 in the stock")).to_be_visible()
     await me.page.evaluate("sockets.at(-1).close()")
     await rival.tap(STOCK)
     await expect(me.page.get_by_role("img", name="Board: 0 cards home, 63 in the stock")).to_be_visible()

@@ -13,6 +13,8 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 async def joins_by_link(visitor, host):
     await host.open_race(Options())
     await visitor.page.goto(f"{host.welcome.site}/#{host.invite(host.state.race.join)}")
+    # If only the fragment has changed, the last page stays until the next frame, and it too asks for a name.
+    await visitor.settle()
     await visitor.give_name("Bob")
     await visitor.click("Ready")
     await host.until(lambda state: any(racer.name == visitor.name for racer in state.progress.players))

@@ -54,6 +54,8 @@ async def me(phone):
 
 
 async def undo_to_the_deal(me, deal):
+    # A move shows before it is stored, and until then the last undo is still the one announced.
+    await expect(me.page.locator("p[role=status]")).to_contain_text("9 of spades from column 1")
     await me.click("Undo")
     await me.sees("Undone.")
     assert await me.piles() == deal

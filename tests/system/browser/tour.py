@@ -64,6 +64,7 @@ async def racing_pages(visit, player):
     await me.click("Ready")
     await ana.until(lambda state: state.board)
     await play_some(ana, 90)
+    await me.has(STOCK, "64 cards")
     await me.play(itertools.islice(winning_game(DEAL), 14))
     yield "game", me
     await me.click("Rules")
@@ -209,6 +210,8 @@ async def _club_pages(visit, player, server):
         await all_done(await seated_in(round, organiser, others))
         await me.end_game()
         await standings_after(organiser, round)
+        # A page that has not yet heard of the result would offer to end this game again, and not the next.
+        await me.button("Standings").wait_for()
     await me.click("Standings")
     await me.click("Bracket")
     await me.sees("Third place")

@@ -9,11 +9,12 @@ from ..runtime import logging
 from ..runtime.config import Config
 from ..service.accounts.server_key import ServerKey
 from ..store import key_of
-from ..store.base import FORMAT, FORMAT_KEY, UPGRADING_KEY, Damaged, Empty, NotOurs, Store
+from ..store.base import FORMAT, FORMAT_KEY, UPGRADING_KEY, Empty, NotOurs, Store
 from .data_folder import DataFolder
 from .migration import upgrade_from
 
 _READY = {FORMAT_KEY: b"%d" % FORMAT, UPGRADING_KEY: None, key_of.RESTORING: None}
+_HALF_RESTORED = "a restore into this store was cut short: run it again"
 _PAUSE_SECONDS = 0.25
 # Whoever has the store may be another program of this version, which is about to upgrade it or is doing so.
 _TRIES_BEFORE_AN_UPGRADE = 4
@@ -33,27 +34,25 @@ async def prepare_for_serving(store: Store, folder: DataFolder, config: Config) 
         raise ThievesError(f"cannot keep backups in {config.data} ({error.strerror}): give --data") from None
 
 
-async def open_known(store: Store, folder: DataFolder, create: bool = False) -> str:
+async def open_known(store: Store, folder: DataFolder, create: bool = False) -> None:
     """Open a store, unless it has lost the server that was last served from it. Raises ThievesError.
 
-    Returns that server's short name, which is empty for a store that holds none.
+    Without `create`, a mistyped folder or database number is refused, and leaves no new store behind.
     """
     # The note is read first, since a node that is starting beside this one writes it after the store.
     known, found = folder.known_server(), ""
-    try:
-        with contextlib.suppress(Empty):
-            await store.open(create and not known)
-            if create:
-                await store.check()
-            if await store.get([key_of.RESTORING]) != [None]:
-                raise ThievesError("a restore into this store was cut short: run it again")
-            found = await folder.stored_server()
-    except Damaged as damage:
-        raise ThievesError(f"{damage}. {folder.advice()}") from None
+    with contextlib.suppress(Empty):
+        await store.open(create and not known)
+        if create:
+            await store.check()
+        if await store.get([key_of.RESTORING]) != [None]:
+            raise ThievesError(_HALF_RESTORED)
+        found = await folder.stored_server()
     if known and found != known:
         problem = "holds another server's data" if found else "has been emptied"
         raise ThievesError(f"{store.place} {problem} since it was last served. {folder.advice(bool(found))}")
-    return found
+    if not (found or create):
+        raise ThievesError(f"{store.place} holds no server's data: give the server's --data or --redis")
 
 
 async def _check_durable(store: Store) -> None:
@@ -83,8 +82,9 @@ async def upgrade(store: Store, folder: DataFolder) -> None:
     """
     tries = 0
     while (found := dict(zip(_READY, await store.get(list(_READY)), strict=True))) != _READY:
+        # A restore may have begun since the store was opened, and a step would clear its mark.
         if found[key_of.RESTORING]:
-            raise ThievesError("a restore into this store was cut short: run it again")
+            raise ThievesError(_HALF_RESTORED)
         tries += 1
         if await store.take_over():
             await _take_a_step(store, folder, found)

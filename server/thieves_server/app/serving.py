@@ -12,6 +12,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from thieves_protocol.address import Address
+from thieves_protocol.errors import ThievesError
 from thieves_protocol.invites import Invite
 from thieves_protocol.links import invite_link, site_of
 from thieves_protocol.messages.session import Role
@@ -28,6 +29,7 @@ from ..runtime.context import Runtime
 from ..runtime.ledger import Ledger
 from ..service.accounts.invites import OPEN_CODE
 from ..store import key_of, make_store, stored
+from ..store.base import Damaged
 from .data_folder import DataFolder, command_for
 from .node import Node
 from .opening import prepare_for_serving
@@ -71,6 +73,8 @@ async def running(
         yield node, listener, stopping
         logging.info("draining", connections=len(listener.connections))
         await listener.drain()
+    except Damaged as damage:
+        raise ThievesError(f"{damage}. {folder.advice()}") from None
     finally:
         await node.stop()
         process_pool.stop_all()

@@ -17,7 +17,7 @@ from thieves_protocol.errors import ThievesError
 from ..runtime.config import Config
 from ..store.base import Damaged, Empty, Store
 from .options import store_options
-from .stores import open_existing, with_unopened_store
+from .stores import with_unopened_store
 
 if TYPE_CHECKING:
     from ..app.data_folder import DataFolder
@@ -37,13 +37,14 @@ def backup(config: Config, file: Path | None) -> None:
     A backup holds live seeds and the server's key.
     """
     from ..app.backups import save, save_to
+    from ..app.opening import open_known
 
     piped = str(file) == "-"
     if piped and sys.stdout.isatty():
         raise ThievesError("a backup is not text: give a file's name, or redirect the output")
 
     async def work(store: Store, folder: "DataFolder") -> str:
-        await open_existing(store, folder)
+        await open_known(store, folder)
         if file is None:
             path, saved = await folder.back_up()
             return f"{saved} to {path}"

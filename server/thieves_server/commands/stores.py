@@ -18,22 +18,14 @@ T = TypeVar("T")
 
 def with_store(config: Config, work: Callable[[Store], Awaitable[T]]) -> T:
     """Work on a server's data, beside the server if it runs. Data of an older format is upgraded first."""
-    from ..app.opening import upgrade
+    from ..app.opening import open_known, upgrade
 
     async def upgraded(store: Store, folder: "DataFolder") -> T:
-        await open_existing(store, folder)
+        await open_known(store, folder)
         await upgrade(store, folder)
         return await work(store)
 
     return with_unopened_store(config, upgraded)
-
-
-async def open_existing(store: Store, folder: "DataFolder") -> None:
-    """A mistyped folder or database number is refused, and leaves no new store behind."""
-    from ..app.opening import open_known
-
-    if not await open_known(store, folder):
-        raise ThievesError(f"{store.place} holds no server's data: give the server's --data or --redis")
 
 
 def with_unopened_store(

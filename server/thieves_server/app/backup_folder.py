@@ -11,6 +11,7 @@ from thieves_protocol.errors import ThievesError
 
 from ..store.base import Store
 from . import backups
+from .backups import Counts
 
 _DAYS, _WEEKS, _UPGRADES = 7, 8, 2
 _ROOM_LEFT = 200 * 1024 * 1024
@@ -43,8 +44,8 @@ class BackupFolder:
     def __init__(self, data: Path, server: str) -> None:
         self.path = data / "backups" / server
 
-    async def add(self, store: Store, now: float, before_upgrade: bool = False) -> tuple[Path, str]:
-        """Returns the new file, and what it holds in words. Raises ThievesError or OSError."""
+    async def add(self, store: Store, now: float, before_upgrade: bool = False) -> tuple[Path, Counts]:
+        """Returns the new file, and what it holds. Raises ThievesError or OSError."""
         for folder in (self.path.parent.parent, self.path.parent, self.path):
             folder.mkdir(0o700, parents=True, exist_ok=True)
         earlier = self._listed()
@@ -58,7 +59,7 @@ class BackupFolder:
         listed = self._listed()
         unwanted = set(listed) - worth_keeping(listed)
         # Backups of a store that has gone back in time must not displace the last one with everybody in it.
-        if unwanted and max(map(self._players, unwanted)) > backups.players_in(file):
+        if unwanted and max(map(self._players, unwanted)) > saved["player"]:
             unwanted.discard(max(listed, key=self._players))
         self._drop(unwanted)
         return file, saved

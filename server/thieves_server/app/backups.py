@@ -43,10 +43,22 @@ _GZIP_MAGIC = b"\x1f\x8b"
 _DAMAGED = "that backup is damaged or cut short"
 
 
-async def save_to(store: Store, path: Path, check_room: Callable[[], None] = lambda: None) -> str:
-    """Returns what was saved, in words. It replaces only a backup of the same server."""
+class Counts(Counter[str]):
+    """How many players, logs of each kind and other records a backup holds."""
+
+    def __str__(self) -> str:
+        shown = (noun for noun in ("player", *KINDS) if self[noun] or noun != WINDOW.noun)
+        return ", ".join(f"{self[noun]:,} {noun}{'s' * (self[noun] != 1)}" for noun in shown)
+
+
+async def count_players(store: Store) -> int:
+    return await store.count(key_of.account(""), key_of.account("\x7f"))
+
+
+async def save_to(store: Store, path: Path, check_room: Callable[[], None] = lambda: None) -> Counts:
+    """It replaces only a backup of the same server."""
     (key,) = await store.get([key_of.SERVER_KEY])
-    players = await store.count(key_of.account(""), key_of.account("\x7f"))
+    players = await count_players(store)
 
     def is_superseded(old: Path) -> bool:
         if _key_in(old) != key:
@@ -76,9 +88,9 @@ def players_in(path: Path) -> int:
     return 0
 
 
-async def save(store: Store, file: IO[bytes], check_room: Callable[[], None] = lambda: None) -> str:
-    """Returns what was saved, in words. It keeps the store's format, for an older release's sake."""
-    counts: Counter[str] = Counter()
+async def save(store: Store, file: IO[bytes], check_room: Callable[[], None] = lambda: None) -> Counts:
+    """It keeps the store's format, for an older release's sake."""
+    counts = Counts()
     format, key = await store.get([FORMAT_KEY, key_of.SERVER_KEY])
     with gzip.GzipFile("", "wb", 6, file) as archive:
         archive.write(stored.encode({"what": _MAGIC, "format": int(format or FORMAT)}))
@@ -95,7 +107,7 @@ async def save(store: Store, file: IO[bytes], check_room: Callable[[], None] = l
         if await store.get([key_of.SERVER_KEY]) != [key] or key is None:
             raise ThievesError("the store was emptied during the backup")
         archive.write(stored.encode(counts.total()))
-    return _in_words(counts)
+    return counts
 
 
 def is_good(path: Path) -> bool:
@@ -128,8 +140,8 @@ def _readable(item: Saved) -> bool:
     return True
 
 
-async def load(store: Store, file: IO[bytes], progress: Progress = lambda share: None) -> str:
-    """Returns what was restored, in words. Raises ThievesError if the store is in use.
+async def load(store: Store, file: IO[bytes], progress: Progress = lambda share: None) -> Counts:
+    """Raises ThievesError if the store is in use.
 
     Each step can be repeated, so a restore that was cut short is finished by running it again.
     """
@@ -141,7 +153,7 @@ async def load(store: Store, file: IO[bytes], progress: Progress = lambda share:
     leftovers = [key for key, _ in await store.scan("", _RECORDS_AT_A_TIME) if key != key_of.PRIVATE]
     begun = {key_of.RESTORING: this_backup, FORMAT_KEY: b"%d" % FORMAT}
     await store.commit({}, dict.fromkeys(leftovers) | begun)
-    counts: Counter[str] = Counter()
+    counts = Counts()
     records: dict[str, bytes] = {}
     packed: dict[str, list[bytes]] = {}
     for item in _items(file, progress):
@@ -167,11 +179,11 @@ async def load(store: Store, file: IO[bytes], progress: Progress = lambda share:
     (older,) = await store.get([UPGRADING_KEY])
     await upgrade_from(int(older or _format_of(file)), store)
     await store.commit({}, {UPGRADING_KEY: None, key_of.RESTORING: None})
-    return _in_words(counts)
+    return counts
 
 
 async def _check_unused(store: Store) -> None:
-    if await store.scan(key_of.account(""), 1) or (await store.get([key_of.RESTORING]))[0]:
+    if await count_players(store) or (await store.get([key_of.RESTORING]))[0]:
         raise ThievesError("that store already holds data: restore into an empty folder or database")
     if await store.has_nodes():
         raise ThievesError("a server is running on that store: stop it, restore, and start it again")
@@ -229,11 +241,3 @@ def _noun(item: Saved) -> str:
     if item.kind != "record":
         return item.key.partition(":")[0]
     return "player" if item.key.startswith(key_of.account("")) else "other"
-
-
-def _in_words(counts: Counter[str]) -> str:
-    return ", ".join(
-        f"{counts[noun]:,} {noun}{'s' * (counts[noun] != 1)}"
-        for noun in ("player", *KINDS)
-        if counts[noun] or noun != WINDOW.noun
-    )

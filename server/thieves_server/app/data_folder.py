@@ -15,6 +15,7 @@ from ..service.accounts.server_key import ServerKey
 from ..store import key_of
 from ..store.base import Store
 from .backup_folder import BackupFolder
+from .backups import Counts
 
 _OURS = ("lock", "thieves.sqlite*", "known-stores", "known-stores/*", "backups", "backups/**/*")
 _PASSWORDS = re.compile(r"(://[^:/@]*:)[^/?]*(?=@)|(password=)[^&]*")
@@ -54,8 +55,8 @@ class DataFolder:
     def forget(self) -> None:
         self._note.unlink(missing_ok=True)
 
-    async def back_up(self, before_upgrade: bool = False) -> tuple[Path, str]:
-        """Returns the new file, and what it holds in words. Raises ThievesError or OSError."""
+    async def back_up(self, before_upgrade: bool = False) -> tuple[Path, Counts]:
+        """Returns the new file, and what it holds. Raises ThievesError or OSError."""
         folder = BackupFolder(self._config.data, await self.stored_server())
         return await folder.add(self._store, SYSTEM_CLOCK.unix(), before_upgrade)
 

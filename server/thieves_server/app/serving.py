@@ -30,6 +30,7 @@ from ..runtime.ledger import Ledger
 from ..service.accounts.invites import OPEN_CODE
 from ..store import key_of, make_store, stored
 from ..store.base import Damaged
+from .backups import count_players
 from .data_folder import DataFolder, command_for
 from .node import Node
 from .opening import prepare_for_serving
@@ -118,7 +119,7 @@ def invite_lines(address: Address, codes: dict[Role, bytes], site: str) -> list[
 async def _greeting(node: Node, place: str) -> list[str]:
     address, site, advice = node.server.address, node.server.site, _advice_on_browsers(node)
     # A host who has mistyped --data or forgotten --redis should see at once that this is not their club.
-    if not await node.store.scan(key_of.account(""), 1):
+    if not await count_players(node.store):
         advice.insert(0, f"It is new, with no players yet. Its store is {node.store.place}.")
     if not node.access.private:
         invite = Invite(address, OPEN_CODE)

@@ -17,6 +17,7 @@ from ..runtime.config import Config
 from ..store import key_of, stored
 from ..store.base import Damaged, NotOurs, Store, Unavailable
 from ..store.stored import LastBackup
+from .backups import count_players
 from .data_folder import DataFolder
 
 _DAY_SECONDS = 24 * 3600
@@ -41,7 +42,7 @@ class BackupSchedule:
     async def back_up_if_due(self) -> None:
         before, private = await self._store.get([key_of.LAST_BACKUP, key_of.PRIVATE])
         last = stored.decode(before, LastBackup) if before else LastBackup()
-        players = await self._store.count(key_of.account(""), key_of.account("\x7f"))
+        players = await count_players(self._store)
         now, starting, self._starting = self._clock.date(), self._starting, False
         present = LastBackup(now, players, private is not None)
         # A date in the future came from a wrong clock, and must not put backups off until then.

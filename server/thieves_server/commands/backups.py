@@ -48,7 +48,7 @@ def backup(config: Config, file: Path | None) -> None:
         if file is None:
             path, saved = await folder.back_up()
             return f"{saved} to {path}"
-        return await (save(store, whole) if piped else save_to(store, file))
+        return str(await (save(store, whole) if piped else save_to(store, file)))
 
     # The store keeps a working copy while it is read, so it must not wait for a slow reader.
     with tempfile.SpooledTemporaryFile(_LARGEST_IN_MEMORY) as whole:
@@ -83,7 +83,7 @@ def restore(config: Config, file: Path) -> None:
         await store.open()
         counts = await load(store, backup, lambda share: show(1 - (1 - share) * (1 - _CHECKING_SHARE)))
         await folder.remember()
-        return counts
+        return str(counts)
 
     with (
         _progress_bar("Restoring") as show,

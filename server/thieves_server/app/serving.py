@@ -30,11 +30,12 @@ from ..runtime.ledger import Ledger
 from ..service.accounts.invites import OPEN_CODE
 from ..store import key_of, make_store, stored
 from ..store.base import Damaged
+from .backup_schedule import BackupSchedule, back_up_in_a_child
 from .backups import count_players
 from .data_folder import DataFolder, command_for
+from .loss_watch import LossWatch
 from .node import Node
 from .opening import prepare_for_serving
-from .upkeep import BackupSchedule, LossWatch, back_up_in_a_child
 
 _INVITE_LABELS: dict[Role, str] = {"player": "player", "watcher": "watch", "organiser": "organiser"}
 

@@ -1,4 +1,4 @@
-"""What a hosted node does for its data while it runs: it backs it up, and watches it for damage."""
+"""When a hosted node backs its store up, and the child process that does it."""
 
 import asyncio
 import contextlib
@@ -15,18 +15,15 @@ from ..runtime import logging
 from ..runtime.clock import Clock
 from ..runtime.config import Config
 from ..store import key_of, stored
-from ..store.base import Damaged, NotOurs, Store, Unavailable
+from ..store.base import Store, Unavailable
 from ..store.stored import LastBackup
 from .backups import count_players
-from .data_folder import DataFolder
 
 _DAY_SECONDS = 24 * 3600
 _HOUR_SECONDS = 3600
 # After this, a backup that failed or whose node died is tried again, by any node.
 _CLAIM_SECONDS = 15 * 60
 _NICENESS = 10
-# A check of the store reads all of it, so the rest after one is this many times as long as it took.
-_REST_FOR_A_CHECK = 200
 
 
 class BackupSchedule:
@@ -89,26 +86,3 @@ async def back_up_in_a_child(config: Config) -> str:
     if child.returncode:
         raise ThievesError(said or f"it ended with status {child.returncode}")
     return said
-
-
-class LossWatch:
-    """Looks for damage that play has yet to meet, and tells the host once what to do about any loss."""
-
-    def __init__(self, store: Store, clock: Clock, folder: DataFolder) -> None:
-        self._store, self._clock, self._folder = store, clock, folder
-        self._next_check = 0.0
-        self._told = False
-
-    async def look(self) -> None:
-        try:
-            await self._store.get([key_of.SERVER_KEY])
-            if (began := self._clock.monotonic()) >= self._next_check:
-                await self._store.check()
-                self._next_check = began + (self._clock.monotonic() - began) * _REST_FOR_A_CHECK
-            self._told = False
-        except (Damaged, NotOurs) as loss:
-            if not self._told:
-                self._told = True
-                advice = await asyncio.to_thread(self._folder.advice)
-                first = "Stop this server. " if isinstance(loss, Damaged) else ""
-                logging.warn("the store has lost data", reason=str(loss), advice=first + advice)

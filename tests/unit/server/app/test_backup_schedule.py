@@ -2,7 +2,7 @@ import asyncio
 
 from tests.support.cluster import simulated
 from thieves_protocol.errors import ThievesError
-from thieves_server.app.upkeep import BackupSchedule
+from thieves_server.app.backup_schedule import BackupSchedule
 
 HOUR = 3600
 

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from thieves_protocol.address import Address
 from thieves_protocol.errors import ThievesError
 from thieves_protocol.invites import Invite
-from thieves_protocol.links import invite_link, site_of
+from thieves_protocol.links import invite_link
 from thieves_protocol.messages.session import Role
 
 from ..domain.shapes import recast
@@ -111,8 +111,7 @@ def invite_lines(address: Address, codes: dict[Role, bytes], site: str) -> list[
     """The invites, and then their links if browsers can reach the server."""
     invites = {label: Invite(address, codes[role]) for role, label in _INVITE_LABELS.items()}
     lines = [f"{label + ' invite:':18}{invite}" for label, invite in invites.items()]
-    # Format 1 stored no site.
-    if site := site or site_of(address):
+    if site:
         lines += [f"{label + ' link:':18}{invite_link(site, invite)}" for label, invite in invites.items()]
     return lines
 

@@ -54,14 +54,14 @@ def invites(config: Config, rotate: str | None) -> None:
     from ..app.serving import invite_lines
 
     async def show(store: Store) -> list[str]:
-        address = await _address(store)
+        address, site = await _address(store)
         node = Node(config, store, Runtime())
         codes, _ = await node.invites.server_codes(_ROLES[rotate] if rotate else ())
         if rotate in ("organiser", "all"):
             await store.tick(0, 0)
             # The server's organisers have been shown every event's invites.
             await node.bans.replace_all_invites(organise_only=rotate == "organiser")
-        lines = invite_lines(recast(address, Address), codes, address.site)
+        lines = invite_lines(address, codes, site)
         if rotate == "all" and (count := await node.members.replace_unused_invites()):
             lines.append(f"Members' unused invites replaced: {count}. `thieves club add` shows the new ones.")
         return lines
@@ -78,11 +78,10 @@ def reset(config: Config, name: tuple[str, ...], as_json: bool) -> None:
     from ..app.node import Node
 
     async def work(store: Store) -> str:
-        found = await _address(store)
+        address, site = await _address(store)
         given = await Node(config, store, Runtime()).members.reset(None, " ".join(name))
-        address = recast(found, Address)
         invite = str(Invite(address, given.code))
-        link = invite_link(found.site or site_of(address), invite)
+        link = invite_link(site, invite)
         if as_json:
             fields = {"name": given.name, "invite": invite, "link": link or None}
             return json.dumps({"type": "reset", **fields, "seconds": given.lasts // SECOND})
@@ -94,9 +93,12 @@ def reset(config: Config, name: tuple[str, ...], as_json: bool) -> None:
     click.echo(with_store(config, work))
 
 
-async def _address(store: Store) -> stored.InviteAddress:
-    if address := await stored.fetch(store, key_of.ADDRESS, stored.InviteAddress):
-        return address
+async def _address(store: Store) -> tuple[Address, str]:
+    """The address that invites carry, and the site of their links."""
+    if found := await stored.fetch(store, key_of.ADDRESS, stored.InviteAddress):
+        address = recast(found, Address)
+        # Format 1 stored no site.
+        return address, found.site or site_of(address)
     raise ThievesError("this server has never run, so it has no address for its invites")
 
 

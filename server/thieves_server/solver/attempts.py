@@ -1,8 +1,14 @@
-"""How one attempt at a deal differs from the last, so that it does not fail in the same way."""
+"""Attempts at a deal. Each differs from the last, so that it does not fail in the same way."""
 
-from .piles import cards_of
-from .position import Position
-from .weights import NO_BLAME, Blame, Weights
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+
+from ..rules.board import Board
+from ..rules.games import Game
+from .beam import Beam, OutOfTime
+from .piles import Piles, cards_of
+from .position import Position, position_of
+from .weights import FIRST_PASS, LAST_PASS, NO_BLAME, Blame, Weights
 
 _NARROWEST = 2  # far too narrow for most deals, but it tells the easy ones apart for next to nothing
 _WIDEST = 2048
@@ -27,6 +33,21 @@ class Attempts:
     def widest(self) -> bool:
         return self.width == _WIDEST
 
+    def sweeps(
+        self, game: Game, board: Board, beam: Beam, greeds: Sequence[int] = (0,), toll: int = 0
+    ) -> Iterator[list[Position]]:
+        """Each attempt's last positions, until the beam is out of time."""
+        prices = [FIRST_PASS] * (game.passes - board.pass_number) + [LAST_PASS]
+        for greed in cycle(greeds):
+            passes = [Piles(game, _greedy(self.jittered(each), greed), self.blame, toll) for each in prices]
+            try:
+                beam.poll()
+                ends = beam.sweep(passes, position_of(passes[0], board), self.width)
+            except OutOfTime:
+                return
+            self.failed_at(min(ends, key=lambda position: position.cost))
+            yield ends
+
     def jittered(self, weights: Weights) -> Weights:
         if self.blame is NO_BLAME:
             return weights
@@ -47,3 +68,7 @@ class Attempts:
     def _noise(self, most: int) -> int:
         self._noise_state = (self._noise_state * 6364136223846793005 + 1442695040888963407) % 2**64
         return (self._noise_state >> 33) % (2 * most + 1) - most
+
+
+def _greedy(weights: Weights, greed: int) -> Weights:
+    return weights._replace(card=weights.card + greed, waste=weights.waste + greed)

@@ -10,10 +10,8 @@ from thieves_protocol.notation import Move
 from ..rules.board import Board
 from ..rules.games import GAMES, Game
 from .attempts import Attempts
-from .beam import Beam, OutOfTime
-from .piles import Piles
-from .position import line_to, position_of, replay
-from .weights import FIRST_PASS, LAST_PASS
+from .beam import Beam
+from .position import line_to, replay
 
 SOLVABLE = frozenset({"forty-thieves", "forty-and-eight", "forty-and-eight-classic", "josephine"})
 
@@ -40,20 +38,10 @@ def solve(game: Game, board: Board, out_of_time: Callable[[], bool]) -> Win | No
 def search(game: Game, board: Board, beam: Beam) -> Win | None:
     """As `solve`, for a caller that watches the beam's effort."""
     require_solver(game)
-    prices = [FIRST_PASS] * (game.passes - board.pass_number) + [LAST_PASS]
-    attempts = Attempts()
-    while True:
-        passes = [Piles(game, attempts.jittered(weights), attempts.blame) for weights in prices]
-        try:
-            beam.poll()
-            ends = beam.sweep(passes, position_of(passes[0], board), attempts.width)
-        except OutOfTime:
-            return None
-        end = min(ends, key=lambda position: position.cost)
-        if not end.shorter:
-            break
-        attempts.failed_at(end)
-    moves, last = replay(game, board, line_to(end))
-    if not last.won:
-        raise AssertionError("the solver's line does not win by the rules")
-    return Win(moves, beam.effort)
+    for ends in Attempts().sweeps(game, board, beam):
+        if not ends[0].shorter:
+            moves, last = replay(game, board, line_to(ends[0]))
+            if not last.won:
+                raise AssertionError("the solver's line does not win by the rules")
+            return Win(moves, beam.effort)
+    return None

@@ -12,8 +12,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from thieves_protocol.address import Address
+from thieves_protocol.errors import ThievesError
 from thieves_protocol.invites import Invite
-from thieves_protocol.links import invite_link, site_of
+from thieves_protocol.links import invite_link
 from thieves_protocol.messages.session import Role
 
 from ..domain.shapes import recast
@@ -28,10 +29,13 @@ from ..runtime.context import Runtime
 from ..runtime.ledger import Ledger
 from ..service.accounts.invites import OPEN_CODE
 from ..store import key_of, make_store, stored
+from ..store.base import Damaged
+from .backup_schedule import BackupSchedule, back_up_in_a_child
+from .backups import count_players
 from .data_folder import DataFolder, command_for
+from .loss_watch import LossWatch
 from .node import Node
 from .opening import prepare_for_serving
-from .upkeep import BackupSchedule, LossWatch, back_up_in_a_child
 
 _INVITE_LABELS: dict[Role, str] = {"player": "player", "watcher": "watch", "organiser": "organiser"}
 
@@ -71,6 +75,8 @@ async def running(
         yield node, listener, stopping
         logging.info("draining", connections=len(listener.connections))
         await listener.drain()
+    except Damaged as damage:
+        raise ThievesError(f"{damage}. {folder.advice()}") from None
     finally:
         await node.stop()
         process_pool.stop_all()
@@ -105,8 +111,7 @@ def invite_lines(address: Address, codes: dict[Role, bytes], site: str) -> list[
     """The invites, and then their links if browsers can reach the server."""
     invites = {label: Invite(address, codes[role]) for role, label in _INVITE_LABELS.items()}
     lines = [f"{label + ' invite:':18}{invite}" for label, invite in invites.items()]
-    # Format 1 stored no site.
-    if site := site or site_of(address):
+    if site:
         lines += [f"{label + ' link:':18}{invite_link(site, invite)}" for label, invite in invites.items()]
     return lines
 
@@ -114,7 +119,7 @@ def invite_lines(address: Address, codes: dict[Role, bytes], site: str) -> list[
 async def _greeting(node: Node, place: str) -> list[str]:
     address, site, advice = node.server.address, node.server.site, _advice_on_browsers(node)
     # A host who has mistyped --data or forgotten --redis should see at once that this is not their club.
-    if not await node.store.scan(key_of.account(""), 1):
+    if not await count_players(node.store):
         advice.insert(0, f"It is new, with no players yet. Its store is {node.store.place}.")
     if not node.access.private:
         invite = Invite(address, OPEN_CODE)

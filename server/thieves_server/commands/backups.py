@@ -17,7 +17,7 @@ from thieves_protocol.errors import ThievesError
 from ..runtime.config import Config
 from ..store.base import Damaged, Empty, Store
 from .options import store_options
-from .stores import open_existing, with_unopened_store
+from .stores import with_unopened_store
 
 if TYPE_CHECKING:
     from ..app.data_folder import DataFolder
@@ -37,17 +37,18 @@ def backup(config: Config, file: Path | None) -> None:
     A backup holds live seeds and the server's key.
     """
     from ..app.backups import save, save_to
+    from ..app.opening import open_known
 
     piped = str(file) == "-"
     if piped and sys.stdout.isatty():
         raise ThievesError("a backup is not text: give a file's name, or redirect the output")
 
     async def work(store: Store, folder: "DataFolder") -> str:
-        await open_existing(store, folder)
+        await open_known(store, folder)
         if file is None:
             path, saved = await folder.back_up()
             return f"{saved} to {path}"
-        return await (save(store, whole) if piped else save_to(store, file))
+        return str(await (save(store, whole) if piped else save_to(store, file)))
 
     # The store keeps a working copy while it is read, so it must not wait for a slow reader.
     with tempfile.SpooledTemporaryFile(_LARGEST_IN_MEMORY) as whole:
@@ -82,7 +83,7 @@ def restore(config: Config, file: Path) -> None:
         await store.open()
         counts = await load(store, backup, lambda share: show(1 - (1 - share) * (1 - _CHECKING_SHARE)))
         await folder.remember()
-        return counts
+        return str(counts)
 
     with (
         _progress_bar("Restoring") as show,

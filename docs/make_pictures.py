@@ -89,6 +89,13 @@ async def _evening(browser, server, home):
         await wall.page.locator(".qr path[d^=M]").wait_for()
         await _save(wall, "wall")
         await wall.page.close()
+        phone = await Visitor.arrive(
+            browser, server.place, organiser.invite(organiser.state.event.organise), device_scale_factor=2
+        )
+        await phone.give_name("Pia")
+        await phone.sees("Next: start round 2")
+        await _save(phone, "console")
+        await phone.page.close()
 
 
 async def _save(visitor, name):

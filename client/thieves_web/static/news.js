@@ -37,7 +37,7 @@ export function newsAlert(app) {
   const onclick = () => settle(app, item);
   return h(
     ".news-alert",
-    { role: "alert", key: item.item },
+    { role: "alert", key: item.item, class: app.page.showsAlerts?.() && "screen-news" },
     h("a", { href: `#/${item.page}${item.about && `/${item.about}`}`, onclick }, item.text),
     iconButton("close", "Dismiss", () => putAway(app, item)),
   );

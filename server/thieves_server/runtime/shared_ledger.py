@@ -12,7 +12,7 @@ from .rate_limit import RateLimits
 # if the two together are over it.
 _SLOTS = 2**18
 _MOST_FIGURES = 32
-_MOST_RATE_LIMITS = 8
+_MOST_RATE_LIMITS = 12
 
 
 class SharedLedger(Ledger):

@@ -88,7 +88,7 @@ class Link:
     async def call(self, *command: str | bytes | int) -> Any:
         """Unlike `run`, this does not check what Redis holds."""
         redis = await self.primary.current()
-        with self.failures(), self._leaving_a_replica(redis):
+        with _stays_cancelled(), self.failures(), self._leaving_a_replica(redis):
             if not self.replicas:
                 answer = await redis.execute_command(*command)  # type: ignore[no-untyped-call]
             else:
@@ -172,3 +172,13 @@ def pairs_for_lua(records: Mapping[str, bytes | None]) -> list[tuple[str, bytes 
 @cache
 def _digest(script: str) -> str:
     return hashlib.sha1(script.encode(), usedforsecurity=False).hexdigest()
+
+
+@contextlib.contextmanager
+def _stays_cancelled() -> Iterator[None]:
+    """redis-py sends through `wait_for`, which in Python 3.11 loses a cancellation that comes as it ends."""
+    task = asyncio.current_task()
+    before = task.cancelling() if task else 0
+    yield
+    if task and task.cancelling() > before:
+        raise asyncio.CancelledError

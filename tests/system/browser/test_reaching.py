@@ -30,7 +30,11 @@ async def test_a_page_in_plain_text_meets_a_terminal_on_the_same_lan_port(visit,
 async def test_a_page_comes_through_a_proxy_that_ends_tls(visit, player, tmp_path):
     url = f"https://127.0.0.1:{free_port()}"
     with Server(tmp_path, "--public-url", url) as server, tunnel(tmp_path / "proxy", {url: server.port}):
-        ana, bob = await player("Ana", server), await visit(server=server, ignore_https_errors=True)
+        # Chromium gives a service worker only to a site whose certificate it really trusts.
+        bob = await visit(
+            server=server, ignore_https_errors=True, script="delete Navigator.prototype.serviceWorker;"
+        )
+        ana = await player("Ana", server)
         await joins_by_link(bob, ana)
         assert bob.page.url.startswith(f"{url}/#")
         await bob.page.goto("about:blank")

@@ -50,7 +50,8 @@ def serves_every_file_of_the_page(port):
     assert entry.startswith(before + b'<link rel="modulepreload" href="main.js">')
     assert entry.endswith(after)
     for path, file in files.items():
-        assert get(prefix + path) == file.read_bytes()
+        at_the_root = path == "worker.js" or path.endswith((".png", ".webmanifest"))
+        assert get(("/" if at_the_root else prefix) + path) == file.read_bytes()
 
 
 @pytest.mark.parametrize("package", [as_wheel, pytest.param(as_git_url, marks=pytest.mark.ci_only)])

@@ -11,7 +11,7 @@ from tests.system.faults.snapshots import come_back_from, command, take_snapshot
 from tests.system.operation.tools import complaint, eventually
 from tests.system.store.test_contract import Heard, write
 from thieves_protocol.messages.lobby import GetProfile
-from thieves_server.store import redis_keys
+from thieves_server.store import make_store, redis_keys
 from thieves_server.store.base import NotOurs, WentBack
 
 CALLS = {
@@ -226,3 +226,21 @@ async def test_two_nodes_agree_on_the_winner_after_a_snapshot_and_wait_out_an_em
     while not (history := (await ana.send(GetProfile())).history):
         await asyncio.sleep(0.05)
     assert history[0].places == result.places
+
+
+async def test_a_cancellation_is_never_lost_whenever_it_comes(redis):
+    store = make_store(None, redis.url)
+    await store.open()
+
+    async def read_on():
+        for _ in range(200):
+            await store.get(["key"])
+
+    for steps in range(60):
+        reading = asyncio.create_task(read_on())
+        for _ in range(steps):
+            await asyncio.sleep(0)
+        reading.cancel()
+        await asyncio.wait([reading])
+        assert reading.cancelled(), steps
+    await store.close()

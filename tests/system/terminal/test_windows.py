@@ -54,6 +54,8 @@ def test_a_challenge_with_a_ghost_a_break_and_a_challenge_back(thieves, club):
     ana.press("enter")
     ana.expect("Ana's challenge.*the result is in")
     ana.press("down", "enter")
+    ana.expect("Bo has challenged you")
+    ana.press("\x18")
     ana.expect(r"You win, with[\s\S]*verified")
 
 

@@ -25,7 +25,7 @@ const ADVICE = {
   full: ["No seat is free", "Ask for a link to watch, or start a race of your own.", "Try again"],
   private: ["You need an invite"],
   unknown: ["Nothing is here"],
-  "name-taken": [FAILED, "If it is not yours, choose another."],
+  "name-taken": [FAILED, "Choose another or, if it is yours, ask to be let in."],
   replaced: ["Playing somewhere else", "Only one can play at a time.", "Play here"],
   "signed-out": ["This device is signed out", "To come back, open a sign-in link, or ask to be let in."],
   removed: ["You are no longer a member", "An organiser can add you again."],

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from thieves_protocol.messages.race import Racer
 from thieves_protocol.messages.windows import WindowRow
-from thieves_protocol.text import counted
 
 from . import schedule
 from .formats import format_of
@@ -34,7 +33,7 @@ def needs(event: Event, live: Sequence[Racer], turns: Sequence[WindowRow]) -> It
 def why_no_round(event: Event) -> str:
     """Empty if one can start."""
     here = len(format_of(event).field(event))
-    return "" if here >= 2 else f"A round needs two players, and has {counted(here, 'player')} so far."
+    return "" if here >= 2 else f"A round needs two players, and {('none', 'one')[here]} is in."
 
 
 def _next_step(event: Event) -> str:

@@ -108,7 +108,7 @@ declare namespace Wire {
   interface Needs { type: "needs"; event: string; lines: Array<string>; id: number }
   interface News { type: "news"; items: Array<NewsItem>; id: number }
   interface NewsItem { item: string; kind: "club" | "result" | "soon" | "turn"; text: string; page: "devices" | "enter" | "event" | "let-in" | "race" | "window"; about: string; until: number }
-  interface Notice { type: "notice"; text: string; code: string; fields: { [key: string]: string }; id: number }
+  interface Notice { type: "notice"; text: string; code: string; fields: { [key: string]: string }; item: string; id: number }
   interface Ok { type: "ok"; id: number }
   interface OpenChallenge { type: "open_challenge"; options?: Partial<Options>; within?: number; key?: Uint8Array; id?: number }
   interface OpenEvent { type: "open_event"; name: string; options: Partial<Options>; format?: "all-play" | "knockout" | "round-robin" | "swiss"; rounds?: number; break_time?: number | null; key?: Uint8Array; window?: number; start?: string; zone?: string; every?: number; members?: boolean; season?: string; rated?: boolean; third_place?: boolean; rehearsal?: boolean; id?: number }

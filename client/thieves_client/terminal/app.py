@@ -258,7 +258,7 @@ class App:
         if reply is not None:
             for screen in list(self._screens):
                 screen.hear(reply)
-            self._news.look()
+            self._news.hear(reply)
         elif client.error and client.error.__cause__:
             self._end(client.error.__cause__)
         elif client.error:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from thieves_protocol.messages.base import Request
+from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.evenings import EnterEvent
 from thieves_protocol.messages.events import FollowEvent
 from thieves_protocol.messages.news import News, NewsItem, SeeNews
 from thieves_protocol.messages.race import Resume
+from thieves_protocol.messages.session import Notice
 from thieves_protocol.messages.windows import FollowWindow
 
 from ..screens.base import Shell
@@ -26,16 +27,18 @@ class NewsLine:
         self._shell = shell
         self._rung: set[str] = set()
         self._seen: set[str] = set()
+        self._noticed: set[str] = set()  # shown in the status line, as notices
 
     @property
     def item(self) -> NewsItem | None:
         """A game that waits for me comes first, and otherwise the newest."""
         return min(reversed(self._unseen()), key=lambda it: it.kind != "turn", default=None)
 
-    def look(self) -> None:
-        """Call it after each message."""
+    def hear(self, reply: Reply) -> None:
+        if isinstance(reply, Notice):
+            self._noticed.add(reply.item)
         for it in self._unseen():
-            if self._is_here(it):
+            if it.item in self._noticed or (it.kind != "club" and self._is_here(it)):
                 self.put_away(it)
             elif it.item not in self._rung:
                 self._rung.add(it.item)

@@ -10,6 +10,8 @@ import { iconButton } from "./parts/widgets.js";
 const seen = new Set();
 /** @type {Set<string>} */
 const sounded = new Set();
+/** These have been shown as notices, which come first. @type {Set<string>} */
+export const noticed = new Set();
 /** @type {AudioContext | undefined} */
 let speaker;
 
@@ -21,6 +23,8 @@ export function topNews(app) {
 
 /** It has the effects, and runs before each draw and after each message. @param {App} app */
 export function updateNews(app) {
+  const items = app.connected ? (app.client.state.latest.news?.items ?? []) : [];
+  for (const item of items) if (noticed.delete(item.item)) putAway(app, item);
   for (const item of unseen(app)) {
     if (!document.hidden && isHere(app, item)) settle(app, item);
     else if (!sounded.has(item.item)) {
@@ -50,8 +54,10 @@ function unseen(app) {
 }
 
 /** @param {App} app @param {Wire.NewsItem} item */
-function isHere(app, { page, about }) {
+function isHere(app, { page, about, kind }) {
   const { event, window, race } = app.client.state;
+  // An announcement is not on its event's page, so it is news there too unless its notice was shown.
+  if (about && kind === "club") return false;
   if (!about) return location.hash === `#/${page}`;
   const here = [event && (event.playing || page !== "enter") && event.event, window?.window, race?.race];
   return Boolean(app.page.followsRace && !app.page.opening) && here.includes(about);

@@ -1,6 +1,6 @@
 /** What must reach me on any page: my news, the start of my race, and a new version of the page. */
 
-import { updateNews } from "./news.js";
+import { noticed, updateNews } from "./news.js";
 
 /** @import {App} from "./app.js" */
 
@@ -27,7 +27,10 @@ export function tidings(app, reply) {
     checkVersion(app);
   }
   // Away from its event, a notice comes as news.
-  if (reply?.type === "notice" && app.page.followsRace) app.tell(reply.text, { lasts: NOTICE_LASTS });
+  if (reply?.type === "notice" && app.page.followsRace) {
+    app.tell(reply.text, { lasts: NOTICE_LASTS });
+    if (reply.item && !document.hidden && !app.page.unattended) noticed.add(reply.item);
+  }
   // A hidden page is never drawn.
   updateNews(app);
   // Wherever I have wandered, a race of mine that starts takes me to its table, once.

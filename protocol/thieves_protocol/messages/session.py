@@ -111,6 +111,7 @@ class Notice(Reply, tag="notice"):
     text: str  # for people; it names no flag, command or key
     code: str = ""  # for programs: `announced`, `put-off`, `called-off`, `waiting`, `idle` or `can-hurry`
     fields: dict[str, str] = {}  # for `announced`: `by` and `text`
+    item: str = ""  # the ID under which the same may come in News
 
 
 class Share(Request, tag="share"):

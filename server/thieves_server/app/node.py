@@ -161,7 +161,7 @@ class Node:
         replays = Replays(store, races, windows, events, adviser)
         devices = Devices(store, runtime)
         feeds = Feeds(store, runtime, self.server, access, listings, clerk)
-        rosters, renaming = Rosters(self.members, clerk), Renaming(store, runtime.tasks, events)
+        rosters, renaming = Rosters(self.members, clerk), Renaming(store, runtime.tasks, access, events)
         routes = routes_of(
             access,
             limits,

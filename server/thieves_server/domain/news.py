@@ -18,7 +18,9 @@ _WORDS: dict[str, tuple[NewsKind, NewsPage, str]] = {
     "event-over": ("result", "event", "{title} is over: the results are in."),
     "window-over": ("result", "window", "{title}: the result is in."),
     "announced": ("club", "event", "{title}, from {name}: {text}"),
-    "notice": ("club", "event", "{title} is {notice}."),
+    "put-off": ("club", "event", "{title} is {notice}."),
+    "called-off": ("club", "event", "{title} is {notice}."),
+    "moved": ("club", "event", "{title} has a new timetable."),
     "asking": ("club", "let-in", "Someone asks to be let in as {name}."),
     "let-in": ("club", "devices", "{by} has let in a new device under your name: {device}."),
 }
@@ -35,6 +37,18 @@ class Tiding(Stored, frozen=True):
     seen: bool = False
     not_for: bytes = b""  # the digest of a device that it is about, and that must leave it to the others
 
+    @property
+    def kind(self) -> NewsKind:
+        return _WORDS[self.code][0]
+
+    def outdates(self, earlier: "Tiding") -> bool:
+        """A round's result is still news when the next has begun."""
+        return (
+            bool(self.slot)
+            and self.slot == earlier.slot
+            and (self.kind == "result" or earlier.kind != "result")
+        )
+
     def item(self) -> NewsItem:
         kind, page, words = _WORDS[self.code]
         text = fill(words, self.fields)
@@ -43,9 +57,9 @@ class Tiding(Stored, frozen=True):
 
 def with_news(inbox: list[Tiding], new: Tiding, date: int) -> list[Tiding]:
     """What has been seen or outdated stays until it expires, so that no node tells it a second time."""
-    earlier = [seen(it) if new.slot and it.slot == new.slot else it for it in inbox if it.until > date]
+    earlier = [seen(it) if new.outdates(it) else it for it in inbox if it.until > date]
     if len(earlier) >= _KEPT:
-        earlier.remove(next((it for it in earlier if it.seen), earlier[0]))
+        earlier.remove(min(earlier, key=lambda it: (not it.seen, it.kind == "turn")))
     return [*earlier, new]
 
 

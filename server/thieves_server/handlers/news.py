@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from thieves_protocol.messages import news as m
 
 from ..service.accounts.devices import Devices
-from ..service.lists.news import NewsFollowers, readers_for
+from ..service.lists.news import NewsFollowers
 from ..service.news.inboxes import Inboxes
 from ..service.session import Session
 from .registry import handles
@@ -23,7 +23,7 @@ class NewsHandlers:
 
     @handles(m.SeeNews, "guest", cost=5)
     async def see(self, session: Session, request: m.SeeNews) -> None:
-        await self.inboxes.see(readers_for(session.player), request.item)
+        await self.inboxes.see([session.player.id], request.item)
 
     @handles(m.GetPush, "guest", cost=5)
     async def get_push(self, session: Session, request: m.GetPush) -> m.Push:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from thieves_protocol.messages import devices, events, race, windows
+from thieves_protocol.messages.actions import Created, CreateEvent
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.session import Ping, Share, SignIn, Welcome
 
@@ -19,7 +20,7 @@ from ..service.windows.following import WindowFollower
 from .registry import Handle, Routes
 from .session import LocalOwner
 
-_OPENING = (race.OpenRace, windows.OpenChallenge, events.OpenEvent, devices.LinkDevice)
+_OPENING = (race.OpenRace, windows.OpenChallenge, events.OpenEvent, CreateEvent, devices.LinkDevice)
 
 
 class _Game(NamedTuple):
@@ -102,7 +103,8 @@ class Sharing:
                 await self._local.share_again()
             self._tell(session, shared)
             reply = await handle(session, request)
-            wishes.game = _game_of(session, request)
+            made = _Game(EVENT.noun, reply.event) if isinstance(reply, Created) else None
+            wishes.game = made or _game_of(session, request)
             if shared and isinstance(request, devices.LinkDevice):
                 await self.games.expect_devices()
             elif shared and wishes.game:

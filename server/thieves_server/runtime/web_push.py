@@ -1,9 +1,11 @@
 """Posting a Web Push message, which is the only request that a server makes of the world outside."""
 
 import asyncio
+import ssl
 from base64 import urlsafe_b64encode
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import cache, partial
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -13,6 +15,8 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 
 _WAIT_SECONDS = 10
 _THREADS = ThreadPoolExecutor(8, "push")
+# Reading the system's certificates takes longer than a post.
+_trust = cache(ssl.create_default_context)
 
 
 class Letter(NamedTuple):
@@ -50,7 +54,7 @@ def _post(letter: Letter) -> int:
     # Without the urgency, a phone that is asleep gets it only when it next wakes.
     headers = {name: str(value) for name, value in message.headers.items()} | {"urgency": "high"}
     # Unlike most clients, these follow no redirect.
-    connect = HTTPSConnection if url.scheme == "https" else HTTPConnection
+    connect = partial(HTTPSConnection, context=_trust()) if url.scheme == "https" else HTTPConnection
     try:
         with closing(connect(url.netloc, timeout=_WAIT_SECONDS)) as link:
             link.request("POST", url._replace(scheme="", netloc="").geturl(), message.encrypted, headers)

@@ -4,6 +4,7 @@ What follows from a seat, such as being a race's opener, is a rule of the game a
 All the checks raise Refusal.
 """
 
+from collections.abc import Set
 from typing import Literal
 
 from thieves_protocol.errors import Refusal, RefusalCode
@@ -122,12 +123,16 @@ def is_open_to_members(event: Event, private_server: bool) -> bool:
     return (private_server or event.plan.members) and not event.plan.rehearsal
 
 
-def is_on_calendar_of(player: Player, event: Event, private_server: bool) -> bool:
-    """The club's events and one's own, and not whatever a stranger has made public."""
+def is_the_clubs(event: Event, private_server: bool, organisers: Set[str]) -> bool:
+    """Whether members are told of it unasked. Anyone may open an event to them, and so spam them."""
+    made_by_the_club = bool(event.plan.season) or not organisers.isdisjoint(event.organisers)
+    return made_by_the_club and is_open_to_members(event, private_server)
+
+
+def is_on_calendar_of(player: Player, event: Event, private_server: bool, organisers: Set[str]) -> bool:
     belongs = player.member or sees_all_events(player, private_server)
     own = player.id in event.organisers or event.entrant_of(player.id) is not None
-    of_the_club = is_open_to_members(event, private_server) or bool(event.plan.season)
-    return not event.plan.rehearsal and (own or (belongs and of_the_club))
+    return own or (belongs and is_the_clubs(event, private_server, organisers))
 
 
 def check_may_enter(player: Player, event: Event, code: bytes) -> None:

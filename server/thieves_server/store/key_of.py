@@ -184,9 +184,14 @@ def streak(player: str) -> str:
     return f"streak/{player}"
 
 
-def news(reader: str) -> str:
-    """list[Tiding], oldest first: a player's, or those that the server's organisers share."""
-    return f"news/{reader}"
+def news(player: str) -> str:
+    """list[Tiding]; oldest first."""
+    return f"news/{player}"
+
+
+def organiser(player: str) -> str:
+    """Empty: the player has signed in as one of the server's organisers, and may still be one."""
+    return f"organiser/{player}"
 
 
 def topic(key: str) -> str:

@@ -139,6 +139,7 @@ async def event_pages(visit, player):
     await me.go(organiser.invite(event.organise))
     await me.click("Accept")
     await me.page.get_by_text("All actions").click()
+    await me.page.get_by_text("One player").click()
     await me.page.get_by_label("Entrant").select_option(index=1)
     yield "organise", me
     await me.click("Change the settings")

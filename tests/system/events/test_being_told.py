@@ -70,7 +70,7 @@ async def test_two_nodes_push_once_with_no_secret_and_follow_no_redirect(start_s
             "title": "Thieves",
             "text": "Tuesday Club: round 1 has begun.",
             "route": f"/enter/{view.event}",
-            "tag": view.event,
+            "tag": f"{view.event} turn",
         }
         await do(olga, "announce", text="Tea")
         assert (await service.next(push.key))["text"] == "Tuesday Club, from Olga: Tea"

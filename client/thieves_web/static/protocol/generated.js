@@ -72,7 +72,7 @@ export const SHAPES = {
   Needs: [{id: 0}, {}],
   News: [{id: 0}, {"items": "[]NewsItem"}],
   NewsItem: [{about: "", until: 0}, {}],
-  Notice: [{code: "", fields: {}, id: 0}, {}],
+  Notice: [{code: "", fields: {}, item: "", id: 0}, {}],
   Ok: [{id: 0}, {}],
   Options: [{game: "forty-thieves", players: 2, limit: 900000, countdown: 3000, deal: "", winnable: false, take_back: false, best_of: 1, watch: null, waste: "all", bots: [], public: false}, {}],
   Pass: [{like: ""}, {}],

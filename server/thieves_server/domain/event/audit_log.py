@@ -100,10 +100,15 @@ def _words(entry: AuditEntry, names: list[str], duels: bool) -> str:
 
 def correction(event: Event, deal: str) -> str:
     """How organisers have changed the results of the round that has this deal. Empty if they have not."""
-    lines = [
-        f"{it.by.name} {_words(it, [entrant.name for entrant in event.entrants], duels=False)}"
-        for it in event.audit_log
-        if isinstance(it.action, f.Corrected)
-        and any(played.dealt.race == deal for played in event.rounds[it.action.round - 1].deals)
-    ]
+    round = next(
+        (n for n, it in enumerate(event.rounds, 1) for played in it.deals if played.dealt.race == deal), 0
+    )
+    lines: list[str] = []
+    for it in event.audit_log:
+        if isinstance(it.action, f.Corrected) and it.action.round == round:
+            lines.append(
+                f"{it.by.name} {_words(it, [entrant.name for entrant in event.entrants], duels=False)}"
+            )
+        elif isinstance(it.action, f.Voided) and len(it.rounds) == round:
+            lines.clear()
     return "; ".join(lines[-_MOST_NAMES:])

@@ -10,6 +10,8 @@ from .state import Entrant, Event
 from .timetable import waits_to_start
 
 SOON = 30 * MINUTE // SECOND
+# These go to members who have not entered too, if the event is the club's.
+FOR_ALL_MEMBERS = ("soon", "moved", "called-off")
 _LATEST_LINES = 10
 
 Telling = tuple[Tiding, list[Entrant]]
@@ -23,6 +25,7 @@ def tidings(event: Event, now: int, date: int) -> Iterator[Telling]:
     here = [it for it in coming if it.attendance == "in"]
     # People come to a league when they choose, so its news must wait for them.
     lasts = (7 * DAY if plan.window else HOUR) // SECOND
+    yield from ((it, here if event.rounds else coming) for it in _of_the_log(event, lasts))
     if waits_to_start(event) and not event.times_put_off and date >= event.starts_at - SOON:
         yield Tiding(f"{id} soon {event.starts_at}", "soon", id, event.starts_at, about, id), coming
     if deal := event.deal_in_play:
@@ -37,14 +40,35 @@ def tidings(event: Event, now: int, date: int) -> Iterator[Telling]:
         )
         last = event.deal.dealt.race if event.deal else len(event.rounds)
         yield Tiding(f"{id} {code} {last}", code, id, ended + lasts, about, id), here
-    for number, line in list(enumerate(event.audit_log))[-_LATEST_LINES:]:
-        if isinstance(it := line.action, f.Announced):
-            fields = about | {"name": line.by.name, "text": it.text}
-            until = max(line.by.date + lasts, event.starts_at)
-            yield (
-                Tiding(f"{id} {number}", "announced", id, until, fields),
-                coming if not event.rounds else here,
-            )
-        elif isinstance(it, f.PutOff | f.CalledOff) and str(it.notice) == event.notice:
-            until = event.starts_at + DAY // SECOND * isinstance(it, f.CalledOff)
-            yield Tiding(f"{id} {number}", "notice", id, until, about | {"notice": event.notice}, id), coming
+
+
+def line_id(event: Event, index: int) -> str:
+    """The ID of the tiding that this line of the audit log gives, if it gives one."""
+    return f"{event.id} {index}"
+
+
+def _of_the_log(event: Event, lasts: int) -> Iterator[Tiding]:
+    """The latest announcements, and the latest change of plan."""
+    id, change = event.id, None
+    for index, line in list(enumerate(event.audit_log))[-_LATEST_LINES:]:
+        fields, until = {"title": event.plan.name}, max(line.by.date + lasts, event.starts_at)
+        match line.action:
+            case f.Announced(text=text):
+                yield Tiding(
+                    line_id(event, index),
+                    "announced",
+                    id,
+                    until,
+                    fields | {"name": line.by.name, "text": text},
+                )
+            case f.PutOff(notice=notice, starts_at=starts_at):
+                change = Tiding(
+                    line_id(event, index), "put-off", id, starts_at, fields | {"notice": str(notice)}, id
+                )
+            case f.CalledOff() | f.Finished() if not event.rounds:
+                fields["notice"] = event.notice if isinstance(line.action, f.CalledOff) else "called off"
+                change = Tiding(line_id(event, index), "called-off", id, until + DAY // SECOND, fields, id)
+            case f.Edited(what="", changed=changed) if "timetable" in changed:
+                change = Tiding(line_id(event, index), "moved", id, until, fields, id)
+    if change and not event.rounds:
+        yield change

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.session import Role
-from thieves_protocol.text import likeness
+from thieves_protocol.text import likeness, name_key
 
 from ...store import key_of, stored
 from ...store.base import Store
@@ -62,6 +62,11 @@ class AccessRecords:
         return min(filter(None, map(self._by_likeness.get, likeness(name))), default=None)
 
     @cached_property
+    def member_ids(self) -> dict[str, str]:
+        """By the key of each one's name."""
+        return {name_key(member.name): id for id, member in self.members.items()}
+
+    @cached_property
     def _by_likeness(self) -> dict[str, str]:
         return {key: member.name for member in self.members.values() for key in likeness(member.name)}
 
@@ -92,6 +97,18 @@ class Access:
     def club(self) -> str:
         """Its name, as fresh as `private`."""
         return self._records.club
+
+    async def organisers(self) -> set[str]:
+        """The IDs of the server's organisers, but for any who last signed in under format 2."""
+        ids = [key.rpartition("/")[2] for key, _ in await stored.scan_all(self._store, key_of.organiser(""))]
+        values, records = (
+            await self._store.get(list(map(key_of.account, ids))) if ids else [],
+            await self.records(),
+        )
+        accounts = {id: stored.decode(it, Account) for id, it in zip(ids, values, strict=True) if it}
+        return {
+            id for id, it in accounts.items() if records.role(it) == "organiser" and not records.shut_out(id)
+        }
 
     async def set_private(self, private: bool) -> None:
         """The store remembers it, for every node and every later start."""

@@ -81,6 +81,8 @@ class Accounts:
         await self._save(change, holder, proof, account)
         id, device = holder.id, claim.device.digest
         role: Role = "guest" if visiting else records.role(account)
+        if role == "organiser" and await change.read(key_of.organiser(id)) == [None]:
+            change.changes[key_of.organiser(id)] = b""
         kicks, member = records.sanction(id).kicks, records.is_member(id, account)
         return Player(id, account.name, role, address, device, kicks, account.guest_of, member, visiting)
 

@@ -23,7 +23,7 @@ from ..accounts.accounts import check_name, new_device
 from ..accounts.club_log import ClubLog
 from ..accounts.devices import led_by, revocations, with_device
 from ..accounts.server_key import ServerIdentity
-from ..news.inboxes import ORGANISERS, Inboxes
+from ..news.inboxes import Inboxes
 from ..session import Player
 
 LASTS = 15 * MINUTE
@@ -96,7 +96,7 @@ class LettingIn:
 
         asking, account = await update(self._store, allow)
         if not request.look:
-            await self._inboxes.see([asking.player, ORGANISERS], _news_id(asking))
+            await self._inboxes.see({asking.player} | await self._access.organisers(), _news_id(asking))
             fields = {"by": by.name, "device": asking.device.label or "it has no label"}
             tiding = Tiding(
                 f"{_news_id(asking)} in",
@@ -127,7 +127,8 @@ class LettingIn:
             tiding = Tiding(
                 _news_id(asking), "asking", "", asking.expires, {"name": account.name}, f"asking {id}"
             )
-            await self._inboxes.tell([id] + [ORGANISERS] * (access.role(account) != "organiser"), tiding)
+            others = await self._access.organisers() if access.role(account) != "organiser" else set()
+            await self._inboxes.tell({id} | others, tiding)
 
     async def _waiting(self, records: Transaction) -> dict[str, Asking]:
         found = await records.get(key_of.ASKING, dict[str, Asking]) or {}

@@ -14,6 +14,7 @@ from thieves_protocol.messages.session import Notice
 from ...domain.event import codes
 from ...domain.event import facts as f
 from ...domain.event.needs import needs
+from ...domain.event.news import line_id
 from ...domain.race.facts import Said, SeatFact
 from ...domain.race.state import Race
 from ...domain.window.state import Changed
@@ -171,7 +172,7 @@ class EventAudience(Audience[EventFollower]):
         event = self.log.state
         if isinstance(fact, f.Announced | f.PutOff | f.CalledOff) and fact.by:
             for follower in self.followers:
-                follower.session.send(_notice(fact, fact.by.name))
+                follower.session.send(_notice(fact, fact.by.name, line_id(event, len(event.audit_log) - 1)))
         if isinstance(fact, f.Removed):
             for session in [it.session for it in self.followers if it.seat]:
                 if not event.entrant_of(session.player.id):
@@ -236,7 +237,7 @@ class EventAudience(Audience[EventFollower]):
         return bool((log := self._opened()) and follower in self.followers and follower.led_to != log.id)
 
 
-def _notice(fact: f.Announced | f.PutOff | f.CalledOff, by: str) -> Notice:
+def _notice(fact: f.Announced | f.PutOff | f.CalledOff, by: str, item: str) -> Notice:
     if isinstance(fact, f.Announced):
-        return Notice(f"{by}: {fact.text}", "announced", {"by": by, "text": fact.text})
-    return Notice(str(fact.notice), "put-off" if isinstance(fact, f.PutOff) else "called-off")
+        return Notice(f"{by}: {fact.text}", "announced", {"by": by, "text": fact.text}, item)
+    return Notice(str(fact.notice), "put-off" if isinstance(fact, f.PutOff) else "called-off", item=item)

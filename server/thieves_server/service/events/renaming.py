@@ -10,6 +10,7 @@ from ...domain.event import facts as f
 from ...domain.event.state import Event
 from ...runtime.tasks import Tasks
 from ...store.base import Store
+from ..accounts.access import Access
 from ..accounts.names import Holder, holder
 from .events import Events
 
@@ -17,15 +18,16 @@ _TRY_EVERY_SECONDS = 2
 
 
 class Renaming:
-    def __init__(self, store: Store, tasks: Tasks, events: Events) -> None:
-        self._store, self._tasks, self._events = store, tasks, events
+    def __init__(self, store: Store, tasks: Tasks, access: Access, events: Events) -> None:
+        self._store, self._tasks, self._access, self._events = store, tasks, access, events
 
     async def carry_over(self, names: Iterable[str]) -> None:
         """Where a deal is being played, it is done in the background once that is over."""
         for name in names:
             who = await holder(self._store, name)
             # An event that an organiser has entered them in by name is not yet among their own.
-            listing = [it.id for it in await self._events.unfinished()]
+            organisers, unfinished = await self._access.organisers(), await self._events.unfinished()
+            listing = [it.id for it in unfinished if not organisers.isdisjoint(it.organisers)]
             for event in dict.fromkeys([*await self._events.made_or_entered(who.id), *listing]):
                 if await self._must_wait(event, who, name):
                     self._tasks.start(self._rename_later(event, who, name))
@@ -41,7 +43,9 @@ class Renaming:
             mine = event.entrant_of(who.id) or event.entrant_once_called(
                 who.id, who.account.names if who.account else ()
             )
-            return editing.rename(event, mine.name, name, by) if mine and not event.archived else None
+            # A seat that was moved to them is still someone else's.
+            own = mine and mine.person in ("", who.id) and not event.archived
+            return editing.rename(event, mine.name, name, by) if mine and own else None
 
         try:
             await self._events.act(await self._events.find(id), None, decide)

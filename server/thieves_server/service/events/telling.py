@@ -2,9 +2,8 @@
 
 from weakref import WeakKeyDictionary
 
-from thieves_protocol.text import name_key
-
 from ...domain.event import news, timetable
+from ...domain.event.state import Event
 from ...eventlog.calendar import Calendar
 from ...eventlog.log import EventLog
 from ...store.base import Store
@@ -16,24 +15,28 @@ from ..news.inboxes import Inboxes
 class Teller:
     def __init__(self, store: Store, calendar: Calendar, access: Access, inboxes: Inboxes) -> None:
         self._store, self._calendar, self._access, self._inboxes = store, calendar, access, inboxes
-        # An inbox takes a tiding only once. This spares reading hundreds of them at each of an event's facts.
-        self._told: WeakKeyDictionary[EventLog, set[str]] = WeakKeyDictionary()
+        # Who has had each tiding. An inbox takes it only once anyway, but this spares reading hundreds.
+        self._told: WeakKeyDictionary[EventLog, dict[str, set[str]]] = WeakKeyDictionary()
 
     async def tell(self, log: EventLog) -> None:
-        event, date, told = log.state, self._inboxes.clock.date(), self._told.setdefault(log, set())
+        event, date, told = log.state, self._inboxes.clock.date(), self._told.setdefault(log, {})
         if timetable.waits_to_start(event) and date < event.starts_at - news.SOON:
             await self._calendar.set(log.name, event.starts_at - news.SOON)
-        for tiding, entrants in news.tidings(event, self._store.now(), date):
-            if tiding.id in told or tiding.until <= date:
-                continue
-            records = await self._access.records()
-            members = records.members if permissions.is_open_to_members(event, records.private) else {}
+        due = [it for it in news.tidings(event, self._store.now(), date) if it[0].until > date]
+        members = await self._members(event) if due else {}
+        unentered = set(members.values()) - {it.player for it in event.entrants}
+        for tiding, entrants in due:
             # A member whom an organiser has entered by name has yet to take the place.
-            listed = {it.key for it in entrants if not it.player}
-            unentered = (
-                members.keys() - {it.player for it in event.entrants} if tiding.code == "soon" else set()
-            )
-            players = {it.player for it in entrants if it.player} | unentered
-            players |= {id for id, it in members.items() if listed and name_key(it.name) in listed}
-            await self._inboxes.tell(players, tiding)
-            told.add(tiding.id)
+            players = {player for it in entrants if (player := it.player or members.get(it.key))}
+            players |= unentered if tiding.code in news.FOR_ALL_MEMBERS else set()
+            await self._inboxes.tell(players - told.get(tiding.id, set()), tiding)
+            told[tiding.id] = players
+
+    async def _members(self, event: Event) -> dict[str, str]:
+        """The ID for each name's key, if the event is the club's."""
+        records = await self._access.records()
+        if records.members and permissions.is_the_clubs(
+            event, records.private, await self._access.organisers()
+        ):
+            return records.member_ids
+        return {}

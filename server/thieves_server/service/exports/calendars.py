@@ -36,10 +36,10 @@ def own_entry(event: Event) -> Entry:
     plan, table = event.plan, event.plan.timetable
     assert table
     lasts = (HOUR if plan.window else schedule.length(plan, USUAL_PLAYERS)[1]) // SECOND
+    # Format 2 did not count the dates of a series.
+    uid = _uid(table, 0) if table.number or table.series == event.id else event.id
     starts, off = event.starts_at, event.finished and not event.rounds
-    return Entry(
-        _uid(table, 0), timetable.changes(event), plan.name, starts, starts + lasts, f"/event/{event.id}", off
-    )
+    return Entry(uid, timetable.changes(event), plan.name, starts, starts + lasts, f"/event/{event.id}", off)
 
 
 def entries_of(event: Event, date: int) -> Iterator[Entry]:

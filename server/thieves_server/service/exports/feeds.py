@@ -64,9 +64,10 @@ class Feeds:
         player, date = records.player(found[1], account), self.runtime.clock.date()
         turns = (await self.listings.turns_of(player.id)).turns
         entries = [calendars.closing_entry(it) for it in turns if it.phase == "open"]
+        organisers = await self.access.organisers()
         for id in await self._event_ids(player):
             log = await self.listings.events.find(id)
-            if log.exists and permissions.is_on_calendar_of(player, log.state, records.private):
+            if log.exists and permissions.is_on_calendar_of(player, log.state, records.private, organisers):
                 entries += calendars.entries_of(log.state, date) if len(entries) < _MOST_ENTRIES else ()
         title, site = records.club or "Thieves", self.server.site
         return await self.writer.run_for(player.id, player.id, calendars.as_ics, title, site, entries, date)

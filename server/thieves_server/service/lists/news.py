@@ -12,16 +12,11 @@ from ...store.base import Store
 from ..live.audience import Audience, Follower
 from ..live.delivery import Frames
 from ..live.presence import Presence
-from ..news.inboxes import ORGANISERS
-from ..session import Player, Session
+from ..session import Session
 
 # Word from another node can be lost.
 _LONGEST_SECONDS = 60
 _READ_AT_A_TIME = 200
-
-
-def readers_for(player: Player) -> list[str]:
-    return [player.id, ORGANISERS] if player.role == "organiser" else [player.id]
 
 
 class NewsFollowers(Audience[Follower]):
@@ -36,30 +31,29 @@ class NewsFollowers(Audience[Follower]):
         self._read_all_at = 0.0
         # Otherwise an earlier reading could be kept in place of a later one.
         self._reading = asyncio.Lock()
-        # It outlasts its followers, so there is nothing to do when the last has gone.
+        # Unlike other audiences, it goes on when its last follower has gone.
         self.on_empty.pop_all()
         presence.on_topics.append(self._hear)
 
     async def follow(self, session: Session) -> None:
         if not (session.news or session.closed):
             session.news = follower = Follower(self, session)
-            for key in _keys(follower):
-                self._by_key.setdefault(key, {})[follower] = None
-                self._stale.add(key)
+            self._by_key.setdefault(key := key_of.news(session.player.id), {})[follower] = None
+            self._stale.add(key)
             self.hurry(follower)
 
     def remove(self, follower: Follower) -> None:
         super().remove(follower)
-        for key in _keys(follower):
-            self._by_key.get(key, {}).pop(follower, None)
-            if not self._by_key.get(key):
-                self._by_key.pop(key, None)
-                self._inboxes.pop(key, None)
+        others = self._by_key.get(key := key_of.news(follower.session.player.id), {})
+        others.pop(follower, None)
+        if not others:
+            self._by_key.pop(key, None)
+            self._inboxes.pop(key, None)
 
     def due(self, follower: Follower) -> Frames:
-        keys = map(key_of.news, readers_for(follower.session.player))
-        inbox = [it for key in keys for it in self._inboxes.get(key, ())]
-        return {News: News(unseen(inbox, follower.session.player.device, self._clock.date()))}
+        player = follower.session.player
+        inbox = self._inboxes.get(key_of.news(player.id), [])
+        return {News: News(unseen(inbox, player.device, self._clock.date()))}
 
     def rest(self) -> float:
         return 0.05
@@ -87,8 +81,3 @@ class NewsFollowers(Audience[Follower]):
             self._stale.add(key)
             for follower in self._by_key[key]:
                 self.hurry(follower)
-
-
-def _keys(follower: Follower) -> list[str]:
-    """A role can change, so everyone is noted under the organisers' too."""
-    return [key_of.news(follower.session.player.id), key_of.news(ORGANISERS)]

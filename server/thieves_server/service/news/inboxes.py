@@ -12,8 +12,6 @@ from ...store.base import Store
 from ...store.transaction import Transaction, update
 from .push import Pusher
 
-# The server's organisers share this inbox. No player's ID looks like it.
-ORGANISERS = "organisers"
 _AT_A_TIME = 50
 
 

@@ -102,7 +102,9 @@ class Pusher:
             return
         route = f"/{item.page}/{item.about}".rstrip("/")
         content = {"title": self._access.club or "Thieves", "text": item.text, "route": route}
-        data = json.dumps(content | {"tag": tiding.slot or tiding.id}, ensure_ascii=False).encode()
+        data = json.dumps(
+            content | {"tag": f"{tiding.slot or tiding.id} {item.kind}"}, ensure_ascii=False
+        ).encode()
         contact = f"thieves@{self._server.address.host}"
         status = await self._runtime.post(
             Letter(push.endpoint, push.p256dh, push.auth, data, lasts, self._key, contact)

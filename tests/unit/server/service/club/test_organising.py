@@ -3,8 +3,8 @@
 import asyncio
 
 from tests.support.cluster import simulated
-from tests.unit.server.service.events.club import at, call, listed, member, organiser, play_round
-from thieves_protocol.messages import club, events, windows
+from tests.unit.server.service.events.club import at, attendance, call, listed, member, organiser, play_round
+from thieves_protocol.messages import club, events, race, windows
 from thieves_protocol.messages.actions import Actions, CreateEvent, DraftEvent, Needs
 from thieves_protocol.messages.exports import Export
 from thieves_protocol.messages.lobby import FollowLists, Lists
@@ -162,3 +162,25 @@ async def test_a_season_is_exported_with_names_as_text(cluster):
     ]
     page = (await olga.ask(Export("html", season="Spring / <1>"))).content.decode()
     assert ("&lt;b&gt;" in page, "<b>" in page, "2031-01-06" in page) == (True, False, True)
+
+
+@simulated
+async def test_a_correction_goes_with_the_deal_that_is_voided(cluster):
+    olga = await organiser(cluster)
+    peers = await at(cluster, await call(olga, format="swiss", rounds=2), "Ana", "Ben")
+    await olga.organise("start")
+    await play_round(peers)
+    await olga.organise("correct", "Ana", result="win", text="A mix-up")
+    await olga.until(lambda state: state.event.correction.endswith("A mix-up"))
+    await olga.organise("void", race=olga.state.event.race, text="A power cut")
+    await olga.until(lambda state: state.event.phase == "playing" and not state.event.correction)
+
+
+@simulated
+async def test_a_rename_leaves_a_seat_that_was_only_borrowed(cluster):
+    olga = await organiser(cluster)
+    ben, view = await member(cluster, olga, "Ben"), await call(olga)
+    await at(cluster, view, "Ana")
+    await ben.ask(race.Join((await olga.ask(events.MoveSeat(view.event, "Ana"))).passes[0].code))
+    await olga.ask(club.RenameMember("Ben", "Benjamin"))
+    assert await attendance(olga, view.event) == {"Ana": "in"}

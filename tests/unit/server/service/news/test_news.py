@@ -3,9 +3,19 @@
 import asyncio
 
 from tests.support.cluster import simulated
-from tests.unit.server.service.events.club import at, call, member, organiser, play_round, to_start
+from tests.unit.server.service.events.club import (
+    at,
+    attendance,
+    call,
+    member,
+    organiser,
+    play_round,
+    to_start,
+)
 from tests.unit.server.service.news.readers import following, news
 from thieves_protocol.messages import evenings, events, race, windows
+from thieves_protocol.messages.club import RenameMember
+from thieves_protocol.messages.exports import GetFeed
 from thieves_protocol.messages.news import News, SeeNews
 from thieves_protocol.times import DAY, MINUTE, WEEK
 
@@ -20,7 +30,7 @@ async def test_someone_who_checks_in_and_then_practises_is_told_of_her_round_on_
     practice = ana.state.race.race
     await olga.organise("start")
     await olga.organise("announce", text="Tea is {title}")
-    assert await news(ana) == ["Club: round 1 has begun.", "Club, from Olga: Tea is {title}"]
+    assert sorted(await news(ana)) == ["Club, from Olga: Tea is {title}", "Club: round 1 has begun."]
     assert ana.state.race.race == practice
 
     await ana.ask(evenings.EnterEvent(ana.state.latest(News).items[0].about))
@@ -141,3 +151,42 @@ async def test_an_inbox_is_bounded_and_keeps_the_newest(cluster):
         await asyncio.sleep(3)
     told = await news(await following(ana))
     assert (len(told), told[-1]) == (30, "Club, from Olga: Line 99")
+
+
+@simulated
+async def test_nobody_but_the_club_speaks_to_members_who_have_not_entered(cluster):
+    olga, eve = await organiser(cluster), await cluster.connect("Eve")
+    ben = await following(await member(cluster, olga, "Ben"))
+    view = await call(eve, start="in 20m", members=True)
+    await eve.ask(events.AddEntrants(view.event, ["Ben", "Cy"], check_in=True))
+    await eve.organise("announce", text="Come to mine")
+    assert await news(ben) == []
+    assert b"VEVENT" not in await cluster.nodes[0].backend.calendar_feed((await ben.ask(GetFeed())).path)
+    await olga.ask(RenameMember("Ben", "Benjamin"))
+    assert await attendance(eve, view.event) == {"Ben": "in", "Cy": "in"}
+
+
+@simulated
+async def test_an_evening_that_is_moved_or_cancelled_no_longer_starts_soon(cluster):
+    olga = await organiser(cluster, private=True)
+    view = await call(olga, start="in 20m")
+    await asyncio.sleep(1)
+    ben = await following(await member(cluster, olga, "Ben"))
+    await at(cluster, view, "Ana")
+    assert await news(ben) == ["Club starts soon."]
+    await olga.ask(evenings.EditEvent(view.event, start="in 3d"))
+    assert await news(ben) == ["Club has a new timetable."]
+    await olga.organise("finish")
+    assert await news(ben) == ["Club is called off."]
+
+
+@simulated
+async def test_a_result_is_still_news_when_the_next_round_has_opened(cluster):
+    olga = await organiser(cluster)
+    peers = await at(cluster, await call(olga, rounds=2, break_time=0), "Ana", "Ben")
+    await olga.organise("start")
+    await play_round(peers)
+    assert await news(await following(peers[0])) == [
+        "Club: the results of round 1 are in.",
+        "Club: round 2 has begun.",
+    ]

@@ -100,3 +100,12 @@ async def test_only_the_browsers_services_are_taken(cluster):
         assert await ana.refused(subscribing("soon", endpoint=endpoint)) == "bad-input"
     assert await ana.refused(subscribing("soon", p256dh=bytes(65))) == "bad-input"
     assert await ana.refused(subscribing("soon", auth=b"")) == "bad-input"
+
+
+@simulated
+async def test_an_organiser_is_pushed_that_someone_asks_to_be_let_in(cluster):
+    olga = await organiser(cluster, private=True)
+    await member(cluster, olga, "Ben")
+    await olga.ask(subscribing("club"))
+    await cluster.asking("Ben")
+    assert await pushed(cluster) == ["Someone asks to be let in as Ben."]

@@ -1,6 +1,6 @@
 // Written by `python -m thieves_web.generate`. Do not edit it by hand.
 declare namespace Wire {
-  interface Act { type: "act"; event: string; action: string; entrant?: string; values?: { [key: string]: string }; zone?: string; id?: number }
+  interface Act { type: "act"; event: string; action: string; entrant?: string; values?: { [key: string]: string }; zone?: string; was?: { [key: string]: string }; id?: number }
   interface Action { name: string; label: string; key: string; fields: Array<Field>; leads: boolean; entrants: Array<number> | null; confirm: string; done: string; sends: { [key: string]: string }; blocked: string }
   interface Actions { type: "actions"; event: string; actions: Array<Action>; id: number }
   interface AddBots { type: "add_bots"; event: string; level: string; fill?: number; id?: number }
@@ -179,7 +179,7 @@ declare namespace Wire {
   interface Tables { type: "tables"; tables: Array<Table>; id: number }
   interface Tally { game: string; practice: boolean; played: number; first: number; solved: number; total_home: number; best_home: number; best_time: number }
   interface Trace { type: "trace"; record: string; id?: number }
-  interface TurnListing { window: string; kind: "challenge" | "daily" | "round"; title: string; game: string; phase: "closing" | "open" | "over"; turn: "absent" | "played" | "playing" | "waiting"; closes_at: number; event: string }
+  interface TurnListing { window: string; kind: "challenge" | "daily" | "round"; title: string; game: string; phase: "closing" | "open" | "over"; turn: "absent" | "played" | "playing" | "waiting"; closes_at: number; event: string; rival: string }
   interface Turns { type: "turns"; turns: Array<TurnListing>; streak: number; daily_played: boolean; more: boolean; id: number }
   interface Watch { type: "watch"; code?: Uint8Array; race?: string; id?: number }
   interface Welcome { type: "welcome"; name: string; role: "guest" | "organiser" | "player" | "watcher"; address: Address; now: number; private: boolean; site: string; club: string; id: number }

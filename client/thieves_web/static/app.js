@@ -3,7 +3,7 @@
 import { Client } from "./client/client.js";
 import { keepInHistory } from "./client/storage.js";
 import { dotted, sentence } from "./client/words.js";
-import { newsAlert, topNews, updateNews } from "./news.js";
+import { newsAlert, updateNews, waitingNews } from "./news.js";
 import { trouble, waiting } from "./pages/trouble.js";
 import { h, render } from "./parts/dom.js";
 import { linkTrouble } from "./parts/frame.js";
@@ -234,7 +234,7 @@ export class App {
   }
 
   #drawTitle() {
-    const news = topNews(this);
+    const [news] = waitingNews(this);
     const title = dotted(news ? `● ${news.text}` : this.#root.querySelector("h1")?.textContent, "Thieves");
     if (document.title !== title) document.title = title;
   }

@@ -2,7 +2,7 @@
 
 import { h } from "./parts/dom.js";
 import { settings } from "./parts/settings.js";
-import { iconButton } from "./parts/widgets.js";
+import { button, iconButton } from "./parts/widgets.js";
 
 /** @import {App} from "./app.js" */
 
@@ -15,10 +15,10 @@ export const noticed = new Set();
 /** @type {AudioContext | undefined} */
 let speaker;
 
-/** A game that waits for me comes first, and otherwise the newest. @param {App} app */
-export function topNews(app) {
+/** A game that waits for me comes first, and then the newest. @param {App} app */
+export function waitingNews(app) {
   const items = unseen(app).filter((it) => document.hidden || !isHere(app, it));
-  return items.findLast((it) => it.kind === "turn") ?? items.at(-1);
+  return items.reverse().sort((one, other) => Number(other.kind === "turn") - Number(one.kind === "turn"));
 }
 
 /** It has the effects, and runs before each draw and after each message. @param {App} app */
@@ -36,15 +36,43 @@ export function updateNews(app) {
 
 /** It takes neither the focus nor a key, so a game on the clock goes on. @param {App} app */
 export function newsAlert(app) {
-  const item = topNews(app);
+  const [item, ...more] = waitingNews(app);
   if (!item) return null;
-  const onclick = () => settle(app, item);
+  // Over a board there is little room, and only another game is worth leaving for at one tap.
+  const overBoard = app.page.showsAlerts?.();
+  const showAll = () => app.ask("News", () => allNews(app));
   return h(
     ".news-alert",
-    { role: "alert", key: item.item, class: app.page.showsAlerts?.() && "screen-news" },
-    h("a", { href: `#/${item.page}${item.about && `/${item.about}`}`, onclick }, item.text),
+    { role: "alert", key: item.item, class: overBoard && "screen-news" },
+    overBoard && item.kind !== "turn" ? h("button.words", { onclick: showAll }, item.text) : link(app, item),
+    more.length > 0 &&
+      h("button.icon-button", { onclick: showAll, "aria-label": `${more.length} more` }, `+${more.length}`),
     iconButton("close", "Dismiss", () => putAway(app, item)),
   );
+}
+
+/** @param {App} app @param {Wire.NewsItem} it */
+const link = (app, it) =>
+  h(
+    "a.words",
+    { href: `#/${it.page}${it.about && `/${it.about}`}`, onclick: () => settle(app, it) },
+    it.text,
+  );
+
+/** @param {App} app */
+function allNews(app) {
+  const items = waitingNews(app);
+  function dismissAll() {
+    for (const it of items) putAway(app, it);
+    app.dismiss();
+  }
+  return [
+    h(
+      "ul.bullets",
+      items.map((it) => h("li", link(app, it))),
+    ),
+    button("Dismiss all", dismissAll),
+  ];
 }
 
 /** @param {App} app */

@@ -21,7 +21,7 @@ class Field(Part, frozen=True):
     label: str
     help: str = ""
     kind: FieldKind = "text"
-    choices: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()  # for `text`, they are only suggestions
     keys: str = ""  # for a terminal: a letter for each choice
     value: str = ""  # as it is now; a field that has one may be left out of Act
     optional: bool = False
@@ -65,6 +65,7 @@ class Act(Request, tag="act"):
     entrant: str = ""  # the name of the one whom it is about
     values: dict[str, str] = {}  # by field
     zone: str = ""  # my time zone, for a start if the event has none
+    was: dict[str, str] = {}  # by field, the `value` that I saw; refused as `stale` if someone has changed it
 
     repeatable = False
 

@@ -352,5 +352,7 @@ class EventListing(Part, frozen=True, kw_only=True):
 class Events(Reply, tag="events"):
     """A list of events."""
 
-    events: list[EventListing]  # those that have started, then those to come, soonest first, then past ones
+    events: list[
+        EventListing
+    ]  # those in play first and past ones last; those with a start come soonest first
     more: bool = False  # whether the list was cut short

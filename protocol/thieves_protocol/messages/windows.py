@@ -147,6 +147,7 @@ class TurnListing(Part, frozen=True, kw_only=True):
     turn: Turn  # mine
     closes_at: int  # Unix seconds
     event: str = ""
+    rival: str = ""  # in a league of duels
 
 
 class Turns(Reply, tag="turns"):

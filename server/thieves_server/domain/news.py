@@ -19,8 +19,9 @@ _WORDS: dict[str, tuple[NewsKind, NewsPage, str]] = {
     "window-over": ("result", "window", "{title}: the result is in."),
     "announced": ("club", "event", "{title}, from {name}: {text}"),
     "put-off": ("club", "event", "{title} is {notice}."),
-    "called-off": ("club", "event", "{title} is {notice}."),
-    "moved": ("club", "event", "{title} has a new timetable."),
+    "called-off": ("club", "event", "{title}{start} is {notice}."),
+    "moved": ("club", "event", "{title}{start} has a new timetable."),
+    "no-show": ("turn", "event", "{title}: you are marked as absent. Check in to play again."),
     "asking": ("club", "let-in", "Someone asks to be let in as {name}."),
     "let-in": ("club", "devices", "{by} has let in a new device under your name: {device}."),
 }

@@ -9,7 +9,7 @@ from thieves_protocol.text import ordinal
 from thieves_protocol.times import clock_face
 
 from ..base import Choice
-from ..canvas import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, Area, Canvas, Span
+from ..canvas import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..replay.screen import ReplayScreen, save_replay
 from ..widgets import draw_score, left_edge
 from ..words import is_practice, spoken
@@ -48,9 +48,9 @@ class Results(Stage):
     def draw(self, canvas: Canvas) -> None:
         x, y = left_edge(canvas), max((canvas.height - 32) // 3, 0) + 2
         bottom = min(canvas.height - 2, y + 36)
-        canvas.centre(y, *spoken(self.result.headline))
         event = self.shell.state.event
         corrected = event.correction if event and event.race == self.race.race else ""
+        canvas.centre(y, *(("Results corrected", WARNING) if corrected else spoken(self.result.headline)))
         canvas.centre(y + 1, corrected or self.result.remark, PLAIN)
         chat = min(len(self.shell.state.chat), 3)
         y = self._draw_places(canvas, Area(y + 2, x, bottom - y - 5 - chat, 76))

@@ -116,7 +116,7 @@ function turnEntry(it) {
   return entry(
     href,
     it.title,
-    dotted(it.game, `Closes ${moment(it.closes_at)}`),
+    dotted(it.rival && `Against ${it.rival}`, it.game, `Closes ${moment(it.closes_at)}`),
     it.turn === "waiting" ? "Play" : "Open",
   );
 }

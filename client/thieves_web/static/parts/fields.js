@@ -17,8 +17,22 @@ export function control(it, typed = it.value) {
       ? select(label, options, typed, undefined, name)
       : field(
           label,
-          h("input", { name, type, value, required: !it.optional && !it.value, autocomplete: "off" }),
+          h("input", {
+            name,
+            type,
+            value,
+            required: !it.optional && !it.value,
+            autocomplete: "off",
+            list: choices.length > 0 && `${name}-choices`,
+          }),
         ),
+    kind === "text" &&
+      choices.length > 0 &&
+      h(
+        "datalist",
+        { id: `${name}-choices` },
+        choices.map((value) => h("option", { value })),
+      ),
     it.help && h("small", it.help),
   );
 }

@@ -17,15 +17,15 @@ _LATEST_LINES = 10
 Telling = tuple[Tiding, list[Entrant]]
 
 
-def tidings(event: Event, now: int, date: int) -> Iterator[Telling]:
-    """Some may have expired. `now` is on the store's clock."""
+def tidings(event: Event, now: int, date: int, start: str) -> Iterator[Telling]:
+    """Some may have expired. `now` is on the store's clock, and `start` is the event's, in words."""
     plan, id = event.plan, event.id
     about = {"title": plan.name, "round": str(len(event.rounds))}
     coming = [it for it in event.listed if it.attendance != "withdrawn" and not it.bot]
     here = [it for it in coming if it.attendance == "in"]
     # People come to a league when they choose, so its news must wait for them.
     lasts = (7 * DAY if plan.window else HOUR) // SECOND
-    yield from ((it, here if event.rounds else coming) for it in _of_the_log(event, lasts))
+    yield from ((it, here if event.rounds else coming) for it in _of_the_log(event, lasts, start))
     if waits_to_start(event) and not event.times_put_off and date >= event.starts_at - SOON:
         yield Tiding(f"{id} soon {event.starts_at}", "soon", id, event.starts_at, about, id), coming
     if deal := event.deal_in_play:
@@ -40,6 +40,12 @@ def tidings(event: Event, now: int, date: int) -> Iterator[Telling]:
         )
         last = event.deal.dealt.race if event.deal else len(event.rounds)
         yield Tiding(f"{id} {code} {last}", code, id, ended + lasts, about, id), here
+    for index, line in list(enumerate(event.audit_log))[-_LATEST_LINES:]:
+        if isinstance(it := line.action, f.Withdrew) and it.why == "no-show" and not event.is_in(it.entrant):
+            yield (
+                Tiding(line_id(event, index), "no-show", id, line.by.date + lasts, about, id),
+                [event.entrants[it.entrant]],
+            )
 
 
 def line_id(event: Event, index: int) -> str:
@@ -47,11 +53,14 @@ def line_id(event: Event, index: int) -> str:
     return f"{event.id} {index}"
 
 
-def _of_the_log(event: Event, lasts: int) -> Iterator[Tiding]:
+def _of_the_log(event: Event, lasts: int, start: str) -> Iterator[Tiding]:
     """The latest announcements, and the latest change of plan."""
     id, change = event.id, None
     for index, line in list(enumerate(event.audit_log))[-_LATEST_LINES:]:
-        fields, until = {"title": event.plan.name}, max(line.by.date + lasts, event.starts_at)
+        fields, until = (
+            {"title": event.plan.name, "start": start and f" on {start}"},
+            max(line.by.date + lasts, event.starts_at),
+        )
         match line.action:
             case f.Announced(text=text):
                 yield Tiding(

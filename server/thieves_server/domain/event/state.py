@@ -163,6 +163,12 @@ class Event(Struct, frozen=True):
     def entrant_of(self, player: str) -> Entrant | None:
         return next((entrant for entrant in self.entrants if entrant.player == player), None)
 
+    def rival_of(self, entrant: int, deal: str) -> str:
+        """Their name, if the entrant has a duel in this deal."""
+        rounds = (it for it in reversed(self.rounds) if any(played.dealt.race == deal for played in it.deals))
+        table = next((it.players for round in rounds for it in round.tables if entrant in it.players), ())
+        return self.entrants[sum(table) - entrant].name if len(table) == 2 else ""
+
     def seat_moved_from(self, person: str) -> Entrant | None:
         return next((it for it in self.listed if it.person == person != it.player), None)
 

@@ -30,8 +30,17 @@ def standings_table(
     attendance = {"in": "" if event.rounds else "checked in"}
     attendance["expected"] = "absent" if standings.final else "not here"
 
+    corrected = {
+        it.entrant for round in event.rounds for it in (round.results or {}).values() if it.corrected
+    }
+
     def player(it: Standing) -> Cell:
-        return Cell(it.name, "name", doing.get(it.name, attendance.get(it.attendance, it.attendance)))
+        return Cell(
+            it.name,
+            "name",
+            doing.get(it.name, attendance.get(it.attendance, it.attendance))
+            or "corrected" * (it.entrant in corrected),
+        )
 
     fields: list[Field[Standing]] = [(Column("Player"), player)]
     if standings.rounds:

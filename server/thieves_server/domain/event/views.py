@@ -8,6 +8,7 @@ from thieves_protocol.messages import events as m
 from thieves_protocol.messages.evenings import EventChat
 from thieves_protocol.messages.race import Options
 from thieves_protocol.text import spell_points
+from thieves_protocol.times import DAY, SECOND
 
 from ..race.state import Race
 from ..shapes import recast
@@ -168,15 +169,15 @@ def listing(event: Event, player: str, organiser: bool, may_enter: bool) -> m.Ev
     )
 
 
-def listing_order(event: Event) -> tuple[int, int]:
-    """Those in play, those that wait, soonest first, and then past ones. A rehearsal is last of its kind."""
+def listing_order(event: Event, date: int) -> tuple[int, int]:
+    """Today's, those that wait for their organisers, leagues, later ones, rehearsals, and past ones."""
     if event.finished:
-        return 5, -event.opened_at
+        return 6, -event.opened_at
     if event.plan.rehearsal:
-        return 4, -event.opened_at
-    if event.rounds:
-        return not is_in_play(event), -event.opened_at
-    return (3, event.starts_at) if event.starts_at else (2, -event.opened_at)
+        return 5, -event.opened_at
+    if event.starts_at and not event.rounds:
+        return 1 if event.starts_at - date < DAY // SECOND else 4, event.starts_at
+    return 3 if event.rounds and event.plan.window else 0 if is_in_play(event) else 2, -event.opened_at
 
 
 def _deal(deal: RoundDeal) -> m.DealReport:

@@ -21,9 +21,9 @@ def headline(event: Event, view: EventView) -> Sentence:
     if view.phase == "over":
         first = [row.entrant.name for row in format_of(event).standings(event) if row.place == 1]
         if not (event.closed_rounds and 0 < len(first) <= _MOST_WINNERS_NAMED):
-            return Sentence(
-                "The event is over." if view.round or not view.notice else "It was not held.", "good"
-            )
+            if view.round or not view.notice:
+                return Sentence("The event is over.", "good")
+            return Sentence("It was to start {date}, and is not held.", "good", date=view.starts_at)
         return Sentence(
             f"{' and '.join(first)} {'wins' if len(first) == 1 else 'share first place'}!", "good"
         )

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple, cast, get_args
 
-from thieves_protocol.errors import BadInput
-from thieves_protocol.event_settings import SETTINGS, edit_request, one_of, parse_number, read_settings
+from thieves_protocol.dates import local_day, next_repeat
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode
+from thieves_protocol.event_settings import edit_request, one_of, parse_number, read_settings
 from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.actions import Act, Action, Actions, Field
@@ -23,6 +24,7 @@ from ...domain.event.needs import why_no_round
 from ...domain.event.state import Event
 from ...domain.event.views import event_view
 from ...solver.bots import LEVELS
+from .form import settings_of
 
 # By field. `entrant` and `my_zone` come from the request itself.
 Values = Mapping[str, str]
@@ -33,7 +35,6 @@ _MESSAGE = Field("text", "Message", "What shall everyone be told?")
 _BY = Field("by", "By how much", "Write it like 2d, 12h or 30m.")
 _NEWCOMER = Field("who", "Their name", "They are paired from the next round on.")
 _LEVEL = Field("level", "Level", "", "choice", tuple(LEVELS))
-_DAY = Field("day", "Date", "Such as 2031-04-25. With none, it is the next.", "day", optional=True)
 _TABLES = Field("tables", "Tables", "Pick two for each table. The format pairs everyone else.", "tables")
 
 
@@ -50,9 +51,15 @@ def allowed_actions(event: Event, moderator: bool) -> Actions:
 
 
 def request_for(event: Event, act: Act) -> Request:
-    """Raises BadInput. An action that is not allowed now is left to its handler, which can say why."""
+    """Raises ThievesError. An action that is not allowed now is left to its handler, which can say why."""
     for entry in _entries(event, moderator=True):
         if entry.action.name == act.action:
+            for it in entry.action.fields:
+                if it.name in act.was and it.value not in (act.was[it.name], act.values.get(it.name)):
+                    reason = (
+                        f"{it.label} has been changed to {it.value} meanwhile: confirm again to replace that"
+                    )
+                    raise Refusal(RefusalCode.STALE, reason)
             return entry.request(defaultdict(str, act.values, entrant=act.entrant, my_zone=act.zone))
     raise BadInput(f"there is no action {quoted(act.action)}")
 
@@ -99,17 +106,20 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
         lambda it: PairByHand(id, _tables(it["tables"]), _round(it)),
     )
     yield _Entry(
-        Action(
-            "edit", "Change the settings", "s", tuple(it.as_field(view) for it in SETTINGS), done="Changed."
-        ),
+        Action("edit", "Change the settings", "s", tuple(settings_of(view)), done="Changed."),
         True,
         lambda it: edit_request(view, read_settings(it), it["my_zone"]),
     )
+    # The next date is sent by name, or two organisers who both skip it would skip two.
+    next_day = _next_day(event)
+    day = Field("day", "Date", f"With none, it is the next: {next_day}.", "day", optional=True)
     ask, done = "Skip that date? It cannot be put back.", "The series skips that date."
     yield _Entry(
-        Action("skip", "Skip a date of the series", "S", (_DAY,), confirm=ask, done=done),
+        Action(
+            "skip", "Skip a date of the series", "S", (day,), confirm=ask, done=done, sends={"next": next_day}
+        ),
         view.every,
-        lambda it: ChangeSeries(id, "skip", it["day"]),
+        lambda it: ChangeSeries(id, "skip", it["day"] or it["next"]),
     )
     ask = "End the series, and call off its next event?"
     end = Action("end", "End the series", "Z", confirm=ask, done="The series has ended.")
@@ -123,7 +133,11 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
     void = Action("void", "Void the latest deal, and deal afresh", "v", (_REASON,), confirm=ask, sends=latest)
     yield _Entry(void, view.race, _organise(id, "void"))
     ask = "Finish the event, with the standings as they are?"
-    yield _Entry(Action("finish", "Finish the event now", "F", confirm=ask), on, _organise(id, "finish"))
+    yield _Entry(
+        Action("finish", "Finish the event now", "F", confirm=ask),
+        on and (not event.deal_in_play or event.deal_in_play.voided),
+        _organise(id, "finish"),
+    )
 
 
 def _for_one_entrant(event: Event, moderator: bool) -> Iterator[_Entry]:
@@ -144,7 +158,11 @@ def _for_one_entrant(event: Event, moderator: bool) -> Iterator[_Entry]:
     yield _Entry(move, on, lambda it: m.MoveSeat(id, it["entrant"]))
     kinds = "Type win, draw or loss (the opponent's changes to match), or points." if duels else "The points."
     over = len(event.closed_rounds)
-    fields = Field("round", "Round", value=str(over)), Field("result", "Result", kinds), _REASON
+    fields = (
+        Field("round", "Round", value=str(over)),
+        Field("result", "Result", kinds, choices=("win", "draw", "loss") * duels),
+        _REASON,
+    )
     # The round is sent as it was shown, since another may end while the form is open.
     correct = anyone("correct", "Correct {name}'s result", "c", fields, sends={"round": str(over)})
     yield _Entry(correct, over, _organise(id, "correct"))
@@ -186,6 +204,19 @@ def _moderation(text: str) -> Moderation:
 def _tables(text: str) -> list[list[str]]:
     names = text.split("\n")[: 2 * m.MOST_ENTRANTS]
     return [table for at in range(0, len(names), 2) if (table := list(filter(None, names[at : at + 2])))]
+
+
+def _next_day(event: Event) -> str:
+    if not ((table := event.plan.timetable) and table.every):
+        return ""
+    at = table.starts_at
+    if event.phase != "check-in":
+        while (
+            local_day(at := next_repeat(table.first, table.zone, table.every, at), table.zone)
+            in table.skipped
+        ):
+            pass
+    return local_day(at, table.zone)
 
 
 def _without_the_missing(event: Event) -> str:

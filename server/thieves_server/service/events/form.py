@@ -1,6 +1,6 @@
 """The form for a new event: its fields, what is typed in them as a request, and how long it would take."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from math import ceil
 from typing import Any
 
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from thieves_protocol.event_settings import SETTINGS, read_settings, zone_for_start
 from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages.actions import EventForm, Field
-from thieves_protocol.messages.events import MOST_ENTRANTS, OpenEvent
+from thieves_protocol.messages.events import MOST_ENTRANTS, EventView, OpenEvent
 from thieves_protocol.messages.race import Options
 from thieves_protocol.text import counted
 from thieves_protocol.times import DAY, HOUR, MINUTE
@@ -67,13 +67,21 @@ def request_for(values: Mapping[str, str], zone: str, key: bytes = b"") -> OpenE
     return replace(request, **given)
 
 
+def settings_of(view: EventView) -> Iterator[Field]:
+    """Those that are hard to type have choices, with the present value among them."""
+    usual = {name: _SHORT[name][1] for name in ("every", "format", "break_time", "window")}
+    usual["game"] = {name: it.title for name, it in GAMES.items()}
+    for it in (setting.as_field(view) for setting in SETTINGS):
+        choices = usual.get(it.name, {})
+        yield _choosing(it, choices and choices | {it.value: choices.get(it.value, it.value)})
+
+
 def blank_form(usual: Plan, organiser: bool) -> EventForm:
     """`organiser` says whether it is for one of the server's."""
     view = event_view(apply(None, Created(usual), 0), None)
-    allowed = [it for it in SETTINGS if organiser or it.field not in _FOR_THE_SERVERS_ORGANISERS]
+    allowed = [it for it in settings_of(view) if organiser or it.name not in _FOR_THE_SERVERS_ORGANISERS]
     # A start is in the zone of whoever fills the form in.
-    fields = {it.field: it.as_field(view) for it in allowed if it.field not in ("zone", "rehearsal")}
-    fields["game"] = _choosing(fields["game"], {name: it.title for name, it in GAMES.items()})
+    fields = {it.name: it for it in allowed if it.name not in ("zone", "rehearsal")}
     short = [
         replace(_choosing(fields.pop(name), choices), label=label, help=_HELP.get(name, ""))
         for name, (label, choices) in _SHORT.items()

@@ -2,6 +2,8 @@
 
 from weakref import WeakKeyDictionary
 
+from thieves_protocol.dates import spell_start
+
 from ...domain.event import news, timetable
 from ...domain.event.state import Event
 from ...eventlog.calendar import Calendar
@@ -22,7 +24,8 @@ class Teller:
         event, date, told = log.state, self._inboxes.clock.date(), self._told.setdefault(log, {})
         if timetable.waits_to_start(event) and date < event.starts_at - news.SOON:
             await self._calendar.set(log.name, event.starts_at - news.SOON)
-        due = [it for it in news.tidings(event, self._store.now(), date) if it[0].until > date]
+        start = spell_start(event.starts_at, table.zone) if (table := event.plan.timetable) else ""
+        due = [it for it in news.tidings(event, self._store.now(), date, start) if it[0].until > date]
         members = await self._members(event) if due else {}
         unentered = set(members.values()) - {it.player for it in event.entrants}
         for tiding, entrants in due:

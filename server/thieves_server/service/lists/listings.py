@@ -82,7 +82,7 @@ class Listings:
         lists = [*club[sees_club], [] if skip else await self.events.of(player.id)]
         found = {it.id: it for part in lists for it in part[:MOST_LISTED]}
         shown = [it for it in found.values() if permissions.may_follow_uninvited(player, it, private)]
-        shown.sort(key=event_views.listing_order)
+        shown.sort(key=lambda it: event_views.listing_order(it, self._clock.date()))
 
         def listing(it: Event) -> events.EventListing:
             may_enter = permissions.may_enter_uninvited(player, it, private)
@@ -99,7 +99,9 @@ class Listings:
             it = log.state if mine else None
             stale = it and it.finished and date - it.closes_at > _NEWS_DAYS[it.plan.kind] * DAY_SECONDS
             if it and mine and not stale:
-                turns.append(window_views.listing(it, mine))
+                event = await self.windows.event_of(log)
+                rival = event.rival_of(mine.entrant, log.id) if event else ""
+                turns.append(replace(window_views.listing(it, mine), rival=rival))
             else:
                 await self._store.commit({}, {key: None})
         turns.sort(key=lambda it: (it.turn not in ("waiting", "playing"), it.phase != "over", it.closes_at))

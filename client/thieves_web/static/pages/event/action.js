@@ -16,13 +16,18 @@ export const about = (text, name) => (name ? text.replaceAll("{name}", () => nam
  * @param {App} app @param {string} event @param {Wire.Action} action @param {string} entrant */
 export function begin(app, event, action, entrant) {
   const others = standingsOf(app.client.state).rows.filter((row) => row.name !== entrant);
-  let tables = 1;
+  let [tables, known] = [1, action];
 
   const send = once(async (/** @type {HTMLFormElement | undefined} */ form) => {
     const values = { ...action.sends, ...changedValues(form, action.fields) };
-    const reply = await app.attempt(
-      app.client.ask({ type: "act", event, action: action.name, entrant, values, zone: myZone() }),
+    const was = Object.fromEntries(
+      known.fields.filter((it) => it.name in values).map((it) => [it.name, it.value]),
     );
+    const reply = await app.attempt(
+      app.client.ask({ type: "act", event, action: action.name, entrant, values, was, zone: myZone() }),
+    );
+    // Having been told of another organiser's change, I may mean to replace it.
+    known = app.client.state.latest.actions?.actions.find((it) => it.name === action.name) ?? action;
     if (!reply) return;
     app.dismiss();
     const passes = reply.type === "passes" ? reply.passes : [];

@@ -34,6 +34,9 @@ const ENCODINGS = [
 const spelt = (text) =>
   sentence(text.replace("{column}", `“${LABELS.column}”`).replace("{encoding}", `“${LABELS.encoding}”`));
 
+/** Several names on one line are a list, and no table. @param {string} typed */
+const onLines = (typed) => (typed.trim().includes("\n") ? typed : typed.replace(/[,;]/g, "\n"));
+
 /** Returns its view. @param {App} app @param {(roster: Wire.RosterRead) => Promise<boolean>} add */
 export function adding(app, add) {
   const { client } = app;
@@ -101,7 +104,7 @@ export function adding(app, add) {
   const form = () =>
     h(
       "form.stack",
-      { key: "typing", onsubmit: submitted(({ names }) => begin(new Blob([names]))) },
+      { key: "typing", onsubmit: submitted(({ names }) => begin(new Blob([onLines(names)]))) },
       field(
         "Names",
         h(

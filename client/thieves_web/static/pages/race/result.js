@@ -33,7 +33,8 @@ export function result(app, visit) {
       const { event } = state;
       const practice = isPractice(race);
       const played = ended.places.some((place) => place.seat === race.you);
-      const won = ended.headline.tone === "good";
+      const corrected = event?.race === race.race && event.correction;
+      const won = ended.headline.tone === "good" && !corrected;
       const asking = state.racers
         .filter((racer) => racer.rematch && racer.seat !== race.you)
         .map((it) => it.name);
@@ -44,9 +45,12 @@ export function result(app, visit) {
           ".hero.verdict",
           { role: "status", class: won && "won" },
           icon(won ? "trophy" : "flag"),
-          heading(ended.headline.text, ended.remark || dotted(race.game.title, race.detail)),
+          heading(
+            corrected ? "Results corrected" : ended.headline.text,
+            ended.remark || dotted(race.game.title, race.detail),
+          ),
         ),
-        event?.correction && event.race === race.race && h("p.news", sentence(event.correction)),
+        corrected && h("p.news", sentence(corrected)),
         ended.more && h("p.news", "The next game starts in a moment."),
         asking.length > 0 &&
           h("p.news", { role: "status" }, `${asking.slice(0, 3).join(", ")} asked for a rematch.`),
@@ -61,7 +65,7 @@ export function result(app, visit) {
         h(
           ".pair",
           panel(
-            "Result",
+            corrected ? "As it was played" : "Result",
             places(ended, race.you, practice),
             ended.secret ? h("p.faint", SECRET) : proof(state.dealCheck, ended),
           ),

@@ -46,7 +46,7 @@ export function myTurn(app, view) {
     const dealt = view.commitment.length > 0 || !options.winnable;
     const begin = dealt && primary("Ready", () => app.send({ type: "begin", window }));
     return panel(
-      "Your turn",
+      view.event ? view.headline.text : "Your turn",
       facts,
       bullets(terms),
       begin,

@@ -5,7 +5,7 @@ import asyncio
 from tests.support.cluster import simulated
 from tests.unit.server.service.events.club import at, attendance, call, listed, member, organiser, play_round
 from thieves_protocol.messages import club, events, race, windows
-from thieves_protocol.messages.actions import Actions, CreateEvent, DraftEvent, Needs
+from thieves_protocol.messages.actions import Act, Actions, CreateEvent, DraftEvent, Needs
 from thieves_protocol.messages.exports import Export
 from thieves_protocol.messages.lobby import FollowLists, Lists
 from thieves_protocol.messages.session import Peek
@@ -184,3 +184,18 @@ async def test_a_rename_leaves_a_seat_that_was_only_borrowed(cluster):
     await ben.ask(race.Join((await olga.ask(events.MoveSeat(view.event, "Ana"))).passes[0].code))
     await olga.ask(club.RenameMember("Ben", "Benjamin"))
     assert await attendance(olga, view.event) == {"Ana": "in"}
+
+
+@simulated
+async def test_two_organisers_neither_skip_two_dates_nor_overwrite_each_other_unawares(cluster):
+    olga = await organiser(cluster)
+    view = await call(olga, rounds=3, start="tomorrow 19:30", every=7 * DAY)
+    await at(cluster, view, "Ana", "Ben")
+    await olga.ask(Act(view.event, "edit", values={"rounds": "4"}, was={"rounds": "3"}))
+    assert await olga.refused(Act(view.event, "edit", values={"rounds": "2"}, was={"rounds": "3"})) == "stale"
+    await olga.organise("start")
+    await asyncio.sleep(2)
+    skip = next(it for it in olga.state.latest(Actions).actions if it.name == "skip")
+    assert "2031-01-14" in skip.fields[0].help
+    await olga.ask(Act(view.event, "skip", values=skip.sends))
+    assert await olga.refused(Act(view.event, "skip", values=skip.sends)) == "bad-input"

@@ -13,6 +13,7 @@ from tests.unit.server.service.events.club import (
     to_start,
 )
 from tests.unit.server.service.news.readers import following, news
+from thieves_protocol.dates import spell_start
 from thieves_protocol.messages import evenings, events, race, windows
 from thieves_protocol.messages.club import RenameMember
 from thieves_protocol.messages.exports import GetFeed
@@ -93,7 +94,9 @@ async def test_whoever_checked_in_to_a_date_that_is_skipped_is_told(cluster):
     await olga.ask(evenings.ChangeSeries(view.event, "skip"))
     await cluster.skip(DAY)
     later = await following(await cluster.connect("Ana"))
-    assert await news(later) == ["Club is called off: the organiser is skipping this date."]
+    assert await news(later) == [
+        "Club on Tue 7 Jan 2031, 19:30 UTC is called off: the organiser is skipping this date."
+    ]
 
 
 @simulated
@@ -105,6 +108,7 @@ async def test_a_league_round_opens_is_about_to_close_and_has_a_result(cluster):
     await olga.organise("start")
     assert await news(ana) == ["Club: round 1 is open."]
     assert ana.state.window.headline.text == "Your turn against Ben: play when you choose."
+    assert (await ana.ask(windows.GetTurns())).turns[0].rival == "Ben"
     await ana.ask(windows.Begin(ana.state.window.window))
     await play_round([ana])
     await cluster.skip(3 * DAY + MINUTE)
@@ -175,9 +179,11 @@ async def test_an_evening_that_is_moved_or_cancelled_no_longer_starts_soon(clust
     await at(cluster, view, "Ana")
     assert await news(ben) == ["Club starts soon."]
     await olga.ask(evenings.EditEvent(view.event, start="in 3d"))
-    assert await news(ben) == ["Club has a new timetable."]
+    assert await news(ben) == [
+        f"Club on {spell_start(olga.state.event.starts_at, 'UTC')} has a new timetable."
+    ]
     await olga.organise("finish")
-    assert await news(ben) == ["Club is called off."]
+    assert [it.endswith(" is called off.") for it in await news(ben)] == [True]
 
 
 @simulated
@@ -190,3 +196,14 @@ async def test_a_result_is_still_news_when_the_next_round_has_opened(cluster):
         "Club: the results of round 1 are in.",
         "Club: round 2 has begun.",
     ]
+
+
+@simulated
+async def test_a_no_show_is_told_and_no_longer_called_to_the_round(cluster):
+    olga = await organiser(cluster)
+    ana, *_ = await at(cluster, await call(olga), "Ana", "Ben", "Cy")
+    await (await following(ana)).ask(race.Leave())
+    await olga.organise("start")
+    assert await news(ana) == ["Club: round 1 has begun."]
+    await olga.organise("no-show", "Ana")
+    assert await news(ana) == ["Club: you are marked as absent. Check in to play again."]

@@ -50,15 +50,13 @@
     }
   }
 
-  if (!words || words.dataset.started) return;
-  words.dataset.started = "true";
   if (!able) {
     words.textContent =
       "This browser is too old for Thieves. Update it, or open this link in Chrome, Firefox or Safari from 2022 or later.";
     return;
   }
   script.type = "module";
-  script.src = new URL("main.js", /** @type {HTMLScriptElement} */ (document.currentScript).src).href;
+  script.src = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=modulepreload]")).href;
   script.onerror = mend;
   addEventListener("load", () => Array.from(document.querySelectorAll("link")).some(unstyled) && mend());
   document.head.appendChild(script);

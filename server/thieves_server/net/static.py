@@ -4,10 +4,10 @@ Nearly all are under a path that carries the version of them all. So any cache m
 for good, and none can mix one version's modules with another's.
 """
 
+import base64
 import gzip
 import hashlib
 import json
-import posixpath
 import re
 from collections.abc import Iterable
 from functools import cached_property
@@ -18,6 +18,7 @@ from typing import Self
 
 from websockets.http11 import Request
 
+from .bundles import bundles
 from .http import Page, text_page
 from .requests import header
 from .strays import stray_page
@@ -34,8 +35,8 @@ _TYPES = {
     "webmanifest": "application/manifest+json",
 }
 _POLICY = (
-    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none';"
-    " frame-ancestors 'none'; connect-src 'self'"
+    "default-src 'self'; script-src 'self' 'sha256-{}'; img-src 'self' data:; object-src 'none';"
+    " base-uri 'none'; form-action 'none'; frame-ancestors 'none'; connect-src 'self'"
 )
 # A policy has no way to write an IPv6 address.
 _FITS_A_POLICY = re.compile(r"https?://[a-z0-9.-]+(:\d+)?")
@@ -43,8 +44,6 @@ _ENTRY = "/index.html"
 # A service worker serves only what is under its own folder, and an installed page is known by its manifest.
 _AT_THE_ROOT = ("/worker.js", "/app.webmanifest", "/icon-192.png", "/icon-512.png")
 _BEFORE_A_FILE = re.compile(rb' (?:href|src)="(?=\w[\w./-]*[?"])')
-_MODULES_HERE = b"<!-- The server lists the modules here. -->"
-_IMPORT = re.compile(r'^(?:import .*|}) from "(.+)";', re.MULTILINE)
 _FOR_GOOD = "public, max-age=31536000, immutable"
 _TAKES_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
 
@@ -68,9 +67,13 @@ class StaticFiles:
         files = {
             path: _File(it.read_bytes(), it.suffix[1:]) for path, it in paths.items() if "/." not in path
         }
+        sources = {path: it.content.decode() for path, it in files.items() if it.kind in ("js", "css")}
+        files |= {path: _File(it.encode(), path.rpartition(".")[2]) for path, it in bundles(sources).items()}
         self.version = _digest(repr(sorted((path, file.tag) for path, file in files.items())).encode())
         prefix = f"/static/{self.version}"
-        entry = files.pop(_ENTRY).content.replace(_MODULES_HERE, _preloads(files))
+        start = sources.get("/start.js", "").encode()
+        self._policy = _POLICY.format(base64.b64encode(hashlib.sha256(start).digest()).decode())
+        entry = files.pop(_ENTRY).content.replace(b' src="start.js">', b">" + start)
         entry = _BEFORE_A_FILE.sub(rb"\g<0>%b/" % prefix.encode(), entry)
         self._files = {prefix * (path not in _AT_THE_ROOT) + path: file for path, file in files.items()}
         self._files |= dict.fromkeys(("/", _ENTRY), _File(entry, "html"))
@@ -105,7 +108,7 @@ class StaticFiles:
         if file.kind in ("html", "svg"):
             # Older Safaris do not count a websocket as 'self'.
             sockets = [f" ws{it.removeprefix('http')}" for it in origins if _FITS_A_POLICY.fullmatch(it)]
-            headers["Content-Security-Policy"] = _POLICY + "".join(sorted(sockets))
+            headers["Content-Security-Policy"] = self._policy + "".join(sorted(sockets))
             headers["Referrer-Policy"] = "no-referrer"
         if (held := header(request, "If-None-Match")) == "*" or file.tag in held:
             return Page(HTTPStatus.NOT_MODIFIED, b"", headers, more_follow=True)
@@ -113,15 +116,6 @@ class StaticFiles:
         if _TAKES_GZIP.search(header(request, "Accept-Encoding")) and len(file.packed) < len(file.content):
             return Page(HTTPStatus.OK, file.packed, headers | {"Content-Encoding": "gzip"}, more_follow=True)
         return Page(HTTPStatus.OK, file.content, headers, more_follow=True)
-
-
-def _preloads(files: dict[str, _File]) -> bytes:
-    """With the imports listed, a browser fetches them together and not one after another."""
-    needed = list(files.keys() & {"/main.js"})
-    for path in needed:
-        imports = _IMPORT.findall(files[path].content.decode())
-        needed += sorted({posixpath.normpath(f"{path}/../{it}") for it in imports}.difference(needed))
-    return "".join(f'<link rel="modulepreload" href="{path[1:]}">' for path in needed).encode()
 
 
 def _digest(content: bytes) -> str:

@@ -76,15 +76,22 @@ async def test_a_return_visit_asks_only_for_the_entry_page(browser, club):
         await page.goto(f"http://{club.place}/")
         await expect(page.get_by_text(WELCOME)).to_be_visible()
         files = await page.evaluate("performance.getEntriesByType('resource').map(it => it.toJSON())")
-        assert (len(files) > 70, [it["name"] for it in files if it["transferSize"]]) == (True, [])
+        assert (len(files) >= 2, [it["name"] for it in files if it["transferSize"]]) == (True, [])
 
 
-@pytest.mark.parametrize("file", ["start.js", "main.js", "parts/dom.js", "styles/board.css"])
+@pytest.mark.parametrize("file", ["main.bundle.js", "styles/all.css"])
 async def test_a_load_that_partly_fails_recovers_by_itself(browser, club, file):
     async with blank_page(browser) as page:
         await page.route(f"**/{file}", lambda route: route.fulfill(status=429), times=2)
         await page.goto(f"http://{club.place}/", wait_until="commit")
         await expect(page.locator(".fan .card").first).to_have_css("pointer-events", "none")
+
+
+async def test_a_part_that_is_fetched_later_is_asked_for_again(browser, club):
+    async with blank_page(browser) as page:
+        await page.route("**/pages.*.bundle.js*", lambda route: route.fulfill(status=429), times=2)
+        await page.goto(f"http://{club.place}/#/season/None")
+        await expect(page.get_by_text("This server has no season")).to_be_visible()
 
 
 @pytest.mark.ci_only

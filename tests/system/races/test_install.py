@@ -45,10 +45,14 @@ def serves_every_file_of_the_page(port):
             return answer.read()
 
     prefix = f"/static/{get('/version').decode().strip()}/"
-    before, after = files.pop("index.html").read_bytes().split(b"<!-- The server lists the modules here. -->")
-    entry = get("/").replace(prefix.encode(), b"")
-    assert entry.startswith(before + b'<link rel="modulepreload" href="main.js">')
-    assert entry.endswith(after)
+    entry = (
+        get("/")
+        .replace(prefix.encode(), b"")
+        .replace(b">" + files["start.js"].read_bytes(), b' src="start.js">')
+    )
+    assert entry == files.pop("index.html").read_bytes()
+    assert files["styles/club.css"].read_bytes() in get(prefix + "styles/all.css")
+    del files["styles/all.css"]
     for path, file in files.items():
         at_the_root = path == "worker.js" or path.endswith((".png", ".webmanifest"))
         assert get(("/" if at_the_root else prefix) + path) == file.read_bytes()

@@ -7,7 +7,7 @@ import { Refusal } from "../protocol/errors.js";
 /** @template Module @param {App} app @param {Promise<Module>} loading */
 export const fetched = (app, loading) =>
   loading.catch(() => {
-    // An upgrade may have taken the file away, and a browser never asks twice for a module that failed.
+    // An upgrade may have taken the file away.
     app.outdated = true;
     throw new Refusal("unloaded", "part of this page could not be fetched");
   });

@@ -1,4 +1,6 @@
+import base64
 import gzip
+import hashlib
 import re
 from importlib import resources
 
@@ -7,6 +9,7 @@ import pytest
 from tests.unit.protocol.test_invites import INVITES
 from tests.unit.server.net.fakes import request
 from thieves_protocol.links import PAGES
+from thieves_server.net.bundles import bundles
 from thieves_server.net.static import StaticFiles
 
 SCRIPT = b"export const a = 1;\n" * 50
@@ -71,10 +74,12 @@ def test_the_tag_and_the_version_change_with_the_content(folder):
     assert get(folder, "/version").body != version
 
 
-def test_the_policy_allows_nothing_inline_or_foreign(folder):
+def test_the_policy_allows_nothing_foreign_and_nothing_inline_but_the_first_script(folder):
+    (folder / "start.js").write_text("go()")
     headers = get(folder, "/", ["https://club.example", "http://[::1]:4040"]).headers
     assert dict(rule.split(" ", 1) for rule in headers["Content-Security-Policy"].split("; ")) == {
         "default-src": "'self'",
+        "script-src": f"'self' 'sha256-{base64.b64encode(hashlib.sha256(b'go()').digest()).decode()}'",
         "img-src": "'self' data:",
         "connect-src": "'self' wss://club.example",
         **dict.fromkeys(("object-src", "base-uri", "form-action", "frame-ancestors"), "'none'"),
@@ -91,7 +96,7 @@ def test_only_the_entry_page_is_revalidated_and_it_names_the_files_of_its_versio
     shipped = resources.files("thieves_web") / "static"
     files, entry = StaticFiles(shipped), get(shipped, "/")
     paths = re.findall(r'(?:href|src)="([^"?]+)', entry.body.decode())
-    assert (entry.headers["Cache-Control"], len(paths) > 70) == ("no-cache", True)
+    assert (entry.headers["Cache-Control"], len(paths)) == ("no-cache", 5)
     for path in paths:
         lasting = path not in ("/icon-192.png", "/app.webmanifest")
         assert path.startswith(f"/static/{files.version}/") == lasting
@@ -99,13 +104,25 @@ def test_only_the_entry_page_is_revalidated_and_it_names_the_files_of_its_versio
     assert get(shipped, "/worker.js").headers["Cache-Control"] == "no-cache"
 
 
-def test_the_entry_page_lists_each_module_that_is_needed_at_the_start(folder):
-    (folder / "index.html").write_text("<!-- The server lists the modules here. -->")
-    (folder / "main.js").write_text('import { a } from "./parts/a.js";\nimport("./later.js");')
-    (folder / "parts/a.js").write_text('import {\n  b,\n} from "../b.js";')
-    (folder / "b.js").write_text('import { a } from "./parts/a.js";')
-    listed = re.findall(r'modulepreload" href="/static/\w+/(.+?)"', get(folder, "/").body.decode())
-    assert listed == ["main.js", "parts/a.js", "b.js"]
+def test_a_bundle_has_each_module_once_after_its_imports_and_a_later_one_has_only_the_rest(folder):
+    (folder / "main.js").write_text('import { a } from "./parts/a.js";\nimport("./parts/later.js");\n')
+    (folder / "parts/a.js").write_text('import {\n  b,\n} from "../b.js";\nexport const a = b;\n')
+    (folder / "parts/later.js").write_text('import { b } from "../b.js";\nimport { c } from "../c.js";\n')
+    for name in "bc":
+        (folder / f"{name}.js").write_text(f"export const {name} = 1;\n")
+
+    def modules(bundle):
+        return re.findall(r'modules\["(.+?)"\] \?\?=', get(folder, f"*/{bundle}.bundle.js").body.decode())
+
+    assert modules("main") == ["/b.js", "/parts/a.js", "/main.js"]
+    assert modules("parts.later") == ["/c.js", "/parts/later.js"]
+
+
+def test_the_shipped_modules_use_only_the_forms_that_bundling_reads():
+    shipped = resources.files("thieves_web") / "static"
+    sources = {f"/{it.relative_to(shipped)}": it.read_text() for it in shipped.rglob("*.[jc]s*")}
+    for path, text in bundles(sources).items():
+        assert re.findall(r"^(?:@?import|export)\b.{6}", text, re.MULTILINE) in ([], ["export const"]), path
 
 
 def test_another_versions_file_is_not_served_and_that_answer_is_not_kept(folder):

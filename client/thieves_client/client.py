@@ -2,7 +2,9 @@
 
 import asyncio
 import contextlib
+import os
 import secrets
+import shutil
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Self, TypeVar
@@ -18,7 +20,7 @@ from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.devices import Asked
 from thieves_protocol.messages.evenings import EnterEvent
 from thieves_protocol.messages.race import Join, OpenRace, Options, Play, Watch
-from thieves_protocol.messages.session import Invitation, Share, Shared
+from thieves_protocol.messages.session import Invitation, Listen, Share, Shared
 
 from .connection.connector import NOT_MY_SECRET, Connector, Naming
 from .connection.dial import Unreachable
@@ -38,7 +40,7 @@ class Client(Link):
     """One player's link to a server. It reconnects by itself and returns to the same seat.
 
     `server` is `host:port`, a URL or an invite; with neither it nor `invite`, my local server is
-    used, and started if need be. Use it as `async with Client(...) as client`.
+    used, and started if need be; `port` is for it to take. Use it as `async with Client(...) as client`.
     """
 
     def __init__(
@@ -50,9 +52,11 @@ class Client(Link):
         home: Path | None = None,
         any_name: bool = False,
         naming: Naming | None = None,
+        port: int = 0,
     ) -> None:
         home = home or data_folder()
         super().__init__(Connector(home, server, invite, name, any_name, naming or Naming()), SeenDeals(home))
+        self._port = port
         self.public_port = 0  # after `share` with an address: the port on this machine that it must lead to
         # Set this to be asked whether a name like mine on an event's list is mine.
         self.is_that_me: Callable[[Refusal], Awaitable[bool]] | None = None
@@ -86,6 +90,13 @@ class Client(Link):
     @name.setter
     def name(self, name: str) -> None:
         self._connector.name = name
+
+    async def connect(self) -> None:
+        if self._port and not self.is_local:
+            raise BadInput("--port is for my local server: another one's port is in its address")
+        await super().connect()
+        if self._port:
+            await self.send(Listen(self._port))
 
     async def ask_in(self, show: Callable[[Asked], object]) -> None:
         """`connect`, for a name that I have lost: it shows a code, and waits until someone has allowed it."""
@@ -191,9 +202,13 @@ class Client(Link):
             watching = invitation.opens.endswith("watch")
             await self.ask(Watch(invite.code) if watching else Join(invite.code, me), Reply)
 
-    async def share(self, public_url: str = "") -> None:
-        """Share my game, and those that I open until I leave one, on the LAN or by this address."""
-        shared = await self.ask(Share(self._connector.local.token(), public_url), Shared)
+    async def share(self, public_url: str = "", internet: bool = False, port: int = 0) -> None:
+        """Share my game, and those that I open until I leave one: on the LAN, by address or by tunnel."""
+        # The server may have been started long ago, with another PATH.
+        program = os.path.abspath(found) if internet and (found := shutil.which("cloudflared")) else ""
+        shared = await self.ask(
+            Share(self._connector.local.token(), public_url, internet, program, port), Shared
+        )
         self.public_port = shared.port if public_url else 0
 
     def keep_name(self) -> None:

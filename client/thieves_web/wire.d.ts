@@ -91,6 +91,7 @@ declare namespace Wire {
   interface ListMembers { type: "list_members"; id?: number }
   interface ListRaces { type: "list_races"; mine?: boolean; id?: number }
   interface ListSeasons { type: "list_seasons"; id?: number }
+  interface Listen { type: "listen"; port: number; id?: number }
   interface Listing { race: string; game: string; phase: "cancelled" | "countdown" | "over" | "paused" | "racing" | "waiting"; players: Array<Racer>; seats: number; title: string; number: string; take_back: boolean; waste: string; practice: boolean; rated: boolean; watchers: number; ends_at: number; date: number }
   interface Lists { type: "lists"; live: Races | null; mine: Races | null; events: Events | null; turns: Turns | null; members: Members | null; id: number }
   interface LiveScores { type: "live_scores"; race: string; players: Array<Racer>; id: number }
@@ -107,7 +108,7 @@ declare namespace Wire {
   interface NameClub { type: "name_club"; name: string; id?: number }
   interface Needs { type: "needs"; event: string; lines: Array<string>; id: number }
   interface News { type: "news"; items: Array<NewsItem>; id: number }
-  interface NewsItem { item: string; kind: "club" | "result" | "soon" | "turn"; text: string; page: "devices" | "enter" | "event" | "let-in" | "race" | "window"; about: string; until: number }
+  interface NewsItem { item: string; kind: "club" | "result" | "soon" | "turn"; text: string; page: "devices" | "enter" | "event" | "invite" | "let-in" | "race" | "window"; about: string; until: number }
   interface Notice { type: "notice"; text: string; code: string; fields: { [key: string]: string }; item: string; id: number }
   interface Ok { type: "ok"; id: number }
   interface OpenChallenge { type: "open_challenge"; options?: Partial<Options>; within?: number; key?: Uint8Array; id?: number }
@@ -165,7 +166,7 @@ declare namespace Wire {
   interface SeeNews { type: "see_news"; item: string; id?: number }
   interface Sentence { text: string; tone: "good" | "plain" | "warning"; code: string; date: number }
   interface SetPush { type: "set_push"; kinds: Array<"club" | "result" | "soon" | "turn">; endpoint?: string; p256dh?: Uint8Array; auth?: Uint8Array; id?: number }
-  interface Share { type: "share"; token: string; public_url?: string; id?: number }
+  interface Share { type: "share"; token?: string; public_url?: string; internet?: boolean; program?: string; port?: number; id?: number }
   interface Shared { type: "shared"; address: Address; site: string; port: number; id: number }
   interface ShowTable { type: "show_table"; title?: string; id?: number }
   interface SignIn { type: "sign_in"; name: string; secret: Uint8Array; code?: Uint8Array; client?: Uint8Array; attempt?: number; device?: string; id?: number }
@@ -182,10 +183,10 @@ declare namespace Wire {
   interface TurnListing { window: string; kind: "challenge" | "daily" | "round"; title: string; game: string; phase: "closing" | "open" | "over"; turn: "absent" | "played" | "playing" | "waiting"; closes_at: number; event: string; rival: string }
   interface Turns { type: "turns"; turns: Array<TurnListing>; streak: number; daily_played: boolean; more: boolean; id: number }
   interface Watch { type: "watch"; code?: Uint8Array; race?: string; id?: number }
-  interface Welcome { type: "welcome"; name: string; role: "guest" | "organiser" | "player" | "watcher"; address: Address; now: number; private: boolean; site: string; club: string; id: number }
+  interface Welcome { type: "welcome"; name: string; role: "guest" | "organiser" | "player" | "watcher"; address: Address; now: number; private: boolean; site: string; club: string; mine: boolean; id: number }
   interface WindowRow { name: string; turn: "absent" | "played" | "playing" | "waiting"; you: boolean; table: number; bot: string; place: number; home: number; time: number; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won" | null; race: string }
   interface WindowView { type: "window"; window: string; kind: "challenge" | "daily" | "round"; title: string; game: GameInfo; options: Options; phase: "closing" | "open" | "over"; closes_at: number; rows: Array<WindowRow>; turn: "absent" | "played" | "playing" | "waiting" | null; race: string; scores: boolean; seats: number; entered: number; played: number; note: string; void: boolean; commitment: Uint8Array; seed: Uint8Array; number: string; join: Uint8Array; watch: Uint8Array; opener: boolean; event: string; day: string; streak: number; share: string; headline: Sentence; id: number }
   interface Withdraw { type: "withdraw"; event: string; withdrawn?: boolean; id?: number }
-  type Request = Act | AddBots | AddEntrants | AddMembers | AskIn | Begin | Cancel | ChallengeBack | ChangeEntrant | ChangeSeries | CloseChallenge | CreateEvent | Daily | Done | DraftEvent | EditEvent | EnterEvent | Export | ExtendWindow | Focus | FollowEvent | FollowLists | FollowNews | FollowWindow | Forfeit | FreeSeat | GetCalendar | GetClub | GetClubLog | GetEventLog | GetFeed | GetLeaderboard | GetProfile | GetPush | GetReplay | GetReport | GetSeason | GetTables | GetTurns | Hello | Hint | Hurry | Join | Leave | LetIn | LinkDevice | ListDevices | ListEvents | ListGames | ListMembers | ListRaces | ListSeasons | Moderate | MoveIdentity | MoveSeat | NameClub | OpenChallenge | OpenEvent | OpenRace | Organise | PairByHand | Peek | Ping | Play | Qr | Queue | ReadRoster | Ready | Rematch | RemoveMember | RenameMember | ResetName | Resume | Retry | Review | RosterPiece | RotateInvites | Say | SeeNews | SetPush | Share | ShowTable | SignIn | SignOutDevice | Start | Trace | Watch | Withdraw;
+  type Request = Act | AddBots | AddEntrants | AddMembers | AskIn | Begin | Cancel | ChallengeBack | ChangeEntrant | ChangeSeries | CloseChallenge | CreateEvent | Daily | Done | DraftEvent | EditEvent | EnterEvent | Export | ExtendWindow | Focus | FollowEvent | FollowLists | FollowNews | FollowWindow | Forfeit | FreeSeat | GetCalendar | GetClub | GetClubLog | GetEventLog | GetFeed | GetLeaderboard | GetProfile | GetPush | GetReplay | GetReport | GetSeason | GetTables | GetTurns | Hello | Hint | Hurry | Join | Leave | LetIn | LinkDevice | ListDevices | ListEvents | ListGames | ListMembers | ListRaces | ListSeasons | Listen | Moderate | MoveIdentity | MoveSeat | NameClub | OpenChallenge | OpenEvent | OpenRace | Organise | PairByHand | Peek | Ping | Play | Qr | Queue | ReadRoster | Ready | Rematch | RemoveMember | RenameMember | ResetName | Resume | Retry | Review | RosterPiece | RotateInvites | Say | SeeNews | SetPush | Share | ShowTable | SignIn | SignOutDevice | Start | Trace | Watch | Withdraw;
   type Reply = Actions | Advice | Asked | Asker | Board | Boards | Calendar | Chart | Chat | Club | ClubLog | Code | Commentary | Created | Devices | EventChat | EventForm | EventLog | EventView | Events | Feed | File | Games | Greeting | Invitation | Leaderboard | Lists | LiveScores | MemberChanged | MemberInvites | Members | Needs | News | Notice | Ok | Passes | Pong | Profile | Progress | Push | QrCode | Queued | RaceView | Races | Refused | Replay | Report | Result | Reviewed | Reviewing | RosterRead | Season | Seasons | Shared | Standings | Table | Tables | Turns | Welcome | WindowView;
 }

@@ -50,7 +50,7 @@ class InlinePool(ProcessPool):
 class FakePeer:
     """Both ends of a connection: a Socket to the node, and a simple client to the test."""
 
-    encrypted = has_unread = _awaited = False
+    encrypted = shared = has_unread = _awaited = False
 
     def __init__(self, address):
         self.address = address

@@ -4,6 +4,7 @@ import signal
 
 import pytest
 
+from tests.support.cloudflared import Cloudflare
 from tests.support.programs import missing
 from tests.support.release import Release
 from tests.support.servers import REDIS, Redis, Server, stop_local_server
@@ -25,6 +26,15 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("THIEVES_LAN_HOST", "127.0.0.1")
     yield folder
     stop_local_server(folder)
+
+
+@pytest.fixture
+def cloudflare(home, tmp_path, monkeypatch):
+    """A stand-in, which every local server and client of the test will use."""
+    with Cloudflare(tmp_path / "cloudflare") as cloudflare:
+        for name, value in cloudflare.environment.items():
+            monkeypatch.setenv(name, value)
+        yield cloudflare
 
 
 @pytest.fixture

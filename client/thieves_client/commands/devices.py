@@ -2,8 +2,6 @@
 
 import asyncio
 import contextlib
-import subprocess
-import sys
 import webbrowser
 
 import click
@@ -32,33 +30,29 @@ from .options import CommonOptions, Sharing, sharing_options
 from .printing import say
 from .run import ask, fetch
 
-_SECONDS_FOR_THE_PAGE = 120
-
 
 @thieves.command()
-@click.option("--stay", is_flag=True, hidden=True)
-def web(common: CommonOptions, stay: bool) -> None:
-    """Open Thieves in a browser, signed in under my name."""
-    if stay:
-        fetch(Client(None, common.name), _stay_connected)
-        return
-    client = common.client()
-    link = client.link(ask(client, LinkDevice(), Code).code)
-    if not link:
-        raise ThievesError(
-            "browsers cannot reach this server: it needs a domain with a certificate, or --lan"
-        )
-    if client.is_local:
-        # The local server exits soon after its last connection closes, and a browser may be slow to start.
-        command = [sys.executable, "-P", "-m", "thieves_client", "web", "--stay", f"--name={client.name}"]
-        null = subprocess.DEVNULL
-        subprocess.Popen(command, stdin=null, stdout=null, stderr=null, start_new_session=True)
-    if common.json:
-        emit({"type": "web", "link": link})
-        return
-    say(link)
-    opened = webbrowser.open(link)
-    click.echo(f"{'It is opening in your browser' if opened else 'Open it in a browser'}. It works once.")
+def web(common: CommonOptions) -> None:
+    """Open Thieves in a browser, signed in under my name. My local server runs until I stop this."""
+
+    async def work(client: Client) -> None:
+        link = client.link((await client.ask(LinkDevice(), Code)).code)
+        if not link:
+            raise ThievesError(
+                "browsers cannot reach this server: it needs a domain with a certificate, or --lan"
+            )
+        common.report({"type": "web", "link": link}, link)
+        if not common.json:
+            # A browser for the terminal does not return until it is closed.
+            opened = await asyncio.to_thread(webbrowser.open, link)
+            say(f"{'It is opening in your browser' if opened else 'Open it in a browser'}. It works once.")
+            if client.is_local:
+                say(f"After that, bookmark {client.welcome.site}. Serving it until you press Ctrl-C.")
+        if client.is_local:
+            await client.until(lambda _: False)
+
+    with contextlib.suppress(KeyboardInterrupt):
+        fetch(common.client(), work)
 
 
 @thieves.command("link-device")
@@ -68,7 +62,7 @@ def link_device(common: CommonOptions, keep: bool, sharing: Sharing) -> None:
     """Print a link that signs another device in under my name. This one stays signed in."""
 
     async def get_code(client: Client) -> Code:
-        await sharing.apply(client)
+        await sharing.apply(client, True)
         return await client.ask(LinkDevice(keep), Code)
 
     client = common.client()
@@ -83,7 +77,7 @@ def link_device(common: CommonOptions, keep: bool, sharing: Sharing) -> None:
     if client.public_port:
         click.echo(port_advice(client.public_port))
     elif client.is_local and client.welcome.address.trust == "plain":
-        click.echo("It works on this machine only. For other devices, add --lan.")
+        click.echo("It works on this machine only. For other devices, add --lan or --internet.")
 
 
 @thieves.command()
@@ -154,9 +148,3 @@ def ask_in(common: CommonOptions, client: Client) -> None:
 def let_in(common: CommonOptions, client: Client, words: tuple[str, ...]) -> None:
     asker = ask(client, LetIn("".join(words)), Asker)
     common.report({"type": "allowed", "name": asker.name, "device": asker.device}, let_in_words(asker))
-
-
-async def _stay_connected(client: Client) -> None:
-    with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(_SECONDS_FOR_THE_PAGE):
-            await client.until(lambda state: state.link == "down")

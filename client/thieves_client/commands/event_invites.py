@@ -17,10 +17,12 @@ from ..screens.words import port_advice
 from .entering import check_me_in, me_option
 from .event_group import at_event, connected_command, event, event_command, player_argument, view_of
 from .options import CommonOptions, Sharing, sharing_options
-from .printing import remark, say
+from .printing import print_qr_code, remark, say
 from .rosters import load_roster, roster_options
 
-_ONLY_HERE = "These work on this machine only. For other machines, add --lan to `thieves event invites`."
+_ONLY_HERE = (
+    "These work on this machine only. For other machines, add --lan or --internet to `thieves event invites`."
+)
 
 
 @event_command
@@ -32,7 +34,7 @@ def invites(common: CommonOptions, word: str, sharing: Sharing) -> None:
         view = await view_of(client, id)
         if not view.organiser:
             raise Refusal("not-allowed", "only this event's organiser can do that")
-        await sharing.apply(client)
+        await sharing.apply(client, True)
         print_invites(common, client, view)
 
     at_event(common, word, work)
@@ -135,6 +137,8 @@ def print_invites(common: CommonOptions, client: Client, view: m.EventView) -> N
         say(when.timetable(view))
     for offer in event_offers(view, client):
         click.echo("\n  ".join(plain(line) for line in offer if line))
+    if client.is_local and client.welcome.address.trust == "certified" and not common.settings.ascii:
+        print_qr_code(client.link(view.join))
     if client.public_port:
         say(port_advice(client.public_port))
     elif client.is_local and client.welcome.address.trust == "plain":

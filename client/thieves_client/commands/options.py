@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,9 @@ from thieves_protocol.commands import Time
 from thieves_protocol.decoding import decode
 from thieves_protocol.errors import BadInput
 from thieves_protocol.folders import config_folder
+from thieves_protocol.local import outlives_its_link
 from thieves_protocol.messages.race import Options
+from thieves_protocol.messages.session import Notice
 from thieves_protocol.shuffle import parse_deal_number
 from thieves_protocol.times import MINUTE, SECOND
 
@@ -22,7 +24,7 @@ from ..config.settings import FILE_NAME, Settings, parse_settings
 from ..connection.connector import Naming
 from ..json_mode.event_lines import JsonLine
 from ..json_mode.output import emit
-from .printing import say
+from .printing import remark, say
 
 Command = Callable[..., None]
 
@@ -31,6 +33,9 @@ _COMMON_OPTIONS = [
         ["--server"], metavar="HOST:PORT", help="The server, or an invite to it. [default: my local one]"
     ),
     click.Option(["--name"], help="My name on that server. [default: my login name]"),
+    click.Option(
+        ["--port"], type=click.IntRange(1, 65535), metavar="PORT", help="For my local server, and its links."
+    ),
     click.Option(["--ascii"], is_flag=True, help="Letters for suits, and nothing but ASCII."),
     click.Option(["--json"], is_flag=True, help="JSON lines instead of a screen, for scripts."),
 ]
@@ -45,6 +50,7 @@ class CommonOptions:
     json: bool
     settings: Settings  # with these options applied
     named: bool  # whether --name was given
+    port: int = 0
 
     def client(
         self, invite: str | None = None, any_name: bool = False, event: str | None = None, ask: bool = False
@@ -53,8 +59,17 @@ class CommonOptions:
         server = self.server or (None if invite else self.settings.server)
         naming = Naming(self.settings.name, event, ask)
         return Client(
-            server, self.name if self.named else None, invite=invite, any_name=any_name, naming=naming
+            server,
+            self.name if self.named else None,
+            invite=invite,
+            any_name=any_name,
+            naming=naming,
+            port=self.port,
         )
+
+    def own_client(self) -> Client:
+        """For what is done on my local server unless --server is given, whatever my settings name."""
+        return Client(self.server, self.name, port=self.port)
 
     def report(self, line: JsonLine, *sentences: str) -> None:
         """Print the line for a script, or else the sentences."""
@@ -91,11 +106,13 @@ class CommonCommand(click.Command):
         return super().invoke(ctx)
 
 
-def _read_common(server: str | None, name: str | None, ascii: bool, json: bool) -> CommonOptions:
+def _read_common(
+    server: str | None, name: str | None, port: int | None, ascii: bool, json: bool
+) -> CommonOptions:
     settings = load_settings()
     settings.name = settings.name if name is None else name
     settings.ascii |= ascii
-    return CommonOptions(server, settings.name, json, settings, named=name is not None)
+    return CommonOptions(server, settings.name, json, settings, name is not None, port or 0)
 
 
 def count(text: Any) -> int:
@@ -155,31 +172,53 @@ def export_options(command: Command) -> Command:
 class Sharing:
     """Whom my local server is to let in."""
 
-    lan: bool
+    option: str  # the one that was given, if any
     public_url: str
+    port: int
 
-    async def apply(self, client: Client) -> None:
-        if not (self.lan or self.public_url):
+    def check_ends_tonight(self, what: str) -> None:
+        """`what` is a game that does not, if this is one. It is refused before any tunnel is started."""
+        if what and self.option == "--internet":
+            raise outlives_its_link(what)
+
+    async def apply(self, client: Client, remark_on_progress: bool = False) -> None:
+        if not self.option:
             return
         if not client.is_local:
-            option = "--lan" if self.lan else "--public-url"
-            raise BadInput(f"{option} is for my local server: another one's invites work as they are")
-        await client.share(self.public_url)
+            raise BadInput(f"{self.option} is for my local server: another one's invites work as they are")
+        stop = client.listen(
+            lambda it: remark(it.text) if remark_on_progress and isinstance(it, Notice) else None
+        )
+        await client.share(self.public_url, self.option == "--internet", self.port)
+        stop()
 
 
 def sharing_options(command: Command) -> Command:
-    """Passes them to the command as `sharing`."""
+    """Passes them to the command as `sharing`. With any of them, --port is the one that others come to."""
 
     @click.option("--lan", is_flag=True, help="Let in the other machines of my network.")
     @click.option(
-        "--public-url", metavar="URL", default="", help="Where a tunnel or a forwarded port lets people in."
+        "--internet", is_flag=True, help="Let in friends anywhere, for tonight. It needs cloudflared."
+    )
+    @click.option(
+        "--public-url",
+        metavar="URL",
+        default="",
+        help="Where my own tunnel or a forwarded port lets people in.",
     )
     @functools.wraps(command)
-    def gather(lan: bool, public_url: str, **rest: Any) -> None:
-        if lan and public_url:
-            raise BadInput("choose one of --lan and --public-url")
+    def gather(common: CommonOptions, lan: bool, internet: bool, public_url: str, **rest: Any) -> None:
+        given = [
+            it for it, on in (("--lan", lan), ("--internet", internet), ("--public-url", public_url)) if on
+        ]
+        if len(given) > 1:
+            raise BadInput(f"choose one of {' and '.join(given)}")
         if public_url:
             parse_place(public_url)
-        command(sharing=Sharing(lan, public_url), **rest)
+        sharing = Sharing("".join(given), public_url, common.port)
+        if given and not common.server:
+            # Only my local server can be shared, so these options mean that one, whatever my settings name.
+            common = replace(common, port=0, settings=replace(common.settings, server=None))
+        command(common=common, sharing=sharing, **rest)
 
     return gather

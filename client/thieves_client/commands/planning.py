@@ -89,12 +89,15 @@ def new(
     zone = {"zone": zone_for_start(my_zone())} if changes.get("start") and "zone" not in changes else {}
     request = replace(request, **zone | changes)
 
+    sharing.check_ends_tonight("a series" if request.every else "a league" if window else "")
+    printing = common.json or not (sys.stdin.isatty() and sys.stdout.isatty())
+
     async def make(client: Client) -> m.EventView:
-        await sharing.apply(client)
+        await sharing.apply(client, printing)
         await client.send(request)
         return await client.until(lambda state: state.event)
 
-    if common.json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if printing:
         client = common.client()
         print_invites(common, client, fetch(client, make))
     else:

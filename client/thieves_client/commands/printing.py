@@ -15,3 +15,10 @@ def remark(*lines: str) -> None:
     """On standard error, so that they do not get into JSON or CSV."""
     for line in lines:
         click.echo(plain(f"thieves: {line}"), err=True)
+
+
+def print_qr_code(link: str) -> None:
+    # It takes longer to load than a command takes to run.
+    import segno
+
+    segno.make_qr(link, error="L").terminal(compact=True)

@@ -37,7 +37,7 @@ def host(common: CommonOptions, options: Options, sharing: Sharing) -> None:
         await sharing.apply(client)
         await client.open_race(options)
 
-    follow(common, Client(None, common.name), enter, opens=True)
+    follow(common, common.own_client(), enter, opens=True)
 
 
 @thieves.command()

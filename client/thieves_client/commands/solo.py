@@ -83,7 +83,7 @@ def solo(
             )
         return RaceScreen(shell)
 
-    follow(common, Client(common.server, common.name), enter, screen=screen)
+    follow(common, common.own_client(), enter, screen=screen)
 
 
 def _race_a_ghost(common: CommonOptions, source: str, player: str | None) -> None:
@@ -94,4 +94,4 @@ def _race_a_ghost(common: CommonOptions, source: str, player: str | None) -> Non
         names = ", ".join(it.player for it in records[:8] if it.player) or "no names"
         raise BadInput(f"that replay has no game by {quoted(player or '')}: it has {plain(names)}")
     request = ghost_race(chosen[0], secrets.token_bytes(16))
-    follow(common, Client(common.server, common.name), lambda client: client.send(request), screen=RaceScreen)
+    follow(common, common.own_client(), lambda client: client.send(request), screen=RaceScreen)

@@ -23,16 +23,14 @@ from .run import follow
 @partial(race_options, players=f"Places, mine included: 2 to {MOST_CHALLENGED + 1}. [default: 2]")
 def challenge(common: CommonOptions, options: Options, within: int, sharing: Sharing) -> None:
     """Open a secret deal that my friends and I each play when we choose."""
+    sharing.check_ends_tonight("a challenge")
     request = OpenChallenge(options, within, secrets.token_bytes(16))
 
     async def enter(client: Client) -> None:
         await sharing.apply(client)
         await client.send(request)
 
-    # Only my local server can be shared, so these options mean that one, whatever my settings name.
-    local = (sharing.lan or sharing.public_url) and not common.server
-    client = Client(None, common.name) if local else common.client()
-    follow(common, client, enter, opens=True, screen=WindowScreen)
+    follow(common, common.client(), enter, opens=True, screen=WindowScreen)
 
 
 @thieves.command()

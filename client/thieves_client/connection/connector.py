@@ -151,7 +151,9 @@ class Connector:
         entry = _Entry(self.name) if self._server_id else await self._read_invites(connection)
         self.name = entry.name
         names = [entry.name] if entry.name else self._names_to_try(connection.server)
-        name, welcome = await self._claim_any(connection, names, entry.code)
+        # My own server gives a name to whoever can read its note, unless it is a guest's.
+        code = entry.code or (self.local.token().encode() if self.is_local else b"")
+        name, welcome = await self._claim_any(connection, names, code)
         if not isinstance(welcome, Welcome):
             raise Unreachable(f"{connection.address.place} does not answer like a Thieves server")
         self.name, self._server_id = self._remember(connection, entry, name, welcome), connection.server
@@ -232,7 +234,6 @@ class Connector:
                     raise
                 taken = refusal
             if self.is_local:
-                # My own server gives a name back to whoever can read its note, unless it is a guest's.
                 with contextlib.suppress(Refusal):
                     return name, await self._claim(connection, name, self.local.token().encode())
         if self.name or self._naming.default or not self._any_name:

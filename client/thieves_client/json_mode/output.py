@@ -14,7 +14,7 @@ from thieves_protocol.messages.race import (
     RaceView,
     Result,
 )
-from thieves_protocol.messages.session import Notice
+from thieves_protocol.messages.session import Notice, Shared
 from thieves_protocol.messages.windows import WindowView
 
 from ..client import Client
@@ -46,7 +46,7 @@ class Reporter:
         self._scores: object = None
         self._event = EventLines()
         self._window = WindowLines()
-        self._invited = ""
+        self._invited = self._site = ""
         self._link = client.state.link
 
     def hear(self, reply: Reply | None) -> None:
@@ -77,6 +77,13 @@ class Reporter:
                 return [{"type": "queued", "game": reply.game, "waiting": reply.waiting}]
             case EventView() | Standings() | LiveScores():
                 return self._event.of(reply, state)
+            case Shared() if (
+                self._site not in ("", reply.site) and reply.port and (game := state.event or state.race)
+            ):
+                self._site = reply.site
+                return [invite_line(self._client, game.join, game.watch)] if game.join else []
+            case Shared() if reply.port:
+                self._site = reply.site
             case Notice():
                 return [{"type": "notice"} | pick(reply, "text", "code")]
         return []

@@ -119,8 +119,8 @@ class Shell(Protocol):
     def use_name(self, name: str) -> None:
         """Sign in to the menu's server under this name, now and from now on."""
 
-    def share(self, then: Callable[[], object], failed: Failed) -> None:
-        """Open my local server to the LAN."""
+    def share(self, internet: bool, then: Callable[[], object], failed: Failed) -> None:
+        """Open my local server to the LAN, or through a tunnel."""
 
     def invite(self, code: bytes) -> str: ...
 

@@ -44,7 +44,8 @@ _WATCH = Field(
     [("boards live", "live"), ("no spoilers", "fair"), ("boards afterwards", "after")],
 )
 _PUBLIC = Field("public", "Listed for watching", [("no", False), ("yes", True)])
-_LAN = Field("lan", "Friends are on", [("this machine", False), ("my network", True)])
+_LAN = Field("reach", "Friends are on", [("this machine", ""), ("my network", "lan")])
+_ANYWHERE = _LAN._replace(values=[*_LAN.values, ("the internet", "internet")])
 
 
 class Form(Screen):
@@ -126,12 +127,12 @@ class FriendForm(Form):
     title = "Race a friend"
 
     def fields(self) -> list[Field]:
-        reach = [_PUBLIC] if self.shell.server else [_LAN]
+        reach = [_PUBLIC] if self.shell.server else [_ANYWHERE]
         return [self.game_field(), *reach, _PLAYERS, LIMIT, DEAL, _BEST_OF, _TAKE_BACK, _WASTE, _WATCH]
 
     def begin(self, chosen: dict[str, Any]) -> Screen:
-        lan = chosen.pop("lan", False)
-        return _opening(self.shell, lan, OpenRace(Options(**chosen), self.shell.random_key()), RaceScreen)
+        reach = chosen.pop("reach", "")
+        return _opening(self.shell, reach, OpenRace(Options(**chosen), self.shell.random_key()), RaceScreen)
 
 
 class ChallengeForm(Form):
@@ -142,9 +143,9 @@ class ChallengeForm(Form):
         return [self.game_field(), *reach, _CHALLENGED, _WITHIN, LIMIT, DEAL, _TAKE_BACK, _WASTE]
 
     def begin(self, chosen: dict[str, Any]) -> Screen:
-        lan, within = chosen.pop("lan", False), chosen.pop("within")
+        reach, within = chosen.pop("reach", ""), chosen.pop("within")
         request = OpenChallenge(Options(**chosen), within, self.shell.random_key())
-        return _opening(self.shell, lan, request, WindowScreen)
+        return _opening(self.shell, reach, request, WindowScreen)
 
 
 class DailyForm(Form):
@@ -183,11 +184,11 @@ class PracticeForm(Form):
         self.shell.push(Question(self.shell, "Practice", "Which deal? The numbers are PySolFC's.", answered))
 
 
-def _opening(shell: Shell, lan: bool, request: Request, screen: Callable[[Shell], Screen]) -> Screen:
+def _opening(shell: Shell, reach: str, request: Request, screen: Callable[[Shell], Screen]) -> Screen:
     def share_and_ask(then: Callable[[Reply], object], failed: Failed) -> None:
-        shell.share(partial(shell.ask, request, Reply, then, failed), failed)
+        shell.share(reach == "internet", partial(shell.ask, request, Reply, then, failed), failed)
 
-    return Loading(shell, share_and_ask, lambda _: screen(shell)) if lan else after(shell, request, screen)
+    return Loading(shell, share_and_ask, lambda _: screen(shell)) if reach else after(shell, request, screen)
 
 
 def practice(shell: Shell, options: Options, resume: bool) -> Screen:

@@ -1,7 +1,7 @@
 """Showing invites: as a command, as a link, and as a QR code."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple, Protocol
 
 from .base import Choice, Screen, Shell
@@ -9,6 +9,7 @@ from .canvas import BOLD, FAINT, GOOD, WARNING, Canvas, Style, cell_width
 from .widgets import draw_frame, draw_key_bar, draw_status, left_edge
 
 _QUIET_ZONE = 2
+_LONGEST_IN_24_ROWS = 134
 _ON_WHITE = Style("text", "card")
 
 
@@ -42,6 +43,17 @@ def draw_offer(canvas: Canvas, y: int, x: int, offer: Offer) -> int:
     return rows
 
 
+def draw_qr_if_room(canvas: Canvas, y: int, bottom: int, link: str) -> int:
+    """For a link that is meant for phones elsewhere. Returns the rows taken."""
+    if not link.startswith("https:"):
+        return 0
+    width, height = qr_code(link).size(canvas)
+    if y + height > bottom or width > canvas.width:
+        return 0
+    qr_code(link).draw(canvas, y, left_edge(canvas, width))
+    return height + 1
+
+
 def copy_choice(shell: Shell, offer: Offer) -> Choice:
     """The link is copied where there is one, since a terminal takes it too."""
 
@@ -65,17 +77,21 @@ def is_local_only(shell: Shell, code: bytes) -> bool:
     return shell.server is None and shell.invite(code).startswith("127.")
 
 
-def lan_choice(shell: Shell, code: bytes, then: Callable[[], object] = lambda: None) -> Choice:
+def share_choice(
+    shell: Shell, code: bytes, internet: bool, then: Callable[[], object] = lambda: None
+) -> Choice:
     def done() -> None:
         then()
         if is_local_only(shell, code):
             shell.tell("This machine is on no network: connect it, and press L again.", WARNING)
-        else:
+        elif not internet:
             shell.tell("The invites now work on your network.", GOOD)
 
     def share() -> None:
-        shell.share(done, lambda error: shell.tell(str(error), WARNING))
+        shell.share(internet, done, lambda error: shell.tell(str(error), WARNING))
 
+    if internet:
+        return Choice("I", "let in friends anywhere, for tonight", share)
     return Choice("L", "let in the other machines of my network", share)
 
 
@@ -100,39 +116,23 @@ class Invites(Screen):
         draw_frame(canvas, self, "Invites")
 
 
-class QrScreen(Screen):
-    def __init__(self, shell: Shell, link: str) -> None:
+class QrCode:
+    def __init__(self, link: str) -> None:
         # It is imported here because it takes longer to load than the rest of the screens.
         import segno
 
-        super().__init__(shell)
-        self._link = link
-        code = segno.make_qr(link, error="L")
-        self._modules = [[bool(dark) for dark in row] for row in code.matrix_iter(border=_QUIET_ZONE)]
+        # Capitals take less room, which keeps a tunnel's long link within 24 rows. A link works in any case.
+        parts = list(link.upper().partition("#")) if len(link) > _LONGEST_IN_24_ROWS else link
+        code = segno.make_qr(parts, error="L")  # type: ignore[arg-type]
+        self._rows = [[bool(dark) for dark in row] for row in code.matrix_iter(border=_QUIET_ZONE)]
 
-    def choices(self) -> list[Choice]:
-        return [Choice("q esc enter #", "back", self.close)]
+    def size(self, canvas: Canvas) -> tuple[int, int]:
+        """Its width and height. A cell is tall, and holds two modules, or in ASCII half of one."""
+        size = len(self._rows)
+        return (2 * size, size) if canvas.ascii else (size, (size + 1) // 2)
 
-    def draw(self, canvas: Canvas) -> None:
-        size = len(self._modules)
-        # A cell is twice as tall as it is wide. It holds two modules, or in ASCII half of one.
-        width, height = (2 * size, size) if canvas.ascii else (size, (size + 1) // 2)
-        status = self.shell.status
-        if width > canvas.width or height >= canvas.height:
-            needs = f"{max(width, 80)}x{max(height + 1, 24)}"
-            canvas.centre(canvas.height // 2, f"This QR code needs a window of {needs}.", WARNING)
-        else:
-            self._draw_code(canvas, (canvas.height - 1 - height) // 2, left_edge(canvas, width))
-        if status[0]:
-            draw_status(canvas, status)
-        draw_key_bar(canvas, self.choices())
-        if self._link.startswith(("http://127.", "http://localhost")):
-            canvas.right(
-                canvas.height - 1, canvas.width - 1, "A phone cannot reach this link: use --lan.", WARNING
-            )
-
-    def _draw_code(self, canvas: Canvas, top: int, left: int) -> None:
-        rows = self._modules
+    def draw(self, canvas: Canvas, top: int, left: int) -> None:
+        rows = self._rows
         if canvas.ascii:
             for y, row in enumerate(rows, top):
                 for x, dark in enumerate(row):
@@ -142,3 +142,31 @@ class QrScreen(Screen):
             canvas.put(
                 y, left, "".join(" ▄▀█"[2 * a + b] for a, b in zip(upper, lower, strict=True)), _ON_WHITE
             )
+
+
+qr_code = lru_cache(4)(QrCode)
+
+
+class QrScreen(Screen):
+    shows_news = False
+
+    def __init__(self, shell: Shell, link: str) -> None:
+        super().__init__(shell)
+        self._link = link
+
+    def choices(self) -> list[Choice]:
+        return [Choice("q esc enter #", "back", self.close)]
+
+    def draw(self, canvas: Canvas) -> None:
+        width, height = qr_code(self._link).size(canvas)
+        status = self.shell.status
+        if width > canvas.width or height >= canvas.height:
+            needs = f"{max(width, 80)}x{max(height + 1, 24)}"
+            canvas.centre(canvas.height // 2, f"This QR code needs a window of {needs}.", WARNING)
+        else:
+            qr_code(self._link).draw(canvas, (canvas.height - 1 - height) // 2, left_edge(canvas, width))
+        if status[0]:
+            draw_status(canvas, status)
+        draw_key_bar(canvas, self.choices())
+        if self._link.startswith(("http://127.", "http://localhost")):
+            canvas.right(canvas.height - 1, canvas.width - 1, "A phone cannot reach this link.", WARNING)

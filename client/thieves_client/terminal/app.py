@@ -22,6 +22,7 @@ from ..model.state import State
 from ..screens.base import Failed, Screen, Sent
 from ..screens.canvas import BAD, FAINT, GOOD, PLAIN, WARNING, Canvas, Span, Style, wrap
 from ..screens.events.screen import race_or_event
+from ..screens.invites import Invites, offer
 from ..screens.letting_in import ask_for_code
 from ..screens.loading import after
 from ..screens.menu import Menu
@@ -214,8 +215,8 @@ class App:
         self._switch_to(Client(self.menu_server, name))
         self.with_client(keep, lambda _: None)
 
-    def share(self, then: Callable[[], object], failed: Failed) -> None:
-        self.with_client(Client.share, lambda _: then(), failed)
+    def share(self, internet: bool, then: Callable[[], object], failed: Failed) -> None:
+        self.with_client(lambda client: client.share(internet=internet), lambda _: then(), failed)
 
     def invite(self, code: bytes) -> str:
         return self._client.invite(code)
@@ -329,7 +330,9 @@ class App:
             self.push(ask_for_code(self._screens[-1], item.text))
             return
         self._news.put_away(item)
-        if key == GO and (request := way_to(item)):
+        if key == GO and item.page == "invite" and (game := self.state.event or self.state.race):
+            self.push(Invites(self, [offer(self, "Send them this, and they carry on:", "join", game.join)]))
+        elif key == GO and (request := way_to(item)):
             # A connection follows one thing, so the screens of the last one must go.
             self._screens[:] = [it for it in self._screens[:1] if isinstance(it, Menu)]
             self.push(after(self, request, race_or_event))

@@ -43,6 +43,9 @@ class NewsLine:
             elif it.item not in self._rung:
                 self._rung.add(it.item)
                 self._shell.ring()
+                if it.kind == "turn":
+                    # What the status line says would hide it until the next key.
+                    self._shell.tell("")
 
     def put_away(self, item: NewsItem) -> None:
         self._seen.add(item.item)

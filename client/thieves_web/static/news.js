@@ -2,6 +2,7 @@
 
 import { h } from "./parts/dom.js";
 import { settings } from "./parts/settings.js";
+import { inviteLink, shareBox } from "./parts/share.js";
 import { button, iconButton } from "./parts/widgets.js";
 
 /** @import {App} from "./app.js" */
@@ -52,12 +53,17 @@ export function newsAlert(app) {
 }
 
 /** @param {App} app @param {Wire.NewsItem} it */
-const link = (app, it) =>
-  h(
-    "a.words",
-    { href: `#/${it.page}${it.about && `/${it.about}`}`, onclick: () => settle(app, it) },
-    it.text,
-  );
+function link(app, it) {
+  const href = `#/${it.page}${it.about && `/${it.about}`}`;
+  if (it.page !== "invite") return h("a.words", { href, onclick: () => settle(app, it) }, it.text);
+  function showInvite() {
+    const game = app.client.state.event ?? app.client.state.race;
+    putAway(app, it);
+    if (game)
+      app.ask("Invite", () => shareBox(app, "Send them this, and they carry on", inviteLink(app, game.join)));
+  }
+  return h("button.words", { onclick: showInvite }, it.text);
+}
 
 /** @param {App} app */
 function allNews(app) {

@@ -15,6 +15,7 @@ NewsPage = Literal[
     "enter",  # EnterEvent takes me to my game
     "race",  # Resume
     "window",  # FollowWindow
+    "invite",  # the invite of the game that I am at
     "devices",  # ListDevices
     "let-in",  # LetIn
 ]

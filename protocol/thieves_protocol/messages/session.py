@@ -91,6 +91,7 @@ class Welcome(Reply, tag="welcome"):
     private: bool = False  # whether the server admits by invite only
     site: str = ""  # the origin of this server's links, such as `https://club.example`; empty if it has none
     club: str = ""  # its name, if it has one
+    mine: bool = False  # whether it is my own local server, so that I may send Share
 
 
 class Ping(Request, tag="ping"):
@@ -109,7 +110,7 @@ class Notice(Reply, tag="notice"):
     """A line to show to the player, such as a warning or an organiser's announcement."""
 
     text: str  # for people; it names no flag, command or key
-    code: str = ""  # for programs: `announced`, `put-off`, `called-off`, `waiting`, `idle` or `can-hurry`
+    code: str = ""  # one of `announced`, `put-off`, `called-off`, `waiting`, `idle`, `can-hurry`, `tunnel`
     fields: dict[str, str] = {}  # for `announced`: `by` and `text`
     item: str = ""  # the ID under which the same may come in News
 
@@ -121,8 +122,17 @@ class Share(Request, tag="share"):
     it sends Leave. Only their invites, their sequels' and my own devices' links admit anyone from outside.
     """
 
-    token: str  # from the server's `local.json`
+    token: str = ""  # from the server's `local.json`; not needed by a name that has signed in with it
     public_url: str = ""  # the address of a tunnel or a forwarded port; empty for the LAN
+    internet: bool = False  # through a tunnel that the server starts; it is answered once the link works
+    program: str = ""  # the path of the cloudflared to start, if not the one that the server would find
+    port: int = 0  # to listen on; 0 for the last one, or any that is free
+
+
+class Listen(Request, tag="listen"):
+    """Asks my local server to take this port for its own machine. Answered by Shared."""
+
+    port: int
 
 
 class Shared(Reply, tag="shared"):

@@ -27,17 +27,17 @@ _MOST_RACES_CHECKED = 1000
 _LONGEST_WAIT_TO_CLOSE = 10  # seconds
 
 
-async def serve_locally(config: Config, linger: float, lan_host: str) -> None:
+async def serve_locally(config: Config, linger: float, lan_host: str, patience: float) -> None:
     """Exits after `linger` seconds with no connection and no race on the clock. Raises ThievesError."""
     token = secrets.token_hex(16)
-    ports = LocalPorts(config.data, lan_host, token)
+    ports = LocalPorts(config.data, lan_host, token, patience)
     # Neither a tunnel nor another site's page may read the figures.
     config = dataclasses.replace(config, metrics_token=token)
     async with running(config, ports) as (node, listener, stopping):
         store_file = _inode(config.data / FILE_NAME)
         sharing = node.sharing
         await sharing.games.load(ports.shared_every_game())
-        await ports.open(node.server, listener, await sharing.needs_port())
+        await ports.open(node, listener, await sharing.needs_port())
         alone_since = shared_at = node.runtime.clock.monotonic()
         while not stopping.is_set():
             if _inode(config.data / FILE_NAME) != store_file:
@@ -46,7 +46,7 @@ async def serve_locally(config: Config, linger: float, lan_host: str) -> None:
             with contextlib.suppress(OSError, ThievesError, Unavailable):
                 if await sharing.needs_port():
                     shared_at = node.runtime.clock.monotonic()
-                    await ports.share_again()
+                    await ports.share_again(wait=False)
                 # The wait lets a page that shows a result be loaded again.
                 elif node.runtime.clock.monotonic() - shared_at > min(linger, _LONGEST_WAIT_TO_CLOSE):
                     await ports.unshare()

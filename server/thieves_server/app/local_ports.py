@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import hmac
 import os
 from pathlib import Path
 
@@ -10,10 +9,10 @@ import msgspec
 from msgspec.structs import replace
 
 from thieves_protocol.address import DEFAULT_PORT, Address
-from thieves_protocol.errors import Refusal, RefusalCode, ThievesError
+from thieves_protocol.errors import ThievesError
 from thieves_protocol.links import site_of
 from thieves_protocol.local import NOTE_NAME, LocalNote, read_note
-from thieves_protocol.messages.session import Shared
+from thieves_protocol.messages.session import Share, Shared
 
 from ..net import tls
 from ..net.accept import Entrance, PortInUse
@@ -21,6 +20,8 @@ from ..net.addresses import lan_address, public_address, site_at
 from ..net.listener import Listener
 from ..service.accounts.server_key import ServerIdentity
 from ..store.base import FORMAT
+from .node import Node
+from .tunnel import Tunnel, find_cloudflared
 
 _LOOPBACK = "127.0.0.1"
 
@@ -28,77 +29,130 @@ _LOOPBACK = "127.0.0.1"
 class LocalPorts:
     """One port is for its own user. Another, while they share a game, is for other people."""
 
+    _node: Node
     _server: ServerIdentity
     _listener: Listener
     _note: LocalNote
 
-    def __init__(self, folder: Path, lan_host: str, token: str) -> None:
-        self._folder = folder
-        self._lan_host = lan_host
+    def __init__(self, folder: Path, lan_host: str, token: str, patience: float) -> None:
+        """`patience` is how many seconds a tunnel may take to connect."""
+        self._folder, self._lan_host, self._patience = folder, lan_host, patience
         self.token = token
         self._sharing = asyncio.Lock()
         self._shared_host = ""  # where the shared port listens, while it does
+        self._tunnel: tuple[Tunnel, asyncio.Task[object]] | None = None
+
+    @property
+    def by_tunnel(self) -> bool:
+        return bool(self._note.tunnel)
 
     def shared_every_game(self) -> bool:
         """Whether an earlier release was sharing when it stopped. Ask this before `open`."""
         old = read_note(self._folder)
         return bool(old and old.shared and not old.by_game)
 
-    async def open(self, server: ServerIdentity, listener: Listener, shared: bool) -> None:
+    async def open(self, node: Node, listener: Listener, shared: bool) -> None:
         """Listen on the same ports as before, if possible, so that invites outlive a restart."""
-        self._server, self._listener = server, listener
-        old = read_note(self._folder)
+        self._node, self._server, self._listener = node, node.server, listener
+        server, old = node.server, read_note(self._folder) or LocalNote(0, 0, "", "")
         server.address = Address(_LOOPBACK, 0, "plain")
-        port = await self._listen(_LOOPBACK, old.port if old else 0, Entrance())
+        port = await self._listen(_LOOPBACK, old.port, Entrance())
         server.address = Address(_LOOPBACK, port, "plain")
         server.site = site_of(server.address)
-        fingerprint, lan_port = server.key.fingerprint.hex(), old.lan_port if old else 0
-        url = old.public_url if old else ""
-        self._note = LocalNote(
-            os.getpid(), port, fingerprint, self.token, lan_port, False, FORMAT, url, by_game=True
-        )
+        note = LocalNote(os.getpid(), port, server.key.fingerprint.hex(), self.token, old.lan_port)
+        self._note = replace(note, format=FORMAT, public_url=old.public_url, tunnel=old.tunnel, by_game=True)
         if shared:
             with contextlib.suppress(ThievesError):
-                await self.share_again()
+                await self.share_again(wait=False)
         self.mend_note()
 
-    async def share(self, token: str, public_url: str) -> Shared:
-        """Let in the LAN or, given the address of a tunnel or a forwarded port, whoever comes through it."""
-        if not hmac.compare_digest(token.encode(), self.token.encode()):
-            raise Refusal(RefusalCode.NOT_ALLOWED, "only this server's own user can open it to others")
-        key = self._server.key
-        # A mistyped address is refused before any port opens.
-        tunnel = bool(public_url) and public_address(public_url, 0, b"").trust != "pinned"
-        entrance = Entrance(tls.own_context(key), lan=not public_url, tunnel=tunnel, shared=True)
-        async with self._sharing:
-            if not self._shared_host or public_url != self._note.public_url:
-                # Terminals that are racing on the LAN must still be able to come back.
-                host = (self._shared_host or _LOOPBACK) if tunnel else self._lan_host
-                if self._shared_host:
-                    self._shared_host = ""
-                    await self._listener.stop_listening(self._note.lan_port)
-                port = await self._listen(host, self._note.lan_port or DEFAULT_PORT, entrance)
-                self._shared_host = host
-                self._note = replace(self._note, lan_port=port, shared=True, public_url=public_url)
-                self.mend_note()
-            if public_url:
-                address = public_address(public_url, self._note.lan_port, key.fingerprint)
-            else:
-                own = lan_address() if self._lan_host == "0.0.0.0" else self._lan_host
-                address = Address(own or _LOOPBACK, self._note.lan_port, "pinned", key.fingerprint)
-            self._server.address, self._server.site = address, site_at(address, entrance.lan)
-            return self.way_in(shared=True)
+    async def listen(self, port: int) -> Shared:
+        """The port that it had stays open, for the pages that are there."""
+        if port != self._note.port:
+            self._note = replace(self._note, port=await self._listener.listen(_LOOPBACK, port, Entrance()))
+            self.mend_note()
+        return self.way_in(shared=False)
 
-    async def share_again(self) -> None:
+    async def share(self, request: Share) -> Shared:
+        """Let in the LAN or whoever comes through a tunnel or a forwarded port."""
+        program = find_cloudflared(request.program) if request.internet else ""
+        await self._open_shared_port(request.public_url, program, request.port, insist=False)
+        if self._tunnel:
+            await self._tunnel[0].works()
+        return self.way_in(shared=True)
+
+    async def share_again(self, wait: bool = True) -> None:
         if not self._shared_host:
-            await self.share(self.token, self._note.public_url)
+            await self._open_shared_port(self._note.public_url, self._note.tunnel, 0, insist=not wait)
+        if self._tunnel and wait and not self._tunnel[0].url:
+            await self._tunnel[0].works()
 
     async def unshare(self) -> None:
-        """The connections that came in by the shared port stay."""
+        """The connections that came in by the shared port stay, unless they came through its tunnel."""
         async with self._sharing:
-            if self._shared_host:
-                self._shared_host, self._note = "", replace(self._note, shared=False)
-                await self._listener.stop_listening(self._note.lan_port)
+            await self._close_shared_port()
+
+    async def _open_shared_port(self, url: str, program: str, port: int, insist: bool) -> None:
+        key = self._server.key
+        # A mistyped address is refused before any port opens.
+        tunnel = bool(program or (url and public_address(url, 0, b"").trust != "pinned"))
+        entrance = Entrance(
+            tls.own_context(key), not (url or program), tunnel, True, cloudflare=bool(program)
+        )
+        async with self._sharing:
+            given_up = self._tunnel and self._tunnel[1].done()
+            same_way = (url, bool(program)) == (self._note.public_url, self.by_tunnel)
+            if not self._shared_host or given_up or not same_way or port not in (0, self._note.lan_port):
+                # Terminals that are racing on the LAN must still be able to come back.
+                host = (self._shared_host or _LOOPBACK) if tunnel else self._lan_host
+                await self._close_shared_port()
+                if port == self._note.port:
+                    await self.listen(0)
+                    await self._listener.stop_listening(port)
+                listen = self._listener.listen if port else self._listen
+                port = await listen(host, port or self._note.lan_port or DEFAULT_PORT, entrance)
+                self._shared_host = host
+                self._note = replace(self._note, lan_port=port, shared=True, public_url=url, tunnel=program)
+                self.mend_note()
+                if program:
+                    self._start_tunnel(program, insist)
+            if url:
+                self._move_to(public_address(url, self._note.lan_port, key.fingerprint), lan=False)
+            elif not program:
+                own = lan_address() if self._lan_host == "0.0.0.0" else self._lan_host
+                self._move_to(
+                    Address(own or _LOOPBACK, self._note.lan_port, "pinned", key.fingerprint), lan=True
+                )
+
+    async def _close_shared_port(self) -> None:
+        if self._tunnel:
+            (_, running), self._tunnel = self._tunnel, None
+            running.cancel()
+            await asyncio.wait([running])
+        if self._shared_host:
+            self._shared_host, self._note = "", replace(self._note, shared=False)
+            await self._listener.stop_listening(self._note.lan_port)
+
+    def _start_tunnel(self, program: str, insist: bool) -> None:
+        """It must `insist` if it is for games that are under way, whose links have died with the last one."""
+        sharing, first = self._node.sharing, not insist
+
+        async def arrive(url: str) -> None:
+            nonlocal first
+            self._move_to(public_address(url, 0, b""), lan=False)
+            if first:
+                sharing.say("The link works. Cloudflare carries these games, and can read them.")
+            else:
+                await sharing.tell_of_new_link()
+            first = False
+
+        log = self._folder / "cloudflared.log"
+        tunnel = Tunnel(program, self._note.lan_port, log, self._patience, sharing.say, arrive)
+        self._tunnel = tunnel, self._node.runtime.tasks.start(tunnel.run(insist))
+        sharing.say("Starting cloudflared…")
+
+    def _move_to(self, address: Address, lan: bool) -> None:
+        self._server.address, self._server.site = address, site_at(address, lan)
 
     def way_in(self, shared: bool) -> Shared:
         if shared:

@@ -1,6 +1,5 @@
 """One node: every service, wired together. Nothing here decides anything."""
 
-import hmac
 import sys
 from functools import partial
 
@@ -19,7 +18,7 @@ from ..handlers.news import NewsHandlers
 from ..handlers.organisers import OrganiserHandlers
 from ..handlers.racing import RaceHandlers
 from ..handlers.registry import routes_of
-from ..handlers.session import LocalOwner, SessionHandlers
+from ..handlers.session import LocalOwner, SessionHandlers, is_token
 from ..handlers.sharing import Sharing
 from ..handlers.windows import WindowHandlers
 from ..net.connection import Backend
@@ -99,7 +98,7 @@ class Node:
         club_log = ClubLog(store, runtime)
         shared = SharedGames(runner, clock) if local else None
         accounts = Accounts(
-            store, runtime, limits, invites, access, club_log, partial(_is_token, local), shared
+            store, runtime, limits, invites, access, club_log, partial(is_token, local), shared
         )
         self.sanctions = sanctions = Sanctions(store, runtime, club_log)
         self.members = Members(store, runtime, access, club_log)
@@ -187,7 +186,7 @@ class Node:
             BrowsingHandlers(listings, lists, Profiles(store), replays, Analysis(adviser, solver)),
         )
         if local and shared:
-            self.sharing = Sharing(shared, invites, local, self.sessions)
+            self.sharing = Sharing(shared, invites, inboxes, local, self.sessions)
             routes = self.sharing.around(routes)
         self.backend = Backend(
             config, runtime, routes, self.sessions, health, access, at_race.play, feeds.read
@@ -235,7 +234,3 @@ class Node:
     async def _keep_house(self) -> None:
         self.runtime.counts["departed"] += self.runner.sweep()
         self.rooms.look_at_clock(self.store.now())
-
-
-def _is_token(local: LocalOwner | None, code: bytes) -> bool:
-    return local is not None and hmac.compare_digest(code, local.token.encode())

@@ -98,15 +98,16 @@ def run(
 @click.argument("folder", type=click.Path(path_type=Path))
 @setting("--linger", type=Time(SECOND), default="10s")
 @setting("--lan-host", default="0.0.0.0")
+@setting("--tunnel-patience", type=Time(SECOND), default="20s")
 @_bot_pace
-def local(folder: Path, linger: int, lan_host: str, bot_pace: float) -> None:
+def local(folder: Path, linger: int, lan_host: str, tunnel_patience: int, bot_pace: float) -> None:
     from ..app.local import serve_locally
     from ..store.sqlite import FolderInUse
 
     logging.start("warning")
     try:
         config = Config(data=folder, pool=1, bot_pace=bot_pace)
-        loop.run(serve_locally(config, max(linger, 100) / SECOND, lan_host))
+        loop.run(serve_locally(config, max(linger, 100) / SECOND, lan_host, tunnel_patience / SECOND))
     except FolderInUse as error:
         fail("thieves-server", str(error), IN_USE)
 

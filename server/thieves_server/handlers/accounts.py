@@ -48,11 +48,12 @@ class AccountHandlers:
             access.private,
             server.site,
             access.club,
+            player.owner,
         )
 
     @handles(d.AskIn, "greeted", cost=20)
     async def ask_in(self, session: Session, request: d.AskIn) -> Reply:
-        return await self.letting_in.ask(request, session.peer.address)
+        return await self.letting_in.ask(request, session.peer.address, session.peer.shared)
 
     @handles(d.LetIn, "guest", cost=20, recheck=True)
     async def let_in(self, session: Session, request: d.LetIn) -> Reply:

@@ -1,5 +1,6 @@
 """Meeting the server: its version, its key, its clock and its addresses."""
 
+import hmac
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 
 from thieves_protocol import codec
 from thieves_protocol.address import is_loopback, proof_text
-from thieves_protocol.errors import Refusal, RefusalCode
+from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.messages import session as m
 from thieves_protocol.messages.base import Reply
 
@@ -17,13 +18,22 @@ from ..service.health import Health
 from ..service.session import Peer, Session
 from .registry import handles
 
+_LAST_PORT = 65535
+
 
 class LocalOwner(Protocol):
     """What a local server offers to its own user, who knows its token."""
 
     token: str
 
-    async def share(self, token: str, public_url: str) -> m.Shared:
+    @property
+    def by_tunnel(self) -> bool:
+        """Whether games are shared through a tunnel of its own, or last were."""
+
+    async def listen(self, port: int) -> m.Shared:
+        """Take this port for its own machine. Raises ThievesError."""
+
+    async def share(self, request: m.Share) -> m.Shared:
         """Open the shared port. Raises ThievesError."""
 
     async def share_again(self) -> None:
@@ -73,6 +83,26 @@ class SessionHandlers:
 
     @handles(m.Share, "player")
     async def share(self, session: Session, request: m.Share) -> Reply:
+        local = self._own_server(session, request.token, request.port)
+        if request.internet and request.public_url:
+            raise BadInput("a tunnel of the server's own has its own address")
+        if request.program and not is_token(local, request.token.encode()):
+            raise Refusal(RefusalCode.NOT_ALLOWED, "naming a program to run needs this server's token")
+        return await local.share(request)
+
+    @handles(m.Listen, "player", cost=20)
+    async def listen(self, session: Session, request: m.Listen) -> Reply:
+        return await self._own_server(session, "", request.port).listen(request.port)
+
+    def _own_server(self, session: Session, token: str, port: int) -> LocalOwner:
         if self.local is None:
             raise Refusal(RefusalCode.NOT_LOCAL, "only a local server can be opened to others this way")
-        return await self.local.share(request.token, request.public_url)
+        if not (is_token(self.local, token.encode()) if token else session.player.owner):
+            raise Refusal(RefusalCode.NOT_ALLOWED, "only this server's own user can open it to others")
+        if not 0 <= port <= _LAST_PORT:
+            raise BadInput(f"a port is a number from 1 to {_LAST_PORT}")
+        return self.local
+
+
+def is_token(local: LocalOwner | None, code: bytes) -> bool:
+    return local is not None and hmac.compare_digest(code, local.token.encode())

@@ -5,22 +5,28 @@ from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from thieves_protocol.event_settings import read_settings
+from thieves_protocol.local import outlives_its_link
 from thieves_protocol.messages import devices, events, race, windows
-from thieves_protocol.messages.actions import Created, CreateEvent
+from thieves_protocol.messages.actions import Act, Created, CreateEvent
 from thieves_protocol.messages.base import Reply, Request
-from thieves_protocol.messages.session import Ping, Share, SignIn, Welcome
+from thieves_protocol.messages.evenings import EditEvent
+from thieves_protocol.messages.session import Notice, Ping, Share, SignIn, Welcome
 
+from ..domain.news import Tiding
 from ..eventlog.kinds import EVENT, RACE, WINDOW
 from ..service.accounts.invites import Invites
-from ..service.accounts.shared_games import DEVICES, SharedGames
+from ..service.accounts.shared_games import DEVICES, SharedGames, lasting_event
 from ..service.events.followers import followed_event
 from ..service.live.viewer import Viewer
+from ..service.news.inboxes import Inboxes
 from ..service.session import Player, Session
 from ..service.windows.following import WindowFollower
 from .registry import Handle, Routes
 from .session import LocalOwner
 
 _OPENING = (race.OpenRace, windows.OpenChallenge, events.OpenEvent, CreateEvent, devices.LinkDevice)
+_NEW_LINK_SECONDS = 3600
 
 
 class _Game(NamedTuple):
@@ -40,9 +46,14 @@ class _Wishes:
 
 class Sharing:
     def __init__(
-        self, games: SharedGames, invites: Invites, local: LocalOwner, sessions: set[Session]
+        self,
+        games: SharedGames,
+        invites: Invites,
+        inboxes: Inboxes,
+        local: LocalOwner,
+        sessions: set[Session],
     ) -> None:
-        self.games = games
+        self.games, self._inboxes = games, inboxes
         self._invites, self._local, self._sessions = invites, local, sessions
         self._wishes: WeakKeyDictionary[Session, _Wishes] = WeakKeyDictionary()
 
@@ -63,6 +74,22 @@ class Sharing:
             await self.games.expect_devices()
         return waiting or await self.games.any_on() or await self.has_company()
 
+    def say(self, text: str) -> None:
+        """Tell the owner how their tunnel is doing."""
+        for session in self._sessions:
+            wishes = self._wishes.get(session, _Wishes())
+            if (wishes.told or wishes.waits) and session.signed_in and session.player.owner:
+                session.send(Notice(text, "tunnel"))
+
+    async def tell_of_new_link(self) -> None:
+        self.say("The tunnel is back, with a new link.")
+        told = [it for it, wishes in self._wishes.items() if wishes.told and not it.closed]
+        for session in told:
+            session.send(way := self._local.way_in(shared=True))
+            until = self._inboxes.clock.date() + _NEW_LINK_SECONDS
+            tiding = Tiding(way.site, "new-link", "", until, slot="link")
+            await self._inboxes.tell([session.player.id], tiding)
+
     def _outside(self) -> list[Player]:
         return [it.player for it in self._sessions if it.peer.shared and it.signed_in]
 
@@ -73,10 +100,16 @@ class Sharing:
     async def _handle(self, handle: Handle, session: Session, request: Request) -> Reply | None:
         wishes = self._wishes.setdefault(session, _Wishes())
         await self._check_code(session, request)
+        await self._check_ends_tonight(session, request)
         earlier = _sequel_to(session, request)
         if earlier or isinstance(request, _OPENING):
             return await self._open(handle, session, request, earlier)
-        reply = await handle(session, request)
+        # A tunnel takes a while, and the port must stay open for it.
+        waited, wishes.waits = wishes.waits, wishes.waits or isinstance(request, Share)
+        try:
+            reply = await handle(session, request)
+        finally:
+            wishes.waits = waited
         if isinstance(request, Share):
             wishes.shares, wishes.waits = True, wishes.game is None
             if wishes.game:
@@ -113,6 +146,24 @@ class Sharing:
         finally:
             wishes.waits = False
 
+    async def _check_ends_tonight(self, session: Session, request: Request) -> None:
+        """A tunnel's link is new at each start, so nothing that lasts may rest on it."""
+        wishes, what = self._wishes[session], ""
+        if isinstance(request, Share):
+            what = await self.games.lasting(*wishes.game) if request.internet and wishes.game else ""
+        elif self._local.by_tunnel and (what := _lasting(request)):
+            game = (
+                request.window
+                if isinstance(request, windows.ChallengeBack)
+                else getattr(request, "event", "")
+            )
+            shared = (
+                await self.games.has(game.strip().lower()) if game else wishes.shares or session.peer.shared
+            )
+            what *= shared
+        if what:
+            raise outlives_its_link(what)
+
     async def _check_code(self, session: Session, request: Request) -> None:
         """To a visitor, an invite opens only a shared game or a name. Signing in has checks of its own."""
         visitor = session.player.visiting if session.signed_in else session.peer.shared
@@ -125,6 +176,16 @@ class Sharing:
         if shared != self._wishes[session].told and not session.peer.shared:
             self._wishes[session].told = shared
             session.send(self._local.way_in(shared))
+
+
+def _lasting(request: Request) -> str:
+    """What the request would make, if that goes on for longer than an evening."""
+    if isinstance(request, CreateEvent | Act):
+        values = read_settings(request.values)
+        return lasting_event(values.get("every"), values.get("window"))
+    if isinstance(request, events.OpenEvent | EditEvent):
+        return lasting_event(request.every, request.window)
+    return "a challenge" if isinstance(request, windows.OpenChallenge | windows.ChallengeBack) else ""
 
 
 def _sequel_to(session: Session, request: Request) -> str:

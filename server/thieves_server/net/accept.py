@@ -43,6 +43,7 @@ class Entrance(NamedTuple):
     lan: bool = False  # plain text too, for browsers with private addresses
     tunnel: bool = False  # plain text too, for a tunnel on this machine that leads here from outside
     shared: bool = False  # whether it is the port that a personal server opens to other people
+    cloudflare: bool = False  # whether that tunnel is cloudflared, which says who each visitor is
 
 
 class PendingHandshakes:

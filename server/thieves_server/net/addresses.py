@@ -5,6 +5,8 @@ import ipaddress
 import re
 from collections.abc import Iterable
 
+from websockets.datastructures import Headers
+
 from thieves_protocol.address import Address, Trust, is_loopback, parse_place
 from thieves_protocol.errors import ThievesError
 from thieves_protocol.links import site_of
@@ -36,9 +38,22 @@ def client_address(peer: str, forwarded: Iterable[str], config: Config) -> str:
         while hops and any(address in proxy for proxy in config.trusted_proxy):
             # Some proxies add the client's port.
             address = _ip(_WITH_PORT.sub(r"\1\2", hops.pop()))
-    if address.version == 4:
-        return str(address)
-    return str(ipaddress.ip_network((address, _IPV6_HOUSEHOLD), strict=False))
+    return _household(address)
+
+
+def visitor_address(peer: str, headers: Headers) -> str:
+    """Behind cloudflared, the address that Cloudflare has put after whatever the visitor sent."""
+    hops = headers.get_all("X-Forwarded-For") or headers.get_all("CF-Connecting-IP")
+    with contextlib.suppress(ValueError):
+        if hops and is_local_peer(peer):
+            return _household(_ip(hops[-1].rpartition(",")[2].strip()))
+    return _household(_ip(peer))
+
+
+def _household(address: ipaddress.IPv4Address | ipaddress.IPv6Address) -> str:
+    return str(
+        address if address.version == 4 else ipaddress.ip_network((address, _IPV6_HOUSEHOLD), strict=False)
+    )
 
 
 def is_trusted_proxy(peer: str, config: Config) -> bool:

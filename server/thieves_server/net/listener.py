@@ -17,7 +17,7 @@ from ..service.exports import feeds
 from ..store.base import Unavailable
 from . import monitoring
 from .accept import MOST_ARRIVING, Entrance, PendingHandshakes, accept_forever, allow_many_files, listen_on
-from .addresses import client_address, is_trusted_proxy
+from .addresses import client_address, is_trusted_proxy, visitor_address
 from .admission import Arrival
 from .connection import Backend, Connection
 from .http import HttpLink, Page, text_page
@@ -110,6 +110,8 @@ class Listener:
         config = self._backend.config
         arrival = Arrival(request, link.peer[0], link.encrypted, entrance, self._server, config.public_url)
         address = client_address(link.peer[0], request.headers.get_all("X-Forwarded-For"), config)
+        if entrance.cloudflare:
+            address = visitor_address(link.peer[0], request.headers)
         # A personal server has no flag with which to trust its tunnel.
         if arrival.proxied and not (
             entrance.shared or entrance.tunnel or is_trusted_proxy(link.peer[0], config)

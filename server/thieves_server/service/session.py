@@ -48,6 +48,7 @@ class Player(NamedTuple):
     guest_of: tuple[str, ...] = ()  # the events and races whose invites let a guest in
     member: bool = False  # listed in the club, or one of the server's organisers
     visiting: bool = False  # came by a personal server's shared port, and is not its owner
+    owner: bool = False  # of a personal server
 
 
 class Visit(Protocol):

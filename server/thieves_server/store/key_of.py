@@ -190,7 +190,7 @@ def news(player: str) -> str:
 
 
 def organiser(player: str) -> str:
-    """Empty: the player has signed in as one of the server's organisers, and may still be one."""
+    """Empty: the player has signed in as the server's owner or an organiser of it, and may still be one."""
     return f"organiser/{player}"
 
 

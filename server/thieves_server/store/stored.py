@@ -61,6 +61,7 @@ class Account(Stored, frozen=True):
     claim_shown_to: tuple[str, ...] = ()  # the organisers who have been shown the code of `claim`
     taken_from: str = ""  # the guest who gave up a name to this member, and whose devices may still give it
     feed: bytes = b""  # the secret in the address of its calendar feed
+    owner: bool = False  # it has signed in to a personal server with the token, which only its user can read
 
     @property
     def names(self) -> tuple[str, ...]:

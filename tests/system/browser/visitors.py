@@ -79,7 +79,8 @@ class Visitor:
         await context.add_init_script(f"if (location.host) {{ {_KEEP_SOCKETS} {known} {script} }}")
         page = await context.new_page()
         visitor = cls(page, place, name, await context.new_cdp_session(page), touch)
-        await visitor.go(fragment)
+        if place:
+            await visitor.go(fragment)
         return visitor
 
     async def new_tab(self, fragment):

@@ -1,6 +1,5 @@
 """Links in place of invites, devices, and the commands for people who leave."""
 
-import asyncio
 import json
 
 import psutil
@@ -8,7 +7,8 @@ from msgspec.structs import replace
 
 from tests.support.events import thieves
 from tests.support.races import Script, a_win, finish, racing
-from tests.support.servers import clean_environment, is_gone, local_server, wait_for
+from tests.support.servers import clean_environment, free_port, is_gone, local_server, wait_for
+from tests.support.terminal import Terminal
 from thieves_client.client import Client
 from thieves_protocol.invites import parse_invite
 from thieves_protocol.records import Record, spell_record
@@ -68,22 +68,28 @@ async def test_a_linked_device_has_my_name_until_it_is_signed_out(home, server, 
         assert b"signed out" in await other.process.stderr.read()
 
 
-async def test_web_opens_a_link_to_my_name_and_keeps_my_server_up_for_it(home, tmp_path, monkeypatch):
+async def test_web_serves_until_it_is_stopped_and_at_the_same_address_next_time(home, tmp_path):
     browser = tmp_path / "browser"
     browser.write_text(f'#!/bin/sh\necho "$1" > "{tmp_path}/opened"\n')
     browser.chmod(0o700)
-    monkeypatch.setenv("BROWSER", str(browser))
-    link = (await thieves("web", "--name", "Ana")).split()[0]
-    assert (tmp_path / "opened").read_text().strip() == link
-    server = local_server(home)
+    environment, port = {"BROWSER": str(browser), "THIEVES_LINGER": "1s"}, free_port()
+    for flags in (["--port", port], []):
+        with Terminal(home, "web", "--name", "Ana", *flags, env=environment, size=(200, 24)) as web:
+            web.expect(f"bookmark http://127.0.0.1:{port}. Serving it until")
+            link, server = (tmp_path / "opened").read_text().strip(), local_server(home)
+            async with Client(invite=link, home=tmp_path / f"page{len(flags)}") as page:
+                assert (page.welcome.name, page.welcome.mine) == ("Ana", True)
+            # This connection is what keeps the server from its linger.
+            assert [it for it in psutil.Process(web.process.pid).net_connections() if it.raddr]
+            web.press("ctrl-c")
+            assert web.exit_status() == 0
+        wait_for(lambda server=server: is_gone(server))
 
-    def connections():
-        return [it for it in server.net_connections() if it.status == psutil.CONN_ESTABLISHED]
 
-    await asyncio.to_thread(wait_for, connections)
-    async with Client(invite=link, home=tmp_path / "page") as page:
-        assert page.welcome.name == "Ana"
-    assert not is_gone(server)
+async def test_a_port_that_is_taken_is_named(home, server):
+    assert f"{server.port} is already in use" in await thieves(
+        "host", "--json", "--port", str(server.port), status=1
+    )
 
 
 async def test_an_event_has_links_behind_a_tunnel_and_its_invites_can_be_replaced(home):

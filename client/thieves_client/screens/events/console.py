@@ -11,7 +11,7 @@ from thieves_protocol.messages.race import Join
 from ...model.zone import my_zone
 from ..base import Choice, Screen
 from ..canvas import BAD, GOOD
-from ..invites import Invites, is_local_only, lan_choice, offer, qr_choice
+from ..invites import Invites, is_local_only, offer, qr_choice, share_choice
 from ..prompts import ActionList, Confirm, Question
 from .fields import PickEntrants, Settings
 from .pages import EventPages
@@ -52,7 +52,8 @@ class Console:
         possible = [
             (True, Choice("i", "show the invites", partial(shell.push, Invites(shell, offers)))),
             (on, qr_choice(shell, offers[0])._replace(label="show the players' QR code")),
-            (on and is_local_only(shell, view.join), lan_choice(shell, view.join)),
+            (on and is_local_only(shell, view.join), share_choice(shell, view.join, False)),
+            (on and is_local_only(shell, view.join), share_choice(shell, view.join, True)),
             (on and not view.playing, Choice("P", "play too, here", partial(shell.send, Join(view.join)))),
         ]
         return [choice for allowed, choice in possible if allowed]

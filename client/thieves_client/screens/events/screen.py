@@ -11,7 +11,7 @@ from thieves_protocol.messages.windows import WindowView
 
 from ..base import Choice, Screen, Shell
 from ..canvas import GOOD, PLAIN, WARNING, Area, Canvas, Span
-from ..invites import draw_offer, is_local_only
+from ..invites import draw_offer, draw_qr_if_room, is_local_only
 from ..prompts import Confirm
 from ..race.screen import RaceScreen
 from ..season import SeasonScreen
@@ -25,6 +25,7 @@ from .words import event_offers
 
 _RESULT_SECONDS = 6
 _CHAT_LINES = 2
+_ROWS_FOR_THE_PAGE = 10
 _KEYS = {
     "check-in": " Press E to play.",
     "come-back": " Press E to come back.",
@@ -103,9 +104,10 @@ class EventScreen(EventPages):
             return 0
         players = event_offers(self.view, self.shell)[0]
         if is_local_only(self.shell, self.view.join):
-            caption = "This works on this machine only. Press L to let in the rest of your network."
+            caption = "This works on this machine only. L lets in your network, and I friends anywhere."
             players = players._replace(caption=caption)
-        return draw_offer(canvas, area.y, area.x, players) + 1
+        rows = draw_offer(canvas, area.y, area.x, players) + 1
+        return rows + draw_qr_if_room(canvas, area.y + rows, canvas.height - _ROWS_FOR_THE_PAGE, players.link)
 
     def latest_chat(self) -> list[EventChat]:
         return [] if self.page == "Chat" or self.view.phase == "playing" else self.chat[-_CHAT_LINES:]

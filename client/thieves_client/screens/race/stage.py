@@ -96,6 +96,8 @@ class Stage(Screen):
         state, chat = self.shell.state, self.host.chat
         if state.link == "waiting":
             status = (state.link_reason.capitalize(), BAD)
+        elif state.link == "down" and ".trycloudflare." in state.link_reason:
+            status = "No link. If this lasts, ask your friend for a new one: your seat is kept.", WARNING
         elif state.link in _LINK_TROUBLE:
             status = _LINK_TROUBLE[state.link], WARNING
         draw_frame(canvas, chat.line or self, self.race.game.title, self.race.detail, self.clock(), status)

@@ -8,11 +8,24 @@ from thieves_protocol.times import DAY, SECOND, clock_face
 
 from ..base import Choice
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span, wrap
-from ..invites import Offer, copy_choice, draw_offer, offer, qr_choice
+from ..invites import (
+    Invites,
+    Offer,
+    copy_choice,
+    draw_offer,
+    draw_qr_if_room,
+    is_local_only,
+    offer,
+    qr_choice,
+    share_choice,
+)
 from ..prompts import ActionList, Confirm
 from ..widgets import draw_big, draw_frame, draw_heading, left_edge
 from ..words import status_word
 from .stage import Stage
+
+_ROWS_UNDER_A_QR_CODE = 16
+_ROWS_FOR_TWO_LONG = 26
 
 
 class Queueing(Stage):
@@ -59,13 +72,26 @@ class WaitingRoom(Stage):
                 choices.append(Choice("f", "free a seat", self._ask_whose_seat))
         if invites := self._invites():
             choices += [copy_choice(self.shell, invites[0]), qr_choice(self.shell, invites[0])]
+            choices.append(Choice("i", "", partial(self.shell.push, Invites(self.shell, invites))))
+            if is_local_only(self.shell, race.join):
+                choices += [
+                    share_choice(self.shell, race.join, it)._replace(label="") for it in (False, True)
+                ]
         return [*choices, *self.talk_choices(), self.help_choice(), Choice("q Q", "leave", self._ask_leave)]
 
     def draw(self, canvas: Canvas) -> None:
-        x, y = left_edge(canvas, 78), max((canvas.height - 24) // 3, 0) + 2
-        for invite in self._invites():
+        x, y, invites = left_edge(canvas, 78), 2, self._invites()
+        link = invites[0].link if invites and len(self.racers) < self._seats() else ""
+        y += (
+            draw_qr_if_room(canvas, y, canvas.height - _ROWS_UNDER_A_QR_CODE, link)
+            or (canvas.height - 24) // 3
+        )
+        # A tunnel's invites are so long that two would leave a low window no room for the seats.
+        for invite in (
+            invites[:1] if len(link) > canvas.width and canvas.height - y < _ROWS_FOR_TWO_LONG else invites
+        ):
             y += draw_offer(canvas, y, x, invite)
-        y += bool(self._invites())
+        y += bool(invites)
         if self.host.last_game:
             _draw_last_game(canvas, y, self.host.last_game)
             y += 3
@@ -94,7 +120,11 @@ class WaitingRoom(Stage):
         race, shell = self.race, self.shell
         if race.rated or race.event or not race.join or race.game_number > 1 or self._only_bots():
             return []
-        where = " (on this machine only, under another name)"
+        where = (
+            " on this machine only (L lets in your network, and I friends anywhere)"
+            if shell.server is None
+            else " on this machine only"
+        )
         local = shell.invite(race.join).startswith(("127.", "localhost/"))
         return [
             offer(shell, f"To race{where if local else ''}:", "join", race.join),

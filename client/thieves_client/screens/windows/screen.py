@@ -14,7 +14,7 @@ from thieves_protocol.records import Record
 from ...model.windows import has_deal, may_begin, my_row
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, BAD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
-from ..invites import Invites, Offer, copy_choice, draw_offer, is_local_only, lan_choice, offer, qr_choice
+from ..invites import Invites, Offer, copy_choice, draw_offer, is_local_only, offer, qr_choice, share_choice
 from ..loading import after
 from ..prompts import Confirm
 from ..race.practice import retry
@@ -84,7 +84,9 @@ class WindowScreen(Screen):
             invites = self._invites()
             choices += [copy_choice(shell, invites[0]), qr_choice(shell, invites[0])]
             if is_local_only(shell, view.join):
-                choices.append(lan_choice(shell, view.join, self._note_how_to_return)._replace(label=""))
+                choices.append(
+                    share_choice(shell, view.join, False, self._note_how_to_return)._replace(label="")
+                )
             if view.opener and view.turn == "played":
                 choices.append(Choice("x", "close", self._ask_close))
         if view.join:

@@ -7,6 +7,8 @@ import { frame, heading } from "../parts/frame.js";
 import { field, once } from "../parts/widgets.js";
 import { asRefusal } from "../protocol/errors.js";
 import { MAX_NAME } from "../protocol/generated.js";
+import { codeOf } from "../protocol/invites.js";
+import { routeOf } from "../protocol/links.js";
 import { advised } from "./trouble.js";
 import { signIn } from "./welcome.js";
 
@@ -38,7 +40,7 @@ export function open(app) {
 
   const tryAgain = once(async () => {
     if (!asking.digits) return;
-    const refusal = await signIn(app, asking.name).catch(asRefusal);
+    const refusal = await signIn(app, asking.name, inviteIn(asking.back)).catch(asRefusal);
     if (!refusal) remember("asking", {});
     if (!refusal && !closed) app.go(asking.back || "/", { replace: true });
     if (refusal && Date.now() > asking.until)
@@ -60,7 +62,7 @@ export function open(app) {
     h("p.digits", { role: "status" }, `${asking.digits.slice(0, 3)} ${asking.digits.slice(3)}`),
     h(
       "p",
-      "Tell this code to an organiser, or type it on another device where you are ",
+      "Tell this code to an organiser or to whoever invited you, or type it on another device where you are ",
       h("b", asking.name),
       ". This page goes on by itself once they allow it.",
     ),
@@ -87,3 +89,6 @@ export function open(app) {
       ),
   };
 }
+
+/** Someone's own server lets a friend in only with the invite that they came by. @param {string} fragment */
+const inviteIn = (fragment) => (routeOf(fragment).startsWith("/") ? undefined : codeOf(routeOf(fragment)));

@@ -33,6 +33,8 @@ function linkLight(app) {
 export function linkTrouble({ client: { state } }) {
   if (state.linkReason) return state.linkReason;
   if (state.link === "stalled") return "the server is not answering; nothing is lost";
+  if (state.link === "down" && location.hostname.includes(".trycloudflare."))
+    return "the server cannot be reached; if this lasts, ask whoever invited you for a new link, and your game goes on";
   return state.link === "down"
     ? "the server cannot be reached, and this page keeps trying; nothing is lost"
     : "";

@@ -1,5 +1,7 @@
 /** Handing things over: a link to copy, share or scan, and a file to save. */
 
+import { capital } from "../client/words.js";
+import { asRefusal, Refusal } from "../protocol/errors.js";
 import { spellInvite } from "../protocol/invites.js";
 import { h } from "./dom.js";
 import { actions, button, field } from "./widgets.js";
@@ -74,6 +76,22 @@ export function saveFile(name, parts, type = "") {
 export const watchLink = (app, { watch }) =>
   watch.length > 0 && button("Copy a link to watch", () => copy(app, inviteLink(app, watch)));
 
+let sharing = false;
+
+/** It shares the game that I am at, on my own machine's server. A refusal stays in view, as it may hold a command.
+ * @param {App} app @param {string} label @param {boolean} internet */
+function shareButton(app, label, internet) {
+  async function share() {
+    sharing = true;
+    const outcome = await app.client.ask({ type: "share", internet }).catch(asRefusal);
+    sharing = false;
+    if (outcome instanceof Refusal)
+      app.ask("That did not work", () => h("p.lines", capital(outcome.message)));
+    app.redraw();
+  }
+  return button(label, share, { disabled: sharing });
+}
+
 /** @param {App} app @param {string} label @param {string} url */
 export function shareBox(app, label, url) {
   const select = (/** @type {FocusEvent} */ event) => /** @type {HTMLInputElement} */ (event.target).select();
@@ -89,7 +107,11 @@ export function shareBox(app, label, url) {
         // Closing the share sheet rejects, and needs no word.
         "share" in navigator && button("Share", () => navigator.share({ url }).catch(() => {})),
       ),
-      local && h("small", "This link works only on this machine. To let others in, start with --lan."),
+      local && h("small", "This link works only on this machine."),
+      local &&
+        app.client.welcome?.mine &&
+        app.page.followsRace &&
+        actions(shareButton(app, "On my network", false), shareButton(app, "On the internet", true)),
     ),
   );
 }

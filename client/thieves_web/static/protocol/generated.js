@@ -115,7 +115,7 @@ export const SHAPES = {
   Tally: [{practice: false, played: 0, first: 0, solved: 0, total_home: 0, best_home: 0, best_time: 0}, {}],
   TurnListing: [{event: "", rival: ""}, {}],
   Turns: [{streak: 0, daily_played: false, more: false, id: 0}, {"turns": "[]TurnListing"}],
-  Welcome: [{private: false, site: "", club: "", id: 0}, {"address": "Address"}],
+  Welcome: [{private: false, site: "", club: "", mine: false, id: 0}, {"address": "Address"}],
   WindowRow: [{you: false, table: 0, bot: "", place: 0, home: 0, time: 0, status: null, race: ""}, {}],
   WindowView: [{turn: null, race: "", scores: false, seats: 0, entered: 0, played: 0, note: "", void: false, commitment: Uint8Array.of(), seed: Uint8Array.of(), number: "", join: Uint8Array.of(), watch: Uint8Array.of(), opener: false, event: "", day: "", streak: 0, share: "", headline: {}, id: 0}, {"game": "GameInfo", "options": "Options", "rows": "[]WindowRow", "headline": "Sentence"}],
 };

@@ -99,7 +99,7 @@ class Access:
         return self._records.club
 
     async def organisers(self) -> set[str]:
-        """The IDs of the server's organisers, but for any who last signed in under format 2."""
+        """The IDs of the server's organisers or its owner, but for any who last signed in under format 2."""
         ids = [key.rpartition("/")[2] for key, _ in await stored.scan_all(self._store, key_of.organiser(""))]
         values, records = (
             await self._store.get(list(map(key_of.account, ids))) if ids else [],
@@ -107,7 +107,9 @@ class Access:
         )
         accounts = {id: stored.decode(it, Account) for id, it in zip(ids, values, strict=True) if it}
         return {
-            id for id, it in accounts.items() if records.role(it) == "organiser" and not records.shut_out(id)
+            id
+            for id, it in accounts.items()
+            if (records.role(it) == "organiser" or it.owner) and not records.shut_out(id)
         }
 
     async def set_private(self, private: bool) -> None:

@@ -81,10 +81,12 @@ class Accounts:
         await self._save(change, holder, proof, account)
         id, device = holder.id, claim.device.digest
         role: Role = "guest" if visiting else records.role(account)
-        if role == "organiser" and await change.read(key_of.organiser(id)) == [None]:
+        if (role == "organiser" or account.owner) and await change.read(key_of.organiser(id)) == [None]:
             change.changes[key_of.organiser(id)] = b""
         kicks, member = records.sanction(id).kicks, records.is_member(id, account)
-        return Player(id, account.name, role, address, device, kicks, account.guest_of, member, visiting)
+        return Player(
+            id, account.name, role, address, device, kicks, account.guest_of, member, visiting, account.owner
+        )
 
     async def _read_claim(self, request: SignIn, address: str, outside: bool) -> Claim:
         name, code, owner = check_name(request.name), request.code, self.is_owner(request.code)
@@ -119,7 +121,7 @@ class Accounts:
         if self.shared is None:
             return account
         if not visiting:
-            return replace(account, role=account.role or "player")
+            return replace(account, role=account.role or "player", owner=account.owner or claim.by_owner)
         games = await self.shared.open_to(
             holder.id if proof.account else "", account, claim.grant, claim.code
         )

@@ -55,6 +55,13 @@ class SharedGames:
             await self.current()
         return id in self._games
 
+    async def lasting(self, kind: str, id: str) -> str:
+        """What to call the game, if it goes on for longer than an evening."""
+        log = await self._runner.open(KINDS[kind], id)
+        if log.exists and isinstance(event := log.state, Event):
+            return lasting_event(event.plan.timetable.every if event.plan.timetable else 0, event.plan.window)
+        return "a challenge" if kind == WINDOW.noun else ""
+
     async def current(self) -> dict[str, SharedGame]:
         """Those that are on, or have just ended. This is where their ends and their sequels are noticed."""
         for id, game in self._recent().items():
@@ -135,6 +142,10 @@ class SharedGames:
     async def _save(self, id: str, game: SharedGame) -> None:
         self._games[id] = game
         await self._store.commit({}, {key_of.SHARED + id: stored.encode(game)})
+
+
+def lasting_event(every: object, window: object) -> str:
+    return "a series" if every else "a league" if window else ""
 
 
 def _progress(game: Race | Event | Window) -> tuple[bool, tuple[str, ...]]:

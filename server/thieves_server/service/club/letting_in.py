@@ -50,7 +50,7 @@ class LettingIn:
         self._addresses = runtime.rate_limits(rate=1 / 60, burst=30)
         self._names = runtime.rate_limits(rate=1 / 300, burst=5)
 
-    async def ask(self, request: AskIn, address: str) -> Asked:
+    async def ask(self, request: AskIn, address: str, visiting: bool) -> Asked:
         """Nothing in the answer, or in a refusal, depends on whether anyone has the name."""
         name, date = check_name(request.name), self._runtime.clock.date()
         device = new_device(request.secret, request.device, date)
@@ -62,7 +62,9 @@ class LettingIn:
         mixed = hmac.digest(self._server.key.pem, device.digest + name_key(name).encode(), "sha256")
         digits = f"{int.from_bytes(mixed) % 10**_DIGITS:0{_DIGITS}}"
         # It is done in the background, since the time that it takes would say whether the name is known.
-        self._runtime.tasks.start(self._note(name, digits, Asking("", device, date + LASTS // SECOND)))
+        self._runtime.tasks.start(
+            self._note(name, digits, Asking("", device, date + LASTS // SECOND), visiting)
+        )
         return Asked(digits, LASTS)
 
     async def allow(self, by: Player, request: LetIn) -> Asker:
@@ -71,15 +73,17 @@ class LettingIn:
             self._runtime.clock.date(),
         )
 
+        in_charge = by.role == "organiser" or by.owner
+
         async def allow(records: Transaction) -> tuple[Asking, Account]:
             waiting, access = await self._waiting(records), await self._access.records()
             asking = waiting.get(digits)
             account = await records.get(key_of.account(asking.player), Account) if asking else None
-            if not (asking and account and (asking.player == by.id or by.role == "organiser")):
-                whose = "" if by.role == "organiser" else " for your name"
+            if not (asking and account and (asking.player == by.id or in_charge)):
+                whose = "" if in_charge else " for your name"
                 reason = f"nobody is asking{whose} with that code: check it, or have them ask again"
                 raise Refusal(RefusalCode.UNKNOWN, reason)
-            if asking.player != by.id and access.role(account) == "organiser":
+            if asking.player != by.id and (access.role(account) == "organiser" or account.owner):
                 reason = "{name} is an organiser: only their own devices let them in, or else the host"
                 raise Refusal(RefusalCode.NOT_ALLOWED, reason, name=account.name, remedy="host-reset")
             if access.shut_out(asking.player):
@@ -109,9 +113,12 @@ class LettingIn:
             await self._inboxes.tell([asking.player], tiding)
         return Asker(account.name, asking.device.label)
 
-    async def _note(self, name: str, digits: str, asking: Asking) -> None:
+    async def _note(self, name: str, digits: str, asking: Asking, visiting: bool) -> None:
         (id, account, _), access = await names.holder(self._store, name), await self._access.records()
         if account is None or access.shut_out(id) or account.device(asking.device.digest):
+            return
+        # Whoever has a personal server's link may ask for a guest's name, and never for its owner's.
+        if visiting and account.role != "guest":
             return
         asking = replace(asking, player=id)
 

@@ -20,8 +20,9 @@ from thieves_server.store import key_of, stored
 
 class Ports:
     token = "the owner's token"
+    by_tunnel = False
 
-    async def share(self, token, public_url):
+    async def share(self, request):
         return self.way_in(True)
 
     async def share_again(self):
@@ -34,7 +35,6 @@ class Ports:
 @pytest.fixture(autouse=True)
 def personal(monkeypatch):
     monkeypatch.setattr(simulation, "Node", partial(simulation.Node, local=Ports()))
-    monkeypatch.setattr(simulation.FakePeer, "shared", False, raising=False)
 
 
 async def sharer(cluster):

@@ -76,7 +76,12 @@ def test_a_cross_table_of_duels():
     driver.do("correct", "A", result="draw", text="a slip")
     driver.start()
     assert Page(results(driver)).rows == [
-        *("Place Player Points Buchholz Home", "1 C 1 1 0", "2 A corrected 0.5 0.5 35", "3 B 0.5 0.5 34"),
+        *(
+            "Place Player Points Buchholz Home",
+            "1 C 1 1 0",
+            "2 A corrected 0.5 0.5 35",
+            "3 B corrected 0.5 0.5 34",
+        ),
         *("Row Player Points R1 R2", "1 C 1 bye v2", "2 A 0.5 D3* 35 v1", "3 B 0.5 D2* 34 ·"),
     ]
 

@@ -132,13 +132,13 @@ def print_invites(common: CommonOptions, client: Client, view: m.EventView) -> N
             | ({"starts_at": view.starts_at, "zone": view.zone} if view.starts_at else {})
         )
         return
+    if client.is_local and client.welcome.address.trust == "certified" and not common.settings.ascii:
+        print_qr_code(client.link(view.join))
     say(f"{view.name} has the ID {view.event}.")
     if view.starts_at and view.phase == "check-in":
         say(when.timetable(view))
     for offer in event_offers(view, client):
         click.echo("\n  ".join(plain(line) for line in offer if line))
-    if client.is_local and client.welcome.address.trust == "certified" and not common.settings.ascii:
-        print_qr_code(client.link(view.join))
     if client.public_port:
         say(port_advice(client.public_port))
     elif client.is_local and client.welcome.address.trust == "plain":

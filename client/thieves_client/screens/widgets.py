@@ -56,7 +56,7 @@ def draw_frame(
 def draw_status(canvas: Canvas, status: Span) -> None:
     """One line; a longer one grows upward, so that no reason is cut short."""
     text, style = status
-    lines = wrap(text, canvas.width - 2)[:3]
+    lines = wrap(text, canvas.width - 2)[:6]
     for y, line in enumerate(lines, canvas.height - 1 - len(lines)):
         canvas.put(y, 0, " " * canvas.width)
         canvas.put(y, 1, line, style)

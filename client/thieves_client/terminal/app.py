@@ -329,8 +329,12 @@ class App:
         if key == GO and item.page == "let-in":
             self.push(ask_for_code(self._screens[-1], item.text))
             return
+        game = self.state.event or self.state.race
+        if key == GO and item.page == "invite" and not game:
+            self.tell("Go back to your game first, and press Ctrl-G there.")
+            return
         self._news.put_away(item)
-        if key == GO and item.page == "invite" and (game := self.state.event or self.state.race):
+        if key == GO and item.page == "invite" and game:
             self.push(Invites(self, [offer(self, "Send them this, and they carry on:", "join", game.join)]))
         elif key == GO and (request := way_to(item)):
             # A connection follows one thing, so the screens of the last one must go.

@@ -43,7 +43,7 @@ class NewsLine:
             elif it.item not in self._rung:
                 self._rung.add(it.item)
                 self._shell.ring()
-                if it.kind == "turn":
+                if it.page in ("invite", "let-in"):
                     # What the status line says would hide it until the next key.
                     self._shell.tell("")
 

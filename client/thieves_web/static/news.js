@@ -58,9 +58,9 @@ function link(app, it) {
   if (it.page !== "invite") return h("a.words", { href, onclick: () => settle(app, it) }, it.text);
   function showInvite() {
     const game = app.client.state.event ?? app.client.state.race;
+    if (!game) return app.tell("Go back to your game first, and tap this there.");
     putAway(app, it);
-    if (game)
-      app.ask("Invite", () => shareBox(app, "Send them this, and they carry on", inviteLink(app, game.join)));
+    app.ask("Invite", () => shareBox(app, "Send them this, and they carry on", inviteLink(app, game.join)));
   }
   return h("button.words", { onclick: showInvite }, it.text);
 }

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from thieves_protocol.address import DEFAULT_PORT, Address
-from thieves_protocol.errors import ThievesError
+from thieves_protocol.errors import Refusal, RefusalCode, ThievesError
 from thieves_protocol.links import site_of
 from thieves_protocol.local import NOTE_NAME, LocalNote, read_note
 from thieves_protocol.messages.session import Share, Shared
@@ -76,6 +76,10 @@ class LocalPorts:
     async def share(self, request: Share) -> Shared:
         """Let in the LAN or whoever comes through a tunnel or a forwarded port."""
         program = find_cloudflared(request.program) if request.internet else ""
+        ends_tunnel = not request.internet or request.port not in (0, self._note.lan_port)
+        if ends_tunnel and self._tunnel and self._tunnel[0].url and await self._node.sharing.games.any_on():
+            reason = "a game is shared over the internet, and another way in or port would end its link"
+            raise Refusal(RefusalCode.NOT_ALLOWED, f"{reason}: share this one the same way, or end that one")
         await self._open_shared_port(request.public_url, program, request.port, insist=False)
         if self._tunnel:
             await self._tunnel[0].works()

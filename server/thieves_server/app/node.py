@@ -186,7 +186,7 @@ class Node:
             BrowsingHandlers(listings, lists, Profiles(store), replays, Analysis(adviser, solver)),
         )
         if local and shared:
-            self.sharing = Sharing(shared, invites, inboxes, local, self.sessions)
+            self.sharing = Sharing(shared, invites, inboxes, local, self.sessions, access.organisers)
             routes = self.sharing.around(routes)
         self.backend = Backend(
             config, runtime, routes, self.sessions, health, access, at_race.play, feeds.read

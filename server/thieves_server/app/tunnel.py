@@ -94,7 +94,7 @@ class Tunnel:
                         if answer is not None and re.search(wanted, answer):
                             return answer
                         await asyncio.sleep(_LOOK_EVERY_SECONDS)
-                    raise _Broken(f"stopped{self._last_words()}")
+                    raise _Broken(f"stopped{self._last_words() if process.returncode > 0 else ''}")
             raise _Broken(failure)
 
         try:

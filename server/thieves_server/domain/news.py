@@ -14,7 +14,7 @@ _WORDS: dict[str, tuple[NewsKind, NewsPage, str]] = {
     "joined": ("turn", "race", "{name} has joined your race."),
     "accepted": ("turn", "window", "{name} has taken up your challenge."),
     "challenged": ("turn", "window", "{name} has challenged you."),
-    "new-link": ("turn", "invite", "Your link has changed: send your friends the new one."),
+    "new-link": ("club", "invite", "Your link has changed: send your friends the new one."),
     "round-over": ("result", "event", "{title}: the results of round {round} are in."),
     "event-over": ("result", "event", "{title} is over: the results are in."),
     "window-over": ("result", "window", "{title}: the result is in."),

@@ -1,10 +1,12 @@
 """What a personal server does around each request: it shares games, and keeps visitors to those."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from thieves_protocol.dates import instant, parse_start
 from thieves_protocol.event_settings import read_settings
 from thieves_protocol.local import outlives_its_link
 from thieves_protocol.messages import devices, events, race, windows
@@ -52,8 +54,9 @@ class Sharing:
         inboxes: Inboxes,
         local: LocalOwner,
         sessions: set[Session],
+        owners: Callable[[], Awaitable[set[str]]],
     ) -> None:
-        self.games, self._inboxes = games, inboxes
+        self.games, self._inboxes, self._owners = games, inboxes, owners
         self._invites, self._local, self._sessions = invites, local, sessions
         self._wishes: WeakKeyDictionary[Session, _Wishes] = WeakKeyDictionary()
 
@@ -83,12 +86,10 @@ class Sharing:
 
     async def tell_of_new_link(self) -> None:
         self.say("The tunnel is back, with a new link.")
-        told = [it for it, wishes in self._wishes.items() if wishes.told and not it.closed]
-        for session in told:
-            session.send(way := self._local.way_in(shared=True))
-            until = self._inboxes.clock.date() + _NEW_LINK_SECONDS
-            tiding = Tiding(way.site, "new-link", "", until, slot="link")
-            await self._inboxes.tell([session.player.id], tiding)
+        way, until = self._local.way_in(shared=True), self._inboxes.clock.date() + _NEW_LINK_SECONDS
+        for session in [it for it, wishes in self._wishes.items() if wishes.told and not it.closed]:
+            session.send(way)
+        await self._inboxes.tell(await self._owners(), Tiding(way.site, "new-link", "", until, slot="link"))
 
     def _outside(self) -> list[Player]:
         return [it.player for it in self._sessions if it.peer.shared and it.signed_in]
@@ -151,7 +152,7 @@ class Sharing:
         wishes, what = self._wishes[session], ""
         if isinstance(request, Share):
             what = await self.games.lasting(*wishes.game) if request.internet and wishes.game else ""
-        elif self._local.by_tunnel and (what := _lasting(request)):
+        elif self._local.by_tunnel and (what := _lasting(request, self._inboxes.clock.date())):
             game = (
                 request.window
                 if isinstance(request, windows.ChallengeBack)
@@ -178,13 +179,15 @@ class Sharing:
             session.send(self._local.way_in(shared))
 
 
-def _lasting(request: Request) -> str:
+def _lasting(request: Request, date: int) -> str:
     """What the request would make, if that goes on for longer than an evening."""
     if isinstance(request, CreateEvent | Act):
         values = read_settings(request.values)
         return lasting_event(values.get("every"), values.get("window"))
     if isinstance(request, events.OpenEvent | EditEvent):
-        return lasting_event(request.every, request.window)
+        zone = request.zone or "UTC"
+        start = instant(parse_start(request.start, zone, date), zone) if request.start else 0
+        return lasting_event(request.every, request.window, start - date)
     return "a challenge" if isinstance(request, windows.OpenChallenge | windows.ChallengeBack) else ""
 
 

@@ -67,7 +67,7 @@ def check_may_watch_uninvited(player: Player, race: Race) -> None:
 
 def check_may_spectate(player: Player, race: Race) -> None:
     if race.still_has(player.id):
-        raise Refusal(RefusalCode.OWN_RACE, "you cannot watch a race that you are still in")
+        raise Refusal(RefusalCode.OWN_RACE, "you cannot watch a race that you are still in", race=race.id)
 
 
 def check_may_replay(player: Player, race: Race, event: Event | None) -> None:

@@ -204,24 +204,39 @@ async def test_nor_can_it_be_opened_through_a_running_tunnel_or_shared_afterward
     await ana.share(internet=True)
     assert "a challenge would outlive" in (await refusal(ana.send(OpenChallenge(Options())))).reason
     assert "a league would outlive" in (await refusal(ana.send(OpenEvent("T", Options(), window=DAY)))).reason
+    later = OpenEvent("T", Options(players=4), start="in 3d")
+    assert "an event on another day would outlive" in (await refusal(ana.send(later))).reason
+
+
+async def test_no_other_way_in_ends_a_link_that_is_in_use(cloudflare, connect):
+    ana = await host(connect)
+    for way in ({}, {"internet": True, "port": free_port()}):
+        assert "would end its link" in (await refusal(ana.share(**way))).reason
+    await accept(connect, None, "Bob", link(ana))
+
+
+async def test_a_host_who_was_away_is_told_of_the_new_link(cloudflare, connect):
+    await (await host(connect)).close()
+    os.kill(cloudflare.pids[0], signal.SIGKILL)
+    ana = await connect(None, "Ana")
+    await ana.send(FollowNews())
+    await ana.until(lambda state: (news := state.latest(News)) and "link has changed" in str(news.items))
 
 
 async def test_a_friend_is_let_back_in_by_a_code_and_nobody_under_my_name(cloudflare, connect, tmp_path):
     ana = await host(connect)
     await accept(connect, None, "Bob", link(ana))
     await ana.send(FollowNews())
-    for name in ("Ana", "Bob"):
-        codes = asyncio.Queue()
-        lost = Client(None, name, invite=link(ana), home=tmp_path / name)
-        asking = asyncio.create_task(lost.ask_in(codes.put_nowait))
-        digits = (await codes.get()).digits
-        if name == "Ana":
-            assert (await refusal(ana.send(LetIn(digits)))).code == "unknown"
-            asking.cancel()
-            continue
-        await ana.until(lambda _: "Bob" in str([it for it in ana.heard if isinstance(it, News)]))
-        assert (await ana.send(LetIn(digits))).name == "Bob"
-        await asking
-        await lost.send(Join(ana.state.race.join))
-        assert lost.state.me.name == "Bob"
-        await lost.close()
+    lost = {name: Client(None, name, invite=link(ana), home=tmp_path / name) for name in ("Ana", "Bob")}
+    asking, digits, codes = {}, {}, asyncio.Queue()
+    for name, client in lost.items():
+        asking[name] = asyncio.create_task(client.ask_in(codes.put_nowait))
+        digits[name] = (await codes.get()).digits
+    await ana.until(lambda state: (news := state.latest(News)) and "let in as Bob" in str(news.items))
+    assert (await refusal(ana.send(LetIn(digits["Ana"])))).code == "unknown"
+    asking["Ana"].cancel()
+    assert (await ana.send(LetIn(digits["Bob"]))).name == "Bob"
+    await asking["Bob"]
+    await lost["Bob"].send(Join(ana.state.race.join))
+    assert lost["Bob"].state.race.you == 1
+    await lost["Bob"].close()

@@ -5,7 +5,7 @@ from thieves_protocol.messages.race import Chart, Chat, Leave, Progress, RaceVie
 
 from ..base import Screen, Shell
 from ..canvas import Canvas
-from ..words import is_practice
+from ..words import is_practice, return_options
 from .chart import ScoreChart
 from .chat import ChatBox
 from .playing import Playing
@@ -132,11 +132,13 @@ class RaceScreen(Screen):
         if race.phase in ("over", "cancelled") or (me and me.status not in ("waiting", "ready", "racing")):
             self._forget_how_to_return()
         elif shell.server and race.join:
-            shell.exit_lines[:] = [f"Your seat is kept. To return: thieves join {shell.invite(race.join)}"]
+            command = f"thieves join {shell.invite(race.join)}{return_options(None, shell.settings.name)}"
+            shell.exit_lines[:] = [f"Your seat is kept. To return: {command}"]
             shell.remember(SEAT_ELSEWHERE, shell.invite(race.join))
         else:
             kept = "Your game is saved" if is_practice(race) else "Your seat is kept"
-            shell.exit_lines[:] = [f"{kept}. To return, run thieves and choose Resume."]
+            command = f"thieves{return_options(shell.server, shell.settings.name)}"
+            shell.exit_lines[:] = [f"{kept}. To return, run {command} and choose Resume."]
 
     def _forget_how_to_return(self) -> None:
         self.shell.exit_lines.clear()

@@ -78,7 +78,10 @@ class Stage(Screen):
     def _help(self) -> None:
         self.shell.push(Help(self.shell, self.race.game, self.clock, self.key_help()))
         if self.race.watch and self.race.phase == "racing" and not is_practice(self.race):
-            self.shell.tell(f"To watch: thieves watch {self.shell.invite(self.race.watch)}", FAINT)
+            # A tunnel's links change, so a friend may need theirs again.
+            link = self.shell.link(self.race.join) if self.race.join and self.shell.server is None else ""
+            back = f"To come back: {link}  " if link.startswith("https:") else ""
+            self.shell.tell(f"{back}To watch: thieves watch {self.shell.invite(self.race.watch)}", FAINT)
 
     def clock(self) -> Span | None:
         race = self.shell.state.race

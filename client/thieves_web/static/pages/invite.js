@@ -3,15 +3,14 @@
 import { forgetName, identityFor, nameKey, standIn, usualName } from "../client/identity.js";
 import { h } from "../parts/dom.js";
 import { frame } from "../parts/frame.js";
-import { button, primary } from "../parts/widgets.js";
-import { asRefusal } from "../protocol/errors.js";
+import { button, linkButton, primary } from "../parts/widgets.js";
+import { asRefusal, Refusal } from "../protocol/errors.js";
 import { codeOf } from "../protocol/invites.js";
 import { enter, followed } from "./followed.js";
 import { fetched } from "./later.js";
 import { hero, namePage, needsAnotherName, signIn } from "./welcome.js";
 
 /** @import {App, Page} from "../app.js" */
-/** @import {Refusal} from "../protocol/errors.js" */
 
 /** Any other refusal may pass, and an invite that has been used could not give the name back. */
 const NOT_MY_SECRET = ["name-taken", "name-listed", "private"];
@@ -96,8 +95,17 @@ export async function invite(app, fragment) {
 /** @param {App} app @param {string} what a public race's ID, or an invite */
 export async function watch(app, what) {
   const request = /^\w{12}$/.test(what) ? { race: what } : { code: codeOf(what) };
-  await app.client.ask({ type: "watch", ...request });
-  return followed(app);
+  const answer = await app.client.ask({ type: "watch", ...request }).catch(asRefusal);
+  if (!(answer instanceof Refusal)) return followed(app);
+  if (answer.code !== "own-race") throw answer;
+  const choices = h(
+    ".panel.narrow",
+    linkButton("Take my seat", `#/race/${answer.fields.race}`, { class: "primary" }),
+  );
+  return {
+    view: () =>
+      frame(app, hero("This is your own race", "You cannot watch it while you are in it."), choices),
+  };
 }
 
 /** @param {App} app @param {Uint8Array} code */

@@ -76,6 +76,12 @@ export function saveFile(name, parts, type = "") {
 export const watchLink = (app, { watch }) =>
   watch.length > 0 && button("Copy a link to watch", () => copy(app, inviteLink(app, watch)));
 
+/** A tunnel's links change, so a friend may need theirs again. @param {App} app @param {Wire.RaceView} race */
+export const seatLink = (app, { join }) =>
+  app.client.welcome?.mine &&
+  join.length > 0 &&
+  button("Copy the players' link", () => copy(app, inviteLink(app, join)));
+
 let sharing = false;
 
 /** It shares the game that I am at, on my own machine's server. A refusal stays in view, as it may hold a command.

@@ -21,6 +21,7 @@ from .devices import CODE_LASTS
 DEVICES = "devices"
 # For this long after a game, its players can see the result and ask for a rematch.
 _AFTERWARDS_SECONDS = 600
+_TONIGHT_SECONDS = 18 * 3600
 
 
 class SharedGames:
@@ -59,7 +60,8 @@ class SharedGames:
         """What to call the game, if it goes on for longer than an evening."""
         log = await self._runner.open(KINDS[kind], id)
         if log.exists and isinstance(event := log.state, Event):
-            return lasting_event(event.plan.timetable.every if event.plan.timetable else 0, event.plan.window)
+            every = event.plan.timetable.every if event.plan.timetable else 0
+            return lasting_event(every, event.plan.window, event.starts_at - self._clock.date())
         return "a challenge" if kind == WINDOW.noun else ""
 
     async def current(self) -> dict[str, SharedGame]:
@@ -144,8 +146,9 @@ class SharedGames:
         await self._store.commit({}, {key_of.SHARED + id: stored.encode(game)})
 
 
-def lasting_event(every: object, window: object) -> str:
-    return "a series" if every else "a league" if window else ""
+def lasting_event(every: object, window: object, seconds_to_start: int = 0) -> str:
+    later = "an event on another day" if seconds_to_start > _TONIGHT_SECONDS else ""
+    return "a series" if every else "a league" if window else later
 
 
 def _progress(game: Race | Event | Window) -> tuple[bool, tuple[str, ...]]:

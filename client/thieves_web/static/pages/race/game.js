@@ -11,8 +11,8 @@ import { bar } from "../../parts/frame.js";
 import { rules } from "../../parts/rules.js";
 import { raceClock, scores } from "../../parts/scores.js";
 import { changeSettings, settings } from "../../parts/settings.js";
-import { watchLink } from "../../parts/share.js";
-import { button, tool } from "../../parts/widgets.js";
+import { seatLink, watchLink } from "../../parts/share.js";
+import { actions, button, tool } from "../../parts/widgets.js";
 import { joined } from "../../protocol/bytes.js";
 import { cardsHome, pileCards, STOCK } from "../../protocol/cards.js";
 import { FACE_DOWN } from "../../protocol/generated.js";
@@ -89,7 +89,11 @@ export function game(app, visit) {
     ]);
   }
 
-  const showRules = () => app.ask(race.game.title, () => [rules(race.game), !alone && watchLink(app, race)]);
+  const showRules = () =>
+    app.ask(race.game.title, () => [
+      rules(race.game),
+      !alone && actions(watchLink(app, race), seatLink(app, race)),
+    ]);
   const hints = practice && race.game.solver;
   const key = boardKeys(app, pointer, table.element, race.game.columns, {
     "?": showRules,

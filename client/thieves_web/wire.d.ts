@@ -114,7 +114,7 @@ declare namespace Wire {
   interface OpenChallenge { type: "open_challenge"; options?: Partial<Options>; within?: number; key?: Uint8Array; id?: number }
   interface OpenEvent { type: "open_event"; name: string; options: Partial<Options>; format?: "all-play" | "knockout" | "round-robin" | "swiss"; rounds?: number; break_time?: number | null; key?: Uint8Array; window?: number; start?: string; zone?: string; every?: number; members?: boolean; season?: string; rated?: boolean; third_place?: boolean; rehearsal?: boolean; id?: number }
   interface OpenRace { type: "open_race"; options?: Partial<Options>; key?: Uint8Array; id?: number }
-  interface Options { game: string; players: number; limit: number; countdown: number; deal: string; winnable: boolean; take_back: boolean; best_of: number; watch: "after" | "fair" | "live" | null; waste: "all" | "top"; bots: Array<string>; public: boolean }
+  interface Options { game: string; players: number; limit: number; countdown: number; deal: string; winnable: boolean; take_back: boolean; best_of: number; watch: "after" | "fair" | "live" | null; waste: "all" | "top"; bots: Array<string>; public: boolean; prefer_winnable: boolean }
   interface Organise { type: "organise"; event: string; action: "announce" | "check-in" | "correct" | "finish" | "no-show" | "pause" | "resume" | "start" | "void" | "withdraw"; name?: string; round?: number; race?: string; result?: string; text?: string; id?: number }
   interface PairByHand { type: "pair_by_hand"; event: string; tables: Array<Array<string>>; round?: number; id?: number }
   interface Pass { name: string; code: Uint8Array; like: string }

@@ -53,6 +53,7 @@ class Options(Part, frozen=True, kw_only=True):
     waste: Literal["all", "top"] = "all"  # how much of the waste is face up
     bots: tuple[str, ...] = ()  # a level for each bot, from Games
     public: bool = False  # listed for anyone on the server to watch
+    prefer_winnable: bool = False  # a winnable deal if the game has one within two seconds, and otherwise any
 
 
 class GameInfo(Part, frozen=True, kw_only=True):

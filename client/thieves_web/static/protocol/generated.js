@@ -74,7 +74,7 @@ export const SHAPES = {
   NewsItem: [{about: "", until: 0}, {}],
   Notice: [{code: "", fields: {}, item: "", id: 0}, {}],
   Ok: [{id: 0}, {}],
-  Options: [{game: "forty-thieves", players: 2, limit: 900000, countdown: 3000, deal: "", winnable: false, take_back: false, best_of: 1, watch: null, waste: "all", bots: [], public: false}, {}],
+  Options: [{game: "forty-thieves", players: 2, limit: 900000, countdown: 3000, deal: "", winnable: false, take_back: false, best_of: 1, watch: null, waste: "all", bots: [], public: false, prefer_winnable: false}, {}],
   Pass: [{like: ""}, {}],
   Passes: [{id: 0}, {"passes": "[]Pass"}],
   PastRace: [{title: "", number: "", practice: false, rated: false}, {"places": "[]Place"}],

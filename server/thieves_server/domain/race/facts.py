@@ -30,6 +30,7 @@ class Terms(Stored, frozen=True, kw_only=True):
     waste: Literal["all", "top"] = "all"
     bots: tuple[str, ...] = ()
     public: bool = False
+    prefer_winnable: bool = False
 
 
 class Occupant(Stored, frozen=True):

@@ -22,7 +22,7 @@ def detail(race: Race, grade: str) -> str:
         options.deal and f"Deal {options.deal}",
         options.best_of > 1 and f"Game {race.setup.game_number} of {options.best_of}",
         rated and "Rated",
-        f"Winnable, {grade}" if grade else rated and "Random deal",
+        f"Winnable, {grade}" if grade else (rated or options.prefer_winnable) and "Random deal",
     ]
     return " · ".join(part for part in parts if part)
 

@@ -4,7 +4,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/redis/bin
 # Tests start hundreds of processes, and with no cached bytecode each takes twice as long to start.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: play web test test-quick test-ci-only test-soak lint bench bench-solver redis
+.PHONY: play web test test-quick test-ci-only test-soak test-install lint bench bench-solver redis
 
 play: .venv/.play
 	@$(BIN)/thieves
@@ -23,6 +23,13 @@ test-ci-only: .venv/.dev redis
 
 test-soak: .venv/.dev redis
 	$(BIN)/pytest -m soak
+
+# It needs root. The namespaces keep it off every network, and let it have host names of its own.
+test-install: .tools/install/fetched
+	unshare --net --mount $(BIN)/pytest -v --durations=0 tests/install/on_debian.py
+
+.tools/install/fetched: tests/install/fetch.sh constraints.txt | .venv/.dev
+	tests/install/fetch.sh
 
 lint: .venv/.dev node_modules
 	$(BIN)/ruff check .

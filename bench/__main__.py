@@ -6,7 +6,7 @@ import json
 import resource
 import sys
 
-from . import cost, crowd, events, following, growth, keys, page, spectators, windows
+from . import cost, crowd, events, finding, following, growth, keys, page, spectators, windows
 from .rig import stage
 
 STAGES = {
@@ -19,6 +19,8 @@ STAGES = {
     "following": ("256 followers of one event", following.measure),
     "daily": ("A daily race of 100 and of 10,000 players", windows.measure_daily),
     "challenges": ("An idle server with 10,000 open challenges", windows.measure_challenges),
+    "duels": ("Finding a duel among 100 and among 10,000", finding.measure_duels),
+    "home": ("2,000 people on the home page", finding.measure_home),
     "growth": ("What one connection adds to a store in a minute", growth.measure),
     "keys": ("The curses client, with 150 ms added to the round trip", keys.measure),
     "page": ("The page on a slow phone, with 150 ms added to the round trip", page.measure),

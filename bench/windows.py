@@ -42,7 +42,7 @@ async def measure_daily() -> dict[str, float]:
             turns[f"{store}_{what}_us_{SMALL}"].append(small)
             turns[f"{store}_{what}_us_{LARGE}"].append(large)
             turns[f"{store}_{what}_ratio"].append(large / small)
-    return _summary("daily", turns)
+    return summary("daily", turns)
 
 
 async def _daily_costs(server: Server, redis: Redis | None, size: int) -> tuple[float, float]:
@@ -100,7 +100,7 @@ async def measure_challenges() -> dict[str, float]:
     """An empty server and a full one are measured side by side, with nobody connected."""
     turns: Turns = defaultdict(list)
     await asyncio.gather(*(_idle_costs(store, turns) for store in _STORES))
-    return _summary("idle", turns)
+    return summary("idle", turns)
 
 
 async def _idle_costs(store: str, turns: Turns) -> None:
@@ -137,7 +137,7 @@ async def _open_challenges(server: Server) -> None:
             await asyncio.sleep(0.5)
 
 
-def _summary(prefix: str, turns: Turns) -> dict[str, float]:
+def summary(prefix: str, turns: Turns) -> dict[str, float]:
     """Each figure's median, and its range if it has one."""
     figures = {}
     for name, values in sorted(turns.items()):

@@ -12,6 +12,7 @@ declare namespace Wire {
   interface Asked { type: "asked"; digits: string; lasts: number; id: number }
   interface Asker { type: "asker"; name: string; device: string; id: number }
   interface Begin { type: "begin"; window: string; id?: number }
+  interface Block { type: "block"; name: string; blocked?: boolean; id?: number }
   interface Board { type: "board"; seat: number; step: number; moves: number; columns: Array<Uint8Array>; waste: Uint8Array; stock: number; foundations: Uint8Array; pass_number: number; last: string; card: number | null; auto: number; offers: Array<string>; shortcuts: Array<string>; undo: number; redo: number; stuck: boolean; player: string; held: string; id: number }
   interface Boards { type: "boards"; game: GameInfo; boards: Array<Board>; id: number }
   interface BracketStage { title: string; matches: Array<Array<Row>> }
@@ -35,10 +36,12 @@ declare namespace Wire {
   interface Created { type: "created"; event: string; id: number }
   interface Daily { type: "daily"; game?: string; day?: string; id?: number }
   interface DealReport { race: string; game_number: number; over: boolean; void: boolean; seed: Uint8Array; number: string }
+  interface Decline { type: "decline"; window: string; block?: boolean; id?: number }
   interface Device { device: string; label: string; added: number; this: boolean; link: boolean; takes: Array<string> }
   interface Devices { type: "devices"; devices: Array<Device>; id: number }
   interface Done { type: "done"; id?: number }
   interface DraftEvent { type: "draft_event"; values?: { [key: string]: string }; zone?: string; id?: number }
+  interface Duel { type: "duel"; game?: string; id?: number }
   interface EditEvent { type: "edit_event"; event: string; name?: string | null; options?: Partial<Options> | null; format?: "all-play" | "knockout" | "round-robin" | "swiss" | null; rounds?: number | null; break_time?: number | null; window?: number | null; start?: string | null; zone?: string | null; every?: number | null; members?: boolean | null; season?: string | null; rated?: boolean | null; third_place?: boolean | null; rehearsal?: boolean | null; id?: number }
   interface EnterEvent { type: "enter_event"; event: string; me?: boolean | null; id?: number }
   interface EventChat { type: "event_chat"; event: string; number: number; name: string; text: string; id: number }
@@ -54,7 +57,7 @@ declare namespace Wire {
   interface File { type: "file"; name: string; content: Uint8Array; id: number }
   interface Focus { type: "focus"; seats?: Array<number>; id?: number }
   interface FollowEvent { type: "follow_event"; event?: string; code?: Uint8Array; seat?: boolean; boards?: boolean; id?: number }
-  interface FollowLists { type: "follow_lists"; lists?: Array<"events" | "live" | "members" | "mine" | "turns">; id?: number }
+  interface FollowLists { type: "follow_lists"; lists?: Array<"events" | "live" | "members" | "mine" | "people" | "turns">; id?: number }
   interface FollowNews { type: "follow_news"; id?: number }
   interface FollowWindow { type: "follow_window"; window: string; seat?: boolean; id?: number }
   interface Forfeit { type: "forfeit"; id?: number }
@@ -77,6 +80,7 @@ declare namespace Wire {
   interface Greeting { type: "greeting"; version: number; certificate: Uint8Array; signature: Uint8Array; place_signature: Uint8Array; id: number }
   interface HeadToHead { rival: string; won: number; tied: number; lost: number }
   interface Hello { type: "hello"; version: number; nonce?: Uint8Array; place?: string; id?: number }
+  interface Hide { type: "hide"; hidden?: boolean; id?: number }
   interface Hint { type: "hint"; id?: number }
   interface Hurry { type: "hurry"; id?: number }
   interface Invitation { type: "invitation"; opens: "event" | "event-organise" | "event-watch" | "identity" | "race" | "race-watch" | "server"; name: string; title: string; host: string; challenge: boolean; names: Array<string>; club: string; id: number }
@@ -93,7 +97,7 @@ declare namespace Wire {
   interface ListSeasons { type: "list_seasons"; id?: number }
   interface Listen { type: "listen"; port: number; id?: number }
   interface Listing { race: string; game: string; phase: "cancelled" | "countdown" | "over" | "paused" | "racing" | "waiting"; players: Array<Racer>; seats: number; title: string; number: string; take_back: boolean; waste: string; practice: boolean; rated: boolean; watchers: number; ends_at: number; date: number }
-  interface Lists { type: "lists"; live: Races | null; mine: Races | null; events: Events | null; turns: Turns | null; members: Members | null; id: number }
+  interface Lists { type: "lists"; live: Races | null; mine: Races | null; events: Events | null; turns: Turns | null; members: Members | null; people: People | null; id: number }
   interface LiveScores { type: "live_scores"; race: string; players: Array<Racer>; id: number }
   interface LogLine { number: number; date: number; by: string; text: string; points: { [key: string]: number }; home: { [key: string]: number } }
   interface Mark { outcome: "absent" | "bye" | "draw" | "forfeit" | "late" | "loss" | "out" | "played" | "win" | "withdrawn"; points: number; home: number; wins: number; place: number; corrected: boolean; buchholz: number; why: string }
@@ -111,7 +115,7 @@ declare namespace Wire {
   interface NewsItem { item: string; kind: "club" | "result" | "soon" | "turn"; text: string; page: "devices" | "enter" | "event" | "invite" | "let-in" | "race" | "window"; about: string; until: number }
   interface Notice { type: "notice"; text: string; code: string; fields: { [key: string]: string }; item: string; id: number }
   interface Ok { type: "ok"; id: number }
-  interface OpenChallenge { type: "open_challenge"; options?: Partial<Options>; within?: number; key?: Uint8Array; id?: number }
+  interface OpenChallenge { type: "open_challenge"; options?: Partial<Options>; within?: number; key?: Uint8Array; to?: string; id?: number }
   interface OpenEvent { type: "open_event"; name: string; options: Partial<Options>; format?: "all-play" | "knockout" | "round-robin" | "swiss"; rounds?: number; break_time?: number | null; key?: Uint8Array; window?: number; start?: string; zone?: string; every?: number; members?: boolean; season?: string; rated?: boolean; third_place?: boolean; rehearsal?: boolean; id?: number }
   interface OpenRace { type: "open_race"; options?: Partial<Options>; key?: Uint8Array; id?: number }
   interface Options { game: string; players: number; limit: number; countdown: number; deal: string; winnable: boolean; take_back: boolean; best_of: number; watch: "after" | "fair" | "live" | null; waste: "all" | "top"; bots: Array<string>; public: boolean; prefer_winnable: boolean }
@@ -121,21 +125,23 @@ declare namespace Wire {
   interface Passes { type: "passes"; passes: Array<Pass>; id: number }
   interface PastRace { race: string; game: string; date: number; places: Array<Place>; title: string; number: string; practice: boolean; rated: boolean }
   interface Peek { type: "peek"; code: Uint8Array; id?: number }
+  interface People { online: Array<string>; more: number; waiting: Array<Waiter> }
   interface Ping { type: "ping"; id?: number }
   interface Place { name: string; place: number; home: number; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won"; seat: number; table: number; time: number; bot: string; wins: number; rating: number | null; rating_change: number; ghost: boolean }
   interface Play { type: "play"; move: string; step?: number; auto?: boolean; id?: number }
   interface Pong { type: "pong"; now: number; waiting: boolean; reason: string; id: number }
-  interface Profile { type: "profile"; name: string; ratings: Array<Rating>; tallies: Array<Tally>; rivals: Array<HeadToHead>; history: Array<PastRace>; tables: Array<Table>; id: number }
+  interface Profile { type: "profile"; name: string; ratings: Array<Rating>; tallies: Array<Tally>; rivals: Array<HeadToHead>; history: Array<PastRace>; tables: Array<Table>; own_clock: Array<Tally>; progress: Array<RatingPoint>; may_challenge: boolean; blocked: boolean; id: number }
   interface Progress { type: "progress"; players: Array<Racer>; seats: number; watchers: number; id: number }
   interface Push { type: "push"; key: Uint8Array; kinds: Array<"club" | "result" | "soon" | "turn">; endpoint: string; id: number }
   interface Qr { type: "qr"; text: string; id?: number }
   interface QrCode { type: "qr_code"; rows: Array<string>; id: number }
-  interface Queue { type: "queue"; game?: string; id?: number }
+  interface Queue { type: "queue"; game?: string; rival?: string; id?: number }
   interface Queued { type: "queued"; game: string; since: number; waiting: number; id: number }
   interface RaceView { type: "race"; race: string; game: GameInfo; options: Options; phase: "cancelled" | "countdown" | "over" | "paused" | "racing" | "waiting"; you: number | null; opener: boolean; window: string; can_hurry: boolean; title: string; event: string; rated: boolean; join: Uint8Array; watch: Uint8Array; commitment: Uint8Array; grade: string; game_number: number; starts_at: number; ends_at: number; elapsed: number; note: string; detail: string; terms: Array<string>; id: number }
   interface Racer { seat: number; name: string; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won"; home: number; place: number; stock: number | null; table: number; away: boolean; bot: string; rating: number | null; wins: number; rematch: boolean; ghost: boolean }
   interface Races { type: "races"; races: Array<Listing>; more: boolean; id: number }
   interface Rating { name: string; game: string; rating: number; races: number; provisional: boolean }
+  interface RatingPoint { game: string; date: number; rating: number }
   interface ReadRoster { type: "read_roster"; size: number; columns?: Array<string>; encoding?: string; id?: number }
   interface Ready { type: "ready"; ready?: boolean; id?: number }
   interface Record { format: number | null; game: string; number: string | number | null; seed: string | null; columns: Array<Array<string>> | null; hidden: Array<number> | null; stock: Array<string> | null; take_back: boolean; race: string; date: number; player: string; place: number; solution: boolean; moves: Array<string> | null; times: Array<number> }
@@ -178,15 +184,18 @@ declare namespace Wire {
   interface Start { type: "start"; id?: number }
   interface Table { type: "table"; title: string; columns: Array<Column>; rows: Array<Row>; empty: string; note: string; bracket: Array<BracketStage>; third_place: BracketStage | null; replays: Array<ReplayLink>; of: string; id: number }
   interface Tables { type: "tables"; tables: Array<Table>; id: number }
-  interface Tally { game: string; practice: boolean; played: number; first: number; solved: number; total_home: number; best_home: number; best_time: number }
+  interface Tally { game: string; practice: boolean; played: number; first: number; solved: number; total_home: number; best_home: number; best_time: number; kind: string }
   interface Trace { type: "trace"; record: string; id?: number }
   interface TurnListing { window: string; kind: "challenge" | "daily" | "round"; title: string; game: string; phase: "closing" | "open" | "over"; turn: "absent" | "played" | "playing" | "waiting"; closes_at: number; event: string; rival: string }
-  interface Turns { type: "turns"; turns: Array<TurnListing>; streak: number; daily_played: boolean; more: boolean; id: number }
+  interface Turns { type: "turns"; turns: Array<TurnListing>; streak: number; daily_played: boolean; more: boolean; hidden: boolean; id: number }
+  interface Wait { type: "wait"; game?: string; id?: number }
+  interface Waiter { ticket: string; name: string; game: string; rating: number }
+  interface Waiting { type: "waiting"; game: string; id: number }
   interface Watch { type: "watch"; code?: Uint8Array; race?: string; id?: number }
   interface Welcome { type: "welcome"; name: string; role: "guest" | "organiser" | "player" | "watcher"; address: Address; now: number; private: boolean; site: string; club: string; mine: boolean; id: number }
-  interface WindowRow { name: string; turn: "absent" | "played" | "playing" | "waiting"; you: boolean; table: number; bot: string; place: number; home: number; time: number; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won" | null; race: string }
-  interface WindowView { type: "window"; window: string; kind: "challenge" | "daily" | "round"; title: string; game: GameInfo; options: Options; phase: "closing" | "open" | "over"; closes_at: number; rows: Array<WindowRow>; turn: "absent" | "played" | "playing" | "waiting" | null; race: string; scores: boolean; seats: number; entered: number; played: number; note: string; void: boolean; commitment: Uint8Array; seed: Uint8Array; number: string; join: Uint8Array; watch: Uint8Array; opener: boolean; event: string; day: string; streak: number; share: string; headline: Sentence; id: number }
+  interface WindowRow { name: string; turn: "absent" | "played" | "playing" | "waiting"; you: boolean; table: number; bot: string; place: number; home: number; time: number; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won" | null; race: string; rating: number | null; rating_change: number }
+  interface WindowView { type: "window"; window: string; kind: "challenge" | "daily" | "round"; title: string; game: GameInfo; options: Options; phase: "closing" | "open" | "over"; closes_at: number; rows: Array<WindowRow>; turn: "absent" | "played" | "playing" | "waiting" | null; race: string; scores: boolean; seats: number; entered: number; played: number; note: string; void: boolean; commitment: Uint8Array; seed: Uint8Array; number: string; join: Uint8Array; watch: Uint8Array; opener: boolean; event: string; day: string; streak: number; share: string; headline: Sentence; rated: boolean; begins_at: number; may_decline: boolean; terms: Array<string>; id: number }
   interface Withdraw { type: "withdraw"; event: string; withdrawn?: boolean; id?: number }
-  type Request = Act | AddBots | AddEntrants | AddMembers | AskIn | Begin | Cancel | ChallengeBack | ChangeEntrant | ChangeSeries | CloseChallenge | CreateEvent | Daily | Done | DraftEvent | EditEvent | EnterEvent | Export | ExtendWindow | Focus | FollowEvent | FollowLists | FollowNews | FollowWindow | Forfeit | FreeSeat | GetCalendar | GetClub | GetClubLog | GetEventLog | GetFeed | GetLeaderboard | GetProfile | GetPush | GetReplay | GetReport | GetSeason | GetTables | GetTurns | Hello | Hint | Hurry | Join | Leave | LetIn | LinkDevice | ListDevices | ListEvents | ListGames | ListMembers | ListRaces | ListSeasons | Listen | Moderate | MoveIdentity | MoveSeat | NameClub | OpenChallenge | OpenEvent | OpenRace | Organise | PairByHand | Peek | Ping | Play | Qr | Queue | ReadRoster | Ready | Rematch | RemoveMember | RenameMember | ResetName | Resume | Retry | Review | RosterPiece | RotateInvites | Say | SeeNews | SetPush | Share | ShowTable | SignIn | SignOutDevice | Start | Trace | Watch | Withdraw;
-  type Reply = Actions | Advice | Asked | Asker | Board | Boards | Calendar | Chart | Chat | Club | ClubLog | Code | Commentary | Created | Devices | EventChat | EventForm | EventLog | EventView | Events | Feed | File | Games | Greeting | Invitation | Leaderboard | Lists | LiveScores | MemberChanged | MemberInvites | Members | Needs | News | Notice | Ok | Passes | Pong | Profile | Progress | Push | QrCode | Queued | RaceView | Races | Refused | Replay | Report | Result | Reviewed | Reviewing | RosterRead | Season | Seasons | Shared | Standings | Table | Tables | Turns | Welcome | WindowView;
+  type Request = Act | AddBots | AddEntrants | AddMembers | AskIn | Begin | Block | Cancel | ChallengeBack | ChangeEntrant | ChangeSeries | CloseChallenge | CreateEvent | Daily | Decline | Done | DraftEvent | Duel | EditEvent | EnterEvent | Export | ExtendWindow | Focus | FollowEvent | FollowLists | FollowNews | FollowWindow | Forfeit | FreeSeat | GetCalendar | GetClub | GetClubLog | GetEventLog | GetFeed | GetLeaderboard | GetProfile | GetPush | GetReplay | GetReport | GetSeason | GetTables | GetTurns | Hello | Hide | Hint | Hurry | Join | Leave | LetIn | LinkDevice | ListDevices | ListEvents | ListGames | ListMembers | ListRaces | ListSeasons | Listen | Moderate | MoveIdentity | MoveSeat | NameClub | OpenChallenge | OpenEvent | OpenRace | Organise | PairByHand | Peek | Ping | Play | Qr | Queue | ReadRoster | Ready | Rematch | RemoveMember | RenameMember | ResetName | Resume | Retry | Review | RosterPiece | RotateInvites | Say | SeeNews | SetPush | Share | ShowTable | SignIn | SignOutDevice | Start | Trace | Wait | Watch | Withdraw;
+  type Reply = Actions | Advice | Asked | Asker | Board | Boards | Calendar | Chart | Chat | Club | ClubLog | Code | Commentary | Created | Devices | EventChat | EventForm | EventLog | EventView | Events | Feed | File | Games | Greeting | Invitation | Leaderboard | Lists | LiveScores | MemberChanged | MemberInvites | Members | Needs | News | Notice | Ok | Passes | Pong | Profile | Progress | Push | QrCode | Queued | RaceView | Races | Refused | Replay | Report | Result | Reviewed | Reviewing | RosterRead | Season | Seasons | Shared | Standings | Table | Tables | Turns | Waiting | Welcome | WindowView;
 }

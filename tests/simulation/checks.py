@@ -83,6 +83,8 @@ def broken_promises(held, diaries):
     for window in held.states["window"].values():
         yield from _check_window(held, window)
     yield from _unfinished(held)
+    if left := [key for key in held.records if key.startswith("duel-")]:
+        yield "duel", f"every duel is over, and {left} still wait"
 
 
 def _check_window(held, window):
@@ -97,9 +99,21 @@ def _check_window(held, window):
             yield "window", f"the attempt of {attempt.name} at {window.id} is not what its race's log gives"
         if races[attempt.race].deal != window.deal:
             yield "window", f"{attempt.name} played another deal than that of {window.id}"
+    if window.plan.rated:
+        yield from _check_duel(window, attempts)
     (tally,) = held.under(key_of.tally(window.id), Tally) or [Tally()]
     if (tally.entered, tally.racing, tally.ended) != (len(attempts), 0, sum(it.ended for it in attempts)):
         yield "window", f"{window.id} has {tally} for {attempts}"
+
+
+def _check_duel(window, attempts):
+    if len(attempts) > 2:
+        yield "duel", f"the deal of {window.id} served {attempts}"
+    for it in attempts:
+        rivals = [other for other in attempts if other is not it and other.played]
+        may_move = it.played and rivals and (rivals[0].moved or not it.moved)
+        if it.rating and not may_move:
+            yield "duel", f"{it.name} was rated in {window.id}, with {attempts}"
 
 
 def _unfinished(held):

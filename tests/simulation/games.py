@@ -7,7 +7,7 @@ from thieves_protocol.messages.evenings import GetSeason
 from thieves_protocol.messages.events import EventView, OpenEvent, Organise, Standings
 from thieves_protocol.messages.lobby import Queue
 from thieves_protocol.messages.race import Join, OpenRace, Options
-from thieves_protocol.messages.windows import Begin, Daily, OpenChallenge, WindowView
+from thieves_protocol.messages.windows import Begin, Daily, Duel, OpenChallenge, WindowView
 from thieves_protocol.times import HOUR
 
 SEASON = "Winter"
@@ -73,6 +73,26 @@ async def challenge(players, random):
             await _take_any_turn(player)
 
     await together(*map(play, players))
+
+
+async def rated_duels(players, random):
+    """One plays first, and then the others reach for that deal at the same moment."""
+    await together(*(player.start() for player in players))
+
+    async def play(player):
+        try:
+            await player.ask(Duel())
+        except Refusal as refusal:
+            if refusal.code != "too-many":
+                raise
+            await asyncio.sleep(5)
+            return
+        while (view := player.state.latest(WindowView)).turn != "played" and view.phase != "over":
+            await _take_any_turn(player)
+
+    first, *others = random.sample(players, len(players))
+    await play(first)
+    await together(*map(play, others))
 
 
 async def daily(players, random):
@@ -155,4 +175,4 @@ def _options(players, random):
 
 
 # Each has players of its own, and this many.
-GAMES = {friendly_race: 3, quick_matches: 4, live_event: 4, challenge: 3, league: 4, daily: 2}
+GAMES = {friendly_race: 3, quick_matches: 4, live_event: 4, challenge: 3, league: 4, daily: 2, rated_duels: 3}

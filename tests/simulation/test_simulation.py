@@ -9,6 +9,7 @@ from tests.simulation.checks import Stored
 from tests.simulation.games import GAMES
 from tests.simulation.simulation import FAULTS, FAULTS_A_SEED, simulate
 from tests.simulation.store import SimulatedStore
+from thieves_server.domain.window.attempts import Attempt
 from thieves_server.eventlog.log import Log
 
 
@@ -20,6 +21,7 @@ def test_every_game_is_played_through_every_fault_and_nothing_acknowledged_is_lo
     held = Stored(run.memory).states
     played = {held["window"][it.setup.window].plan.kind for it in held["race"].values() if it.setup.window}
     assert played == {"challenge", "daily", "round"}
+    assert any(it.rating for it in Stored(run.memory).under("attempt/", Attempt))
 
 
 def test_it_finds_a_node_that_trusts_positions_and_does_not_notice_a_rollback(monkeypatch):

@@ -25,14 +25,16 @@ def history(common: CommonOptions, player: str) -> None:
 @click.argument("player", required=False, default="")
 def stats(common: CommonOptions, player: str) -> None:
     """Show totals for each game, in races and in practice."""
-    _show_profile(common, player, "statistics", ["tallies"])
+    _show_profile(common, player, "statistics", ["tallies", "own_clock"])
 
 
 @thieves.command()
 @click.argument("player", required=False, default="")
 def profile(common: CommonOptions, player: str) -> None:
     """Show a player's ratings, history and head-to-head record."""
-    _show_profile(common, player, "ratings", ["ratings", "tallies", "rivals", "history"])
+    _show_profile(
+        common, player, "ratings", ["ratings", "tallies", "rivals", "history", "own_clock", "progress"]
+    )
 
 
 @thieves.command()

@@ -8,6 +8,7 @@ from thieves_protocol.links import EVENT_PAGES, RACE_PAGES, id_in
 from thieves_protocol.messages.events import Events, FollowEvent, ListEvents
 from thieves_protocol.messages.lobby import Listing, ListRaces, Queue, Races
 from thieves_protocol.messages.race import Options, Watch
+from thieves_protocol.messages.windows import Duel
 
 from ..client import Client
 from ..json_mode.event_lines import pick
@@ -17,6 +18,7 @@ from ..screens.events.projector import Projector
 from ..screens.menu import destination
 from ..screens.race.screen import RaceScreen
 from ..screens.race_list import RaceList
+from ..screens.windows.screen import WindowScreen
 from .devices import ask_in
 from .entering import check_me_in, me_option
 from .group import thieves
@@ -76,9 +78,11 @@ def join(common: CommonOptions, invite: tuple[str, ...], me: bool | None, ask: b
 
 @thieves.command()
 @click.option("--game", default="forty-thieves", show_default=True)
-def quick(common: CommonOptions, game: str) -> None:
-    """Queue for a rated duel."""
-    follow(common, common.client(), lambda client: client.send(Queue(game)), screen=RaceScreen)
+@click.option("--own-clock", is_flag=True, help="Play now; my rival plays the same deal when they come.")
+def quick(common: CommonOptions, game: str, own_clock: bool) -> None:
+    """Play a rated duel."""
+    request, screen = (Duel(game), WindowScreen) if own_clock else (Queue(game), RaceScreen)
+    follow(common, common.client(), lambda client: client.send(request), screen=screen)
 
 
 @thieves.command()

@@ -19,12 +19,13 @@ from .run import follow
 
 @thieves.command()
 @click.option("--within", type=Time(DAY), default="7d", show_default=True, help="How long it stays open.")
+@click.option("--to", metavar="NAME", default="", help="Someone on the server, who needs no link.")
 @sharing_options
 @partial(race_options, players=f"Places, mine included: 2 to {MOST_CHALLENGED + 1}. [default: 2]")
-def challenge(common: CommonOptions, options: Options, within: int, sharing: Sharing) -> None:
+def challenge(common: CommonOptions, options: Options, within: int, to: str, sharing: Sharing) -> None:
     """Open a secret deal that my friends and I each play when we choose."""
     sharing.check_ends_tonight("a challenge")
-    request = OpenChallenge(options, within, secrets.token_bytes(16))
+    request = OpenChallenge(options, within, secrets.token_bytes(16), to)
 
     async def enter(client: Client) -> None:
         await sharing.apply(client)

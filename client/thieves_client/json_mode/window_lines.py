@@ -41,7 +41,11 @@ class WindowLines:
 
 
 def _result_line(view: WindowView, verified: bool | None) -> JsonLine:
-    places = [_row(row, view, "name place home status time") for row in my_table(view) if row.place]
+    places = [
+        _row(row, view, "name place home status time" + " rating rating_change" * bool(row.rating))
+        for row in my_table(view)
+        if row.place
+    ]
     line: JsonLine = {"type": "result", "race": view.window, "places": places, "final": view.phase == "over"}
     line |= pick(view, "day streak share" if view.day else "", "void seed number")
     return line | ({"verified": verified} if view.phase == "over" else {})

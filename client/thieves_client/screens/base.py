@@ -119,6 +119,9 @@ class Shell(Protocol):
     def use_name(self, name: str) -> None:
         """Sign in to the menu's server under this name, now and from now on."""
 
+    def go(self, request: Request | None) -> None:
+        """Leave every screen for whatever the request follows or, without one, for the menu."""
+
     def share(self, internet: bool, then: Callable[[], object], failed: Failed) -> None:
         """Open my local server to the LAN, or through a tunnel."""
 

@@ -8,11 +8,11 @@ from thieves_protocol.errors import ThievesError
 from thieves_protocol.invites import parse_invite
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.events import EventListing, Events
-from thieves_protocol.messages.lobby import Listing, Lists, Races
+from thieves_protocol.messages.lobby import Listing, Lists, People, Queue, Races, Waiting
 from thieves_protocol.messages.race import Options, Resume
 from thieves_protocol.messages.session import Opens
 from thieves_protocol.messages.windows import Turns
-from thieves_protocol.text import clean_name, counted
+from thieves_protocol.text import clean_name, counted, titled
 
 from ..config.settings import check_server
 from ..model.event_lists import next_for_me
@@ -25,10 +25,11 @@ from .events.event_list import EventList, check_in
 from .events.screen import race_or_event
 from .forms import BotForm, ChallengeForm, DailyForm, FriendForm, PracticeForm, QuickForm, practice
 from .loading import Loading, after
+from .people import PeopleScreen, take_on, waiter_words
 from .profile import LeaderboardScreen, ProfileScreen
 from .prompts import Question
 from .race.practice import daily_deal
-from .race.screen import SEAT_ELSEWHERE
+from .race.screen import SEAT_ELSEWHERE, RaceScreen
 from .race_list import RaceList, players_of
 from .turns import TurnList, take_turn, wants_me
 from .widgets import Picker, draw_frame, left_edge
@@ -37,7 +38,8 @@ from .words import SYMBOLS
 
 _WIDTH = 62
 _ABOUT = 48  # the cells that an item's description has in the narrowest window
-_NO_LISTS = Lists(mine=Races([]), events=Events([]), turns=Turns([]))
+_NAMES_SHOWN = 3
+_NO_LISTS = Lists(mine=Races([]), events=Events([]), turns=Turns([]), people=People())
 
 
 class Item(NamedTuple):
@@ -49,12 +51,12 @@ class Item(NamedTuple):
 
 class Menu(Screen):
     works_offline = True
-    lists = ("mine", "events", "turns")
+    lists = ("mine", "events", "turns", "people")
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._mine: list[Listing] = []
-        self._turns = Turns([])
+        self._turns, self._people = Turns([]), People()
         self._picker = Picker(self._items, self._go)
         self._elsewhere = ""
         self._evening: EventListing | None = None
@@ -75,6 +77,7 @@ class Menu(Screen):
         index = self._picker.index
         key = self._items()[index].key
         self._mine, self._turns = reply.mine.races if reply.mine else self._mine, reply.turns or self._turns
+        self._people = reply.people or self._people
         if reply.events:
             self._evening = next_for_me(reply.events.events, self.shell.date())
         keys = [item.key for item in self._items()]
@@ -119,13 +122,15 @@ class Menu(Screen):
             *(self._turn_items() if my_turn else ()),
             *self._resumable(),
             *self._coming(),
+            *self._waiting(),
             Item("b", "Race a bot", "at once, at three levels", BotForm),
             Item("f", "Race a friend", "open a race and send its invite", FriendForm),
             Item("c", "Challenge", "friends who will play when they can", ChallengeForm),
             Item("y", "Daily race", self._about_the_daily_race(), DailyForm),
             *(() if my_turn else self._turn_items()),
             Item("i", "Use an invite", "to race or to watch", self._ask_invite),
-            Item("m", "Quick match", "a rated duel with whoever is waiting", QuickForm),
+            Item("m", "Quick match", "a rated duel, even if nobody else is here", QuickForm),
+            Item("o", "Who is here", self._others_online(), PeopleScreen),
             Item("w", "Watch", "the races under way", RaceList),
             Item("e", "Events", "hold a tournament, or return to one", EventList),
             Item("p", "Practice", "any game, no clock, hints and undo", PracticeForm),
@@ -149,6 +154,19 @@ class Menu(Screen):
         )
         screen = TurnList if more else partial(take_turn, turn=first)
         return [Item("t", "Your turn" if wants_me(first) else "Their turn", title + news, screen)]
+
+    def _waiting(self) -> list[Item]:
+        """My own wait, or else the longest of the others'."""
+        if (mine := self.shell.state.latest(Waiting)) and mine.game:
+            back = partial(after, request=Queue(mine.game), screen=RaceScreen)
+            return [Item("g", "In the queue", f"for {titled(mine.game)}: you will be called", back)]
+        others = [it for it in self._people.waiting if it.name != self.shell.name]
+        return [Item("g", "Race them", waiter_words(it), take_on(it)) for it in others[:1]]
+
+    def _others_online(self) -> str:
+        names = [it for it in self._people.online if it != self.shell.name]
+        more = len(names[_NAMES_SHOWN:]) + self._people.more
+        return ", ".join(names[:_NAMES_SHOWN]) + f" and {more} more" * bool(more) or "nobody else just now"
 
     def _about_the_daily_race(self) -> str:
         streak = streak_words(self._turns.streak)

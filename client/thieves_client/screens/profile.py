@@ -4,18 +4,20 @@ from functools import partial
 from typing import Literal, get_args
 
 from thieves_protocol.messages import lobby as m
+from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.tables import Table
 from thieves_protocol.text import titled
 
 from .base import Choice, Screen, Shell
 from .canvas import Area, Canvas
+from .challenging import challenge_choice
 from .loading import Loading
 from .race.screen import RaceScreen
 from .replay.screen import ReplayScreen
 from .table import TableView
 from .widgets import draw_frame, draw_tabs, left_edge
 
-Page = Literal["history", "statistics", "ratings", "rivals"]
+Page = Literal["history", "statistics", "ratings", "progress", "rivals"]
 PAGES: tuple[Page, ...] = get_args(Page)
 _FETCH_AHEAD = 5
 
@@ -28,6 +30,7 @@ class ProfileScreen(Screen):
         self._page, self._name = page, name
         self._tables: dict[str, Table] = {}
         self._may_have_more = False
+        self._profile: m.Profile | None = None
         self._view = TableView(self._pick)
 
     def open(self) -> None:
@@ -49,8 +52,20 @@ class ProfileScreen(Screen):
             Choice("right tab", "page", partial(self._turn, PAGES[(at + 1) % len(PAGES)]), "← →"),
             Choice("left back-tab", "", partial(self._turn, PAGES[at - 1])),
             *self._view.picker.choices({"history": "replay", "rivals": "profile"}.get(self._page, "")),
+            *self._meeting(),
             self.back(),
         ]
+
+    def _meeting(self) -> list[Choice]:
+        if not ((it := self._profile) and it.may_challenge):
+            return []
+
+        def block() -> None:
+            self.shell.ask(
+                m.Block(it.name, not it.blocked), Reply, lambda _: setattr(it, "blocked", not it.blocked)
+            )
+
+        return [challenge_choice(self, it.name), Choice("B", "unblock" if it.blocked else "block", block)]
 
     def draw(self, canvas: Canvas) -> None:
         draw_tabs(canvas, 2, left_edge(canvas, 78) + 1, PAGES, self._page, self._turn)
@@ -58,7 +73,7 @@ class ProfileScreen(Screen):
         draw_frame(canvas, self, self._name or self.shell.name, self.shell.server or "")
 
     def _show(self, profile: m.Profile) -> None:
-        self._name, self._may_have_more = profile.name, bool(profile.history)
+        self._name, self._may_have_more, self._profile = profile.name, bool(profile.history), profile
         if self._tables:
             self._tables["history"].rows += profile.tables[0].rows
         else:
@@ -88,10 +103,12 @@ class LeaderboardScreen(Screen):
         self.shell.ask(m.ListGames(), m.Games, lambda it: self._games.extend(game.name for game in it.games))
 
     def choices(self) -> list[Choice]:
+        chosen = self._view.rows[self._view.picker.index :][:1]
         return [
             Choice("right tab", "game", partial(self._turn, 1), "← →"),
             Choice("left back-tab", "", partial(self._turn, -1)),
             *self._view.picker.choices("profile"),
+            *[challenge_choice(self, it.about, self._game) for it in chosen if it.about != self.shell.name],
             self.back(),
         ]
 

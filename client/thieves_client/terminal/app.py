@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from thieves_protocol.errors import ThievesError
 from thieves_protocol.messages.base import Reply, Request
-from thieves_protocol.messages.lobby import FollowLists
+from thieves_protocol.messages.lobby import FollowLists, Wait, Waiting
 from thieves_protocol.messages.news import FollowNews
 from thieves_protocol.messages.session import Notice, Opens
 
@@ -215,6 +215,12 @@ class App:
         self._switch_to(Client(self.menu_server, name))
         self.with_client(keep, lambda _: None)
 
+    def go(self, request: Request | None) -> None:
+        # A connection follows one thing, so the screens of the last one must go.
+        self._screens[:] = [it for it in self._screens[:1] if isinstance(it, Menu)]
+        if request or not self._screens:
+            self.push(after(self, request, race_or_event) if request else Menu(self))
+
     def share(self, internet: bool, then: Callable[[], object], failed: Failed) -> None:
         self.with_client(lambda client: client.share(internet=internet), lambda _: then(), failed)
 
@@ -256,6 +262,8 @@ class App:
         if self.state.link == "ok" and not self._follows_news:
             self._follows_news = True
             self.send(FollowNews(), lambda _: None)
+            if (waiting := self.state.latest(Waiting)) and waiting.game:
+                self.send(Wait(waiting.game))
         if reply is not None:
             for screen in list(self._screens):
                 screen.hear(reply)
@@ -337,9 +345,7 @@ class App:
         if key == GO and item.page == "invite" and game:
             self.push(Invites(self, [offer(self, "Send them this, and they carry on:", "join", game.join)]))
         elif key == GO and (request := way_to(item)):
-            # A connection follows one thing, so the screens of the last one must go.
-            self._screens[:] = [it for it in self._screens[:1] if isinstance(it, Menu)]
-            self.push(after(self, request, race_or_event))
+            self.go(request)
 
     def _tick(self) -> None:
         if not self._ended.done():

@@ -39,7 +39,7 @@ const byName = (open) => async (app, text) => {
 new App([
   [/^\/$/, named(home)],
   [/^\/new\/(bot|friend|challenge|quick|practice)$/, named(setup)],
-  [/^\/quick\/(.+)$/, named(quickMatch)],
+  [/^\/quick\/([^/]+)\/?(.*)$/, named(quickMatch)],
   [/^\/race\/(.+)$/, named(race)],
   [/^\/watch\/(.+)$/, named(watch)],
   [/^\/event\/(.+)$/, named(event)],

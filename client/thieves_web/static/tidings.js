@@ -24,6 +24,7 @@ export function tidings(app, reply) {
   const { state } = app.client;
   if (reply?.type === "welcome") {
     app.client.submit({ type: "follow_news" }, () => {});
+    if (state.latest.waiting?.game) app.send({ type: "wait", game: state.latest.waiting.game });
     checkVersion(app);
   }
   // Away from its event, a notice comes as news.

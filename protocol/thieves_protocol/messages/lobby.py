@@ -10,7 +10,7 @@ from .race import Board, GameInfo, Phase, Place, Racer
 from .tables import Table
 from .windows import Turns
 
-ListName = Literal["live", "mine", "events", "turns", "members"]
+ListName = Literal["live", "mine", "events", "turns", "members", "people"]
 
 
 class ListGames(Request, tag="list_games"):
@@ -28,7 +28,50 @@ class Queue(Request, tag="queue"):
     """Waits for a rated duel, or resumes mine. Queued follows, and a RaceView once I am paired."""
 
     game: str = "forty-thieves"
+    rival: str = ""  # a `ticket` from People: pair me with that player at once, if they still wait
     follows = True
+
+
+class Wait(Request, tag="wait"):
+    """Queues while I practise or watch. News calls me when I am paired. Answered by Waiting."""
+
+    game: str = ""  # empty to stop
+
+
+class Waiting(Reply, tag="waiting"):
+    """What I wait for. It is also sent when the wait ends: I am paired, or have begun a game on the clock."""
+
+    game: str = ""
+
+
+class Waiter(Part, frozen=True):
+    """Someone in the queue."""
+
+    ticket: str  # for Queue
+    name: str  # empty if they hide
+    game: str
+    rating: int  # 0 if they hide
+
+
+class People(Part, frozen=True):
+    """Who is at the home page or the menu, or has been since connecting, and who waits for a quick match."""
+
+    online: list[str] = []  # up to 30, by name, without those who hide
+    more: int = 0  # about how many others there are
+    waiting: list[Waiter] = []  # up to 30, longest wait first
+
+
+class Hide(Request, tag="hide"):
+    """Keeps my name out of People."""
+
+    hidden: bool = True
+
+
+class Block(Request, tag="block"):
+    """Keeps a player from challenging me, or choosing me as a rival."""
+
+    name: str
+    blocked: bool = True
 
 
 class Queued(Reply, tag="queued"):
@@ -85,6 +128,7 @@ class Lists(Reply, tag="lists"):
     events: Events | None = None  # the first page
     turns: Turns | None = None
     members: Members | None = None  # for the server's organisers
+    people: People | None = None
 
 
 class GetLeaderboard(Request, tag="get_leaderboard"):
@@ -129,6 +173,15 @@ class Tally(Part, frozen=True, kw_only=True):
     total_home: int = 0  # cards home in all of them
     best_home: int = 0  # the most cards home in one
     best_time: int = 0  # milliseconds of the quickest solved game
+    kind: str = ""  # on my own clock: `challenge`, `daily` or `round`
+
+
+class RatingPoint(Part, frozen=True, kw_only=True):
+    """A rating at the end of a day on which it moved."""
+
+    game: str
+    date: int  # Unix seconds
+    rating: int
 
 
 class HeadToHead(Part, frozen=True, kw_only=True):
@@ -162,6 +215,10 @@ class Profile(Reply, tag="profile"):
     rivals: list[HeadToHead]  # most recent first
     history: list[PastRace]  # newest first, up to 50
     tables: list[Table] = []  # the same, for people; the history comes first
+    own_clock: list[Tally] = []  # games that `tallies` leaves out; each counts once its deal has closed
+    progress: list[RatingPoint] = []  # newest first
+    may_challenge: bool = False  # whether I may
+    blocked: bool = False  # whether I have blocked them
 
 
 class GetReplay(Request, tag="get_replay"):

@@ -37,8 +37,27 @@ class OpenChallenge(Request, tag="open_challenge"):
     options: Options = Options()  # `players` counts me, and is at most 65; no bots and no best of N
     within: int = 7 * DAY  # milliseconds for which it stays open
     key: bytes = b""  # as in OpenRace
+    to: str = ""  # the name of the one player whom it is for, who is told, and needs no code
 
     follows = True
+
+
+class Duel(Request, tag="duel"):
+    """Takes a place in a rated duel on my own clock, or returns to mine, and follows it. It is a challenge.
+
+    The server chooses the deal and the rival. The attempt cannot be withdrawn, and soon begins by itself.
+    """
+
+    game: str = "forty-thieves"
+
+    follows = True
+
+
+class Decline(Request, tag="decline"):
+    """Gives up a place in a challenge that I was given unasked."""
+
+    window: str  # its ID
+    block: bool = False  # also send Block for its opener
 
 
 class ChallengeBack(Request, tag="challenge_back"):
@@ -77,7 +96,7 @@ class Begin(Request, tag="begin"):
 
 
 class CloseChallenge(Request, tag="close_challenge"):
-    """The opener gives up on a challenge's empty places, once everyone in it has begun."""
+    """The opener calls a challenge off before playing, or later gives up on its empty places."""
 
     window: str  # its ID
 
@@ -95,6 +114,8 @@ class WindowRow(Part, frozen=True, kw_only=True):
     time: int = 0  # milliseconds on their own clock when the last of those cards went home
     status: Status | None = None  # how their game ended
     race: str = ""  # their attempt, which Watch then shows by this ID
+    rating: int | None = None  # after a rated duel
+    rating_change: int = 0
 
 
 class WindowView(Reply, tag="window"):
@@ -130,6 +151,10 @@ class WindowView(Reply, tag="window"):
     streak: int = 0  # a daily's: on how many days running I have played one
     share: str = ""  # a daily's, once I have played: a few lines to share, which give no card away
     headline: Sentence = Sentence()  # where I stand
+    rated: bool = False  # a Duel. Until my game has ended, its rows and counts are of me alone
+    begins_at: int = 0  # Unix seconds: when my attempt at a Duel begins by itself
+    may_decline: bool = False
+    terms: list[str] = []  # for people
 
 
 class GetTurns(Request, tag="get_turns"):
@@ -157,6 +182,7 @@ class Turns(Reply, tag="turns"):
     streak: int = 0  # of daily races
     daily_played: bool = False  # whether I have played one today
     more: bool = False  # whether the list was cut short
+    hidden: bool = False  # whether I have sent Hide
 
 
 class GetCalendar(Request, tag="get_calendar"):

@@ -55,6 +55,7 @@ from ..service.limits import Limits
 from ..service.lists.following import ListFollowers
 from ..service.lists.listings import Listings
 from ..service.lists.news import NewsFollowers
+from ..service.lists.people import online_among
 from ..service.live.presence import Presence
 from ..service.live.rooms import Rooms
 from ..service.matchmaking.matchmaker import Matchmaker
@@ -69,6 +70,7 @@ from ..service.replays import Replays
 from ..service.session import Session
 from ..service.windows.challenges import Challenges
 from ..service.windows.dailies import Dailies
+from ..service.windows.duels import Duels
 from ..service.windows.following import WindowFollowers
 from ..service.windows.lifecycle import WindowLifecycle
 from ..service.windows.windows import Windows
@@ -109,8 +111,9 @@ class Node:
         self.pool = pool = DealPool(store, runtime.random, solver, config.pool)
         self.races = races = Races(runner, runtime, pool, config.max_open_races)
         self.presence = presence = Presence(store, runtime)
+        presence.online_here = partial(online_among, self.sessions)
         self.rooms = rooms = Rooms(runtime, limits, races, presence)
-        self.matchmaker = Matchmaker(store, runtime, limits, races, rooms)
+        self.matchmaker = Matchmaker(store, runtime, limits, races, rooms, inboxes)
 
         self.calendar = calendar = Calendar(store, clock)
         self.windows = windows = Windows(runner, clock, calendar, races)
@@ -126,6 +129,7 @@ class Node:
             inboxes,
             config.max_open_races,
         )
+        duels = Duels(store, runtime, self.server, limits, sanctions, windows)
         dailies = Dailies(store, clock, self.server, windows, at_windows)
 
         self.events = events = Events(runner, runtime, limits, races, config.max_open_races)
@@ -156,7 +160,7 @@ class Node:
         at_event = EntrantHandlers(
             limits, invites, access, sanctions, races, events, entries, director, followers, venues
         )
-        at_window = WindowHandlers(limits, windows, at_windows, rooms, challenges, dailies, at_event)
+        at_window = WindowHandlers(limits, windows, at_windows, rooms, challenges, duels, dailies, at_event)
         replays = Replays(store, races, windows, events, adviser)
         devices = Devices(store, runtime)
         feeds = Feeds(store, runtime, self.server, access, listings, clerk)
@@ -183,7 +187,7 @@ class Node:
             ),
             NewsHandlers(inboxes, NewsFollowers(store, runtime, presence), devices),
             ExportHandlers(clock, self.server, at_event, seasons, feeds, clerk),
-            BrowsingHandlers(listings, lists, Profiles(store), replays, Analysis(adviser, solver)),
+            BrowsingHandlers(store, listings, lists, Profiles(store), replays, Analysis(adviser, solver)),
         )
         if local and shared:
             self.sharing = Sharing(shared, invites, inboxes, local, self.sessions, access.organisers)

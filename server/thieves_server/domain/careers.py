@@ -1,5 +1,8 @@
 """What a player's races add up to: ratings, totals and head-to-head records."""
 
+from operator import attrgetter
+from typing import NamedTuple
+
 from msgspec import Struct
 from msgspec.structs import replace
 from openskill.models import PlackettLuce
@@ -11,7 +14,11 @@ from .race.state import Race
 from .shapes import Stored
 
 PROVISIONAL_RACES = 10
-_RIVALS_KEPT = 200
+MOST_DUELS_A_DAY = 5  # that are rated, between the same two names
+MOST_GAIN_FROM_PROVISIONAL = 200  # points in a day
+_RIVALS_KEPT = _POINTS_KEPT = 200
+_POINTS = 40  # of rating, for one of the model's
+_DAY_SECONDS = 24 * 3600
 _MODEL = PlackettLuce()
 
 
@@ -34,6 +41,7 @@ class Totals(Stored, frozen=True, kw_only=True):
     total_home: int = 0
     best_home: int = 0
     best_time: int = 0
+    kind: str = ""
 
 
 class Rivalry(Stored, frozen=True, kw_only=True):
@@ -51,7 +59,7 @@ class Skill(Struct, frozen=True):
     @property
     def rating(self) -> int:
         """On a scale that chess players will know: everyone starts at 1500."""
-        return round(1500 + 40 * (self.mu - _MODEL.mu))
+        return round(1500 + _POINTS * (self.mu - _MODEL.mu))
 
     def shown(self, name: str, game: str) -> LeaderboardRow:
         provisional = self.races < PROVISIONAL_RACES
@@ -60,37 +68,85 @@ class Skill(Struct, frozen=True):
         )
 
 
+class RatingPoint(Stored, frozen=True, kw_only=True):
+    game: str
+    date: int
+    rating: int
+
+
+class RatedDay(Stored, frozen=True):
+    """What the limits on feeding a rating have counted in one day, in UTC."""
+
+    day: int = 0
+    duels: dict[str, int] = {}  # by the rival's ID
+    from_provisional: float = 0  # points gained
+
+
 class Career(Struct, frozen=True):
     skills: dict[str, Skill] = {}
     tallies: tuple[Totals, ...] = ()
     rivals: tuple[Rivalry, ...] = ()
+    progress: tuple[RatingPoint, ...] = ()  # newest first
+    latest: RatedDay = RatedDay()
 
     def skill(self, game: str) -> Skill:
         return self.skills.get(game, Skill())
 
+    def on(self, date: int) -> RatedDay:
+        """A duel that ends late counts towards the latest day, so that it cannot reset the limits."""
+        return self.latest if self.latest.day >= date // _DAY_SECONDS else RatedDay(date // _DAY_SECONDS)
+
+    def may_rate_against(self, rival: str, date: int) -> bool:
+        return self.on(date).duels.get(rival, 0) < MOST_DUELS_A_DAY
+
+
+class Duellist(NamedTuple):
+    player: str
+    career: Career
+    place: int
+    moved: bool = True
+
 
 def add_race(careers: dict[int, Career], race: Race) -> dict[int, Career]:
     """The careers of the people in a finished race, by seat, with that race added."""
-    game = race.game.name
-    after = dict(careers)
+    after, blank = dict(careers), Totals(game=race.game.name, practice=race.policy.practice)
     for table in by_table(places(race)):
         for place in table:
             if place.seat in careers and place.status != "absent":
-                outright = place.place == 1 and len(table) > 1 and table[1].place > 1
-                career = _tally(
-                    careers[place.seat], Totals(game=game, practice=race.policy.practice), place, outright
-                )
-                rivals = [other for other in table if other is not place] if len(table) == 2 else []
-                after[place.seat] = _meet(career, place, rivals[0]) if rivals else career
+                after[place.seat] = add_game(careers[place.seat], blank, place, table)
         if race.counts_for_rating(table[0].table):
-            skills = _rate(
-                [careers[place.seat].skill(game) for place in table], [place.place for place in table]
-            )
-            for place, skill in zip(table, skills, strict=True):
-                after[place.seat] = replace(
-                    after[place.seat], skills=careers[place.seat].skills | {game: skill}
-                )
+            one, other = (Duellist(race.seats[it.seat].who.owner, after[it.seat], it.place) for it in table)
+            after[table[0].seat] = after_duel(one, other, blank.game, race.setup.date)
+            after[table[1].seat] = after_duel(other, one, blank.game, race.setup.date)
     return after
+
+
+def add_game(career: Career, blank: Totals, mine: Placing, table: list[Placing]) -> Career:
+    """`table` is best first, and `blank` says which totals the game belongs to."""
+    career = _tally(career, blank, mine, outright=mine.place == 1 and len(table) > 1 and table[1].place > 1)
+    return _meet(career, mine, table[table[0] is mine]) if len(table) == 2 else career
+
+
+def after_duel(me: Duellist, rival: Duellist, game: str, date: int) -> Career:
+    """Whoever made no move loses, and their rival gains nothing by it."""
+    career, today = me.career, me.career.on(date)
+    allowed = career.may_rate_against(rival.player, date) and rival.career.may_rate_against(me.player, date)
+    if not allowed or (me.moved and not rival.moved):
+        return career
+    old, theirs = career.skill(game), rival.career.skill(game)
+    new = _rate([old, theirs], [me.place, rival.place] if me.moved else [2, 1])[0]
+    gain = max(new.mu - old.mu, 0) * _POINTS if theirs.races < PROVISIONAL_RACES else 0
+    excess = max(today.from_provisional + gain - MOST_GAIN_FROM_PROVISIONAL, 0)
+    new = replace(new, mu=new.mu - excess / _POINTS)
+    duels = today.duels | {rival.player: today.duels.get(rival.player, 0) + 1}
+    earlier = [it for it in career.progress if (it.game, it.date // _DAY_SECONDS) != (game, today.day)]
+    point = RatingPoint(game=game, date=max(date, today.day * _DAY_SECONDS), rating=new.rating)
+    return replace(
+        career,
+        skills=career.skills | {game: new},
+        progress=(point, *earlier[: _POINTS_KEPT - 1]),
+        latest=RatedDay(today.day, duels, today.from_provisional + gain - excess),
+    )
 
 
 def _rate(skills: list[Skill], ranks: list[int]) -> list[Skill]:
@@ -100,7 +156,8 @@ def _rate(skills: list[Skill], ranks: list[int]) -> list[Skill]:
 
 
 def _tally(career: Career, blank: Totals, place: Placing, outright: bool) -> Career:
-    old = next((t for t in career.tallies if (t.game, t.practice) == (blank.game, blank.practice)), blank)
+    which = attrgetter("game", "practice", "kind")
+    old = next((it for it in career.tallies if which(it) == which(blank)), blank)
     solved = place.home == DECK_SIZE
     new = replace(
         old,

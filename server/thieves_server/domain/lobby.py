@@ -24,6 +24,12 @@ class QueueEntry(Struct, frozen=True):
     since: int
     front: bool = False  # it goes first, because its last rival did not get ready
     vouched_at: int = 0
+    wants: str = ""  # the ID of the player whom it has chosen
+
+    @property
+    def ticket(self) -> str:
+        """It stands for someone who hides their name, which could be guessed from their ID."""
+        return make_id(f"{self.player} {self.since}".encode())
 
 
 class Booking(Struct, frozen=True):
@@ -37,6 +43,11 @@ class Lobby(Struct, frozen=True):
 
     entries: dict[str, QueueEntry] = field(default_factory=dict, name="tickets")
     bookings: dict[str, Booking] = {}
+
+    def waiting(self, now: int) -> list[QueueEntry]:
+        """Longest wait first."""
+        vouched = [it for it in self.entries.values() if now - it.vouched_at < _LAPSES_AFTER]
+        return sorted(vouched, key=lambda it: it.since)
 
 
 def updated(
@@ -56,11 +67,7 @@ def updated(
         for player, booking in lobby.bookings.items()
         if booking.until > now and (player, booking.race) not in spent
     }
-    entries = {
-        player: entry
-        for player, entry in lobby.entries.items()
-        if player not in gone and now - entry.vouched_at < _LAPSES_AFTER
-    }
+    entries = {it.player: it for it in lobby.waiting(now) if it.player not in gone}
     for entry in here:
         old = entries.get(entry.player)
         if entry.player not in bookings and (old is None or now - old.vouched_at >= _VOUCH_EVERY):
@@ -74,9 +81,14 @@ def updated(
 
 
 def _pairs(entries: Iterable[QueueEntry], now: int) -> list[tuple[QueueEntry, QueueEntry]]:
-    """Whoever is first in the queue takes the nearest rating within a reach that grows as they wait."""
+    """After chosen rivals, the first in the queue takes the nearest rating, within a reach that grows."""
     queue = sorted(entries, key=lambda entry: (not entry.front, entry.since))
     pairs = []
+    for chooser in [it for it in queue if it.wants]:
+        chosen = [it for it in queue if (it.player, it.game) == (chooser.wants, chooser.game)]
+        if chosen and chooser in queue:
+            pairs.append((chosen[0], chooser))
+            queue = [it for it in queue if it not in pairs[-1]]
     while queue:
         first = queue.pop(0)
         reach = _FIRST_REACH + _REACH_A_SECOND * max(now - first.since, 0) // SECOND

@@ -14,6 +14,8 @@ _WORDS: dict[str, tuple[NewsKind, NewsPage, str]] = {
     "joined": ("turn", "race", "{name} has joined your race."),
     "accepted": ("turn", "window", "{name} has taken up your challenge."),
     "challenged": ("turn", "window", "{name} has challenged you."),
+    "declined": ("result", "window", "{name} has declined your challenge."),
+    "paired": ("turn", "race", "{name} is here for your quick match: get ready."),
     "new-link": ("club", "invite", "Your link has changed: send your friends the new one."),
     "round-over": ("result", "event", "{title}: the results of round {round} are in."),
     "event-over": ("result", "event", "{title} is over: the results are in."),

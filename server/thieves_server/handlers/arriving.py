@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages import race as m
-from thieves_protocol.messages.lobby import Queue
+from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.lobby import Queue, Wait, Waiting
 
 from ..domain.news import Tiding
 from ..domain.race.facts import Occupant
@@ -42,7 +43,13 @@ class ArrivalHandlers:
 
     @handles(Queue, "player", cost=5)
     async def queue(self, session: Session, request: Queue) -> None:
-        await self.matchmaker.queue(session, find_game(request.game).name)
+        await self.matchmaker.queue(session, find_game(request.game).name, request.rival)
+
+    @handles(Wait, "player", cost=5)
+    async def wait(self, session: Session, request: Wait) -> Reply:
+        game = request.game and find_game(request.game).name
+        await self.matchmaker.wait(session, game)
+        return Waiting(game)
 
     @handles(m.Join, "guest")
     async def join(self, session: Session, request: m.Join) -> None:

@@ -13,6 +13,7 @@ from thieves_protocol.records import parse_record
 from ..domain.race import views
 from ..rules.games import GAMES, find_game
 from ..service import permissions
+from ..service.accounts import names, preferences
 from ..service.accounts.profiles import Profiles
 from ..service.limits import QR_COST, REVIEW_COST
 from ..service.lists.following import ListFollowers
@@ -22,11 +23,13 @@ from ..service.races.analysis import Analysis
 from ..service.replays import Replays
 from ..service.session import Session
 from ..solver.bots import LEVELS
+from ..store.base import Store
 from .registry import ANSWERED, handles
 
 
 @dataclass
 class BrowsingHandlers:
+    store: Store
     listings: Listings
     lists: ListFollowers
     profiles: Profiles
@@ -63,6 +66,15 @@ class BrowsingHandlers:
     @handles(m.GetProfile, "guest", cost=5)
     async def get_profile(self, session: Session, request: m.GetProfile) -> Reply:
         return await self.profiles.profile(session.player, request.name, request.skip)
+
+    @handles(m.Hide, "guest", cost=20)
+    async def hide(self, session: Session, request: m.Hide) -> None:
+        await preferences.hide(self.store, session.player.id, request.hidden)
+
+    @handles(m.Block, "watcher", cost=20)
+    async def block(self, session: Session, request: m.Block) -> None:
+        (other, _, _), _ = await names.find(self.store, request.name, thorough=False)
+        await preferences.block(self.store, session.player.id, other, request.blocked)
 
     @handles(m.GetReplay, "guest", cost=20, slow=True)
     async def get_replay(self, session: Session, request: m.GetReplay) -> Reply:

@@ -9,12 +9,14 @@ from thieves_protocol.messages.base import Reply
 from thieves_protocol.text import quoted
 
 from ..eventlog.log import RaceLog, WindowLog
+from ..rules.games import find_game
 from ..service import permissions
 from ..service.limits import RACE_COST, Limits
 from ..service.live.rooms import Rooms
 from ..service.session import Session
 from ..service.windows.challenges import Challenges
 from ..service.windows.dailies import Dailies
+from ..service.windows.duels import Duels
 from ..service.windows.following import WindowFollowers
 from ..service.windows.windows import Windows
 from .entrants import EntrantHandlers
@@ -28,6 +30,7 @@ class WindowHandlers:
     followers: WindowFollowers
     rooms: Rooms
     challenges: Challenges
+    duels: Duels
     dailies: Dailies
     entrants: EntrantHandlers
 
@@ -42,6 +45,15 @@ class WindowHandlers:
     @handles(m.CloseChallenge, "guest", cost=5)
     async def close_challenge(self, session: Session, request: m.CloseChallenge) -> None:
         await self.challenges.close(session.player, await self.find(session, request.window))
+
+    @handles(m.Decline, "guest", cost=10)
+    async def decline(self, session: Session, request: m.Decline) -> None:
+        await self.challenges.decline(session.player, await self.find(session, request.window), request.block)
+
+    @handles(m.Duel, "player", cost=20)
+    async def duel(self, session: Session, request: m.Duel) -> None:
+        log = await self.duels.place_for(session.player, find_game(request.game).name)
+        await self.followers.follow(session, log)
 
     @handles(m.Daily, "player", cost=10)
     async def daily(self, session: Session, request: m.Daily) -> None:

@@ -80,6 +80,8 @@ class Session:
         self.subscription: Subscription | None = None
         self.lists: Subscription | None = None
         self.news: Subscription | None = None
+        self.waiting: Subscription | None = None  # for a quick match, while it does something else
+        self.at_home = False  # whether it has looked at who is online, and so shows there itself
         self.upload = b""  # the pieces of a roster so far
         # This is held for each request and each `later`, so that a session does one thing at a time.
         self.lock = Lock()
@@ -130,7 +132,7 @@ class Session:
         self.closed = True
         self.subscribe(None)
         self.go_to(None)
-        for following in filter(None, (self.lists, self.news)):
+        for following in filter(None, (self.lists, self.news, self.waiting)):
             following.stop()
         on_close, self.on_close = self.on_close, None
         if on_close:

@@ -175,6 +175,29 @@ def open_challenge(opener: str, window: str = "") -> str:
     return f"{OPEN_CHALLENGES}{opener}/{window}"
 
 
+def duel_offers(game: str, band: int) -> str:
+    return f"duel-offer/{game}/{band}/"
+
+
+def duel_offer(game: str, band: int, date: int, window: str) -> str:
+    """DuelOffer; oldest first, in a band of ratings."""
+    return f"{duel_offers(game, band)}{date:011}/{window}"
+
+
+def waiting_duel(player: str, window: str = "") -> str:
+    """The key of its DuelOffer, in ASCII, while it has one."""
+    return f"duel-waiting/{player}/{window}"
+
+
+def latest_duel(player: str) -> str:
+    """The ID, in ASCII, of the window."""
+    return f"duel/{player}"
+
+
+def preferences(player: str) -> str:
+    return f"preferences/{player}"
+
+
 def daily(game: str, day: str) -> str:
     """The ID of that day's window."""
     return f"daily/{game}/{day}"
@@ -209,7 +232,7 @@ def topic(key: str) -> str:
             return key
         case ["seat", player, _]:
             return f"mine/{player}"
-        case ["turn" | "streak", player, *_] | ["attempt", _, player]:
+        case ["turn" | "streak" | "preferences", player, *_] | ["attempt", _, player]:
             return f"turns/{player}"
     return ""
 

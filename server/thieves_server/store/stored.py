@@ -133,6 +133,20 @@ class LiveEvent(Stored, frozen=True):
     opened_at: int = 0  # on the store's clock
 
 
+class Preferences(Stored, frozen=True):
+    hidden: bool = False
+    blocked: tuple[str, ...] = ()  # players' IDs, newest first
+
+
+class DuelOffer(Stored, frozen=True):
+    """A rated duel whose second place is free."""
+
+    window: str
+    player: str
+    address: bytes  # keyed hash of the first player's; empty for the server's own machine
+    date: int
+
+
 class SharedGame(Stored, frozen=True):
     """A game to which a personal server admits other people."""
 

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from thieves_protocol.shuffle import commitment
-from thieves_server.domain.careers import Career, LeaderboardRow
+from thieves_server.domain.careers import MOST_DUELS_A_DAY, Career, LeaderboardRow
 from thieves_server.domain.event import facts as event_facts
 from thieves_server.domain.event.views import standings_view
 from thieves_server.domain.race import facts as f
@@ -165,11 +165,6 @@ def _check_result(evidence, race, log):
             yield "rating", f"after {race.id}, {place.name} was told another rating than the log has"
 
 
-def _is_rated(race):
-    """After a loss, a game can end before its first move."""
-    return race.setup.rated and all(seat.step for seat in race.seats)
-
-
 def _check_career(evidence, name, finished):
     player = stored.player_id(name)
     mine = [
@@ -181,12 +176,34 @@ def _check_career(evidence, name, finished):
     value = evidence.records.get(key_of.career(player))
     career = stored.decode(value, Career) if value else Career()
     played = [seat.home for seat in tallied if seat.status != "absent"]
-    counted = [sum(getattr(tally, total) for tally in career.tallies) for total in ("played", "total_home")]
+    counted = [
+        sum(getattr(tally, total) for tally in career.tallies if not tally.kind)
+        for total in ("played", "total_home")
+    ]
     history = sum(key.startswith(key_of.history(player, False)) for key in evidence.records)
     if [*counted, history] != [len(played), sum(played), len(mine)]:
         yield "result", f"{name} finished {len(mine)} races, with {counted} counted and {history} in history"
 
-    changes = [race.settled.ratings[seat][1] for race, seat in mine if _is_rated(race) and race.settled]
+    attempts = [
+        stored.decode(value, Attempt)
+        for key, value in evidence.records.items()
+        if key.startswith("attempt/") and key.endswith(player)
+    ]
+    if sum(it.played for it in career.tallies if it.kind) != sum(it.counted for it in attempts):
+        yield "result", f"{name} has {career.tallies} for {attempts}"
+
+    # After a loss, a game can end before its first move.
+    duels = [
+        (race, seat)
+        for race, seat in mine
+        if race.setup.rated and race.settled and all(it.step for it in race.seats)
+    ]
+    meetings = Counter(race.seats[1 - seat].who.name for race, seat in duels if race.settled.ratings)
+    for race, seat in duels:
+        if not race.settled.ratings and meetings[race.seats[1 - seat].who.name] < MOST_DUELS_A_DAY:
+            yield "rating", f"{race.id} was not rated, though its players had met only {meetings} times"
+    changes = [race.settled.ratings[seat][1] for race, seat in duels if race.settled.ratings]
+    changes += [it.rating[1] for it in attempts if it.rating]
     skill, due = career.skill("forty-thieves"), (len(changes), _FIRST_RATING + sum(changes))
     if (skill.races, skill.rating) != due:
         yield "rating", f"{name} is rated {skill.rating} after {skill.races} races, and the logs give {due}"
@@ -249,7 +266,7 @@ def _check_challenge(evidence, window, finished):
         seat = race.seats[0]
         merits[name] = (1,) if seat.status == "forfeit" else (0, -seat.home, seat.reached[-1:])
         kept = stored.decode(evidence.records[key_of.attempt(id, seat.who.player)], Attempt)
-        if (kept.race, kept.status, kept.reached) != (race.id, seat.status, seat.reached):
+        if (kept.race, kept.status, kept.reached, kept.counted) != (race.id, seat.status, seat.reached, True):
             yield "challenge", f"the stored attempt of {name} at {id} is not the log's"
     table = {
         name: (1 + sum(other < merit for other in merits.values()), games[name].seats[0].home)
@@ -268,6 +285,8 @@ def _check_views(window, name, views, table):
                 yield "challenge", f"{name} was told another seed for {window.id} than the log has"
         elif view.seed or (view.turn != "played" and any(row.home or row.place for row in view.rows)):
             yield "secret", f"{name} was told the seed or a score of {window.id} too soon"
+        elif view.rated and view.turn != "played" and [row.name for row in view.rows] != [name]:
+            yield "secret", f"{name} was told of their rival in {window.id} too soon"
 
 
 def figures(evidence):

@@ -9,9 +9,10 @@ from ..words import is_practice, return_options
 from .chart import ScoreChart
 from .chat import ChatBox
 from .playing import Playing
+from .queue import Queueing
 from .result import Results
 from .stage import Stage, elapsed
-from .waiting import Queueing, Standby, WaitingRoom
+from .waiting import Standby, WaitingRoom
 from .watching import Watching
 
 # The invite to a race on someone else's server in which I still have a seat.

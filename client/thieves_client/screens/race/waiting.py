@@ -3,8 +3,8 @@
 from functools import partial
 
 from thieves_protocol.messages.race import Cancel, FreeSeat, Racer, Ready, Result, Start
-from thieves_protocol.text import counted, titled
-from thieves_protocol.times import DAY, SECOND, clock_face
+from thieves_protocol.text import counted
+from thieves_protocol.times import SECOND
 
 from ..base import Choice
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span, wrap
@@ -20,30 +20,12 @@ from ..invites import (
     share_choice,
 )
 from ..prompts import ActionList, Confirm
-from ..widgets import draw_big, draw_frame, draw_heading, left_edge
+from ..widgets import draw_big, draw_heading, left_edge
 from ..words import status_word
 from .stage import Stage
 
 _ROWS_UNDER_A_QR_CODE = 16
 _ROWS_FOR_TWO_LONG = 26
-
-
-class Queueing(Stage):
-    def choices(self) -> list[Choice]:
-        return [Choice("q Q esc", "leave the queue", self.host.leave)]
-
-    def draw(self, canvas: Canvas) -> None:
-        queued, y = self.shell.state.queued, canvas.height // 2 - 6
-        if queued:
-            canvas.centre(y, "Looking for a rival", ACCENT)
-            draw_big(canvas, y + 2, clock_face(min(self.shell.now() - queued.since, DAY - 1)), FAINT)
-            canvas.centre(y + 8, f"You have waited {clock_face(self.shell.now() - queued.since)}")
-            canvas.centre(y + 9, f"{counted(queued.waiting, 'player')} in the queue, you included", FAINT)
-            canvas.centre(y + 10, "The longer you wait, the wider the range of ratings.", FAINT)
-            canvas.centre(y + 11, "You stay in the queue until a rival comes, or you leave it.", FAINT)
-            if self.shell.server is None:
-                canvas.centre(y + 13, "This is your own server. To meet others, use --server.", WARNING)
-        draw_frame(canvas, self, "Quick match", titled(queued.game) if queued else "")
 
 
 class WaitingRoom(Stage):

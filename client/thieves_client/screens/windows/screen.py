@@ -71,7 +71,14 @@ class WindowScreen(Screen):
             choices.append(Choice("enter", "begin", self._begin))
         elif view.turn == "playing":
             choices.append(Choice("enter r", "back to my game", self._return_to_my_game))
-        if view.kind == "challenge" and view.turn and (view.turn == "played" or view.phase == "over"):
+        if view.may_decline:
+            choices.append(Choice("x", "decline", self._ask_decline))
+        elif view.opener and view.phase == "open" and (self._has_free_places() or not view.played):
+            choices.append(Choice("x", "close" if view.played else "call off", self._ask_close))
+        if view.rated and view.turn == "played":
+            choices.append(Choice("n", "another", partial(shell.send, m.Duel(view.game.name))))
+        answerable = view.kind == "challenge" and view.turn and (view.entered > 1 or not view.rated)
+        if answerable and (view.turn == "played" or view.phase == "over"):
             choices.append(Choice("r", "challenge back", partial(shell.send, m.ChallengeBack(view.window))))
         if view.phase == "over":
             choices.append(Choice("v", "replay", partial(self._with_records, self._replay)))
@@ -87,8 +94,6 @@ class WindowScreen(Screen):
                 choices.append(
                     share_choice(shell, view.join, False, self._note_how_to_return)._replace(label="")
                 )
-            if view.opener and view.turn == "played":
-                choices.append(Choice("x", "close", self._ask_close))
         if view.join:
             choices.append(Choice("i", "invites", lambda: shell.push(Invites(shell, self._invites()))))
         back = Choice(
@@ -143,7 +148,7 @@ class WindowScreen(Screen):
         if view.day and self.shell.server is None:
             return "This is your own server's daily race. To meet others, use --server.", WARNING
         if view.turn == "played":
-            return "The seed and the replays wait until nobody can still play.", FAINT
+            return "The replays wait until nobody can still play.", FAINT
         return "", PLAIN
 
     def _is_current(self) -> bool:
@@ -223,6 +228,13 @@ class WindowScreen(Screen):
 
         self.shell.push(CalendarScreen(self.shell, self.view.game, self.view.day, pick))
 
+    def _ask_decline(self) -> None:
+        answers = [
+            Choice(keys, label, partial(self.shell.send, m.Decline(self.view.window, block)))
+            for keys, label, block in (("y Y", "decline", False), ("b", "decline, and block them", True))
+        ]
+        self.shell.push(Confirm(self, "Decline this challenge?", answers))
+
     def _ask_close(self) -> None:
         close = Choice("y Y", "close it", partial(self.shell.send, m.CloseChallenge(self.view.window)))
         self.shell.push(Confirm(self, "Close the challenge, so that nobody else can accept it?", [close]))
@@ -236,6 +248,11 @@ class WindowScreen(Screen):
         if view.join and view.phase != "over":
             lines = [f"To return: thieves join {shell.invite(view.join)}{options}"]
             lines += [words.STAY_REACHABLE] * (view.opener and shell.server is None)
+        elif view.rated and view.turn in ("waiting", "playing"):
+            again = return_options(shell.server, shell.settings.name)
+            lines = [
+                f"This game is rated, and goes on without you. To return: thieves quick --own-clock{again}"
+            ]
         elif view.day and view.turn == "playing":
             command = f"thieves daily --game {view.game.name} --day {view.day}{options}"
             lines = [f"Your clock is running. To return: {command}"]

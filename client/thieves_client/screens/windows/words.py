@@ -15,7 +15,11 @@ def time_left(closes_at: int, date: float) -> str:
 
 
 def clock(view: WindowView, date: float) -> Span | None:
-    return (f"closes in {time_left(view.closes_at, date)}", BOLD) if view.phase == "open" else None
+    return (
+        (f"closes in {time_left(view.closes_at, date)}", BOLD)
+        if view.phase == "open" and not view.rated
+        else None
+    )
 
 
 def streak_words(streak: int) -> str:
@@ -23,6 +27,8 @@ def streak_words(streak: int) -> str:
 
 
 def attendance(view: WindowView) -> str:
+    if view.rated and not view.scores:
+        return "Your rival stays secret until your game has ended"
     played = f"{view.played} of {view.seats} played" if view.seats else f"{view.played} played"
     if view.phase == "open":
         return f"Open until {moment(view.closes_at)} · {played}"
@@ -32,11 +38,7 @@ def attendance(view: WindowView) -> str:
 
 
 def terms(view: WindowView) -> str:
-    options = view.options
-    deal = (
-        f"deal {options.deal}" if options.deal else "a winnable deal" if options.winnable else "a random deal"
-    )
-    return f"{view.game.title}, {deal}. Most cards home in {spell_time(options.limit)} wins."
+    return f"{view.game.title}. {view.terms[0]}. Most cards home in {spell_time(view.options.limit)} wins."
 
 
 def turn_about(turn: TurnListing, date: float) -> str:

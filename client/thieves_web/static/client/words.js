@@ -109,3 +109,6 @@ export function standingOf(racer) {
   if (racer.away && ["waiting", "ready", "racing"].includes(racer.status)) return "away";
   return racer.status === "racing" ? "" : racer.status === "waiting" ? "not ready" : racer.status;
 }
+
+/** @param {Wire.Sentence} sentence */
+export const spoken = ({ text, date }) => (date ? text.replace("{date}", moment(date)) : text);

@@ -2,7 +2,7 @@
 
 import { namedTable } from "../client/named-table.js";
 import { isOver } from "../client/state.js";
-import { sentence } from "../client/words.js";
+import { sentence, spoken } from "../client/words.js";
 import { chat } from "../parts/chat.js";
 import { h, ticking } from "../parts/dom.js";
 import { exportButton } from "../parts/exports.js";
@@ -11,7 +11,7 @@ import { watchLink } from "../parts/share.js";
 import { drawTable } from "../parts/table.js";
 import { actions, button, linkButton, panel, primary, tabs } from "../parts/widgets.js";
 import { eventConsole } from "./event/console.js";
-import { eventClock, eventDetail, spoken, standingsOf } from "./event/words.js";
+import { eventClock, eventDetail, standingsOf } from "./event/words.js";
 import { raceScreen } from "./race/screen.js";
 import { attemptScreen } from "./window/attempt.js";
 import { myTurn } from "./window/turn.js";

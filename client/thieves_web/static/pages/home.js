@@ -7,6 +7,7 @@ import { icon } from "../parts/icons.js";
 import { actions, entry, entryList, linkButton } from "../parts/widgets.js";
 import { eventEntry } from "./events.js";
 import { fetched } from "./later.js";
+import { waitingList, whoIsHere } from "./people.js";
 import { WAYS } from "./setup.js";
 import { hero, storageWord } from "./welcome.js";
 
@@ -30,12 +31,12 @@ export function home(app) {
         (await app.attempt(fetched(app, import("./organise/guide.js")).then((it) => it.guide(app)))) ?? guide;
       app.redraw();
     },
-    lists: role === "guest" ? ["mine", "events", "turns"] : ["mine", "events", "turns", "live"],
+    lists: role === "guest" ? ["mine", "events", "turns"] : ["mine", "events", "turns", "live", "people"],
     hear: (reply) =>
       reply?.type === "lists" &&
       Object.assign(lists, Object.fromEntries(Object.entries(reply).filter(([, it]) => it))),
     view() {
-      const { mine: resumable, live: watchable, events: held, turns: due } = lists;
+      const { mine: resumable, live: watchable, events: held, turns: due, people } = lists;
       const coming = held?.events.filter((it) => it.phase !== "over") ?? [];
       // Leagues, and events that nobody finished, must not crowd out tonight's.
       const dated = coming.filter((it) => it.starts_at && !it.round);
@@ -59,6 +60,7 @@ export function home(app) {
           resumable?.races.map((it) => raceEntry(it, "race", "Resume")),
           resumable?.more,
         ),
+        waitingList(app, people),
         entryList(
           "Events",
           coming.filter((it) => first.includes(it)).map((it) => eventEntry(app, it)),
@@ -71,6 +73,7 @@ export function home(app) {
             Object.entries(WAYS).map(([kind, it]) => way(`#/new/${kind}`, it)),
             dailyWay(due),
           ),
+        people && due && whoIsHere(app, people, due.hidden),
         entryList("Waiting for others", due?.turns.filter((it) => !wantsMe(it)).map(turnEntry)),
         entryList(
           "Being played now",

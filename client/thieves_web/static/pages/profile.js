@@ -4,6 +4,7 @@ import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { drawTable } from "../parts/table.js";
 import { actions, button, linkButton, panel, person, tabs } from "../parts/widgets.js";
+import { challengeButton } from "./people.js";
 
 /** @import {App, Page} from "../app.js" */
 
@@ -12,7 +13,9 @@ const FULL_PAGE = 50;
 /** @param {App} app @param {string} who @returns {Promise<Page>} */
 export async function open(app, who) {
   const { client } = app;
-  const { name, tallies, tables } = await client.ask({ type: "get_profile", name: who }, "profile");
+  const profile = await client.ask({ type: "get_profile", name: who }, "profile");
+  const { name, tables } = profile;
+  const tallies = [...profile.tallies, ...profile.own_clock];
   const mine = name === client.welcome?.name;
   const [history] = tables;
   const titles = tables.map((it) => it.title);
@@ -27,6 +30,12 @@ export async function open(app, who) {
     mayHaveMore = !older || older.history.length >= FULL_PAGE;
   }
 
+  async function block() {
+    const blocked = !profile.blocked;
+    if (await app.send({ type: "block", name, blocked })) profile.blocked = blocked;
+    app.tell(profile.blocked ? `${name} can no longer challenge you.` : `${name} can challenge you.`);
+  }
+
   /** @param {string} label @param {number} number */
   const figure = (label, number) => h("p", h("b", number), h("small", label));
   /** @param {"played" | "first" | "solved"} field */
@@ -37,6 +46,8 @@ export async function open(app, who) {
       frame(
         app,
         heading(person(name)),
+        profile.may_challenge &&
+          actions(challengeButton(app, name), button(profile.blocked ? "Unblock" : "Block", block)),
         h(
           ".figures",
           figure("played", total("played")),

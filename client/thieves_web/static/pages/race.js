@@ -4,9 +4,9 @@ import { raceScreen } from "./race/screen.js";
 
 /** @import {App, Page} from "../app.js" */
 
-/** @param {App} app @param {string} game */
-export async function quickMatch(app, game) {
-  await app.client.ask({ type: "queue", game });
+/** @param {App} app @param {string} game @param {string} rival the ticket of someone who waits */
+export async function quickMatch(app, game, rival) {
+  await app.client.ask({ type: "queue", game, rival });
   return racePage(app);
 }
 

@@ -63,7 +63,8 @@ export function windowPage(app) {
       const me = view.rows.find((row) => row.you);
       const detail = dotted(
         !view.day && view.game.title,
-        view.day ? `${counted(view.played, "player")} so far` : `${view.played} of ${view.seats} have played`,
+        view.day && `${counted(view.played, "player")} so far`,
+        !view.day && !view.rated && `${view.played} of ${view.seats} have played`,
         view.streak > 0 && `Your streak: ${counted(view.streak, "day")}`,
       );
       return frame(

@@ -9,14 +9,14 @@ export const RANKS = "A23456789TJQK";
 export const SUITS = "CDHS";
 export const FACE_DOWN = 52;
 export const DECK_SIZE = 104;
-export const FOLLOWS = ["challenge_back", "daily", "enter_event", "follow_event", "follow_window", "join", "open_challenge", "open_event", "open_race", "queue", "resume", "retry", "watch"];
+export const FOLLOWS = ["challenge_back", "daily", "duel", "enter_event", "follow_event", "follow_window", "join", "open_challenge", "open_event", "open_race", "queue", "resume", "retry", "watch"];
 export const UNREPEATABLE = ["act", "add_bots", "change_entrant", "change_series", "extend_window", "free_seat", "get_feed", "link_device", "organise", "pair_by_hand", "remove_member", "reset_name", "rotate_invites", "say"];
 export const FORMATS = {"all-play": {"title": "All-play", "scoring": "A point for each player beaten, a half for each tie. Then most cards home.", "duels": false, "buchholz": false, "bracket": false}, "swiss": {"title": "Swiss", "scoring": "Points, then Buchholz, then cards home. Buchholz adds up the opponents' points, with a half for each round that they missed; a bye adds one's own.", "duels": true, "buchholz": true, "bracket": false}, "round-robin": {"title": "Round-robin", "scoring": "A point for a win, a half for a draw. Then most cards home.", "duels": true, "buchholz": false, "bracket": false}, "knockout": {"title": "Knockout", "scoring": "A point for each round survived; a tie goes to the higher seed. Those who go out together share a place, unless they play for third, which is worth a half.", "duels": true, "buchholz": false, "bracket": true}};
 export const MAX_CLUB_NAME = 60;
 export const MAX_ROSTER_BYTES = 1048576;
 export const MOST_CHALLENGED = 64;
 /** @type {Record<string, string | undefined>} */
-export const REPLIES = {"actions": "Actions", "advice": "Advice", "asked": "Asked", "asker": "Asker", "board": "Board", "boards": "Boards", "calendar": "Calendar", "chart": "Chart", "chat": "Chat", "club": "Club", "club_log": "ClubLog", "code": "Code", "commentary": "Commentary", "created": "Created", "devices": "Devices", "event": "EventView", "event_chat": "EventChat", "event_form": "EventForm", "event_log": "EventLog", "events": "Events", "feed": "Feed", "file": "File", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "lists": "Lists", "live_scores": "LiveScores", "member_changed": "MemberChanged", "member_invites": "MemberInvites", "members": "Members", "needs": "Needs", "news": "News", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "push": "Push", "qr_code": "QrCode", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "roster_read": "RosterRead", "season": "Season", "seasons": "Seasons", "shared": "Shared", "standings": "Standings", "table": "Table", "tables": "Tables", "turns": "Turns", "welcome": "Welcome", "window": "WindowView"};
+export const REPLIES = {"actions": "Actions", "advice": "Advice", "asked": "Asked", "asker": "Asker", "board": "Board", "boards": "Boards", "calendar": "Calendar", "chart": "Chart", "chat": "Chat", "club": "Club", "club_log": "ClubLog", "code": "Code", "commentary": "Commentary", "created": "Created", "devices": "Devices", "event": "EventView", "event_chat": "EventChat", "event_form": "EventForm", "event_log": "EventLog", "events": "Events", "feed": "Feed", "file": "File", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "lists": "Lists", "live_scores": "LiveScores", "member_changed": "MemberChanged", "member_invites": "MemberInvites", "members": "Members", "needs": "Needs", "news": "News", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "push": "Push", "qr_code": "QrCode", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "roster_read": "RosterRead", "season": "Season", "seasons": "Seasons", "shared": "Shared", "standings": "Standings", "table": "Table", "tables": "Tables", "turns": "Turns", "waiting": "Waiting", "welcome": "Welcome", "window": "WindowView"};
 /** Each struct's defaults, and which of its fields hold other structs.
  * @type {Record<string, [object, Record<string, string>]>} */
 export const SHAPES = {
@@ -60,7 +60,7 @@ export const SHAPES = {
   Invitation: [{name: "", title: "", host: "", challenge: false, names: [], club: "", id: 0}, {}],
   Leaderboard: [{table: null, id: 0}, {"ratings": "[]Rating", "table": "Table"}],
   Listing: [{title: "", number: "", take_back: false, waste: "all", practice: false, rated: false, watchers: 0, ends_at: 0, date: 0}, {"players": "[]Racer"}],
-  Lists: [{live: null, mine: null, events: null, turns: null, members: null, id: 0}, {"live": "Races", "mine": "Races", "events": "Events", "turns": "Turns", "members": "Members"}],
+  Lists: [{live: null, mine: null, events: null, turns: null, members: null, people: null, id: 0}, {"live": "Races", "mine": "Races", "events": "Events", "turns": "Turns", "members": "Members", "people": "People"}],
   LiveScores: [{id: 0}, {"players": "[]Racer"}],
   LogLine: [{points: {}, home: {}}, {}],
   Mark: [{points: 0, home: 0, wins: 0, place: 0, corrected: false, buchholz: 0, why: ""}, {}],
@@ -78,9 +78,10 @@ export const SHAPES = {
   Pass: [{like: ""}, {}],
   Passes: [{id: 0}, {"passes": "[]Pass"}],
   PastRace: [{title: "", number: "", practice: false, rated: false}, {"places": "[]Place"}],
+  People: [{online: [], more: 0, waiting: []}, {"waiting": "[]Waiter"}],
   Place: [{seat: 0, table: 0, time: 0, bot: "", wins: 0, rating: null, rating_change: 0, ghost: false}, {}],
   Pong: [{waiting: false, reason: "", id: 0}, {}],
-  Profile: [{tables: [], id: 0}, {"ratings": "[]Rating", "tallies": "[]Tally", "rivals": "[]HeadToHead", "history": "[]PastRace", "tables": "[]Table"}],
+  Profile: [{tables: [], own_clock: [], progress: [], may_challenge: false, blocked: false, id: 0}, {"ratings": "[]Rating", "tallies": "[]Tally", "rivals": "[]HeadToHead", "history": "[]PastRace", "tables": "[]Table", "own_clock": "[]Tally", "progress": "[]RatingPoint"}],
   Progress: [{watchers: 0, id: 0}, {"players": "[]Racer"}],
   Push: [{kinds: [], endpoint: "", id: 0}, {}],
   QrCode: [{id: 0}, {}],
@@ -89,6 +90,7 @@ export const SHAPES = {
   Racer: [{home: 0, place: 0, stock: null, table: 0, away: false, bot: "", rating: null, wins: 0, rematch: false, ghost: false}, {}],
   Races: [{more: false, id: 0}, {"races": "[]Listing"}],
   Rating: [{provisional: false}, {}],
+  RatingPoint: [{}, {}],
   Record: [{format: null, number: null, seed: null, columns: null, hidden: null, stock: null, take_back: false, race: "", date: 0, player: "", place: 0, solution: false, moves: null, times: []}, {}],
   Refused: [{final: false, fields: {}, template: "", id: 0}, {}],
   Replay: [{id: 0}, {"records": "[]Record"}],
@@ -112,10 +114,12 @@ export const SHAPES = {
   Standings: [{rounds: 0, final: false, revision: 0, id: 0}, {"rows": "[]Standing"}],
   Table: [{columns: [], rows: [], empty: "", note: "", bracket: [], third_place: null, replays: [], of: "", id: 0}, {"columns": "[]Column", "rows": "[]Row", "bracket": "[]BracketStage", "third_place": "BracketStage", "replays": "[]ReplayLink"}],
   Tables: [{id: 0}, {"tables": "[]Table"}],
-  Tally: [{practice: false, played: 0, first: 0, solved: 0, total_home: 0, best_home: 0, best_time: 0}, {}],
+  Tally: [{practice: false, played: 0, first: 0, solved: 0, total_home: 0, best_home: 0, best_time: 0, kind: ""}, {}],
   TurnListing: [{event: "", rival: ""}, {}],
-  Turns: [{streak: 0, daily_played: false, more: false, id: 0}, {"turns": "[]TurnListing"}],
+  Turns: [{streak: 0, daily_played: false, more: false, hidden: false, id: 0}, {"turns": "[]TurnListing"}],
+  Waiter: [{}, {}],
+  Waiting: [{game: "", id: 0}, {}],
   Welcome: [{private: false, site: "", club: "", mine: false, id: 0}, {"address": "Address"}],
-  WindowRow: [{you: false, table: 0, bot: "", place: 0, home: 0, time: 0, status: null, race: ""}, {}],
-  WindowView: [{turn: null, race: "", scores: false, seats: 0, entered: 0, played: 0, note: "", void: false, commitment: Uint8Array.of(), seed: Uint8Array.of(), number: "", join: Uint8Array.of(), watch: Uint8Array.of(), opener: false, event: "", day: "", streak: 0, share: "", headline: {}, id: 0}, {"game": "GameInfo", "options": "Options", "rows": "[]WindowRow", "headline": "Sentence"}],
+  WindowRow: [{you: false, table: 0, bot: "", place: 0, home: 0, time: 0, status: null, race: "", rating: null, rating_change: 0}, {}],
+  WindowView: [{turn: null, race: "", scores: false, seats: 0, entered: 0, played: 0, note: "", void: false, commitment: Uint8Array.of(), seed: Uint8Array.of(), number: "", join: Uint8Array.of(), watch: Uint8Array.of(), opener: false, event: "", day: "", streak: 0, share: "", headline: {}, rated: false, begins_at: 0, may_decline: false, terms: [], id: 0}, {"game": "GameInfo", "options": "Options", "rows": "[]WindowRow", "headline": "Sentence"}],
 };

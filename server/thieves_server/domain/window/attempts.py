@@ -9,6 +9,7 @@ from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.race import Status
 
 from ..race import facts as race_facts
+from ..race.deadlines import IDLE_LIMIT
 from ..race.ranking import Placing, merit
 from ..race.state import Race
 from ..shapes import Stored
@@ -30,6 +31,10 @@ class Attempt(Stored, frozen=True):
     entrant: int = 0  # in an event
     unasked: bool = False  # a return challenge gave them this place, without their accepting it
     person: str = ""  # as in a race's Occupant
+    moved: bool = False  # known once it has ended
+    begins_at: int = 0  # in a rated duel, the date at which it begins by itself
+    counted: bool = False  # in its player's career, once the window has closed
+    rating: tuple[int, int] | None = None  # after a rated duel, and the change
 
     @property
     def ended(self) -> bool:
@@ -95,15 +100,22 @@ def end(mine: Attempt | None, race: Race) -> Attempt | None:
     if mine is None or mine.ended or mine.race != race.id:
         return None
     seat = race.seats[0]
-    return replace(mine, status=seat.status if seat.ended else "absent", reached=seat.reached)
+    status = seat.status if seat.ended else "absent"
+    return replace(mine, status=status, reached=seat.reached, moved=bool(seat.step))
+
+
+def decline(window: Window, tally: Tally, mine: Attempt | None) -> Attempt | None:
+    """Raises Refusal."""
+    if not (mine and mine.unasked) or mine.race:
+        raise Refusal(RefusalCode.NOT_ALLOWED, "you can decline only a challenge that you have not taken up")
+    return None if mine.ended or window.closed else replace(mine, status="absent")
 
 
 def race_setup(window: Window, mine: Attempt, others: Iterable[Attempt], date: int) -> race_facts.Setup:
-    """Only a challenge has ghosts. In a league, whoever played second would gain by them."""
+    """Only a friendly challenge has ghosts. Elsewhere, whoever played second would gain by them."""
     plan = window.plan
-    earlier = (
-        [it for it in others if it.played and it.status != "forfeit"] if plan.kind == "challenge" else []
-    )
+    haunted = plan.kind == "challenge" and not plan.rated
+    earlier = [it for it in others if haunted and it.played and it.status != "forfeit"]
     earlier.sort(key=lambda it: (it.player != plan.opener, it.merit))
     return race_facts.Setup(
         id=mine.race,
@@ -114,6 +126,7 @@ def race_setup(window: Window, mine: Attempt, others: Iterable[Attempt], date: i
         ),
         title=plan.title,
         event=plan.event,
+        idle_limit=IDLE_LIMIT if plan.rated else 0,
         window=plan.id,
         attempt=mine.player,
         ghosts=tuple(
@@ -144,4 +157,6 @@ def placing(attempt: Attempt, place: int) -> Placing:
         table=attempt.table,
         time=attempt.reached[-1] if attempt.reached else 0,
         bot=attempt.bot,
+        rating=attempt.rating[0] if attempt.rating else None,
+        rating_change=attempt.rating[1] if attempt.rating else 0,
     )

@@ -21,7 +21,7 @@ def next_step(window: Window, tally: Tally, date: int, up_since: int) -> Closed 
         return None
     was_down = up_since >= window.closes_at or date - window.closes_at > _OVERDUE
     someone_waits = not plan.seats or tally.racing + tally.ended < plan.seats
-    if not (was_down and someone_waits):
+    if plan.rated or not (was_down and someone_waits):
         return Closed()
     if plan.kind == "daily":
         # The next day has its own deal, so a server that is seldom on must not keep this one secret for ever.

@@ -31,6 +31,7 @@ class Plan(Stored, frozen=True, kw_only=True):
     watch: bytes = b""
     event: str = ""
     day: str = ""
+    rated: bool = False  # a duel, whose two players the server pairs
 
 
 class Opened(Fact, frozen=True, tag="opened"):

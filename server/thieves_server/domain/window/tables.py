@@ -11,7 +11,12 @@ _HIDDEN = "Scores show once your own game has ended, or nobody can still play."
 
 
 def window_table(view: WindowView) -> Table:
-    fields: list[Field[WindowRow]] = [(Column("Player"), lambda it: Cell(it.name, "name", turn_word(it)))]
+    fields: list[Field[WindowRow]] = [
+        (
+            Column("Player"),
+            lambda it: Cell(it.name, "name" if it.bot or view.event else "player", turn_word(it)),
+        )
+    ]
     if view.scores:
         fields = [
             figures("Place", lambda it: it.place or None, "faint"),
@@ -23,6 +28,8 @@ def window_table(view: WindowView) -> Table:
             ),
             figures("At", lambda it: clock_face(it.time) if it.home else None, "faint"),
         ]
+    if any(row.rating for row in view.rows):
+        fields.append(figures("Rating", lambda it: it.rating and f"{it.rating} ({it.rating_change:+})"))
     if any(row.table for row in view.rows):
         fields.insert(0, figures("Table", lambda it: it.table + 1, "faint"))
     empty, note = ("Nobody played.", "") if view.scores else (_HIDDEN, _HIDDEN)

@@ -16,6 +16,7 @@ from ..shapes import recast
 from .attempts import Attempt, Tally, placing
 from .daily import share_lines
 from .state import Window
+from .words import terms
 
 _EXTENDED = {
     "outage": "extended, because the server was down when it was to close",
@@ -34,6 +35,17 @@ def may_see_scores(window: Window, mine: Attempt | None) -> bool:
     return window.finished or (mine is not None and mine.played)
 
 
+def visible(window: Window, sheet: Sheet, mine: Attempt | None) -> Sheet:
+    """Until my game in a rated duel has ended, I do not even learn whether I have a rival."""
+    if window.plan.rated and not may_see_scores(window, mine):
+        return Sheet(Tally(entered=1), [row for row in sheet.rows if row[0] == mine])
+    return sheet
+
+
+def _has_score(attempt: Attempt) -> bool:
+    return attempt.played and attempt.status != "forfeit"
+
+
 def turn_of(window: Window, attempt: Attempt) -> m.Turn:
     if attempt.status == "racing":
         return "playing"
@@ -44,6 +56,7 @@ def turn_of(window: Window, attempt: Attempt) -> m.Turn:
 
 def window_view(window: Window, sheet: Sheet, mine: Attempt | None, streak: int = 0) -> m.WindowView:
     plan, scores = window.plan, may_see_scores(window, mine)
+    sheet = visible(window, sheet, mine)
     void = bool(window.closed and window.closed.cancelled)
     rows = [_row(window, it, 0 if void else place, it == mine, scores) for it, place in sheet.rows]
     if not scores:
@@ -56,7 +69,7 @@ def window_view(window: Window, sheet: Sheet, mine: Attempt | None, streak: int 
         game=game_info(find_game(plan.options.game, plan.options.take_back)),
         options=recast(plan.options, Options),
         phase=window.phase,
-        closes_at=window.closes_at,
+        closes_at=mine.begins_at if mine and plan.rated and not scores else window.closes_at,
         rows=rows,
         scores=scores,
         seats=plan.seats,
@@ -68,13 +81,21 @@ def window_view(window: Window, sheet: Sheet, mine: Attempt | None, streak: int 
         event=plan.event,
         day=plan.day,
         streak=streak,
+        rated=plan.rated,
+        terms=terms(window),
     )
     if revealed := window.revealed:
         view.seed, view.number = revealed.seed, revealed.number
     if mine:
         view.turn, view.race = turn_of(window, mine), mine.race
-        view.join, view.watch, view.opener = plan.join, plan.watch, mine.player == plan.opener
-        view.share = share_lines(plan.title, mine, streak) if plan.day and mine.played else ""
+        view.join, view.watch, view.opener = (
+            plan.join,
+            plan.watch,
+            mine.player == plan.opener and not plan.rated,
+        )
+        view.share = share_lines(plan.title, mine, streak) if plan.day and _has_score(mine) else ""
+        view.begins_at = mine.begins_at if view.turn == "waiting" else 0
+        view.may_decline = mine.unasked and view.turn == "waiting"
     elif plan.kind == "daily" and not window.closed:
         view.turn = "waiting"
     return view
@@ -89,7 +110,8 @@ def listing(window: Window, mine: Attempt) -> m.TurnListing:
         game=find_game(plan.options.game).title,
         phase=window.phase,
         turn=turn_of(window, mine),
-        closes_at=window.closes_at,
+        # A duel's date would say whether someone else had opened it.
+        closes_at=mine.begins_at if plan.rated and not mine.played else window.closes_at,
         event=plan.event,
     )
 
@@ -103,7 +125,8 @@ def _row(window: Window, attempt: Attempt, place: int, you: bool, scores: bool) 
     if not (attempt.ended or window.finished):
         return replace(row, race=attempt.race)
     score = placing(attempt, place)
-    return replace(row, place=place, home=score.home, time=score.time, status=score.status, race=attempt.race)
+    row = replace(row, place=place, home=score.home, time=score.time, status=score.status, race=attempt.race)
+    return replace(row, rating=score.rating, rating_change=score.rating_change)
 
 
 def _note(window: Window) -> str:

@@ -14,6 +14,7 @@ from ...store.stored import HistoryEntry
 from .. import permissions
 from ..session import Player
 from . import names
+from .preferences import preferences
 
 _LEADERBOARD_LENGTH = 100
 _HISTORY_PAGE = 50
@@ -50,11 +51,15 @@ class Profiles:
         profile = m.Profile(
             account.name,
             [recast(skill.shown(account.name, game), m.Rating) for game, skill in career.skills.items()],
-            [recast(totals, m.Tally) for totals in career.tallies],
+            [recast(totals, m.Tally) for totals in career.tallies if not totals.kind],
             # Whom someone races in private is their own business, unless it is the asker.
             [recast(record, m.HeadToHead) for record in rivals if mine or record.rival == asker.name],
             [recast(_with_names(past, renamed), m.PastRace) for past in history],
         )
+        profile.own_clock = [recast(totals, m.Tally) for totals in career.tallies if totals.kind]
+        profile.progress = [recast(it, m.RatingPoint) for it in career.progress]
+        profile.may_challenge = not mine and asker.role in ("player", "organiser")
+        profile.blocked = player in (await preferences(self._store, asker.id)).blocked
         return replace(profile, tables=profile_tables(profile, mine))
 
     async def _renamed(self, then: list[str]) -> dict[str, str]:

@@ -27,9 +27,9 @@ _LIVE_SECONDS = 2
 # The day turns, and word from another node can be lost.
 _LONGEST_SECONDS = 60
 
-_NEEDS: dict[m.ListName, permissions.Level] = {"live": "watcher", "members": "organiser"}
+_NEEDS: dict[m.ListName, permissions.Level] = {"live": "watcher", "people": "player", "members": "organiser"}
 
-# The public races are the same for everybody, and so have no player.
+# The public races and the people are the same for everybody, and so have no player.
 _Key = tuple[m.ListName, Player | None]
 
 
@@ -66,7 +66,7 @@ class _Reader(Follower):
 
     def wanted(self) -> list[_Key]:
         player = self.session.player
-        keys: list[_Key] = [(name, None if name == "live" else player) for name in self.names]
+        keys: list[_Key] = [(name, None if name in ("live", "people") else player) for name in self.names]
         return [
             key
             for key in keys
@@ -109,12 +109,16 @@ class _Readers(Audience[_Reader]):
         (name, player), listings, lists = key, self._listings, m.Lists()
         reading.fresh_until = self._now() + _LONGEST_SECONDS
         try:
-            if player is None:
+            if name == "people":
+                lists.people = await listings.read_people()
+                reading.fresh_until = min(reading.fresh_until, self._now() + _LIVE_SECONDS)
+            elif player is None:
                 lists.live = await listings.read_public()
                 if lists.live.races:
                     reading.fresh_until = min(reading.fresh_until, self._now() + _LIVE_SECONDS)
             elif name == "mine":
-                lists.mine = await listings.races_of(player.id)
+                # An attempt is among my turns.
+                lists.mine = await listings.races_of(player.id, but_for="attempt")
                 await reading.listen(listings.races.find, [it.race for it in lists.mine.races])
             elif name == "members":
                 lists.members = Members(await listings.members.listing())
@@ -145,8 +149,10 @@ class ListFollowers:
         presence.on_topics.append(self._hear)
 
     async def follow(self, session: Session, names: list[m.ListName]) -> None:
-        for name in names:
+        # A client asks before it knows its role, so this list is left out for others, and not refused.
+        for name in set(names) - {"people"}:
             permissions.check_role(session.player, _NEEDS.get(name, "guest"))
+        session.at_home |= "people" in names and session.player.role in ("player", "organiser")
         if session.lists:
             session.lists.stop()
             session.lists = None

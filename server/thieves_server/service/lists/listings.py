@@ -17,6 +17,7 @@ from ...store import key_of, stored
 from ...store.base import Store
 from .. import permissions
 from ..accounts.access import Access
+from ..accounts.preferences import preferences
 from ..club.members import Members
 from ..events.events import MOST_LISTED, Events
 from ..live.frames import RaceFrames
@@ -24,6 +25,7 @@ from ..live.presence import Presence
 from ..races.races import Races
 from ..session import Player
 from ..windows.windows import Windows
+from .people import read_people
 
 _MOST_RACES = 100
 _FRESH_SECONDS = 0.5
@@ -67,8 +69,14 @@ class Listings:
         races.sort(key=lambda race: (race.phase == "waiting", -race.opened_at))
         return lobby.Races([self._listing_of(race) for race in races], len(found) > _MOST_RACES)
 
-    async def races_of(self, player: str) -> lobby.Races:
-        races = await self._open_races(list(await self.races.seats(player)))
+    async def read_people(self) -> lobby.People:
+        return await read_people(self._store, self._presence)
+
+    async def races_of(self, player: str, but_for: str = "") -> lobby.Races:
+        """`but_for` is a kind of race to leave out."""
+        races = await self._open_races(
+            [id for id, it in (await self.races.seats(player)).items() if it != but_for]
+        )
         races.sort(key=lambda race: -race.opened_at)
         return lobby.Races([self._listing_of(race) for race in races if race.seat_of(player) is not None])
 
@@ -107,7 +115,10 @@ class Listings:
         turns.sort(key=lambda it: (it.turn not in ("waiting", "playing"), it.phase != "over", it.closes_at))
         streak = await stored.fetch(self._store, key_of.streak(player), Streak) or Streak()
         today = date // DAY_SECONDS
-        return windows.Turns(turns, streak.on(today), streak.last_day == today, len(found) > MOST_LISTED)
+        hidden = (await preferences(self._store, player)).hidden
+        return windows.Turns(
+            turns, streak.on(today), streak.last_day == today, len(found) > MOST_LISTED, hidden
+        )
 
     async def _open_races(self, ids: list[str]) -> list[Race]:
         logs = [await self.races.find(id) for id in ids]

@@ -1,4 +1,4 @@
-"""What nodes tell each other and never store: who is connected to each race, and which lists have changed."""
+"""What nodes tell each other and never store: who is online or at a race, and which lists have changed."""
 
 import asyncio
 import contextlib
@@ -21,11 +21,17 @@ class Crowd(Struct, frozen=True, array_like=True, gc=False):
     watchers: int = 0
 
 
+class Online(Struct, frozen=True, array_like=True):
+    names: dict[str, str] = {}  # of some of them, by ID
+    more: int = 0
+
+
 class _Report(Struct, array_like=True):
     node: bytes
     whole: bool  # or only what has changed
     races: dict[str, Crowd]
     topics: list[str] = []
+    online: Online | None = None  # with each whole report
 
 
 _NOBODY = Crowd()
@@ -45,6 +51,12 @@ class Presence:
         self._others: dict[bytes, dict[str, Crowd]] = {}
         self._heard_at: dict[bytes, float] = {}
         self._repeat_at = 0.0
+        self.online_here: Callable[[], Online] = Online
+        self._online: dict[bytes, Online] = {}
+
+    def online(self) -> list[Online]:
+        """One for each node."""
+        return [self.online_here(), *self._online.values()]
 
     def crowd(self, race: str) -> Crowd:
         crowd = self._here.get(race, _NOBODY)
@@ -73,6 +85,8 @@ class Presence:
             self._repeat_at = 0
             self._news.set()
         self._heard_at[report.node] = self._now()
+        if report.online:
+            self._online[report.node] = report.online
         self._update(report.node, report.races, report.whole)
         self._tell(set(report.topics))
 
@@ -85,12 +99,13 @@ class Presence:
             self._tell(topics)
             if whole:
                 self._repeat_at = now + _REPEAT_SECONDS
-            report = _Report(self._node, whole, races, sorted(topics))
+            report = _Report(self._node, whole, races, sorted(topics), self.online_here() if whole else None)
             with contextlib.suppress(Unavailable):
                 await self._store.announce(msgspec.msgpack.encode(report))
             for node in [node for node, at in self._heard_at.items() if now - at > _FORGET_SECONDS]:
                 self._update(node, {}, whole=True)
                 del self._others[node], self._heard_at[node]
+                self._online.pop(node, None)
             await nap(self._news, self._repeat_at - now)
             await asyncio.sleep(_GATHER_SECONDS)
 

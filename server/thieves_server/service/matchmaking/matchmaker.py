@@ -6,13 +6,14 @@ from collections import Counter
 from msgspec.structs import replace
 
 from thieves_protocol.errors import RefusalCode
-from thieves_protocol.messages.lobby import Queued
+from thieves_protocol.messages.lobby import Queued, Waiting
 from thieves_protocol.messages.race import Options
 from thieves_protocol.times import SECOND
 
 from ...domain.careers import Career
 from ...domain.connections import check_not_abandoned
 from ...domain.lobby import Booking, Lobby, QueueEntry, updated
+from ...domain.news import Tiding
 from ...domain.race import facts as f
 from ...domain.race.deadlines import IDLE_LIMIT
 from ...domain.race.options import check_options
@@ -24,8 +25,11 @@ from ...store import key_of, stored
 from ...store.base import Store, Unavailable
 from ...store.transaction import Transaction, update
 from ..accounts.invites import new_code
+from ..accounts.preferences import preferences
 from ..limits import RACE_COST, Limits
 from ..live.rooms import Rooms
+from ..live.viewer import Viewer
+from ..news.inboxes import Inboxes
 from ..races.races import Races
 from ..session import Session
 
@@ -45,7 +49,19 @@ class _Seeker:
 
     def tell(self, length: int) -> None:
         self.told = length
-        self.session.send(Queued(self.entry.game, self.entry.since, length))
+        if not self.is_elsewhere:
+            self.session.send(Queued(self.entry.game, self.entry.since, length))
+
+    @property
+    def is_elsewhere(self) -> bool:
+        """Whether it practises or watches while it waits."""
+        return self.session.waiting is self
+
+    @property
+    def is_on_the_clock(self) -> bool:
+        visit = self.session.visit
+        race = visit.room.log.state if isinstance(visit, Viewer) else None
+        return race is not None and race.policy.timed and race.still_has(self.entry.player)
 
     def race_changed(self, race: Race) -> None:
         if race.cancelled and not race.began and self.entry.player not in race.cancelled.no_shows:
@@ -64,8 +80,10 @@ class _Seeker:
 
 
 class Matchmaker:
-    def __init__(self, store: Store, runtime: Runtime, limits: Limits, races: Races, rooms: Rooms) -> None:
-        self._limits = limits
+    def __init__(
+        self, store: Store, runtime: Runtime, limits: Limits, races: Races, rooms: Rooms, inboxes: Inboxes
+    ) -> None:
+        self._limits, self._inboxes = limits, inboxes
         self._clock, self._random = runtime.clock, runtime.random
         self._store = store
         self._races = races
@@ -79,14 +97,10 @@ class Matchmaker:
     def __len__(self) -> int:
         return len(self._waiting)
 
-    async def queue(self, session: Session, game: str) -> None:
+    async def queue(self, session: Session, game: str, ticket: str = "") -> None:
         """Queue the session, or return it to the quick match that it is in already."""
-        player = session.player
-        career = await stored.fetch(self._store, key_of.career(player.id), Career) or Career()
-        entry = QueueEntry(player.id, player.name, game, career.skill(game).rating, self._store.now())
-        seeker = _Seeker(self, session, entry)
-        if old := self._waiting.get(player.id):
-            check_not_abandoned(session.token, old.session.token)
+        player, seeker = session.player, await self._seeker(session, game, ticket)
+        self._stop_waiting(session)
         for race, kind in (await self._races.seats(player.id)).items():
             if kind == "quick" and _still_in(log := await self._races.find(race), player.id):
                 session.subscribe(seeker)
@@ -97,11 +111,45 @@ class Matchmaker:
             session.subscribe(seeker)
             self.enqueue(seeker)
 
+    async def wait(self, session: Session, game: str) -> None:
+        """Queue the session while it does other things or, with no game, stop that."""
+        seeker = await self._seeker(session, game) if game else None
+        if seeker:
+            self._limits.spend_on_game(session.player, RACE_COST // 2)
+        self._stop_waiting(session)
+        if seeker and not session.closed:
+            if isinstance(session.subscription, _Seeker):
+                session.subscribe(None)
+            session.waiting = seeker
+            self.enqueue(seeker)
+
+    async def _seeker(self, session: Session, game: str, ticket: str = "") -> _Seeker:
+        player, now = session.player, self._store.now()
+        career = await stored.fetch(self._store, key_of.career(player.id), Career) or Career()
+        lobby = await stored.fetch(self._store, key_of.LOBBY, Lobby) if ticket else None
+        wants = next((it.player for it in lobby.waiting(now) if it.ticket == ticket), "") if lobby else ""
+        if wants == player.id or (wants and player.id in (await preferences(self._store, wants)).blocked):
+            wants = ""
+        if old := self._waiting.get(player.id):
+            check_not_abandoned(session.token, old.session.token)
+        since = old.entry.since if old and old.entry.game == game else now
+        entry = QueueEntry(player.id, player.name, game, career.skill(game).rating, since, wants=wants)
+        return _Seeker(self, session, entry)
+
+    def _stop_waiting(self, session: Session) -> None:
+        if seeker := session.waiting:
+            session.waiting = None
+            seeker.stop()
+            session.send(Waiting())
+
     def enqueue(self, seeker: _Seeker) -> None:
         player = seeker.entry.player
-        if (old := self._waiting.get(player)) and old is not seeker:
+        if (old := self._waiting.get(player)) and old.is_elsewhere:
+            self._stop_waiting(old.session)
+        elif old and old is not seeker:
             old.session.dismiss(RefusalCode.REPLACED, "you have joined the queue somewhere else")
-        seeker.session.go_to(None)
+        if not seeker.is_elsewhere:
+            seeker.session.go_to(None)
         self._waiting[player] = seeker
         # Whatever entry the player had before may be for another game.
         self._departed.add(player)
@@ -127,6 +175,8 @@ class Matchmaker:
             await asyncio.sleep(_GATHER_SECONDS)
 
     async def _take_turn(self) -> None:
+        for seeker in [it for it in self._waiting.values() if it.is_elsewhere and it.is_on_the_clock]:
+            self._stop_waiting(seeker.session)
         gone, spent = self._departed, self._used_bookings
         self._departed, self._used_bookings = set(), set()
         try:
@@ -166,8 +216,11 @@ class Matchmaker:
     def _send_to(self, seeker: _Seeker, booking: Booking) -> None:
         async def go() -> None:
             log = await self._races.open(self._setup(booking))
-            if seeker.session.subscription is not seeker:
+            if seeker.session.subscription is not seeker and not seeker.is_elsewhere:
                 await self._call_off(booking, seeker.entry.player)
+            elif _still_in(log, seeker.entry.player) and seeker.is_elsewhere:
+                self._stop_waiting(seeker.session)
+                await self._call(seeker.entry, booking)
             elif _still_in(log, seeker.entry.player):
                 await self._rooms.seat(seeker.session, log)
             else:
@@ -176,6 +229,13 @@ class Matchmaker:
                 self._alarm.set()
 
         seeker.session.later(go)
+
+    async def _call(self, mine: QueueEntry, booking: Booking) -> None:
+        rival = next(it.name for it in booking.pair if it.player != mine.player)
+        until = self._clock.date() + READY_WITHIN // SECOND
+        await self._inboxes.tell(
+            [mine.player], Tiding(booking.race, "paired", booking.race, until, {"name": rival})
+        )
 
     def _setup(self, booking: Booking) -> f.Setup:
         return f.Setup(

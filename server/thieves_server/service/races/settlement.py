@@ -41,17 +41,25 @@ async def settle(store: Store, race: Race, date: int) -> Settlement:
     return await update(store, settle_once)
 
 
+def store_career(
+    player: str, name: str, game: str, before: Career, after: Career, changes: Records
+) -> tuple[int, int] | None:
+    """Returns the new rating and its change, if the game was rated."""
+    changes[key_of.career(player)] = stored.encode(after)
+    old, new = before.skill(game), after.skill(game)
+    if new.races == old.races:
+        return None
+    changes[key_of.rank(old.shown(name, game), player)] = None
+    changes[key_of.rank(new.shown(name, game), player)] = stored.encode(new.shown(name, game))
+    return new.rating, new.rating - old.rating
+
+
 def _count(race: Race, before: dict[int, Career], changes: Records) -> Settlement:
     game, ratings = race.game.name, {}
     for index, career in add_race(before, race).items():
         who = race.seats[index].who
-        changes[key_of.career(who.owner)] = stored.encode(career)
-        if race.counts_for_rating(who.table):
-            old, new = before[index].skill(game), career.skill(game)
-            ratings[index] = new.rating, new.rating - old.rating
-            row = new.shown(who.name, game)
-            changes[key_of.rank(old.shown(who.name, game), who.owner)] = None
-            changes[key_of.rank(row, who.owner)] = stored.encode(row)
+        if rating := store_career(who.owner, who.name, game, before[index], career, changes):
+            ratings[index] = rating
     places = [
         replace(place, rating=ratings[place.seat][0], rating_change=ratings[place.seat][1])
         if place.seat in ratings

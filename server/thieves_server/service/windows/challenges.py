@@ -23,8 +23,9 @@ from ...store import key_of
 from ...store.base import Store
 from ...store.stored import Grant
 from ...store.transaction import Transaction
+from ..accounts import preferences
 from ..accounts.invites import new_code
-from ..accounts.names import current_names
+from ..accounts.names import current_names, find
 from ..accounts.sanctions import Sanctions
 from ..accounts.server_key import ServerIdentity
 from ..limits import RACE_COST, Limits, cost_of
@@ -56,8 +57,16 @@ class Challenges:
             raise BadInput(f"a challenge is for you and 1 to {m.MOST_CHALLENGED} others")
         terms = replace(check_options(replace(options, players=2)), players=options.players, public=False)
         source = f"challenge {player.id}".encode() + (request.key or self.runtime.random.randbytes(16))
-        log = await self._open(player, source, terms, check_window(request.within) // SECOND + 1)
+        seconds = check_window(request.within) // SECOND + 1
+        if request.to and options.players != 2:
+            raise BadInput("a challenge by name is for two players")
+        rival = await self._rival_named(player, request.to) if request.to else None
+        log = rival and await self._unanswered(player, rival)
+        log = log or await self._open(player, source, terms, seconds)
         await self._enter(log, Attempt(player.id, player.name))
+        if rival:
+            await self._enter(log, rival)
+            await self._tell(rival.player, "challenged", player, log)
         await self.followers.follow(session, log)
 
     async def open_return(self, session: Session, first: WindowLog) -> None:
@@ -71,13 +80,17 @@ class Challenges:
         # A guest gets no empty places to hand out.
         places = max(len(everyone), 2) if player.role == "guest" else plan.options.players
         terms = replace(plan.options, deal="", players=places)
-        log = await self._open(player, f"back {plan.id}".encode(), terms, plan.closes_at - plan.date)
+        log = first
+        # A return that is over has a return of its own.
+        while log is first or log.state.closed:
+            log = await self._open(player, f"back {log.id}".encode(), terms, plan.closes_at - plan.date)
         banned = await self.sanctions.banned()
         names = await current_names(self.store, (it.player for it in everyone if it.player not in banned))
-        for attempt in everyone if not log.state.closed else ():
+        for attempt in everyone:
             asking = attempt.player == player.id
             # Whoever ignored the last return is left out, or one player could fill their turns for ever.
-            if attempt.player in names and (asking or attempt.race or not attempt.unasked):
+            willing = (attempt.race or not attempt.unasked) and not await self._blocks(attempt.player, player)
+            if attempt.player in names and (asking or willing):
                 with contextlib.suppress(Refusal):
                     await self._enter(log, Attempt(attempt.player, names[attempt.player], unasked=not asking))
                     if not asking and log.state.plan.opener == player.id:
@@ -96,18 +109,53 @@ class Challenges:
         await self.followers.follow(session, log)
 
     async def close(self, player: Player, log: WindowLog) -> None:
+        if log.state.plan.rated:
+            raise Refusal(RefusalCode.NOT_ALLOWED, "a rated duel cannot be withdrawn")
         if log.state.plan.opener != player.id:
             raise Refusal(RefusalCode.NOT_OPENER, "only the player who opened a challenge can close it")
         banned = await self.sanctions.banned()
+        everyone = await self.windows.attempts(log)
         waiting = [
-            it.name
-            for it in await self.windows.attempts(log)
-            if it.status == "waiting" and it.player != player.id and it.player not in banned
+            it.name for it in everyone if it.status == "waiting" and it.player not in (player.id, *banned)
         ]
-        if waiting and not log.state.closed:
+        if waiting and any(it.race for it in everyone) and not log.state.closed:
             # Otherwise the opener could keep a rival from beating them.
             raise Refusal(RefusalCode.NOT_OVER, f"{waiting[0]} is in this challenge and has yet to play")
         await log.submit(lambda window, _: None if window.closed else f.Closed())
+
+    async def decline(self, player: Player, log: WindowLog, block: bool) -> None:
+        await self.windows.change(log, player.id, attempts.decline)
+        await self.store.commit({}, {key_of.pending_window(player.id, log.state.plan): None})
+        if block:
+            await preferences.block(self.store, player.id, log.state.plan.opener, True)
+        await self.windows.tell(log)
+        if log.state.plan.seats == 2:
+            await log.submit(lambda window, _: None if window.closed else f.Closed())
+        await self._tell(log.state.plan.opener, "declined", player, log)
+
+    async def _rival_named(self, player: Player, typed: str) -> Attempt:
+        (id, _, _), account = await find(self.store, typed, thorough=False)
+        if id == player.id:
+            raise BadInput("you cannot challenge yourself")
+        if id in await self.sanctions.banned() or await self._blocks(id, player):
+            raise Refusal(RefusalCode.NOT_ALLOWED, "{name} is not taking your challenges", name=account.name)
+        return Attempt(id, account.name, unasked=True)
+
+    async def _blocks(self, other: str, player: Player) -> bool:
+        return player.id in (await preferences.preferences(self.store, other)).blocked
+
+    async def _unanswered(self, player: Player, rival: Attempt) -> WindowLog | None:
+        """Asking again leads to the same challenge, so nobody's turns can be filled with them."""
+        for key, _ in await self.store.scan(key_of.open_challenge(player.id), self.most_open):
+            theirs = await self.windows.attempt(id := key.rpartition("/")[2], rival.player)
+            if (
+                theirs
+                and theirs.unasked
+                and theirs.status == "waiting"
+                and not (log := await self.windows.find(id)).state.closed
+            ):
+                return log
+        return None
 
     async def _open(self, player: Player, source: bytes, terms: Terms, seconds: int) -> WindowLog:
         id, date = make_id(self.server.key.pem + source), self.runtime.clock.date()
@@ -141,8 +189,10 @@ class Challenges:
 
     async def _tell(self, whom: str, code: str, of: Player, log: WindowLog) -> None:
         id, until = log.id, log.state.closes_at
+        # The result that follows a refusal must not take its place.
+        slot = "" if code == "declined" else id
         await self.inboxes.tell(
-            [whom], Tiding(f"{id} {code} {of.id}", code, id, until, {"name": of.name}, id)
+            [whom], Tiding(f"{id} {code} {of.id}", code, id, until, {"name": of.name}, slot)
         )
 
     async def _enter(self, log: WindowLog, new: Attempt) -> None:

@@ -45,7 +45,10 @@ class WindowFrames:
 
     def shared(self, own: Row | None) -> Shared:
         mine = own[0] if own else None
-        if (scores := views.may_see_scores(self.window, mine)) not in self._shared:
+        scores = views.may_see_scores(self.window, mine)
+        if self.window.plan.rated and not scores:
+            return Shared(views.window_view(self.window, self.sheet, mine))
+        if scores not in self._shared:
             self._shared[scores] = Shared(views.window_view(self.window, self.sheet, mine))
         return self._shared[scores]
 

@@ -10,7 +10,6 @@ from thieves_protocol.errors import Refusal
 from ...domain.causes import Cause
 from ...domain.news import Tiding
 from ...domain.race import facts as race_facts
-from ...domain.race.options import MOST_SEATS
 from ...domain.race.state import Race
 from ...domain.window import attempts
 from ...domain.window import state as f
@@ -19,14 +18,14 @@ from ...domain.window.daily import DAY_SECONDS
 from ...eventlog.calendar import Calendar
 from ...eventlog.log import WindowLog
 from ...runtime.clock import Clock
-from ...store import key_of, stored
+from ...store import key_of
 from ...store.base import Store
 from ..news.inboxes import Inboxes
 from ..races.deal_pool import DealPool
+from .settlement import count_games, history
 from .windows import Windows
 
 _LOOK_FOR_A_DEAL_EVERY = 300
-_LEADERS_KEPT = 3
 _RESULT_NEWS_SECONDS = 7 * DAY_SECONDS
 
 
@@ -63,6 +62,9 @@ class WindowLifecycle:
             if tally.racing:
                 # The end of each of those attempts makes the window due again.
                 return None
+            # The view that says that it is over must have the ratings.
+            if not log.state.closed.cancelled:
+                await count_games(self.store, log.state, await self.windows.attempts(log), self.clock.date())
             await log.submit(lambda window, _: None if window.finished else f.Finished())
         await self._file_away(log)
         return None
@@ -81,9 +83,26 @@ class WindowLifecycle:
             await log.submit(lambda window, _: None if window.deal or window.closed else f.Dealt(deal))
         if log.state.plan.kind == "round":
             await self._start_bots(log)
+        if log.state.plan.rated:
+            return await self._begin_overdue(log)
         if log.state.plan.seats:
             await self._remind(log)
         return self.calendar.due_near(log.state.closes_at)
+
+    async def _begin_overdue(self, log: WindowLog) -> int | None:
+        """Nobody can hold a place in a rated duel without playing it."""
+        dates = [log.state.closes_at]
+        for it in await self.windows.attempts(log):
+            if it.status == "racing":
+                # After a crash, its player may never come back to open the race.
+                await self.windows.race_of(log, it)
+            elif it.status == "waiting" and it.begins_at > self.clock.date():
+                await self.calendar.set(log.name, it.begins_at)
+                dates.append(it.begins_at)
+            elif it.status == "waiting":
+                with contextlib.suppress(Refusal):
+                    await self.windows.begin(log, it.player, it.name)
+        return self.calendar.due_near(min(dates))
 
     async def _remind(self, log: WindowLog) -> None:
         """Whoever has yet to play is told when a quarter of the time is left, or a day if that is less."""
@@ -117,8 +136,10 @@ class WindowLifecycle:
         window = log.state
         plan, called_off = window.plan, window.closed and window.closed.cancelled
         changes: dict[str, bytes | None] = {key_of.open_challenge(plan.opener, plan.id): None}
+        if offer := (await self.store.get([waiting := key_of.waiting_duel(plan.opener, plan.id)]))[0]:
+            changes |= dict.fromkeys([waiting, offer.decode()])
         if plan.seats and not called_off:
-            changes |= _history(window, everyone := await self.windows.attempts(log))
+            changes |= history(window, everyone := await self.windows.attempts(log))
             # A league tells of its own rounds.
             if not plan.event:
                 until, title = self.clock.date() + _RESULT_NEWS_SECONDS, {"title": plan.title}
@@ -135,24 +156,3 @@ def _people(attempts: list[Attempt]) -> list[str]:
 
 def _call_off(reason: Cause | str, race: Race, now: int) -> race_facts.Cancelled | None:
     return None if race.closed else race_facts.Cancelled(reason)
-
-
-def _history(window: f.Window, everyone: list[Attempt]) -> dict[str, bytes]:
-    """An entry in the private history of each person who played. A daily's history is its calendar."""
-    plan, ranked, entries = window.plan, attempts.ranked(everyone), {}
-    for attempt, place in ranked:
-        if attempt.played and not attempt.bot:
-            table = [row for row in ranked if row[0].table == attempt.table]
-            if len(table) > MOST_SEATS:
-                table = list(dict.fromkeys([*table[:_LEADERS_KEPT], (attempt, place)]))
-            entry = stored.HistoryEntry(
-                race=plan.id,
-                game=plan.options.game,
-                date=plan.date,
-                places=[attempts.placing(*row) for row in table],
-                title=plan.title,
-                number=plan.options.deal,
-            )
-            key = key_of.past_race(attempt.person or attempt.player, False, window.finished_at, plan.id)
-            entries[key] = stored.encode(entry)
-    return entries

@@ -31,6 +31,7 @@ from ..session import Player
 DAILY_ROWS = 20
 
 Decide = Callable[[f.Window, Tally, Attempt | None], Attempt | None]
+Note = Callable[[Transaction], Awaitable[None]]
 
 
 class Windows:
@@ -46,9 +47,7 @@ class Windows:
         """Its `state` raises Refusal if there is no such window."""
         return await self._runner.open(WINDOW, window)
 
-    async def open(
-        self, plan: f.Plan, note: Callable[[Transaction], Awaitable[None]] | None = None
-    ) -> WindowLog:
+    async def open(self, plan: f.Plan, note: Note | None = None) -> WindowLog:
         """Open a window, unless one with its ID exists. `note` adds the records by which it is found."""
 
         async def make(records: Transaction) -> f.Opened:
@@ -100,8 +99,10 @@ class Windows:
         """The place of an attempt that has ended, among all that have."""
         return 1 + await self._store.count(key_of.ranking(log.id), key_of.ranking(log.id, attempt))
 
-    async def change(self, log: WindowLog, player: str, decide: Decide) -> Attempt | None:
-        """Store what `decide` makes of a player's attempt, with all that follows from it, in one commit.
+    async def change(
+        self, log: WindowLog, player: str, decide: Decide, note: Note | None = None
+    ) -> Attempt | None:
+        """Store what `decide` makes of a player's attempt, and whatever `note` adds, in one commit.
 
         Returns the attempt as it then stands. Raises Refusal if `decide` does.
         """
@@ -114,6 +115,8 @@ class Windows:
             old = await records.get(attempt_key, Attempt)
             if (new := decide(log.state, tally, old)) is None:
                 return old
+            if note:
+                await note(records)
             plan = log.state.plan
             records.changes |= attempt_records(plan, old, None) | attempt_records(plan, new, new)
             records.put(tally_key, tally.after(old, new))

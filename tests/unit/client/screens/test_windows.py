@@ -27,7 +27,9 @@ class Shell(FakeShell):
         view = m.WindowView(
             "w", "challenge", "Bo's challenge", self.race.game, Options(), "open", DAY, [ME, BO]
         )
-        self.view = replace(view, **{"turn": "waiting", "seats": 2, "commitment": b"hash"} | fields)
+        self.view = replace(
+            view, **{"turn": "waiting", "seats": 2, "commitment": b"hash", "terms": ["Deal 7"]} | fields
+        )
         self.view.headline = words.headline(self.view, self.view.rows)
         self.state.take(self.view)
         self.screens = []
@@ -76,7 +78,11 @@ def test_a_key_meant_for_one_round_does_not_begin_the_next():
         ("played", [scored(BO, 1, 9), scored(ME, 2, 3)], "Bo wins. You came 2nd."),
         ("played", [scored(BO, 1, 0), scored(ME, 1, 0)], "A tie."),
         ("absent", [scored(BO, 1, 9), replace(ME, turn="absent", place=2)], "Bo wins. You did not play."),
-        ("played", [scored(ME, 1, 9), replace(BO, turn="absent", place=2)], "nobody else played"),
+        (
+            "played",
+            [scored(ME, 1, 9), replace(BO, turn="absent", place=2)],
+            "Nobody took it. You had 9 cards home.",
+        ),
         ("absent", [replace(it, turn="absent", place=1) for it in (ME, BO)], "nobody played"),
         ("played", [replace(scored(BO, 1, 9), table=1), scored(ME, 1, 2), scored(BO, 2, 1)], "You win"),
     ],

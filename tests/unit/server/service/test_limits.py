@@ -195,6 +195,7 @@ async def test_a_duel_without_a_move_is_unrated_and_provisional_ratings_rank_las
     viv = await cluster.connect("Viv")
     assert (await viv.ask(lobby.GetLeaderboard())).ratings == []
     for count in range(10):
+        await cluster.skip(DAY)
         await duel(cluster, *("Ana", "Bob")[:: 1 if count % 2 else -1], True)
     for count in range(3):
         await duel(cluster, "Cheat", f"Fresh {count}", True)

@@ -1,12 +1,13 @@
 /** An event on a wall: standings that turn their own pages, the clock, and a code to scan. It shows no card. */
 
 import { namedTable } from "../../client/named-table.js";
+import { spoken } from "../../client/words.js";
 import { h, ticking } from "../../parts/dom.js";
 import { heading } from "../../parts/frame.js";
 import { inviteLink, qrCode } from "../../parts/share.js";
 import { drawTable } from "../../parts/table.js";
 import { keepAwake } from "../../parts/wake.js";
-import { eventClock, eventDetail, spoken } from "./words.js";
+import { eventClock, eventDetail } from "./words.js";
 
 /** @import {App, Page} from "../../app.js" */
 

@@ -1,6 +1,6 @@
 /** How an event is put into words. */
 
-import { clockFace, dotted, moment, spellTime, titled } from "../../client/words.js";
+import { clockFace, dotted, spellTime, titled } from "../../client/words.js";
 import { h } from "../../parts/dom.js";
 
 /** @import {State} from "../../client/state.js" */
@@ -30,6 +30,3 @@ export const eventClock = ({ until, paused, next_at, window }, now) =>
     h("small", next_at ? "Next deal in" : "Time left"),
     h("span.clock", clockFace(until - now + 999)),
   );
-
-/** @param {Wire.Sentence} sentence */
-export const spoken = ({ text, date }) => (date ? text.replace("{date}", moment(date)) : text);

@@ -1,9 +1,9 @@
-/** Before the cards: the queue, and the waiting room. */
+/** The waiting room. */
 
 import { recall } from "../../client/storage.js";
-import { clockFace, counted, dotted, standingOf, titled } from "../../client/words.js";
+import { counted, dotted, standingOf } from "../../client/words.js";
 import { chat } from "../../parts/chat.js";
-import { h, ticking } from "../../parts/dom.js";
+import { h } from "../../parts/dom.js";
 import { frame, heading } from "../../parts/frame.js";
 import { bullets, rules } from "../../parts/rules.js";
 import { inviteLink, shareBox, watchLink } from "../../parts/share.js";
@@ -13,25 +13,6 @@ import { actions, button, iconButton, panel, person, primary } from "../../parts
 /** @import {Visit} from "./screen.js" */
 
 const MOST_EMPTY_SEATS_SHOWN = 3;
-
-/** @param {App} app @param {Visit} visit @returns {Page} */
-export const queue = (app, visit) => ({
-  view() {
-    const { queued } = app.client.state;
-    if (!queued) return frame(app, h(".notice.delayed", heading("One moment…")));
-    const waiting = `${counted(queued.waiting, "player")} in the queue, you included.`;
-    return frame(
-      app,
-      h(
-        ".notice",
-        heading("Looking for a rival", `${titled(queued.game)}. ${waiting}`),
-        ticking(() => h("p.huge", { role: "timer" }, clockFace(app.client.now() - queued.since))),
-        h("p.faint", "The longer you wait, the wider the range of ratings."),
-        actions(button("Leave the queue", visit.back)),
-      ),
-    );
-  },
-});
 
 /** @param {App} app @param {Visit} visit @returns {Page} */
 export function room(app, visit) {

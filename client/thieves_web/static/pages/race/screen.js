@@ -4,8 +4,9 @@ import { openChat, passOn, toggleMute } from "../../parts/chat.js";
 import { keepAwake } from "../../parts/wake.js";
 import { game } from "./game.js";
 import { interlude } from "./interlude.js";
+import { queue } from "./queue.js";
 import { result } from "./result.js";
-import { queue, room } from "./room.js";
+import { room } from "./room.js";
 import { watching } from "./watching.js";
 
 /** @import {App, Page} from "../../app.js" */

@@ -1,7 +1,7 @@
 /** Where I stand in a window, and what I can do about it. */
 
 import { DealCheck } from "../../client/deal-check.js";
-import { moment, sentence, spellTime } from "../../client/words.js";
+import { moment, sentence, spoken } from "../../client/words.js";
 import { chart } from "../../parts/chart.js";
 import { h } from "../../parts/dom.js";
 import { proof } from "../../parts/proof.js";
@@ -9,6 +9,7 @@ import { bullets, rules } from "../../parts/rules.js";
 import { actions, button, linkButton, panel, primary } from "../../parts/widgets.js";
 import { randomBytes, toHex } from "../../protocol/bytes.js";
 import { takeSeat } from "../race/opening.js";
+import { playDuel } from "../race/queue.js";
 
 /** @import {App} from "../../app.js" */
 /** @import {State} from "../../client/state.js" */
@@ -33,23 +34,30 @@ export function myTurn(app, view) {
     closing: "Closed: the last games are being played.",
     over: "",
   }[phase];
+  /** @param {boolean} block */
+  const decline = async (block) => (await app.send({ type: "decline", window, block })) && app.go("/");
   const facts = [
-    closing && h("p", closing),
+    closing && (view.scores || !view.rated) && h("p", closing),
     view.note && h("p.news", sentence(view.note)),
     proof(checks.get(view) ?? null, view),
   ];
   if (turn === "waiting" && phase === "open") {
-    const terms = [
-      `You have one attempt, of ${spellTime(options.limit)}. Once you start, the clock runs whether or not you stay.`,
-      "Most cards home wins; if level, whoever got there soonest.",
-    ];
     const dealt = view.commitment.length > 0 || !options.winnable;
     const begin = dealt && primary("Ready", () => app.send({ type: "begin", window }));
     return panel(
-      view.event ? view.headline.text : "Your turn",
+      view.event || view.entered === 2 || view.rated ? spoken(view.headline) : "Your turn",
       facts,
-      bullets(terms),
+      bullets(view.terms),
       begin,
+      actions(
+        view.may_decline && [
+          button("Decline", () => decline(false)),
+          button("Decline and block", () => decline(true)),
+        ],
+        view.opener &&
+          !view.played &&
+          button("Call it off", () => app.send({ type: "close_challenge", window })),
+      ),
       h("details", h("summary", "How to play"), rules(game)),
     );
   }
@@ -63,10 +71,14 @@ export function myTurn(app, view) {
   return panel(
     view.headline.text,
     facts,
-    phase !== "over" &&
-      h("p.faint", "The deal stays secret, and so do its replays, until nobody can still play."),
+    phase !== "over" && h("p.faint", "The replays stay secret until nobody can still play."),
     actions(
-      mayAnswer && primary("Challenge back", () => app.send({ type: "challenge_back", window })),
+      turn === "playing" && primary("Back to my game", () => app.send({ type: "follow_window", window })),
+      view.rated && turn === "played" && primary("Play another", () => playDuel(app, game.name)),
+      mayAnswer &&
+        button("Challenge back", () => app.send({ type: "challenge_back", window }), {
+          class: !view.rated && "primary",
+        }),
       revealed && linkButton("Replay", `#/replay/${window}`),
       revealed && app.mayPlay && button("Practise this deal", practise),
     ),

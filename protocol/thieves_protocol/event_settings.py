@@ -20,6 +20,7 @@ from .text import quoted
 from .times import DAY, MINUTE, SECOND, WEEK, TwoMeanings, parse_time, spell_time
 
 _YES_NO = ("yes", "no")
+_USUALLY = "usually"
 _NONE = ("none", "never", "no", "off")
 _REPEATS = {"day": DAY, "daily": DAY, "week": WEEK, "weekly": WEEK, "fortnight": 2 * WEEK}
 # These read a time, in which a number that stands alone has this unit.
@@ -39,11 +40,13 @@ class Setting(NamedTuple):
     def read(self, text: str) -> object:
         """Raises BadInput."""
         if not self.kind:
-            return one_of(text, _YES_NO) == "yes"
+            word = one_of(text, self.choices or _YES_NO)
+            return word == "yes" if word in _YES_NO else word
         return one_of(text, self.choices) if self.choices else self.parse(text)
 
     def as_field(self, view: EventView) -> Field:
-        label, choices = self.flag.replace("-", " ").capitalize(), self.choices if self.kind else _YES_NO
+        label = self.flag.replace("-", " ").capitalize()
+        choices = self.choices or (() if self.kind else _YES_NO)
         about = f"{self.about} in {view.zone}" if self.field == "start" and view.zone else self.about
         kind: FieldKind = "choice" if choices else "moment" if self.field == "start" else "text"
         return Field(self.field, label, f"{about}.", kind, choices, "", self._spelt(view))
@@ -52,6 +55,8 @@ class Setting(NamedTuple):
         if self.field == "start":
             start = view.starts_at and datetime.fromtimestamp(view.starts_at, ZoneInfo(view.zone))
             return f"{start:%Y-%m-%d %H:%M}" if start else "none"
+        if self.field == "winnable" and view.options.prefer_winnable:
+            return _USUALLY
         value = getattr(view.options if self.field in Options.__struct_fields__ else view, self.field)
         if self.kind == "TIME" and value is not None:
             # A break or a countdown can be of no length, which is not the same as having none.
@@ -124,7 +129,12 @@ SETTINGS = (
     ),
     Setting("watch", "watch", "What spectators see: live, fair or after", "MODE", str, get_args(WatchMode)),
     Setting("waste", "waste", "How much of the waste shows: all or top", "PART", str, ("all", "top")),
-    Setting("winnable", "winnable", "Deals are proven winnable"),
+    Setting(
+        "winnable",
+        "winnable",
+        "Deals are proven winnable, even if that means a wait",
+        choices=(_USUALLY, *_YES_NO),
+    ),
     Setting("take_back", "take-back", "Cards may come back from home"),
     Setting("public", "public", "It is listed for everyone on the server"),
 )
@@ -133,6 +143,13 @@ SETTINGS = (
 def read_settings(typed: Mapping[str, str]) -> dict[str, object]:
     """Both are by field. Raises BadInput."""
     return {it.field: it.read(typed[it.field].strip()) for it in SETTINGS if it.field in typed}
+
+
+def with_options(options: Options, changes: Mapping[str, Any]) -> Options:
+    """The one setting `winnable` stands for two options."""
+    if (wish := changes.get("winnable")) is not None:
+        changes = {**changes, "winnable": wish is True, "prefer_winnable": wish == _USUALLY}
+    return replace(options, **changes)
 
 
 def zone_for_start(my_zone: str) -> str:
@@ -147,7 +164,7 @@ def edit_request(view: EventView, changes: Mapping[str, Any], my_zone: str) -> E
     options = {name: value for name, value in changes.items() if name in Options.__struct_fields__}
     request = EditEvent(view.event, **{name: it for name, it in changes.items() if name not in options})
     if options:
-        request.options = replace(view.options, **options)
+        request.options = with_options(view.options, options)
     if request.zone and not (request.start or view.starts_at):
         raise BadInput("a zone is for a start, and this event has none: give both")
     if request.start and not (request.zone or view.zone):

@@ -120,6 +120,13 @@ def count(text: Any) -> int:
     return click.IntRange(1, 10_000).convert(text, None, None)
 
 
+winnable_option = click.option(
+    "--winnable/--no-winnable",
+    default=None,
+    help="Wait for a deal that is proven winnable, or take any. [default: winnable, if one is ready in 2s]",
+)
+
+
 def race_options(command: Command, players: str = "Seats, 2 to 16. [default: 2]") -> Command:
     """Passes them to the command as `options`. `players` is the help for that option."""
 
@@ -128,7 +135,7 @@ def race_options(command: Command, players: str = "Seats, 2 to 16. [default: 2]"
     @click.option("--limit", type=Time(MINUTE), help="The time limit. [default: 15m]")
     @click.option("--countdown", type=Time(SECOND), help="From all ready to the deal. [default: 3s]")
     @click.option("--deal", metavar="N", help="A numbered deal instead of a secret one.")
-    @click.option("--winnable", is_flag=True, help="A deal that is proven winnable.")
+    @winnable_option
     @click.option("--take-back", is_flag=True, help="Cards may come back from home.")
     @click.option("--best-of", type=count, metavar="N", help="A match of N games, N odd.")
     @click.option(
@@ -143,6 +150,7 @@ def race_options(command: Command, players: str = "Seats, 2 to 16. [default: 2]"
     @click.option("--public", is_flag=True, help="List the race for anyone on the server to watch.")
     @functools.wraps(command)
     def gather(**given: Any) -> None:
+        given["prefer_winnable"] = given["winnable"] is None
         chosen = {name: value for name in Options.__struct_fields__ if (value := given.pop(name)) is not None}
         if "deal" in chosen:
             chosen["deal"] = str(parse_deal_number(chosen["deal"]))

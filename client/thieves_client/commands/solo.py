@@ -4,19 +4,20 @@ import secrets
 import time
 
 import click
+from msgspec.structs import replace
 
 from thieves_protocol.errors import BadInput
-from thieves_protocol.messages.lobby import ListRaces, Races
+from thieves_protocol.messages.lobby import Games, ListGames, ListRaces, Races
 from thieves_protocol.messages.race import Options, Resume
 from thieves_protocol.shuffle import parse_deal_number
-from thieves_protocol.text import name_key, plain, quoted
+from thieves_protocol.text import loose_key, name_key, plain, quoted
 
 from ..client import Client
 from ..screens.base import Screen, Shell
 from ..screens.race.practice import daily_deal, ghost_race, numbered, unfinished
 from ..screens.race.screen import RaceScreen
 from .group import thieves
-from .options import CommonOptions
+from .options import CommonOptions, winnable_option
 from .replay import find_records
 from .run import fetch, follow
 
@@ -25,7 +26,7 @@ from .run import fetch, follow
 @click.option("--game", default="forty-thieves", show_default=True)
 @click.option("--deal", metavar="N", help="A numbered deal, as in PySolFC.")
 @click.option("--daily", is_flag=True, help="Today's deal, the same for everyone.")
-@click.option("--winnable", is_flag=True, help="A deal that is proven winnable.")
+@winnable_option
 @click.option("--take-back", is_flag=True, help="Cards may come back from home.")
 @click.option(
     "--waste", type=click.Choice(["all", "top"], case_sensitive=False), help="How much of it shows."
@@ -38,7 +39,7 @@ def solo(
     game: str,
     deal: str | None,
     daily: bool,
-    winnable: bool,
+    winnable: bool | None,
     take_back: bool,
     waste: str | None,
     new: bool,
@@ -46,7 +47,7 @@ def solo(
     ghost_of: str | None,
 ) -> None:
     """Practise alone, or resume my unfinished game."""
-    if (deal is not None) + daily + winnable > 1:
+    if (deal is not None) + daily + bool(winnable) > 1:
         raise BadInput("choose one of --deal, --daily and --winnable")
     if ghost is not None:
         if deal is not None or daily or winnable or take_back or waste == "top":
@@ -61,7 +62,7 @@ def solo(
         game=game,
         players=1,
         deal="" if deal is None else str(parse_deal_number(deal)),
-        winnable=winnable,
+        winnable=bool(winnable),
         take_back=take_back,
         waste="top" if waste == "top" else "all",
     )
@@ -73,6 +74,8 @@ def solo(
         if old := unfinished(mine, options):
             resumed = True
             await client.send(Resume(old.race))
+        elif winnable is None and await _has_solver(client, game):
+            await client.open_race(replace(options, prefer_winnable=True))
         else:
             await client.open_race(numbered(options, secrets.token_bytes(8)))
 
@@ -84,6 +87,11 @@ def solo(
         return RaceScreen(shell)
 
     follow(common, common.own_client(), enter, screen=screen)
+
+
+async def _has_solver(client: Client, typed: str) -> bool:
+    games, key = (await client.ask(ListGames(), Games)).games, loose_key(typed.replace("&", "and"))
+    return any(game.solver and loose_key(game.name) == key for game in games)
 
 
 def _race_a_ghost(common: CommonOptions, source: str, player: str | None) -> None:

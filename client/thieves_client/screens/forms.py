@@ -29,7 +29,7 @@ class Field(NamedTuple):
 
 
 LIMIT = Field("limit", "Time limit", [(f"{n} minutes", n * MINUTE) for n in (15, 20, 30, 60, 3, 5, 10)])
-DEAL = Field("winnable", "Deal", [("random", False), ("proven winnable", True)])
+DEAL = Field("prefer_winnable", "Deal", [("winnable", True), ("random", False)])
 _BEST_OF = Field("best_of", "Match", [("one game", 1), *((f"best of {n}", n) for n in (3, 5, 7))])
 _PLAYERS = Field("players", "Players", [(str(n), n) for n in range(2, 17)])
 _CHALLENGED = Field(
@@ -57,7 +57,7 @@ class Form(Screen):
         self._games: list[GameInfo] = []
         self.levels = ["easy"]
         self._chosen: dict[str, int] = {}
-        self._picker = Picker(self.fields, lambda _: self._change(1))
+        self._picker = Picker(self._shown, lambda _: self._change(1))
 
     def fields(self) -> list[Field]:
         return [self.game_field()]
@@ -74,7 +74,7 @@ class Form(Screen):
         return Field("game", "Game", games or [("Forty Thieves", Options().game)])
 
     def chosen(self) -> dict[str, Any]:
-        return {field.name: self._value(field)[1] for field in self.fields()}
+        return {field.name: self._value(field)[1] for field in self._shown()}
 
     def choices(self) -> list[Choice]:
         return [
@@ -87,24 +87,31 @@ class Form(Screen):
         ]
 
     def draw(self, canvas: Canvas) -> None:
-        fields, x = self.fields(), left_edge(canvas, 52)
+        fields, x = self._shown(), left_edge(canvas, 52)
         top = max((canvas.height - len(fields) - 12) // 2, 2)
         for y, field, here in self._picker.rows(canvas, top, x, 52, len(fields)):
             canvas.put(y, x + 2, field.label, ACCENT if here else PLAIN)
             value = self._value(field)[0]
             canvas.put(y, x + 23, f"‹ {value} ›" if here else f"  {value}", CHOSEN if here else PLAIN)
-        game = next((game for game in self._games if game.name == self.chosen()["game"]), None)
-        if game:
+        if game := self._game():
             about = f"{game.columns} columns of {game.depth}. {' '.join(game.rules[1:3])} {game.rules[4]}"
             for y, line in enumerate(wrap(about, 52), top + len(fields) + 1):
                 canvas.put(y, x + 2, line, FAINT)
         draw_frame(canvas, self, self.title, self.shell.server or "")
 
+    def _game(self) -> GameInfo | None:
+        name = self._value(self.game_field())[1]
+        return next((game for game in self._games if game.name == name), None)
+
+    def _shown(self) -> list[Field]:
+        game = self._game()
+        return [field for field in self.fields() if field is not DEAL or not game or game.solver]
+
     def _value(self, field: Field) -> tuple[str, object]:
         return field.values[self._chosen.get(field.name, 0) % len(field.values)]
 
     def _change(self, by: int) -> None:
-        name = self.fields()[self._picker.index].name
+        name = self._shown()[self._picker.index].name
         self._chosen[name] = self._chosen.get(name, 0) + by
 
     def _show(self, games: Games) -> None:
@@ -178,8 +185,7 @@ class PracticeForm(Form):
 
     def _ask_number(self) -> None:
         def answered(text: str) -> None:
-            deal = {"deal": str(parse_deal_number(text)), "winnable": False}
-            self.shell.replace(self, self.begin(self.chosen() | deal))
+            self.shell.replace(self, self.begin(self.chosen() | {"deal": str(parse_deal_number(text))}))
 
         self.shell.push(Question(self.shell, "Practice", "Which deal? The numbers are PySolFC's.", answered))
 

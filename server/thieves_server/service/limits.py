@@ -22,6 +22,7 @@ T = TypeVar("T")
 RACE_COST = 40
 BOT_COST = 20  # a bot's moves are stored too, and nobody has to send them
 DEAL_COST = 160  # a winnable deal takes the solver seconds, and others wait for theirs meanwhile
+PREFERRED_DEAL_COST = 40  # it is the usual kind, and it gives way to those and takes turns with reviews
 REVIEW_COST = 160
 QR_COST = 4
 ROSTER_COST = 40
@@ -45,13 +46,17 @@ _SHARE_SAVED_SECONDS = 4
 
 def cost_of(terms: Terms) -> int:
     """Of a race, with every game that its match may come to."""
-    return (RACE_COST + BOT_COST * len(terms.bots) + DEAL_COST * terms.winnable) * terms.best_of
+    return (RACE_COST + BOT_COST * len(terms.bots) + _cost_of_solving(terms)) * terms.best_of
 
 
 def cost_of_deal(event: Event) -> int:
     """Of dealing one game to everyone who is being paired."""
     seats = sum(BOT_COST if it.bot else 1 for it in event.entrants if it.attendance == "in")
-    return seats + DEAL_COST * event.plan.options.winnable
+    return seats + _cost_of_solving(event.plan.options)
+
+
+def _cost_of_solving(terms: Terms) -> int:
+    return DEAL_COST * terms.winnable + PREFERRED_DEAL_COST * terms.prefer_winnable
 
 
 class Limits:

@@ -46,8 +46,20 @@ def test_every_setting_that_a_server_can_change_has_a_flag():
         "event",
         "options",
         "bots",
+        "prefer_winnable",
     }
     assert {it.field for it in SETTINGS} == changeable
+
+
+@pytest.mark.parametrize(
+    ("word", "options"), [("usually", (False, True)), ("yes", (True, False)), ("no", (False, False))]
+)
+def test_one_setting_says_how_much_a_winnable_deal_is_wanted(word, options):
+    now = view()
+    now.options = Options(prefer_winnable=word != "usually", winnable=word == "usually")
+    now.options = edit_request(now, read_settings({"winnable": word}), "").options
+    assert (now.options.winnable, now.options.prefer_winnable) == options
+    assert next(it.as_field(now).value for it in SETTINGS if it.field == "winnable") == word
 
 
 def test_every_setting_is_shown_in_a_form_that_is_read_back():

@@ -69,13 +69,12 @@ export async function setup(app, kind) {
     const remembered = options.find(([value]) => String(value) === last[name]);
     return select(label, options, remembered?.[0] ?? usual, undefined, name);
   }
-  /** @param {string} label @param {string} name */
-  const flag = (label, name) => checkbox(label, { name, checked: name in last });
   /** @param {string} name */
   function chooseGame(name) {
     game = games.find((it) => it.name === name) ?? game;
   }
 
+  // These are out of sight, so they start afresh for each game.
   const more = () =>
     h(
       "details",
@@ -83,10 +82,10 @@ export async function setup(app, kind) {
       h(
         ".stack",
         field("Deal number, if not a random one", h("input", { name: "deal", inputmode: "numeric" })),
-        races && choice("Spectators see the boards", "watch", WATCHING),
-        races && flag("List it, for anyone here to watch", "public"),
-        flag("Cards may come back from home", "take_back"),
-        flag("Show only the top of the waste", "top"),
+        races && select("Spectators see the boards", WATCHING, "live", undefined, "watch"),
+        races && checkbox("List it, for anyone here to watch", { name: "public" }),
+        checkbox("Cards may come back from home", { name: "take_back" }),
+        checkbox("Show only the top of the waste", { name: "top" }),
       ),
     );
   return {
@@ -110,7 +109,9 @@ export async function setup(app, kind) {
               (races || kind === "challenge") && choice("Time limit", "limit", LIMITS, USUAL_LIMIT),
               races && choice("Match", "best_of", MATCHES),
             ),
-            kind !== "quick" && game.solver && flag("A deal that is proven winnable", "winnable"),
+            kind !== "quick" &&
+              game.solver &&
+              checkbox("A deal that is proven winnable", { name: "winnable", checked: true }),
             kind !== "quick" && more(),
             h("button.button.primary", WAYS[kind].verb),
           ),
@@ -129,7 +130,7 @@ const optionsFrom = (kind, fields) => ({
   bots: fields.bot ? [fields.bot] : [],
   deal: fields.deal.trim(),
   watch: /** @type {Wire.Options["watch"]} */ (fields.watch ?? null),
-  winnable: "winnable" in fields,
+  prefer_winnable: "winnable" in fields,
   public: "public" in fields,
   take_back: "take_back" in fields,
   waste: "top" in fields ? "top" : "all",

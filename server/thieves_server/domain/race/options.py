@@ -11,7 +11,7 @@ from thieves_protocol.times import DAY, MINUTE, SECOND, spell_time
 
 from ...rules.games import find_game
 from ...solver.bots import LEVELS
-from ...solver.search import require_solver
+from ...solver.search import SOLVABLE, require_solver
 from ..shapes import recast
 from .facts import Occupant, Terms
 
@@ -47,6 +47,8 @@ def check_options(options: Options, usual_watch: WatchMode = "live") -> Terms:
     deal = options.deal and str(parse_deal_number(options.deal))
     watch = options.watch or usual_watch
     terms = replace(recast(options, Terms), game=game.name, bots=bots, deal=deal, watch=watch)
+    if deal or options.winnable or game.name not in SOLVABLE:
+        terms = replace(terms, prefer_winnable=False)
     return replace(terms, countdown=0, public=False) if terms.players == 1 else terms
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from thieves_protocol.event_settings import SETTINGS, read_settings, zone_for_start
+from thieves_protocol.event_settings import SETTINGS, read_settings, with_options, zone_for_start
 from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages.actions import EventForm, Field
 from thieves_protocol.messages.events import MOST_ENTRANTS, EventView, OpenEvent
@@ -56,7 +56,8 @@ def request_for(values: Mapping[str, str], zone: str, key: bytes = b"") -> OpenE
     """Raises BadInput."""
     given: dict[str, Any] = read_settings(values)
     options = {name: given.pop(name) for name in Options.__struct_fields__ if name in given}
-    request = OpenEvent("", replace(Options(players=MOST_ENTRANTS), **options), key=key)
+    usual = Options(players=MOST_ENTRANTS, prefer_winnable=True)
+    request = OpenEvent("", with_options(usual, options), key=key)
     if given.get("rehearsal"):
         request.rounds = _REHEARSAL_ROUNDS
         request.options = replace(request.options, bots=_REHEARSAL_BOTS, limit=_REHEARSAL_LIMIT)

@@ -59,7 +59,7 @@ class Planning:
             self.limits.spend_on_game(player, RACE_COST + len(plan.options.bots))
             await self.seasons.note(plan)
             await self.events.create(log, plan)
-            if plan.options.winnable:
+            if plan.options.winnable or plan.options.prefer_winnable:
                 self.pool.fill(plan.options.game, at_least=1)
         await log.submit(lambda event, _: entering.first_bots(event))
         return log.id

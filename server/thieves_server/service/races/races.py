@@ -162,7 +162,10 @@ class Races:
             return Deal(number=options.deal)
         if options.winnable:
             return await self._pool.take(options.game, needed=True)
-        proven = await self._pool.take(options.game) if rather_winnable else None
+        if options.prefer_winnable:
+            proven = await self._pool.take_soon(options.game)
+        else:
+            proven = await self._pool.take(options.game) if rather_winnable else None
         return proven or Deal(seed=self._random.randbytes(SEED_BYTES))
 
 

@@ -9,7 +9,7 @@ const RANDOM_DEALS = 1_000_000;
 /** A random practice deal gets a number, so that it can be played again or passed on.
  * @param {Partial<Wire.Options>} options @returns {Wire.OpenRace} */
 function opening(options) {
-  const numbered = options.players === 1 && !options.deal && !options.winnable;
+  const numbered = options.players === 1 && !options.deal && !options.winnable && !options.prefer_winnable;
   const deal = numbered ? String(1 + Math.floor(Math.random() * RANDOM_DEALS)) : options.deal;
   return { type: "open_race", options: { ...options, deal }, key: randomBytes(16) };
 }

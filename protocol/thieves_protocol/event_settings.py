@@ -132,7 +132,7 @@ SETTINGS = (
     Setting(
         "winnable",
         "winnable",
-        "Deals are proven winnable, even if that means a wait",
+        "Every deal is proven winnable",
         choices=(_USUALLY, *_YES_NO),
     ),
     Setting("take_back", "take-back", "Cards may come back from home"),

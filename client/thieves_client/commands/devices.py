@@ -1,4 +1,4 @@
-"""One name on several devices: `web`, `link-device`, `devices` and `move-identity`."""
+"""One name on several devices: `web`, `link-device`, `devices`, `rename` and `move-identity`."""
 
 import asyncio
 import contextlib
@@ -8,6 +8,7 @@ import click
 from msgspec.structs import asdict
 
 from thieves_protocol.errors import BadInput, ThievesError
+from thieves_protocol.messages.club import MemberChanged
 from thieves_protocol.messages.devices import (
     Asked,
     Asker,
@@ -15,6 +16,7 @@ from thieves_protocol.messages.devices import (
     LetIn,
     LinkDevice,
     ListDevices,
+    Rename,
     SignOutDevice,
 )
 from thieves_protocol.messages.session import Code, MoveIdentity
@@ -110,6 +112,18 @@ def devices(common: CommonOptions, words: tuple[str, ...]) -> None:
             click.echo(f"Signed out: {label}" if words else row)
 
     fetch(common.client(), work)
+
+
+@thieves.command()
+@click.argument("words", nargs=-1, required=True, metavar="NAME")
+def rename(common: CommonOptions, words: tuple[str, ...]) -> None:
+    """Change my name on a server. My devices, ratings and history stay mine."""
+    changed = ask(common.client(), Rename(" ".join(words)), MemberChanged)
+    # Signing in under the old name files this machine's secret under the new one.
+    fetch(common.client(), lambda client: client.until(lambda _: True))
+    common.report(
+        {"type": "renamed", "name": changed.name, "was": changed.was}, f"You are now {changed.name}."
+    )
 
 
 @thieves.command("move-identity")

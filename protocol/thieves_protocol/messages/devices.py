@@ -44,6 +44,15 @@ class SignOutDevice(Request, tag="sign_out_device"):
     device: str  # its ID
 
 
+class Rename(Request, tag="rename"):
+    """Changes my own name, unless a club's organisers keep it. Answered by MemberChanged.
+
+    My devices, ratings and history stay mine, and so does the old name.
+    """
+
+    name: str
+
+
 class AskIn(Request, tag="ask_in"):
     """Asks to be let in under a name that I have lost. Allowed before SignIn. Answered by Asked.
 

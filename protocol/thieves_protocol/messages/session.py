@@ -64,6 +64,8 @@ class Invitation(Reply, tag="invitation"):
     challenge: bool = False  # whether that race is a challenge
     names: tuple[str, ...] = ()  # for a member's invite: every name that they have had, the present one last
     club: str = ""  # its name, if it has one
+    refusal: str = ""  # for a race or challenge with no seat for me, the code of Join's refusal
+    reason: str = ""  # that refusal's sentence
 
 
 class SignIn(Request, tag="sign_in"):

@@ -34,6 +34,8 @@ class AccountHandlers:
     @handles(m.Peek, "greeted")
     async def peek(self, session: Session, request: m.Peek) -> Reply:
         grant = await self.invites.look_up(request.code, session.peer.address)
+        if session.signed_in:
+            return await self.invites.describe(grant, session.player.id)
         return await self.invites.describe(grant)
 
     @handles(m.SignIn, "greeted", cost=5)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from thieves_protocol.messages import club as m
 from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.devices import Rename
 from thieves_protocol.text import clean_name
 
 from ..domain.shapes import recast
@@ -15,7 +16,7 @@ from ..service.club.rosters import Rosters, take_piece
 from ..service.events.bans import EventBans
 from ..service.events.events import Events
 from ..service.events.renaming import Renaming
-from ..service.limits import ROSTER_COST, Limits
+from ..service.limits import RENAME_COST, ROSTER_COST, Limits
 from ..service.session import Session
 from ..store import key_of, stored
 from ..store.base import Store
@@ -81,7 +82,15 @@ class ClubHandlers:
 
     @handles(m.RenameMember, "organiser", cost=5)
     async def rename(self, session: Session, request: m.RenameMember) -> Reply:
-        changed = await self.members.rename(session.player, request.name, request.to)
+        return await self._carry_over(await self.members.rename(session.player, request.name, request.to))
+
+    @handles(Rename, "guest", cost=20, recheck=True)
+    async def rename_myself(self, session: Session, request: Rename) -> Reply:
+        self.limits.spend(session.player, RENAME_COST)
+        self.limits.count_new_name(session.player.address)
+        return await self._carry_over(await self.members.rename_myself(session.player, request.name))
+
+    async def _carry_over(self, changed: m.MemberChanged) -> m.MemberChanged:
         await self.access.enforce()
         await self.renaming.carry_over([*changed.displaced, changed.name])
         return changed

@@ -24,6 +24,7 @@ BOT_COST = 20  # a bot's moves are stored too, and nobody has to send them
 DEAL_COST = 160  # a winnable deal takes the solver seconds, and others wait for theirs meanwhile
 PREFERRED_DEAL_COST = 40  # it is the usual kind, and it gives way to those and takes turns with reviews
 REVIEW_COST = 160
+RENAME_COST = 160  # every node then reads the accounts of its connections again
 QR_COST = 4
 ROSTER_COST = 40
 ALLOWANCE = 12_000

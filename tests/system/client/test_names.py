@@ -49,3 +49,9 @@ async def test_a_private_server_that_refuses_a_races_invite_says_whom_to_ask(sta
     assert "ask Ana" in await thieves(
         "join", ana.invite(ana.state.race.join), "--name", "Bob", "--json", status=1
     )
+
+
+async def test_i_can_correct_my_name(server):
+    at = "--server", server.place
+    assert await thieves("rename", "Ana", "Li", "--name", "Anq", *at) == "You are now Ana Li.\n"
+    assert "(this one)" in await thieves("devices", "--name", "Ana Li", *at)

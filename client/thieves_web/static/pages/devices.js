@@ -1,13 +1,17 @@
 /** One name on several devices: adding one, keeping a way back, and signing one out. */
 
+import { identityFor, keepName, usualName } from "../client/identity.js";
 import { day, dotted, spellTime } from "../client/words.js";
-import { h } from "../parts/dom.js";
+import { h, submitted } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { inviteLink, shareBox } from "../parts/share.js";
-import { actions, button, entryList, linkButton, primary } from "../parts/widgets.js";
+import { actions, button, entryList, field, linkButton, once, primary } from "../parts/widgets.js";
+import { MAX_NAME } from "../protocol/generated.js";
 import { storageWord } from "./welcome.js";
 
 /** @import {App, Page} from "../app.js" */
+
+const LOOK_EVERY = 3000;
 
 /** @param {Wire.Device} it */
 const labelOf = (it) => (it.link ? "Sign-in link" : it.label || "A device");
@@ -21,6 +25,7 @@ export async function open(app) {
     list = (await app.attempt(fetch())) ?? list;
   }
 
+  const refreshOnce = once(() => document.hidden || refresh());
   const makeLink = (/** @type {boolean} */ keep) => showSignInLink(app, keep).then(refresh);
 
   /** @param {Wire.Device} it */
@@ -50,6 +55,7 @@ export async function open(app) {
       button(it.link ? "Revoke" : "Sign out", () => askSignOut(it)),
     );
   return {
+    start: () => app.every(LOOK_EVERY, refreshOnce),
     view: () =>
       frame(
         app,
@@ -61,11 +67,32 @@ export async function open(app) {
           primary("Add a device", () => makeLink(false)),
           button("Make a sign-in link to keep", () => makeLink(true)),
           linkButton("Let a device in by its code", "#/let-in"),
+          !client.welcome?.private && button("Change my name", () => askNewName(app)),
         ),
         entryList("Signed in", list.devices.map(row)),
         storageWord(),
       ),
   };
+}
+
+/** @param {App} app */
+function askNewName(app) {
+  const rename = once(async (/** @type {Record<string, string>} */ { name }) => {
+    const changed = await app.attempt(app.client.ask({ type: "rename", name }, "member_changed"));
+    if (!changed) return;
+    keepName(changed.name, identityFor(usualName()));
+    app.go("/");
+  });
+  const input = h("input", { name: "name", value: usualName(), required: true, maxlength: MAX_NAME });
+  app.ask("Change my name", () =>
+    h(
+      "form.stack",
+      { onsubmit: submitted(rename) },
+      field("New name", input),
+      h("p.faint", "Your devices, ratings and history stay yours."),
+      h("button.button.primary", "Change it"),
+    ),
+  );
 }
 
 /** @param {App} app @param {boolean} keep */

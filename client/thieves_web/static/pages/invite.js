@@ -1,6 +1,7 @@
 /** Opening a link: it shows what it opens, and one action accepts it. */
 
 import { forgetName, identityFor, nameKey, standIn, usualName } from "../client/identity.js";
+import { sentence } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame } from "../parts/frame.js";
 import { button, linkButton, primary } from "../parts/widgets.js";
@@ -41,7 +42,8 @@ const CHALLENGE = [
 /** @param {App} app @param {string} fragment @returns {Promise<Page>} */
 export async function invite(app, fragment) {
   const code = codeOf(fragment);
-  const { opens, name, names, title, challenge, club } = await peek(app, code);
+  const invitation = await peekAsMe(app, code);
+  const { opens, name, names, title, challenge, club } = invitation;
   const view = /\bview=(scoreboard|wall)/i.exec(fragment)?.[1].toLowerCase();
   if (view && opens !== "identity" && opens !== "server") {
     await watchUnattended(app, code, view === "wall" && opens.startsWith("event"));
@@ -63,6 +65,7 @@ export async function invite(app, fragment) {
   const terms = { title: title || (club ? `Welcome to ${club}` : untitled), detail, verb, name, code };
   const askName = (/** @type {Refusal | undefined} */ refusal) =>
     namePage(app, { ...terms, refusal }, arrive);
+  if (invitation.refusal) return noSeat(app, invitation, fragment, () => askName(undefined));
   // A member who has been renamed is still the one that their invite is for.
   const known = names.some((it) => nameKey(it) === nameKey(usualName()));
   const mine = opens === "identity" && !known ? name : usualName();
@@ -92,6 +95,26 @@ export async function invite(app, fragment) {
   return { view: () => frame(app, hero(terms.title, detail), choices) };
 }
 
+/** @param {App} app @param {Wire.Invitation} invitation @param {string} fragment @param {() => Page} askName */
+function noSeat(app, { title, refusal, reason }, fragment, askName) {
+  async function look() {
+    await signInToLook(app, codeOf(fragment));
+    return watch(app, fragment);
+  }
+  const held = refusal !== "cancelled";
+  const choices = h(
+    ".panel.narrow",
+    held && primary(refusal === "over" ? "See the result" : "Watch", () => app.open(look)),
+    held && !usualName() && button("I am one of its players", () => app.open(askName)),
+    button("Go to the home page", () => app.go("/")),
+  );
+  return { view: () => frame(app, hero(title, sentence(reason)), choices) };
+}
+
+/** @param {App} app @param {Uint8Array} code */
+const signInToLook = (app, code) =>
+  usualName() ? signIn(app, usualName(), code) : app.connect(identityFor(standIn(), code));
+
 /** @param {App} app @param {string} what a public race's ID, or an invite */
 export async function watch(app, what) {
   const request = /^\w{12}$/.test(what) ? { race: what } : { code: codeOf(what) };
@@ -106,6 +129,13 @@ export async function watch(app, what) {
     view: () =>
       frame(app, hero("This is your own race", "You cannot watch it while you are in it."), choices),
   };
+}
+
+/** Where a newcomer would get no seat, I may have one already. @param {App} app @param {Uint8Array} code */
+async function peekAsMe(app, code) {
+  const found = await peek(app, code);
+  if (!found.refusal || !usualName() || app.client.welcome?.name === usualName()) return found;
+  return (await signIn(app, usualName()).catch(asRefusal)) ? { ...found, refusal: "" } : peek(app, code);
 }
 
 /** @param {App} app @param {Uint8Array} code */

@@ -57,7 +57,7 @@ export const SHAPES = {
   Games: [{id: 0}, {"games": "[]GameInfo"}],
   Greeting: [{certificate: Uint8Array.of(), signature: Uint8Array.of(), place_signature: Uint8Array.of(), id: 0}, {}],
   HeadToHead: [{won: 0, tied: 0, lost: 0}, {}],
-  Invitation: [{name: "", title: "", host: "", challenge: false, names: [], club: "", id: 0}, {}],
+  Invitation: [{name: "", title: "", host: "", challenge: false, names: [], club: "", refusal: "", reason: "", id: 0}, {}],
   Leaderboard: [{table: null, id: 0}, {"ratings": "[]Rating", "table": "Table"}],
   Listing: [{title: "", number: "", take_back: false, waste: "all", practice: false, rated: false, watchers: 0, ends_at: 0, date: 0}, {"players": "[]Racer"}],
   Lists: [{live: null, mine: null, events: null, turns: null, members: null, id: 0}, {"live": "Races", "mine": "Races", "events": "Events", "turns": "Turns", "members": "Members"}],

@@ -9,7 +9,11 @@ from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import CODE_BYTES
 from thieves_protocol.messages.session import Invitation, Role
 
+from ...domain.race import commands
+from ...domain.race.facts import Occupant
 from ...domain.race.views import describe_race
+from ...domain.window import attempts
+from ...domain.window.attempts import Attempt, Tally
 from ...eventlog.kinds import EVENT, RACE, WINDOW
 from ...eventlog.runner import Runner
 from ...rules.games import find_game
@@ -25,6 +29,8 @@ INVITED_ROLES: tuple[Role, ...] = ("player", "watcher", "organiser")
 # An open server's invite carries only its address.
 OPEN_CODE = bytes(CODE_BYTES)
 _GUESSER_WAITS_SECONDS = 0.5
+_NEWCOMER = "newcomer"  # no player has this ID
+_NO_SEAT = (RefusalCode.FULL, RefusalCode.OVER, RefusalCode.CANCELLED)
 
 
 def new_code(random: Random) -> bytes:
@@ -83,7 +89,7 @@ class Invites:
             return account
         raise Refusal(RefusalCode.BAD_INVITE, "that invite's member has been removed")
 
-    async def describe(self, grant: Grant) -> Invitation:
+    async def describe(self, grant: Grant, player: str = _NEWCOMER) -> Invitation:
         found = Invitation(grant.opens, grant.name)
         if grant.opens in ("server", "identity"):
             found.club = (await self._access.records()).club
@@ -100,7 +106,23 @@ class Invites:
             opener = await stored.fetch(self._store, key_of.account(plan.opener), stored.Account)
             found.title, found.challenge = f"{plan.title} at {find_game(plan.options.game).title}", True
             found.host = opener.name if opener else ""
+        if grant.opens == "race" and (refusal := await self._no_seat(grant, player)):
+            found.refusal, found.reason = refusal.code, refusal.reason
         return found
+
+    async def _no_seat(self, grant: Grant, player: str) -> Refusal | None:
+        """Why the player could not join a race or a challenge now. Nothing is stored."""
+        store, id = self._store, grant.target
+        try:
+            if grant.challenge:
+                tally = await stored.fetch(store, key_of.tally(id), Tally) or Tally()
+                mine = await stored.fetch(store, key_of.attempt(id, player), Attempt)
+                attempts.enter((await self._runner.open(WINDOW, id)).state, tally, mine, Attempt(player, ""))
+            else:
+                commands.join((await self._runner.open(RACE, id)).state, Occupant(player, ""))
+        except Refusal as refusal:
+            return refusal if refusal.code in _NO_SEAT else None
+        return None
 
     async def role_offered(self, grant: Grant, code: bytes) -> Role | None:
         """The role that a code gives to whoever signs in with it."""

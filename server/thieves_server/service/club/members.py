@@ -106,6 +106,16 @@ class Members:
 
         return await self._commit(change)
 
+    async def rename_myself(self, me: Player, typed_new: str) -> m.MemberChanged:
+        records, new = await self._access.records(), _checked(typed_new)
+        if me.role != "organiser":
+            if records.private or me.member:
+                raise Refusal(RefusalCode.NOT_ALLOWED, "an organiser changes names here: ask one")
+            if member := records.member_like(new):
+                reason = f"{quoted(new)} is too like the name of the member {member}"
+                raise Refusal(RefusalCode.NAME_LISTED, reason)
+        return await self.rename(me, me.name, new)
+
     async def rename(self, by: Player, typed: str, typed_new: str) -> m.MemberChanged:
         new = _checked(typed_new)
 
@@ -130,7 +140,9 @@ class Members:
             if new != account.name:
                 draft.save(holder, replace(account, name=new, former_names=former))
                 draft.give_name(holder.id, new, other)
-                draft.lines.append(self._log.line(by.name, "rename", account.name, new))
+                # Otherwise anyone could crowd the organisers' own actions out of the club's log.
+                if by.role == "organiser":
+                    draft.lines.append(self._log.line(by.name, "rename", account.name, new))
             like, moved = draft.lookalikes().get(holder.id, ""), displaced(new)
             return m.MemberChanged(new, account.name, like, moved, tuple(on_name(new, like, moved)))
 

@@ -29,8 +29,8 @@ export function calendar(app) {
   /** @param {Wire.WindowView} view */
   async function update(view) {
     const { month } = monthOf(view);
-    if (asked === month + view.turn) return;
-    asked = month + view.turn;
+    if (asked === month + view.turn + view.phase) return;
+    asked = month + view.turn + view.phase;
     found = await app.attempt(
       app.client.ask({ type: "get_calendar", game: view.game.name, month }, "calendar"),
     );
@@ -47,6 +47,8 @@ export function calendar(app) {
       const day = `${month}-${String(date).padStart(2, "0")}`;
       const race = found?.days.find((it) => it.day === day);
       const style = { "grid-column-start": date === 1 ? String(first.getUTCDay() || 7) : "" };
+      if (!race && day === found?.today)
+        return h("a.day", { style, href: `#/daily/${view.game.name}` }, date);
       if (!race) return h("span.day", { style }, date);
       const score = race.played
         ? [" ", h("b", race.home), h("span.unseen", " cards home")]

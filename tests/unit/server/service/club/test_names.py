@@ -7,6 +7,7 @@ from tests.unit.server.service.club.test_members import add, member, organiser
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import club as m
 from thieves_protocol.messages import events, lobby
+from thieves_protocol.messages.devices import Rename
 from thieves_protocol.messages.evenings import ChangeEntrant
 from thieves_protocol.messages.session import Moderate
 from thieves_protocol.roster import read_roster
@@ -97,3 +98,23 @@ def test_a_roster_remarks_on_names_that_could_be_taken_for_each_other():
     roster = read_roster("Anna\nBen\nАnna\n".encode())
     assert len(roster.names) == 3
     assert [note for note in roster.notes if "line 3" in note and "line 1" in note]
+
+
+@simulated
+async def test_on_an_open_server_i_can_correct_my_own_name(cluster):
+    ana, _ = await cluster.connect("Anq"), await cluster.connect("Bob")
+    assert await ana.refused(Rename("bob")) == "name-taken"
+    assert await ana.refused(Rename("Hard (bot)")) == "bad-input"
+    assert (await ana.ask(Rename("Ana"))).name == "Ana"
+    assert (await cluster.connect("Anq")).welcome.name == "Ana"
+
+
+@simulated
+async def test_a_club_keeps_its_members_names_also_once_it_is_open(cluster):
+    olga = await organiser(cluster)
+    zoe = await member(cluster, olga, "Zoë")
+    player = await cluster.connect("Pat", code=cluster.codes["player"])
+    assert await player.refused(Rename("Patrick")) == "not-allowed"
+    await cluster.nodes[0].access.set_private(False)
+    assert await zoe.refused(Rename("Zed")) == "not-allowed"
+    assert await player.refused(Rename("Zoe")) == "name-listed"

@@ -54,7 +54,7 @@ class Waiter(Part, frozen=True):
 
 
 class People(Part, frozen=True):
-    """Who is at the home page or the menu, or has been since connecting, and who waits for a quick match."""
+    """Who has been to the home page, the menu or the queue since connecting, and who waits in the queue."""
 
     online: list[str] = []  # up to 30, by name, without those who hide
     more: int = 0  # about how many others there are

@@ -81,7 +81,7 @@ class Session:
         self.lists: Subscription | None = None
         self.news: Subscription | None = None
         self.waiting: Subscription | None = None  # for a quick match, while it does something else
-        self.at_home = False  # whether it has looked at who is online, and so shows there itself
+        self.at_home = False  # whether it has queued or looked at who is online, and so shows there itself
         self.upload = b""  # the pieces of a roster so far
         # This is held for each request and each `later`, so that a session does one thing at a time.
         self.lock = Lock()

@@ -124,7 +124,7 @@ class Matchmaker:
             self.enqueue(seeker)
 
     async def _seeker(self, session: Session, game: str, ticket: str = "") -> _Seeker:
-        player, now = session.player, self._store.now()
+        player, now, session.at_home = session.player, self._store.now(), True
         career = await stored.fetch(self._store, key_of.career(player.id), Career) or Career()
         lobby = await stored.fetch(self._store, key_of.LOBBY, Lobby) if ticket else None
         wants = next((it.player for it in lobby.waiting(now) if it.ticket == ticket), "") if lobby else ""

@@ -6,6 +6,7 @@ from collections import defaultdict
 
 from tests.support.servers import Redis, Server
 from thieves_protocol.messages import lobby, news, windows
+from thieves_protocol.messages.session import Ping
 from thieves_server.store import key_of, make_store, stored
 
 from .players import Player, close_all, in_waves
@@ -15,8 +16,9 @@ from .windows import LARGE, SMALL, TURNS, Turns, summary
 SEEKERS = 50
 AT_HOME = 2000
 _GAME = "forty-thieves"
-# Each list is read again once a minute, so a shorter time could miss that.
-_AT_HOME_SECONDS = 65
+# Each list is read again every two minutes, so a shorter time could miss that.
+_AT_HOME_SECONDS = 124
+_PING_SECONDS = 5  # as a page does away from a race
 
 
 async def measure_duels() -> dict[str, float]:
@@ -58,7 +60,7 @@ async def _finding_cost(server: Server, redis: Redis | None, size: int) -> float
 
 
 async def measure_home() -> dict[str, float]:
-    """Everyone follows the home page's lists and their news, and the queue changes every two seconds."""
+    """Everyone follows the home page's lists and their news, and pings. The queue changes every two seconds."""
     turns: Turns = defaultdict(list)
     with node("--pool", "0") as (server, redis):
 
@@ -68,7 +70,14 @@ async def measure_home() -> dict[str, float]:
             await player.ask(lobby.FollowLists(["mine", "events", "turns", "live", "people"]))
             return player
 
+        async def ping(player: Player, number: int) -> None:
+            await asyncio.sleep(_PING_SECONDS * number / AT_HOME)
+            while True:
+                await player.ask(Ping())
+                await asyncio.sleep(_PING_SECONDS)
+
         crowd = await in_waves(arrive() for _ in range(AT_HOME))
+        pings = [asyncio.create_task(ping(it, number)) for number, it in enumerate(crowd)]
         for _ in range(TURNS):
             before, began = cpu_seconds(server) + cpu_seconds(redis), time.monotonic()
             for count in range(_AT_HOME_SECONDS // 2):
@@ -76,5 +85,7 @@ async def measure_home() -> dict[str, float]:
                 await asyncio.sleep(2)
             spent = cpu_seconds(server) + cpu_seconds(redis) - before
             turns["core_percent"].append(100 * spent / (time.monotonic() - began))
+        for it in pings:
+            it.cancel()
         close_all(crowd)
     return summary("home", turns)

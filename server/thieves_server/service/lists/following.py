@@ -24,8 +24,8 @@ from .listings import Club, Listings
 _REST_SECONDS, _REST_SECONDS_EACH = 0.25, 0.01
 # Public races change with every move, so they are read by the clock, which costs a move nothing.
 _LIVE_SECONDS = 2
-# The day turns, and word from another node can be lost.
-_LONGEST_SECONDS = 60
+# The day turns, and word from another node can be lost. In a crowd, that is looked for less often.
+_LONGEST_SECONDS, _LONGEST_SECONDS_EACH = 60, 0.03
 
 _NEEDS: dict[m.ListName, permissions.Level] = {"live": "watcher", "people": "player", "members": "organiser"}
 
@@ -107,7 +107,7 @@ class _Readers(Audience[_Reader]):
 
     async def _read(self, key: _Key, reading: _Reading, club: Club) -> None:
         (name, player), listings, lists = key, self._listings, m.Lists()
-        reading.fresh_until = self._now() + _LONGEST_SECONDS
+        reading.fresh_until = self._now() + _LONGEST_SECONDS + _LONGEST_SECONDS_EACH * len(self.followers)
         try:
             if name == "people":
                 lists.people = await listings.read_people()

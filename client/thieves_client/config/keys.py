@@ -1,7 +1,7 @@
 """The names of keys, and which key does what in a game."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from thieves_protocol.errors import BadInput
@@ -40,6 +40,10 @@ _ALIASES = {" ": "space", "\t": "tab", "spacebar": "space", "return": "enter", "
 _ALIASES |= {"del": "delete", "pageup": "page-up", "pagedown": "page-down", "shift-tab": "back-tab"}
 # A terminal sends the same byte for both.
 _ALIASES |= {"ctrl-i": "tab", "ctrl-m": "enter", "ctrl-j": "enter", "ctrl-h": "backspace"}
+# A terminal sends characters, not places. These are what the letters' keys type in other alphabets.
+_QWERTY = "qwertyuiop]asdfghjklzxcvbnm"
+_ALPHABETS = ("йцукенгшщзъфывапролдячсмить", " ςερτυθιοπ ασδφγηξκλζχψωβνμ", "  קראטוןםפ שדגכעיחלךזסבהנמצ")
+_LATIN = {it: letter for row in _ALPHABETS for it, letter in zip(row, _QWERTY, strict=True) if it != " "}
 _ARROWS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
 
 
@@ -73,6 +77,17 @@ def parse_key(text: str) -> str:
 
 def spell_key(key: str) -> str:
     return _ARROWS.get(key) or (key.title() if key in NAMED or key.startswith("ctrl-") else key)
+
+
+def latin(key: str) -> str:
+    """What the same key types on a US keyboard, if it is a letter of another alphabet."""
+    letter = _LATIN.get(key.lower())
+    return key if letter is None else letter.upper() if key.isupper() else letter
+
+
+def meant(key: str, bound: Collection[str]) -> str:
+    """A key that has no job may be one that has, in another alphabet or with Caps Lock."""
+    return next((it for it in (key, latin(key), latin(key).lower()) if it in bound), key)
 
 
 def typed(key: str) -> str:

@@ -8,8 +8,9 @@ from .base import Choice, Screen, Shell
 from .canvas import BOLD, FAINT, GOOD, WARNING, Canvas, Style, cell_width
 from .widgets import draw_frame, draw_key_bar, draw_status, left_edge
 
-_QUIET_ZONE = 2
-_LONGEST_IN_24_ROWS = 134
+_QUIET_ZONE = 4
+_NARROW_ZONE = 2
+_LONGEST_IN_24_ROWS = 106
 _ON_WHITE = Style("text", "card")
 
 
@@ -117,14 +118,14 @@ class Invites(Screen):
 
 
 class QrCode:
-    def __init__(self, link: str) -> None:
+    def __init__(self, link: str, zone: int = _QUIET_ZONE) -> None:
         # It is imported here because it takes longer to load than the rest of the screens.
         import segno
 
         # Capitals take less room, which keeps a tunnel's long link within 24 rows. A link works in any case.
         parts = list(link.upper().partition("#")) if len(link) > _LONGEST_IN_24_ROWS else link
         code = segno.make_qr(parts, error="L")  # type: ignore[arg-type]
-        self._rows = [[bool(dark) for dark in row] for row in code.matrix_iter(border=_QUIET_ZONE)]
+        self._rows = [[bool(dark) for dark in row] for row in code.matrix_iter(border=zone)]
 
     def size(self, canvas: Canvas) -> tuple[int, int]:
         """Its width and height. A cell is tall, and holds two modules, or in ASCII half of one."""
@@ -158,13 +159,17 @@ class QrScreen(Screen):
         return [Choice("q esc enter #", "back", self.close)]
 
     def draw(self, canvas: Canvas) -> None:
-        width, height = qr_code(self._link).size(canvas)
+        code = qr_code(self._link)
+        if not canvas.ascii and code.size(canvas)[1] >= canvas.height:
+            # The longest links of a tunnel fit 24 rows only so.
+            code = qr_code(self._link, _NARROW_ZONE)
+        width, height = code.size(canvas)
         status = self.shell.status
         if width > canvas.width or height >= canvas.height:
             needs = f"{max(width, 80)}x{max(height + 1, 24)}"
             canvas.centre(canvas.height // 2, f"This QR code needs a window of {needs}.", WARNING)
         else:
-            qr_code(self._link).draw(canvas, (canvas.height - 1 - height) // 2, left_edge(canvas, width))
+            code.draw(canvas, (canvas.height - 1 - height) // 2, left_edge(canvas, width))
         if status[0]:
             draw_status(canvas, status)
         draw_key_bar(canvas, self.choices())

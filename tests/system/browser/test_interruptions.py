@@ -151,4 +151,4 @@ async def test_plain_http_plays_copies_and_checks_the_seed_then_outlasts_an_upgr
             await me.click("Skip to the result")
         await me.sees(re.compile(r"verified against the \d\d+ cards seen here"))
         await me.page.close()
-        me.errors[:] = [error for error in me.errors if "WebSocket connection" not in error]
+        me.errors[:] = [error for error in me.errors if not re.search("WebSocket|net::ERR_", error)]

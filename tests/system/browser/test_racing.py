@@ -6,7 +6,7 @@ from playwright.async_api import expect
 from tests.support.events import all_done, do, hold, seated_in, standings_after
 from tests.support.terminal import Terminal, winning_game
 from tests.system.browser.tour import DEAL, invited, play_some, racing_against
-from tests.system.browser.visitors import LAPTOP, PHONE, unique
+from tests.system.browser.visitors import LAPTOP, PHONE, SIDEWAYS, unique
 from thieves_protocol.messages.lobby import Queue
 from thieves_protocol.messages.race import Done, Forfeit, Options, Ready, Rematch
 from thieves_protocol.notation import DRAW, STOCK
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 @pytest.mark.ci_only
-@pytest.mark.parametrize("size", [PHONE, LAPTOP], ids=["touch", "mouse"])
+@pytest.mark.parametrize("size", [PHONE, SIDEWAYS, LAPTOP], ids=["upright", "sideways", "mouse"])
 async def test_a_page_races_a_terminal_to_a_whole_win(visit, club, home, size):
     host = unique("Host")
     options = ("--server", club.place, "--name", host, "--countdown", "0", "--deal", DEAL)

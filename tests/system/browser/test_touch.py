@@ -94,6 +94,8 @@ async def test_a_double_tap_plays_one_card_and_quick_taps_on_the_stock_all_count
 
 
 async def test_a_wobble_is_a_tap_a_drop_finds_the_legal_pile_and_a_cancelled_touch_goes_back(me):
+    # Here the two tens are side by side.
+    await me.resize(SIDEWAYS)
     deal = await me.piles()
     (x, y), ten, other = [await me.centre(pile) for pile in (NINE, TEN, OTHER_TEN)]
     pitch = other[0] - ten[0]

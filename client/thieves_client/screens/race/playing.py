@@ -8,6 +8,7 @@ from thieves_protocol.messages.race import Advice, Board, Cancel, Done, Forfeit,
 from thieves_protocol.notation import DRAW, HOME, REDEAL, STOCK, WASTE, Move
 from thieves_protocol.text import counted
 
+from ...config.keys import latin, meant
 from ..base import Choice
 from ..board.highlights import BUILDS, FILLS_A_SPACE, GOES_HOME, Highlights, Spot, last_spot, pile_cards
 from ..board.layout import lay_out
@@ -19,7 +20,7 @@ from .key_repeat import KeyRepeat
 from .move_queue import MoveQueue
 from .panel import draw_notes, draw_scores, gap_words
 from .pointer import Pointer
-from .practice import deal_again
+from .practice import deal_again, restart
 from .stage import Stage, StageHost
 from .tips import Tips
 
@@ -62,7 +63,7 @@ class Playing(Stage):
             intent("elsewhere", "elsewhere"),
             intent("undo", "undo"),
             intent("redo"),
-            Choice(keys.of("hint"), "hint" if practice and self.race.game.solver else "", self._ask_hint),
+            Choice(keys.of("hint"), "hint" if practice else "", self._ask_hint),
             intent("auto", "auto"),
             Choice(keys.of("find"), "find", self._start_finding),
             Choice(keys.of("move"), "move", pointer.start_picking),
@@ -83,6 +84,8 @@ class Playing(Stage):
         ]
 
     def press(self, key: str) -> None:
+        if self._finding is None:
+            key = meant(key, [it for choice in self.choices() for it in choice.keys.split()])
         if key not in self._keys.actions["draw"]:
             self._repeat.interrupt()
         elif self._repeat.is_held(self.shell.seconds()):
@@ -92,6 +95,10 @@ class Playing(Stage):
             super().press(key)
         else:
             self._find(key)
+
+    def clock(self) -> Span | None:
+        """Practice has none, unless there is a ghost to keep up with."""
+        return None if is_practice(self.race) and len(self.racers) < 2 else super().clock()
 
     def hear(self, reply: Reply) -> None:
         self.tick()
@@ -198,7 +205,7 @@ class Playing(Stage):
         self._finding, self._pointer.found = "", None
 
     def _find(self, key: str) -> None:
-        letter, rank = key.upper(), self._finding
+        letter, rank = latin(key).upper(), self._finding
         self._finding = None
         if not rank and letter in (*RANKS, "1", "0"):
             self._finding = letter if letter in RANKS else "T"
@@ -245,8 +252,13 @@ class Playing(Stage):
             self.shell.tell(f"Hint: {move_words(move, card, self._keys)}.", GOOD)
 
     def _ask_new_deal(self) -> None:
-        again = Choice("y", "new deal", partial(deal_again, self.shell, self.race))
-        self.shell.push(Confirm(self, "End this game and deal a new one?", [again]))
+        again = Choice("y Y", "new deal", partial(deal_again, self.shell, self.race))
+        same = Choice("r R", "restart this deal", partial(restart, self.shell, self.race))
+        self.shell.push(Confirm(self, "End this game, and deal again?", [again, same]))
+
+    def _ask_forfeit(self) -> None:
+        forfeit = Choice("y Y", "forfeit", partial(self.shell.send, Forfeit()))
+        self.shell.push(Confirm(self, "Forfeit? You come last, whatever your score.", [forfeit]))
 
     def _ask_end(self) -> None:
         send, home = self.shell.send, counted(self._moves.shown()[0].home, "card")
@@ -254,7 +266,7 @@ class Playing(Stage):
         if is_practice(self.race):
             answers.append(Choice("l", "leave, and resume later", self.host.leave))
         else:
-            answers.append(Choice("F", "forfeit", partial(send, Forfeit())))
+            answers.append(Choice("F", "forfeit", self._ask_forfeit))
             answers.append(Choice("l", "leave, clock running", self.host.leave))
             if self.may_cancel():
                 answers.append(Choice("C", "cancel the race", partial(send, Cancel())))

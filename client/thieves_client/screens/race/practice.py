@@ -7,8 +7,8 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.lobby import Listing, ListRaces, Races, Retry
-from thieves_protocol.messages.race import Done, OpenRace, Options, RaceView, Resume
+from thieves_protocol.messages.lobby import GetReplay, Listing, ListRaces, Races, Replay, Retry
+from thieves_protocol.messages.race import Done, Hurry, OpenRace, Options, RaceView, Resume
 from thieves_protocol.notation import HOME
 from thieves_protocol.records import Record, spell_record
 
@@ -65,6 +65,19 @@ def deal_again(shell: Shell, race: RaceView) -> None:
     if race.phase == "racing":
         shell.send(Done())
     shell.send(OpenRace(numbered(replace(race.options, deal=""), shell.random_key()), shell.random_key()))
+
+
+def restart(shell: Shell, race: RaceView) -> None:
+    """End this game, if it is still going, and play its deal again, which may be secret until then."""
+    key = shell.random_key()
+    if race.phase == "racing":
+        shell.send(Done())
+    if race.options.deal:
+        shell.send(OpenRace(race.options, key))
+        return
+    # A ghost would keep the game open, and its deal secret.
+    shell.send(Hurry())
+    shell.ask(GetReplay(race.race), Replay, lambda replay: shell.send(retry(replay.records[0], key)))
 
 
 def retry(record: Record, key: bytes) -> Retry:

@@ -26,10 +26,11 @@ class Tips:
         """Empty once all is said."""
         self._used.add({"c": "column", "w": "waste", "d": "draw"}.get(board.last[:1], ""))
         if "column" not in self._used:
-            for pile in range(len(board.columns)):
-                if (offers := offers_from(board, pile)) and (cards := pile_cards(board, pile)):
-                    where = "home" if offers[0].target == HOME else "to its best place"
-                    return f"Press {self._keys.column_label(pile)} to play {card_name(cards[-1])} {where}."
+            moves = [move for pile in range(len(board.columns)) for move in offers_from(board, pile)]
+            if move := min(moves, key=lambda it: it.target != HOME, default=None):
+                card = card_name(pile_cards(board, move.source)[-1])
+                where = "home" if move.target == HOME else "to its best place"
+                return f"Press {self._keys.column_label(move.source)} to play {card} {where}."
         if "waste" not in self._used and offers_from(board, WASTE):
             return f"Press {self._keys.shown('waste')} to play the top of the waste."
         if board.stock and not {"draw", "column"} <= self._used:

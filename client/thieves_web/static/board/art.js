@@ -124,7 +124,7 @@ function picture(rank, suit) {
 /** A tile is a card under the top of the waste. @typedef {"large" | "small" | "tile"} Face */
 
 /** How much of a covered card must show for its whole index to, as a share of its width. */
-export const INDEX_HEIGHT = { large: 0.36, small: 0.56 };
+export const INDEX_HEIGHT = { large: 0.33, small: 0.56 };
 
 /** @type {Record<Face, (rank: number, suit: number) => string>} */
 const FACES = {
@@ -148,6 +148,7 @@ export function cardArt(card, face) {
   if (!art) {
     art = document.createElementNS("http://www.w3.org/2000/svg", "svg");
     art.setAttribute("viewBox", face === "tile" ? "0 0 100 195" : "0 0 100 140");
+    art.setAttribute("preserveAspectRatio", "xMidYMin slice");
     // Only this file's own shapes go in here, never anyone's text.
     art.innerHTML = FACES[face](rankOf(card), suitOf(card));
     drawn.set(face + card, art);

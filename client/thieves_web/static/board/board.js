@@ -1,11 +1,12 @@
 /** The one board, for playing, watching and replays. It touches only the cards that changed. */
 
 import { render } from "../parts/dom.js";
+import { settings } from "../parts/settings.js";
 import { cardsHome, HOME, STOCK, suitOf, WASTE } from "../protocol/cards.js";
 import { DECK_SIZE, FACE_DOWN, SUITS } from "../protocol/generated.js";
 import { parseMove } from "../protocol/notation.js";
 import { cardArt } from "./art.js";
-import { layOut } from "./layout.js";
+import { layOut, shareLanes } from "./layout.js";
 import { pilesView } from "./piles.js";
 import { placesOf } from "./places.js";
 
@@ -18,6 +19,7 @@ import { placesOf } from "./places.js";
  * @property {number[]} [targets] the piles that the picked cards can go to
  * @property {Map<number, string>} [playable] for each pile that can move: `home`, `card` or `space`
  * @property {number | null} [found] a card whose copies stand out
+ * @property {Wire.Board | null} [stored] what the server has, while moves cannot reach it: the rest looks unsent
  */
 /** @typedef {{element: HTMLElement, place: Place, raised: boolean}} Card */
 
@@ -32,6 +34,8 @@ export class BoardView {
   #piles = document.createElement("div");
   #faces = document.createElement("div");
   #size = { width: 0, height: 0 };
+  /** Before its lanes are shared out. @type {Layout | null} */
+  #plan = null;
   #layoutFor = "";
   #look = "";
   /** @type {[Wire.GameInfo, Wire.Board, Marks | undefined] | null} */
@@ -54,8 +58,16 @@ export class BoardView {
   /** Without marks, the last move is marked. @param {Wire.GameInfo} game @param {Wire.Board} board @param {Marks} [marks] */
   show(game, board, marks) {
     const { columns, waste, stock, foundations, last } = board;
-    const marked = marks && [marks.picked, marks.targets, marks.found, [...(marks.playable ?? [])]];
-    const look = [...columns, waste, stock, foundations, last, JSON.stringify(marked)].join("|");
+    const marked = marks && [
+      marks.picked,
+      marks.targets,
+      marks.found,
+      marks.stored?.step,
+      [...(marks.playable ?? [])],
+    ];
+    const look = [...columns, waste, stock, foundations, last, settings.twoRows, JSON.stringify(marked)].join(
+      "|",
+    );
     if (look !== this.#look) {
       this.#look = look;
       this.#shown = [game, board, marks];
@@ -71,11 +83,20 @@ export class BoardView {
     const needs = this.#needs(game, board);
     const key = JSON.stringify([width, height, needs]);
     const resized = key !== this.#layoutFor;
-    if (resized || !this.layout) this.layout = layOut(width, height, needs);
+    if (resized || !this.#plan) this.#plan = layOut(width, height, needs);
+    this.layout = shareLanes(
+      this.#plan,
+      board.columns.map((cards) => cards.length),
+    );
     this.#layoutFor = key;
     const places = placesOf(board, this.layout);
     this.#lay(places, this.layout, resized);
-    for (const { element, place } of this.cards) setData(element, "mark", markOf(place, board, marks));
+    const stored = marks?.stored && placesOf(marks.stored, this.layout);
+    for (const { element, place } of this.cards) {
+      const unsent = stored?.every(({ slot, card }) => slot !== place.slot || card !== place.card);
+      setData(element, "mark", markOf(place, board, marks) || (unsent ? "unsent" : ""));
+      setData(element, "next", place.pile === WASTE && place.length === 2 ? "yes" : "");
+    }
     render(this.#piles, pilesView(game, board, this.layout, places, marks ?? {}, this.#press));
     const summary = `${cardsHome(board)} cards home, ${board.stock} in the stock`;
     this.element.setAttribute("aria-label", this.#press ? "Your board" : `Board: ${summary}`);
@@ -84,8 +105,8 @@ export class BoardView {
   /** A player's cards never change size, so room is kept for the worst. Others' are as large as can be.
    * @param {Wire.GameInfo} game @param {Wire.Board} board */
   #needs({ columns, depth }, board) {
-    if (this.#press)
-      return { columns, longest: depth + 12, buried: DECK_SIZE - columns * depth - 1, played: true };
+    const buried = DECK_SIZE - columns * depth - 1;
+    if (this.#press) return { columns, longest: depth + 12, buried, played: true, twoRows: settings.twoRows };
     const longest = Math.max(8, ...board.columns.map((cards) => 4 * Math.ceil(cards.length / 4)));
     return { columns, longest, buried: 24 * Math.ceil(board.waste.length / 24), played: false };
   }
@@ -157,7 +178,8 @@ const boxStyle = ({ x, y, width, height }) => ({
 });
 
 /** @param {Box} one @param {Box} other */
-const sameBox = (one, other) => one.x === other.x && one.y === other.y && one.width === other.width;
+const sameBox = (one, other) =>
+  one.x === other.x && one.y === other.y && one.width === other.width && one.height === other.height;
 
 /** @param {HTMLElement} element @param {string} name @param {string} value */
 function setData(element, name, value) {

@@ -14,11 +14,11 @@ import { CARD_SHAPE } from "./layout.js";
 export const COLUMN_KEYS = "1234567890-=]";
 
 /** @param {Box} box */
-const styleOf = ({ x, y, width }) => ({
+const styleOf = ({ x, y, width, height }) => ({
   left: `${Math.round(x)}px`,
   top: `${Math.round(y)}px`,
   width: `${width}px`,
-  height: `${Math.round(width * CARD_SHAPE)}px`,
+  height: `${Math.round(Math.min(width * CARD_SHAPE, height))}px`,
   "font-size": `${width}px`,
 });
 
@@ -43,6 +43,7 @@ export function pilesView(game, board, layout, places, marks, press) {
       ".count",
       { style: styleOf(layout.stock), "aria-hidden": "true" },
       board.stock > 0 && h("span", board.stock),
+      game.passes > 1 && h("small", `Pass ${board.pass_number}/${game.passes}`),
     ),
   ];
   if (!press) return under;
@@ -61,11 +62,12 @@ export function pilesView(game, board, layout, places, marks, press) {
   /** @param {number} pile */
   const top = (pile) => ({ pile, length: 1, card: null });
   const stock = redeal ? "empty, press to redeal" : counted(board.stock, "card");
+  const pass = game.passes > 1 ? `, pass ${board.pass_number} of ${game.passes}` : "";
   const waste = board.waste.filter((card) => card !== FACE_DOWN);
   const pickedSuit = Math.floor((marks.picked?.card ?? -1) / 13);
   return [
     under,
-    button(top(STOCK), layout.stock, `Stock: ${stock}`),
+    button(top(STOCK), layout.stock, `Stock: ${stock}${pass}`),
     button(top(WASTE), layout.waste, `Waste: ${contents(waste)}`, "W"),
     board.columns.map((cards, pile) => {
       const box = places.findLast((place) => place.pile === pile)?.box ?? layout.columns[pile];

@@ -14,7 +14,10 @@ import { CARD_SHAPE, tileBoxes } from "./layout.js";
  * @typedef {Spot & {card: number, slot: string, box: Box, face: Face, level: number, squeeze: number}} Place */
 
 const LARGE_FROM = 58;
-const WIDEST_STEP = { large: 0.4, small: 0.63 };
+const WIDEST_STEP = { large: 0.42, small: 0.65 };
+// In a crowded column the last card loses its foot, down to this share of its width, before any index shrinks far.
+const SHORTEST_CARD = 0.6;
+const TIGHT_STEP = 0.3;
 
 /** @param {Box} box */
 const faceFor = (box) => (box.width >= LARGE_FROM ? "large" : "small");
@@ -30,9 +33,10 @@ export function placesOf(board, layout) {
   board.columns.forEach((cards, pile) => {
     const room = layout.columns[pile];
     const face = faceFor(room);
-    const height = room.width * CARD_SHAPE;
     const shares = Array.from(cards, (card) => (card === FACE_DOWN ? 0.45 : 1));
     const steps = shares.slice(0, -1).reduce((sum, share) => sum + share, 0);
+    const left = room.height / room.width - steps * TIGHT_STEP;
+    const height = room.width * Math.min(Math.max(left, SHORTEST_CARD), CARD_SHAPE);
     const step = Math.min((room.height - height) / (steps || 1), WIDEST_STEP[face] * room.width);
     const squeeze = Math.min(step / (INDEX_HEIGHT[face] * room.width), 1);
     let { y } = room;

@@ -59,7 +59,7 @@ export function followPointers(view, gestures) {
     clearTimeout(touch.timer);
     for (const card of touch.carried) carry(card, null);
     // A turn of the screen moves the piles from under the finger.
-    const meant = event.type === "pointerup" && touch.layout === view.layout;
+    const meant = event.type === "pointerup" && touch.layout?.stock === view.layout?.stock;
     if (touch.kind === "tap" && meant) gestures.tap(touch.spot, event.timeStamp);
     if (!touch.carried.length || (touch.kind === "hold" && meant)) return;
     const [{ box }, [x, y]] = [touch.carried[0].place, travel(touch, event)];

@@ -27,6 +27,8 @@ export class MoveQueue {
   #held = [];
   #reason = "";
   #dropped = 0;
+  /** How many were turned away since the link was last good. */
+  #turnedAway = 0;
   /** @type {(() => void) | null} */
   #lastAct = null;
   #client;
@@ -44,6 +46,25 @@ export class MoveQueue {
   shown() {
     const [board, unpredicted] = predict(/** @type {Wire.Board} */ (this.#client.state.board), this.#sent);
     return { board, unpredicted, whole: !unpredicted.length && !this.#held.length };
+  }
+
+  /** How many moves the server has not answered. */
+  get waiting() {
+    return this.#sent.length + this.#held.length;
+  }
+
+  /** What has become of the moves made with no link. */
+  get backlog() {
+    const unsent = this.waiting && `${counted(this.waiting, "move")} not sent yet`;
+    return [unsent, this.#turnedAway && `${this.#turnedAway} more dropped`].filter(Boolean).join(", ");
+  }
+
+  /** Call it whenever the link is good. */
+  carryOn() {
+    if (this.#turnedAway)
+      this.#warn(`${counted(this.#turnedAway, "move")} made with no connection could not be played`);
+    this.#turnedAway = 0;
+    this.sendQueued();
   }
 
   /** @param {string} intent */
@@ -98,10 +119,9 @@ export class MoveQueue {
 
   /** @param {Queued} queued */
   #enqueue(queued) {
-    const blind = this.#client.state.link !== "ok" && !this.shown().whole;
-    if (blind || this.#held.length + this.#sent.length >= MOST_AHEAD) {
+    if (this.#client.state.link !== "ok" && !this.shown().whole) return void this.#turnedAway++;
+    if (this.waiting >= MOST_AHEAD)
       return this.#warn("not played: your last move is still waiting for the server");
-    }
     this.#reason = "";
     this.#held.push(queued);
     this.sendQueued();

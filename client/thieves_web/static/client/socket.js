@@ -28,6 +28,9 @@ export class Socket {
   #pause = FIRST_PAUSE;
   #timer = 0;
   #hasOpened = false;
+  #dialFailed = false;
+  /** @type {AbortController | null} */
+  #probing = null;
   #vainDials = 0;
   #checker = setInterval(() => this.#check(), CHECK_EVERY);
   #url;
@@ -63,9 +66,8 @@ export class Socket {
   redial(pause = this.#pause * (0.5 + Math.random() / 2)) {
     this.#hangUp();
     this.#pause = Math.min(2 * this.#pause, LONGEST_PAUSE);
-    this.#timer = setTimeout(() => this.#dial(), pause);
+    this.#timer = setTimeout(() => (this.#dialFailed ? this.#probe() : this.#dial()), pause);
     this.#owner.lost();
-    if (!this.#hasOpened) this.#probe();
   }
 
   close() {
@@ -77,10 +79,12 @@ export class Socket {
     this.#hangUp();
     const socket = new WebSocket(this.#url);
     this.#socket = socket;
+    this.#dialFailed = true;
     this.#waitingSince = this.#pingAt = performance.now();
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       this.#hasOpened = true;
+      this.#dialFailed = false;
       this.#owner.opened();
     };
     socket.onclose = () => this.redial();
@@ -97,14 +101,23 @@ export class Socket {
     };
   }
 
-  /** A browser tells a page nothing of why a websocket failed. */
+  /** Firefox delays each websocket after a failed one, by up to a minute, so the next waits until HTTP answers.
+   * That also tells a server that is down from a websocket that is blocked, which no browser does. */
   async #probe() {
-    const answer = await fetch("/version", { cache: "no-store" }).catch(() => null);
+    const probe = new AbortController();
+    this.#probing = probe;
+    this.#timer = setTimeout(() => this.redial(0), REDIAL_AFTER);
+    const answer = await fetch("/version", { cache: "no-store", signal: probe.signal }).catch(() => null);
+    if (probe.signal.aborted) return;
+    this.#probing = null;
     this.#vainDials = answer?.ok ? this.#vainDials + 1 : 0;
+    if (answer && answer.status < 500) this.#dial();
+    else this.redial();
   }
 
   #hangUp() {
     clearTimeout(this.#timer);
+    this.#probing?.abort();
     if (!this.#socket) return;
     this.#socket.onopen = this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();

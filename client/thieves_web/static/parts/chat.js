@@ -18,6 +18,14 @@ export function toggleMute() {
 /** @param {App} app */
 const linesOf = (app) => (muted ? [] : [...app.client.state.chat.values()]);
 
+/** @param {KeyboardEvent} event */
+function leaveOnEscape({ key, target }) {
+  if (key === "Escape") /** @type {HTMLElement} */ (target).blur();
+}
+
+/** In plain text, these marks let each piece run in its own direction. @param {string} text */
+const isolated = (text) => `\u2068${text}\u2069`;
+
 /** @param {App} app @param {boolean} [event] for the event's own chat, rather than the race's */
 export function chat(app, event = false) {
   const say = submitted(async ({ text }, form) => {
@@ -28,7 +36,9 @@ export function chat(app, event = false) {
     if (!(await app.send({ type: "say", text, event }))) input.value ||= text;
   });
   const said = event && !muted ? [...app.client.state.eventChat.values()] : linesOf(app);
-  const lines = said.map((line) => h("p", { key: line.number }, h("b", person(line.name)), " ", line.text));
+  const lines = said.map((line) =>
+    h("p", { key: line.number }, h("b", person(line.name)), " ", h("bdi", line.text)),
+  );
   const followed = app.client.state.event;
   const mayWrite = !event || followed?.organiser || followed?.you !== null;
   return h(
@@ -45,6 +55,8 @@ export function chat(app, event = false) {
           maxlength: MAX_CHAT,
           autocomplete: "off",
           enterkeyhint: "send",
+          dir: "auto",
+          onkeydown: leaveOnEscape,
         }),
         h("button.button", "Send"),
       ),
@@ -68,5 +80,5 @@ export function chatTool(app) {
 export function passOn(app, line) {
   const inView = [...document.querySelectorAll(".chat")].some((box) => box.clientHeight);
   if (inView) seen = line;
-  else if (!muted) app.tell(`${line.name}: ${line.text}`);
+  else if (!muted) app.tell(`${isolated(line.name)}: ${isolated(line.text)}`);
 }

@@ -3,6 +3,9 @@
  *
  * Strings always become text nodes, so a name or a line of chat can never be taken for markup. Elements
  * that stay are kept, and with them the focus and whatever has been typed.
+ *
+ * A browser's translator rewrites text nodes, or puts its own in their place. So a view is compared with what was last
+ * drawn, not with the document, and an element whose content is the same is left as it is.
  */
 
 /** @typedef {View | Node | string | number | false | null | undefined | Children} Child */
@@ -28,6 +31,10 @@ class View {
 
 /** @type {WeakMap<Node, View>} */
 const views = new WeakMap();
+/** @type {WeakMap<Node, string>} */
+const texts = new WeakMap();
+/** @type {WeakMap<Element, Node[]>} */
+const contents = new WeakMap();
 /** Those whose next tick is due. @type {WeakSet<Node>} */
 const clocks = new WeakSet();
 
@@ -50,20 +57,26 @@ function tick(element) {
   clocks.delete(element);
   if (!again || !parent?.isConnected) return;
   const node = nodeFor(ticking(again), element, parent);
-  if (node !== element) element.replaceWith(node);
+  if (node === element) return;
+  element.replaceWith(node);
+  contents.set(parent, contents.get(parent)?.map((it) => (it === element ? node : it)) ?? []);
 }
 
 /** A child that is `false` or null holds its place, so its siblings are still matched to their elements.
  * @param {Element} parent @param {Children} children */
 export function render(parent, ...children) {
-  const old = [...parent.childNodes];
+  const old = contents.get(parent) ?? [];
   const keyed = new Map(old.map((node) => [views.get(node)?.props.key, node]));
   const nodes = flattened(children).map((child, index) => {
     const key = child instanceof View ? child.props.key : undefined;
     return nodeFor(child, key === undefined ? old[index] : keyed.get(key), parent);
   });
+  /** @param {Node} node @param {number} index */
+  const stays = (node, index) => node === old[index] && (node instanceof Text || parent.contains(node));
+  if (nodes.length === old.length && nodes.every(stays)) return;
+  contents.set(parent, nodes);
   const kept = new Set(nodes);
-  for (const node of old) if (!kept.has(node) && node.parentNode === parent) node.remove();
+  for (const node of [...parent.childNodes]) if (!kept.has(node)) node.remove();
   nodes.forEach((node, index) => {
     if (parent.childNodes[index] !== node) parent.insertBefore(node, parent.childNodes[index] ?? null);
   });
@@ -78,9 +91,11 @@ function nodeFor(child, old, parent) {
   if (child instanceof Node) return child;
   if (!(child instanceof View)) {
     const text = child || child === 0 ? String(child) : "";
-    if (!(old instanceof Text)) return new Text(text);
-    if (old.data !== text) old.data = text;
-    return old;
+    if (old && texts.get(old) === text) return old;
+    const node = old instanceof Text && old.parentNode === parent ? old : new Text();
+    node.data = text;
+    texts.set(node, text);
+    return node;
   }
   const before = old && views.get(old);
   const reused = before?.selector === child.selector && before.props.key === child.props.key;

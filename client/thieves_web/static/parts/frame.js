@@ -31,13 +31,12 @@ function linkLight(app) {
 
 /** Empty while all is well. @param {App} app */
 export function linkTrouble({ client: { state } }) {
-  if (state.linkReason) return state.linkReason;
-  if (state.link === "stalled") return "the server is not answering; nothing is lost";
-  if (state.link === "down" && location.hostname.includes(".trycloudflare."))
-    return "the server cannot be reached; if this lasts, ask whoever invited you for a new link, and your game goes on";
-  return state.link === "down"
-    ? "the server cannot be reached, and this page keeps trying; nothing is lost"
-    : "";
+  if (state.linkReason || (state.link !== "stalled" && state.link !== "down")) return state.linkReason;
+  const clock = state.me?.status === "racing" && state.race?.ends_at ? "; the clock runs on" : "";
+  if (state.link === "stalled") return `the server is not answering${clock}`;
+  if (location.hostname.includes(".trycloudflare."))
+    return `the server cannot be reached; if this lasts, ask whoever invited you for a new link, and your game goes on${clock}`;
+  return `no connection, and this page keeps trying${clock}`;
 }
 
 /** @param {App} app */

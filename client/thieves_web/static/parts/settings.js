@@ -10,6 +10,7 @@ const DEFAULTS = {
   tapPicks: false,
   marks: true,
   sound: true,
+  twoRows: true,
 };
 const DARK = matchMedia("(prefers-color-scheme: dark)");
 
@@ -40,6 +41,7 @@ export function settingsDialog() {
     toggle("Mark the cards that can move", "marks"),
     toggle("Auto-play: safe cards go home by themselves", "autoPlay"),
     toggle("A tap picks a card up, and another places it", "tapPicks"),
-    toggle("A sound when there is news for me", "sound"),
+    toggle("Larger cards, in two rows, on an upright phone", "twoRows"),
+    toggle("Sounds, at the table and for news", "sound"),
   ];
 }

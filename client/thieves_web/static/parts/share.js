@@ -53,15 +53,16 @@ export async function copy(app, text) {
   try {
     await navigator.clipboard.writeText(text);
   } catch {
-    // Plain http has no clipboard, but the old command still works.
-    /** @param {ClipboardEvent} event */
-    const fill = (event) => {
-      event.clipboardData?.setData("text/plain", text);
-      event.preventDefault();
-    };
-    document.addEventListener("copy", fill);
+    // Plain http has no clipboard. The old command works, in Safari only on a selection that no dialog covers.
+    const focused = /** @type {HTMLElement | null} */ (document.activeElement);
+    const box = Object.assign(document.createElement("textarea"), { value: text, readOnly: true });
+    box.className = "unseen";
+    (document.querySelector("dialog[open]") ?? document.body).append(box);
+    box.focus({ preventScroll: true });
+    box.setSelectionRange(0, text.length);
     copied = document.execCommand("copy");
-    document.removeEventListener("copy", fill);
+    box.remove();
+    focused?.focus({ preventScroll: true });
   }
   app.tell(copied ? "Copied." : "This browser will not copy for a page: select the link and copy it.");
 }

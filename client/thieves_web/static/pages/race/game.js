@@ -4,12 +4,12 @@ import { BoardView } from "../../board/board.js";
 import { followPointers } from "../../board/pointer.js";
 import { MoveQueue } from "../../client/move-queue.js";
 import { isPractice } from "../../client/state.js";
-import { counted, dotted, lastMove, moveWords, spokenCard } from "../../client/words.js";
+import { counted, dotted, lastMove, moveWords, sentence, spokenCard } from "../../client/words.js";
 import { chat, chatTool } from "../../parts/chat.js";
 import { h } from "../../parts/dom.js";
 import { bar } from "../../parts/frame.js";
 import { rules } from "../../parts/rules.js";
-import { raceClock, scores } from "../../parts/scores.js";
+import { leadBadge, leadOf, raceClock, scores } from "../../parts/scores.js";
 import { changeSettings, settings } from "../../parts/settings.js";
 import { seatLink, watchLink } from "../../parts/share.js";
 import { actions, button, tool } from "../../parts/widgets.js";
@@ -20,6 +20,8 @@ import { parseMove } from "../../protocol/notation.js";
 import { boardKeys } from "./keys.js";
 import { dealAgain } from "./opening.js";
 import { Pointer } from "./pointing.js";
+import { restart } from "./restart.js";
+import { tableSounds } from "./table-sounds.js";
 import { tips } from "./tips.js";
 
 /** @import {App, Page} from "../../app.js" */
@@ -41,6 +43,7 @@ export function game(app, visit) {
   const pointer = new Pointer(app, moves);
   const table = new BoardView((spot) => pointer.press(spot));
   const tipFor = tips(race.game);
+  const sound = tableSounds();
   let tip = "";
   /** @type {{board: Wire.Board, marks: Marks} | null} */
   let hint = null;
@@ -66,22 +69,31 @@ export function game(app, visit) {
     app.tell(`Hint: ${moveWords(move, card)}.`);
   }
 
+  /** A button of a dialog. @param {string} label @param {string} key @param {() => unknown} act */
+  function answer(label, key, act) {
+    const choose = () => {
+      app.dismiss();
+      act();
+    };
+    return button(label, choose, { "data-key": key, class: key === "y" && "primary" });
+  }
+
+  const askForfeit = () =>
+    app.ask("Forfeit this game?", () => [
+      h("p", "You come last, whatever your score."),
+      answer("Keep playing", "n", () => {}),
+      answer("Yes, forfeit", "y", () => app.send({ type: "forfeit" })),
+    ]);
+
   function askEnd() {
-    /** @param {string} label @param {string} key @param {() => unknown} act */
-    function answer(label, key, act) {
-      const choose = () => {
-        app.dismiss();
-        act();
-      };
-      return button(label, choose, { "data-key": key, class: key === "y" && "primary" });
-    }
     const done = () => moves.afterQueued(() => app.send({ type: "done" }));
     app.ask("End your game?", () => [
       h("p", `You have ${counted(state.me?.home ?? 0, "card")} home.`),
       answer("Done: keep my score", "y", done),
       practice && answer("New deal", "n", () => dealAgain(app, race)),
+      practice && answer("Restart this deal", "r", () => restart(app, race)),
       answer(practice ? "Leave, and resume later" : "Leave, with the clock running", "l", visit.back),
-      !practice && answer("Forfeit", "F", () => app.send({ type: "forfeit" })),
+      !practice && answer("Forfeit", "F", askForfeit),
       !alone &&
         race.opener &&
         state.racers.every((it) => !it.home && it.status === "racing") &&
@@ -94,13 +106,12 @@ export function game(app, visit) {
       rules(race.game),
       !alone && actions(watchLink(app, race), seatLink(app, race)),
     ]);
-  const hints = practice && race.game.solver;
   const key = boardKeys(app, pointer, table.element, race.game.columns, {
     "?": showRules,
     q: askEnd,
     Q: askEnd,
     n: practice ? askEnd : undefined,
-    h: hints ? askHint : undefined,
+    h: practice ? askHint : undefined,
     A() {
       changeSettings({ autoPlay: !settings.autoPlay });
       app.tell(settings.autoPlay ? "Auto-play is on: safe cards go home." : "Auto-play is off.");
@@ -112,45 +123,74 @@ export function game(app, visit) {
     const stuck = board.stuck && `No progress is possible: ${board.undo ? "undo, or " : ""}end your game.`;
     const watchers = state.progress?.watchers;
     const usual = dotted(lastMove(board), watchers && `${watchers} watching`);
-    const text = app.alert?.text || pointer.prompt() || stuck || tip || usual;
-    return h("p.status", { class: (app.alert ? app.alert.warning : stuck) && "warning" }, text);
+    const text = alert() || pointer.prompt() || stuck || tip || usual;
+    const warning = app.alert ? app.alert.warning : stuck;
+    const passing = app.alert !== null && app.alert === app.note;
+    return h("p.status", { class: warning && "warning", "data-passing": passing }, h("span", text));
+  }
+
+  const alert = () =>
+    [app.alert?.text, state.link !== "ok" && moves.backlog && sentence(moves.backlog)]
+      .filter(Boolean)
+      .join(" ");
+
+  /** Those at my table. A card of mine counts at once, unless its move cannot be sent. */
+  function racers() {
+    const board = state.link === "ok" ? moves.shown().board : /** @type {Wire.Board} */ (state.board);
+    return state.racers
+      .filter((racer) => racer.table === state.me?.table)
+      .map((it) => (it.seat === race.you ? { ...it, home: cardsHome(board), stock: board.stock } : it));
   }
 
   return {
     key,
     showsAlerts: () => true,
-    hear: () => state.link === "ok" && moves.sendQueued(),
+    hear: () => state.link === "ok" && moves.carryOn(),
     update() {
-      tip = tipFor(/** @type {Wire.Board} */ (state.board));
+      const stored = /** @type {Wire.Board} */ (state.board);
+      const endsAt = state.race?.ends_at;
+      tip = tipFor(stored);
+      sound({
+        moves: stored.step + moves.waiting,
+        home: cardsHome(moves.shown().board),
+        side: leadOf(racers(), race.you)?.side ?? 0,
+        left: endsAt ? endsAt - client.now() : Number.POSITIVE_INFINITY,
+      });
     },
     view() {
       const { board, unpredicted } = moves.shown();
       const stored = /** @type {Wire.Board} */ (state.board);
-      const marks = { ...pointer.marks(), ...(hint?.board === board && !pointer.picked && hint.marks) };
-      const racers = state.racers
-        .filter((racer) => racer.table === state.me?.table)
-        .map((racer) =>
-          racer.seat === race.you ? { ...racer, home: cardsHome(board), stock: board.stock } : racer,
-        );
-      const clock = raceClock(state.race ?? race, client);
+      const marks = {
+        ...pointer.marks(),
+        ...(hint?.board === board && !pointer.picked && hint.marks),
+        stored: state.link === "ok" ? null : stored,
+      };
+      const here = racers();
+      // Practice has no clock, unless there is a ghost to keep up with.
+      const clock = (!practice || here.length > 1) && raceClock(state.race ?? race, client);
       return h(
         "main.screen.table",
         { onmousedown: takeNoFocus },
         bar(app, race.game.title, race.detail, visit.back, clock),
-        h(".side", scores(racers, race.you), !alone && chat(app)),
+        h(".side", leadBadge(leadOf(here, race.you)), scores(here, race.you), !alone && chat(app)),
         h(".felt", table.show(race.game, withDraws(board, unpredicted), marks)),
         status(board),
-        h(
-          "p.unseen",
-          { role: "status" },
-          app.alert?.text || pointer.prompt() || lastMove(stored, spokenCard),
-        ),
+        h("p.unseen", { role: "status" }, alert() || pointer.prompt() || lastMove(stored, spokenCard)),
         h(
           ".tools",
           tool("undo", "Undo", () => pointer.play("undo"), { class: !stored.undo && "idle" }),
           tool("redo", "Redo", () => pointer.play("redo"), { class: !stored.redo && "idle" }),
           tool("auto", "Auto", () => pointer.play("auto"), { title: "Send the safe cards home" }),
-          alone ? hints && tool("hint", "Hint", askHint) : chatTool(app),
+          alone ? practice && tool("hint", "Hint", askHint) : chatTool(app),
+          tool(
+            settings.sound ? "sound" : "silent",
+            "Sound",
+            () => changeSettings({ sound: !settings.sound }),
+            {
+              role: "switch",
+              "aria-checked": String(settings.sound),
+            },
+          ),
           tool("help", "Rules", showRules),
           tool("flag", "End", askEnd),
         ),

@@ -2,6 +2,7 @@
 
 import { COLUMN_KEYS } from "../../board/piles.js";
 import { cardName } from "../../client/words.js";
+import { keyOf } from "../../parts/keyboard.js";
 import { HOME, parseCard, STOCK, WASTE } from "../../protocol/cards.js";
 import { RANKS, SUITS } from "../../protocol/generated.js";
 
@@ -69,9 +70,9 @@ export function boardKeys(app, pointer, board, columns, others) {
 
   /** @param {KeyboardEvent} event */
   return (event) => {
-    const { key, code, target, repeat, shiftKey } = event;
-    // Where digits need Shift, as in France, the keys in their places work without it.
-    const column = COLUMN_KEYS.indexOf(/^Digit(\d)$/.exec(code)?.[1] ?? key);
+    const { target, repeat, shiftKey } = event;
+    const key = keyOf(event);
+    const column = COLUMN_KEYS.indexOf(key);
     const [act, intent, elsewhere] = [acts[key], INTENTS[key], key === "Tab" && tabMoves && !shiftKey];
     const onButton = target !== document.body;
     if (key === "Shift") return false;

@@ -2,7 +2,9 @@
 
 import { offersFrom, untouched } from "../../client/prediction.js";
 import { cardName, pileWords } from "../../client/words.js";
+import { h } from "../../parts/dom.js";
 import { settings } from "../../parts/settings.js";
+import { button } from "../../parts/widgets.js";
 import { falling, HOME, pileCards, STOCK, WASTE } from "../../protocol/cards.js";
 import { FACE_DOWN } from "../../protocol/generated.js";
 
@@ -51,9 +53,8 @@ export class Pointer {
   tap(spot, time) {
     if (!spot) return this.putDown();
     const again = spot.pile === this.#lastTap.pile && time - this.#lastTap.time < DOUBLE_TAP;
-    if (again && !(spot.pile === STOCK && this.#canDraw())) return;
-    this.#lastTap = { pile: spot.pile, time };
-    this.press(spot);
+    if (!again || spot.pile === STOCK) this.#lastTap = { pile: spot.pile, time };
+    if (!again || (spot.pile === STOCK && this.#canDraw())) this.press(spot);
   }
 
   /** @param {Spot} spot */
@@ -157,8 +158,17 @@ export class Pointer {
     return board.stock > unpredicted.filter((intent) => intent === "draw").length;
   }
 
+  /** The redeal cannot be taken back, so a tap too many on the stock only asks. */
   #turnStock() {
-    this.play(this.#board.offers.includes("redeal") && this.#moves.shown().whole ? "redeal" : "draw");
+    if (!this.#board.offers.includes("redeal") || !this.#moves.shown().whole) return this.play("draw");
+    const redeal = () => {
+      this.#app.dismiss();
+      this.play("redeal");
+    };
+    this.#app.ask("Redeal?", () => [
+      h("p", "The waste is turned over to make a new stock, for your last pass."),
+      button("Redeal", redeal, { class: "primary", "data-key": "r" }),
+    ]);
   }
 
   /** @param {number} pile */

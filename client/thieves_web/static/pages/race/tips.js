@@ -24,7 +24,8 @@ export function tips(game) {
     if (learnt) return "";
     played ||= board.last.includes(">");
     drawn ||= board.last === "draw";
-    const [move] = [...board.columns.keys(), WASTE].flatMap((pile) => offersFrom(board, pile));
+    const moves = [...board.columns.keys(), WASTE].flatMap((pile) => offersFrom(board, pile));
+    const move = moves.find((it) => it.target === HOME) ?? moves[0];
     if (move && !played) {
       const card = cardName(topOf(pileCards(board, move.source)));
       return `Send cards home, from ace to king. Tap ${card} to play it${move.target === HOME ? " there" : ""}.`;

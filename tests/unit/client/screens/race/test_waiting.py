@@ -60,8 +60,8 @@ def test_a_qr_code_that_does_not_fit_says_what_it_needs():
     shell = waiting()
     shell.settings.ascii = True
     shell.press("#")
-    assert "needs a window of 82x42" in shell.text()
-    assert any(style.reverse for row in shell.canvas(82, 42).styles for style in row)
+    assert "needs a window of 90x46" in shell.text()
+    assert any(style.reverse for row in shell.canvas(90, 46).styles for style in row)
 
 
 def test_cancelling_is_offered_only_until_there_is_a_score():

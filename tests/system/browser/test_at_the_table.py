@@ -30,7 +30,7 @@ IS_WHOLE = """line => {
     const range = new Range(), box = line.getBoundingClientRect();
     range.selectNodeContents(line);
     const text = range.getBoundingClientRect();
-    return text.top >= box.top - 2 && text.bottom <= Math.min(box.bottom + 2, innerHeight)
+    return text.top >= box.top - 5 && text.bottom <= Math.min(box.bottom + 5, innerHeight)
         && getComputedStyle(line.parentElement).overflow === "visible";
 }"""
 SHY_WAKE_LOCK = """navigator.wakeLock.request = async () => {

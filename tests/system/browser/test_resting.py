@@ -5,6 +5,7 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
+from tests.system.browser.tour import racing_against
 from thieves_protocol import codec
 from thieves_protocol.messages.events import OpenEvent
 from thieves_protocol.messages.race import Options
@@ -56,16 +57,16 @@ async def test_pages_rest(visit, player, start_server):
     server = start_server()
     olga = await player("Olga", server)
     await olga.send(OpenEvent("Club", Options(players=8, public=True)))
-    home, event, daily, game = [
+    home, event, daily = [
         await visit(route, name, server=server, script=HURRIED)
         for route, name in (
             ("/", "Ana"),
             (f"/event/{olga.state.event.event}", "Bo"),
             ("/daily", "Cy"),
-            ("/", "Di"),
         )
     ]
-    await game.practise()
+    there = {"server": server, "script": HURRIED}
+    _, game = await racing_against(visit, lambda name: player(name, server), there)
     await asyncio.gather(*(rests(me, clock=me is game) for me in (home, event, daily, game)))
 
 

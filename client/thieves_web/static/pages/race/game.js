@@ -125,7 +125,11 @@ export function game(app, visit) {
     const usual = dotted(lastMove(board), watchers && `${watchers} watching`);
     const text = alert() || pointer.prompt() || stuck || tip || usual;
     const warning = app.alert ? app.alert.warning : stuck;
-    return h("p.status", { class: warning && "warning", "data-passing": app.alert !== null }, h("span", text));
+    return h(
+      "p.status",
+      { class: warning && "warning", "data-passing": app.alert !== null },
+      h("span", text),
+    );
   }
 
   const alert = () =>

@@ -33,7 +33,7 @@ from thieves_protocol.messages.lobby import ListName
 from thieves_protocol.messages.race import Leave
 from thieves_protocol.messages.session import Opens
 
-from ..config.keys import spell_key
+from ..config.keys import meant, spell_key
 from ..config.settings import Settings
 from ..model.state import State
 from .canvas import FAINT, PLAIN, Canvas, Span, Style
@@ -178,8 +178,12 @@ class Screen:
     def choices(self) -> list[Choice]:
         return [self.back()]
 
+    def key_meant(self, key: str) -> str:
+        return meant(key, [it for choice in self.choices() for it in choice.keys.split()])
+
     def press(self, key: str) -> None:
         """`key` is a character or a name from `keys.NAMED`, or `wheel-up` or `wheel-down`."""
+        key = self.key_meant(key)
         for choice in self.choices():
             if key in choice.keys.split():
                 choice.act()

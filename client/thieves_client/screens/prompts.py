@@ -121,7 +121,7 @@ class Confirm(Screen):
         return [*answers, Choice("esc", "no", self.close)]
 
     def press(self, key: str) -> None:
-        if any(key in choice.keys.split() for choice in self.choices()):
+        if any(self.key_meant(key) in choice.keys.split() for choice in self.choices()):
             super().press(key)
         self.close()
 

@@ -7,6 +7,7 @@ import { newsAlert, updateNews, waitingNews } from "./news.js";
 import { trouble, waiting } from "./pages/trouble.js";
 import { h, render } from "./parts/dom.js";
 import { linkTrouble } from "./parts/frame.js";
+import { keyOf } from "./parts/keyboard.js";
 import { iconButton, once, primary } from "./parts/widgets.js";
 import { asRefusal } from "./protocol/errors.js";
 import { routeOf } from "./protocol/links.js";
@@ -289,7 +290,7 @@ export class App {
     if (typing || event.metaKey || event.ctrlKey !== event.altKey) return;
     this.page.update?.();
     const answers = /** @type {NodeListOf<HTMLElement>} */ (this.#dialog.querySelectorAll("[data-key]"));
-    if (this.#dialog.open) [...answers].find((it) => it.dataset.key === event.key)?.click();
+    if (this.#dialog.open) [...answers].find((it) => it.dataset.key === keyOf(event))?.click();
     else if (this.page.key?.(event)) event.preventDefault();
   }
 }

@@ -1,8 +1,8 @@
 /** My news, on any page: an alert that leads there, a mark in the tab's title, and a sound. */
 
 import { h } from "./parts/dom.js";
-import { settings } from "./parts/settings.js";
 import { inviteLink, shareBox } from "./parts/share.js";
+import { play } from "./parts/sounds.js";
 import { button, iconButton } from "./parts/widgets.js";
 
 /** @import {App} from "./app.js" */
@@ -13,8 +13,6 @@ const seen = new Set();
 const sounded = new Set();
 /** These have been shown as notices, which come first. @type {Set<string>} */
 export const noticed = new Set();
-/** @type {AudioContext | undefined} */
-let speaker;
 
 /** A game that waits for me comes first, and then the newest. @param {App} app */
 export function waitingNews(app) {
@@ -30,7 +28,7 @@ export function updateNews(app) {
     if (!document.hidden && isHere(app, item)) settle(app, item);
     else if (!sounded.has(item.item)) {
       sounded.add(item.item);
-      chime();
+      play("news");
     }
   }
 }
@@ -105,21 +103,3 @@ function putAway(app, { item }) {
   seen.add(item);
   app.client.submit({ type: "see_news", item }, () => {});
 }
-
-function chime() {
-  // A browser allows no sound before the first tap.
-  if (!settings.sound || navigator.userActivation?.hasBeenActive === false) return;
-  speaker ??= new AudioContext();
-  speaker.resume();
-  const [tone, volume, now] = [speaker.createOscillator(), speaker.createGain(), speaker.currentTime];
-  tone.frequency.setValueAtTime(660, now).setValueAtTime(880, now + 0.12);
-  volume.gain.setValueAtTime(0.2, now).exponentialRampToValueAtTime(0.001, now + 0.5);
-  tone.connect(volume).connect(speaker.destination);
-  tone.start();
-  tone.stop(now + 0.5);
-}
-
-// Safari lets a page make a sound only with a speaker that was started by a tap.
-addEventListener("click", () => {
-  if (settings.sound && navigator.vendor.startsWith("Apple")) speaker ??= new AudioContext();
-});

@@ -8,7 +8,7 @@ from thieves_protocol.messages.race import Advice, Board, Cancel, Done, Forfeit,
 from thieves_protocol.notation import DRAW, HOME, REDEAL, STOCK, WASTE, Move
 from thieves_protocol.text import counted
 
-from ...config.keys import latin, meant
+from ...config.keys import latin
 from ..base import Choice
 from ..board.highlights import BUILDS, FILLS_A_SPACE, GOES_HOME, Highlights, Spot, last_spot, pile_cards
 from ..board.layout import lay_out
@@ -85,7 +85,7 @@ class Playing(Stage):
 
     def press(self, key: str) -> None:
         if self._finding is None:
-            key = meant(key, [it for choice in self.choices() for it in choice.keys.split()])
+            key = self.key_meant(key)
         if key not in self._keys.actions["draw"]:
             self._repeat.interrupt()
         elif self._repeat.is_held(self.shell.seconds()):

@@ -125,7 +125,8 @@ class Pointer:
 
     def _turn_stock(self) -> None:
         self.put_down()
-        self._moves.play("redeal" if "redeal" in self._moves.shown()[0].offers else "draw")
+        # A click too many must not spend the redeal, which has its own key in the bottom row.
+        self._moves.play("draw")
 
     def _pick(self, spot: Spot) -> None:
         race = self._shell.state.race

@@ -13,7 +13,7 @@ from ..canvas import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canva
 from ..replay.screen import ReplayScreen, save_replay
 from ..widgets import draw_score, left_edge
 from ..words import is_practice, spoken
-from .practice import deal_again
+from .practice import deal_again, restart
 from .stage import Stage
 
 _LEAST_CHART = 7
@@ -31,6 +31,7 @@ class Results(Stage):
         if is_practice(race):
             again = f"{shell.settings.keys.of('new_deal')} enter"
             choices.append(Choice(again, "new deal", partial(deal_again, shell, race)))
+            choices.append(Choice("r", "restart this deal", partial(restart, shell, race)))
         elif race.you is not None and not race.event and not result.more:
             choices.append(Choice("r", "rematch", partial(shell.send, Rematch())))
         if not result.secret:

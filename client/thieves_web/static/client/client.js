@@ -51,6 +51,10 @@ export class Client {
       opened: () => this.#greet(),
       heard: (reply) => this.#hear(reply),
       stalled: () => (this.#inPlace ? this.#setLink("stalled") : this.#loseLink()),
+      busy: () =>
+        !this.#inPlace ||
+        this.#asked.size > 0 ||
+        Boolean(this.state.race ?? this.state.queued ?? this.state.event),
       lost: () => this.#loseLink(),
     });
   }

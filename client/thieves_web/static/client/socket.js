@@ -14,7 +14,7 @@ const FIRST_PAUSE = 100;
 const LONGEST_PAUSE = 1500;
 const BLOCKED_AFTER_DIALS = 3;
 
-/** @typedef {{opened(): void, heard(reply: Wire.Reply): void, stalled(): void, lost(): void}} Owner */
+/** @typedef {{opened(): void, heard(reply: Wire.Reply): void, stalled(): void, busy(): boolean, lost(): void}} Owner */
 
 export class Socket {
   roundTrip = 0;
@@ -133,7 +133,9 @@ export class Socket {
     const now = performance.now();
     if (!this.#socket) return;
     if (this.#waitingSince === null) {
-      if (now - this.#heardAt > PING_AFTER_SILENCE || now - this.#pingAt > PING_AT_LEAST_EVERY) this.#ping();
+      // Away from a game nobody is in a hurry to know, and a crowd's pings add up.
+      const silent = this.#owner.busy() && now - this.#heardAt > PING_AFTER_SILENCE;
+      if (silent || now - this.#pingAt > PING_AT_LEAST_EVERY) this.#ping();
     } else if (now - this.#waitingSince > REDIAL_AFTER) this.redial();
     else if (now - this.#waitingSince > WARN_AFTER) this.#owner.stalled();
   }

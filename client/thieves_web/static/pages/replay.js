@@ -6,6 +6,7 @@ import { spellRecord, Track } from "../client/track.js";
 import { clockFace, day, dotted, lastMove, ordinal } from "../client/words.js";
 import { changed, h } from "../parts/dom.js";
 import { bar } from "../parts/frame.js";
+import { keyOf } from "../parts/keyboard.js";
 import { linkTo, saveFile, shareBox } from "../parts/share.js";
 import { actions, button, person, select, tool } from "../parts/widgets.js";
 import { randomBytes } from "../protocol/bytes.js";
@@ -183,7 +184,8 @@ export async function open(app, id) {
     get followsRace() {
       return retrying;
     },
-    key({ key, target }) {
+    key(event) {
+      const [key, target] = [keyOf(event), event.target];
       const act = key === " " && target === document.body ? () => playback.togglePlay() : keys[key];
       act?.();
       return act;

@@ -7,10 +7,12 @@ import { chat } from "../../parts/chat.js";
 import { h } from "../../parts/dom.js";
 import { frame, heading } from "../../parts/frame.js";
 import { icon } from "../../parts/icons.js";
+import { keyOf } from "../../parts/keyboard.js";
 import { proof } from "../../parts/proof.js";
 import { table } from "../../parts/table.js";
 import { actions, button, linkButton, panel, person, primary, profileLink } from "../../parts/widgets.js";
 import { dealAgain } from "./opening.js";
+import { restart } from "./restart.js";
 
 /** @import {App, Page} from "../../app.js" */
 /** @import {Visit} from "./screen.js" */
@@ -56,6 +58,7 @@ export function result(app, visit) {
           h("p.news", { role: "status" }, `${asking.slice(0, 3).join(", ")} asked for a rematch.`),
         actions(
           practice && primary("New deal", () => dealAgain(app, race)),
+          practice && button("Restart this deal", () => restart(app, race)),
           !practice && played && !race.event && !ended.more && primary("Rematch", rematch),
           !ended.secret && linkButton("Replay", `#/replay/${ended.race}`),
           button("Boards", () => Object.assign(visit, { showsBoards: true })),
@@ -74,10 +77,12 @@ export function result(app, visit) {
         !practice && panel("Chat", chat(app)),
       );
     },
-    key({ key }) {
+    key(event) {
+      const key = keyOf(event);
       const race = /** @type {Wire.RaceView} */ (state.race);
       if (key === "n" && isPractice(race)) dealAgain(app, race);
-      else if (key === "r" && !isPractice(race)) rematch();
+      else if (key === "r" && isPractice(race)) restart(app, race);
+      else if (key === "r") rematch();
       else if (key === "v") app.go(`/replay/${race.race}`);
       else if (key === "b") visit.showsBoards = true;
     },

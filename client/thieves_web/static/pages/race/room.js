@@ -5,6 +5,7 @@ import { counted, dotted, standingOf } from "../../client/words.js";
 import { chat } from "../../parts/chat.js";
 import { h } from "../../parts/dom.js";
 import { frame, heading } from "../../parts/frame.js";
+import { keyOf } from "../../parts/keyboard.js";
 import { bullets, rules } from "../../parts/rules.js";
 import { inviteLink, shareBox, watchLink } from "../../parts/share.js";
 import { actions, button, iconButton, panel, person, primary } from "../../parts/widgets.js";
@@ -88,8 +89,8 @@ export function room(app, visit) {
   return {
     // Nobody needs to tell a bot that they are ready. Between games there is a result to read first.
     start: () => onlyBots && you !== null && game_number === 1 && getReady(),
-    key: ({ key, target }) =>
-      target === document.body && asked() && ["Enter", "r", " "].includes(key) && getReady(),
+    key: (event) =>
+      event.target === document.body && asked() && ["Enter", "r", " "].includes(keyOf(event)) && getReady(),
     view() {
       const race = current();
       const howTo = h(

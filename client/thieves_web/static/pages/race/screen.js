@@ -1,6 +1,7 @@
 /** Which stage of a race is on the screen: the queue, the waiting room, the game, watching or the result. */
 
 import { openChat, passOn, toggleMute } from "../../parts/chat.js";
+import { keyOf } from "../../parts/keyboard.js";
 import { keepAwake } from "../../parts/wake.js";
 import { game } from "./game.js";
 import { interlude } from "./interlude.js";
@@ -70,8 +71,8 @@ export function raceScreen(app, back) {
     /** @param {KeyboardEvent} event */
     key(event) {
       if (shown.page.key?.(event)) return true;
-      if (event.key === "t" && state.race) openChat(app);
-      else if (event.key === "M") app.tell(toggleMute() ? "Chat is muted." : "Chat is shown.");
+      if (keyOf(event) === "t" && state.race) openChat(app);
+      else if (keyOf(event) === "M") app.tell(toggleMute() ? "Chat is muted." : "Chat is shown.");
       else return false;
       return true;
     },

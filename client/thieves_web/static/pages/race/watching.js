@@ -7,6 +7,7 @@ import { chatTool } from "../../parts/chat.js";
 import { h, ticking } from "../../parts/dom.js";
 import { bar } from "../../parts/frame.js";
 import { Grid } from "../../parts/grid.js";
+import { keyOf } from "../../parts/keyboard.js";
 import { raceClock, scores } from "../../parts/scores.js";
 import { primary, tool } from "../../parts/widgets.js";
 
@@ -100,7 +101,7 @@ export function watching(app, visit) {
     Escape: show("grid"),
   };
   return {
-    key: (event) => keys[event.key]?.(),
+    key: (event) => keys[keyOf(event)]?.(),
     update() {
       if ((state.progress?.seats ?? 0) <= ALL_BOARDS || mode === "chart") return;
       const seats = tables().flatMap((racers) => racers.map((racer) => racer.seat));

@@ -22,7 +22,7 @@ export async function retryFrom(app, record, count) {
   const bar = document.createElement("progress");
   const wanted = () => bar.isConnected && Boolean(bar.closest("dialog")?.open);
   bar.max = count || 1;
-  bar.ariaLabel = "Moves played";
+  bar.setAttribute("aria-label", "Moves played");
   app.ask(`Playing up to move ${count}`, () => h(".review", bar));
 
   async function catchUp() {

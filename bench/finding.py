@@ -60,7 +60,7 @@ async def _finding_cost(server: Server, redis: Redis | None, size: int) -> float
 
 
 async def measure_home() -> dict[str, float]:
-    """Everyone follows the home page's lists and their news, and pings. The queue changes every two seconds."""
+    """Everyone follows the home page's lists and news, and pings. The queue changes every 2 s."""
     turns: Turns = defaultdict(list)
     with node("--pool", "0") as (server, redis):
 

@@ -60,6 +60,7 @@ async def test_a_terminal_races_a_phone_which_comes_back_by_a_new_link(browser, 
             assert new != link
             ana.press("esc")
             await bob.page.goto(new)
+            await bob.click("I am one of its players")
             await bob.page.get_by_label("Name").fill(bob.name)
             await bob.page.keyboard.press("Enter")
             await bob.click("Ask to be let in")

@@ -143,7 +143,7 @@ async def event_pages(visit, player):
     await me.page.get_by_label("Entrant").select_option(index=1)
     yield "organise", me
     await me.click("Change the settings")
-    await me.page.get_by_label("Limit").wait_for()
+    await me.page.get_by_label("Limit", exact=True).wait_for()
     yield "organise-form", me
 
 

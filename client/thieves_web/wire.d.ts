@@ -132,7 +132,7 @@ declare namespace Wire {
   interface QrCode { type: "qr_code"; rows: Array<string>; id: number }
   interface Queue { type: "queue"; game?: string; id?: number }
   interface Queued { type: "queued"; game: string; since: number; waiting: number; id: number }
-  interface RaceView { type: "race"; race: string; game: GameInfo; options: Options; phase: "cancelled" | "countdown" | "over" | "paused" | "racing" | "waiting"; you: number | null; opener: boolean; window: string; can_hurry: boolean; title: string; event: string; rated: boolean; join: Uint8Array; watch: Uint8Array; commitment: Uint8Array; grade: string; game_number: number; starts_at: number; ends_at: number; elapsed: number; note: string; detail: string; terms: Array<string>; id: number }
+  interface RaceView { type: "race"; race: string; game: GameInfo; options: Options; phase: "cancelled" | "countdown" | "over" | "paused" | "racing" | "waiting"; you: number | null; opener: boolean; window: string; can_hurry: boolean; title: string; event: string; rated: boolean; join: Uint8Array; watch: Uint8Array; commitment: Uint8Array; grade: string; game_number: number; starts_at: number; ends_at: number; elapsed: number; note: string; detail: string; terms: Array<string>; ready_by: number; rematch: Sentence; id: number }
   interface Racer { seat: number; name: string; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won"; home: number; place: number; stock: number | null; table: number; away: boolean; bot: string; rating: number | null; wins: number; rematch: boolean; ghost: boolean }
   interface Races { type: "races"; races: Array<Listing>; more: boolean; id: number }
   interface Rating { name: string; game: string; rating: number; races: number; provisional: boolean }
@@ -140,14 +140,14 @@ declare namespace Wire {
   interface Ready { type: "ready"; ready?: boolean; id?: number }
   interface Record { format: number | null; game: string; number: string | number | null; seed: string | null; columns: Array<Array<string>> | null; hidden: Array<number> | null; stock: Array<string> | null; take_back: boolean; race: string; date: number; player: string; place: number; solution: boolean; moves: Array<string> | null; times: Array<number> }
   interface Refused { type: "refused"; code: string; reason: string; final: boolean; fields: { [key: string]: string }; template: string; id: number }
-  interface Rematch { type: "rematch"; id?: number }
+  interface Rematch { type: "rematch"; answer?: "no" | "now" | "yes"; id?: number }
   interface RemoveMember { type: "remove_member"; name: string; id?: number }
   interface RenameMember { type: "rename_member"; name: string; to: string; id?: number }
   interface Replay { type: "replay"; records: Array<Record>; id: number }
   interface ReplayLink { label: string; race: string }
   interface Report { type: "report"; view: EventView; standings: Standings; rounds: Array<RoundReport>; id: number }
   interface ResetName { type: "reset_name"; name: string; id?: number }
-  interface Result { type: "result"; race: string; places: Array<Place>; seed: Uint8Array; number: string; secret: boolean; more: boolean; match_winner: string; headline: Sentence; remark: string; recap: string; id: number }
+  interface Result { type: "result"; race: string; places: Array<Place>; seed: Uint8Array; number: string; secret: boolean; more: boolean; match_winner: string; headline: Sentence; remark: string; recap: string; par: { [key: string]: number }; par_words: string; id: number }
   interface Resume { type: "resume"; race: string; id?: number }
   interface Retry { type: "retry"; record: string; key?: Uint8Array; ghost?: boolean; id?: number }
   interface Review { type: "review"; record: string; id?: number }

@@ -42,10 +42,12 @@ _REQUESTS: dict[str, Callable[[], Request]] = {
     "forfeit": Forfeit,
     "hurry": Hurry,
     "rematch": Rematch,
+    "offer": partial(Rematch, "yes"),
+    "decline": partial(Rematch, "no"),
 }
 _LONGEST_COMMAND = 4096
 _DEAL_SECONDS = 30
-_RESULT_SECONDS = 2
+_RESULT_SECONDS = 12  # a result may wait ten for its par
 
 
 async def run_json(client: Client, enter: Callable[[], Awaitable[object]], opens: bool = False) -> None:
@@ -125,7 +127,7 @@ async def _run_command(client: Client, command: str) -> None:
         elif command.lower() != "ready":
             await client.send(Withdraw(event.event, command.lower() == "withdraw"))
     elif command.lower() in _REQUESTS:
-        if command.lower() == "rematch":
+        if command.lower() in ("rematch", "offer", "decline"):
             # The result may still be waiting for its ratings, and is not sent once I am in the rematch.
             await client.until(lambda state: not _awaits_result(state))
         await client.send(_REQUESTS[command.lower()]())

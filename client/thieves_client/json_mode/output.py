@@ -41,7 +41,7 @@ class Reporter:
         self.quiet = False
         self._client = client
         self._owes_invite = opens
-        self._race = ""
+        self._race = self._rematch = ""
         self._told: object = None
         self._scores: object = None
         self._event = EventLines()
@@ -112,6 +112,9 @@ class Reporter:
         if arrived or (race.phase, race.note, race.can_hurry) != self._told:
             fields = pick(race, "race phase rated commitment grade note can_hurry")
             lines.append({"type": "race", "game": race.game.name} | fields)
+        if race.rematch.text != self._rematch and (race.rematch.text or not arrived):
+            lines.append({"type": "rematch", "text": race.rematch.text, "step": race.rematch.code})
+        self._rematch = race.rematch.text
         self._race, self._told = race.race, (race.phase, race.note, race.can_hurry)
         return lines
 
@@ -146,7 +149,7 @@ def _result_line(result: Result, verified: bool | None) -> JsonLine:
         )
         for place in result.places
     ]
-    line: JsonLine = {"type": "result", "places": places} | pick(result, "race", "seed number")
+    line: JsonLine = {"type": "result", "places": places} | pick(result, "race par", "seed number")
     if verified is not None:
         line["verified"] = verified
     if result.more or result.match_winner:

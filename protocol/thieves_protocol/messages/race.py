@@ -175,7 +175,13 @@ class Hurry(Request, tag="hurry"):
 
 
 class Rematch(Request, tag="rematch"):
-    """Seats me, ready, in this race's rematch."""
+    """Asks for this race's rematch, which has the same terms, or answers someone who has.
+
+    `now` seats me in it, ready, to wait there. `yes` keeps me at the result until another person wants it
+    too, and then seats us both, ready. `no` declines an offer, or withdraws mine, as Leave also does.
+    """
+
+    answer: Literal["now", "yes", "no"] = "now"
 
 
 class Say(Request, tag="say"):
@@ -210,7 +216,7 @@ class RaceView(Reply, tag="race"):
     can_hurry: bool = False  # whether Hurry would end the wait for this race's result
     title: str = ""  # for people; names the event and the round
     event: str = ""  # the ID of the event that it is part of
-    rated: bool = False  # whether it is a quick match, which changes ratings
+    rated: bool = False  # whether it changes ratings, as a quick match and its rematch do
     join: bytes = b""  # the code that takes a seat: 8 raw bytes, for those seated only
     watch: bytes = b""  # the code that watches: 8 raw bytes, for those seated only
     commitment: bytes = b""  # 32 raw bytes: the hash of a secret deal's seed, from the countdown on
@@ -219,9 +225,12 @@ class RaceView(Reply, tag="race"):
     starts_at: int = 0  # an instant: when the cards are dealt; moved later by each pause
     ends_at: int = 0  # an instant: when time is up; 0 in practice
     elapsed: int = 0  # milliseconds that the race's clock shows while it stands still: paused or over
-    note: str = ""  # why the race waits, or why it was cancelled
+    note: str = ""  # why the race waits or was cancelled; or, in play, that a forfeit has decided my duel
     detail: str = ""  # for people: what follows the game's title
     terms: list[str] = []  # for people: the deal, the time limit, and then any other options
+    ready_by: int = 0  # an instant: a quick match is called off then, and a match's next game starts
+    # Its code is `offer`, `accept` (or decline) or `withdraw`. With none, no rematch is open to me.
+    rematch: Sentence = Sentence()
 
 
 class Racer(Part, frozen=True, kw_only=True):
@@ -333,3 +342,7 @@ class Result(Reply, tag="result"):
     headline: Sentence = Sentence()  # for me
     remark: str = ""  # for people: the score of a best of N, or why no rating has changed
     recap: str = ""  # for people, before the next game: how this one went
+    par: dict[
+        str, int
+    ] = {}  # the cards that each level of bot brings home on this deal, unless it was not found
+    par_words: str = ""  # for people: par, and how I did against it

@@ -64,6 +64,7 @@ from ..service.races.analysis import Analysis
 from ..service.races.bots import Bots
 from ..service.races.deal_pool import DealPool
 from ..service.races.lifecycle import Lifecycle
+from ..service.races.par import Pars
 from ..service.races.races import Races
 from ..service.replays import Replays
 from ..service.session import Session
@@ -144,7 +145,14 @@ class Node:
         bots = Bots(store, runtime, adviser, config.bot_pace)
         closer = WindowLifecycle(store, calendar, pool, windows, inboxes, clock, director.window_finished)
         self.lifecycle = Lifecycle(
-            store, clock, races, pool, bots, config.keep_replays, [director.race_closed, closer.race_closed]
+            store,
+            clock,
+            races,
+            pool,
+            bots,
+            Pars(runtime),
+            config.keep_replays,
+            [director.race_closed, closer.race_closed],
         )
         tenders = {RACE.noun: self.lifecycle.tend, EVENT.noun: director.tend, WINDOW.noun: closer.tend}
         self.scheduler = Scheduler(runner, runtime, tenders, lambda: bool(self.sessions))

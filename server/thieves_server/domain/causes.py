@@ -13,6 +13,7 @@ _WORDS = {
     "expired": "it expired before everyone was ready",
     "not-ready": "{names} did not get ready in time",
     "left": "{name} left",
+    "declined": "{name} declined the rematch",
     "opener": "{name} called it off",
     "voided": "the organiser voided this deal: {reason}",
     "abandoned": "the event was abandoned",

@@ -20,7 +20,7 @@ from thieves_protocol.shuffle import parse_seed
 from thieves_protocol.text import clean_chat
 
 from ..domain.deal import Deal
-from ..domain.race import commands, waiting
+from ..domain.race import commands, rematch, waiting
 from ..domain.race import facts as f
 from ..domain.race.options import bot_occupants, check_options
 from ..domain.race.replays import ghost_of
@@ -35,12 +35,9 @@ from ..service.accounts.server_key import ServerIdentity
 from ..service.limits import Limits, cost_of
 from ..service.live.rooms import Rooms
 from ..service.live.viewer import Viewer, racer_of, viewer_of
-from ..service.races.races import Races, sequel_id
+from ..service.races.races import Races
 from ..service.session import Session
 from .registry import ANSWERED, handles
-
-# Another node's players are heard of within this time.
-_PRESENCE_SECONDS = 0.4
 
 
 @dataclass
@@ -156,23 +153,14 @@ class RaceHandlers:
 
     @handles(m.Rematch, "player", cost=5)
     async def rematch(self, session: Session, request: m.Rematch) -> None:
-        old, player = racer_of(session).room.log, session.player
-        race, id = old.state, old.state.rematch or sequel_id(old.state, "rematch")
-        # This raises any refusal before a race is opened.
-        commands.ask_rematch(race, player.id, id)
-        me = f.Occupant(player.id, player.name)
-        setup = self.races.again(race, id, (me, *bot_occupants(race.options.bots)))
-        self.limits.spend_on_game(player, cost_of(race.options))
-        log = await self.races.open(setup, opener=player.id)
-        await self.races.join(log, me)
-        await old.submit(lambda race, _: commands.ask_rematch(race, player.id, id))
-        await self.resume(session, log)
-        room = racer_of(session).room
-        if waiting.withdraw_readiness(log.state, room.absences):
-            await asyncio.sleep(_PRESENCE_SECONDS)
-            while await log.submit(lambda race, _: waiting.withdraw_readiness(race, room.absences)):
-                pass
-        await self.ready(session, m.Ready())
+        room, player = racer_of(session).room, session.player
+        if request.answer == "no":
+            await self.races.decline_rematch(room.log, player.id, room.absences.away)
+            return
+        if request.answer == "yes":
+            await room.log.submit(lambda race, _: rematch.offer(race, player.id, room.absences.away))
+        if rematch.is_awaited(room.log.state, player.id, room.absences.away) or request.answer == "now":
+            await self.rooms.seat_in_rematch(session, room.log)
 
     async def say(self, session: Session, typed: str) -> None:
         viewer, player, text = viewer_of(session), session.player, clean_chat(typed)

@@ -195,7 +195,8 @@ def _sequel_to(session: Session, request: Request) -> str:
     """The ID of the game whose sequel the request asks for, if it does."""
     if isinstance(request, windows.ChallengeBack):
         return request.window.strip().lower()
-    game = _game_of(session, request) if isinstance(request, race.Rematch) else None
+    wanted = isinstance(request, race.Rematch) and request.answer != "no"
+    game = _game_of(session, request) if wanted else None
     return game.id if game else ""
 
 

@@ -4,11 +4,12 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.events import all_done, do, hold, seated_in, standings_after
+from tests.support.races import score
 from tests.support.terminal import Terminal, winning_game
 from tests.system.browser.tour import DEAL, invited, play_some, racing_against
 from tests.system.browser.visitors import LAPTOP, PHONE, unique
 from thieves_protocol.messages.lobby import Queue
-from thieves_protocol.messages.race import Done, Forfeit, Options, Ready, Rematch
+from thieves_protocol.messages.race import Done, Forfeit, Options, Ready, Rematch, Say
 from thieves_protocol.notation import DRAW, STOCK
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -49,14 +50,37 @@ async def test_a_best_of_three_goes_from_game_to_game_with_chat(visit, player):
         await me.sees(f"Game {game} of 3")
         await me.has(STOCK, "64 cards")
         await ana.send(Forfeit())
+        await me.sees(f"You have won: {ana.welcome.name} forfeited")
         await me.end_game()
         if game == 1:
+            await me.sees("The next game starts in")
+            await me.sees("Par: easy bot")
+            await expect(me.button("Cancel the race")).to_have_count(0)
             await me.click("Ready")
             await ana.until(lambda state: state.race.game_number == 2)
             await ana.send(Ready())
     await me.sees(f"{me.name} takes the match")
     await ana.send(Rematch())
     await me.sees("asked for a rematch")
+    await me.click("Decline")
+    await ana.until(lambda state: state.race.phase == "cancelled")
+
+
+@pytest.mark.ci_only
+async def test_a_result_keeps_its_chart_on_reload_and_an_offer_ends_on_leaving_it(visit, player):
+    ana, me = await racing_against(visit, player)
+    await score(ana)
+    await ana.send(Done())
+    await me.end_game()
+    await me.sees("Par: easy bot")
+    await me.page.reload()
+    await expect(me.page.get_by_role("img", name="Cards home over time")).to_be_visible()
+    await me.click("Rematch")
+    await ana.until(lambda state: state.race.rematch.code == "accept")
+    await ana.send(Say("one moment"))
+    await me.sees("one moment")
+    await me.click("Replay")
+    await ana.until(lambda state: state.race.rematch.code == "offer")
 
 
 @pytest.mark.ci_only
@@ -91,6 +115,7 @@ async def test_a_bot_a_quick_match_and_practice_start_from_the_home_page(visit, 
     await rival.send(Queue())
     await me.sees(rival.name)
     await me.sees("Rated")
+    await me.sees("Time left to get ready")
 
 
 async def test_a_page_plays_an_event_from_round_to_round(visit, player):

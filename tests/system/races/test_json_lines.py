@@ -106,8 +106,13 @@ async def test_quick_match_takes_an_early_ready_and_an_early_rematch(home, serve
         bob.say("draw", "forfeit")
         await bob.next("board", player="Ana")
         ana.say("draw", "done", "rematch")
-        assert (await ana.next("result"))["places"][0]["rating_change"] > 0
+        result = await ana.next("result")
+        assert result["places"][0]["rating_change"] > 0
+        assert list(result["par"]) == ["easy", "medium", "hard"]
         await ana.next("seated")
+        await bob.next("rematch", step="accept")
+        bob.say("decline")
+        await ana.next("race", phase="cancelled", note="Bob declined the rematch")
 
 
 @pytest.mark.parametrize("source", ["file", "pipe"])

@@ -35,7 +35,7 @@ async def test_a_quick_match_is_rated_fair_and_public(start_server, either_store
     ]
     assert len((await bob.send(GetProfile("Ana"))).history) == 1
     await ana.send(Rematch())
-    assert not ana.state.race.rated
+    assert ana.state.race.rated
 
 
 async def test_the_queue_is_by_game_and_can_be_left(server, connect):

@@ -1,10 +1,11 @@
 """The result, and what can follow it."""
 
 from functools import partial
+from typing import Literal
 
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.lobby import GetReplay, Replay
-from thieves_protocol.messages.race import Place, Progress, Rematch, Result
+from thieves_protocol.messages.race import Place, RaceView, Ready, Rematch, Result
 from thieves_protocol.text import ordinal
 from thieves_protocol.times import clock_face
 
@@ -14,16 +15,25 @@ from ..replay.screen import ReplayScreen, save_replay
 from ..widgets import draw_score, left_edge
 from ..words import is_practice, spoken
 from .practice import deal_again
-from .stage import Stage
+from .stage import Played, Stage
 
 _LEAST_CHART = 7
+_REMATCH_KEYS: dict[str, list[tuple[str, str, Literal["yes", "no"]]]] = {
+    "offer": [("r", "rematch", "yes")],
+    "accept": [("r", "accept", "yes"), ("x", "decline", "no")],
+    "withdraw": [("x", "withdraw", "no")],
+}
 
 
 class Results(Stage):
     @property
-    def result(self) -> Result:
+    def game(self) -> Played:
         assert self.shell.state.result
-        return self.shell.state.result
+        return Played(self.race, self.shell.state.result, self.host.chart)
+
+    @property
+    def result(self) -> Result:
+        return self.game.result
 
     def choices(self) -> list[Choice]:
         race, result, shell = self.race, self.result, self.shell
@@ -31,8 +41,8 @@ class Results(Stage):
         if is_practice(race):
             again = f"{shell.settings.keys.of('new_deal')} enter"
             choices.append(Choice(again, "new deal", partial(deal_again, shell, race)))
-        elif race.you is not None and not race.event and not result.more:
-            choices.append(Choice("r", "rematch", partial(shell.send, Rematch())))
+        for key, label, answer in _REMATCH_KEYS.get(race.rematch.code, ()):
+            choices.append(Choice(key, label, partial(shell.send, Rematch(answer))))
         if not result.secret:
             fetch = partial(shell.ask, GetReplay(result.race), Replay)
             choices.append(Choice("v", "replay", partial(fetch, self._open_replay)))
@@ -42,7 +52,7 @@ class Results(Stage):
         return [*choices, *talk, self.help_choice(), Choice("q Q", "leave", self.host.leave)]
 
     def hear(self, reply: Reply) -> None:
-        if isinstance(reply, Progress) and self._status()[0]:
+        if isinstance(reply, RaceView) and self._status()[0]:
             self.shell.tell("")
 
     def draw(self, canvas: Canvas) -> None:
@@ -53,10 +63,13 @@ class Results(Stage):
         canvas.centre(y, *(("Results corrected", WARNING) if corrected else spoken(self.result.headline)))
         canvas.centre(y + 1, corrected or self.result.remark, PLAIN)
         chat = min(len(self.shell.state.chat), 3)
-        y = self._draw_places(canvas, Area(y + 2, x, bottom - y - 5 - chat, 76))
+        y = self._draw_places(canvas, Area(y + 2, x, bottom - y - 6 - chat, 76))
+        if self.result.par_words:
+            canvas.put(y, x + 1, self.result.par_words, PLAIN, 77)
+            y += 1
         room = min(bottom - chat - y - 4, 16)
-        if room >= _LEAST_CHART and self.host.chart.is_whole:
-            self.host.chart.draw(canvas, Area(y + 1, x, room, 76), self.result.places, self.race.elapsed)
+        if room >= _LEAST_CHART and self.game.chart.is_whole:
+            self.game.chart.draw(canvas, Area(y + 1, x, room, 76), self.result.places, self.game.race.elapsed)
             y += room + 1
         canvas.spans(y + 1, x + 1, *self._proof(), width=75)
         self.host.chat.draw(canvas, Area(y + 2, x + 1, min(bottom - y - 2, chat + 1), 75))
@@ -85,21 +98,46 @@ class Results(Stage):
             return [("Others are still playing this deal, so it stays secret for now.", FAINT)]
         if self.shell.state.verified is False:
             return [("The cards were NOT the deal that the server promised.", BAD)]
-        deal = f"Deal {result.number}" if result.number else f"Seed {result.seed.hex()[:8]}…"
-        checked = ", verified against the cards" if self.shell.state.verified else ""
-        return [(f"{deal}{checked} · thieves replay {result.race}", FAINT)]
+        parts = deal_words(result.number, self.shell.state.verified), f"thieves replay {result.race}"
+        return [(" · ".join(filter(None, parts)), FAINT)]
 
     def _status(self) -> Span:
         if self.result.more:
             return "The next game starts in a moment.", ACCENT
-        if asking := [racer.name for racer in self.racers if racer.rematch and racer.seat != self.race.you]:
-            press = " Press r to accept." if self.race.you is not None else ""
-            return f"{', '.join(asking[:3])} asked for a rematch.{press}", ACCENT
-        return "", PLAIN
+        news = self.race.rematch
+        return news.text + " Press r to accept." * (news.code == "accept"), ACCENT
 
     def _open_replay(self, replay: Replay) -> None:
         if self.shell.state.result:
             self.shell.push(ReplayScreen(self.shell, replay.records, self.host.another))
+
+
+class BetweenGames(Results):
+    """The last game's result, while the players get ready for the next."""
+
+    @property
+    def game(self) -> Played:
+        assert self.host.last_game
+        return self.host.last_game
+
+    def choices(self) -> list[Choice]:
+        ready = [Choice("enter r space", "ready", partial(self.shell.send, Ready()))] * self._is_awaited()
+        return [*ready, *self.talk_choices(), self.help_choice(), Choice("q Q", "leave", self.host.leave)]
+
+    def _is_awaited(self) -> bool:
+        return self.shell.state.me is not None and self.shell.state.me.status == "waiting"
+
+    def _status(self) -> Span:
+        if not self.race.ready_by:
+            return f"Waiting: {self.race.note}.", WARNING
+        return f"The next game starts in {self.seconds_to_get_ready()}, or when both are ready.", ACCENT
+
+
+def deal_words(number: str, verified: bool | None) -> str:
+    """What the check of a deal has shown, unless it has failed."""
+    if number:
+        return f"Deal {number}" + ", verified against the cards" * bool(verified)
+    return "Fair deal: no card changed after the start" if verified else ""
 
 
 def _remarks(place: Place) -> list[Span]:

@@ -9,8 +9,8 @@ from ..words import is_practice, return_options
 from .chart import ScoreChart
 from .chat import ChatBox
 from .playing import Playing
-from .result import Results
-from .stage import Stage, elapsed
+from .result import BetweenGames, Results
+from .stage import Played, Stage, elapsed
 from .waiting import Queueing, Standby, WaitingRoom
 from .watching import Watching
 
@@ -29,7 +29,7 @@ class RaceScreen(Screen):
         self.chat = ChatBox(shell)
         self.chart = ScoreChart(shell.state.chart)
         self.shows_boards = False
-        self.last_game: Result | None = None
+        self.last_game: Played | None = None
         self._race = self._race_id()
         self._stage: Stage | None = None
         self._leaving = False
@@ -72,8 +72,8 @@ class RaceScreen(Screen):
             self.chart.take(reply)
         elif isinstance(reply, Progress) and state.race:
             self.chart.note(reply, elapsed(state.race, self.shell.now()))
-        elif isinstance(reply, Result):
-            self.last_game = reply if reply.more else None
+        elif isinstance(reply, Result) and state.race:
+            self.last_game = Played(state.race, reply, self.chart) if reply.more else None
         elif isinstance(reply, Chat):
             self.chat.heard()
         if isinstance(reply, RaceView | Progress) and not self._leaving:
@@ -115,7 +115,7 @@ class RaceScreen(Screen):
         if race is None:
             return Queueing
         if race.phase == "waiting" and not race.window:
-            return WaitingRoom
+            return BetweenGames if self.last_game and race.game_number > 1 else WaitingRoom
         if race.phase in ("waiting", "countdown", "paused", "cancelled"):
             return Standby
         # An attempt's own result says little: its window has the table.

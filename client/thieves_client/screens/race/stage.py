@@ -1,13 +1,14 @@
 """What the stages of a race share: the queue, the waiting room, the game, watching and the result."""
 
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from thieves_protocol.messages.race import Racer, RaceView, Result
+from thieves_protocol.text import counted
 from thieves_protocol.times import MINUTE, SECOND, clock_face
 
 from ...config.keys import spell_key
 from ..base import Choice, Screen, Shell
-from ..canvas import BAD, BOLD, FAINT, PLAIN, WARNING, Canvas, Span
+from ..canvas import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, WARNING, Canvas, Span
 from ..help import Help, KeyHelp
 from ..widgets import draw_frame
 from ..words import is_practice
@@ -20,6 +21,14 @@ _LINK_TROUBLE = {
 }
 
 
+class Played(NamedTuple):
+    """A game that is over."""
+
+    race: RaceView
+    result: Result
+    chart: ScoreChart
+
+
 class StageHost(Protocol):
     """What a stage needs from the race screen that shows it."""
 
@@ -27,7 +36,7 @@ class StageHost(Protocol):
     chat: ChatBox
     chart: ScoreChart
     shows_boards: bool  # whether the boards show in place of the result
-    last_game: Result | None  # of a match that goes on
+    last_game: Played | None  # of a match that goes on
 
     def leave(self) -> None: ...
 
@@ -57,7 +66,7 @@ class Stage(Screen):
     def may_cancel(self) -> bool:
         """Only the opener may, and only until the race has a score."""
         scored = any(it.home or it.status in ("won", "done", "forfeit") for it in self.racers)
-        return self.race.opener and self.race.game_number == 1 and not scored
+        return self.race.opener and not scored
 
     def talk_choices(self) -> list[Choice]:
         keys = self.shell.settings.keys
@@ -83,6 +92,9 @@ class Stage(Screen):
             back = f"To come back: {link}  " if link.startswith("https:") else ""
             self.shell.tell(f"{back}To watch: thieves watch {self.shell.invite(self.race.watch)}", FAINT)
 
+    def seconds_to_get_ready(self) -> str:
+        return counted(max(-((self.shell.now() - self.race.ready_by) // SECOND), 0), "second")
+
     def clock(self) -> Span | None:
         race = self.shell.state.race
         if race is None or race.phase in ("waiting", "countdown", "cancelled"):
@@ -96,14 +108,18 @@ class Stage(Screen):
 
     def frame(self, canvas: Canvas, status: Span = ("", PLAIN)) -> None:
         """`draw_frame`, with any trouble with the link in place of `status`."""
-        state, chat = self.shell.state, self.host.chat
+        state, chat, race = self.shell.state, self.host.chat, self.race
         if state.link == "waiting":
             status = (state.link_reason.capitalize(), BAD)
         elif state.link == "down" and ".trycloudflare." in state.link_reason:
             status = "No link. If this lasts, ask your friend for a new one: your seat is kept.", WARNING
         elif state.link in _LINK_TROUBLE:
             status = _LINK_TROUBLE[state.link], WARNING
-        draw_frame(canvas, chat.line or self, self.race.game.title, self.race.detail, self.clock(), status)
+        elif (
+            race.phase == "racing" and race.note and status[1] not in (ACCENT, WARNING) and not race.can_hurry
+        ):
+            status = f"{race.note[:1].upper()}{race.note[1:]}.", GOOD
+        draw_frame(canvas, chat.line or self, race.game.title, race.detail, self.clock(), status)
         if chat.line:
             chat.line.draw_line(canvas, chat.prompt())
 

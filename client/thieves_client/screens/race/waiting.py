@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from thieves_protocol.messages.lobby import Queue
 from thieves_protocol.messages.race import Cancel, FreeSeat, Racer, Ready, Result, Start
 from thieves_protocol.text import counted, titled
 from thieves_protocol.times import DAY, SECOND, clock_face
@@ -68,7 +69,7 @@ class WaitingRoom(Stage):
             missing = len(self.racers) < self._seats() or any(racer.away for racer in self.racers)
             label = "start without the rest" if missing and len(self.racers) > 1 else ""
             choices.append(Choice("s", label, partial(send, Start())))
-            if self._others() and race.game_number == 1:
+            if self._others():
                 choices.append(Choice("f", "free a seat", self._ask_whose_seat))
         if invites := self._invites():
             choices += [copy_choice(self.shell, invites[0]), qr_choice(self.shell, invites[0])]
@@ -92,9 +93,6 @@ class WaitingRoom(Stage):
         ):
             y += draw_offer(canvas, y, x, invite)
         y += bool(invites)
-        if self.host.last_game:
-            _draw_last_game(canvas, y, self.host.last_game)
-            y += 3
         bottom = canvas.height - 4
         draw_heading(canvas, y, x, 36, f"Players {len(self.racers)} of {self._seats()}")
         self._draw_seats(canvas, Area(y + 1, x, bottom - y, 36))
@@ -154,11 +152,16 @@ class WaitingRoom(Stage):
     def _status(self) -> Span:
         race, me, missing = self.race, self.shell.state.me, self._seats() - len(self.racers)
         my_turn = me is not None and me.status == "waiting" and not race.event
+        if race.rated and race.ready_by and me:
+            left = self.seconds_to_get_ready()
+            if my_turn:
+                return f"Press Enter when you are ready: {left} left.", ACCENT
+            return f"Waiting for your rival. In {left} the race is called off.", PLAIN
         if race.note:
             note = f"{race.note[:1].upper()}{race.note[1:]}."
             return f"{note} {'Press Enter when you are ready.' if my_turn else self._way_out()}", WARNING
         if race.game_number > 1 and not race.event:
-            return "The next game starts in a few seconds, or when both are ready.", ACCENT
+            return f"The next game starts in {self.seconds_to_get_ready()}, or when both are ready.", ACCENT
         if my_turn:
             return "Press Enter when you are ready.", ACCENT
         awaited = counted(missing, "more player") if missing > 0 else "everyone to be ready"
@@ -167,10 +170,8 @@ class WaitingRoom(Stage):
     def _way_out(self) -> str:
         """How the wait ends if the others never get ready."""
         race, others = self.race, self._others()
-        if race.event or race.you is None:
+        if race.event or race.rated or race.you is None:
             return ""
-        if race.rated:
-            return "If they are not in 30 seconds, you go back to the queue."
         if not race.opener:
             away = any(it.away for it in others)
             return (
@@ -221,7 +222,11 @@ class Standby(Stage):
     tick_seconds = 0.1
 
     def choices(self) -> list[Choice]:
-        if self.race.phase == "cancelled" or self.race.you is None:
+        race = self.race
+        if race.phase == "cancelled" and race.rated and race.you is not None and not race.event:
+            again = Choice("enter", "find another rival", partial(self.shell.send, Queue(race.game.name)))
+            return [again, Choice("q Q esc", "leave", self.host.leave)]
+        if race.phase == "cancelled" or race.you is None:
             return [Choice("q Q esc enter", "leave", self.host.leave)]
         return [*self.talk_choices(), self.help_choice(), Choice("q Q", "leave", self._ask_leave)]
 
@@ -241,7 +246,7 @@ class Standby(Stage):
             canvas.centre(y + 8, "  against  ".join(names) if len(names) == 2 else ", ".join(names))
             canvas.centre(y + 9, " · ".join(race.terms[:2]), FAINT)
             if self.host.last_game:
-                _draw_last_game(canvas, y - 4, self.host.last_game)
+                _draw_last_game(canvas, y - 4, self.host.last_game.result)
         self.frame(canvas, self.host.chat.fresh_line() or ("", PLAIN))
 
     def _ask_leave(self) -> None:

@@ -16,10 +16,8 @@ export function proof(check, revealed) {
   const [verified, { number, seed }] = [verdicts.get(revealed), revealed];
   if (verified === null) return null;
   if (!verified) return h("p.warning", "The cards were NOT the deal that the server promised.");
-  const deal = number
-    ? `Deal ${number}`
-    : h("span", { title: toHex(seed) }, `Seed ${toHex(seed).slice(0, 8)}…`);
+  const deal = number ? `Deal ${number}` : "A fair deal: no card was changed after the start";
   const seen = check?.cardsSeen;
-  const against = seen ? `the ${counted(seen, "card")} seen here` : seed.length > 0 && "its hash";
-  return h("p.proof", against && icon("check"), h("span", deal, against && `, verified against ${against}.`));
+  const checked = seen ? `, verified against the ${counted(seen, "card")} seen here.` : !number && ".";
+  return h("p.proof", { title: toHex(seed) }, checked && icon("check"), h("span", deal, checked));
 }

@@ -87,6 +87,9 @@ def play(
 
 
 def end(race: Race, index: int, status: Literal["done", "forfeit"], now: int) -> f.Ended | None:
+    # Whoever has been told that a forfeit has won them the duel cannot lose it by leaving too.
+    if (rival := race.rival_of(index)) and rival.status == "forfeit" and not race.seats[index].ended:
+        status = "done"
     if race.seats[index].status == status:
         return None
     _check_racing(race, index, now)
@@ -107,21 +110,6 @@ def say(race: Race, player: str, name: str, text: str) -> f.Said:
     # A racer who has ended knows the stock, and so may talk only to those who cannot use it.
     seat = race.seats[index]
     return f.Said(seat.who.name, text, "watchers" if seat.ended and not race.closed else "racers")
-
-
-def ask_rematch(race: Race, player: str, rematch: str) -> f.RematchAsked | None:
-    index = seat_or_refuse(race, player)
-    if not race.policy.independent:
-        raise Refusal(
-            RefusalCode.NO_REMATCH,
-            "this kind of race has no rematch" if race.setup.window else "an event's rounds have no rematch",
-        )
-    check_not_cancelled(race)
-    if race.phase != "over":
-        raise Refusal(RefusalCode.NOT_OVER, "a rematch has to wait until the race is over")
-    if race.archived:
-        raise Refusal(RefusalCode.TOO_LATE, "it is too late for a rematch: open a new race")
-    return None if race.seats[index].rematch else f.RematchAsked(index, rematch)
 
 
 def held_seat(race: Race, player: str, connection: bytes, likely: int | None = None) -> int:

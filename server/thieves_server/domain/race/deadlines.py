@@ -14,11 +14,20 @@ AFTERMATH = 10 * MINUTE
 BETWEEN_GAMES = 10 * SECOND
 # In rated races and events, this long without a move ends a game as it stands.
 IDLE_LIMIT = 5 * MINUTE
+# A result waits this long for its par, and then goes without.
+PAR_PATIENCE = 10 * SECOND
 
 
 def next_deadline(race: Race) -> tuple[int, f.RaceFact] | None:
     """The soonest deadline on the store's clock, and the fact that it brings."""
     return min(_deadlines(race), key=itemgetter(0), default=None)
+
+
+def ready_by(race: Race) -> int:
+    """When a short wait for the players to get ready ends, on the store's clock. 0 if there is none."""
+    short = race.policy.needs_everyone or race.setup.starts_within is not None
+    deadline = next_deadline(race) if race.phase == "waiting" and short else None
+    return deadline[0] if deadline else 0
 
 
 def overdue(race: Race, now: int) -> f.RaceFact | None:
@@ -49,13 +58,15 @@ def _deadlines(race: Race) -> Iterator[tuple[int, f.RaceFact]]:
                 yield race.starts_at + setup.absent_limit, f.Ended(index, "absent")
             elif setup.idle_limit:
                 yield race.starts_at + seat.moved_at + setup.idle_limit, f.Ended(index, "done")
+    elif race.closed and race.awaits_par:
+        yield race.stopped_at + PAR_PATIENCE, f.ParFound({})
     elif race.settled and not race.archived:
         yield race.stopped_at + AFTERMATH, f.Archived()
 
 
 def _nobody_came(race: Race) -> f.Cancelled:
-    if not race.policy.needs_everyone:
-        return f.Cancelled(Cause("expired"))
     missing = [seat.who for seat in race.seats if seat.status == "waiting"]
+    if not (race.policy.needs_everyone and missing):
+        return f.Cancelled(Cause("expired"))
     names = " and ".join(who.name for who in missing)
     return f.Cancelled(Cause("not-ready", {"names": names}), tuple(who.player for who in missing))

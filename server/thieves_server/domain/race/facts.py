@@ -14,6 +14,8 @@ _CHAT_LANE = -1
 # No account's ID has this in it, so nobody can sign in as an ID that does.
 UNCLAIMED_MARK = "-"
 
+Wish = Literal["", "offered", "declined"]
+
 
 class Terms(Stored, frozen=True, kw_only=True):
     """A race's options, checked and as they are stored. The wire's `Options` describes each field."""
@@ -88,6 +90,7 @@ class Setup(Stored, frozen=True, kw_only=True):
     attempt: str = ""  # whose attempt it is; unlike the occupant's `player`, this is set for a bot too
     ghosts: tuple[Ghost, ...] = ()
     retry: bool = False  # practice on the deal of a record
+    rematch_of: str = ""  # the ID of the race before
 
 
 class SeatFact(Fact, frozen=True):
@@ -200,9 +203,34 @@ class Said(Fact, frozen=True, tag="said"):
         return _CHAT_LANE
 
 
+class RematchWished(Fact, frozen=True, tag="rematch_wished"):
+    """It is in the control lane, so that of two offers at once, the second sees the first and accepts it."""
+
+    seat: int
+    wish: Wish
+    wakes = False
+
+
 class RematchAsked(SeatFact, frozen=True, tag="rematch_asked"):
+    """The player has taken a seat in the rematch."""
+
     race: str
     wakes = False
+
+
+class RematchLapsed(Fact, frozen=True, tag="rematch_lapsed"):
+    """The rematch was called off, so another may be opened."""
+
+    wakes = False
+
+
+class ParFound(Fact, frozen=True, tag="par_found"):
+    par: dict[str, int]  # empty if it could not be found in time
+
+    @property
+    def lane(self) -> int:
+        # In the control lane it would fail the moves that are on their way.
+        return _CHAT_LANE
 
 
 class Settled(Fact, frozen=True, tag="settled"):
@@ -236,7 +264,10 @@ RaceFact = (
     | TimeUp
     | Cancelled
     | Said
+    | RematchWished
     | RematchAsked
+    | RematchLapsed
+    | ParFound
     | Settled
     | Archived
 )

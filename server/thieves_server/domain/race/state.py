@@ -28,7 +28,8 @@ class Seat(Struct, frozen=True, gc=False):
     reached: tuple[int, ...] = ()
     moved_at: int = 0
     connection: bytes = b""  # empty until someone has come
-    rematch: bool = False
+    rematch: bool = False  # has a seat in the rematch
+    wish: f.Wish = ""  # about a rematch, until then
     ahead: int = 0  # how far a hurried bot has run ahead of the clock
 
     @property
@@ -61,8 +62,11 @@ class Race(Struct, frozen=True, gc=False):
     cancelled: f.Cancelled | None = None
     settled: f.Settled | None = None
     rematch: str = ""
+    lapsed_rematches: int = 0
     archived: bool = False
     arrivals: dict[str, int] = {}  # for each player, how often they have joined or got ready
+    par: dict[str, int] = {}  # each bot level's cards home; a player may learn it only once they have ended
+    par_known: bool = False
 
     @property
     def id(self) -> str:
@@ -86,12 +90,22 @@ class Race(Struct, frozen=True, gc=False):
         return self.phase in ("over", "cancelled")
 
     @property
+    def awaits_par(self) -> bool:
+        """A race that an earlier release settled never gets one."""
+        return self.phase not in ("waiting", "cancelled") and not (self.par_known or self.settled)
+
+    @property
     def ends_at(self) -> int:
         return self.starts_at + self.options.limit if self.starts_at and self.policy.timed else 0
 
     @property
     def all_ready(self) -> bool:
         return len(self.seats) == self.size and all(seat.status != "waiting" for seat in self.seats)
+
+    @property
+    def rematch_declined(self) -> bool:
+        """By so many that no two people are left to play it."""
+        return sum(not seat.who.bot and seat.wish != "declined" for seat in self.seats) < 2
 
     def counts_for_rating(self, table: int) -> bool:
         """A duel in which someone never moved shows no skill, and would let fresh names feed a rating."""
@@ -108,6 +122,11 @@ class Race(Struct, frozen=True, gc=False):
 
     def table(self, number: int) -> list[int]:
         return [index for index, seat in enumerate(self.seats) if seat.who.table == number]
+
+    def rival_of(self, index: int) -> Seat | None:
+        """The other seat, at a table of two."""
+        table = self.table(self.seats[index].who.table)
+        return self.seats[sum(table) - index] if len(table) == 2 else None
 
     def table_over(self, number: int) -> bool:
         return self.began and all(seat.ended for seat in self.seats if seat.who.table == number)
@@ -185,11 +204,19 @@ def apply(race: Race | None, fact: f.RaceFact, at: int) -> Race:
         case f.TimeUp():
             return _over_if_all_ended(_end_seats(race, range(len(race.seats))), race.ends_at)
         case f.Cancelled():
-            return replace(race, phase="cancelled", cancelled=fact, stopped_at=race.stopped_at or at)
+            return replace(race, phase="cancelled", cancelled=fact, stopped_at=race.stopped_at or at, par={})
         case f.Said():
             return replace(race, chat=(*race.chat[1 - _CHAT_KEPT :], fact), chat_count=race.chat_count + 1)
+        case f.RematchWished():
+            race = _change(race, fact.seat, wish=fact.wish)
+            return _drop_offers(race) if race.rematch_declined else race
         case f.RematchAsked():
-            return replace(_change(race, fact.seat, rematch=True), rematch=fact.race)
+            return replace(_change(race, fact.seat, rematch=True, wish=""), rematch=fact.race)
+        case f.RematchLapsed():
+            seats = tuple(replace(seat, rematch=False) for seat in _drop_offers(race).seats)
+            return replace(race, seats=seats, rematch="", lapsed_rematches=race.lapsed_rematches + 1)
+        case f.ParFound():
+            return replace(race, par=fact.par, par_known=True)
         case f.Settled():
             return replace(race, settled=fact)
         case f.Archived():
@@ -210,6 +237,11 @@ def _change(race: Race, index: int, **changes: object) -> Race:
     seats = list(race.seats)
     seats[index] = replace(seats[index], **changes)
     return replace(race, seats=tuple(seats))
+
+
+def _drop_offers(race: Race) -> Race:
+    seats = tuple(replace(seat, wish="") if seat.wish == "offered" else seat for seat in race.seats)
+    return replace(race, seats=seats)
 
 
 def _count_down_if_ready(race: Race, at: int) -> Race:

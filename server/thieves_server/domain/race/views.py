@@ -14,7 +14,7 @@ from ...rules.offers import offers
 from ...rules.patience import Patience, last_card
 from ...solver.search import SOLVABLE
 from ..shapes import recast
-from . import ghosts, ranking, words
+from . import deadlines, ghosts, ranking, rematch, words
 from .options import MOST_SEATS
 from .secrecy import Holdback
 from .state import Race
@@ -50,7 +50,7 @@ def race_view(race: Race, you: int | None, absences: Absences = _NOBODY_AWAY) ->
         options=recast(setup.options, m.Options),
         phase=race.phase,
         you=you,
-        opener=you is not None and is_opener(race, you, absences),
+        opener=you is not None and setup.game_number == 1 and is_opener(race, you, absences),
         can_hurry=you is not None and can_hurry(race, absences),
         title=setup.title,
         event=setup.event,
@@ -64,9 +64,11 @@ def race_view(race: Race, you: int | None, absences: Absences = _NOBODY_AWAY) ->
         starts_at=race.starts_at,
         ends_at=race.ends_at,
         elapsed=_elapsed(race),
-        note=_note(race, absences),
+        note=_note(race, you, absences),
         detail=words.detail(race, grade),
         terms=words.terms(race, grade),
+        ready_by=deadlines.ready_by(race),
+        rematch=rematch.news(race, you, absences.away),
     )
 
 
@@ -84,13 +86,13 @@ def _elapsed(race: Race) -> int:
     return max(race.stopped_at - race.starts_at, 0, *ahead)
 
 
-def _note(race: Race, absences: Absences) -> str:
+def _note(race: Race, you: int | None, absences: Absences) -> str:
     if race.cancelled:
         return str(race.cancelled.reason)
     if race.deal is None:
         return "finding a winnable deal"
     if race.phase != "waiting":
-        return ""
+        return "" if you is None else words.forfeit_news(race, you)
     held_up = any(seat.status == "waiting" and seat.who.player in absences.away for seat in race.seats)
     return waits_for(race, absences) if held_up else ""
 
@@ -160,7 +162,7 @@ def around(table: list[tuple[int, int]], position: int) -> list[tuple[int, int]]
 def result(race: Race, places: list[ranking.Placing], table: int | None) -> m.Result | None:
     """One table's result, or with None the whole race's, if it is ready. `places` are the race's."""
     over = race.phase == "over"
-    if race.cancelled or not (over or (table is not None and race.table_over(table))):
+    if race.cancelled or race.awaits_par or not (over or (table is not None and race.table_over(table))):
         return None
     # Ratings and the next game are part of these results, and only settling makes them known.
     if (race.policy.rated or race.options.best_of > 1) and race.policy.independent and not race.settled:
@@ -171,6 +173,9 @@ def result(race: Race, places: list[ranking.Placing], table: int | None) -> m.Re
     view = m.Result(race.id, shown, secret=True)
     if revealed := race.revealed:
         view.seed, view.number, view.secret = revealed.seed, revealed.number, False
+    # Whoever watches an attempt has not always played its deal.
+    if revealed or table is not None:
+        view.par = race.par
     if race.options.best_of > 1 and race.policy.independent:
         view.more = ranking.another_game_follows(race)
         leader = ranking.match_leader(*ranking.match_scores(race))
@@ -243,5 +248,5 @@ def racer_view(race: Race, index: int, place: int, present: bool) -> m.Racer:
         bot=seat.who.bot,
         rating=seat.who.rating,
         wins=seat.who.wins,
-        rematch=seat.rematch,
+        rematch=seat.rematch or (seat.wish == "offered" and present),
     )

@@ -42,6 +42,18 @@ def terms(race: Race, grade: str) -> list[str]:
     return [part for part in parts if part]
 
 
+def forfeit_news(race: Race, you: int) -> str:
+    """For either side of a duel that a forfeit has decided, while the winner plays on."""
+    if race.phase != "racing" or (rival := race.rival_of(you)) is None:
+        return ""
+    match race.seats[you].status, rival.status:
+        case "racing", "forfeit":
+            return f"you have won: {rival.who.name} forfeited. Finish the deal, or end your game now"
+        case "forfeit", "racing":
+            return f"you forfeited, so {rival.who.name} has won, and may finish the deal"
+    return ""
+
+
 def headline(race: Race, result: Result, you: int | None) -> Sentence:
     mine = next((place for place in result.places if place.seat == you), None)
     first = [place for place in result.places if place.place == 1]
@@ -59,12 +71,31 @@ def headline(race: Race, result: Result, you: int | None) -> Sentence:
 
 def remark(race: Race, result: Result) -> str:
     if race.policy.rated and race.settled and all(place.rating is None for place in result.places):
+        if race.counts_for_rating(result.places[0].table):
+            return "No rating changes: these two have been rated enough today."
         return "No rating changes, because a player made no move."
     if race.options.best_of == 1 or race.setup.event:
         return ""
     score = ", ".join(f"{it.name} {it.wins}" for it in sorted(result.places, key=lambda it: -it.wins))
     ending = f"{result.match_winner} takes the match" if result.match_winner else "A level match"
     return f"{'Games so far' if result.more else ending}: {score}."
+
+
+def par_words(par: dict[str, int], home: int | None) -> str:
+    """Par, and how `home` compares with it. None is for someone who did not play."""
+    if not par:
+        return ""
+    scores = f"Par: {', '.join(f'{level} bot {cards}' for level, cards in par.items())}."
+    if home is None:
+        return scores
+    if home > max(par.values()):
+        return f"{scores} You beat them all."
+    # Of bots that are level, the stronger is named.
+    reached = [level for level in reversed(par) if par[level] <= home]
+    if not reached:
+        return f"{scores} You were {counted(min(par.values()) - home, 'card')} short."
+    best = max(reached, key=par.__getitem__)
+    return f"{scores} You {'matched' if par[best] == home else 'beat'} the {best} bot."
 
 
 def recap(result: Result) -> str:

@@ -118,4 +118,6 @@ class RaceFrames:
         if race.hurried or race.setup.ghosts:
             # Clients chart scores as they arrive, which would put all of a hurried bot's at one instant.
             due[CHART] = codec.encode(views.chart(race, [it.seat for it in result.places if not it.ghost]))
-        return due | {RESULT: codec.encode(replace(result, headline=words.headline(race, result, seat)))}
+        par = words.par_words(result.par, None if seat is None else race.seats[seat].home)
+        mine = replace(result, headline=words.headline(race, result, seat), par_words=par)
+        return due | {RESULT: codec.encode(mine)}

@@ -66,6 +66,10 @@ class Room:
         viewer = self._racers[session] = self._holders[seat] = Viewer(self, session, seat)
         self._admit(viewer)
         self._update(viewer)
+        if session.visit is viewer and any(it.home for it in self.log.state.seats):
+            # Clients chart scores as they arrive, so one that comes back has missed some.
+            near = [it.seat for it in self._current().near(seat)]
+            session.send(views.chart(self.log.state, near))
         self._on_news(viewer)
 
     def show(self, session: Session, invited: bool) -> None:
@@ -283,7 +287,7 @@ class Room:
             outdated = crowded and RESULT in viewer.sent
             if viewer.session.visit is not viewer or viewer.seat is None or outdated:
                 continue
-            if self._phase == "waiting" or (self._gone and not crowded):
+            if self._phase == "waiting" or ((self._gone or self._phase == "over") and not crowded):
                 # Who is away also changes what the race's view says.
                 self._update(viewer)
             else:

@@ -1,17 +1,25 @@
 """Bringing sessions to races, and on to the next game or the rematch."""
 
-from ...domain.race import commands
+import asyncio
+
+from thieves_protocol.errors import Refusal
+from thieves_protocol.messages.session import Notice
+
+from ...domain.race import commands, rematch, waiting
 from ...domain.race.policy import is_public
 from ...domain.race.state import Race
 from ...eventlog.log import RaceLog
 from ...runtime.context import Runtime
 from .. import permissions
-from ..limits import Limits
+from ..limits import Limits, cost_of
 from ..races.races import Races
 from ..session import Session
 from .presence import Presence
 from .room import Room
 from .viewer import Viewer
+
+# Another node's players are heard of within this time.
+_PRESENCE_SECONDS = 0.4
 
 
 class Rooms:
@@ -36,6 +44,22 @@ class Rooms:
         index = commands.held_seat(log.state, player, session.token)
         if not session.closed:
             self._room(log).seat(session, index)
+
+    async def seat_in_rematch(self, session: Session, old: RaceLog) -> None:
+        """Take the session to a race's rematch, ready. Raises Refusal."""
+        player = session.player
+        self._limits.spend_on_game(player, cost_of(old.state.options))
+        log = await self._races.join_rematch(old, player.id, player.name)
+        session.subscribe(None)
+        await self.seat(session, log)
+        if not isinstance(session.visit, Viewer):
+            return
+        room = session.visit.room
+        if waiting.withdraw_readiness(log.state, room.absences):
+            await asyncio.sleep(_PRESENCE_SECONDS)
+            while await log.submit(lambda race, _: waiting.withdraw_readiness(race, room.absences)):
+                pass
+        await log.submit(lambda race, _: commands.ready(race, player.id, True))
 
     def show(self, session: Session, log: RaceLog, invited: bool = True) -> None:
         """Make the session a spectator. Raises Refusal."""
@@ -76,6 +100,17 @@ class Rooms:
             session.subscription.race_changed(race)
         if sequel := _sequel(race, spectating=viewer.seat is None):
             session.later(lambda: self._move_on(viewer, sequel))
+        elif _offer_is_accepted(viewer):
+            session.later(lambda: self._keep_offer(viewer))
+
+    async def _keep_offer(self, viewer: Viewer) -> None:
+        session, old = viewer.session, viewer.room.log
+        if session.visit is viewer and _offer_is_accepted(viewer):
+            try:
+                await self.seat_in_rematch(session, old)
+            except Refusal as refusal:
+                await old.submit(lambda race, _: rematch.withdraw(race, session.player.id))
+                session.send(Notice(refusal.reason, refusal.code))
 
     async def _move_on(self, viewer: Viewer, sequel: str) -> None:
         log, session = await self._races.find(sequel), viewer.session
@@ -86,6 +121,12 @@ class Rooms:
             await self.seat(session, log)
         elif log.state.seat_of(session.player.id) is None and (viewer.invited or is_public(log.state.setup)):
             self.show(session, log, viewer.invited)
+
+
+def _offer_is_accepted(viewer: Viewer) -> bool:
+    race = viewer.room.log.state
+    offered = viewer.seat is not None and race.seats[viewer.seat].wish == "offered"
+    return offered and bool(race.rematch) and not race.archived
 
 
 def _sequel(race: Race, spectating: bool) -> str:

@@ -1,4 +1,4 @@
-"""What a due race needs: a deal, its deadlines, its bots, settling, packing and, in the end, forgetting."""
+"""What a due race needs: a deal, its deadlines, its bots and par, settling, packing and then forgetting."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ from ...store import key_of, stored
 from ...store.base import Store
 from . import bots
 from .deal_pool import DealPool
+from .par import Pars
 from .races import Races, sequel_id
 from .settlement import settle
 
@@ -33,6 +34,7 @@ class Lifecycle:
     races: Races
     pool: DealPool
     players: bots.Bots
+    pars: Pars
     keep_replays: int  # for this many milliseconds, or with 0 for ever
     # Each gets each closed race at least once, before the race counts as settled.
     on_closed: list[Callable[[Race], Awaitable[None]]]
@@ -48,7 +50,7 @@ class Lifecycle:
             pass
         if log.state.phase != "waiting" and not log.state.closed:
             await self.races.note_started(log.state)
-        if log.state.closed and not log.state.settled:
+        if log.state.closed and not (log.state.settled or log.state.awaits_par):
             await self._settle(log)
         if log.state.archived:
             await self.store.pack(log.name, await self.store.read(log.name))
@@ -56,7 +58,7 @@ class Lifecycle:
         times = [deadline[0]] if (deadline := deadlines.next_deadline(log.state)) else []
         if _lacks_deal(log.state):
             times.append(self.store.now() + _LOOK_FOR_A_DEAL_EVERY)
-        if self.players.look_after(log):
+        if any([self.players.look_after(log), self.pars.look_after(log)]):
             times.append(self.store.now() + bots.LOOK_EVERY)
         return min(times, default=None)
 
@@ -82,6 +84,8 @@ class Lifecycle:
             setup = self.races.again(race, next_game, tuple(ranking.match_scores(race)))
             number = race.setup.game_number + 1
             await self.races.open(replace(setup, game_number=number, starts_within=deadlines.BETWEEN_GAMES))
+        if race.setup.rematch_of:
+            await self.races.note_called_off(log, race.setup.rematch_of)
         for hear in self.on_closed:
             await hear(race)
         settled = f.Settled(settlement.ratings, next_game)

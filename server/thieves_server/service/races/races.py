@@ -7,11 +7,13 @@ from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import RACE_ID, make_id
 from thieves_protocol.shuffle import SEED_BYTES
 from thieves_protocol.text import quoted
-from thieves_protocol.times import HOUR
+from thieves_protocol.times import HOUR, MINUTE
 
+from ...domain.causes import Cause
 from ...domain.deal import Deal
-from ...domain.race import commands
+from ...domain.race import commands, rematch
 from ...domain.race import facts as f
+from ...domain.race.options import bot_occupants
 from ...domain.race.policy import RaceKind, is_public, policy_of
 from ...domain.race.state import Race
 from ...eventlog.kinds import RACE
@@ -26,6 +28,8 @@ from ..accounts.invites import new_code
 from .deal_pool import DealPool
 
 WAITING_ROOM_LASTS = 6 * HOUR
+# Whoever waits in one cannot queue for another rated duel.
+_RATED_REMATCH_WAITS = 2 * MINUTE
 MOST_PRACTICE_GAMES = 200
 _MOST_SEATS_READ = 1000
 
@@ -75,6 +79,48 @@ class Races:
         """A race like this one, on a fresh deal."""
         return self.friendly(id, replace(race.options, deal="", players=len(race.seats)), occupants)
 
+    async def join_rematch(self, old: RaceLog, player: str, name: str) -> RaceLog:
+        """Take a seat in a race's rematch, which is opened if need be. Raises Refusal."""
+        if old.state.rematch:
+            await self.note_called_off(await self.find(old.state.rematch), old.id)
+        race = old.state
+        id = race.rematch or sequel_id(race, "rematch" + " again" * race.lapsed_rematches)
+        # This raises any refusal before a race is opened.
+        rematch.ask(race, player, id)
+        index, ratings = commands.seat_or_refuse(race, player), race.settled.ratings if race.settled else {}
+        me = f.Occupant(
+            player, name, rating=ratings[index][0] if index in ratings else race.seats[index].who.rating
+        )
+        setup = replace(self.again(race, id, (me, *bot_occupants(race.options.bots))), rematch_of=race.id)
+        if race.setup.rated:
+            # It has no invite, with which a third name could take the rival's seat.
+            setup = replace(
+                setup,
+                rated=True,
+                join=b"",
+                idle_limit=race.setup.idle_limit,
+                expires_within=_RATED_REMATCH_WAITS,
+            )
+        log = await self.open(setup, opener=player)
+        await self.join(log, me)
+        await old.submit(lambda race, _: rematch.ask(race, player, id))
+        return log
+
+    async def decline_rematch(self, old: RaceLog, player: str, away: frozenset[str]) -> None:
+        """Whoever waits in it alone is let go, if nobody is left to join them. Raises Refusal."""
+        await old.submit(lambda race, _: rematch.decline(race, player, away))
+        race = old.state
+        if race.rematch and race.rematch_declined:
+            name = race.seats[commands.seat_or_refuse(race, player)].who.name
+            declined = f.Cancelled(Cause("declined", {"name": name}))
+            log = await self.find(race.rematch)
+            await log.submit(lambda it, _: declined if it.phase == "waiting" else None)
+
+    async def note_called_off(self, log: RaceLog, before: str) -> None:
+        """If this rematch was called off, let the race `before` it have another."""
+        if log.exists and log.state.cancelled and (old := await self.find(before)).exists:
+            await old.submit(lambda race, _: rematch.lapse(race, log.id))
+
     async def open(self, setup: f.Setup, deal: Deal | None = None, opener: str = "") -> RaceLog:
         """Open a race, unless one with its ID exists. Any number of nodes may try at once.
 
@@ -113,6 +159,7 @@ class Races:
             raise
 
     async def leave(self, log: RaceLog, player: str) -> None:
+        await log.submit(lambda race, _: rematch.withdraw(race, player))
         if await log.submit(lambda race, _: commands.leave(race, player)):
             await self.forget_seat(log, player)
 

@@ -172,4 +172,4 @@ async def test_a_ghost_and_a_long_replay_are_kept_off_the_serving_process(cluste
     await ana.ask(race.Done())
     await ana.until(lambda state: state.result)
     replay = await ana.ask(lobby.GetReplay(ana.state.race.race))
-    assert (replay.records[0].moves, jobs) == (["draw"], ["ghost_of", "_records"])
+    assert (replay.records[0].moves, jobs) == (["draw"], ["ghost_of", "par_of", "_records"])

@@ -3,7 +3,7 @@
 import { sentence } from "../../client/words.js";
 import { h, ticking } from "../../parts/dom.js";
 import { bar } from "../../parts/frame.js";
-import { primary } from "../../parts/widgets.js";
+import { actions, button, primary } from "../../parts/widgets.js";
 
 /** @import {App, Page} from "../../app.js" */
 /** @import {Visit} from "./screen.js" */
@@ -18,7 +18,12 @@ export function interlude(app, visit) {
       return [
         h("h2", "The race was called off"),
         h("p", race.note && sentence(race.note)),
-        primary("Leave", visit.back),
+        race.rated && race.you !== null && !race.event
+          ? actions(
+              primary("Find another rival", () => app.send({ type: "queue", game: race.game.name })),
+              button("Leave", visit.back),
+            )
+          : primary("Leave", visit.back),
       ];
     }
     if (race.phase === "paused") {
@@ -40,7 +45,7 @@ export function interlude(app, visit) {
           : names.join(names.length === 2 ? " against " : ", "),
       ),
       h("p", race.ends_at > 0 && race.terms.slice(0, 2).join(" · ")),
-      visit.lastGame && h("p", `${visit.lastGame.recap} ${visit.lastGame.remark}`),
+      visit.lastGame && h("p", `${visit.lastGame.ended.recap} ${visit.lastGame.ended.remark}`),
     ];
   }
 

@@ -11,8 +11,11 @@ import { proof } from "../../parts/proof.js";
 import { table } from "../../parts/table.js";
 import { actions, button, linkButton, panel, person, primary, profileLink } from "../../parts/widgets.js";
 import { dealAgain } from "./opening.js";
+import { readyClock } from "./room.js";
 
 /** @import {App, Page} from "../../app.js" */
+/** @import {State} from "../../client/state.js" */
+/** @import {Child} from "../../parts/dom.js" */
 /** @import {Visit} from "./screen.js" */
 
 const SECRET = "Others are still playing this deal, so it stays secret for now.";
@@ -23,65 +26,102 @@ const COLUMNS = [
   { heading: "At", right: true },
 ];
 
+/** A game that is over, which a match keeps on show until the next begins. @typedef {ReturnType<typeof played>} Played */
+
+/** @param {State} state */
+export const played = ({ race, result, timeline, dealCheck }) => ({
+  race: /** @type {Wire.RaceView} */ (race),
+  ended: /** @type {Wire.Result} */ (result),
+  timeline,
+  dealCheck,
+});
+
 /** @param {App} app @param {Visit} visit @returns {Page} */
 export function result(app, visit) {
   const { state } = app.client;
-  const rematch = () => app.send({ type: "rematch" });
+  /** @param {"yes" | "no"} answer */
+  const rematch = (answer) => () => app.send({ type: "rematch", answer });
   return {
     view() {
-      const [race, ended] = /** @type {[Wire.RaceView, Wire.Result]} */ ([state.race, state.result]);
-      const { event } = state;
-      const practice = isPractice(race);
-      const played = ended.places.some((place) => place.seat === race.you);
-      const corrected = event?.race === race.race && event.correction;
-      const won = ended.headline.tone === "good" && !corrected;
-      const asking = state.racers
-        .filter((racer) => racer.rematch && racer.seat !== race.you)
-        .map((it) => it.name);
-      const time = Math.max(race.elapsed, ...ended.places.map((place) => place.time));
-      return frame(
-        app,
-        h(
-          ".hero.verdict",
-          { role: "status", class: won && "won" },
-          icon(won ? "trophy" : "flag"),
-          heading(
-            corrected ? "Results corrected" : ended.headline.text,
-            ended.remark || dotted(race.game.title, race.detail),
-          ),
-        ),
-        corrected && h("p.news", sentence(corrected)),
-        ended.more && h("p.news", "The next game starts in a moment."),
-        asking.length > 0 &&
-          h("p.news", { role: "status" }, `${asking.slice(0, 3).join(", ")} asked for a rematch.`),
+      const game = played(state);
+      const { race, ended } = game;
+      const { text, code } = race.rematch;
+      return page(app, game, [
+        text && h("p.news", { role: "status" }, text),
         actions(
-          practice && primary("New deal", () => dealAgain(app, race)),
-          !practice && played && !race.event && !ended.more && primary("Rematch", rematch),
+          isPractice(race) && primary("New deal", () => dealAgain(app, race)),
+          code === "offer" && primary("Rematch", rematch("yes")),
+          code === "accept" && [primary("Rematch", rematch("yes")), button("Decline", rematch("no"))],
+          code === "withdraw" && button("Withdraw the offer", rematch("no")),
           !ended.secret && linkButton("Replay", `#/replay/${ended.race}`),
           button("Boards", () => Object.assign(visit, { showsBoards: true })),
           button(race.event ? "Standings" : "Home", visit.back),
-          event?.season && linkButton("Season's table", `#/season/${encodeURIComponent(event.season)}`),
+          state.event?.season &&
+            linkButton("Season's table", `#/season/${encodeURIComponent(state.event.season)}`),
         ),
-        h(
-          ".pair",
-          panel(
-            corrected ? "As it was played" : "Result",
-            places(ended, race.you, practice),
-            ended.secret ? h("p.faint", SECRET) : proof(state.dealCheck, ended),
-          ),
-          state.timeline.isWhole && panel("Cards home", chart(state.timeline, ended.places, time)),
-        ),
-        !practice && panel("Chat", chat(app)),
-      );
+      ]);
     },
     key({ key }) {
-      const race = /** @type {Wire.RaceView} */ (state.race);
+      const { race, ended } = played(state);
       if (key === "n" && isPractice(race)) dealAgain(app, race);
-      else if (key === "r" && !isPractice(race)) rematch();
-      else if (key === "v") app.go(`/replay/${race.race}`);
+      else if (key === "r" && ["offer", "accept"].includes(race.rematch.code)) rematch("yes")();
+      else if (key === "v" && !ended.secret) app.go(`/replay/${race.race}`);
       else if (key === "b") visit.showsBoards = true;
     },
   };
+}
+
+/** The last game's result, while the players get ready for the next.
+ * @param {App} app @param {Visit} visit @returns {Page} */
+export function betweenGames(app, visit) {
+  const { state } = app.client;
+  const game = /** @type {Played} */ (visit.lastGame);
+  const awaited = () => state.me?.status === "waiting";
+  const getReady = () => app.send({ type: "ready" });
+  return {
+    key: ({ key, target }) =>
+      target === document.body && awaited() && ["Enter", "r", " "].includes(key) && getReady(),
+    view: () =>
+      page(app, game, [
+        state.race?.note && h("p.news", sentence(state.race.note)),
+        readyClock(app),
+        awaited() && actions(primary("Ready", getReady)),
+      ]),
+  };
+}
+
+/** @param {App} app @param {Played} game @param {Child} next what can follow it */
+function page(app, { race, ended, timeline, dealCheck }, next) {
+  const { event } = app.client.state;
+  const practice = isPractice(race);
+  const corrected = event?.race === race.race && event.correction;
+  const won = ended.headline.tone === "good" && !corrected;
+  const time = Math.max(race.elapsed, ...ended.places.map((place) => place.time));
+  return frame(
+    app,
+    h(
+      ".hero.verdict",
+      { role: "status", class: won && "won" },
+      icon(won ? "trophy" : "flag"),
+      heading(
+        corrected ? "Results corrected" : ended.headline.text,
+        ended.remark || dotted(race.game.title, race.detail),
+      ),
+    ),
+    corrected && h("p.news", sentence(corrected)),
+    next,
+    h(
+      ".pair",
+      panel(
+        corrected ? "As it was played" : "Result",
+        places(ended, race.you, practice),
+        ended.par_words && h("p", ended.par_words),
+        ended.secret ? h("p.faint", SECRET) : proof(dealCheck, ended),
+      ),
+      timeline.isWhole && panel("Cards home", chart(timeline, ended.places, time)),
+    ),
+    !practice && panel("Chat", chat(app)),
+  );
 }
 
 /** @param {Wire.Result} ended @param {number | null} you @param {boolean} practice */

@@ -33,6 +33,22 @@ export const queue = (app, visit) => ({
   },
 });
 
+/** How long is left to get ready, where the wait is short. @param {App} app */
+export function readyClock({ client }) {
+  const { race, me } = client.state;
+  if (!race?.ready_by) return null;
+  const words =
+    race.game_number > 1 || race.event
+      ? "The next game starts in"
+      : me?.status === "waiting"
+        ? "Time left to get ready:"
+        : "The race is called off if they are not ready in";
+  return ticking(() => {
+    const seconds = Math.max(Math.ceil((race.ready_by - client.now()) / 1000), 0);
+    return h("p.ready-clock", { role: "timer" }, `${words} `, h("b", counted(seconds, "second")));
+  });
+}
+
 /** @param {App} app @param {Visit} visit @returns {Page} */
 export function room(app, visit) {
   const { state } = app.client;
@@ -46,7 +62,6 @@ export function room(app, visit) {
   function status() {
     const missing = seats() - state.racers.length;
     if (current().note) return `Waiting: ${current().note}…`;
-    if (game_number > 1 && !event) return "The next game starts in a few seconds, or when both are ready.";
     if (missing > 0) return `Waiting for ${counted(missing, "more player")}.`;
     return asked() ? "The race starts when everyone is ready." : "Waiting for everyone to be ready.";
   }
@@ -84,6 +99,7 @@ export function room(app, visit) {
         empty.map((words) => h("li.faint", words)),
       ),
       h("p", { role: "status" }, status()),
+      readyClock(app),
       asked()
         ? primary("Ready", getReady)
         : state.me && !event && button("Not yet", () => app.send({ type: "ready", ready: false })),
@@ -119,12 +135,7 @@ export function room(app, visit) {
       );
       return frame(
         app,
-        heading(
-          race.game.title,
-          visit.lastGame
-            ? `${visit.lastGame.recap} ${visit.lastGame.remark}`
-            : dotted("Waiting room", race.detail),
-        ),
+        heading(race.game.title, dotted("Waiting room", race.detail)),
         h(
           ".pair",
           h(".stack", invites(), players(), panel("Chat", chat(app))),

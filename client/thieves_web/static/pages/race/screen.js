@@ -1,28 +1,32 @@
 /** Which stage of a race is on the screen: the queue, the waiting room, the game, watching or the result. */
 
+import { sentence } from "../../client/words.js";
 import { openChat, passOn, toggleMute } from "../../parts/chat.js";
 import { keepAwake } from "../../parts/wake.js";
 import { game } from "./game.js";
 import { interlude } from "./interlude.js";
-import { result } from "./result.js";
+import { betweenGames, played, result } from "./result.js";
 import { queue, room } from "./room.js";
 import { watching } from "./watching.js";
 
 /** @import {App, Page} from "../../app.js" */
+/** @import {Played} from "./result.js" */
 /** @import {State} from "../../client/state.js" */
+
+const NEWS_LASTS = 20_000;
 
 /**
  * What the stages share.
  * @typedef {object} Visit
  * @property {() => void} back
  * @property {boolean} showsBoards rather than the result
- * @property {Wire.Result | null} lastGame of a match that goes on
+ * @property {Played | null} lastGame of a match that goes on
  */
 
 /** @param {State} state @param {Visit} visit @returns {(app: App, visit: Visit) => Page} */
 function stageFor({ race, result: ended, me, board, boards }, visit) {
   if (!race) return queue;
-  if (race.phase === "waiting") return room;
+  if (race.phase === "waiting") return visit.lastGame && race.game_number > 1 ? betweenGames : room;
   if (race.phase !== "racing" && race.phase !== "over") return interlude;
   // An attempt's result is its window's table.
   if (ended && !visit.showsBoards && !race.window) return result;
@@ -40,6 +44,9 @@ export function raceScreen(app, back) {
   /** @type {{kind?: unknown, race?: string, page: Page}} */
   let shown = { page: { view: () => null } };
 
+  let told = "";
+  const letSleep = keepAwake();
+
   function update() {
     const race = state.race?.race;
     if (race !== shown.race) visit.showsBoards = false;
@@ -52,6 +59,9 @@ export function raceScreen(app, back) {
       shown.page.start?.();
     }
     shown.page.update?.();
+    const news = state.race?.phase === "racing" ? state.race.note : "";
+    if (news && news !== told) app.tell(sentence(news), { lasts: NEWS_LASTS });
+    told = news;
   }
 
   return {
@@ -59,10 +69,14 @@ export function raceScreen(app, back) {
     followsRace: true,
     showsAlerts: () => shown.page.showsAlerts?.() ?? false,
     view: () => shown.page.view(),
-    close: keepAwake(),
+    close() {
+      letSleep();
+      // Nobody should be dealt into a rematch while they are on another page.
+      if (state.race?.rematch.code === "withdraw") app.send({ type: "rematch", answer: "no" });
+    },
     /** @param {Wire.Reply | null} reply */
     hear(reply) {
-      if (reply?.type === "result") visit.lastGame = reply.more ? reply : null;
+      if (reply?.type === "result") visit.lastGame = reply.more ? played(state) : null;
       if (reply?.type === "chat" && state.link === "ok") passOn(app, reply);
       shown.page.hear?.(reply);
     },

@@ -2,6 +2,7 @@ import segno
 from msgspec.structs import replace
 
 from tests.unit.client.fake_shell import FakeShell
+from thieves_protocol.messages.lobby import Queue
 from thieves_protocol.messages.race import FreeSeat, Progress, Racer, Start
 
 
@@ -30,7 +31,16 @@ def test_the_opener_is_told_who_is_away_and_can_start_without_them_or_free_their
 
 def test_the_others_are_told_how_the_wait_ends():
     assert "away for two minutes is replaced" in said(waiting(opener=False))
-    assert "back to the queue" in said(waiting(opener=False, rated=True))
+    shell = waiting(opener=False, rated=True, ready_by=30_000)
+    assert "In 30 seconds the race is called off" in said(shell)
+    shell.clock += 12
+    assert "In 18 seconds" in said(shell)
+
+
+def test_one_key_leads_from_a_called_off_quick_match_back_to_the_queue():
+    shell = waiting(phase="cancelled", rated=True)
+    shell.press("enter")
+    assert shell.requests == [Queue("forty-thieves")]
 
 
 def test_the_longest_invites_and_links_show_whole_beside_the_seats():

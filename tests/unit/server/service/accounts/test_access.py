@@ -221,7 +221,7 @@ async def test_no_id_can_be_worked_out_from_what_a_stranger_knows(cluster):
         for peer in pair:
             await peer.ask(request())
     await asyncio.sleep(1)
-    assert pair[0].state.race.race not in (public, make_id(f"{public} rematch".encode()), viv.state.race.race)
+    assert pair[0].state.race.race not in (public, make_id(f"{public} rematch".encode()))
     await viv.ask(race.OpenRace(key=b"1"))
     assert viv.state.race.race != make_id(stored.player_id("Viv").encode() + b"1")
 

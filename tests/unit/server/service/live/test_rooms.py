@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.cluster import simulated
 from tests.unit.server.service.live.scenes import in_a_round, watching
-from thieves_protocol.messages.race import Done, Leave, Rematch, Result, Resume, Watch
+from thieves_protocol.messages.race import Done, Forfeit, Leave, Rematch, Result, Resume, Watch
 
 
 @pytest.fixture
@@ -78,3 +78,38 @@ async def test_spectators_and_the_old_invite_go_to_a_rematch_once_all_have_agree
     late = await cluster.connect("Lee")
     await late.ask(Watch(first.watch))
     assert viv.state.race.race == late.state.race.race == ana.state.race.race
+
+
+@simulated
+async def test_between_games_there_is_a_deadline_and_nobody_may_cancel_or_free_a_seat(cluster):
+    ana, bob = await cluster.racing("Ana", "Bob", best_of=3)
+    assert ana.state.race.opener
+    for peer in (ana, bob):
+        await peer.ask(Done())
+    between = await ana.until(lambda state: state.race.game_number == 2 and state.race)
+    assert not between.opener
+    await ana.until(lambda state: state.board)
+    assert 0 <= ana.state.race.starts_at - between.ready_by < 1000
+
+
+@simulated
+async def test_a_forfeit_wins_the_duel_for_the_rival_who_may_play_on(cluster):
+    ana, bob = await cluster.racing("Ana", "Bob")
+    await bob.ask(Forfeit())
+    assert ana.state.race.note.startswith("you have won: Bob forfeited")
+    assert "Ana has won" in bob.state.race.note
+    await ana.play("draw")
+    await ana.ask(Forfeit())
+    assert (await ana.until(lambda state: state.result)).headline.text == "You win!"
+
+
+@pytest.mark.parametrize("ended", [False, True])
+@simulated
+async def test_a_racer_who_comes_back_gets_the_chart(cluster, ended):
+    ana, bob = await cluster.racing("Ana", "Bob", deal="1")
+    await ana.score()
+    for peer in (ana, bob) * ended:
+        await peer.ask(Done())
+    back = await cluster.connect("Ana")
+    await back.ask(Resume(ana.state.race.race))
+    assert [len(times) for times in back.state.chart.seats.values()] == [1, 0]

@@ -1,4 +1,4 @@
-"""Par: the cards that each level of bot brings home on a race's deal."""
+"""Finding each race's par, and storing it in the race's log."""
 
 import asyncio
 import contextlib
@@ -6,13 +6,11 @@ import contextlib
 from thieves_protocol.errors import Refusal
 
 from ...domain.race import facts as f
-from ...domain.race.commands import MOST_MOVES
 from ...eventlog.log import RaceLog
 from ...rules.board import Board
 from ...rules.games import Game
-from ...rules.moves import shift
 from ...runtime.context import Runtime
-from ...solver.bots import LEVELS, plan
+from ...solver.par import par_of
 
 # Par has a process of its own, which yields to that of bots and hints.
 _NICENESS = 7
@@ -58,16 +56,3 @@ class Pars:
         if len(self._by_deal) > _DEALS_KEPT:
             del self._by_deal[next(iter(self._by_deal))]
         return await search
-
-
-def par_of(game: Game, first: Board) -> dict[str, int]:
-    """Each bot plays to its own end, with no clock."""
-    par = {}
-    for level in LEVELS:
-        board, made = first, 0
-        while made < MOST_MOVES and (moves := plan(game, board, level)):
-            made += len(moves)
-            for move in moves:
-                board = shift(board, move)
-        par[level] = board.home
-    return par

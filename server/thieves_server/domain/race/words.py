@@ -14,9 +14,10 @@ _WATCHING = {
 }
 
 
-def detail(race: Race, grade: str) -> str:
+def detail(race: Race, grade: str, you: int | None) -> str:
     options, rated = race.options, race.policy.rated
     parts = [
+        you is not None and not race.seats[you].ended and forfeit_news(race, you) and "You have won",
         race.setup.title,
         race.policy.practice and "Practice",
         options.deal and f"Deal {options.deal}",
@@ -93,7 +94,7 @@ def par_words(par: dict[str, int], home: int | None) -> str:
     # Of bots that are level, the stronger is named.
     reached = [level for level in reversed(par) if par[level] <= home]
     if not reached:
-        return f"{scores} You were {counted(min(par.values()) - home, 'card')} short."
+        return f"{scores} You were {min(par.values()) - home} short of par."
     best = max(reached, key=par.__getitem__)
     return f"{scores} You {'matched' if par[best] == home else 'beat'} the {best} bot."
 

@@ -98,8 +98,7 @@ export function room(app, visit) {
         [...state.racers].sort((one, other) => one.seat - other.seat).map(seat),
         empty.map((words) => h("li.faint", words)),
       ),
-      h("p", { role: "status" }, status()),
-      readyClock(app),
+      readyClock(app) ?? h("p", { role: "status" }, status()),
       asked()
         ? primary("Ready", getReady)
         : state.me && !event && button("Not yet", () => app.send({ type: "ready", ready: false })),

@@ -98,6 +98,7 @@ async def test_a_forfeit_wins_the_duel_for_the_rival_who_may_play_on(cluster):
     await bob.ask(Forfeit())
     assert ana.state.race.note.startswith("you have won: Bob forfeited")
     assert "Ana has won" in bob.state.race.note
+    assert (ana.state.race.detail, bob.state.race.detail) == ("You have won", "")
     await ana.play("draw")
     await ana.ask(Forfeit())
     assert (await ana.until(lambda state: state.result)).headline.text == "You win!"

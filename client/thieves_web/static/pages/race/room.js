@@ -3,7 +3,7 @@
 import { recall } from "../../client/storage.js";
 import { counted, dotted, standingOf } from "../../client/words.js";
 import { chat } from "../../parts/chat.js";
-import { h } from "../../parts/dom.js";
+import { h, ticking } from "../../parts/dom.js";
 import { frame, heading } from "../../parts/frame.js";
 import { keyOf } from "../../parts/keyboard.js";
 import { bullets, rules } from "../../parts/rules.js";
@@ -14,6 +14,22 @@ import { actions, button, iconButton, panel, person, primary } from "../../parts
 /** @import {Visit} from "./screen.js" */
 
 const MOST_EMPTY_SEATS_SHOWN = 3;
+
+/** How long is left to get ready, where the wait is short. @param {App} app */
+export function readyClock({ client }) {
+  const { race, me } = client.state;
+  if (!race?.ready_by) return null;
+  const words =
+    race.game_number > 1 || race.event
+      ? "The next game starts in"
+      : me?.status === "waiting"
+        ? "Time left to get ready:"
+        : "The race is called off if they are not ready in";
+  return ticking(() => {
+    const seconds = Math.max(Math.ceil((race.ready_by - client.now()) / 1000), 0);
+    return h("p.ready-clock", { role: "timer" }, `${words} `, h("b", counted(seconds, "second")));
+  });
+}
 
 /** @param {App} app @param {Visit} visit @returns {Page} */
 export function room(app, visit) {
@@ -28,7 +44,6 @@ export function room(app, visit) {
   function status() {
     const missing = seats() - state.racers.length;
     if (current().note) return `Waiting: ${current().note}…`;
-    if (game_number > 1 && !event) return "The next game starts in a few seconds, or when both are ready.";
     if (missing > 0) return `Waiting for ${counted(missing, "more player")}.`;
     return asked() ? "The race starts when everyone is ready." : "Waiting for everyone to be ready.";
   }
@@ -65,7 +80,7 @@ export function room(app, visit) {
         [...state.racers].sort((one, other) => one.seat - other.seat).map(seat),
         empty.map((words) => h("li.faint", words)),
       ),
-      h("p", { role: "status" }, status()),
+      readyClock(app) ?? h("p", { role: "status" }, status()),
       asked()
         ? primary("Ready", getReady)
         : state.me && !event && button("Not yet", () => app.send({ type: "ready", ready: false })),
@@ -101,12 +116,7 @@ export function room(app, visit) {
       );
       return frame(
         app,
-        heading(
-          race.game.title,
-          visit.lastGame
-            ? `${visit.lastGame.recap} ${visit.lastGame.remark}`
-            : dotted("Waiting room", race.detail),
-        ),
+        heading(race.game.title, dotted("Waiting room", race.detail)),
         h(
           ".pair",
           h(".stack", invites(), players(), panel("Chat", chat(app))),

@@ -28,7 +28,11 @@ class _Pool(InlinePool):
     async def _execute(self, work, *arguments):
         await asyncio.sleep(0.05)
         # The solver stops when its real time is up, which no seed can repeat. Any deal passes as winnable.
-        return Deal(seed=arguments[-1]) if work is deal_pool._try_a_deal else work(*arguments)
+        return (
+            Deal(seed=arguments[-1])
+            if getattr(work, "func", work) is deal_pool._try_a_deal
+            else work(*arguments)
+        )
 
 
 class Machine:

@@ -33,7 +33,7 @@ def stats(common: CommonOptions, player: str) -> None:
 def profile(common: CommonOptions, player: str) -> None:
     """Show a player's ratings, history and head-to-head record."""
     _show_profile(
-        common, player, "ratings", ["ratings", "tallies", "rivals", "history", "own_clock", "progress"]
+        common, player, "ratings", ["ratings", "tallies", "rivals", "history", "own_clock", "progress", "par"]
     )
 
 

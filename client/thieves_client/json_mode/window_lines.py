@@ -48,6 +48,7 @@ def _result_line(view: WindowView, verified: bool | None) -> JsonLine:
     ]
     line: JsonLine = {"type": "result", "race": view.window, "places": places, "final": view.phase == "over"}
     line |= pick(view, "day streak share" if view.day else "", "void seed number")
+    line |= {"par": view.par} if view.turn == "played" else {}
     return line | ({"verified": verified} if view.phase == "over" else {})
 
 

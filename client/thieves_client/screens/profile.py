@@ -17,7 +17,7 @@ from .replay.screen import ReplayScreen
 from .table import TableView
 from .widgets import draw_frame, draw_tabs, left_edge
 
-Page = Literal["history", "statistics", "ratings", "progress", "rivals"]
+Page = Literal["history", "statistics", "ratings", "progress", "par", "rivals"]
 PAGES: tuple[Page, ...] = get_args(Page)
 _FETCH_AHEAD = 5
 

@@ -176,6 +176,16 @@ class Tally(Part, frozen=True, kw_only=True):
     kind: str = ""  # on my own clock: `challenge`, `daily` or `round`
 
 
+class AgainstPar(Part, frozen=True, kw_only=True):
+    """A player's games, other than practice, beside what one level of bot brings home on the same deals."""
+
+    level: str
+    ahead: int = 0  # games with more cards home
+    equal: int = 0
+    behind: int = 0
+    margin: int = 0  # cards, in all of them
+
+
 class RatingPoint(Part, frozen=True, kw_only=True):
     """A rating at the end of a day on which it moved."""
 
@@ -217,6 +227,7 @@ class Profile(Reply, tag="profile"):
     tables: list[Table] = []  # the same, for people; the history comes first
     own_clock: list[Tally] = []  # games that `tallies` leaves out; each counts once its deal has closed
     progress: list[RatingPoint] = []  # newest first
+    par: list[AgainstPar] = []  # weakest first
     may_challenge: bool = False  # whether I may
     blocked: bool = False  # whether I have blocked them
 

@@ -155,6 +155,8 @@ class WindowView(Reply, tag="window"):
     begins_at: int = 0  # Unix seconds: when my attempt at a Duel begins by itself
     may_decline: bool = False
     terms: list[str] = []  # for people
+    par: dict[str, int] = {}  # as in Result, once my game has ended
+    par_words: str = ""
 
 
 class GetTurns(Request, tag="get_turns"):

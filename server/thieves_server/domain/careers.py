@@ -74,6 +74,20 @@ class RatingPoint(Stored, frozen=True, kw_only=True):
     rating: int
 
 
+class AgainstPar(Stored, frozen=True, kw_only=True):
+    """The wire's `AgainstPar` describes each field."""
+
+    level: str
+    ahead: int = 0
+    equal: int = 0
+    behind: int = 0
+    margin: int = 0
+
+    def after(self, by: int) -> "AgainstPar":
+        ahead, equal, behind = self.ahead + (by > 0), self.equal + (by == 0), self.behind + (by < 0)
+        return replace(self, ahead=ahead, equal=equal, behind=behind, margin=self.margin + by)
+
+
 class RatedDay(Stored, frozen=True):
     """What the limits on feeding a rating have counted in one day, in UTC."""
 
@@ -88,6 +102,7 @@ class Career(Struct, frozen=True):
     rivals: tuple[Rivalry, ...] = ()
     progress: tuple[RatingPoint, ...] = ()  # newest first
     latest: RatedDay = RatedDay()
+    par: tuple[AgainstPar, ...] = ()
 
     def skill(self, game: str) -> Skill:
         return self.skills.get(game, Skill())
@@ -113,7 +128,7 @@ def add_race(careers: dict[int, Career], race: Race) -> dict[int, Career]:
     for table in by_table(places(race)):
         for place in table:
             if place.seat in careers and place.status != "absent":
-                after[place.seat] = add_game(careers[place.seat], blank, place, table)
+                after[place.seat] = add_game(careers[place.seat], blank, place, table, race.par)
         if race.counts_for_rating(table[0].table):
             one, other = (Duellist(race.seats[it.seat].who.owner, after[it.seat], it.place) for it in table)
             after[table[0].seat] = after_duel(one, other, blank.game, race.setup.date)
@@ -121,9 +136,17 @@ def add_race(careers: dict[int, Career], race: Race) -> dict[int, Career]:
     return after
 
 
-def add_game(career: Career, blank: Totals, mine: Placing, table: list[Placing]) -> Career:
+def add_game(
+    career: Career, blank: Totals, mine: Placing, table: list[Placing], par: dict[str, int]
+) -> Career:
     """`table` is best first, and `blank` says which totals the game belongs to."""
     career = _tally(career, blank, mine, outright=mine.place == 1 and len(table) > 1 and table[1].place > 1)
+    if par and not blank.practice:
+        old = {it.level: it for it in career.par}
+        new = (
+            old.get(level, AgainstPar(level=level)).after(mine.home - cards) for level, cards in par.items()
+        )
+        career = replace(career, par=tuple(new))
     return _meet(career, mine, table[table[0] is mine]) if len(table) == 2 else career
 
 

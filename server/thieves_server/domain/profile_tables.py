@@ -1,7 +1,15 @@
 """A profile's tables, and the leaderboard."""
 
 from thieves_protocol.cards import DECK_SIZE
-from thieves_protocol.messages.lobby import HeadToHead, PastRace, Profile, Rating, RatingPoint, Tally
+from thieves_protocol.messages.lobby import (
+    AgainstPar,
+    HeadToHead,
+    PastRace,
+    Profile,
+    Rating,
+    RatingPoint,
+    Tally,
+)
 from thieves_protocol.messages.tables import Cell, Column, Table
 from thieves_protocol.text import ordinal, titled
 from thieves_protocol.times import clock_face
@@ -23,6 +31,14 @@ _STATISTICS: list[Field[Tally]] = [
     figures("Best", lambda it: it.best_home),
     figures("Fastest", lambda it: clock_face(it.best_time) if it.solved else None),
 ]
+_PAR: list[Field[AgainstPar]] = [
+    (Column("Bot"), lambda it: Cell(it.level.title())),
+    figures("Ahead", lambda it: it.ahead),
+    figures("Level", lambda it: it.equal),
+    figures("Behind", lambda it: it.behind),
+    figures("Mean", lambda it: f"{it.margin / (it.ahead + it.equal + it.behind):+.1f}", "strong"),
+]
+_ABOUT_PAR = "Cards home beside each bot's on the same deals, leaving out practice."
 _RIVALS: list[Field[HeadToHead]] = [
     (Column("Rival"), lambda it: Cell(it.rival, "name" if it.rival.endswith("(bot)") else "player")),
     figures("Won", lambda it: it.won),
@@ -50,6 +66,7 @@ def profile_tables(profile: Profile, mine: bool) -> list[Table]:
         tabulate("Statistics", profile.tallies + profile.own_clock, _STATISTICS, "No finished games yet."),
         tabulate("Ratings", profile.ratings, ratings, unrated, _provisional(profile.ratings)),
         _progress(profile.progress, unrated),
+        tabulate("Par", profile.par, _PAR, "No games with a par yet.", _ABOUT_PAR),
         tabulate("Rivals", profile.rivals, _RIVALS, no_duels, hidden, lambda it: it.rival),
     ]
 

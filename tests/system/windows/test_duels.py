@@ -26,6 +26,7 @@ async def test_two_who_are_never_online_together_are_rated_once_across_two_nodes
     nodes[0].kill()
     result, before = await play("Bob", nodes[1], "forfeit")
     assert (result["final"], "Anastasia" in before) == (True, False)
+    assert list(result["par"]) == ["easy", "medium", "hard"]
     nodes[1].kill()
     nodes[0].start()
     won, lost = result["places"]

@@ -11,6 +11,7 @@ from thieves_protocol.times import clock_face
 
 from ..base import Choice
 from ..canvas import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
+from ..challenging import challenge_choice
 from ..replay.screen import ReplayScreen, save_replay
 from ..widgets import draw_score, left_edge
 from ..words import is_practice, spoken
@@ -44,6 +45,9 @@ class Results(Stage):
             choices.append(Choice("r", "restart this deal", partial(restart, shell, race)))
         for key, label, answer in _REMATCH_KEYS.get(race.rematch.code, ()):
             choices.append(Choice(key, label, partial(shell.send, Rematch(answer))))
+        rivals = [it.name for it in result.places if it.seat != race.you and not (it.bot or it.ghost)]
+        if len(rivals) == 1 and not race.event:
+            choices.append(challenge_choice(self, rivals[0], race.game.name))
         if not result.secret:
             fetch = partial(shell.ask, GetReplay(result.race), Replay)
             choices.append(Choice("v", "replay", partial(fetch, self._open_replay)))

@@ -18,6 +18,7 @@ from ..invites import Invites, Offer, copy_choice, draw_offer, is_local_only, of
 from ..loading import after
 from ..prompts import Confirm
 from ..race.practice import retry
+from ..race.result import deal_words
 from ..race.screen import RaceScreen
 from ..replay.screen import ReplayScreen
 from ..table import TableView
@@ -106,7 +107,11 @@ class WindowScreen(Screen):
         x, y = left_edge(canvas, _WIDTH), max((canvas.height - 32) // 3, 0) + 2
         canvas.centre(y, *spoken(view.headline))
         facts = [words.attendance(view), words.streak_words(view.streak)]
-        lines = [(words.terms(view), FAINT), (" · ".join(filter(None, facts)), PLAIN)]
+        lines = [
+            (view.par_words, PLAIN),
+            (words.terms(view), FAINT),
+            (" · ".join(filter(None, facts)), PLAIN),
+        ]
         for text, style in [*lines, (f"{view.note[:1].upper()}{view.note[1:]}", WARNING)]:
             if text:
                 canvas.centre(y := y + 1, text, style)
@@ -139,8 +144,7 @@ class WindowScreen(Screen):
         if view.event and self.shell.state.window and not self._is_current():
             return "The next deal is open: press q.", ACCENT
         if view.phase == "over":
-            deal = f"Deal {view.number}" if view.number else f"Seed {view.seed.hex()[:8]}…"
-            return f"{deal}{', verified against the cards' * bool(self._verified)}", FAINT
+            return deal_words(view.number, self._verified), FAINT
         if may_begin(view):
             return "You have one attempt. Once you begin, your clock runs even if you leave.", ACCENT
         if view.opener and self.shell.server is None:

@@ -24,6 +24,7 @@ export const SHAPES = {
   Actions: [{id: 0}, {"actions": "[]Action"}],
   Address: [{fingerprint: Uint8Array.of()}, {}],
   Advice: [{id: 0}, {}],
+  AgainstPar: [{ahead: 0, equal: 0, behind: 0, margin: 0}, {}],
   Asked: [{id: 0}, {}],
   Asker: [{device: "", id: 0}, {}],
   Board: [{pass_number: 1, last: "", card: null, auto: 0, offers: [], shortcuts: [], undo: 0, redo: 0, stuck: false, player: "", held: "", id: 0}, {}],
@@ -81,7 +82,7 @@ export const SHAPES = {
   People: [{online: [], more: 0, waiting: []}, {"waiting": "[]Waiter"}],
   Place: [{seat: 0, table: 0, time: 0, bot: "", wins: 0, rating: null, rating_change: 0, ghost: false}, {}],
   Pong: [{waiting: false, reason: "", id: 0}, {}],
-  Profile: [{tables: [], own_clock: [], progress: [], may_challenge: false, blocked: false, id: 0}, {"ratings": "[]Rating", "tallies": "[]Tally", "rivals": "[]HeadToHead", "history": "[]PastRace", "tables": "[]Table", "own_clock": "[]Tally", "progress": "[]RatingPoint"}],
+  Profile: [{tables: [], own_clock: [], progress: [], par: [], may_challenge: false, blocked: false, id: 0}, {"ratings": "[]Rating", "tallies": "[]Tally", "rivals": "[]HeadToHead", "history": "[]PastRace", "tables": "[]Table", "own_clock": "[]Tally", "progress": "[]RatingPoint", "par": "[]AgainstPar"}],
   Progress: [{watchers: 0, id: 0}, {"players": "[]Racer"}],
   Push: [{kinds: [], endpoint: "", id: 0}, {}],
   QrCode: [{id: 0}, {}],
@@ -121,5 +122,5 @@ export const SHAPES = {
   Waiting: [{game: "", id: 0}, {}],
   Welcome: [{private: false, site: "", club: "", mine: false, id: 0}, {"address": "Address"}],
   WindowRow: [{you: false, table: 0, bot: "", place: 0, home: 0, time: 0, status: null, race: "", rating: null, rating_change: 0}, {}],
-  WindowView: [{turn: null, race: "", scores: false, seats: 0, entered: 0, played: 0, note: "", void: false, commitment: Uint8Array.of(), seed: Uint8Array.of(), number: "", join: Uint8Array.of(), watch: Uint8Array.of(), opener: false, event: "", day: "", streak: 0, share: "", headline: {}, rated: false, begins_at: 0, may_decline: false, terms: [], id: 0}, {"game": "GameInfo", "options": "Options", "rows": "[]WindowRow", "headline": "Sentence"}],
+  WindowView: [{turn: null, race: "", scores: false, seats: 0, entered: 0, played: 0, note: "", void: false, commitment: Uint8Array.of(), seed: Uint8Array.of(), number: "", join: Uint8Array.of(), watch: Uint8Array.of(), opener: false, event: "", day: "", streak: 0, share: "", headline: {}, rated: false, begins_at: 0, may_decline: false, terms: [], par: {}, par_words: "", id: 0}, {"game": "GameInfo", "options": "Options", "rows": "[]WindowRow", "headline": "Sentence"}],
 };

@@ -35,6 +35,7 @@ class Attempt(Stored, frozen=True):
     begins_at: int = 0  # in a rated duel, the date at which it begins by itself
     counted: bool = False  # in its player's career, once the window has closed
     rating: tuple[int, int] | None = None  # after a rated duel, and the change
+    par: dict[str, int] = {}
 
     @property
     def ended(self) -> bool:
@@ -101,7 +102,7 @@ def end(mine: Attempt | None, race: Race) -> Attempt | None:
         return None
     seat = race.seats[0]
     status = seat.status if seat.ended else "absent"
-    return replace(mine, status=status, reached=seat.reached, moved=bool(seat.step))
+    return replace(mine, status=status, reached=seat.reached, moved=bool(seat.step), par=race.par)
 
 
 def decline(window: Window, tally: Tally, mine: Attempt | None) -> Attempt | None:

@@ -12,6 +12,7 @@ from thieves_protocol.messages.race import Options
 
 from ...rules.games import find_game
 from ..race.views import game_info
+from ..race.words import par_words
 from ..shapes import recast
 from .attempts import Attempt, Tally, placing
 from .daily import share_lines
@@ -94,6 +95,11 @@ def window_view(window: Window, sheet: Sheet, mine: Attempt | None, streak: int 
             mine.player == plan.opener and not plan.rated,
         )
         view.share = share_lines(plan.title, mine, streak) if plan.day and _has_score(mine) else ""
+        if mine.played:
+            view.par, view.par_words = (
+                mine.par,
+                par_words(mine.par, len(mine.reached) if _has_score(mine) else None),
+            )
         view.begins_at = mine.begins_at if view.turn == "waiting" else 0
         view.may_decline = mine.unasked and view.turn == "waiting"
     elif plan.kind == "daily" and not window.closed:

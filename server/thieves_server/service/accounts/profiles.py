@@ -58,6 +58,7 @@ class Profiles:
         )
         profile.own_clock = [recast(totals, m.Tally) for totals in career.tallies if totals.kind]
         profile.progress = [recast(it, m.RatingPoint) for it in career.progress]
+        profile.par = [recast(it, m.AgainstPar) for it in career.par]
         profile.may_challenge = not mine and asker.role in ("player", "organiser")
         profile.blocked = player in (await preferences(self._store, asker.id)).blocked
         return replace(profile, tables=profile_tables(profile, mine))

@@ -43,11 +43,12 @@ async def _count(
     if (now := await records.get(keys[people[0].player][0], Attempt)) is None or now.counted:
         return
     before = {player: await records.get(key, Career) or Career() for player, (_, key) in keys.items()}
+    blank = Totals(game=game, kind=plan.kind)
     placings = {it.player: attempts.placing(it, place) for it, place in table}
     # Two who happen to be alone in a daily race have not met.
     seen = list(placings.values()) if plan.seats else []
     after = {
-        id: add_game(it, Totals(game=game, kind=plan.kind), placings[id], seen) for id, it in before.items()
+        it.player: add_game(before[it.player], blank, placings[it.player], seen, it.par) for it in people
     }
     if plan.rated and len(people) == 2:
         one, other = (Duellist(it.player, after[it.player], place, it.moved) for it, place in table)
@@ -70,7 +71,9 @@ def history(window: Window, everyone: list[Attempt]) -> dict[str, bytes]:
         if attempt.played and not attempt.bot:
             table = [row for row in ranked if row[0].table == attempt.table]
             if len(table) > MOST_SEATS:
-                table = list(dict.fromkeys([*table[:_LEADERS_KEPT], (attempt, place)]))
+                table = table[:_LEADERS_KEPT] + [(attempt, place)] * (
+                    (attempt, place) not in table[:_LEADERS_KEPT]
+                )
             entry = stored.HistoryEntry(
                 race=plan.id,
                 game=plan.options.game,

@@ -11,6 +11,7 @@ import { keyOf } from "../../parts/keyboard.js";
 import { proof } from "../../parts/proof.js";
 import { table } from "../../parts/table.js";
 import { actions, button, linkButton, panel, person, primary, profileLink } from "../../parts/widgets.js";
+import { challengeButton } from "../people.js";
 import { dealAgain } from "./opening.js";
 import { restart } from "./restart.js";
 import { readyClock } from "./room.js";
@@ -48,6 +49,7 @@ export function result(app, visit) {
       const game = played(state);
       const { race, ended } = game;
       const { text, code } = race.rematch;
+      const rivals = ended.places.filter((it) => it.seat !== race.you && !it.bot && !it.ghost);
       return page(app, game, [
         text && h("p.news", { role: "status" }, text),
         actions(
@@ -56,6 +58,10 @@ export function result(app, visit) {
           code === "offer" && primary("Rematch", rematch("yes")),
           code === "accept" && [primary("Rematch", rematch("yes")), button("Decline", rematch("no"))],
           code === "withdraw" && button("Withdraw the offer", rematch("no")),
+          app.mayPlay &&
+            !race.event &&
+            rivals.length === 1 &&
+            challengeButton(app, rivals[0].name, race.game.name),
           !ended.secret && linkButton("Replay", `#/replay/${ended.race}`),
           button("Boards", () => Object.assign(visit, { showsBoards: true })),
           button(race.event ? "Standings" : "Home", visit.back),

@@ -37,6 +37,7 @@ export function myTurn(app, view) {
   /** @param {boolean} block */
   const decline = async (block) => (await app.send({ type: "decline", window, block })) && app.go("/");
   const facts = [
+    view.par_words && h("p", view.par_words),
     closing && (view.scores || !view.rated) && h("p", closing),
     view.note && h("p.news", sentence(view.note)),
     proof(checks.get(view) ?? null, view),

@@ -56,6 +56,7 @@ async def test_two_who_are_never_online_together_are_rated_once_and_told(cluster
     assert [(it.rival, it.won) for it in profile.rivals] == [("Bob", 1)]
     assert [(it.kind, it.played, it.first) for it in profile.own_clock] == [("challenge", 1, 1)]
     assert [it.rating for it in profile.progress] == [over.rows[0].rating]
+    assert {it.level: over.rows[0].home - it.margin for it in profile.par} == over.par != {}
 
 
 @simulated
@@ -75,6 +76,8 @@ async def test_until_my_game_ends_i_hear_the_same_whether_or_not_i_have_a_rival(
         await peer.ask(lobby.GetProfile())
         assert await peer.refused(lobby.GetReplay(view(peer).window)) == "no-replay"
         assert [it.name for it in peer.state.progress.players] == [name]
+        await asyncio.sleep(15)
+        assert not [it for it in peer.heard if getattr(it, "par", None) or getattr(it, "par_words", None)]
         said.append((heard(peer), repr(peer.heard)))
         await peer.ask(race.Done())
         await until(peer, lambda it: it.turn == "played")

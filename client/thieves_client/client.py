@@ -22,7 +22,7 @@ from thieves_protocol.messages.evenings import EnterEvent
 from thieves_protocol.messages.race import Join, OpenRace, Options, Play, Watch
 from thieves_protocol.messages.session import Invitation, Listen, Share, Shared
 
-from .connection.connector import NOT_MY_SECRET, Connector, Naming
+from .connection.connector import NOT_MY_SECRET, WATCH_INSTEAD, Connector, Naming
 from .connection.dial import Unreachable
 from .connection.link import Link
 from .files.attempts import SeenDeals
@@ -200,7 +200,11 @@ class Client(Link):
             raise BadInput("this client has no invite")
         if invitation.opens not in ("server", "identity"):
             watching = invitation.opens.endswith("watch")
-            await self.ask(Watch(invite.code) if watching else Join(invite.code, me), Reply)
+            try:
+                await self.ask(Watch(invite.code) if watching else Join(invite.code, me), Reply)
+            except Refusal as refusal:
+                refusal.reason += WATCH_INSTEAD.get(refusal.code, "")
+                raise
 
     async def share(self, public_url: str = "", internet: bool = False, port: int = 0) -> None:
         """Share my game, and those that I open until I leave one: on the LAN, by address or by tunnel."""

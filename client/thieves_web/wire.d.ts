@@ -35,10 +35,10 @@ declare namespace Wire {
   interface Commentary { type: "commentary"; text: string; id: number }
   interface CreateEvent { type: "create_event"; values: { [key: string]: string }; zone?: string; key?: Uint8Array; id?: number }
   interface Created { type: "created"; event: string; id: number }
-  interface Daily { type: "daily"; game?: string; day?: string; id?: number }
+  interface Daily { type: "daily"; game?: string; day?: string; utc_offset?: number | null; id?: number }
   interface DealReport { race: string; game_number: number; over: boolean; void: boolean; seed: Uint8Array; number: string }
   interface Decline { type: "decline"; window: string; block?: boolean; id?: number }
-  interface Device { device: string; label: string; added: number; this: boolean; link: boolean; takes: Array<string> }
+  interface Device { device: string; label: string; added: number; this: boolean; link: boolean; takes: Array<string>; used: number }
   interface Devices { type: "devices"; devices: Array<Device>; id: number }
   interface Done { type: "done"; id?: number }
   interface DraftEvent { type: "draft_event"; values?: { [key: string]: string }; zone?: string; id?: number }

@@ -73,7 +73,8 @@ class Terminal:
         self._set_size(*size)
         self._modes = termios.tcgetattr(self._slave)
         variables = {"PATH": os.environ["PATH"], "TERM": "xterm-256color", "LANG": "C.UTF-8"}
-        variables |= {"THIEVES_HOME": str(home), "HOME": str(home)} | (env or {})
+        variables |= {"THIEVES_HOME": str(home), "HOME": str(home)}
+        variables |= {"PYTHONPATH": os.environ.get("PYTHONPATH")} | (env or {})
         self.process = subprocess.Popen(
             ["/bin/sh", "-c", _ADOPT, os.ttyname(self._slave), *program, *map(str, args)],
             env={name: value for name, value in variables.items() if value is not None},

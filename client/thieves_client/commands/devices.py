@@ -26,7 +26,7 @@ from thieves_protocol.times import spell_time
 from ..client import Client
 from ..json_mode.output import emit
 from ..screens.letting_in import how_to_get_in, let_in_words
-from ..screens.words import day, port_advice
+from ..screens.words import day, moment, port_advice
 from .group import thieves
 from .options import CommonOptions, Sharing, sharing_options
 from .printing import say
@@ -109,6 +109,7 @@ def devices(common: CommonOptions, words: tuple[str, ...]) -> None:
             label = plain("Sign-in link" if it.link else it.label or "Unnamed device")
             label += " (this one)" * it.this
             row = f"{plain(it.device)}  {day(it.added) if it.added else '':10}  {label}"
+            row += f", last signed in {moment(it.used)}" if it.used and not it.this else ""
             click.echo(f"Signed out: {label}" if words else row)
 
     fetch(common.client(), work)

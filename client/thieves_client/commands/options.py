@@ -53,11 +53,16 @@ class CommonOptions:
     port: int = 0
 
     def client(
-        self, invite: str | None = None, any_name: bool = False, event: str | None = None, ask: bool = False
+        self,
+        invite: str | None = None,
+        any_name: bool = False,
+        event: str | None = None,
+        ask: bool = False,
+        seat: bool = False,
     ) -> Client:
         """An invite's server comes before the one in the settings, and --server before both."""
         server = self.server or (None if invite else self.settings.server)
-        naming = Naming(self.settings.name, event, ask)
+        naming = Naming(self.settings.name, event, ask, seat)
         return Client(
             server,
             self.name if self.named else None,

@@ -73,7 +73,7 @@ def join(common: CommonOptions, invite: tuple[str, ...], me: bool | None, ask: b
         if common.json and opens in ("server", "identity"):
             emit({"type": "welcome", "name": client.welcome.name, "role": client.welcome.role})
 
-    follow(common, common.client(word), enter)
+    follow(common, common.client(word, seat=True), enter)
 
 
 @thieves.command()

@@ -11,6 +11,7 @@ from thieves_protocol.messages.windows import MOST_CHALLENGED, Daily, OpenChalle
 from thieves_protocol.times import DAY
 
 from ..client import Client
+from ..model.zone import my_utc_offset
 from ..screens.windows.screen import WindowScreen
 from .group import thieves
 from .options import CommonOptions, Sharing, race_options, sharing_options
@@ -39,4 +40,5 @@ def challenge(common: CommonOptions, options: Options, within: int, to: str, sha
 @click.option("--day", metavar="DATE", default="", help="An earlier day, such as 2031-04-25.")
 def daily(common: CommonOptions, game: str, day: str) -> None:
     """Play today's daily race: one secret, winnable deal for everyone on a server."""
-    follow(common, common.client(), lambda client: client.send(Daily(game, day)), screen=WindowScreen)
+    request = Daily(game, day, my_utc_offset())
+    follow(common, common.client(), lambda client: client.send(request), screen=WindowScreen)

@@ -26,6 +26,8 @@ _SIGN_IN_SECONDS = 10
 _FORMER_NAMES_TRIED = 5
 # What a server may answer to the right name with the wrong secret.
 NOT_MY_SECRET = ("name-taken", "private", "bad-invite")
+# What is added to a refusal of a race's seat, by its code.
+WATCH_INSTEAD = dict.fromkeys(("full", "over"), "; `thieves watch` takes the same invite")
 
 
 class NameNeeded(ThievesError):
@@ -39,6 +41,7 @@ class Naming:
     default: str | None = None  # from the settings; it comes before my usual name on a server
     event: str | None = None  # the ID of the event that a command is about; empty if it is not known
     ask: bool = False  # whether to raise NameNeeded rather than use my login name on a new shared server
+    seat: bool = False  # whether I come only for the invite's seat, and so need no name if it has none
 
 
 class _Entry(NamedTuple):
@@ -149,6 +152,9 @@ class Connector:
         self._recognise(connection)
         # A code may be good for one use, so it is shown only until it has let me in.
         entry = _Entry(self.name) if self._server_id else await self._read_invites(connection)
+        found, newcomer = self.invitation, not (entry.invited or self.keyring.names(connection.server))
+        if self._naming.seat and newcomer and found and found.refusal:
+            raise Refusal(found.refusal, found.reason + WATCH_INSTEAD.get(found.refusal, ""))
         self.name = entry.name
         names = [entry.name] if entry.name else self._names_to_try(connection.server)
         # My own server gives a name to whoever can read its note, unless it is a guest's.

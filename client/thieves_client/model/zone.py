@@ -1,7 +1,7 @@
 """This machine's time zone."""
 
 import contextlib
-from datetime import datetime
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import tzlocal
@@ -18,3 +18,8 @@ def my_zone() -> str:
         if (now := datetime.now(ZoneInfo(zone))).utcoffset() == now.astimezone().utcoffset():
             return zone
     return ""
+
+
+def my_utc_offset() -> int:
+    """In minutes, as of now."""
+    return (datetime.now().astimezone().utcoffset() or timedelta()) // timedelta(minutes=1)

@@ -12,6 +12,7 @@ from thieves_protocol.shuffle import parse_deal_number
 from thieves_protocol.text import counted
 from thieves_protocol.times import DAY, MINUTE
 
+from ..model.zone import my_utc_offset
 from .base import Choice, Failed, Screen, Shell
 from .canvas import ACCENT, CHOSEN, FAINT, PLAIN, Canvas, wrap
 from .loading import Loading, after
@@ -160,7 +161,7 @@ class DailyForm(Form):
     needs_solver = True
 
     def begin(self, chosen: dict[str, Any]) -> Screen:
-        return after(self.shell, Daily(**chosen), WindowScreen)
+        return after(self.shell, Daily(**chosen, utc_offset=my_utc_offset()), WindowScreen)
 
 
 class QuickForm(Form):

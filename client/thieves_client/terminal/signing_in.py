@@ -25,7 +25,9 @@ class SigningIn:
     def new_client(self, server: str | None, invite: str | None = None) -> Client:
         place = parse_invite(invite).address.place if invite else server
         name = self._chosen_names.get(place, self._given_name)
-        return Client(server, name, invite=invite, naming=Naming(self._shell.settings.name, ask=True))
+        return Client(
+            server, name, invite=invite, naming=Naming(self._shell.settings.name, ask=True, seat=True)
+        )
 
     def keep_name(self, client: Client) -> None:
         client.keep_name()

@@ -27,6 +27,7 @@ class Device(Part, frozen=True, kw_only=True):
     this: bool = False  # whether it is the one that asked
     link: bool = False  # whether it is a sign-in link
     takes: tuple[str, ...] = ()  # the IDs of the links and devices that go too, if I sign it out
+    used: int = 0  # Unix seconds, to within five minutes: when it last signed in; 0 if that is not known
 
 
 class Devices(Reply, tag="devices"):

@@ -76,6 +76,7 @@ class Daily(Request, tag="daily"):
 
     game: str = "forty-thieves"  # one that has a solver
     day: str = ""  # such as `2031-04-25`, in UTC; empty for today
+    utc_offset: int | None = None  # the minutes by which my clock is ahead of UTC, for my streak
 
     follows = True
 

@@ -38,6 +38,7 @@ async def serve_locally(config: Config, linger: float, lan_host: str, patience: 
         sharing = node.sharing
         await sharing.games.load(ports.shared_every_game())
         await ports.open(node, listener, await sharing.needs_port())
+        node.pool.fill("forty-thieves")
         alone_since = shared_at = node.runtime.clock.monotonic()
         while not stopping.is_set():
             if _inode(config.data / FILE_NAME) != store_file:

@@ -178,7 +178,16 @@ class Node:
             limits,
             SessionHandlers(config, self.server, health, local),
             AccountHandlers(
-                store, self.server, invites, accounts, devices, access, sanctions, bans, letting_in
+                store,
+                self.server,
+                invites,
+                accounts,
+                devices,
+                access,
+                sanctions,
+                bans,
+                letting_in,
+                runtime.tasks,
             ),
             ClubHandlers(
                 store, limits, self.members, rosters, devices, events, club_log, access, bans, renaming

@@ -106,7 +106,7 @@ def local(folder: Path, linger: int, lan_host: str, tunnel_patience: int, bot_pa
 
     logging.start("warning")
     try:
-        config = Config(data=folder, pool=1, bot_pace=bot_pace)
+        config = Config(data=folder, pool=2, bot_pace=bot_pace)
         loop.run(serve_locally(config, max(linger, 100) / SECOND, lan_host, tunnel_patience / SECOND))
     except FolderInUse as error:
         fail("thieves-server", str(error), IN_USE)

@@ -6,6 +6,7 @@ from thieves_protocol.messages import devices as d
 from thieves_protocol.messages import session as m
 from thieves_protocol.messages.base import Reply
 
+from ..runtime.tasks import Tasks
 from ..service.accounts.access import Access
 from ..service.accounts.accounts import Accounts
 from ..service.accounts.devices import Devices
@@ -30,6 +31,7 @@ class AccountHandlers:
     sanctions: Sanctions
     bans: EventBans
     letting_in: LettingIn
+    tasks: Tasks
 
     @handles(m.Peek, "greeted")
     async def peek(self, session: Session, request: m.Peek) -> Reply:
@@ -42,6 +44,8 @@ class AccountHandlers:
     async def sign_in(self, session: Session, request: m.SignIn) -> Reply:
         await self.accounts.sign_in(session, request)
         player, server, access = session.player, self.server, self.access
+        # Nobody's sign-in should wait for this write, or fail with it.
+        self.tasks.start(self.devices.note_use(player))
         return m.Welcome(
             player.name,
             player.role,

@@ -62,6 +62,8 @@ class RaceHandlers:
             raise BadInput("only a deal with a number or a seed can be played again")
         number = "" if record.number is None else str(record.number)
         options = Options(game=game.name, players=1, take_back=record.take_back, deal=number)
+        # This is for the new deal that a client offers afterwards.
+        options = replace(options, prefer_winnable=True)
         deal = None if number else Deal(seed=parse_seed(record.seed or ""))
         player = session.player
         ghosts = (

@@ -57,7 +57,7 @@ class WindowHandlers:
 
     @handles(m.Daily, "player", cost=10)
     async def daily(self, session: Session, request: m.Daily) -> None:
-        await self.dailies.follow(session, request.game, request.day)
+        await self.dailies.follow(session, request)
 
     @handles(m.GetCalendar, "player", cost=20)
     async def get_calendar(self, session: Session, request: m.GetCalendar) -> Reply:

@@ -45,6 +45,7 @@ class Key(Stored, frozen=True):
     by_link: bool = False  # it came by a kept link or by asking, so it can come again if it is forgotten
     via: tuple[str, ...] = ()  # the IDs of the devices whose links led to this key, the earliest first
     push: Subscription | None = None
+    used: int = 0  # Unix seconds; about when it last signed in, if that was after it was added
 
 
 class Account(Stored, frozen=True):
@@ -62,6 +63,7 @@ class Account(Stored, frozen=True):
     taken_from: str = ""  # the guest who gave up a name to this member, and whose devices may still give it
     feed: bytes = b""  # the secret in the address of its calendar feed
     owner: bool = False  # it has signed in to a personal server with the token, which only its user can read
+    signed_out: tuple[bytes, ...] = ()  # the digests of the latest devices that it has lost
 
     @property
     def names(self) -> tuple[str, ...]:

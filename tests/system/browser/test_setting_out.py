@@ -3,10 +3,12 @@
 import re
 
 import pytest
+from msgspec.structs import replace
 from playwright.async_api import expect
 
 from tests.system.browser.visitors import unique
 from thieves_protocol.messages.race import Options
+from thieves_protocol.messages.windows import Daily
 from thieves_protocol.notation import STOCK
 
 pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.ci_only]
@@ -54,3 +56,30 @@ async def test_my_devices_are_listed_as_they_come_and_i_can_correct_my_name(visi
     await me.sees(f"Hello, {name}")
     await other.page.reload()
     await other.sees(f"Hello, {name}")
+
+
+async def test_a_browser_that_was_signed_out_while_it_was_closed_is_told_so(visit):
+    me = await visit("/devices", name="Lou")
+    await me.click("Add a device")
+    link = await me.page.get_by_label("Sign-in link").input_value()
+    await me.click("Close")
+    other = await visit(link.partition("#")[2])
+    await other.sees("Hello")
+    await other.page.goto("about:blank")
+    await me.page.get_by_role("listitem").filter(has_text="Last signed in").get_by_role("button").click()
+    await me.page.get_by_role("dialog").get_by_role("button", name="Sign out").click()
+    await expect(me.button("Sign out")).to_have_count(1)
+    await other.go("/")
+    await other.sees("This device is signed out")
+    await expect(other.button("Ask to be let in")).to_be_visible()
+
+
+async def test_a_daily_that_has_closed_leads_to_todays(visit, player):
+    ana = await player("Ana")
+    await ana.send(Daily())
+    today = await ana.until(lambda state: state.window and state.window.commitment and state.window)
+    me = await visit("/daily", name="Dee")
+    await expect(me.button("Ready")).to_be_visible()
+    await me.hear(replace(today, phase="over", turn=None))
+    await me.click("Go to today's race")
+    await expect(me.button("Ready")).to_be_visible()

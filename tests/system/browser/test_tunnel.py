@@ -38,8 +38,8 @@ async def test_a_terminal_races_a_phone_which_comes_back_by_a_new_link(browser, 
         def shows(pattern):
             return asyncio.to_thread(ana.expect, pattern)
 
+        await shows(r"█▀▀▀▀▀█[\s\S]*q leave")
         link = (await shows(LINK))[0]
-        await shows("█▀▀▀▀▀█")
         async with friend(browser, cloudflare, link) as bob:
             await bob.give_name("Bob")
             await bob.click("Ready")
@@ -56,9 +56,10 @@ async def test_a_terminal_races_a_phone_which_comes_back_by_a_new_link(browser, 
             await bob.sees("ask whoever invited you for a new link")
             await shows("Your link has changed")
             ana.press("\x07")
+            await shows(r"Send them this[\s\S]*back")
             new = (await shows(LINK))[0]
             assert new != link
-            ana.press("esc")
+            ana.press("q")
             await bob.page.goto(new)
             await bob.click("I am one of its players")
             await bob.page.get_by_label("Name").fill(bob.name)
@@ -67,9 +68,9 @@ async def test_a_terminal_races_a_phone_which_comes_back_by_a_new_link(browser, 
             digits = await bob.page.locator(".digits").inner_text()
             await shows(f"asks to be let in as {bob.name}")
             ana.press("\x07")
-            await shows("code")
+            await shows("Which code")
             ana.type(f"{digits}\r")
-            await shows(r"Let .* in")
+            await shows("y let in")
             ana.press("y")
             await bob.click("Take my seat")
             await bob.has(STOCK, "63 cards")

@@ -101,5 +101,5 @@ async def test_the_host_resets_a_name_on_a_running_open_server(server, home, sig
     invite = json.loads(done.stdout)["invite"]
     assert await sign_in("new", invite) == "Ana"
     assert json.loads(done.stderr)["action"] == "reset"
-    with pytest.raises(Refusal, match="taken"):
+    with pytest.raises(Refusal, match="signed out"):
         await sign_in(home.name, server.place, "Ana")

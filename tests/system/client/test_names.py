@@ -5,6 +5,7 @@ import shutil
 
 from tests.support.events import thieves
 from tests.support.races import Script
+from thieves_protocol.messages.race import Options
 
 
 def names_in(home):
@@ -55,3 +56,10 @@ async def test_i_can_correct_my_name(server):
     at = "--server", server.place
     assert await thieves("rename", "Ana", "Li", "--name", "Anq", *at) == "You are now Ana Li.\n"
     assert "(this one)" in await thieves("devices", "--name", "Ana Li", *at)
+
+
+async def test_a_full_race_takes_no_name_and_offers_to_be_watched(home, server, connect, tmp_path):
+    ana = await connect(server, "Ana", home=tmp_path / "ana")
+    await ana.open_race(Options(players=2, bots=("easy",)))
+    words = await thieves("join", ana.invite(ana.state.race.join), "--name", "Late", "--json", status=1)
+    assert ("is full" in words, "thieves watch" in words, names_in(home)) == (True, True, set())

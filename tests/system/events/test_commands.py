@@ -17,7 +17,7 @@ from thieves_protocol.messages.session import Ping
 
 async def test_an_evening_by_commands_and_json_lines(server, home, tmp_path):
     org = "--server", server.place, "--name", "Org"
-    terms = "--format", "swiss", "--rounds", "2", "--break", "1s", "--countdown", "0"
+    terms = "--format", "swiss", "--rounds", "2", "--break", "1s", "--countdown", "0", "--no-winnable"
     invite = json.loads(await thieves("event", "new", "Tuesday", *terms, *org, "--json"))
     id, roster = invite["event"], tmp_path / "roster.csv"
     assert "nobody is checked in" in await thieves("event", "start", id, *org, status=1)

@@ -115,7 +115,7 @@ def test_practice_resumes_hints_and_counts(thieves, club, home):
 def test_a_best_of_three_says_how_it_stands(thieves, club):
     cy, di, _ = duel(thieves, club.place, "Cy", "Di", "--best-of", "3")
     cy.expect("Game 1 of 3")
-    di.type("QF")
+    di.type("QFy")
     di.expect("Your game has ended")
     cy.type("Qy")
     di.expect(r"Games so far: Cy 1, Di 0[\s\S]*The next game starts")

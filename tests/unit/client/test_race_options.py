@@ -5,7 +5,9 @@ from click.testing import CliRunner
 from tests.unit.client.screens.test_windows import Shell
 from thieves_client.commands.options import race_options
 from thieves_client.screens.forms import FriendForm
+from thieves_client.screens.race.practice import numbered
 from thieves_protocol.messages.lobby import Games
+from thieves_protocol.messages.race import Options
 from thieves_server.domain.race.views import game_info
 from thieves_server.rules.games import find_game
 
@@ -27,3 +29,7 @@ def test_a_form_offers_a_winnable_deal_first_where_the_game_has_them():
     assert form.chosen()["prefer_winnable"]
     shell.press("right")
     assert "prefer_winnable" not in form.chosen()
+
+
+def test_practice_that_prefers_a_winnable_deal_is_given_no_number():
+    assert numbered(Options(players=1, prefer_winnable=True), b"1").deal == ""

@@ -25,7 +25,7 @@ def daily_deal(unix_seconds: float) -> str:
 
 def numbered(options: Options, token: bytes) -> Options:
     """A random deal gets a number, so that it can be played again or passed on."""
-    if options.deal or options.winnable:
+    if options.deal or options.winnable or options.prefer_winnable:
         return options
     return replace(options, deal=str(int.from_bytes(token, "big") % _RANDOM_DEALS + 1))
 

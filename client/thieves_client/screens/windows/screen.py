@@ -12,6 +12,7 @@ from thieves_protocol.messages.tables import Table
 from thieves_protocol.records import Record
 
 from ...model.windows import has_deal, may_begin, my_row
+from ...model.zone import my_utc_offset
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, BAD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..invites import Invites, Offer, copy_choice, draw_offer, is_local_only, offer, qr_choice, share_choice
@@ -81,6 +82,8 @@ class WindowScreen(Screen):
         answerable = view.kind == "challenge" and view.turn and (view.entered > 1 or not view.rated)
         if answerable and (view.turn == "played" or view.phase == "over"):
             choices.append(Choice("r", "challenge back", partial(shell.send, m.ChallengeBack(view.window))))
+        if view.day and view.phase != "open":
+            choices.append(Choice("t", "today's race", self._open_day))
         if view.phase == "over":
             choices.append(Choice("v", "replay", partial(self._with_records, self._replay)))
             choices.append(Choice("p", "practise", partial(self._with_records, self._practise)))
@@ -227,10 +230,10 @@ class WindowScreen(Screen):
         self.shell.tell("Offered to your terminal's clipboard. If it is not there, select the lines above.")
 
     def _open_calendar(self) -> None:
-        def pick(day: str) -> None:
-            self.shell.send(m.Daily(self.view.game.name, day))
+        self.shell.push(CalendarScreen(self.shell, self.view.game, self.view.day, self._open_day))
 
-        self.shell.push(CalendarScreen(self.shell, self.view.game, self.view.day, pick))
+    def _open_day(self, day: str = "") -> None:
+        self.shell.send(m.Daily(self.view.game.name, day, my_utc_offset()))
 
     def _ask_decline(self) -> None:
         answers = [

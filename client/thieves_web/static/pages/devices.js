@@ -1,7 +1,7 @@
 /** One name on several devices: adding one, keeping a way back, and signing one out. */
 
 import { identityFor, keepName, usualName } from "../client/identity.js";
-import { day, dotted, spellTime } from "../client/words.js";
+import { day, spellTime, timeOfDay } from "../client/words.js";
 import { h, submitted } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { inviteLink, shareBox } from "../parts/share.js";
@@ -12,6 +12,9 @@ import { storageWord } from "./welcome.js";
 /** @import {App, Page} from "../app.js" */
 
 const LOOK_EVERY = 3000;
+
+/** @param {number} seconds */
+const when = (seconds) => `${day(seconds)}, ${timeOfDay(seconds)}`;
 
 /** @param {Wire.Device} it */
 const labelOf = (it) => (it.link ? "Sign-in link" : it.label || "A device");
@@ -50,7 +53,8 @@ export async function open(app) {
       h(
         "span",
         h("strong", labelOf(it)),
-        h("small", dotted(it.this && "This device", it.added > 0 && `Added ${day(it.added)}`)),
+        h("small", it.this ? "This device" : it.used > 0 && `Last signed in ${when(it.used)}`),
+        h("small", it.added > 0 && `Added ${when(it.added)}`),
       ),
       button(it.link ? "Revoke" : "Sign out", () => askSignOut(it)),
     );

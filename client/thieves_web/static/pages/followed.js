@@ -38,7 +38,12 @@ export const ownClock = (app, id) =>
 export const pastRound = (app, id) => follow(app, false, { type: "follow_window", window: id, seat: false });
 
 /** @param {App} app @param {string} game */
-export const daily = (app, game) => follow(app, false, { type: "daily", game: game || undefined });
+export const daily = (app, game) =>
+  follow(app, false, {
+    type: "daily",
+    game: game || undefined,
+    utc_offset: 0 - new Date().getTimezoneOffset(),
+  });
 
 /** @param {App} app @param {string} id an event's */
 export const checkIn = (app, id) => enter(app, { type: "enter_event", event: id });

@@ -14,7 +14,7 @@ import { hero, namePage, needsAnotherName, signIn } from "./welcome.js";
 /** @import {App, Page} from "../app.js" */
 
 /** Any other refusal may pass, and an invite that has been used could not give the name back. */
-const NOT_MY_SECRET = ["name-taken", "name-listed", "private"];
+const NOT_MY_SECRET = ["name-taken", "name-listed", "private", "signed-out"];
 
 /** A title for when the server gives none, what accepting does, and the button's words.
  * @type {Record<Wire.Invitation["opens"], [string, string, string]>} */

@@ -7,13 +7,12 @@ import { h, submitted } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { field } from "../parts/widgets.js";
 import { parseCard } from "../protocol/cards.js";
-import { asRefusal } from "../protocol/errors.js";
+import { asRefusal, Refusal } from "../protocol/errors.js";
 import { MAX_NAME } from "../protocol/generated.js";
 import { advised, askInButton } from "./trouble.js";
 
 /** @import {App, Opener, Page} from "../app.js" */
 /** @import {Child} from "../parts/dom.js" */
-/** @import {Refusal} from "../protocol/errors.js" */
 
 const PITCH = "Forty Thieves solitaire, head to head. The same deal, the same clock: most cards home wins.";
 
@@ -43,7 +42,12 @@ export const needsAnotherName = ({ code }) => code === "name-taken" || code === 
 /** Rejects with a Refusal. @param {App} app @param {string} name @param {Uint8Array} [code] the invite in hand */
 export async function signIn(app, name, code) {
   const identity = identityFor(name, code);
-  await app.connect(identity);
+  await app.connect(identity).catch((error) => {
+    const { fields } = asRefusal(error);
+    throw fields.signed_out
+      ? new Refusal("signed-out", "this device has been signed out", { fields })
+      : error;
+  });
   keepName(app.client.welcome?.name ?? name, identity);
 }
 

@@ -74,6 +74,9 @@ export function windowPage(app) {
           ".pair",
           h(
             ".stack",
+            view.day &&
+              view.phase !== "open" &&
+              actions(linkButton("Go to today's race", `#/daily/${view.game.name}`, { class: "primary" })),
             myTurn(app, view),
             view.event && actions(linkButton("The league's standings", `#/event/${view.event}`)),
             invite(view),

@@ -43,7 +43,7 @@ export const SHAPES = {
   Commentary: [{id: 0}, {}],
   Created: [{id: 0}, {}],
   DealReport: [{game_number: 1, over: false, void: false, seed: Uint8Array.of(), number: ""}, {}],
-  Device: [{label: "", added: 0, this: false, link: false, takes: []}, {}],
+  Device: [{label: "", added: 0, this: false, link: false, takes: [], used: 0}, {}],
   Devices: [{id: 0}, {"devices": "[]Device"}],
   EventChat: [{id: 0}, {}],
   EventForm: [{length: "", problem: "", id: 0}, {"fields": "[]Field", "more": "[]Field"}],

@@ -16,6 +16,7 @@ _WATCHING = {
 
 def detail(race: Race, grade: str, you: int | None) -> str:
     options, rated = race.options, race.policy.rated
+    hoped = options.prefer_winnable and not race.setup.retry
     parts = [
         you is not None and not race.seats[you].ended and forfeit_news(race, you) and "You have won",
         race.setup.title,
@@ -23,7 +24,7 @@ def detail(race: Race, grade: str, you: int | None) -> str:
         options.deal and f"Deal {options.deal}",
         options.best_of > 1 and f"Game {race.setup.game_number} of {options.best_of}",
         rated and "Rated",
-        f"Winnable, {grade}" if grade else (rated or options.prefer_winnable) and "Random deal",
+        f"Winnable, {grade}" if grade else (rated or hoped) and "Random deal",
     ]
     return " · ".join(part for part in parts if part)
 

@@ -1,5 +1,7 @@
 """The daily race's days, streaks and lines to share. A day is a date in UTC, such as `2031-04-25`."""
 
+from msgspec.structs import replace
+
 from thieves_protocol.cards import DECK_SIZE
 from thieves_protocol.times import clock_face
 
@@ -8,18 +10,36 @@ from .attempts import Attempt
 
 DAY_SECONDS = 24 * 3600
 _BAR = 13
+_FURTHEST_OFFSET = 14 * 3600
 
 
 class Streak(Stored, frozen=True):
-    last_day: int = 0  # counted from 1970
+    """Days are counted from 1970, and dates are in Unix seconds."""
+
+    last_day: int = 0  # of the latest race that was played
     length: int = 0
+    offset: int = 0  # the seconds by which the player's clock is ahead of UTC
+    own_day: int = 0  # the latest on their own calendar on which they played, or came and had played already
 
-    def on(self, day: int) -> int:
-        """A streak stands until a whole day has been missed."""
-        return self.length if day <= self.last_day + 1 else 0
+    def on(self, date: int) -> int:
+        """A streak stands until a whole day has been missed, both in UTC and on the player's calendar."""
+        stands = date // DAY_SECONDS <= self.last_day + 1 or self._own_day(date) <= self.own_day + 1
+        return self.length if stands else 0
 
-    def after_playing(self, day: int) -> "Streak":
-        return self if day <= self.last_day else Streak(day, self.on(day) + 1)
+    def after_playing(self, day: int, date: int) -> "Streak":
+        if day <= self.last_day:
+            return self
+        # A race that an outage has kept open still counts for its own day.
+        length = self.on(min(date, (day + 1) * DAY_SECONDS - 1)) + 1
+        return Streak(day, length, self.offset, self._own_day(date))
+
+    def after_coming(self, date: int, offset: int) -> "Streak":
+        """One race can span two of the player's days, and then the second has none left to play."""
+        moved = replace(self, offset=max(-_FURTHEST_OFFSET, min(offset, _FURTHEST_OFFSET)))
+        return replace(moved, own_day=moved._own_day(date)) if date // DAY_SECONDS == self.last_day else moved
+
+    def _own_day(self, date: int) -> int:
+        return (date + self.offset) // DAY_SECONDS
 
 
 def share_lines(title: str, mine: Attempt, streak: int) -> str:

@@ -23,7 +23,7 @@ from . import claims, names
 from .access import Access, AccessRecords
 from .claims import Claim, Proof
 from .club_log import ClubLog
-from .devices import revocations
+from .devices import account_changes
 from .invites import Invites
 from .names import Holder
 from .shared_games import SharedGames
@@ -73,9 +73,9 @@ class Accounts:
         visiting = outside and account.role in (None, "guest")
         account = await self._admit_locally(claim, holder, proof, account, visiting)
         if self.access.private and account.role is None:
-            raise await self._no_entry(claim.grant)
+            raise claims.explained(await self._no_entry(claim.grant), claim, holder, proof, records)
         if refusal := claims.objection(claim, holder, proof, records):
-            raise refusal
+            raise claims.explained(refusal, claim, holder, proof, records)
         if holder.account is None:
             self.limits.count_new_name(address)
         await self._save(change, holder, proof, account)
@@ -142,8 +142,7 @@ class Accounts:
             account = replace(account, claim=b"", unused=False)
         if account != old:
             change.expect |= holder.read | proof.code_before
-            change.changes |= proof.code_after | revocations(old, account, self.runtime)
-            change.put(key_of.account(holder.id), account)
+            change.changes |= proof.code_after | account_changes(holder.id, old, account, self.runtime)
             await self.log.add(change, *[self.log.line(account.name, "claim", account.name)] * claimed)
 
 

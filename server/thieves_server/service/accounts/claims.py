@@ -81,6 +81,17 @@ def objection(claim: Claim, holder: Holder, proof: Proof, records: AccessRecords
     return records.shut_out(holder.id)
 
 
+def explained(
+    refusal: Refusal, claim: Claim, holder: Holder, proof: Proof, records: AccessRecords
+) -> Refusal:
+    """A device that was signed out is told so. The code stays, since clients act on it."""
+    was_mine = holder.account and claim.device.digest in holder.account.signed_out
+    if proof.account or not was_mine or records.shut_out(holder.id):
+        return refusal
+    reason = "this device has been signed out as {name}: use a sign-in link, or ask to be let in"
+    return Refusal(refusal.code, reason, name=claim.name, remedy="ask-in", signed_out="yes")
+
+
 def _listed(problem: str) -> Refusal:
     """Its code is not NAME_TAKEN, on which a client may pick another name without asking."""
     advice = "if that is you, use your personal invite; if not, choose another name"

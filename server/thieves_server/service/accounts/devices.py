@@ -1,5 +1,6 @@
 """One name on several devices: the codes that add a device or move the name, and signing a device out."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 from typing import Literal
 
@@ -23,6 +24,8 @@ MOST_DEVICES = 50
 # A new code of a kind replaces the oldest beyond this many, so that asking again and again fills no store.
 _MOST_CODES = {"once": 5, "move": 1}
 _MOST_LINKS = 10
+_SIGNED_OUT_KEPT = 20
+_USE_NOTED_EVERY_SECONDS = 300
 
 
 class Devices:
@@ -56,6 +59,7 @@ class Devices:
                 device=_id(key),
                 label=key.label,
                 added=key.added,
+                used=key.used or key.added * (key.kind == "device"),
                 this=key.digest == player.device,
                 link=key.kind == "link",
                 takes=_taken_with(key, keys, player.device),
@@ -89,14 +93,24 @@ class Devices:
 
         await self._change(player, lambda keys: list(map(change, keys)), {})
 
+    async def note_use(self, player: Player) -> None:
+        date = self._runtime.clock.date()
+
+        def change(key: Key) -> Key:
+            due = key.digest == player.device and date - (key.used or key.added) >= _USE_NOTED_EVERY_SECONDS
+            return replace(key, used=date) if due else key
+
+        with contextlib.suppress(Refusal):
+            await self._change(player, lambda keys: list(map(change, keys)), {})
+
     async def _change(self, player: Player, change: Callable[[list[Key]], list[Key]], also: Records) -> None:
         async def change_keys(records: Transaction) -> None:
             account = await records.get(key_of.account(player.id), Account)
             if account is None or not account.device(player.device):
                 raise Refusal(RefusalCode.SIGNED_OUT, "this device has been signed out")
             after = replace(account, keys=tuple(change(list(account.keys))))
-            records.changes |= revocations(account, after, self._runtime) | also
-            records.put(key_of.account(player.id), after)
+            if after != account:
+                records.changes |= account_changes(player.id, account, after, self._runtime) | also
 
         await update(self._store, change_keys)
 
@@ -132,16 +146,17 @@ def led_by(device: bytes, keys: Sequence[Key]) -> tuple[str, ...]:
     return (*(id for id in map(_id, keys) if id in maker.via), _id(maker))
 
 
-def revocations(before: Account, after: Account, runtime: Runtime) -> Records:
-    """What must be stored with an account that has lost keys, so that they stop working."""
+def account_changes(player: str, before: Account, after: Account, runtime: Runtime) -> Records:
+    """What is stored for a changed account. Its lost keys stop working, and its lost devices are noted."""
     kept = {key.digest for key in after.keys}
     changes: Records = {}
     for key in before.keys:
         if key.digest not in kept and key.kind == "device":
             changes[key_of.SIGNED_OUT] = runtime.random.randbytes(8)
+            after = replace(after, signed_out=(*after.signed_out, key.digest)[-_SIGNED_OUT_KEPT:])
         elif key.digest not in kept:
             changes[key_of.hashed_code(key.digest)] = None
-    return changes
+    return changes | {key_of.account(player): stored.encode(after)}
 
 
 def _taken_with(leaving: Key, keys: Sequence[Key], asker: bytes) -> tuple[str, ...]:

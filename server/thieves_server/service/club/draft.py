@@ -9,7 +9,7 @@ from ...store import key_of, stored
 from ...store.stored import Account, ClubAction, Grant, Member
 from ...store.transaction import Transaction
 from ..accounts.access import AccessRecords
-from ..accounts.devices import revocations
+from ..accounts.devices import account_changes
 from ..accounts.invites import new_code
 from ..accounts.names import Holder
 
@@ -37,13 +37,11 @@ class Draft:
         self.expect |= holder.read
         if account == holder.account:
             return
-        if before := holder.account:
-            after = account or Account("")
-            self._put |= revocations(before, after, self._runtime)
-            self._put |= {key_of.hashed_code(it): None for it in before.invites if it not in after.invites}
-            if account is None:
-                self._put |= {key_of.later_name(name): None for name in before.names}
-        self._put[key_of.account(holder.id)] = stored.encode(account) if account else None
+        before, after = holder.account or Account(""), account or Account("")
+        self._put |= account_changes(holder.id, before, after, self._runtime)
+        self._put |= {key_of.hashed_code(it): None for it in before.invites if it not in after.invites}
+        if account is None:
+            self._put |= dict.fromkeys([key_of.account(holder.id), *map(key_of.later_name, before.names)])
 
     def give_name(self, player: str, name: str, holder: Holder) -> None:
         """`holder` shows that the name is nobody else's."""

@@ -21,7 +21,7 @@ from ..accounts import names
 from ..accounts.access import Access
 from ..accounts.accounts import check_name, new_device
 from ..accounts.club_log import ClubLog
-from ..accounts.devices import led_by, revocations, with_device
+from ..accounts.devices import account_changes, led_by, with_device
 from ..accounts.server_key import ServerIdentity
 from ..news.inboxes import Inboxes
 from ..session import Player
@@ -92,8 +92,7 @@ class LettingIn:
                 via = led_by(by.device, account.keys) if account.device(by.device) else ()
                 after = with_device(account, replace(asking.device, via=via, by_link=True))
                 records.expect |= access.read
-                records.changes |= revocations(account, after, self._runtime)
-                records.put(key_of.account(asking.player), after)
+                records.changes |= account_changes(asking.player, account, after, self._runtime)
                 records.put(key_of.ASKING, waiting | {digits: replace(asking, allowed=True)})
                 await self._log.add(records, self._log.line(by.name, "let-in", account.name))
             return asking, account

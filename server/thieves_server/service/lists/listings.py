@@ -117,7 +117,7 @@ class Listings:
         today = date // DAY_SECONDS
         hidden = (await preferences(self._store, player)).hidden
         return windows.Turns(
-            turns, streak.on(today), streak.last_day == today, len(found) > MOST_LISTED, hidden
+            turns, streak.on(date), streak.last_day == today, len(found) > MOST_LISTED, hidden
         )
 
     async def _open_races(self, ids: list[str]) -> list[Race]:

@@ -13,6 +13,7 @@ from ...rules.games import find_game
 from ...runtime.clock import Clock
 from ...store import key_of, stored
 from ...store.base import Store
+from ...store.transaction import Transaction, update
 from ..accounts.server_key import ServerIdentity
 from ..session import Player, Session
 from .following import WindowFollowers
@@ -28,9 +29,9 @@ class Dailies:
         self._store, self._clock, self._server = store, clock, server
         self._windows, self._followers = windows, followers
 
-    async def follow(self, session: Session, game: str, typed_day: str) -> None:
-        options, now = check_options(Options(game=game, winnable=True)), self._clock.date()
-        day = parse_day(typed_day).isoformat() if typed_day else local_day(now, "UTC")
+    async def follow(self, session: Session, request: m.Daily) -> None:
+        options, now = check_options(Options(game=request.game, winnable=True)), self._clock.date()
+        day = parse_day(request.day).isoformat() if request.day else local_day(now, "UTC")
         # Every node comes to the same ID, so however many make today's at once, one deal is stored.
         id = make_id(self._server.key.pem + f"daily {options.game} {day}".encode())
         log = await self._windows.find(id)
@@ -48,7 +49,16 @@ class Dailies:
                 day=day,
             )
             log = await self._windows.open(plan)
+        if request.utc_offset is not None:
+            await self._note_visit(session.player, request.utc_offset * 60)
         await self._followers.follow(session, log)
+
+    async def _note_visit(self, player: Player, offset: int) -> None:
+        async def note(records: Transaction) -> None:
+            streak = await records.get(key := key_of.streak(player.id), Streak) or Streak()
+            records.put(key, streak.after_coming(self._clock.date(), offset))
+
+        await update(self._store, note)
 
     async def calendar(self, player: Player, game: str, typed_month: str) -> m.Calendar:
         today = local_day(self._clock.date(), "UTC")
@@ -61,4 +71,4 @@ class Dailies:
                 m.CalendarDay(day=key[-len(today) :], window=window.decode(), played=bool(mine), home=home)
             )
         streak = await stored.fetch(self._store, key_of.streak(player.id), Streak) or Streak()
-        return m.Calendar(month, today, days, streak.on(self._clock.date() // DAY_SECONDS))
+        return m.Calendar(month, today, days, streak.on(self._clock.date()))

@@ -9,7 +9,7 @@ from thieves_protocol.messages.windows import WindowView
 
 from ...domain.event.audit_log import correction
 from ...domain.race.state import Race
-from ...domain.window.daily import DAY_SECONDS, Streak
+from ...domain.window.daily import Streak
 from ...domain.window.state import Changed, WindowFact
 from ...eventlog.log import WindowLog
 from ...runtime.context import Runtime
@@ -133,7 +133,7 @@ class WindowAudience(Audience[WindowFollower]):
             if not follower.own and (mine := await self._windows.attempt(plan.id, player)):
                 follower.own = mine, await self._windows.place(self.log, mine) if mine.ended else 0
             streak = await stored.fetch(self._store, key_of.streak(player), Streak) or Streak()
-            follower.streak = streak.on(self._runtime.clock.date() // DAY_SECONDS)
+            follower.streak = streak.on(self._runtime.clock.date())
         self.send(follower)
         if frames.window.finished and follower in self.followers and (follower.own or player in frames.rows):
             key = key_of.pending_window(player, plan)

@@ -122,7 +122,7 @@ class Windows:
             records.put(tally_key, tally.after(old, new))
             if plan.day and new.race:
                 streak = await records.get(streak_key, Streak) or Streak()
-                records.put(streak_key, streak.after_playing(plan.date // DAY_SECONDS))
+                records.put(streak_key, streak.after_playing(plan.date // DAY_SECONDS, self._clock.date()))
             return new
 
         async with self._locks.setdefault(log, asyncio.Lock()):

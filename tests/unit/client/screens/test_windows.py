@@ -150,3 +150,9 @@ def test_a_long_games_ghost_fits_in_a_request_and_keeps_its_times_home():
 def test_a_deal_that_was_thrown_out_names_no_winner():
     text = Shell(turn="played", rows=[scored(ME, 0, 9)], phase="over", scores=True, void=True).text()
     assert "This deal was thrown out." in text
+
+
+def test_yesterdays_daily_leads_to_todays():
+    shell = Shell(kind="daily", day="2031-04-25", phase="over", turn=None)
+    shell.press("t")
+    assert (type(shell.requests[-1]), shell.requests[-1].day) == (m.Daily, "")

@@ -70,7 +70,7 @@ async def test_after_a_move_the_old_machine_cannot_take_the_name_back(cluster):
     await asyncio.sleep(2)
     assert (idle.dismissal.code, new.closed) == ("signed-out", None)
     assert await new.refused(Peek(kept.code)) == "bad-invite"
-    with pytest.raises(Refusal, match="taken"):
+    with pytest.raises(Refusal, match="signed out"):
         await cluster.connect("Ana")
 
 

@@ -90,3 +90,28 @@ async def test_a_link_whose_maker_is_not_stored_goes_with_any_device_that_is_old
     await laptop.ask(Peek(code))
     await sign_out(laptop, phone)
     assert await laptop.refused(Peek(code)) == "bad-invite"
+
+
+@pytest.mark.parametrize("private", [False, True])
+@simulated
+async def test_a_device_that_was_signed_out_while_it_was_closed_is_told_so(cluster, private):
+    laptop = await cluster.connect("Ana")
+    phone = await linked(cluster, laptop, "phone")
+    id = await id_of(phone)
+    phone.cut()
+    await laptop.ask(SignOutDevice(id))
+    await cluster.nodes[0].access.set_private(private)
+    with pytest.raises(Refusal, match="has been signed out as Ana"):
+        await cluster.connect("Ana", device="phone")
+    with pytest.raises(Refusal, match="is private" if private else "is taken"):
+        await cluster.connect("Ana", device="a stranger's")
+
+
+@simulated
+async def test_the_list_shows_when_each_device_last_signed_in(cluster):
+    laptop = await cluster.connect("Ana")
+    await linked(cluster, laptop, "phone")
+    await cluster.skip(3_600_000)
+    await cluster.connect("Ana", device="phone")
+    await asyncio.sleep(1)
+    assert [(it.used - it.added) // 3600 for it in (await laptop.ask(ListDevices())).devices] == [0, 1]

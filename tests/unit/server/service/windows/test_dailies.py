@@ -91,3 +91,17 @@ async def test_the_table_is_sent_again_to_those_who_have_played_if_it_has_change
     ana.heard.clear()
     await asyncio.sleep(100)
     assert not ana.heard
+
+
+@simulated
+async def test_playing_on_each_of_my_own_days_keeps_my_streak(cluster):
+    clock = (await cluster.start()).runtime.clock
+    await cluster.skip(DAY - clock.date() * SECOND % DAY + 8 * HOUR)  # midnight in Los Angeles
+    streaks = []
+    # Monday 15:00, Tuesday 17:00, Wednesday 15:00 (the same race), Thursday 17:00, and then Saturday.
+    for hours in (15, 26, 22, 26, 48):
+        await cluster.skip(hours * HOUR)
+        if view(ana := await at_daily(cluster, "Ana", utc_offset=-480)).turn == "waiting":
+            await play(ana)
+        streaks.append(view(ana).streak)
+    assert streaks == [1, 2, 2, 3, 1]

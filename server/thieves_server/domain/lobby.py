@@ -25,11 +25,7 @@ class QueueEntry(Struct, frozen=True):
     front: bool = False  # it goes first, because its last rival did not get ready
     vouched_at: int = 0
     wants: str = ""  # the ID of the player whom it has chosen
-
-    @property
-    def ticket(self) -> str:
-        """It stands for someone who hides their name, which could be guessed from their ID."""
-        return make_id(f"{self.player} {self.since}".encode())
+    ticket: str = ""  # random, since a name that hides could be guessed from its ID
 
 
 class Booking(Struct, frozen=True):

@@ -80,6 +80,7 @@ class ArrivalHandlers:
             await self.at_window.resume(session, log)
         else:
             await self.at_race.resume(session, log)
+            self.matchmaker.came_to(session, log.id)
 
     @handles(m.Watch, "guest")
     async def watch(self, session: Session, request: m.Watch) -> None:

@@ -84,6 +84,8 @@ def check_may_replay_window(player: Player, window: str, mine: Attempt | None, e
 
 def check_may_see_attempts(window: Window, mine: Attempt | None) -> None:
     """This binds spectators and organisers too."""
+    if window.plan.rated and not window.finished:
+        raise Refusal(RefusalCode.PRIVATE, "a rated duel's games are hidden until it is over")
     if not may_see_scores(window, mine):
         raise Refusal(RefusalCode.PRIVATE, "others' games on this deal are hidden until your own has ended")
 

@@ -79,7 +79,11 @@ class WindowScreen(Screen):
             choices.append(Choice("x", "close" if view.played else "call off", self._ask_close))
         if view.rated and view.turn == "played":
             choices.append(Choice("n", "another", partial(shell.send, m.Duel(view.game.name))))
-        answerable = view.kind == "challenge" and view.turn and (view.entered > 1 or not view.rated)
+        answerable = (
+            view.kind == "challenge"
+            and view.turn
+            and (not view.rated or (view.entered > 1 and view.phase == "over"))
+        )
         if answerable and (view.turn == "played" or view.phase == "over"):
             choices.append(Choice("r", "challenge back", partial(shell.send, m.ChallengeBack(view.window))))
         if view.day and view.phase != "open":

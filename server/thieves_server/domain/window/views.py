@@ -63,6 +63,8 @@ def window_view(window: Window, sheet: Sheet, mine: Attempt | None, streak: int 
     if not scores:
         # The order would give the ranking away, and so would being among a daily's best.
         rows = [] if plan.kind == "daily" else sorted(rows, key=lambda row: (row.table, row.name))
+    elif plan.rated and not window.finished:
+        rows = [replace(row, race="") for row in rows]
     view = m.WindowView(
         window=plan.id,
         kind=plan.kind,

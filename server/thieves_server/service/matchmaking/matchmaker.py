@@ -2,10 +2,12 @@
 
 import asyncio
 from collections import Counter
+from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
 from thieves_protocol.errors import RefusalCode
+from thieves_protocol.invites import make_id
 from thieves_protocol.messages.lobby import Queued, Waiting
 from thieves_protocol.messages.race import Options
 from thieves_protocol.times import SECOND
@@ -93,6 +95,8 @@ class Matchmaker:
         # Each is a player, and a race that they are done with.
         self._used_bookings: set[tuple[str, str]] = set()
         self._alarm = asyncio.Event()
+        # For each session that was paired while it did something else: the race, and its place in the queue.
+        self._called: WeakKeyDictionary[Session, tuple[str, QueueEntry]] = WeakKeyDictionary()
 
     def __len__(self) -> int:
         return len(self._waiting)
@@ -123,6 +127,11 @@ class Matchmaker:
             session.waiting = seeker
             self.enqueue(seeker)
 
+    def came_to(self, session: Session, race: str) -> None:
+        """Whoever answers a call goes back to the queue too, if their rival does not get ready."""
+        if session in self._called and self._called[session][0] == race:
+            session.subscribe(_Seeker(self, session, self._called.pop(session)[1]))
+
     async def _seeker(self, session: Session, game: str, ticket: str = "") -> _Seeker:
         player, now, session.at_home = session.player, self._store.now(), True
         career = await stored.fetch(self._store, key_of.career(player.id), Career) or Career()
@@ -132,8 +141,10 @@ class Matchmaker:
             wants = ""
         if old := self._waiting.get(player.id):
             check_not_abandoned(session.token, old.session.token)
-        since = old.entry.since if old and old.entry.game == game else now
-        entry = QueueEntry(player.id, player.name, game, career.skill(game).rating, since, wants=wants)
+        entry = QueueEntry(player.id, player.name, game, career.skill(game).rating, now, wants=wants)
+        entry = replace(entry, ticket=make_id(self._random.randbytes(16)))
+        if old and old.entry.game == game:
+            entry = replace(entry, since=old.entry.since, ticket=old.entry.ticket)
         return _Seeker(self, session, entry)
 
     def _stop_waiting(self, session: Session) -> None:
@@ -220,6 +231,7 @@ class Matchmaker:
                 await self._call_off(booking, seeker.entry.player)
             elif _still_in(log, seeker.entry.player) and seeker.is_elsewhere:
                 self._stop_waiting(seeker.session)
+                self._called[seeker.session] = booking.race, seeker.entry
                 await self._call(seeker.entry, booking)
             elif _still_in(log, seeker.entry.player):
                 await self._rooms.seat(seeker.session, log)

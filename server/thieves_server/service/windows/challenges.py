@@ -62,6 +62,9 @@ class Challenges:
             raise BadInput("a challenge by name is for two players")
         rival = await self._rival_named(player, request.to) if request.to else None
         log = rival and await self._unanswered(player, rival)
+        if log and log.state.plan.options != terms:
+            reason = "{name} has yet to answer your last challenge, which has other terms"
+            raise Refusal(RefusalCode.TOO_MANY, reason, name=request.to)
         log = log or await self._open(player, source, terms, seconds)
         await self._enter(log, Attempt(player.id, player.name))
         if rival:
@@ -77,6 +80,9 @@ class Challenges:
             attempt.player == player.id and (attempt.played or first.state.closed) for attempt in everyone
         ):
             raise Refusal(RefusalCode.NOT_OVER, "you can challenge back once you have played a challenge")
+        if plan.rated and not first.state.finished:
+            # It would name me to a rival who is still playing.
+            raise Refusal(RefusalCode.NOT_OVER, "you can challenge back once this duel is over")
         # A guest gets no empty places to hand out.
         places = max(len(everyone), 2) if player.role == "guest" else plan.options.players
         terms = replace(plan.options, deal="", players=places)

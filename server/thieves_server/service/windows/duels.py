@@ -16,6 +16,7 @@ from ...domain.window import attempts
 from ...domain.window.attempts import Attempt, Tally
 from ...domain.window.daily import DAY_SECONDS
 from ...domain.window.state import Plan
+from ...eventlog.kinds import WINDOW
 from ...eventlog.log import WindowLog
 from ...runtime.context import Runtime
 from ...store import key_of, stored
@@ -62,8 +63,6 @@ class Duels:
                 and not mine.ended
                 and not (log := await self.windows.find(latest.decode())).state.closed
             ):
-                # A crash may have come between taking the place and saying so.
-                await self.windows.tell(log)
                 return log
             self.limits.spend_on_game(player, RACE_COST)
             with contextlib.suppress(_Moved):
@@ -83,6 +82,8 @@ class Duels:
         async def take(key: str, offer: DuelOffer, records: Transaction) -> None:
             await note(records, offer.window)
             records.changes |= dict.fromkeys([key, key_of.waiting_duel(offer.player, offer.window)])
+            # With this the attempt begins by itself, even if this node dies before it has told anyone.
+            records.changes[key_of.calendar(mine.begins_at, f"{WINDOW.noun}:{offer.window}")] = b""
 
         async for key, offer in self._offers(player, career, game, band):
             log = await self.windows.find(offer.window)
@@ -125,20 +126,26 @@ class Duels:
         self, player: Player, career: Career, game: str, band: int
     ) -> AsyncIterator[tuple[str, DuelOffer]]:
         """Those that the player may take: the nearest in strength first, and then the oldest."""
-        date, address, banned = (
-            self.runtime.clock.date(),
-            self._address_of(player),
-            await self.sanctions.banned(),
-        )
+        date, address = self.runtime.clock.date(), self._address_of(player)
         for away in sorted(range(-_LONGEST_REACH, _LONGEST_REACH + 1), key=abs):
-            for key, value in await self.store.scan(key_of.duel_offers(game, band + away), _READ_IN_A_BAND):
-                it = stored.decode(value, DuelOffer)
+            for key, it in (await self._oldest(key_of.duel_offers(game, band + away))).items():
                 in_reach = abs(away) <= _FIRST_REACH + (date - it.date) // DAY_SECONDS
                 in_time = date + 2 * BEGINS_WITHIN_SECONDS < it.date + WAITS_SECONDS
                 stranger = it.player != player.id and not (address and it.address == address)
-                fresh = it.player not in banned and career.may_rate_against(it.player, date)
-                if in_reach and in_time and stranger and fresh:
+                if in_reach and in_time and stranger and career.may_rate_against(it.player, date):
                     yield key, it
+
+    async def _oldest(self, prefix: str) -> dict[str, DuelOffer]:
+        """Banned players' offers are removed, or they would hide the ones behind them."""
+        while True:
+            found = {
+                key: stored.decode(it, DuelOffer)
+                for key, it in await self.store.scan(prefix, _READ_IN_A_BAND)
+            }
+            banned = await self.sanctions.banned() if found else ()
+            if not (void := [key for key, it in found.items() if it.player in banned]):
+                return found
+            await self.store.commit({}, dict.fromkeys(void))
 
     def _address_of(self, player: Player) -> bytes:
         if player.address.startswith(_THIS_MACHINE):

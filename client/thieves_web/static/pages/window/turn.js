@@ -68,7 +68,10 @@ export function myTurn(app, view) {
     takeSeat(app, { type: "retry", record, key: randomBytes(16) });
   }
   const mayAnswer =
-    view.kind === "challenge" && turn !== null && (turn === "played" || phase === "over") && view.entered > 1;
+    view.kind === "challenge" &&
+    turn !== null &&
+    ((turn === "played" && !view.rated) || phase === "over") &&
+    view.entered > 1;
   return panel(
     view.headline.text,
     facts,

@@ -82,3 +82,13 @@ async def test_a_game_on_the_clock_ends_the_wait(cluster):
     await bob.ask(lobby.Queue())
     await asyncio.sleep(5)
     assert bob.state.queued
+
+
+@simulated
+async def test_whoever_answers_a_call_goes_back_to_the_queue_after_a_no_show(cluster):
+    ana, bob = await cluster.connect("Ana"), await cluster.connect("Bob")
+    await ana.ask(lobby.Wait("forty-thieves"))
+    await bob.ask(lobby.Queue())
+    await ana.ask(race.Resume((await bob.until(lambda state: state.race)).race))
+    await ana.ask(race.Ready())
+    await ana.until(lambda state: state.queued, seconds=60)

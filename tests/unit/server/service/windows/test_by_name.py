@@ -16,6 +16,7 @@ async def test_someone_is_challenged_with_no_link_and_asking_again_adds_nothing(
     for key in (b"1", b"2"):
         await ana.ask(windows.OpenChallenge(key=key, to="bob"))
     await told(bob, "Ana has challenged you")
+    assert await ana.refused(windows.OpenChallenge(race.Options(game="lucas"), to="Bob")) == "too-many"
     (turn,) = (await bob.ask(windows.GetTurns())).turns
     await bob.ask(windows.FollowWindow(turn.window))
     assert view(bob).may_decline

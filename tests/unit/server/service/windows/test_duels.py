@@ -159,3 +159,44 @@ async def test_the_same_two_meet_only_so_often_in_a_day(cluster):
         await asyncio.sleep(1)
     assert met == [True] * MOST_DUELS_A_DAY + [False]
     assert (await ratings(bob))["Ana"][1] == MOST_DUELS_A_DAY
+
+
+@simulated
+async def test_a_rival_who_has_played_cannot_make_themselves_known(cluster):
+    ana = await seek(cluster, "Ana")
+    window = await play_one(ana)
+    await begin(bob := await seek(cluster, "Bob"))
+    await until(ana, lambda it: "playing" in [row.turn for row in it.rows])
+    assert await ana.refused(windows.ChallengeBack(window)) == "not-over"
+    assert await ana.refused(race.Watch(race=bob.state.race.race)) == "private"
+
+
+@simulated
+async def test_a_place_that_was_taken_just_before_a_crash_is_still_played(cluster):
+    node = await cluster.start()
+    await play_one(ana := await seek(cluster, "Ana"))
+    await cluster.skip(DAY)
+
+    async def crash(log):
+        del node.windows.tell
+
+    node.windows.tell = crash
+    (await seek(cluster, "Bob")).cut()
+    for _ in range(3):
+        await cluster.skip(6 * MINUTE)
+    await until(ana, lambda it: it.phase == "over")
+    assert list(await ratings(ana)) == ["Bob"]
+
+
+@simulated
+async def test_the_offers_of_banned_players_hide_no_others(cluster):
+    node = await cluster.start()
+    for number in range(25):
+        offer = stored.DuelOffer(f"w{number}", "banned", b"", 0)
+        await node.store.commit(
+            {}, {key_of.duel_offer("forty-thieves", 15, 0, offer.window): stored.encode(offer)}
+        )
+    ban = stored.Sanction("Eve", banned=True, withdrawn=True)
+    await node.store.commit({}, {key_of.SANCTIONS: stored.encode({"banned": ban})})
+    window = await play_one(await seek(cluster, "Ana"))
+    assert view(await seek(cluster, "Bob")).window == window

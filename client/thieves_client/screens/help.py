@@ -83,7 +83,7 @@ class Help(_Page):
             ("↑ ↓", "pick up, put down"),
             ("Click", "play; right click picks up" if self.shell.settings.mouse != "pick" else "pick, place"),
             (f"{key('chat')} {key('mute')}", "chat, mute"),
-            (f"{key('hint')} {key('new_deal')}", "in practice: hint, new deal"),
+            (f"{key('hint')} {key('new_deal')}", "practice: hint, deal again"),
             ("Esc", "cancel"),
             ("Ctrl-L", "redraw"),
             ("Ctrl-C", "leave, and keep my seat"),

@@ -11,7 +11,7 @@ import { keyOf } from "./parts/keyboard.js";
 import { iconButton, once, primary } from "./parts/widgets.js";
 import { asRefusal } from "./protocol/errors.js";
 import { routeOf } from "./protocol/links.js";
-import { startWorker, tidings } from "./tidings.js";
+import { keepWaiting, startWorker, tidings } from "./tidings.js";
 
 /** @import {Identity} from "./client/client.js" */
 /** @import {Child} from "./parts/dom.js" */
@@ -62,6 +62,7 @@ export class App {
     document.addEventListener("visibilitychange", () => this.#draw());
     addEventListener("online", wake);
     startWorker(this);
+    keepWaiting(this);
     addEventListener("pageshow", (event) => event.persisted && wake());
     addEventListener("hashchange", () => this.route());
     addEventListener("keydown", (event) => this.#press(event));

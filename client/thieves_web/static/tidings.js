@@ -1,10 +1,12 @@
 /** What must reach me on any page: my news, the start of my race, and a new version of the page. */
 
+import { recall, remember } from "./client/storage.js";
 import { noticed, updateNews } from "./news.js";
 
 /** @import {App} from "./app.js" */
 
 const NOTICE_LASTS = 15_000;
+const RELOAD_TAKES = 30_000;
 // The folder of the page's files is named after their version.
 const PAGE_VERSION = import.meta.url.split("/").at(-2);
 // While nodes of two versions answer in turn, a reload may bring the same page again.
@@ -19,12 +21,22 @@ export function startWorker(app) {
   navigator.serviceWorker?.register("/worker.js").catch(() => {});
 }
 
+/** My wait for a quick match outlives a reload. @param {App} app */
+export function keepWaiting(app) {
+  addEventListener("pagehide", () => {
+    const waiting = app.connected && app.client.state.latest.waiting;
+    if (waiting) remember("waiting", { game: waiting.game, at: Date.now() });
+  });
+}
+
 /** It hears each message after the open page has. @param {App} app @param {Wire.Reply | null} reply */
 export function tidings(app, reply) {
   const { state } = app.client;
   if (reply?.type === "welcome") {
     app.client.submit({ type: "follow_news" }, () => {});
-    if (state.latest.waiting?.game) app.send({ type: "wait", game: state.latest.waiting.game });
+    const left = recall("waiting", { game: "", at: 0 });
+    const game = state.latest.waiting?.game ?? (Date.now() - left.at < RELOAD_TAKES ? left.game : "");
+    if (game) app.send({ type: "wait", game });
     checkVersion(app);
   }
   // Away from its event, a notice comes as news.

@@ -68,7 +68,7 @@ class Hide(Request, tag="hide"):
 
 
 class Block(Request, tag="block"):
-    """Keeps a player from challenging me, or choosing me as a rival."""
+    """Keeps a player from challenging me and, if they are among my last 20, from meeting me in the queue."""
 
     name: str
     blocked: bool = True

@@ -164,7 +164,7 @@ class Node:
 
         listings = Listings(store, clock, access, presence, races, events, windows, self.members)
         lists = ListFollowers(store, runtime, presence, listings)
-        at_race = RaceHandlers(runtime, self.server, limits, races, rooms, sanctions, adviser)
+        at_race = RaceHandlers(runtime, self.server, limits, races, rooms, sanctions, adviser, inboxes)
         at_event = EntrantHandlers(
             limits, invites, access, sanctions, races, events, entries, director, followers, venues
         )

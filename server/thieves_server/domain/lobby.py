@@ -26,6 +26,10 @@ class QueueEntry(Struct, frozen=True):
     vouched_at: int = 0
     wants: str = ""  # the ID of the player whom it has chosen
     ticket: str = ""  # random, since a name that hides could be guessed from its ID
+    avoids: tuple[str, ...] = ()  # the players whom it has blocked lately
+
+    def may_meet(self, other: "QueueEntry") -> bool:
+        return self.game == other.game and other.player not in self.avoids and self.player not in other.avoids
 
 
 class Booking(Struct, frozen=True):
@@ -81,7 +85,7 @@ def _pairs(entries: Iterable[QueueEntry], now: int) -> list[tuple[QueueEntry, Qu
     queue = sorted(entries, key=lambda entry: (not entry.front, entry.since))
     pairs = []
     for chooser in [it for it in queue if it.wants]:
-        chosen = [it for it in queue if (it.player, it.game) == (chooser.wants, chooser.game)]
+        chosen = [it for it in queue if it.player == chooser.wants and it.may_meet(chooser)]
         if chosen and chooser in queue:
             pairs.append((chosen[0], chooser))
             queue = [it for it in queue if it not in pairs[-1]]
@@ -89,7 +93,7 @@ def _pairs(entries: Iterable[QueueEntry], now: int) -> list[tuple[QueueEntry, Qu
         first = queue.pop(0)
         reach = _FIRST_REACH + _REACH_A_SECOND * max(now - first.since, 0) // SECOND
         gaps = [
-            (abs(other.rating - first.rating), i) for i, other in enumerate(queue) if other.game == first.game
+            (abs(other.rating - first.rating), i) for i, other in enumerate(queue) if other.may_meet(first)
         ]
         if gaps and min(gaps)[0] <= reach:
             pairs.append((first, queue.pop(min(gaps)[1])))

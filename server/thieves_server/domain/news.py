@@ -15,6 +15,7 @@ _WORDS: dict[str, tuple[NewsKind, NewsPage, str]] = {
     "accepted": ("turn", "window", "{name} has taken up your challenge."),
     "challenged": ("turn", "window", "{name} has challenged you."),
     "declined": ("result", "window", "{name} has declined your challenge."),
+    "rematch": ("turn", "race", "{name} offers a rematch."),
     "paired": ("turn", "race", "{name} is here for your quick match: get ready."),
     "new-link": ("club", "invite", "Your link has changed: send your friends the new one."),
     "round-over": ("result", "event", "{title}: the results of round {round} are in."),

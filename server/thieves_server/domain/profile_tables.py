@@ -79,7 +79,7 @@ def _history(profile: Profile, mine: bool) -> Table:
         about = [
             "practice" * race.practice,
             rivals or (race.number and f"deal {race.number}"),
-            "rated" * race.rated,
+            f"rated {own[race.race].rating_change:+}" if race.rated and race.race in own else "",
         ]
         return Cell(race.title or titled(race.game), note=" · ".join(filter(None, about)))
 

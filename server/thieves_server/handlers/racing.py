@@ -20,6 +20,7 @@ from thieves_protocol.shuffle import parse_seed
 from thieves_protocol.text import clean_chat
 
 from ..domain.deal import Deal
+from ..domain.news import Tiding
 from ..domain.race import commands, rematch, waiting
 from ..domain.race import facts as f
 from ..domain.race.options import bot_occupants, check_options
@@ -35,9 +36,12 @@ from ..service.accounts.server_key import ServerIdentity
 from ..service.limits import Limits, cost_of
 from ..service.live.rooms import Rooms
 from ..service.live.viewer import Viewer, racer_of, viewer_of
+from ..service.news.inboxes import Inboxes
 from ..service.races.races import Races
-from ..service.session import Session
+from ..service.session import Player, Session
 from .registry import ANSWERED, handles
+
+_OFFER_NEWS_SECONDS = 60
 
 
 @dataclass
@@ -49,6 +53,7 @@ class RaceHandlers:
     rooms: Rooms
     sanctions: Sanctions
     adviser: ProcessPool
+    inboxes: Inboxes
 
     @handles(m.OpenRace, "player", cost=5)
     async def open_race(self, session: Session, request: m.OpenRace) -> None:
@@ -161,8 +166,18 @@ class RaceHandlers:
             return
         if request.answer == "yes":
             await room.log.submit(lambda race, _: rematch.offer(race, player.id, room.absences.away))
+            await self._tell_of_offer(player, room.log.state)
         if rematch.is_awaited(room.log.state, player.id, room.absences.away) or request.answer == "now":
             await self.rooms.seat_in_rematch(session, room.log)
+
+    async def _tell_of_offer(self, player: Player, race: Race) -> None:
+        """A client that is still at the result puts this away by itself."""
+        if not rematch.is_awaited(race, player.id, ()):
+            others = [it.who.player for it in race.seats if it.who.has_account and it.who.player != player.id]
+            until, name = self.runtime.clock.date() + _OFFER_NEWS_SECONDS, {"name": player.name}
+            await self.inboxes.tell(
+                others, Tiding(f"{race.id} rematch {player.id}", "rematch", race.id, until, name)
+            )
 
     async def say(self, session: Session, typed: str) -> None:
         viewer, player, text = viewer_of(session), session.player, clean_chat(typed)

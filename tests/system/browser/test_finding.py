@@ -38,9 +38,11 @@ async def test_i_practise_while_i_wait_and_one_tap_takes_me_on(visit, start_serv
     await bob.has(STOCK, "64 cards")
 
 
-async def test_the_wait_outlives_a_dropped_link(visit, player, start_server):
+async def test_the_wait_outlives_a_reload_and_a_dropped_link(visit, player, start_server):
     ana = await visit("/quick/forty-thieves", "Ana", server=(server := start_server()))
     await ana.click("Look around meanwhile")
+    await ana.sees("You will be called")
+    await ana.page.reload()
     await ana.sees("You will be called")
     await ana.page.evaluate("sockets.at(-1).close()")
     bob = await player("Bob", server=server)

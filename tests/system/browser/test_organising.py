@@ -28,11 +28,11 @@ async def test_an_event_is_changed_and_paired_from_the_servers_list_of_actions(v
         await me.click("Close")
 
     await me.click("Change the settings")
-    await me.page.get_by_label("Limit").fill("soon")
+    await me.page.get_by_label("Limit", exact=True).fill("soon")
     await me.click("Confirm")
     await me.sees("is not a time")
-    await expect(me.page.get_by_label("Limit")).to_have_value("soon")
-    await me.page.get_by_label("Limit").fill("5 min")
+    await expect(me.page.get_by_label("Limit", exact=True)).to_have_value("soon")
+    await me.page.get_by_label("Limit", exact=True).fill("5 min")
     await me.click("Confirm")
     await me.sees("Changed.")
 

@@ -116,7 +116,7 @@ def test_a_best_of_three_says_how_it_stands(thieves, club):
     cy, di, _ = duel(thieves, club.place, "Cy", "Di", "--best-of", "3")
     cy.expect("Game 1 of 3")
     di.type("QFy")
-    di.expect("Your game has ended")
+    di.expect("You forfeited, so Cy has won")
     cy.type("Qy")
     di.expect(r"Games so far: Cy 1, Di 0[\s\S]*The next game starts")
 

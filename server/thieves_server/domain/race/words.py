@@ -95,7 +95,8 @@ def par_words(par: dict[str, int], home: int | None) -> str:
     # Of bots that are level, the stronger is named.
     reached = [level for level in reversed(par) if par[level] <= home]
     if not reached:
-        return f"{scores} You were {min(par.values()) - home} short of par."
+        nearest = min(par, key=par.__getitem__)
+        return f"{scores} You were {par[nearest] - home} short of the {nearest} bot."
     best = max(reached, key=par.__getitem__)
     return f"{scores} You {'matched' if par[best] == home else 'beat'} the {best} bot."
 

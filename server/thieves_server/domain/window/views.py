@@ -78,7 +78,7 @@ def window_view(window: Window, sheet: Sheet, mine: Attempt | None, streak: int 
         seats=plan.seats,
         entered=sheet.tally.entered,
         played=sheet.tally.ended,
-        note=_note(window),
+        note=_note(window, sheet),
         void=void,
         commitment=window.deal.commitment if window.deal else b"",
         event=plan.event,
@@ -137,9 +137,11 @@ def _row(window: Window, attempt: Attempt, place: int, you: bool, scores: bool) 
     return replace(row, rating=score.rating, rating_change=score.rating_change)
 
 
-def _note(window: Window) -> str:
+def _note(window: Window, sheet: Sheet) -> str:
     if window.closed and window.closed.cancelled:
         return str(window.closed.cancelled)
+    if declined := [it.name for it, _ in sheet.rows if it.unasked and it.ended and not it.race]:
+        return f"{', '.join(declined[:3])} declined"
     if window.deal is None and not window.closed:
         return "finding a winnable deal"
     return _EXTENDED[window.extended.why] if window.extended else ""

@@ -85,6 +85,8 @@ def _duel_outcome(view: WindowView, me: WindowRow, played: list[WindowRow]) -> S
     if rival is None:
         return Sentence(f"{mine}. No rival came, so it is not rated.")
     verdict = "You win!" if me.place < rival.place else f"{rival.name} wins." if me.place > 1 else "A tie."
+    if me.rating and (not rival.rating or max(me.rating_change, rival.rating_change) < 0):
+        verdict = "You made no move, which counts as a loss."
     why = "your rival made no move" if rival.rating else "you two have been rated enough today"
     rating = f"Your rating is {me.rating} ({me.rating_change:+})." if me.rating else f"Not rated, as {why}."
-    return Sentence(f"{verdict} {rating}", "good" if me.place < rival.place else "plain")
+    return Sentence(f"{verdict} {rating}", "good" if verdict == "You win!" else "plain")

@@ -38,6 +38,8 @@ from ..session import Session
 READY_WITHIN = 30 * SECOND
 _TURN_SECONDS = 0.25
 _GATHER_SECONDS = 0.05
+# The whole queue is one record, so each entry must stay small.
+_MOST_AVOIDED = 20
 
 
 class _Seeker:
@@ -137,12 +139,12 @@ class Matchmaker:
         career = await stored.fetch(self._store, key_of.career(player.id), Career) or Career()
         lobby = await stored.fetch(self._store, key_of.LOBBY, Lobby) if ticket else None
         wants = next((it.player for it in lobby.waiting(now) if it.ticket == ticket), "") if lobby else ""
-        if wants == player.id or (wants and player.id in (await preferences(self._store, wants)).blocked):
-            wants = ""
+        wants *= wants != player.id
+        avoids = (await preferences(self._store, player.id)).blocked[:_MOST_AVOIDED]
         if old := self._waiting.get(player.id):
             check_not_abandoned(session.token, old.session.token)
         entry = QueueEntry(player.id, player.name, game, career.skill(game).rating, now, wants=wants)
-        entry = replace(entry, ticket=make_id(self._random.randbytes(16)))
+        entry = replace(entry, ticket=make_id(self._random.randbytes(16)), avoids=avoids)
         if old and old.entry.game == game:
             entry = replace(entry, since=old.entry.since, ticket=old.entry.ticket)
         return _Seeker(self, session, entry)

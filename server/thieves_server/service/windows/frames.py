@@ -57,7 +57,7 @@ class WindowFrames:
         mine, shared = own[0] if own else None, self.shared(own)
         shown = [own] if own and (own[0].ended or own[0].player in self.rows) else []
         view = views.window_view(self.window, Sheet(self.sheet.tally, shown), mine, streak)
-        rows = shared.encoded
+        rows, view.note = shared.encoded, shared.view.note
         view.headline = words.headline(view, shared.view.rows)
         if self.correction:
             view.note, view.headline = self.correction, Sentence("This round's results have been corrected.")

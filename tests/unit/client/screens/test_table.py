@@ -129,4 +129,4 @@ def test_a_history_leads_to_each_replay():
     race = PastRace(race="r", game="lucas", date=86_400, places=places, rated=True)
     history = profile_tables(Profile("Ana", [], [], [], [race]), mine=True)[0]
     assert history.rows[0].race == "r"
-    assert drawn(history)[1].split()[1:] == ["Lucas", "Bo", "8", ".", "rated", "2nd", "7"]
+    assert drawn(history)[1].split()[1:] == ["Lucas", "Bo", "8", ".", "rated", "+0", "2nd", "7"]

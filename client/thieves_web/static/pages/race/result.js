@@ -10,7 +10,16 @@ import { icon } from "../../parts/icons.js";
 import { keyOf } from "../../parts/keyboard.js";
 import { proof } from "../../parts/proof.js";
 import { table } from "../../parts/table.js";
-import { actions, button, linkButton, panel, person, primary, profileLink } from "../../parts/widgets.js";
+import {
+  actions,
+  button,
+  linkButton,
+  once,
+  panel,
+  person,
+  primary,
+  profileLink,
+} from "../../parts/widgets.js";
 import { challengeButton } from "../people.js";
 import { dealAgain } from "./opening.js";
 import { restart } from "./restart.js";
@@ -42,8 +51,9 @@ export const played = ({ race, result, timeline, dealCheck }) => ({
 /** @param {App} app @param {Visit} visit @returns {Page} */
 export function result(app, visit) {
   const { state } = app.client;
+  const send = once((/** @type {"yes" | "no"} */ answer) => app.send({ type: "rematch", answer }));
   /** @param {"yes" | "no"} answer */
-  const rematch = (answer) => () => app.send({ type: "rematch", answer });
+  const rematch = (answer) => () => send(answer);
   return {
     view() {
       const game = played(state);

@@ -46,7 +46,9 @@ async def test_one_who_waits_is_taken_on_at_any_rating_unless_they_have_blocked_
     await ana.ask(lobby.Queue())
     (waiter,) = (await sees(bob, lambda it: it.waiting)).waiting
     await eve.ask(lobby.Queue(waiter.game, waiter.ticket))
-    await asyncio.sleep(2)
+    # By now her reach takes in any rating.
+    await asyncio.sleep(120)
+    await eve.ask(race.Leave())
     assert ana.state.race is None
     await bob.ask(lobby.Queue(waiter.game, waiter.ticket))
     await ana.until(lambda state: state.progress, seconds=2)
@@ -92,3 +94,15 @@ async def test_whoever_answers_a_call_goes_back_to_the_queue_after_a_no_show(clu
     await ana.ask(race.Resume((await bob.until(lambda state: state.race)).race))
     await ana.ask(race.Ready())
     await ana.until(lambda state: state.queued, seconds=60)
+
+
+@simulated
+async def test_an_offer_of_a_rematch_reaches_a_rival_who_has_gone_home(cluster):
+    ana, bob = await cluster.racing("Ana", "Bob")
+    for peer in (ana, bob):
+        await peer.ask(race.Done())
+    await ana.until(lambda state: state.result)
+    for request in (race.Leave(), news.FollowNews()):
+        await bob.ask(request)
+    await ana.ask(race.Rematch("yes"))
+    await bob.until(lambda state: (it := state.latest(news.News)) and "Ana offers a rematch" in str(it.items))

@@ -139,7 +139,7 @@ async def test_a_cancelled_race_has_no_par(cluster, searches):
     ("home", "words"),
     [
         (None, ""),
-        (21, " You were 1 short of par."),
+        (21, " You were 1 short of the medium bot."),
         (22, " You matched the medium bot."),
         (30, " You beat the easy bot."),
         (40, " You matched the hard bot."),

@@ -34,6 +34,7 @@ async def test_a_challenge_is_declined_and_its_sender_blocked_until_they_are_unb
     await play(ana, cards=1)
     await bob.ask(windows.Decline(view(ana).window, block=True))
     assert (await until(ana, lambda it: it.phase == "over")).headline.text.startswith("Nobody took it.")
+    assert view(ana).note == "Bob declined"
     await told(ana, "Bob has declined")
     assert (await bob.ask(windows.GetTurns())).turns == []
     assert await ana.refused(windows.OpenChallenge(to="Bob")) == "not-allowed"

@@ -133,6 +133,8 @@ async def test_an_abandoned_attempt_begins_by_itself_and_loses_with_no_gain_to_i
         await cluster.skip(6 * MINUTE)
     over = await until(ana, lambda it: it.phase == "over")
     assert "Not rated, as your rival made no move" in over.headline.text
+    await (bob := await cluster.connect("Bob")).ask(windows.FollowWindow(over.window))
+    assert view(bob).headline.text.startswith("You made no move")
     assert [(name, rating < 1500) for name, (rating, _) in (await ratings(ana)).items()] == [("Bob", True)]
 
 

@@ -17,6 +17,7 @@ from thieves_protocol.times import DAY
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
+@pytest.mark.ci_only
 async def test_a_challenge_is_played_apart_checked_after_reloads_and_answered(visit):
     ana = await visit("/new/challenge", name="Ana")
     await ana.click("Open the challenge")

@@ -31,6 +31,7 @@ async def friend(browser, cloudflare, link):
         yield visitor
 
 
+@pytest.mark.ci_only
 async def test_a_terminal_races_a_phone_which_comes_back_by_a_new_link(browser, cloudflare, home):
     variables = cloudflare.environment | {"THIEVES_LAN_HOST": "127.0.0.1"}
     with Terminal(home, "host", "--internet", "--name", "Ana", env=variables, size=(170, 50)) as ana:
@@ -94,6 +95,7 @@ async def test_a_load_that_meets_the_tunnels_limit_recovers(browser, cloudflare)
 @pytest.mark.parametrize(
     ("button", "begins"), [("On the internet", "https://harbour"), ("On my network", "http://127.0.0.1:")]
 )
+@pytest.mark.ci_only
 async def test_the_page_on_my_own_machine_shares_an_event(button, begins, visit, cloudflare, tmp_path):
     async with Client(None, "Ana") as ana:
         own = ana.invite((await ana.send(LinkDevice())).code)

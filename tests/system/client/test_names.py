@@ -3,6 +3,8 @@
 import json
 import shutil
 
+import pytest
+
 from tests.support.events import thieves
 from tests.support.races import Script
 from thieves_protocol.messages.race import Options
@@ -12,6 +14,7 @@ def names_in(home):
     return {json.loads(path.read_text())["name"] for path in home.glob("identities/*/*.json")}
 
 
+@pytest.mark.ci_only
 async def test_commands_about_an_event_act_as_the_name_that_i_have_in_it(home, server):
     at = "--server", server.place
     first = json.loads(await thieves("event", "new", "Monday", "--name", "Olga", *at, "--json"))

@@ -6,6 +6,8 @@ import io
 import json
 import subprocess
 
+import pytest
+
 from tests.support.events import all_done, do, entered, hold, seated_in, standings_after, thieves
 from tests.support.races import Script, refusal, score
 from tests.support.servers import SERVER, is_gone, local_server, wait_for
@@ -15,6 +17,7 @@ from thieves_protocol.invites import parse_invite
 from thieves_protocol.messages.session import Ping
 
 
+@pytest.mark.ci_only
 async def test_an_evening_by_commands_and_json_lines(server, home, tmp_path):
     org = "--server", server.place, "--name", "Org"
     terms = "--format", "swiss", "--rounds", "2", "--break", "1s", "--countdown", "0", "--no-winnable"

@@ -89,6 +89,7 @@ async def test_an_entry_is_not_heard_before_the_replicas_have_it(replicated, ope
         await tasks.stop()
 
 
+@pytest.mark.ci_only
 async def test_with_too_few_replicas_players_wait_and_the_clock_stands_still(
     replicated, start_server, connect
 ):

@@ -3,7 +3,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 
+
+@pytest.mark.ci_only
 def test_a_simulated_seed_with_rollbacks_passes_and_replays_exactly_in_another_process():
     def run(seed, hash_seed):
         return subprocess.run(

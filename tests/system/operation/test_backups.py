@@ -268,6 +268,7 @@ async def test_a_log_that_cannot_be_read_does_not_spoil_the_backup(backup, tmp_p
     assert await contents(tmp_path / "copy") == await contents(tmp_path / "data") | spoilt
 
 
+@pytest.mark.ci_only
 async def test_a_backup_leaves_no_working_copy_in_redis_however_it_ends(backup, redis, tmp_path):
     command("restore", "--redis", redis.url, backup, check=True)
     store, random = make_store(None, redis.url), Random(1)

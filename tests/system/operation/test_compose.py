@@ -139,6 +139,7 @@ def proxy_is_healthy(ports):
     return status(ports["HEALTH_PORT"], "/healthz") == 200
 
 
+@pytest.mark.ci_only
 async def test_the_printed_invite_leads_to_a_race_that_outlasts_a_rolling_restart(topology, ports, connect):
     services, redis, nodes, proxy = topology
     await eventually(lambda: proxy_is_healthy(ports))

@@ -85,6 +85,7 @@ async def test_a_room_of_20_with_one_address_enters_an_event_at_once(cloudflare,
     assert [it.state.event.playing for it in players] == [True] * 20
 
 
+@pytest.mark.ci_only
 async def test_the_limits_tell_visitors_apart_whatever_they_claim(cloudflare, connect):
     url = (await host(connect)).welcome.site.replace("https", "wss")
 
@@ -100,6 +101,7 @@ async def test_the_limits_tell_visitors_apart_whatever_they_claim(cloudflare, co
     assert not await asking_is_refused("203.0.113.1")
 
 
+@pytest.mark.ci_only
 async def test_the_tunnel_ends_with_the_last_shared_game(cloudflare, home, connect, monkeypatch):
     monkeypatch.setenv("THIEVES_LINGER", "1s")
     ana = await host(connect)
@@ -111,6 +113,7 @@ async def test_the_tunnel_ends_with_the_last_shared_game(cloudflare, home, conne
     assert (ana.welcome.address.trust, len(cloudflare.pids)) == ("plain", 1)
 
 
+@pytest.mark.ci_only
 async def test_a_killed_server_takes_its_tunnel_along_and_the_race_goes_on(cloudflare, home, connect):
     ana = await host(connect)
     await start(ana, await accept(connect, None, "Bob", old := link(ana)))
@@ -167,6 +170,7 @@ async def test_a_start_that_goes_wrong_is_named_and_tried_again(fault, words, cl
     await accept(connect, None, "Bob", link(ana))
 
 
+@pytest.mark.ci_only
 async def test_one_that_never_works_is_given_up_and_can_be_asked_for_again(cloudflare, patience, connect):
     cloudflare.faults = ["fails"] * 3
     ana = await connect(None, "Ana")
@@ -215,6 +219,7 @@ async def test_no_other_way_in_ends_a_link_that_is_in_use(cloudflare, connect):
     await accept(connect, None, "Bob", link(ana))
 
 
+@pytest.mark.ci_only
 async def test_a_host_who_was_away_is_told_of_the_new_link(cloudflare, connect):
     await (await host(connect)).close()
     os.kill(cloudflare.pids[0], signal.SIGKILL)

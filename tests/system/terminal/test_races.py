@@ -169,7 +169,7 @@ def test_quick_match_and_a_moved_identity(thieves, club, home):
     for terminal in (jo, kit):
         terminal.expect("Enter ready")
         terminal.press("enter")
-    for terminal, keys in ((kit, "QF"), (jo, "Qy")):
+    for terminal, keys in ((kit, "QFy"), (jo, "Qy")):
         terminal.expect("Rated.*\n[\\s\\S]*Q end")
         terminal.type(" ")
         terminal.expect("STOCK 63")

@@ -2,10 +2,13 @@
 
 import json
 
+import pytest
+
 from tests.support.events import thieves
 from tests.support.races import Script
 
 
+@pytest.mark.ci_only
 async def test_two_who_are_never_online_together_are_rated_once_across_two_nodes_and_a_kill(
     home, redis, start_server
 ):

@@ -82,6 +82,7 @@ async def test_those_who_only_prefer_one_cannot_starve_a_race_that_must_have_one
     await ana.until(lambda state: state.race.grade, seconds=0.5)
 
 
+@pytest.mark.ci_only
 @simulated
 async def test_a_hundred_new_deals_in_a_row_are_allowed_but_not_two_hundred(cluster, solver):
     solver.seconds = 0

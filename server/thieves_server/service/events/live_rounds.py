@@ -28,6 +28,9 @@ class LiveRounds(Venue[RaceLog]):
         if not race.exists:
             race = await self.races.open(deals.setup(event, deal))
         if race.state.closed:
+            if race.state.awaits_par:
+                # Its result waits for par too, and the next deal would take the players away before it came.
+                return False
             return bool(await log.submit(lambda event, _: deals.score(event, race.state)))
         before = race.state
         fact = await race.submit(lambda state, _: deals.bring_into_line(log.state, state))

@@ -12,8 +12,8 @@ from ...rules.games import Game
 from ...runtime.context import Runtime
 from ...solver.par import par_of
 
-# Par has a process of its own, which yields to that of bots and hints.
-_NICENESS = 7
+# A result waits for its par, so on a busy machine this process must not be starved.
+_NICENESS = 1
 _MOST_OWNERS = 2000
 _DEALS_KEPT = 500
 

@@ -149,3 +149,18 @@ async def test_a_cancelled_race_has_no_par(cluster, searches):
 def test_par_in_words(home, words):
     scores = "Par: easy bot 27, medium bot 22, hard bot 40."
     assert par_words({"easy": 27, "medium": 22, "hard": 40}, home) == scores + words
+
+
+@simulated
+async def test_an_event_does_not_move_on_before_a_result_that_waits_for_par(cluster, slow):
+    org = await cluster.connect("Org")
+    players = await cluster.event(org, "Ana", "Bob", rounds=2, break_time=0)
+    await org.organise("start")
+    for peer in players:
+        await peer.until(lambda state: state.board)
+        await peer.ask(Done())
+    first = players[0].state.race.race
+    # Any action has the event look at its race.
+    await org.organise("announce", text="Tea")
+    await players[0].until(lambda state: state.race.race != first)
+    assert [it.race for it in players[0].all(Result) if it.par][:1] == [first]

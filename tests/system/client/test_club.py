@@ -41,6 +41,7 @@ def sign_in(tmp_path):
     return sign_in
 
 
+@pytest.mark.ci_only
 async def test_from_a_roster_to_a_removal(start_server, run, sign_in, tmp_path):
     server = start_server("--private")
     at = "--server", server.invites["organiser"]

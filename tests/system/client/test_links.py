@@ -3,6 +3,7 @@
 import json
 
 import psutil
+import pytest
 from msgspec.structs import replace
 
 from tests.support.events import thieves
@@ -92,6 +93,7 @@ async def test_a_port_that_is_taken_is_named(home, server):
     )
 
 
+@pytest.mark.ci_only
 async def test_an_event_has_links_behind_a_tunnel_and_its_invites_can_be_replaced(home):
     assert "has a path" in await thieves(
         "event", "new", "T", "--public-url", "https://club.example/x", status=1

@@ -71,6 +71,7 @@ async def contents(server):
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "redis", "backup"])
+@pytest.mark.ci_only
 async def test_the_club_opens_whole_and_private_and_play_goes_on(old_server, kind, connect, tmp_path):
     with old_server(kind) as server:
         assert (await refusal(connect(server, "Stranger"))).code == "private"

@@ -11,7 +11,6 @@ from random import Random
 import pytest
 
 from tests.support.cluster import Cluster, InlinePool
-from tests.support.servers import redis_in_ci_only
 from thieves_protocol.address import Address
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import club, evenings, events, lobby, race
@@ -196,7 +195,7 @@ async def refusal(signing_in):
     return caught.value.code
 
 
-@redis_in_ci_only
+@pytest.mark.ci_only
 async def test_three_weeks_of_a_club(either_store, tmp_path):
     async with Club(tmp_path, either_store) as server:
         codes, _ = await (await server.start()).invites.server_codes()

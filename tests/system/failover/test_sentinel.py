@@ -80,6 +80,7 @@ def nodes(replicated, start_server):
 
 
 @pytest.mark.timeout(180)
+@pytest.mark.ci_only
 async def test_no_move_is_lost_to_a_primary_that_freezes_and_wakes_as_it_is_replaced(replicated, nodes, home):
     await fail_over(replicated, nodes, home, ["wake at once"])
     replicated.sentinels[0].kill()

@@ -56,6 +56,7 @@ def backup(request):
     return request.config.rootpath / FIXTURE
 
 
+@pytest.mark.ci_only
 async def test_a_club_moves_from_its_laptop_to_redis_and_back_with_a_race_under_way(
     server, redis, connect, tmp_path
 ):
@@ -172,6 +173,7 @@ def test_a_damaged_or_newer_backup_leaves_no_trace(backup, tmp_path):
         assert not (tmp_path / "data").exists()
 
 
+@pytest.mark.ci_only
 async def test_a_store_in_use_is_not_restored_into(start_server, either_store, backup, connect):
     server = start_server(redis=either_store)
     assert "server is" in complaint("restore", *server.store_flags, backup)
@@ -236,6 +238,7 @@ def test_a_restore_shows_its_progress_only_on_a_terminal(backup, tmp_path):
         assert re.search(rb"Restoring .* 0%.* 100%", shown.read(4096), re.DOTALL)
 
 
+@pytest.mark.ci_only
 async def test_a_failed_backup_replaces_nothing(backup, redis, tmp_path):
     await restore(backup, tmp_path / "data")
     before, old = await contents(tmp_path / "data"), tmp_path / "old" / "backup"

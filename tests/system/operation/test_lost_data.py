@@ -59,6 +59,7 @@ LOSSES = {
 
 
 @pytest.mark.parametrize("loss", first_only("Redis emptied", *LOSSES))
+@pytest.mark.ci_only
 async def test_a_start_on_lost_data_is_refused_with_the_command_that_restores_it(
     start_server, connect, request, tmp_path, loss
 ):
@@ -150,6 +151,7 @@ async def test_a_loss_under_a_running_node_is_logged_and_told_as_what_it_is(
 
 
 @pytest.mark.parametrize("moves", [1, 350], ids=["young", "after a fold of its log"])
+@pytest.mark.ci_only
 async def test_a_copy_of_the_file_without_its_log_is_refused(server, connect, tmp_path, moves):
     ana = await connect(server, "Ana")
     await ana.open_race(Options(players=1))
@@ -195,6 +197,7 @@ HIDDEN = ("--rename-command", "CONFIG", "")
         ),
     ],
 )
+@pytest.mark.ci_only
 def test_a_redis_that_can_lose_data_is_refused_unless_that_is_accepted(
     needs_redis, start_server, tmp_path, flags, needed
 ):
@@ -211,6 +214,7 @@ def test_a_redis_that_will_not_say_is_used_and_the_log_says_so(needs_redis, star
 
 
 @pytest.mark.parametrize("page", [0, 2])
+@pytest.mark.ci_only
 async def test_a_damaged_log_is_refused_and_left_as_it_is(start_server, connect, page):
     server = await backed_up_club(start_server)
     for name in ("Eve", "Fay", "Gus"):

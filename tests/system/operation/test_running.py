@@ -43,6 +43,7 @@ def test_every_option_is_in_the_manual_and_is_a_variable_too(monkeypatch, tmp_pa
             assert settings() == typed != defaults
 
 
+@pytest.mark.ci_only
 def test_what_stops_a_start_is_one_line(tmp_path):
     data = ["run", "--data", tmp_path / "data"]
     with socket.create_server(("127.0.0.1", 0)) as taken:
@@ -56,6 +57,7 @@ def test_what_stops_a_start_is_one_line(tmp_path):
     assert "matching pair" in complaint(*data, "--cert", tmp_path / "junk")
 
 
+@pytest.mark.ci_only
 def test_data_of_a_newer_format_is_refused_untouched(start_server, either_store):
     server = start_server(redis=either_store)
     server.terminate()
@@ -86,6 +88,7 @@ async def test_redis_with_a_password_and_tls(needs_redis, start_server, connect,
         assert "ss%2F" not in nodes[0].log and password not in nodes[0].log
 
 
+@pytest.mark.ci_only
 async def test_a_store_stays_private_until_it_is_opened(start_server, either_store, connect):
     server = start_server("--private", redis=either_store)
     # Compose passes the variable on as false when the host has not set it.

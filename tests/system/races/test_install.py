@@ -59,6 +59,7 @@ def serves_every_file_of_the_page(port):
 
 
 @pytest.mark.parametrize("package", [as_wheel, pytest.param(as_git_url, marks=pytest.mark.ci_only)])
+@pytest.mark.ci_only
 async def test_an_installed_copy_runs_a_race_and_serves_the_page(package, tmp_path, home):
     source, installed = tmp_path / "source", tmp_path / "installed"
     for folder in ("protocol", "server", "client"):

@@ -116,6 +116,7 @@ async def test_quick_match_takes_an_early_ready_and_an_early_rematch(home, serve
 
 
 @pytest.mark.parametrize("source", ["file", "pipe"])
+@pytest.mark.ci_only
 def test_commands_written_up_front_wait_out_the_countdown(home, tmp_path, source):
     script = tmp_path / "moves.txt"
     script.write_text("ready\ndraw\ndraw\n")

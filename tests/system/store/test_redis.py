@@ -167,6 +167,7 @@ async def test_a_snapshot_has_a_log_that_is_opened_as_it_begins(open_store, monk
     assert [item.key async for item in store.snapshot()] == ["format", "race:a"]
 
 
+@pytest.mark.ci_only
 async def test_a_user_needs_the_channel_and_no_dangerous_command(redis, start_server, connect, tmp_path):
     def user(name, rules):
         command(redis, "ACL", "SETUSER", name, "on", ">secret", *rules.split())
@@ -187,6 +188,7 @@ async def test_a_user_needs_the_channel_and_no_dangerous_command(redis, start_se
 
 
 @pytest.mark.parametrize("used", [False, True], ids=["new", "used before"])
+@pytest.mark.ci_only
 async def test_a_start_on_a_full_redis_ends_with_one_line(redis, start_server, used):
     if used:
         start_server(redis=redis).kill()

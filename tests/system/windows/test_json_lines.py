@@ -33,6 +33,7 @@ def places(result):
     return [(place["name"], place["place"], place["home"]) for place in result["places"]]
 
 
+@pytest.mark.ci_only
 async def test_a_challenge_is_played_apart_and_checked_after_both_ends_have_restarted(
     start_server, either_store, home, tmp_path
 ):
@@ -135,6 +136,7 @@ async def test_the_daily_race_from_a_closed_pipe_and_again(server, home):
         assert "seated" not in kinds(again)
 
 
+@pytest.mark.ci_only
 async def test_a_league_by_commands_and_json_lines(server, home):
     org = "--server", server.place, "--name", "Org"
     terms = "--window", "2d", "--format", "swiss", "--rounds", "2", "--break", "1s", *QUICK
@@ -165,6 +167,7 @@ async def test_a_league_by_commands_and_json_lines(server, home):
     assert [(row["name"], row["points"]) for row in final["standings"]] == [("Ana", 2), ("Bo", 0)]
 
 
+@pytest.mark.ci_only
 async def test_a_ghost_is_raced_from_a_file(server, home, tmp_path):
     file, here = tmp_path / "game.jsonl", ("--server", server.place)
     async with Script("solo", "--deal", "1", *here) as first:

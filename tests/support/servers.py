@@ -28,6 +28,13 @@ SERVER = [sys.executable, "-m", "thieves_server"]
 CLIENT = [sys.executable, "-m", "thieves_client"]
 
 
+# Python prints this in a child process whose server was killed just as it started the child.
+_ORPHANS_COMPLAINT = re.compile(
+    r'Traceback.*\n  File "<string>".*\n.*in spawn_main\n(?: .*\n)*'
+    r"(?:(?:EOFError|FileNotFoundError|_pickle.UnpicklingError).*\n|\Z)"
+)
+
+
 def server_at(date, python=(sys.executable,)):
     """Like SERVER, for a process whose calendar starts at this Unix time. Its children have the true one."""
     shift = f"import time; true = time.time; ahead = {date} - true(); time.time = lambda: true() + ahead"
@@ -147,7 +154,7 @@ class Server(Process):
 
     @property
     def log(self):
-        return self._log.read_text()
+        return _ORPHANS_COMPLAINT.sub("", self._log.read_text())
 
     @property
     def invites(self):

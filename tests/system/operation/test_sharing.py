@@ -172,7 +172,7 @@ async def test_a_guest_plays_a_match_and_its_rematch_and_then_the_port_closes(
     for client in (bob, viv):
         await client.close()
     await eventually(lambda: not listens(port))
-    assert not read_note(home / "server").shared
+    await eventually(lambda: not read_note(home / "server").shared)
 
 
 async def test_a_return_challenge_opens_the_port_again_for_its_players(

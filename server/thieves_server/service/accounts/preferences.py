@@ -1,5 +1,7 @@
 """Whether a player hides, and whom they have blocked."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from ...store import key_of, stored
@@ -22,17 +24,20 @@ async def hiding(store: Store, players: list[str]) -> set[str]:
 
 
 async def hide(store: Store, player: str, hidden: bool) -> None:
-    async def change(records: Transaction) -> None:
-        old = await records.get(key_of.preferences(player), Preferences) or Preferences()
-        records.put(key_of.preferences(player), replace(old, hidden=hidden))
-
-    await update(store, change)
+    await _change(store, player, lambda old: replace(old, hidden=hidden))
 
 
 async def block(store: Store, player: str, other: str, blocked: bool) -> None:
-    async def change(records: Transaction) -> None:
-        old = await records.get(key_of.preferences(player), Preferences) or Preferences()
+    def changed(old: Preferences) -> Preferences:
         names = [other] * blocked + [it for it in old.blocked if it != other]
-        records.put(key_of.preferences(player), replace(old, blocked=tuple(names[:_MOST_BLOCKED])))
+        return replace(old, blocked=tuple(names[:_MOST_BLOCKED]))
+
+    await _change(store, player, changed)
+
+
+async def _change(store: Store, player: str, changed: Callable[[Preferences], Preferences]) -> None:
+    async def change(records: Transaction) -> None:
+        key = key_of.preferences(player)
+        records.put(key, changed(await records.get(key, Preferences) or Preferences()))
 
     await update(store, change)

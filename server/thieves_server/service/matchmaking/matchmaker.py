@@ -135,11 +135,12 @@ class Matchmaker:
             session.subscribe(_Seeker(self, session, self._called.pop(session)[1]))
 
     async def _seeker(self, session: Session, game: str, ticket: str = "") -> _Seeker:
-        player, now, session.at_home = session.player, self._store.now(), True
+        player, now = session.player, self._store.now()
+        session.at_home = True
         career = await stored.fetch(self._store, key_of.career(player.id), Career) or Career()
         lobby = await stored.fetch(self._store, key_of.LOBBY, Lobby) if ticket else None
-        wants = next((it.player for it in lobby.waiting(now) if it.ticket == ticket), "") if lobby else ""
-        wants *= wants != player.id
+        others = [it for it in lobby.waiting(now) if it.player != player.id] if lobby else []
+        wants = next((it.player for it in others if it.ticket == ticket), "")
         avoids = (await preferences(self._store, player.id)).blocked[:_MOST_AVOIDED]
         if old := self._waiting.get(player.id):
             check_not_abandoned(session.token, old.session.token)

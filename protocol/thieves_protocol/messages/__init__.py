@@ -6,7 +6,21 @@ field. After changing any of them, run `python docs/make_reference.py`.
 An instant is in milliseconds on the server's clock. A pile is a byte for each card, bottom first.
 """
 
-from . import actions, club, devices, evenings, events, exports, lobby, news, race, session, tables, windows
+from . import (
+    actions,
+    club,
+    devices,
+    evenings,
+    events,
+    exports,
+    lessons,
+    lobby,
+    news,
+    race,
+    session,
+    tables,
+    windows,
+)
 
 __all__ = [
     "actions",
@@ -15,6 +29,7 @@ __all__ = [
     "evenings",
     "events",
     "exports",
+    "lessons",
     "lobby",
     "news",
     "race",

@@ -6,6 +6,7 @@ from ..records import Record
 from .base import Part, Reply, Request
 from .club import Members
 from .events import Events
+from .lessons import Lesson
 from .race import Board, GameInfo, Phase, Place, Racer
 from .tables import Table
 from .windows import Turns
@@ -289,12 +290,17 @@ class Slip(Part, frozen=True, kw_only=True):
 
 
 class Reviewed(Reply, tag="reviewed"):
-    """What a review found. That no win was found never means that there is none."""
+    """What a review found. All but `lessons` and `summary` is hindsight, found with every card known.
+
+    That no win was found never means that there is none.
+    """
 
     winnable_until: int | None = None  # it could be won after this many moves; left out if no win was found
     line: list[str] = []  # the moves that win from there
     stages: list[Stage] = []  # in order, from the deal to the last move
     slips: list[Slip] = []  # up to 3, furthest fall first
+    lessons: list[Lesson] = []  # up to 3, in the game's order
+    summary: str = ""  # goes above the lessons; with none, it says that the game was played well
 
 
 class Retry(Request, tag="retry"):

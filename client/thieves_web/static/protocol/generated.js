@@ -16,7 +16,7 @@ export const MAX_CLUB_NAME = 60;
 export const MAX_ROSTER_BYTES = 1048576;
 export const MOST_CHALLENGED = 64;
 /** @type {Record<string, string | undefined>} */
-export const REPLIES = {"actions": "Actions", "advice": "Advice", "asked": "Asked", "asker": "Asker", "board": "Board", "boards": "Boards", "calendar": "Calendar", "chart": "Chart", "chat": "Chat", "club": "Club", "club_log": "ClubLog", "code": "Code", "commentary": "Commentary", "created": "Created", "devices": "Devices", "event": "EventView", "event_chat": "EventChat", "event_form": "EventForm", "event_log": "EventLog", "events": "Events", "feed": "Feed", "file": "File", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "lists": "Lists", "live_scores": "LiveScores", "member_changed": "MemberChanged", "member_invites": "MemberInvites", "members": "Members", "needs": "Needs", "news": "News", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "push": "Push", "qr_code": "QrCode", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "roster_read": "RosterRead", "season": "Season", "seasons": "Seasons", "shared": "Shared", "standings": "Standings", "table": "Table", "tables": "Tables", "turns": "Turns", "waiting": "Waiting", "welcome": "Welcome", "window": "WindowView"};
+export const REPLIES = {"actions": "Actions", "advice": "Advice", "asked": "Asked", "asker": "Asker", "board": "Board", "boards": "Boards", "calendar": "Calendar", "chart": "Chart", "chat": "Chat", "club": "Club", "club_log": "ClubLog", "code": "Code", "commentary": "Commentary", "created": "Created", "devices": "Devices", "event": "EventView", "event_chat": "EventChat", "event_form": "EventForm", "event_log": "EventLog", "events": "Events", "feed": "Feed", "file": "File", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "lists": "Lists", "live_scores": "LiveScores", "member_changed": "MemberChanged", "member_invites": "MemberInvites", "members": "Members", "needs": "Needs", "news": "News", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "push": "Push", "qr_code": "QrCode", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "roster_read": "RosterRead", "season": "Season", "seasons": "Seasons", "shared": "Shared", "standings": "Standings", "table": "Table", "tables": "Tables", "tried": "Tried", "turns": "Turns", "waiting": "Waiting", "welcome": "Welcome", "window": "WindowView"};
 /** Each struct's defaults, and which of its fields hold other structs.
  * @type {Record<string, [object, Record<string, string>]>} */
 export const SHAPES = {
@@ -60,6 +60,7 @@ export const SHAPES = {
   HeadToHead: [{won: 0, tied: 0, lost: 0}, {}],
   Invitation: [{name: "", title: "", host: "", challenge: false, names: [], club: "", refusal: "", reason: "", id: 0}, {}],
   Leaderboard: [{table: null, id: 0}, {"ratings": "[]Rating", "table": "Table"}],
+  Lesson: [{}, {}],
   Listing: [{title: "", number: "", take_back: false, waste: "all", practice: false, rated: false, watchers: 0, ends_at: 0, date: 0}, {"players": "[]Racer"}],
   Lists: [{live: null, mine: null, events: null, turns: null, members: null, people: null, id: 0}, {"live": "Races", "mine": "Races", "events": "Events", "turns": "Turns", "members": "Members", "people": "People"}],
   LiveScores: [{id: 0}, {"players": "[]Racer"}],
@@ -98,7 +99,7 @@ export const SHAPES = {
   ReplayLink: [{}, {}],
   Report: [{id: 0}, {"view": "EventView", "standings": "Standings", "rounds": "[]RoundReport"}],
   Result: [{seed: Uint8Array.of(), number: "", secret: false, more: false, match_winner: "", headline: {}, remark: "", recap: "", par: {}, par_words: "", id: 0}, {"places": "[]Place", "headline": "Sentence"}],
-  Reviewed: [{winnable_until: null, line: [], stages: [], slips: [], id: 0}, {"stages": "[]Stage", "slips": "[]Slip"}],
+  Reviewed: [{winnable_until: null, line: [], stages: [], slips: [], lessons: [], summary: "", id: 0}, {"stages": "[]Stage", "slips": "[]Slip", "lessons": "[]Lesson"}],
   Reviewing: [{id: 0}, {}],
   RosterRead: [{names: [], headings: [], others: [], remarks: [], problem: "", columns: [], id: 0}, {}],
   RoundReport: [{marks: {}, third_place: false}, {"deals": "[]DealReport", "marks": "[]Mark"}],
@@ -116,6 +117,7 @@ export const SHAPES = {
   Table: [{columns: [], rows: [], empty: "", note: "", bracket: [], third_place: null, replays: [], of: "", id: 0}, {"columns": "[]Column", "rows": "[]Row", "bracket": "[]BracketStage", "third_place": "BracketStage", "replays": "[]ReplayLink"}],
   Tables: [{id: 0}, {"tables": "[]Table"}],
   Tally: [{practice: false, played: 0, first: 0, solved: 0, total_home: 0, best_home: 0, best_time: 0, kind: ""}, {}],
+  Tried: [{id: 0}, {}],
   TurnListing: [{event: "", rival: ""}, {}],
   Turns: [{streak: 0, daily_played: false, more: false, hidden: false, id: 0}, {"turns": "[]TurnListing"}],
   Waiter: [{}, {}],

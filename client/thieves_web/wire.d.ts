@@ -7,7 +7,7 @@ declare namespace Wire {
   interface AddEntrants { type: "add_entrants"; event: string; names: Array<string>; check_in?: boolean; id?: number }
   interface AddMembers { type: "add_members"; names: Array<string>; id?: number }
   interface Address { host: string; port: number; trust: "certified" | "pinned" | "plain"; fingerprint: Uint8Array }
-  interface Advice { type: "advice"; move: string; step: number; id: number }
+  interface Advice { type: "advice"; move: string; step: number; reason: string; id: number }
   interface AgainstPar { level: string; ahead: number; equal: number; behind: number; margin: number }
   interface AskIn { type: "ask_in"; name: string; secret: Uint8Array; device?: string; id?: number }
   interface Asked { type: "asked"; digits: string; lasts: number; id: number }

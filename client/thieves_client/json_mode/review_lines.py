@@ -18,5 +18,5 @@ async def print_review(client: Client, record: Record) -> None:
 
     client.listen(hear)
     review = await client.ask(Review(spell_record(replace(record, times=[]))), Reviewed)
-    lists = {"stages": list(map(asdict, review.stages)), "slips": list(map(asdict, review.slips))}
-    emit({"type": "review", "player": record.player} | pick(review, "winnable_until line") | lists)
+    lists = {name: list(map(asdict, getattr(review, name))) for name in ("lessons", "stages", "slips")}
+    emit({"type": "review", "player": record.player} | pick(review, "summary winnable_until line") | lists)

@@ -201,6 +201,7 @@ class Advice(Reply, tag="advice"):
 
     move: str  # empty when there is nothing to suggest
     step: int  # of the board that it is meant for
+    reason: str = ""  # a sentence
 
 
 class RaceView(Reply, tag="race"):

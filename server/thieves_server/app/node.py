@@ -67,6 +67,7 @@ from ..service.races.deal_pool import DealPool
 from ..service.races.lifecycle import Lifecycle
 from ..service.races.par import Pars
 from ..service.races.races import Races
+from ..service.races.reviews import Reviews
 from ..service.replays import Replays
 from ..service.session import Session
 from ..service.windows.challenges import Challenges
@@ -204,7 +205,15 @@ class Node:
             ),
             NewsHandlers(inboxes, NewsFollowers(store, runtime, presence), devices),
             ExportHandlers(clock, self.server, at_event, seasons, feeds, clerk),
-            BrowsingHandlers(store, listings, lists, Profiles(store), replays, Analysis(adviser, solver)),
+            BrowsingHandlers(
+                store,
+                listings,
+                lists,
+                Profiles(store),
+                replays,
+                Analysis(adviser),
+                Reviews(store, limits, solver),
+            ),
         )
         if local and shared:
             self.sharing = Sharing(shared, invites, inboxes, local, self.sessions, access.organisers)

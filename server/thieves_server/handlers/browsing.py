@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from thieves_protocol.messages import lobby as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.events import ListEvents
+from thieves_protocol.messages.lessons import TryLesson
 from thieves_protocol.messages.race import Hint
 from thieves_protocol.messages.session import Qr
 from thieves_protocol.messages.windows import GetTurns
@@ -15,11 +16,12 @@ from ..rules.games import GAMES, find_game
 from ..service import permissions
 from ..service.accounts import names, preferences
 from ..service.accounts.profiles import Profiles
-from ..service.limits import QR_COST, REVIEW_COST
+from ..service.limits import QR_COST, TRY_COST
 from ..service.lists.following import ListFollowers
 from ..service.lists.listings import Listings
 from ..service.live.viewer import racer_of
 from ..service.races.analysis import Analysis
+from ..service.races.reviews import Reviews
 from ..service.replays import Replays
 from ..service.session import Session
 from ..solver.bots import LEVELS
@@ -35,6 +37,7 @@ class BrowsingHandlers:
     profiles: Profiles
     replays: Replays
     analysis: Analysis
+    reviews: Reviews
 
     @handles(m.ListGames, "guest")
     async def list_games(self, session: Session, request: m.ListGames) -> Reply:
@@ -89,9 +92,13 @@ class BrowsingHandlers:
         session.peer.push(await self.analysis.trace(session.player, parse_record(request.record), request.id))
         return ANSWERED
 
-    @handles(m.Review, "guest", cost=20, slow=True, units=REVIEW_COST)
+    @handles(m.Review, "guest", cost=20, slow=True)
     async def review(self, session: Session, request: m.Review) -> Reply:
-        return await self.analysis.review(session, parse_record(request.record))
+        return await self.reviews.review(session, parse_record(request.record))
+
+    @handles(TryLesson, "guest", cost=20, slow=True, units=TRY_COST)
+    async def try_lesson(self, session: Session, request: TryLesson) -> Reply:
+        return await self.reviews.judge(session, parse_record(request.record), request.after, request.line)
 
     @handles(Qr, "guest", cost=20, slow=True, units=QR_COST)
     async def qr(self, session: Session, request: Qr) -> Reply:

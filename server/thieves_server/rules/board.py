@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from thieves_protocol.cards import make_card
 from thieves_protocol.shuffle import lay_out
 
 from .games import Game
@@ -20,6 +21,11 @@ class Board(Struct, frozen=True, gc=False):
     @property
     def home(self) -> int:
         return sum(self.foundations)
+
+    @property
+    def cards_home(self) -> bytes:
+        piles = enumerate(self.foundations)
+        return bytes(make_card(rank + 1, pile // 2) for pile, height in piles for rank in range(height))
 
     @property
     def won(self) -> bool:

@@ -23,7 +23,8 @@ RACE_COST = 40
 BOT_COST = 20  # a bot's moves are stored too, and nobody has to send them
 DEAL_COST = 160  # a winnable deal takes the solver seconds, and others wait for theirs meanwhile
 PREFERRED_DEAL_COST = 40  # it is the usual kind, and it gives way to those and takes turns with reviews
-REVIEW_COST = 160
+REVIEW_COST = 160  # unless it has been kept
+TRY_COST = 20
 RENAME_COST = 160  # every node then reads the accounts of its connections again
 QR_COST = 4
 ROSTER_COST = 40
@@ -152,15 +153,21 @@ class Limits:
         try:
             if in_hand > _SLOW_REQUESTS_FOR_A_NAME * self._scale:
                 raise Refusal(RefusalCode.BUSY, "the server is still working on what you asked before")
-            self.spend(player, units)
-            try:
+            with self.paying(player, units):
                 yield
-            except Refusal:
-                self._names.spend(player.id, -units)
-                self._addresses.spend(player.address, -units)
-                raise
         finally:
             self._ledger.add(key, -1)
+
+    @contextlib.contextmanager
+    def paying(self, player: Player, units: int) -> Iterator[None]:
+        """Spends `units`, and gives them back if the work is refused."""
+        self.spend(player, units)
+        try:
+            yield
+        except Refusal:
+            self._names.spend(player.id, -units)
+            self._addresses.spend(player.address, -units)
+            raise
 
     @contextlib.contextmanager
     def saying(self, player: Player, text: str) -> Iterator[None]:

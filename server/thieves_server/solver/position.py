@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from functools import reduce
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from thieves_protocol.cards import make_card
+from thieves_protocol.cards import FACE_DOWN, make_card
 from thieves_protocol.notation import REDEAL, STOCK, WASTE, Move
 
 from ..rules.board import Board
@@ -63,6 +64,17 @@ def drawn(piles: Piles, position: Position) -> Position:
         position.key + grown.key - waste.key + rest.key - stock.key,
         (position.trail, STOCK, WASTE, 1), position.tops, position.spaces,
     )  # fmt: skip
+
+
+def turned_over(piles: Piles, position: Position, dealt: tuple[bytes, ...]) -> Position:
+    """With each blank that ends a column replaced by the card dealt there. Itself, if there is none."""
+    for index, blank in enumerate(position.columns):
+        if blank.size and blank.top == FACE_DOWN:
+            columns = position.columns.copy()
+            turned = columns[index] = piles.on_column(blank.below, dealt[index][blank.size - 1])
+            cost, key = position.cost + turned.cost - blank.cost, position.key + turned.key - blank.key
+            position = replace(position, columns=columns, cost=cost, key=key, tops=0)
+    return position
 
 
 def line_to(position: Position) -> list[Move]:

@@ -203,6 +203,11 @@ def daily(game: str, day: str) -> str:
     return f"daily/{game}/{day}"
 
 
+def review(digest: bytes) -> str:
+    """The digest of a game, then its Reviewed. Games share 16,384 keys, lest reviews fill a store."""
+    return f"review/{int.from_bytes(digest[:2]) >> 2}"
+
+
 def streak(player: str) -> str:
     return f"streak/{player}"
 

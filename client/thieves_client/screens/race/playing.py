@@ -245,11 +245,11 @@ class Playing(Stage):
         if move is None:
             self.shell.tell("Hint: nothing seems to help from here.", GOOD)
         elif move in (DRAW, REDEAL):
-            self.shell.tell(f"Hint: {move}, with {self._keys.shown(str(move))}.", GOOD)
+            self.shell.tell(f"Hint: {move}, with {self._keys.shown(str(move))}. {advice.reason}", GOOD)
         else:
             self._hint = board.step, move
             card = pile_cards(board, move.source)[-move.length] if move.card is None else move.card
-            self.shell.tell(f"Hint: {move_words(move, card, self._keys)}.", GOOD)
+            self.shell.tell(f"Hint: {move_words(move, card, self._keys)}. {advice.reason}", GOOD)
 
     def _ask_new_deal(self) -> None:
         again = Choice("y Y", "new deal", partial(deal_again, self.shell, self.race))

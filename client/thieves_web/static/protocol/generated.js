@@ -23,7 +23,7 @@ export const SHAPES = {
   Action: [{key: "", fields: [], leads: false, entrants: null, confirm: "", done: "", sends: {}, blocked: ""}, {"fields": "[]Field"}],
   Actions: [{id: 0}, {"actions": "[]Action"}],
   Address: [{fingerprint: Uint8Array.of()}, {}],
-  Advice: [{id: 0}, {}],
+  Advice: [{reason: "", id: 0}, {}],
   AgainstPar: [{ahead: 0, equal: 0, behind: 0, margin: 0}, {}],
   Asked: [{id: 0}, {}],
   Asker: [{device: "", id: 0}, {}],

@@ -14,7 +14,7 @@ from thieves_protocol.messages.session import Qr
 from thieves_protocol.text import MAX_CHAT
 from thieves_server.service.accounts.profiles import Profiles
 from thieves_server.service.limits import ALLOWANCE
-from thieves_server.service.races import analysis
+from thieves_server.solver import review
 from thieves_server.store import stored
 
 CLUB, ELSEWHERE = "192.0.2.1", "192.0.2.2"
@@ -31,7 +31,7 @@ def slow_solver(monkeypatch):
         return work(*arguments)
 
     monkeypatch.setattr(InlinePool, "_execute", execute)
-    monkeypatch.setattr(analysis, "_look", lambda *_: [])
+    monkeypatch.setattr(review, "most_home", lambda *_: [])
 
 
 @pytest.fixture

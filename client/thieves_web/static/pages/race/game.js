@@ -59,14 +59,14 @@ export function game(app, visit) {
     if (!move) return app.tell("Hint: nothing seems to help from here.");
     if (move.source === STOCK || move.target === STOCK) {
       hint = { board, marks: { targets: [STOCK] } };
-      return app.tell(`Hint: ${advice.move}.`);
+      return app.tell(`Hint: ${advice.move}. ${advice.reason}`);
     }
     const card = move.card ?? pileCards(board, move.source).at(-move.length) ?? null;
     hint = {
       board,
       marks: { picked: { pile: move.source, length: move.length, card }, targets: [move.target] },
     };
-    app.tell(`Hint: ${moveWords(move, card)}.`);
+    app.tell(`Hint: ${moveWords(move, card)}. ${advice.reason}`);
   }
 
   /** A button of a dialog. @param {string} label @param {string} key @param {() => unknown} act */

@@ -43,6 +43,7 @@ bench: .venv/.dev redis
 
 bench-solver: .venv/.dev
 	$(BIN)/python -m bench.solver
+	$(BIN)/python -m bench.coach
 
 # Without Redis and without micromamba, the tests that need Redis skip and say how to install it.
 redis:

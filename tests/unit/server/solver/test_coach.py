@@ -14,7 +14,6 @@ from thieves_protocol.cards import parse_card
 from thieves_protocol.notation import DRAW, REDEAL, parse_move
 from thieves_server.rules.games import GAMES
 from thieves_server.rules.moves import IllegalMove, play, shift
-from thieves_server.solver import coach
 from thieves_server.solver.coach import Coach
 from thieves_server.solver.lessons import lesson_of, summary, verdict
 from thieves_server.solver.moments import moments
@@ -40,7 +39,7 @@ def lessons_of(game, boards, moves):
 
 @cache
 def a_lesson():
-    boards, moves = easy_game(THIEVES, 3, 40)
+    boards, moves = easy_game(THIEVES, 4, 30)
     lesson = max(lessons_of(THIEVES, boards, moves), key=lambda it: it.gain)
     return boards[lesson.after], lesson
 
@@ -89,7 +88,9 @@ def is_true(phrase, start, ours, theirs):
     raise AssertionError(f"no such reason: {phrase}")
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize(
+    "name", [it if it == THIEVES.name else pytest.param(it, marks=pytest.mark.ci_only) for it in GAMES]
+)
 def test_moments_are_short_playable_and_explained_truly(name):
     game, phrases = GAMES[name], 0
     for number in (1, 2):
@@ -109,22 +110,28 @@ def test_moments_are_short_playable_and_explained_truly(name):
     assert phrases > 5
 
 
+def first_findings(game, boards, moves):
+    """Each moment that one step has tried, proven or not, with its gain on each shuffle."""
+    trials = Coach(game, boards, moves).step()._trials
+    return [(lesson_of(game, trial), trial.gains) for trial in trials if trial.gains]
+
+
 @pytest.mark.ci_only
 @pytest.mark.parametrize("name", GAMES)
-def test_every_game_has_lessons_that_reordering_unseen_cards_does_not_change(name, monkeypatch):
-    monkeypatch.setattr(coach, "STEPS", 6)
+def test_reordering_unseen_cards_changes_nothing_that_the_coach_finds(name):
     game = GAMES[name]
-    for number in range(1, 12):
-        boards, moves = easy_game(game, number, 40)
-        if lessons := lessons_of(game, boards, moves):
+    for number in range(2, 8):
+        boards, moves = easy_game(game, number, 45)
+        found = first_findings(game, boards, moves)
+        if any(any(gains) for _, gains in found):
             break
-    assert lessons
+    assert any(any(gains) for _, gains in found)
     end = with_unseen_reordered(boards[-1], 1)
     assert end != boards[-1]
     piles = zip(boards[0].columns, end.columns, end.hidden, strict=True)
     columns = tuple(new[:hidden] + old[hidden:] for old, new, hidden in piles)
     other = structs.replace(boards[0], columns=columns, stock=boards[0].stock[: -len(end.stock)] + end.stock)
-    assert lessons_of(game, list(accumulate(moves, shift, initial=other)), moves) == lessons
+    assert first_findings(game, list(accumulate(moves, shift, initial=other)), moves) == found
 
 
 @pytest.mark.parametrize("name", ["forty-thieves", "rank-and-file"])

@@ -18,8 +18,8 @@ def no_hindsight(monkeypatch):
 
 
 def record(turns, **fields):
-    moves = list(map(str, easy_game(THIEVES, 3, turns)[1]))
-    return spell_record(Record(game="forty-thieves", number=3, moves=moves, **fields))
+    moves = list(map(str, easy_game(THIEVES, 4, turns)[1]))
+    return spell_record(Record(game="forty-thieves", number=4, moves=moves, **fields))
 
 
 def progress(peer):
@@ -37,10 +37,9 @@ async def test_a_review_is_kept_for_whoever_asks_next(cluster):
     assert (await bob.ask(Review(record(11)))).stages != first.stages
 
 
-@pytest.mark.ci_only
 @simulated
 async def test_a_lesson_can_be_tried(cluster):
-    ana, game = await cluster.connect("Ana"), record(40)
+    ana, game = await cluster.connect("Ana"), record(30)
     lesson = (await ana.ask(Review(game))).lessons[0]
     assert (await ana.ask(TryLesson(game, lesson.after, lesson.line))).found
     assert not (await ana.ask(TryLesson(game, lesson.after, lesson.played))).found

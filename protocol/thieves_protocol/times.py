@@ -9,6 +9,7 @@ SECOND = 1000
 MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
+DAY_SECONDS = DAY // SECOND  # for dates, which are in seconds
 WEEK = 7 * DAY
 
 _UNITS = {

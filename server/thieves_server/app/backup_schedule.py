@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable
 from msgspec.structs import replace
 
 from thieves_protocol.errors import ThievesError
+from thieves_protocol.times import DAY_SECONDS
 
 from ..runtime import logging
 from ..runtime.clock import Clock
@@ -19,7 +20,6 @@ from ..store.base import Store, Unavailable
 from ..store.stored import LastBackup
 from .backups import count_players
 
-_DAY_SECONDS = 24 * 3600
 _HOUR_SECONDS = 3600
 # After this, a backup that failed or whose node died is tried again, by any node.
 _CLAIM_SECONDS = 15 * 60
@@ -44,7 +44,7 @@ class BackupSchedule:
         present = LastBackup(now, players, private is not None)
         # A date in the future came from a wrong clock, and must not put backups off until then.
         age = abs(now - last.date)
-        due = age >= _DAY_SECONDS or present.private != last.private
+        due = age >= DAY_SECONDS or present.private != last.private
         due |= players > last.players and (starting or age >= _HOUR_SECONDS)
         if not (players and due) or abs(now - last.claimed) < _CLAIM_SECONDS:
             return

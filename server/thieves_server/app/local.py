@@ -7,6 +7,7 @@ import secrets
 from pathlib import Path
 
 from thieves_protocol.errors import ThievesError
+from thieves_protocol.times import DAY_SECONDS
 
 from ..domain.event.timetable import waits_to_start
 from ..domain.race.facts import Setup
@@ -22,7 +23,7 @@ from .serving import running
 
 # An invite may be on its way to a friend, so an empty waiting room is kept open for a while.
 _PATIENCE_FOR_A_WAITING_ROOM = 12
-_STAYS_FOR_A_START = 8 * 24 * 3600
+_STAYS_FOR_A_START = 8 * DAY_SECONDS
 _MOST_RACES_CHECKED = 1000
 _LONGEST_WAIT_TO_CLOSE = 10  # seconds
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from openskill.models import PlackettLuce
 
 from thieves_protocol.cards import DECK_SIZE
+from thieves_protocol.times import DAY_SECONDS
 
 from .race.ranking import Placing, by_table, places
 from .race.state import Race
@@ -18,7 +19,6 @@ MOST_DUELS_A_DAY = 5  # that are rated, between the same two names
 MOST_GAIN_FROM_PROVISIONAL = 200  # points in a day
 _RIVALS_KEPT = _POINTS_KEPT = 200
 _POINTS = 40  # of rating, for one of the model's
-_DAY_SECONDS = 24 * 3600
 _MODEL = PlackettLuce()
 
 
@@ -109,7 +109,7 @@ class Career(Struct, frozen=True):
 
     def on(self, date: int) -> RatedDay:
         """A duel that ends late counts towards the latest day, so that it cannot reset the limits."""
-        return self.latest if self.latest.day >= date // _DAY_SECONDS else RatedDay(date // _DAY_SECONDS)
+        return self.latest if self.latest.day >= date // DAY_SECONDS else RatedDay(date // DAY_SECONDS)
 
     def may_rate_against(self, rival: str, date: int) -> bool:
         return self.on(date).duels.get(rival, 0) < MOST_DUELS_A_DAY
@@ -131,8 +131,7 @@ def add_race(careers: dict[int, Career], race: Race) -> dict[int, Career]:
                 after[place.seat] = add_game(careers[place.seat], blank, place, table, race.par)
         if race.counts_for_rating(table[0].table):
             one, other = (Duellist(race.seats[it.seat].who.owner, after[it.seat], it.place) for it in table)
-            after[table[0].seat] = after_duel(one, other, blank.game, race.setup.date)
-            after[table[1].seat] = after_duel(other, one, blank.game, race.setup.date)
+            after[table[0].seat], after[table[1].seat] = after_duel(one, other, blank.game, race.setup.date)
     return after
 
 
@@ -150,7 +149,11 @@ def add_game(
     return _meet(career, mine, table[table[0] is mine]) if len(table) == 2 else career
 
 
-def after_duel(me: Duellist, rival: Duellist, game: str, date: int) -> Career:
+def after_duel(one: Duellist, other: Duellist, game: str, date: int) -> tuple[Career, Career]:
+    return _rated(one, other, game, date), _rated(other, one, game, date)
+
+
+def _rated(me: Duellist, rival: Duellist, game: str, date: int) -> Career:
     """Whoever made no move loses, and their rival gains nothing by it."""
     career, today = me.career, me.career.on(date)
     allowed = career.may_rate_against(rival.player, date) and rival.career.may_rate_against(me.player, date)
@@ -162,8 +165,8 @@ def after_duel(me: Duellist, rival: Duellist, game: str, date: int) -> Career:
     excess = max(today.from_provisional + gain - MOST_GAIN_FROM_PROVISIONAL, 0)
     new = replace(new, mu=new.mu - excess / _POINTS)
     duels = today.duels | {rival.player: today.duels.get(rival.player, 0) + 1}
-    earlier = [it for it in career.progress if (it.game, it.date // _DAY_SECONDS) != (game, today.day)]
-    point = RatingPoint(game=game, date=max(date, today.day * _DAY_SECONDS), rating=new.rating)
+    earlier = [it for it in career.progress if (it.game, it.date // DAY_SECONDS) != (game, today.day)]
+    point = RatingPoint(game=game, date=max(date, today.day * DAY_SECONDS), rating=new.rating)
     return replace(
         career,
         skills=career.skills | {game: new},

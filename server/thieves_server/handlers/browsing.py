@@ -14,7 +14,7 @@ from thieves_protocol.records import parse_record
 from ..domain.race import views
 from ..rules.games import GAMES, find_game
 from ..service import permissions
-from ..service.accounts import names, preferences
+from ..service.accounts import preferences
 from ..service.accounts.profiles import Profiles
 from ..service.limits import QR_COST, TRY_COST
 from ..service.lists.following import ListFollowers
@@ -73,11 +73,6 @@ class BrowsingHandlers:
     @handles(m.Hide, "guest", cost=20)
     async def hide(self, session: Session, request: m.Hide) -> None:
         await preferences.hide(self.store, session.player.id, request.hidden)
-
-    @handles(m.Block, "watcher", cost=20)
-    async def block(self, session: Session, request: m.Block) -> None:
-        (other, _, _), _ = await names.find(self.store, request.name, thorough=False)
-        await preferences.block(self.store, session.player.id, other, request.blocked)
 
     @handles(m.GetReplay, "guest", cost=20, slow=True)
     async def get_replay(self, session: Session, request: m.GetReplay) -> Reply:

@@ -6,6 +6,7 @@ from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import RACE_ID
 from thieves_protocol.messages import windows as m
 from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.lobby import Block
 from thieves_protocol.text import quoted
 
 from ..eventlog.log import RaceLog, WindowLog
@@ -37,6 +38,10 @@ class WindowHandlers:
     @handles(m.OpenChallenge, "player", cost=10)
     async def open_challenge(self, session: Session, request: m.OpenChallenge) -> None:
         await self.challenges.open(session, request)
+
+    @handles(Block, "watcher", cost=20)
+    async def block(self, session: Session, request: Block) -> None:
+        await self.challenges.block(session.player, request.name, request.blocked)
 
     @handles(m.ChallengeBack, "guest", cost=20)
     async def challenge_back(self, session: Session, request: m.ChallengeBack) -> None:

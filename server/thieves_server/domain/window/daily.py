@@ -3,12 +3,11 @@
 from msgspec.structs import replace
 
 from thieves_protocol.cards import DECK_SIZE
-from thieves_protocol.times import clock_face
+from thieves_protocol.times import DAY_SECONDS, clock_face
 
 from ..shapes import Stored
 from .attempts import Attempt
 
-DAY_SECONDS = 24 * 3600
 _BAR = 13
 _FURTHEST_OFFSET = 14 * 3600
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.devices import Asked, Asker, AskIn, LetIn
 from thieves_protocol.text import name_key
-from thieves_protocol.times import MINUTE, SECOND
+from thieves_protocol.times import DAY_SECONDS, MINUTE, SECOND
 
 from ...domain.news import Tiding
 from ...runtime.context import Runtime
@@ -29,7 +29,7 @@ from ..session import Player
 LASTS = 15 * MINUTE
 _DIGITS = 6
 _MOST_WAITING = 1000
-_TOLD_FOR_SECONDS = 7 * 86_400
+_TOLD_FOR_SECONDS = 7 * DAY_SECONDS
 
 
 class LettingIn:

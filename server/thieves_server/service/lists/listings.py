@@ -5,13 +5,14 @@ import asyncio
 from msgspec.structs import replace
 
 from thieves_protocol.messages import events, lobby, windows
+from thieves_protocol.times import DAY_SECONDS
 
 from ...domain.event import views as event_views
 from ...domain.event.state import Event
 from ...domain.race import views as race_views
 from ...domain.race.state import Race
 from ...domain.window import views as window_views
-from ...domain.window.daily import DAY_SECONDS, Streak
+from ...domain.window.daily import Streak
 from ...runtime.clock import Clock
 from ...store import key_of, stored
 from ...store.base import Store

@@ -61,7 +61,7 @@ class Challenges:
         if request.to and options.players != 2:
             raise BadInput("a challenge by name is for two players")
         rival = await self._rival_named(player, request.to) if request.to else None
-        log = rival and await self._unanswered(player, rival)
+        log = rival and await self._unanswered(player.id, rival.player)
         if log and log.state.plan.options != terms:
             reason = "{name} has yet to answer your last challenge, which has other terms"
             raise Refusal(RefusalCode.TOO_MANY, reason, name=request.to)
@@ -139,6 +139,13 @@ class Challenges:
             await log.submit(lambda window, _: None if window.closed else f.Closed())
         await self._tell(log.state.plan.opener, "declined", player, log)
 
+    async def block(self, player: Player, name: str, blocked: bool) -> None:
+        """Blocking someone also declines the challenge of theirs that waits for me."""
+        (other, _, _), _ = await find(self.store, name, thorough=False)
+        await preferences.block(self.store, player.id, other, blocked)
+        if blocked and (log := await self._unanswered(other, player.id)):
+            await self.decline(player, log, block=False)
+
     async def _rival_named(self, player: Player, typed: str) -> Attempt:
         (id, _, _), account = await find(self.store, typed, thorough=False)
         if id == player.id:
@@ -150,10 +157,10 @@ class Challenges:
     async def _blocks(self, other: str, player: Player) -> bool:
         return player.id in (await preferences.preferences(self.store, other)).blocked
 
-    async def _unanswered(self, player: Player, rival: Attempt) -> WindowLog | None:
+    async def _unanswered(self, opener: str, rival: str) -> WindowLog | None:
         """Asking again leads to the same challenge, so nobody's turns can be filled with them."""
-        for key, _ in await self.store.scan(key_of.open_challenge(player.id), self.most_open):
-            theirs = await self.windows.attempt(id := key.rpartition("/")[2], rival.player)
+        for key, _ in await self.store.scan(key_of.open_challenge(opener), self.most_open):
+            theirs = await self.windows.attempt(id := key.rpartition("/")[2], rival)
             if (
                 theirs
                 and theirs.unasked

@@ -5,9 +5,10 @@ from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import make_id
 from thieves_protocol.messages import windows as m
 from thieves_protocol.messages.race import Options
+from thieves_protocol.times import DAY_SECONDS
 
 from ...domain.race.options import check_options
-from ...domain.window.daily import DAY_SECONDS, Streak
+from ...domain.window.daily import Streak
 from ...domain.window.state import Plan
 from ...rules.games import find_game
 from ...runtime.clock import Clock

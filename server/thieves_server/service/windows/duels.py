@@ -9,12 +9,12 @@ from functools import partial
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import make_id
 from thieves_protocol.messages.race import Options
+from thieves_protocol.times import DAY_SECONDS
 
 from ...domain.careers import Career
 from ...domain.race.options import check_options
 from ...domain.window import attempts
 from ...domain.window.attempts import Attempt, Tally
-from ...domain.window.daily import DAY_SECONDS
 from ...domain.window.state import Plan
 from ...eventlog.kinds import WINDOW
 from ...eventlog.log import WindowLog

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from thieves_protocol.errors import Refusal
+from thieves_protocol.times import DAY_SECONDS
 
 from ...domain.causes import Cause
 from ...domain.news import Tiding
@@ -14,7 +15,6 @@ from ...domain.race.state import Race
 from ...domain.window import attempts
 from ...domain.window import state as f
 from ...domain.window.attempts import Attempt
-from ...domain.window.daily import DAY_SECONDS
 from ...eventlog.calendar import Calendar
 from ...eventlog.log import WindowLog
 from ...runtime.clock import Clock

@@ -52,10 +52,7 @@ async def _count(
     }
     if plan.rated and len(people) == 2:
         one, other = (Duellist(it.player, after[it.player], place, it.moved) for it, place in table)
-        after = {
-            one.player: after_duel(one, other, game, date),
-            other.player: after_duel(other, one, game, date),
-        }
+        after[one.player], after[other.player] = after_duel(one, other, game, date)
     for it in people:
         owner = it.person or it.player
         rating = store_career(owner, it.name, game, before[it.player], after[it.player], records.changes)

@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import make_id
+from thieves_protocol.times import DAY_SECONDS
 
 from ...domain.event.state import Event
 from ...domain.race.facts import UNCLAIMED_MARK
 from ...domain.window import attempts, closing
 from ...domain.window import state as f
 from ...domain.window.attempts import Attempt, Tally
-from ...domain.window.daily import DAY_SECONDS, Streak
+from ...domain.window.daily import Streak
 from ...domain.window.views import Sheet
 from ...eventlog.calendar import Calendar
 from ...eventlog.kinds import EVENT, WINDOW

@@ -11,7 +11,7 @@ GAME, DAY = "forty-thieves", 24 * 3600
 
 
 def beat(career, rival, date=DAY, skill=Skill()):  # noqa: B008
-    return after_duel(Duellist("me", career, 1), Duellist(rival, Career({GAME: skill}), 2), GAME, date)
+    return after_duel(Duellist("me", career, 1), Duellist(rival, Career({GAME: skill}), 2), GAME, date)[0]
 
 
 def test_fresh_names_give_only_so_much_in_a_day_and_settled_ones_are_not_limited():

@@ -33,6 +33,11 @@ async def test_people_on_any_node_are_listed_until_they_hide_or_go(cluster):
     cy.cut()
     people = await sees(ana, lambda it: it.online == ["Ana"] and it.waiting)
     assert (people.waiting[0].name, people.waiting[0].rating, people.more) == ("", 0, 0)
+    # A player's ID follows from their name, so a ticket made from it would give a hidden name away.
+    await bob.ask(race.Leave())
+    await sees(ana, lambda it: not it.waiting)
+    await bob.ask(lobby.Queue())
+    assert (await sees(ana, lambda it: it.waiting)).waiting[0].ticket != people.waiting[0].ticket
 
 
 @simulated

@@ -46,6 +46,15 @@ async def test_a_challenge_is_declined_and_its_sender_blocked_until_they_are_unb
 
 
 @simulated
+async def test_blocking_from_a_profile_declines_the_challenge_that_waits(cluster):
+    ana, bob = await cluster.connect("Ana"), await cluster.connect("Bob")
+    await ana.ask(windows.OpenChallenge(to="Bob"))
+    await bob.ask(lobby.Block("ana"))
+    assert (await bob.ask(windows.GetTurns())).turns == []
+    await until(ana, lambda it: it.phase == "over")
+
+
+@simulated
 async def test_a_challenge_can_be_called_off_until_someone_has_begun(cluster):
     ana, bob = await challenge(cluster, "Ana", "Bob")
     await ana.ask(windows.CloseChallenge(view(ana).window))

@@ -32,7 +32,7 @@ declare namespace Wire {
   interface ClubLogLine { date: number; by: string; action: string; name: string; to: string }
   interface Code { type: "code"; code: Uint8Array; lasts: number; id: number }
   interface Column { heading: string; right: boolean; priority: number; day: number }
-  interface Commentary { type: "commentary"; text: string; id: number }
+  interface Commentary { type: "commentary"; text: string; leader: number | null; stuck: Array<number>; tables: { [key: number]: string }; id: number }
   interface CreateEvent { type: "create_event"; values: { [key: string]: string }; zone?: string; key?: Uint8Array; id?: number }
   interface Created { type: "created"; event: string; id: number }
   interface Daily { type: "daily"; game?: string; day?: string; utc_offset?: number | null; id?: number }

@@ -8,7 +8,17 @@ from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.evenings import EventChat
 from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.lobby import Queued
-from thieves_protocol.messages.race import Board, Chart, Chat, GameInfo, Progress, Racer, RaceView, Result
+from thieves_protocol.messages.race import (
+    Board,
+    Chart,
+    Chat,
+    Commentary,
+    GameInfo,
+    Progress,
+    Racer,
+    RaceView,
+    Result,
+)
 from thieves_protocol.messages.windows import WindowView
 
 from .deal_check import DealCheck
@@ -34,6 +44,7 @@ class State:
     progress: Progress | None = None
     boards: dict[int, Board] = field(default_factory=dict)  # by seat
     chart: Chart | None = None
+    commentary: Commentary | None = None
     chat: deque[Chat] = field(default_factory=lambda: deque(maxlen=_CHAT_KEPT))
     result: Result | None = None
     verified: bool | None = None  # whether the revealed deal matches its hash and the cards seen
@@ -93,6 +104,8 @@ class State:
                 self.progress = reply
             case Chart():
                 self.chart = reply
+            case Commentary():
+                self.commentary = reply
             case Chat():
                 if reply.number in self._heard:
                     return False
@@ -131,7 +144,7 @@ class State:
 
     def leave(self) -> None:
         self.queued = self.race = self.progress = self.chart = self.result = None
-        self.verified = self._deal_check = None
+        self.verified = self._deal_check = self.commentary = None
         self.boards = {}
         self.chat.clear()
         self._heard.clear()

@@ -37,7 +37,7 @@ CHOSEN = Style("accent", bold=True, reverse=True)
 
 Span = tuple[str, Style]
 
-_ASCII = dict(zip("♣♦♥♠─│╭╮╰╯┤━█░·•…‹›←→↑↓◂▸’×■□", "CDHS-|..''|=##.*~<><>^v<>'x#-", strict=True))
+_ASCII = dict(zip("♣♦♥♠─│╭╮╰╯┤━█░·•…‹›←→↑↓◂▸’×■□–", "CDHS-|..''|=##.*~<><>^v<>'x#--", strict=True))
 _MOST_MARKS = 4
 
 

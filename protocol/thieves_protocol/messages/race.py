@@ -307,9 +307,13 @@ class Chat(Reply, tag="chat"):
 
 
 class Commentary(Reply, tag="commentary"):
-    """For those who watch: the latest games to end and changes of lead."""
+    """For those who watch: where the race stands. Sent on arriving, and when any of this changes."""
 
-    text: str
+    text: str  # about the whole race; for a racer who has ended, about their own table
+    leader: int | None = None  # the seat that is ahead of all those that `text` is about
+    stuck: list[int] = []  # seats that can make no progress, among those whose boards are not held
+    # If there are several tables, the words for each whose boards I am sent. Past 16 seats it needs a Focus.
+    tables: dict[int, str] = {}
 
 
 class Place(Part, frozen=True, kw_only=True):
@@ -340,7 +344,7 @@ class Result(Reply, tag="result"):
     more: bool = False  # another game of the best of N follows, and I will be taken to it
     match_winner: str = ""  # the winner's name, once a best of N is over and not level
     headline: Sentence = Sentence()  # for me
-    remark: str = ""  # for people: the score of a best of N, or why no rating has changed
+    remark: str = ""  # for people: what it means for my match or event, or why no rating has changed
     recap: str = ""  # for people, before the next game: how this one went
     par: dict[
         str, int

@@ -155,7 +155,7 @@ async def test_a_page_watches_and_then_replays_compares_and_reviews(visit, playe
     boards = me.page.get_by_role("img", name="Board:")
     await expect(boards).to_have_count(2)
     await play_some(bo, 40)
-    await me.sees(f"{bo.name} takes the lead")
+    await me.sees(f"{bo.name} leads by")
     await me.page.reload()
     await me.click("Leader")
     await expect(boards).to_have_count(1)
@@ -164,7 +164,7 @@ async def test_a_page_watches_and_then_replays_compares_and_reviews(visit, playe
     )
     await ana.play(str(DRAW))
     await ana.send(Done())
-    await me.sees(f"{ana.name} finishes with 0 cards home.")
+    await me.sees(f"{ana.name} has finished.")
     await bo.send(Done())
     await me.sees(f"{bo.name} wins")
 

@@ -69,12 +69,12 @@ class Highlights:
 
 
 def last_spot(board: Board) -> Spot | None:
-    """Where the last move's cards now lie, unless auto-play has taken them on."""
+    """Where the last move's cards now lie, which is at home if auto-play has taken them on."""
     move = as_move(board.last)
     if move is None or move.target == STOCK or board.card is None:
         return None
     if move.target != HOME and pile_cards(board, move.target)[-move.length :][:1] != bytes([board.card]):
-        return None
+        return Spot(HOME, 1, board.card)
     return Spot(move.target, move.length, board.card)
 
 

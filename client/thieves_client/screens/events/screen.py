@@ -48,6 +48,9 @@ class EventScreen(EventPages):
         self._console = Console(self)
         self._opened = ""  # the latest race to have been shown
         self._covered = self._at_window = False
+        self._keeps_page = (
+            False  # whether I have chosen a page over the boards of deals that I do not play in
+        )
 
     def open(self) -> None:
         self._note_how_to_return()
@@ -57,7 +60,13 @@ class EventScreen(EventPages):
             self._show_window()
 
     def uncover(self) -> None:
+        race = self._race()
+        self._keeps_page |= self._covered and race is not None and race.phase not in ("over", "cancelled")
         self._covered = self._at_window = False
+
+    def turn_to(self, page: str) -> None:
+        self._keeps_page = True
+        super().turn_to(page)
 
     def hear(self, reply: Reply) -> None:
         super().hear(reply)
@@ -80,7 +89,7 @@ class EventScreen(EventPages):
         elif race and race.you is not None:
             choices.append(Choice("r", "result" if race.phase == "over" else "my game", self._show_race))
         elif view.phase == "playing":
-            choices.append(Choice("w", "watch", self._show_race if race else self._watch))
+            choices.append(Choice("w", "watch", self._watch))
         if view.attendance == "in" and view.phase != "over":
             choices.append(Choice("W", "" if view.organiser else "withdraw", self._ask_withdraw))
         elif view.may_enter and not view.organiser:
@@ -150,7 +159,8 @@ class EventScreen(EventPages):
             self._opened = race.race
             if race.you is not None:
                 self.shell.ring()
-            self._show_race()
+            if race.you is not None or not self._keeps_page:
+                self._show_race()
 
     def _show_race(self) -> None:
         if not self._covered:
@@ -169,7 +179,11 @@ class EventScreen(EventPages):
         self.shell.ask(request, Reply, lambda _: self.shell.replace(self, EventScreen(self.shell)))
 
     def _watch(self) -> None:
-        self.shell.send(m.FollowEvent(code=self.view.watch, seat=self.view.playing, boards=True))
+        self._keeps_page = False
+        if self._race():
+            self._show_race()
+        else:
+            self.shell.send(m.FollowEvent(code=self.view.watch, seat=self.view.playing, boards=True))
 
     def _ask_withdraw(self) -> None:
         withdraw = Choice("y Y", "withdraw", partial(self.shell.send, m.Withdraw(self.view.event)))

@@ -7,6 +7,7 @@ from thieves_protocol.messages.race import Chart, Place, Progress, Racer
 from thieves_protocol.times import SECOND, clock_face
 
 from ..canvas import FAINT, Area, Canvas, Ink, Style
+from .grid import choose, in_duels
 
 _INKS: tuple[Ink, ...] = ("accent", "clubs", "hearts", "good", "text", "faint")
 _AXIS = 5
@@ -40,8 +41,11 @@ class ScoreChart:
 
     def draw(self, canvas: Canvas, area: Area, racers: Sequence[Racer | Place], elapsed: int) -> None:
         """A line for each of the few racers with most cards home, with its name at its end."""
-        # Racers come by table and by place, but the labels must be in the order of their lines.
-        racers = sorted(racers, key=lambda racer: -racer.home)[: min(len(_INKS), area.height - 1)]
+        everyone, duels = len(racers), in_duels(racers)
+        most_lines = min(len(_INKS), area.height - 1) // (1 + duels) * (1 + duels)
+        best = choose(sorted(racers, key=lambda racer: -racer.home), most_lines)
+        # The labels must be in the order of their lines.
+        racers = sorted(best, key=lambda racer: -racer.home)
         rows, width = area.height - 1, area.width - _AXIS - _NAMES
         most, span = (
             max([rows - 1, 1, *(racer.home for racer in racers)]),
@@ -58,6 +62,14 @@ class ScoreChart:
             canvas.right(row_of(home), left, f"{home} ┤", FAINT)
         canvas.put(floor + 1, left, "00:00", FAINT)
         canvas.right(floor + 1, left + width, clock_face(span), FAINT)
+        if len(racers) < everyone:
+            tables = ", ".join(map(str, sorted({racer.table + 1 for racer in racers})))
+            part = (
+                f"Tables {tables}: the best {len(racers) // 2} of {everyone // 2}"
+                if duels
+                else f"The best {len(racers)} of {everyone}"
+            )
+            canvas.put(floor + 1, left + max((width - len(part)) // 2, 6), part, FAINT, width - 12)
         for racer, ink in reversed(list(zip(racers, _INKS, strict=False))):
             times = self._reached.get(racer.seat, [])
             homes = [bisect_right(times, span * step // width) for step in range(1, width)] + [racer.home]
@@ -65,7 +77,9 @@ class ScoreChart:
         y = area.y - 1
         for number, (racer, ink) in enumerate(zip(racers, _INKS, strict=False)):
             y = min(max(row_of(racer.home), y + 1), floor + 1 - len(racers) + number)
-            canvas.put(y, left + width + 1, f"{racer.home} {racer.name}", Style(ink, bold=True), _NAMES - 1)
+            table = f" T{racer.table + 1}" * duels
+            label, room = f"{racer.home} {racer.name}", _NAMES - 1 - len(table)
+            canvas.put(y, canvas.put(y, left + width + 1, label, Style(ink, bold=True), room), table, FAINT)
 
 
 def _draw_line(canvas: Canvas, left: int, floor: int, rows: list[int], style: Style) -> None:

@@ -15,6 +15,7 @@ from ..challenging import challenge_choice
 from ..replay.screen import ReplayScreen, save_replay
 from ..widgets import draw_score, left_edge
 from ..words import is_practice, spoken
+from .grid import in_duels
 from .practice import deal_again, restart
 from .stage import Played, Stage
 
@@ -82,15 +83,22 @@ class Results(Stage):
 
     def _draw_places(self, canvas: Canvas, area: Area) -> int:
         places, you = self.result.places, self.race.you
-        wanted = sorted(places, key=lambda place: place.seat != you)[: area.height - 1]
+        room = area.height - 1 - (area.height - 1) % 2 * in_duels(places)
+        wanted = sorted(places, key=lambda place: place.seat != you)[:room]
+        shown = [place for place in places if place in wanted]
+        more = f", {len(shown)} of {len(places)}" * (len(shown) < len(places))
         alone = len(places) == 1 and is_practice(self.race)
-        canvas.put(area.y, area.x + 1, "Result", BOLD)
+        canvas.spans(area.y, area.x + 1, ("Result", BOLD), (more, FAINT))
         canvas.right(area.y, area.x + 31, "home", FAINT)
         canvas.right(area.y, area.x + 59, "at", FAINT)
-        for y, place in enumerate((place for place in places if place in wanted), area.y + 1):
+        duels = in_duels(places)
+        for y, place in enumerate(shown, area.y + 1):
             style = ACCENT if place.seat == you else PLAIN
-            canvas.right(y, area.x + 5, "" if alone else ordinal(place.place), style)
-            canvas.put(y, area.x + 6, place.name, style, 21)
+            if duels and (y == area.y + 1 or shown[y - area.y - 2].table != place.table):
+                canvas.put(y, area.x + 1, f"Table {place.table + 1}", BOLD)
+            x = area.x + 10 * duels
+            canvas.right(y, x + 5, "" if alone else ordinal(place.place), style)
+            canvas.put(y, x + 6, place.name, style, area.x + 21 - x)
             canvas.right(y, area.x + 31, str(place.home), BOLD)
             draw_score(canvas, y, area.x + 32, 19, place.home, place.seat == you)
             canvas.right(y, area.x + 59, clock_face(place.time) if place.home else "", FAINT)
@@ -110,6 +118,8 @@ class Results(Stage):
         if self.result.more:
             return "The next game starts in a moment.", ACCENT
         news = self.race.rematch
+        if self.race.you is None and not news.text:
+            return self.comment(), ACCENT
         return news.text + " Press r to accept." * (news.code == "accept"), ACCENT
 
     def _open_replay(self, replay: Replay) -> None:

@@ -117,6 +117,8 @@ class RaceScreen(Screen):
             return Queueing
         if race.phase == "waiting" and not race.window:
             return BetweenGames if self.last_game and race.game_number > 1 else WaitingRoom
+        if race.phase == "paused" and race.you is None and state.boards:
+            return Watching
         if race.phase in ("waiting", "countdown", "paused", "cancelled"):
             return Standby
         # An attempt's own result says little: its window has the table.

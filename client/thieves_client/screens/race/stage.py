@@ -63,6 +63,11 @@ class Stage(Screen):
         progress = self.shell.state.progress
         return f"{progress.watchers} watching" if progress and progress.watchers else ""
 
+    def comment(self) -> str:
+        """Where the race stands, once I only watch it."""
+        commentary = self.shell.state.commentary
+        return commentary.text if commentary else ""
+
     def may_cancel(self) -> bool:
         """Only the opener may, and only until the race has a score."""
         scored = any(it.home or it.status in ("won", "done", "forfeit") for it in self.racers)

@@ -23,6 +23,7 @@ from ..invites import (
 from ..prompts import ActionList, Confirm
 from ..widgets import draw_big, draw_heading, left_edge
 from ..words import status_word
+from .panel import draw_scores, strip_rows
 from .stage import Stage
 
 _ROWS_UNDER_A_QR_CODE = 16
@@ -220,6 +221,12 @@ class Standby(Stage):
         elif race.phase == "paused":
             canvas.centre(y + 4, "Paused", WARNING)
             canvas.centre(y + 6, "The clock has stopped. The boards are hidden until the organiser resumes.")
+            draw_scores(
+                canvas,
+                Area(y + 8, left_edge(canvas), strip_rows(76, self.racers), 76),
+                self.racers,
+                [race.you or 0],
+            )
         else:
             seconds = -((self.shell.now() - race.starts_at) // SECOND)
             canvas.centre(y, f"The race starts in {seconds}" if seconds > 0 else "Dealing…", BOLD)
@@ -229,7 +236,7 @@ class Standby(Stage):
             canvas.centre(y + 9, " · ".join(race.terms[:2]), FAINT)
             if self.host.last_game:
                 _draw_last_game(canvas, y - 4, self.host.last_game.result)
-        self.frame(canvas, self.host.chat.fresh_line() or ("", PLAIN))
+        self.frame(canvas, self.host.chat.fresh_line() or (self.comment(), PLAIN))
 
     def _ask_leave(self) -> None:
         leave = Choice("l", "leave, clock running", self.host.leave)

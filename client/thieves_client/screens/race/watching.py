@@ -3,24 +3,25 @@
 from functools import partial
 
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.race import Board, Commentary, Focus, Hurry, Racer
+from thieves_protocol.messages.race import Board, Focus, Hurry, Racer
 from thieves_protocol.messages.session import Notice
+from thieves_protocol.notation import WASTE
 from thieves_protocol.text import counted, ordinal
 
 from ..base import Choice
-from ..board.layout import lay_out
+from ..board.highlights import Highlights, last_spot
+from ..board.layout import Layout, lay_out
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, wrap
 from ..help import KeyHelp
-from ..words import last_move, status_word
-from .grid import Grid, choose, fit
-from .panel import draw_notes, draw_scores
+from ..words import as_move, last_move, status_word
+from .grid import Grid, choose, fit, in_duels
+from .panel import draw_notes, draw_scores, strip_rows
 from .stage import Stage, StageHost, elapsed
 
 _PANEL = 30
 _CHART_AND_PANEL = 110
-# In a lower window, the commentary borrows the status line for a few seconds.
-_HEIGHT_FOR_COMMENTARY = 26
-_COMMENTARY_SECONDS = 4
+# The commentary keeps the lesser number of rows, so that the boards seldom move.
+_COMMENTARY_ROWS = 2, 4
 # With more seats than this, only the boards on screen are asked for.
 _ALL_BOARDS = 16
 
@@ -29,11 +30,12 @@ class Watching(Stage):
     def __init__(self, host: StageHost) -> None:
         super().__init__(host)
         self._seat: int | None = None  # None follows the leader
+        # A racer who has ended wants to see those who play on, until they ask for the leader.
+        self._skips_ended = self.race.you is not None
         self._chart = False
         self._single = False
         self._fit = 1
         self._focus: list[int] = []
-        self._commentary, self._commentary_until = "", 0.0
 
     def choices(self) -> list[Choice]:
         choices = [
@@ -47,9 +49,10 @@ class Watching(Stage):
                 Choice(str((n + 1) % 10), "", partial(self._show, it.seat))
                 for n, it in enumerate(self.racers[:10])
             ),
-            Choice("l", "" if self._seat is None else "follow leader", partial(self._show, None)),
+            Choice("l", "" if self._follows_leader else "leader", partial(self._show, None)),
             Choice("c", "boards" if self._chart else "chart", self._toggle_chart),
             Choice("s", "" if self._fit < 2 else "all boards" if self._single else "one board", self._toggle),
+            Choice("p", "", self._open_profile),
             *self.talk_choices(),
             self.help_choice(),
         ]
@@ -66,6 +69,7 @@ class Watching(Stage):
         return [
             ("← → 1…0", "choose a player"),
             ("l", "follow the leader"),
+            ("p", "that player's profile"),
             ("c", "the chart, or the boards"),
             ("s", "one board, or a grid"),
             (
@@ -76,9 +80,7 @@ class Watching(Stage):
         ]
 
     def hear(self, reply: Reply) -> None:
-        if isinstance(reply, Commentary):
-            self._commentary, self._commentary_until = reply.text, self.shell.seconds() + _COMMENTARY_SECONDS
-        elif isinstance(reply, Notice) and reply.code == "can-hurry":
+        if isinstance(reply, Notice) and reply.code == "can-hurry":
             # That notice is worded for scripts. This screen's own status line names the key.
             self.shell.tell("")
 
@@ -90,71 +92,89 @@ class Watching(Stage):
             self.shell.send(Focus(seats))
 
     def draw(self, canvas: Canvas) -> None:
-        own_row = canvas.height >= _HEIGHT_FOR_COMMENTARY
-        area = Area(1, 0, canvas.height - 3 - own_row, canvas.width)
-        grid = fit(area._replace(height=area.height - 1), self.race.game, self.racers)
+        footer = self._footer(canvas.width - 2)
+        # A racer who has ended is told so in a status of two rows.
+        area = Area(1, 0, canvas.height - 3 - len(footer) - (self.race.you is not None), canvas.width)
+        strip = area._replace(height=strip_rows(area.width, self.racers))
+        under_strip = area._replace(y=area.y + strip.height, height=area.height - strip.height)
+        grid = fit(under_strip, self.race.game, self.racers)
         self._fit = min(grid.across * grid.down, len(self.racers))
         shown = self._shown()
+        beside = Area(2, area.width - _PANEL + 1, area.height - 1, _PANEL - 2)
+        narrower = area._replace(width=area.width - _PANEL)
         if self._chart:
-            panel = Area(2, canvas.width - 28, area.height - 1, 27)
-            chart = Area(3, 0, min(area.height - 3, 30), canvas.width - 30)
-            if canvas.width < _CHART_AND_PANEL:
-                panel, chart = area._replace(height=1), chart._replace(width=canvas.width)
+            panel, room = (beside, narrower) if area.width >= _CHART_AND_PANEL else (strip, under_strip)
+            chart = room._replace(y=room.y + 1, height=min(room.height - 2, 30))
             self.host.chart.draw(canvas, chart, self.racers, elapsed(self.race, self.shell.now()))
         elif len(shown) > 1:
-            panel = self._draw_grid(canvas, area, grid, shown)
+            roomy = narrower.width >= grid.across * grid.least_width
+            panel, room = (beside, narrower) if roomy else (strip, under_strip)
+            self._draw_grid(canvas, room, grid, shown)
         else:
-            layout = lay_out(
-                area._replace(y=2, height=area.height - 1), self.race.game, self.shell.settings.cards
-            )
+            layout = self._lay_out(area, panel=True)
             assert layout.panel
-            panel = layout.panel
+            panel, room = (layout.panel, area) if layout.panel.height > 1 else (strip, under_strip)
+            if panel is strip:
+                layout = self._lay_out(room, panel=False)
             for racer in shown:
-                self._draw_caption(canvas, 1, layout.board.x + 1, layout.waste_width - 2, racer)
-                if board := self._board_or_why(canvas, layout.board, racer):
-                    layout.draw(canvas, board)
-        y = draw_scores(canvas, panel, self.racers, [racer.seat for racer in shown], self._show)
-        if panel.height > 1:
+                self._draw_caption(canvas, room.y, layout.board.x + 1, layout.waste_width - 2, racer)
+                self._draw_board(canvas, layout, racer)
+        commentary = self.shell.state.commentary
+        marked = [racer.seat for racer in shown]
+        y = draw_scores(
+            canvas, panel, self.racers, marked, self._show, commentary.stuck if commentary else ()
+        )
+        if panel is not strip:
             self.host.chat.draw(canvas, draw_notes(canvas, panel, y, [(self.audience(), FAINT)]))
-        if own_row:
-            canvas.put(canvas.height - 3, 1, self._commentary, ACCENT)
-        fresh = not own_row and self.shell.seconds() < self._commentary_until
-        self.frame(canvas, self._status(shown, panel, self._commentary if fresh else ""))
+        for y, (line, style) in enumerate(footer, area.y + area.height):
+            canvas.put(y, 1, line, style)
+        self.frame(canvas, self._status(shown, panel is strip))
+
+    @property
+    def _follows_leader(self) -> bool:
+        return self._seat is None and not self._skips_ended
 
     def _shown(self) -> list[Racer]:
         """The chosen racer first, and then the best."""
-        racers = sorted(self.racers, key=self._rank)
-        if self._seat is not None:
-            racers.sort(key=lambda racer: racer.seat != self._seat)
-        racers = [racer for racer in racers if not racer.ghost]
+        commentary = self.shell.state.commentary
+        first = commentary.leader if commentary and self._follows_leader else self._seat
+
+        def rank(racer: Racer) -> tuple[int, ...]:
+            passed_over = (
+                racer.status != "racing" if self._skips_ended else racer.status in ("forfeit", "absent")
+            )
+            return racer.seat != first, passed_over, -racer.home, racer.place
+
+        racers = sorted((racer for racer in self.racers if not racer.ghost), key=rank)
         return choose(racers, 1 if self._single else max(self._fit, 1))
 
-    def _rank(self, racer: Racer) -> tuple[int, ...]:
-        """Across all tables. A racer who has ended follows the best of those still playing."""
-        passed_over = (
-            racer.status != "racing" if self.race.you is not None else racer.status in ("forfeit", "absent")
-        )
-        return passed_over, -racer.home, racer.place, self.host.chart.last_scored(racer.seat)
+    def _footer(self, width: int) -> list[Span]:
+        """The commentary, about the table on the screen if there is only one; and why a board is held."""
+        state, shown = self.shell.state, [] if self._chart else self._shown()
+        tables = state.commentary.tables if state.commentary and shown and not in_duels(shown) else {}
+        least, most = _COMMENTARY_ROWS
+        lines = wrap((tables and tables.get(shown[0].table)) or self.comment(), width)[:most]
+        footer = [(line, ACCENT) for line in lines + [""] * (least - len(lines))]
+        if self.race.options.watch != "fair":
+            return footer
+        boards = filter(None, (state.boards.get(racer.seat) for racer in shown))
+        why = next((it.held for it in boards if it.held and it.columns), "")
+        return [(why and f"{why[0].upper()}{why[1:]}.", WARNING), *footer]
 
-    def _draw_grid(self, canvas: Canvas, area: Area, grid: Grid, shown: list[Racer]) -> Area:
-        """Returns the room that is left for the scores."""
-        if area.width - _PANEL >= grid.across * grid.least_width:
-            panel = Area(2, area.width - _PANEL + 1, area.height - 1, _PANEL - 2)
-            area = area._replace(width=area.width - _PANEL)
-        else:
-            panel = area._replace(height=1)
-            area = Area(area.y + 1, 0, area.height - 1, area.width)
+    def _lay_out(self, area: Area, panel: bool) -> Layout:
+        """Under a row for its caption."""
+        area = area._replace(y=area.y + 1, height=area.height - 1)
+        return lay_out(area, self.race.game, self.shell.settings.cards, panel)
+
+    def _draw_grid(self, canvas: Canvas, area: Area, grid: Grid, shown: list[Racer]) -> None:
         # The order is by table and seat, so that boards do not swap places whenever the lead changes.
         in_order = sorted(shown, key=lambda racer: (racer.table, racer.seat))
         for racer, cell in zip(in_order, grid.cells(area, len(shown)), strict=True):
-            part = cell._replace(y=cell.y + 1, height=cell.height - 1)
-            self._draw_caption(canvas, cell.y, part.x + 1, part.width - 1, racer)
-            if board := self._board_or_why(canvas, part, racer):
-                lay_out(part, self.race.game, self.shell.settings.cards, panel=False).draw(canvas, board)
             canvas.on_click(
                 cell.y, cell.x, cell.width, partial(self._enlarge, racer.seat), height=cell.height
             )
-        return panel
+            self._draw_caption(canvas, cell.y, cell.x + 1, cell.width - 1, racer)
+            self._draw_board(canvas, self._lay_out(cell, panel=False), racer)
 
     def _draw_caption(self, canvas: Canvas, y: int, x: int, width: int, racer: Racer) -> None:
         board = self.shell.state.boards.get(racer.seat)
@@ -165,35 +185,34 @@ class Watching(Stage):
             held = f"  held at move {board.moves}" if board.held else ""
             facts.append("" if held else f"move {board.moves}")
         table = f"Table {racer.table + 1}  " if any(it.table for it in self.racers) else ""
-        x_end = canvas.put(y, canvas.put(y, x, table, BOLD), racer.name, ACCENT, width // 2)
+        start = canvas.put(y, x, table, BOLD)
+        x_end = canvas.put(y, start, racer.name, ACCENT, width // 2)
+        canvas.on_click(y, start, x_end - start, partial(self._open_profile, racer))
         spans = [(f"  {' · '.join(filter(None, facts))}", FAINT), (held, WARNING), (" " + "─" * width, FAINT)]
         for text, style in spans:
             x_end = canvas.put(y, x_end, text[: max(x + width - x_end, 0)], style)
 
-    def _board_or_why(self, canvas: Canvas, area: Area, racer: Racer) -> Board | None:
-        board = self.shell.state.boards.get(racer.seat)
+    def _draw_board(self, canvas: Canvas, layout: Layout, racer: Racer) -> None:
+        board, area = self.shell.state.boards.get(racer.seat), layout.board
         if board and board.columns:
-            return board
+            layout.draw(canvas, board, _last_move_marked(board))
+            return
         why = f"This board is {board.held}." if board else "Waiting for this board."
         for y, line in enumerate(wrap(why, area.width - 4), area.y + 6):
             canvas.put(y, area.x + 3, line, WARNING)
-        return None
 
-    def _status(self, shown: list[Racer], panel: Area, fresh_commentary: str) -> Span:
+    def _status(self, shown: list[Racer], crowded: bool) -> Span:
+        """`crowded` is for when there is no panel to hold the chat and the audience."""
         state = self.shell.state
-        if panel.height == 1 and (chat := self.host.chat.fresh_line()):
+        if crowded and (chat := self.host.chat.fresh_line()):
             return chat
-        if fresh_commentary and not self.race.can_hurry:
-            return fresh_commentary, ACCENT
         if state.me and self.race.phase == "racing":
             return f"Your game has ended with {counted(state.me.home, 'card')} home. {self._way_out()}", BOLD
-        board = state.boards.get(shown[0].seat) if shown else None
-        if board and board.held and board.columns:
-            return f"{board.held}."[:1].upper() + board.held[1:], WARNING
+        board = state.boards.get(shown[0].seat) if len(shown) == 1 and not self._chart else None
         parts = [
-            "Following the leader" if self._seat is None and not self.race.window else "",
-            self.audience() if panel.height == 1 else "",
-            last_move(board) if board and len(shown) == 1 else "",
+            "Following the leader" if self._follows_leader and not (self.race.window or self._chart) else "",
+            self.audience() if crowded else "",
+            last_move(board) if board else "",
         ]
         return " · ".join(filter(None, parts)), PLAIN
 
@@ -209,12 +228,20 @@ class Watching(Stage):
         return "The rest are away: after two minutes, you can end their games as they stand."
 
     def _step(self, by: int) -> None:
-        seats = sorted(racer.seat for racer in self.racers if not racer.ghost)
+        seats = [racer.seat for racer in self.racers if not racer.ghost]
         if seats:
             self._show(seats[(seats.index(self._shown()[0].seat) + by) % len(seats)])
 
     def _show(self, seat: int | None) -> None:
-        self._seat, self._chart = seat, False
+        self._seat, self._chart, self._skips_ended = seat, False, False
+
+    def _open_profile(self, racer: Racer | None = None) -> None:
+        # A profile leads on to races, so that module imports this one.
+        from ..profile import ProfileScreen
+
+        racer = racer or next(iter(self._shown()), None)
+        if racer and not racer.bot:
+            self.shell.push(ProfileScreen(self.shell, name=racer.name))
 
     def _enlarge(self, seat: int) -> None:
         self._seat, self._single = seat, True
@@ -224,3 +251,11 @@ class Watching(Stage):
 
     def _toggle(self) -> None:
         self._single = not self._single
+
+
+def _last_move_marked(board: Board) -> Highlights:
+    """Its cards stand out, and so do the labels of the piles that it left and reached."""
+    move = as_move(board.last)
+    piles = [pile for pile in move[:2] if pile >= 0 or pile == WASTE] if move else []
+    labels = {pile: "w" if pile == WASTE else str(pile + 1) for pile in piles}
+    return Highlights(labels, last=last_spot(board), targets=[move.target] if move else ())

@@ -2,7 +2,7 @@
 
 import { render } from "../parts/dom.js";
 import { settings } from "../parts/settings.js";
-import { cardsHome, HOME, STOCK, suitOf, WASTE } from "../protocol/cards.js";
+import { cardsHome, HOME, pileCards, STOCK, suitOf, WASTE } from "../protocol/cards.js";
 import { DECK_SIZE, FACE_DOWN, SUITS } from "../protocol/generated.js";
 import { parseMove } from "../protocol/notation.js";
 import { cardArt } from "./art.js";
@@ -24,6 +24,8 @@ import { placesOf } from "./places.js";
 /** @typedef {{element: HTMLElement, place: Place, raised: boolean}} Card */
 
 const IN_FLIGHT = 200;
+// In milliseconds. Whoever did not make a move needs longer to see it.
+const [OWN_DRAW, WATCHED_DRAW] = [110, 300];
 
 export class BoardView {
   element = document.createElement("div");
@@ -141,7 +143,8 @@ export class BoardView {
       const raised = raisedPiles.has(place.pile);
       if (moved || old?.raised !== raised)
         element.style.zIndex = String(place.level + (raised ? IN_FLIGHT : 0));
-      if (!old && !resized && place.pile === WASTE && place.length === 1) flyIn(element, layout.stock);
+      if (!old && !resized && place.pile === WASTE && place.length === 1)
+        flyIn(element, layout.stock, this.#press ? OWN_DRAW : WATCHED_DRAW);
       return { element, place, raised };
     });
     for (const { element } of spare.values()) element.remove();
@@ -152,8 +155,11 @@ export class BoardView {
 function markOf({ pile, length, card }, board, marks) {
   if (!marks) {
     const move = parseMove(board.last);
-    const last = move?.target === pile && length <= move.length && (pile !== HOME || card === board.card);
-    return last && pile !== STOCK ? "last" : "";
+    if (!move || move.target === STOCK) return "";
+    // Auto-play may have taken the card on from where it was put.
+    const lies = move.target !== HOME && pileCards(board, move.target).at(-move.length) === board.card;
+    const last = lies ? pile === move.target && length <= move.length : pile === HOME && card === board.card;
+    return last ? "last" : "";
   }
   const { picked, found } = marks;
   if (picked?.pile === pile && length <= picked.length && (pile !== HOME || card === picked.card))
@@ -161,11 +167,11 @@ function markOf({ pile, length, card }, board, marks) {
   return card === found ? "found" : "";
 }
 
-/** @param {HTMLElement} element @param {Box} from */
-function flyIn(element, from) {
+/** @param {HTMLElement} element @param {Box} from @param {number} duration */
+function flyIn(element, from, duration) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   element.animate([{ transform: boxStyle(from).transform, offset: 0 }], {
-    duration: 110,
+    duration,
     easing: "ease-out",
   });
 }

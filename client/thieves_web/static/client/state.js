@@ -32,8 +32,8 @@ export class State {
   /** @type {DealCheck | null} */
   dealCheck = null;
   timeline = new Timeline();
-  /** The latest thing worth saying about the race. */
-  comment = "";
+  /** Where the race stands, while I watch it. @type {Wire.Commentary | null} */
+  commentary = null;
   /** The last message of each type. @type {{[Reply in Wire.Reply as Reply["type"]]?: Reply}} */
   latest = {};
 
@@ -45,6 +45,10 @@ export class State {
   /** Best first. */
   get racers() {
     return this.progress?.players ?? [];
+  }
+
+  get comment() {
+    return this.commentary?.text ?? "";
   }
 
   get me() {
@@ -79,7 +83,7 @@ export class State {
         this.boards.set(reply.seat, reply);
         break;
       case "commentary":
-        this.comment = reply.text;
+        this.commentary = reply;
         break;
       case "progress":
         this.progress = reply;
@@ -121,11 +125,10 @@ export class State {
   }
 
   leave() {
-    this.queued = this.race = this.progress = this.result = this.dealCheck = null;
+    this.queued = this.race = this.progress = this.result = this.dealCheck = this.commentary = null;
     this.boards = new Map();
     this.chat = new Map();
     this.timeline = new Timeline();
-    this.comment = "";
   }
 }
 

@@ -2,6 +2,7 @@
 
 import { namedTable } from "../client/named-table.js";
 import { isOver } from "../client/state.js";
+import { recall, remember } from "../client/storage.js";
 import { sentence, spoken } from "../client/words.js";
 import { chat } from "../parts/chat.js";
 import { h, ticking } from "../parts/dom.js";
@@ -27,13 +28,21 @@ export function eventPage(app) {
   const current = () => /** @type {Wire.EventView} */ (state.latest.event);
   const table = namedTable(client);
   const organise = eventConsole(app);
-  let [sheet] = current().tables;
+  /** The table that I have chosen over the boards. A new deal leaves it on the screen, unless I play in it. */
+  const keptSheet = () => current().tables.find((it) => recall("sheet", "") === `${current().event} ${it}`);
+  /** @param {string} name */
+  const keepSheet = (name) => remember("sheet", name && `${current().event} ${name}`);
+  let sheet = keptSheet() ?? current().tables[0];
   let [atRace, opened] = [false, ""];
   /** Keeps a result that is about to give way. @type {(() => void) | null} */
   let keepResult = null;
   // In a league each round is a window, which everyone plays on their own clock.
   const league = current().window ? attemptScreen(app) : null;
-  const screen = league ?? raceScreen(app, () => showRace(false));
+  const screen = league ?? raceScreen(app, leaveRace);
+  function leaveRace() {
+    if (state.race && !isOver(state.race)) keepSheet(sheet);
+    showRace(false);
+  }
   /** @param {boolean} shown */
   function showRace(shown) {
     atRace = shown;
@@ -47,7 +56,7 @@ export function eventPage(app) {
     const race = latestRace();
     if (race && race.race !== opened && !isOver(race)) {
       opened = race.race;
-      atRace = true;
+      atRace = race.you !== null || !keptSheet();
     }
     if (!atRace || !state.race || !isOver(state.race)) showRace(atRace && state.race !== null);
     // It stays for as long as I am typing in its chat.
@@ -67,13 +76,16 @@ export function eventPage(app) {
   /** @param {Wire.EventView} view */
   function choices(view) {
     const race = latestRace();
-    const follow = () =>
-      app.send({ type: "follow_event", code: view.watch, seat: view.playing, boards: true });
+    function watch() {
+      keepSheet("");
+      if (race) showRace(true);
+      else app.send({ type: "follow_event", code: view.watch, seat: view.playing, boards: true });
+    }
     const going = view.phase !== "over";
     return actions(
       race && race.you !== null
         ? primary(isOver(race) ? "My result" : "My game", () => showRace(true))
-        : view.phase === "playing" && !league && primary("Watch", race ? () => showRace(true) : follow),
+        : view.phase === "playing" && !league && primary("Watch", watch),
       going && view.attendance === "in" && button("Withdraw", askWithdraw),
       view.may_enter && view.attendance !== "in" && !(view.organiser && view.you === null)
         ? primary("Check in", () => app.go(`/enter/${view.event}`, { replace: true }))
@@ -132,6 +144,7 @@ export function eventPage(app) {
           "",
           tabs(view.tables, sheet, (name) => {
             sheet = name;
+            keepSheet(name);
           }),
           drawTable(table.get(sheet), me?.name, league?.watchButton),
         ),

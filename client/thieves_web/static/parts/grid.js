@@ -1,9 +1,9 @@
 /** Other people's boards, in a grid that fills its place. */
 
 import { BoardView } from "../board/board.js";
-import { dotted, sentence, standingOf } from "../client/words.js";
+import { dotted, lastMove, ordinal, sentence, standingOf } from "../client/words.js";
 import { h, render } from "./dom.js";
-import { meter, racerName } from "./scores.js";
+import { leads, racerName, scoreButton } from "./scores.js";
 
 /** @typedef {{racer: Wire.Racer, board: Wire.Board | undefined, choose: () => void}} Tile */
 /** Boards that stay together, such as a table's. @typedef {{title: string, tiles: Tile[]}} Group */
@@ -39,23 +39,23 @@ export class Grid {
     const draw = ({ racer, board, choose }) => {
       const view = before.get(racer.seat) ?? new BoardView();
       this.#boards.set(racer.seat, view);
-      const note = dotted(
-        standingOf(racer),
-        Boolean(board?.held && board.columns.length) && `held at move ${board?.moves}`,
-      );
+      const cards = board?.columns.length ? view.show(game, board) : null;
       const why = board ? sentence(`this board is ${board.held}`) : "Waiting for this board.";
       return h(
         ".tile-board",
-        { key: racer.seat, onclick: choose, class: racer.place === 1 && racer.home > 0 && "leads" },
+        { key: racer.seat, class: leads(racer) && "leads" },
         h(
-          "button.caption",
-          { title: board?.held },
-          racerName(racer),
-          h("small", note),
-          h("b", racer.home),
-          meter(racer.home),
+          ".caption",
+          racerName(racer, true),
+          h("small", dotted(racer.home > 0 && racer.place > 0 && ordinal(racer.place), standingOf(racer))),
+          scoreButton(racer, choose),
         ),
-        h(".felt", board?.columns.length ? view.show(game, board) : h("p.held.centred", why)),
+        h(".felt", { onclick: choose }, cards ?? h("p.held.centred", why)),
+        h(
+          "p.last-move",
+          { class: board?.held && "warning" },
+          board && cards && (board.held ? sentence(board.held) : lastMove(board)),
+        ),
       );
     };
     this.#element.style.setProperty("--across", String(across));

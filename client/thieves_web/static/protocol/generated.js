@@ -40,7 +40,7 @@ export const SHAPES = {
   ClubLogLine: [{to: ""}, {}],
   Code: [{lasts: 0, id: 0}, {}],
   Column: [{heading: "", right: false, priority: 0, day: 0}, {}],
-  Commentary: [{id: 0}, {}],
+  Commentary: [{leader: null, stuck: [], tables: {}, id: 0}, {}],
   Created: [{id: 0}, {}],
   DealReport: [{game_number: 1, over: false, void: false, seed: Uint8Array.of(), number: ""}, {}],
   Device: [{label: "", added: 0, this: false, link: false, takes: [], used: 0}, {}],

@@ -13,13 +13,14 @@ from ..window.attempts import Attempt, placing, ranked
 from . import facts as f
 from .formats import format_of
 from .scoring import counted_deals, tally
+from .standings import halves_of
 from .state import Entrant, Event, RoundDeal
 
 
 def setup(event: Event, deal: RoundDeal) -> race_facts.Setup:
     plan, dealt, tables = event.plan, deal.dealt, event.rounds[-1].tables
     earlier = counted_deals(event) if plan.options.best_of > 1 else []
-    occupants = []
+    occupants, halves = [], halves_of(event.rounds)
     for table, number in dealt.seats:
         entrant = event.entrants[number]
         so_far = tally(number, tables[table], earlier)
@@ -33,6 +34,7 @@ def setup(event: Event, deal: RoundDeal) -> race_facts.Setup:
                 bot=entrant.bot,
                 table=table,
                 rating=entrant.rating if plan.rated else None,
+                halves=halves.get(number, 0),
             )
         )
     return race_facts.Setup(
@@ -47,6 +49,7 @@ def setup(event: Event, deal: RoundDeal) -> race_facts.Setup:
         starts_within=0,
         idle_limit=plan.idle_limit,
         absent_limit=plan.absent_limit,
+        stakes=_stakes(event),
     )
 
 
@@ -136,6 +139,15 @@ def check_no_show(deal: RoundDeal, race: Race, entrant: Entrant) -> None:
             raise Refusal(
                 RefusalCode.PLAYING, f"{entrant.name} has moved in this deal: withdraw them instead"
             )
+
+
+def _stakes(event: Event) -> race_facts.Stakes:
+    rules, played = format_of(event), len(event.rounds)
+    return race_facts.Stakes(
+        rules.duels,
+        rules.planned_rounds(event) - played if rules.eliminates else None,
+        len(event.rounds[-1].tables) - 1 if rules.plays_for_third(event, played - 1) else None,
+    )
 
 
 def _title(event: Event) -> str:

@@ -46,6 +46,7 @@ class Occupant(Stored, frozen=True):
     wins: int = 0  # these two add up the earlier games of a best of N
     earlier_home: int = 0
     person: str = ""  # whose seat it is, if an event has moved it to another `player`
+    halves: int = 0  # an event's points before this round, in halves
 
     @property
     def owner(self) -> str:
@@ -64,6 +65,14 @@ class Ghost(Stored, frozen=True):
     name: str
     reached: tuple[int, ...]  # for each card home, when it got there on that game's clock
     status: Literal["won", "done"] = "done"
+
+
+class Stakes(Stored, frozen=True):
+    """What an event's deal is played for."""
+
+    duels: bool  # otherwise each player beaten is worth a point
+    rounds_to_come: int | None = None  # given if the losers are out
+    third_place: int | None = None  # the table that plays for it
 
 
 class Setup(Stored, frozen=True, kw_only=True):
@@ -91,6 +100,7 @@ class Setup(Stored, frozen=True, kw_only=True):
     ghosts: tuple[Ghost, ...] = ()
     retry: bool = False  # practice on the deal of a record
     rematch_of: str = ""  # the ID of the race before
+    stakes: Stakes | None = None
 
 
 class SeatFact(Fact, frozen=True):

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from thieves_protocol.notation import parse_move
+from thieves_protocol.notation import HOME, parse_move
 
 from ...rules.board import Board
-from ...rules.moves import shift
+from ...rules.moves import moved_card, shift
 from .state import Race
 
 
@@ -13,6 +13,10 @@ class Held(NamedTuple):
     board: Board
     moves: int
     offset: int  # into the seat's line
+    # These three are as in the wire's `Board`.
+    last: str = ""
+    card: int | None = None
+    auto: int = 0
 
 
 class Holdback:
@@ -40,13 +44,32 @@ class Holdback:
         held = self._held.get(index) or Held(race.first_board(), 0, 0)
         while True:
             end = patience.line.index("\n", held.offset)
-            board = held.board
-            for single in patience.line[held.offset : end].split():
-                board = shift(board, parse_move(single))
-            if _seen(board) & ~seen_by_all:
+            after = _after(held, patience.line[held.offset : end].split(), end + 1)
+            if _seen(after.board) & ~seen_by_all:
                 self._held[index] = held
                 return held
-            held = Held(board, held.moves + 1, end + 1)
+            held = after
+
+
+def shown_live(race: Race, indexes: list[int]) -> list[int]:
+    """Those of these seats whose boards a watcher sees as they are, in a race that is being played."""
+    if not indexes or race.phase != "racing" or race.options.watch == "after":
+        return []
+    seen = Holdback.seen_by_all(race) if race.options.watch == "fair" else -1
+    return [index for index in indexes if not _seen(race.seats[index].patience.board) & ~seen]
+
+
+def _after(held: Held, singles: list[str], offset: int) -> Held:
+    """One turn later. A line keeps only single moves, so the last before any safe cards stands for them."""
+    board, last, card, auto = held.board, "", None, 0
+    for single in singles:
+        move = parse_move(single)
+        if last and move.target == HOME:
+            auto += 1
+        else:
+            last, card = single, moved_card(board, move)
+        board = shift(board, move)
+    return Held(board, held.moves + 1, offset, last, card, auto)
 
 
 def _seen(board: Board) -> int:

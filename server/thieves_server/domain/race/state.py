@@ -40,6 +40,10 @@ class Seat(Struct, frozen=True, gc=False):
     def ended(self) -> bool:
         return self.status not in ("waiting", "ready", "racing")
 
+    @property
+    def gave_up(self) -> bool:
+        return self.status in ("forfeit", "absent")
+
 
 class Race(Struct, frozen=True, gc=False):
     """`opened_at`, `starts_at` and `stopped_at` are on the store's clock; other times are on the race's."""

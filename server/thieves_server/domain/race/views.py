@@ -14,7 +14,7 @@ from ...rules.offers import offers
 from ...rules.patience import Patience, last_card
 from ...solver.search import SOLVABLE
 from ..shapes import recast
-from . import deadlines, ghosts, ranking, rematch, words
+from . import deadlines, ghosts, ranking, rematch, stakes, words
 from .options import MOST_SEATS
 from .secrecy import Holdback
 from .state import Race
@@ -139,6 +139,7 @@ def watched_boards(race: Race, holdback: Holdback, indexes: Iterable[int]) -> It
             view.held = "hidden during the pause" if race.phase == "paused" else "held until the deal is over"
         elif mode == "fair" and (held := holdback.held(race, index, seen)):
             view = board_view(held.board, index, held.moves, held.moves, race.options.waste == "all")
+            view.last, view.card, view.auto = held.last, held.card, held.auto
             view.held = f"held at move {held.moves}: the next shows a card that someone racing has not seen"
         else:
             view = _live_board(race, index, seat.patience)
@@ -181,6 +182,9 @@ def result(race: Race, places: list[ranking.Placing], table: int | None) -> m.Re
         leader = ranking.match_leader(*ranking.match_scores(race))
         view.match_winner = leader.name if leader and not view.more else ""
     view.remark, view.recap = words.remark(race, view), words.recap(view) if view.more else ""
+    if race.setup.stakes and table is not None:
+        meaning = stakes.of_table(race, [(it.seat, it.place) for it in shown])
+        view.remark = f"{meaning} {view.remark}".strip()
     return view
 
 

@@ -8,6 +8,7 @@ from thieves_protocol import codec
 from thieves_protocol.messages.race import Board, Progress, Racer, Result
 
 from ...domain.race import ghosts, ranking, views, words
+from ...domain.race.commentary import Commentator
 from ...domain.race.options import MOST_SEATS
 from ...domain.race.state import Race
 from ...domain.race.waiting import Absences
@@ -46,6 +47,18 @@ class RaceFrames:
     def for_spectator(self, watched: Frames) -> Frames:
         view, rest = self._for_all_spectators
         return view | watched | rest
+
+    def commentary(self, seat: int | None, watched: list[int]) -> bytes:
+        """For a racer who has ended, or with None a spectator, who is sent these seats' boards."""
+        seats = self.race.seats
+        if seat is not None:
+            return codec.encode(self._commentator.on_table(seats[seat].who.table))
+        tables = {seats[index].who.table for index in watched} if len(watched) <= MOST_SEATS else set()
+        return codec.encode(self._commentator.on_race(tables))
+
+    @cached_property
+    def _commentator(self) -> Commentator:
+        return Commentator(self.race)
 
     @cached_property
     def _for_all_spectators(self) -> tuple[Frames, Frames]:

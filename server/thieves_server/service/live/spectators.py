@@ -6,10 +6,8 @@ They are served on a tick. One who has not read the last frames is passed over, 
 from collections.abc import Callable
 
 from thieves_protocol import codec
-from thieves_protocol.messages.race import Commentary
 
 from ...domain.race import views
-from ...domain.race.commentary import commentary
 from ...domain.race.options import MOST_SEATS
 from ...domain.race.secrecy import Holdback
 from ...domain.race.state import Race
@@ -31,16 +29,11 @@ class Spectators(Audience[Viewer]):
         self._holdback = Holdback()
         self._drawn = current()
         self._boards: dict[int, bytes] = {}
-        self._scores = self._drawn.everyone  # at the last tick
-        self._commentary: Frames = {}
         self._all_due: Frames | None = None  # shared by every spectator who has no focus
         self._draw_boards(range(len(self._drawn.race.seats)))
 
     async def load(self) -> None:
         self._draw()
-        race, before, self._scores = self._drawn.race, self._scores, self._drawn.everyone
-        if not race.closed and (line := commentary(before, self._scores)):
-            self._commentary, self._all_due = {COMMENTARY: codec.encode(Commentary(line))}, None
 
     def due(self, follower: Viewer) -> Frames:
         if follower.seat is not None:
@@ -82,7 +75,7 @@ class Spectators(Audience[Viewer]):
     def _watched_by(self, viewer: Viewer) -> Frames:
         seats = sorted(viewer.focus & self._boards.keys() if viewer.focus else self._boards)
         boards: Frames = {(WATCHED, seat): self._boards[seat] for seat in seats if seat != viewer.seat}
-        return boards | self._commentary
+        return boards | {COMMENTARY: self._drawn.commentary(viewer.seat, seats)}
 
     def _draw(self) -> None:
         before, self._drawn = self._drawn, self._current()

@@ -3,6 +3,7 @@
 import { sentence } from "../../client/words.js";
 import { h, ticking } from "../../parts/dom.js";
 import { bar } from "../../parts/frame.js";
+import { strip } from "../../parts/scores.js";
 import { actions, button, primary } from "../../parts/widgets.js";
 
 /** @import {App, Page} from "../../app.js" */
@@ -30,6 +31,7 @@ export function interlude(app, visit) {
       return [
         h("h2", "Paused"),
         h("p", "The clock has stopped, and the boards are hidden until play goes on."),
+        strip(state),
       ];
     }
     const names = state.racers.filter((it) => it.table === (state.me ?? it).table).map((it) => it.name);
@@ -45,6 +47,7 @@ export function interlude(app, visit) {
           : names.join(names.length === 2 ? " against " : ", "),
       ),
       h("p", race.ends_at > 0 && race.terms.slice(0, 2).join(" · ")),
+      h("p", state.comment),
       visit.lastGame && h("p", `${visit.lastGame.ended.recap} ${visit.lastGame.ended.remark}`),
     ];
   }

@@ -9,6 +9,7 @@ import { frame, heading } from "../../parts/frame.js";
 import { icon } from "../../parts/icons.js";
 import { keyOf } from "../../parts/keyboard.js";
 import { proof } from "../../parts/proof.js";
+import { byTable } from "../../parts/scores.js";
 import { table } from "../../parts/table.js";
 import {
   actions,
@@ -41,11 +42,12 @@ const COLUMNS = [
 /** A game that is over, which a match keeps on show until the next begins. @typedef {ReturnType<typeof played>} Played */
 
 /** @param {State} state */
-export const played = ({ race, result, timeline, dealCheck }) => ({
+export const played = ({ race, result, timeline, dealCheck, comment }) => ({
   race: /** @type {Wire.RaceView} */ (race),
   ended: /** @type {Wire.Result} */ (result),
   timeline,
   dealCheck,
+  comment,
 });
 
 /** @param {App} app @param {Visit} visit @returns {Page} */
@@ -112,7 +114,7 @@ export function betweenGames(app, visit) {
 }
 
 /** @param {App} app @param {Played} game @param {Child} next what can follow it */
-function page(app, { race, ended, timeline, dealCheck }, next) {
+function page(app, { race, ended, timeline, dealCheck, comment }, next) {
   const { event } = app.client.state;
   const practice = isPractice(race);
   const corrected = event?.race === race.race && event.correction;
@@ -129,7 +131,7 @@ function page(app, { race, ended, timeline, dealCheck }, next) {
         ended.remark || dotted(race.game.title, race.detail),
       ),
     ),
-    corrected && h("p.news", sentence(corrected)),
+    corrected ? h("p.news", sentence(corrected)) : race.you === null && comment && h("p.news", comment),
     next,
     h(
       ".pair",
@@ -147,7 +149,8 @@ function page(app, { race, ended, timeline, dealCheck }, next) {
 
 /** @param {Wire.Result} ended @param {number | null} you @param {boolean} practice */
 function places(ended, you, practice) {
-  const rows = ended.places.map((it) => {
+  /** @param {Wire.Place} it */
+  function row(it) {
     const rating =
       it.rating !== null && `${it.rating} (${it.rating_change < 0 ? "" : "+"}${it.rating_change})`;
     return [
@@ -160,7 +163,10 @@ function places(ended, you, practice) {
       h("b", it.home),
       it.home ? clockFace(it.time) : "",
     ];
+  }
+  return byTable(ended.places).map((seats, _, tables) => {
+    const title = tables.length > 1 && `Table ${seats[0].table + 1}`;
+    const mine = seats.findIndex((it) => it.seat === you);
+    return [title && h("h3", title), table(title || "Places", COLUMNS, seats.map(row), mine)];
   });
-  const mine = ended.places.findIndex((it) => it.seat === you);
-  return table("Places", COLUMNS, rows, mine);
 }

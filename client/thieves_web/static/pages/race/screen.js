@@ -22,6 +22,7 @@ const NEWS_LASTS = 20_000;
  * @typedef {object} Visit
  * @property {() => void} back
  * @property {boolean} showsBoards rather than the result
+ * @property {"grid" | "leader" | "chart" | number | null} mode how I watch, once I have chosen; a seat is its board
  * @property {Played | null} lastGame of a match that goes on
  */
 
@@ -29,6 +30,7 @@ const NEWS_LASTS = 20_000;
 function stageFor({ race, result: ended, me, board, boards }, visit) {
   if (!race) return queue;
   if (race.phase === "waiting") return visit.lastGame && race.game_number > 1 ? betweenGames : room;
+  if (race.phase === "paused" && race.you === null && boards.size) return watching;
   if (race.phase !== "racing" && race.phase !== "over") return interlude;
   // An attempt's result is its window's table.
   if (ended && !visit.showsBoards && !race.window) return result;
@@ -42,7 +44,7 @@ function stageFor({ race, result: ended, me, board, boards }, visit) {
 export function raceScreen(app, back) {
   const { state } = app.client;
   /** @type {Visit} */
-  const visit = { back, showsBoards: false, lastGame: null };
+  const visit = { back, showsBoards: false, mode: null, lastGame: null };
   /** @type {{kind?: unknown, race?: string, page: Page}} */
   let shown = { page: { view: () => null } };
 
@@ -51,7 +53,10 @@ export function raceScreen(app, back) {
 
   function update() {
     const race = state.race?.race;
-    if (race !== shown.race) visit.showsBoards = false;
+    if (race !== shown.race) {
+      visit.showsBoards = false;
+      if (typeof visit.mode === "number") visit.mode = null;
+    }
     const kind = stageFor(state, visit);
     if (kind !== shown.kind || race !== shown.race) {
       shown = { kind, race, page: kind(app, visit) };

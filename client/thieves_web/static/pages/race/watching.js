@@ -1,14 +1,15 @@
 /** Watching a race: as a spectator, or as a racer whose game has ended. */
 
 import { elapsed } from "../../client/timeline.js";
-import { counted, dotted } from "../../client/words.js";
+import { dotted } from "../../client/words.js";
 import { chart } from "../../parts/chart.js";
 import { chatTool } from "../../parts/chat.js";
 import { h, ticking } from "../../parts/dom.js";
 import { bar } from "../../parts/frame.js";
 import { Grid } from "../../parts/grid.js";
 import { keyOf } from "../../parts/keyboard.js";
-import { raceClock, scores } from "../../parts/scores.js";
+import { bestFirst, byTable, hasTables, raceClock, strip } from "../../parts/scores.js";
+import { onSwipe } from "../../parts/swipe.js";
 import { primary, tool } from "../../parts/widgets.js";
 
 /** @import {App, Page} from "../../app.js" */
@@ -22,73 +23,88 @@ export function watching(app, visit) {
   const { client } = app;
   const { state } = client;
   const grid = new Grid(() => app.redraw());
-  /** A seat shows that one board large. @type {"grid" | "leader" | "chart" | number} */
-  let mode = "grid";
+  /** The seats in the order of their pages. It stands still once I turn one. @type {number[] | null} */
+  let order = null;
   let turned = 0;
   let focus = "";
-  /** @param {typeof mode} next */
+  /** @param {Visit["mode"]} next */
   const show = (next) => () => {
-    mode = next;
+    [visit.mode, order, turned] = [next, null, 0];
   };
-  const bySeat = () =>
-    [...state.racers].sort((one, other) => one.table - other.table || one.seat - other.seat);
 
-  /** The best of those still playing, for as long as anyone is. */
-  function leader() {
-    const racing = state.racers.filter((racer) => racer.status === "racing");
-    return [...(racing.length ? racing : state.racers)].sort((one, other) => other.home - one.home)[0];
+  /** Until I choose, a screen that is too small for everyone has the one board that matters most. */
+  const mode = () => visit.mode ?? (grid.capacity === 2 && state.racers.length > 2 ? "leader" : "grid");
+
+  /** What matters most comes first: the leader's table or, for a racer who has ended, whoever plays on. */
+  function ranked() {
+    const racers = bestFirst(state.racers.filter((racer) => !racer.ghost));
+    const { table } = racers.find((racer) => racer.seat === state.commentary?.leader) ?? {};
+    /** @param {Wire.Racer} racer */
+    const later = (racer) => Number(state.me ? racer.status !== "racing" : racer.table !== table);
+    return racers.sort((one, other) => later(one) - later(other));
   }
 
-  /** The racers on the screen, as a list for each table. They keep their places when the lead changes. */
-  function tables() {
-    if (mode !== "grid") {
-      const chosen = bySeat().find((racer) => racer.seat === mode) ?? leader();
-      return chosen ? [[chosen]] : [];
+  /** The racers on the screen. They keep their places on it when the lead changes. */
+  function shown() {
+    const all = ranked();
+    if (mode() === "chart") return [];
+    if (mode() !== "grid") {
+      const leader = visit.mode || !state.me ? state.commentary?.leader : null;
+      const seat = mode() === "leader" ? leader : mode();
+      return all.filter((racer) => racer.seat === (seat ?? all[0].seat));
     }
-    const [all, most] = [bySeat(), grid.capacity];
-    const pages = Math.ceil(all.length / most);
-    const first = (((turned % pages) + pages) % pages) * most;
-    const shown = all.slice(first, first + most);
-    if (all.every((racer) => racer.table === all[0].table)) return shown.map((racer) => [racer]);
-    return [...new Set(shown.map((racer) => racer.table))].map((table) =>
-      shown.filter((it) => it.table === table),
-    );
+    const pages = Math.ceil(all.length / grid.capacity);
+    const first = (((turned % pages) + pages) % pages) * grid.capacity;
+    const seats = (order ?? all.map((racer) => racer.seat)).slice(first, first + grid.capacity);
+    return all
+      .filter((racer) => seats.includes(racer.seat))
+      .sort((one, other) => one.table - other.table || one.seat - other.seat);
   }
 
   /** @param {number} by */
   function step(by) {
-    const seats = bySeat().map((racer) => racer.seat);
-    if (mode === "grid" && seats.length > grid.capacity) turned += by;
-    else
-      mode =
-        seats.at((seats.indexOf(tables()[0]?.[0].seat) + (mode === "grid" ? 0 : by)) % seats.length) ?? mode;
+    if (mode() === "grid" && state.racers.length > grid.capacity) {
+      order ??= ranked().map((racer) => racer.seat);
+      turned += by;
+    } else {
+      const seats = state.racers.filter((racer) => !racer.ghost).map((racer) => racer.seat);
+      const [only, ...more] = shown();
+      visit.mode =
+        seats.at(only && !more.length ? (seats.indexOf(only.seat) + by) % seats.length : 0) ?? null;
+    }
+    app.redraw();
   }
 
-  /** @param {Wire.RaceView} race */
-  function boards(race) {
-    const manyTables = state.racers.some((racer) => racer.table > 0);
+  /** @param {Wire.RaceView} race @param {Wire.Racer[]} racers */
+  function boards(race, racers) {
+    const named = hasTables(state.racers);
     return grid.show(
       race.game,
-      tables().map((racers) => ({
-        title: manyTables ? `Table ${racers[0].table + 1}` : "",
-        tiles: racers.map((racer) => ({
+      (named ? byTable(racers) : racers.map((racer) => [racer])).map((group) => ({
+        title: named ? `Table ${group[0].table + 1}` : "",
+        tiles: group.map((racer) => ({
           racer,
           board: state.boards.get(racer.seat),
-          choose: show(mode === "grid" ? racer.seat : "grid"),
+          choose: show(mode() === "grid" ? racer.seat : "grid"),
         })),
       })),
     );
   }
 
-  /** @param {Wire.RaceView} race */
-  function status(race) {
-    const { me, comment } = state;
-    const waits =
-      me && race.phase === "racing" && `Your game has ended with ${counted(me.home, "card")} home.`;
-    const part = mode === "grid" && state.racers.length > grid.capacity && "Next shows more boards.";
-    return waits || comment || part;
+  /** About the table on the screen, if there is only one. @param {Wire.RaceView} race @param {Wire.Racer[]} racers */
+  function status(race, racers) {
+    const { me, commentary, comment } = state;
+    const ended = me && race.phase === "racing" && "Your game has ended. ";
+    return [ended, (byTable(racers).length === 1 && commentary?.tables[racers[0].table]) || comment];
   }
 
+  /** Brings a board's row into view when the board changes, and otherwise leaves the scrolling to me. */
+  const scrollToRow = () =>
+    requestAnimationFrame(() =>
+      document.querySelector(".strip [aria-current]")?.scrollIntoView({ block: "center" }),
+    );
+
+  const swipes = onSwipe(step);
   const back = () =>
     state.result && !state.race?.window ? Object.assign(visit, { showsBoards: false }) : visit.back();
   /** @type {Record<string, (() => unknown) | undefined>} */
@@ -103,10 +119,11 @@ export function watching(app, visit) {
   return {
     key: (event) => keys[keyOf(event)]?.(),
     update() {
-      if ((state.progress?.seats ?? 0) <= ALL_BOARDS || mode === "chart") return;
-      const seats = tables().flatMap((racers) => racers.map((racer) => racer.seat));
-      if (String(seats) !== focus) app.send({ type: "focus", seats });
+      const seats = shown().map((racer) => racer.seat);
+      if (!seats.length || String(seats) === focus) return;
       focus = String(seats);
+      scrollToRow();
+      if ((state.progress?.seats ?? 0) > ALL_BOARDS) app.send({ type: "focus", seats });
     },
     hear(reply) {
       // A new connection starts with no focus.
@@ -114,18 +131,23 @@ export function watching(app, visit) {
     },
     view() {
       const race = /** @type {Wire.RaceView} */ (state.race);
-      /** @param {typeof mode} it */
-      const pressed = (it) => ({ "aria-pressed": String(mode === it) });
+      /** @param {Visit["mode"]} it */
+      const pressed = (it) => ({
+        "aria-pressed": String((state.me && mode() === "leader" ? visit.mode : mode()) === it),
+      });
       const watchers = state.progress?.watchers;
       const detail = dotted(race.detail, watchers && `${watchers} watching`);
       const plot = () => chart(state.timeline, state.racers, elapsed(race, client.now()));
+      const racers = shown();
       return h(
         "main.screen.watching",
+        { class: race.options.watch === "fair" && "fair" },
         bar(app, race.game.title, detail, back, raceClock(race, client)),
-        mode === "chart" ? h(".plotted", ticking(plot), scores(state.racers, race.you)) : boards(race),
+        strip(state, { shown: racers.map((racer) => racer.seat), choose: (seat) => show(seat)() }),
+        mode() === "chart" ? h(".plotted", ticking(plot)) : h(".boards", swipes, boards(race, racers)),
         h(
           ".commentary",
-          h("p", { role: "status" }, status(race)),
+          h("p", { role: "status", tabindex: 0 }, status(race, racers)),
           race.can_hurry && primary("Skip to the result", () => app.send({ type: "hurry" })),
           state.result && !race.window && primary("Result", back),
         ),

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from tests.unit.client.fake_shell import FakeShell
 from tests.unit.server.domain.event.event_driver import EventDriver
 from thieves_client.screens.events.projector import Projector
+from thieves_client.screens.events.screen import EventScreen
 from thieves_protocol.messages.base import Ok
 from thieves_protocol.messages.tables import ShowTable
 from thieves_server.domain.event import views
@@ -37,6 +38,27 @@ def test_a_table_is_named_once_and_again_after_a_reconnect():
     shell.press("tab")
     shell.hear(shell.view)
     assert shell.requests == [ShowTable("Standings"), ShowTable("This deal"), ShowTable("This deal")]
+
+
+def test_a_watcher_who_has_chosen_a_page_keeps_it_through_a_new_deal_until_they_watch_again():
+    shell = Shell(EventDriver("swiss", "AB"))
+    race = replace(FakeShell().state.race, you=None, event=shell.view.event)
+    screen = EventScreen(shell)
+    shell.screens = [screen]
+
+    def deal(id):
+        shell.view = replace(shell.view, phase="playing", race=id)
+        shell.hear(shell.view)
+        shell.hear(replace(race, race=id))
+        return len(shell.screens) > 1
+
+    shell.press("tab")
+    assert not deal("first")
+    shell.press("w")
+    shell.hear(replace(race, race="first", phase="over"))
+    del shell.screens[1:]
+    screen.uncover()
+    assert deal("second")
 
 
 def test_the_cursor_stays_on_its_player_when_rows_change_places():

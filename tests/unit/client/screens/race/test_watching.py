@@ -1,9 +1,12 @@
 import re
 
+import pytest
 from msgspec.structs import replace
 
 from tests.unit.client.fake_shell import FakeShell
-from thieves_protocol.messages.race import Chart, Commentary, Hurry, Progress, Racer
+from thieves_protocol.messages.lobby import GetProfile
+from thieves_protocol.messages.race import Commentary, Hurry, Place, Progress, Racer, Result
+from thieves_protocol.notation import Move
 
 
 def watching_a_round(**homes):
@@ -23,10 +26,66 @@ def test_the_leader_is_the_whole_rounds():
     assert shell.canvas().lines()[1].split()[:3] == ["Table", "2", "Cy"]
 
 
-def test_of_leaders_at_different_tables_the_one_who_got_there_first_is_followed():
+def test_the_leader_is_whom_the_server_names_also_once_they_have_finished():
     shell = watching_a_round(Ana=1, Bo=0, Cy=1, Di=0)
-    shell.hear(Chart({0: (900,), 2: (400,)}))
+    ana, bo, cy, di = shell.state.progress.players
+    shell.hear(Progress([ana, bo, replace(cy, status="done"), di], 4))
+    shell.hear(Commentary("", leader=2))
     assert shell.canvas().lines()[1].split()[:3] == ["Table", "2", "Cy"]
+
+
+def test_a_racer_who_has_ended_in_the_lead_watches_a_rival_until_they_ask_for_the_leader():
+    shell = FakeShell()
+    ana = Racer(seat=0, name="Ana", status="done", home=25, place=1)
+    shell.hear(Progress([ana, Racer(seat=1, name="Bo", status="racing", home=14, place=2)], 2))
+    shell.hear(Commentary("", leader=0))
+    assert shell.canvas().lines()[1].split()[0] == "Bo"
+    shell.press("l")
+    assert shell.canvas().lines()[1].split()[0] == "Ana"
+
+
+@pytest.mark.parametrize("game", ["forty-thieves", "lucas"])
+@pytest.mark.parametrize("keys", ["", "c"])
+def test_every_view_ranks_all_of_nine_racers_with_gaps_and_status(game, keys):
+    shell = FakeShell(game)
+    shell.hear(replace(shell.state.race, you=None))
+    racers = [Racer(seat=n, name=f"P{n}", status="racing", home=30 - 2 * n, place=n + 1) for n in range(9)]
+    shell.hear(Progress(racers, 9))
+    shell.hear(Commentary("", leader=0, stuck=[8]))
+    shell.press(*keys)
+    rows = re.findall(r"(\d)[ ▸]P\d +(\d+) +([-+]\d+)( +stuck)?", shell.text())
+    assert [row[:3] for row in rows] == [(str(n + 1), str(30 - 2 * n), f"{-2 * n or 2:+}") for n in range(9)]
+    assert [bool(row[3]) for row in rows] == [False] * 8 + [True]
+
+
+def test_a_chart_and_a_result_name_their_tables():
+    shell = watching_a_round(A=9, B=1, C=2, D=0, E=8, F=0, G=7, H=0)
+    shell.press("c")
+    assert "Tables 1, 3, 4: the best 3 of 4" in shell.text()
+    rows = shell.state.progress.players
+    places = [Place(name=it.name, place=it.place, home=it.home, status="done", table=it.table) for it in rows]
+    shell.hear(Result("race", places))
+    assert re.findall(r"Table (\d) +1st (\w)", shell.text()) == list(zip("1234", "ACEG", strict=True))
+
+
+def test_a_held_board_says_why_and_marks_its_last_move_even_for_a_racer_who_has_ended():
+    shell = FakeShell()
+    shell.hear(replace(shell.state.race, options=replace(shell.state.race.options, watch="fair")))
+    shell.hear(
+        Progress([Racer(seat=0, name="Ana", status="done"), Racer(seat=1, name="Bo", status="racing")], 2)
+    )
+    board = shell.state.board
+    shell.hear(
+        replace(board, seat=1, held="held for a reason", last=str(Move(2, 4)), card=board.columns[4][-1])
+    )
+    assert "Held for a reason." in shell.text()
+    assert re.search(r"\n +3 +›5‹", shell.text())
+
+
+def test_a_name_leads_to_its_profile():
+    shell = watching_a_round(Ana=5, Bo=1)
+    shell.click(1, 2)
+    assert shell.requests == [GetProfile("Ana")]
 
 
 def test_each_label_of_the_chart_ends_its_own_line():
@@ -61,12 +120,15 @@ def test_the_grid_fills_a_large_window_with_the_best_tables_side_by_side():
     assert shell.text(200, 54).count("stock 64") == 12
 
 
-def test_the_commentary_borrows_a_small_windows_status_line_and_stays_in_a_large_one():
-    shell = watching_a_round(Ana=5, Bo=1)
-    shell.hear(Commentary("Bo forfeits."))
-    assert "Bo forfeits." in shell.text()
+def test_the_commentary_stays_and_is_about_the_table_on_the_screen():
+    shell = watching_a_round(Ana=5, Bo=1, Cy=3, Di=2)
+    shell.hear(Commentary("Of the round.", 0, tables={0: "Of the first.", 1: "Of the second."}))
     shell.clock += 60
-    assert ["Bo forfeits." in shell.text(*size) for size in ((80, 24), (120, 36))] == [False, True]
+    assert "Of the first." in shell.text()
+    shell.press("left")
+    assert "Of the second." in shell.text()
+    shell.press("c")
+    assert "Of the round." in shell.text()
 
 
 def test_a_player_whose_rival_has_gone_is_told_how_the_wait_ends_and_then_offered_it():

@@ -77,6 +77,7 @@ class EventDriver:
         race = race_state.apply(replace(race, seats=tuple(seats)), race_facts.TimeUp(), 3)
         self.store(deals.score(self.event, race))
         self.carry_on()
+        return race
 
     def round(self, result):
         self.start()

@@ -1,7 +1,7 @@
 import asyncio
 
-from tests.support.cluster import simulated
-from tests.unit.server.service.live.scenes import CLOGGED, kinds, seats_shown, settle, watching
+from tests.support.cluster import simulated, start_racing
+from tests.unit.server.service.live.scenes import CLOGGED, in_a_round, kinds, seats_shown, settle, watching
 from thieves_protocol.messages.race import Board, Chat, Commentary, Done, Focus, Forfeit, Leave, Say, Watch
 
 
@@ -11,7 +11,7 @@ async def test_a_spectator_gets_the_view_the_boards_the_scores_the_chat_and_the_
     await ana.ask(Say("hello"))
     viv = await watching(cluster, ana)
     await asyncio.sleep(2)
-    assert kinds(viv)[-6:] == ["RaceView", "Board", "Board", "Progress", "Chat", "Chart"]
+    assert kinds(viv)[-7:] == ["RaceView", "Board", "Board", "Commentary", "Progress", "Chat", "Chart"]
     assert [(board.player, board.offers) for board in viv.all(Board)] == [("Ana", []), ("Bob", [])]
 
 
@@ -160,4 +160,42 @@ async def test_commentary_goes_to_spectators_and_to_those_who_have_ended_but_not
     await cy.ask(Forfeit())
     await asyncio.sleep(2)
     lines = [[it.text for it in peer.all(Commentary)] for peer in (viv, bob, ana)]
-    assert lines == [["Cy forfeits."], ["Cy forfeits."], []]
+    assert lines == [["No card is home yet. Bob has finished. Cy has forfeited."]] * 2 + [[]]
+
+
+@simulated
+async def test_commentary_greets_a_spectator_at_every_stage_on_any_node(cluster):
+    ana, bob = await cluster.seated("Ana", "Bob", deal="1")
+
+    async def on_arrival(name):
+        return (await watching(cluster, ana, name, await cluster.start())).state.commentary.text
+
+    assert await on_arrival("Viv") == "Waiting for Ana and Bob to get ready."
+    await start_racing(ana, bob)
+    await bob.score()
+    assert await on_arrival("Wes") == "Bob leads by 1, with 1 home. Ana needs 2 more to lead."
+    for peer in (ana, bob):
+        await peer.ask(Done())
+    assert await on_arrival("Xan") == "Bob won by 1, with 1 home."
+
+
+@simulated
+async def test_a_spectator_of_a_large_round_is_told_of_the_tables_in_focus_and_of_a_pause(cluster):
+    olga, *_ = await in_a_round(cluster, *(f"P{n}" for n in range(18)), format="swiss")
+    viv = await cluster.connect("Viv")
+    await viv.ask(Watch(olga.state.event.watch))
+    await viv.until(lambda state: state.commentary)
+    assert viv.state.commentary.tables == {}
+    await viv.ask(Focus([2, 3]))
+    await olga.organise("pause")
+    await asyncio.sleep(3)
+    assert viv.state.commentary.tables == {1: "Paused. No card is home yet. The winner gets a point."}
+
+
+@simulated
+async def test_an_entrants_result_says_what_it_means_for_the_event(cluster):
+    _, ana, bob = await in_a_round(cluster, "Ana", "Bob", format="knockout")
+    await bob.ask(Forfeit())
+    await ana.ask(Done())
+    await bob.until(lambda state: state.result)
+    assert bob.state.result.remark == "Ana takes the title."

@@ -1,0 +1,92 @@
+"""What a game means for its match and its event, before its result and after."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from thieves_protocol.text import spell_points
+
+from .facts import Occupant, Stakes
+from .ranking import match_goes_on, match_leader
+from .state import Race
+
+# A table's seats and their places, best first.
+Standing = Sequence[tuple[int, int]]
+
+_NEXT_STAGES = {1: "the final", 2: "the semi-finals", 3: "the quarter-finals"}
+
+
+def of_round(race: Race) -> str:
+    """For all of a round's tables at once."""
+    stakes = race.setup.stakes
+    if stakes is None:
+        return ""
+    if stakes.rounds_to_come is None:
+        return f"Each {'match' if race.options.best_of > 1 else 'table'} is worth a point."
+    if not stakes.rounds_to_come:
+        return "This round is the final, and the match for third place."
+    return f"The winners go to {_next_stage(stakes)}."
+
+
+def of_table(race: Race, table: Standing) -> str:
+    stakes, seats = race.setup.stakes, [race.seats[index] for index, _ in table]
+    over = race.began and all(seat.ended for seat in seats)
+    if stakes and not stakes.duels:
+        if not over or seats[0].gave_up or len(table) < 2 or table[1][1] == 1:
+            return "Each player beaten is worth a point."
+        return _gains(race, table[0][0], len(table) - 1)
+    if len(seats) != 2 or not (stakes or race.options.best_of > 1):
+        return ""
+    one, other = (_with_this_game(race, table, at) if over else seats[at].who for at in (0, 1))
+    # In an event, absence from any game loses the whole match.
+    walkover = stakes is not None and seats[1].status == "absent"
+    if not over or (match_goes_on(one, other, race.setup.game_number, race.options.best_of) and not walkover):
+        prize = f"The winner {_prize(race, stakes, table)}." if stakes else ""
+        return f"{_match_score(one, other) if race.options.best_of > 1 else ''} {prize}".strip()
+    if stakes and seats[0].gave_up and (race.options.best_of == 1 or seats[0].status == "absent"):
+        return "Both lose the match."
+    winner = one if walkover else match_leader(one, other)
+    if winner is None:
+        if stakes and stakes.rounds_to_come is not None:
+            return f"It is level, so the higher seed {_prize(race, stakes, table)}."
+        return "A draw: half a point each." if stakes else "The match ends level."
+    if stakes is None:
+        return f"{winner.name} takes the match, {winner.wins}–{one.wins + other.wins - winner.wins}."
+    if stakes.rounds_to_come is None:
+        return _gains(race, table[winner is other][0], 1)
+    return f"{winner.name} {_prize(race, stakes, table)}."
+
+
+def _with_this_game(race: Race, table: Standing, at: int) -> Occupant:
+    seat = race.seats[table[at][0]]
+    if seat.gave_up and race.setup.stakes:
+        return seat.who
+    won = table[at][1] < table[1 - at][1]
+    return replace(seat.who, wins=seat.who.wins + won, earlier_home=seat.who.earlier_home + seat.home)
+
+
+def _match_score(one: Occupant, other: Occupant) -> str:
+    if one.wins == other.wins:
+        return f"The match stands at {one.wins}–{other.wins}."
+    ahead, behind = (one, other) if one.wins > other.wins else (other, one)
+    return f"{ahead.name} leads the match {ahead.wins}–{behind.wins}."
+
+
+def _prize(race: Race, stakes: Stakes, table: Standing) -> str:
+    who = [race.seats[index].who for index, _ in table]
+    if stakes.rounds_to_come is None:
+        so_far = ", ".join(f"{it.name} {spell_points(it.halves / 2)}" for it in who)
+        return "gets a point" + f" (so far: {so_far})" * any(it.halves for it in who)
+    if who[0].table == stakes.third_place:
+        return "takes third place"
+    return f"goes to {_next_stage(stakes)}" if stakes.rounds_to_come else "takes the title"
+
+
+def _next_stage(stakes: Stakes) -> str:
+    return _NEXT_STAGES.get(stakes.rounds_to_come or 0, "the next round")
+
+
+def _gains(race: Race, index: int, points: int) -> str:
+    who = race.seats[index].who
+    total = spell_points(who.halves / 2 + points)
+    return f"{who.name} goes to {total} {'point' if total == '1' else 'points'}."

@@ -311,7 +311,8 @@ class Commentary(Reply, tag="commentary"):
 
     text: str  # about the whole race; for a racer who has ended, about their own table
     leader: int | None = None  # the seat that is ahead of all those that `text` is about
-    stuck: list[int] = []  # seats that can make no progress, among those whose boards are not held
+    # Seats that can make no progress, among the first 16 at each table that I am told of. No held seat is.
+    stuck: list[int] = []
     # If there are several tables, the words for each whose boards I am sent. Past 16 seats it needs a Focus.
     tables: dict[int, str] = {}
 

@@ -155,7 +155,7 @@ def test_names_and_chat_stay_text_and_panels_stay_in_line(thieves, club):
     for bad in ("\x1b]0;", "\x1b[31mred", "\u202e", "\u009b"):
         assert bad.encode() not in other.output + ivy.output
     rows = [other.cells(y) for y in range(3, 8) if other.cells(y)[78].data == "4"]
-    assert ["".join(cell.data for cell in row[70:79]) for row in rows] == ["0      64"] * 2
+    assert ["".join(cell.data for cell in row[68:79]) for row in rows] == ["0        64"] * 2
     assert re.search("山田.*…", other.text)
 
 

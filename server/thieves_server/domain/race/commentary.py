@@ -14,6 +14,7 @@ from thieves_protocol.text import counted
 
 from ...rules.advice import no_progress
 from . import ranking, secrecy, stakes
+from .options import MOST_SEATS
 from .state import Race, Seat
 
 _LEAST_RUN = 3
@@ -45,16 +46,18 @@ class Commentator:
         """For a racer who has ended, and is sent only this table's scores."""
         if table not in self._told:
             seats = [index for index, _ in self._tables[table]]
-            text = _joined(_opening(self._race), *self._sentences(table))
-            self._told[table] = Commentary(text, seats[0], [it for it in seats if it in self._stuck])
+            stuck = [index for index in seats[:MOST_SEATS] if self._is_stuck(index)]
+            text = _joined(_opening(self._race), *self._sentences(table, stuck))
+            self._told[table] = Commentary(text, seats[0], stuck)
         return self._told[table]
 
     def on_race(self, tables: Iterable[int]) -> Commentary:
         """For a spectator, who has the boards of these tables."""
         if len(self._tables) == 1:
             return self.on_table(*self._tables)
-        told = {table: self.on_table(table).text for table in tables}
-        return Commentary(self._overview, self._leader, sorted(self._stuck), told)
+        told = {table: self.on_table(table) for table in sorted(tables)}
+        stuck = [index for it in told.values() for index in it.stuck]
+        return Commentary(self._overview, self._leader, stuck, {table: it.text for table, it in told.items()})
 
     @cached_property
     def _leader(self) -> int | None:
@@ -63,13 +66,15 @@ class Commentator:
         return min(firsts, key=lambda it: ranking.merit(seats[it].status, seats[it].reached), default=None)
 
     @cached_property
-    def _stuck(self) -> set[int]:
-        race = self._race
-        drawn_out = [
-            index for index, it in enumerate(race.seats) if not (it.ended or it.patience.board.stock)
-        ]
-        shown = secrecy.shown_live(race, drawn_out)
-        return {index for index in shown if _no_progress(race.game, race.seats[index].patience.board)}
+    def _shown(self) -> set[int]:
+        return secrecy.shown_live(self._race)
+
+    def _is_stuck(self, index: int) -> bool:
+        seat = self._race.seats[index]
+        board = seat.patience.board
+        return (
+            not (seat.ended or board.stock) and index in self._shown and _no_progress(self._race.game, board)
+        )
 
     @cached_property
     def _overview(self) -> str:
@@ -94,7 +99,7 @@ class Commentator:
     def _seats(self, table: int) -> list[Seat]:
         return [self._race.seats[index] for index, _ in self._tables[table]]
 
-    def _sentences(self, table: int) -> list[str]:
+    def _sentences(self, table: int, stuck: list[int]) -> list[str]:
         race, seats = self._race, self._seats(table)
         if race.cancelled:
             return []
@@ -104,7 +109,7 @@ class Commentator:
         over = all(seat.ended for seat in seats)
         states: dict[str, list[str]] = {state: [] for state in _STATES}
         for (index, _), seat in zip(self._tables[table], seats, strict=True):
-            state = "stuck" if index in self._stuck else seat.status
+            state = "stuck" if index in stuck else seat.status
             if state in states and not (over and state == "done"):
                 states[state].append(seat.who.name)
         return [

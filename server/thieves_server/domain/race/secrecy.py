@@ -51,12 +51,12 @@ class Holdback:
             held = after
 
 
-def shown_live(race: Race, indexes: list[int]) -> list[int]:
-    """Those of these seats whose boards a watcher sees as they are, in a race that is being played."""
-    if not indexes or race.phase != "racing" or race.options.watch == "after":
-        return []
+def shown_live(race: Race) -> set[int]:
+    """The seats whose boards a watcher sees as they are, in a race that is being played."""
+    if race.phase != "racing" or race.options.watch == "after":
+        return set()
     seen = Holdback.seen_by_all(race) if race.options.watch == "fair" else -1
-    return [index for index in indexes if not _seen(race.seats[index].patience.board) & ~seen]
+    return {index for index, seat in enumerate(race.seats) if not _seen(seat.patience.board) & ~seen}
 
 
 def _after(held: Held, singles: list[str], offset: int) -> Held:

@@ -51,7 +51,7 @@ export function watching(app, visit) {
     if (mode() !== "grid") {
       const leader = visit.mode || !state.me ? state.commentary?.leader : null;
       const seat = mode() === "leader" ? leader : mode();
-      return all.filter((racer) => racer.seat === (seat ?? all[0].seat));
+      return [...all.filter((racer) => racer.seat === seat), ...all].slice(0, 1);
     }
     const pages = Math.ceil(all.length / grid.capacity);
     const first = (((turned % pages) + pages) % pages) * grid.capacity;
@@ -147,7 +147,8 @@ export function watching(app, visit) {
         mode() === "chart" ? h(".plotted", ticking(plot)) : h(".boards", swipes, boards(race, racers)),
         h(
           ".commentary",
-          h("p", { role: "status", tabindex: 0 }, status(race, racers)),
+          { tabindex: 0 },
+          h("p", { role: "status" }, status(race, racers)),
           race.can_hurry && primary("Skip to the result", () => app.send({ type: "hurry" })),
           state.result && !race.window && primary("Result", back),
         ),

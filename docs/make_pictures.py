@@ -82,13 +82,13 @@ async def _evening(browser, server, home):
         await seated_in(1, organiser, players)
         for player, moves in zip(players, _ENTRANTS.values(), strict=True):
             await play_some(player, moves)
-        await all_done(players)
-        await standings_after(organiser, 1)
         wall = await Visitor.arrive(browser, server.place, f"{invite}?view=wall", size=LAPTOP)
-        await wall.sees("Priya")
+        await wall.page.get_by_role("heading", name="Round 1", exact=True).wait_for()
         await wall.page.locator(".qr path[d^=M]").wait_for()
         await _save(wall, "wall")
         await wall.page.close()
+        await all_done(players)
+        await standings_after(organiser, 1)
         phone = await Visitor.arrive(
             browser, server.place, organiser.invite(organiser.state.event.organise), device_scale_factor=2
         )

@@ -9,7 +9,7 @@ from msgspec import inspect
 
 from thieves_protocol import cards, codec, formats, invites, text
 from thieves_protocol.address import FINGERPRINT_BYTES
-from thieves_protocol.messages import club, windows
+from thieves_protocol.messages import club, tables, windows
 
 _FOLDER = Path(__file__).parent
 _STATIC = _FOLDER / "static"
@@ -124,6 +124,8 @@ def _constants(structs: dict[str, inspect.StructType]) -> str:
         "SUITS": cards.SUITS,
         "FACE_DOWN": cards.FACE_DOWN,
         "DECK_SIZE": cards.DECK_SIZE,
+        "WALL": tables.WALL,
+        "WALL_PAGE_SECONDS": tables.WALL_PAGE_SECONDS,
         "FOLLOWS": [tag for tag, kind in requests if kind.follows],
         "UNREPEATABLE": [tag for tag, kind in requests if not kind.repeatable],
         "FORMATS": formats.FORMATS,

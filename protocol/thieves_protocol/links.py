@@ -10,7 +10,7 @@ from .invites import RACE_ID, Invite, as_sent
 
 # These are the first words of the page's routes. The first two kinds go on with an ID.
 RACE_PAGES = ("replay", "race", "watch", "window", "round")
-EVENT_PAGES = ("event", "enter")
+EVENT_PAGES = ("event", "enter", "wall")
 _OTHER_PAGES = (
     *("new", "quick", "events", "season", "daily", "devices", "profile", "leaderboard"),
     *("organise", "ask-in", "let-in", "reminders", "installed"),

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple, Protocol
 
 from .base import Choice, Screen, Shell
-from .canvas import BOLD, FAINT, GOOD, WARNING, Canvas, Style, cell_width
+from .canvas import BOLD, FAINT, GOOD, WARNING, Area, Canvas, Style, cell_width
 from .widgets import draw_frame, draw_key_bar, draw_status, left_edge
 
 _QUIET_ZONE = 4
@@ -53,6 +53,16 @@ def draw_qr_if_room(canvas: Canvas, y: int, bottom: int, link: str) -> int:
         return 0
     qr_code(link).draw(canvas, y, left_edge(canvas, width))
     return height + 1
+
+
+def qr_beside(canvas: Canvas, area: Area, link: str) -> int:
+    """At the right of the area, if it fits. Returns the columns taken."""
+    for zone in (_QUIET_ZONE, _NARROW_ZONE) if link else ():
+        width, height = qr_code(link, zone).size(canvas)
+        if width <= area.width and height <= area.height:
+            qr_code(link, zone).draw(canvas, area.y, area.x + area.width - width)
+            return width
+    return 0
 
 
 def copy_choice(shell: Shell, offer: Offer) -> Choice:

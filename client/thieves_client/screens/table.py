@@ -15,7 +15,7 @@ _STYLES = {"strong": BOLD, "medal": BOLD, "good": GOOD, "live": ACCENT} | dict.f
 )
 _GAP = 2
 _LEAST_WORDS, _ROOMY_WORDS, _LEAST_BAR = 19, 30, 10
-_STAGE_WIDTH = 19
+_STAGE_WIDTH, _WIDEST_STAGE = 19, 30
 
 
 class Placed(NamedTuple):
@@ -57,6 +57,18 @@ class TableView:
                 _draw_cell(canvas, y, area.x + 2 + placed.x, placed, bool(me) and placed.about == me)
         for y, note in enumerate(notes, area.y + 1 + min(len(shown) + 1, self.rows_shown)):
             canvas.put(y, area.x + 2, note, FAINT)
+
+
+def draw_table(canvas: Canvas, area: Area, table: Table) -> None:
+    """With no cursor, for a table that fits. Its rows are spaced out where there is room."""
+    _, lines = (_bracket if table.bracket else _columns)(table, area.width)
+    notes = wrap(table.note, area.width)
+    step = 2 if not table.bracket and 2 * len(lines) <= area.height else 1
+    for y, line in zip(range(area.y, area.y + area.height, step), lines, strict=False):
+        for placed in line:
+            _draw_cell(canvas, y, area.x + placed.x, placed, False)
+    for y, note in zip(range(area.y + step * len(lines) + 1, area.y + area.height), notes, strict=False):
+        canvas.put(y, area.x, note, FAINT)
 
 
 def as_text(table: Table) -> str:
@@ -132,26 +144,28 @@ def _bracket(table: Table, width: int) -> tuple[list[Row], list[list[Placed]]]:
     stages = [(it.title, [side for match in it.matches for side in match]) for it in table.bracket]
     winners = [Row([side.cells[0], Cell()]) for side in stages[-1][1] if side.cells[0].role == "good"]
     reached = max(at for at, (_, sides) in enumerate(stages) if at == 0 or any(it.about for it in sides))
-    fit = width // _STAGE_WIDTH
-    first = min(max(len(stages) + 1 - fit, 0), max(reached - 1, 0))
+    last = [("Winner", winners)] * (table.bracket[-1].title == "Final")
+    stage_width = min(max(width // len(stages + last), _STAGE_WIDTH), _WIDEST_STAGE)
+    fit, name_width = width // stage_width, stage_width - 7
+    first = min(max(len(stages + last) - fit, 0), max(reached - 1, 0))
     rows = stages[first][1]
     lines: list[list[Placed]] = [[] for _ in range(len(rows) + 1)]
 
     def side_at(x: int, side: Row) -> list[Placed]:
-        return [Placed(x, 12, side.cells[0]), Placed(x + 12, 4, side.cells[1], True)]
+        return [Placed(x, name_width, side.cells[0]), Placed(x + name_width, 4, side.cells[1], True)]
 
-    for column, (title, sides) in enumerate([*stages, ("Winner", winners)][first : first + fit]):
-        x, span = column * _STAGE_WIDTH, 2**column
-        lines[0].append(Placed(x, _STAGE_WIDTH, Cell(title, "faint")))
+    for column, (title, sides) in enumerate((stages + last)[first : first + fit]):
+        x, span = column * stage_width, 2**column
+        lines[0].append(Placed(x, stage_width, Cell(title, "faint")))
         for index, side in enumerate(sides):
             y = 1 + index * span + (span - 1) // 2
             lines[y] += side_at(x, side)
             branch = "" if sides is winners else "╯" if index % 2 else "╮" + "│" * (span - 1)
             for line, piece in enumerate(branch, y):
-                lines[line].append(Placed(x + 17, 1, Cell(piece, "faint")))
+                lines[line].append(Placed(x + stage_width - 2, 1, Cell(piece, "faint")))
     if third := table.third_place:
-        x = (len(stages) - 1 - first) * _STAGE_WIDTH
-        lines += [[], [Placed(x, _STAGE_WIDTH, Cell(third.title, "faint"))]]
+        x = (len(stages) - 1 - first) * stage_width
+        lines += [[], [Placed(x, stage_width, Cell(third.title, "faint"))]]
         lines += [side_at(x, side) for side in third.matches[0]]
         rows = [*rows, Row([]), Row([]), *third.matches[0]]
     return rows, lines

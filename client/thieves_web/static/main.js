@@ -44,6 +44,7 @@ new App([
   [/^\/watch\/(.+)$/, named(watch)],
   [/^\/event\/(.+)$/, named(event)],
   [/^\/enter\/(.+)$/, named(checkIn)],
+  [/^\/wall\/(.+)$/, anyone(later(() => import("./pages/event/wall.js")))],
   [/^\/events$/, named(events)],
   [/^\/season\/(.+)$/, anyone(byName(later(() => import("./pages/season.js"))))],
   [/^\/window\/(.+)$/, named(ownClock)],
@@ -59,7 +60,7 @@ new App([
   [/^\/organise\/event$/, named(later(() => import("./pages/organise/new-event.js")))],
   [/^\/replay\/(.+)$/, anyone(later(() => import("./pages/replay.js")))],
   [/^\/profile\/(.+)$/, anyone(byName(later(() => import("./pages/profile.js"))))],
-  [/^\/leaderboard$/, anyone(later(() => import("./pages/leaderboard.js")))],
+  [/^\/leaderboard\/?(.*)$/, anyone(later(() => import("./pages/leaderboard.js")))],
   [/^\//, notFound],
   [/^(.*)$/s, invite],
 ]).route();

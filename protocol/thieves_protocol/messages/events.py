@@ -210,6 +210,7 @@ class EventView(Reply, tag="event"):
     detail: str = ""  # for people: the format, and how far it has got
     headline: Sentence = Sentence()
     advice: Sentence | None = None  # for me; its `code` may be `check-in`, `come-back` or `next-event`
+    round_title: str = ""  # for people: the latest round's, such as `Round 2` or `Final`
     revision: int = 0  # goes up whenever a Report would differ
     log: list[LogLine] = []  # its last five lines
     you: int | None = None  # my number as an entrant, which is sent even when it is 0
@@ -347,6 +348,7 @@ class EventListing(Part, frozen=True, kw_only=True):
     may_enter: bool = False
     checked_in: bool = False  # whether I am
     rehearsal: bool = False
+    round_title: str = ""  # as in EventView
 
 
 class Events(Reply, tag="events"):

@@ -4,6 +4,9 @@ from typing import Literal
 
 from .base import Part, Reply, Request
 
+WALL = "Wall"
+WALL_PAGE_SECONDS = 10
+
 CellRole = Literal[
     "plain",
     "strong",
@@ -28,6 +31,7 @@ class Cell(Part, frozen=True):
     note: str = ""  # a small remark: after words, or under a figure if there is room
     tip: str = ""  # for a pointer that rests on it
     value: int = 0
+    profile: bool = False  # whether `text` names someone who has a profile, whatever the role
 
 
 class Column(Part, frozen=True):
@@ -75,10 +79,34 @@ class Table(Reply, tag="table"):
     of: str = ""  # the ID of the event or the window
 
 
+class WallPage(Part, frozen=True):
+    """One screenful for a room.
+
+    A row of `names` is one name. A row of `matches` is a table's number, a name, the score, a name, and
+    perhaps the games won. A row of a `podium` is a place, which is also its `value`, and those who share it.
+    `words` has no rows, and says its `empty`.
+    """
+
+    kind: Literal["names", "matches", "table", "bracket", "podium", "words"]
+    table: Table
+
+
+class Wall(Reply, tag="wall"):
+    """What an event shows to a room. A follower who has named `Wall` is sent it when it changes."""
+
+    event: str  # its ID
+    pages: list[WallPage]  # each shows for ten seconds, in turn
+    scene: str = ""  # when this changes, the pages start again from the first
+    remark: str = ""  # why the start has moved, or how a result was corrected
+    call: str = ""  # what scanning the code does
+    code: bytes = b""  # 8 raw bytes; empty if I have none that works
+    next_event: str = ""  # the ID of the next in its series, once it is time to follow that
+
+
 class ShowTable(Request, tag="show_table"):
     """Names the one table that I am sent of the event that I follow. A window by itself needs none."""
 
-    title: str = ""  # one of `EventView.tables`; empty for none
+    title: str = ""  # one of `EventView.tables`, or `Wall`; empty for none
 
 
 class GetTables(Request, tag="get_tables"):

@@ -144,7 +144,7 @@ class Node:
         director = Director(
             store, runtime, limits, events, venues, series, bans, teller, runtime.process_pool(1, 100)
         )
-        followers = Followers(runtime, venues, presence, access)
+        followers = Followers(runtime, venues, presence, access, director.pairer)
 
         bots = Bots(store, runtime, adviser, config.bot_pace)
         closer = WindowLifecycle(store, calendar, pool, windows, inboxes, clock, director.window_finished)

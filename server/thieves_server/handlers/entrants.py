@@ -6,7 +6,7 @@ from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.invites import RACE_ID
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.evenings import EnterEvent
-from thieves_protocol.messages.tables import GetTables, ShowTable, Tables
+from thieves_protocol.messages.tables import WALL, GetTables, ShowTable, Tables
 from thieves_protocol.text import clean_chat, quoted
 
 from ..domain.event import codes, entering, views
@@ -102,10 +102,10 @@ class EntrantHandlers:
     async def show_table(self, session: Session, request: ShowTable) -> None:
         if not isinstance(follower := session.subscription, EventFollower):
             raise BadInput("follow an event before naming one of its tables")
-        if request.title not in ("", *titles((await self.events.find(followed_event(session))).state)):
+        if request.title not in ("", WALL, *titles((await self.events.find(followed_event(session))).state)):
             raise BadInput(f"this event has no table {quoted(request.title)}")
         follower.table = request.title
-        follower.audience.send(follower)
+        await follower.audience.update(follower)
 
     @handles(m.GetEventLog, "guest", cost=10)
     async def event_log(self, session: Session, request: m.GetEventLog) -> m.EventLog:

@@ -112,11 +112,11 @@ async def test_the_console_runs_a_round_and_the_projector_follows(server, connec
     ):
         await sees(console, r"(?s)4 checked in.*thieves join \S+.*Dee +checked in")
         await sees(projector, "4 checked in")
-        assert "thieves join" not in projector.text
+        assert "Scan to play" not in projector.text
         await sees(console, "start round 1")
         console.press("n")
         await score((await seated_in(1, organiser, players))[0])
-        await sees(projector, r"Ana +1 *\n")
+        await sees(projector, r"Ana +1 - 0 +Cy")
         await sees(dee, "STOCK")
         # One key pauses and resumes, so what it does depends on what the console itself has heard.
         await sees(console, "p pause")
@@ -124,7 +124,7 @@ async def test_the_console_runs_a_round_and_the_projector_follows(server, connec
         await sees(dee, "Paused")
         await sees(console, "p resume")
         console.press("p", "a", "Tea next", "enter")
-        await sees(projector, "Org announced: Tea next")
+        await sees(projector, "(?s)From Org.*Tea next")
         await sees(dee, "STOCK")
         dee.press("Q", "y")
         await all_done(players)
@@ -137,10 +137,8 @@ async def test_the_console_runs_a_round_and_the_projector_follows(server, connec
         await sees(console, r"1 +Cy +win +1 +1 +0 +their points")
         console.press("c", "draw", "enter", "Cy's laptop froze", "enter")
         await sees(projector, "corrected round 1, Ana from 1 to 0.5")
-        # It turns its own pages until a key is pressed, so there is no telling which one Tab leads to.
-        projector.press("tab")
-        projector.click(*projector.find("Cross-table"))
-        await sees(projector, r"Ana +0.5 +D\d\*")
+        console.click(*console.find("Cross-table"))
+        await sees(console, r"Ana +0.5 +D\d\*")
         await do(organiser, "start")
         await sees(dee, "STOCK")
         await sees(projector, "Round 2 is being played")

@@ -1,70 +1,131 @@
-"""`thieves watch --standings`: an event's pages, turning by themselves."""
+"""`thieves watch --standings`: the wall, in a terminal. It draws the server's pages in turn."""
+
+from functools import partial
+
+from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.events import FollowEvent
+from thieves_protocol.messages.tables import WALL, WALL_PAGE_SECONDS, Row, Wall, WallPage
 
 from ..base import Choice, Shell
-from ..canvas import Area, Canvas
-from ..invites import Offer, draw_offer, qr_choice
+from ..canvas import ACCENT, BOLD, FAINT, WARNING, Area, Canvas, cell_width, wrap
+from ..invites import Offer, draw_offer, offer, qr_beside, qr_choice
+from ..table import draw_table
+from ..widgets import draw_frame, left_edge
+from ..words import spoken
+from . import words
 from .pages import EventPages
 
-_SECONDS_A_PAGE = 10
 _SECONDS_AFTER_A_KEY = 60
+_WIDEST, _LEAST_BESIDE_A_CODE = 120, 34
+_NAMES_IN_ONE_COLUMN = 10
+_ANNOUNCEMENT = WARNING._replace(reverse=True)
 
 
 class Projector(EventPages):
-    """It shows no card, and no invite but the link for watching, whoever it is signed in as."""
+    shows_news = False
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self._turn_at = shell.seconds() + _SECONDS_A_PAGE
-        self._seen = self._moment()
-        self._held_until = 0.0
-        self._top = 0
+        self._scene, self._turned, self._turn_at = "", 0, 0.0
+        self._tried = ""  # the next event that it has asked to follow
+
+    @property
+    def wall(self) -> Wall:
+        wall = self.shell.state.latest(Wall)
+        return wall if wall and wall.event == self.view.event else Wall("", [])
+
+    def wanted_table(self) -> str:
+        return WALL
 
     def choices(self) -> list[Choice]:
         return [
-            *self.page_choices(),
-            qr_choice(self.shell, self._offer()),
+            Choice("tab right", "page", partial(self._turn, self._turned + 1, _SECONDS_AFTER_A_KEY)),
+            Choice("back-tab left", "", partial(self._turn, self._turned - 1, _SECONDS_AFTER_A_KEY)),
+            *([qr_choice(self.shell, shown)] if (shown := self._offer()) else []),
             Choice("q Q", "leave", self.leave),
         ]
 
-    def banner(self, canvas: Canvas, area: Area) -> int:
-        shown = self._offer()
-        if not shown.link or self.view.phase == "playing":
-            return 0
-        return draw_offer(canvas, area.y, area.x, shown) + 1
-
-    def press(self, key: str) -> None:
-        self._held_until = self.shell.seconds() + _SECONDS_AFTER_A_KEY
-        super().press(key)
-
-    def turn_to(self, page: str) -> None:
-        self._top = 0
-        super().turn_to(page)
+    def hear(self, reply: Reply) -> None:
+        self.view = self.shell.state.event or self.view
+        wall = self.wall
+        if wall.scene != self._scene:
+            self._scene = wall.scene
+            self._turn(0)
+        if wall.next_event not in ("", self._tried):
+            # A wall that may not follow the next event stays as it is.
+            self._tried = wall.next_event
+            self.shell.send(FollowEvent(wall.next_event), lambda _: None)
 
     def tick(self) -> None:
         super().tick()
-        if self.shell.seconds() < self._held_until:
-            return
-        if self._moment() != self._seen:
-            self._seen, self._turn_at = self._moment(), self.shell.seconds() + _SECONDS_A_PAGE
-            self.turn_to(self.pages()[0])
-        elif self.shell.seconds() >= self._turn_at:
-            self._turn_at = self.shell.seconds() + _SECONDS_A_PAGE
-            self._go_on()
+        if self.shell.seconds() >= self._turn_at:
+            self._turn(self._turned + 1)
+            self.shell.tell("")
 
-    def _offer(self) -> Offer:
-        return Offer(
-            "Follow it on your own screen:", "", self.shell.link(self.view.watch) if self.view.watch else ""
-        )
+    def draw(self, canvas: Canvas) -> None:
+        view, wall, shown, shell = self.view, self.wall, self._offer(), self.shell
+        width = min(canvas.width - 2, _WIDEST)
+        x, bottom = left_edge(canvas, width), canvas.height - 2
+        room = Area(1, x + _LEAST_BESIDE_A_CODE, bottom - 1, width - _LEAST_BESIDE_A_CODE)
+        if shown and view.phase == "check-in" and (taken := qr_beside(canvas, room, shown.link)):
+            width, bottom = width - taken - 2, bottom - 1
+            canvas.right(bottom, x + width, f"{shown.caption} →", ACCENT)
+        elif shown:
+            bottom -= 1 + -(-len(shown.link or shown.command) // canvas.width)
+            as_link = Offer(f"{shown.caption}: # shows the code. Or open", "", shown.link)
+            draw_offer(canvas, bottom, x, as_link if shown.link else shown._replace(caption="To come in:"))
+        text, style = spoken(view.headline)
+        lines = wrap(text, width)[:3]
+        for y, line in enumerate(lines, 2):
+            canvas.put(y, x, line, style)
+        if wall.pages:
+            page, top = wall.pages[self._turned % len(wall.pages)], 3 + len(lines)
+            canvas.put(top, x, page.table.title, ACCENT, width)
+            _draw_page(canvas, Area(top + 1, x, bottom - top - 1, width), page)
+        clock = words.clock(view, shell.now(), shell.date())
+        remark = f"{wall.remark[:1].upper()}{wall.remark[1:]}", WARNING
+        draw_frame(canvas, self, view.name, view.detail, None if self.open_window else clock, remark)
 
-    def _moment(self) -> tuple[int, str]:
-        return self.view.round, self.view.phase
+    def _turn(self, to: int, seconds: int = WALL_PAGE_SECONDS) -> None:
+        self._turned, self._turn_at = to, self.shell.seconds() + seconds
 
-    def _go_on(self) -> None:
-        self._top += self.table.rows_shown
-        if self._top < len(self.table.rows):
-            self.table.picker.go_to(self._top + self.table.rows_shown - 1)
-            return
-        standings, deal, table, *_ = self.pages()
-        in_play = self.view.phase == "playing" and not self.view.next_at
-        turns = [standings, *[deal] * in_play, *[table] * bool(self.view.round)]
-        self.turn_to(turns[(turns.index(self.page) + 1) % len(turns)] if self.page in turns else standings)
+    def _offer(self) -> Offer | None:
+        wall = self.wall
+        verb = "watch" if wall.code == self.view.watch else "join"
+        return offer(self.shell, wall.call, verb, wall.code) if wall.code else None
+
+
+def _draw_page(canvas: Canvas, area: Area, page: WallPage) -> None:
+    table = page.table
+    if page.kind == "words":
+        lines = ["", *wrap(table.empty, area.width - 4), ""]
+        for y, line in enumerate(lines[: area.height], area.y + max((area.height - len(lines)) // 2, 0)):
+            canvas.put(y, area.x, " " * area.width, _ANNOUNCEMENT)
+            canvas.put(y, area.x + (area.width - cell_width(line)) // 2, line, _ANNOUNCEMENT)
+    elif page.kind == "podium":
+        for row in table.rows:
+            _draw_step(canvas, area, row)
+    elif page.kind == "names":
+        columns = 1 + (len(table.rows) > _NAMES_IN_ONE_COLUMN)
+        rows, width = -(-len(table.rows) // columns), area.width // columns
+        canvas.put(area.y + 1, area.x, table.empty * (not rows), FAINT, area.width)
+        for at, row in enumerate(table.rows):
+            canvas.put(
+                area.y + 1 + at % rows, area.x + at // rows * width, row.cells[0].text, BOLD, width - 1
+            )
+    else:
+        draw_table(canvas, area, table)
+
+
+def _draw_step(canvas: Canvas, area: Area, row: Row) -> None:
+    """The winner's is the highest, and stands in the middle."""
+    place, *names = row.cells
+    width, floor = area.width // 3 - 1, area.y + min(area.height, 15)
+    x, top = area.x + (1, 0, 2)[place.value - 1] * (width + 1), floor - 10 + 2 * place.value
+    block = (ACCENT if place.value == 1 else BOLD)._replace(reverse=True)
+    for y in range(top, floor):
+        canvas.put(y, x, " " * width, block)
+    lines = [line for it in names for line in (wrap(it.text, width) if len(names) < 3 else [it.text])]
+    texts = [*((it, BOLD) for it in lines), ("", block), (place.text, block), (place.note, block)]
+    for y, (text, style) in enumerate(texts, top - len(lines)):
+        canvas.put(y, x + max((width - cell_width(text)) // 2, 0), text, style, width)

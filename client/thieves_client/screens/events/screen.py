@@ -11,7 +11,7 @@ from thieves_protocol.messages.windows import WindowView
 
 from ..base import Choice, Screen, Shell
 from ..canvas import GOOD, PLAIN, WARNING, Area, Canvas, Span
-from ..invites import draw_offer, draw_qr_if_room, is_local_only
+from ..invites import Invites, draw_offer, draw_qr_if_room, is_local_only
 from ..prompts import Confirm
 from ..race.screen import RaceScreen
 from ..season import SeasonScreen
@@ -21,7 +21,7 @@ from .chat import Talk
 from .console import Console
 from .details import ScoreCard
 from .pages import EventPages
-from .words import event_offers
+from .words import display_offers, event_offers
 
 _RESULT_SECONDS = 6
 _CHAT_LINES = 2
@@ -94,6 +94,9 @@ class EventScreen(EventPages):
         if view.season:
             label = "season" if view.phase == "over" else ""
             choices.append(Choice("T", label, lambda: shell.push(SeasonScreen(shell, view.season))))
+        if view.watch:
+            displays = Invites(shell, display_offers(view, shell))
+            choices.append(Choice("V", "wall", partial(shell.push, displays)))
         return [*choices, *self.page_choices(), Choice("q Q", "leave", self._ask_leave)]
 
     def banner(self, canvas: Canvas, area: Area) -> int:

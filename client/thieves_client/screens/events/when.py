@@ -41,7 +41,7 @@ def listed_date(event: EventListing) -> str:
 
 def listed_state(event: EventListing) -> str:
     if event.round and event.phase != "over":
-        return f"round {event.round}"
+        return event.round_title.lower()
     return listed_date(event) or "check-in"
 
 

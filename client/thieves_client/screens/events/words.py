@@ -20,6 +20,19 @@ def event_offers(view: EventView, inviter: Inviter) -> list[Offer]:
     ]
 
 
+def display_offers(view: EventView, inviter: Inviter) -> list[Offer]:
+    enters = view.organiser and view.phase == "check-in"
+    caption = "The wall, for a large screen" + ". Its code enters whoever scans it" * enters
+    wall, stream = (
+        offer(inviter, caption, "watch", view.join if enters else view.watch),
+        inviter.link(view.watch),
+    )
+    return [
+        Offer(f"{caption}:", f"{wall.command} --standings", wall.link and f"{wall.link}?view=wall"),
+        *[Offer("The scoreboard, to lie over a stream:", "", f"{stream}?view=scoreboard")] * bool(stream),
+    ]
+
+
 def clock(view: EventView, now: int, date: float) -> Span | None:
     if view.paused:
         return " PAUSED ", WARNING._replace(reverse=True)
@@ -41,9 +54,9 @@ def subheading(view: EventView) -> Span:
 
 def round_in_window(view: EventView, window: WindowView) -> str:
     if window.phase != "open":
-        return f"Round {view.round} has closed. Games that have begun are played out."
+        return f"{view.round_title}: closed. Games that have begun are played out."
     waiting = len(yet_to_play(window))
-    return f"Round {view.round} is open until {moment(window.closes_at)}. Yet to play: {waiting or 'nobody'}."
+    return f"{view.round_title}: open until {moment(window.closes_at)}. Yet to play: {waiting or 'nobody'}."
 
 
 def finishing_time(view: EventView, now: int, date: float) -> str:

@@ -11,6 +11,7 @@ import { watchLink } from "../parts/share.js";
 import { drawTable } from "../parts/table.js";
 import { actions, button, linkButton, panel, primary, tabs } from "../parts/widgets.js";
 import { eventConsole } from "./event/console.js";
+import { displayLinks } from "./event/links.js";
 import { eventClock, eventDetail, standingsOf } from "./event/words.js";
 import { raceScreen } from "./race/screen.js";
 import { attemptScreen } from "./window/attempt.js";
@@ -86,6 +87,7 @@ export function eventPage(app) {
         view.phase === "check-in" &&
         exportButton(app, "Add to calendar", { kind: "ics", event: view.event }),
       watchLink(app, view),
+      displayLinks(app, view),
     );
   }
 
@@ -133,7 +135,7 @@ export function eventPage(app) {
           tabs(view.tables, sheet, (name) => {
             sheet = name;
           }),
-          drawTable(table.get(sheet), me?.name, league?.watchButton),
+          drawTable(table.get(sheet), me?.name, league?.watchButton, client.welcome?.role !== "guest"),
         ),
         (view.phase === "check-in" || view.phase === "break") && panel("Chat", chat(app, true)),
       );

@@ -63,8 +63,7 @@ export function events(app) {
 /** One that I may enter has a button that checks me in. @param {App} app @param {Wire.EventListing} it */
 export function eventEntry(app, it) {
   const start = it.starts_at > 0 && dotted(moment(it.starts_at), repeatWords(it.every));
-  const stage =
-    it.phase === "over" ? day(it.starts_at || it.date) : it.round ? `Round ${it.round}` : start || "Check-in";
+  const stage = it.phase === "over" ? day(it.starts_at || it.date) : it.round_title || start || "Check-in";
   const facts = dotted(
     it.rehearsal && "Rehearsal",
     stage,

@@ -48,7 +48,7 @@ export async function invite(app, fragment) {
   if (view && opens !== "identity" && opens !== "server") {
     await watchUnattended(app, code, view === "wall" && opens.startsWith("event"));
     return view === "wall" && app.client.state.event
-      ? (await fetched(app, import("./event/wall.js"))).wall(app, opens === "event" ? code : null)
+      ? (await fetched(app, import("./event/wall.js"))).wall(app)
       : (await fetched(app, import("./scoreboard.js"))).scoreboard(app);
   }
 

@@ -6,15 +6,19 @@ import { panel, selectGame } from "../parts/widgets.js";
 
 /** @import {App, Page} from "../app.js" */
 
-/** @param {App} app @returns {Promise<Page>} */
-export async function open(app) {
+/** @param {App} app @param {string} game empty for the usual one @returns {Promise<Page>} */
+export async function open(app, game) {
   const { client } = app;
   /** @param {string} [game] */
   const fetch = (game) => client.ask({ type: "get_leaderboard", game }, "leaderboard");
-  let [leaders, { games }] = await Promise.all([fetch(), client.ask({ type: "list_games" }, "games")]);
+  let [leaders, { games }] = await Promise.all([
+    fetch(game || undefined),
+    client.ask({ type: "list_games" }, "games"),
+  ]);
   /** @param {string} game */
   async function choose(game) {
     leaders = (await app.attempt(fetch(game))) ?? leaders;
+    app.rename(`/leaderboard/${leaders.game}`);
   }
   return {
     view: () =>

@@ -9,6 +9,8 @@ export const RANKS = "A23456789TJQK";
 export const SUITS = "CDHS";
 export const FACE_DOWN = 52;
 export const DECK_SIZE = 104;
+export const WALL = "Wall";
+export const WALL_PAGE_SECONDS = 10;
 export const FOLLOWS = ["challenge_back", "daily", "duel", "enter_event", "follow_event", "follow_window", "join", "open_challenge", "open_event", "open_race", "queue", "resume", "retry", "watch"];
 export const UNREPEATABLE = ["act", "add_bots", "change_entrant", "change_series", "extend_window", "free_seat", "get_feed", "link_device", "organise", "pair_by_hand", "remove_member", "reset_name", "rotate_invites", "say"];
 export const FORMATS = {"all-play": {"title": "All-play", "scoring": "A point for each player beaten, a half for each tie. Then most cards home.", "duels": false, "buchholz": false, "bracket": false}, "swiss": {"title": "Swiss", "scoring": "Points, then Buchholz, then cards home. Buchholz adds up the opponents' points, with a half for each round that they missed; a bye adds one's own.", "duels": true, "buchholz": true, "bracket": false}, "round-robin": {"title": "Round-robin", "scoring": "A point for a win, a half for a draw. Then most cards home.", "duels": true, "buchholz": false, "bracket": false}, "knockout": {"title": "Knockout", "scoring": "A point for each round survived; a tie goes to the higher seed. Those who go out together share a place, unless they play for third, which is worth a half.", "duels": true, "buchholz": false, "bracket": true}};
@@ -16,7 +18,7 @@ export const MAX_CLUB_NAME = 60;
 export const MAX_ROSTER_BYTES = 1048576;
 export const MOST_CHALLENGED = 64;
 /** @type {Record<string, string | undefined>} */
-export const REPLIES = {"actions": "Actions", "advice": "Advice", "asked": "Asked", "asker": "Asker", "board": "Board", "boards": "Boards", "calendar": "Calendar", "chart": "Chart", "chat": "Chat", "club": "Club", "club_log": "ClubLog", "code": "Code", "commentary": "Commentary", "created": "Created", "devices": "Devices", "event": "EventView", "event_chat": "EventChat", "event_form": "EventForm", "event_log": "EventLog", "events": "Events", "feed": "Feed", "file": "File", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "lists": "Lists", "live_scores": "LiveScores", "member_changed": "MemberChanged", "member_invites": "MemberInvites", "members": "Members", "needs": "Needs", "news": "News", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "push": "Push", "qr_code": "QrCode", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "roster_read": "RosterRead", "season": "Season", "seasons": "Seasons", "shared": "Shared", "standings": "Standings", "table": "Table", "tables": "Tables", "tried": "Tried", "turns": "Turns", "waiting": "Waiting", "welcome": "Welcome", "window": "WindowView"};
+export const REPLIES = {"actions": "Actions", "advice": "Advice", "asked": "Asked", "asker": "Asker", "board": "Board", "boards": "Boards", "calendar": "Calendar", "chart": "Chart", "chat": "Chat", "club": "Club", "club_log": "ClubLog", "code": "Code", "commentary": "Commentary", "created": "Created", "devices": "Devices", "event": "EventView", "event_chat": "EventChat", "event_form": "EventForm", "event_log": "EventLog", "events": "Events", "feed": "Feed", "file": "File", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "lists": "Lists", "live_scores": "LiveScores", "member_changed": "MemberChanged", "member_invites": "MemberInvites", "members": "Members", "needs": "Needs", "news": "News", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "push": "Push", "qr_code": "QrCode", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "roster_read": "RosterRead", "season": "Season", "seasons": "Seasons", "shared": "Shared", "standings": "Standings", "table": "Table", "tables": "Tables", "tried": "Tried", "turns": "Turns", "waiting": "Waiting", "wall": "Wall", "welcome": "Welcome", "window": "WindowView"};
 /** Each struct's defaults, and which of its fields hold other structs.
  * @type {Record<string, [object, Record<string, string>]>} */
 export const SHAPES = {
@@ -32,7 +34,7 @@ export const SHAPES = {
   BracketStage: [{}, {"matches": "[][]Row"}],
   Calendar: [{streak: 0, id: 0}, {"days": "[]CalendarDay"}],
   CalendarDay: [{played: false, home: 0}, {}],
-  Cell: [{text: "", role: "plain", note: "", tip: "", value: 0}, {}],
+  Cell: [{text: "", role: "plain", note: "", tip: "", value: 0, profile: false}, {}],
   Chart: [{id: 0}, {}],
   Chat: [{id: 0}, {}],
   Club: [{name: "", members: 0, kept_link: false, planned: false, rehearsed: false, under_way: false, id: 0}, {}],
@@ -47,9 +49,9 @@ export const SHAPES = {
   Devices: [{id: 0}, {"devices": "[]Device"}],
   EventChat: [{id: 0}, {}],
   EventForm: [{length: "", problem: "", id: 0}, {"fields": "[]Field", "more": "[]Field"}],
-  EventListing: [{round: 0, entrants: 0, entered: false, organiser: false, starts_at: 0, every: 0, members: false, season: "", notice: "", may_enter: false, checked_in: false, rehearsal: false}, {}],
+  EventListing: [{round: 0, entrants: 0, entered: false, organiser: false, starts_at: 0, every: 0, members: false, season: "", notice: "", may_enter: false, checked_in: false, rehearsal: false, round_title: ""}, {}],
   EventLog: [{id: 0}, {"lines": "[]LogLine"}],
-  EventView: [{round: 0, rounds: 0, race: "", paused: false, break_time: null, next_at: 0, window: 0, starts_at: 0, zone: "", every: 0, members: false, season: "", rated: false, third_place: false, rehearsal: false, next_event: "", notice: "", skipped: [], apart: [], may_enter: false, to_play: 0, until: 0, note: "", correction: "", detail: "", headline: {}, advice: null, revision: 0, log: [], you: null, attendance: null, playing: false, organiser: false, tables: [], table: "", join: Uint8Array.of(), watch: Uint8Array.of(), organise: Uint8Array.of(), id: 0}, {"options": "Options", "headline": "Sentence", "advice": "Sentence", "log": "[]LogLine"}],
+  EventView: [{round: 0, rounds: 0, race: "", paused: false, break_time: null, next_at: 0, window: 0, starts_at: 0, zone: "", every: 0, members: false, season: "", rated: false, third_place: false, rehearsal: false, next_event: "", notice: "", skipped: [], apart: [], may_enter: false, to_play: 0, until: 0, note: "", correction: "", detail: "", headline: {}, advice: null, round_title: "", revision: 0, log: [], you: null, attendance: null, playing: false, organiser: false, tables: [], table: "", join: Uint8Array.of(), watch: Uint8Array.of(), organise: Uint8Array.of(), id: 0}, {"options": "Options", "headline": "Sentence", "advice": "Sentence", "log": "[]LogLine"}],
   Events: [{more: false, id: 0}, {"events": "[]EventListing"}],
   Feed: [{id: 0}, {}],
   Field: [{help: "", kind: "text", choices: [], keys: "", value: "", optional: false, words: []}, {}],
@@ -122,6 +124,8 @@ export const SHAPES = {
   Turns: [{streak: 0, daily_played: false, more: false, hidden: false, id: 0}, {"turns": "[]TurnListing"}],
   Waiter: [{}, {}],
   Waiting: [{game: "", id: 0}, {}],
+  Wall: [{scene: "", remark: "", call: "", code: Uint8Array.of(), next_event: "", id: 0}, {"pages": "[]WallPage"}],
+  WallPage: [{}, {"table": "Table"}],
   Welcome: [{private: false, site: "", club: "", mine: false, id: 0}, {"address": "Address"}],
   WindowRow: [{you: false, table: 0, bot: "", place: 0, home: 0, time: 0, status: null, race: "", rating: null, rating_change: 0}, {}],
   WindowView: [{turn: null, race: "", scores: false, seats: 0, entered: 0, played: 0, note: "", void: false, commitment: Uint8Array.of(), seed: Uint8Array.of(), number: "", join: Uint8Array.of(), watch: Uint8Array.of(), opener: false, event: "", day: "", streak: 0, share: "", headline: {}, rated: false, begins_at: 0, may_decline: false, terms: [], par: {}, par_words: "", id: 0}, {"game": "GameInfo", "options": "Options", "rows": "[]WindowRow", "headline": "Sentence"}],

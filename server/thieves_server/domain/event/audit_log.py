@@ -8,6 +8,7 @@ from . import facts as f
 from .editing import change_in_words
 from .formats import format_of
 from .formats.duels import repeats
+from .round_names import round_name
 from .standings import halves_of
 from .state import AuditEntry, Event
 
@@ -24,7 +25,7 @@ def log_lines(event: Event, first: int, count: int, scores: bool) -> list[LogLin
                 number=number,
                 date=entry.by.date,
                 by=entry.by.name,
-                text=_words(entry, names, format_of(event).duels),
+                text=_words(event, entry, names),
                 points={names[entrant]: total / 2 for entrant, total in halves.items()},
                 home={names[entrant]: cards for entrant, cards in home.items()},
             )
@@ -32,7 +33,7 @@ def log_lines(event: Event, first: int, count: int, scores: bool) -> list[LogLin
     return lines
 
 
-def _words(entry: AuditEntry, names: list[str], duels: bool) -> str:
+def _words(event: Event, entry: AuditEntry, names: list[str]) -> str:
     action, round = entry.action, len(entry.rounds)
     match action:
         case f.OrganiserAdded():
@@ -54,7 +55,7 @@ def _words(entry: AuditEntry, names: list[str], duels: bool) -> str:
         case f.Withdrew(why="ban"):
             return f"withdrew {names[action.entrant]}, who is banned or no longer a member"
         case f.WindowExtended():
-            return f"extended round {round} by {spell_time(action.by_time)}"
+            return f"extended {round_name(event, round)} by {spell_time(action.by_time)}"
         case f.InvitesReplaced() if action.leavers:
             return "replaced the invites known to someone who is banned or no longer a member"
         case f.InvitesReplaced():
@@ -64,10 +65,10 @@ def _words(entry: AuditEntry, names: list[str], duels: bool) -> str:
         case f.SeatOffered():
             return f"made an invite to move {names[action.entrant]}'s seat"
         case f.Paired():
-            again = repeats(entry.rounds, action.tables) if duels else ()
+            again = repeats(entry.rounds, action.tables) if format_of(event).duels else ()
             pairs = "; ".join(" and ".join(names[it] for it in table.players) for table in again)
             how = ", paired by hand" * action.by_hand + f", in which these meet again: {pairs}" * bool(again)
-            return f"started round {round + 1}{how}"
+            return f"started {round_name(event, round + 1)}{how}"
         case f.Edited():
             changes = ", ".join(change_in_words(name, action.plan) for name in action.changed)
             return f"changed {action.what or changes}"
@@ -83,7 +84,7 @@ def _words(entry: AuditEntry, names: list[str], duels: bool) -> str:
         case f.Paused():
             return "paused the event" if action.paused else "resumed the event"
         case f.Voided():
-            return f"voided the deal in round {round}: {action.reason}"
+            return f"voided the deal in {round_name(event, round)}: {action.reason}"
         case f.Corrected():
             before = entry.rounds[action.round - 1]
             changes = ", ".join(
@@ -91,7 +92,7 @@ def _words(entry: AuditEntry, names: list[str], duels: bool) -> str:
                 f" to {spell_points(result.halves / 2)}"
                 for result in action.results
             )
-            return f"corrected round {action.round}, {changes}: {action.reason}"
+            return f"corrected {round_name(event, action.round)}, {changes}: {action.reason}"
         case f.Announced():
             return f"announced: {action.text}"
         case _:
@@ -106,9 +107,7 @@ def correction(event: Event, deal: str) -> str:
     lines: list[str] = []
     for it in event.audit_log:
         if isinstance(it.action, f.Corrected) and it.action.round == round:
-            lines.append(
-                f"{it.by.name} {_words(it, [entrant.name for entrant in event.entrants], duels=False)}"
-            )
+            lines.append(f"{it.by.name} {_words(event, it, [entrant.name for entrant in event.entrants])}")
         elif isinstance(it.action, f.Voided) and len(it.rounds) == round:
             lines.clear()
     return "; ".join(lines[-_MOST_NAMES:])

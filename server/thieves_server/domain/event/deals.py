@@ -12,6 +12,7 @@ from ..window import state as windows
 from ..window.attempts import Attempt, placing, ranked
 from . import facts as f
 from .formats import format_of
+from .round_names import stage
 from .scoring import counted_deals, tally
 from .state import Entrant, Event, RoundDeal
 
@@ -139,7 +140,8 @@ def check_no_show(deal: RoundDeal, race: Race, entrant: Entrant) -> None:
 
 
 def _title(event: Event) -> str:
-    return f"{event.plan.name}, round {len(event.rounds)} of {format_of(event).planned_rounds(event)}"
+    number, planned = len(event.rounds), format_of(event).planned_rounds(event)
+    return f"{event.plan.name}, {stage(event, number) or f'round {number} of {planned}'}"
 
 
 def _identity(event: Event, entrant: Entrant) -> str:

@@ -7,6 +7,7 @@ from thieves_protocol.messages.windows import WindowRow
 
 from . import schedule
 from .formats import format_of
+from .round_names import round_does, round_name
 from .state import Event
 
 _MOST_NAMED = 8
@@ -41,12 +42,13 @@ def _next_step(event: Event) -> str:
     if event.paused:
         return "Next: resume, when everyone is back."
     if event.phase == "playing":
-        return f"Next: nothing. Round {coming - 1} ends by itself."
+        return f"Next: nothing. {round_does(event, coming - 1, 'ends by itself', 'end by themselves')}."
     if reason := why_no_round(event):
         return f"Next: {'enter someone, or finish' if event.rounds else 'let people in'}. {reason}"
     if schedule.next_at(event) is not None or (event.starts_at and not event.rounds):
-        return f"Next: nothing. Round {coming} starts by itself, or sooner if you say."
-    return f"Next: start round {coming}."
+        starts = round_does(event, coming, "starts by itself", "start by themselves")
+        return f"Next: nothing. {starts}, or sooner if you say."
+    return f"Next: start {round_name(event, coming)}."
 
 
 def _still_playing(event: Event, live: Sequence[Racer]) -> list[str]:

@@ -6,6 +6,7 @@ from thieves_protocol.times import DAY, HOUR, MINUTE, SECOND
 
 from ..news import Tiding
 from . import facts as f
+from .round_names import stage
 from .state import Entrant, Event
 from .timetable import waits_to_start
 
@@ -20,7 +21,8 @@ Telling = tuple[Tiding, list[Entrant]]
 def tidings(event: Event, now: int, date: int, start: str) -> Iterator[Telling]:
     """Some may have expired. `now` is on the store's clock, and `start` is the event's, in words."""
     plan, id = event.plan, event.id
-    about = {"title": plan.name, "round": str(len(event.rounds))}
+    named = stage(event, len(event.rounds))
+    about = {"title": plan.name, "round": str(len(event.rounds)) + f" (the {named})" * bool(named)}
     coming = [it for it in event.listed if it.attendance != "withdrawn" and not it.bot]
     here = [it for it in coming if it.attendance == "in"]
     # People come to a league when they choose, so its news must wait for them.

@@ -7,13 +7,13 @@ from thieves_protocol.messages.tables import BracketStage, Cell, CellRole, Colum
 from thieves_protocol.text import counted, ordinal, spell_points
 
 from ..tables import BLANK, Field, figures, tabulate
+from .round_names import round_name, round_title, stage
 from .state import Event
 from .views import round_reports
 
 _LETTERS = {"win": "W", "draw": "D", "loss": "L", "forfeit": "F", "absent": "A"}
 _NO_SCORE = {"bye": "bye", "late": "late", "withdrawn": "wd", "absent": "abs", "forfeit": "ff", "out": ""}
 _ROLES: dict[str, CellRole] = {"win": "good", "draw": "level", "played": "plain"}
-_STAGES = {1: "Final", 2: "Semi-finals", 4: "Quarter-finals"}
 _CORRECTED = " * marks a corrected result: the log says why."
 
 
@@ -22,7 +22,9 @@ def rounds_table(event: Event, standings: Standings) -> Table:
     table = (_bracket if FORMATS[event.plan.format].bracket else _cross_table)(event, standings, rounds)
     table.note += _CORRECTED * any(mark.corrected for round in rounds for mark in round.marks.values())
     table.replays = [
-        ReplayLink(f"Replay round {number}" + f", game {it.game_number}" * (it.game_number > 1), it.race)
+        ReplayLink(
+            f"Replay {round_name(event, number)}" + f", game {it.game_number}" * (it.game_number > 1), it.race
+        )
         for number, round in enumerate(rounds, 1)
         for it in round.deals
         if it.over and not it.void
@@ -41,7 +43,8 @@ def score_card(event: Event, standings: Standings, entrant: int) -> Table:
         result = {"played": ordinal(mark.place), "late": "not yet entered"}.get(mark.outcome, mark.outcome)
         if event.plan.options.best_of > 1 and mark.outcome in ("win", "draw", "loss"):
             result += f", {counted(mark.wins, 'game')}"
-        lines.append((str(number), rival.name if rival else "", result + "*" * mark.corrected, mark))
+        label = stage(event, number) or str(number)
+        lines.append((label, rival.name if rival else "", result + "*" * mark.corrected, mark))
     note = format.scoring + _CORRECTED * any(mark.corrected for *_, mark in lines)
     lines.append(
         ("total", "", "", Mark(outcome="played", points=me.points, home=me.home, buchholz=me.buchholz))
@@ -121,7 +124,7 @@ def _bracket(event: Event, standings: Standings, rounds: list[RoundReport]) -> T
     rounds = rounds.copy()
     for number, round in enumerate(rounds, 1):
         tree = round.tables[:-1] if round.third_place else round.tables
-        title = _STAGES.get(len(tree), f"Round {number}")
+        title = round_title(event, number)
         table.bracket.append(BracketStage(title, [match(players, round) for players in tree]))
         table.note = f"The figures are {'games won' if by_games else 'cards home'}."
         if round.third_place:

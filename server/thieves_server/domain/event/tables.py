@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages.events import LogLine, Standing, Standings
 from thieves_protocol.messages.race import Racer
@@ -11,6 +13,7 @@ from thieves_protocol.messages.windows import WindowRow
 from ..tables import Field, figures, places, tabulate
 from ..window.tables import THIS_DEAL, turn_word
 from .audit_log import log_lines
+from .facts import Renamed
 from .state import Event
 
 STANDINGS, LOG = "Standings", "Log"
@@ -26,7 +29,7 @@ def standings_table(
 ) -> Table:
     """`live` has the racers of the deal in play, and in a league `turns` has the open deal's players."""
     format, home = FORMATS[event.plan.format], {it.name: it.home for it in live}
-    doing = {it.name: _status(it) for it in live} | {it.name: turn_word(it) for it in turns}
+    doing = {it.name: status_word(it) for it in live} | {it.name: turn_word(it) for it in turns}
     attendance = {"in": "" if event.rounds else "checked in"}
     attendance["expected"] = "absent" if standings.final else "not here"
 
@@ -63,7 +66,7 @@ def live_table(event: Event, live: Sequence[Racer]) -> Table:
         figures("Table", lambda it: it.table + 1, "faint")
         if FORMATS[event.plan.format].duels
         else figures("Place", lambda it: it.place, "faint"),
-        (Column("Player"), lambda it: Cell(it.name + " •" * it.wins, "name", _status(it))),
+        (Column("Player"), lambda it: Cell(it.name, "name", ("• " * it.wins + status_word(it)).strip())),
         figures("Home", lambda it: it.home, "strong"),
         (Column(priority=1), lambda it: Cell(role="bar", value=it.home)),
         figures("Stock", lambda it: it.stock, "faint", 2),
@@ -85,7 +88,21 @@ def log_table(event: Event) -> Table:
     return tabulate(LOG, reversed(lines), fields[not dated :], "The organisers have done nothing yet.")
 
 
-def _status(racer: Racer) -> str:
+def link_profiles(event: Event, table: Table, server: str) -> Table:
+    """Marks the names that lead to a profile. Only a change made by the `server` is an account's own."""
+    changed = {
+        it.action.name for it in event.audit_log if isinstance(it.action, Renamed) and it.by.name != server
+    }
+    people = {it.name for it in event.entrants if it.player} - changed
+    stages = [*table.bracket, *filter(None, [table.third_place])]
+    for row in [*table.rows, *(side for it in stages for match in it.matches for side in match)]:
+        if row.about in people:
+            at = next((at for at, it in enumerate(row.cells) if it.role == "name"), 0)
+            row.cells[at] = replace(row.cells[at], profile=True)
+    return table
+
+
+def status_word(racer: Racer) -> str:
     if racer.status in ("waiting", "ready", "racing"):
         return "away" if racer.away else ""
     return racer.status

@@ -17,6 +17,7 @@ from .audit_log import correction, log_lines
 from .entering import has_room_for
 from .facts import RoundResult
 from .formats import format_of
+from .round_names import round_title
 from .standings import BuchholzTerm
 from .state import Event, Round, RoundDeal
 from .tables import titles
@@ -63,13 +64,14 @@ def event_view(event: Event, race: Race | None) -> m.EventView:
         to_play=to_play,
         until=until,
         note=event.stuck,
+        round_title=round_title(event, len(event.rounds)) if event.rounds else "",
         revision=event.revision,
         tables=titles(event),
         log=log_lines(
             event, max(len(event.audit_log) - _LOG_LINES_SHOWN, 0) + 1, _LOG_LINES_SHOWN, scores=False
         ),
     )
-    view.detail, view.headline = words.detail(view), words.headline(event, view)
+    view.detail, view.headline = words.detail(event, view), words.headline(event, view)
     return view
 
 
@@ -166,6 +168,7 @@ def listing(event: Event, player: str, organiser: bool, may_enter: bool) -> m.Ev
         may_enter=may_enter and has_room_for(event, mine),
         checked_in=mine is not None and mine.attendance == "in",
         rehearsal=event.plan.rehearsal,
+        round_title=round_title(event, len(event.rounds)) if event.rounds else "",
     )
 
 

@@ -5,16 +5,17 @@ from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.race import Sentence
 
 from .formats import format_of
+from .round_names import round_does, stage
 from .state import Event
 
 _MOST_WINNERS_NAMED = 3
 
 
-def detail(view: EventView) -> str:
+def detail(event: Event, view: EventView) -> str:
     rounds = f"round {view.round} of {view.rounds}" if view.round else "check-in"
-    end = "final" if view.round or not view.notice else "called off"
+    end = "finished" if view.round or not view.notice else "called off"
     kind = "Rehearsal" if view.rehearsal else FORMATS[view.format].title
-    return f"{kind} · {end if view.phase == 'over' else rounds}"
+    return f"{kind} · {end if view.phase == 'over' else stage(event, view.round) or rounds}"
 
 
 def headline(event: Event, view: EventView) -> Sentence:
@@ -32,14 +33,16 @@ def headline(event: Event, view: EventView) -> Sentence:
     if view.note:
         return Sentence(f"{view.note[:1].upper()}{view.note[1:]}.", "warning")
     if view.phase == "playing":
-        goes = (
-            "goes on with a fresh deal" if view.next_at else "is open" if view.window else "is being played"
-        )
-        return Sentence(f"Round {view.round} {goes}.")
+        if view.next_at:
+            return Sentence(f"{round_does(event, view.round, 'goes', 'go')} on with a fresh deal.")
+        how = "open" if view.window else "being played"
+        return Sentence(f"{round_does(event, view.round, 'is', 'are')} {how}.")
     if view.next_at and view.round:
-        return Sentence(f"Break. Round {view.round + 1} starts by itself.")
+        return Sentence(
+            f"Break. {round_does(event, view.round + 1, 'starts by itself', 'start by themselves')}."
+        )
     if view.phase == "break":
-        return Sentence(f"Round {view.round + 1} starts when the organiser says.")
+        return Sentence(f"{round_does(event, view.round + 1, 'starts', 'start')} when the organiser says.")
     here = sum(entrant.attendance == "in" for entrant in event.listed)
     of = f" of {len(event.listed)}" if here < len(event.listed) else ""
     starts = "It starts {date}" if view.starts_at else "The organiser starts round 1"

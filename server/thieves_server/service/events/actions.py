@@ -21,6 +21,7 @@ from thieves_protocol.text import quoted
 from thieves_protocol.times import DAY, parse_time
 
 from ...domain.event.needs import why_no_round
+from ...domain.event.round_names import round_name
 from ...domain.event.state import Event
 from ...domain.event.views import event_view
 from ...solver.bots import LEVELS
@@ -75,7 +76,7 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
     yield _Entry(
         Action(
             "start",
-            f"Start round {view.round + 1}",
+            f"Start {round_name(event, view.round + 1)}",
             "n",
             leads=True,
             confirm=ask,
@@ -101,7 +102,7 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
     )
     yield _Entry(Action("bot", "Enter a bot", "b", (_LEVEL,)), on, lambda it: m.AddBots(id, it["level"]))
     yield _Entry(
-        Action("pair", f"Pair round {view.round + 1} by hand", "h", (_TABLES,), sends=coming),
+        Action("pair", f"Pair {round_name(event, view.round + 1)} by hand", "h", (_TABLES,), sends=coming),
         resting and FORMATS[view.format].duels,
         lambda it: PairByHand(id, _tables(it["tables"]), _round(it)),
     )

@@ -10,8 +10,10 @@ from thieves_protocol.messages.actions import Needs
 from thieves_protocol.messages.events import LiveScores
 from thieves_protocol.messages.race import Racer
 from thieves_protocol.messages.session import Notice
+from thieves_protocol.messages.tables import WALL, Wall
+from thieves_protocol.messages.windows import WindowView
 
-from ...domain.event import codes
+from ...domain.event import codes, wall
 from ...domain.event import facts as f
 from ...domain.event.needs import needs
 from ...domain.event.news import line_id
@@ -20,6 +22,7 @@ from ...domain.race.state import Race
 from ...domain.window.state import Changed
 from ...eventlog.log import EventLog, RaceLog, WindowLog
 from ...runtime.context import Runtime
+from ...runtime.process_pool import ProcessPool
 from .. import permissions
 from ..accounts.access import Access
 from ..live.audience import Audience
@@ -29,11 +32,13 @@ from ..live.presence import Presence
 from ..live.room import SEAT_MOVED
 from ..live.viewer import Viewer
 from ..session import Session
+from .forecast import Forecast
 from .frames import LIVE_SCORES, NEEDS, TABLE, EventFrames
 from .tables import EventTables
 from .venue import EventFollower, Venues
 
 _LIVE_SECONDS = 1.0
+_WALL_SECONDS = 3.0
 # In an event with more entrants than this, a player gets only the scores that the race itself sends.
 _LIVE_SCORES_FOR_PLAYERS = 64
 
@@ -46,6 +51,7 @@ class Followers:
     venues: Venues
     presence: Presence
     access: Access
+    pairer: ProcessPool
     audiences: dict[str, "EventAudience"] = field(default_factory=dict)
 
     async def admit(self, session: Session, log: EventLog, code: bytes, seat: bool, boards: bool) -> None:
@@ -86,6 +92,7 @@ class EventAudience(Audience[EventFollower]):
         self._live_scores: Frames | None = None
         self._live: list[Racer] = []
         self._tables = EventTables()
+        self._forecast = Forecast(services.runtime.tasks, services.pairer, self.changed)
         services.audiences[log.id] = self
         self.on_empty.callback(services.audiences.pop, log.id)
         self.on_empty.callback(self._listen_to, None)
@@ -127,14 +134,19 @@ class EventAudience(Audience[EventFollower]):
         window = seen.audience.seen_by(follower.session.player.id) if seen else None
         if organiser:
             due[NEEDS] = Needs(self.log.id, list(needs(self.log.state, live, window.rows if window else ())))
-        if follower.table:
+        if follower.table == WALL:
+            due[TABLE] = self._wall(follower, live, window)
+        elif follower.table:
             due[TABLE] = self._tables.frame(
                 follower.table, self.log.state, self._current().standings, live, window
             )
         return due
 
     def every(self) -> float:
-        return _LIVE_SECONDS if self._race() and self.log.state.deal_in_play else 0
+        if self._race() and self.log.state.deal_in_play:
+            return _LIVE_SECONDS
+        timed = wall.changes_with_time(self.log.state, self._runtime.clock.date())
+        return _WALL_SECONDS if timed and any(it.table == WALL for it in self.followers) else 0
 
     def check(self, follower: EventFollower) -> None:
         event, player = self.log.state, follower.session.player
@@ -167,6 +179,16 @@ class EventAudience(Audience[EventFollower]):
         self.send(follower)
         if self._must_lead(follower):
             await self._services.venues.of(self.log.state).lead(follower, self.log.state, self._played_in)
+
+    def _wall(self, follower: EventFollower, live: Sequence[Racer], window: WindowView | None) -> Wall:
+        event, date = self.log.state, self._runtime.clock.date()
+        turns = window.rows if window and window.phase != "over" else ()
+        shown = self._tables.wall(
+            event, self._current().standings, date, live, turns, self._forecast.tables(event)
+        )
+        watch = event.plan.watch if permissions.organises(follower.session.player, event) else follower.watch
+        shown.call, shown.code = wall.code_to_scan(event, follower.code, watch)
+        return shown
 
     def _hear(self, fact: f.EventFact) -> None:
         event = self.log.state

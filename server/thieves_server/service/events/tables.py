@@ -5,18 +5,23 @@ from collections.abc import Hashable, Sequence
 from thieves_protocol import codec
 from thieves_protocol.messages.events import Standings
 from thieves_protocol.messages.race import Racer
-from thieves_protocol.messages.tables import Table
-from thieves_protocol.messages.windows import WindowView
+from thieves_protocol.messages.tables import Table, Wall, WallPage
+from thieves_protocol.messages.windows import WindowRow, WindowView
 
+from ...domain.event import wall
+from ...domain.event.audit_log import correction
+from ...domain.event.formats.base import Tables
 from ...domain.event.round_tables import rounds_table
 from ...domain.event.state import Event
-from ...domain.event.tables import LOG, STANDINGS, live_table, log_table, standings_table
+from ...domain.event.tables import LOG, STANDINGS, link_profiles, live_table, log_table, standings_table
 from ...domain.window.tables import THIS_DEAL, window_table
+from .events import SERVER
 
 
 class EventTables:
     def __init__(self) -> None:
         self._built: dict[Hashable, tuple[object, bytes]] = {}
+        self._walls: dict[bool, tuple[object, list[WallPage]]] = {}
 
     def frame(
         self, title: str, event: Event, standings: Standings, live: Sequence[Racer], window: WindowView | None
@@ -29,12 +34,38 @@ class EventTables:
         if built and built[0] == source:
             frame = built[1]
         else:
-            table = _table(title, event, standings, live, window)
+            table = link_profiles(event, _table(title, event, standings, live, window), SERVER)
             table.of = table.of or event.id
             frame = codec.encode(table)
         # The newest source is kept, since the next follower's is then the same object and compares at once.
         self._built[key] = source, frame
         return frame
+
+    def wall(
+        self,
+        event: Event,
+        standings: Standings,
+        date: int,
+        live: Sequence[Racer],
+        turns: Sequence[WindowRow],
+        coming: Tables,
+    ) -> Wall:
+        """Without its code, which is each follower's own."""
+        now = wall.moment(event, date)
+        source, built = (event.revision, now, live, turns, coming), self._walls.get(bool(live))
+        pages = (
+            built[1]
+            if built and built[0] == source
+            else wall.pages(event, standings, now, live, turns, coming)
+        )
+        self._walls[bool(live)] = source, pages
+        return Wall(
+            event.id,
+            pages,
+            scene=f"{event.id} {event.phase} {len(event.rounds)} {now.just_dealt} {now.just_announced}",
+            remark=event.notice or (correction(event, event.deal.dealt.race) if event.deal else ""),
+            next_event=now.next_event,
+        )
 
 
 def _table(

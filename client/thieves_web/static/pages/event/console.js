@@ -2,10 +2,11 @@
 
 import { h } from "../../parts/dom.js";
 import { resultButtons } from "../../parts/exports.js";
-import { inviteLink, shareBox } from "../../parts/share.js";
+import { inviteLink } from "../../parts/share.js";
 import { actions, button, panel, select } from "../../parts/widgets.js";
 import { enter } from "../followed.js";
 import { about, begin } from "./action.js";
+import { linkBox } from "./links.js";
 import { standingsOf } from "./words.js";
 
 /** @import {App} from "../../app.js" */
@@ -60,7 +61,7 @@ export function eventConsole(app) {
         ),
       actions(
         buttons((it) => it.leads),
-        going && linkBox(app, "Invite players", "Whoever opens it is entered.", view.join),
+        going && linkBox(app, "Invite players", "Whoever opens it is entered.", inviteLink(app, view.join)),
         going && view.you === null && button("Play too", playToo),
         !going && saving,
       ),
@@ -72,40 +73,20 @@ export function eventConsole(app) {
           actions(buttons((it) => it.entrants?.includes(chosen), name)),
         ),
         fold("All actions", actions(buttons((it) => !it.leads && !it.entrants))),
-        fold(
-          "Links and files",
-          actions(
-            linkBox(
-              app,
-              "The wall",
-              "Open it on a large screen. It shows no card.",
-              view.watch,
-              "?view=wall",
-            ),
-            linkBox(
-              app,
-              "The scoreboard",
-              "It has a clear background, to lie over a stream.",
-              view.watch,
-              "?view=scoreboard",
-            ),
-            going &&
+        going &&
+          fold(
+            "Links and files",
+            actions(
               linkBox(
                 app,
                 "Another organiser",
                 "Whoever opens it can do all that you can here.",
-                view.organise,
+                inviteLink(app, view.organise),
               ),
-            going && saving,
+              saving,
+            ),
           ),
-        ),
       ),
     );
   };
 }
-
-/** @param {App} app @param {string} title @param {string} words @param {Uint8Array} code */
-const linkBox = (app, title, words, code, ending = "") =>
-  button(title, () =>
-    app.ask(title, () => [h("p", words), shareBox(app, "Its link", inviteLink(app, code) + ending)]),
-  );

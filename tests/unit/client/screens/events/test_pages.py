@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tests.unit.client.fake_shell import FakeShell
 from tests.unit.server.domain.event.event_driver import EventDriver
-from thieves_client.screens.events.projector import Projector
+from thieves_client.screens.events.screen import EventScreen
 from thieves_protocol.messages.base import Ok
 from thieves_protocol.messages.tables import ShowTable
 from thieves_server.domain.event import views
@@ -18,7 +18,7 @@ class Shell(FakeShell):
         super().__init__()
         self.driver, self.view = driver, views.event_view(driver.event, None)
         self.state.take(self.view)
-        self.screens = [Projector(self)]
+        self.screens = [EventScreen(self)]
 
     def ask(self, request, kind, then, failed=None):
         self.requests.append(request)

@@ -1,0 +1,29 @@
+"""What a round is called: `round 2`, or towards the end of a knockout `the final`. Rounds count from 1."""
+
+from thieves_protocol.formats import FORMATS
+
+from .state import Event
+
+_LAST_STAGES = {0: "final", 1: "semi-finals", 2: "quarter-finals"}
+
+
+def stage(event: Event, number: int) -> str:
+    """Empty for a round that has only its number, as all have until the bracket is drawn."""
+    if not (FORMATS[event.plan.format].bracket and event.rounds):
+        return ""
+    return _LAST_STAGES.get(len(event.rounds[0].tables).bit_length() - number, "")
+
+
+def round_name(event: Event, number: int) -> str:
+    """For the middle of a sentence."""
+    return f"the {name}" if (name := stage(event, number)) else f"round {number}"
+
+
+def round_title(event: Event, number: int) -> str:
+    return (stage(event, number) or f"round {number}").capitalize()
+
+
+def round_does(event: Event, number: int, singular: str, plural: str) -> str:
+    """The start of a sentence, with whichever verb agrees."""
+    name = round_name(event, number)
+    return f"{name.capitalize()} {plural if name.endswith('s') else singular}"

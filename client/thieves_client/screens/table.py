@@ -15,7 +15,7 @@ _STYLES = {"strong": BOLD, "medal": BOLD, "good": GOOD, "live": ACCENT} | dict.f
 )
 _GAP = 2
 _LEAST_WORDS, _ROOMY_WORDS, _LEAST_BAR = 19, 30, 10
-_STAGE_WIDTH, _WIDEST_STAGE = 19, 30
+_STAGE_WIDTH, _BESIDE_A_NAME = 19, 7
 
 
 class Placed(NamedTuple):
@@ -145,8 +145,9 @@ def _bracket(table: Table, width: int) -> tuple[list[Row], list[list[Placed]]]:
     winners = [Row([side.cells[0], Cell()]) for side in stages[-1][1] if side.cells[0].role == "good"]
     reached = max(at for at, (_, sides) in enumerate(stages) if at == 0 or any(it.about for it in sides))
     last = [("Winner", winners)] * (table.bracket[-1].title == "Final")
-    stage_width = min(max(width // len(stages + last), _STAGE_WIDTH), _WIDEST_STAGE)
-    fit, name_width = width // stage_width, stage_width - 7
+    wish = max(cell_width(side.cells[0].text) for side in stages[0][1]) + _BESIDE_A_NAME
+    stage_width = max(min(width // len(stages + last), wish), _STAGE_WIDTH)
+    fit, name_width = width // stage_width, stage_width - _BESIDE_A_NAME
     first = min(max(len(stages + last) - fit, 0), max(reached - 1, 0))
     rows = stages[first][1]
     lines: list[list[Placed]] = [[] for _ in range(len(rows) + 1)]

@@ -1,18 +1,21 @@
 """The wall, and the ways to it and through an event's tables."""
 
 import asyncio
+import re
 
 import pytest
+from msgspec.structs import replace
 from playwright.async_api import expect
 
 from tests.support.events import all_done, do, hold, seated_in, standings_after
 from tests.system.browser.tour import invited
 from tests.system.browser.visitors import LAPTOP, TELEVISION
 from tests.unit.server.domain.event.walls import stages
-from thieves_protocol.messages.events import AddEntrants, OpenEvent, RotateInvites
+from thieves_protocol.messages.events import GetReport, OpenEvent, Report, RotateInvites
 from thieves_protocol.messages.race import Options
-from thieves_protocol.messages.tables import Wall
+from thieves_protocol.messages.tables import WALL, Wall
 from thieves_protocol.times import WEEK
+from thieves_server.domain.event.views import event_view
 
 pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.ci_only]
 
@@ -24,7 +27,7 @@ _MEASURE = """() => {
         const box = it.getBoundingClientRect();
         return box.top < place.top || box.bottom > place.bottom + 1 || box.right > place.right + 1;
     });
-    const names = parts.flatMap(it => [...it.querySelectorAll("bdi")]).filter(it => /^N\\d/.test(it.textContent));
+    const names = [...document.querySelectorAll(".wall bdi")].filter(it => /^N\\d{3}/.test(it.textContent));
     const least = Math.min(...names.map(it => parseFloat(getComputedStyle(it).fontSize)), innerHeight);
     return [outside.map(it => it.textContent), least / innerHeight];
 }"""
@@ -40,21 +43,19 @@ def titled(wall, title):
 async def test_every_kind_of_page_fits_and_is_large(visit, player, format, count):
     organiser = await player("Olga")
     event = await hold(organiser)
-    await organiser.send(AddEntrants(event.event, ["Ana", "Bo"], check_in=True))
-    await do(organiser, "start")
-    await do(organiser, "pause")
     wall = await visit(f"{organiser.invite(event.watch)}?view=wall", size=LAPTOP)
-    await wall.sees("Paused")
     await wall.page.locator(".qr path[d^=M]").wait_for()
     samples = {
-        (it.kind, len(it.table.rows), len(it.table.columns), len(it.table.bracket)): it
-        for _, pages in stages(format, count)
+        (it.kind, len(it.table.rows), len(it.table.columns), len(it.table.bracket)): (driver.event, it)
+        for driver, pages in stages(format, count)
         for it in pages
     }
     for size in (TELEVISION, (1280, 720), (1024, 768)):
         await wall.resize(size)
-        for page in samples.values():
-            await wall.hear(Wall(event.event, [page], call="Scan to follow", code=event.watch))
+        for state, page in samples.values():
+            code = b"" if state.finished else event.watch
+            await wall.hear(replace(event_view(state, None), event=event.event, table=WALL, until=1))
+            await wall.hear(Wall(event.event, [page], remark="corrected", call="Scan to follow", code=code))
             await titled(wall, page.table.title)
             outside, least = await wall.page.evaluate(_MEASURE)
             assert (outside, least > 0.03) == ([], True), (size, page.table.title, least)
@@ -73,14 +74,15 @@ async def test_a_knockout_from_check_in_to_the_podium_through_a_restart(visit, p
     await expect(wall.page.locator(".arrivals li")).to_have_count(3)
     await wall.page.clock.install()
     await do(organiser, "start")
-    await titled(wall, "Semi-finals: pairings")
+    await titled(wall, re.compile("Semi-finals"))
     await wall.sees("Scan to follow")
     await all_done(await seated_in(1, organiser, players))
     await titled(wall, "Bracket")
     await wall.page.clock.run_for(10_000)
     await titled(wall, "Final: pairings")
-    await asyncio.to_thread(server.restart)
-    await organiser.until(lambda state: state.link == "ok")
+    server.kill()
+    await asyncio.to_thread(server.start)
+    await organiser.ask(GetReport(event.event), Report)
     await do(organiser, "start")
     await all_done(await seated_in(2, organiser, players))
     await expect(wall.page.locator(".podium li")).to_have_count(3)

@@ -92,7 +92,7 @@ class EventAudience(Audience[EventFollower]):
         self._live_scores: Frames | None = None
         self._live: list[Racer] = []
         self._tables = EventTables()
-        self._forecast = Forecast(services.runtime.tasks, services.pairer, self.changed)
+        self._forecast = Forecast(services.runtime.tasks, services.pairer)
         services.audiences[log.id] = self
         self.on_empty.callback(services.audiences.pop, log.id)
         self.on_empty.callback(self._listen_to, None)
@@ -184,7 +184,7 @@ class EventAudience(Audience[EventFollower]):
         event, date = self.log.state, self._runtime.clock.date()
         turns = window.rows if window and window.phase != "over" else ()
         shown = self._tables.wall(
-            event, self._current().standings, date, live, turns, self._forecast.tables(event)
+            event, self._current().standings, date, live, turns, self._forecast.tables(event, self.changed)
         )
         watch = event.plan.watch if permissions.organises(follower.session.player, event) else follower.watch
         shown.call, shown.code = wall.code_to_scan(event, follower.code, watch)

@@ -21,12 +21,11 @@ _REST_SECONDS = 5
 class Forecast:
     tasks: Tasks
     pairer: ProcessPool
-    changed: Callable[[], None]
     _basis: object = None
     _tables: Tables = ()
     _searching: bool = False
 
-    def tables(self, event: Event) -> Tables:
+    def tables(self, event: Event, changed: Callable[[], None]) -> Tables:
         """Empty if no round is to come, or until a search has ended. Then `changed` is called."""
         format = format_of(event)
         if event.phase != "break" or not format.duels or len(field := format.field(event)) < 2:
@@ -38,15 +37,15 @@ class Forecast:
             self._basis, self._tables = basis, ()
             if callable(pairing := format.pair(event)):
                 self._searching = True
-                self.tasks.start(self._search(event.id, pairing))
+                self.tasks.start(self._search(event.id, pairing, changed))
             else:
                 self._tables = pairing
         return self._tables
 
-    async def _search(self, event: str, search: Search) -> None:
+    async def _search(self, event: str, search: Search, changed: Callable[[], None]) -> None:
         with contextlib.suppress(Refusal):
             self._tables = await self.pairer.run(event, search)
-        self.changed()
+        changed()
         await asyncio.sleep(_REST_SECONDS)
         self._searching = False
-        self.changed()
+        changed()

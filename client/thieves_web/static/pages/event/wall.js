@@ -89,16 +89,22 @@ export function wall(app) {
   };
 }
 
+/** Letters that fill an area shrink with the root of their number. @param {string} text */
+const rootOf = (text) => Math.sqrt(text.length);
+
 /** The sheet sizes the letters by the rows that must fit. @param {Wire.WallPage} page */
 function drawPage({ kind, table }) {
   const { rows, empty, bracket } = table;
   if (kind === "words" || !(rows.length || bracket.length))
-    return h("p.words", { style: { "--root": Math.sqrt(empty.length) } }, person(empty));
+    return h("p.words", { style: { "--root": rootOf(empty) } }, person(empty));
   if (kind === "podium") {
     const steps = rows.map(({ cells: [place, ...names] }) =>
       h(
         "li",
-        { "data-place": place.value, style: { "--rows": names.length } },
+        {
+          "data-place": place.value,
+          style: { "--rows": names.length, "--root": rootOf(names.map((it) => it.text).join("")) },
+        },
         names.map((it) => h("p", drawCell(it))),
         h(".step", drawCell(place)),
       ),

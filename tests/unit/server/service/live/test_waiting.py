@@ -143,7 +143,7 @@ async def test_an_event_does_not_wait_for_bots_once_every_person_has_finished(cl
     olga = await cluster.connect("Olga")
     (ana,) = await cluster.event(olga, "Ana", format=format, rounds=2, break_time=0, bots=("easy",) * 3)
     await olga.organise("start")
-    for round in range(1, 3 if format == "all-play" else 2):
-        await ana.until(lambda state, at=f"round {round}": state.board and at in state.race.title, 5)
+    for round in ["round 1", "round 2"] if format == "all-play" else ["semi-finals"]:
+        await ana.until(lambda state, at=round: state.board and at in state.race.title, 5)
         await ana.ask(race.Forfeit())
     await olga.until(lambda state: state.event.phase == "over", 10)

@@ -34,7 +34,8 @@ async def test_a_week_long_league_across_restarts_and_an_outage_at_a_windows_end
             await cluster.stop(cluster.nodes[0])
             await cluster.skip(23 * HOUR, outage=True)
             peer = await follow(cluster, name, event)
-            await until(peer, lambda it, title=f"round {round}": title in it.title)
+            title = (", semi-finals", ", final")[round - 1] if format == "knockout" else f"round {round}"
+            await until(peer, lambda it, title=title: title in it.title)
             if view(peer).turn:
                 await play(peer, 1, think)
                 assert not any(racer.ghost for it in peer.all(race.Progress) for racer in it.players)

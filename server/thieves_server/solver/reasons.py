@@ -92,7 +92,7 @@ def _uncovered(game: Game, start: Board, better: Board, other: Board) -> Iterato
             why = "which can go home" if not wait else "which is needed soon"
             if not ours.startswith(theirs[: depth + 1]):
                 if better.cards_home.count(card) > other.cards_home.count(card):
-                    yield Advantage(950, f"frees the {name} and sends it home", bytes([card]))
+                    yield Advantage(950, f"frees the {name}, which then goes home", bytes([card]))
             elif not over:
                 phrase = f"frees the {name}" if len(at_first) > len(ours) else f"keeps the {name} uncovered"
                 yield Advantage(900 - 150 * wait, f"{phrase}, {why}", bytes([card]))

@@ -68,7 +68,7 @@ def is_true(phrase, start, ours, theirs):
             return Counter(cards) == gone if cards else numbers == [gone.total()]
         case ["sends", "X", "home"]:
             return Counter(cards) == sent if cards else numbers == [ours.home - theirs.home]
-        case ["frees", "X", "and", "sends", *_]:
+        case ["frees", "X,", "which", "then", *_]:
             return cards[0] in sent and max(covers(theirs, cards[0])) > 0
         case ["frees", "X,", "which", *rest] | ["keeps", "X", "uncovered,", "which", *rest]:
             needed = cards[0] % 13 in ours.foundations[cards[0] // 13 * 2 :][:2]
@@ -148,7 +148,7 @@ def test_a_shuffle_deals_just_the_unseen_cards(name):
         (board_of("9H 5S", spaces=1), "", "c1>c2", "keeps a column empty"),
         (board_of("5S", "6S"), "c1>c2", "", "leaves a column empty"),
         (board_of("9D 2H 5S", "9H 6S"), "c1>c2", "", "frees the 2♥, which is needed soon"),
-        (board_of("9D AH 5S", "9H 6S"), "c1>c2 c1>f", "", "frees the A♥ and sends it home"),
+        (board_of("9D AH 5S", "9H 6S"), "c1>c2 c1>f", "", "frees the A♥, which then goes home"),
         (
             board_of("JS", waste="TS", stock="2D"),
             "w>c1",

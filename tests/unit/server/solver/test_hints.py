@@ -50,7 +50,10 @@ def test_a_won_game_has_no_hint():
             board_of("9D 6S", waste="5S", stock="2D"),
             "It gets the 5♠ out of the waste before a draw buries it.",
         ),
-        (board_of("9D AH 5S", "9H 6S", stock="2D"), "It begins a line that frees the A♥ and sends it home."),
+        (
+            board_of("9D AH 5S", "9H 6S", stock="2D"),
+            "It begins a line that frees the A♥, which then goes home.",
+        ),
     ],
 )
 def test_a_hint_gives_its_reason(board, reason):

@@ -15,17 +15,24 @@ def without_detours(game: Game, board: Board, line: list[Move]) -> list[Move]:
     line = line.copy()
     while line and line[-1].target != HOME:
         line.pop()
-    boards = list(accumulate(line, partial(play, game), initial=board))
+    return straightened(game, board, line, same_board=False)
+
+
+def straightened(game: Game, board: Board, line: list[Move], same_board: bool) -> list[Move]:
+    """Without `same_board`, a move that sends no card home in the end is left out too."""
+    line, boards = line.copy(), list(accumulate(line, partial(play, game), initial=board))
     # Going backwards takes out the inner detours first, which frees those around them.
     for first in reversed(range(len(line))):
-        while shorter := _shortened(game, boards[first:], line[first:]):
+        while shorter := _shortened(game, boards[first:], line[first:], same_board):
             line[first:], boards[first:] = shorter
             if first == len(line):
                 break
     return line
 
 
-def _shortened(game: Game, boards: list[Board], line: list[Move]) -> tuple[list[Move], list[Board]] | None:
+def _shortened(
+    game: Game, boards: list[Board], line: list[Move], same_board: bool
+) -> tuple[list[Move], list[Board]] | None:
     """The line and its boards with the first move saved, if it can be."""
     out = line[0]
     if out.target < 0:
@@ -35,7 +42,7 @@ def _shortened(game: Game, boards: list[Board], line: list[Move]) -> tuple[list[
     second = next(lifted, None)
     if second is None:
         # The card never moves again, so the line may do as well with it left where it was.
-        passed = _played(game, boards[0], line[1:])
+        passed = None if same_board else _played(game, boards[0], line[1:])
         return (line[1:], passed) if passed and passed[-1].home == boards[-1].home else None
     onward, between = line[second], line[1:second]
     if onward.length != out.length:

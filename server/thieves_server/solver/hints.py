@@ -56,5 +56,7 @@ def _reason(game: Game, seen: Board, steps: list[Move]) -> str:
     gained = [it.phrase for it in advantages(game, seen, turn.end, seen)]
     if steps[0].target == HOME:
         # That it sends the card home is the hint itself.
-        gained = [it for it in gained if not it.startswith("sends")] or ["adds a card to your score"]
+        gained = [it for it in gained if not it.startswith(("sends", "ends"))] or [
+            "adds a card to your score"
+        ]
     return f"{subject} {gained[0] if gained else 'rearranges the columns for the cards to come'}."

@@ -1,14 +1,14 @@
 """What the coach says: a game's lessons, and its verdict on a try at one."""
 
 from thieves_protocol.messages.lessons import Lesson, Tried
-from thieves_protocol.notation import HOME, Move, parse_move
+from thieves_protocol.notation import HOME, WASTE, Move, parse_move
 from thieves_protocol.text import counted
 
 from ..rules.board import Board
 from ..rules.games import Game
 from .coach import Trial, shortfall
 from .moments import Turn, cards_moved, turn_of, turns
-from .reasons import advantages, card_name
+from .reasons import Advantage, advantages, card_name
 from .sight import as_seen
 
 _FEWEST_TURNS_TO_PRAISE = 10
@@ -19,8 +19,9 @@ _MOST_MOVES_NAMED = 8
 def lesson_of(game: Game, trial: Trial) -> Lesson:
     after, draws, start, played, better = trial.moment
     first, *others = advantages(game, start, better.end, played.end)
-    # A second reason is given only if it matters beside the first.
-    also = "".join(f", and {it.phrase}" for it in others[:1] if 3 * it.worth >= first.worth)
+    # A second reason is given only if it matters beside the first, and is of another kind.
+    weighty = [it for it in others if 3 * it.worth >= first.worth and _verb(it) != _verb(first)]
+    also = f", and {weighty[0].phrase}" if weighty else ""
     when = f"After draw {draws}" if draws else "Before the first draw"
     return Lesson(
         after=after,
@@ -65,20 +66,27 @@ def verdict(game: Game, board: Board, lesson: Lesson, line: list[str]) -> Tried:
     return Tried(False, "That is not clearly better than the game's move.")
 
 
+def _verb(advantage: Advantage) -> str:
+    return advantage.phrase.split()[0]
+
+
 def _same(one: Board, other: Board) -> bool:
     """Which empty column a card went to makes no difference."""
     return sorted(one.columns) == sorted(other.columns) and one.waste == other.waste
 
 
 def _words(game: Game, start: Board, turn: Turn) -> str:
-    steps = []
+    steps, tops = [], b"".join(column[-1:] for column in start.columns)
     for move, (card, under) in zip(turn.moves, cards_moved(game, start, turn.moves), strict=True):
         assert card is not None
-        lifted = card_name(card) + ("" if move.length == 1 else " and its run")
+        # Where a card's twin ends a column, it matters which of them moves.
+        which = "the waste's " if move.source == WASTE and card in tops else ""
+        lifted = which + card_name(card) + ("" if move.length == 1 else " and its run")
         space = "home" if move.target == HOME else "to an empty column"
         steps.append(f"{lifted} {space if under is None else f'onto {card_name(under)}'}")
     if len(steps) > _MOST_MOVES_NAMED:
         steps[_MOST_MOVES_NAMED - 1 :] = [f"{len(steps) - _MOST_MOVES_NAMED + 1} more moves"]
     if not steps:
         return f"{turn.closing} at once".capitalize() if turn.closing else "No further move"
-    return ", ".join(steps) + (f", then {turn.closing}" if turn.closing else "")
+    words = ", ".join(steps) + (f", then {turn.closing}" if turn.closing else "")
+    return words[0].upper() + words[1:]

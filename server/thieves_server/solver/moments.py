@@ -15,6 +15,7 @@ from ..rules.board import Board
 from ..rules.games import Game
 from ..rules.moves import moved_card, play
 from .beam import Beam
+from .detours import straightened
 from .piles import Piles
 from .position import line_to, position_of
 from .sight import as_seen
@@ -78,8 +79,9 @@ def moments(game: Game, boards: list[Board], moves: list[Move]) -> list[Moment]:
             cost = _outlook(piles, better) + _TOLL * len(better.moves)
             options.append((cost, Moment(after, draws, start, played, better)))
         _, moment = min(options, key=lambda option: option[0])
-        if (loss := _outlook(piles, moment.played) - _outlook(piles, moment.better)) >= _LEAST_LOSS:
-            found.append((loss, moment._replace(better=_trimmed(game, piles, moment))))
+        loss = _outlook(piles, moment.played) - _outlook(piles, moment.better)
+        if loss >= _LEAST_LOSS and (moment := _trimmed(game, piles, moment)).better != moment.played:
+            found.append((loss, moment))
     # Moves that are missed at one draw are often still there at the next. The last chance is the lesson.
     found.sort(key=lambda it: (-it[0], -it[1].after))
     by_cards: dict[tuple[tuple[int | None, ...], ...], Moment] = {}
@@ -114,14 +116,17 @@ def _best_line(piles: Piles, start: Board) -> list[Move]:
     return next((line for line in lines if len(line) <= _LONGEST_LINE), lines[0][:_LONGEST_LINE])
 
 
-def _trimmed(game: Game, piles: Piles, moment: Moment) -> Turn:
-    """The better line, without the last moves that can as well be made after the draw."""
-    line, enough = moment.better.moves, _outlook(piles, moment.better)
-    shorter = (turn_of(game, moment.start, line[:length]) for length in range(len(line)))
-    return next(
-        (it for it in shorter if _outlook(piles, it) <= enough + _TOLL * (len(line) - len(it.moves))),
-        moment.better,
-    )
+def _trimmed(game: Game, piles: Piles, moment: Moment) -> Moment:
+    """Without detours, last moves that can wait for the draw, and first ones that the player made too."""
+    after, draws, start, played, better = moment
+    line = turn_of(game, start, straightened(game, start, better.moves, same_board=True)).moves
+    enough = _outlook(piles, better) + _TOLL * len(line)
+    shorter = (turn_of(game, start, line[:length]) for length in range(len(line) + 1))
+    better = next((it for it in shorter if _outlook(piles, it) + _TOLL * len(it.moves) <= enough), better)
+    while better.moves and better.moves[:1] == played.moves[:1]:
+        after, start = after + 1, play(game, start, better.moves[0])
+        played, better = (it._replace(moves=it.moves[1:]) for it in (played, better))
+    return Moment(after, draws, start, played, better)
 
 
 def _outlook(piles: Piles, turn: Turn) -> int:

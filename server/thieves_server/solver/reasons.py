@@ -29,6 +29,7 @@ def advantages(game: Game, start: Board, better: Board, other: Board) -> list[Ad
         *_turned(better, other),
         *_waste(better, other),
         *_uncovered(game, start, better, other),
+        *_left_open(start, better, other),
         *_home(better, other),
         *_built(game, start, better, other),
     ]
@@ -45,7 +46,7 @@ def card_name(card: int) -> str:
 
 def _named(cards: Sequence[int]) -> str:
     if len(cards) > _MOST_NAMED or len(set(cards)) < len(cards):
-        return f"{len(cards)} more cards"
+        return f"{len(cards)} cards"
     *others, last = map(card_name, cards)
     return f"the {', '.join(others)} and {last}" if others else f"the {last}"
 
@@ -102,6 +103,12 @@ def _uncovered(game: Game, start: Board, better: Board, other: Board) -> Iterato
                 yield Advantage(450 - 100 * wait - 20 * over, phrase, bytes([card]))
 
 
+def _left_open(start: Board, better: Board, other: Board) -> Iterator[Advantage]:
+    for at_first, ours, theirs in zip(start.columns, better.columns, other.columns, strict=True):
+        if ours and ours == at_first != theirs and theirs.startswith(ours):
+            yield Advantage(300, f"keeps the {card_name(ours[-1])} uncovered for a later move", ours[-1:])
+
+
 def _wait(board: Board, card: int) -> int:
     """How many cards must go home before this one."""
     heights = board.foundations[2 * suit_of(card) :][:2]
@@ -112,8 +119,10 @@ def _home(better: Board, other: Board) -> Iterator[Advantage]:
     ours, theirs = Counter(better.cards_home), Counter(other.cards_home)
     if better.home > other.home:
         cards = bytes((ours - theirs).elements())
-        named = counted(better.home - other.home, "more card") if theirs - ours else _named(cards)
-        yield Advantage(min(400 * (better.home - other.home), 1400), f"sends {named} home", cards)
+        more = better.home - other.home
+        nameable = more == len(cards) == len(set(cards)) <= _MOST_NAMED
+        phrase = f"sends {_named(cards)} home" if nameable else f"ends with {counted(more, 'more card')} home"
+        yield Advantage(min(400 * more, 1400), phrase, cards)
     for card in theirs - ours:
         if any(column.endswith(bytes([card])) for column in better.columns) and rank_of(card) > 1:
             yield Advantage(200, f"keeps the {card_name(card)} in play to build on", bytes([card]))

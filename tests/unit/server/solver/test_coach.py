@@ -55,7 +55,7 @@ def is_true(phrase, start, ours, theirs):
     numbers = [int(it) for it in re.findall(r"\d+", re.sub(CARD, "", phrase))]
     sent = Counter(ours.cards_home) - Counter(theirs.cards_home)
     spaces = [board.columns.count(b"") for board in (start, ours, theirs)]
-    match re.sub(rf"the {CARD}((,| and) {CARD})*|\d+ more cards?", "X", phrase).split():
+    match re.sub(rf"the {CARD}((,| and) {CARD})*|\d+ more cards?|\d+ cards(?= out)", "X", phrase).split():
         case ["leaves", _, "columns", "empty", "instead", *_]:
             return numbers == spaces[1:]
         case [verb, _, "column" | "columns", "empty"]:
@@ -66,7 +66,7 @@ def is_true(phrase, start, ours, theirs):
         case ["gets", "X", "out", *_]:
             gone = Counter(theirs.waste) - Counter(ours.waste)
             return Counter(cards) == gone if cards else numbers == [gone.total()]
-        case ["sends", "X", "home"]:
+        case ["sends", "X", "home"] | ["ends", "with", "X", "home"]:
             return Counter(cards) == sent if cards else numbers == [ours.home - theirs.home]
         case ["frees", "X,", "which", "then", *_]:
             return cards[0] in sent and max(covers(theirs, cards[0])) > 0
@@ -77,6 +77,8 @@ def is_true(phrase, start, ours, theirs):
             )
         case ["leaves", _, _, "on", "X", "instead", *_]:
             return numbers[0] in covers(ours, cards[0]) and numbers[1] in covers(theirs, cards[0])
+        case ["keeps", "X", "uncovered", "for", *_]:
+            return 0 in covers(ours, cards[0]) and max(covers(theirs, cards[0])) > 0
         case ["piles", "less", *_]:
             return min(covers(ours, cards[0])) < max(covers(theirs, cards[0])) > min(covers(start, cards[0]))
         case ["keeps", "X", "in", "play", *_]:
@@ -99,6 +101,7 @@ def test_moments_are_short_playable_and_explained_truly(name):
             assert start == as_seen(boards[after])
             assert played.moves == moves[after : after + len(played.moves)]
             assert len(better.moves) <= 8
+            assert better.shown[0] != played.shown[0]
             assert not {DRAW, REDEAL} & set(better.moves)
             real = list(
                 accumulate(better.moves, lambda it, move: play(game, it, move), initial=boards[after])
@@ -155,6 +158,7 @@ def test_a_shuffle_deals_just_the_unseen_cards(name):
             "",
             "gets the 10♠ out of the waste before a draw buries it",
         ),
+        (board_of("9D QS", waste="JS"), "", "w>c1", "keeps the Q♠ uncovered for a later move"),
         (board_of("9D 2S", spades=(1, 0)), "", "c1>f", "keeps the 2♠ in play to build on"),
         (board_of("9D 5S", "9H 6S", hidden=[1]), "c1>c2", "", "turns over a face-down card"),
     ],

@@ -15,7 +15,7 @@ declare namespace Wire {
   interface Begin { type: "begin"; window: string; id?: number }
   interface Block { type: "block"; name: string; blocked?: boolean; id?: number }
   interface Board { type: "board"; seat: number; step: number; moves: number; columns: Array<Uint8Array>; waste: Uint8Array; stock: number; foundations: Uint8Array; pass_number: number; last: string; card: number | null; auto: number; offers: Array<string>; shortcuts: Array<string>; undo: number; redo: number; stuck: boolean; player: string; held: string; id: number }
-  interface Boards { type: "boards"; game: GameInfo; boards: Array<Board>; id: number }
+  interface Boards { type: "boards"; game: GameInfo; boards: Array<Board>; positions: Array<Uint8Array>; id: number }
   interface BracketStage { title: string; matches: Array<Array<Row>> }
   interface Calendar { type: "calendar"; month: string; today: string; days: Array<CalendarDay>; streak: number; id: number }
   interface CalendarDay { day: string; window: string; played: boolean; home: number }
@@ -33,6 +33,8 @@ declare namespace Wire {
   interface Code { type: "code"; code: Uint8Array; lasts: number; id: number }
   interface Column { heading: string; right: boolean; priority: number; day: number }
   interface Commentary { type: "commentary"; text: string; id: number }
+  interface Compare { type: "compare"; record: string; other: string; id?: number }
+  interface Compared { type: "compared"; words: string; draw: number | null; id: number }
   interface CreateEvent { type: "create_event"; values: { [key: string]: string }; zone?: string; key?: Uint8Array; id?: number }
   interface Created { type: "created"; event: string; id: number }
   interface Daily { type: "daily"; game?: string; day?: string; utc_offset?: number | null; id?: number }
@@ -51,6 +53,8 @@ declare namespace Wire {
   interface EventLog { type: "event_log"; lines: Array<LogLine>; id: number }
   interface EventView { type: "event"; event: string; name: string; format: "all-play" | "knockout" | "round-robin" | "swiss"; options: Options; phase: "break" | "check-in" | "over" | "playing"; round: number; rounds: number; race: string; paused: boolean; break_time: number | null; next_at: number; window: number; starts_at: number; zone: string; every: number; members: boolean; season: string; rated: boolean; third_place: boolean; rehearsal: boolean; next_event: string; notice: string; skipped: Array<string>; apart: Array<[number, number]>; may_enter: boolean; to_play: number; until: number; note: string; correction: string; detail: string; headline: Sentence; advice: Sentence | null; revision: number; log: Array<LogLine>; you: number | null; attendance: "expected" | "in" | "out" | "withdrawn" | null; playing: boolean; organiser: boolean; tables: Array<string>; table: string; join: Uint8Array; watch: Uint8Array; organise: Uint8Array; id: number }
   interface Events { type: "events"; events: Array<EventListing>; more: boolean; id: number }
+  interface Explore { type: "explore"; position: Uint8Array; line?: string; blind?: boolean; id?: number }
+  interface Explored { type: "explored"; board: Board; moves: Array<string>; stopped: boolean; id: number }
   interface Export { type: "export"; kind: "csv" | "html" | "ics" | "semicolons"; event?: string; season?: string; best?: number; zone?: string; id?: number }
   interface ExtendWindow { type: "extend_window"; event: string; by: number; id?: number }
   interface Feed { type: "feed"; path: string; id: number }
@@ -152,7 +156,7 @@ declare namespace Wire {
   interface RemoveMember { type: "remove_member"; name: string; id?: number }
   interface Rename { type: "rename"; name: string; id?: number }
   interface RenameMember { type: "rename_member"; name: string; to: string; id?: number }
-  interface Replay { type: "replay"; records: Array<Record>; id: number }
+  interface Replay { type: "replay"; records: Array<Record>; renamed: { [key: string]: string }; id: number }
   interface ReplayLink { label: string; race: string }
   interface Report { type: "report"; view: EventView; standings: Standings; rounds: Array<RoundReport>; id: number }
   interface ResetName { type: "reset_name"; name: string; id?: number }
@@ -188,7 +192,7 @@ declare namespace Wire {
   interface Table { type: "table"; title: string; columns: Array<Column>; rows: Array<Row>; empty: string; note: string; bracket: Array<BracketStage>; third_place: BracketStage | null; replays: Array<ReplayLink>; of: string; id: number }
   interface Tables { type: "tables"; tables: Array<Table>; id: number }
   interface Tally { game: string; practice: boolean; played: number; first: number; solved: number; total_home: number; best_home: number; best_time: number; kind: string }
-  interface Trace { type: "trace"; record: string; id?: number }
+  interface Trace { type: "trace"; record: string; playable?: boolean; id?: number }
   interface Tried { type: "tried"; found: boolean; words: string; id: number }
   interface TryLesson { type: "try_lesson"; record: string; after: number; line: Array<string>; id?: number }
   interface TurnListing { window: string; kind: "challenge" | "daily" | "round"; title: string; game: string; phase: "closing" | "open" | "over"; turn: "absent" | "played" | "playing" | "waiting"; closes_at: number; event: string; rival: string }
@@ -201,6 +205,6 @@ declare namespace Wire {
   interface WindowRow { name: string; turn: "absent" | "played" | "playing" | "waiting"; you: boolean; table: number; bot: string; place: number; home: number; time: number; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won" | null; race: string; rating: number | null; rating_change: number }
   interface WindowView { type: "window"; window: string; kind: "challenge" | "daily" | "round"; title: string; game: GameInfo; options: Options; phase: "closing" | "open" | "over"; closes_at: number; rows: Array<WindowRow>; turn: "absent" | "played" | "playing" | "waiting" | null; race: string; scores: boolean; seats: number; entered: number; played: number; note: string; void: boolean; commitment: Uint8Array; seed: Uint8Array; number: string; join: Uint8Array; watch: Uint8Array; opener: boolean; event: string; day: string; streak: number; share: string; headline: Sentence; rated: boolean; begins_at: number; may_decline: boolean; terms: Array<string>; par: { [key: string]: number }; par_words: string; id: number }
   interface Withdraw { type: "withdraw"; event: string; withdrawn?: boolean; id?: number }
-  type Request = Act | AddBots | AddEntrants | AddMembers | AskIn | Begin | Block | Cancel | ChallengeBack | ChangeEntrant | ChangeSeries | CloseChallenge | CreateEvent | Daily | Decline | Done | DraftEvent | Duel | EditEvent | EnterEvent | Export | ExtendWindow | Focus | FollowEvent | FollowLists | FollowNews | FollowWindow | Forfeit | FreeSeat | GetCalendar | GetClub | GetClubLog | GetEventLog | GetFeed | GetLeaderboard | GetProfile | GetPush | GetReplay | GetReport | GetSeason | GetTables | GetTurns | Hello | Hide | Hint | Hurry | Join | Leave | LetIn | LinkDevice | ListDevices | ListEvents | ListGames | ListMembers | ListRaces | ListSeasons | Listen | Moderate | MoveIdentity | MoveSeat | NameClub | OpenChallenge | OpenEvent | OpenRace | Organise | PairByHand | Peek | Ping | Play | Qr | Queue | ReadRoster | Ready | Rematch | RemoveMember | Rename | RenameMember | ResetName | Resume | Retry | Review | RosterPiece | RotateInvites | Say | SeeNews | SetPush | Share | ShowTable | SignIn | SignOutDevice | Start | Trace | TryLesson | Wait | Watch | Withdraw;
-  type Reply = Actions | Advice | Asked | Asker | Board | Boards | Calendar | Chart | Chat | Club | ClubLog | Code | Commentary | Created | Devices | EventChat | EventForm | EventLog | EventView | Events | Feed | File | Games | Greeting | Invitation | Leaderboard | Lists | LiveScores | MemberChanged | MemberInvites | Members | Needs | News | Notice | Ok | Passes | Pong | Profile | Progress | Push | QrCode | Queued | RaceView | Races | Refused | Replay | Report | Result | Reviewed | Reviewing | RosterRead | Season | Seasons | Shared | Standings | Table | Tables | Tried | Turns | Waiting | Welcome | WindowView;
+  type Request = Act | AddBots | AddEntrants | AddMembers | AskIn | Begin | Block | Cancel | ChallengeBack | ChangeEntrant | ChangeSeries | CloseChallenge | Compare | CreateEvent | Daily | Decline | Done | DraftEvent | Duel | EditEvent | EnterEvent | Explore | Export | ExtendWindow | Focus | FollowEvent | FollowLists | FollowNews | FollowWindow | Forfeit | FreeSeat | GetCalendar | GetClub | GetClubLog | GetEventLog | GetFeed | GetLeaderboard | GetProfile | GetPush | GetReplay | GetReport | GetSeason | GetTables | GetTurns | Hello | Hide | Hint | Hurry | Join | Leave | LetIn | LinkDevice | ListDevices | ListEvents | ListGames | ListMembers | ListRaces | ListSeasons | Listen | Moderate | MoveIdentity | MoveSeat | NameClub | OpenChallenge | OpenEvent | OpenRace | Organise | PairByHand | Peek | Ping | Play | Qr | Queue | ReadRoster | Ready | Rematch | RemoveMember | Rename | RenameMember | ResetName | Resume | Retry | Review | RosterPiece | RotateInvites | Say | SeeNews | SetPush | Share | ShowTable | SignIn | SignOutDevice | Start | Trace | TryLesson | Wait | Watch | Withdraw;
+  type Reply = Actions | Advice | Asked | Asker | Board | Boards | Calendar | Chart | Chat | Club | ClubLog | Code | Commentary | Compared | Created | Devices | EventChat | EventForm | EventLog | EventView | Events | Explored | Feed | File | Games | Greeting | Invitation | Leaderboard | Lists | LiveScores | MemberChanged | MemberInvites | Members | Needs | News | Notice | Ok | Passes | Pong | Profile | Progress | Push | QrCode | Queued | RaceView | Races | Refused | Replay | Report | Result | Reviewed | Reviewing | RosterRead | Season | Seasons | Shared | Standings | Table | Tables | Tried | Turns | Waiting | Welcome | WindowView;
 }

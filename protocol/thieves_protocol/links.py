@@ -4,6 +4,8 @@ All that matters is after the `#`, which a browser sends to no server, so no log
 """
 
 import re
+from typing import NamedTuple
+from urllib.parse import parse_qsl, unquote
 
 from .address import Address
 from .invites import RACE_ID, Invite, as_sent
@@ -23,6 +25,7 @@ _TO_AN_ID = re.compile(
     r"(?:.*(?P<scheme>https?://)|(?=.*#))(?P<place>[^/?#]+)(?:/?(?:index\.html)?(?:\?[^#]*)?#)?"
     rf"/(?P<page>[a-z]+)/(?P<id>{RACE_ID.pattern})(?![_.-]*[a-z0-9]|[_.-]*/[a-z0-9])"
 )
+_REPLAY_FIELDS = re.compile(r"/replay/\w+/?\?(.*)", re.IGNORECASE)
 
 
 def origin_of(host: str, port: int, tls: bool) -> str:
@@ -53,3 +56,23 @@ def id_in(link: str, pages: tuple[str, ...]) -> tuple[str, str] | None:
     if not found or found["page"] not in pages:
         return None
     return (found["scheme"] or "") + found["place"], found["id"]
+
+
+class ReplayPlace(NamedTuple):
+    """Where in a replay its link leads: `?player=Lena&with=Hana&review=1&move=23`."""
+
+    player: str = ""
+    other: str = ""
+    move: int = 0
+    review: bool = False
+
+
+def place_in(link: str) -> ReplayPlace:
+    """The page puts `move` last, so that a full stop after a link is not taken for a part of a name."""
+    text = "".join(link.split())
+    # A name's own escapes must stay until the fields are apart.
+    readings = (_REPLAY_FIELDS.search(it) for it in (text, unquote(text), unquote(unquote(text))))
+    fields = dict(parse_qsl(next((it[1] for it in readings if it), ""))[::-1])
+    move = re.match(r"[0-9]{1,9}", fields.get("move", ""))
+    player, other = fields.get("player", ""), fields.get("with", "")
+    return ReplayPlace(player, other, int(move[0]) if move else 0, "review" in fields)

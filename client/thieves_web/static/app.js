@@ -1,7 +1,7 @@
 /** The page's shell: it follows the address, holds the client, and draws whichever page is open. */
 
 import { Client } from "./client/client.js";
-import { keepInHistory } from "./client/storage.js";
+import { hasWayBack, keepInHistory } from "./client/storage.js";
 import { dotted, sentence } from "./client/words.js";
 import { newsAlert, updateNews, waitingNews } from "./news.js";
 import { trouble, waiting } from "./pages/trouble.js";
@@ -72,6 +72,7 @@ export class App {
     // Drawn at once, a tap's move is ready by the time that the next frame begins.
     addEventListener("pointerup", () => this.#draw());
     this.#dialog.setAttribute("aria-labelledby", "question");
+    this.#dialog.addEventListener("close", () => this.redraw());
     this.#dialog.addEventListener("click", (event) => {
       // A stray tap beside a form must not lose what was typed.
       if (event.target === this.#dialog && !this.#dialog.querySelector("form.stack")) this.dismiss();
@@ -104,8 +105,14 @@ export class App {
 
   /** @param {string} route */
   go(route, { replace = false } = {}) {
-    history[replace ? "replaceState" : "pushState"](null, "", `#${route}`);
+    history[replace ? "replaceState" : "pushState"](replace ? history.state : null, "", `#${route}`);
     this.route();
+  }
+
+  /** To the page that I came from, or home if I came from outside. */
+  back() {
+    if (hasWayBack()) history.back();
+    else this.go("/");
   }
 
   /** Changes the address of the open page, so that a reload comes back to it. @param {string} route */
@@ -201,6 +208,11 @@ export class App {
     this.#drawDialog();
     if (!this.#dialog.open) this.#dialog.showModal();
     /** @type {HTMLElement | null} */ (this.#dialog.querySelector(".chat input"))?.focus();
+  }
+
+  /** The title of the dialog that is open. */
+  get asking() {
+    return this.#dialog.open ? this.#question?.title : undefined;
   }
 
   dismiss() {

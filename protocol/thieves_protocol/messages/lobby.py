@@ -243,12 +243,14 @@ class Replay(Reply, tag="replay"):
     """Every game of a race."""
 
     records: list[Record]  # best place first, then the winning line of a winnable deal
+    renamed: dict[str, str] = {}  # for each present name that differs, the one in the records
 
 
 class Trace(Request, tag="trace"):
     """Turns a record into boards, since a client holds no rules. Answered by Boards."""
 
     record: str  # its JSON line, best without `times`
+    playable: bool = False  # give each board its offers and its position too
 
 
 class Boards(Reply, tag="boards"):
@@ -256,6 +258,7 @@ class Boards(Reply, tag="boards"):
 
     game: GameInfo
     boards: list[Board]  # the deal, then one after each move
+    positions: list[bytes] = []  # if playable: one for each board, to give to Explore
 
 
 class Review(Request, tag="review"):

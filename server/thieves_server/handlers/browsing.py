@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from thieves_protocol.messages import lobby as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.events import ListEvents
+from thieves_protocol.messages.exploring import Compare, Explore
 from thieves_protocol.messages.race import Hint
 from thieves_protocol.messages.session import Qr
 from thieves_protocol.messages.windows import GetTurns
@@ -78,7 +79,9 @@ class BrowsingHandlers:
 
     @handles(m.GetReplay, "guest", cost=20, slow=True)
     async def get_replay(self, session: Session, request: m.GetReplay) -> Reply:
-        return m.Replay(await self.replays.records(session.player, request.race))
+        records = await self.replays.records(session.player, request.race)
+        renamed = await self.profiles.renamed([it.player for it in records if not it.solution])
+        return m.Replay(records, {now: then for then, now in renamed.items() if now != then})
 
     @handles(Hint, "guest", cost=5, slow=True)
     async def hint(self, session: Session, request: Hint) -> Reply:
@@ -86,8 +89,17 @@ class BrowsingHandlers:
 
     @handles(m.Trace, "guest", cost=20, slow=True)
     async def trace(self, session: Session, request: m.Trace) -> Reply:
-        session.peer.push(await self.analysis.trace(session.player, parse_record(request.record), request.id))
+        record = parse_record(request.record)
+        session.peer.push(await self.analysis.trace(session.player, record, request.playable, request.id))
         return ANSWERED
+
+    @handles(Explore, "guest", cost=2, slow=True)
+    async def explore(self, session: Session, request: Explore) -> Reply:
+        return await self.analysis.explore(session.player, request)
+
+    @handles(Compare, "guest", cost=20, slow=True)
+    async def compare(self, session: Session, request: Compare) -> Reply:
+        return await self.analysis.compare(session.player, *map(parse_record, (request.record, request.other)))
 
     @handles(m.Review, "guest", cost=20, slow=True, units=REVIEW_COST)
     async def review(self, session: Session, request: m.Review) -> Reply:

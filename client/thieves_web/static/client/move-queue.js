@@ -19,6 +19,9 @@ const MOST_AHEAD = 400;
  * @property {{pile: number, length: number}} [seen] the pile as it was shown when it was tapped
  */
 
+/** Where the moves go: the client, or an analysis board.
+ * @typedef {{state: Pick<Client["state"], "board" | "link">, play: Client["play"]}} Table */
+
 /** Moves are played in the order made. A refusal drops those behind it: they were for another board. */
 export class MoveQueue {
   /** @type {string[]} */
@@ -35,16 +38,21 @@ export class MoveQueue {
   #settings;
   #warn;
 
-  /** @param {Client} client @param {{autoPlay: boolean}} settings @param {(reason: string) => void} warn */
+  /** @param {Table} client @param {{autoPlay: boolean}} settings @param {(reason: string) => void} warn */
   constructor(client, settings, warn) {
     this.#client = client;
     this.#settings = settings;
     this.#warn = warn;
   }
 
+  /** My board as the server last sent it. */
+  get stored() {
+    return /** @type {Wire.Board} */ (this.#client.state.board);
+  }
+
   /** My board as it will be, as far as can be told; `whole` if that takes in every move. */
   shown() {
-    const [board, unpredicted] = predict(/** @type {Wire.Board} */ (this.#client.state.board), this.#sent);
+    const [board, unpredicted] = predict(this.stored, this.#sent);
     return { board, unpredicted, whole: !unpredicted.length && !this.#held.length };
   }
 

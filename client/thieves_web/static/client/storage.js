@@ -36,7 +36,13 @@ export function remember(topic, value) {
   }
 }
 
+/** How many of this site's pages lie behind this one in the tab's history. */
+let depth = -1;
+
+export const hasWayBack = () => depth > 0;
+
 /** Call it on each new history entry. */
 export function keepInHistory(url = location.href) {
-  history.replaceState(fallback, "", url);
+  depth = history.state?.depth ?? depth + 1;
+  history.replaceState({ ...fallback, depth }, "", url);
 }

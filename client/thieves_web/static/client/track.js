@@ -8,11 +8,12 @@ export const spellRecord = (record) => JSON.stringify({ ...record, times: [] });
 
 export class Track {
   /** @param {Wire.Record} record @param {Wire.Boards} traced */
-  constructor(record, { game, boards }) {
+  constructor(record, { game, boards, positions }) {
     let count = 0;
     this.record = record;
     this.game = game;
     this.boards = boards;
+    this.positions = positions;
     this.end = boards.length - 1;
     /** How many cards have been drawn, at each board. */
     this.draws = boards.map((board) => (board.last === "draw" ? ++count : count));

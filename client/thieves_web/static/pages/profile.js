@@ -4,6 +4,7 @@ import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { drawTable } from "../parts/table.js";
 import { actions, button, linkButton, panel, person, tabs } from "../parts/widgets.js";
+import { replayRoute } from "../protocol/links.js";
 import { challengeButton } from "./people.js";
 
 /** @import {App, Page} from "../app.js" */
@@ -60,7 +61,9 @@ export async function open(app, who) {
           tabs(titles, shown.title, (title) => {
             shown = tables[titles.indexOf(title)];
           }),
-          drawTable(shown, undefined, (row) => linkButton("Replay", `#/replay/${row.race}`)),
+          drawTable(shown, undefined, (row) =>
+            linkButton("Replay", `#${replayRoute(row.race, { player: name })}`),
+          ),
           shown === history && mayHaveMore && button("Older games", fetchOlder),
         ),
         actions(

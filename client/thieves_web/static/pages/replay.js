@@ -1,6 +1,7 @@
-/** Stepping through a finished race, comparing two players, and reviewing a game. */
+/** Stepping through a finished race, trying other moves, comparing two players, and reviewing a game. */
 
 import { BoardView } from "../board/board.js";
+import { followPointers } from "../board/pointer.js";
 import { usualName } from "../client/identity.js";
 import { spellRecord, Track } from "../client/track.js";
 import { clockFace, day, dotted, lastMove, ordinal } from "../client/words.js";
@@ -12,11 +13,18 @@ import { actions, button, person, select, tool } from "../parts/widgets.js";
 import { randomBytes } from "../protocol/bytes.js";
 import { cardsHome } from "../protocol/cards.js";
 import { DECK_SIZE } from "../protocol/generated.js";
+import { placeIn, replayRoute } from "../protocol/links.js";
 import { takeSeat } from "./race/opening.js";
+import { addressKeeper } from "./replay/address.js";
+import { Analysis } from "./replay/analysis.js";
+import { analysisView } from "./replay/analysis-view.js";
+import { hindsightView } from "./replay/hindsight.js";
+import { lessonsView, uncovered } from "./replay/lessons.js";
 import { Playback } from "./replay/playback.js";
 import { retryFrom } from "./replay/retrying.js";
-import { reviewView } from "./replay/review.js";
 import { reviewer } from "./replay/reviewing.js";
+import { Try } from "./replay/trying.js";
+import { turningPoints } from "./replay/turning.js";
 
 /** @import {App, Page} from "../app.js" */
 
@@ -26,12 +34,17 @@ const nameOf = (record) => record.player || (record.solution ? "Winning line" : 
 /** @param {App} app @param {string} id @returns {Promise<Page>} */
 export async function open(app, id) {
   const { client } = app;
-  const { records } = await client.ask({ type: "get_replay", race: id }, "replay");
+  const wanted = placeIn(location.hash);
+  const { records, renamed } = await client.ask({ type: "get_replay", race: id }, "replay");
+  /** @param {string} name */
+  const gameOf = (name) =>
+    records.find((it) => [name, renamed[name]].includes(it.player)) ??
+    records.find((it) => it.player?.toLowerCase() === name.toLowerCase());
   /** @type {Map<Wire.Record, Track>} */
   const tracks = new Map();
   /** @param {Wire.Record} record */
   async function load(record) {
-    const trace = () => client.ask({ type: "trace", record: spellRecord(record) }, "boards");
+    const trace = () => client.ask({ type: "trace", record: spellRecord(record), playable: true }, "boards");
     const loaded = tracks.get(record) ?? new Track(record, await trace());
     tracks.set(record, loaded);
     return loaded;
@@ -39,25 +52,71 @@ export async function open(app, id) {
 
   const mayRetry = usualName() !== "" && app.mayPlay;
   const views = [new BoardView(), new BoardView()];
-  const playback = new Playback(
-    await load(records.find((it) => it.player === usualName()) ?? records[0]),
-    app,
-  );
+  const playback = new Playback(await load(gameOf(wanted.player || usualName()) ?? records[0]), app);
+  const rival = gameOf(wanted.other);
+  if (rival && rival !== playback.track.record) playback.compare(await load(rival));
+  playback.go(wanted.move);
+  const table = new BoardView((spot) => analysis.pointer.press(spot));
+  let analysis = new Analysis(app, table.element, playback.track, playback.index);
+  /** @type {Try | null} */
+  let attempt = null;
+  followPointers(table, {
+    tap: (spot, time) => analysis.pointer.tap(spot, time),
+    pick: (spot) => analysis.pointer.pick(spot),
+    drop: (piles) => analysis.pointer.drop(piles),
+  });
+  const turnOf = turningPoints(app);
   /** For each line from a review, the game that it leaves. @type {Map<Wire.Record, Track>} */
   const sources = new Map();
   let retrying = false;
-  const reviews = reviewer(
-    app,
-    (game, found) =>
-      reviewView(
-        game,
-        found,
-        (after, line, wins) => showLine(game, after, line, wins),
-        mayRetry ? (after) => playFrom(game, after) : null,
-      ),
-    (game, { winnable_until }) =>
-      winnable_until !== null && game === playback.track && playback.go(winnable_until),
-  );
+  const reviews = reviewer(app, (game, found) => [
+    lessonsView(game, found, (lesson, answer) => study(game, lesson, answer)),
+    hindsightView(
+      game,
+      found,
+      (after, line, wins) => showLine(game, after, line, wins),
+      mayRetry ? (after) => playFrom(game, after) : null,
+    ),
+  ]);
+
+  /** A review's line has no address, so it goes by the game that it leaves. */
+  function route() {
+    const { track, other, index } = playback;
+    const game = sources.get(track.record) ?? track;
+    return replayRoute(id, {
+      player: game.record.player,
+      other: other?.record.player,
+      move: Math.min(index, game === track ? index : (track.divergence(game) ?? index + 1) - 1),
+      review: app.asking === "Review",
+    });
+  }
+
+  /** Drops any moves of my own. */
+  function backToGame(blind = false) {
+    analysis = new Analysis(app, table.element, playback.track, playback.index, blind);
+    attempt = null;
+  }
+
+  function analyse() {
+    analysis.opened = true;
+    // Space must draw, and not press a button.
+    /** @type {HTMLElement} */ (document.activeElement).blur();
+  }
+
+  /** @param {Track} game @param {Wire.Lesson} lesson @param {boolean} answer */
+  function study(game, lesson, answer) {
+    app.dismiss();
+    playback.show(game, lesson.after);
+    backToGame(true);
+    analyse();
+    attempt = new Try(app, analysis, lesson, answer, () => uncovered.add(lesson));
+    if (answer) uncovered.add(lesson);
+  }
+
+  function leaveAnalysis() {
+    if (attempt) review();
+    backToGame();
+  }
 
   function review() {
     playback.go();
@@ -85,19 +144,19 @@ export async function open(app, id) {
     if (playback.track.record === record) app.dismiss();
   }
 
-  /** @param {Track} game @param {number} after */
-  async function playFrom(game, after) {
+  /** @param {Track} game @param {number} after @param {string[]} line moves of my own from there */
+  async function playFrom(game, after, line = []) {
     if (retrying) return;
     playback.go();
     retrying = true;
-    await retryFrom(app, game.record, after);
+    await retryFrom(app, game.record, [...(game.record.moves ?? []).slice(0, after), ...line]);
     retrying = false;
   }
 
   const playFromHere = () =>
     mayRetry &&
-    cardsHome(playback.track.boards[playback.index]) < DECK_SIZE &&
-    button("Play from here", () => playFrom(playback.track, playback.index));
+    cardsHome(analysis.moves.stored) < DECK_SIZE &&
+    button("Play from here", () => playFrom(playback.track, playback.index, analysis.line.moves));
 
   /** @param {boolean} ghost whether to race the game on the screen, at the pace that it was played */
   function retry(ghost) {
@@ -114,7 +173,7 @@ export async function open(app, id) {
   }
 
   const more = () => [
-    shareBox(app, "Its link", linkTo(app, `/replay/${id}`)),
+    shareBox(app, "Its link", linkTo(app, route())),
     actions(
       mayRetry && button("Retry this deal", () => retry(false)),
       playFromHere(),
@@ -124,6 +183,16 @@ export async function open(app, id) {
       button("Save to a file", save),
     ),
   ];
+
+  function turning() {
+    const { track, other } = playback;
+    const turn = other && turnOf.known(track, other);
+    const at = turn && turn.draw !== null && (track.spanOf(turn.draw).at(-1) ?? track.end);
+    return (
+      turn &&
+      h(".turn", h("p", turn.words), at !== false && button("Go there", () => playback.go(Number(at))))
+    );
+  }
 
   function side() {
     const { track, other, parting } = playback;
@@ -145,18 +214,20 @@ export async function open(app, id) {
             compare(records[Number(number)]),
           ),
         ),
+      turning(),
       actions(
         parting !== null && button("First divergence", () => playback.go(Number(parting))),
         button("Review", review),
-        sources.has(track.record) && playFromHere(),
+        button("Try moves", analyse),
         button("More", () => app.ask("This replay", more)),
       ),
       reviews.progress(),
     );
   }
 
-  /** @param {Track} shown @param {number} move @param {BoardView} view */
-  const tile = (shown, move, view) =>
+  /** @param {Track} shown @param {number} move @param {BoardView} view
+   * @param {import("../board/board.js").Marks} [marks] */
+  const tile = (shown, move, view, marks) =>
     h(
       ".tile-board",
       h(
@@ -165,7 +236,7 @@ export async function open(app, id) {
         h("small", `move ${move} of ${shown.end}`),
         h("b", cardsHome(shown.boards[move])),
       ),
-      h(".felt", view.show(shown.game, shown.boards[move])),
+      h(".felt", view.show(shown.game, shown.boards[move], marks)),
     );
 
   /** @type {Record<string, (() => unknown) | undefined>} */
@@ -178,19 +249,44 @@ export async function open(app, id) {
     End: () => playback.go(playback.track.end),
     d: () => playback.go(playback.parting ?? playback.index),
     v: review,
+    Enter: analyse,
   };
+  const keepAddress = addressKeeper(app, route);
   return {
     // The practice game is not shown until its first moves are played.
     get followsRace() {
       return retrying;
     },
+    start() {
+      if (wanted.player && !gameOf(wanted.player)) app.tell(`This replay has no game of ${wanted.player}.`);
+      else if (wanted.review) review();
+    },
+    showsAlerts: () => analysis.isOpen,
+    update() {
+      const { track, other, index } = playback;
+      if (analysis.track !== track || analysis.index !== index) backToGame();
+      if (analysis.isOpen || analysis.holding) playback.go();
+      if (other) turnOf.ask(track, other);
+      keepAddress();
+    },
     key(event) {
-      const [key, target] = [keyOf(event), event.target];
-      const act = key === " " && target === document.body ? () => playback.togglePlay() : keys[key];
-      act?.();
-      return act;
+      const [key, onButton] = [keyOf(event), event.target !== document.body];
+      if (onButton && (key === "Enter" || key === " ")) return false;
+      /** @type {typeof keys} */
+      const mine = analysis.isOpen
+        ? { Escape: leaveAnalysis, Enter: () => attempt?.answer === false && attempt.judge() }
+        : { ...keys, " ": () => playback.togglePlay() };
+      const act = !analysis.holding && mine[key];
+      if (act) act();
+      return act || analysis.key(event);
     },
     view() {
+      if (analysis.isOpen) {
+        const again = (/** @type {boolean} */ answer) =>
+          attempt && study(playback.track, attempt.lesson, answer);
+        const ways = { leave: leaveAnalysis, again, practise: playFromHere() };
+        return analysisView(app, table, analysis, attempt, ways);
+      }
       const { track, other, parting, index, speed, pause } = playback;
       const { game, record, boards, end } = track;
       const time = track.timeAt(index);
@@ -201,7 +297,7 @@ export async function open(app, id) {
       );
       const words = dotted(
         index === parting && "First divergence",
-        lastMove(boards[index]) || "The deal.",
+        analysis.pointer.prompt() || lastMove(boards[index]) || "The deal.",
         other && parting === null && "The games never diverge.",
       );
       return h(
@@ -210,11 +306,16 @@ export async function open(app, id) {
           app,
           game.title,
           detail,
-          () => app.go("/"),
+          () => app.back(),
           time !== undefined && h("span.clock", clockFace(time)),
         ),
         side(),
-        h(".tiles", tile(track, index, views[0]), other && tile(other, other.beside(track, index), views[1])),
+        h(
+          ".tiles",
+          other
+            ? [tile(track, index, views[0]), tile(other, other.beside(track, index), views[1])]
+            : tile(track, index, table, analysis.holding ? analysis.pointer.marks() : undefined),
+        ),
         h(
           ".status",
           h("p", { "aria-live": pause ? "off" : "polite" }, words),

@@ -16,7 +16,7 @@ export const MAX_CLUB_NAME = 60;
 export const MAX_ROSTER_BYTES = 1048576;
 export const MOST_CHALLENGED = 64;
 /** @type {Record<string, string | undefined>} */
-export const REPLIES = {"actions": "Actions", "advice": "Advice", "asked": "Asked", "asker": "Asker", "board": "Board", "boards": "Boards", "calendar": "Calendar", "chart": "Chart", "chat": "Chat", "club": "Club", "club_log": "ClubLog", "code": "Code", "commentary": "Commentary", "created": "Created", "devices": "Devices", "event": "EventView", "event_chat": "EventChat", "event_form": "EventForm", "event_log": "EventLog", "events": "Events", "feed": "Feed", "file": "File", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "lists": "Lists", "live_scores": "LiveScores", "member_changed": "MemberChanged", "member_invites": "MemberInvites", "members": "Members", "needs": "Needs", "news": "News", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "push": "Push", "qr_code": "QrCode", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "roster_read": "RosterRead", "season": "Season", "seasons": "Seasons", "shared": "Shared", "standings": "Standings", "table": "Table", "tables": "Tables", "tried": "Tried", "turns": "Turns", "waiting": "Waiting", "welcome": "Welcome", "window": "WindowView"};
+export const REPLIES = {"actions": "Actions", "advice": "Advice", "asked": "Asked", "asker": "Asker", "board": "Board", "boards": "Boards", "calendar": "Calendar", "chart": "Chart", "chat": "Chat", "club": "Club", "club_log": "ClubLog", "code": "Code", "commentary": "Commentary", "compared": "Compared", "created": "Created", "devices": "Devices", "event": "EventView", "event_chat": "EventChat", "event_form": "EventForm", "event_log": "EventLog", "events": "Events", "explored": "Explored", "feed": "Feed", "file": "File", "games": "Games", "greeting": "Greeting", "invitation": "Invitation", "leaderboard": "Leaderboard", "lists": "Lists", "live_scores": "LiveScores", "member_changed": "MemberChanged", "member_invites": "MemberInvites", "members": "Members", "needs": "Needs", "news": "News", "notice": "Notice", "ok": "Ok", "passes": "Passes", "pong": "Pong", "profile": "Profile", "progress": "Progress", "push": "Push", "qr_code": "QrCode", "queued": "Queued", "race": "RaceView", "races": "Races", "refused": "Refused", "replay": "Replay", "report": "Report", "result": "Result", "reviewed": "Reviewed", "reviewing": "Reviewing", "roster_read": "RosterRead", "season": "Season", "seasons": "Seasons", "shared": "Shared", "standings": "Standings", "table": "Table", "tables": "Tables", "tried": "Tried", "turns": "Turns", "waiting": "Waiting", "welcome": "Welcome", "window": "WindowView"};
 /** Each struct's defaults, and which of its fields hold other structs.
  * @type {Record<string, [object, Record<string, string>]>} */
 export const SHAPES = {
@@ -28,7 +28,7 @@ export const SHAPES = {
   Asked: [{id: 0}, {}],
   Asker: [{device: "", id: 0}, {}],
   Board: [{pass_number: 1, last: "", card: null, auto: 0, offers: [], shortcuts: [], undo: 0, redo: 0, stuck: false, player: "", held: "", id: 0}, {}],
-  Boards: [{id: 0}, {"game": "GameInfo", "boards": "[]Board"}],
+  Boards: [{positions: [], id: 0}, {"game": "GameInfo", "boards": "[]Board"}],
   BracketStage: [{}, {"matches": "[][]Row"}],
   Calendar: [{streak: 0, id: 0}, {"days": "[]CalendarDay"}],
   CalendarDay: [{played: false, home: 0}, {}],
@@ -41,6 +41,7 @@ export const SHAPES = {
   Code: [{lasts: 0, id: 0}, {}],
   Column: [{heading: "", right: false, priority: 0, day: 0}, {}],
   Commentary: [{id: 0}, {}],
+  Compared: [{draw: null, id: 0}, {}],
   Created: [{id: 0}, {}],
   DealReport: [{game_number: 1, over: false, void: false, seed: Uint8Array.of(), number: ""}, {}],
   Device: [{label: "", added: 0, this: false, link: false, takes: [], used: 0}, {}],
@@ -51,6 +52,7 @@ export const SHAPES = {
   EventLog: [{id: 0}, {"lines": "[]LogLine"}],
   EventView: [{round: 0, rounds: 0, race: "", paused: false, break_time: null, next_at: 0, window: 0, starts_at: 0, zone: "", every: 0, members: false, season: "", rated: false, third_place: false, rehearsal: false, next_event: "", notice: "", skipped: [], apart: [], may_enter: false, to_play: 0, until: 0, note: "", correction: "", detail: "", headline: {}, advice: null, revision: 0, log: [], you: null, attendance: null, playing: false, organiser: false, tables: [], table: "", join: Uint8Array.of(), watch: Uint8Array.of(), organise: Uint8Array.of(), id: 0}, {"options": "Options", "headline": "Sentence", "advice": "Sentence", "log": "[]LogLine"}],
   Events: [{more: false, id: 0}, {"events": "[]EventListing"}],
+  Explored: [{moves: [], stopped: false, id: 0}, {"board": "Board"}],
   Feed: [{id: 0}, {}],
   Field: [{help: "", kind: "text", choices: [], keys: "", value: "", optional: false, words: []}, {}],
   File: [{id: 0}, {}],
@@ -95,7 +97,7 @@ export const SHAPES = {
   RatingPoint: [{}, {}],
   Record: [{format: null, number: null, seed: null, columns: null, hidden: null, stock: null, take_back: false, race: "", date: 0, player: "", place: 0, solution: false, moves: null, times: []}, {}],
   Refused: [{final: false, fields: {}, template: "", id: 0}, {}],
-  Replay: [{id: 0}, {"records": "[]Record"}],
+  Replay: [{renamed: {}, id: 0}, {"records": "[]Record"}],
   ReplayLink: [{}, {}],
   Report: [{id: 0}, {"view": "EventView", "standings": "Standings", "rounds": "[]RoundReport"}],
   Result: [{seed: Uint8Array.of(), number: "", secret: false, more: false, match_winner: "", headline: {}, remark: "", recap: "", par: {}, par_words: "", id: 0}, {"places": "[]Place", "headline": "Sentence"}],

@@ -3,6 +3,7 @@
 const NAMED = /^\/(profile|season)\/(.+)/is;
 const TRACKING = /[?&#][\w.-]+=.*/s;
 const LAST_MARK = /[\p{P}\p{Z}\p{C}<>`~]$/u;
+const REPLAY_FIELDS = /\/replay\/\w+\/?\?(.*)/is;
 const MOST_READINGS = 10;
 
 /** A page's route, or an invite with whatever follows it. @param {string} fragment as it is in the address */
@@ -43,4 +44,27 @@ function decoded(text) {
   } catch {
     return text;
   }
+}
+
+/** Where in a replay its link leads. @typedef {{player?: string, other?: string, move?: number, review?: boolean}} ReplayPlace */
+
+/** `move` goes last, so that a full stop after the link is not taken for a part of a name.
+ * @param {string} id @param {ReplayPlace} place */
+export function replayRoute(id, { player, other, move = 0, review }) {
+  const fields = Object.entries({ player, with: other, review: review && "1" }).filter(([, value]) => value);
+  const query = new URLSearchParams([...fields, ["move", move]].map((pair) => pair.map(String)));
+  return `/replay/${id}?${query}`;
+}
+
+/** As `place_in` in links.py. @param {string} fragment @returns {Required<ReplayPlace>} */
+export function placeIn(fragment) {
+  // A name's own escapes must stay until the fields are apart.
+  const readings = [fragment, decoded(fragment), decoded(decoded(fragment))];
+  const fields = new URLSearchParams(readings.map((it) => REPLAY_FIELDS.exec(it)?.[1]).find(Boolean));
+  return {
+    player: fields.get("player") ?? "",
+    other: fields.get("with") ?? "",
+    move: Number(/^\d+/.exec(fields.get("move") ?? "")?.[0] ?? 0),
+    review: fields.has("review"),
+  };
 }

@@ -16,9 +16,11 @@ from thieves_protocol.times import DAY, SECOND
 from ...rules.board import Board
 from ...rules.games import Game
 from ...rules.moves import moved_card, play
+from ...rules.offers import offers
 from ...rules.records import set_up
 from ..deal import Revealed
 from . import facts as f
+from .exploring import position_of
 from .ranking import places
 from .state import Race
 from .views import board_view, game_info
@@ -93,12 +95,16 @@ def walk(record: Record) -> tuple[Game, list[Board], list[Move]]:
     return game, boards, moves
 
 
-def trace(record: Record) -> Boards:
+def trace(record: Record, playable: bool = False) -> Boards:
     game, boards, moves = walk(record)
     views = [board_view(board, 0, count, count) for count, board in enumerate(boards)]
     for view, before, move in zip(views[1:], boards, moves, strict=False):
         view.last, view.card = str(move), moved_card(before, move)
-    return Boards(game_info(game), views)
+    if not playable:
+        return Boards(game_info(game), views)
+    for view, board in zip(views, boards, strict=True):
+        view.offers, view.shortcuts = offers(game, board)
+    return Boards(game_info(game), views, [position_of(game, board) for board in boards])
 
 
 def _times(log: Iterable[tuple[int, f.RaceFact]], timed: bool) -> dict[int, list[tuple[int, int]]]:

@@ -120,10 +120,14 @@ def playable_board(race: Race, index: int) -> m.Board:
     patience = seat.patience
     view = _live_board(race, index, patience)
     if seat.status == "racing" and race.phase == "racing":
-        view.offers, view.shortcuts = offers(race.game, patience.board)
-        view.undo, view.redo = len(patience.turns), len(patience.undone)
-        view.stuck = no_progress(race.game, patience.board)
+        put_offers(view, race.game, patience)
     return view
+
+
+def put_offers(view: m.Board, game: Game, patience: Patience) -> None:
+    view.offers, view.shortcuts = offers(game, patience.board)
+    view.undo, view.redo = len(patience.turns), len(patience.undone)
+    view.stuck = no_progress(game, patience.board)
 
 
 def watched_boards(race: Race, holdback: Holdback, indexes: Iterable[int]) -> Iterator[m.Board]:
@@ -225,8 +229,12 @@ def listing(race: Race, present: Container[int], watchers: int) -> Listing:
 
 
 def _live_board(race: Race, index: int, patience: Patience) -> m.Board:
-    step = race.seats[index].step
-    view = board_view(patience.board, index, step, patience.moves, race.setup.options.waste == "all")
+    return patience_view(patience, index, race.seats[index].step, race.setup.options.waste == "all")
+
+
+def patience_view(patience: Patience, seat: int, step: int, whole_waste: bool = True) -> m.Board:
+    """What can be seen of a board, and the move that led to it."""
+    view = board_view(patience.board, seat, step, patience.moves, whole_waste)
     if turn := patience.last:
         view.last, view.card, view.auto = turn.step.move, last_card(turn), turn.step.auto
     elif step:

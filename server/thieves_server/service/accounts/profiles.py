@@ -46,7 +46,7 @@ class Profiles:
         found = await self._store.scan(key_of.history(player, public_only=not mine), _HISTORY_PAGE, skip)
         history = [stored.decode(entry, HistoryEntry) for _, entry in found]
         met = {it.rival for it in career.rivals} | {it.name for past in history for it in past.places}
-        renamed = await self._renamed(list(met))
+        renamed = await self.renamed(list(met))
         rivals = _merged(career.rivals, renamed)
         profile = m.Profile(
             account.name,
@@ -63,7 +63,7 @@ class Profiles:
         profile.blocked = player in (await preferences(self._store, asker.id)).blocked
         return replace(profile, tables=profile_tables(profile, mine))
 
-    async def _renamed(self, then: list[str]) -> dict[str, str]:
+    async def renamed(self, then: list[str]) -> dict[str, str]:
         """Results keep the names of their day. This gives the present name for each that has an account."""
         found = await names.holders(self._store, then)
         return {name: it.account.name for name, it in zip(then, found, strict=True) if it.account}

@@ -5,13 +5,14 @@ from typing import TypeVar, TypeVarTuple
 
 from thieves_protocol import codec
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
+from thieves_protocol.messages.exploring import Compared, Explore, Explored
 from thieves_protocol.messages.lobby import Reviewed, Reviewing, Slip, Stage
 from thieves_protocol.messages.race import Advice
 from thieves_protocol.messages.session import QrCode
 from thieves_protocol.notation import Move
 from thieves_protocol.records import Record
 
-from ...domain.race import replays
+from ...domain.race import exploring, replays, turning
 from ...domain.race.state import Race
 from ...rules.games import Game
 from ...runtime.process_pool import ProcessPool, cpu_budget
@@ -46,9 +47,15 @@ class Analysis:
         move = await _run(self._adviser, player, hint, race.game, seat.patience.board)
         return Advice(str(move or ""), seat.step)
 
-    async def trace(self, player: Player, record: Record, id: int) -> bytes:
+    async def trace(self, player: Player, record: Record, playable: bool, id: int) -> bytes:
         """The answer to request `id`, encoded already, since thousands of boards take long to pass on."""
-        return await _run(self._adviser, player, _trace, record, id)
+        return await _run(self._adviser, player, _trace, record, playable, id)
+
+    async def explore(self, player: Player, request: Explore) -> Explored:
+        return await _run(self._adviser, player, exploring.explore, request)
+
+    async def compare(self, player: Player, one: Record, other: Record) -> Compared:
+        return await _run(self._adviser, player, turning.compare, one, other)
 
     async def review(self, session: Session, record: Record) -> Reviewed:
         game, progress = await _run(self._solver, session.player, _begin_review, record)
@@ -73,8 +80,8 @@ async def _run(pool: ProcessPool, player: Player, work: Callable[[*Args], T], *a
     return await pool.run_for(player.address, player.id, work, *arguments)
 
 
-def _trace(record: Record, id: int) -> bytes:
-    boards = replays.trace(record)
+def _trace(record: Record, playable: bool, id: int) -> bytes:
+    boards = replays.trace(record, playable)
     boards.id = id
     return codec.encode(boards)
 

@@ -40,7 +40,7 @@ export function game(app, visit) {
     settings,
     (reason) => state.race?.race === race.race && app.warn(reason),
   );
-  const pointer = new Pointer(app, moves);
+  const pointer = new Pointer(app, moves, race.options.take_back);
   const table = new BoardView((spot) => pointer.press(spot));
   const tipFor = tips(race.game);
   const sound = tableSounds();
@@ -203,7 +203,7 @@ export function game(app, visit) {
 }
 
 /** After a click, Space must go on drawing and not press that button again. @param {MouseEvent} event */
-function takeNoFocus(event) {
+export function takeNoFocus(event) {
   if (/** @type {Element} */ (event.target).closest(".chat")) return;
   event.preventDefault();
   /** @type {HTMLElement} */ (document.activeElement).blur();

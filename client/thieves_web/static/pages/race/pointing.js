@@ -25,9 +25,11 @@ export class Pointer {
   #lastTap = { pile: 0, time: Number.NEGATIVE_INFINITY };
   #app;
   #moves;
+  #takeBack;
 
-  /** @param {App} app @param {MoveQueue} moves */
-  constructor(app, moves) {
+  /** @param {App} app @param {MoveQueue} moves @param {boolean} takeBack whether cards may come back from home */
+  constructor(app, moves, takeBack) {
+    this.#takeBack = takeBack;
     this.#app = app;
     this.#moves = moves;
   }
@@ -86,7 +88,7 @@ export class Pointer {
     const cards = pileCards(this.#board, spot.pile);
     const most = spot.pile === WASTE ? 1 : falling(cards);
     this.putDown();
-    if (spot.pile === HOME && !this.#app.client.state.race?.options.take_back) {
+    if (spot.pile === HOME && !this.#takeBack) {
       this.#app.tell("A card that is home stays there.");
     } else if (spot.pile === HOME) {
       if (onTrust || spot.card !== null) this.picked = spot;
@@ -121,7 +123,7 @@ export class Pointer {
 
   /** @returns {Marks} */
   marks() {
-    const [offered, shown] = [/** @type {Wire.Board} */ (this.#app.client.state.board), this.#board];
+    const [offered, shown] = [this.#moves.stored, this.#board];
     const playable = new Map();
     for (const pile of settings.marks ? [WASTE, ...shown.columns.keys()] : []) {
       const [best] = offersFrom(offered, pile);

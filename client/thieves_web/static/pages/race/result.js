@@ -20,6 +20,7 @@ import {
   primary,
   profileLink,
 } from "../../parts/widgets.js";
+import { replayRoute } from "../../protocol/links.js";
 import { challengeButton } from "../people.js";
 import { dealAgain } from "./opening.js";
 import { restart } from "./restart.js";
@@ -48,6 +49,12 @@ export const played = ({ race, result, timeline, dealCheck }) => ({
   dealCheck,
 });
 
+/** Empty unless I have a game that can be reviewed. @param {Played} game */
+function lessonsRoute({ race, ended }) {
+  const mine = ended.places.find((it) => it.seat === race.you);
+  return mine && !ended.secret ? replayRoute(ended.race, { player: mine.name, review: true }) : "";
+}
+
 /** @param {App} app @param {Visit} visit @returns {Page} */
 export function result(app, visit) {
   const { state } = app.client;
@@ -72,6 +79,7 @@ export function result(app, visit) {
             !race.event &&
             rivals.length === 1 &&
             challengeButton(app, rivals[0].name, race.game.name),
+          lessonsRoute(game) && linkButton("Review my game", `#${lessonsRoute(game)}`),
           !ended.secret && linkButton("Replay", `#/replay/${ended.race}`),
           button("Boards", () => Object.assign(visit, { showsBoards: true })),
           button(race.event ? "Standings" : "Home", visit.back),
@@ -87,6 +95,7 @@ export function result(app, visit) {
       else if (key === "r" && isPractice(race)) restart(app, race);
       else if (key === "r" && ["offer", "accept"].includes(race.rematch.code)) rematch("yes")();
       else if (key === "v" && !ended.secret) app.go(`/replay/${race.race}`);
+      else if (key === "l" && lessonsRoute(played(state))) app.go(lessonsRoute(played(state)));
       else if (key === "b") visit.showsBoards = true;
     },
   };

@@ -15,10 +15,10 @@ const DEAL_POLL = 30;
 const rest = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 
 /** Closing its dialog, or leaving the page, gives it up.
- * @param {App} app @param {Wire.Record} record @param {number} count how many of its moves to play */
-export async function retryFrom(app, record, count) {
+ * @param {App} app @param {Wire.Record} record @param {string[]} moves those to play first */
+export async function retryFrom(app, record, moves) {
   const { client } = app;
-  const moves = (record.moves ?? []).slice(0, count);
+  const count = moves.length;
   const bar = document.createElement("progress");
   const wanted = () => bar.isConnected && Boolean(bar.closest("dialog")?.open);
   bar.max = count || 1;

@@ -8,9 +8,8 @@ import { button } from "../../parts/widgets.js";
 /** @import {Track} from "../../client/track.js" */
 /** @import {Child} from "../../parts/dom.js" */
 
-/** One game is reviewed at a time. @param {App} app @param {(game: Track, found: Wire.Reviewed) => Child} view
- * @param {(game: Track, found: Wire.Reviewed) => void} arrived */
-export function reviewer(app, view, arrived) {
+/** One game is reviewed at a time. @param {App} app @param {(game: Track, found: Wire.Reviewed) => Child} view */
+export function reviewer(app, view) {
   const { latest } = app.client.state;
   /** @type {Map<Track, Wire.Reviewed>} */
   const reviews = new Map();
@@ -27,10 +26,8 @@ export function reviewer(app, view, arrived) {
     const shown = reviews.has(game) ? game : (busyWith ?? game);
     app.ask("Review", () => {
       const found = reviews.get(shown);
-      if (found) return view(shown, found);
-      return busyWith
-        ? [h("p", "Looking for better lines…"), progress()]
-        : button("Try again", () => open(shown));
+      if (found) return h(".stack.review", view(shown, found));
+      return busyWith ? [h("p", "Looking for lessons…"), progress()] : button("Try again", () => open(shown));
     });
     if (busyWith || reviews.has(game)) return;
     busyWith = game;
@@ -38,9 +35,7 @@ export function reviewer(app, view, arrived) {
     const record = spellRecord(game.record);
     const found = await app.attempt(app.client.ask({ type: "review", record }, "reviewed"));
     busyWith = null;
-    if (!found) return;
-    reviews.set(game, found);
-    arrived(game, found);
+    if (found) reviews.set(game, found);
   }
   return { open, progress };
 }

@@ -8,6 +8,7 @@ import { proof } from "../../parts/proof.js";
 import { bullets, rules } from "../../parts/rules.js";
 import { actions, button, linkButton, panel, primary } from "../../parts/widgets.js";
 import { randomBytes, toHex } from "../../protocol/bytes.js";
+import { replayRoute } from "../../protocol/links.js";
 import { takeSeat } from "../race/opening.js";
 import { playDuel } from "../race/queue.js";
 
@@ -83,6 +84,9 @@ export function myTurn(app, view) {
         button("Challenge back", () => app.send({ type: "challenge_back", window }), {
           class: !view.rated && "primary",
         }),
+      revealed &&
+        turn === "played" &&
+        linkButton("Review my game", `#${replayRoute(window, { review: true })}`),
       revealed && linkButton("Replay", `#/replay/${window}`),
       revealed && app.mayPlay && button("Practise this deal", practise),
     ),

@@ -1,4 +1,4 @@
-/** A game's review: the most that the solver found along it, and the moves after which that fell. */
+/** A review's hindsight: the most that the solver found along it, and the moves after which that fell. */
 
 import { counted, lastMove } from "../../client/words.js";
 import { lineChart } from "../../parts/chart.js";
@@ -59,7 +59,7 @@ function stagesView(track, { stages, slips }) {
  * @param {(after: number, line: string[], wins: boolean) => unknown} show
  * @param {((after: number) => unknown) | null} retry
  */
-export function reviewView(track, review, show, retry) {
+export function hindsightView(track, review, show, retry) {
   const { winnable_until: until, line, slips } = review;
   /** @param {Wire.Slip} slip */
   const item = (slip) =>
@@ -73,9 +73,10 @@ export function reviewView(track, review, show, retry) {
       ),
     );
   return h(
-    ".stack.review",
+    "section.stack",
+    h("h3", "In hindsight"),
+    h("p.faint", "Here the solver sees the stock, which no player can. It may also miss lines."),
     stagesView(track, review),
-    h("p.faint", "The solver sees the stock, which a player cannot, and may miss lines."),
     slips.length > 0 && h("ol", slips.map(item)),
     until === null
       ? h("p", "The solver found no win in the time it had. There may still be one.")

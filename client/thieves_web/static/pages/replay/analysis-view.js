@@ -1,0 +1,62 @@
+/** The replay's screen while I play moves of my own, freely or as a try at a lesson. */
+
+import { counted, dotted, lastMove } from "../../client/words.js";
+import { h } from "../../parts/dom.js";
+import { bar } from "../../parts/frame.js";
+import { actions, button, tool } from "../../parts/widgets.js";
+import { cardsHome } from "../../protocol/cards.js";
+import { takeNoFocus } from "../race/game.js";
+
+/** @import {App} from "../../app.js" */
+/** @import {BoardView} from "../../board/board.js" */
+/** @import {Child} from "../../parts/dom.js" */
+/** @import {Analysis} from "./analysis.js" */
+/** @import {Try} from "./trying.js" */
+
+/** @param {App} app @param {BoardView} table @param {Analysis} analysis @param {Try | null} attempt
+ * @param {{leave(): void, again(answer: boolean): unknown, practise: Child}} ways */
+export function analysisView(app, table, { track, index, moves, pointer, line }, attempt, ways) {
+  const { stored } = moves;
+  const { board } = moves.shown();
+  const stuck = stored.stuck && "No progress is possible from here.";
+  const status = app.alert?.text || pointer.prompt() || stuck || (line.moves.length > 0 && lastMove(board));
+  const caption = dotted(`From move ${index}`, `${counted(line.moves.length, "move")} of my own`);
+  /** @param {"undo" | "redo"} intent @param {string} label */
+  const step = (intent, label) =>
+    tool(intent, label, () => pointer.play(intent), { class: !stored[intent] && "idle" });
+  return h(
+    "main.screen.table.replay",
+    { onmousedown: takeNoFocus },
+    bar(app, track.game.title, attempt?.lesson.title ?? "Analysis", ways.leave),
+    h(
+      ".side",
+      attempt && h(".task", { role: "status" }, attempt.view()),
+      actions(
+        button(attempt ? "Back to the review" : "Back to the game", ways.leave),
+        attempt ? !attempt.answer && button("Show the answer", () => ways.again(true)) : ways.practise,
+      ),
+    ),
+    h(
+      ".tiles",
+      h(
+        ".tile-board",
+        h(".caption", h("span.name", caption), h("b", cardsHome(board))),
+        h(".felt", table.show(track.game, board, pointer.marks())),
+      ),
+    ),
+    h(
+      "p.status",
+      { role: "status", class: app.alert?.warning && "warning", "data-passing": app.alert !== null },
+      h("span", status),
+    ),
+    h(
+      ".tools",
+      step("undo", attempt?.answer ? "Previous" : "Undo"),
+      step("redo", attempt?.answer ? "Next" : "Redo"),
+      !attempt?.answer &&
+        tool("auto", "Auto", () => pointer.play("auto"), { title: "Send the safe cards home" }),
+      attempt && tool("first", "Try again", () => ways.again(false)),
+      attempt && !attempt.answer && tool("check", "Done", () => attempt.judge()),
+    ),
+  );
+}

@@ -1,0 +1,42 @@
+/** The analysis board: the game's own ways of moving, on one board of a replay. */
+
+import { MoveQueue } from "../../client/move-queue.js";
+import { boardKeys } from "../race/keys.js";
+import { Pointer } from "../race/pointing.js";
+import { Variation } from "./variation.js";
+
+/** @import {App} from "../../app.js" */
+/** @import {Track} from "../../client/track.js" */
+
+export class Analysis {
+  /** Whether it has been asked for. A move opens it too. */
+  opened = false;
+  /** Called after each answer from the server. */
+  moved = () => {};
+
+  /** @param {App} app @param {HTMLElement} element the board's @param {Track} track @param {number} index
+   * @param {boolean} [blind] whether to stop short of any unseen card */
+  constructor(app, element, track, index, blind = false) {
+    this.track = track;
+    this.index = index;
+    const from = { position: track.positions[index], blind };
+    this.line = new Variation(app.client, track.boards[index], from, () => {
+      this.moves.carryOn();
+      this.moved();
+      app.redraw();
+    });
+    this.moves = new MoveQueue(this.line, { autoPlay: false }, (reason) => app.warn(reason));
+    this.pointer = new Pointer(app, this.moves, Boolean(track.record.take_back));
+    this.key = boardKeys(app, this.pointer, element, track.game.columns, {});
+  }
+
+  get isOpen() {
+    return this.opened || this.line.begun;
+  }
+
+  /** Whether Esc has something to put down. */
+  get holding() {
+    const { picked, picking, found } = this.pointer;
+    return picked !== null || picking || found !== null;
+  }
+}

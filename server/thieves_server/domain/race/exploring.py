@@ -1,0 +1,84 @@
+"""Playing other moves from a board of a finished game, with no race."""
+
+from collections import Counter
+
+import msgspec
+from msgspec.structs import replace
+
+from thieves_protocol.cards import make_card
+from thieves_protocol.errors import BadInput
+from thieves_protocol.messages.exploring import Explore, Explored
+from thieves_protocol.notation import parse_move
+
+from ...rules.board import Board
+from ...rules.games import Game, find_game
+from ...rules.moves import IllegalMove, play
+from ...rules.patience import Patience, Step, advance, resolve, shows_cards
+from .views import board_view, patience_view, put_offers
+
+_LONGEST_LINE = 2000
+_TWO_DECKS = Counter(2 * list(range(52)))
+
+
+def position_of(game: Game, board: Board) -> bytes:
+    """It has every card, so that a request is as small late in a long game as at its deal."""
+    return msgspec.msgpack.encode((game.name, game.take_back, *msgspec.structs.astuple(board)))
+
+
+def explore(request: Explore) -> Explored:
+    """Raises IllegalMove or BadInput."""
+    game, start = _read_position(request.position)
+    intents = request.line.split()
+    if len(intents) > _LONGEST_LINE:
+        raise BadInput(f"a line has at most {_LONGEST_LINE:,} moves: go back to the game, and start another")
+    patience, stopped = Patience(start), False
+    for intent in intents:
+        if stopped and intent != "undo":
+            raise IllegalMove("the next card stays unseen here: undo, or start again")
+        step = resolve(game, patience, intent)
+        if request.blind and step.move == "auto":
+            step = _until_a_card_turns(game, patience.board, step)
+        patience = advance(patience, step, free_undo=True)
+        stopped = request.blind and shows_cards(start, patience.board)
+    view = patience_view(patience, 0, len(intents))
+    if not stopped:
+        put_offers(view, game, patience)
+    elif patience.board.hidden == start.hidden:
+        view = board_view(patience.turns[-1].before, 0, len(intents), patience.moves)
+    else:
+        view.columns = board_view(replace(patience.board, hidden=start.hidden), 0, 0, 0).columns
+    view.undo = len(patience.turns)
+    steps = [turn.step for turn in patience.turns]
+    moves = [move for it in steps for move in (it.singles if it.move == "auto" else it.move).split()]
+    return Explored(view, moves, stopped)
+
+
+def _until_a_card_turns(game: Game, start: Board, step: Step) -> Step:
+    """Sending the safe cards home would otherwise go on with the card that one of them uncovers."""
+    board, singles = start, []
+    for single in step.singles.split():
+        if not shows_cards(start, board):
+            board = play(game, board, parse_move(single))
+            singles.append(single)
+    return Step(False, "auto", " ".join(singles), len(singles))
+
+
+def _read_position(position: bytes) -> tuple[Game, Board]:
+    damaged = BadInput("that is no position from `trace`")
+    shape = tuple[str, bool, tuple[bytes, ...], bytes, bytes, bytes, bytes, int]
+    try:
+        fields = msgspec.msgpack.decode(position, type=shape)
+    except (msgspec.DecodeError, UnicodeError):
+        raise damaged from None
+    game, board = find_game(*fields[:2]), Board(*fields[2:])
+    if len(board.foundations) != 8 or max(board.foundations) > 13:
+        raise damaged
+    home = [make_card(rank + 1, at // 2) for at, top in enumerate(board.foundations) for rank in range(top)]
+    if not (
+        Counter([*b"".join(board.columns), *board.stock, *board.waste, *home]) == _TWO_DECKS
+        and len(board.columns) == len(board.hidden) == game.columns
+        and all(down < max(len(it), 1) for it, down in zip(board.columns, board.hidden, strict=True))
+        and 1 <= board.pass_number <= game.passes
+    ):
+        raise damaged
+    return game, board

@@ -7,7 +7,7 @@ import click
 
 from thieves_protocol.errors import BadInput, ThievesError
 from thieves_protocol.invites import RACE_ID
-from thieves_protocol.links import RACE_PAGES, id_in
+from thieves_protocol.links import RACE_PAGES, ReplayPlace, id_in, place_in
 from thieves_protocol.messages.lobby import GetReplay, Replay
 from thieves_protocol.records import Record, parse_record, record_lines, spell_record
 from thieves_protocol.text import plain, quoted, suggestion
@@ -30,7 +30,7 @@ _MOST_RECORDS = 1024
 @click.option(
     "--save", metavar="FILE", type=click.Path(path_type=Path), help="Write it to a new file instead."
 )
-@click.option("--review", is_flag=True, help="Have the solver look for better lines.")
+@click.option("--review", is_flag=True, help="Review the game for lessons.")
 @click.option(
     "--player", metavar="NAME", help="Whose game to show or review. The default is yours, or the best."
 )
@@ -40,6 +40,8 @@ def replay(common: CommonOptions, source: str, save: Path | None, review: bool, 
         raise BadInput("--save writes the replay, not its review: use --review --json for that")
     if player and (save or common.json) and not review:
         raise BadInput("--player needs --review here: a replay is written with all its players")
+    place = place_in(source) if id_in(source, RACE_PAGES) else ReplayPlace()
+    player = player or place.player
     client, saved, load = find_records(common, source)
 
     async def load_and_choose(client: Client) -> tuple[list[Record], Record]:
@@ -54,7 +56,8 @@ def replay(common: CommonOptions, source: str, save: Path | None, review: bool, 
         await print_review(client, (await load_and_choose(client))[1])
 
     def screen(shell: Shell, loaded: tuple[list[Record], Record]) -> Screen:
-        return ReplayScreen(shell, loaded[0], RaceScreen, loaded[1] if player else None, review)
+        start = place._replace(player=loaded[1].player if player else "", review=review or place.review)
+        return ReplayScreen(shell, loaded[0], RaceScreen, start)
 
     if not (common.json or save):
         show_after(common, client, load_and_choose, screen)

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Literal, get_args
 
+from thieves_protocol.links import ReplayPlace
 from thieves_protocol.messages import lobby as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.tables import Table
@@ -88,7 +89,11 @@ class ProfileScreen(Screen):
     def _pick(self, index: int) -> None:
         row, shell = self._view.rows[index], self.shell
         if row.race or row.about:
-            shell.push(replay_of(shell, row.race) if row.race else ProfileScreen(shell, "history", row.about))
+            shell.push(
+                replay_of(shell, row.race, self._name)
+                if row.race
+                else ProfileScreen(shell, "history", row.about)
+            )
 
 
 class LeaderboardScreen(Screen):
@@ -130,6 +135,10 @@ class LeaderboardScreen(Screen):
         self.shell.push(ProfileScreen(self.shell, "history", self._view.rows[index].about))
 
 
-def replay_of(shell: Shell, race: str) -> Screen:
-    fetch = partial(shell.ask, m.GetReplay(race), m.Replay)
-    return Loading(shell, fetch, lambda replay: ReplayScreen(shell, replay.records, RaceScreen))
+def replay_of(shell: Shell, race: str, player: str) -> Screen:
+    def screen(replay: m.Replay) -> Screen:
+        return ReplayScreen(
+            shell, replay.records, RaceScreen, ReplayPlace(replay.renamed.get(player, player))
+        )
+
+    return Loading(shell, partial(shell.ask, m.GetReplay(race), m.Replay), screen)

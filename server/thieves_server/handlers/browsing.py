@@ -99,7 +99,9 @@ class BrowsingHandlers:
 
     @handles(Compare, "guest", cost=20, slow=True)
     async def compare(self, session: Session, request: Compare) -> Reply:
-        return await self.analysis.compare(session.player, *map(parse_record, (request.record, request.other)))
+        return await self.analysis.compare(
+            session.player, *map(parse_record, (request.record, request.other))
+        )
 
     @handles(m.Review, "guest", cost=20, slow=True, units=REVIEW_COST)
     async def review(self, session: Session, request: m.Review) -> Reply:

@@ -184,6 +184,7 @@ async def test_a_page_watches_and_then_replays_compares_and_reviews(visit, playe
     await me.sees(f"Stopped at move 40 with {bo.state.board.home} home: a line to 104 was found.")
     await me.click("Better line")
     await me.sees("move 40 of")
+    await me.click("More")
     await me.click("Play from here")
     await me.page.wait_for_url("**/race/*")
     await me.has(STOCK, f"{bo.state.board.stock} ")

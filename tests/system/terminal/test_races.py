@@ -47,6 +47,7 @@ def test_two_terminals_race_to_a_win_then_replay_it_and_rematch(thieves, club, t
     replay.expect(f"move 0/{len(line)}")
     replay.press("c")
     replay.expect("first divergence: draw 0")
+    replay.expect("Ana led from the start|The race turned at draw")
     replay.press("d")
     replay.expect("First divergence")
     replay.press("c", "space", "+++")

@@ -5,7 +5,7 @@ import pytest
 from tests.unit.protocol.test_invites import INVITES
 from thieves_protocol.errors import BadInput
 from thieves_protocol.invites import parse_invite
-from thieves_protocol.links import EVENT_PAGES, RACE_PAGES, id_in, invite_link, site_of
+from thieves_protocol.links import EVENT_PAGES, RACE_PAGES, id_in, invite_link, place_in, site_of
 
 each_invite = pytest.mark.parametrize("invite", INVITES, ids=lambda invite: invite.address.host)
 
@@ -102,3 +102,12 @@ def test_an_invite_link_that_has_lost_its_mark_is_read_and_a_pages_link_is_calle
     for route in ("/daily", "/event/0123456789ab", "/watch/0123456789ab"):
         with pytest.raises(BadInput, match="to a page"):
             parse_invite(f"https://club.example/#{route}")
+
+
+def test_a_replays_link_keeps_its_place_however_it_was_pasted():
+    link = "https://club.example/#/replay/0123456789ab?player=L%C3%A9na+%26+Co.&with=Hana&review=1&move=23"
+    wrapped = f"https://mail.example/go?url={quote(link, safe='')}&data=05"
+    for pasted in (link, f"<{link}>.", f"{link}&fbclid=1", f"{link[:60]}\n {link[60:]}", wrapped):
+        assert id_in(pasted, RACE_PAGES) == ("https://club.example", "0123456789ab")
+        assert place_in(pasted) == ("Léna & Co.", "Hana", 23, True), pasted
+    assert place_in("https://club.example/#/replay/0123456789ab?move=-x") == ("", "", 0, False)

@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from thieves_protocol.cards import FACE_DOWN, NAMES, rank_of
 from thieves_protocol.errors import Refusal, ThievesError, fill
@@ -12,7 +12,7 @@ from thieves_protocol.notation import HOME, Move, pile_name
 from thieves_protocol.text import counted
 
 from ...config.keys import Keymap
-from ..base import Sent, Shell
+from ..base import Failed, Sent, Shell
 from ..board.highlights import descending_length, pile_cards
 from ..canvas import WARNING
 from ..words import SYMBOLS, card_name
@@ -27,11 +27,49 @@ class _QueuedMove(NamedTuple):
     seen: tuple[int, bytes] | None = None  # the pile, and its cards as shown when its key was pressed
 
 
+class Table(Protocol):
+    """Where the moves go: my race, or an analysis board."""
+
+    @property
+    def board(self) -> Board | None:
+        """As the server last sent it."""
+
+    @property
+    def takes_back(self) -> bool: ...
+
+    @property
+    def is_open(self) -> bool: ...
+
+    def play(self, move: str, failed: Failed) -> Sent: ...
+
+
+class _MyRace:
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+
+    @property
+    def board(self) -> Board | None:
+        return self._shell.state.board
+
+    @property
+    def takes_back(self) -> bool:
+        race = self._shell.state.race
+        return race is None or race.options.take_back
+
+    @property
+    def is_open(self) -> bool:
+        race, me = self._shell.state.race, self._shell.state.me
+        return race is not None and race.phase != "over" and (me is None or me.status == "racing")
+
+    def play(self, move: str, failed: Failed) -> Sent:
+        return self._shell.play(move, self._shell.settings.auto_play, failed)
+
+
 class MoveQueue:
     """Keys are played in the order typed. A refusal drops those behind it: they were for another board."""
 
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
+    def __init__(self, shell: Shell, table: Table | None = None) -> None:
+        self._shell, self.table = shell, table or _MyRace(shell)
         self._sent: list[tuple[str, Sent]] = []
         self._queued: deque[_QueuedMove] = deque()
         self._reason, self._dropped = "", 0
@@ -39,7 +77,7 @@ class MoveQueue:
 
     def shown(self) -> tuple[Board, bool]:
         """My board as it will be, as far as can be told, and whether that takes in every key."""
-        board = self._shell.state.board
+        board = self.table.board
         assert board
         self._sent = [(intent, sent) for intent, sent in self._sent if not sent.done()]
         shown, whole = predict(board, [intent for intent, _ in self._sent])
@@ -70,15 +108,13 @@ class MoveQueue:
 
     def send_queued(self) -> None:
         """Send the keys that were waiting for a board."""
-        while self._queued and (board := self._shell.state.board):
+        while self._queued and (board := self.table.board):
             queued = self._queued[0]
             if (queued.loose or queued.seen) and any(not sent.done() for _, sent in self._sent):
                 return
             self._queued.popleft()
             if intent := self._intent_for(queued, board):
-                self._sent.append(
-                    (intent, self._shell.play(intent, self._shell.settings.auto_play, self._failed))
-                )
+                self._sent.append((intent, self.table.play(intent, self._failed)))
         if self._last_act and not self._queued:
             act, self._last_act = self._last_act, None
             act()
@@ -116,9 +152,8 @@ class MoveQueue:
         self._dropped += len(self._queued)
         self._queued.clear()
         note = f" ({counted(self._dropped, 'later key')} dropped)" if self._dropped else ""
-        state = self._shell.state
         # Once my game has ended, the refusal would only cover the result's own status line.
-        if state.race and state.race.phase != "over" and (state.me is None or state.me.status == "racing"):
+        if self.table.is_open:
             self._shell.tell(self._reason + note, WARNING)
 
 

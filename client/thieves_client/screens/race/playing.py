@@ -2,24 +2,22 @@
 
 from functools import partial
 
-from thieves_protocol.cards import DECK_SIZE, RANKS, SUITS, parse_card
+from thieves_protocol.cards import DECK_SIZE
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.race import Advice, Board, Cancel, Done, Forfeit, Hint
-from thieves_protocol.notation import DRAW, HOME, REDEAL, STOCK, WASTE, Move
+from thieves_protocol.notation import DRAW, REDEAL, Move
 from thieves_protocol.text import counted
 
-from ...config.keys import latin
 from ..base import Choice
-from ..board.highlights import BUILDS, FILLS_A_SPACE, GOES_HOME, Highlights, Spot, last_spot, pile_cards
+from ..board.highlights import Highlights, Spot, pile_cards
 from ..board.layout import lay_out
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..prompts import Confirm
 from ..widgets import draw_heading, draw_score
-from ..words import as_move, card_name, is_practice, last_move, move_words, pile_words
-from .key_repeat import KeyRepeat
+from ..words import as_move, is_practice, last_move, move_words
+from .controls import Controls
 from .move_queue import MoveQueue
 from .panel import draw_notes, draw_scores, gap_words
-from .pointer import Pointer
 from .practice import deal_again, restart
 from .stage import Stage, StageHost
 from .tips import Tips
@@ -33,68 +31,26 @@ class Playing(Stage):
         super().__init__(host)
         self._keys = self.shell.settings.keys
         self._moves = MoveQueue(self.shell)
-        self._pointer = Pointer(self.shell, self._moves)
-        self._repeat = KeyRepeat()
+        self._controls = Controls(self.shell, self._moves)
         self._tips = None if self.shell.recall(_TIPS_SEEN) else Tips(self._keys)
         self._learnt = self._tips is None
-        self._finding: str | None = None  # the rank typed so far
         self._hint: tuple[int, Move] | None = None
 
     def choices(self) -> list[Choice]:
-        keys, pointer, practice = self._keys, self._pointer, is_practice(self.race)
-        width = self.race.game.columns
-
-        def intent(action: str, label: str = "") -> Choice:
-            return Choice(keys.of(action), label, partial(self._play, action))
-
-        span = f"{keys.column_label(0)}-{keys.column_label(min(width, 10) - 1)}"
-        extra = "".join(map(keys.column_label, range(10, width)))
-        redeal = "redeal" in self._moves.shown()[0].offers
+        keys, practice = self._keys, is_practice(self.race)
+        hint = Choice(keys.of("hint"), "hint" if practice else "", self._ask_hint)
+        new_deal = Choice(keys.of("new_deal"), "new deal", self._ask_new_deal)
         return [
-            Choice("", "play", self._explain, f"{span}{extra} {keys.shown('waste')}"),
-            *(
-                Choice(key, "", partial(pointer.choose, pile))
-                for pile, key in enumerate(keys.columns[:width])
-            ),
-            Choice(keys.of("waste"), "", partial(pointer.choose, WASTE)),
-            Choice(keys.of("home"), "", partial(pointer.choose, HOME)),
-            Choice(keys.of("draw"), "" if redeal else "draw", partial(self._play, "draw")),
-            intent("redeal", "redeal" if redeal else ""),
-            intent("elsewhere", "elsewhere"),
-            intent("undo", "undo"),
-            intent("redo"),
-            Choice(keys.of("hint"), "hint" if practice else "", self._ask_hint),
-            intent("auto", "auto"),
-            Choice(keys.of("find"), "find", self._start_finding),
-            Choice(keys.of("move"), "move", pointer.start_picking),
-            *(
-                [Choice(keys.of("new_deal"), "new deal", self._ask_new_deal)]
-                if practice
-                else self.talk_choices()
-            ),
+            *self._controls.choices(hint),
+            *([new_deal] if practice else self.talk_choices()),
             Choice(keys.of("auto_play"), "", self._toggle_auto_play),
-            Choice("left", "", partial(pointer.step, -1)),
-            Choice("right", "", partial(pointer.step, 1)),
-            Choice("up", "", pointer.up),
-            Choice("down", "", pointer.down),
-            Choice("enter", "", pointer.enter),
-            Choice("esc", "", pointer.cancel),
             self.help_choice(),
             Choice(keys.of("end"), "end", self._ask_end),
         ]
 
     def press(self, key: str) -> None:
-        if self._finding is None:
-            key = self.key_meant(key)
-        if key not in self._keys.actions["draw"]:
-            self._repeat.interrupt()
-        elif self._repeat.is_held(self.shell.seconds()):
-            self.shell.tell(f"Holding {self._keys.shown('draw')} draws no more: tap it for each card.")
-            return
-        if self._finding is None or key.startswith("wheel"):
+        if not self._controls.takes(key, self.key_meant(key)):
             super().press(key)
-        else:
-            self._find(key)
 
     def clock(self) -> Span | None:
         """Practice has none, unless there is a ghost to keep up with."""
@@ -122,13 +78,7 @@ class Playing(Stage):
         self.frame(canvas, self._status(board, chat))
 
     def _highlights(self, board: Board) -> Highlights:
-        pointer, keys = self._pointer, self._keys
-        labels = {pile: keys.column_label(pile) for pile in range(len(board.columns))}
-        labels |= {WASTE: keys.shown("waste"), STOCK: keys.shown("redeal")}
-        highlights = Highlights(
-            labels, self._playable(board), last_spot(board), pointer.picked, pointer.targets()
-        )
-        highlights.cursor, highlights.found, highlights.touch = pointer.cursor, pointer.found, pointer.touch
+        highlights = self._controls.highlights(board)
         if (
             self._hint
             and self._hint[0] == board.step
@@ -138,18 +88,6 @@ class Playing(Stage):
             move = self._hint[1]
             highlights.picked, highlights.targets = Spot(move.source, move.length, move.card), [move.target]
         return highlights
-
-    def _playable(self, shown: Board) -> dict[int, Span]:
-        """A sign for each pile's best offer. Piles that unanswered moves have changed get none."""
-        offered = self.shell.state.board or shown
-        signs: dict[int, Span] = {}
-        for move in filter(None, map(as_move, offered.offers)):
-            if move.source in signs or move.source in (STOCK, HOME) or move.target == STOCK:
-                continue
-            if all(pile_cards(offered, pile) == pile_cards(shown, pile) for pile in move[:2]):
-                builds = BUILDS if pile_cards(shown, move.target) else FILLS_A_SPACE
-                signs[move.source] = GOES_HOME if move.target == HOME else builds
-        return signs
 
     def _draw_panel(self, canvas: Canvas, area: Area, board: Board) -> None:
         state, practice = self.shell.state, is_practice(self.race)
@@ -174,10 +112,7 @@ class Playing(Stage):
             self.host.chat.draw(canvas, room)
 
     def _status(self, board: Board, chat: Span | None) -> Span:
-        if self._finding is not None:
-            wanted = "its suit: c, d, h or s" if self._finding else "its rank: a, 2 to 9, t, j, q or k"
-            return f"Find {self._finding or 'a card'}: type {wanted}. Esc cancels.", ACCENT
-        if prompt := self._pointer.prompt():
+        if prompt := self._controls.prompt():
             return prompt, ACCENT
         if board.stuck:
             undo = f"{self._keys.shown('undo')} undoes, " if board.undo else ""
@@ -188,50 +123,10 @@ class Playing(Stage):
             return f"Tip: {tip}", GOOD._replace(bold=False)
         return last_move(board, self._keys), PLAIN
 
-    def _explain(self) -> None:
-        self.shell.tell("Press the key above a column, or click its last card.")
-
-    def _play(self, intent: str) -> None:
-        self._pointer.put_down()
-        self._moves.play(intent)
-
     def _toggle_auto_play(self) -> None:
         settings = self.shell.settings
         settings.auto_play = not settings.auto_play
         self.shell.tell("Auto-play is on: safe cards go home." if settings.auto_play else "Auto-play is off.")
-
-    def _start_finding(self) -> None:
-        self._pointer.put_down()
-        self._finding, self._pointer.found = "", None
-
-    def _find(self, key: str) -> None:
-        letter, rank = latin(key).upper(), self._finding
-        self._finding = None
-        if not rank and letter in (*RANKS, "1", "0"):
-            self._finding = letter if letter in RANKS else "T"
-        elif rank == "T" and letter == "0":
-            self._finding = rank
-        elif rank and letter in tuple(SUITS):
-            self._show_found(parse_card(rank + letter))
-        elif key not in ("esc", "backspace"):
-            self.shell.tell("That is no card: type a rank and a suit, such as 7h or td.", WARNING)
-
-    def _show_found(self, card: int) -> None:
-        board = self._moves.shown()[0]
-        self._pointer.found = card
-        places = [
-            pile_words(n, self._keys) for n, cards in enumerate(board.columns) for it in cards if it == card
-        ]
-        places += [
-            f"waste, {n} deep" if n else "waste" for n, it in enumerate(board.waste[::-1]) if it == card
-        ]
-        suit, below = divmod(card, 13)
-        places += ["home" for height in board.foundations[2 * suit : 2 * suit + 2] if height > below]
-        if places:
-            other = " The other is out of sight." if len(places) == 1 else ""
-            self.shell.tell(f"{card_name(card)} is at: {'; '.join(places)}.{other} Esc clears.")
-        else:
-            self.shell.tell(f"Neither {card_name(card)} is in sight.")
 
     def _ask_hint(self) -> None:
         self.shell.tell("Thinking…", FAINT)

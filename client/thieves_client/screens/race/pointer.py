@@ -129,9 +129,8 @@ class Pointer:
         self._moves.play("draw")
 
     def _pick(self, spot: Spot) -> None:
-        race = self._shell.state.race
         self.put_down()
-        if spot.pile == HOME and race and not race.options.take_back:
+        if spot.pile == HOME and not self._moves.table.takes_back:
             self._shell.tell("A card that is home stays there: take-backs are off.")
         else:
             self.picked = spot

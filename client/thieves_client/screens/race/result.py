@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Literal
 
+from thieves_protocol.links import ReplayPlace
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.lobby import GetReplay, Replay
 from thieves_protocol.messages.race import Place, RaceView, Ready, Rematch, Result
@@ -50,7 +51,9 @@ class Results(Stage):
             choices.append(challenge_choice(self, rivals[0], race.game.name))
         if not result.secret:
             fetch = partial(shell.ask, GetReplay(result.race), Replay)
-            choices.append(Choice("v", "replay", partial(fetch, self._open_replay)))
+            if mine := next((it.name for it in result.places if it.seat == race.you), ""):
+                choices.append(Choice("l", "lessons", partial(fetch, partial(self._open_replay, mine, True))))
+            choices.append(Choice("v", "replay", partial(fetch, partial(self._open_replay, mine, False))))
             choices.append(Choice("s", "save", partial(fetch, lambda it: save_replay(shell, it.records))))
         choices.append(Choice("b", "boards", partial(setattr, self.host, "shows_boards", True)))
         talk = [] if is_practice(race) else self.talk_choices()
@@ -112,9 +115,10 @@ class Results(Stage):
         news = self.race.rematch
         return news.text + " Press r to accept." * (news.code == "accept"), ACCENT
 
-    def _open_replay(self, replay: Replay) -> None:
+    def _open_replay(self, player: str, review: bool, replay: Replay) -> None:
         if self.shell.state.result:
-            self.shell.push(ReplayScreen(self.shell, replay.records, self.host.another))
+            place = ReplayPlace(player, review=review)
+            self.shell.push(ReplayScreen(self.shell, replay.records, self.host.another, place))
 
 
 class BetweenGames(Results):

@@ -1,21 +1,26 @@
 """Drawing a replay: its boards, its players, its timeline and its status line."""
 
+from collections.abc import Callable
 from functools import partial
 
+from thieves_protocol.messages.exploring import Compared
 from thieves_protocol.messages.lobby import Reviewed
 from thieves_protocol.messages.race import GameInfo
 from thieves_protocol.text import ordinal
 from thieves_protocol.times import clock_face
 
+from ..board.highlights import Highlights, Spot, last_spot
 from ..board.layout import lay_out
-from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
+from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span, wrap
 from ..widgets import draw_bar, draw_heading
 from ..words import last_move
 from .playback import Playback
 
 
-def draw_boards(canvas: Canvas, playback: Playback, game: GameInfo, cards: str) -> None:
-    area = Area(1, 0, canvas.height - 4, canvas.width)
+def draw_boards(
+    canvas: Canvas, playback: Playback, game: GameInfo, cards: str, touch: Callable[[Spot, bool], object]
+) -> None:
+    area = Area(1, 0, canvas.height - 4 - bool(playback.compared), canvas.width)
     if other := playback.compared:
         half = area.width // 2
         pair = (playback.track, playback.index), (other, other.beside(playback.track, playback.index))
@@ -29,7 +34,8 @@ def draw_boards(canvas: Canvas, playback: Playback, game: GameInfo, cards: str) 
             canvas.put(y, half, "│", FAINT)
         return
     layout = lay_out(area, game, cards)
-    layout.draw(canvas, playback.track.boards[playback.index])
+    board = playback.track.boards[playback.index]
+    layout.draw(canvas, board, Highlights(last=last_spot(board), touch=touch))
     assert layout.panel
     _draw_players(canvas, playback, layout.panel)
 
@@ -46,6 +52,17 @@ def _draw_players(canvas: Canvas, playback: Playback, area: Area) -> None:
         canvas.put(y, area.x, label, ACCENT if chosen else PLAIN, area.width - 6)
         canvas.right(y, area.x + area.width, ordinal(record.place) if record.place else "", FAINT)
         canvas.on_click(y, area.x, area.width, partial(playback.show, track))
+
+
+def draw_paragraphs(canvas: Canvas, area: Area, *paragraphs: Span) -> None:
+    lines = [(line, style) for text, style in paragraphs for line in wrap(text, area.width) or [""]]
+    for y, line in enumerate(lines[: area.height], area.y):
+        canvas.put(y, area.x, *line)
+
+
+def draw_turning_point(canvas: Canvas, turn: Compared) -> None:
+    key = [] if turn.draw is None else [("t ", ACCENT)]
+    canvas.spans(canvas.height - 4, 1, *key, (turn.words, BOLD), width=canvas.width - 2)
 
 
 def draw_timeline(canvas: Canvas, playback: Playback, review: Reviewed | None) -> None:

@@ -17,15 +17,17 @@ _MOVES_AT_ONCE = 50
 _TOO_FAST_REST = 2
 
 
-def retry_from(shell: Shell, record: Record, count: int, race_screen: Callable[[Shell], Screen]) -> Screen:
-    """Leads to `race_screen`, with the first `count` of the record's moves played."""
+def retry_from(
+    shell: Shell, record: Record, moves: list[str], race_screen: Callable[[Shell], Screen]
+) -> Screen:
+    """Leads to `race_screen`, with these moves played on the record's deal."""
 
     def start(show_race: Callable[[Reply], object], failed: Failed) -> None:
         def seated(reply: Reply) -> None:
             # A race's screen under the replay has already taken the new game, and closed all above itself.
             # So the moves are played from a screen that is pushed only now.
             show_race(reply)
-            shell.push(_CatchingUp(shell, (record.moves or [])[:count]))
+            shell.push(_CatchingUp(shell, moves))
 
         shell.ask(retry(record, shell.random_key()), Reply, seated, failed)
 

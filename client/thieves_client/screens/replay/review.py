@@ -1,18 +1,24 @@
-"""A game's review: the most that the solver found along it, and the moves after which that fell."""
+"""A game's review: a page for each lesson, and then one for what the solver found with the stock known."""
 
 from collections.abc import Callable
 from functools import partial
 
+from thieves_protocol.messages.lessons import Lesson
 from thieves_protocol.messages.lobby import Reviewed, Slip, Stage
 from thieves_protocol.text import counted
 
 from ..base import Choice, Screen, Shell
-from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas
-from ..widgets import Picker, draw_frame, draw_heading, left_edge
+from ..board.highlights import Highlights
+from ..board.layout import lay_out
+from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
+from ..widgets import Picker, draw_frame, draw_heading, draw_tabs, left_edge
 from ..words import last_move
+from .drawing import draw_paragraphs
 from .track import Track
+from .trying import TryScreen
 
 _WIDTH = 76
+_WORDS_WIDTH = 36
 _SCALE_WIDTH = 5
 _TALLEST_CHART = 16
 _MOST_MOVES_NAMED = 3
@@ -49,27 +55,82 @@ class ReviewScreen(Screen):
         self._show_slip, self._show_win = self.closing(show_slip), self.closing(show_win)
         self._retry_from = retry_from
         self._picker = Picker(lambda: review.slips, self._show_slip)
+        self._pages = [*(f"lesson {number + 1}" for number in range(len(review.lessons))), "hindsight"]
+        self._page = 0
+
+    @property
+    def _lesson(self) -> Lesson | None:
+        return next(iter(self._review.lessons[self._page :]), None)
 
     def choices(self) -> list[Choice]:
-        slip = self._picker.chosen
+        slip, pages = self._picker.chosen, self._pages
+        if lesson := self._lesson:
+            choices = [Choice("t enter", "try it", partial(self._try, lesson, False))]
+            if lesson in self._track.uncovered:
+                choices.append(Choice("s", "step through it", partial(self._try, lesson, True)))
+            else:
+                choices.append(Choice("s", "show the answer", partial(self._track.uncovered.append, lesson)))
+        else:
+            choices = self._picker.choices("better line")
+            choices += [Choice("h", "play from there", partial(self._retry_from, slip.after))] if slip else []
+            choices += [Choice("w", "winning line", self._show_win)] if self._review.line else []
+        on = partial(self._turn, pages[(self._page + 1) % len(pages)])
         return [
-            *self._picker.choices("better line"),
-            *([Choice("h", "play from there", partial(self._retry_from, slip.after))] if slip else []),
-            *([Choice("w", "winning line", self._show_win)] if self._review.line else []),
+            *choices,
+            Choice("right tab", "page" if len(pages) > 1 else "", on, "← →"),
+            Choice("left back-tab", "", partial(self._turn, pages[self._page - 1])),
             Choice("q esc v", "replay", self.close),
         ]
 
     def draw(self, canvas: Canvas) -> None:
-        x, review = left_edge(canvas), self._review
-        home = counted(self._track.boards[-1].home, "card")
-        summary = f"The game ended with {home} home. The most found from the deal is {self._found_at(0)}."
-        canvas.put(2, x, summary, BOLD)
-        canvas.put(3, x, win_words(review), PLAIN if review.winnable_until is None else GOOD)
-        canvas.put(4, x, "The solver sees the stock, which a player cannot, and may miss lines.", FAINT)
-        height = min(canvas.height - 17, _TALLEST_CHART)
-        self._draw_chart(canvas, Area(6, x, height, _WIDTH))
-        self._draw_slips(canvas, height + 8, x)
+        x = left_edge(canvas)
+        draw_paragraphs(canvas, Area(1, x, 2, _WIDTH), (self._review.summary, BOLD))
+        draw_tabs(canvas, 3, x, self._pages, self._pages[self._page], self._turn)
+        if lesson := self._lesson:
+            self._draw_lesson(canvas, lesson)
+        else:
+            self._draw_hindsight(canvas, x)
         draw_frame(canvas, self, "Review", self._track.name)
+
+    def _turn(self, page: str) -> None:
+        self._page = self._pages.index(page)
+
+    def _try(self, lesson: Lesson, answer: bool) -> None:
+        self.shell.push(TryScreen(self.shell, self._track, lesson, answer))
+
+    def _draw_lesson(self, canvas: Canvas, lesson: Lesson) -> None:
+        """The better move and its reason stay covered until they are found or asked for."""
+        assert self._track.game
+        x = left_edge(canvas, 130)
+        area = Area(4, x, canvas.height - 6, canvas.width - 2 * x - _WORDS_WIDTH - 2)
+        layout = lay_out(area, self._track.game, self.shell.settings.cards, panel=False)
+        layout.draw(canvas, self._track.boards[lesson.after], Highlights())
+        gap = "", PLAIN
+        words: list[Span] = [
+            (lesson.title, ACCENT),
+            gap,
+            ("In the game", FAINT),
+            (lesson.played_words, PLAIN),
+        ]
+        words += [gap, ("Better", FAINT)]
+        if lesson in self._track.uncovered:
+            words += [(lesson.line_words, GOOD), gap, (lesson.reason, PLAIN)]
+        else:
+            words.append(("Can you find it? Press t to try.", PLAIN))
+        draw_paragraphs(canvas, Area(4, x + area.width + 1, area.height + 1, _WORDS_WIDTH), *words)
+
+    def _draw_hindsight(self, canvas: Canvas, x: int) -> None:
+        review, home = self._review, counted(self._track.boards[-1].home, "card")
+        canvas.put(
+            4, x, "Here the solver sees the stock, which no player can. It may also miss lines.", FAINT
+        )
+        canvas.put(
+            5, x, f"The game ended with {home} home. The most found from the deal is {self._found_at(0)}."
+        )
+        canvas.put(6, x, win_words(review), PLAIN if review.winnable_until is None else GOOD)
+        height = min(canvas.height - 18, _TALLEST_CHART)
+        self._draw_chart(canvas, Area(7, x, height, _WIDTH))
+        self._draw_slips(canvas, height + 9, x)
 
     def _draw_chart(self, canvas: Canvas, area: Area) -> None:
         """The axis and the legend take the two rows below the area."""

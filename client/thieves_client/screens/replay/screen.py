@@ -1,37 +1,44 @@
 """The replay screen: its keys, and what it asks of the server."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from thieves_protocol.cards import DECK_SIZE
 from thieves_protocol.errors import Refusal, ThievesError
+from thieves_protocol.links import ReplayPlace
 from thieves_protocol.messages.base import Reply, Request
+from thieves_protocol.messages.exploring import Compare, Compared
 from thieves_protocol.messages.lobby import Boards, Review, Reviewed, Reviewing, Slip, Trace
 from thieves_protocol.records import Record, spell_record
 from thieves_protocol.text import name_key
 
 from ..base import Choice, Screen, Shell
+from ..board.highlights import Spot
 from ..canvas import ACCENT, FAINT, GOOD, WARNING, Canvas
 from ..help import KeyList
 from ..loading import after
 from ..race.practice import ghost_race, retry
 from ..widgets import draw_bar, draw_frame
 from ..words import day
-from .drawing import draw_boards, draw_timeline, status
+from .analysis import AnalysisScreen
+from .drawing import draw_boards, draw_timeline, draw_turning_point, status
 from .playback import Playback
 from .retrying import retry_from
-from .review import ReviewScreen, win_words
+from .review import ReviewScreen
 from .track import Track
 
 _LONGEST_REST = 32
+_AT_THE_DEAL = ReplayPlace()
 _KEYS = (
     ("← →", "a move back or on"),
     ("↑ ↓", "a draw back or on"),
     ("Home End", "the deal, the last board"),
     ("Space + -", "play or pause, faster, slower"),
     ("Tab", "the next player, at the same draw"),
-    ("c d", "compare with another player; go to where the two games first diverge"),
-    ("v w", "review the game for better lines; show a winning line"),
+    ("Enter", "try other moves from here; a column's key or a click does too"),
+    ("c", "compare with another player"),
+    ("t d", "go to where the race turned; to where the two games first diverge"),
+    ("v w", "review the game for lessons; show a winning line"),
     ("p h", "retry this deal in practice; play on from here in practice"),
     ("r", "race this game's ghost in practice"),
     ("s", "save the replay to a file"),
@@ -50,7 +57,7 @@ def save_replay(shell: Shell, records: list[Record]) -> None:
 class ReplayScreen(Screen):
     """`records` has one for each player. A retry is played on `race_screen`.
 
-    `first` is shown first, or else mine. With `review`, it is reviewed at once.
+    It opens at `place`: by default, at the deal of my own game.
     """
 
     tick_seconds = 0.05
@@ -60,14 +67,17 @@ class ReplayScreen(Screen):
         shell: Shell,
         records: list[Record],
         race_screen: Callable[[Shell], Screen],
-        first: Record | None = None,
-        review: bool = False,
+        place: ReplayPlace = _AT_THE_DEAL,
     ) -> None:
         super().__init__(shell)
         self._race_screen = race_screen
-        self._records, self._review_due = records, review
-        first = first or record_of(records, shell.name) or records[0]
+        self._records = records
+        self._wanted: ReplayPlace | None = place  # until the first game has its boards
+        first = record_of(records, place.player or shell.name) or records[0]
         self._playback = Playback(shell, list(map(Track, records)), records.index(first), self._load)
+        if (rival := place.other and record_of(records, place.other)) and rival is not first:
+            self._playback.other = self._playback.tracks[records.index(rival)]
+        self._turns: dict[frozenset[Track], Compared | None] = {}  # None until the server has answered
         self._rest_until = 0.0  # no request is sent before this, once the server has said that it is busy
         self._rest = 1
         self._reviewing: Reviewing | None = None
@@ -83,9 +93,13 @@ class ReplayScreen(Screen):
 
     def tick(self) -> None:
         playback = self._playback
-        if self._review_due and playback.track.boards:
-            self._review_due = False
-            self._review()
+        if self._wanted and playback.track.boards:
+            wanted, self._wanted = self._wanted, None
+            playback.go(wanted.move or playback.index)
+            if wanted.player and not record_of(self._records, wanted.player):
+                self.shell.tell(f"This replay has no game of {wanted.player}.", WARNING)
+            elif wanted.review:
+                self._review()
         # A review that ends while another screen covers this one waits here until it is uncovered.
         if self._just_reviewed:
             track, self._just_reviewed = self._just_reviewed, None
@@ -93,7 +107,18 @@ class ReplayScreen(Screen):
         if self.shell.seconds() >= self._rest_until:
             for track in filter(None, (playback.track, playback.other, playback.winning_line())):
                 self._load(track)
+            self._ask_turn()
         playback.tick()
+
+    def press(self, key: str) -> None:
+        """A key that moves a card, and has no other job here, begins an analysis."""
+        keys, meant = self.shell.settings.keys, self.key_meant(key)
+        moving = [*keys.columns, *keys.actions["move"], *keys.actions["waste"], *keys.actions["auto"]]
+        free = all(meant not in it.keys.split() for it in self.choices())
+        if free and key in moving and self._playback.track.boards:
+            self._analyse().press(key)
+        else:
+            super().press(key)
 
     def choices(self) -> list[Choice]:
         playback = self._playback
@@ -113,12 +138,14 @@ class ReplayScreen(Screen):
             Choice("+ =", "" if playback.due is None else "speed", partial(playback.change_speed, 1), "+ -"),
             Choice("-", "", partial(playback.change_speed, -1)),
             Choice("v", "review", self._review),
+            Choice("enter", "try moves", self._analyse),
             Choice("h", "play from here" if playback.track.source else "", play_on),
             *([Choice("w", "winning line", partial(self._show_line, winning))] if winning else []),
             Choice("tab", "player" if several else "", partial(playback.next_player, 1)),
             Choice("back-tab", "", partial(playback.next_player, -1)),
             Choice("c", "compare" if several else "", self._next_other),
             Choice("d", "divergence" if playback.other else "", playback.go_to_divergence),
+            Choice("t", "", self._go_to_turn),
             Choice("p", "retry", partial(self._practise, retry)),
             Choice("r", "race ghost", partial(self._practise, ghost_race)),
             Choice("s", "save", partial(save_replay, self.shell, self._records)),
@@ -135,7 +162,9 @@ class ReplayScreen(Screen):
         ]
         title = track.game.title if track.game else "Thieves"
         if track.game and track.boards:
-            draw_boards(canvas, self._playback, track.game, self.shell.settings.cards)
+            draw_boards(canvas, self._playback, track.game, self.shell.settings.cards, self._touch)
+            if turn := self._turn():
+                draw_turning_point(canvas, turn)
             draw_timeline(canvas, self._playback, self._reviews.get(track))
         draw_frame(canvas, self, title, " · ".join(filter(None, facts)), advice=status(self._playback))
         if self._reviewing:
@@ -155,10 +184,8 @@ class ReplayScreen(Screen):
             playback.go_to_wanted_draw()
 
         def failed(error: ThievesError) -> None:
-            if isinstance(error, Refusal) and error.code in ("busy", "too-fast"):
-                # A refused request counts against the limit too, so each rest is longer than the last.
-                track.asked, self._rest_until = False, self.shell.seconds() + self._rest
-                self._rest = min(2 * self._rest, _LONGEST_REST)
+            if self._rests_after(error):
+                track.asked = False
                 return
             error = track.renumbered(error)
             playback.tracks.remove(track)
@@ -172,7 +199,50 @@ class ReplayScreen(Screen):
 
         if not track.asked:
             track.asked = True
-            self.shell.ask(Trace(track.next_piece()), Boards, loaded, failed)
+            self.shell.ask(Trace(track.next_piece(), playable=True), Boards, loaded, failed)
+
+    def _analyse(self) -> AnalysisScreen:
+        track, index = self._playback.track, self._playback.index
+        self._playback.due = None
+        self.shell.push(
+            screen := AnalysisScreen(self.shell, track, index, partial(self._retry_from, track, index))
+        )
+        return screen
+
+    def _touch(self, spot: Spot, right_button: bool) -> None:
+        self._analyse().controls.pointer.touch(spot, right_button)
+
+    def _turn(self) -> Compared | None:
+        other = self._playback.compared
+        return self._turns.get(frozenset((self._playback.track, other))) if other else None
+
+    def _ask_turn(self) -> None:
+        track, other = self._playback.track, self._playback.compared
+        if not other or (pair := frozenset((track, other))) in self._turns:
+            return
+
+        def failed(error: ThievesError) -> None:
+            if self._rests_after(error):
+                del self._turns[pair]
+
+        self._turns[pair] = None
+        self.shell.ask(
+            Compare(track.line, other.line), Compared, partial(self._turns.__setitem__, pair), failed
+        )
+
+    def _go_to_turn(self) -> None:
+        if (turn := self._turn()) and turn.draw is not None:
+            track = self._playback.track
+            self._playback.go(max(track.span_of(turn.draw), default=track.end))
+
+    def _rests_after(self, error: ThievesError) -> bool:
+        """Whether the request is to be sent again after a rest."""
+        if not (isinstance(error, Refusal) and error.code in ("busy", "too-fast")):
+            return False
+        # A refused request counts against the limit too, so each rest is longer than the last.
+        self._rest_until = self.shell.seconds() + self._rest
+        self._rest = min(2 * self._rest, _LONGEST_REST)
+        return True
 
     def _next_other(self) -> None:
         self._playback.next_other()
@@ -209,22 +279,18 @@ class ReplayScreen(Screen):
             self._show_line(self._playback.line(track, review.winnable_until or 0, review.line, wins=True))
 
         review, self._playback.due = self._reviews[track], None
-        if review.winnable_until is not None and track is self._playback.track:
-            self._playback.go(review.winnable_until)
-        if review.winnable_until is None or review.line:
-            play_from = partial(self._retry_from, track)
-            self.shell.push(ReviewScreen(self.shell, track, review, show_slip, show_win, play_from))
-        else:
-            self.shell.tell(win_words(review), GOOD)
+        play_from = partial(self._retry_from, track)
+        self.shell.push(ReviewScreen(self.shell, track, review, show_slip, show_win, play_from))
 
     def _practise(self, request_for: Callable[[Record, bytes], Request]) -> None:
         self._playback.due = None
         request = request_for(self._playback.track.record, self.shell.random_key())
         self.shell.push(after(self.shell, request, self._race_screen))
 
-    def _retry_from(self, track: Track, index: int) -> None:
+    def _retry_from(self, track: Track, index: int, line: Sequence[str] = ()) -> None:
         self._playback.due = None
         if track.boards[index].home == DECK_SIZE:
             self.shell.tell("Every card is home here. Step back to play from an earlier move.")
         else:
-            self.shell.push(retry_from(self.shell, track.record, index, self._race_screen))
+            moves = [*(track.record.moves or ())[:index], *line]
+            self.shell.push(retry_from(self.shell, track.record, moves, self._race_screen))

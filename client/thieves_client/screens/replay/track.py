@@ -6,6 +6,7 @@ from itertools import accumulate
 from msgspec.structs import replace
 
 from thieves_protocol.errors import Refusal, ThievesError
+from thieves_protocol.messages.lessons import Lesson
 from thieves_protocol.messages.lobby import Boards
 from thieves_protocol.messages.race import Board, GameInfo
 from thieves_protocol.records import Record, spell_record
@@ -23,6 +24,8 @@ class Track:
         self.starts_at = starts_at  # where a review's line leaves the game that was played
         self.source = source  # that game
         self.boards: list[Board] = []  # empty until the server has traced the record
+        self.positions: list[bytes] = []  # for each board
+        self.uncovered: list[Lesson] = []  # of its review: those whose answers I have seen
         self.game: GameInfo | None = None
         self.asked = False
         self._traced: list[Board] = []
@@ -59,7 +62,9 @@ class Track:
     def take(self, traced: Boards) -> None:
         """Add the boards of the piece that was asked for."""
         self.game = traced.game
-        for board in traced.boards[self._lead_in + bool(self._traced) :]:
+        first = self._lead_in + bool(self._traced)
+        self.positions += traced.positions[first:]
+        for board in traced.boards[first:]:
             board.step = board.moves = len(self._traced)
             self._traced.append(board)
         if len(self._traced) > len(self.record.moves or ()):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from thieves_protocol.links import ReplayPlace
 from thieves_protocol.messages import windows as m
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.events import FollowEvent
@@ -89,6 +90,10 @@ class WindowScreen(Screen):
         if view.day and view.phase != "open":
             choices.append(Choice("t", "today's race", self._open_day))
         if view.phase == "over":
+            if view.turn == "played":
+                choices.append(
+                    Choice("l", "lessons", partial(self._with_records, partial(self._replay, review=True)))
+                )
             choices.append(Choice("v", "replay", partial(self._with_records, self._replay)))
             choices.append(Choice("p", "practise", partial(self._with_records, self._practise)))
         if view.share:
@@ -218,8 +223,8 @@ class WindowScreen(Screen):
     def _with_records(self, then: Callable[[list[Record]], object]) -> None:
         self.shell.ask(GetReplay(self.view.window), Replay, lambda replay: then(replay.records))
 
-    def _replay(self, records: list[Record]) -> None:
-        self.shell.push(ReplayScreen(self.shell, records, RaceScreen))
+    def _replay(self, records: list[Record], review: bool = False) -> None:
+        self.shell.push(ReplayScreen(self.shell, records, RaceScreen, ReplayPlace(review=review)))
 
     def _practise(self, records: list[Record]) -> None:
         self.shell.push(after(self.shell, retry(records[0], self.shell.random_key()), RaceScreen))

@@ -204,6 +204,7 @@ export async function open(app, id) {
     const rivals = [[-1, "No comparison"], ...names.filter(([number]) => number !== mine)];
     return h(
       ".side",
+      records.length === 1 && h("p.aside", "Move a card to try another line."),
       records.length > 1 &&
         h(
           ".fields",

@@ -8,12 +8,11 @@ from msgspec.structs import replace
 from thieves_protocol.cards import make_card
 from thieves_protocol.errors import BadInput
 from thieves_protocol.messages.exploring import Explore, Explored
-from thieves_protocol.notation import parse_move
 
 from ...rules.board import Board
 from ...rules.games import Game, find_game
-from ...rules.moves import IllegalMove, play
-from ...rules.patience import Patience, Step, advance, resolve, shows_cards
+from ...rules.moves import IllegalMove
+from ...rules.patience import Patience, advance, resolve, shows_cards
 from .views import board_view, patience_view, put_offers
 
 _LONGEST_LINE = 2000
@@ -35,10 +34,7 @@ def explore(request: Explore) -> Explored:
     for intent in intents:
         if stopped and intent != "undo":
             raise IllegalMove("the next card stays unseen here: undo, or start again")
-        step = resolve(game, patience, intent)
-        if request.blind and step.move == "auto":
-            step = _until_a_card_turns(game, patience.board, step)
-        patience = advance(patience, step, free_undo=True)
+        patience = advance(patience, resolve(game, patience, intent), free_undo=True)
         stopped = request.blind and shows_cards(start, patience.board)
     view = patience_view(patience, 0, len(intents))
     if not stopped:
@@ -51,16 +47,6 @@ def explore(request: Explore) -> Explored:
     steps = [turn.step for turn in patience.turns]
     moves = [move for it in steps for move in (it.singles if it.move == "auto" else it.move).split()]
     return Explored(view, moves, stopped)
-
-
-def _until_a_card_turns(game: Game, start: Board, step: Step) -> Step:
-    """Sending the safe cards home would otherwise go on with the card that one of them uncovers."""
-    board, singles = start, []
-    for single in step.singles.split():
-        if not shows_cards(start, board):
-            board = play(game, board, parse_move(single))
-            singles.append(single)
-    return Step(False, "auto", " ".join(singles), len(singles))
 
 
 def _read_position(position: bytes) -> tuple[Game, Board]:

@@ -30,7 +30,9 @@ export function analysisView(app, table, { track, index, moves, pointer, line },
     bar(app, track.game.title, attempt?.lesson.title ?? "Analysis", ways.leave),
     h(
       ".side",
-      attempt && h(".task", { role: "status" }, attempt.view()),
+      attempt
+        ? h(".task", { role: "status" }, attempt.view())
+        : h("p.aside", "Play any move. The game stays as it was."),
       actions(
         button(attempt ? "Back to the review" : "Back to the game", ways.leave),
         attempt ? !attempt.answer && button("Show the answer", () => ways.again(true)) : ways.practise,

@@ -1,16 +1,12 @@
 import pytest
 
-from tests.unit.client.fake_shell import FakeShell
-from thieves_client.screens.base import Screen
-from thieves_client.screens.replay.screen import ReplayScreen
+from tests.unit.client.screens.replay.replay_shell import GAME, Practice, ReplayShell
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages.base import Ok
-from thieves_protocol.messages.lobby import Retry, Review, Reviewed, Reviewing, Slip, Stage, Trace
-from thieves_protocol.records import Record, parse_record
-from thieves_server.domain.race.replays import trace, walk
+from thieves_protocol.messages.lobby import Retry, Review, Reviewed, Reviewing, Slip, Stage
+from thieves_protocol.records import Record
+from thieves_server.domain.race.replays import walk
 
-# In Indian's first deal, columns 5 and 8 end in aces.
-GAME = Record(game="indian", number=1, player="Ana", moves=["c5>f", *["draw"] * 59])
 REVIEW = Reviewed(
     stages=[
         Stage(after=0, home=0, found=40),
@@ -23,32 +19,6 @@ REVIEW = Reviewed(
         Slip(after=60, until=60, found=2, fell_to=1, line=["c8>f"]),
     ],
 )
-
-
-class Practice(Screen):
-    pass
-
-
-class ReplayShell(FakeShell):
-    """It traces at once. Other requests wait in `asked`."""
-
-    def __init__(self, record=GAME):
-        super().__init__("indian")
-        self.asked = []
-        self.replay = ReplayScreen(self, [record], Practice)
-        self.push(self.replay)
-
-    def ask(self, request, kind, then, failed=None):
-        if isinstance(request, Trace):
-            then(trace(parse_record(request.record)))
-        else:
-            self.asked.append((request, then, failed))
-
-    def reply(self, answer):
-        request, then, failed = self.asked.pop()
-        (failed if isinstance(answer, Refusal) else then)(answer)
-        self.screens[-1].tick()
-        return request
 
 
 def reviewed(review=REVIEW, record=GAME):
@@ -72,14 +42,14 @@ def test_the_chart_and_three_slips_fit_the_smallest_terminal():
     text = reviewed().text()
     for words in (
         "The game ended with 1 card home. The most found from the deal is 40.",
-        "The solver sees the stock",
+        "the solver sees the stock",
         "▸ 1 After move 2, the most found fell from 40 to 20.",
         "2 After moves 56-59, the most found fell from 9 to 2.",
         "3 Stopped at move 60 with 1 home: a line to 2 was found.",
         "There may still be one.",
     ):
         assert words in text
-    top, *_, bottom = text.splitlines()[6:13]
+    top, *_, bottom = text.splitlines()[7:13]
     assert (top.split(), bottom.split()) == (["40", "░░"], ["░" + "█" * 70])
 
 

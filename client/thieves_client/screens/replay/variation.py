@@ -1,0 +1,81 @@
+"""Moves of my own from a board of a replay. The server keeps nothing, so each request has the whole line."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from thieves_protocol.errors import Refusal, RefusalCode, ThievesError
+from thieves_protocol.messages.exploring import Explore, Explored
+
+from ..base import Failed, Sent, Shell
+from .track import Track
+
+_TOO_FAST_REST = 2
+
+
+@dataclass
+class _Asked:
+    move: str
+    failed: Failed
+    answered: bool = False
+
+    def done(self) -> bool:
+        return self.answered
+
+
+class Variation:
+    """The table of an analysis board. `answered` is called after each answer from the server."""
+
+    is_open = True
+
+    def __init__(
+        self, shell: Shell, track: Track, index: int, blind: bool, answered: Callable[[], object]
+    ) -> None:
+        self._shell, self._answered = shell, answered
+        self._request = partial(Explore, track.positions[index], blind=blind)
+        self.board, self.takes_back = track.boards[index], track.record.take_back
+        self.moves: list[str] = []  # those that stand
+        self.stopped = False  # whether a blind line has come to a card that it may not show
+        self._line: list[str] = []  # every move that was accepted, undos included
+        self._asked: deque[_Asked] = deque()
+        self._again_at: float | None = None
+
+    @property
+    def waits(self) -> bool:
+        return bool(self._asked)
+
+    def play(self, move: str, failed: Failed) -> Sent:
+        self._asked.append(asked := _Asked(move, failed))
+        if len(self._asked) == 1:
+            self._send()
+        return asked
+
+    def tick(self) -> None:
+        if self._again_at is not None and self._shell.seconds() >= self._again_at:
+            self._again_at = None
+            self._send()
+
+    def _send(self) -> None:
+        request = self._request(" ".join([*self._line, self._asked[0].move]))
+        self._shell.ask(request, Explored, self._played, self._refused)
+
+    def _played(self, explored: Explored) -> None:
+        asked = self._asked.popleft()
+        asked.answered = True
+        self._line.append(asked.move)
+        self.board, self.moves, self.stopped = explored.board, explored.moves, explored.stopped
+        if self._asked:
+            self._send()
+        self._answered()
+
+    def _refused(self, error: ThievesError) -> None:
+        if isinstance(error, Refusal) and error.code in ("busy", "too-fast"):
+            self._again_at = self._shell.seconds() + _TOO_FAST_REST
+            return
+        while self._asked:
+            asked = self._asked.popleft()
+            asked.answered = True
+            asked.failed(error)
+            error = Refusal(RefusalCode.STALE, "the board changed")
+        self._answered()

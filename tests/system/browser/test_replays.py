@@ -1,0 +1,83 @@
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.races import start
+from thieves_protocol.messages.race import Done, Options
+from thieves_protocol.notation import STOCK
+
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.ci_only]
+
+
+async def hana_beats_lena(player):
+    """In Indian's first deal, columns 5 and 8 end in aces."""
+    hana = await player("Hana")
+    await hana.open_race(Options(game="indian", deal="1", countdown=0, public=True))
+    lena = await player("Lena", invite=hana.invite(hana.state.race.join))
+    await lena.accept()
+    await start(hana, lena)
+    for client, moves in ((lena, "c5 draw draw draw"), (hana, "draw draw c5 c8 draw")):
+        for move in moves.split():
+            await client.play(move)
+        await client.send(Done())
+    await hana.until(lambda state: state.result)
+    return hana, lena
+
+
+async def test_a_profile_leads_to_that_game_and_the_address_keeps_my_place(visit, player):
+    hana, lena = await hana_beats_lena(player)
+    me = await visit(f"/profile/{lena.name}", name="Viv")
+    await me.click("Replay")
+    await me.sees("move 0 of 4")
+    await me.page.get_by_label("Compare with").select_option(index=1)
+    await me.sees(f"The race turned at draw 2: {hana.name} led from there.")
+    await me.click("Go there")
+    await me.click("Review")
+    await me.page.wait_for_url(re.compile("with=.*review=1&move=3"))
+    await me.page.reload()
+    await me.sees("In hindsight")
+    await me.click("Close")
+    for words in ("move 3 of 4", "move 4 of 5"):
+        await me.sees(words)
+    await me.page.wait_for_url(lambda url: "review" not in url)
+    link = me.page.url
+    await me.click("Back")
+    await me.sees("races won")
+    await me.page.go_forward()
+    await me.sees("move 3 of 4")
+
+    friend = await visit(f"{link.partition('#')[2]}.", name="Wes")
+    await friend.sees("move 3 of 4")
+    await friend.click("Back")
+    await friend.page.wait_for_url("**/#/")
+
+
+async def test_other_moves_by_tap_drag_and_key_leave_the_game_as_it_was(visit, player):
+    hana, _ = await hana_beats_lena(player)
+    me = await visit(f"/replay/{hana.state.race.race}?move=1", name="Viv")
+    await me.sees("move 1 of 5")
+    before, ace = await me.piles(), await me.centre(7)
+    await me.tap(4)
+    await me.sees("1 move of my own")
+    assert await me.centre(7) == pytest.approx(ace, abs=6)
+    home = await me.page.get_by_role("button", name="Home, clubs").first.bounding_box()
+    await me.stroke(await me.centre(7), (home["x"] + 10, home["y"] + 10))
+    await me.sees("2 moves of my own")
+    for key in " u" * 50 + "  ":
+        await me.page.keyboard.press(key)
+    await me.has(STOCK, "71 cards")
+    await me.sees("4 moves of my own")
+    await me.click("Undo")
+    await me.has(STOCK, "72 cards")
+    await me.page.keyboard.press("Escape")
+    await me.sees("move 1 of 5")
+    assert await me.piles() == before
+
+    await me.page.keyboard.press("5")
+    await me.sees("1 move of my own")
+    mine = await me.piles()
+    await me.click("Play from here")
+    await me.page.wait_for_url("**/race/*")
+    await expect(me.button("Hint")).to_be_visible()
+    assert await me.piles() == mine

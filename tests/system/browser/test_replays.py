@@ -57,10 +57,11 @@ async def test_other_moves_by_tap_drag_and_key_leave_the_game_as_it_was(visit, p
     hana, _ = await hana_beats_lena(player)
     me = await visit(f"/replay/{hana.state.race.race}?move=1", name="Viv")
     await me.sees("move 1 of 5")
-    before, ace = await me.piles(), await me.centre(7)
+    board = me.page.get_by_role("group", name="Your board")
+    before, box = await me.piles(), await board.bounding_box()
     await me.tap(4)
     await me.sees("1 move of my own")
-    assert await me.centre(7) == pytest.approx(ace, abs=6)
+    assert await board.bounding_box() == box
     home = await me.page.get_by_role("button", name="Home, clubs").first.bounding_box()
     await me.stroke(await me.centre(7), (home["x"] + 10, home["y"] + 10))
     await me.sees("2 moves of my own")

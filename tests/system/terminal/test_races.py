@@ -54,7 +54,7 @@ def test_two_terminals_race_to_a_win_then_replay_it_and_rematch(thieves, club, t
     replay.expect(r"move \d\d+/")
     replay.press("v")
     replay.expect(f"Winnable at least until move {len(line)}")
-    replay.press("tab")
+    replay.press("q", "end", "tab")
     replay.expect("move 2/2")
     replay.press("v")
     replay.expect("Winnable at least until move 2. Press w")
@@ -64,6 +64,12 @@ def test_two_terminals_race_to_a_win_then_replay_it_and_rematch(thieves, club, t
     replay.expect("104/104")
     replay.press("p")
     replay.expect("Practice · Deal 27")
+
+    link = f"http://{club.place}/#/replay/{saved.stem.partition('-')[2]}?player=Bo&move=1."
+    linked = thieves("replay", link, "--server", club.place, "--name", "Ana")
+    linked.expect("move 1/2")
+    linked.press("enter", "space")
+    linked.expect(r"1 move from move 1[\s\S]*STOCK 62")
 
     ana.type("r")
     bo.expect("Ana asked for a rematch")

@@ -217,12 +217,12 @@ export async function open(app, id) {
         ),
       turning(),
       actions(
-        parting !== null && button("First divergence", () => playback.go(Number(parting))),
         button("Review", review),
-        button("Try moves", analyse),
         button("More", () => app.ask("This replay", more)),
+        parting !== null && button("First divergence", () => playback.go(Number(parting))),
+        !other && button("Try moves", analyse),
       ),
-      reviews.progress(),
+      !app.asking && reviews.progress(),
     );
   }
 

@@ -46,11 +46,7 @@ export function analysisView(app, table, { track, index, moves, pointer, line },
         h(".felt", table.show(track.game, board, pointer.marks())),
       ),
     ),
-    h(
-      "p.status",
-      { role: "status", class: app.alert?.warning && "warning", "data-passing": app.alert !== null },
-      h("span", status),
-    ),
+    h("p.status", { role: "status", class: app.alert?.warning && "warning" }, h("span", status)),
     h(
       ".tools",
       step("undo", attempt?.answer ? "Previous" : "Undo"),

@@ -250,7 +250,7 @@ class Trace(Request, tag="trace"):
     """Turns a record into boards, since a client holds no rules. Answered by Boards."""
 
     record: str  # its JSON line, best without `times`
-    playable: bool = False  # give each board its offers and its position too
+    playable: bool = False  # give each board its position, and its offers until there are 50,000
 
 
 class Boards(Reply, tag="boards"):

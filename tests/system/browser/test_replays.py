@@ -4,10 +4,13 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.races import start
+from thieves_protocol.messages.lobby import GetReplay, Replay, Review, Reviewed
 from thieves_protocol.messages.race import Done, Options
-from thieves_protocol.notation import STOCK
+from thieves_protocol.notation import DRAW, HOME, STOCK, WASTE, parse_move
+from thieves_protocol.records import spell_record
 
 pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.ci_only]
+COLUMN_KEYS = "1234567890"
 
 
 async def hana_beats_lena(player):
@@ -82,3 +85,36 @@ async def test_other_moves_by_tap_drag_and_key_leave_the_game_as_it_was(visit, p
     await me.page.wait_for_url("**/race/*")
     await expect(me.button("Hint")).to_be_visible()
     assert await me.piles() == mine
+
+
+async def test_a_result_leads_to_a_lesson_that_i_fail_and_then_solve(visit, player):
+    me = await (await visit("/", name="Viv")).practise(27)
+    for _ in range(12):
+        await me.tap(STOCK)
+    await me.has(STOCK, "52 cards")
+    await me.end_game()
+    await me.click("Review my game")
+    lesson = me.page.locator(".lesson").first
+    await expect(lesson).to_contain_text("Can you find it?")
+    await me.click("Try it")
+    await me.sees("Find a better move")
+    piles = await me.piles()
+    await me.click("Done")
+    await expect(me.page.locator(".task")).not_to_contain_text(re.compile("Find a|Weighing|lesson's line"))
+    await me.click("Try again")
+    await me.tap(STOCK)
+    await me.sees("The next card stays unseen.")
+    assert await me.piles() == piles
+
+    coach = await player("Coach")
+    record = (await coach.ask(GetReplay(re.search(r"replay/(\w+)", me.page.url)[1]), Replay)).records[0]
+    line = (await coach.ask(Review(spell_record(record)), Reviewed)).lessons[0].line
+    await me.click("Try again")
+    await me.sees("Find a better move")
+    for move in (it for it in map(parse_move, line) if it != DRAW):
+        keys = [{WASTE: "w", HOME: "f"}.get(pile) or COLUMN_KEYS[pile] for pile in move[:2]]
+        await me.page.keyboard.type("m" + keys[0] * move.length + keys[1])
+    await me.click("Done")
+    await me.sees("The lesson's line: ")
+    await me.click("Lessons")
+    await expect(lesson.locator(".reason")).to_be_visible()

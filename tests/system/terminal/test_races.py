@@ -237,3 +237,19 @@ def test_the_longest_game_is_replayed_from_an_indented_file(thieves, club, tmp_p
     terminal.expect("move 0/20002")
     terminal.press("end")
     terminal.expect(r"1/104[\s\S]*move 20002/20002")
+
+
+@pytest.mark.ci_only
+def test_a_result_is_one_key_from_its_lessons(solo):
+    terminal = solo(deal=27)
+    for left in range(63, 51, -1):
+        terminal.press("space", "esc")
+        terminal.expect(f"STOCK {left}")
+    terminal.type("Qy")
+    terminal.expect("l lessons")
+    terminal.press("l")
+    terminal.expect(r"Lesson 1[\s\S]*Can you find it")
+    terminal.press("t", "space")
+    terminal.expect("t try again")
+    terminal.press("s")
+    terminal.expect("Better: ")

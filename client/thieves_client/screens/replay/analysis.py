@@ -32,8 +32,8 @@ class AnalysisScreen(Screen):
 
     def choices(self) -> list[Choice]:
         practise = self._practise
-        playing_on = [Choice("h", "play from here", lambda: practise(self._line.moves))] if practise else []
-        return [*self.controls.choices(*playing_on), Choice("q Q", "back to the game", self.close)]
+        playing_on = [Choice("h", "play on", lambda: practise(self._line.moves))] if practise else []
+        return [*self.controls.choices(*playing_on), Choice("q Q", "back", self.close)]
 
     def press(self, key: str) -> None:
         if self.controls.takes(key, self.key_meant(key)):
@@ -64,6 +64,8 @@ class AnalysisScreen(Screen):
 
     def _status(self) -> Span:
         board = self._moves.shown()[0]
+        if self._line.stopped:
+            return "The next card stays unseen.", PLAIN
         if board.stuck:
             return "No progress is possible from here.", WARNING
         return last_move(board, self.shell.settings.keys), PLAIN

@@ -7,13 +7,13 @@ from thieves_protocol.messages.lessons import Lesson, Tried, TryLesson
 from thieves_protocol.messages.race import Board
 
 from ..base import Choice, Shell
-from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
+from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span, wrap
 from ..widgets import draw_frame
 from .analysis import AnalysisScreen
 from .drawing import draw_paragraphs
 from .track import Track
 
-_ROWS_OF_WORDS = 4
+_LEAST_ROWS_OF_WORDS = 4
 
 
 class TryScreen(AnalysisScreen):
@@ -47,9 +47,10 @@ class TryScreen(AnalysisScreen):
         return [*self.controls.choices(done, again), answer, back]
 
     def draw(self, canvas: Canvas) -> None:
-        top = canvas.height - 2 - _ROWS_OF_WORDS
-        self._draw_board(canvas, top - 1)
-        draw_paragraphs(canvas, Area(top, 1, _ROWS_OF_WORDS + 1, canvas.width - 2), *self._words())
+        words, width = self._words(), canvas.width - 2
+        rows = max(sum(len(wrap(text, width)) for text, _ in words), _LEAST_ROWS_OF_WORDS)
+        self._draw_board(canvas, canvas.height - 3 - rows)
+        draw_paragraphs(canvas, Area(canvas.height - 2 - rows, 1, rows, width), *words)
         prompt = self.controls.prompt()
         advice = (prompt, ACCENT) if prompt else self._status() if self._line.moves else ("", PLAIN)
         draw_frame(canvas, self, "Lesson", self._lesson.title, advice=advice)
@@ -58,12 +59,14 @@ class TryScreen(AnalysisScreen):
         lesson, verdict = self._lesson, self._verdict
         if self._answer:
             return [(f"Better: {lesson.line_words}", GOOD), (lesson.reason, PLAIN)]
+        if verdict and verdict.found:
+            # The reason is true of the lesson's line, which mine need not be.
+            return [
+                (verdict.words, GOOD),
+                (f"The lesson's line: {lesson.line_words}. {lesson.reason}", PLAIN),
+            ]
         if verdict:
-            return (
-                [(verdict.words, GOOD), (lesson.reason, PLAIN)]
-                if verdict.found
-                else [(verdict.words, WARNING)]
-            )
+            return [(verdict.words, WARNING)]
         if self._judged:
             return [("Weighing your moves…", FAINT)]
         return [

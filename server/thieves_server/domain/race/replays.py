@@ -26,6 +26,8 @@ from .state import Race
 from .views import board_view, game_info
 
 _STEADY_PACE = 2 * SECOND
+# An open board has a hundred offers, so a made-up game could otherwise ask for many megabytes of them.
+_MOST_OFFERS = 50_000
 _LATEST = 365 * DAY
 
 
@@ -102,8 +104,11 @@ def trace(record: Record, playable: bool = False) -> Boards:
         view.last, view.card = str(move), moved_card(before, move)
     if not playable:
         return Boards(game_info(game), views)
+    room = _MOST_OFFERS
     for view, board in zip(views, boards, strict=True):
-        view.offers, view.shortcuts = offers(game, board)
+        if room > 0:
+            view.offers, view.shortcuts = offers(game, board)
+            room -= len(view.offers)
     return Boards(game_info(game), views, [position_of(game, board) for board in boards])
 
 

@@ -19,8 +19,9 @@ export function analysisView(app, table, { track, index, moves, pointer, line },
   const { stored } = moves;
   const { board } = moves.shown();
   const stuck = stored.stuck && "No progress is possible from here.";
-  const status = app.alert?.text || pointer.prompt() || stuck || (line.moves.length > 0 && lastMove(board));
-  const caption = dotted(`From move ${index}`, `${counted(line.moves.length, "move")} of my own`);
+  const last = line.stopped ? "The next card stays unseen." : line.moves.length > 0 && lastMove(board);
+  const status = app.alert?.text || pointer.prompt() || stuck || last;
+  const caption = dotted(`From move ${index}`, !attempt && `${counted(line.moves.length, "move")} of my own`);
   /** @param {"undo" | "redo"} intent @param {string} label */
   const step = (intent, label) =>
     tool(intent, label, () => pointer.play(intent), { class: !stored[intent] && "idle" });
@@ -30,11 +31,13 @@ export function analysisView(app, table, { track, index, moves, pointer, line },
     bar(app, track.game.title, attempt?.lesson.title ?? "Analysis", ways.leave),
     h(
       ".side",
+      // A new one is scrolled to its top.
+      { key: attempt?.answer ?? "free" },
       attempt
         ? h(".task", { role: "status" }, attempt.view())
         : h("p.aside", "Play any move. The game stays as it was."),
       actions(
-        button(attempt ? "Back to the review" : "Back to the game", ways.leave),
+        button(attempt ? "Lessons" : "Back to the game", ways.leave),
         attempt ? !attempt.answer && button("Show the answer", () => ways.again(true)) : ways.practise,
       ),
     ),
@@ -51,8 +54,7 @@ export function analysisView(app, table, { track, index, moves, pointer, line },
       ".tools",
       step("undo", attempt?.answer ? "Previous" : "Undo"),
       step("redo", attempt?.answer ? "Next" : "Redo"),
-      !attempt?.answer &&
-        tool("auto", "Auto", () => pointer.play("auto"), { title: "Send the safe cards home" }),
+      !attempt && tool("auto", "Auto", () => pointer.play("auto"), { title: "Send the safe cards home" }),
       attempt && tool("first", "Try again", () => ways.again(false)),
       attempt && !attempt.answer && tool("check", "Done", () => attempt.judge()),
     ),

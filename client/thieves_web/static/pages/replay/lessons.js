@@ -38,5 +38,8 @@ export function lessonsView(track, { summary, lessons }, study) {
       ),
     );
   }
-  return [h("p", h("strong", summary)), lessons.length > 0 && h("ol", lessons.map(item))];
+  return [
+    h("p", lessons.length ? summary : h("strong", summary)),
+    lessons.length > 0 && h("ol", lessons.map(item)),
+  ];
 }

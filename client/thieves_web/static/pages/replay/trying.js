@@ -45,7 +45,9 @@ export class Try {
   view() {
     const { lesson, verdict } = this;
     if (this.answer) return [h("strong", `Better: ${lesson.line_words}`), h("span", lesson.reason)];
-    if (verdict) return [h("strong", verdict.words), verdict.found && h("span", lesson.reason)];
+    // The reason is true of the lesson's line, which mine need not be.
+    const why = verdict?.found && h("span", `The lesson's line: ${lesson.line_words}. ${lesson.reason}`);
+    if (verdict) return [h("strong", verdict.words), why];
     if (this.#judged) return h("strong", "Weighing your moves…");
     return [
       h("strong", "Find a better move. Then draw, or press Done."),

@@ -60,6 +60,7 @@ def test_a_comparison_names_the_turn_and_goes_there():
     lena = replace(GAME, player="Lena", moves=["draw", "draw", "c5>f", "c8>f", "draw"])
     shell = ReplayShell(GAME, lena, player="lena", other="Ana")
     assert "The race turned at draw 2: Lena led from there." in shell.text()
+    assert "e try" in shell.text() and "c compare" in shell.text()
     shell.press("t")
     assert "move 4/5  draw 2" in shell.text()
 

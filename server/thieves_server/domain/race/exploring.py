@@ -50,7 +50,7 @@ def explore(request: Explore) -> Explored:
 
 
 def _read_position(position: bytes) -> tuple[Game, Board]:
-    damaged = BadInput("that is no position from `trace`")
+    damaged = BadInput("that is no position from a replay")
     shape = tuple[str, bool, tuple[bytes, ...], bytes, bytes, bytes, bytes, int]
     try:
         fields = msgspec.msgpack.decode(position, type=shape)

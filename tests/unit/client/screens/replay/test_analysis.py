@@ -1,9 +1,10 @@
 from msgspec.structs import replace
 
 from tests.unit.client.screens.replay.replay_shell import GAME, ReplayShell
+from thieves_client.screens.profile import replay_of
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages.lessons import Lesson, Tried
-from thieves_protocol.messages.lobby import Review, Reviewed
+from thieves_protocol.messages.lobby import Replay, Review, Reviewed
 
 LESSON = Lesson(
     after=1,
@@ -101,3 +102,10 @@ def test_the_verdict_on_a_move_that_was_taken_back_is_not_shown():
     shell.explored()
     shell.reply(Tried(False, "Not this time."))
     assert "Find a better move" in shell.text()
+
+
+def test_a_profile_opens_that_players_game_under_the_name_of_its_day():
+    shell = ReplayShell()
+    shell.push(replay_of(shell, "0123456789ab", "Magdalena"))
+    shell.reply(Replay([GAME, replace(GAME, player="Lena", moves=["draw"])], {"Magdalena": "Lena"}))
+    assert "▸ Lena" in shell.text()

@@ -47,15 +47,20 @@ def test_two_terminals_race_to_a_win_then_replay_it_and_rematch(thieves, club, t
     replay.expect(f"move 0/{len(line)}")
     replay.press("c")
     replay.expect("first divergence: draw 0")
+    replay.expect("Ana led from the start|The race turned at draw")
     replay.press("d")
     replay.expect("First divergence")
     replay.press("c", "space", "+++")
     replay.expect(r"move \d\d+/")
     replay.press("v")
+    replay.expect("Hindsight")
+    replay.press("left")
     replay.expect(f"Winnable at least until move {len(line)}")
-    replay.press("tab")
+    replay.press("q", "end", "tab")
     replay.expect("move 2/2")
     replay.press("v")
+    replay.expect("Hindsight")
+    replay.press("left")
     replay.expect("Winnable at least until move 2. Press w")
     replay.press("w")
     replay.expect(r"move 2/\d\d\d")
@@ -63,6 +68,12 @@ def test_two_terminals_race_to_a_win_then_replay_it_and_rematch(thieves, club, t
     replay.expect("104/104")
     replay.press("p")
     replay.expect("Practice · Deal 27")
+
+    link = f"http://{club.place}/#/replay/{saved.stem.partition('-')[2]}?player=Bo&move=1."
+    linked = thieves("replay", link, "--server", club.place, "--name", "Ana")
+    linked.expect("move 1/2")
+    linked.press("enter", "space")
+    linked.expect(r"1 move from move 1[\s\S]*STOCK 62")
 
     ana.type("r")
     bo.expect("Ana asked for a rematch")
@@ -230,3 +241,19 @@ def test_the_longest_game_is_replayed_from_an_indented_file(thieves, club, tmp_p
     terminal.expect("move 0/20002")
     terminal.press("end")
     terminal.expect(r"1/104[\s\S]*move 20002/20002")
+
+
+@pytest.mark.ci_only
+def test_a_result_is_one_key_from_its_lessons(solo):
+    terminal = solo(deal=27)
+    for left in range(63, 51, -1):
+        terminal.press("space", "esc")
+        terminal.expect(f"STOCK {left}")
+    terminal.type("Qy")
+    terminal.expect("l lessons")
+    terminal.press("l")
+    terminal.expect(r"Lesson 1[\s\S]*Can you find it")
+    terminal.press("t", "space")
+    terminal.expect("t try again")
+    terminal.press("s")
+    terminal.expect("Better: ")

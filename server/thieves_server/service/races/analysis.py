@@ -5,11 +5,12 @@ from typing import TypeVar, TypeVarTuple
 
 from thieves_protocol import codec
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
+from thieves_protocol.messages.exploring import Compared, Explore, Explored
 from thieves_protocol.messages.race import Advice
 from thieves_protocol.messages.session import QrCode
 from thieves_protocol.records import Record
 
-from ...domain.race import replays
+from ...domain.race import exploring, replays, turning
 from ...domain.race.state import Race
 from ...runtime.process_pool import ProcessPool
 from ...solver.hints import hint
@@ -37,9 +38,15 @@ class Analysis:
         found = await _run(self._adviser, player, hint, race.game, seat.patience.board)
         return Advice(str(found.move), seat.step, found.reason) if found else Advice("", seat.step)
 
-    async def trace(self, player: Player, record: Record, id: int) -> bytes:
+    async def trace(self, player: Player, record: Record, playable: bool, id: int) -> bytes:
         """The answer to request `id`, encoded already, since thousands of boards take long to pass on."""
-        return await _run(self._adviser, player, _trace, record, id)
+        return await _run(self._adviser, player, _trace, record, playable, id)
+
+    async def explore(self, player: Player, request: Explore) -> Explored:
+        return await _run(self._adviser, player, exploring.explore, request)
+
+    async def compare(self, player: Player, one: Record, other: Record) -> Compared:
+        return await _run(self._adviser, player, turning.compare, one, other)
 
     async def qr_code(self, player: Player, text: str) -> QrCode:
         if not 0 < len(data := text.encode()) <= _LONGEST_QR_TEXT:
@@ -51,8 +58,8 @@ async def _run(pool: ProcessPool, player: Player, work: Callable[[*Args], T], *a
     return await pool.run_for(player.address, player.id, work, *arguments)
 
 
-def _trace(record: Record, id: int) -> bytes:
-    boards = replays.trace(record)
+def _trace(record: Record, playable: bool, id: int) -> bytes:
+    boards = replays.trace(record, playable)
     boards.id = id
     return codec.encode(boards)
 

@@ -99,7 +99,7 @@ class ReviewScreen(Screen):
         self.shell.push(TryScreen(self.shell, self._track, lesson, answer))
 
     def _draw_lesson(self, canvas: Canvas, lesson: Lesson) -> None:
-        """The better move and its reason stay covered until they are found or asked for."""
+        """The better move is covered until it is found or asked for, and its reason is the clue."""
         assert self._track.game
         x = left_edge(canvas, 130)
         area = Area(4, x, canvas.height - 6, canvas.width - 2 * x - _WORDS_WIDTH - 2)
@@ -112,11 +112,8 @@ class ReviewScreen(Screen):
             ("In the game", FAINT),
             (lesson.played_words, PLAIN),
         ]
-        words += [gap, ("Better", FAINT)]
-        if lesson in self._track.uncovered:
-            words += [(lesson.line_words, GOOD), gap, (lesson.reason, PLAIN)]
-        else:
-            words.append(("Can you find it? Press t to try.", PLAIN))
+        better = lesson.line_words if lesson in self._track.uncovered else "Can you find it? Press t to try."
+        words += [gap, ("Better", FAINT), (better, GOOD), gap, (lesson.reason, PLAIN)]
         draw_paragraphs(canvas, Area(4, x + area.width + 1, area.height + 1, _WORDS_WIDTH), *words)
 
     def _draw_hindsight(self, canvas: Canvas, x: int) -> None:

@@ -1,4 +1,4 @@
-/** A review's lessons. The better move and its reason stay covered until they are found or asked for. */
+/** A review's lessons. The better move is covered until it is found or asked for, and its reason is the clue. */
 
 import { BoardView } from "../../board/board.js";
 import { h } from "../../parts/dom.js";
@@ -28,7 +28,7 @@ export function lessonsView(track, { summary, lessons }, study) {
         { "aria-live": "polite" },
         h("p", h("small", "In the game"), lesson.played_words),
         h("p", h("small", "Better"), open ? lesson.line_words : "Can you find it?"),
-        open && h("p.reason", lesson.reason),
+        h("p.reason", lesson.reason),
       ),
       actions(
         primary("Try it", () => study(lesson, false)),

@@ -70,7 +70,7 @@ def test_a_lessons_answer_is_covered_until_it_is_asked_for():
     shell = at_the_lesson()
     for words in ("One moment to learn from.", LESSON.title, LESSON.played_words, "Hindsight"):
         assert words in shell.text()
-    assert LESSON.line_words not in shell.text() and LESSON.reason not in shell.text()
+    assert LESSON.line_words not in shell.text() and LESSON.reason in shell.text()
     shell.press("s")
     assert LESSON.line_words in shell.text() and LESSON.reason in shell.text()
     shell.press("s")

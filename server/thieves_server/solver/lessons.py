@@ -37,9 +37,9 @@ def lesson_of(game: Game, trial: Trial) -> Lesson:
 
 def summary(boards: list[Board], moves: list[Move], lessons: int) -> str:
     if lessons:
-        lucky = "Every card went home, with some luck. " if boards[-1].won else ""
+        won = "Every card went home, but might not have. " if boards[-1].won else ""
         return (
-            f"{lucky}{counted(lessons, 'lesson')}, found from only the cards that had been seen. "
+            f"{won}{counted(lessons, 'lesson')}, found from only the cards that had been seen. "
             "A gain is the average over shuffles of the rest."
         )
     if boards[-1].won or len(list(turns(boards, moves))) >= _FEWEST_TURNS_TO_PRAISE:

@@ -117,4 +117,4 @@ async def test_a_result_leads_to_a_lesson_that_i_fail_and_then_solve(visit, play
     await me.click("Done")
     await me.sees("The lesson's line: ")
     await me.click("Lessons")
-    await expect(lesson.locator(".reason")).to_be_visible()
+    await expect(lesson).to_contain_text("Step through it")

@@ -6,7 +6,7 @@ import json
 import resource
 import sys
 
-from . import cost, crowd, events, finding, following, growth, keys, page, spectators, windows
+from . import cost, crowd, events, finding, following, front, growth, keys, page, spectators, windows
 from .rig import stage
 
 STAGES = {
@@ -15,6 +15,7 @@ STAGES = {
     "tls": ("Players for whom the node itself speaks TLS", crowd.measure_tls),
     "refill": ("While the pool of winnable deals refills", crowd.measure_refill),
     "spectators": ("1,000 spectators", spectators.measure),
+    "front": ("1,000 viewers of the front page", front.measure),
     "events": ("Events of 256 players", events.measure),
     "following": ("256 followers of one event", following.measure),
     "daily": ("A daily race of 100 and of 10,000 players", windows.measure_daily),

@@ -60,6 +60,8 @@ class Client(Link):
         self.public_port = 0  # after `share` with an address: the port on this machine that it must lead to
         # Set this to be asked whether a name like mine on an event's list is mine.
         self.is_that_me: Callable[[Refusal], Awaitable[bool]] | None = None
+        # This is awaited when a request needs a name, and I have been watching without one.
+        self.needs_name: Callable[[], Awaitable[None]] = self.take_name
 
     async def __aenter__(self) -> Self:
         await self.connect()
@@ -98,6 +100,14 @@ class Client(Link):
         if self._port:
             await self.send(Listen(self._port))
 
+    async def take_name(self) -> None:
+        """`connect` under a name, and carry on watching. After a refusal I go on without one."""
+        self._connector.nameless = False
+        try:
+            await super().connect()
+        finally:
+            self._connector.nameless = not self.welcome.name
+
     async def ask_in(self, show: Callable[[Asked], object]) -> None:
         """`connect`, for a name that I have lost: it shows a code, and waits until someone has allowed it."""
         if await self._gets_in():
@@ -117,7 +127,7 @@ class Client(Link):
 
     async def _gets_in(self) -> bool:
         try:
-            await self.connect()
+            await (self.take_name() if self._connector.nameless else self.connect())
         except Refusal as refusal:
             if refusal.code not in (*NOT_MY_SECRET, "name-listed"):
                 raise
@@ -164,9 +174,13 @@ class Client(Link):
         try:
             answer = await self.send(request)
         except Refusal as refusal:
-            if refusal.code != "is-that-you" or not self.is_that_me:
+            if refusal.code == "sign-in":
+                await self.needs_name()
+            elif refusal.code == "is-that-you" and self.is_that_me:
+                request = structs.replace(request, me=await self.is_that_me(refusal))
+            else:
                 raise
-            answer = await self.send(structs.replace(request, me=await self.is_that_me(refusal)))
+            answer = await self.send(request)
         if not isinstance(answer, kind):
             raise ThievesError("the server gave an answer of the wrong kind")
         return answer

@@ -29,7 +29,7 @@ class RefusalCode(StrEnum):
     LOST = "lost", "The store no longer has all of this race or event."
     BUG = "bug", "The server failed. Its log has the details."
     # Names and access.
-    SIGN_IN = "sign-in", "The request needs `hello` and `sign_in` first."
+    SIGN_IN = "sign-in", "The request needs `hello` and `sign_in` first, or a name after `look_in`."
     SIGNED_IN = "signed-in", "This connection has signed in already."
     NAME_TAKEN = "name-taken", "The name belongs to another secret."
     NAME_LISTED = "name-listed", "The name, or one spelt much like it, is kept for a member of the club."

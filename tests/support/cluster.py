@@ -16,7 +16,7 @@ from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events, race
 from thieves_protocol.messages.base import Refused
 from thieves_protocol.messages.devices import AskIn
-from thieves_protocol.messages.session import Hello, SignIn
+from thieves_protocol.messages.session import Hello, LookIn, SignIn
 from thieves_server.app.node import Node
 from thieves_server.net.connection import Connection
 from thieves_server.runtime.config import Config
@@ -198,6 +198,12 @@ class Cluster(logging.Handler):
         """A signed-in connection. Each `device` has another secret."""
         peer = await self.greeted(node, address)
         peer.welcome = await peer.ask(SignIn(name, _secret(name, device), code))
+        return peer
+
+    async def onlooker(self, code=b"", node=None, address="127.0.0.1"):
+        """A connection that watches with no name."""
+        peer = await self.greeted(node, address)
+        peer.welcome = await peer.ask(LookIn(code))
         return peer
 
     async def seated(self, *names, nodes=None, **options):

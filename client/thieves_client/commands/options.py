@@ -59,10 +59,11 @@ class CommonOptions:
         event: str | None = None,
         ask: bool = False,
         seat: bool = False,
+        watching: bool = False,
     ) -> Client:
         """An invite's server comes before the one in the settings, and --server before both."""
         server = self.server or (None if invite else self.settings.server)
-        naming = Naming(self.settings.name, event, ask, seat)
+        naming = Naming(self.settings.name, event, ask or (watching and not self.json), seat, watching)
         return Client(
             server,
             self.name if self.named else None,

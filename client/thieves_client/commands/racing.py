@@ -6,7 +6,7 @@ from thieves_protocol.errors import BadInput
 from thieves_protocol.invites import RACE_ID, parse_invite
 from thieves_protocol.links import EVENT_PAGES, RACE_PAGES, id_in
 from thieves_protocol.messages.events import Events, FollowEvent, ListEvents
-from thieves_protocol.messages.lobby import Listing, ListRaces, Queue, Races
+from thieves_protocol.messages.lobby import FollowLists, Listing, ListRaces, Queue, Races
 from thieves_protocol.messages.race import Options, Watch
 from thieves_protocol.messages.windows import Duel
 
@@ -89,7 +89,7 @@ def quick(common: CommonOptions, game: str, own_clock: bool) -> None:
 @click.argument("invite", nargs=-1, metavar="[INVITE-or-ID]")
 @click.option("--standings", is_flag=True, help="An event's standings for a projector, and no cards.")
 def watch(common: CommonOptions, invite: tuple[str, ...], standings: bool) -> None:
-    """Watch a race or an event. With no invite, list the live races."""
+    """Watch a race or an event. With no invite, show the best live race and list the rest."""
     word = "".join(invite)
     # By its ID, an event can be followed only as standings.
     standings = standings or bool(id_in(word, EVENT_PAGES))
@@ -99,6 +99,7 @@ def watch(common: CommonOptions, invite: tuple[str, ...], standings: bool) -> No
         word if word and not race_id else None,
         any_name=True,
         event=race_id if standings and race_id else None,
+        watching=True,
     )
 
     async def enter(client: Client) -> None:
@@ -111,6 +112,7 @@ def watch(common: CommonOptions, invite: tuple[str, ...], standings: bool) -> No
         elif common.json:
             races = await client.ask(ListRaces(), Races)
             emit({"type": "races", "races": list(map(_listed, races.races)), "more": races.more})
+            await client.send(FollowLists(["featured"]))
 
     def screen(shell: Shell) -> Screen:
         opens = client.invitation.opens if client.invitation else "server"

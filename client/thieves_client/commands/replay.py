@@ -80,7 +80,7 @@ def find_records(
     if not (by_id or path.exists()):
         raise BadInput(f"{quoted(source)} is neither a file nor a race's ID")
     saved = [] if by_id else _read_records(path)
-    client = common.client(any_name=True) if by_id else common.own_client()
+    client = common.client(any_name=True, watching=True) if by_id else common.own_client()
 
     async def load(client: Client) -> list[Record]:
         return saved or (await client.ask(GetReplay(race), Replay)).records

@@ -15,7 +15,7 @@ from thieves_protocol.invites import Invite, parse_invite
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.devices import Asked, AskIn
 from thieves_protocol.messages.events import EventView
-from thieves_protocol.messages.session import Invitation, Peek, SignIn, Welcome
+from thieves_protocol.messages.session import Invitation, LookIn, Peek, SignIn, Welcome
 from thieves_protocol.text import clean_name, name_key
 
 from ..files.keyring import Keyring, login_name
@@ -42,6 +42,7 @@ class Naming:
     event: str | None = None  # the ID of the event that a command is about; empty if it is not known
     ask: bool = False  # whether to raise NameNeeded rather than use my login name on a new shared server
     seat: bool = False  # whether I come only for the invite's seat, and so need no name if it has none
+    watching: bool = False  # whether I need none until I ask for more, on a server where I have none
 
 
 class _Entry(NamedTuple):
@@ -64,6 +65,8 @@ class Connector:
     ) -> None:
         """With `any_name` and no `name`, my usual name gets a suffix if someone else has it."""
         self._any_name, self._naming = any_name, naming
+        # Once I have looked in, only `nameless` says whether the next connection does so too.
+        self.nameless = self._has_looked_in = False
         self._events_noted: set[tuple[str, bool]] = set()
         self.keyring = Keyring(home)
         self.local = LocalServer(home)
@@ -155,14 +158,32 @@ class Connector:
         found, newcomer = self.invitation, not (entry.invited or self.keyring.names(connection.server))
         if self._naming.seat and newcomer and found and found.refusal:
             raise Refusal(found.refusal, found.reason + WATCH_INSTEAD.get(found.refusal, ""))
+        if self.nameless or not (entry.name or self._has_looked_in or self._needs_name(connection.server)):
+            return await self._look_in(connection, entry.code)
         self.name = entry.name
         names = [entry.name] if entry.name else self._names_to_try(connection.server)
         # My own server gives a name to whoever can read its note, unless it is a guest's.
         code = entry.code or (self.local.token().encode() if self.is_local else b"")
-        name, welcome = await self._claim_any(connection, names, code)
-        if not isinstance(welcome, Welcome):
-            raise Unreachable(f"{connection.address.place} does not answer like a Thieves server")
+        name, answer = await self._claim_any(connection, names, code)
+        welcome = _as_welcome(connection, answer)
         self.name, self._server_id = self._remember(connection, entry, name, welcome), connection.server
+        return welcome
+
+    def _needs_name(self, server: str) -> bool:
+        """To watch, I sign in only under a name that I have used on this server before."""
+        if not self._naming.watching:
+            return True
+        try:
+            mine = set(map(name_key, self._names_to_try(server)))
+        except NameNeeded:
+            return False
+        return not mine.isdisjoint(map(name_key, self.keyring.names(server)))
+
+    async def _look_in(self, connection: Connection, code: bytes) -> Welcome:
+        welcome = _as_welcome(connection, await connection.ask(LookIn(code)))
+        self.nameless = self._has_looked_in = True
+        if not self.is_local:
+            self.keyring.remember(connection.address)
         return welcome
 
     def _recognise(self, connection: Connection) -> None:
@@ -289,6 +310,12 @@ def _choose_entry(
     if invitation.opens == "identity" or not (name or naming.default):
         name = clean_name(invitation.name)
     return _Entry(name, code, invitation.name)
+
+
+def _as_welcome(connection: Connection, answer: Reply) -> Welcome:
+    if not isinstance(answer, Welcome):
+        raise Unreachable(f"{connection.address.place} does not answer like a Thieves server")
+    return answer
 
 
 def _device() -> str:

@@ -65,8 +65,13 @@ class Link:
         self._store_down = ""
 
     async def connect(self) -> None:
-        """Raises ThievesError. Only this first attempt can fail for an unreachable server."""
-        connection, self.welcome = await self._connector.connect(_FIRST_DIAL_SECONDS)
+        """Raises ThievesError, also if it cannot be reached. It replaces any connection, as a drop does."""
+        connection, welcome = await self._connector.connect(_FIRST_DIAL_SECONDS)
+        if self._task:
+            self._task.cancel()
+            await asyncio.wait([self._task])
+            self._lose_link()
+        self.welcome = welcome
         self._set_clock(self.welcome.now)
         self._set_link("ok")
         self._task = asyncio.create_task(self._stay_connected(connection))

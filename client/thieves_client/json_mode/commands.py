@@ -113,7 +113,7 @@ async def _run_command(client: Client, command: str) -> None:
     if word == "say":
         # Between rounds, a player is still at the last deal's race, which the others may have left.
         followed = client.state.event
-        await client.send(Say(rest, event=followed is not None and followed.phase != "playing"))
+        await client.ask(Say(rest, event=followed is not None and followed.phase != "playing"), Reply)
     elif word == "free":
         await client.send(_free_seat(client.state, rest))
     elif client.state.window and word in ("ready", "rematch", "close", "watch"):

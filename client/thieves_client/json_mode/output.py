@@ -6,7 +6,7 @@ from thieves_protocol.cards import pile_names
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.evenings import EventChat
 from thieves_protocol.messages.events import EventView, LiveScores, Standings
-from thieves_protocol.messages.lobby import Queued
+from thieves_protocol.messages.lobby import Featured, Lists, Queued
 from thieves_protocol.messages.race import (
     Board,
     Chat,
@@ -44,6 +44,7 @@ class Reporter:
         self._race = self._rematch = ""
         self._told: object = None
         self._scores: object = None
+        self._featured: object = None
         self._event = EventLines()
         self._window = WindowLines()
         self._invited = self._site = ""
@@ -73,6 +74,8 @@ class Reporter:
                 return [{"type": "chat", "name": reply.name, "text": reply.text, "room": reply.room}]
             case EventChat():
                 return [{"type": "chat", "name": reply.name, "text": reply.text, "room": "event"}]
+            case Lists(featured=Featured() as it):
+                return self._featured_lines(it)
             case Queued():
                 return [{"type": "queued", "game": reply.game, "waiting": reply.waiting}]
             case EventView() | Standings() | LiveScores():
@@ -87,6 +90,15 @@ class Reporter:
             case Notice():
                 return [{"type": "notice"} | pick(reply, "text", "code")]
         return []
+
+    def _featured_lines(self, it: Featured) -> list[JsonLine]:
+        """One for each race, which a script can then watch or replay by its ID."""
+        before, self._featured = self._featured, (it.race and it.race.race, it.replay)
+        if it.race is None or before == self._featured:
+            return []
+        players = [pick(racer, "name home status") for racer in it.players]
+        line = {"race": it.race.race, "game": it.race.game.title, "replay": it.replay, "players": players}
+        return [{"type": "featured", **line}]
 
     def _window_invite(self, view: WindowView) -> list[JsonLine]:
         """Of the challenge that this command opens, and of each that it goes on to."""

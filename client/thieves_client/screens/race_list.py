@@ -1,15 +1,20 @@
-"""Lists of races under way: public ones to watch, and mine to resume."""
+"""Lists of races under way: public ones to watch, above the one that the server shows, and mine to resume."""
 
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.lobby import Listing, Lists, Races
+from thieves_protocol.messages.lobby import Featured, Listing, Lists, Races
 from thieves_protocol.messages.race import Resume, Watch
 from thieves_protocol.times import clock_face
 
 from .base import Choice, Screen, Shell
-from .canvas import ACCENT, FAINT, PLAIN, Canvas
+from .board.layout import lay_out
+from .canvas import ACCENT, BOLD, CHOSEN, FAINT, PLAIN, Area, Canvas
 from .events.screen import race_or_event
 from .loading import after
+from .profile import replay_of
+from .race.panel import draw_scores
 from .widgets import Picker, draw_frame, draw_waiting, left_edge
+
+_ROWS_FOR_FEATURED = 16
 
 
 class RaceList(Screen):
@@ -18,24 +23,35 @@ class RaceList(Screen):
         self._mine, self._more = mine, False
         self._races: list[Listing] | None = None
         self._picker = Picker(lambda: self._races or [], self._enter)
-        self.lists = ("mine" if mine else "live",)
+        self._featured = Featured()
+        self.lists = ("mine",) if mine else ("live", "featured")
 
     def hear(self, reply: Reply) -> None:
         if isinstance(reply, Lists) and (races := reply.mine if self._mine else reply.live):
             self._show(races)
+        if isinstance(reply, Lists) and reply.featured:
+            self._featured = reply.featured
 
     def choices(self) -> list[Choice]:
-        return [*self._picker.choices("resume" if self._mine else "watch"), self.back()]
+        choices = self._picker.choices("resume" if self._mine else "watch")
+        if self._featured.race:
+            label = "open the replay" if self._featured.replay else "watch the race below"
+            choices.append(Choice("f" if self._races else "enter f", label, self._open_featured))
+        return [*choices, self.back()]
 
     def draw(self, canvas: Canvas) -> None:
         width = min(canvas.width - 2, 120)
         x, races = left_edge(canvas, width), self._races or []
+        rows = canvas.height - 6
+        if self._featured.race:
+            rows = min(len(races), rows - _ROWS_FOR_FEATURED + 1)
+            self._draw_featured(canvas, 4 + rows if races else 2)
         if races:
             canvas.put(2, x + 2, f"{'Game':<24}Players and cards home", FAINT)
             canvas.right(2, x + width, "watching       clock", FAINT)
         elif self._races is None:
             draw_waiting(canvas)
-        else:
+        elif not self._featured.race:
             canvas.centre(
                 canvas.height // 2 - 2,
                 "Nothing to resume." if self._mine else "No public race is on just now.",
@@ -43,18 +59,45 @@ class RaceList(Screen):
             if not self._mine:
                 canvas.centre(canvas.height // 2, "This list keeps itself up to date.", FAINT)
                 canvas.centre(canvas.height // 2 + 1, "For a private race: thieves watch INVITE", FAINT)
-        for y, race, here in self._picker.rows(canvas, 3, x, width, canvas.height - 6):
+        for y, race, here in self._picker.rows(canvas, 3, x, width, rows):
             canvas.put(y, x + 2, race.title or race.game, ACCENT if here else PLAIN, 23)
             canvas.put(y, x + 26, players_of(race), PLAIN, width - 44)
             canvas.right(y, x + width - 12, str(race.watchers or ""), FAINT)
             running = race.phase == "racing" and race.ends_at
             clock = clock_face(race.ends_at - self.shell.now()) if running else race.phase
             canvas.right(y, x + width, "" if race.practice else clock, FAINT)
-        if self._more:
-            canvas.centre(
-                canvas.height - 3, f"Only the first {len(races)} are listed: there are more.", FAINT
-            )
-        draw_frame(canvas, self, "Resume" if self._mine else "Live races", self.shell.server or "")
+        more = f"Only the first {len(races)} are listed: there are more." * self._more
+        draw_frame(
+            canvas,
+            self,
+            "Resume" if self._mine else "Live races",
+            self.shell.server or "",
+            advice=(more, FAINT),
+        )
+
+    def _draw_featured(self, canvas: Canvas, y: int) -> None:
+        """The leader's board, beside the scores."""
+        it = self._featured
+        assert it.race
+        label = " Replay " if it.replay else " Live "
+        canvas.spans(
+            y, 1, (label, CHOSEN), (f" {it.race.title or it.race.game.title}  ", BOLD), (it.words, PLAIN)
+        )
+        area = Area(y + 1, 0, canvas.height - y - 3, canvas.width)
+        layout, leader = lay_out(area, it.race.game, self.shell.settings.cards), it.players[0].seat
+        assert layout.panel
+        draw_scores(canvas, layout.panel, it.players, [leader])
+        board = next(board for board in it.boards if board.seat == leader)
+        if board.columns:
+            layout.draw(canvas, board)
+        else:
+            canvas.put(y + 4, layout.board.x + 3, f"This board is {board.held}.", FAINT)
+
+    def _open_featured(self) -> None:
+        it, shell = self._featured, self.shell
+        assert it.race
+        id = it.race.race
+        shell.push(replay_of(shell, id) if it.replay else after(shell, Watch(race=id), race_or_event))
 
     def _show(self, races: Races) -> None:
         # The cursor stays on its race while others come and go.

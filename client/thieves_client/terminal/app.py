@@ -259,7 +259,7 @@ class App:
             self.tell(reply.text, WARNING)
         if reply is None and self.state.link == "down":
             self._listing, self._follows_news = None, False
-        if self.state.link == "ok" and not self._follows_news:
+        if self.state.link == "ok" and client.welcome.name and not self._follows_news:
             self._follows_news = True
             self.send(FollowNews(), lambda _: None)
             if (waiting := self.state.latest(Waiting)) and waiting.game:

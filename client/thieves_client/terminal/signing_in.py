@@ -1,6 +1,8 @@
 """Signing in on a screen, where I can be asked for a name."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
 
 from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.invites import parse_invite
@@ -35,19 +37,24 @@ class SigningIn:
 
     async def connect(self, client: Client) -> None:
         """A failure is left in `client.error`."""
-        client.is_that_me, renamed = self._is_that_me, False
+        client.is_that_me = self._is_that_me
+        client.needs_name = partial(self._find_name, client, client.take_name)
         try:
-            while name := await self._connect_or_ask(client):
-                client.name, renamed = name, True
-            if renamed:
-                self.keep_name(client)
+            await self._find_name(client, client.connect)
         except ThievesError as error:
             await client.close(error)
 
-    async def _connect_or_ask(self, client: Client) -> str | None:
+    async def _find_name(self, client: Client, connect: Callable[[], Awaitable[None]]) -> None:
+        renamed = False
+        while name := await self._connect_or_ask(client, connect):
+            client.name, renamed = name, True
+        if renamed:
+            self.keep_name(client)
+
+    async def _connect_or_ask(self, client: Client, connect: Callable[[], Awaitable[None]]) -> str | None:
         """None once it is connected, and otherwise the name to try next."""
         try:
-            await client.connect()
+            await connect()
         except NameNeeded as error:
             question = f"What shall we call you on {client.server}? Enter alone keeps {login_name()}."
             return await self._ask_name(question, error, login_name())

@@ -1,6 +1,6 @@
 /** The page's shell: it follows the address, holds the client, and draws whichever page is open. */
 
-import { Client } from "./client/client.js";
+import { Client, serverUrl } from "./client/client.js";
 import { keepInHistory } from "./client/storage.js";
 import { dotted, sentence } from "./client/words.js";
 import { newsAlert, updateNews, waitingNews } from "./news.js";
@@ -87,16 +87,16 @@ export class App {
     return this.#client !== null && !this.#client.error;
   }
 
-  /** Whether the server lets me open games of my own, practice among them. */
+  /** Whether the server lets me open games of my own, practice among them, once I have a name. */
   get mayPlay() {
-    const role = this.#client?.welcome?.role;
-    return role === "player" || role === "organiser";
+    const { role, private: byInvite } = this.#client?.welcome ?? {};
+    return role === "player" || role === "organiser" || (role === "watcher" && !byInvite);
   }
 
-  /** Replaces the connection, and resolves once the server has let me in. @param {Identity | null} identity */
+  /** Replaces the connection, and resolves once the server has let me in. @param {Partial<Identity> | null} identity */
   async connect(identity) {
-    const [old, url] = [this.#client, `${location.origin.replace("http", "ws")}/`];
-    const client = new Client(url, identity, (reply) => client === this.#client && this.#hear(reply));
+    const old = this.#client;
+    const client = new Client(serverUrl(), identity, (reply) => client === this.#client && this.#hear(reply));
     this.#client = client;
     old?.close();
     await client.ask({ type: "ping" });
@@ -201,6 +201,20 @@ export class App {
     this.#drawDialog();
     if (!this.#dialog.open) this.#dialog.showModal();
     /** @type {HTMLElement | null} */ (this.#dialog.querySelector(".chat input"))?.focus();
+  }
+
+  /** `ask`, for a question that cannot wait. Once it has an answer, any that was open comes back.
+   * @template T @param {string} title @param {(answer: (it: T) => void) => Child} view
+   * @returns {Promise<T | null>} null if it is closed unanswered */
+  async interrupt(title, view) {
+    const before = this.#dialog.open && this.#question;
+    const answer = await new Promise((resolve) => {
+      this.#dialog.addEventListener("close", () => resolve(null), { once: true });
+      this.ask(title, () => view(resolve));
+    });
+    if (answer && before) this.ask(before.title, before.view);
+    else if (answer) this.dismiss();
+    return answer;
   }
 
   dismiss() {

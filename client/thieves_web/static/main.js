@@ -4,7 +4,7 @@ import { App } from "./app.js";
 import { events } from "./pages/events.js";
 import { checkIn, daily, event, ownClock, pastRound, race } from "./pages/followed.js";
 import { home } from "./pages/home.js";
-import { invite, watch } from "./pages/invite.js";
+import { invite, watchRoute } from "./pages/invite.js";
 import { fetched } from "./pages/later.js";
 import { quickMatch } from "./pages/race.js";
 import { setup } from "./pages/setup.js";
@@ -41,7 +41,7 @@ new App([
   [/^\/new\/(bot|friend|challenge|quick|practice)$/, named(setup)],
   [/^\/quick\/([^/]+)\/?(.*)$/, named(quickMatch)],
   [/^\/race\/(.+)$/, named(race)],
-  [/^\/watch\/(.+)$/, named(watch)],
+  [/^\/watch\/(.+)$/, watchRoute],
   [/^\/event\/(.+)$/, named(event)],
   [/^\/enter\/(.+)$/, named(checkIn)],
   [/^\/events$/, named(events)],

@@ -32,12 +32,12 @@ export function keepWaiting(app) {
 /** It hears each message after the open page has. @param {App} app @param {Wire.Reply | null} reply */
 export function tidings(app, reply) {
   const { state } = app.client;
-  if (reply?.type === "welcome") {
+  if (reply?.type === "welcome") checkVersion(app);
+  if (reply?.type === "welcome" && reply.name) {
     app.client.submit({ type: "follow_news" }, () => {});
     const left = recall("waiting", { game: "", at: 0 });
     const game = state.latest.waiting?.game ?? (Date.now() - left.at < RELOAD_TAKES ? left.game : "");
     if (game) app.send({ type: "wait", game });
-    checkVersion(app);
   }
   // Away from its event, a notice comes as news.
   if (reply?.type === "notice" && app.page.followsRace) {

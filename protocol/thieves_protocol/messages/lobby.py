@@ -7,11 +7,11 @@ from .base import Part, Reply, Request
 from .club import Members
 from .events import Events
 from .lessons import Lesson
-from .race import Board, GameInfo, Phase, Place, Racer
+from .race import Board, GameInfo, Phase, Place, Racer, RaceView
 from .tables import Table
 from .windows import Turns
 
-ListName = Literal["live", "mine", "events", "turns", "members", "people"]
+ListName = Literal["live", "mine", "events", "turns", "members", "people", "featured"]
 
 
 class ListGames(Request, tag="list_games"):
@@ -115,6 +115,19 @@ class Races(Reply, tag="races"):
     more: bool = False  # whether the list was cut short
 
 
+class Featured(Part, frozen=True):
+    """The front page's race: the best public one that is live, or else a recent one, played again.
+
+    It comes whole, at most once a second. It is empty while I am racing in it.
+    """
+
+    words: str = ""  # for people: where the race stands, or that there is none
+    replay: bool = False  # if so, the race's instants mean nothing
+    race: RaceView | None = None  # without its game's `rules`
+    players: list[Racer] = []  # of one table, best first
+    boards: list[Board] = []  # the two leaders', by seat
+
+
 class FollowLists(Request, tag="follow_lists"):
     """Asks for Lists, now and whenever one changes. It leaves a race or an event that I follow alone."""
 
@@ -130,6 +143,7 @@ class Lists(Reply, tag="lists"):
     turns: Turns | None = None
     members: Members | None = None  # for the server's organisers
     people: People | None = None
+    featured: Featured | None = None
 
 
 class GetLeaderboard(Request, tag="get_leaderboard"):

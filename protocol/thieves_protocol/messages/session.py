@@ -83,10 +83,19 @@ class SignIn(Request, tag="sign_in"):
     device: str = ""  # a label for my list of devices, such as `Chrome on Android`
 
 
-class Welcome(Reply, tag="welcome"):
-    """I am signed in."""
+class LookIn(Request, tag="look_in"):
+    """In place of SignIn, for watching and reading with no name. Nothing is stored. Answered by Welcome.
 
-    name: str  # as the server spells it
+    Any request that needs a name is then refused as `sign-in`. To take one, connect again.
+    """
+
+    code: bytes = b""  # as in SignIn; it is needed again on each connection
+
+
+class Welcome(Reply, tag="welcome"):
+    """I am signed in, or looking in."""
+
+    name: str  # as the server spells it; empty after LookIn
     role: Role
     address: Address  # what this server's invites carry
     now: int  # an instant: the server's clock at this moment

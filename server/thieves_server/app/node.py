@@ -29,6 +29,7 @@ from ..service.accounts.accounts import Accounts
 from ..service.accounts.club_log import ClubLog
 from ..service.accounts.devices import Devices
 from ..service.accounts.invites import Invites
+from ..service.accounts.onlookers import Onlookers
 from ..service.accounts.profiles import Profiles
 from ..service.accounts.sanctions import Sanctions
 from ..service.accounts.server_key import ServerIdentity, ServerKey
@@ -52,6 +53,7 @@ from ..service.events.venue import Venues
 from ..service.exports.feeds import Feeds
 from ..service.health import Health
 from ..service.limits import Limits
+from ..service.lists.featured import FeaturedRace
 from ..service.lists.following import ListFollowers
 from ..service.lists.listings import Listings
 from ..service.lists.news import NewsFollowers
@@ -163,7 +165,8 @@ class Node:
         health = Health(store, self.scheduler, runtime.tasks)
 
         listings = Listings(store, clock, access, presence, races, events, windows, self.members)
-        lists = ListFollowers(store, runtime, presence, listings)
+        featured = FeaturedRace(store, runtime, access, presence, races)
+        lists = ListFollowers(store, runtime, presence, listings, featured)
         at_race = RaceHandlers(runtime, self.server, limits, races, rooms, sanctions, adviser, inboxes)
         at_event = EntrantHandlers(
             limits, invites, access, sanctions, races, events, entries, director, followers, venues
@@ -182,6 +185,7 @@ class Node:
                 self.server,
                 invites,
                 accounts,
+                Onlookers(runner, invites, access, shared),
                 devices,
                 access,
                 sanctions,

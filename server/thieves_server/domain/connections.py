@@ -10,6 +10,16 @@ from thieves_protocol.errors import Refusal, RefusalCode
 
 _CLIENT = slice(0, 6)
 _ATTEMPT = slice(6, 10)
+_NAMELESS = "nameless-"
+
+
+def nameless_id(address: str) -> str:
+    """Those who watch with no name count as one player for each address, and so share one name's limits."""
+    return _NAMELESS + address.encode().hex()
+
+
+def is_nameless(player: str) -> bool:
+    return player.startswith(_NAMELESS)
 
 
 def make_token(player: str, client: bytes, attempt: int, random: bytes) -> bytes:

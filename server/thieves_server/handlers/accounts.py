@@ -11,11 +11,12 @@ from ..service.accounts.access import Access
 from ..service.accounts.accounts import Accounts
 from ..service.accounts.devices import Devices
 from ..service.accounts.invites import Invites
+from ..service.accounts.onlookers import Onlookers
 from ..service.accounts.sanctions import Sanctions
 from ..service.accounts.server_key import ServerIdentity
 from ..service.club.letting_in import LettingIn
 from ..service.events.bans import EventBans
-from ..service.session import Session
+from ..service.session import Player, Session
 from ..store.base import Store
 from .registry import handles
 
@@ -26,6 +27,7 @@ class AccountHandlers:
     server: ServerIdentity
     invites: Invites
     accounts: Accounts
+    onlookers: Onlookers
     devices: Devices
     access: Access
     sanctions: Sanctions
@@ -43,9 +45,17 @@ class AccountHandlers:
     @handles(m.SignIn, "greeted", cost=5)
     async def sign_in(self, session: Session, request: m.SignIn) -> Reply:
         await self.accounts.sign_in(session, request)
-        player, server, access = session.player, self.server, self.access
         # Nobody's sign-in should wait for this write, or fail with it.
-        self.tasks.start(self.devices.note_use(player))
+        self.tasks.start(self.devices.note_use(session.player))
+        return self._welcome(session.player)
+
+    @handles(m.LookIn, "greeted", cost=5)
+    async def look_in(self, session: Session, request: m.LookIn) -> Reply:
+        await self.onlookers.admit(session, request.code)
+        return self._welcome(session.player)
+
+    def _welcome(self, player: Player) -> m.Welcome:
+        server, access = self.server, self.access
         return m.Welcome(
             player.name,
             player.role,

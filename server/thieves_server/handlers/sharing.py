@@ -13,7 +13,7 @@ from thieves_protocol.messages import devices, events, race, windows
 from thieves_protocol.messages.actions import Act, Created, CreateEvent
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.evenings import EditEvent
-from thieves_protocol.messages.session import Notice, Ping, Share, SignIn, Welcome
+from thieves_protocol.messages.session import LookIn, Notice, Ping, Share, SignIn, Welcome
 
 from ..domain.news import Tiding
 from ..eventlog.kinds import EVENT, RACE, WINDOW
@@ -168,7 +168,7 @@ class Sharing:
     async def _check_code(self, session: Session, request: Request) -> None:
         """To a visitor, an invite opens only a shared game or a name. Signing in has checks of its own."""
         visitor = session.player.visiting if session.signed_in else session.peer.shared
-        if visitor and (code := getattr(request, "code", b"")) and not isinstance(request, SignIn):
+        if visitor and (code := getattr(request, "code", b"")) and not isinstance(request, SignIn | LookIn):
             grant = await self._invites.look_up(code, session.peer.address)
             if grant.opens != "identity":
                 await self.games.following([grant.target])

@@ -7,6 +7,7 @@ from typing import TypeVar
 from thieves_protocol.errors import Refusal, RefusalCode, ThievesError
 from thieves_protocol.text import MAX_CHAT
 
+from ..domain.connections import is_nameless
 from ..domain.event.state import Event
 from ..domain.race.facts import Terms
 from ..runtime.config import Config
@@ -32,6 +33,7 @@ _UNITS_A_SECOND = 8
 _NAMES_WORTH_FOR_AN_ADDRESS = 10
 _CONNECTIONS_FOR_A_NAME = 200
 _SLOW_REQUESTS_FOR_A_NAME = 6
+_SLOW_REQUESTS_FOR_ONLOOKERS = 30  # at one address, where a roomful may open a link together
 _RETURNS_FOR_A_CONNECTION = 20
 _HOUR_SECONDS = 3600
 # An address's chat is counted in stored bytes, so that many short lines pass where long ones cannot.
@@ -130,10 +132,11 @@ class Limits:
     def count_sign_in(self, player: str) -> None:
         """Each connection that takes a seat adds a fact to a log, so their rate is limited too."""
         most = int(_CONNECTIONS_FOR_A_NAME * self._scale)
+        who = "those who watch from your address have" if is_nameless(player) else "your name has"
         if self._ledger.add(f"connections {player}", 0) >= most:
-            raise Refusal(RefusalCode.TOO_MANY, f"your name has {most} connections: close some first")
+            raise Refusal(RefusalCode.TOO_MANY, f"{who} {most} connections: close some first")
         if not self._sign_ins.take(player):
-            raise Refusal(RefusalCode.TOO_FAST, "your name is signing in too often: wait a moment")
+            raise Refusal(RefusalCode.TOO_FAST, f"{who} connected too often: wait a moment")
         self._ledger.add(f"connections {player}", 1)
 
     def count_sign_out(self, player: str) -> None:
@@ -150,7 +153,8 @@ class Limits:
         """It costs `units`, unless it is refused."""
         in_hand = self._ledger.add(key := f"slow {player.id}", 1)
         try:
-            if in_hand > _SLOW_REQUESTS_FOR_A_NAME * self._scale:
+            most = _SLOW_REQUESTS_FOR_A_NAME if player.name else _SLOW_REQUESTS_FOR_ONLOOKERS
+            if in_hand > most * self._scale:
                 raise Refusal(RefusalCode.BUSY, "the server is still working on what you asked before")
             self.spend(player, units)
             try:

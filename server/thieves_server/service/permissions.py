@@ -8,9 +8,9 @@ from collections.abc import Set
 from typing import Literal
 
 from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.messages import race
+from thieves_protocol.messages import evenings, events, exports, lessons, lobby, race, tables
 from thieves_protocol.messages.base import Request
-from thieves_protocol.messages.session import Role
+from thieves_protocol.messages.session import LookIn, Peek, Ping, Qr, Role, SignIn
 
 from ..domain.event.facts import Plan
 from ..domain.event.state import Event
@@ -27,9 +27,20 @@ Level = Literal["stranger", "greeted"] | Role
 _LEVELS: tuple[Level, ...] = ("stranger", "greeted", "guest", "watcher", "player", "organiser")
 RANKS = {level: rank for rank, level in enumerate(_LEVELS)}
 
+# All that an onlooker may send, as far as their role allows. None of these stores anything of theirs.
+_NEED_NO_NAME = {
+    *(Ping, Peek, LookIn, SignIn, Qr, race.Watch, race.Focus, race.Leave),
+    *(lobby.ListGames, lobby.ListRaces, lobby.FollowLists, lobby.GetLeaderboard, lobby.GetProfile),
+    *(lobby.GetReplay, lobby.Trace, lobby.Review, lessons.TryLesson),
+    *(events.ListEvents, events.FollowEvent, events.GetReport, events.GetEventLog),
+    *(tables.GetTables, tables.ShowTable, evenings.ListSeasons, evenings.GetSeason, exports.Export),
+}
+
 
 def check_request(session: Session, request: Request, needs: Level) -> None:
     if session.signed_in:
+        if not (session.player.name or type(request) in _NEED_NO_NAME):
+            raise Refusal(RefusalCode.SIGN_IN, "that needs a name, and you are watching without one")
         # A rematch is part of the game that a personal server's owner has shared.
         if not (session.player.visiting and type(request) is race.Rematch):
             check_role(session.player, needs)

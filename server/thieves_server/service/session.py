@@ -40,7 +40,7 @@ class Peer(Protocol):
 
 class Player(NamedTuple):
     id: str
-    name: str
+    name: str  # empty for an onlooker, who has no account
     role: Role
     address: str = ""
     device: bytes = b""  # the digest of the secret that it signed in with
@@ -49,6 +49,7 @@ class Player(NamedTuple):
     member: bool = False  # listed in the club, or one of the server's organisers
     visiting: bool = False  # came by a personal server's shared port, and is not its owner
     owner: bool = False  # of a personal server
+    door: bytes = b""  # for an onlooker: `AccessRecords.door` when they were let in
 
 
 class Visit(Protocol):
@@ -79,6 +80,7 @@ class Session:
         self.visit: Visit | None = None
         self.subscription: Subscription | None = None
         self.lists: Subscription | None = None
+        self.featured: Subscription | None = None
         self.news: Subscription | None = None
         self.waiting: Subscription | None = None  # for a quick match, while it does something else
         self.at_home = False  # whether it has queued or looked at who is online, and so shows there itself
@@ -132,7 +134,7 @@ class Session:
         self.closed = True
         self.subscribe(None)
         self.go_to(None)
-        for following in filter(None, (self.lists, self.news, self.waiting)):
+        for following in filter(None, (self.lists, self.featured, self.news, self.waiting)):
             following.stop()
         on_close, self.on_close = self.on_close, None
         if on_close:

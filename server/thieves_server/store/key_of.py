@@ -24,6 +24,7 @@ SHARED = "shared/"  # + race, window or event: SharedGame
 LIVE = "live/"  # + race: its Setup, until it is settled
 PUBLIC = "public/"
 PUBLIC_STARTED = "public-started/"
+PUBLIC_PAST = "public-past/"
 POOL = "pool/"
 ARCHIVE = "archive/"
 LIVE_EVENTS = "live-event/"
@@ -76,6 +77,11 @@ def seat(player: str, race: str = "") -> str:
 def public(date: int, race: str, started: bool = False) -> str:
     """The ID of a live public race; newest first."""
     return f"{PUBLIC_STARTED if started else PUBLIC}{_newest_first(date)}/{race}"
+
+
+def past_public(ended: int, race: str) -> str:
+    """int: the moves made in a public race that the front page may play again. Newest first."""
+    return f"{PUBLIC_PAST}{_newest_first(ended)}/{race}"
 
 
 def live_event(organiser: str, event: str = "") -> str:

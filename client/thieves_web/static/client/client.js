@@ -21,12 +21,17 @@ let attempts = 0;
 /** @typedef {(outcome: Wire.Reply | Refusal) => void} Settle */
 /** @typedef {{request: Wire.Request, settle: Settle, sent?: boolean}} Asked */
 
+export const serverUrl = () => `${location.origin.replace("http", "ws")}/`;
+
 export class Client {
   state = new State();
   /** @type {Wire.Welcome | null} */
   welcome = null;
   /** Why the link is closed for good. @type {Refusal | null} */
   error = null;
+  /** Asked when a request needs a name and I have none. It gives one that has signed in, or null.
+   * @type {() => Promise<Identity | null>} */
+  askName = async () => null;
   /** @type {Map<number, Asked>} */
   #asked = new Map();
   /** @type {Wire.Request | null} */
@@ -41,7 +46,7 @@ export class Client {
 
   /**
    * @param {string} url
-   * @param {Identity | null} identity without one, it can only peek at codes
+   * @param {Partial<Identity> | null} identity with no name it only watches, and with null it only peeks at codes
    * @param {(reply: Wire.Reply | null) => void} listener hears each message, and null when the link changes
    */
   constructor(url, identity, listener) {
@@ -127,13 +132,16 @@ export class Client {
   #greet() {
     this.socket.send({ type: "hello", id: HELLO_ID, version: VERSION });
     if (!this.#identity) return;
-    // A code may be good for one use, so it is shown only until it has let me in.
-    const code = this.welcome ? undefined : this.#identity.code;
+    const { name, secret, code, device } = this.#identity;
+    if (!name || !secret) return this.socket.send({ type: "look_in", id: SIGN_IN_ID, code });
     this.socket.send({
       type: "sign_in",
       id: SIGN_IN_ID,
-      ...this.#identity,
-      code,
+      name,
+      secret,
+      device,
+      // A code may be good for one use, so it is shown only until it has let me in.
+      code: this.welcome ? undefined : code,
       client: RUN,
       attempt: ++attempts,
     });
@@ -210,6 +218,7 @@ export class Client {
     if (reply.type === "refused") {
       const refusal = new Refusal(reply.code, reply.reason, reply);
       if (reply.final) return this.close(refusal);
+      if (asked && reply.code === "sign-in") return void this.#sendWithName(asked, refusal);
       if (asked) this.#settle(asked, refusal);
       if (asked?.request.type === "play") this.#drop("play");
       return this.#listener(reply);
@@ -224,6 +233,19 @@ export class Client {
     if (asked && FOLLOWS.includes(asked.request.type) && !aside) this.#following = asked.request;
     if (asked) this.#settle(asked, reply);
     if (fresh) this.#listener(reply);
+  }
+
+  /** A new connection under my name returns to where this one is, and then sends the request.
+   * @param {Asked} asked @param {Refusal} refusal */
+  async #sendWithName(asked, refusal) {
+    this.#asked.delete(Number(asked.request.id));
+    const identity = await this.askName();
+    if (!identity) return asked.settle(refusal);
+    if (!this.#identity?.name && !this.error) {
+      this.#identity = identity;
+      this.socket.redial(0);
+    }
+    this.submit(asked.request, asked.settle);
   }
 
   /** @param {Asked} asked */

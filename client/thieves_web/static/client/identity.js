@@ -49,13 +49,6 @@ export function forgetName(name) {
   if (name === usualName()) remember("name", "");
 }
 
-/** A name for a display, or for a look at a replay, which nobody should have to type. */
-export function standIn() {
-  const name = recall("stand-in", "") || `Viewer ${toHex(randomBytes(4))}`;
-  remember("stand-in", name);
-  return name;
-}
-
 /** @param {string} agent */
 function deviceLabel(agent) {
   /** @param {Record<string, RegExp>} signs */

@@ -6,6 +6,7 @@ import { frame } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
 import { actions, entry, entryList, linkButton } from "../parts/widgets.js";
 import { eventEntry } from "./events.js";
+import { featuredRace } from "./featured.js";
 import { fetched } from "./later.js";
 import { waitingList, whoIsHere } from "./people.js";
 import { WAYS } from "./setup.js";
@@ -24,6 +25,7 @@ export function home(app) {
   const lists = {};
   /** @type {() => Child} */
   let guide = () => null;
+  const featured = featuredRace(app);
   return {
     async start() {
       if (role !== "organiser") return;
@@ -31,7 +33,10 @@ export function home(app) {
         (await app.attempt(fetched(app, import("./organise/guide.js")).then((it) => it.guide(app)))) ?? guide;
       app.redraw();
     },
-    lists: role === "guest" ? ["mine", "events", "turns"] : ["mine", "events", "turns", "live", "people"],
+    lists:
+      role === "guest"
+        ? ["mine", "events", "turns"]
+        : ["mine", "events", "turns", "live", "people", "featured"],
     hear: (reply) =>
       reply?.type === "lists" &&
       Object.assign(lists, Object.fromEntries(Object.entries(reply).filter(([, it]) => it))),
@@ -75,6 +80,7 @@ export function home(app) {
           ),
         people && due && whoIsHere(app, people, due.hidden),
         entryList("Waiting for others", due?.turns.filter((it) => !wantsMe(it)).map(turnEntry)),
+        lists.featured?.race && featured(lists.featured, client),
         entryList(
           "Being played now",
           others?.map((it) => raceEntry(it, "watch", "Watch")),

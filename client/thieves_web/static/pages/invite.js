@@ -1,6 +1,6 @@
 /** Opening a link: it shows what it opens, and one action accepts it. */
 
-import { forgetName, identityFor, nameKey, standIn, usualName } from "../client/identity.js";
+import { forgetName, nameKey, usualName } from "../client/identity.js";
 import { sentence } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame } from "../parts/frame.js";
@@ -9,7 +9,7 @@ import { asRefusal, Refusal } from "../protocol/errors.js";
 import { codeOf } from "../protocol/invites.js";
 import { enter, followed } from "./followed.js";
 import { fetched } from "./later.js";
-import { hero, namePage, needsAnotherName, signIn } from "./welcome.js";
+import { hero, lookIn, named, namePage, needsAnotherName, signIn } from "./welcome.js";
 
 /** @import {App, Page} from "../app.js" */
 
@@ -57,6 +57,11 @@ export async function invite(app, fragment) {
     else if (opens.endsWith("watch")) app.go(`/watch/${fragment}`, { replace: true });
     else await app.open(() => enter(app, { type: "join", code }));
   }
+  /** @returns {Page} */
+  function arriving() {
+    arrive();
+    return { view: () => null };
+  }
   const [untitled, detail, verb] = names.length
     ? MEMBER
     : challenge && opens === "race"
@@ -69,6 +74,7 @@ export async function invite(app, fragment) {
   // A member who has been renamed is still the one that their invite is for.
   const known = names.some((it) => nameKey(it) === nameKey(usualName()));
   const mine = opens === "identity" && !known ? name : usualName();
+  if (!mine && opens.endsWith("watch")) return arriving();
   if (!mine) return askName(undefined);
 
   /** @returns {Promise<Page>} */
@@ -79,8 +85,7 @@ export async function invite(app, fragment) {
     const refusal = await signIn(app, mine, code).catch(asRefusal);
     if (refusal && needsAnotherName(refusal)) return askName(refusal);
     if (refusal) throw refusal;
-    arrive();
-    return { view: () => null };
+    return arriving();
   }
   // A member's link, which alone has `names`, comes by mail. A mail scanner may run this page, and must not
   // use the link up, so a new browser is asked first.
@@ -98,7 +103,7 @@ export async function invite(app, fragment) {
 /** @param {App} app @param {Wire.Invitation} invitation @param {string} fragment @param {() => Page} askName */
 function noSeat(app, { title, refusal, reason }, fragment, askName) {
   async function look() {
-    await signInToLook(app, codeOf(fragment));
+    await (usualName() ? signIn(app, usualName(), codeOf(fragment)) : lookIn(app, codeOf(fragment)));
     return watch(app, fragment);
   }
   const held = refusal !== "cancelled";
@@ -111,14 +116,19 @@ function noSeat(app, { title, refusal, reason }, fragment, askName) {
   return { view: () => frame(app, hero(title, sentence(reason)), choices) };
 }
 
-/** @param {App} app @param {Uint8Array} code */
-const signInToLook = (app, code) =>
-  usualName() ? signIn(app, usualName(), code) : app.connect(identityFor(standIn(), code));
+/** @param {string} what a public race's ID, or an invite @returns {{race?: string, code?: Uint8Array}} */
+const target = (what) => (/^\w{12}$/.test(what) ? { race: what } : { code: codeOf(what) });
 
-/** @param {App} app @param {string} what a public race's ID, or an invite */
-export async function watch(app, what) {
-  const request = /^\w{12}$/.test(what) ? { race: what } : { code: codeOf(what) };
-  const answer = await app.client.ask({ type: "watch", ...request }).catch(asRefusal);
+/** A newcomer watches with no name. @param {App} app @param {string} what */
+export async function watchRoute(app, what) {
+  if (usualName()) return named(watch)(app, what);
+  await lookIn(app, target(what).code);
+  return watch(app, what);
+}
+
+/** @param {App} app @param {string} what */
+async function watch(app, what) {
+  const answer = await app.client.ask({ type: "watch", ...target(what) }).catch(asRefusal);
   if (!(answer instanceof Refusal)) return followed(app);
   if (answer.code !== "own-race") throw answer;
   const choices = h(
@@ -150,15 +160,12 @@ async function peek(app, code) {
   }
 }
 
-/** A display has nobody to type a name. Under a stand-in it also takes nothing from a racer in the next tab.
+/** A display has nobody to type a name. Without one it also takes nothing from a racer in the next tab.
  * @param {App} app @param {Uint8Array} code @param {boolean} withoutBoards */
 async function watchUnattended(app, code, withoutBoards) {
-  /** @param {string} name */
-  async function watchAs(name) {
-    await app.connect(identityFor(name, code));
-    await app.client.ask({ type: withoutBoards ? "follow_event" : "watch", code });
-  }
-  const refusal = await watchAs(standIn()).catch(asRefusal);
-  if (refusal && !usualName()) throw refusal;
-  if (refusal) await watchAs(usualName());
+  const follow = () => app.client.ask({ type: withoutBoards ? "follow_event" : "watch", code });
+  const refusal = await lookIn(app, code).then(follow).catch(asRefusal);
+  if (!(refusal instanceof Refusal)) return;
+  if (!usualName()) throw refusal;
+  await signIn(app, usualName(), code).then(follow);
 }

@@ -37,7 +37,7 @@ export async function open(app, id) {
     return loaded;
   }
 
-  const mayRetry = usualName() !== "" && app.mayPlay;
+  const mayRetry = app.mayPlay;
   const views = [new BoardView(), new BoardView()];
   const playback = new Playback(
     await load(records.find((it) => it.player === usualName()) ?? records[0]),

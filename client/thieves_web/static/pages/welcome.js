@@ -1,7 +1,8 @@
 /** Signing in, and asking a newcomer for a name. */
 
 import { cardArt } from "../board/art.js";
-import { identityFor, keepName, standIn, usualName } from "../client/identity.js";
+import { Client, serverUrl } from "../client/client.js";
+import { identityFor, keepName, usualName } from "../client/identity.js";
 import { isLasting } from "../client/storage.js";
 import { h, submitted } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
@@ -9,6 +10,7 @@ import { field } from "../parts/widgets.js";
 import { parseCard } from "../protocol/cards.js";
 import { asRefusal, Refusal } from "../protocol/errors.js";
 import { MAX_NAME } from "../protocol/generated.js";
+import { featuredRace } from "./featured.js";
 import { advised, askInButton } from "./trouble.js";
 
 /** @import {App, Opener, Page} from "../app.js" */
@@ -56,25 +58,79 @@ export const named =
   (open) =>
   async (app, ...groups) => {
     const name = usualName();
-    const ask = (/** @type {Refusal | undefined} */ refusal) =>
-      namePage(app, { title: "Race at solitaire", detail: PITCH, verb: "Play", refusal }, () => app.route());
-    if (!name) return ask(undefined);
+    if (!name) return frontPage(app);
     if (!app.connected || app.client.welcome?.name !== name) {
       const refusal = await signIn(app, name).catch(asRefusal);
-      if (refusal && needsAnotherName(refusal)) return ask(refusal);
+      if (refusal && needsAnotherName(refusal)) return frontPage(app, refusal);
       if (refusal) throw refusal;
     }
     return open(app, ...groups);
   };
 
-/** For a page that only shows something: a newcomer sees it under a stand-in. @param {Opener} open @returns {Opener} */
+/** Connects with no name, to watch. One is asked for when a request needs it.
+ * @param {App} app @param {Uint8Array} [code] the invite in hand */
+export async function lookIn(app, code) {
+  await app.connect({ code });
+  /** A connection of its own tries the name, so that a refusal leaves me watching. @param {string} name */
+  async function claim(name) {
+    const identity = identityFor(name, code);
+    const client = new Client(serverUrl(), identity, () => {});
+    await client.ask({ type: "ping" }).finally(() => client.close());
+    keepName(client.welcome?.name ?? name, identity);
+    return identity;
+  }
+  app.client.askName = async () => {
+    // Another tab may have been given one meanwhile.
+    const known = usualName() && (await claim(usualName()).catch(() => null));
+    const form = nameForm(app, { verb: "Go on" }, claim);
+    return known || app.interrupt("That needs a name", (answer) => form(".stack", answer));
+  };
+}
+
+/** For a page that only shows something: a newcomer sees it with no name. @param {Opener} open @returns {Opener} */
 export const anyone =
   (open) =>
   async (app, ...groups) => {
     if (usualName()) return named(open)(app, ...groups);
-    if (!app.connected || !app.client.welcome) await app.connect(identityFor(standIn()));
+    if (!app.connected || !app.client.welcome) await lookIn(app);
     return open(app, ...groups);
   };
+
+/** The name field, beside a race. That has its own connection, which a private server refuses unseen.
+ * @param {App} app @param {Refusal} [refusal] @returns {Page} */
+function frontPage(app, refusal) {
+  const form = nameForm(app, { verb: "Play", refusal }, (name) => signIn(app, name));
+  const featured = featuredRace(app);
+  /** @type {Client | undefined} */
+  let client;
+  const shown = () => (client?.error ? null : client?.state.latest.lists?.featured);
+  /** @type {Page} */
+  const page = {
+    start() {
+      client = new Client(serverUrl(), {}, (reply) => {
+        if (reply?.type === "welcome")
+          client?.submit({ type: "follow_lists", lists: ["featured"] }, () => {});
+        else if (reply?.type !== "pong") app.redraw();
+      });
+    },
+    close: () => client?.close(),
+    view: () =>
+      frame(
+        app,
+        h(
+          ".front",
+          { class: shown()?.race && "watchable" },
+          h(
+            ".stack",
+            hero("Race at solitaire", PITCH),
+            form(".panel.narrow", () => app.page === page && app.route()),
+          ),
+          client && featured(shown(), client),
+        ),
+      ),
+  };
+  return page;
+}
 
 /**
  * @param {App} app
@@ -82,19 +138,39 @@ export const anyone =
  * @param {() => void} then
  * @returns {Page}
  */
-export function namePage(app, { title, detail, verb, name, code, refusal }, then) {
+export function namePage(app, terms, then) {
+  const form = nameForm(app, terms, (name) => signIn(app, name, terms.code));
+  /** @type {Page} */
+  const page = {
+    view: () =>
+      frame(
+        app,
+        hero(terms.title, terms.detail),
+        form(".panel.narrow", () => app.page === page && then()),
+      ),
+  };
+  return page;
+}
+
+/** Returns what draws it, which is given the form's classes and what to do with the outcome of `claim`.
+ * @template T @param {App} app @param {{verb: string, name?: string, refusal?: Refusal}} terms
+ * @param {(name: string) => Promise<T>} claim rejects with a Refusal */
+function nameForm(app, { verb, name, refusal }, claim) {
   let problem = refusal;
   let busy = false;
-  let open = true;
   let tried = refusal?.fields.name ?? usualName();
-  const enter = submitted(async (fields) => {
-    if (busy) return;
-    busy = true;
-    tried = fields.name;
-    problem = (await signIn(app, fields.name, code).catch(asRefusal)) ?? undefined;
-    busy = false;
-    if (!problem && open) then();
-  });
+  /** @param {(outcome: T) => unknown} then */
+  const enter = (then) =>
+    submitted(async (fields) => {
+      if (busy) return;
+      busy = true;
+      tried = fields.name;
+      const outcome = await claim(fields.name).catch(asRefusal);
+      busy = false;
+      problem = outcome instanceof Refusal ? outcome : undefined;
+      if (!(outcome instanceof Refusal)) then(outcome);
+      app.redraw();
+    });
   const input = h("input", {
     name: "name",
     value: name,
@@ -104,23 +180,15 @@ export function namePage(app, { title, detail, verb, name, code, refusal }, then
     autocomplete: "nickname",
     enterkeyhint: "go",
   });
-  return {
-    close() {
-      open = false;
-    },
-    view: () =>
-      frame(
-        app,
-        hero(title, detail),
-        h(
-          "form.panel.narrow",
-          { onsubmit: enter },
-          field("Name", input),
-          problem && h("p.warning", { role: "alert" }, advised(problem)),
-          h("button.button.primary", busy ? "One moment…" : verb),
-          problem && askInButton(app, problem, tried),
-          storageWord() || h("p.faint", "There is no sign-up: this browser remembers you."),
-        ),
-      ),
-  };
+  /** @param {string} classes @param {(outcome: T) => unknown} then */
+  return (classes, then) =>
+    h(
+      `form${classes}`,
+      { onsubmit: enter(then) },
+      field("Name", input),
+      problem && h("p.warning", { role: "alert" }, advised(problem)),
+      h("button.button.primary", busy ? "One moment…" : verb),
+      problem && askInButton(app, problem, tried),
+      storageWord() || h("p.faint", "There is no sign-up: this browser remembers you."),
+    );
 }

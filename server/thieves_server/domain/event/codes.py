@@ -8,6 +8,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from ..connections import is_nameless
 from . import facts as f
 from .state import Event
 
@@ -17,6 +18,8 @@ _MOST_NOTED = 4096
 
 def note(event: Event, player: str, code: bytes, new_watch: bytes = b"") -> f.CodesNoted | None:
     """For someone who has `code`. They are given `new_watch` if they have no watch code to pass on."""
+    if is_nameless(player):
+        return None
     code = code if code not in event.held.get(player, ()) and event.has_code(code) else b""
     takes_part = code == event.plan.organise or event.entrant_of(player) is not None
     if event.archived or not (code or new_watch) or (len(event.held) >= _MOST_NOTED and not takes_part):
@@ -27,7 +30,8 @@ def note(event: Event, player: str, code: bytes, new_watch: bytes = b"") -> f.Co
 def watch_code(event: Event, player: str, in_hand: bytes) -> bytes:
     """The one to show. Whoever came with a watch code gets no other, which would outlast that one."""
     is_watch = in_hand == event.plan.watch or in_hand in event.own_watch.values()
-    return in_hand if is_watch else event.own_watch.get(player, b"")
+    own = event.plan.watch if is_nameless(player) else event.own_watch.get(player, b"")
+    return in_hand if is_watch else own
 
 
 def leavers(event: Event, shut_out: Collection[str], removed: Collection[str]) -> set[str]:

@@ -31,6 +31,8 @@ class AccessRecords:
         self.codes = stored.decode(invites, dict[Role, bytes]) if invites else {}
         self._organiser_invite = stored.digest(self.codes.get("organiser", b""))
         self.private = private is not None
+        # It changes whenever an invite may have stopped admitting to a private server.
+        self.door = stored.digest((sanctions or b"") + (invites or b"")) if self.private else b""
         self.club = stored.decode(club, str) if club else ""
 
     def sanction(self, player: str) -> Sanction:
@@ -160,7 +162,11 @@ class Access:
 
 def _judge(session: Session, account: Account | None, records: AccessRecords) -> None:
     player, sanction = session.player, records.sanction(session.player.id)
-    if account is None:
+    if not player.name:
+        # There is no account to judge by, so an onlooker must show the invite again.
+        if records.door not in (b"", player.door):
+            session.drop("invites changed")
+    elif account is None:
         session.drop("store lost an account")
     elif refusal := records.shut_out(player.id):
         session.dismiss(refusal.code, refusal.reason)

@@ -15,7 +15,7 @@ from ...runtime import logging
 from ...runtime.context import Runtime
 from ...store import key_of, stored
 from ...store.base import Store
-from ...store.stored import Account, Grant, Key
+from ...store.stored import Account, Key
 from ...store.transaction import Transaction, update
 from ..limits import Limits
 from ..session import Player, Session
@@ -73,7 +73,7 @@ class Accounts:
         visiting = outside and account.role in (None, "guest")
         account = await self._admit_locally(claim, holder, proof, account, visiting)
         if self.access.private and account.role is None:
-            raise claims.explained(await self._no_entry(claim.grant), claim, holder, proof, records)
+            raise claims.explained(await self.invites.no_entry(claim.grant), claim, holder, proof, records)
         if refusal := claims.objection(claim, holder, proof, records):
             raise claims.explained(refusal, claim, holder, proof, records)
         if holder.account is None:
@@ -126,14 +126,6 @@ class Accounts:
             holder.id if proof.account else "", account, claim.grant, claim.code
         )
         return replace(account, role=account.role if holder.account else "guest", guest_of=games)
-
-    async def _no_entry(self, grant: Grant | None) -> Refusal:
-        advice = "ask whoever runs it for an invite or, if you have a name here, ask to be let in"
-        if grant and grant.opens.startswith(("event", "server")):
-            advice = "that invite admits nobody new, so ask for a new one"
-        elif grant and grant.opens.startswith("race") and (host := (await self.invites.describe(grant)).host):
-            advice = f"ask {host} for an invite to the server itself"
-        return Refusal(RefusalCode.PRIVATE, f"this server is private: {advice}")
 
     async def _save(self, change: Transaction, holder: Holder, proof: Proof, account: Account) -> None:
         """A name that was kept for a member is theirs from their first sign-in."""

@@ -84,6 +84,14 @@ class Invites:
             )
         return Refusal(RefusalCode.BAD_INVITE, f"that invite is {account.name}'s, and {problem}")
 
+    async def no_entry(self, grant: Grant | None) -> Refusal:
+        advice = "ask whoever runs it for an invite or, if you have a name here, ask to be let in"
+        if grant and grant.opens.startswith(("event", "server")):
+            advice = "that invite admits nobody new, so ask for a new one"
+        elif grant and grant.opens.startswith("race") and (host := (await self.describe(grant)).host):
+            advice = f"ask {host} for an invite to the server itself"
+        return Refusal(RefusalCode.PRIVATE, f"this server is private: {advice}")
+
     async def _account_of(self, grant: Grant) -> stored.Account:
         if account := await stored.fetch(self._store, key_of.account(grant.target), stored.Account):
             return account

@@ -19,6 +19,7 @@ from ..live.audience import Audience, Follower
 from ..live.delivery import Frames
 from ..live.presence import Presence
 from ..session import Player, Session
+from .featured import FeaturedRace
 from .listings import Club, Listings
 
 _REST_SECONDS, _REST_SECONDS_EACH = 0.25, 0.01
@@ -27,7 +28,12 @@ _LIVE_SECONDS = 2
 # The day turns, and word from another node can be lost. In a crowd, that is looked for less often.
 _LONGEST_SECONDS, _LONGEST_SECONDS_EACH = 60, 0.03
 
-_NEEDS: dict[m.ListName, permissions.Level] = {"live": "watcher", "people": "player", "members": "organiser"}
+_NEEDS: dict[m.ListName, permissions.Level] = {
+    "live": "watcher",
+    "featured": "watcher",
+    "people": "player",
+    "members": "organiser",
+}
 
 # The public races and the people are the same for everybody, and so have no player.
 _Key = tuple[m.ListName, Player | None]
@@ -142,7 +148,10 @@ class _Readers(Audience[_Reader]):
 
 
 class ListFollowers:
-    def __init__(self, store: Store, runtime: Runtime, presence: Presence, listings: Listings) -> None:
+    def __init__(
+        self, store: Store, runtime: Runtime, presence: Presence, listings: Listings, featured: FeaturedRace
+    ) -> None:
+        self._featured = featured
         self._new_readers = partial(_Readers, runtime, listings)
         self._readers: _Readers | None = None
         store.on_change.append(lambda keys: presence.spread(set(filter(None, map(key_of.topic, keys)))))
@@ -153,9 +162,12 @@ class ListFollowers:
         for name in set(names) - {"people"}:
             permissions.check_role(session.player, _NEEDS.get(name, "guest"))
         session.at_home |= "people" in names and session.player.role in ("player", "organiser")
-        if session.lists:
-            session.lists.stop()
-            session.lists = None
+        for following in filter(None, (session.lists, session.featured)):
+            following.stop()
+        session.lists = session.featured = None
+        if "featured" in names and not session.closed:
+            await self._featured.follow(session)
+        names = [it for it in names if it != "featured"]
         if not names or session.closed:
             return
         if not (self._readers and self._readers.followers):

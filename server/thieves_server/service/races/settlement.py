@@ -6,7 +6,7 @@ from thieves_protocol.messages.windows import LONGEST_WINDOW
 from thieves_protocol.times import SECOND
 
 from ...domain.careers import Career, add_race
-from ...domain.race import ranking
+from ...domain.race import featuring, ranking
 from ...domain.race.options import MOST_SEATS
 from ...domain.race.policy import is_public
 from ...domain.race.state import Race
@@ -35,7 +35,11 @@ async def settle(store: Store, race: Race, date: int) -> Settlement:
             settlement = _count(race, careers, records.changes)
         records.put(key, settlement)
         kept_from = date + LONGEST_WINDOW // SECOND * race.policy.shares_deal
-        records.put(key_of.archive(kept_from, race.id), _expiring_keys(race))
+        expiring = _expiring_keys(race)
+        if featuring.may_rerun(race):
+            expiring.append(key_of.past_public(race.stopped_at, race.id))
+            records.put(expiring[-1], sum(seat.step for seat in race.seats))
+        records.put(key_of.archive(kept_from, race.id), expiring)
         return settlement
 
     return await update(store, settle_once)

@@ -11,8 +11,8 @@ from tests.support.cluster import simulated, start_racing
 from tests.unit.server.service.club.test_members import refusal
 from tests.unit.server.service.events.club import call, to_start
 from thieves_protocol.address import Address
-from thieves_protocol.messages import devices, events, race, windows
-from thieves_protocol.messages.session import Peek, Share, Shared, SignIn
+from thieves_protocol.messages import devices, events, lobby, race, windows
+from thieves_protocol.messages.session import LookIn, Peek, Share, Shared, SignIn
 from thieves_protocol.times import DAY, MINUTE
 from thieves_server.service.accounts import names
 from thieves_server.store import key_of, stored
@@ -48,6 +48,22 @@ async def visitor(cluster, name, code=b"", secret=bytes(32)):
     peer.shared = True
     peer.welcome = await peer.ask(SignIn(name, secret, code))
     return peer
+
+
+@simulated
+async def test_the_shared_port_shows_an_onlooker_only_the_game_of_their_invite(cluster):
+    unshared, _ = await cluster.racing("Cy", "Di", public=True)
+    ana = await sharer(cluster)
+    await ana.ask(race.OpenRace(race.Options(public=True)))
+    viewer = await cluster.greeted()
+    viewer.shared = True
+    for code in (b"", bytes(8), unshared.state.race.watch):
+        assert await viewer.refused(LookIn(code)) == "private"
+    await viewer.ask(LookIn(ana.state.race.watch))
+    await viewer.ask(race.Watch(ana.state.race.watch))
+    assert await viewer.refused(race.Watch(unshared.state.race.watch)) == "private"
+    for request in (lobby.FollowLists(["featured"]), lobby.ListRaces(), lobby.GetProfile("Ana")):
+        assert await viewer.refused(request) == "not-allowed"
 
 
 @simulated

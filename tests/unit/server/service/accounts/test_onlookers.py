@@ -1,0 +1,131 @@
+import asyncio
+
+import pytest
+
+from tests.support.cluster import simulated
+from thieves_protocol.errors import Refusal
+from thieves_protocol.messages import events, lobby, race
+from thieves_protocol.messages.session import LookIn
+from thieves_protocol.records import spell_record
+
+
+def stored(cluster):
+    return cluster.memory.records | {"clock": b""}
+
+
+@simulated
+async def test_watching_a_race_and_its_replay_stores_nothing(cluster):
+    ana, bo = await cluster.racing("Ana", "Bo", deal="1")
+    await ana.score()
+    await asyncio.sleep(5)
+    before = stored(cluster)
+    viewer = await cluster.onlooker()
+    assert viewer.welcome.name == ""
+    assert await viewer.refused(race.Watch(race=ana.state.race.race)) == "private"
+    await viewer.ask(race.Watch(ana.state.race.watch))
+    assert len(viewer.state.boards) == 2
+    await asyncio.sleep(30)
+    assert not viewer.closed
+    assert stored(cluster) == before
+
+    for peer in (ana, bo):
+        await peer.ask(race.Done())
+    await viewer.until(lambda state: state.result)
+    await asyncio.sleep(5)
+    before = stored(cluster)
+    record = (await viewer.ask(lobby.GetReplay(ana.state.race.race))).records[0]
+    assert (await viewer.ask(lobby.Trace(spell_record(record)))).boards[-1].home == 1
+    assert stored(cluster) == before
+
+
+@pytest.mark.parametrize("private", [False, True])
+@pytest.mark.parametrize("invite", ["watch", "join"])
+@simulated
+async def test_following_an_event_adds_nothing_to_its_log(cluster, private, invite):
+    node = await cluster.start(private=private)
+    codes = (await node.invites.server_codes())[0] if private else {"player": b""}
+    olga = await cluster.connect("Olga", code=codes["player"])
+    await cluster.event(olga, "Ana", "Bo")
+    await asyncio.sleep(5)
+    log, code = await node.events.find(olga.state.event.event), getattr(olga.state.event, invite)
+    before = log.state, stored(cluster)
+    wall = await cluster.onlooker(code)
+    await wall.ask(events.FollowEvent(code=code))
+    assert (log.state, stored(cluster)) == before
+    assert not wall.state.event.organise
+    await (await cluster.onlooker(wall.state.event.watch)).ask(race.Watch(wall.state.event.watch))
+
+
+@simulated
+async def test_whatever_would_need_an_account_asks_for_a_name(cluster):
+    ana, _ = await cluster.racing("Ana", "Bo")
+    viewer = await cluster.onlooker()
+    await viewer.ask(race.Watch(ana.state.race.watch))
+    for request in (race.Say("hi"), race.OpenRace(), race.Join(ana.state.race.join), lobby.Hide()):
+        assert await viewer.refused(request) == "sign-in"
+    await viewer.ask(lobby.FollowLists(["people"]))
+    assert not any(it.people for it in viewer.all(lobby.Lists))
+
+
+@simulated
+async def test_a_private_server_opens_only_what_the_invite_does(cluster):
+    node = await cluster.start(private=True)
+    codes, _ = await node.invites.server_codes()
+    olga = await cluster.connect("Olga", code=codes["player"])
+    await olga.ask(race.OpenRace(race.Options(public=True)))
+    for code in (b"", olga.state.race.watch):
+        assert await (await cluster.greeted()).refused(LookIn(code)) == "private"
+    public = olga.state.race.race
+    await cluster.event(olga)
+    guest = await cluster.onlooker(olga.state.event.watch)
+    for request in (lobby.FollowLists(["featured"]), lobby.ListRaces(), race.Watch(race=public)):
+        assert await guest.refused(request) == "not-allowed"
+    assert (await cluster.onlooker(codes["organiser"])).welcome.role == "watcher"
+
+
+@simulated
+async def test_an_onlooker_is_cut_off_when_the_server_closes_or_the_invite_is_replaced(cluster):
+    viewer = await cluster.onlooker()
+    node = await cluster.start(private=True)
+    await viewer.until(lambda _: viewer.closed)
+    codes, _ = await node.invites.server_codes()
+    viewer = await cluster.onlooker(codes["watcher"])
+    await cluster.connect("Ana", code=codes["player"])
+    await asyncio.sleep(3)
+    assert not viewer.closed
+    await node.invites.server_codes(rotate=("watcher",))
+    await viewer.until(lambda _: viewer.closed)
+    assert await (await cluster.greeted()).refused(LookIn(codes["watcher"])) == "bad-invite"
+
+
+@simulated
+async def test_a_private_events_wall_can_return_to_the_podium_that_evening(cluster):
+    codes, _ = await (await cluster.start(private=True)).invites.server_codes()
+    olga = await cluster.connect("Olga", code=codes["player"])
+    await cluster.event(olga, "Ana", "Bo")
+    await olga.organise("finish")
+    await cluster.onlooker(olga.state.event.watch)
+    await cluster.skip(13 * 3_600_000)
+    assert await (await cluster.greeted()).refused(LookIn(olga.state.event.watch)) == "private"
+
+
+@simulated
+async def test_onlookers_are_limited_by_address_and_leave_room_for_its_players(cluster):
+    crowd = [await cluster.onlooker(address="10.0.0.1") for _ in range(200)]
+    with pytest.raises(Refusal, match="watch from your address"):
+        await cluster.onlooker(address="10.0.0.1")
+    await cluster.onlooker(address="10.0.0.2")
+    await cluster.connect("Ana", address="10.0.0.1")
+    crowd[0].cut()
+    await asyncio.sleep(1)
+    await cluster.onlooker(address="10.0.0.1")
+
+
+@simulated
+async def test_a_new_connection_brings_no_new_allowance_for_reviews(cluster):
+    node = await cluster.start()
+    await cluster.onlooker(address="10.0.0.1")
+    node.limits.spend(next(iter(node.sessions)).player, 12_000)
+    review = lobby.Review('{"game": "forty-thieves", "number": "1", "moves": []}')
+    assert await (await cluster.onlooker(address="10.0.0.1")).refused(review) == "too-many"
+    await (await cluster.connect("Ana", address="10.0.0.1")).ask(race.OpenRace())

@@ -112,7 +112,9 @@ def watch(common: CommonOptions, invite: tuple[str, ...], standings: bool) -> No
         elif common.json:
             races = await client.ask(ListRaces(), Races)
             emit({"type": "races", "races": list(map(_listed, races.races)), "more": races.more})
-            await client.send(FollowLists(["featured"]))
+            await client.send(featured := FollowLists(["featured"]))
+            # A new connection follows no list.
+            client.listen(lambda reply: reply is None and client.state.link == "ok" and client.send(featured))
 
     def screen(shell: Shell) -> Screen:
         opens = client.invitation.opens if client.invitation else "server"

@@ -27,7 +27,7 @@ from .connector import Connector
 from .dial import RETRYABLE, Connection, Unreachable
 
 # Called with each message, after the state has taken it in, and with None when only the link has changed.
-Listener = Callable[[Reply | None], None]
+Listener = Callable[[Reply | None], object]
 
 _PING_ID = 1
 _FIRST_DIAL_SECONDS = 8.0

@@ -148,7 +148,6 @@ async def test_a_page_watches_and_then_replays_compares_and_reviews(visit, playe
     await ana.open_race(Options(deal=str(DEAL), countdown=0))
     bo = await invited(player, "Bo", ana.invite(ana.state.race.join))
     me = await visit(ana.invite(ana.state.race.watch), size=LAPTOP)
-    await me.give_name("Viv")
     await me.sees("Waiting room")
     for client in (ana, bo):
         await client.send(Ready())
@@ -185,6 +184,7 @@ async def test_a_page_watches_and_then_replays_compares_and_reviews(visit, playe
     await me.click("Better line")
     await me.sees("move 40 of")
     await me.click("Play from here")
+    await me.give_name("Viv")
     await me.page.wait_for_url("**/race/*")
     await me.has(STOCK, f"{bo.state.board.stock} ")
 
@@ -200,6 +200,5 @@ async def test_a_scoreboard_is_clear_and_held_boards_show_no_card(visit, player)
     for element in ("html", "body"):
         await expect(me.page.locator(element)).to_have_css("background-color", "rgba(0, 0, 0, 0)")
     await me.go(ana.invite(ana.state.race.watch))
-    await me.give_name("Viv")
     await me.sees("This board is")
     await expect(me.page.locator(".card")).to_have_count(0)

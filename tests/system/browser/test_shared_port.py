@@ -75,9 +75,10 @@ async def test_only_an_entrant_is_given_a_box_to_write_in_an_events_chat(visit, 
     async with Client(None, "Ana") as ana:
         await ana.share()
         await ana.send(OpenEvent("Night", Options(players=8)))
-        for name, code, boxes in (("Bob", ana.state.event.join, 1), ("Viv", ana.state.event.watch, 0)):
+        for name, code, boxes in (("Bob", ana.state.event.join, 1), ("", ana.state.event.watch, 0)):
             guest = await visit(ana.invite(code), server=ana.welcome.address)
-            await guest.give_name(name)
+            if name:
+                await guest.give_name(name)
             await expect(guest.page.get_by_role("log", name="Chat")).to_be_attached()
             assert await guest.page.get_by_label("Say something").count() == boxes
             await guest.page.goto("about:blank")

@@ -11,6 +11,7 @@ from tests.support.races import Script, a_win
 from tests.support.servers import CLIENT, Proxy, clean_environment, free_port, is_gone, local_server, wait_for
 from thieves_protocol.invites import parse_invite
 from thieves_protocol.local import read_note
+from thieves_protocol.messages.race import Done, Hurry, Options, Ready
 
 
 async def test_two_names_on_one_machine_race_to_a_win(home):
@@ -165,14 +166,29 @@ async def test_a_script_that_could_wait_is_refused_during_the_countdown(home):
 
 
 @pytest.mark.ci_only
-def test_spectators_who_share_a_login_name_can_all_watch(server, tmp_path):
-    def run(folder, command, *more):
+def test_spectators_who_share_a_login_name_take_it_only_to_speak(server, tmp_path):
+    def run(folder, command, *more, typed=""):
         words = [*CLIENT, command, "--server", server.place, "--json", *more]
         env = clean_environment(THIEVES_HOME=str(tmp_path / folder), LOGNAME="pi")
-        return subprocess.run(words, capture_output=True, text=True, input="", env=env)
+        return subprocess.run(words, capture_output=True, text=True, input=typed, env=env)
 
     assert [run(folder, "watch").returncode for folder in ("one", "two", "two")] == [0, 0, 0]
+    assert not list(tmp_path.glob("*/identities/*/*.json"))
+    assert [run(folder, "watch", typed="say hi").returncode for folder in ("one", "two", "two")] == [0, 0, 0]
     assert "is taken" in run("two", "watch", "--name", "pi").stderr
+
+
+@pytest.mark.ci_only
+async def test_watch_names_the_featured_race_and_then_its_replay(server, connect, home):
+    ana = await connect(server, "Ana")
+    await ana.open_race(Options(public=True, bots=("easy",), countdown=0))
+    await ana.send(Ready())
+    await ana.until(lambda state: state.board)
+    async with Script("watch", "--server", server.place) as viv:
+        assert (await viv.next("featured"))["race"] == ana.state.race.race
+        await ana.send(Done())
+        await ana.send(Hurry())
+        assert (await viv.next("featured"))["replay"]
 
 
 def test_a_reader_that_goes_away_ends_the_client_quietly(home):

@@ -30,8 +30,8 @@ export function featuredRace(app) {
         !replay && raceClock(race, clock),
       ),
       h("p", words),
-      players.length > boards.length && scores(players, null),
       grid.show(race.game, groups),
+      players.length > boards.length && scores(players, null),
       linkButton(replay ? "Step through this race" : "Watch this race", `#${route}`),
     );
   };

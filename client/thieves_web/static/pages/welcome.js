@@ -83,7 +83,7 @@ export async function lookIn(app, code) {
     // Another tab may have been given one meanwhile.
     const known = usualName() && (await claim(usualName()).catch(() => null));
     const form = nameForm(app, { verb: "Go on" }, claim);
-    return known || app.interrupt("That needs a name", (answer) => form(".stack", answer));
+    return known || app.interrupt("What shall we call you?", (answer) => form(".stack", answer));
   };
 }
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from thieves_protocol.messages.lobby import Featured
 from thieves_protocol.messages.race import Racer
 from thieves_protocol.text import counted
+from thieves_protocol.times import MINUTE
 
 from . import facts as f
 from . import views
@@ -17,6 +18,7 @@ from .state import Race, apply
 
 NOTHING = Featured("No public race is on just now. Quick matches are shown here as they are played.")
 _BOARDS = 2
+_DESERTED_AFTER = MINUTE
 
 
 def may_feature(race: Race) -> bool:
@@ -26,6 +28,14 @@ def may_feature(race: Race) -> bool:
 def may_rerun(race: Race) -> bool:
     """A crowd's log would take too long to read."""
     return may_feature(race) and race.phase == "over" and len(race.seats) <= MOST_SEATS
+
+
+def is_live(race: Race, present: Set[str], now: int) -> bool:
+    """A race that everyone has left can run on for a day."""
+    if race.phase != "racing":
+        return False
+    still_for = now - race.starts_at - max(seat.moved_at for seat in race.seats)
+    return still_for < _DESERTED_AFTER or any(seat.who.player in present for seat in race.seats)
 
 
 def appeal(race: Race, present: Set[str]) -> tuple[int, bool]:

@@ -66,7 +66,7 @@ class FeaturedRace(Audience[Follower]):
         super().remove(follower)
         if not self.followers:
             self._live = self._race = None
-            self._tick_at = self._choose_at = 0
+            self._rerun, self._tick_at, self._choose_at = iter(()), 0, 0
 
     def due(self, follower: Follower) -> Frames:
         player = follower.session.player
@@ -84,6 +84,8 @@ class FeaturedRace(Audience[Follower]):
         async with self._loading:
             if (now := self._now()) < self._tick_at:
                 return
+            if self._live and not self._live.exists:
+                self._live = self._race = None
             if self._race and not self._race.closed:
                 self._race = self._live.state if self._live else next(self._rerun, None)
                 if self._race and self._race.closed:
@@ -119,9 +121,10 @@ class FeaturedRace(Audience[Follower]):
 
         found = await self._store.scan(key_of.PUBLIC_STARTED, _MOST_LIVE)
         logs = {await self._races.find(id.decode()) for _, id in found} | {self._live}
-        racing = [it for it in logs if it and it.exists and it.state.phase == "racing"]
-        for log in sorted(racing, key=merit, reverse=True):
-            if featuring.may_feature(log.state) and await self._is_welcome(log.state):
+        public = [it for it in logs if it and it.exists and featuring.may_feature(it.state)]
+        for log in sorted(public, key=merit, reverse=True):
+            race, present = log.state, self._presence.crowd(log.id).players
+            if featuring.is_live(race, present, self._store.now()) and await self._is_welcome(race):
                 return log
         return None
 

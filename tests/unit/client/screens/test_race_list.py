@@ -1,10 +1,14 @@
+import re
+
 import pytest
 
 from tests.unit.client.fake_shell import FakeShell
 from thieves_client.screens.events.event_list import EventList
 from thieves_client.screens.race_list import RaceList
 from thieves_protocol.messages.events import Events
-from thieves_protocol.messages.lobby import Lists, Races
+from thieves_protocol.messages.lobby import Featured, GetReplay, Listing, Lists, Races
+from thieves_protocol.messages.race import Watch
+from thieves_server.rules.games import GAMES
 
 
 @pytest.mark.parametrize("screen", [RaceList, EventList])
@@ -14,3 +18,16 @@ def test_a_list_that_was_cut_short_says_so(screen, more):
     shell.push(screen(shell))
     shell.screens[-1].hear(Lists(live=Races([], more), events=Events([], more)))
     assert ("there are more" in shell.text()) == more
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize(("replay", "label", "sent"), [(False, "Live", Watch), (True, "Replay", GetReplay)])
+def test_the_featured_race_is_shown_under_the_list_and_can_be_opened(game, replay, label, sent):
+    shell = FakeShell(game)
+    state, listed = shell.state, Listing(race="other", game="Lucas", phase="waiting", players=[], seats=2)
+    featured = Featured("Ana leads.", replay, state.race, state.progress.players, [state.board])
+    shell.push(RaceList(shell))
+    shell.screens[-1].hear(Lists(live=Races([listed] * 30), featured=featured))
+    assert re.search(rf"▸ Lucas[\s\S]* {label} .*Ana leads[\s\S]*STOCK", shell.text())
+    shell.press("f")
+    assert type(shell.requests[-1]) is sent

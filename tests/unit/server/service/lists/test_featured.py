@@ -1,8 +1,10 @@
 import asyncio
 
 from tests.support.cluster import simulated
+from tests.support.memory_store import MemoryStore
 from thieves_protocol import codec
 from thieves_protocol.messages import lobby, race
+from thieves_server.store.base import Write
 
 
 async def front_page(cluster, peer=None):
@@ -61,6 +63,21 @@ async def test_people_who_are_there_come_before_a_bot_or_an_empty_table(cluster)
     for peer in (ana, bo):
         peer.cut()
     await shows(viewer, solo)
+    await solo.ask(lobby.Hide())
+    await shows(viewer, ana)
+    await cluster.skip(60_000)
+    await viewer.until(lambda _: not shown(viewer).race)
+
+
+@simulated
+async def test_it_leaves_a_race_that_cannot_be_read(cluster):
+    viewer = await front_page(cluster)
+    ana, _ = await cluster.racing("Ana", "Bo", public=True)
+    await shows(viewer, ana)
+    log, store = f"race:{ana.state.race.race}", MemoryStore(cluster.memory, cluster.nodes[0].runtime.clock)
+    await store.append(Write(log, b"\xc1", b"t", 77, b"", cluster.memory.lanes[log][0], False, True))
+    cy, _ = await cluster.racing("Cy", "Di", public=True)
+    await shows(viewer, cy)
 
 
 @simulated

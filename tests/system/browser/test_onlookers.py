@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.terminal import Terminal
+from tests.system.browser.test_every_page import faults
 from thieves_protocol.messages.events import OpenEvent
 from thieves_protocol.messages.race import Done, Join, Options, Ready
 from thieves_protocol.notation import STOCK
@@ -31,7 +32,7 @@ async def accounts(server):
 
 
 async def test_the_front_page_shows_a_race_and_then_its_replay_from_which_a_newcomer_plays(
-    visit, player, start_server
+    visit, player, start_server, axe
 ):
     server = start_server()
     me = await visit("/", server=server)
@@ -41,6 +42,7 @@ async def test_the_front_page_shows_a_race_and_then_its_replay_from_which_a_newc
     await expect(me.page.locator(".featured .badge")).to_have_text("Live")
     await expect(me.page.get_by_label("Name")).to_have_value("Half typed")
     await expect(me.page.get_by_label("Name")).to_be_focused()
+    assert await faults(me, axe) == []
     for route in ("/events", "/daily", "/new/practice"):
         await me.go(route)
         await me.sees(bo.name)

@@ -86,7 +86,7 @@ async def test_with_none_live_recent_races_are_played_again_in_turn(cluster):
     for pair in pairs:
         await pair[0].score()
         await finish(*pair)
-    await asyncio.sleep(2)
+        await asyncio.sleep(2)
     viewer = await front_page(cluster)
     assert shown(viewer).replay
     assert [(it.moves, len(it.columns)) for it in shown(viewer).boards] == [(0, 10), (0, 10)]

@@ -203,6 +203,11 @@ export class App {
     /** @type {HTMLElement | null} */ (this.#dialog.querySelector(".chat input"))?.focus();
   }
 
+  dismiss() {
+    this.#dialog.close();
+    render(this.#dialog);
+  }
+
   /** `ask`, for a question that cannot wait. Once it has an answer, any that was open comes back.
    * @template T @param {string} title @param {(answer: (it: T) => void) => Child} view
    * @returns {Promise<T | null>} null if it is closed unanswered */
@@ -215,11 +220,6 @@ export class App {
     if (answer && before) this.ask(before.title, before.view);
     else if (answer) this.dismiss();
     return answer;
-  }
-
-  dismiss() {
-    this.#dialog.close();
-    render(this.#dialog);
   }
 
   /** What the player most needs to know, for a page with a line of its own to say it on. */

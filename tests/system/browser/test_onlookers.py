@@ -99,7 +99,9 @@ async def test_a_private_server_shows_only_what_a_link_opens_and_keeps_no_viewer
     assert await accounts(server) == 3
 
 
-async def test_the_terminal_shows_the_race_and_asks_for_a_name_only_to_speak(player, start_server, tmp_path):
+async def test_the_terminal_shows_the_race_and_asks_for_a_name_only_to_speak_or_play(
+    player, start_server, tmp_path
+):
     server = start_server()
     ana, bo = await duel(player, server, public=True)
     with Terminal(tmp_path / "viv", "watch", "--server", server.place) as viv:
@@ -116,5 +118,9 @@ async def test_the_terminal_shows_the_race_and_asks_for_a_name_only_to_speak(pla
     with Terminal(tmp_path / "wes", "watch", "--server", server.place) as wes:
         await asyncio.to_thread(wes.expect, "Replay +Forty Thieves")
         wes.press("enter")
-        await asyncio.to_thread(wes.expect, "retry")
-    assert await accounts(server) == 3
+        await asyncio.to_thread(wes.expect, "replay · deal 1")
+        assert await accounts(server) == 3
+        wes.type("p")
+        await asyncio.to_thread(wes.expect, "What shall we call you")
+        wes.type("Wes\r")
+        await asyncio.to_thread(wes.expect, r"(?i)practice[\s\S]*STOCK 64")

@@ -118,7 +118,7 @@ async def test_the_terminal_shows_the_race_and_asks_for_a_name_only_to_speak_or_
     with Terminal(tmp_path / "wes", "watch", "--server", server.place) as wes:
         await asyncio.to_thread(wes.expect, "Replay +Forty Thieves")
         wes.press("enter")
-        await asyncio.to_thread(wes.expect, "replay · deal 1")
+        await asyncio.to_thread(wes.expect, "move 0/1")
         assert await accounts(server) == 3
         wes.type("p")
         await asyncio.to_thread(wes.expect, "What shall we call you")

@@ -50,7 +50,7 @@ export async function open(app, id) {
     return loaded;
   }
 
-  const mayRetry = usualName() !== "" && app.mayPlay;
+  const mayRetry = app.mayPlay;
   const views = [new BoardView(), new BoardView()];
   const playback = new Playback(await load(gameOf(wanted.player || usualName()) ?? records[0]), app);
   const rival = gameOf(wanted.other);

@@ -3,12 +3,12 @@
 import { BoardView } from "../board/board.js";
 import { followPointers } from "../board/pointer.js";
 import { usualName } from "../client/identity.js";
-import { spellRecord, Track } from "../client/track.js";
+import { spellRecord } from "../client/track.js";
 import { clockFace, day, dotted, lastMove, ordinal } from "../client/words.js";
 import { changed, h } from "../parts/dom.js";
 import { bar } from "../parts/frame.js";
 import { keyOf } from "../parts/keyboard.js";
-import { linkTo, saveFile, shareBox } from "../parts/share.js";
+import { linkTo, shareBox } from "../parts/share.js";
 import { actions, button, person, select, tool } from "../parts/widgets.js";
 import { randomBytes } from "../protocol/bytes.js";
 import { cardsHome } from "../protocol/cards.js";
@@ -18,6 +18,7 @@ import { takeSeat } from "./race/opening.js";
 import { addressKeeper } from "./replay/address.js";
 import { Analysis } from "./replay/analysis.js";
 import { analysisView } from "./replay/analysis-view.js";
+import { Games, nameOf } from "./replay/games.js";
 import { hindsightView } from "./replay/hindsight.js";
 import { lessonsView, uncovered } from "./replay/lessons.js";
 import { Playback } from "./replay/playback.js";
@@ -27,34 +28,19 @@ import { Try } from "./replay/trying.js";
 import { turningPoints } from "./replay/turning.js";
 
 /** @import {App, Page} from "../app.js" */
-
-/** @param {Wire.Record} record */
-const nameOf = (record) => record.player || (record.solution ? "Winning line" : "Unnamed");
+/** @import {Track} from "../client/track.js" */
 
 /** @param {App} app @param {string} id @returns {Promise<Page>} */
 export async function open(app, id) {
   const { client } = app;
   const wanted = placeIn(location.hash);
-  const { records, renamed } = await client.ask({ type: "get_replay", race: id }, "replay");
-  /** @param {string} name */
-  const gameOf = (name) =>
-    records.find((it) => [name, renamed[name]].includes(it.player)) ??
-    records.find((it) => it.player?.toLowerCase() === name.toLowerCase());
-  /** @type {Map<Wire.Record, Track>} */
-  const tracks = new Map();
-  /** @param {Wire.Record} record */
-  async function load(record) {
-    const trace = () => client.ask({ type: "trace", record: spellRecord(record), playable: true }, "boards");
-    const loaded = tracks.get(record) ?? new Track(record, await trace());
-    tracks.set(record, loaded);
-    return loaded;
-  }
-
+  const games = new Games(client, await client.ask({ type: "get_replay", race: id }, "replay"));
+  const { records } = games;
   const mayRetry = app.mayPlay;
   const views = [new BoardView(), new BoardView()];
-  const playback = new Playback(await load(gameOf(wanted.player || usualName()) ?? records[0]), app);
-  const rival = gameOf(wanted.other);
-  if (rival && rival !== playback.track.record) playback.compare(await load(rival));
+  const playback = new Playback(await games.load(games.of(wanted.player || usualName()) ?? records[0]), app);
+  const rival = games.of(wanted.other);
+  if (rival && rival !== playback.track.record) playback.compare(await games.load(rival));
   playback.go(wanted.move);
   const table = new BoardView((spot) => analysis.pointer.press(spot));
   let analysis = new Analysis(app, table.element, playback.track, playback.index);
@@ -66,8 +52,6 @@ export async function open(app, id) {
     drop: (piles) => analysis.pointer.drop(piles),
   });
   const turnOf = turningPoints(app);
-  /** For each line from a review, the game that it leaves. @type {Map<Wire.Record, Track>} */
-  const sources = new Map();
   let retrying = false;
   const reviews = reviewer(app, (game, found) => [
     lessonsView(game, found, (lesson, answer) => study(game, lesson, answer)),
@@ -82,7 +66,7 @@ export async function open(app, id) {
   /** A review's line has no address, so it goes by the game that it leaves. */
   function route() {
     const { track, other, index } = playback;
-    const game = sources.get(track.record) ?? track;
+    const game = games.sourceOf(track);
     return replayRoute(id, {
       player: game.record.player,
       other: other?.record.player,
@@ -120,26 +104,21 @@ export async function open(app, id) {
 
   function review() {
     playback.go();
-    reviews.open(sources.get(playback.track.record) ?? playback.track);
+    reviews.open(games.sourceOf(playback.track));
   }
 
   /** @param {Wire.Record} record @param {number} [move] */
   async function show(record, move) {
-    const next = await app.attempt(load(record));
+    const next = await app.attempt(games.load(record));
     if (next) playback.show(next, move);
   }
 
   /** @param {Wire.Record | undefined} record */
-  const compare = async (record) => playback.compare(record ? await app.attempt(load(record)) : null);
+  const compare = async (record) => playback.compare(record ? await app.attempt(games.load(record)) : null);
 
   /** @param {Track} game @param {number} after @param {string[]} line @param {boolean} wins */
   async function showLine(game, after, line, wins) {
-    const player = `${wins ? "Line" : "Better line"} from move ${after}`;
-    const moves = [...(game.record.moves ?? []).slice(0, after), ...line];
-    const listed = records.find((it) => sources.get(it) === game && it.player === player);
-    const record = listed ?? { ...game.record, player, place: 0, solution: wins, moves, times: [] };
-    if (!listed) records.push(record);
-    sources.set(record, game);
+    const record = games.withLine(game, after, line, wins);
     await show(record, after);
     if (playback.track.record === record) app.dismiss();
   }
@@ -166,12 +145,6 @@ export async function open(app, id) {
     takeSeat(app, { type: "retry", record, ghost, key: randomBytes(16) });
   }
 
-  function save() {
-    const kept = records.filter((record) => record.solution || !sources.has(record));
-    const lines = kept.map((record) => `${JSON.stringify(record)}\n`);
-    saveFile(`thieves-${id}.jsonl`, lines, "application/jsonl");
-  }
-
   const more = () => [
     shareBox(app, "Its link", linkTo(app, route())),
     actions(
@@ -180,7 +153,7 @@ export async function open(app, id) {
       mayRetry &&
         playback.track.record.times.length > 0 &&
         button("Race this game as a ghost", () => retry(true)),
-      button("Save to a file", save),
+      button("Save to a file", () => games.save(id)),
     ),
   ];
 
@@ -259,7 +232,7 @@ export async function open(app, id) {
       return retrying;
     },
     start() {
-      if (wanted.player && !gameOf(wanted.player)) app.tell(`This replay has no game of ${wanted.player}.`);
+      if (wanted.player && !games.of(wanted.player)) app.tell(`This replay has no game of ${wanted.player}.`);
       else if (wanted.review) review();
     },
     showsAlerts: () => analysis.isOpen,

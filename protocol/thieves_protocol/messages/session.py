@@ -84,7 +84,7 @@ class SignIn(Request, tag="sign_in"):
 
 
 class LookIn(Request, tag="look_in"):
-    """In place of SignIn, for watching and reading with no name. Nothing is stored. Answered by Welcome.
+    """In place of SignIn, for watching and reading with no name. No account is made. Answered by Welcome.
 
     Any request that needs a name is then refused as `sign-in`. To take one, connect again.
     """

@@ -179,7 +179,7 @@ class EntrantHandlers:
         ):
             # A ban may have been carried into the event before this connection has heard of it.
             await self.access.recheck(session)
-            await self.entries.give_watch_code(log, player)
+            await self.entries.give_watch_code(log, codes.holder(log.state, player, code))
         await self.followers.admit(session, log, code, seat, boards)
 
     async def _enter(self, session: Session, log: EventLog, in_hand: bytes, me: bool | None) -> None:

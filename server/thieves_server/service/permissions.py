@@ -166,7 +166,9 @@ def may_read_event(player: Player, event: Event) -> bool:
     takes_part = organises(player, event) or event.entrant_of(player.id) is not None
     # The name under which a moved seat was played is no more welcome than the seat's owner.
     barred = any(it.barred and player.id in it.stand_ins for it in event.entrants)
-    return player.role != "guest" or takes_part or (event.id in player.guest_of and not barred)
+    # An onlooker cannot be banned, so their welcome lasts only as long as their invite.
+    invited = event.id in player.guest_of and bool(player.name or event.has_code(player.invite))
+    return player.role != "guest" or takes_part or (invited and not barred)
 
 
 def check_may_follow(player: Player, event: Event, code: bytes, private_server: bool) -> None:

@@ -50,6 +50,7 @@ class Player(NamedTuple):
     visiting: bool = False  # came by a personal server's shared port, and is not its owner
     owner: bool = False  # of a personal server
     door: bytes = b""  # for an onlooker: `AccessRecords.door` when they were let in
+    invite: bytes = b""  # for an onlooker: the code that they came with
 
 
 class Visit(Protocol):

@@ -35,13 +35,16 @@ def lesson_of(game: Game, trial: Trial) -> Lesson:
     )
 
 
-def summary(boards: list[Board], moves: list[Move], lessons: int) -> str:
+def summary(boards: list[Board], moves: list[Move], lessons: int, left_behind: int) -> str:
     if lessons:
         won = "Every card went home, but might not have. " if boards[-1].won else ""
         return (
             f"{won}{counted(lessons, 'lesson')}, found from only the cards that had been seen. "
             "A gain is the average over shuffles of the rest."
         )
+    if left_behind:
+        more = counted(left_behind, "more card")
+        return f"No short line was clearly better along the way, but at the end {more} could have gone home."
     if boards[-1].won or len(list(turns(boards, moves))) >= _FEWEST_TURNS_TO_PRAISE:
         return (
             "This game was played well: from the cards that could be seen, no short line was clearly better."

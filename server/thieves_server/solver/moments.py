@@ -110,6 +110,15 @@ def turns(boards: list[Board], moves: list[Move]) -> Iterator[tuple[int, int]]:
             first = index + 1
 
 
+def left_behind(game: Game, boards: list[Board], moves: list[Move]) -> int:
+    """How many more cards could be seen to go home after the last turn."""
+    first = max((last + 1 for _, last in turns(boards, moves)), default=0)
+    piles = Piles(game, UNSEEN_STOCK)
+    starts = [position_of(piles, as_seen(boards[it])) for it in (first, -1)]
+    fewest = min(end.cards_out for it in starts for end in Beam().explore(piles, [it], 5 * _WIDTH))
+    return max(starts[1].cards_out - fewest, 0)
+
+
 def _best_line(piles: Piles, start: Board) -> list[Move]:
     reached = sorted(Beam().explore(piles, [position_of(piles, start)], _WIDTH), key=lambda it: it.cost)
     lines = [line_to(position) for position in reached]

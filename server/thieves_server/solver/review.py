@@ -14,6 +14,7 @@ from ..rules.board import Board
 from ..rules.games import Game
 from .coach import STEPS, Coach
 from .lessons import lesson_of, summary
+from .moments import left_behind
 from .most_home import most_home
 from .stages import Look, StageReview
 
@@ -31,6 +32,7 @@ class Review:
     def __init__(self, game: Game, boards: list[Board], moves: list[Move]) -> None:
         self._game, self._boards, self._moves = game, boards, moves
         self._coach = Coach(game, boards, moves)
+        self._left_behind = left_behind(game, boards, moves)
         self._stages = StageReview(game, boards, _LOOKS)
 
     @property
@@ -57,7 +59,7 @@ class Review:
             Slip(after=after, until=until, found=found, fell_to=fell_to, line=list(map(str, better)))
             for after, until, found, fell_to, better in self._stages.slips()
         ]
-        words = summary(self._boards, self._moves, len(lessons))
+        words = summary(self._boards, self._moves, len(lessons), self._left_behind)
         return Reviewed(winnable_until, list(map(str, line)), stages, slips, lessons, words)
 
 

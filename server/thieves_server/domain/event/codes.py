@@ -14,6 +14,14 @@ from .state import Event
 
 # Past this, only entrants and organisers are noted, so that passers-by cannot fill the log.
 _MOST_NOTED = 4096
+# Nothing is noted of someone with no name. All who came so by the join code share one watch code,
+# which ends with that.
+_JOIN_ONLOOKERS = "onlookers"
+
+
+def holder(event: Event, player: str, in_hand: bytes) -> str:
+    """Under whose ID a follower's own watch code is kept."""
+    return _JOIN_ONLOOKERS if is_nameless(player) and in_hand == event.plan.join else player
 
 
 def note(event: Event, player: str, code: bytes, new_watch: bytes = b"") -> f.CodesNoted | None:
@@ -30,8 +38,7 @@ def note(event: Event, player: str, code: bytes, new_watch: bytes = b"") -> f.Co
 def watch_code(event: Event, player: str, in_hand: bytes) -> bytes:
     """The one to show. Whoever came with a watch code gets no other, which would outlast that one."""
     is_watch = in_hand == event.plan.watch or in_hand in event.own_watch.values()
-    own = event.plan.watch if is_nameless(player) else event.own_watch.get(player, b"")
-    return in_hand if is_watch else own
+    return in_hand if is_watch else event.own_watch.get(holder(event, player, in_hand), b"")
 
 
 def leavers(event: Event, shut_out: Collection[str], removed: Collection[str]) -> set[str]:
@@ -50,7 +57,11 @@ def known_to(event: Event, players: Collection[str]) -> set[bytes]:
     known = {code for player in players for code in event.held.get(player, ())}
     if not event.shown_all.isdisjoint(players):
         known |= event.issued_codes
-    return known if event.notes_codes else known | {event.plan.join, event.plan.watch}
+    if not event.notes_codes:
+        known |= {event.plan.join, event.plan.watch}
+    if event.plan.join in known and _JOIN_ONLOOKERS in event.own_watch:
+        known.add(event.own_watch[_JOIN_ONLOOKERS])
+    return known
 
 
 def after_noting(event: Event, fact: f.CodesNoted) -> Event:

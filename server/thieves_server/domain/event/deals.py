@@ -14,14 +14,13 @@ from . import facts as f
 from .formats import format_of
 from .round_names import stage
 from .scoring import counted_deals, tally
-from .standings import halves_of
 from .state import Entrant, Event, RoundDeal
 
 
 def setup(event: Event, deal: RoundDeal) -> race_facts.Setup:
     plan, dealt, tables = event.plan, deal.dealt, event.rounds[-1].tables
     earlier = counted_deals(event) if plan.options.best_of > 1 else []
-    occupants, halves = [], halves_of(event.rounds)
+    occupants = []
     for table, number in dealt.seats:
         entrant = event.entrants[number]
         so_far = tally(number, tables[table], earlier)
@@ -35,7 +34,6 @@ def setup(event: Event, deal: RoundDeal) -> race_facts.Setup:
                 bot=entrant.bot,
                 table=table,
                 rating=entrant.rating if plan.rated else None,
-                halves=halves.get(number, 0),
             )
         )
     return race_facts.Setup(

@@ -151,11 +151,11 @@ class Event(Struct, frozen=True):
         """Whether this invite lets the player follow. A retired one serves whoever had come with it."""
         return self.has_code(code) or (code in self.retired and code in self.held.get(player, ()))
 
-    def admits_with(self, code: bytes) -> bool:
+    def admits_with(self, code: bytes, afterwards: bool = False) -> bool:
         """Whether this invite lets a newcomer in. A personal one does so only until it is used."""
         used = any(entrant.code == code and not entrant.offered for entrant in self.entrants)
         for_members = self.plan.members and code == self.plan.join
-        return self.has_code(code) and not (used or for_members or self.finished)
+        return self.has_code(code) and not (used or for_members or (self.finished and not afterwards))
 
     def is_in(self, entrant: int) -> bool:
         return self.entrants[entrant].attendance == "in"

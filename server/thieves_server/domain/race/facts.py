@@ -46,7 +46,6 @@ class Occupant(Stored, frozen=True):
     wins: int = 0  # these two add up the earlier games of a best of N
     earlier_home: int = 0
     person: str = ""  # whose seat it is, if an event has moved it to another `player`
-    halves: int = 0  # an event's points before this round, in halves
 
     @property
     def owner(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from thieves_protocol.text import spell_points
+from thieves_protocol.text import counted
 
 from .facts import Occupant, Stakes
 from .ranking import match_goes_on, match_leader
@@ -34,7 +34,7 @@ def of_table(race: Race, table: Standing) -> str:
     if stakes and not stakes.duels:
         if not over or seats[0].gave_up or len(table) < 2 or table[1][1] == 1:
             return "Each player beaten is worth a point."
-        return _gains(race, table[0][0], len(table) - 1)
+        return f"{seats[0].who.name} gets {counted(len(table) - 1, 'point')}."
     if len(seats) != 2 or not (stakes or race.options.best_of > 1):
         return ""
     one, other = (_with_this_game(race, table, at) if over else seats[at].who for at in (0, 1))
@@ -52,8 +52,6 @@ def of_table(race: Race, table: Standing) -> str:
         return "A draw: half a point each." if stakes else "The match ends level."
     if stakes is None:
         return f"{winner.name} takes the match, {winner.wins}–{one.wins + other.wins - winner.wins}."
-    if stakes.rounds_to_come is None:
-        return _gains(race, table[winner is other][0], 1)
     return f"{winner.name} {_prize(race, stakes, table)}."
 
 
@@ -73,20 +71,13 @@ def _match_score(one: Occupant, other: Occupant) -> str:
 
 
 def _prize(race: Race, stakes: Stakes, table: Standing) -> str:
-    who = [race.seats[index].who for index, _ in table]
+    """No total is given, since an organiser can correct the earlier rounds at any time."""
     if stakes.rounds_to_come is None:
-        so_far = ", ".join(f"{it.name} {spell_points(it.halves / 2)}" for it in who)
-        return "gets a point" + f" (so far: {so_far})" * any(it.halves for it in who)
-    if who[0].table == stakes.third_place:
+        return "gets a point"
+    if race.seats[table[0][0]].who.table == stakes.third_place:
         return "takes third place"
     return f"goes to {_next_stage(stakes)}" if stakes.rounds_to_come else "takes the title"
 
 
 def _next_stage(stakes: Stakes) -> str:
     return _NEXT_STAGES.get(stakes.rounds_to_come or 0, "the next round")
-
-
-def _gains(race: Race, index: int, points: int) -> str:
-    who = race.seats[index].who
-    total = spell_points(who.halves / 2 + points)
-    return f"{who.name} goes to {total} {'point' if total == '1' else 'points'}."

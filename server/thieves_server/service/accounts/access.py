@@ -32,7 +32,8 @@ class AccessRecords:
         self._organiser_invite = stored.digest(self.codes.get("organiser", b""))
         self.private = private is not None
         # It changes whenever an invite may have stopped admitting to a private server.
-        self.door = stored.digest((sanctions or b"") + (invites or b"")) if self.private else b""
+        shut_out = " ".join(filter(self.shut_out, self.sanctions)).encode()
+        self.door = stored.digest(shut_out + (invites or b"")) if self.private else b""
         self.club = stored.decode(club, str) if club else ""
 
     def sanction(self, player: str) -> Sanction:

@@ -34,7 +34,7 @@ class Onlookers:
             raise Refusal(RefusalCode.SIGNED_IN, "this connection has signed in already")
         address, records = session.peer.address, await self.access.records()
         grant = await self.invites.look_up(code, address) if code else None
-        player = Player(nameless_id(address), "", "watcher", address, door=records.door)
+        player = Player(nameless_id(address), "", "watcher", address, door=records.door, invite=code)
         if records.private:
             if not (grant and (role := await self._role_offered(grant, code))):
                 raise await self.invites.no_entry(grant)
@@ -46,8 +46,8 @@ class Onlookers:
         self.access.admit(session, player)
 
     async def _role_offered(self, grant: Grant, code: bytes) -> Role | None:
-        if grant.opens == "event-watch" and (log := await self.runner.open(EVENT, grant.target)).exists:
+        if grant.opens.startswith("event") and (log := await self.runner.open(EVENT, grant.target)).exists:
             recent = self.runner.store.now() < log.state.changed_at + _EVENT_OPEN_AFTERWARDS
-            if recent and log.state.has_code(code):
+            if recent and log.state.admits_with(code, afterwards=True):
                 return "guest"
         return await self.invites.role_offered(grant, code)

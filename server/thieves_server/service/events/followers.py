@@ -186,7 +186,9 @@ class EventAudience(Audience[EventFollower]):
         shown = self._tables.wall(
             event, self._current().standings, date, live, turns, self._forecast.tables(event, self.changed)
         )
-        watch = event.plan.watch if permissions.organises(follower.session.player, event) else follower.watch
+        open_to_all = event.plan.options.public and not self._services.access.private
+        organises = permissions.organises(follower.session.player, event)
+        watch = event.plan.watch if organises or (open_to_all and not follower.watch) else follower.watch
         shown.call, shown.code = wall.code_to_scan(event, follower.code, watch)
         return shown
 

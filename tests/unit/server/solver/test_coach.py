@@ -16,7 +16,7 @@ from thieves_server.rules.games import GAMES
 from thieves_server.rules.moves import IllegalMove, play, shift
 from thieves_server.solver.coach import Coach
 from thieves_server.solver.lessons import lesson_of, summary, verdict
-from thieves_server.solver.moments import moments
+from thieves_server.solver.moments import left_behind, moments
 from thieves_server.solver.playouts import shuffled
 from thieves_server.solver.reasons import advantages
 from thieves_server.solver.sight import as_seen
@@ -171,9 +171,17 @@ def test_the_first_reason_is_the_one_that_a_player_would_give(start, better, pla
 
 
 def test_a_game_with_nothing_clearly_better_is_praised_unless_it_is_too_short():
-    assert "played well" in summary(*easy_game(THIEVES, 1, 20), 0)
-    assert "too short" in summary(*easy_game(THIEVES, 1, 2), 0)
-    assert summary(*easy_game(THIEVES, 1, 20), 2).startswith("2 lessons")
+    assert "played well" in summary(*easy_game(THIEVES, 1, 20), 0, 0)
+    assert "too short" in summary(*easy_game(THIEVES, 1, 2), 0, 0)
+    assert summary(*easy_game(THIEVES, 1, 20), 2, 0).startswith("2 lessons")
+
+
+@pytest.mark.parametrize(("line", "left"), [("", 2), ("c1>f", 1), ("c1>f c1>f", 0)])
+def test_cards_that_were_left_at_the_end_are_named_instead_of_praised(line, left):
+    moves = list(map(parse_move, line.split()))
+    boards = list(accumulate(moves, shift, initial=board_of("9D 2S AS")))
+    assert left_behind(THIEVES, boards, moves) == left
+    assert ("could have gone home" in summary(boards, moves, 0, left)) == bool(left)
 
 
 def test_a_try_is_found_if_it_is_the_lesson_and_not_if_it_is_the_game():

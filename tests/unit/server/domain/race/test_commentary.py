@@ -145,15 +145,15 @@ def test_a_knockout_names_the_next_stage_the_title_and_third_place():
 
 def test_a_swiss_round_counts_points():
     driver = EventDriver("swiss", "ABCD")
-    assert before_and_after(driver, {"A": 5})[1] == ["A goes to 1 point.", "A draw: half a point each."]
+    assert before_and_after(driver, {"A": 5})[1] == ["A gets a point.", "A draw: half a point each."]
     before, after = before_and_after(driver, {"A": 1, "B": 2, "C": "forfeit", "D": "forfeit"})
-    assert before[0] == "The winner gets a point (so far: A 1, B 0.5)."
-    assert after == ["B goes to 1.5 points.", "Both lose the match."]
+    assert before[0] == "The winner gets a point."
+    assert after == ["B gets a point.", "Both lose the match."]
 
 
 def test_all_play_gives_a_point_for_each_player_beaten():
     found = before_and_after(EventDriver("all-play", "ABC"), {"C": 2})
-    assert found == [["Each player beaten is worth a point."], ["C goes to 2 points."]]
+    assert found == [["Each player beaten is worth a point."], ["C gets 2 points."]]
 
 
 def test_an_events_match_is_not_decided_by_its_first_game():

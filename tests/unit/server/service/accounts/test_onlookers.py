@@ -5,7 +5,7 @@ import pytest
 from tests.support.cluster import simulated
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events, lobby, race
-from thieves_protocol.messages.session import LookIn
+from thieves_protocol.messages.session import LookIn, Moderate
 from thieves_protocol.records import spell_record
 
 
@@ -41,13 +41,15 @@ async def test_watching_a_race_and_its_replay_stores_nothing(cluster):
 @pytest.mark.parametrize("private", [False, True])
 @pytest.mark.parametrize("invite", ["watch", "join"])
 @simulated
-async def test_following_an_event_adds_nothing_to_its_log(cluster, private, invite):
+async def test_each_further_onlooker_adds_nothing_to_an_events_log(cluster, private, invite):
     node = await cluster.start(private=private)
     codes = (await node.invites.server_codes())[0] if private else {"player": b""}
     olga = await cluster.connect("Olga", code=codes["player"])
     await cluster.event(olga, "Ana", "Bo")
     await asyncio.sleep(5)
     log, code = await node.events.find(olga.state.event.event), getattr(olga.state.event, invite)
+    await (await cluster.onlooker(code)).ask(events.FollowEvent(code=code))
+    assert "nameless" not in str(log.state)
     before = log.state, stored(cluster)
     wall = await cluster.onlooker(code)
     await wall.ask(events.FollowEvent(code=code))
@@ -98,6 +100,39 @@ async def test_an_onlooker_is_cut_off_when_the_server_closes_or_the_invite_is_re
     assert await (await cluster.greeted()).refused(LookIn(codes["watcher"])) == "bad-invite"
 
 
+async def private_event(cluster):
+    node = await cluster.start(private=True)
+    codes, _ = await node.invites.server_codes()
+    olga = await cluster.connect("Olga", code=codes["organiser"])
+    await cluster.event(olga, "Ana", "Bo")
+    return olga, codes
+
+
+@simulated
+async def test_looking_in_gets_nobody_a_code_that_outlasts_the_one_that_they_came_with(cluster):
+    olga, codes = await private_event(cluster)
+    by_server = await cluster.onlooker(codes["watcher"])
+    await by_server.ask(events.FollowEvent(olga.state.event.event))
+    assert not by_server.state.event.watch
+    ana = await cluster.onlooker(olga.state.event.join)
+    await ana.ask(events.FollowEvent(code=olga.state.event.join))
+    await olga.ask(Moderate("mute", "Ana"))
+    await asyncio.sleep(3)
+    assert not ana.closed
+    await olga.ask(Moderate("ban", "Ana"))
+    await asyncio.sleep(10)
+    assert await (await cluster.greeted()).refused(LookIn(ana.state.event.watch)) == "private"
+
+
+@simulated
+async def test_an_onlooker_cannot_read_an_event_once_its_invites_are_replaced(cluster):
+    olga, _ = await private_event(cluster)
+    viewer, id = await cluster.onlooker(olga.state.event.watch), olga.state.event.event
+    await viewer.ask(events.GetReport(id))
+    await olga.ask(events.RotateInvites(id))
+    assert await viewer.refused(events.GetReport(id)) == "unknown"
+
+
 @simulated
 async def test_a_private_events_wall_can_return_to_the_podium_that_evening(cluster):
     codes, _ = await (await cluster.start(private=True)).invites.server_codes()
@@ -105,6 +140,7 @@ async def test_a_private_events_wall_can_return_to_the_podium_that_evening(clust
     await cluster.event(olga, "Ana", "Bo")
     await olga.organise("finish")
     await cluster.onlooker(olga.state.event.watch)
+    await cluster.onlooker(olga.state.event.join)
     await cluster.skip(13 * 3_600_000)
     assert await (await cluster.greeted()).refused(LookIn(olga.state.event.watch)) == "private"
 

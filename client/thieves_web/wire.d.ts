@@ -202,7 +202,7 @@ declare namespace Wire {
   interface Wait { type: "wait"; game?: string; id?: number }
   interface Waiter { ticket: string; name: string; game: string; rating: number }
   interface Waiting { type: "waiting"; game: string; id: number }
-  interface Wall { type: "wall"; event: string; pages: Array<WallPage>; scene: string; remark: string; call: string; code: Uint8Array; next_event: string; id: number }
+  interface Wall { type: "wall"; event: string; pages: Array<WallPage>; scene: string; comment: string; remark: string; call: string; code: Uint8Array; next_event: string; id: number }
   interface WallPage { kind: "bracket" | "matches" | "names" | "podium" | "table" | "words"; table: Table }
   interface Watch { type: "watch"; code?: Uint8Array; race?: string; id?: number }
   interface Welcome { type: "welcome"; name: string; role: "guest" | "organiser" | "player" | "watcher"; address: Address; now: number; private: boolean; site: string; club: string; mine: boolean; id: number }

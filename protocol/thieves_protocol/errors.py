@@ -89,6 +89,14 @@ class RefusalCode(StrEnum):
 class ThievesError(Exception):
     """Something went wrong, and `str()` names the cause in one line."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Pickle would call a subclass's `__init__` with `args`. If that fails, a whole process pool breaks.
+        return _without_init, (type(self), self.args), vars(self)
+
+
+def _without_init(kind: type[ThievesError], args: tuple[object, ...]) -> ThievesError:
+    return kind.__new__(kind, *args)
+
 
 class BadInput(ThievesError, ValueError):
     """A card, move, time, name, invite, record or frame that cannot be read."""

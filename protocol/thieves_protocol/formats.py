@@ -35,8 +35,8 @@ FORMATS: Mapping[Format, FormatInfo] = {
     ),
     "knockout": FormatInfo(
         title="Knockout",
-        scoring="A point for each round survived; a tie goes to the higher seed. Those who go out together"
-        " share a place, unless they play for third, which is worth a half.",
+        scoring="A point for each round survived; a dead heat goes to the higher seed. Those who go out"
+        " together share a place, unless they play for third, which is worth a half.",
         bracket=True,
     ),
 }

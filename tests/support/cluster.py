@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import inspect
 import logging
+import pickle
 from pathlib import Path
 from random import Random
 
@@ -12,7 +13,7 @@ from tests.support.virtual_time import VirtualLoop
 from thieves_client.model.state import State
 from thieves_protocol import codec
 from thieves_protocol.address import Address
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.messages import events, race
 from thieves_protocol.messages.base import Refused
 from thieves_protocol.messages.devices import AskIn
@@ -44,7 +45,11 @@ def simulated(test):
 
 class InlinePool(ProcessPool):
     async def _execute(self, work, *arguments):
-        return work(*arguments)
+        try:
+            return work(*arguments)
+        except ThievesError as error:
+            # From a real process, it comes back pickled.
+            raise pickle.loads(pickle.dumps(error)) from None
 
 
 class FakePeer:

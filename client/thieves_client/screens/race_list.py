@@ -7,14 +7,14 @@ from thieves_protocol.times import clock_face
 
 from .base import Choice, Screen, Shell
 from .board.layout import lay_out
-from .canvas import ACCENT, BOLD, CHOSEN, FAINT, PLAIN, Area, Canvas
+from .canvas import ACCENT, BOLD, CHOSEN, FAINT, PLAIN, WARNING, Area, Canvas, wrap
 from .events.screen import race_or_event
 from .loading import after
 from .profile import replay_of
 from .race.panel import draw_scores
 from .widgets import Picker, draw_frame, draw_waiting, left_edge
 
-_ROWS_FOR_FEATURED = 16
+_ROWS_FOR_FEATURED = 17
 
 
 class RaceList(Screen):
@@ -79,19 +79,21 @@ class RaceList(Screen):
         """The leader's board, beside the scores."""
         it = self._featured
         assert it.race
-        label = " Replay " if it.replay else " Live "
-        canvas.spans(
-            y, 1, (label, CHOSEN), (f" {it.race.title or it.race.game.title}  ", BOLD), (it.words, PLAIN)
-        )
-        area = Area(y + 1, 0, canvas.height - y - 3, canvas.width)
-        layout, leader = lay_out(area, it.race.game, self.shell.settings.cards), it.players[0].seat
+        label = " Replay " if it.replay else " Finished " if it.race.phase == "over" else " Live "
+        leader, board = it.players[0], it.boards[0]
+        title = f" {it.race.title or it.race.game.title}  "
+        canvas.spans(y, 1, (label, CHOSEN), (title, BOLD), (f"{leader.name}'s board", FAINT))
+        held = f"This board is {board.held}." if board.held else ""
+        lines = [(line, PLAIN) for line in wrap(it.words, canvas.width - 2)[:2]]
+        lines += [(line, WARNING) for line in wrap(held, canvas.width - 2)[:2] if line]
+        area = Area(y + 1, 0, canvas.height - y - 3 - max(len(lines), 2), canvas.width)
+        layout = lay_out(area, it.race.game, self.shell.settings.cards)
         assert layout.panel
-        draw_scores(canvas, layout.panel, it.players, [leader])
-        board = next(board for board in it.boards if board.seat == leader)
+        draw_scores(canvas, layout.panel, it.players, [leader.seat])
         if board.columns:
             layout.draw(canvas, board)
-        else:
-            canvas.put(y + 4, layout.board.x + 3, f"This board is {board.held}.", FAINT)
+        for row, (line, style) in enumerate(lines, area.y + area.height):
+            canvas.put(row, 1, line, style)
 
     def _open_featured(self) -> None:
         it, shell = self._featured, self.shell

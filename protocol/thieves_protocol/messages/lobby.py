@@ -125,7 +125,7 @@ class Featured(Part, frozen=True):
     replay: bool = False  # if so, the race's instants mean nothing
     race: RaceView | None = None  # without its game's `rules`
     players: list[Racer] = []  # of one table, best first
-    boards: list[Board] = []  # the two leaders', by seat
+    boards: list[Board] = []  # the two leaders', in that order
 
 
 class FollowLists(Request, tag="follow_lists"):

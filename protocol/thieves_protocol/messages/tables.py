@@ -97,6 +97,7 @@ class Wall(Reply, tag="wall"):
     event: str  # its ID
     pages: list[WallPage]  # each shows for ten seconds, in turn
     scene: str = ""  # when this changes, the pages start again from the first
+    comment: str = ""  # during a deal, who leads; it takes the place of the event's headline
     remark: str = ""  # why the start has moved, or how a result was corrected
     call: str = ""  # what scanning the code does
     code: bytes = b""  # 8 raw bytes; empty if I have none that works

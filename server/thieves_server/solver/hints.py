@@ -15,6 +15,7 @@ from .sight import as_seen
 
 _SKILL = Skill(width=60, recall=0)
 _MOST_STEPS = 24
+_WORTH_OF_A_CARD_HOME = 500
 
 
 class Hint(NamedTuple):
@@ -53,10 +54,9 @@ def _reason(game: Game, seen: Board, steps: list[Move]) -> str:
         return "No move on the table looks worth making first."
     turn = turn_of(game, seen, steps)
     subject = "It" if len(turn.moves) == 1 else "It begins a line that"
-    gained = [it.phrase for it in advantages(game, seen, turn.end, seen)]
+    gained = advantages(game, seen, turn.end, seen)
     if steps[0].target == HOME:
-        # That it sends the card home is the hint itself.
-        gained = [it for it in gained if not it.startswith(("sends", "ends"))] or [
-            "adds a card to your score"
-        ]
-    return f"{subject} {gained[0] if gained else 'rearranges the columns for the cards to come'}."
+        # That it sends the card home is the hint itself, and is reason enough beside a slight one.
+        weighty = (it.phrase for it in gained if it.worth > _WORTH_OF_A_CARD_HOME)
+        return f"It {next(weighty, 'adds a card to your score')}."
+    return f"{subject} {gained[0].phrase if gained else 'rearranges the columns for the cards to come'}."

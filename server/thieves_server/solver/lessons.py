@@ -1,17 +1,23 @@
 """What the coach says: a game's lessons, and its verdict on a try at one."""
 
+from collections import Counter
+
 from thieves_protocol.messages.lessons import Lesson, Tried
-from thieves_protocol.notation import HOME, WASTE, Move, parse_move
+from thieves_protocol.notation import HOME, Move, parse_move
 from thieves_protocol.text import counted
 
 from ..rules.board import Board
 from ..rules.games import Game
+from ..rules.moves import play
 from .coach import Trial, shortfall
-from .moments import Turn, cards_moved, turn_of, turns
-from .reasons import Advantage, advantages, card_name
+from .moments import Turn, best_turn, cards_moved, left_behind, turn_of, turns
+from .reasons import Advantage, advantages, card_at, card_name
 from .sight import as_seen
 
-_FEWEST_TURNS_TO_PRAISE = 10
+_PRAISE = "This game was played well: from the cards that could be seen, no short line was clearly better."
+_WON = "Every card went home, but might not have. "
+_FEWEST_TURNS_TO_JUDGE = 10
+_WORTH_A_HABIT, _SHARE_OF_A_HABIT = 900, 0.33  # of an advantage; of the turns
 _SHARE_THAT_COUNTS = 0.75  # of a lesson's gain
 _MOST_MOVES_NAMED = 8
 
@@ -35,21 +41,37 @@ def lesson_of(game: Game, trial: Trial) -> Lesson:
     )
 
 
-def summary(boards: list[Board], moves: list[Move], lessons: int, left_behind: int) -> str:
-    if lessons:
-        won = "Every card went home, but might not have. " if boards[-1].won else ""
+def summary(lessons: int, won: bool, otherwise: str) -> str:
+    if not lessons:
+        return otherwise
+    found = f"{counted(lessons, 'lesson')}, found from only the cards that had been seen."
+    return f"{_WON * won}{found} A gain is the average over shuffles of the rest."
+
+
+def without_lessons(game: Game, boards: list[Board], moves: list[Move]) -> str:
+    """What is said of a game that has no lesson. That alone does not make it a good one."""
+    ends = [as_seen(boards[last]) for _, last in turns(boards, moves)]
+    if boards[-1].won:
+        return _PRAISE
+    # A move that can as well be made later is no lesson at any one draw, even if it is never made.
+    passed_over = [
+        it.phrase
+        for end in ends
+        for it in advantages(game, end, best_turn(game, end).end, end)[:1]
+        if it.worth >= _WORTH_A_HABIT
+    ]
+    if len(ends) >= _FEWEST_TURNS_TO_JUDGE and len(passed_over) >= _SHARE_OF_A_HABIT * len(ends):
+        ((phrase, _),) = Counter(passed_over).most_common(1)
         return (
-            f"{won}{counted(lessons, 'lesson')}, found from only the cards that had been seen. "
-            "A gain is the average over shuffles of the rest."
+            f"No one moment stands out, but good moves were often left unplayed, like a line that {phrase}."
         )
-    if left_behind:
-        more = counted(left_behind, "more card")
-        return f"No short line was clearly better along the way, but at the end {more} could have gone home."
-    if boards[-1].won or len(list(turns(boards, moves))) >= _FEWEST_TURNS_TO_PRAISE:
-        return (
-            "This game was played well: from the cards that could be seen, no short line was clearly better."
-        )
-    return "This game is too short to say much: nothing was clearly better than what was played."
+    short = len(ends) < _FEWEST_TURNS_TO_JUDGE
+    if left := left_behind(game, boards, moves):
+        when = "At the end," if short else "This game was played well until the end, when"
+        return f"{when} {counted(left, 'more card')} could have gone home."
+    if short:
+        return "This game is too short to say much: nothing was clearly better than what was played."
+    return _PRAISE
 
 
 def verdict(game: Game, board: Board, lesson: Lesson, line: list[str]) -> Tried:
@@ -59,7 +81,7 @@ def verdict(game: Game, board: Board, lesson: Lesson, line: list[str]) -> Tried:
         turn_of(game, start, list(map(parse_move, it))) for it in (line, lesson.line, lesson.played)
     )
     if _same(tried.end, better.end):
-        return Tried(True, f"You found it. {lesson.reason}")
+        return Tried(True, "You found it.")
     if _same(tried.end, played.end):
         return Tried(False, "That is what was played in the game. There is something better.")
     gain = lesson.gain - shortfall(game, tried, better)
@@ -79,18 +101,19 @@ def _same(one: Board, other: Board) -> bool:
     return sorted(one.columns) == sorted(other.columns) and one.waste == other.waste
 
 
-def _words(game: Game, start: Board, turn: Turn) -> str:
-    steps, tops = [], b"".join(column[-1:] for column in start.columns)
-    for move, (card, under) in zip(turn.moves, cards_moved(game, start, turn.moves), strict=True):
+def _words(game: Game, board: Board, turn: Turn) -> str:
+    steps = []
+    for move, (card, under) in zip(turn.moves, cards_moved(game, board, turn.moves), strict=True):
         assert card is not None
-        # Where a card's twin ends a column, it matters which of them moves.
-        which = "the waste's " if move.source == WASTE and card in tops else ""
-        lifted = which + card_name(card) + ("" if move.length == 1 else " and its run")
+        # Either of two twins may be meant where both can be lifted.
+        ends = (pile[-move.length :][:1] for pile in (*board.columns, board.waste))
+        lifted = card_at(card, move.source) if b"".join(ends).count(card) > 1 else card_name(card)
         space = "home" if move.target == HOME else "to an empty column"
-        steps.append(f"{lifted} {space if under is None else f'onto {card_name(under)}'}")
+        onto = space if under is None else f"onto {card_name(under)}"
+        steps.append(f"{lifted}{' and its run' * (move.length > 1)} {onto}")
+        board = play(game, board, move)
     if len(steps) > _MOST_MOVES_NAMED:
         steps[_MOST_MOVES_NAMED - 1 :] = [f"{len(steps) - _MOST_MOVES_NAMED + 1} more moves"]
     if not steps:
         return f"{turn.closing} at once".capitalize() if turn.closing else "No further move"
-    words = ", ".join(steps) + (f", then {turn.closing}" if turn.closing else "")
-    return words[0].upper() + words[1:]
+    return ", ".join(steps) + (f", then {turn.closing}" if turn.closing else "")

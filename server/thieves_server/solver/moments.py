@@ -64,9 +64,7 @@ def turn_of(game: Game, start: Board, moves: Sequence[Move]) -> Turn:
 
 def moments(game: Game, boards: list[Board], moves: list[Move]) -> list[Moment]:
     """At most one for each turn. First come those that seem to have cost the player the most for good."""
-    searches = [Piles(game, FIRST_PASS, toll=_TOLL)] * (game.passes - 1) + [
-        Piles(game, UNSEEN_STOCK, toll=_TOLL)
-    ]
+    searches = [_piles(game, number + 1) for number in range(game.passes)]
     found = []
     for first, last in turns(boards, moves):
         piles = searches[boards[first].pass_number - 1]
@@ -117,6 +115,14 @@ def left_behind(game: Game, boards: list[Board], moves: list[Move]) -> int:
     starts = [position_of(piles, as_seen(boards[it])) for it in (first, -1)]
     fewest = min(end.cards_out for it in starts for end in Beam().explore(piles, [it], 5 * _WIDTH))
     return max(starts[1].cards_out - fewest, 0)
+
+
+def best_turn(game: Game, start: Board) -> Turn:
+    return turn_of(game, start, _best_line(_piles(game, start.pass_number), start))
+
+
+def _piles(game: Game, pass_number: int) -> Piles:
+    return Piles(game, UNSEEN_STOCK if pass_number == game.passes else FIRST_PASS, toll=_TOLL)
 
 
 def _best_line(piles: Piles, start: Board) -> list[Move]:

@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from thieves_protocol.cards import FACE_DOWN, RANKS, rank_of, suit_of
-from thieves_protocol.text import counted
+from thieves_protocol.notation import WASTE
+from thieves_protocol.text import counted, ordinal
 
 from ..rules.board import Board
 from ..rules.games import Game
@@ -42,6 +43,11 @@ def advantages(game: Game, start: Board, better: Board, other: Board) -> list[Ad
 
 def card_name(card: int) -> str:
     return RANKS[rank_of(card) - 1].replace("T", "10") + "♣♦♥♠"[suit_of(card)]
+
+
+def card_at(card: int, pile: int) -> str:
+    """Columns are counted, since each client labels them in its own way."""
+    return f"{card_name(card)} ({'waste' if pile == WASTE else f'{ordinal(pile + 1)} column'})"
 
 
 def _named(cards: Sequence[int]) -> str:
@@ -89,7 +95,8 @@ def _uncovered(game: Game, start: Board, better: Board, other: Board) -> Iterato
                 break
             if card == FACE_DOWN or (wait := _wait(better, card)) >= _SOON:
                 continue
-            name, over = card_name(card), len(ours) - depth - 1
+            has_twin = b"".join(start.columns).count(card) > 1
+            name, over = card_at(card, index) if has_twin else card_name(card), len(ours) - depth - 1
             why = "which can go home" if not wait else "which is needed soon"
             if not ours.startswith(theirs[: depth + 1]):
                 if better.cards_home.count(card) > other.cards_home.count(card):

@@ -13,8 +13,7 @@ from thieves_protocol.notation import Move
 from ..rules.board import Board
 from ..rules.games import Game
 from .coach import STEPS, Coach
-from .lessons import lesson_of, summary
-from .moments import left_behind
+from .lessons import lesson_of, summary, without_lessons
 from .most_home import most_home
 from .stages import Look, StageReview
 
@@ -30,9 +29,9 @@ class Review:
     total = STEPS + _LOOKS
 
     def __init__(self, game: Game, boards: list[Board], moves: list[Move]) -> None:
-        self._game, self._boards, self._moves = game, boards, moves
+        self._game, self._won = game, boards[-1].won
         self._coach = Coach(game, boards, moves)
-        self._left_behind = left_behind(game, boards, moves)
+        self._without_lessons = without_lessons(game, boards, moves)
         self._stages = StageReview(game, boards, _LOOKS)
 
     @property
@@ -59,7 +58,7 @@ class Review:
             Slip(after=after, until=until, found=found, fell_to=fell_to, line=list(map(str, better)))
             for after, until, found, fell_to, better in self._stages.slips()
         ]
-        words = summary(self._boards, self._moves, len(lessons), self._left_behind)
+        words = summary(len(lessons), self._won, self._without_lessons)
         return Reviewed(winnable_until, list(map(str, line)), stages, slips, lessons, words)
 
 

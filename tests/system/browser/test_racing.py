@@ -11,6 +11,7 @@ from tests.system.browser.visitors import LAPTOP, PHONE, SIDEWAYS, unique
 from thieves_protocol.messages.lobby import Queue
 from thieves_protocol.messages.race import Done, Forfeit, Options, Ready, Rematch, Say
 from thieves_protocol.notation import DRAW, STOCK
+from thieves_protocol.text import counted
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -159,7 +160,8 @@ async def test_a_page_watches_and_then_replays_compares_and_reviews(visit, playe
     await me.click("Leader")
     await expect(boards).to_have_count(1)
     await expect(boards).to_have_attribute(
-        "aria-label", f"Board: {bo.state.board.home} cards home, {bo.state.board.stock} in the stock"
+        "aria-label",
+        f"Board: {counted(bo.state.board.home, 'card')} home, {bo.state.board.stock} in the stock",
     )
     await ana.play(str(DRAW))
     await ana.send(Done())

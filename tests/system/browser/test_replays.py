@@ -64,6 +64,8 @@ async def test_other_moves_by_tap_drag_and_key_leave_the_game_as_it_was(visit, p
     before, box = await me.piles(), await board.bounding_box()
     await me.tap(4)
     await me.sees("1 move of my own")
+    await me.page.keyboard.type("m1f")
+    await me.sees("cannot go home yet")
     assert await board.bounding_box() == box
     home = await me.page.get_by_role("button", name="Home, clubs").first.bounding_box()
     await me.stroke(await me.centre(7), (home["x"] + 10, home["y"] + 10))

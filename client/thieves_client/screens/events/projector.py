@@ -7,7 +7,7 @@ from thieves_protocol.messages.events import FollowEvent
 from thieves_protocol.messages.tables import WALL, WALL_PAGE_SECONDS, Row, Wall, WallPage
 
 from ..base import Choice, Shell
-from ..canvas import ACCENT, BOLD, FAINT, WARNING, Area, Canvas, cell_width, wrap
+from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, cell_width, wrap
 from ..invites import Offer, draw_offer, offer, qr_beside, qr_choice
 from ..table import draw_table
 from ..widgets import draw_frame, left_edge
@@ -74,7 +74,7 @@ class Projector(EventPages):
             bottom -= 1 + -(-len(shown.link or shown.command) // canvas.width)
             as_link = Offer(f"{shown.caption}: # shows the code. Or open", "", shown.link)
             draw_offer(canvas, bottom, x, as_link if shown.link else shown._replace(caption="To come in:"))
-        text, style = spoken(view.headline)
+        text, style = (wall.comment, PLAIN) if wall.comment else spoken(view.headline)
         lines = wrap(text, width)[:3]
         for y, line in enumerate(lines, 2):
             canvas.put(y, x, line, style)

@@ -1,5 +1,6 @@
 /** The one board, for playing, watching and replays. It touches only the cards that changed. */
 
+import { counted } from "../client/words.js";
 import { render } from "../parts/dom.js";
 import { settings } from "../parts/settings.js";
 import { cardsHome, HOME, pileCards, STOCK, suitOf, WASTE } from "../protocol/cards.js";
@@ -100,7 +101,7 @@ export class BoardView {
       setData(element, "next", place.pile === WASTE && place.length === 2 ? "yes" : "");
     }
     render(this.#piles, pilesView(game, board, this.layout, places, marks ?? {}, this.#press));
-    const summary = `${cardsHome(board)} cards home, ${board.stock} in the stock`;
+    const summary = `${counted(cardsHome(board), "card")} home, ${board.stock} in the stock`;
     this.element.setAttribute("aria-label", this.#press ? "Your board" : `Board: ${summary}`);
   }
 

@@ -15,6 +15,7 @@ export function featuredRace(app) {
   return (featured, clock) => {
     if (!featured?.race) return featured?.words && h("p.faint.nothing-on", featured.words);
     const { race, replay, players, boards, words } = featured;
+    const live = !replay && race.phase !== "over";
     const route = `/${replay ? "replay" : "watch"}/${race.race}`;
     const groups = boards.flatMap((board) =>
       players
@@ -25,13 +26,13 @@ export function featuredRace(app) {
       "section.panel.featured",
       h(
         "header",
-        h("span.badge", { class: !replay && "good" }, replay ? "Replay" : "Live"),
+        h("span.badge", { class: live && "good" }, replay ? "Replay" : live ? "Live" : "Finished"),
         h("h2", dotted(race.title, race.game.title)),
-        !replay && raceClock(race, clock),
+        live && raceClock(race, clock),
       ),
       h("p", words),
+      scores(players, null),
       grid.show(race.game, groups),
-      players.length > boards.length && scores(players, null),
       linkButton(replay ? "Step through this race" : "Watch this race", `#${route}`),
     );
   };

@@ -53,7 +53,7 @@ export class Grid {
         h(".felt", { onclick: choose }, cards ?? h("p.held.centred", why)),
         h(
           "p.last-move",
-          { class: board?.held && "warning" },
+          { class: board?.held && "is-held" },
           board && cards && (board.held ? sentence(board.held) : lastMove(board)),
         ),
       );

@@ -13,7 +13,7 @@ export const WALL = "Wall";
 export const WALL_PAGE_SECONDS = 10;
 export const FOLLOWS = ["challenge_back", "daily", "duel", "enter_event", "follow_event", "follow_window", "join", "open_challenge", "open_event", "open_race", "queue", "resume", "retry", "watch"];
 export const UNREPEATABLE = ["act", "add_bots", "change_entrant", "change_series", "extend_window", "free_seat", "get_feed", "link_device", "organise", "pair_by_hand", "remove_member", "reset_name", "rotate_invites", "say"];
-export const FORMATS = {"all-play": {"title": "All-play", "scoring": "A point for each player beaten, a half for each tie. Then most cards home.", "duels": false, "buchholz": false, "bracket": false}, "swiss": {"title": "Swiss", "scoring": "Points, then Buchholz, then cards home. Buchholz adds up the opponents' points, with a half for each round that they missed; a bye adds one's own.", "duels": true, "buchholz": true, "bracket": false}, "round-robin": {"title": "Round-robin", "scoring": "A point for a win, a half for a draw. Then most cards home.", "duels": true, "buchholz": false, "bracket": false}, "knockout": {"title": "Knockout", "scoring": "A point for each round survived; a tie goes to the higher seed. Those who go out together share a place, unless they play for third, which is worth a half.", "duels": true, "buchholz": false, "bracket": true}};
+export const FORMATS = {"all-play": {"title": "All-play", "scoring": "A point for each player beaten, a half for each tie. Then most cards home.", "duels": false, "buchholz": false, "bracket": false}, "swiss": {"title": "Swiss", "scoring": "Points, then Buchholz, then cards home. Buchholz adds up the opponents' points, with a half for each round that they missed; a bye adds one's own.", "duels": true, "buchholz": true, "bracket": false}, "round-robin": {"title": "Round-robin", "scoring": "A point for a win, a half for a draw. Then most cards home.", "duels": true, "buchholz": false, "bracket": false}, "knockout": {"title": "Knockout", "scoring": "A point for each round survived; a dead heat goes to the higher seed. Those who go out together share a place, unless they play for third, which is worth a half.", "duels": true, "buchholz": false, "bracket": true}};
 export const MAX_CLUB_NAME = 60;
 export const MAX_ROSTER_BYTES = 1048576;
 export const MOST_CHALLENGED = 64;
@@ -127,7 +127,7 @@ export const SHAPES = {
   Turns: [{streak: 0, daily_played: false, more: false, hidden: false, id: 0}, {"turns": "[]TurnListing"}],
   Waiter: [{}, {}],
   Waiting: [{game: "", id: 0}, {}],
-  Wall: [{scene: "", remark: "", call: "", code: Uint8Array.of(), next_event: "", id: 0}, {"pages": "[]WallPage"}],
+  Wall: [{scene: "", comment: "", remark: "", call: "", code: Uint8Array.of(), next_event: "", id: 0}, {"pages": "[]WallPage"}],
   WallPage: [{}, {"table": "Table"}],
   Welcome: [{private: false, site: "", club: "", mine: false, id: 0}, {"address": "Address"}],
   WindowRow: [{you: false, table: 0, bot: "", place: 0, home: 0, time: 0, status: null, race: "", rating: null, rating_change: 0}, {}],

@@ -14,6 +14,8 @@ from .views import round_reports
 _LETTERS = {"win": "W", "draw": "D", "loss": "L", "forfeit": "F", "absent": "A"}
 _NO_SCORE = {"bye": "bye", "late": "late", "withdrawn": "wd", "absent": "abs", "forfeit": "ff", "out": ""}
 _ROLES: dict[str, CellRole] = {"win": "good", "draw": "level", "played": "plain"}
+_BY_GAMES = "The figures are games won."
+_BY_CARDS = "The figures are cards home. If level, whoever got there first wins."
 _CORRECTED = " * marks a corrected result: the log says why."
 
 
@@ -121,12 +123,13 @@ def _bracket(event: Event, standings: Standings, rounds: list[RoundReport]) -> T
         nobody = Row([Cell("bye" if players and round.deals else "·", "faint"), BLANK])
         return [*(side(it, round.marks.get(it)) for it in players), nobody, nobody][:2]
 
+    if rounds:
+        table.note = _BY_GAMES if by_games else _BY_CARDS
     rounds = rounds.copy()
     for number, round in enumerate(rounds, 1):
         tree = round.tables[:-1] if round.third_place else round.tables
         title = round_title(event, number)
         table.bracket.append(BracketStage(title, [match(players, round) for players in tree]))
-        table.note = f"The figures are {'games won' if by_games else 'cards home'}."
         if round.third_place:
             table.third_place = BracketStage("Third place", [match(round.tables[-1], round)])
         if number == len(rounds) and len(tree) > 1:

@@ -183,19 +183,24 @@ def _matches(
         name = event.entrants[me].name
         if me not in racers:
             return Cell(name, "name", "absent" if me in table.missing else doing.get(name, ""))
-        return Cell(name, "good" if racers[me].home > racers[rival].home else "name", status_word(racers[me]))
+        leads = racers[me].home and racers[me].place < racers[rival].place
+        return Cell(name, "good" if leads else "name", status_word(racers[me]))
 
     def score(table: f.Table) -> Cell:
         if table.players[0] in racers:
             return Cell(" - ".join(str(racers[it].home) for it in table.players), "strong")
         return Cell("v" * (len(table.players) - 1), "faint")
 
+    def label(numbered: tuple[int, f.Table]) -> str | int:
+        index, table = numbered
+        return ("Final", "Third")[index] if final else index + 1 if len(table.players) > 1 else ""
+
     def games(table: f.Table) -> str | None:
         wins = [str(tally(it, table, deals).wins) for it in table.players]
         return " - ".join(wins) if len(wins) == 2 else None
 
     fields: list[Field[tuple[int, f.Table]]] = [
-        figures("Table", lambda it: ("Final", "Third")[it[0]] if final else it[0] + 1, "faint"),
+        figures("Table", label, "faint"),
         (Column(), lambda it: side(it[1], 0)),
         (Column("Home" * bool(racers), True), lambda it: score(it[1])),
         (Column(), lambda it: side(it[1], 1)),

@@ -15,7 +15,9 @@ def detail(event: Event, view: EventView) -> str:
     rounds = f"round {view.round} of {view.rounds}" if view.round else "check-in"
     end = "finished" if view.round or not view.notice else "called off"
     kind = "Rehearsal" if view.rehearsal else FORMATS[view.format].title
-    return f"{kind} · {end if view.phase == 'over' else stage(event, view.round) or rounds}"
+    if name := stage(event, view.round):
+        rounds = f"after the {name}" if view.phase == "break" else name
+    return f"{kind} · {end if view.phase == 'over' else rounds}"
 
 
 def headline(event: Event, view: EventView) -> Sentence:

@@ -59,6 +59,17 @@ class Commentator:
         stuck = [index for it in told.values() for index in it.stuck]
         return Commentary(self._overview, self._leader, stuck, {table: it.text for table, it in told.items()})
 
+    def in_brief(self) -> str:
+        """One sentence, from the scores alone. Empty unless the race is being played."""
+        race, stakes = self._race, self._race.setup.stakes
+        leader = race.seats[self._leader or 0]
+        if race.phase != "racing" or not leader.home:
+            return ""
+        if len(self._tables) > 1 and not (stakes and stakes.rounds_to_come == 0):
+            return f"{leader.who.name} has most cards home: {leader.home}."
+        seats = self._seats(min(self._tables))
+        return _lead(seats, all(seat.ended for seat in seats))
+
     @cached_property
     def _leader(self) -> int | None:
         seats = self._race.seats
@@ -146,6 +157,9 @@ def _lead(seats: Sequence[Seat], over: bool) -> str:
         return "Nobody got a card home." if over else "No card is home yet."
     second, verb = counting[1], "won" if over else "leads"
     gap = first.home - second.home
+    if second.ended and not all(seat.ended for seat in counting[1:]):
+        # The next sentence is about someone further behind, who is still playing.
+        verb += f" {second.who.name}"
     margin = f"by {gap}, with {first.home} home" if gap else f"by reaching {first.home} first"
     # How far behind the leader was, just before each of their cards went home.
     behind = max(bisect_left(second.reached, at) - home for home, at in enumerate(first.reached))

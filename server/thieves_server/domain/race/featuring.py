@@ -66,7 +66,9 @@ def featured(race: Race, holdback: Holdback, present: Set[str] | None) -> Featur
     everyone = views.racers(race, set(here))
     table = min((race.seats[n].who.table for n in here), default=everyone[0].table)
     racers = [it for it in everyone if it.table == table][:MOST_SEATS]
-    boards = list(views.watched_boards(race, holdback, sorted(it.seat for it in racers[:_BOARDS])))
+    boards = list(views.watched_boards(race, holdback, [it.seat for it in racers[:_BOARDS]]))
     view = views.race_view(race, None)
     view.game = replace(view.game, rules=())
+    if race.setup.stakes and race.setup.stakes.third_place == table:
+        view.title = f"Third place: {view.title} round"
     return Featured(Commentator(race).on_table(table).text, present is None, view, racers, boards)

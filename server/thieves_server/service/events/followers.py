@@ -17,6 +17,7 @@ from ...domain.event import codes, wall
 from ...domain.event import facts as f
 from ...domain.event.needs import needs
 from ...domain.event.news import line_id
+from ...domain.race.commentary import Commentator
 from ...domain.race.facts import Said, SeatFact
 from ...domain.race.state import Race
 from ...domain.window.state import Changed
@@ -91,6 +92,7 @@ class EventAudience(Audience[EventFollower]):
         self._frames: EventFrames | None = None
         self._live_scores: Frames | None = None
         self._live: list[Racer] = []
+        self._comment = ""  # on those scores
         self._tables = EventTables()
         self._forecast = Forecast(services.runtime.tasks, services.pairer)
         services.audiences[log.id] = self
@@ -128,6 +130,7 @@ class EventAudience(Audience[EventFollower]):
                 return due
             if not self._live_scores:
                 self._live = RaceFrames(race, self._services.presence.crowd(race.id)).everyone
+                self._comment = Commentator(race).in_brief()
                 self._live_scores = {LIVE_SCORES: codec.encode(LiveScores(race.id, self._live))}
             due, live = due | self._live_scores, self._live
         seen = follower.window if organiser or follower.table else None
@@ -188,8 +191,9 @@ class EventAudience(Audience[EventFollower]):
         )
         open_to_all = event.plan.options.public and not self._services.access.private
         organises = permissions.organises(follower.session.player, event)
-        watch = event.plan.watch if organises or (open_to_all and not follower.watch) else follower.watch
+        watch = event.plan.watch if organises or open_to_all else follower.watch
         shown.call, shown.code = wall.code_to_scan(event, follower.code, watch)
+        shown.comment = self._comment if live else ""
         return shown
 
     def _hear(self, fact: f.EventFact) -> None:

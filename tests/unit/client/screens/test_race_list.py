@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from tests.unit.client.fake_shell import FakeShell
 from thieves_client.screens.events.event_list import EventList
@@ -25,9 +26,13 @@ def test_a_list_that_was_cut_short_says_so(screen, more):
 def test_the_featured_race_is_shown_under_the_list_and_can_be_opened(game, replay, label, sent):
     shell = FakeShell(game)
     state, listed = shell.state, Listing(race="other", game="Lucas", phase="waiting", players=[], seats=2)
-    featured = Featured("Ana leads.", replay, state.race, state.progress.players, [state.board])
+    featured = Featured(
+        "Ana leads.", replay, state.race, state.progress.players, [replace(state.board, held="held")]
+    )
     shell.push(RaceList(shell))
     shell.screens[-1].hear(Lists(live=Races([listed] * 30), featured=featured))
-    assert re.search(rf"▸ Lucas[\s\S]* {label} .*Ana leads[\s\S]*STOCK", shell.text())
+    assert re.search(
+        rf"▸ Lucas[\s\S]* {label} .*s board[\s\S]*STOCK[\s\S]*Ana leads.\s+This board is held", shell.text()
+    )
     shell.press("f")
     assert type(shell.requests[-1]) is sent

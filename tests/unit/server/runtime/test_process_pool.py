@@ -1,9 +1,11 @@
 import asyncio
+import pickle
 
 import pytest
 
 from tests.support.cluster import simulated
-from thieves_protocol.errors import Refusal
+from thieves_protocol.errors import BadInput, Refusal
+from thieves_server.rules.moves import IllegalMove
 from thieves_server.runtime.process_pool import URGENT, ProcessPool
 
 
@@ -39,3 +41,11 @@ async def test_addresses_take_turns_however_many_owners_each_has(cluster):
     jobs = [("crowd", f"name {count}") for count in range(10)] + [("home", "Ana")] * 2
     await asyncio.gather(*(pool.run_for(address, owner, done.append, address) for address, owner in jobs))
     assert done[:4] == ["crowd", "home", "crowd", "home"]
+
+
+@pytest.mark.parametrize(
+    "error", [IllegalMove("{card} is stuck", card="5H"), Refusal("a", "b"), BadInput("c")]
+)
+def test_an_error_comes_back_from_another_process_as_it_was(error):
+    back = pickle.loads(pickle.dumps(error))
+    assert (type(back), str(back), vars(back)) == (type(error), str(error), vars(error))

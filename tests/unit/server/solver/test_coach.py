@@ -15,7 +15,7 @@ from thieves_protocol.notation import DRAW, REDEAL, parse_move
 from thieves_server.rules.games import GAMES
 from thieves_server.rules.moves import IllegalMove, play, shift
 from thieves_server.solver.coach import Coach
-from thieves_server.solver.lessons import lesson_of, summary, verdict
+from thieves_server.solver.lessons import lesson_of, summary, verdict, without_lessons
 from thieves_server.solver.moments import left_behind, moments
 from thieves_server.solver.playouts import shuffled
 from thieves_server.solver.reasons import advantages
@@ -51,6 +51,9 @@ def covers(board, card):
 
 def is_true(phrase, start, ours, theirs):
     """Reads a reason as a player would, and looks at the boards."""
+    if column := re.search(r" \((\d+).. column\)", phrase):
+        phrase = phrase.replace(column[0], "")
+        assert parse_card(re.search(CARD, phrase)[0]) in start.columns[int(column[1]) - 1]
     cards = [parse_card(name) for name in re.findall(CARD, phrase)]
     numbers = [int(it) for it in re.findall(r"\d+", re.sub(CARD, "", phrase))]
     sent = Counter(ours.cards_home) - Counter(theirs.cards_home)
@@ -170,10 +173,19 @@ def test_the_first_reason_is_the_one_that_a_player_would_give(start, better, pla
     assert advantages(THIEVES, start, ours, theirs)[0].phrase == reason
 
 
-def test_a_game_with_nothing_clearly_better_is_praised_unless_it_is_too_short():
-    assert "played well" in summary(*easy_game(THIEVES, 1, 20), 0, 0)
-    assert "too short" in summary(*easy_game(THIEVES, 1, 2), 0, 0)
-    assert summary(*easy_game(THIEVES, 1, 20), 2, 0).startswith("2 lessons")
+def said_of(game, board, level=None, turns=None):
+    """Without a level, of a game of nothing but draws."""
+    plans = [moves for _, moves in bot_turns(game, board, level)] if level else [[DRAW]] * len(board.stock)
+    moves = [move for plan in plans[:turns] for move in plan]
+    return without_lessons(game, list(accumulate(moves, shift, initial=board)), moves)
+
+
+def test_a_game_with_no_lesson_is_praised_only_if_it_is_long_enough_and_useful_moves_were_made():
+    assert "played well" in said_of(THIEVES, dealt(THIEVES, 1), "hard")
+    assert "too short" in said_of(THIEVES, dealt(THIEVES, 1), "hard", turns=2)
+    game = GAMES["rank-and-file"]
+    assert said_of(game, dealt(game, 7)).endswith("a line that turns over a face-down card.")
+    assert summary(2, False, "played well").startswith("2 lessons")
 
 
 @pytest.mark.parametrize(("line", "left"), [("", 2), ("c1>f", 1), ("c1>f c1>f", 0)])
@@ -181,7 +193,7 @@ def test_cards_that_were_left_at_the_end_are_named_instead_of_praised(line, left
     moves = list(map(parse_move, line.split()))
     boards = list(accumulate(moves, shift, initial=board_of("9D 2S AS")))
     assert left_behind(THIEVES, boards, moves) == left
-    assert ("could have gone home" in summary(boards, moves, 0, left)) == bool(left)
+    assert ("could have gone home" in without_lessons(THIEVES, boards, moves)) == bool(left)
 
 
 def test_a_try_is_found_if_it_is_the_lesson_and_not_if_it_is_the_game():

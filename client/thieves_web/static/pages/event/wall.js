@@ -81,7 +81,7 @@ export function wall(app) {
         h(
           "p.news",
           { role: "status", class: alert && "warning" },
-          alert?.text ?? spoken(view.headline),
+          alert?.text ?? (now?.comment || spoken(view.headline)),
           now?.remark && h("small", sentence(now.remark)),
         ),
       );

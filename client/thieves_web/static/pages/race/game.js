@@ -28,6 +28,8 @@ import { tips } from "./tips.js";
 /** @import {Marks} from "../../board/board.js" */
 /** @import {Visit} from "./screen.js" */
 
+const HINT_LASTS = 15_000;
+
 /** @param {App} app @param {Visit} visit @returns {Page} */
 export function game(app, visit) {
   const { client } = app;
@@ -59,14 +61,14 @@ export function game(app, visit) {
     if (!move) return app.tell("Hint: nothing seems to help from here.");
     if (move.source === STOCK || move.target === STOCK) {
       hint = { board, marks: { targets: [STOCK] } };
-      return app.tell(`Hint: ${advice.move}. ${advice.reason}`);
+      return app.tell(`Hint: ${advice.move}. ${advice.reason}`, { lasts: HINT_LASTS });
     }
     const card = move.card ?? pileCards(board, move.source).at(-move.length) ?? null;
     hint = {
       board,
       marks: { picked: { pile: move.source, length: move.length, card }, targets: [move.target] },
     };
-    app.tell(`Hint: ${moveWords(move, card)}. ${advice.reason}`);
+    app.tell(`Hint: ${moveWords(move, card)}. ${advice.reason}`, { lasts: HINT_LASTS });
   }
 
   /** A button of a dialog. @param {string} label @param {string} key @param {() => unknown} act */

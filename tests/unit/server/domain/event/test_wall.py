@@ -43,7 +43,7 @@ def test_the_pairings_give_way_to_the_closest_tables_that_still_play():
     driver.start()
     live = racers(driver, lambda name: {"P0": 50, "P1": 3}.get(name, 2))
     live = [replace(it, status="done") if it.table == 2 else it for it in live]
-    assert texts(shown(driver, 0, live=live)[-1])[-1] == ["11", "P20", "", "bye"]
+    assert texts(shown(driver, 0, live=live)[-1])[-1] == ["", "P20", "", "bye"]
     (page,) = shown(driver, live=live)
     assert page.table.title == "Round 1: the closest tables"
     assert [row[0] for row in texts(page)] == ["2", "4", "5", "6", "7", "8", "9", "10"]

@@ -70,7 +70,7 @@ def test_a_duel(order, statuses, words):
 def test_a_leader_who_has_finished_still_leads_and_is_chased_by_the_best_who_play_on():
     found = told(scored("CDCBBBABDC", "ABCDE", {"B": "done", "C": "done", "E": "done"}))
     assert found.leader == 1
-    assert found.text == "B leads by 1, with 4 home. D needs 3 more to lead. B and 2 others have finished."
+    assert found.text == "B leads C by 1, with 4 home. D needs 3 more to lead. B and 2 others have finished."
 
 
 def test_nobody_is_told_to_pass_a_leader_with_every_card_home():

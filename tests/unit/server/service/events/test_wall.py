@@ -41,6 +41,17 @@ async def test_a_break_shows_the_tables_that_the_next_round_then_has(cluster, fo
 
 
 @simulated
+async def test_it_says_who_leads_during_a_deal(cluster):
+    olga = await cluster.connect("Olga")
+    ana, _ = await cluster.event(olga, "Ana", "Bo", format="knockout")
+    wall = await on_the_wall(cluster, olga.state.event.watch)
+    await olga.organise("start")
+    await ana.until(lambda state: state.race and state.race.phase == "racing")
+    await ana.score()
+    await wall.until(lambda state: state.latest(Wall).comment.startswith("Ana leads by 1"))
+
+
+@simulated
 async def test_an_announcement_goes_by_itself(cluster):
     olga = await cluster.connect("Olga")
     await cluster.event(olga, "Ana")
@@ -61,11 +72,8 @@ async def test_a_rotation_leaves_no_dead_code(cluster, code):
     assert wall.state.latest(Wall).code == old
     await olga.ask(RotateInvites(olga.state.event.event))
     await wall.until(lambda state: state.latest(Wall).code != old)
-    if code == "watch":
-        assert not wall.state.latest(Wall).code
-    else:
-        assert wall.state.latest(Wall).call == "Scan to follow"
-        await (await cluster.connect("Viv")).ask(FollowEvent(code=wall.state.latest(Wall).code))
+    assert wall.state.latest(Wall).call == "Scan to follow"
+    await (await cluster.connect("Viv")).ask(FollowEvent(code=wall.state.latest(Wall).code))
 
 
 @simulated

@@ -44,7 +44,7 @@ async def test_it_stays_with_a_race_to_its_end_and_then_moves_on(cluster):
     await bo.score()
     await asyncio.sleep(10)
     assert [(it.name, it.home) for it in shown(viewer).players] == [("Bo", 1), ("Ana", 0)]
-    assert [it.home for it in shown(viewer).boards] == [0, 1]
+    assert [it.home for it in shown(viewer).boards] == [1, 0]
     assert not ana.state.progress.watchers
     await finish(ana, bo)
     await viewer.until(lambda _: shown(viewer).race.phase == "over")

@@ -64,6 +64,7 @@ class Canvas:
         self.width = width
         self.height = height
         self.ascii = ascii
+        self.moving = False  # set by whatever is drawn in motion, to have the next frame drawn soon
         self.cells = [[" "] * width for _ in range(height)]
         self.styles = [[PLAIN] * width for _ in range(height)]
         self._hotspots: list[Hotspot] = []

@@ -370,6 +370,8 @@ class App:
         self._display.capture_mouse(self._screens[-1].captures_mouse)
         self._display.paint(self._canvas)
         self._painted_at = time.monotonic()
+        if self._canvas.moving:
+            self._paint_soon()
 
     def _follow_lists(self) -> None:
         top = self._screens[-1]

@@ -8,7 +8,7 @@ from thieves_protocol.cards import FACE_DOWN, make_card, rank_of, suit_of
 from thieves_protocol.messages.race import Board
 from thieves_protocol.notation import HOME, STOCK, WASTE
 
-from ..canvas import ACCENT, CHOSEN, FAINT, GOOD, Ink, Paper, Span, Style
+from ..canvas import ACCENT, CHOSEN, FAINT, GOOD, Area, Ink, Paper, Span, Style
 from ..words import as_move
 
 SUIT_INKS: tuple[Ink, ...] = ("clubs", "diamonds", "hearts", "spades")
@@ -42,6 +42,7 @@ class Highlights:
     found: int | None = None
     # Called with what was clicked, and whether with the right button.
     touch: Callable[[Spot, bool], object] | None = None
+    areas: dict[Spot, Area] = field(default_factory=dict)  # where each spot is, once the board is drawn
 
     def face(self, card: int, spot: Spot, paper: Paper = "card") -> Style:
         """Every mark also shows without colour: as bold, underline or reverse."""

@@ -59,7 +59,7 @@ def draw_card(canvas: Canvas, area: Area, name: str, suit: str, style: Style, wh
         canvas.put(area.y + area.height - 2, area.x + inner - 1, suit, style._replace(underline=False))
 
 
-def _draw_face(
+def draw_face(
     canvas: Canvas, area: Area, card: int, spot: Spot, highlights: Highlights, whole: bool = True
 ) -> None:
     name, suit = ("", "") if card >= FACE_DOWN else (card_name(card), SYMBOLS[suit_of(card)])
@@ -91,7 +91,7 @@ def _draw_foundations(canvas: Canvas, first: Area, board: Board, highlights: Hig
                 canvas, area, SYMBOLS[index // 2], Style(SUIT_INKS[index // 2]), highlights, Spot(HOME)
             )
         else:
-            _draw_face(canvas, area, card, Spot(HOME, 1, card), highlights)
+            draw_face(canvas, area, card, Spot(HOME, 1, card), highlights)
     style = CHOSEN if highlights.cursor == HOME else GOOD if HOME in highlights.targets else FAINT
     text = f"{board.home} home"
     canvas.put(first.y - 1, first.x + 4 * (first.width + 1) - len(text) // 2 - 1, text, style)
@@ -118,7 +118,7 @@ def _draw_waste(canvas: Canvas, top: Area, beside: int, waste: bytes, highlights
     if not waste:
         _draw_space(canvas, top, "", FAINT, highlights, Spot(WASTE))
         return
-    _draw_face(canvas, top, waste[-1], Spot(WASTE), highlights)
+    draw_face(canvas, top, waste[-1], Spot(WASTE), highlights)
     buried = Area(top.y + (top.height > _LEAST_CARD), top.x + top.width + 2, _LEAST_CARD, beside)
     draw_buried_waste(canvas, buried, waste, highlights)
 
@@ -138,7 +138,7 @@ def _draw_column(
             style = highlights.fold(cards[index.start : index.stop])
             draw_card(canvas, strip, f"+{len(index)}", "", style, whole=False)
         elif index < len(cards) - 1:
-            _draw_face(canvas, strip, cards[index], Spot(pile, len(cards) - index), highlights, whole=False)
+            draw_face(canvas, strip, cards[index], Spot(pile, len(cards) - index), highlights, whole=False)
         else:
             last = strip._replace(height=min(height, area.height - place * step))
-            _draw_face(canvas, last, cards[index], Spot(pile), highlights)
+            draw_face(canvas, last, cards[index], Spot(pile), highlights)

@@ -12,6 +12,7 @@ from .highlights import Highlights, Spot
 
 
 def clickable(canvas: Canvas, area: Area, highlights: Highlights, spot: Spot) -> None:
+    highlights.areas[spot] = area
     if touch := highlights.touch:
         left, right = partial(touch, spot, False), partial(touch, spot, True)
         canvas.on_click(area.y, area.x, area.width, left, right, area.height)

@@ -52,7 +52,9 @@ def _draw_home(canvas: Canvas, area: Area, game: GameInfo, board: Board, highlig
         clickable(canvas, Area(y, x, 1, end - x), highlights, spot)
         x = end + (wide and index % 2)
     if not wide:
-        canvas.spans(y, x + 1, (str(board.home), BOLD), (f" stock {board.stock}", FAINT))
+        x = canvas.put(y, x + 1, str(board.home), BOLD) + 1
+        end = canvas.put(y, x, f"stock {board.stock}", FAINT)
+        clickable(canvas, Area(y, x, 1, end - x), highlights, Spot(STOCK))
         return
     x = canvas.spans(y, x + 1, (str(board.home), BOLD), (f"/{DECK_SIZE}", FAINT))
     x = max(x + 1, area.x + 52)

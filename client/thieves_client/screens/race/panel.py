@@ -86,10 +86,11 @@ def gap_words(racers: Sequence[Racer], me: Racer) -> str:
 
 
 def _name(racer: Racer, room: int) -> str:
-    """Where a name must be cut short, the word that marks it as a bot or a ghost goes first."""
-    if racer.ghost and len(racer.name) > room:
-        return f"Ghost {racer.name.removesuffix(' (ghost)')}"
-    return f"Bot {racer.name.removesuffix(' (bot)')}" if racer.bot and len(racer.name) > room else racer.name
+    """Where a name must be cut short, the word that marks it as a bot or a ghost is kept."""
+    mark = " (ghost)" if racer.ghost else " (bot)" if racer.bot else ""
+    if not mark or len(racer.name) <= room or room < len(mark) + 2:
+        return racer.name
+    return f"{racer.name[: room - len(mark) - 1]}…{mark}"
 
 
 def _place(racer: Racer, racers: Sequence[Racer]) -> str:

@@ -9,6 +9,7 @@ from thieves_protocol.notation import WASTE
 from thieves_protocol.text import counted, ordinal
 
 from ..base import Choice
+from ..board.flights import Flights
 from ..board.highlights import Highlights, last_spot
 from ..board.layout import Layout, lay_out
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, wrap
@@ -36,6 +37,7 @@ class Watching(Stage):
         self._single = False
         self._fit = 1
         self._focus: list[int] = []
+        self._flights = Flights(self.shell.state.boards)
 
     def choices(self) -> list[Choice]:
         choices = [
@@ -80,7 +82,9 @@ class Watching(Stage):
         ]
 
     def hear(self, reply: Reply) -> None:
-        if isinstance(reply, Notice) and reply.code == "can-hurry":
+        if isinstance(reply, Board):
+            self._flights.note(reply, self.shell.seconds())
+        elif isinstance(reply, Notice) and reply.code == "can-hurry":
             # That notice is worded for scripts. This screen's own status line names the key.
             self.shell.tell("")
 
@@ -195,7 +199,7 @@ class Watching(Stage):
     def _draw_board(self, canvas: Canvas, layout: Layout, racer: Racer) -> None:
         board, area = self.shell.state.boards.get(racer.seat), layout.board
         if board and board.columns:
-            layout.draw(canvas, board, _last_move_marked(board))
+            self._flights.draw(canvas, layout, board, _last_move_marked(board), self.shell.seconds())
             return
         why = f"This board is {board.held}." if board else "Waiting for this board."
         for y, line in enumerate(wrap(why, area.width - 4), area.y + 6):

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.unit.client.fake_shell import FakeShell
+from thieves_client.screens.words import card_name
 from thieves_protocol.messages.lobby import GetProfile
 from thieves_protocol.messages.race import Commentary, Hurry, Place, Progress, Racer, Result
 from thieves_protocol.notation import Move
@@ -80,6 +81,57 @@ def test_a_held_board_says_why_and_marks_its_last_move_even_for_a_racer_who_has_
     )
     assert "Held for a reason." in shell.text()
     assert re.search(r"\n +3 +›5‹", shell.text())
+
+
+def watching_moves(*moves, gap=1.0):
+    """In Indian's first deal, columns 5 and 8 end in aces."""
+    shell = FakeShell("indian", names=["Ana"])
+    shell.hear(replace(shell.state.race, you=None))
+    for move in moves:
+        shell.clock += gap
+        shell.play(move, False, None)
+        shell.answer()
+    return shell
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 50)])
+@pytest.mark.parametrize("move", ["draw", "c5"])
+def test_a_watched_card_travels_for_a_quarter_of_a_second(move, size):
+    shell = watching_moves(move)
+    name, began, frames = card_name(shell.state.boards[0].card), shell.clock, []
+    for passed in (0, 0.12, 0.26, 9):
+        shell.clock = began + passed
+        frames.append(shell.canvas(*size))
+    places = [
+        {(y, it.start()) for y, line in enumerate(frame.lines()) for it in re.finditer(name, line)}
+        for frame in frames
+    ]
+    assert [frame.moving for frame in frames] == [True, True, False, False]
+    assert places[1] - places[0] - places[2]
+    assert places[2] == places[3] != places[0]
+
+
+def test_nothing_travels_after_moves_that_come_at_once_or_an_undo_or_a_gap():
+    assert not watching_moves("draw", "draw", gap=0).canvas().moving
+    assert not watching_moves("c5", "undo").canvas().moving
+    shell = watching_moves("draw")
+    shell.step += 1
+    shell.clock += 1
+    shell.play("draw", False, None)
+    shell.answer()
+    assert not shell.canvas().moving
+
+
+def test_a_bot_is_marked_alike_however_little_room_its_name_has():
+    shell = FakeShell("lucas")
+    shell.hear(replace(shell.state.race, you=None))
+    names = ["Medium (bot)", "Hard (bot)", "Ana", "Bo"]
+    racers = [
+        Racer(seat=n, name=name, status="racing", home=30 - n, place=n + 1, bot="easy" if n < 2 else "")
+        for n, name in enumerate(names)
+    ]
+    shell.hear(Progress(racers, 4))
+    assert re.search(r"Me\w*… ?\(bot\) 30.*Ha\w*…? ?\(bot\) 29", shell.text())
 
 
 def test_a_name_leads_to_its_profile():

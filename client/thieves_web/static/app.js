@@ -23,6 +23,7 @@ import { keepWaiting, startWorker, tidings } from "./tidings.js";
  * @property {() => void} [update] has the effects. It runs after each message, and before each draw and key
  * @property {(reply: Wire.Reply | null) => void} [hear] null says that only the link has changed
  * @property {(event: KeyboardEvent) => unknown} [key] returns something true if it used the key
+ * @property {(route: string) => boolean} [stays] whether it has shown a new address itself, and so stays open
  * @property {() => boolean} [showsAlerts] whether it has a line of its own for `app.alert`
  * @property {Wire.FollowLists["lists"]} [lists] `hear` is given these, and again whenever one changes
  * @property {boolean} [followsRace] whether it shows my race when that starts
@@ -128,6 +129,7 @@ export class App {
     keepInHistory();
     this.#address = location.hash;
     const fragment = routeOf(location.hash.slice(1));
+    if (this.page.stays?.(fragment)) return this.redraw();
     for (const [pattern, open] of this.#routes) {
       const found = pattern.exec(fragment);
       if (found) return this.open(() => open(this, ...found.slice(1)));

@@ -120,3 +120,54 @@ async def test_a_result_leads_to_a_lesson_that_i_fail_and_then_solve(visit, play
     await me.sees("The lesson's line: ")
     await me.click("Lessons")
     await expect(lesson).to_contain_text("Step through it")
+
+
+async def at_the_lessons(visit):
+    me = await (await visit("/", name="Viv")).practise(27)
+    for _ in range(30):
+        await me.tap(STOCK)
+    await me.has(STOCK, "34 cards")
+    await me.end_game()
+    await me.click("Review my game")
+    await expect(me.page.locator(".lesson")).to_have_count(3)
+    return me
+
+
+async def test_a_try_has_an_address_and_every_way_back_leads_to_its_lesson(visit):
+    me = await at_the_lessons(visit)
+    third = me.page.locator(".lesson h3").last
+    title = await third.inner_text()
+    card = me.pile(0)
+    replay_width = (await card.bounding_box())["width"]
+    await me.button("Try it").last.click()
+    for leave in (me.page.go_back, me.button("Lessons").click, me.button("Back").click):
+        await me.sees("Find a better move")
+        await me.settle()
+        assert (await card.bounding_box())["width"] >= 0.9 * replay_width
+        await leave()
+        await expect(third).to_be_in_viewport()
+        await me.page.go_forward()
+    await me.sees("Find a better move")
+    await me.page.reload()
+    await me.sees("Find a better move")
+    await me.sees(title)
+    await me.click("Lessons")
+    await expect(third).to_be_in_viewport()
+
+
+async def test_a_refused_move_of_my_own_says_why_and_the_board_plays_on(visit):
+    me = await at_the_lessons(visit)
+    await me.click("Try it")
+    status = me.page.locator("p.status")
+    for then in ("The next card stays unseen.", "Drew "):
+        await me.click("Undo")
+        await expect(status).to_contain_text("othing to undo")
+        piles = await me.piles()
+        await me.tap(0)
+        await expect(status).to_contain_text("nowhere to go")
+        assert await me.piles() == piles
+        await me.tap(STOCK)
+        await expect(status).to_contain_text(then)
+        if then != "Drew ":
+            for name in ("Lessons", "Close", "Try moves"):
+                await me.click(name)

@@ -13,14 +13,14 @@ import { actions, button, person, select, tool } from "../parts/widgets.js";
 import { randomBytes } from "../protocol/bytes.js";
 import { cardsHome } from "../protocol/cards.js";
 import { DECK_SIZE } from "../protocol/generated.js";
-import { placeIn, replayRoute } from "../protocol/links.js";
+import { lessonIn, placeIn, replayRoute } from "../protocol/links.js";
 import { takeSeat } from "./race/opening.js";
 import { addressKeeper } from "./replay/address.js";
 import { Analysis } from "./replay/analysis.js";
 import { analysisView } from "./replay/analysis-view.js";
 import { Games, nameOf } from "./replay/games.js";
 import { hindsightView } from "./replay/hindsight.js";
-import { lessonsView, uncovered } from "./replay/lessons.js";
+import { lessonsView, turnToLesson, uncovered } from "./replay/lessons.js";
 import { Playback } from "./replay/playback.js";
 import { retryFrom } from "./replay/retrying.js";
 import { reviewer } from "./replay/reviewing.js";
@@ -33,7 +33,7 @@ import { turningPoints } from "./replay/turning.js";
 /** @param {App} app @param {string} id @returns {Promise<Page>} */
 export async function open(app, id) {
   const { client } = app;
-  const wanted = placeIn(location.hash);
+  const [wanted, wantedLesson] = [placeIn(location.hash), lessonIn(location.hash)];
   const games = new Games(client, await client.ask({ type: "get_replay", race: id }, "replay"));
   const { records } = games;
   const mayRetry = app.mayPlay;
@@ -46,6 +46,8 @@ export async function open(app, id) {
   let analysis = new Analysis(app, table.element, playback.track, playback.index);
   /** @type {Try | null} */
   let attempt = null;
+  /** Whether the lessons are the entry before this one in the history. */
+  let lessonsBehind = false;
   followPointers(table, {
     tap: (spot, time) => analysis.pointer.tap(spot, time),
     pick: (spot) => analysis.pointer.pick(spot),
@@ -54,7 +56,11 @@ export async function open(app, id) {
   const turnOf = turningPoints(app);
   let retrying = false;
   const reviews = reviewer(app, (game, found) => [
-    lessonsView(game, found, (lesson, answer) => study(game, lesson, answer)),
+    lessonsView(game, found, (lesson, answer) => {
+      app.rename(route());
+      study(game, lesson, answer);
+      app.go(route());
+    }),
     hindsightView(
       game,
       found,
@@ -71,9 +77,13 @@ export async function open(app, id) {
       player: game.record.player,
       other: other?.record.player,
       move: Math.min(index, game === track ? index : (track.divergence(game) ?? index + 1) - 1),
-      review: app.asking === "Review",
+      review: app.asking === "Review" || attempt !== null,
+      lesson: lessonTried(),
     });
   }
+
+  const lessons = () => reviews.lessonsOf(games.sourceOf(playback.track));
+  const lessonTried = () => (attempt ? lessons().indexOf(attempt.lesson) + 1 : 0);
 
   /** Drops any moves of my own. */
   function backToGame(blind = false) {
@@ -97,14 +107,25 @@ export async function open(app, id) {
     if (answer) uncovered.add(lesson);
   }
 
-  function leaveAnalysis() {
-    if (attempt) review();
+  /** Any number but a lesson's leads back to them all. @param {number} number */
+  function goToLesson(number) {
+    const [lesson, tried] = [lessons()[number - 1], lessonTried()];
+    if (lesson) return number === tried || study(games.sourceOf(playback.track), lesson, false);
+    review();
+    turnToLesson(tried);
     backToGame();
+  }
+
+  function leaveAnalysis() {
+    if (!attempt) backToGame();
+    else if (lessonsBehind) history.back();
+    else goToLesson(0);
+    lessonsBehind = false;
   }
 
   function review() {
     playback.go();
-    reviews.open(games.sourceOf(playback.track));
+    return reviews.open(games.sourceOf(playback.track));
   }
 
   /** @param {Wire.Record} record @param {number} [move] */
@@ -233,7 +254,16 @@ export async function open(app, id) {
     },
     start() {
       if (wanted.player && !games.of(wanted.player)) app.tell(`This replay has no game of ${wanted.player}.`);
-      else if (wanted.review) review();
+      else if (wanted.review)
+        review().then(() => wantedLesson && app.asking === "Review" && goToLesson(wantedLesson));
+    },
+    stays(next) {
+      const number = lessonIn(location.hash);
+      const sameGame = next === `/replay/${id}` && placeIn(location.hash).player === placeIn(route()).player;
+      if (!sameGame || !(number ? lessons()[number - 1] : attempt)) return false;
+      lessonsBehind = number > 0;
+      goToLesson(number);
+      return true;
     },
     showsAlerts: () => analysis.isOpen,
     update() {

@@ -49,18 +49,28 @@ function decoded(text) {
 /** Where in a replay its link leads. @typedef {{player?: string, other?: string, move?: number, review?: boolean}} ReplayPlace */
 
 /** `move` goes last, so that a full stop after the link is not taken for a part of a name.
- * @param {string} id @param {ReplayPlace} place */
-export function replayRoute(id, { player, other, move = 0, review }) {
-  const fields = Object.entries({ player, with: other, review: review && "1" }).filter(([, value]) => value);
+ * @param {string} id @param {ReplayPlace & {lesson?: number}} place */
+export function replayRoute(id, { player, other, move = 0, review, lesson }) {
+  const fields = Object.entries({ player, with: other, review: review && "1", lesson }).filter(
+    ([, value]) => value,
+  );
   const query = new URLSearchParams([...fields, ["move", move]].map((pair) => pair.map(String)));
   return `/replay/${id}?${query}`;
 }
 
-/** As `place_in` in links.py. @param {string} fragment @returns {Required<ReplayPlace>} */
-export function placeIn(fragment) {
+/** @param {string} fragment */
+function replayFields(fragment) {
   // A name's own escapes must stay until the fields are apart.
   const readings = [fragment, decoded(fragment), decoded(decoded(fragment))];
-  const fields = new URLSearchParams(readings.map((it) => REPLAY_FIELDS.exec(it)?.[1]).find(Boolean));
+  return new URLSearchParams(readings.map((it) => REPLAY_FIELDS.exec(it)?.[1]).find(Boolean));
+}
+
+/** The number of the lesson that is being tried, from 1, or else 0. @param {string} fragment */
+export const lessonIn = (fragment) => Number(replayFields(fragment).get("lesson")) || 0;
+
+/** As `place_in` in links.py. @param {string} fragment @returns {Required<ReplayPlace>} */
+export function placeIn(fragment) {
+  const fields = replayFields(fragment);
   return {
     player: fields.get("player") ?? "",
     other: fields.get("with") ?? "",

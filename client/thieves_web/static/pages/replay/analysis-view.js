@@ -36,10 +36,7 @@ export function analysisView(app, table, { track, index, moves, pointer, line },
       attempt
         ? h(".task", { role: "status" }, attempt.view())
         : h("p.aside", "Play any move. The game stays as it was."),
-      actions(
-        button(attempt ? "Lessons" : "Back to the game", ways.leave),
-        attempt ? !attempt.answer && button("Show the answer", () => ways.again(true)) : ways.practise,
-      ),
+      !attempt && actions(button("Back to the game", ways.leave), ways.practise),
     ),
     h(
       ".tiles",
@@ -52,10 +49,12 @@ export function analysisView(app, table, { track, index, moves, pointer, line },
     h("p.status", { role: "status", class: app.alert?.warning && "warning" }, h("span", status)),
     h(
       ".tools",
+      attempt && tool("back", "Lessons", ways.leave),
       step("undo", attempt?.answer ? "Previous" : "Undo"),
       step("redo", attempt?.answer ? "Next" : "Redo"),
       !attempt && tool("auto", "Auto", () => pointer.play("auto"), { title: "Send the safe cards home" }),
       attempt && tool("first", "Try again", () => ways.again(false)),
+      attempt && !attempt.answer && tool("hint", "Answer", () => ways.again(true)),
       attempt && !attempt.answer && tool("check", "Done", () => attempt.judge()),
     ),
   );

@@ -11,6 +11,13 @@ export const uncovered = new WeakSet();
 /** @type {WeakMap<Wire.Lesson, BoardView>} */
 const views = new WeakMap();
 
+/** Brings a lesson of the open review into view. @param {number} number from 1 */
+export function turnToLesson(number) {
+  const item = document.querySelectorAll(".lesson")[number - 1];
+  item?.querySelector("button")?.focus({ preventScroll: true });
+  item?.scrollIntoView({ block: "nearest" });
+}
+
 /** @param {Track} track @param {Wire.Reviewed} review
  * @param {(lesson: Wire.Lesson, answer: boolean) => unknown} study puts its board on the table */
 export function lessonsView(track, { summary, lessons }, study) {

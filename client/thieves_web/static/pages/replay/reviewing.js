@@ -39,5 +39,7 @@ export function reviewer(app, view) {
     awaited.delete(game);
     if (found) reviews.set(game, found);
   }
-  return { open, progress };
+  /** @param {Track} game */
+  const lessonsOf = (game) => reviews.get(game)?.lessons ?? [];
+  return { open, progress, lessonsOf };
 }

@@ -17,6 +17,7 @@ import { advised, askInButton } from "./trouble.js";
 /** @import {Child} from "../parts/dom.js" */
 
 const PITCH = "Forty Thieves solitaire, head to head. The same deal, the same clock: most cards home wins.";
+const PRIVATE = "To join, open an invite from whoever runs it. If you are a member already, give your name.";
 
 const FAN = ["AS", "TD", "JC", "QH", "KS"].map((name, index) =>
   h(
@@ -96,13 +97,14 @@ export const anyone =
     return open(app, ...groups);
   };
 
-/** The name field, beside a race. That has its own connection, which a private server refuses unseen.
+/** The name field, beside a race. That has its own connection, which a private server refuses.
  * @param {App} app @param {Refusal} [refusal] @returns {Page} */
 function frontPage(app, refusal) {
-  const form = nameForm(app, { verb: "Play", refusal }, (name) => signIn(app, name));
-  const featured = featuredRace(app);
   /** @type {Client | undefined} */
   let client;
+  const isPrivate = () => client?.error?.code === "private";
+  const form = nameForm(app, { verb: "Play", refusal, isPrivate }, (name) => signIn(app, name));
+  const featured = featuredRace(app);
   const shown = () => (client?.error ? null : client?.state.latest.lists?.featured);
   /** @type {Page} */
   const page = {
@@ -122,7 +124,7 @@ function frontPage(app, refusal) {
           { class: shown()?.race && "watchable" },
           h(
             ".stack",
-            hero("Race at solitaire", PITCH),
+            isPrivate() ? hero("This server is private", PRIVATE) : hero("Race at solitaire", PITCH),
             form(".panel.narrow", () => app.page === page && app.route()),
           ),
           client && featured(shown(), client),
@@ -153,9 +155,9 @@ export function namePage(app, terms, then) {
 }
 
 /** Returns what draws it, which is given the form's classes and what to do with the outcome of `claim`.
- * @template T @param {App} app @param {{verb: string, name?: string, refusal?: Refusal}} terms
+ * @template T @param {App} app @param {{verb: string, name?: string, refusal?: Refusal, isPrivate?(): boolean}} terms
  * @param {(name: string) => Promise<T>} claim rejects with a Refusal */
-function nameForm(app, { verb, name, refusal }, claim) {
+function nameForm(app, { verb, name, refusal, isPrivate }, claim) {
   let problem = refusal;
   let busy = false;
   let tried = refusal?.fields.name ?? usualName();
@@ -189,6 +191,6 @@ function nameForm(app, { verb, name, refusal }, claim) {
       problem && h("p.warning", { role: "alert" }, advised(problem)),
       h("button.button.primary", busy ? "One moment…" : verb),
       problem && askInButton(app, problem, tried),
-      storageWord() || h("p.faint", "There is no sign-up: this browser remembers you."),
+      storageWord() || (!isPrivate?.() && h("p.faint", "There is no sign-up: this browser remembers you.")),
     );
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import * as words from "../../client/thieves_web/static/client/words.js";
+import { eventClock } from "../../client/thieves_web/static/pages/event/words.js";
 
 test("a clock shows hours only when it has any, and never runs below nothing", () => {
   assert.deepEqual([-5, 59_999, 462_000, 4_062_000].map(words.clockFace), [
@@ -24,4 +25,12 @@ test("the teens have their own ordinals", () => {
 
 test("a reason gets a capital, and a stop unless it has one", () => {
   assert.deepEqual(["too late", "is that you?"].map(words.sentence), ["Too late.", "Is that you?"]);
+});
+
+test("an event's time left leaves out the countdown, and a break is not cut short", () => {
+  const face = (next_at, now) =>
+    JSON.stringify(eventClock({ until: 38_000, next_at, options: { limit: 35_000 } }, now)).match(
+      /\d\d:\d\d/,
+    )[0];
+  assert.deepEqual([face(0, 0), face(0, 8000), face(38_000, 0)], ["00:35", "00:30", "00:38"]);
 });

@@ -78,7 +78,7 @@ async def test_reload_back_and_forward_keep_the_seat_and_the_cards_seen(visit, p
     assert await me.piles() == board
     await ana.send(Done())
     await me.end_game()
-    await me.sees("verified against the 41 cards seen here")
+    await me.sees("The 41 cards that you saw dealt match it")
 
 
 async def test_a_second_tab_takes_the_seat_and_the_first_can_take_it_back(visit, player):
@@ -149,6 +149,6 @@ async def test_plain_http_plays_copies_and_checks_the_seed_then_outlasts_an_upgr
         await me.end_game()
         async with me.page.expect_event("load"):
             await me.click("Skip to the result")
-        await me.sees(re.compile(r"verified against the \d\d+ cards seen here"))
+        await me.sees(re.compile(r"The \d\d+ cards that you saw dealt match it"))
         await me.page.close()
         me.errors[:] = [error for error in me.errors if not re.search("WebSocket|net::ERR_", error)]

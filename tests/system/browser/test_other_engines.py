@@ -57,7 +57,7 @@ def end_and_read_the_result(me):
     me.click("End")
     me.click("Done: keep my score")
     me.sees("You win")
-    me.sees(f"Deal {DEAL}, verified against the 41 cards seen here.")
+    me.sees(f"Deal {DEAL}. The 41 cards that you saw dealt match it.")
     me.has_met_no_error()
 
 

@@ -44,14 +44,14 @@ async def test_a_challenge_is_played_apart_checked_after_reloads_and_answered(vi
     await bo.has(STOCK, "64 cards")
     await bo.sees(f"{ana.name} (ghost)")
     await bo.end_game()
-    await bo.sees("verified against the 40 cards seen here")
+    await bo.sees("The 40 cards that you saw dealt match it")
     await bo.click("Challenge back")
     await bo.sees(f"{bo.name}'s challenge")
 
     await ana.go("/")
     await ana.sees(f"{bo.name}'s challenge")
     await ana.click("The result is in")
-    await ana.sees("verified against the 41 cards seen here")
+    await ana.sees("The 41 cards that you saw dealt match it")
     await ana.click("Practise this deal")
     await ana.sees("Practice")
 

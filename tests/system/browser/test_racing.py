@@ -32,7 +32,7 @@ async def test_a_page_races_a_terminal_to_a_whole_win(visit, club, home, size):
         await me.has(STOCK, "64 cards")
         await me.play(winning_game(DEAL))
         await me.sees("You win, with every card home!")
-        await me.sees("Deal 27, verified against the 104 cards seen here.")
+        await me.sees("Deal 27. The 104 cards that you saw dealt match it.")
         await expect(me.page.get_by_role("img", name="Cards home over time")).to_be_visible()
         terminal.expect(f"{me.name} wins. You came 2nd")
         await me.click("Rematch")
@@ -106,7 +106,7 @@ async def test_a_bot_a_quick_match_and_practice_start_from_the_home_page(visit, 
     await me.click("Start")
     await me.end_game()
     await me.click("Skip to the result")
-    await me.sees("verified against")
+    await me.sees("you saw dealt match")
 
     await me.click("Home")
     await me.click("Quick match")

@@ -40,8 +40,11 @@ def clock(view: EventView, now: int, date: float) -> Span | None:
         return f"starts in {clock_face(int((view.starts_at - date + 1) * SECOND))}", BOLD
     if not view.until:
         return None
-    face = clock_face(view.until - now + SECOND - 1)
-    return f"next in {face}" if view.next_at else f"{face} left", BOLD
+    left = view.until - now + SECOND - 1
+    if view.next_at:
+        return f"next in {clock_face(left)}", BOLD
+    # The countdown before the deal is no part of the time to play.
+    return f"{clock_face(min(left, view.options.limit))} left", BOLD
 
 
 def subheading(view: EventView) -> Span:

@@ -1,6 +1,5 @@
 /** The verdict on a deal that is no longer secret. */
 
-import { counted } from "../client/words.js";
 import { toHex } from "../protocol/bytes.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
@@ -16,8 +15,11 @@ export function proof(check, revealed) {
   const [verified, { number, seed }] = [verdicts.get(revealed), revealed];
   if (verified === null) return null;
   if (!verified) return h("p.warning", "The cards were NOT the deal that the server promised.");
-  const deal = number ? `Deal ${number}` : "A fair deal: no card was changed after the start";
+  const deal = number
+    ? `Deal ${number}`
+    : "A fair deal: the whole shuffle is the one that was sealed before the start";
   const seen = check?.cardsSeen;
-  const checked = seen ? `, verified against the ${counted(seen, "card")} seen here.` : !number && ".";
+  const cards = seen === 1 ? "card that you saw dealt matches" : `${seen} cards that you saw dealt match`;
+  const checked = seen ? `. The ${cards} it.` : !number && ".";
   return h("p.proof", { title: toHex(seed) }, checked && icon("check"), h("span", deal, checked));
 }

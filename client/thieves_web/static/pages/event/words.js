@@ -19,8 +19,8 @@ export const repeatWords = (every) =>
 export const eventDetail = ({ options, rated, members, every, detail }) =>
   dotted(titled(options.game), rated && "Rated", members && "Members only", repeatWords(every), detail);
 
-/** @param {Wire.EventView} view @param {number} now */
-export const eventClock = ({ until, paused, next_at, window }, now) =>
+/** The countdown before a deal is no part of the time left. @param {Wire.EventView} view @param {number} now */
+export const eventClock = ({ until, paused, next_at, window, options }, now) =>
   until > 0 &&
   (!window || next_at > 0) &&
   !paused &&
@@ -28,5 +28,5 @@ export const eventClock = ({ until, paused, next_at, window }, now) =>
     "p.event-clock",
     { role: "timer" },
     h("small", next_at ? "Next deal in" : "Time left"),
-    h("span.clock", clockFace(until - now + 999)),
+    h("span.clock", clockFace(Math.min(until - now + 999, next_at ? Infinity : options.limit))),
   );

@@ -48,6 +48,15 @@ def test_check_in_has_a_code_to_scan():
     assert "█▀▀▀▀▀█" in text(shell)
 
 
+def test_the_time_left_leaves_out_the_countdown():
+    shell = showing(EventDriver("swiss", "AB"), Wall("e", []))
+    view = shell.state.event
+    shell.hear(replace(view, phase="playing", until=38_000, options=replace(view.options, limit=35_000)))
+    assert "00:35 left" in text(shell)
+    shell.clock += 8
+    assert "00:30 left" in text(shell)
+
+
 def test_it_asks_once_for_the_next_of_a_series_and_goes_there():
     driver = EventDriver("swiss", "AB")
     shell = showing(driver, Wall("e", shown(driver), next_event="next"))

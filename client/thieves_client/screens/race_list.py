@@ -35,7 +35,7 @@ class RaceList(Screen):
     def choices(self) -> list[Choice]:
         choices = self._picker.choices("resume" if self._mine else "watch")
         if self._featured.race:
-            label = "open the replay" if self._featured.replay else "watch the race below"
+            label = "open the replay" if self._featured.replay else "watch this race"
             choices.append(Choice("f" if self._races else "enter f", label, self._open_featured))
         return [*choices, self.back()]
 

@@ -116,7 +116,8 @@ def _work(
     ledger.worker = number
     bound.setblocking(False)
     try:
-        with contextlib.suppress(KeyboardInterrupt):
+        # The pipe breaks if the server is stopped before this worker is ready.
+        with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):
             loop.run(serve(config, Worker(bound, ledger, report.send)))
     except ThievesError as error:
         with contextlib.suppress(OSError):

@@ -16,10 +16,12 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 # Each draw looks up the page's heading, for the window's title.
 COUNT = """() => {
     const root = document.getElementById("app");
-    const note = (window.noted = {draws: 0, sent: [], touched: []});
+    const note = (window.noted = {draws: 0, sent: [], touched: [], news: 0});
     root.querySelector = (it) => (note.draws++, Element.prototype.querySelector.call(root, it));
     const socket = sockets.at(-1);
     socket.send = (frame) => (note.sent.push([...frame]), WebSocket.prototype.send.call(socket, frame));
+    socket.addEventListener("message", ({data}) =>
+        (note.news += !new TextDecoder().decode(data).includes("pong")));
     window.observer?.disconnect();
     window.observer = new MutationObserver((changes) =>
         note.touched.push(...changes.map((it) => it.target.parentElement.role)));
@@ -38,12 +40,15 @@ for (const name of ["setTimeout", "setInterval"]) {
 
 async def rests(me, clock):
     await expect(me.page.get_by_role("heading", level=1)).not_to_have_text("One moment…")
-    # The server is silent for a while before a ping, so by its answer all that was asked for has come.
-    for pongs in (1, 3):
+    # The server is silent for a while before a ping, so by its answer all that was asked for has come. Lists
+    # that are read by the clock can come later still, so a span in which the server had news is taken again.
+    for pongs in (1, 3, 3, 3, 3):
         await me.page.evaluate(COUNT)
         await me.page.evaluate(PONGS, pongs)
         await me.settle()
-    noted = await me.page.evaluate("noted")
+        noted = await me.page.evaluate("noted")
+        if pongs > 1 and not noted["news"]:
+            break
     assert {type(codec.decode_request(bytes(frame))) for frame in noted["sent"]} == {Ping}
     assert noted["draws"] == 0
     assert set(noted["touched"]) == ({"timer"} if clock else set())

@@ -7,6 +7,7 @@ from thieves_protocol.text import counted
 from ..base import Choice, Screen, Shell
 from ..board.layout import lay_out
 from ..canvas import ACCENT, PLAIN, WARNING, Area, Canvas, Span
+from ..help import Help
 from ..race.controls import Controls
 from ..race.move_queue import MoveQueue
 from ..widgets import draw_frame
@@ -33,7 +34,10 @@ class AnalysisScreen(Screen):
     def choices(self) -> list[Choice]:
         practise = self._practise
         playing_on = [Choice("h", "play on", lambda: practise(self._line.moves))] if practise else []
-        return [*self.controls.choices(*playing_on), Choice("q Q", "back", self.close)]
+        helping = Choice(
+            "? f1", "help", lambda: self.shell.push(Help(self.shell, self._game, lambda: None, None))
+        )
+        return [*self.controls.choices(*playing_on), helping, Choice("q Q", "back", self.close)]
 
     def press(self, key: str) -> None:
         if self.controls.takes(key, self.key_meant(key)):

@@ -2,7 +2,6 @@
 
 import { h } from "../../parts/dom.js";
 import { resultButtons } from "../../parts/exports.js";
-import { inviteLink } from "../../parts/share.js";
 import { actions, button, panel, select } from "../../parts/widgets.js";
 import { enter } from "../followed.js";
 import { about, begin } from "./action.js";
@@ -61,7 +60,7 @@ export function eventConsole(app) {
         ),
       actions(
         buttons((it) => it.leads),
-        going && linkBox(app, "Invite players", "Whoever opens it is entered.", inviteLink(app, view.join)),
+        going && linkBox(app, "Invite players", "Whoever opens it is entered.", view.join),
         going && view.you === null && button("Play too", playToo),
         !going && saving,
       ),
@@ -81,7 +80,7 @@ export function eventConsole(app) {
                 app,
                 "Another organiser",
                 "Whoever opens it can do all that you can here.",
-                inviteLink(app, view.organise),
+                view.organise,
               ),
               saving,
             ),

@@ -33,6 +33,12 @@ def test_a_columns_key_begins_an_analysis_and_the_game_stays_as_it_was():
     assert not shell.plays
 
 
+def test_the_analysis_board_has_the_games_help():
+    shell = ReplayShell()
+    shell.press("enter", "?")
+    assert "Rules" in shell.text() and "redo" in shell.text()
+
+
 def test_a_click_on_a_card_begins_one_too():
     shell = ReplayShell()
     y, row = next((y, row) for y, row in enumerate(shell.text().splitlines()) if y > 4 and " A" in row)

@@ -11,7 +11,7 @@ from .beam import Beam
 from .piles import Piles
 from .position import line_to, position_of
 from .sight import as_seen
-from .weights import FIRST_PASS, LAST_PASS, UNSEEN_STOCK
+from .weights import LAST_PASS, blind_weights
 
 
 class Skill(NamedTuple):
@@ -46,7 +46,7 @@ def choose(game: Game, seen: Board, skill: Skill) -> list[Move]:
         piles = Piles(game, LAST_PASS)
         ends = Beam().sweep([piles], position_of(piles, seen), skill.recall)
         return line_to(min(ends, key=lambda end: end.cost))
-    piles = Piles(game, UNSEEN_STOCK if last_pass else FIRST_PASS)
+    piles = Piles(game, blind_weights(last_pass))
     ending = last_pass and not seen.stock
     reached = Beam().explore(piles, [position_of(piles, seen)], skill.width * (5 if ending else 1))
     best = min(reached, key=lambda position: position.cost)

@@ -19,7 +19,7 @@ from .detours import straightened
 from .piles import Piles
 from .position import line_to, position_of
 from .sight import as_seen
-from .weights import FIRST_PASS, UNSEEN_STOCK
+from .weights import UNSEEN_STOCK, blind_weights
 
 _LONGEST_LINE = 8
 _WIDTH = 100
@@ -74,11 +74,10 @@ def moments(game: Game, boards: list[Board], moves: list[Move]) -> list[Moment]:
             start = as_seen(boards[after])
             better = turn_of(game, start, _best_line(piles, start))
             played = turn_of(game, start, moves[after : last + 1])
-            cost = _outlook(piles, better) + _TOLL * len(better.moves)
-            options.append((cost, Moment(after, draws, start, played, better)))
-        _, moment = min(options, key=lambda option: option[0])
-        loss = _outlook(piles, moment.played) - _outlook(piles, moment.better)
-        if loss >= _LEAST_LOSS and (moment := _trimmed(game, piles, moment)).better != moment.played:
+            options.append((_outlook(piles, better), Moment(after, draws, start, played, better)))
+        outlook, moment = min(options, key=lambda it: it[0] + _TOLL * len(it[1].better.moves))
+        loss = _outlook(piles, moment.played) - outlook
+        if loss >= _LEAST_LOSS and (moment := _trimmed(game, piles, moment, outlook)).better != moment.played:
             found.append((loss, moment))
     # Moves that are missed at one draw are often still there at the next. The last chance is the lesson.
     found.sort(key=lambda it: (-it[0], -it[1].after))
@@ -122,7 +121,7 @@ def best_turn(game: Game, start: Board) -> Turn:
 
 
 def _piles(game: Game, pass_number: int) -> Piles:
-    return Piles(game, UNSEEN_STOCK if pass_number == game.passes else FIRST_PASS, toll=_TOLL)
+    return Piles(game, blind_weights(pass_number == game.passes), toll=_TOLL)
 
 
 def _best_line(piles: Piles, start: Board) -> list[Move]:
@@ -131,11 +130,11 @@ def _best_line(piles: Piles, start: Board) -> list[Move]:
     return next((line for line in lines if len(line) <= _LONGEST_LINE), lines[0][:_LONGEST_LINE])
 
 
-def _trimmed(game: Game, piles: Piles, moment: Moment) -> Moment:
+def _trimmed(game: Game, piles: Piles, moment: Moment, outlook: int) -> Moment:
     """Without detours, last moves that can wait for the draw, and first ones that the player made too."""
     after, draws, start, played, better = moment
     line = turn_of(game, start, straightened(game, start, better.moves, same_board=True)).moves
-    enough = _outlook(piles, better) + _TOLL * len(line)
+    enough = outlook + _TOLL * len(line)
     shorter = (turn_of(game, start, line[:length]) for length in range(len(line) + 1))
     better = next((it for it in shorter if _outlook(piles, it) + _TOLL * len(it.moves) <= enough), better)
     while better.moves and better.moves[:1] == played.moves[:1]:

@@ -15,7 +15,7 @@ from .beam import Beam
 from .piles import Piles
 from .position import Position, drawn, position_of, redealt, turned_over
 from .sight import as_seen
-from .weights import FIRST_PASS, UNSEEN_STOCK
+from .weights import blind_weights
 
 # Bots of three widths take turns, so that one bot's quirk is not taken for a gain.
 BOTS = 3
@@ -46,7 +46,7 @@ class Playouts:
 
     def __init__(self, game: Game) -> None:
         self.beam = Beam()
-        self._passes = [Piles(game, FIRST_PASS)] * (game.passes - 1) + [Piles(game, UNSEEN_STOCK)]
+        self._passes = [Piles(game, blind_weights(it + 1 == game.passes)) for it in range(game.passes)]
         self._widths = _WIDTHS if game.build is Build.SUIT else _NARROW_WIDTHS
 
     def lead(self, one: Board, other: Board, number: int) -> int:

@@ -61,3 +61,8 @@ UNSEEN_STOCK = Weights(
     waste_on_lower=200, waste_on_parent=-170, waste_on_child=-620,
 )
 # fmt: on
+
+
+def blind_weights(last_pass: bool) -> Weights:
+    """For a player who cannot see the stock."""
+    return UNSEEN_STOCK if last_pass else FIRST_PASS

@@ -42,13 +42,18 @@ async def test_a_full_race_says_so_first_and_can_be_watched_with_no_name(visit, 
     await expect(seated.button("Ready")).to_be_visible()
 
 
-async def test_my_devices_are_listed_as_they_come_and_i_can_correct_my_name(visit):
-    me = await visit("/devices", name="Anq")
+async def second_device(me, visit):
     await me.click("Add a device")
     link = await me.page.get_by_label("Sign-in link").input_value()
     await me.click("Close")
     other = await visit(link.partition("#")[2])
     await other.sees("Hello")
+    return other
+
+
+async def test_my_devices_are_listed_as_they_come_and_i_can_correct_my_name(visit):
+    me = await visit("/devices", name="Anq")
+    other = await second_device(me, visit)
     await expect(me.button("Sign out")).to_have_count(2)
     await me.click("Change my name")
     await me.page.get_by_label("New name").fill(name := unique("Anabel"))
@@ -60,11 +65,7 @@ async def test_my_devices_are_listed_as_they_come_and_i_can_correct_my_name(visi
 
 async def test_a_browser_that_was_signed_out_while_it_was_closed_is_told_so(visit):
     me = await visit("/devices", name="Lou")
-    await me.click("Add a device")
-    link = await me.page.get_by_label("Sign-in link").input_value()
-    await me.click("Close")
-    other = await visit(link.partition("#")[2])
-    await other.sees("Hello")
+    other = await second_device(me, visit)
     await other.page.goto("about:blank")
     await me.page.get_by_role("listitem").filter(has_text="Last signed in").get_by_role("button").click()
     await me.page.get_by_role("dialog").get_by_role("button", name="Sign out").click()

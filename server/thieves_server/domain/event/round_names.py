@@ -2,16 +2,15 @@
 
 from thieves_protocol.formats import FORMATS
 
+from ..race.stakes import LAST_STAGES
 from .state import Event
-
-_LAST_STAGES = {0: "final", 1: "semi-finals", 2: "quarter-finals"}
 
 
 def stage(event: Event, number: int) -> str:
     """Empty for a round that has only its number, as all have until the bracket is drawn."""
     if not (FORMATS[event.plan.format].bracket and event.rounds):
         return ""
-    return _LAST_STAGES.get(len(event.rounds[0].tables).bit_length() - number, "")
+    return LAST_STAGES.get(len(event.rounds[0].tables).bit_length() - number, "")
 
 
 def round_name(event: Event, number: int) -> str:

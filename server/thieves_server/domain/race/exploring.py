@@ -5,7 +5,6 @@ from collections import Counter
 import msgspec
 from msgspec.structs import replace
 
-from thieves_protocol.cards import make_card
 from thieves_protocol.errors import BadInput
 from thieves_protocol.messages.exploring import Explore, Explored
 
@@ -59,9 +58,8 @@ def _read_position(position: bytes) -> tuple[Game, Board]:
     game, board = find_game(*fields[:2]), Board(*fields[2:])
     if len(board.foundations) != 8 or max(board.foundations) > 13:
         raise damaged
-    home = [make_card(rank + 1, at // 2) for at, top in enumerate(board.foundations) for rank in range(top)]
     if not (
-        Counter([*b"".join(board.columns), *board.stock, *board.waste, *home]) == _TWO_DECKS
+        Counter([*b"".join(board.columns), *board.stock, *board.waste, *board.cards_home]) == _TWO_DECKS
         and len(board.columns) == len(board.hidden) == game.columns
         and all(down < max(len(it), 1) for it, down in zip(board.columns, board.hidden, strict=True))
         and 1 <= board.pass_number <= game.passes

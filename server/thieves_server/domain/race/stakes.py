@@ -13,7 +13,7 @@ from .state import Race
 # A table's seats and their places, best first.
 Standing = Sequence[tuple[int, int]]
 
-_NEXT_STAGES = {1: "the final", 2: "the semi-finals", 3: "the quarter-finals"}
+LAST_STAGES = {0: "final", 1: "semi-finals", 2: "quarter-finals"}  # by the rounds that follow
 
 
 def of_round(race: Race) -> str:
@@ -80,4 +80,4 @@ def _prize(race: Race, stakes: Stakes, table: Standing) -> str:
 
 
 def _next_stage(stakes: Stakes) -> str:
-    return _NEXT_STAGES.get(stakes.rounds_to_come or 0, "the next round")
+    return f"the {LAST_STAGES.get((stakes.rounds_to_come or 0) - 1, 'next round')}"

@@ -17,7 +17,6 @@ from ...domain.event import codes, wall
 from ...domain.event import facts as f
 from ...domain.event.needs import needs
 from ...domain.event.news import line_id
-from ...domain.race.commentary import Commentator
 from ...domain.race.facts import Said, SeatFact
 from ...domain.race.state import Race
 from ...domain.window.state import Changed
@@ -91,8 +90,7 @@ class EventAudience(Audience[EventFollower]):
         self._played_in: RaceLog | WindowLog | None = None  # the latest deal's
         self._frames: EventFrames | None = None
         self._live_scores: Frames | None = None
-        self._live: list[Racer] = []
-        self._comment = ""  # on those scores
+        self._live: RaceFrames | None = None  # those from which the live scores were made
         self._tables = EventTables()
         self._forecast = Forecast(services.runtime.tasks, services.pairer)
         services.audiences[log.id] = self
@@ -128,11 +126,10 @@ class EventAudience(Audience[EventFollower]):
         if race and self.log.state.deal_in_play and not in_a_crowd:
             if follower.behind:
                 return due
-            if not self._live_scores:
-                self._live = RaceFrames(race, self._services.presence.crowd(race.id)).everyone
-                self._comment = Commentator(race).in_brief()
-                self._live_scores = {LIVE_SCORES: codec.encode(LiveScores(race.id, self._live))}
-            due, live = due | self._live_scores, self._live
+            if not (self._live and self._live_scores):
+                self._live = RaceFrames(race, self._services.presence.crowd(race.id))
+                self._live_scores = {LIVE_SCORES: codec.encode(LiveScores(race.id, self._live.everyone))}
+            due, live = due | self._live_scores, self._live.everyone
         seen = follower.window if organiser or follower.table else None
         window = seen.audience.seen_by(follower.session.player.id) if seen else None
         if organiser:
@@ -193,7 +190,7 @@ class EventAudience(Audience[EventFollower]):
         organises = permissions.organises(follower.session.player, event)
         watch = event.plan.watch if organises or open_to_all else follower.watch
         shown.call, shown.code = wall.code_to_scan(event, follower.code, watch)
-        shown.comment = self._comment if live else ""
+        shown.comment = self._live.in_brief if live and self._live else ""
         return shown
 
     def _hear(self, fact: f.EventFact) -> None:

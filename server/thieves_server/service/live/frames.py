@@ -57,6 +57,10 @@ class RaceFrames:
         return codec.encode(self._commentator.on_race(tables))
 
     @cached_property
+    def in_brief(self) -> str:
+        return self._commentator.in_brief()
+
+    @cached_property
     def _commentator(self) -> Commentator:
         return Commentator(self.race)
 

@@ -35,27 +35,26 @@ class Analysis:
             code = RefusalCode.OVER if race.closed else RefusalCode.NOT_STARTED
             raise Refusal(code, "there is no game in play")
         seat = race.seats[0]
-        found = await _run(self._adviser, player, hint, race.game, seat.patience.board)
+        found = await self._run(player, hint, race.game, seat.patience.board)
         return Advice(str(found.move), seat.step, found.reason) if found else Advice("", seat.step)
 
     async def trace(self, player: Player, record: Record, playable: bool, id: int) -> bytes:
         """The answer to request `id`, encoded already, since thousands of boards take long to pass on."""
-        return await _run(self._adviser, player, _trace, record, playable, id)
+        return await self._run(player, _trace, record, playable, id)
 
     async def explore(self, player: Player, request: Explore) -> Explored:
-        return await _run(self._adviser, player, exploring.explore, request)
+        return await self._run(player, exploring.explore, request)
 
     async def compare(self, player: Player, one: Record, other: Record) -> Compared:
-        return await _run(self._adviser, player, turning.compare, one, other)
+        return await self._run(player, turning.compare, one, other)
 
     async def qr_code(self, player: Player, text: str) -> QrCode:
         if not 0 < len(data := text.encode()) <= _LONGEST_QR_TEXT:
             raise BadInput(f"a QR code takes 1 to {_LONGEST_QR_TEXT} characters")
-        return await _run(self._adviser, player, _qr_code, data)
+        return await self._run(player, _qr_code, data)
 
-
-async def _run(pool: ProcessPool, player: Player, work: Callable[[*Args], T], *arguments: *Args) -> T:
-    return await pool.run_for(player.address, player.id, work, *arguments)
+    async def _run(self, player: Player, work: Callable[[*Args], T], *arguments: *Args) -> T:
+        return await self._adviser.run_for(player.address, player.id, work, *arguments)
 
 
 def _trace(record: Record, playable: bool, id: int) -> bytes:

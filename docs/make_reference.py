@@ -15,8 +15,7 @@ from typing import Literal, Union, get_args, get_origin
 
 from msgspec import Struct, structs
 
-from thieves_protocol import address, messages
-from thieves_protocol.errors import RefusalCode
+from thieves_protocol import address, errors, messages
 from thieves_protocol.messages import base, lobby, race, session
 from thieves_protocol.records import Record
 
@@ -47,9 +46,15 @@ def reference():
         for name, thing in _definitions(module):
             describe = _struct if isinstance(thing, type) else _enumeration
             blocks += [f"### {name}", *describe(module, name, named)]
-    codes = [(f"`{code}`", code.meaning) for code in RefusalCode]
-    blocks += ["## Refusal codes", "More may be added.", _table(("Code", "Meaning"), codes)]
+    blocks += ["## Refusal codes", "More may be added.", _table(("Code", "Meaning"), list(_codes()))]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _codes():
+    """Each refusal code, with the comment beside it."""
+    for line in _statements(errors)["RefusalCode"].body:
+        if isinstance(line, ast.Assign):
+            yield f"`{line.value.value}`", _comments(errors)[line.lineno].string.removeprefix("# ")
 
 
 def _definitions(module):

@@ -1,24 +1,16 @@
 """The `thieves` command."""
 
+import importlib
+import pkgutil
+
 from thieves_protocol.commands import run_command
 
-from .commands import (  # noqa: F401 (importing a module adds its commands)
-    calendar,
-    club,
-    devices,
-    event_invites,
-    event_results,
-    menu,
-    organising,
-    planning,
-    profiles,
-    racing,
-    replay,
-    seasons,
-    solo,
-    windows,
-)
+from . import commands
 from .commands.group import thieves
+
+# Importing a module adds its commands.
+for module in pkgutil.iter_modules(commands.__path__):
+    importlib.import_module(f"{commands.__name__}.{module.name}")
 
 
 def main() -> None:

@@ -36,16 +36,11 @@ class _Envelope(msgspec.Struct):
 class BadMessage(BadInput):
     """A frame that is no valid message. Its `id` lets the refusal reach whoever waits for the answer."""
 
-    def __init__(self, reason: str, id: object) -> None:
-        super().__init__(reason)
-        self.id = id if isinstance(id, int) else 0
+    id = 0
 
 
 class UnknownMessage(BadMessage):
     """A well-formed message of a type that this release does not have."""
-
-    def __init__(self, tag: str, id: object) -> None:
-        super().__init__(f"unknown message type {quoted(tag)}", id)
 
 
 def _by_tag(base: type[M]) -> dict[str, type[M]]:
@@ -74,12 +69,11 @@ def decode_request(frame: bytes | str) -> Request:
     try:
         fields = _unpack(frame, MAX_REQUEST_ITEMS)
         if len(frame) > _HARMLESS_BYTES and _nests_deeper(fields, MAX_NESTING):
-            raise BadInput(f"a message nests at most {MAX_NESTING} deep")
+            raise BadMessage(f"a message nests at most {MAX_NESTING} deep")
         return _convert(fields, REQUESTS)
-    except BadMessage:
+    except BadMessage as error:
+        error.id = find_id(frame)
         raise
-    except BadInput as error:
-        raise BadMessage(str(error), find_id(frame)) from None
 
 
 def decode_reply(frame: bytes | str) -> Reply:
@@ -89,7 +83,7 @@ def decode_reply(frame: bytes | str) -> Reply:
 
 def _unpack(frame: bytes | str, most: int) -> object:
     if isinstance(frame, str):
-        raise BadInput("frames are binary msgpack, not text")
+        raise BadMessage("frames are binary msgpack, not text")
     # msgpack allocates a list at its declared length, before it has seen a single item.
     items = min(most, len(frame))
     try:
@@ -97,7 +91,7 @@ def _unpack(frame: bytes | str, most: int) -> object:
             frame, max_array_len=items, max_map_len=items, max_ext_len=0, strict_map_key=False
         )
     except (ValueError, TypeError, msgpack.UnpackException):
-        raise BadInput(
+        raise BadMessage(
             f"the frame is not one msgpack map within the limits: a list or a map has at most {most:,} items"
         ) from None
 
@@ -108,13 +102,13 @@ def find_id(frame: bytes | str) -> int:
         with contextlib.suppress(msgspec.DecodeError, UnicodeError):
             try:
                 return msgspec.msgpack.decode(frame, type=_Envelope).id
-            except RecursionError:
+            except (RecursionError, msgspec.ValidationError):
                 return _walk_to_id(frame[:MAX_REQUEST_BYTES])
     return 0
 
 
 def _walk_to_id(frame: bytes) -> int:
-    """For a frame that nests too deep for the library to skip."""
+    """For a frame that the library cannot skip through: it nests too deep, or has a key that is not text."""
     reader = msgpack.Unpacker(max_buffer_size=len(frame))
     reader.feed(frame)
 
@@ -147,10 +141,10 @@ def _nests_deeper(value: object, levels: int) -> bool:
 
 def _convert(fields: object, kinds: dict[str, type[M]]) -> M:
     if not isinstance(fields, dict) or not isinstance(tag := fields.get("type"), str):
-        raise BadInput("a message is a map with a `type`")
+        raise BadMessage("a message is a map with a `type`")
     if tag not in kinds:
-        raise UnknownMessage(tag, fields.get("id"))
+        raise UnknownMessage(f"unknown message type {quoted(tag)}")
     try:
         return msgspec.convert(fields, kinds[tag], builtin_types=(bytes,))
     except msgspec.ValidationError as error:
-        raise BadMessage(f"bad {tag} message: {plain(str(error)[:200])}", fields.get("id")) from None
+        raise BadMessage(f"bad {tag} message: {plain(str(error)[:200])}") from None

@@ -14,7 +14,7 @@ from thieves_client.client import Client
 from thieves_client.connection.dial import Connection, Unreachable
 from thieves_protocol import codec
 from thieves_protocol.address import Address
-from thieves_protocol.messages.session import Hello, SignIn
+from thieves_protocol.messages.session import Greeting, Hello, SignIn, Welcome
 
 ADDRESS = Address("127.0.0.1", 4040, "plain")
 LINK_FAULTS = ("cut link", "lost requests", "lost replies", "late requests", "late replies")
@@ -109,10 +109,10 @@ class _Connector:
         connection = Connection(link, ADDRESS, "simulated")
         try:
             async with asyncio.timeout(seconds):
-                await connection.ask(Hello(codec.VERSION))
+                await connection.ask(Hello(codec.VERSION), Greeting)
             async with asyncio.timeout(_SIGN_IN_SECONDS):
                 sign_in = SignIn(*self._claim, next(self._attempts))
-                return connection, await connection.ask(sign_in)
+                return connection, await connection.ask(sign_in, Welcome)
         except BaseException as error:
             link.abort()
             if isinstance(error, TimeoutError):

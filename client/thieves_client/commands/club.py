@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 
 import click
-import msgspec
+from msgspec.structs import asdict
 
 from thieves_protocol.messages import club as m
 from thieves_protocol.roster import Roster
@@ -13,7 +13,6 @@ from thieves_protocol.text import clean_name, counted, plain
 from thieves_protocol.times import SECOND, spell_time
 
 from ..client import Client
-from ..json_mode.output import emit
 from ..screens.words import day, time_of_day
 from .devices import let_in
 from .group import thieves
@@ -74,33 +73,29 @@ def add(
         remark(f"{who} joined earlier: an invite that has been used lets in no new device")
     if not client.welcome.site:
         remark("browsers cannot reach this server, so there are no links: it needs a certificate, or --lan")
-    if common.json:
-        for index, it in enumerate(answer.invites):
-            others = {"columns": _columns(roster, index)} if roster else {}
-            emit(_invite_line("member", client, it) | {"claimed": it.spent} | others)
-    elif roster:
+    if roster and not common.json:
         _print_for_mail_merge(client, roster, answer.invites, semicolons)
-    else:
-        for it in answer.invites:
-            cells = it.name, f"thieves join {client.invite(it.code)}", client.link(it.code)
-            click.echo("\t".join(map(plain, filter(None, cells))))
+        return
+    for index, it in enumerate(answer.invites):
+        line = _invite_line("member", client, it) | {"claimed": it.spent}
+        if roster:
+            line["columns"] = dict(zip(roster.merge_headings, roster.entries[index].others, strict=True))
+        cells = it.name, f"thieves join {client.invite(it.code)}", client.link(it.code)
+        common.report_laid_out(line, "\t".join(map(plain, filter(None, cells))))
 
 
 @club.command()
 def members(common: CommonOptions) -> None:
     """List the members."""
     found = ask(_organiser(common), m.ListMembers(), m.Members).members
-    if common.json:
-        for it in found:
-            emit({"type": "member", "claimed": it.devices > 0} | msgspec.structs.asdict(it))
-        return
     width = max((len(plain(it.name)) for it in found), default=0)
     for it in found:
         facts = [counted(it.devices, "device") if it.devices else "not signed in yet"]
         facts += [word for word in ("organiser", "banned", "muted") if getattr(it, word)]
         facts += [f"was {name}" for name in it.former_names[-1:]]
-        click.echo(f"{plain(it.name):{width}}  added {day(it.added)}  {plain(', '.join(facts))}")
-    if not found:
+        row = f"{plain(it.name):{width}}  added {day(it.added)}  {plain(', '.join(facts))}"
+        common.report_laid_out({"type": "member", "claimed": it.devices > 0} | asdict(it), row)
+    if not (found or common.json):
         click.echo("The club has no members yet: `thieves club add` lists some.")
 
 
@@ -118,9 +113,9 @@ def reset(common: CommonOptions, words: tuple[str, ...]) -> None:
 
 @club.command()
 @click.argument("words", nargs=-1, required=True, metavar="CODE")
-def allow(common: CommonOptions, words: tuple[str, ...]) -> None:
+async def allow(common: CommonOptions, words: tuple[str, ...]) -> None:
     """Let in a member who has lost their name, by the code that they tell me."""
-    let_in(common, _organiser(common), words)
+    await let_in(common, _organiser(common), words)
 
 
 @club.command()
@@ -149,7 +144,7 @@ def log(common: CommonOptions) -> None:
     for it in ask(_organiser(common), m.GetClubLog(), m.ClubLog).lines:
         done = _DONE.get(it.action, "{action} {name}").format(action=it.action, name=it.name, to=it.to)
         entry = f"{day(it.date)} {time_of_day(it.date)} {it.by or '(thieves-server)'} {done}"
-        common.report({"type": "log"} | msgspec.structs.asdict(it) | {"by": it.by or None}, entry)
+        common.report({"type": "log"} | asdict(it) | {"by": it.by or None}, entry)
 
 
 def _organiser(common: CommonOptions) -> Client:
@@ -163,10 +158,6 @@ def _organiser(common: CommonOptions) -> Client:
 def _invite_line(kind: str, client: Client, it: m.MemberInvite) -> dict[str, object]:
     invite, link = client.invite(it.code), client.link(it.code) or None
     return {"type": kind, "name": it.name, "invite": invite, "link": link, "seconds": it.lasts // SECOND}
-
-
-def _columns(roster: Roster, index: int) -> dict[str, str]:
-    return dict(zip(roster.merge_headings, roster.entries[index].others, strict=True))
 
 
 def _print_for_mail_merge(

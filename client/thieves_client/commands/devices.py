@@ -24,11 +24,11 @@ from thieves_protocol.text import plain
 from thieves_protocol.times import spell_time
 
 from ..client import Client
-from ..json_mode.output import emit
+from ..json_mode.lines import emit
 from ..screens.letting_in import how_to_get_in, let_in_words
 from ..screens.words import day, moment, port_advice
 from .group import thieves
-from .options import CommonOptions, Sharing, sharing_options
+from .options import CommonOptions, sharing_options
 from .printing import say
 from .run import ask, fetch
 
@@ -60,15 +60,11 @@ def web(common: CommonOptions) -> None:
 @thieves.command("link-device")
 @click.option("--keep", is_flag=True, help="A sign-in link that works until it is signed out, not just once.")
 @sharing_options
-def link_device(common: CommonOptions, keep: bool, sharing: Sharing) -> None:
+async def link_device(common: CommonOptions, keep: bool) -> None:
     """Print a link that signs another device in under my name. This one stays signed in."""
-
-    async def get_code(client: Client) -> Code:
-        await sharing.apply(client, True)
-        return await client.ask(LinkDevice(keep), Code)
-
-    client = common.client()
-    code = fetch(client, get_code)
+    async with common.client() as client:
+        await common.share(client, True)
+        code = await client.ask(LinkDevice(keep), Code)
     invite, link = client.invite(code.code), client.link(code.code)
     if common.json:
         emit({"type": "device_link", "invite": invite, "link": link or None, "seconds": code.lasts // 1000})
@@ -84,17 +80,16 @@ def link_device(common: CommonOptions, keep: bool, sharing: Sharing) -> None:
 
 @thieves.command()
 @click.argument("words", nargs=-1, metavar="[sign-out ID | allow CODE]")
-def devices(common: CommonOptions, words: tuple[str, ...]) -> None:
+async def devices(common: CommonOptions, words: tuple[str, ...]) -> None:
     """List my name's devices and sign-in links, sign one out with all that it let in, or let one in."""
     if len(words) > 1 and words[0] == "allow":
-        let_in(common, common.client(), words[1:])
+        await let_in(common, common.client(), words[1:])
         return
     if words and (len(words) != 2 or words[0] != "sign-out"):
         raise click.UsageError(
             "give nothing to list the devices, sign-out and a device's ID, or allow and a code"
         )
-
-    async def work(client: Client) -> None:
+    async with common.client() as client:
         found = (await client.ask(ListDevices(), Devices)).devices
         if words:
             named = next((it for it in found if it.device == words[1].strip().lower()), None)
@@ -102,17 +97,14 @@ def devices(common: CommonOptions, words: tuple[str, ...]) -> None:
                 raise BadInput("no device of yours has that ID: `thieves devices` lists them")
             await client.send(SignOutDevice(named.device))
             found = [named, *(it for it in found if it.device in named.takes)]
-        for it in found:
-            if common.json:
-                emit({"type": "signed_out" if words else "device"} | asdict(it))
-                continue
-            label = plain("Sign-in link" if it.link else it.label or "Unnamed device")
-            label += " (this one)" * it.this
+    for it in found:
+        label = plain("Sign-in link" if it.link else it.label or "Unnamed device") + " (this one)" * it.this
+        if words:
+            common.report({"type": "signed_out"} | asdict(it), f"Signed out: {label}")
+        else:
             row = f"{plain(it.device)}  {day(it.added) if it.added else '':10}  {label}"
             row += f", last signed in {moment(it.used)}" if it.used and not it.this else ""
-            click.echo(f"Signed out: {label}" if words else row)
-
-    fetch(common.client(), work)
+            common.report_laid_out({"type": "device"} | asdict(it), row)
 
 
 @thieves.command()
@@ -143,7 +135,7 @@ def move_identity(common: CommonOptions) -> None:
     )
 
 
-def ask_in(common: CommonOptions, client: Client) -> None:
+async def ask_in(common: CommonOptions, client: Client) -> None:
     """Returns once I am signed in."""
 
     def show(asked: Asked) -> None:
@@ -152,14 +144,12 @@ def ask_in(common: CommonOptions, client: Client) -> None:
             *how_to_get_in(client.name or "", asked),
         )
 
-    async def work() -> None:
-        await client.ask_in(show)
-        await client.close()
-
-    asyncio.run(work())
+    await client.ask_in(show)
+    await client.close()
     common.report({"type": "welcome", "name": client.welcome.name, "role": client.welcome.role})
 
 
-def let_in(common: CommonOptions, client: Client, words: tuple[str, ...]) -> None:
-    asker = ask(client, LetIn("".join(words)), Asker)
+async def let_in(common: CommonOptions, client: Client, words: tuple[str, ...]) -> None:
+    async with client:
+        asker = await client.ask(LetIn("".join(words)), Asker)
     common.report({"type": "allowed", "name": asker.name, "device": asker.device}, let_in_words(asker))

@@ -5,8 +5,7 @@ import time
 import click
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
-from thieves_protocol.invites import RACE_ID
-from thieves_protocol.links import EVENT_PAGES, id_in
+from thieves_protocol.links import EVENT_PAGES
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.evenings import EnterEvent
 from thieves_protocol.messages.events import Events, ListEvents
@@ -15,9 +14,9 @@ from thieves_protocol.text import quoted
 from ..client import Client
 from ..model.event_lists import next_for_me
 from ..screens.events.screen import EventScreen
-from .linked import at_link
 from .options import CommonOptions
 from .run import follow
+from .target import Target, read_target
 
 me_option = click.option(
     "--me/--not-me", default=None, help="Whether a name like mine on an event's list is mine. [default: ask]"
@@ -26,15 +25,14 @@ me_option = click.option(
 
 def check_me_in(common: CommonOptions, word: str, me: bool | None) -> None:
     """Enter the event with this ID, or the next that is open to me, and stay with it."""
-    common, word = at_link(common, word, id_in(word, EVENT_PAGES))
-    id = word.strip().lower()
-    if id and not RACE_ID.fullmatch(id):
+    target = read_target(word, EVENT_PAGES) if word.strip() else Target()
+    if target.invite:
         raise BadInput(f"{quoted(word)} is not an event's ID: use an invite with `thieves join`")
 
     async def enter(client: Client) -> None:
-        await client.ask(EnterEvent(id or await _next_event(client), me), Reply)
+        await client.ask(EnterEvent(target.id or await _next_event(client), me), Reply)
 
-    follow(common, common.client(event=id), enter, screen=EventScreen)
+    follow(common, common.client(target, event=target.id), enter, screen=EventScreen)
 
 
 async def _next_event(client: Client) -> str:

@@ -1,26 +1,23 @@
 """`thieves event`, and what its commands share: reaching the event that an ID or an invite names."""
 
+import contextlib
 import functools
-from collections.abc import Awaitable, Callable
-from functools import partial
-from typing import Any, TypeVar
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Any
 
 import click
 
 from thieves_protocol.errors import BadInput
-from thieves_protocol.invites import RACE_ID, parse_invite
-from thieves_protocol.links import EVENT_PAGES, id_in
+from thieves_protocol.invites import parse_invite
+from thieves_protocol.links import EVENT_PAGES
 from thieves_protocol.messages import events as m
 from thieves_protocol.text import quoted
 
 from ..client import Client
 from ..json_mode.event_lines import event_line
 from .group import thieves
-from .linked import at_link
 from .options import Command, CommonOptions
-from .run import fetch
-
-T = TypeVar("T")
+from .target import Target, read_target
 
 player_argument = click.argument("player", metavar="NAME")
 
@@ -39,40 +36,35 @@ def connected_command(work: Callable[..., Awaitable[None]]) -> click.Command:
     """An `event_command` that runs `at_event`. It is given `common`, a client, the ID and its own options."""
 
     @functools.wraps(work)
-    def run(common: CommonOptions, word: str, **given: Any) -> None:
-        at_event(common, word, partial(work, common, **given))
+    async def run(common: CommonOptions, word: str, **given: Any) -> None:
+        async with at_event(common, word) as (client, id):
+            await work(common, client, id, **given)
 
     return event_command(run)
 
 
-def at_event(common: CommonOptions, word: str, work: Callable[[Client, str], Awaitable[T]]) -> T:
-    """Do one thing with the event that an ID or an invite names. `work` is given its ID."""
-    client = client_for(common, word)
-
-    async def run(client: Client) -> T:
-        return await work(client, await reach(client, word))
-
-    return fetch(client, run)
+@contextlib.asynccontextmanager
+async def at_event(common: CommonOptions, word: str) -> AsyncIterator[tuple[Client, str]]:
+    """A connected client, and the ID of the event that an ID, a link or an invite names."""
+    target = read_target(word, EVENT_PAGES)
+    async with client_for(common, target) as client:
+        yield client, target.id or await follow_event(client, target)
 
 
-def client_for(common: CommonOptions, word: str) -> Client:
-    common, word = at_link(common, word, id_in(word, EVENT_PAGES))
-    if RACE_ID.fullmatch(word.strip().lower()):
-        return common.client(event=word.strip().lower())
-    if len(word) < 20:
-        raise BadInput(f"{quoted(word)} is not an event's ID: `thieves event list` shows them")
-    return common.client(word, event="")
+def client_for(common: CommonOptions, target: Target) -> Client:
+    if target.invite is not None and len(target.invite) < 20:
+        raise BadInput(f"{quoted(target.invite)} is not an event's ID: `thieves event list` shows them")
+    return common.client(target, event=target.id)
 
 
-async def reach(client: Client, word: str) -> str:
-    if linked := id_in(word, EVENT_PAGES):
-        return linked[1]
-    if RACE_ID.fullmatch(word.strip().lower()):
-        return word
-    if client.invitation and client.invitation.opens == "event-organise":
+async def follow_event(client: Client, target: Target) -> str:
+    """Returns its ID."""
+    if target.invite is None:
+        await client.send(m.FollowEvent(target.id))
+    elif client.invitation and client.invitation.opens == "event-organise":
         await client.accept()
     else:
-        await client.send(m.FollowEvent(code=parse_invite(word).code))
+        await client.send(m.FollowEvent(code=parse_invite(target.invite).code))
     return (await client.until(lambda state: state.event)).event
 
 

@@ -1,5 +1,6 @@
 """Under `thieves event`: the ways into an event, which are its invites, its roster and personal codes."""
 
+import asyncio
 import sys
 
 import click
@@ -10,13 +11,14 @@ from thieves_protocol.spreadsheets import spell_csv
 from thieves_protocol.text import plain
 
 from ..client import Client
-from ..json_mode.output import emit, invite_line
+from ..json_mode.lines import emit
+from ..json_mode.output import invite_line
 from ..screens.events import when
 from ..screens.events.words import event_offers
 from ..screens.words import port_advice
 from .entering import check_me_in, me_option
-from .event_group import at_event, connected_command, event, event_command, player_argument, view_of
-from .options import CommonOptions, Sharing, sharing_options
+from .event_group import at_event, connected_command, event, player_argument, view_of
+from .options import CommonOptions, sharing_options
 from .printing import print_qr_code, remark, say
 from .rosters import load_roster, roster_options
 
@@ -25,19 +27,15 @@ _ONLY_HERE = (
 )
 
 
-@event_command
+@connected_command
 @sharing_options
-def invites(common: CommonOptions, word: str, sharing: Sharing) -> None:
+async def invites(common: CommonOptions, client: Client, id: str) -> None:
     """Print an event's invites again."""
-
-    async def work(client: Client, id: str) -> None:
-        view = await view_of(client, id)
-        if not view.organiser:
-            raise Refusal("not-allowed", "only this event's organiser can do that")
-        await sharing.apply(client, True)
-        print_invites(common, client, view)
-
-    at_event(common, word, work)
+    view = await view_of(client, id)
+    if not view.organiser:
+        raise Refusal("not-allowed", "only this event's organiser can do that")
+    await common.share(client, True)
+    print_invites(common, client, view)
 
 
 @connected_command
@@ -72,7 +70,7 @@ def roster(
     if check:
         click.echo("\n".join(names))
     else:
-        _add_entrants(common, words[0], names, check_in, csv)
+        asyncio.run(_add_entrants(common, words[0], names, check_in, csv))
 
 
 @event.command()
@@ -87,7 +85,7 @@ def enter(common: CommonOptions, word: str, player: str | None, me: bool | None)
     if player is None:
         check_me_in(common, word, me)
     else:
-        _add_entrants(common, word, [player], check_in=True)
+        asyncio.run(_add_entrants(common, word, [player], check_in=True))
 
 
 @connected_command
@@ -97,19 +95,17 @@ async def move_seat(common: CommonOptions, client: Client, id: str, player: str)
 
     That laptop signs in under another name. A club's member keeps theirs with `thieves club reset`.
     """
-    print_passes(common, client, await client.ask(m.MoveSeat(id, player), m.Passes))
+    _print_passes(common, client, await client.ask(m.MoveSeat(id, player), m.Passes))
 
 
-def _add_entrants(
+async def _add_entrants(
     common: CommonOptions, word: str, names: list[str], check_in: bool, csv: bool = False
 ) -> None:
-    async def work(client: Client, id: str) -> None:
-        print_passes(common, client, await client.ask(m.AddEntrants(id, names, check_in), m.Passes), csv)
-
-    at_event(common, word, work)
+    async with at_event(common, word) as (client, id):
+        _print_passes(common, client, await client.ask(m.AddEntrants(id, names, check_in), m.Passes), csv)
 
 
-def print_passes(common: CommonOptions, client: Client, passes: m.Passes, csv: bool = False) -> None:
+def _print_passes(common: CommonOptions, client: Client, passes: m.Passes, csv: bool = False) -> None:
     for it in passes.passes:
         if it.like:
             remark(f"{it.name} and {it.like} are two entrants: if they are one person, remove one")
@@ -118,10 +114,8 @@ def print_passes(common: CommonOptions, client: Client, passes: m.Passes, csv: b
         sys.stdout.buffer.write(spell_csv([("Name", "Invite", "Link"), *rows]))
         return
     for name, invite, link in rows:
-        if common.json:
-            emit({"type": "entrant", "name": name, "join": invite, "link": link or None})
-        else:
-            click.echo(f"{plain(name)}\tthieves join {plain(invite)}\t{plain(link)}".rstrip())
+        row = f"{plain(name)}\tthieves join {plain(invite)}\t{plain(link)}".rstrip()
+        common.report_laid_out({"type": "entrant", "name": name, "join": invite, "link": link or None}, row)
 
 
 def print_invites(common: CommonOptions, client: Client, view: m.EventView) -> None:

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -17,18 +17,19 @@ from thieves_protocol.local import outlives_its_link
 from thieves_protocol.messages.race import Options
 from thieves_protocol.messages.session import Notice
 from thieves_protocol.shuffle import parse_deal_number
+from thieves_protocol.text import plain
 from thieves_protocol.times import MINUTE, SECOND
 
 from ..client import Client
 from ..config.settings import FILE_NAME, Settings, parse_settings
 from ..connection.connector import Naming
-from ..json_mode.event_lines import JsonLine
-from ..json_mode.output import emit
-from .printing import remark, say
+from ..json_mode.lines import JsonLine, emit
+from .printing import remark
+from .target import Target
 
-Command = Callable[..., None]
+Command = Callable[..., Any]
 
-_COMMON_OPTIONS = [
+COMMON_OPTIONS = [
     click.Option(
         ["--server"], metavar="HOST:PORT", help="The server, or an invite to it. [default: my local one]"
     ),
@@ -41,48 +42,87 @@ _COMMON_OPTIONS = [
 ]
 
 
-@dataclass(frozen=True)
+@dataclass
 class CommonOptions:
-    """The options that nearly every command takes: the server, the name and the kind of output."""
+    """The options that say which server, under which name, and what kind of output. Raises BadInput."""
 
     server: str | None
     name: str | None
+    port: int | None
+    ascii: bool
     json: bool
-    settings: Settings  # with these options applied
-    named: bool  # whether --name was given
-    port: int = 0
+    # Only commands with `sharing_options` take these. With any, --port is the one that others come to.
+    lan: bool = False
+    internet: bool = False
+    public_url: str = ""
+
+    def __post_init__(self) -> None:
+        self.settings = load_settings()
+        self.settings.name = self.settings.name if self.name is None else self.name
+        self.settings.ascii |= self.ascii
+        ways = {"--lan": self.lan, "--internet": self.internet, "--public-url": self.public_url}
+        given = [option for option, value in ways.items() if value]
+        if len(given) > 1:
+            raise BadInput(f"choose one of {' and '.join(given)}")
+        if self.public_url:
+            parse_place(self.public_url)
+        self._sharing = "".join(given)
+        self._own_port = 0 if given else self.port or 0
+        if given:
+            # Only my local server can be shared, so these options mean that one, whatever my settings name.
+            self.settings.server = None
 
     def client(
         self,
-        invite: str | None = None,
+        target: Target | None = None,
         any_name: bool = False,
         event: str | None = None,
         ask: bool = False,
         seat: bool = False,
         watching: bool = False,
     ) -> Client:
-        """An invite's server comes before the one in the settings, and --server before both."""
-        server = self.server or (None if invite else self.settings.server)
-        naming = Naming(self.settings.name, event, ask or (watching and not self.json), seat, watching)
+        """An invite's or a link's server comes before the one in the settings, and --server before both."""
+        _, site, invite = target or Target()
         return Client(
-            server,
-            self.name if self.named else None,
+            self.server or site or (None if invite else self.settings.server),
+            self.name,
             invite=invite,
             any_name=any_name,
-            naming=naming,
-            port=self.port,
+            naming=Naming(self.settings.name, event, ask or (watching and not self.json), seat, watching),
+            port=self._own_port,
         )
 
     def own_client(self) -> Client:
         """For what is done on my local server unless --server is given, whatever my settings name."""
-        return Client(self.server, self.name, port=self.port)
+        return Client(self.server, self.settings.name, port=self._own_port)
+
+    async def share(self, client: Client, remark_on_progress: bool = False) -> None:
+        """Let in whomever the sharing options name, if any is given."""
+        if not self._sharing:
+            return
+        if not client.is_local:
+            raise BadInput(f"{self._sharing} is for my local server: another one's invites work as they are")
+        stop = client.listen(
+            lambda it: remark(it.text) if remark_on_progress and isinstance(it, Notice) else None
+        )
+        await client.share(self.public_url, self.internet, self.port or 0)
+        stop()
+
+    def check_ends_tonight(self, what: str) -> None:
+        """`what` is a game that does not, if this is one. It is refused before any tunnel is started."""
+        if what and self.internet:
+            raise outlives_its_link(what)
 
     def report(self, line: JsonLine, *sentences: str) -> None:
-        """Print the line for a script, or else the sentences."""
+        """Print the line for a script, or else the sentences. An empty one is left out."""
+        self.report_laid_out(line, "\n".join(map(plain, filter(None, sentences))))
+
+    def report_laid_out(self, line: JsonLine, text: str) -> None:
+        """`report`, for text whose spacing matters. Anyone's words in it must be plain already."""
         if self.json:
             emit(line)
-        else:
-            say(*sentences)
+        elif text:
+            click.echo(text)
 
 
 def load_settings() -> Settings:
@@ -99,28 +139,6 @@ def load_settings() -> Settings:
         raise BadInput(f"{path}, {error}") from None
 
 
-class CommonCommand(click.Command):
-    """A command that takes the common options after its own, and is given them as `common`."""
-
-    def __init__(self, *arguments: Any, **named: Any) -> None:
-        super().__init__(*arguments, **named)
-        self.params += _COMMON_OPTIONS
-
-    def invoke(self, ctx: click.Context) -> Any:
-        given = {option.name: ctx.params.pop(option.name) for option in _COMMON_OPTIONS}
-        ctx.params["common"] = _read_common(**given)
-        return super().invoke(ctx)
-
-
-def _read_common(
-    server: str | None, name: str | None, port: int | None, ascii: bool, json: bool
-) -> CommonOptions:
-    settings = load_settings()
-    settings.name = settings.name if name is None else name
-    settings.ascii |= ascii
-    return CommonOptions(server, settings.name, json, settings, name is not None, port or 0)
-
-
 def count(text: Any) -> int:
     """A number whose real limit the server knows. As an IntRange, it would show a false one in the help."""
     return click.IntRange(1, 10_000).convert(text, None, None)
@@ -130,6 +148,10 @@ winnable_option = click.option(
     "--winnable/--no-winnable",
     default=None,
     help="Wait for a deal that is proven winnable, or take any. [default: winnable, if one is ready in 2s]",
+)
+take_back_option = click.option("--take-back", is_flag=True, help="Cards may come back from home.")
+waste_option = click.option(
+    "--waste", type=click.Choice(["all", "top"], case_sensitive=False), help="How much of it shows."
 )
 
 
@@ -142,26 +164,24 @@ def race_options(command: Command, players: str = "Seats, 2 to 16. [default: 2]"
     @click.option("--countdown", type=Time(SECOND), help="From all ready to the deal. [default: 3s]")
     @click.option("--deal", metavar="N", help="A numbered deal instead of a secret one.")
     @winnable_option
-    @click.option("--take-back", is_flag=True, help="Cards may come back from home.")
+    @take_back_option
     @click.option("--best-of", type=count, metavar="N", help="A match of N games, N odd.")
     @click.option(
         "--watch",
         type=click.Choice(["live", "fair", "after"], case_sensitive=False),
         help="When spectators see the boards.",
     )
-    @click.option(
-        "--waste", type=click.Choice(["all", "top"], case_sensitive=False), help="How much of it shows."
-    )
+    @waste_option
     @click.option("--bot", "bots", metavar="LEVEL", multiple=True, help="Seat a bot: easy, medium or hard.")
     @click.option("--public", is_flag=True, help="List the race for anyone on the server to watch.")
     @functools.wraps(command)
-    def gather(**given: Any) -> None:
+    def gather(**given: Any) -> object:
         given["prefer_winnable"] = given["winnable"] is None
         chosen = {name: value for name in Options.__struct_fields__ if (value := given.pop(name)) is not None}
         if "deal" in chosen:
             chosen["deal"] = str(parse_deal_number(chosen["deal"]))
         chosen.setdefault("players", max(2, 1 + len(chosen["bots"])))
-        command(options=Options(**chosen), **given)
+        return command(options=Options(**chosen), **given)
 
     return gather
 
@@ -174,65 +194,25 @@ def export_options(command: Command) -> Command:
     @click.option("--html", is_flag=True, help="As one web page.")
     @click.option("-o", "--output", type=click.Path(allow_dash=True, path_type=Path), help="A file to write.")
     @functools.wraps(command)
-    def gather(csv: bool, semicolons: bool, html: bool, **rest: Any) -> None:
+    def gather(csv: bool, semicolons: bool, html: bool, **rest: Any) -> object:
         if html and (csv or semicolons):
             raise click.UsageError("choose one of --csv and --html")
-        command(kind="html" if html else "semicolons" if semicolons else "csv" if csv else None, **rest)
+        kind = "html" if html else "semicolons" if semicolons else "csv" if csv else None
+        return command(kind=kind, **rest)
 
     return gather
 
 
-@dataclass(frozen=True)
-class Sharing:
-    """Whom my local server is to let in."""
-
-    option: str  # the one that was given, if any
-    public_url: str
-    port: int
-
-    def check_ends_tonight(self, what: str) -> None:
-        """`what` is a game that does not, if this is one. It is refused before any tunnel is started."""
-        if what and self.option == "--internet":
-            raise outlives_its_link(what)
-
-    async def apply(self, client: Client, remark_on_progress: bool = False) -> None:
-        if not self.option:
-            return
-        if not client.is_local:
-            raise BadInput(f"{self.option} is for my local server: another one's invites work as they are")
-        stop = client.listen(
-            lambda it: remark(it.text) if remark_on_progress and isinstance(it, Notice) else None
-        )
-        await client.share(self.public_url, self.option == "--internet", self.port)
-        stop()
-
-
 def sharing_options(command: Command) -> Command:
-    """Passes them to the command as `sharing`. With any of them, --port is the one that others come to."""
-
-    @click.option("--lan", is_flag=True, help="Let in the other machines of my network.")
-    @click.option(
+    """They reach the command in `common`."""
+    lan = click.option("--lan", is_flag=True, help="Let in the other machines of my network.")
+    internet = click.option(
         "--internet", is_flag=True, help="Let in friends anywhere, for tonight. It needs cloudflared."
     )
-    @click.option(
+    public_url = click.option(
         "--public-url",
         metavar="URL",
         default="",
         help="Where my own tunnel or a forwarded port lets people in.",
     )
-    @functools.wraps(command)
-    def gather(common: CommonOptions, lan: bool, internet: bool, public_url: str, **rest: Any) -> None:
-        given = [
-            it for it, on in (("--lan", lan), ("--internet", internet), ("--public-url", public_url)) if on
-        ]
-        if len(given) > 1:
-            raise BadInput(f"choose one of {' and '.join(given)}")
-        if public_url:
-            parse_place(public_url)
-        sharing = Sharing("".join(given), public_url, common.port)
-        if given and not common.server:
-            # Only my local server can be shared, so these options mean that one, whatever my settings name.
-            common = replace(common, port=0, settings=replace(common.settings, server=None))
-        command(common=common, sharing=sharing, **rest)
-
-    return gather
+    return lan(internet(public_url(command)))

@@ -8,8 +8,9 @@ import click
 
 from thieves_protocol.commands import Time
 from thieves_protocol.errors import Refusal
+from thieves_protocol.links import EVENT_PAGES
 from thieves_protocol.messages import events as m
-from thieves_protocol.messages.base import Request
+from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.evenings import ChangeEntrant, PairByHand
 from thieves_protocol.messages.session import Moderate, Moderation
 from thieves_protocol.times import DAY
@@ -23,14 +24,15 @@ from .event_group import (
     client_for,
     connected_command,
     event_command,
+    follow_event,
     player_argument,
-    reach,
     report_change,
     view_of,
 )
 from .group import thieves
 from .options import CommonOptions, count
-from .run import fetch, follow
+from .run import ask, follow
+from .target import read_target
 
 _reason_option = click.option("--reason", required=True, help="Why; every player can read it.")
 
@@ -66,13 +68,9 @@ _add_plain_command("no-show", "Mark someone absent now. They are paired again on
 @event_command
 def console(common: CommonOptions, word: str) -> None:
     """Open an event's console."""
-
-    async def enter(client: Client) -> None:
-        id = await reach(client, word)
-        if client.state.event is None:
-            await client.send(m.FollowEvent(id))
-
-    follow(common, client_for(common, word), enter, screen=EventScreen)
+    target = read_target(word, EVENT_PAGES)
+    client = client_for(common, target)
+    follow(common, client, lambda client: follow_event(client, target), screen=EventScreen)
 
 
 @connected_command
@@ -183,5 +181,5 @@ def admin(common: CommonOptions, action: Moderation, player: str) -> None:
 
     It needs that server's organiser invite: join with it once, or give it as --server.
     """
-    fetch(common.client(event=""), lambda client: client.send(Moderate(action, player)))
+    ask(common.client(event=""), Moderate(action, player), Reply)
     common.report({"type": "moderated", "action": action, "name": player}, f"Done: {action} {player}.")

@@ -29,7 +29,7 @@ from ..screens.events.screen import EventScreen
 from ..screens.events.when import timetable
 from .event_group import at_event, connected_command, event, event_command, report_change, view_of
 from .event_invites import print_invites
-from .options import Command, CommonOptions, Sharing, count, race_options, sharing_options
+from .options import Command, CommonOptions, count, race_options, sharing_options
 from .printing import say
 from .run import fetch, follow
 
@@ -39,9 +39,9 @@ def setting_options(settings: Sequence[Setting]) -> Callable[[Command], Command]
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
-        def gather(**given: Any) -> None:
+        def gather(**given: Any) -> object:
             typed = [(it, value) for it in settings if (value := given.pop(f"new_{it.field}")) is not None]
-            command(changes={it.field: _read(it, value) for it, value in typed}, **given)
+            return command(changes={it.field: _read(it, value) for it, value in typed}, **given)
 
         for it in reversed(settings):
             flag = f"--{it.flag}" if it.kind else f"--{it.flag}/--no-{it.flag}"
@@ -74,7 +74,6 @@ def new(
     pause: int | None,
     window: int | None,
     changes: dict[str, Any],
-    sharing: Sharing,
 ) -> None:
     """Make an event, and open its console.
 
@@ -88,33 +87,32 @@ def new(
     request = m.OpenEvent(title, replace(options, players=size), format, rounds or 0, pause, key, window or 0)
     zone = {"zone": zone_for_start(my_zone())} if changes.get("start") and "zone" not in changes else {}
     request = replace(request, **zone | changes)
-
-    sharing.check_ends_tonight("a series" if request.every else "a league" if window else "")
-    printing = common.json or not (sys.stdin.isatty() and sys.stdout.isatty())
+    common.check_ends_tonight("a series" if request.every else "a league" if window else "")
 
     async def make(client: Client) -> m.EventView:
-        await sharing.apply(client, printing)
         await client.send(request)
         return await client.until(lambda state: state.event)
 
-    if printing:
-        client = common.client()
-        print_invites(common, client, fetch(client, make))
+    async def make_and_print(client: Client) -> None:
+        await common.share(client, True)
+        print_invites(common, client, await make(client))
+
+    if common.json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        fetch(common.client(), make_and_print)
     else:
         follow(common, common.client(), make, screen=EventScreen)
 
 
 @event_command
 @setting_options(SETTINGS)
-def edit(common: CommonOptions, word: str, changes: dict[str, Any]) -> None:
+async def edit(common: CommonOptions, word: str, changes: dict[str, Any]) -> None:
     """Change an event's settings. `none` takes away a start, a repeat or a season.
 
     Until the event starts, a change also holds for the rest of its series.
     """
     if not changes:
         raise click.UsageError("give a setting to change, such as --rounds 5: --help lists them")
-
-    async def work(client: Client, id: str) -> None:
+    async with at_event(common, word) as (client, id):
         before = await view_of(client, id)
         # Last week's ID is the one that an organiser has to hand, and is easily taken for the series'.
         coming = await _newest(client, id) if before.next_event else before
@@ -130,8 +128,6 @@ def edit(common: CommonOptions, word: str, changes: dict[str, Any]) -> None:
             say(timetable(after))
         if advice and not common.json:
             say(f"That is for this one event: {advice}.")
-
-    at_event(common, word, work)
 
 
 @connected_command

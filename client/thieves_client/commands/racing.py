@@ -1,18 +1,20 @@
 """`host`, `race`, `join`, `quick` and `watch`."""
 
+import asyncio
+
 import click
 
 from thieves_protocol.errors import BadInput
-from thieves_protocol.invites import RACE_ID, parse_invite
+from thieves_protocol.invites import parse_invite
 from thieves_protocol.links import EVENT_PAGES, RACE_PAGES, id_in
 from thieves_protocol.messages.events import Events, FollowEvent, ListEvents
 from thieves_protocol.messages.lobby import FollowLists, Listing, ListRaces, Queue, Races
 from thieves_protocol.messages.race import Options, Watch
+from thieves_protocol.messages.session import Opens
 from thieves_protocol.messages.windows import Duel
 
 from ..client import Client
-from ..json_mode.event_lines import pick
-from ..json_mode.output import emit
+from ..json_mode.lines import emit, pick
 from ..screens.base import Screen, Shell
 from ..screens.events.projector import Projector
 from ..screens.menu import destination
@@ -22,24 +24,19 @@ from ..screens.windows.screen import WindowScreen
 from .devices import ask_in
 from .entering import check_me_in, me_option
 from .group import thieves
-from .linked import at_link
-from .options import CommonOptions, Sharing, race_options, sharing_options
+from .options import CommonOptions, race_options, sharing_options
 from .run import follow
+from .target import Target, read_target
 
 
 @thieves.command()
 @sharing_options
 @race_options
-def host(common: CommonOptions, options: Options, sharing: Sharing) -> None:
+def host(common: CommonOptions, options: Options) -> None:
     """Open a race on my own machine, and show its invite."""
     if common.server:
         raise BadInput("`host` uses my local server; for another, use `thieves race --server`")
-
-    async def enter(client: Client) -> None:
-        await sharing.apply(client)
-        await client.open_race(options)
-
-    follow(common, common.own_client(), enter, opens=True)
+    follow(common, common.own_client(), lambda client: client.open_race(options), opens=True)
 
 
 @thieves.command()
@@ -56,12 +53,12 @@ def race(common: CommonOptions, options: Options) -> None:
 def join(common: CommonOptions, invite: tuple[str, ...], me: bool | None, ask: bool) -> None:
     """Take a seat in a race or an event, or resume mine. For a club's member, an event's ID will do."""
     word = "".join(invite)
-    by_id = RACE_ID.fullmatch(word.lower()) or id_in(word, EVENT_PAGES)
+    target = read_target(word, EVENT_PAGES)
     if ask:
-        ask_in(common, common.client(None if by_id else word))
+        asyncio.run(ask_in(common, common.client(target)))
         if common.json:
             return
-    if by_id:
+    if target.id:
         check_me_in(common, word, me)
         return
 
@@ -73,7 +70,7 @@ def join(common: CommonOptions, invite: tuple[str, ...], me: bool | None, ask: b
         if common.json and opens in ("server", "identity"):
             emit({"type": "welcome", "name": client.welcome.name, "role": client.welcome.role})
 
-    follow(common, common.client(word, seat=True), enter)
+    follow(common, common.client(target, seat=True), enter)
 
 
 @thieves.command()
@@ -93,22 +90,21 @@ def watch(common: CommonOptions, invite: tuple[str, ...], standings: bool) -> No
     word = "".join(invite)
     # By its ID, an event can be followed only as standings.
     standings = standings or bool(id_in(word, EVENT_PAGES))
-    common, word = at_link(common, word, id_in(word, RACE_PAGES + EVENT_PAGES))
-    race_id = word.lower() if RACE_ID.fullmatch(word.lower()) else ""
-    client = common.client(
-        word if word and not race_id else None,
-        any_name=True,
-        event=race_id if standings and race_id else None,
-        watching=True,
-    )
+    target = read_target(word, RACE_PAGES + EVENT_PAGES) if word else Target()
+    event = target.id if standings and target.id else None
+    client = common.client(target, any_name=True, event=event, watching=True)
+
+    def invited_to() -> Opens | None:
+        """An invite to the server itself leads to nothing in particular."""
+        opens = client.invitation.opens if target.invite and client.invitation else None
+        return None if opens == "server" else opens
 
     async def enter(client: Client) -> None:
+        code = parse_invite(word).code if invited_to() else b""
         if standings:
-            await _follow_standings(client, race_id, word)
-        elif race_id:
-            await client.send(Watch(race=race_id))
-        elif word and client.invitation and client.invitation.opens != "server":
-            await client.send(Watch(parse_invite(word).code))
+            await client.send(FollowEvent(code=code) if code else FollowEvent(event or await _newest(client)))
+        elif target.id or code:
+            await client.send(Watch(code, race=target.id))
         elif common.json:
             races = await client.ask(ListRaces(), Races)
             emit({"type": "races", "races": list(map(_listed, races.races)), "more": races.more})
@@ -117,26 +113,20 @@ def watch(common: CommonOptions, invite: tuple[str, ...], standings: bool) -> No
             client.listen(lambda reply: reply is None and client.state.link == "ok" and client.send(featured))
 
     def screen(shell: Shell) -> Screen:
-        opens = client.invitation.opens if client.invitation else "server"
         if standings:
             return Projector(shell)
-        if race_id:
+        if target.id:
             return RaceScreen(shell)
-        return destination(shell, opens) if word and opens != "server" else RaceList(shell)
+        return destination(shell, opens) if (opens := invited_to()) else RaceList(shell)
 
     follow(common, client, enter, screen=screen)
 
 
-async def _follow_standings(client: Client, event: str, word: str) -> None:
-    """Follow an event by its ID or its invite or, with neither, the newest that I may watch."""
-    if client.invitation and client.invitation.opens != "server" and word and not event:
-        await client.send(FollowEvent(code=parse_invite(word).code))
-    elif event:
-        await client.send(FollowEvent(event))
-    elif events := (await client.ask(ListEvents(), Events)).events:
-        await client.send(FollowEvent(events[0].event))
-    else:
-        raise BadInput("there is no event to show here: give its watch invite")
+async def _newest(client: Client) -> str:
+    """The ID of the newest event that I may watch."""
+    if events := (await client.ask(ListEvents(), Events)).events:
+        return events[0].event
+    raise BadInput("there is no event to show here: give its watch invite")
 
 
 def _listed(listing: Listing) -> dict[str, object]:

@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from thieves_protocol.errors import BadInput, ThievesError
-from thieves_protocol.invites import RACE_ID
 from thieves_protocol.links import RACE_PAGES, ReplayPlace, id_in, place_in
 from thieves_protocol.messages.lobby import GetReplay, Replay
 from thieves_protocol.records import Record, parse_record, record_lines, spell_record
@@ -18,9 +17,9 @@ from ..screens.base import Screen, Shell
 from ..screens.race.screen import RaceScreen
 from ..screens.replay.screen import ReplayScreen, record_of
 from .group import thieves
-from .linked import at_link
 from .options import CommonOptions
 from .run import fetch, show_after
+from .target import read_target
 
 _MOST_RECORDS = 1024
 
@@ -77,16 +76,14 @@ def find_records(
     common: CommonOptions, source: str
 ) -> tuple[Client, list[Record], Callable[[Client], Awaitable[list[Record]]]]:
     """For a file, an ID or a link: the client to use, a file's records, and how to load them with it."""
-    common, source = at_link(common, source, id_in(source, RACE_PAGES))
-    path, race = Path(source).expanduser(), source.strip().rstrip(".").lower()
-    by_id = not path.exists() and RACE_ID.fullmatch(race)
-    if not (by_id or path.exists()):
+    target, path = read_target(source, RACE_PAGES), Path(source).expanduser()
+    saved = _read_records(path) if not target.site and path.exists() else []
+    if not (saved or target.id):
         raise BadInput(f"{quoted(source)} is neither a file nor a race's ID")
-    saved = [] if by_id else _read_records(path)
-    client = common.client(any_name=True, watching=True) if by_id else common.own_client()
+    client = common.own_client() if saved else common.client(target, any_name=True, watching=True)
 
     async def load(client: Client) -> list[Record]:
-        return saved or (await client.ask(GetReplay(race), Replay)).records
+        return saved or (await client.ask(GetReplay(target.id), Replay)).records
 
     return client, saved, load
 

@@ -1,7 +1,7 @@
 """The ways in which a command runs: on a screen, in JSON lines, or as one request."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -52,9 +52,9 @@ def show(common: CommonOptions, client: Client, first: Callable[["App"], Screen]
     except ImportError:
         raise ThievesError("this Python has no curses: on Windows, run Thieves in WSL") from None
     display = Display(common.settings)
-    app = App(display, common.settings, client, asks_name=not common.named)
+    app = App(display, common.settings, client, asks_name=common.name is None)
     with display:
-        status = _run(app.run(first))
+        status = asyncio.run(app.run(first))
     for line in app.exit_lines:
         click.echo(plain(line))
     raise click.exceptions.Exit(status)
@@ -77,7 +77,7 @@ def fetch(client: Client, work: Callable[[Client], Awaitable[T]]) -> T:
         async with client:
             return await work(client)
 
-    return _run(run())
+    return asyncio.run(run())
 
 
 def ask(client: Client, request: Request, kind: type[R]) -> R:
@@ -94,30 +94,25 @@ def follow(
 ) -> None:
     """Connect, enter a race, a queue or an event, and stay with it. `screen` overrides the invite's own."""
 
-    async def in_json() -> None:
-        client.is_that_me = _refuse_to_guess
-        async with client:
-            await run_json(client, lambda: enter(client), opens)
+    async def share_and_enter(client: Client) -> None:
+        await common.share(client)
+        await enter(client)
 
-    def next_screen(shell: Shell) -> Screen:
+    async def in_json(client: Client) -> None:
+        client.is_that_me = _refuse_to_guess
+        await run_json(client, share_and_enter, opens)
+
+    def next_screen(shell: Shell, _: None) -> Screen:
         invitation = client.invitation
         if client.public_port:
             shell.tell(port_advice(client.public_port))
         return screen(shell) if screen else destination(shell, invitation.opens if invitation else None)
 
     if common.json:
-        _run(in_json())
+        fetch(client, in_json)
     else:
-        show_after(common, client, enter, lambda shell, _: next_screen(shell))
+        show_after(common, client, share_and_enter, next_screen)
 
 
 async def _refuse_to_guess(question: Refusal) -> bool:
     raise question
-
-
-def _run(work: Coroutine[object, object, T]) -> T:
-    try:
-        return asyncio.run(work)
-    except Refusal as refusal:
-        refusal.reason += ADVICE.get(refusal.fields.get("remedy", refusal.code), "")
-        raise

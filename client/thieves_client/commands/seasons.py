@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import click
-import msgspec
 
 from thieves_protocol.messages.evenings import GetSeason, ListSeasons, Season, Seasons
 from thieves_protocol.messages.exports import Export, File, FileKind
@@ -11,7 +10,7 @@ from thieves_protocol.spreadsheets import number
 from thieves_protocol.text import plain
 
 from ..files.export import write
-from ..json_mode.output import emit
+from ..json_mode.lines import pick
 from ..model.zone import my_zone
 from ..screens.season import NO_SEASONS, counting
 from ..screens.table import as_text
@@ -47,14 +46,8 @@ def season(
 
 
 def _print_table(common: CommonOptions, table: Season) -> None:
-    if common.json:
-        rows = [
-            {"place": it.place, "name": it.name, "points": number(it.points), "each": it.each}
-            for it in table.rows
-        ]
-        events = list(map(msgspec.structs.asdict, table.events))
-        about = {"type": "season", "season": table.season, "best": table.best or None, "events": events}
-        emit(about | {"standings": rows})
-        return
     assert table.table
-    click.echo(f"{plain(table.season)}: {counting(table)}\n{as_text(table.table)}")
+    rows = [pick(it, "place name") | {"points": number(it.points), "each": it.each} for it in table.rows]
+    about = {"type": "season", "season": table.season, "best": table.best or None, "events": table.events}
+    text = f"{plain(table.season)}: {counting(table)}\n{as_text(table.table)}"
+    common.report_laid_out(about | {"standings": rows}, text)

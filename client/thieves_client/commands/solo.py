@@ -17,7 +17,7 @@ from ..screens.base import Screen, Shell
 from ..screens.race.practice import daily_deal, ghost_race, numbered, unfinished
 from ..screens.race.screen import RaceScreen
 from .group import thieves
-from .options import CommonOptions, winnable_option
+from .options import CommonOptions, take_back_option, waste_option, winnable_option
 from .replay import find_records
 from .run import fetch, follow
 
@@ -27,10 +27,8 @@ from .run import fetch, follow
 @click.option("--deal", metavar="N", help="A numbered deal, as in PySolFC.")
 @click.option("--daily", is_flag=True, help="Today's deal, the same for everyone.")
 @winnable_option
-@click.option("--take-back", is_flag=True, help="Cards may come back from home.")
-@click.option(
-    "--waste", type=click.Choice(["all", "top"], case_sensitive=False), help="How much of it shows."
-)
+@take_back_option
+@waste_option
 @click.option("--new", is_flag=True, help="Deal afresh, even if I have a game to resume.")
 @click.option("--ghost", metavar="FILE-or-ID", help="Race a recorded game on its own deal.")
 @click.option("--ghost-of", metavar="NAME", help="Whose game, in a replay of several. [default: the best]")

@@ -10,11 +10,10 @@ from thieves_protocol.messages.race import Options
 from thieves_protocol.messages.windows import MOST_CHALLENGED, Daily, OpenChallenge
 from thieves_protocol.times import DAY
 
-from ..client import Client
 from ..model.zone import my_utc_offset
 from ..screens.windows.screen import WindowScreen
 from .group import thieves
-from .options import CommonOptions, Sharing, race_options, sharing_options
+from .options import CommonOptions, race_options, sharing_options
 from .run import follow
 
 
@@ -23,16 +22,11 @@ from .run import follow
 @click.option("--to", metavar="NAME", default="", help="Someone on the server, who needs no link.")
 @sharing_options
 @partial(race_options, players=f"Places, mine included: 2 to {MOST_CHALLENGED + 1}. [default: 2]")
-def challenge(common: CommonOptions, options: Options, within: int, to: str, sharing: Sharing) -> None:
+def challenge(common: CommonOptions, options: Options, within: int, to: str) -> None:
     """Open a secret deal that my friends and I each play when we choose."""
-    sharing.check_ends_tonight("a challenge")
+    common.check_ends_tonight("a challenge")
     request = OpenChallenge(options, within, secrets.token_bytes(16), to)
-
-    async def enter(client: Client) -> None:
-        await sharing.apply(client)
-        await client.send(request)
-
-    follow(common, common.client(), enter, opens=True, screen=WindowScreen)
+    follow(common, common.client(), lambda client: client.send(request), opens=True, screen=WindowScreen)
 
 
 @thieves.command()

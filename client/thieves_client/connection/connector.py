@@ -12,7 +12,6 @@ from typing import NamedTuple
 from thieves_protocol.address import Address
 from thieves_protocol.errors import BadInput, Refusal, ThievesError
 from thieves_protocol.invites import Invite, parse_invite
-from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.devices import Asked, AskIn
 from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.session import Invitation, LookIn, Peek, SignIn, Welcome
@@ -70,7 +69,7 @@ class Connector:
         self._events_noted: set[tuple[str, bool]] = set()
         self.keyring = Keyring(home)
         self.local = LocalServer(home)
-        self._admission = b""
+        self._admission = b""  # the code of a second invite, which was given as the server
         if isinstance(server, str) and (pasted := _as_invite(server)):
             if invite is None:
                 server, invite = None, pasted
@@ -107,13 +106,10 @@ class Connector:
         connection = await self._dial(seconds)
         try:
             self.name = self.name or self._names_to_try(connection.server)[-1]
-            asked = await connection.ask(
-                AskIn(self.name, self.keyring.secret(connection.server, self.name), _device())
-            )
+            secret = self.keyring.secret(connection.server, self.name)
+            asked = await connection.ask(AskIn(self.name, secret, _device()), Asked)
         finally:
             connection.socket.transport.abort()
-        if not isinstance(asked, Asked):
-            raise Unreachable(f"{connection.address.place} does not answer like a Thieves server")
         if self.invitation is None:
             # It is used up, and each try with it would count as a guess.
             self.invite = None
@@ -164,8 +160,7 @@ class Connector:
         names = [entry.name] if entry.name else self._names_to_try(connection.server)
         # My own server gives a name to whoever can read its note, unless it is a guest's.
         code = entry.code or (self.local.token().encode() if self.is_local else b"")
-        name, answer = await self._claim_any(connection, names, code)
-        welcome = _as_welcome(connection, answer)
+        name, welcome = await self._claim_any(connection, names, code)
         self.name, self._server_id = self._remember(connection, entry, name, welcome), connection.server
         return welcome
 
@@ -180,7 +175,7 @@ class Connector:
         return not mine.isdisjoint(map(name_key, self.keyring.names(server)))
 
     async def _look_in(self, connection: Connection, code: bytes) -> Welcome:
-        welcome = _as_welcome(connection, await connection.ask(LookIn(code)))
+        welcome = await connection.ask(LookIn(code), Welcome)
         self.nameless = self._has_looked_in = True
         if not self.is_local:
             self.keyring.remember(connection.address)
@@ -195,19 +190,23 @@ class Connector:
 
     async def _read_invites(self, connection: Connection) -> _Entry:
         code = self.invite.code if self.invite else b""
-        if code and isinstance(peeked := await connection.ask(Peek(code)), Invitation):
-            self.invitation = peeked
-        moves_identity = self.invitation is not None and self.invitation.opens == "identity"
-        if not moves_identity and (member := await self._member_admitted(connection)):
+        if code:
+            self.invitation = await connection.ask(Peek(code), Invitation)
+        found = self.invitation
+        if found and found.opens == "identity" and found.name:
+            return _Entry(clean_name(found.name), code, found.name)
+        if member := await self._member_admitted(connection):
             return _Entry(clean_name(member), self._admission, member)
-        return _choose_entry(self.name, self._naming, self.invitation, code, self._admission)
+        if found and found.name:
+            named = self.name or self._naming.default
+            return _Entry(self.name if named else clean_name(found.name), code, found.name)
+        return _Entry(self.name, self._admission or code)
 
     async def _member_admitted(self, connection: Connection) -> str:
         """Whose personal invite was given as the server, beside another invite; empty if it is no such."""
         with contextlib.suppress(Refusal):
-            peeked = await connection.ask(Peek(self._admission)) if self._admission else None
-            if isinstance(peeked, Invitation) and peeked.names:
-                return peeked.names[-1]
+            if self._admission and (names := (await connection.ask(Peek(self._admission), Invitation)).names):
+                return names[-1]
         return ""
 
     def _remember(self, connection: Connection, entry: _Entry, name: str, welcome: Welcome) -> str:
@@ -251,7 +250,7 @@ class Connector:
                 raise NameNeeded("this server needs a name for you: choose Name in the menu")
         return [clean_name(name) for name in (in_event, usual or login_name()) if name]
 
-    async def _claim_any(self, connection: Connection, names: list[str], code: bytes) -> tuple[str, Reply]:
+    async def _claim_any(self, connection: Connection, names: list[str], code: bytes) -> tuple[str, Welcome]:
         """Sign in under the first of the names that is not someone else's."""
         for name in names:
             try:
@@ -268,14 +267,13 @@ class Connector:
         name = self.keyring.stand_in(connection.server, names[-1])
         return name, await self._claim(connection, name, code)
 
-    async def _claim(self, connection: Connection, name: str, code: bytes) -> Reply:
+    async def _claim(self, connection: Connection, name: str, code: bytes) -> Welcome:
         """Sign in with this name's secret, or else with another of mine, which is then filed under it."""
         keyring, server = self.keyring, connection.server
 
-        async def sign_in(secret: bytes) -> Reply:
-            welcome = await connection.ask(
-                SignIn(name, secret, code, self._run, next(self._attempts), _device())
-            )
+        async def sign_in(secret: bytes) -> Welcome:
+            request = SignIn(name, secret, code, self._run, next(self._attempts), _device())
+            welcome = await connection.ask(request, Welcome)
             if secret != own:
                 keyring.set_secret(server, name, secret)
             return welcome
@@ -296,26 +294,8 @@ class Connector:
 
     def _other_secrets(self, server: str, name: str) -> list[bytes]:
         names = filter(None, [name, self.keyring.usual_name(server), *self.keyring.names(server)])
-        return list(dict.fromkeys(self.keyring.secret(server, it) for it in names))[
-            1 : 1 + _FORMER_NAMES_TRIED
-        ]
-
-
-def _choose_entry(
-    name: str | None, naming: Naming, invitation: Invitation | None, code: bytes, admission: bytes
-) -> _Entry:
-    """`code` is the invite's, and `admission` is that of a second invite, which was given as the server."""
-    if not (invitation and invitation.name):
-        return _Entry(name, admission or code)
-    if invitation.opens == "identity" or not (name or naming.default):
-        name = clean_name(invitation.name)
-    return _Entry(name, code, invitation.name)
-
-
-def _as_welcome(connection: Connection, answer: Reply) -> Welcome:
-    if not isinstance(answer, Welcome):
-        raise Unreachable(f"{connection.address.place} does not answer like a Thieves server")
-    return answer
+        distinct = list(dict.fromkeys(self.keyring.secret(server, it) for it in names))
+        return distinct[1 : 1 + _FORMER_NAMES_TRIED]
 
 
 def _device() -> str:

@@ -7,6 +7,7 @@ import secrets
 import socket
 import ssl
 from dataclasses import dataclass
+from typing import TypeVar
 
 from cryptography import x509
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
@@ -32,6 +33,8 @@ from thieves_protocol.messages.session import Greeting, Hello, place_proof_text
 from thieves_protocol.text import plain
 
 from ..files.keyring import Keyring
+
+R = TypeVar("R", bound=Reply)
 
 # Refusals after which trying again may help.
 RETRYABLE = ("unavailable", "too-fast", "busy")
@@ -64,9 +67,25 @@ class Connection:
     server: str  # its key's fingerprint or certified host name, under which my secrets for it are kept
     former: str = ""  # its certified host name, if it has proved a key too; older secrets are kept under that
 
-    async def ask(self, request: Request) -> Reply:
+    async def ask(self, request: Request, kind: type[R]) -> R:
         """One exchange, for use before anything else reads the socket."""
-        return await _ask(self.socket, self.address, request)
+        request.id = 1
+        try:
+            await self.socket.send(codec.encode(request))
+            while True:
+                with contextlib.suppress(codec.UnknownMessage):
+                    reply = codec.decode_reply(await self.socket.recv())
+                    if isinstance(reply, Refused):
+                        raise Unreachable(plain(reply.reason)) if reply.code in RETRYABLE else reply.refusal()
+                    if reply.id == request.id:
+                        break
+        except WebSocketException:
+            raise Unreachable(f"{self.address.place} closed the connection") from None
+        except BadInput:
+            reply = None
+        if not isinstance(reply, kind):
+            raise Unreachable(f"{self.address.place} does not answer like a Thieves server")
+        return reply
 
 
 async def dial(address: Address, seconds: float) -> Connection:
@@ -189,9 +208,7 @@ async def _greet(websocket: ClientConnection, address: Address) -> Connection:
     nonce = secrets.token_bytes(16)
     try:
         place = address.place if address.trust == "certified" else ""
-        greeting = await _ask(websocket, address, Hello(codec.VERSION, nonce, place))
-        if not isinstance(greeting, Greeting):
-            raise Unreachable(f"{address.place} does not answer like a Thieves server")
+        greeting = await Connection(websocket, address, "").ask(Hello(codec.VERSION, nonce, place), Greeting)
         certificate = greeting.certificate
         if address.trust == "certified":
             host = f"host-{address.host.replace(':', '_')}"
@@ -216,20 +233,3 @@ def _is_signed(text: bytes, signature: bytes, certificate: bytes) -> bool:
             key.verify(signature, text, ec.ECDSA(hashes.SHA256()))
             return True
     return False
-
-
-async def _ask(websocket: ClientConnection, address: Address, request: Request) -> Reply:
-    request.id = 1
-    try:
-        await websocket.send(codec.encode(request))
-        while True:
-            with contextlib.suppress(codec.UnknownMessage):
-                reply = codec.decode_reply(await websocket.recv())
-                if isinstance(reply, Refused):
-                    raise Unreachable(plain(reply.reason)) if reply.code in RETRYABLE else reply.refusal()
-                if reply.id == request.id:
-                    return reply
-    except WebSocketException:
-        raise Unreachable(f"{address.place} closed the connection") from None
-    except BadInput:
-        raise Unreachable(f"{address.place} does not answer like a Thieves server") from None

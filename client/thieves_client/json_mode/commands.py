@@ -32,7 +32,8 @@ from thieves_protocol.text import name_key, quoted, suggestion
 from ..client import Client
 from ..model.state import State
 from ..model.windows import has_deal, is_settling
-from .output import Reporter, emit
+from .lines import emit
+from .output import Reporter
 
 _REQUESTS: dict[str, Callable[[], Request]] = {
     "ready": Ready,
@@ -50,13 +51,13 @@ _DEAL_SECONDS = 30
 _RESULT_SECONDS = 12  # a result may wait ten for its par
 
 
-async def run_json(client: Client, enter: Callable[[], Awaitable[object]], opens: bool = False) -> None:
+async def run_json(client: Client, enter: Callable[[Client], Awaitable[object]], opens: bool) -> None:
     """Enter a race, queue, window or event, then run commands until the input ends. Raises ThievesError."""
     reporter = Reporter(client, opens)
     client.listen(reporter.hear)
     tasks: list[asyncio.Task[object]] = []
     try:
-        await enter()
+        await enter(client)
         tasks += (
             asyncio.create_task(_run_commands(client)),
             asyncio.create_task(client.until(lambda _: False)),

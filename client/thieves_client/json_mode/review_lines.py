@@ -1,14 +1,13 @@
 """A game's review as JSON lines."""
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.lobby import Review, Reviewed, Reviewing
 from thieves_protocol.records import Record, spell_record
 
 from ..client import Client
-from .event_lines import pick
-from .output import emit
+from .lines import emit, pick
 
 
 async def print_review(client: Client, record: Record) -> None:
@@ -18,5 +17,5 @@ async def print_review(client: Client, record: Record) -> None:
 
     client.listen(hear)
     review = await client.ask(Review(spell_record(replace(record, times=[]))), Reviewed)
-    lists = {name: list(map(asdict, getattr(review, name))) for name in ("lessons", "stages", "slips")}
-    emit({"type": "review", "player": record.player} | pick(review, "summary winnable_until line") | lists)
+    fields = pick(review, "summary winnable_until line lessons stages slips")
+    emit({"type": "review", "player": record.player} | fields)

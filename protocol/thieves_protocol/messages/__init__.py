@@ -6,7 +6,7 @@ field. After changing any of them, run `python docs/make_reference.py`.
 An instant is in milliseconds on the server's clock. A pile is a byte for each card, bottom first.
 """
 
-from . import (
+from . import (  # noqa: F401 (the codec knows the messages that have been imported)
     actions,
     club,
     devices,
@@ -22,20 +22,3 @@ from . import (
     tables,
     windows,
 )
-
-__all__ = [
-    "actions",
-    "club",
-    "devices",
-    "evenings",
-    "events",
-    "exploring",
-    "exports",
-    "lessons",
-    "lobby",
-    "news",
-    "race",
-    "session",
-    "tables",
-    "windows",
-]

@@ -107,6 +107,20 @@ async def test_a_new_machine_asks_and_is_allowed_by_a_command(start_server, conn
 
 
 @pytest.mark.ci_only
+async def test_asking_with_an_events_link_asks_on_that_links_server(start_server, connect, tmp_path):
+    server, olga, _, _ = await club_of_two(start_server, connect)
+    link = f"http://{server.place}/#/event/{(await hold(olga)).event}"
+    elsewhere = clean_environment(THIEVES_HOME=str(tmp_path / "elsewhere"))
+    asking = await asyncio.create_subprocess_exec(
+        *CLIENT, "join", link, "--name", "Ben", "--ask", "--json", stdout=-1, env=elsewhere
+    )
+    asked = json.loads(await asking.stdout.readline())
+    assert asked["type"] == "asked"
+    await thieves("club", "allow", asked["code"], "--server", server.place, "--name", "Olga")
+    assert (json.loads(await asking.stdout.readline())["name"], await asking.wait()) == ("Ben", 0)
+
+
+@pytest.mark.ci_only
 async def test_a_terminal_is_told_on_any_screen_and_one_key_leads_there(server, connect, home):
     olga = await connect(server, "Olga")
     await hold(olga)

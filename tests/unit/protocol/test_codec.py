@@ -131,6 +131,12 @@ def test_a_request_past_a_limit_keeps_its_id_wherever_that_stands(value):
         assert error.value.id == 1000
 
 
+def test_a_request_with_a_key_that_is_not_text_keeps_its_id():
+    with pytest.raises(BadInput) as error:
+        decode_request(msgpack.packb({7: 1, "type": "later", "id": 9}))
+    assert error.value.id == 9
+
+
 def test_a_request_without_a_type_keeps_its_id():
     with pytest.raises(BadInput, match="`type`") as error:
         decode_request(msgpack.packb({"id": 9}))

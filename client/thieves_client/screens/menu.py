@@ -30,15 +30,16 @@ from .profile import LeaderboardScreen, ProfileScreen
 from .prompts import Question
 from .race.practice import daily_deal
 from .race.screen import SEAT_ELSEWHERE, RaceScreen
-from .race_list import RaceList, players_of
-from .turns import TurnList, take_turn, wants_me
+from .race_list import RaceList
+from .turns import TurnList, take_turn
 from .widgets import Picker, draw_frame, left_edge
-from .windows.words import streak_words, turn_about
+from .windows.words import turn_about
 from .words import SYMBOLS
 
 _WIDTH = 62
 _ABOUT = 48  # the cells that an item's description has in the narrowest window
 _NAMES_SHOWN = 3
+_ABOUT_DAILY = "one secret deal a day, for everyone here"
 _NO_LISTS = Lists(mine=Races([]), events=Events([]), turns=Turns([]), people=People())
 
 
@@ -117,7 +118,7 @@ class Menu(Screen):
 
     def _items(self) -> list[Item]:
         daily = Options(players=1, deal=daily_deal(self.shell.date()))
-        my_turn = any(map(wants_me, self._turns.turns))
+        my_turn = any(it.wants_me for it in self._turns.turns)
         return [
             *(self._turn_items() if my_turn else ()),
             *self._resumable(),
@@ -126,7 +127,7 @@ class Menu(Screen):
             Item("b", "Race a bot", "at once, at three levels", BotForm),
             Item("f", "Race a friend", "open a race and send its invite", FriendForm),
             Item("c", "Challenge", "friends who will play when they can", ChallengeForm),
-            Item("y", "Daily race", self._about_the_daily_race(), DailyForm),
+            Item("y", "Daily race", self._turns.daily_words or _ABOUT_DAILY, DailyForm),
             *(() if my_turn else self._turn_items()),
             Item("i", "Use an invite", "to race or to watch", self._ask_invite),
             Item("m", "Quick match", "a rated duel, even if nobody else is here", QuickForm),
@@ -153,7 +154,7 @@ class Menu(Screen):
             first.title if len(first.title + news) <= _ABOUT else f"{first.title[: _ABOUT - len(news) - 1]}…"
         )
         screen = TurnList if more else partial(take_turn, turn=first)
-        return [Item("t", "Your turn" if wants_me(first) else "Their turn", title + news, screen)]
+        return [Item("t", "Your turn" if first.wants_me else "Their turn", title + news, screen)]
 
     def _waiting(self) -> list[Item]:
         """My own wait, or else the longest of the others'."""
@@ -168,18 +169,12 @@ class Menu(Screen):
         more = len(names[_NAMES_SHOWN:]) + self._people.more
         return ", ".join(names[:_NAMES_SHOWN]) + f" and {more} more" * bool(more) or "nobody else just now"
 
-    def _about_the_daily_race(self) -> str:
-        streak = streak_words(self._turns.streak)
-        if self._turns.daily_played:
-            return f"played today, {streak}"
-        return f"{streak}: today's is waiting" if streak else "one secret deal a day, for everyone here"
-
     def _resumable(self) -> list[Item]:
         items = []
         if len(self._mine) == 1:
             race = self._mine[0]
             resume = partial(after, request=Resume(race.race), screen=race_or_event)
-            items.append(Item("r", "Resume", f"{race.game}: {players_of(race)}", resume))
+            items.append(Item("r", "Resume", f"{race.game}: {race.words}", resume))
         elif self._mine:
             about = counted(len(self._mine), "unfinished game")
             items.append(Item("r", "Resume", about, partial(RaceList, mine=True)))

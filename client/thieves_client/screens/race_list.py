@@ -25,6 +25,8 @@ class RaceList(Screen):
         self._picker = Picker(lambda: self._races or [], self._enter)
         self._featured = Featured()
         self.lists = ("mine",) if mine else ("live", "featured")
+        self._title = "Resume" if mine else "Live races"
+        self._empty = "Nothing to resume." if mine else "No public race is on just now."
 
     def hear(self, reply: Reply) -> None:
         if isinstance(reply, Lists) and (races := reply.mine if self._mine else reply.live):
@@ -45,35 +47,28 @@ class RaceList(Screen):
         rows = canvas.height - 6
         if self._featured.race:
             rows = min(len(races), rows - _ROWS_FOR_FEATURED + 1)
-            self._draw_featured(canvas, 4 + rows if races else 2)
+            self._draw_featured(canvas, 4 + rows)
         if races:
             canvas.put(2, x + 2, f"{'Game':<24}Players and cards home", FAINT)
             canvas.right(2, x + width, "watching       clock", FAINT)
+        elif self._featured.race:
+            canvas.put(2, x + 2, "One moment…" if self._races is None else self._empty, FAINT)
         elif self._races is None:
             draw_waiting(canvas)
-        elif not self._featured.race:
-            canvas.centre(
-                canvas.height // 2 - 2,
-                "Nothing to resume." if self._mine else "No public race is on just now.",
-            )
+        else:
+            canvas.centre(canvas.height // 2 - 2, self._empty)
             if not self._mine:
                 canvas.centre(canvas.height // 2, "This list keeps itself up to date.", FAINT)
                 canvas.centre(canvas.height // 2 + 1, "For a private race: thieves watch INVITE", FAINT)
         for y, race, here in self._picker.rows(canvas, 3, x, width, rows):
             canvas.put(y, x + 2, race.title or race.game, ACCENT if here else PLAIN, 23)
-            canvas.put(y, x + 26, players_of(race), PLAIN, width - 44)
+            canvas.put(y, x + 26, race.words, PLAIN, width - 44)
             canvas.right(y, x + width - 12, str(race.watchers or ""), FAINT)
             running = race.phase == "racing" and race.ends_at
             clock = clock_face(race.ends_at - self.shell.now()) if running else race.phase
             canvas.right(y, x + width, "" if race.practice else clock, FAINT)
         more = f"Only the first {len(races)} are listed: there are more." * self._more
-        draw_frame(
-            canvas,
-            self,
-            "Resume" if self._mine else "Live races",
-            self.shell.server or "",
-            advice=(more, FAINT),
-        )
+        draw_frame(canvas, self, self._title, self.shell.server or "", advice=(more, FAINT))
 
     def _draw_featured(self, canvas: Canvas, y: int) -> None:
         """The leader's board, beside the scores."""
@@ -112,11 +107,3 @@ class RaceList(Screen):
     def _enter(self, listing: Listing) -> None:
         request = Resume(listing.race) if self._mine else Watch(race=listing.race)
         self.shell.push(after(self.shell, request, race_or_event))
-
-
-def players_of(race: Listing) -> str:
-    if race.practice:
-        home = race.players[0].home if race.players else 0
-        return f"practice{f', deal {race.number}' if race.number else ''}, {home} home"
-    more = f" +{race.seats - len(race.players)}" if race.seats > len(race.players) else ""
-    return " · ".join(f"{racer.name} {racer.home}" for racer in race.players) + more

@@ -31,7 +31,6 @@ class TableView:
 
     def __init__(self, pick: Callable[[int], object] = lambda _: None, table: Table | None = None) -> None:
         self.picker = Picker(lambda: range(len(self.rows)), pick)
-        self.rows_shown = 1
         self._width = 76
         self.show(table)
 
@@ -50,12 +49,12 @@ class TableView:
         notes = wrap(self.table.note, self._width) if self.table.note else []
         if len(notes) > max(area.height - len(self.rows) - 2, 1):
             notes = []
-        self.rows_shown = area.height - 1 - len(notes)
-        shown = self.picker.rows(canvas, area.y + 1, area.x, area.width, self.rows_shown)
+        room = area.height - 1 - len(notes)
+        shown = self.picker.rows(canvas, area.y + 1, area.x, area.width, room)
         for y, index, _ in [(area.y, -1, False), *shown]:
             for placed in self._lines[index + 1]:
                 _draw_cell(canvas, y, area.x + 2 + placed.x, placed, bool(me) and placed.about == me)
-        for y, note in enumerate(notes, area.y + 1 + min(len(shown) + 1, self.rows_shown)):
+        for y, note in enumerate(notes, area.y + 1 + min(len(shown) + 1, room)):
             canvas.put(y, area.x + 2, note, FAINT)
 
 

@@ -13,10 +13,6 @@ from .windows.words import turn_about
 from .words import moment
 
 
-def wants_me(turn: TurnListing) -> bool:
-    return turn.phase == "over" or turn.turn in ("waiting", "playing")
-
-
 def take_turn(shell: Shell, turn: TurnListing) -> Screen:
     return after(shell, FollowWindow(turn.window, seat=turn.phase != "over"), race_or_event)
 
@@ -47,7 +43,7 @@ class TurnList(Screen):
         for y, it, here in self._picker.rows(canvas, 2, x, width, canvas.height - 6):
             canvas.put(y, x + 2, it.title, ACCENT if here else PLAIN, width - 45)
             canvas.put(y, x + width - 42, it.game, FAINT, 18)
-            canvas.right(y, x + width, turn_about(it, self.shell.date()), GOOD if wants_me(it) else FAINT)
+            canvas.right(y, x + width, turn_about(it, self.shell.date()), GOOD if it.wants_me else FAINT)
             if here and it.phase == "open":
                 canvas.put(canvas.height - 3, x + 2, f"Open until {moment(it.closes_at)}", FAINT)
         if self._more:

@@ -22,14 +22,12 @@ from ..model.state import State
 from ..screens.base import Failed, Screen, Sent
 from ..screens.canvas import BAD, FAINT, GOOD, PLAIN, WARNING, Canvas, Span, Style, wrap
 from ..screens.events.screen import race_or_event
-from ..screens.invites import Invites, offer
-from ..screens.letting_in import ask_for_code
 from ..screens.loading import after
 from ..screens.menu import Menu
 from .decoder import Click, Input, Paste, StalledPaste
 from .display import Display
 from .keyboard import Keyboard
-from .news import GO, PUT_AWAY, NewsLine, way_to
+from .news import NewsLine
 from .signing_in import SigningIn
 
 R = TypeVar("R", bound=Reply)
@@ -326,26 +324,8 @@ class App:
             self.tell("Waiting for the rest of a paste. Ctrl-C gives up on it.", WARNING)
         elif isinstance(given, Paste):
             self._screens[-1].paste(given.text)
-        elif given in (GO, PUT_AWAY) and self._news.item and self._screens[-1].shows_news:
-            self._answer_news(given)
-        else:
+        elif not self._news.press(given, self._screens[-1]):
             self._screens[-1].press(given)
-
-    def _answer_news(self, key: str) -> None:
-        if not (item := self._news.item):
-            return
-        if key == GO and item.page == "let-in":
-            self.push(ask_for_code(self._screens[-1], item.text))
-            return
-        game = self.state.event or self.state.race
-        if key == GO and item.page == "invite" and not game:
-            self.tell("Go back to your game first, and press Ctrl-G there.")
-            return
-        self._news.put_away(item)
-        if key == GO and item.page == "invite" and game:
-            self.push(Invites(self, [offer(self, "Send them this, and they carry on:", "join", game.join)]))
-        elif key == GO and (request := way_to(item)):
-            self.go(request)
 
     def _tick(self) -> None:
         if not self._ended.done():
@@ -384,8 +364,7 @@ class App:
         canvas = self._display.canvas()
         if _is_large_enough(canvas):
             self._screens[-1].draw(canvas)
-            if self._screens[-1].shows_news:
-                self._news.draw(canvas, self._answer_news)
+            self._news.draw(canvas, self._screens[-1])
         else:
             _draw_too_small(canvas)
         return canvas

@@ -81,6 +81,7 @@ class Queued(Reply, tag="queued"):
     game: str
     since: int  # an instant: when I joined it
     waiting: int = 1  # how many wait for this game, me included
+    may_duel: bool = True  # whether to offer a Duel instead: not while too many of mine wait for a rival
 
 
 class ListRaces(Request, tag="list_races"):
@@ -106,6 +107,7 @@ class Listing(Part, frozen=True, kw_only=True):
     watchers: int = 0  # how many are watching
     ends_at: int = 0  # an instant: when time is up; 0 if no clock is running
     date: int = 0  # when it was opened, in Unix seconds
+    words: str = ""  # for people: who is in it, and where they stand
 
 
 class Races(Reply, tag="races"):

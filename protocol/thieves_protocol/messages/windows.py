@@ -153,8 +153,9 @@ class WindowView(Reply, tag="window"):
     share: str = ""  # a daily's, once I have played: a few lines to share, which give no card away
     headline: Sentence = Sentence()  # where I stand
     rated: bool = False  # a Duel. Until my game has ended, its rows and counts are of me alone
-    begins_at: int = 0  # Unix seconds: when my attempt at a Duel begins by itself
+    attendance: Sentence = Sentence()  # until when it is open, how many have played, and my streak
     may_decline: bool = False
+    may_challenge_back: bool = False
     terms: list[str] = []  # for people
     par: dict[str, int] = {}  # as in Result, once my game has ended
     par_words: str = ""
@@ -176,6 +177,8 @@ class TurnListing(Part, frozen=True, kw_only=True):
     closes_at: int  # Unix seconds
     event: str = ""
     rival: str = ""  # in a league of duels
+    words: Sentence = Sentence()  # where I stand
+    wants_me: bool = False  # whether I can play it, or have yet to see its result
 
 
 class Turns(Reply, tag="turns"):
@@ -186,6 +189,7 @@ class Turns(Reply, tag="turns"):
     daily_played: bool = False  # whether I have played one today
     more: bool = False  # whether the list was cut short
     hidden: bool = False  # whether I have sent Hide
+    daily_words: str = ""  # for people: `streak` and `daily_played`, if there is anything to say
 
 
 class GetCalendar(Request, tag="get_calendar"):

@@ -11,6 +11,7 @@ from ..handlers.accounts import AccountHandlers
 from ..handlers.arriving import ArrivalHandlers
 from ..handlers.browsing import BrowsingHandlers
 from ..handlers.club import ClubHandlers
+from ..handlers.dailies import DailyHandlers
 from ..handlers.entrants import EntrantHandlers
 from ..handlers.event_plans import EventPlanHandlers
 from ..handlers.exports import ExportHandlers
@@ -73,7 +74,6 @@ from ..service.races.reviews import Reviews
 from ..service.replays import Replays
 from ..service.session import Session
 from ..service.windows.challenges import Challenges
-from ..service.windows.dailies import Dailies
 from ..service.windows.duels import Duels
 from ..service.windows.following import WindowFollowers
 from ..service.windows.lifecycle import WindowLifecycle
@@ -117,7 +117,6 @@ class Node:
         self.presence = presence = Presence(store, runtime)
         presence.online_here = partial(online_among, self.sessions)
         self.rooms = rooms = Rooms(runtime, limits, races, presence)
-        self.matchmaker = Matchmaker(store, runtime, limits, races, rooms, inboxes)
 
         self.calendar = calendar = Calendar(store, clock)
         self.windows = windows = Windows(runner, clock, calendar, races)
@@ -134,7 +133,7 @@ class Node:
             config.max_open_races,
         )
         duels = Duels(store, runtime, self.server, limits, sanctions, windows)
-        dailies = Dailies(store, clock, self.server, windows, at_windows)
+        self.matchmaker = Matchmaker(store, runtime, limits, races, rooms, inboxes, duels.may_open)
 
         self.events = events = Events(runner, runtime, limits, races, config.max_open_races)
         entries = Entries(store, runtime.random, limits, events)
@@ -167,12 +166,12 @@ class Node:
 
         listings = Listings(store, clock, access, presence, races, events, windows, self.members)
         featured = FeaturedRace(store, runtime, access, presence, races)
-        lists = ListFollowers(store, runtime, presence, listings, featured)
+        lists = ListFollowers(runtime, listings, featured)
         at_race = RaceHandlers(runtime, self.server, limits, races, rooms, sanctions, adviser, inboxes)
         at_event = EntrantHandlers(
             limits, invites, access, sanctions, races, events, entries, director, followers, venues
         )
-        at_window = WindowHandlers(limits, windows, at_windows, rooms, challenges, duels, dailies, at_event)
+        at_window = WindowHandlers(limits, windows, at_windows, rooms, challenges, duels, at_event)
         replays = Replays(store, races, windows, events, adviser)
         devices = Devices(store, runtime)
         feeds = Feeds(store, runtime, self.server, access, listings, clerk)
@@ -200,6 +199,7 @@ class Node:
             at_race,
             at_event,
             at_window,
+            DailyHandlers(store, clock, self.server, windows, at_windows),
             ArrivalHandlers(
                 invites, races, rooms, self.matchmaker, challenges, inboxes, at_race, at_event, at_window
             ),

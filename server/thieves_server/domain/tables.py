@@ -41,6 +41,9 @@ def figures(
 
 def places(place: Callable[[T], int]) -> Field[T]:
     """A place of 0 is none."""
-    return Column(
-        "Place", True
-    ), lambda it: Cell(str(number), "medal" if number <= 3 else "faint") if (number := place(it)) else BLANK
+
+    def cell(item: T) -> Cell:
+        number = place(item)
+        return Cell(str(number), "medal" if number <= 3 else "faint") if number else BLANK
+
+    return Column("Place", True), cell

@@ -1,11 +1,10 @@
-"""Challenges, daily races, and what a player can do with any window."""
+"""Challenges, duels, and what a player can do with any window."""
 
 from dataclasses import dataclass
 
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import RACE_ID
 from thieves_protocol.messages import windows as m
-from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.lobby import Block
 from thieves_protocol.text import quoted
 
@@ -16,7 +15,6 @@ from ..service.limits import RACE_COST, Limits
 from ..service.live.rooms import Rooms
 from ..service.session import Session
 from ..service.windows.challenges import Challenges
-from ..service.windows.dailies import Dailies
 from ..service.windows.duels import Duels
 from ..service.windows.following import WindowFollowers
 from ..service.windows.windows import Windows
@@ -32,7 +30,6 @@ class WindowHandlers:
     rooms: Rooms
     challenges: Challenges
     duels: Duels
-    dailies: Dailies
     entrants: EntrantHandlers
 
     @handles(m.OpenChallenge, "player", cost=10)
@@ -59,14 +56,6 @@ class WindowHandlers:
     async def duel(self, session: Session, request: m.Duel) -> None:
         log = await self.duels.place_for(session.player, find_game(request.game).name)
         await self.followers.follow(session, log)
-
-    @handles(m.Daily, "player", cost=10)
-    async def daily(self, session: Session, request: m.Daily) -> None:
-        await self.dailies.follow(session, request)
-
-    @handles(m.GetCalendar, "player", cost=20)
-    async def get_calendar(self, session: Session, request: m.GetCalendar) -> Reply:
-        return await self.dailies.calendar(session.player, request.game, request.month)
 
     @handles(m.FollowWindow, "guest", cost=10)
     async def follow_window(self, session: Session, request: m.FollowWindow) -> None:

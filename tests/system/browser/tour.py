@@ -160,7 +160,7 @@ async def own_clock_pages(visit, player):
     yield "daily", me
     await me.click("Ready")
     await me.end_game()
-    await me.sees("Your streak: 1 day")
+    await me.sees("1 day running")
     await me.click("Copy these lines")
     await me.sees("Copied.")
     await me.page.get_by_role("link", name="0 cards home").wait_for()

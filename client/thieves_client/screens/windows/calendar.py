@@ -12,7 +12,6 @@ from thieves_protocol.text import counted
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, BOLD, CHOSEN, FAINT, GOOD, PLAIN, Canvas
 from ..widgets import draw_frame, draw_waiting, left_edge
-from .words import streak_words
 
 _DAY_WIDTH = 9
 _EARLIEST = datetime.date(2020, 1, 1)
@@ -61,8 +60,8 @@ class CalendarScreen(Screen):
             draw_waiting(canvas)
         else:
             played = counted(sum(it.played for it in month.days), "day")
-            facts = [f"Played on {played} this month", streak_words(month.streak), "days are in UTC"]
-            canvas.centre(top + 1, " · ".join(filter(None, facts)), FAINT)
+            streak = f" · {counted(month.streak, 'day')} running" if month.streak else ""
+            canvas.centre(top + 1, f"Played on {played} this month{streak} · days are in UTC", FAINT)
             for column, name in enumerate(calendar.day_abbr):
                 canvas.put(top + 3, x + column * _DAY_WIDTH + 1, name, FAINT)
             for row, week in enumerate(calendar.Calendar().monthdatescalendar(day.year, day.month)):

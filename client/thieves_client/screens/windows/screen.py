@@ -80,22 +80,14 @@ class WindowScreen(Screen):
             choices.append(Choice("x", "close" if view.played else "call off", self._ask_close))
         if view.rated and view.turn == "played":
             choices.append(Choice("n", "another", partial(shell.send, m.Duel(view.game.name))))
-        answerable = (
-            view.kind == "challenge"
-            and view.turn
-            and (not view.rated or (view.entered > 1 and view.phase == "over"))
-        )
-        if answerable and (view.turn == "played" or view.phase == "over"):
+        if view.may_challenge_back:
             choices.append(Choice("r", "challenge back", partial(shell.send, m.ChallengeBack(view.window))))
         if view.day and view.phase != "open":
             choices.append(Choice("t", "today's race", self._open_day))
         if view.phase == "over":
             if view.turn == "played":
-                choices.append(
-                    Choice("l", "lessons", partial(self._with_records, partial(self._replay, review=True)))
-                )
-            choices.append(Choice("v", "replay", partial(self._with_records, self._replay)))
-            choices.append(Choice("p", "practise", partial(self._with_records, self._practise)))
+                choices.append(Choice("l", "lessons", partial(self._replay, review=True)))
+            choices += [Choice("v", "replay", self._replay), Choice("p", "practise", self._practise)]
         if view.share:
             choices.append(Choice("c", "copy to share", self._copy_share))
         if view.day:
@@ -118,13 +110,12 @@ class WindowScreen(Screen):
         view, shell = self.view, self.shell
         x, y = left_edge(canvas, _WIDTH), max((canvas.height - 32) // 3, 0) + 2
         canvas.centre(y, *spoken(view.headline))
-        facts = [words.attendance(view), words.streak_words(view.streak)]
-        lines = [
+        for text, style in [
             (view.par_words, PLAIN),
             (words.terms(view), FAINT),
-            (" · ".join(filter(None, facts)), PLAIN),
-        ]
-        for text, style in [*lines, (f"{view.note[:1].upper()}{view.note[1:]}", WARNING)]:
+            (words.attendance(view), PLAIN),
+            (f"{view.note[:1].upper()}{view.note[1:]}", WARNING),
+        ]:
             if text:
                 canvas.centre(y := y + 1, text, style)
         y += 2
@@ -220,14 +211,16 @@ class WindowScreen(Screen):
             self.shell.surface(self)
             self.shell.push(RaceScreen(self.shell))
 
-    def _with_records(self, then: Callable[[list[Record]], object]) -> None:
-        self.shell.ask(GetReplay(self.view.window), Replay, lambda replay: then(replay.records))
+    def _replay(self, review: bool = False) -> None:
+        place = ReplayPlace(review=review)
+        self._with_records(lambda records: ReplayScreen(self.shell, records, RaceScreen, place))
 
-    def _replay(self, records: list[Record], review: bool = False) -> None:
-        self.shell.push(ReplayScreen(self.shell, records, RaceScreen, ReplayPlace(review=review)))
+    def _practise(self) -> None:
+        key = self.shell.random_key()
+        self._with_records(lambda records: after(self.shell, retry(records[0], key), RaceScreen))
 
-    def _practise(self, records: list[Record]) -> None:
-        self.shell.push(after(self.shell, retry(records[0], self.shell.random_key()), RaceScreen))
+    def _with_records(self, screen: Callable[[list[Record]], Screen]) -> None:
+        self.shell.ask(GetReplay(self.view.window), Replay, lambda it: self.shell.push(screen(it.records)))
 
     def _way_back(self) -> Request:
         if event := self._event:

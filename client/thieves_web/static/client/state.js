@@ -16,6 +16,8 @@ export class State {
   event = null;
   /** The challenge, daily race or league round that I follow. @type {Wire.WindowView | null} */
   window = null;
+  /** The latest window's promise, to hold its seed against when that comes. @type {DealCheck | null} */
+  windowCheck = null;
   /** @type {Wire.RaceView | null} */
   race = null;
   /** @type {Wire.Progress | null} */
@@ -111,6 +113,8 @@ export class State {
         if (this.race?.window !== reply.window || (stale && this.link !== "ok")) this.leave();
         if (this.event?.event !== reply.event) this.event = null;
         this.window = reply;
+        this.windowCheck = new DealCheck(reply.game, reply);
+        this.windowCheck.promised(reply.commitment);
         break;
       }
       case "event":

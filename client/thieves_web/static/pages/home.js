@@ -1,6 +1,6 @@
 /** The home page: what I can go back to, what I can start, and what I can watch. */
 
-import { counted, dotted, moment } from "../client/words.js";
+import { capital, dotted, moment, spoken } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
@@ -42,6 +42,7 @@ export function home(app) {
       Object.assign(lists, Object.fromEntries(Object.entries(reply).filter(([, it]) => it))),
     view() {
       const { mine: resumable, live: watchable, events: held, turns: due, people } = lists;
+      const turns = due?.turns ?? [];
       const coming = held?.events.filter((it) => it.phase !== "over") ?? [];
       // Leagues, and events that nobody finished, must not crowd out tonight's.
       const dated = coming.filter((it) => it.starts_at && !it.round);
@@ -59,7 +60,7 @@ export function home(app) {
         ),
         role === "organiser" && actions(linkButton("Organise", "#/organise", { class: "primary" })),
         guide(),
-        entryList("Your turn", due?.turns.filter(wantsMe).map(turnEntry), due?.more),
+        entryList("Your turn", turns.filter((it) => it.wants_me).map(turnEntry), due?.more),
         entryList(
           "Carry on",
           resumable?.races.map((it) => raceEntry(it, "race", "Resume")),
@@ -79,7 +80,7 @@ export function home(app) {
             dailyWay(due),
           ),
         people && due && whoIsHere(app, people, due.hidden),
-        entryList("Waiting for others", due?.turns.filter((it) => !wantsMe(it)).map(turnEntry)),
+        entryList("Waiting for others", turns.filter((it) => !it.wants_me).map(turnEntry)),
         lists.featured?.race && featured(lists.featured, client),
         entryList(
           "Being played now",
@@ -106,40 +107,22 @@ const way = (href, { title, detail, picture }) =>
 
 /** @param {Wire.Turns | null | undefined} due */
 function dailyWay(due) {
-  const detail = dotted(
-    due?.daily_played ? "Played today" : "One deal for all",
-    due?.streak && `${due.streak}-day streak`,
-  );
+  const detail = capital(due?.daily_words || "one deal for all");
   return way("#/daily", { title: "Daily race", detail, picture: "calendar" });
 }
 
-/** I can play it, or have not seen its result. @param {Wire.TurnListing} it */
-const wantsMe = ({ turn, phase }) => turn === "waiting" || turn === "playing" || phase === "over";
-
 /** @param {Wire.TurnListing} it */
 function turnEntry(it) {
+  if (it.phase === "over") {
+    const href = `#/${it.event ? "round" : "window"}/${it.window}`;
+    return entry(href, it.title, dotted(it.game, capital(it.words.text)), "See");
+  }
   const href = it.event ? `#/event/${it.event}` : `#/window/${it.window}`;
-  const result = it.event ? `#/round/${it.window}` : href;
-  if (it.phase === "over") return entry(result, it.title, dotted(it.game, "The result is in"), "See");
-  if (it.turn === "playing") return entry(href, it.title, dotted(it.game, "Your clock is running"), "Resume");
-  return entry(
-    href,
-    it.title,
-    dotted(it.rival && `Against ${it.rival}`, it.game, `Closes ${moment(it.closes_at)}`),
-    it.turn === "waiting" ? "Play" : "Open",
-  );
+  const words = it.wants_me ? capital(spoken(it.words)) : `Closes ${moment(it.closes_at)}`;
+  const verb = { waiting: "Play", playing: "Resume", played: "Open", absent: "Open" }[it.turn];
+  return entry(href, it.title, dotted(it.rival && `Against ${it.rival}`, it.game, words), verb);
 }
 
 /** @param {Wire.Listing} it @param {string} route @param {string} verb */
-function raceEntry(it, route, verb) {
-  const racers = it.players.map(({ name, home }) =>
-    it.practice ? `${counted(home, "card")} home` : `${name} ${home}`,
-  );
-  const detail = dotted(
-    it.practice && "Practice",
-    it.number && `deal ${it.number}`,
-    it.phase === "waiting" ? `Waiting, ${it.players.length} of ${it.seats} seated` : racers.join(", "),
-    it.rated && "rated",
-  );
-  return entry(`#/${route}/${it.race}`, dotted(it.title, it.game), detail, verb);
-}
+const raceEntry = (it, route, verb) =>
+  entry(`#/${route}/${it.race}`, dotted(it.title, it.game), it.practice ? capital(it.words) : it.words, verb);

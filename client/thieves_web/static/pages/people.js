@@ -3,7 +3,7 @@
 import { titled } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { actions, button, checkbox, entry, entryList, panel, person, profileLink } from "../parts/widgets.js";
-import { randomBytes } from "../protocol/bytes.js";
+import { openChallenge } from "./setup.js";
 
 /** @import {App} from "../app.js" */
 
@@ -48,11 +48,7 @@ export function whoIsHere(app, { online, more }, hidden) {
 
 /** @param {App} app @param {string} to @param {string} [game] */
 export function challengeButton(app, to, game) {
-  async function send() {
-    const options = { game, prefer_winnable: true };
-    const sent = await app.send({ type: "open_challenge", options, to, key: randomBytes(16) });
-    if (sent) app.go(`/window/${app.client.state.window?.window}`);
-  }
+  const send = () => openChallenge(app, { options: { game, prefer_winnable: true }, to });
   const words = "You each play the same secret deal, when you choose, within a week. They will be told.";
   return button(`Challenge ${to}`, () => app.confirm(`Challenge ${to}`, words, "Send it", send));
 }

@@ -5,7 +5,7 @@ import { capital, counted, spellTime } from "../client/words.js";
 import { h, submitted } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { bullets } from "../parts/rules.js";
-import { checkbox, field, panel, select, selectGame } from "../parts/widgets.js";
+import { checkbox, field, once, panel, select, selectGame } from "../parts/widgets.js";
 import { randomBytes } from "../protocol/bytes.js";
 import { MOST_CHALLENGED } from "../protocol/generated.js";
 import { openRace } from "./race/opening.js";
@@ -48,21 +48,13 @@ export async function setup(app, kind) {
   const races = kind === "friend" || kind === "bot";
   const levels = bot_levels.map((level) => [level, capital(level)]);
   let game = games.find(({ name }) => name === last.game) ?? games[0];
-  let busy = false;
 
-  const start = submitted(async (fields) => {
+  const start = once((/** @type {Record<string, string>} */ fields) => {
     remember(`setup:${kind}`, fields);
     if (kind === "quick") return app.go(`/quick/${fields.game}`, { replace: true });
-    if (busy) return;
-    busy = true;
     const options = optionsFrom(kind, fields);
-    if (kind !== "challenge") await openRace(app, options, { replace: true });
-    else if (
-      await app.send({ type: "open_challenge", options, within: Number(fields.within), key: randomBytes(16) })
-    ) {
-      app.go(`/window/${app.client.state.window?.window}`, { replace: true });
-    }
-    busy = false;
+    if (kind !== "challenge") return openRace(app, options, { replace: true });
+    return openChallenge(app, { options, within: Number(fields.within) }, { replace: true });
   });
   /** @param {string} label @param {string} name @param {(string | number)[][]} options */
   function choice(label, name, options, usual = options[0][0]) {
@@ -98,7 +90,7 @@ export async function setup(app, kind) {
           ".pair",
           h(
             "form.panel",
-            { onsubmit: start },
+            { onsubmit: submitted(start) },
             selectGame(games, game.name, chooseGame),
             h(
               ".fields",
@@ -119,6 +111,12 @@ export async function setup(app, kind) {
         ),
       ),
   };
+}
+
+/** @param {App} app @param {Partial<Wire.OpenChallenge>} terms @param {{replace?: boolean}} [how] */
+export async function openChallenge(app, terms, how) {
+  const opened = await app.send({ ...terms, type: "open_challenge", key: randomBytes(16) });
+  if (opened) app.go(`/window/${app.client.state.window?.window}`, how);
 }
 
 /** @param {string} kind @param {Record<string, string>} fields @returns {Partial<Wire.Options>} */

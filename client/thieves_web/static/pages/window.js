@@ -1,6 +1,5 @@
 /** A challenge or a daily race: a deal that each player starts when they choose. */
 
-import { counted, dotted } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { frame, heading } from "../parts/frame.js";
 import { copy, inviteLink, linkTo, shareBox, watchLink } from "../parts/share.js";
@@ -61,15 +60,9 @@ export function windowPage(app) {
       const view = current();
       const table = state.latest.table?.of === view.window ? state.latest.table : null;
       const me = view.rows.find((row) => row.you);
-      const detail = dotted(
-        !view.day && view.game.title,
-        view.day && `${counted(view.played, "player")} so far`,
-        !view.day && !view.rated && `${view.played} of ${view.seats} have played`,
-        view.streak > 0 && `Your streak: ${counted(view.streak, "day")}`,
-      );
       return frame(
         app,
-        h(".hero.verdict", heading(view.title, detail)),
+        h(".hero.verdict", heading(view.title, !view.day && view.game.title)),
         h(
           ".pair",
           h(

@@ -47,6 +47,10 @@ class Attempt(Stored, frozen=True):
         return self.ended and bool(self.race)
 
     @property
+    def has_account(self) -> bool:
+        return not (self.bot or race_facts.UNCLAIMED_MARK in self.player)
+
+    @property
     def merit(self) -> tuple[int, int, int]:
         return merit(self.status if self.ended else "absent", self.reached)
 

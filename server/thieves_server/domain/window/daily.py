@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from thieves_protocol.cards import DECK_SIZE
+from thieves_protocol.text import counted
 from thieves_protocol.times import DAY_SECONDS, clock_face
 
 from ..shapes import Stored
@@ -41,9 +42,19 @@ class Streak(Stored, frozen=True):
         return (date + self.offset) // DAY_SECONDS
 
 
+def streak_words(streak: int) -> str:
+    return f"{counted(streak, 'day')} running" if streak else ""
+
+
+def about_today(streak: int, played: bool) -> str:
+    if played:
+        return f"played today, {streak_words(streak)}"
+    return f"{streak_words(streak)}: today's is waiting" if streak else ""
+
+
 def share_lines(title: str, mine: Attempt, streak: int) -> str:
     home = len(mine.reached)
     filled = home * _BAR // DECK_SIZE
     score = f"{home}/{DECK_SIZE} home" + (f" in {clock_face(mine.reached[-1])}" if home else "")
-    running = [f"{streak} days running"] if streak > 1 else []
+    running = [streak_words(streak)] if streak > 1 else []
     return "\n".join([f"Thieves: {title}", f"{'■' * filled}{'□' * (_BAR - filled)} {score}", *running])

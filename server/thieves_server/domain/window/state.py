@@ -83,6 +83,10 @@ class Window(Struct, frozen=True):
         return "over" if self.finished else "closing" if self.closed else "open"
 
     @property
+    def called_off(self) -> Cause | str:
+        return self.closed.cancelled if self.closed else ""
+
+    @property
     def revealed(self) -> Revealed | None:
         return self.deal.reveal(anyone_may_play=not self.finished) if self.deal else None
 

@@ -14,10 +14,10 @@ from ...rules.games import find_game
 from ..race.views import game_info
 from ..race.words import par_words
 from ..shapes import recast
+from . import words
 from .attempts import Attempt, Tally, placing
 from .daily import share_lines
 from .state import Window
-from .words import terms
 
 _EXTENDED = {
     "outage": "extended, because the server was down when it was to close",
@@ -58,7 +58,7 @@ def turn_of(window: Window, attempt: Attempt) -> m.Turn:
 def window_view(window: Window, sheet: Sheet, mine: Attempt | None, streak: int = 0) -> m.WindowView:
     plan, scores = window.plan, may_see_scores(window, mine)
     sheet = visible(window, sheet, mine)
-    void = bool(window.closed and window.closed.cancelled)
+    void = bool(window.called_off)
     rows = [_row(window, it, 0 if void else place, it == mine, scores) for it, place in sheet.rows]
     if not scores:
         # The order would give the ranking away, and so would being among a daily's best.
@@ -85,42 +85,43 @@ def window_view(window: Window, sheet: Sheet, mine: Attempt | None, streak: int 
         day=plan.day,
         streak=streak,
         rated=plan.rated,
-        terms=terms(window),
+        terms=words.terms(window),
     )
     if revealed := window.revealed:
         view.seed, view.number = revealed.seed, revealed.number
     if mine:
         view.turn, view.race = turn_of(window, mine), mine.race
-        view.join, view.watch, view.opener = (
-            plan.join,
-            plan.watch,
-            mine.player == plan.opener and not plan.rated,
-        )
+        view.join, view.watch = plan.join, plan.watch
+        view.opener = mine.player == plan.opener and not plan.rated
         view.share = share_lines(plan.title, mine, streak) if plan.day and _has_score(mine) else ""
         if mine.played:
-            view.par, view.par_words = (
-                mine.par,
-                par_words(mine.par, len(mine.reached) if _has_score(mine) else None),
-            )
-        view.begins_at = mine.begins_at if view.turn == "waiting" else 0
+            view.par = mine.par
+            view.par_words = par_words(mine.par, len(mine.reached) if _has_score(mine) else None)
         view.may_decline = mine.unasked and view.turn == "waiting"
+        done = window.finished or (mine.played and not plan.rated)
+        view.may_challenge_back = plan.kind == "challenge" and done and view.entered > 1
     elif plan.kind == "daily" and not window.closed:
         view.turn = "waiting"
+    view.attendance = words.attendance(view)
     return view
 
 
-def listing(window: Window, mine: Attempt) -> m.TurnListing:
-    plan = window.plan
+def listing(window: Window, mine: Attempt, rival: str) -> m.TurnListing:
+    plan, turn = window.plan, turn_of(window, mine)
+    # A duel's date would say whether someone else had opened it.
+    closes_at = mine.begins_at if plan.rated and not mine.played else window.closes_at
     return m.TurnListing(
         window=plan.id,
         kind=plan.kind,
         title=plan.title,
         game=find_game(plan.options.game).title,
         phase=window.phase,
-        turn=turn_of(window, mine),
-        # A duel's date would say whether someone else had opened it.
-        closes_at=mine.begins_at if plan.rated and not mine.played else window.closes_at,
+        turn=turn,
+        closes_at=closes_at,
         event=plan.event,
+        rival=rival,
+        words=words.in_a_list(window.phase, turn, closes_at),
+        wants_me=window.finished or turn in ("waiting", "playing"),
     )
 
 
@@ -138,8 +139,8 @@ def _row(window: Window, attempt: Attempt, place: int, you: bool, scores: bool) 
 
 
 def _note(window: Window, sheet: Sheet) -> str:
-    if window.closed and window.closed.cancelled:
-        return str(window.closed.cancelled)
+    if window.called_off:
+        return str(window.called_off)
     if declined := [it.name for it, _ in sheet.rows if it.unasked and it.ended and not it.race]:
         return f"{', '.join(declined[:3])} declined"
     if window.deal is None and not window.closed:

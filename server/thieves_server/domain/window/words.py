@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from thieves_protocol.messages.race import Sentence
-from thieves_protocol.messages.windows import WindowRow, WindowView
+from thieves_protocol.messages.windows import Turn, WindowPhase, WindowRow, WindowView
 from thieves_protocol.text import counted, ordinal
 from thieves_protocol.times import spell_time
 
+from .daily import streak_words
 from .state import Window
 
 
@@ -22,38 +23,50 @@ def terms(window: Window) -> list[str]:
     return [part for part in parts if part]
 
 
+def attendance(view: WindowView) -> Sentence:
+    if view.rated and not view.scores:
+        return Sentence("Your rival stays secret until your game has ended")
+    parts = [
+        {"open": "Open until {date}", "closing": "Closed: the last games are being played"}.get(view.phase),
+        f"{view.played} of {view.seats} played" if view.seats else f"{view.played} played",
+        streak_words(view.streak),
+    ]
+    return Sentence(" · ".join(filter(None, parts)), date=view.closes_at)
+
+
+def in_a_list(phase: WindowPhase, turn: Turn, closes_at: int) -> Sentence:
+    if phase == "over":
+        return Sentence("the result is in")
+    if turn == "waiting":
+        return Sentence("closes {date}", date=closes_at)
+    return Sentence("your clock is running" if turn == "playing" else "waiting for the others")
+
+
 def headline(view: WindowView, rows: Sequence[WindowRow]) -> Sentence:
     """`rows` are all that the viewer may see. The view need have only their own."""
+    me = next((row for row in view.rows if row.you), None)
+    table = [row for row in rows if me is None or row.table == me.table]
     if view.void:
         return Sentence("This deal was thrown out.", "warning")
     if view.phase == "over" or view.turn == "played":
-        return _outcome(view, rows)
+        return _outcome(view, me, table)
     if view.turn == "playing":
         return Sentence("Your game is under way, and your clock is running.", "warning")
-    if view.begins_at:
-        return Sentence(
-            "Your rated game is ready. It begins by itself at {date}.", "good", date=view.begins_at
-        )
+    if view.turn == "waiting" and view.rated:
+        words = "Your rated game is ready. It begins by itself at {date}."
+        return Sentence(words, "good", date=view.closes_at)
+    if view.turn == "waiting" and not (view.commitment or view.options.deal):
+        return Sentence("The deal is on its way.", "good")
     if view.turn == "waiting":
-        dealt = view.commitment or view.options.deal
-        return Sentence(
-            f"Your turn{_against(view, rows)}: play when you choose." if dealt else "The deal is on its way.",
-            "good",
-        )
+        rivals = [row.name for row in table if me and row.name != me.name]
+        against = f" against {rivals[0]}" if len(rivals) == 1 else ""
+        return Sentence(f"Your turn{against}: play when you choose.", "good")
     if view.turn == "absent":
         return Sentence("You can no longer play this deal.", "warning")
     return Sentence("Scores and boards stay hidden until nobody can still play.")
 
 
-def _against(view: WindowView, rows: Sequence[WindowRow]) -> str:
-    me = next((row for row in view.rows if row.you), None)
-    rivals = [row.name for row in rows if me and row.table == me.table and row.name != me.name]
-    return f" against {rivals[0]}" if len(rivals) == 1 else ""
-
-
-def _outcome(view: WindowView, rows: Sequence[WindowRow]) -> Sentence:
-    me = next((row for row in view.rows if row.you), None)
-    table = [row for row in rows if me is None or row.table == me.table]
+def _outcome(view: WindowView, me: WindowRow | None, table: list[WindowRow]) -> Sentence:
     played = [row for row in table if row.turn == "played" and row.status != "absent"]
     first = [row for row in played if row.place == 1]
     home = f"{counted(me.home, 'card')} home" if me else ""
@@ -69,7 +82,7 @@ def _outcome(view: WindowView, rows: Sequence[WindowRow]) -> Sentence:
         return Sentence(f"{nobody}. You had {home}.")
     if me and [row.name for row in first] == [me.name]:
         return Sentence(f"You win, with {home}!", "good")
-    if me is None and any(row.table for row in rows):
+    if me is None and any(row.table for row in table):
         return Sentence("The deal is over.")
     winner = f"{first[0].name} wins." if len(first) == 1 else "A tie."
     if view.turn == "absent":

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Set
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 from thieves_protocol import codec
@@ -13,14 +12,14 @@ from thieves_protocol.messages.club import Members
 from ...eventlog.log import Log
 from ...runtime.context import Runtime
 from ...store import key_of
-from ...store.base import Store, Unavailable
-from .. import permissions
+from ...store.base import Unavailable
 from ..live.audience import Audience, Follower
 from ..live.delivery import Frames
-from ..live.presence import Presence
+from ..permissions import RANKS, Level, check_role
 from ..session import Player, Session
 from .featured import FeaturedRace
 from .listings import Club, Listings
+from .people import read_people
 
 _REST_SECONDS, _REST_SECONDS_EACH = 0.25, 0.01
 # Public races change with every move, so they are read by the clock, which costs a move nothing.
@@ -28,7 +27,7 @@ _LIVE_SECONDS = 2
 # The day turns, and word from another node can be lost. In a crowd, that is looked for less often.
 _LONGEST_SECONDS, _LONGEST_SECONDS_EACH = 60, 0.03
 
-_NEEDS: dict[m.ListName, permissions.Level] = {
+_NEEDS: dict[m.ListName, Level] = {
     "live": "watcher",
     "featured": "watcher",
     "people": "player",
@@ -72,41 +71,69 @@ class _Reader(Follower):
 
     def wanted(self) -> list[_Key]:
         player = self.session.player
-        keys: list[_Key] = [(name, None if name in ("live", "people") else player) for name in self.names]
-        return [
-            key
-            for key in keys
-            if permissions.RANKS[player.role] >= permissions.RANKS[_NEEDS.get(key[0], "guest")]
-        ]
+        allowed = [it for it in self.names if RANKS[player.role] >= RANKS[_NEEDS.get(it, "guest")]]
+        return [(name, None if name in ("live", "people") else player) for name in allowed]
 
 
-class _Readers(Audience[_Reader]):
-    def __init__(self, runtime: Runtime, listings: Listings) -> None:
+class ListFollowers(Audience[_Reader]):
+    """One audience serves every reader on the node, so that they share its readings and its pace."""
+
+    def __init__(self, runtime: Runtime, listings: Listings, featured: FeaturedRace) -> None:
         super().__init__(runtime)
-        self.readings: dict[_Key, _Reading] = {}
-        self._listings = listings
+        self._listings, self._featured = listings, featured
+        self._readings: dict[_Key, _Reading] = {}
         self._now = runtime.clock.monotonic
-        self.on_empty.callback(self._forget_unread)
+        # Unlike other audiences, it goes on when its last follower has gone.
+        self.on_empty.pop_all()
+        spread = listings.presence.spread
+        listings.store.on_change.append(lambda keys: spread(set(filter(None, map(key_of.topic, keys)))))
+        listings.presence.on_topics.append(self._hear)
+
+    async def follow(self, session: Session, names: list[m.ListName]) -> None:
+        # A client asks before it knows its role, so this list is left out for others, and not refused.
+        for name in set(names) - {"people"}:
+            check_role(session.player, _NEEDS.get(name, "guest"))
+        session.at_home |= "people" in names and session.player.role in ("player", "organiser")
+        for following in filter(None, (session.lists, session.featured)):
+            following.stop()
+        session.lists = session.featured = None
+        if "featured" in names and not session.closed:
+            await self._featured.follow(session)
+        names = [it for it in dict.fromkeys(names) if it != "featured"]
+        if not names or session.closed:
+            return
+        session.lists = reader = _Reader(self, session)
+        reader.names = names
+        # The pass that comes next tries again.
+        with suppress(Unavailable):
+            await self._read_for([reader])
+        self.send(reader)
+        self.changed()
+
+    def remove(self, follower: _Reader) -> None:
+        super().remove(follower)
+        if not self.followers:
+            self._forget_unread()
 
     def due(self, follower: _Reader) -> Frames:
-        return {key[0]: it.frame for key in follower.wanted() if (it := self.readings.get(key)) and it.frame}
+        return {key[0]: it.frame for key in follower.wanted() if (it := self._readings.get(key)) and it.frame}
 
     def rest(self) -> float:
         return _REST_SECONDS + _REST_SECONDS_EACH * len(self.followers)
 
     def every(self) -> float:
-        soonest = min((it.fresh_until for it in self.readings.values()), default=0)
+        soonest = min((it.fresh_until for it in self._readings.values()), default=0)
         return max(soonest - self._now(), _LIVE_SECONDS)
 
     async def load(self) -> None:
         self._forget_unread()
-        await self.read(list(self.followers))
+        await self._read_for(list(self.followers))
 
-    async def read(self, followers: list[_Reader]) -> None:
+    async def _read_for(self, followers: list[_Reader]) -> None:
         club: Club = {}
         for follower in followers:
             for key in follower.wanted() if follower in self.followers else ():
-                reading = self.readings.setdefault(key, _Reading(self.changed))
+                reading = self._readings.setdefault(key, _Reading(self.changed))
                 async with reading.lock:
                     if reading.fresh_until <= self._now():
                         await self._read(key, reading, club)
@@ -116,12 +143,9 @@ class _Readers(Audience[_Reader]):
         reading.fresh_until = self._now() + _LONGEST_SECONDS + _LONGEST_SECONDS_EACH * len(self.followers)
         try:
             if name == "people":
-                lists.people = await listings.read_people()
-                reading.fresh_until = min(reading.fresh_until, self._now() + _LIVE_SECONDS)
+                lists.people = await read_people(listings.store, listings.presence)
             elif player is None:
                 lists.live = await listings.read_public()
-                if lists.live.races:
-                    reading.fresh_until = min(reading.fresh_until, self._now() + _LIVE_SECONDS)
             elif name == "mine":
                 # An attempt is among my turns.
                 lists.mine = await listings.races_of(player.id, but_for="attempt")
@@ -138,50 +162,17 @@ class _Readers(Audience[_Reader]):
             reading.fresh_until = 0
             raise
         finally:
-            if self.readings.get(key) is not reading:
+            if self._readings.get(key) is not reading:
                 reading.forget()
+        if lists.people or (lists.live and lists.live.races):
+            reading.fresh_until = min(reading.fresh_until, self._now() + _LIVE_SECONDS)
         reading.frame = codec.encode(lists)
 
     def _forget_unread(self) -> None:
-        for key in self.readings.keys() - {key for it in self.followers for key in it.wanted()}:
-            self.readings.pop(key).forget()
-
-
-class ListFollowers:
-    def __init__(
-        self, store: Store, runtime: Runtime, presence: Presence, listings: Listings, featured: FeaturedRace
-    ) -> None:
-        self._featured = featured
-        self._new_readers = partial(_Readers, runtime, listings)
-        self._readers: _Readers | None = None
-        store.on_change.append(lambda keys: presence.spread(set(filter(None, map(key_of.topic, keys)))))
-        presence.on_topics.append(self._hear)
-
-    async def follow(self, session: Session, names: list[m.ListName]) -> None:
-        # A client asks before it knows its role, so this list is left out for others, and not refused.
-        for name in set(names) - {"people"}:
-            permissions.check_role(session.player, _NEEDS.get(name, "guest"))
-        session.at_home |= "people" in names and session.player.role in ("player", "organiser")
-        for following in filter(None, (session.lists, session.featured)):
-            following.stop()
-        session.lists = session.featured = None
-        if "featured" in names and not session.closed:
-            await self._featured.follow(session)
-        names = [it for it in names if it != "featured"]
-        if not names or session.closed:
-            return
-        if not (self._readers and self._readers.followers):
-            self._readers = self._new_readers()
-        readers = self._readers
-        session.lists = reader = _Reader(readers, session)
-        reader.names = list(dict.fromkeys(names))
-        # The pass that comes next tries again.
-        with suppress(Unavailable):
-            await readers.read([reader])
-        readers.send(reader)
-        readers.changed()
+        for key in self._readings.keys() - {key for it in self.followers for key in it.wanted()}:
+            self._readings.pop(key).forget()
 
     def _hear(self, topics: Set[str]) -> None:
-        for (name, player), reading in self._readers.readings.items() if self._readers else ():
+        for (name, player), reading in self._readings.items():
             if name in topics or (player and f"{name}/{player.id}" in topics):
                 reading.doubt()

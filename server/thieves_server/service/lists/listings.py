@@ -1,20 +1,24 @@
 """What each list holds: the public races, the members, and a player's races, events and turns."""
 
 import asyncio
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from thieves_protocol.messages import events, lobby, windows
+from thieves_protocol.messages import events as event_messages
+from thieves_protocol.messages import lobby
+from thieves_protocol.messages.windows import Turns
 from thieves_protocol.times import DAY_SECONDS
 
 from ...domain.event import views as event_views
 from ...domain.event.state import Event
 from ...domain.race import views as race_views
 from ...domain.race.state import Race
+from ...domain.race_lists import race_words
 from ...domain.window import views as window_views
-from ...domain.window.daily import Streak
+from ...domain.window.daily import about_today
 from ...runtime.clock import Clock
-from ...store import key_of, stored
+from ...store import key_of
 from ...store.base import Store
 from .. import permissions
 from ..accounts.access import Access
@@ -26,7 +30,6 @@ from ..live.presence import Presence
 from ..races.races import Races
 from ..session import Player
 from ..windows.windows import Windows
-from .people import read_people
 
 _MOST_RACES = 100
 _FRESH_SECONDS = 0.5
@@ -37,20 +40,18 @@ _NEWS_DAYS = {"daily": 2, "challenge": 60, "round": 31}
 Club = dict[bool, tuple[list[Event], list[Event]]]
 
 
+@dataclass
 class Listings:
-    def __init__(
-        self,
-        store: Store,
-        clock: Clock,
-        access: Access,
-        presence: Presence,
-        races: Races,
-        events: Events,
-        windows: Windows,
-        members: Members,
-    ) -> None:
-        self.races, self.events, self.windows, self.members = races, events, windows, members
-        self._store, self._clock, self._access, self._presence = store, clock, access, presence
+    store: Store
+    clock: Clock
+    access: Access
+    presence: Presence
+    races: Races
+    events: Events
+    windows: Windows
+    members: Members
+
+    def __post_init__(self) -> None:
         self._public = lobby.Races([])
         self._fresh_until = 0.0
         self._listing = asyncio.Lock()
@@ -58,32 +59,28 @@ class Listings:
     async def public(self) -> lobby.Races:
         """Everyone who asks within a moment shares one reading."""
         async with self._listing:
-            if self._clock.monotonic() >= self._fresh_until:
+            if self.clock.monotonic() >= self._fresh_until:
                 self._public = await self.read_public()
-                self._fresh_until = self._clock.monotonic() + _FRESH_SECONDS * (len(self._public.races) > 1)
+                self._fresh_until = self.clock.monotonic() + _FRESH_SECONDS * (len(self._public.races) > 1)
             return replace(self._public)
 
     async def read_public(self) -> lobby.Races:
-        found = await self._store.scan(key_of.PUBLIC_STARTED, _MOST_RACES + 1)
-        found += await self._store.scan(key_of.PUBLIC, _MOST_RACES + 1)
+        found = await self.store.scan(key_of.PUBLIC_STARTED, _MOST_RACES + 1)
+        found += await self.store.scan(key_of.PUBLIC, _MOST_RACES + 1)
         races = await self._open_races(list(dict.fromkeys(id.decode() for _, id in found))[:_MOST_RACES])
         races.sort(key=lambda race: (race.phase == "waiting", -race.opened_at))
         return lobby.Races([self._listing_of(race) for race in races], len(found) > _MOST_RACES)
 
-    async def read_people(self) -> lobby.People:
-        return await read_people(self._store, self._presence)
-
     async def races_of(self, player: str, but_for: str = "") -> lobby.Races:
         """`but_for` is a kind of race to leave out."""
-        races = await self._open_races(
-            [id for id, it in (await self.races.seats(player)).items() if it != but_for]
-        )
+        seats = await self.races.seats(player)
+        races = await self._open_races([id for id, kind in seats.items() if kind != but_for])
         races.sort(key=lambda race: -race.opened_at)
         return lobby.Races([self._listing_of(race) for race in races if race.seat_of(player) is not None])
 
-    async def events_for(self, player: Player, skip: int, club: Club) -> events.Events:
+    async def events_for(self, player: Player, skip: int, club: Club) -> event_messages.Events:
         """A later page holds only past events, which only those who see the whole club's are shown."""
-        private = self._access.private
+        private = self.access.private
         sees_club = permissions.sees_all_events(player, private) or player.member
         if sees_club not in club:
             latest = await self.events.latest(skip) if sees_club else []
@@ -91,17 +88,19 @@ class Listings:
         lists = [*club[sees_club], [] if skip else await self.events.of(player.id)]
         found = {it.id: it for part in lists for it in part[:MOST_LISTED]}
         shown = [it for it in found.values() if permissions.may_follow_uninvited(player, it, private)]
-        shown.sort(key=lambda it: event_views.listing_order(it, self._clock.date()))
+        shown.sort(key=lambda it: event_views.listing_order(it, self.clock.date()))
 
-        def listing(it: Event) -> events.EventListing:
+        def listing(it: Event) -> event_messages.EventListing:
             may_enter = permissions.may_enter_uninvited(player, it, private)
             return event_views.listing(it, player.id, permissions.organises(player, it), may_enter)
 
-        return events.Events(list(map(listing, shown)), any(len(part) > MOST_LISTED for part in lists))
+        return event_messages.Events(
+            list(map(listing, shown)), any(len(part) > MOST_LISTED for part in lists)
+        )
 
-    async def turns_of(self, player: str) -> windows.Turns:
-        date, turns = self._clock.date(), []
-        found = await self._store.scan(key_of.pending_window(player), MOST_LISTED + 1)
+    async def turns_of(self, player: str) -> Turns:
+        date, turns = self.clock.date(), []
+        found = await self.store.scan(key_of.pending_window(player), MOST_LISTED + 1)
         for key, _ in found[:MOST_LISTED]:
             log = await self.windows.find(key.rpartition("/")[2])
             mine = await self.windows.attempt(log.id, player) if log.exists else None
@@ -110,21 +109,20 @@ class Listings:
             if it and mine and not stale:
                 event = await self.windows.event_of(log)
                 rival = event.rival_of(mine.entrant, log.id) if event else ""
-                turns.append(replace(window_views.listing(it, mine), rival=rival))
+                turns.append(window_views.listing(it, mine, rival))
             else:
-                await self._store.commit({}, {key: None})
+                await self.store.commit({}, {key: None})
         turns.sort(key=lambda it: (it.turn not in ("waiting", "playing"), it.phase != "over", it.closes_at))
-        streak = await stored.fetch(self._store, key_of.streak(player), Streak) or Streak()
-        today = date // DAY_SECONDS
-        hidden = (await preferences(self._store, player)).hidden
-        return windows.Turns(
-            turns, streak.on(date), streak.last_day == today, len(found) > MOST_LISTED, hidden
-        )
+        streak = await self.windows.streak(player)
+        days, played = streak.on(date), streak.last_day == date // DAY_SECONDS
+        hidden = (await preferences(self.store, player)).hidden
+        return Turns(turns, days, played, len(found) > MOST_LISTED, hidden, about_today(days, played))
 
     async def _open_races(self, ids: list[str]) -> list[Race]:
         logs = [await self.races.find(id) for id in ids]
         return [log.state for log in logs if log.exists and not log.state.closed]
 
     def _listing_of(self, race: Race) -> lobby.Listing:
-        frames = RaceFrames(race, self._presence.crowd(race.id))
-        return race_views.listing(race, frames.present, frames.crowd.watchers)
+        frames = RaceFrames(race, self.presence.crowd(race.id))
+        listing = race_views.listing(race, frames.present, frames.crowd.watchers)
+        return replace(listing, words=race_words(listing, len(race.seats)))

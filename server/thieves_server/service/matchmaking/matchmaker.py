@@ -2,6 +2,8 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
@@ -42,19 +44,20 @@ _GATHER_SECONDS = 0.05
 _MOST_AVOIDED = 20
 
 
+@dataclass(eq=False)
 class _Seeker:
     """A session that wants a duel. After a no-show it goes back to the queue's front."""
 
-    def __init__(self, matchmaker: "Matchmaker", session: Session, entry: QueueEntry) -> None:
-        self.session = session
-        self.entry = entry
-        self.told = 0
-        self._matchmaker = matchmaker
+    matchmaker: "Matchmaker"
+    session: Session
+    entry: QueueEntry
+    may_duel: bool
+    told: int = 0
 
     def tell(self, length: int) -> None:
         self.told = length
         if not self.is_elsewhere:
-            self.session.send(Queued(self.entry.game, self.entry.since, length))
+            self.session.send(Queued(self.entry.game, self.entry.since, length, self.may_duel))
 
     @property
     def is_elsewhere(self) -> bool:
@@ -76,29 +79,32 @@ class _Seeker:
         """No role that could queue is ever lowered to one that cannot."""
 
     def stop(self) -> None:
-        self._matchmaker.withdraw(self)
+        self.matchmaker.withdraw(self)
 
     async def _return(self) -> None:
         if self.session.subscription is self:
-            self._matchmaker.enqueue(self)
+            self.matchmaker.enqueue(self)
 
 
+@dataclass(eq=False)
 class Matchmaker:
-    def __init__(
-        self, store: Store, runtime: Runtime, limits: Limits, races: Races, rooms: Rooms, inboxes: Inboxes
-    ) -> None:
-        self._limits, self._inboxes = limits, inboxes
-        self._clock, self._random = runtime.clock, runtime.random
-        self._store = store
-        self._races = races
-        self._rooms = rooms
+    store: Store
+    runtime: Runtime
+    limits: Limits
+    races: Races
+    rooms: Rooms
+    inboxes: Inboxes
+    may_open_duel: Callable[[str], Awaitable[bool]]
+
+    def __post_init__(self) -> None:
+        self._clock, self._random = self.runtime.clock, self.runtime.random
         self._waiting: dict[str, _Seeker] = {}
         self._departed: set[str] = set()  # players whose stored entries are to be dropped
         # Each is a player, and a race that they are done with.
         self._used_bookings: set[tuple[str, str]] = set()
         self._alarm = asyncio.Event()
-        # For each session that was paired while it did something else: the race, and its place in the queue.
-        self._called: WeakKeyDictionary[Session, tuple[str, QueueEntry]] = WeakKeyDictionary()
+        # For each session that was paired while it did something else: the race, and how it had queued.
+        self._called: WeakKeyDictionary[Session, tuple[str, QueueEntry, bool]] = WeakKeyDictionary()
 
     def __len__(self) -> int:
         return len(self._waiting)
@@ -107,12 +113,12 @@ class Matchmaker:
         """Queue the session, or return it to the quick match that it is in already."""
         player, seeker = session.player, await self._seeker(session, game, ticket)
         self._stop_waiting(session)
-        for race, kind in (await self._races.seats(player.id)).items():
-            if kind == "quick" and _still_in(log := await self._races.find(race), player.id):
+        for race, kind in (await self.races.seats(player.id)).items():
+            if kind == "quick" and _still_in(log := await self.races.find(race), player.id):
                 session.subscribe(seeker)
-                await self._rooms.seat(session, log)
+                await self.rooms.seat(session, log)
                 return
-        self._limits.spend_on_game(player, RACE_COST // 2)
+        self.limits.spend_on_game(player, RACE_COST // 2)
         if not session.closed:
             session.subscribe(seeker)
             self.enqueue(seeker)
@@ -121,7 +127,7 @@ class Matchmaker:
         """Queue the session while it does other things or, with no game, stop that."""
         seeker = await self._seeker(session, game) if game else None
         if seeker:
-            self._limits.spend_on_game(session.player, RACE_COST // 2)
+            self.limits.spend_on_game(session.player, RACE_COST // 2)
         self._stop_waiting(session)
         if seeker and not session.closed:
             if isinstance(session.subscription, _Seeker):
@@ -132,23 +138,24 @@ class Matchmaker:
     def came_to(self, session: Session, race: str) -> None:
         """Whoever answers a call goes back to the queue too, if their rival does not get ready."""
         if session in self._called and self._called[session][0] == race:
-            session.subscribe(_Seeker(self, session, self._called.pop(session)[1]))
+            session.subscribe(_Seeker(self, session, *self._called.pop(session)[1:]))
 
     async def _seeker(self, session: Session, game: str, ticket: str = "") -> _Seeker:
-        player, now = session.player, self._store.now()
+        player, now = session.player, self.store.now()
         session.at_home = True
-        career = await stored.fetch(self._store, key_of.career(player.id), Career) or Career()
-        lobby = await stored.fetch(self._store, key_of.LOBBY, Lobby) if ticket else None
+        career = await stored.fetch(self.store, key_of.career(player.id), Career) or Career()
+        lobby = await stored.fetch(self.store, key_of.LOBBY, Lobby) if ticket else None
         others = [it for it in lobby.waiting(now) if it.player != player.id] if lobby else []
         wants = next((it.player for it in others if it.ticket == ticket), "")
-        avoids = (await preferences(self._store, player.id)).blocked[:_MOST_AVOIDED]
+        avoids = (await preferences(self.store, player.id)).blocked[:_MOST_AVOIDED]
+        may_duel = await self.may_open_duel(player.id)
         if old := self._waiting.get(player.id):
             check_not_abandoned(session.token, old.session.token)
         entry = QueueEntry(player.id, player.name, game, career.skill(game).rating, now, wants=wants)
         entry = replace(entry, ticket=make_id(self._random.randbytes(16)), avoids=avoids)
         if old and old.entry.game == game:
             entry = replace(entry, since=old.entry.since, ticket=old.entry.ticket)
-        return _Seeker(self, session, entry)
+        return _Seeker(self, session, entry, may_duel)
 
     def _stop_waiting(self, session: Session) -> None:
         if seeker := session.waiting:
@@ -215,29 +222,29 @@ class Matchmaker:
         async def rewrite(records: Transaction) -> Lobby:
             before = await records.get(key_of.LOBBY, Lobby) or Lobby()
             here, salt = [seeker.entry for seeker in self._waiting.values()], self._random.randbytes(16)
-            lobby = updated(before, here, gone | self._departed, spent, self._store.now(), salt)
+            lobby = updated(before, here, gone | self._departed, spent, self.store.now(), salt)
             records.put(key_of.LOBBY, lobby)
             return lobby
 
-        return await update(self._store, rewrite)
+        return await update(self.store, rewrite)
 
     async def _call_off(self, booking: Booking, player: str) -> None:
         """They left just as they were paired. Unless they came by another node, their rival is freed."""
-        log = await self._races.open(self._setup(booking))
+        log = await self.races.open(self._setup(booking))
         if _still_in(log, player) and not log.state.seats[log.state.seat_of(player) or 0].connection:
-            await self._races.leave(log, player)
+            await self.races.leave(log, player)
 
     def _send_to(self, seeker: _Seeker, booking: Booking) -> None:
         async def go() -> None:
-            log = await self._races.open(self._setup(booking))
+            log = await self.races.open(self._setup(booking))
             if seeker.session.subscription is not seeker and not seeker.is_elsewhere:
                 await self._call_off(booking, seeker.entry.player)
             elif _still_in(log, seeker.entry.player) and seeker.is_elsewhere:
                 self._stop_waiting(seeker.session)
-                self._called[seeker.session] = booking.race, seeker.entry
+                self._called[seeker.session] = booking.race, seeker.entry, seeker.may_duel
                 await self._call(seeker.entry, booking)
             elif _still_in(log, seeker.entry.player):
-                await self._rooms.seat(seeker.session, log)
+                await self.rooms.seat(seeker.session, log)
             else:
                 self._used_bookings.add((seeker.entry.player, booking.race))
                 self._waiting[seeker.entry.player] = seeker
@@ -248,7 +255,7 @@ class Matchmaker:
     async def _call(self, mine: QueueEntry, booking: Booking) -> None:
         rival = next(it.name for it in booking.pair if it.player != mine.player)
         until = self._clock.date() + READY_WITHIN // SECOND
-        await self._inboxes.tell(
+        await self.inboxes.tell(
             [mine.player], Tiding(booking.race, "paired", booking.race, until, {"name": rival})
         )
 

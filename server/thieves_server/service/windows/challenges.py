@@ -161,12 +161,8 @@ class Challenges:
         """Asking again leads to the same challenge, so nobody's turns can be filled with them."""
         for key, _ in await self.store.scan(key_of.open_challenge(opener), self.most_open):
             theirs = await self.windows.attempt(id := key.rpartition("/")[2], rival)
-            if (
-                theirs
-                and theirs.unasked
-                and theirs.status == "waiting"
-                and not (log := await self.windows.find(id)).state.closed
-            ):
+            waits = theirs and theirs.unasked and theirs.status == "waiting"
+            if waits and not (log := await self.windows.find(id)).state.closed:
                 return log
         return None
 

@@ -68,6 +68,9 @@ class Duels:
             with contextlib.suppress(_Moved):
                 return await self._take_a_place(player, game, latest)
 
+    async def may_open(self, player: str) -> bool:
+        return len(await self.store.scan(key_of.waiting_duel(player), MOST_WAITING)) < MOST_WAITING
+
     async def _take_a_place(self, player: Player, game: str, latest: bytes | None) -> WindowLog:
         date = self.runtime.clock.date()
         career = await stored.fetch(self.store, key_of.career(player.id), Career) or Career()
@@ -109,7 +112,7 @@ class Duels:
 
         async def open_it(records: Transaction) -> None:
             await note(records, plan.id)
-            if len(await self.store.scan(key_of.waiting_duel(player.id), MOST_WAITING)) == MOST_WAITING:
+            if not await self.may_open(player.id):
                 reason = (
                     f"{MOST_WAITING} of your duels wait for a rival: play another once one has been taken"
                 )

@@ -9,11 +9,10 @@ from thieves_protocol.messages.windows import WindowView
 
 from ...domain.event.audit_log import correction
 from ...domain.race.state import Race
-from ...domain.window.daily import Streak
 from ...domain.window.state import Changed, WindowFact
 from ...eventlog.log import WindowLog
 from ...runtime.context import Runtime
-from ...store import key_of, stored
+from ...store import key_of
 from ...store.base import Store
 from ..live.audience import Audience, Follower
 from ..live.delivery import Frames
@@ -132,8 +131,7 @@ class WindowAudience(Audience[WindowFollower]):
             follower.seen, follower.own = frames, frames.rows.get(player)
             if not follower.own and (mine := await self._windows.attempt(plan.id, player)):
                 follower.own = mine, await self._windows.place(self.log, mine) if mine.ended else 0
-            streak = await stored.fetch(self._store, key_of.streak(player), Streak) or Streak()
-            follower.streak = streak.on(self._runtime.clock.date())
+            follower.streak = (await self._windows.streak(player)).on(self._runtime.clock.date())
         self.send(follower)
         if frames.window.finished and follower in self.followers and (follower.own or player in frames.rows):
             key = key_of.pending_window(player, plan)

@@ -57,13 +57,13 @@ class WindowLifecycle:
             tally = await self.windows.seal(log)
             for attempt in await self.windows.attempts(log, racing_only=True):
                 race = await self.windows.race_of(log, attempt)
-                if reason := log.state.closed.cancelled:
+                if reason := log.state.called_off:
                     await race.submit(partial(_call_off, reason))
             if tally.racing:
                 # The end of each of those attempts makes the window due again.
                 return None
             # The view that says that it is over must have the ratings.
-            if not log.state.closed.cancelled:
+            if not log.state.called_off:
                 await count_games(self.store, log.state, await self.windows.attempts(log), self.clock.date())
             await log.submit(lambda window, _: None if window.finished else f.Finished())
         await self._file_away(log)
@@ -81,28 +81,30 @@ class WindowLifecycle:
             if (deal := await self.pool.take(log.state.plan.options.game, needed=True)) is None:
                 return self.store.now() + _LOOK_FOR_A_DEAL_EVERY
             await log.submit(lambda window, _: None if window.deal or window.closed else f.Dealt(deal))
-        if log.state.plan.kind == "round":
-            await self._start_bots(log)
-        if log.state.plan.rated:
-            return await self._begin_overdue(log)
-        if log.state.plan.seats:
+        plan = log.state.plan
+        begins = await self._begin_unattended(log) if plan.rated or plan.kind == "round" else []
+        if plan.seats and not plan.rated:
             await self._remind(log)
-        return self.calendar.due_near(log.state.closes_at)
+        return self.calendar.due_near(min([log.state.closes_at, *begins]))
 
-    async def _begin_overdue(self, log: WindowLog) -> int | None:
-        """Nobody can hold a place in a rated duel without playing it."""
-        dates = [log.state.closes_at]
-        for it in await self.windows.attempts(log):
+    async def _begin_unattended(self, log: WindowLog) -> list[int]:
+        """A bot begins at once, and nobody can hold a place in a rated duel without playing it.
+
+        Returns the dates of those that are yet to begin by themselves.
+        """
+        dates = []
+        for it in [it for it in await self.windows.attempts(log) if it.bot or log.state.plan.rated]:
             if it.status == "racing":
-                # After a crash, its player may never come back to open the race.
+                # After a crash, no player may ever come back to open the race.
                 await self.windows.race_of(log, it)
             elif it.status == "waiting" and it.begins_at > self.clock.date():
                 await self.calendar.set(log.name, it.begins_at)
                 dates.append(it.begins_at)
             elif it.status == "waiting":
+                # It may have been withdrawn meanwhile, or the window closed.
                 with contextlib.suppress(Refusal):
                     await self.windows.begin(log, it.player, it.name)
-        return self.calendar.due_near(min(dates))
+        return dates
 
     async def _remind(self, log: WindowLog) -> None:
         """Whoever has yet to play is told when a quarter of the time is left, or a day if that is less."""
@@ -112,46 +114,27 @@ class WindowLifecycle:
             await self.calendar.set(log.name, at)
         else:
             late = [it for it in await self.windows.attempts(log) if it.status == "waiting"]
-            tiding = Tiding(
-                f"{plan.id} {closes_at}",
-                "closing",
-                plan.id,
-                closes_at,
-                {"title": plan.title},
-                plan.event or plan.id,
-            )
-            await self.inboxes.tell(_people(late), tiding)
+            await self._tell(late, plan, "closing", str(closes_at), closes_at)
 
-    async def _start_bots(self, log: WindowLog) -> None:
-        for attempt in await self.windows.attempts(log):
-            if attempt.bot and attempt.status == "racing":
-                # After a crash, no player comes back to open a bot's race.
-                await self.windows.race_of(log, attempt)
-            elif attempt.bot and attempt.status == "waiting":
-                # It may have been withdrawn meanwhile, or the window closed.
-                with contextlib.suppress(Refusal):
-                    await self.windows.begin(log, attempt.player, attempt.name)
+    async def _tell(self, whom: list[Attempt], plan: f.Plan, code: str, occasion: str, until: int) -> None:
+        id, slot = f"{plan.id} {occasion}", plan.event or plan.id
+        tiding = Tiding(id, code, plan.id, until, {"title": plan.title}, slot)
+        await self.inboxes.tell([it.player for it in whom if it.has_account], tiding)
 
     async def _file_away(self, log: WindowLog) -> None:
-        window = log.state
-        plan, called_off = window.plan, window.closed and window.closed.cancelled
+        window, plan = log.state, log.state.plan
         changes: dict[str, bytes | None] = {key_of.open_challenge(plan.opener, plan.id): None}
         if offer := (await self.store.get([waiting := key_of.waiting_duel(plan.opener, plan.id)]))[0]:
             changes |= dict.fromkeys([waiting, offer.decode()])
-        if plan.seats and not called_off:
+        if plan.seats and not window.called_off:
             changes |= history(window, everyone := await self.windows.attempts(log))
             # A league tells of its own rounds.
             if not plan.event:
-                until, title = self.clock.date() + _RESULT_NEWS_SECONDS, {"title": plan.title}
-                tiding = Tiding(f"{plan.id} over", "window-over", plan.id, until, title, plan.id)
-                await self.inboxes.tell(_people([it for it in everyone if it.played]), tiding)
+                until = self.clock.date() + _RESULT_NEWS_SECONDS
+                await self._tell([it for it in everyone if it.played], plan, "window-over", "over", until)
         await self.store.commit({}, changes)
         await self.on_finished(window)
         await self.store.pack(log.name, await self.store.read(log.name))
-
-
-def _people(attempts: list[Attempt]) -> list[str]:
-    return [it.player for it in attempts if not it.bot and race_facts.UNCLAIMED_MARK not in it.player]
 
 
 def _call_off(reason: Cause | str, race: Race, now: int) -> race_facts.Cancelled | None:

@@ -6,7 +6,6 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from ...domain.careers import Career, Duellist, Totals, add_game, after_duel
-from ...domain.race.facts import UNCLAIMED_MARK
 from ...domain.race.options import MOST_SEATS
 from ...domain.window import attempts
 from ...domain.window.attempts import Attempt
@@ -26,7 +25,7 @@ async def count_games(store: Store, window: Window, everyone: list[Attempt], dat
     """An attempt is marked in the commit that counts it, so this may be repeated, on any node."""
     for _, rows in groupby(attempts.ranked(everyone), lambda row: row[0].table):
         table = [row for row in rows if row[0].played]
-        people = [it for it, _ in table if not (it.bot or it.counted or UNCLAIMED_MARK in it.player)]
+        people = [it for it, _ in table if it.has_account and not it.counted]
         for first in range(0, len(people), _AT_A_TIME):
             await update(store, partial(_count, window, table, people[first : first + _AT_A_TIME], date))
 
@@ -64,13 +63,11 @@ def history(window: Window, everyone: list[Attempt]) -> dict[str, bytes]:
     plan, ranked, entries = window.plan, attempts.ranked(everyone), {}
     if plan.kind == "challenge" and sum(it.played for it in everyone) == 1:
         ranked = [(it, 0) for it, _ in ranked]
-    for attempt, place in ranked:
+    for attempt, _ in ranked:
         if attempt.played and not attempt.bot:
             table = [row for row in ranked if row[0].table == attempt.table]
             if len(table) > MOST_SEATS:
-                table = table[:_LEADERS_KEPT] + [(attempt, place)] * (
-                    (attempt, place) not in table[:_LEADERS_KEPT]
-                )
+                table = [row for at, row in enumerate(table) if at < _LEADERS_KEPT or row[0] is attempt]
             entry = stored.HistoryEntry(
                 race=plan.id,
                 game=plan.options.game,

@@ -6,7 +6,6 @@ from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
-from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import make_id
 from thieves_protocol.times import DAY_SECONDS
 
@@ -81,6 +80,9 @@ class Windows:
 
     async def tally(self, log: WindowLog) -> Tally:
         return await stored.fetch(self._store, key_of.tally(log.id), Tally) or Tally()
+
+    async def streak(self, player: str) -> Streak:
+        return await stored.fetch(self._store, key_of.streak(player), Streak) or Streak()
 
     async def attempt(self, window: str, player: str) -> Attempt | None:
         return await stored.fetch(self._store, key_of.attempt(window, player), Attempt)
@@ -159,8 +161,7 @@ class Windows:
             return attempts.begin(window, tally, mine, make_id(secret + f"{window.id} {player}".encode()))
 
         mine = await self.change(log, player, decide)
-        if mine is None:
-            raise Refusal(RefusalCode.NO_SEAT, "you are not one of this deal's players")
+        assert mine
         if not (race := await self._races.find(mine.race)).exists:
             await self._open_race(log, mine)
             await self.tell(log)

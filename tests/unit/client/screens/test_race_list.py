@@ -36,3 +36,15 @@ def test_the_featured_race_is_shown_under_the_list_and_can_be_opened(game, repla
     )
     shell.press("f")
     assert type(shell.requests[-1]) is sent
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize(("live", "words"), [(None, "One moment"), (Races([]), "No public race is on")])
+def test_with_no_race_to_list_that_is_said_above_the_featured_one(game, live, words):
+    shell = FakeShell(game)
+    state = shell.state
+    featured = Featured("Ana leads.", True, state.race, state.progress.players, [state.board])
+    shell.push(RaceList(shell))
+    shell.screens[-1].hear(Lists(live=live, featured=featured))
+    assert re.search(rf"{words}[\s\S]* Replay [\s\S]*STOCK[\s\S]*Ana leads", shell.text())
+    assert "Waiting for the server" not in shell.text()

@@ -132,6 +132,8 @@ def test_the_menu_leads_with_my_turn_but_not_with_theirs(turn, first):
         phase="open",
         turn=turn,
         closes_at=3 * DAY,
+        words=words.in_a_list("open", turn, 3 * DAY),
+        wants_me=turn == "waiting",
     )
     shell.screens[-1].hear(Lists(turns=m.Turns([listing])))
     lines = shell.text().splitlines()

@@ -2,7 +2,6 @@
 
 import { button } from "../../parts/widgets.js";
 import { raceScreen } from "../race/screen.js";
-import { notePromise } from "./turn.js";
 
 /** @import {App} from "../../app.js" */
 
@@ -30,10 +29,7 @@ export function attemptScreen(app) {
       button("Watch", () => watch(race), { "aria-label": `Watch ${about}` }),
     showsAlerts: () => showing() && screen.showsAlerts(),
     key: (/** @type {KeyboardEvent} */ event) => showing() && screen.key(event),
-    update() {
-      if (state.window) notePromise(state.window);
-      if (showing()) screen.update();
-    },
+    update: () => showing() && screen.update(),
     hear: (/** @type {Wire.Reply | null} */ reply) => showing() && screen.hear(reply),
   };
 }

@@ -1,7 +1,6 @@
 /** Where I stand in a window, and what I can do about it. */
 
-import { DealCheck } from "../../client/deal-check.js";
-import { moment, sentence, spoken } from "../../client/words.js";
+import { sentence, spoken } from "../../client/words.js";
 import { chart } from "../../parts/chart.js";
 import { h } from "../../parts/dom.js";
 import { proof } from "../../parts/proof.js";
@@ -15,33 +14,17 @@ import { playDuel } from "../race/queue.js";
 /** @import {App} from "../../app.js" */
 /** @import {State} from "../../client/state.js" */
 
-/** @type {WeakMap<Wire.WindowView, DealCheck>} */
-const checks = new WeakMap();
-
-/** Each view's hash is noted as a promise, to hold the seed against when that comes. @param {Wire.WindowView} view */
-export function notePromise(view) {
-  if (checks.has(view)) return;
-  const check = new DealCheck(view.game, view);
-  checks.set(view, check);
-  check.promised(view.commitment);
-}
-
 /** @param {App} app @param {Wire.WindowView} view */
 export function myTurn(app, view) {
   const { window, game, options, turn, phase, seed, number } = view;
   const revealed = seed.length > 0 || number !== "";
-  const closing = {
-    open: `Open until ${moment(view.closes_at)}.`,
-    closing: "Closed: the last games are being played.",
-    over: "",
-  }[phase];
   /** @param {boolean} block */
   const decline = async (block) => (await app.send({ type: "decline", window, block })) && app.go("/");
   const facts = [
     view.par_words && h("p", view.par_words),
-    closing && (view.scores || !view.rated) && h("p", closing),
+    h("p", spoken(view.attendance)),
     view.note && h("p.news", sentence(view.note)),
-    proof(checks.get(view) ?? null, view),
+    proof(app.client.state.windowCheck, view),
   ];
   if (turn === "waiting" && phase === "open") {
     const dealt = view.commitment.length > 0 || !options.winnable;
@@ -68,11 +51,6 @@ export function myTurn(app, view) {
     const record = JSON.stringify({ game: game.name, take_back: options.take_back, ...deal });
     takeSeat(app, { type: "retry", record, key: randomBytes(16) });
   }
-  const mayAnswer =
-    view.kind === "challenge" &&
-    turn !== null &&
-    ((turn === "played" && !view.rated) || phase === "over") &&
-    view.entered > 1;
   return panel(
     view.headline.text,
     facts,
@@ -80,7 +58,7 @@ export function myTurn(app, view) {
     actions(
       turn === "playing" && primary("Back to my game", () => app.send({ type: "follow_window", window })),
       view.rated && turn === "played" && primary("Play another", () => playDuel(app, game.name)),
-      mayAnswer &&
+      view.may_challenge_back &&
         button("Challenge back", () => app.send({ type: "challenge_back", window }), {
           class: !view.rated && "primary",
         }),

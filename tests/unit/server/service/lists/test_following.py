@@ -41,6 +41,7 @@ async def test_a_public_race_is_listed_with_its_scores_until_it_ends(cluster):
     bo, cy = await cluster.racing("Bo", "Cy", public=True, deal="1")
     await bo.score()
     await until(ana, "live", lambda it: it.races and it.races[0].players[0].home)
+    assert latest(ana, "live").races[0].words == "Bo 1, Cy 0 · deal 1"
     for peer in (bo, cy):
         await peer.ask(race.Done())
     await until(ana, "live", lambda it: not it.races)
@@ -73,6 +74,33 @@ async def test_a_challenge_is_listed_as_my_turn(cluster):
     (turn,) = await until(ana, "turns", lambda it: it.turns)
     await there.ask(windows.Begin(turn.window))
     await until(ana, "turns", lambda it: it.turns[0].turn == "playing")
+    await there.until(lambda state: state.board)
+    await there.ask(race.Done())
+    await until(ana, "turns", lambda it: it.turns[0].turn == "played")
+    said = {
+        (it.words.text, it.wants_me)
+        for lists in ana.all(lobby.Lists)
+        if lists.turns
+        for it in lists.turns.turns
+    }
+    assert said == {
+        ("closes {date}", True),
+        ("your clock is running", True),
+        ("waiting for the others", False),
+    }
+
+
+@simulated
+async def test_a_listed_race_counts_all_who_are_seated_though_it_names_only_some(cluster):
+    ana = await following(cluster)
+    opener = await cluster.connect("Bo")
+    await opener.ask(race.OpenRace(race.Options(players=10, public=True)))
+    for number in range(8):
+        guest = await cluster.connect(f"Guest {number}", address=f"10.0.0.{number}")
+        await guest.ask(race.Join(opener.state.race.join))
+    await until(
+        ana, "live", lambda it: it.races and it.races[0].words.startswith("9 of 10 seated · Bo, Guest 0")
+    )
 
 
 @simulated

@@ -218,3 +218,17 @@ async def test_a_guest_challenges_back_with_no_places_to_hand_out(cluster):
     await play(bob)
     await bob.ask(windows.ChallengeBack(view(bob).window))
     assert (view(bob).title, view(bob).seats, view(bob).entered) == ("Bob's challenge", 2, 2)
+
+
+@simulated
+async def test_challenging_back_is_offered_once_i_have_played_and_there_is_someone_to_answer(cluster):
+    (ana,) = await challenge(cluster, "Ana")
+    await play(ana)
+    assert (view(ana).may_challenge_back, view(ana).attendance.text) == (
+        False,
+        "Open until {date} · 1 of 2 played",
+    )
+    bob = await cluster.connect("Bob")
+    await bob.ask(race.Join(view(ana).join))
+    await until(ana, lambda it: it.may_challenge_back)
+    assert not view(bob).may_challenge_back

@@ -63,9 +63,8 @@ async def test_two_who_are_never_online_together_are_rated_once_and_told(cluster
 async def test_until_my_game_ends_i_hear_the_same_whether_or_not_i_have_a_rival(cluster):
     def heard(peer):
         views = peer.all(windows.WindowView)
-        return [
-            (it.title, it.entered, it.played, len(it.rows), it.closes_at - views[0].begins_at) for it in views
-        ]
+        begins_at = next(it.headline.date for it in views if it.headline.date)
+        return [(it.title, it.entered, it.played, len(it.rows), it.closes_at - begins_at) for it in views]
 
     said = []
     for name in ("Anastasia", "Bob"):
@@ -153,6 +152,17 @@ async def test_only_a_few_of_mine_wait_and_each_ends_unrated_after_a_week(cluste
 
 
 @simulated
+async def test_the_queue_offers_no_duel_to_someone_who_has_too_many_waiting(cluster):
+    ana, offered = await cluster.connect("Ana"), []
+    for _ in range(MOST_WAITING):
+        await ana.ask(windows.Duel())
+        await play_one(ana)
+        await ana.ask(lobby.Queue())
+        offered.append(ana.state.queued.may_duel)
+    assert offered == [True] * (MOST_WAITING - 1) + [False]
+
+
+@simulated
 async def test_the_same_two_meet_only_so_often_in_a_day(cluster):
     met = []
     for _ in range(MOST_DUELS_A_DAY + 1):
@@ -169,6 +179,7 @@ async def test_a_rival_who_has_played_cannot_make_themselves_known(cluster):
     window = await play_one(ana)
     await begin(bob := await seek(cluster, "Bob"))
     await until(ana, lambda it: "playing" in [row.turn for row in it.rows])
+    assert not view(ana).may_challenge_back
     assert await ana.refused(windows.ChallengeBack(window)) == "not-over"
     assert await ana.refused(race.Watch(race=bob.state.race.race)) == "private"
 

@@ -77,6 +77,15 @@ class OpenRace(Request, tag="open_race"):
     follows = True
 
 
+class DealAgain(Request, tag="deal_again"):
+    """Ends my practice game, if it is still going, and seats me in another like it."""
+
+    race: str  # its ID
+    same: bool = False  # whether to restart the same deal
+    key: bytes = b""  # as in OpenRace
+    follows = True
+
+
 class Join(Request, tag="join"):
     """Takes a seat in the race or event that the code opens, or resumes mine.
 
@@ -348,7 +357,5 @@ class Result(Reply, tag="result"):
     headline: Sentence = Sentence()  # for me
     remark: str = ""  # for people: what it means for my match or event, or why no rating has changed
     recap: str = ""  # for people, before the next game: how this one went
-    par: dict[
-        str, int
-    ] = {}  # the cards that each level of bot brings home on this deal, unless it was not found
+    par: dict[str, int] = {}  # the cards that each level of bot brings home on this deal, if that was found
     par_words: str = ""  # for people: par, and how I did against it

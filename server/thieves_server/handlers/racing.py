@@ -13,7 +13,6 @@ from thieves_protocol.invites import make_id
 from thieves_protocol.messages import race as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.lobby import Retry
-from thieves_protocol.messages.race import Options, Play
 from thieves_protocol.messages.session import Notice
 from thieves_protocol.records import parse_record
 from thieves_protocol.shuffle import parse_seed
@@ -27,6 +26,7 @@ from ..domain.race.options import bot_occupants, check_options
 from ..domain.race.replays import ghost_of
 from ..domain.race.state import Race
 from ..domain.race.waiting import Absences
+from ..domain.shapes import recast
 from ..eventlog.log import RaceLog
 from ..rules.records import set_up
 from ..runtime.context import Runtime
@@ -42,6 +42,7 @@ from ..service.session import Player, Session
 from .registry import ANSWERED, handles
 
 _OFFER_NEWS_SECONDS = 60
+_RANDOM_DEALS = 1_000_000
 
 
 @dataclass
@@ -59,6 +60,18 @@ class RaceHandlers:
     async def open_race(self, session: Session, request: m.OpenRace) -> None:
         await self._open(session, request.options, request.key)
 
+    @handles(m.DealAgain, "player", cost=5)
+    async def deal_again(self, session: Session, request: m.DealAgain) -> None:
+        log = await self.races.find_typed(request.race)
+        await log.submit(lambda race, now: commands.end_practice(race, session.player.id, now))
+        options = recast(log.state.options, m.Options)
+        if request.same:
+            await self._open(session, options, request.key, log.state.deal, retry=not options.deal)
+        else:
+            proven = options.winnable or options.prefer_winnable
+            number = "" if proven else str(self.runtime.random.randint(1, _RANDOM_DEALS))
+            await self._open(session, replace(options, deal=number), request.key)
+
     @handles(Retry, "player", cost=5)
     async def retry(self, session: Session, request: Retry) -> None:
         record = parse_record(request.record)
@@ -66,9 +79,10 @@ class RaceHandlers:
         if record.number is None and record.seed is None:
             raise BadInput("only a deal with a number or a seed can be played again")
         number = "" if record.number is None else str(record.number)
-        options = Options(game=game.name, players=1, take_back=record.take_back, deal=number)
-        # This is for the new deal that a client offers afterwards.
-        options = replace(options, prefer_winnable=True)
+        # Preferring a winnable deal is for the new one that a client offers afterwards.
+        options = m.Options(
+            game=game.name, players=1, take_back=record.take_back, deal=number, prefer_winnable=True
+        )
         deal = None if number else Deal(seed=parse_seed(record.seed or ""))
         player = session.player
         ghosts = (
@@ -117,7 +131,7 @@ class RaceHandlers:
     async def hurry(self, session: Session, request: m.Hurry) -> None:
         await self._end_wait(session, waiting.hurry)
 
-    def play(self, session: Session, request: Play, then: Callable[[Exception | None], None]) -> None:
+    def play(self, session: Session, request: m.Play, then: Callable[[Exception | None], None]) -> None:
         """Store a move, answer it with the new board, and call `then`. An error goes to `then` too."""
 
         def decide(race: Race, now: int) -> f.RaceFact:
@@ -196,7 +210,7 @@ class RaceHandlers:
     async def _open(
         self,
         session: Session,
-        options: Options,
+        options: m.Options,
         key: bytes,
         deal: Deal | None = None,
         ghosts: tuple[f.Ghost, ...] = (),

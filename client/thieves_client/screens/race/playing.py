@@ -18,7 +18,7 @@ from ..words import as_move, is_practice, last_move, move_words
 from .controls import Controls
 from .move_queue import MoveQueue
 from .panel import draw_notes, draw_scores, gap_words
-from .practice import deal_again, restart
+from .practice import deal_again
 from .stage import Stage, StageHost
 from .tips import Tips
 
@@ -148,7 +148,7 @@ class Playing(Stage):
 
     def _ask_new_deal(self) -> None:
         again = Choice("y Y", "new deal", partial(deal_again, self.shell, self.race))
-        same = Choice("r R", "restart this deal", partial(restart, self.shell, self.race))
+        same = Choice("r R", "restart this deal", partial(deal_again, self.shell, self.race, same=True))
         self.shell.push(Confirm(self, "End this game, and deal again?", [again, same]))
 
     def _ask_forfeit(self) -> None:

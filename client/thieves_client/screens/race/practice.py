@@ -1,16 +1,16 @@
 """Starting and resuming practice games."""
 
 import datetime
-import re
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.lobby import GetReplay, Listing, ListRaces, Races, Replay, Retry
-from thieves_protocol.messages.race import Done, Hurry, OpenRace, Options, RaceView, Resume
+from thieves_protocol.messages.lobby import Listing, ListRaces, Races, Retry
+from thieves_protocol.messages.race import DealAgain, OpenRace, Options, RaceView, Resume
 from thieves_protocol.notation import HOME
 from thieves_protocol.records import Record, spell_record
+from thieves_protocol.text import loose_key
 
 from ..base import Failed, Shell
 from ..words import as_move
@@ -60,24 +60,8 @@ def practise(
         enter([])
 
 
-def deal_again(shell: Shell, race: RaceView) -> None:
-    """End this game, if it is still going, and deal another like it."""
-    if race.phase == "racing":
-        shell.send(Done())
-    shell.send(OpenRace(numbered(replace(race.options, deal=""), shell.random_key()), shell.random_key()))
-
-
-def restart(shell: Shell, race: RaceView) -> None:
-    """End this game, if it is still going, and play its deal again, which may be secret until then."""
-    key = shell.random_key()
-    if race.phase == "racing":
-        shell.send(Done())
-    if race.options.deal:
-        shell.send(OpenRace(race.options, key))
-        return
-    # A ghost would keep the game open, and its deal secret.
-    shell.send(Hurry())
-    shell.ask(GetReplay(race.race), Replay, lambda replay: shell.send(retry(replay.records[0], key)))
+def deal_again(shell: Shell, race: RaceView, same: bool = False) -> None:
+    shell.send(DealAgain(race.race, same, shell.random_key()))
 
 
 def retry(record: Record, key: bytes) -> Retry:
@@ -95,4 +79,4 @@ def ghost_race(record: Record, key: bytes) -> Retry:
 
 
 def _letters(game: str) -> str:
-    return re.sub(r"[\W_]", "", game.lower().replace("&", "and"))
+    return loose_key(game.replace("&", "and"))

@@ -17,7 +17,7 @@ from ..replay.screen import ReplayScreen, save_replay
 from ..widgets import draw_score, left_edge
 from ..words import is_practice, spoken
 from .grid import in_duels
-from .practice import deal_again, restart
+from .practice import deal_again
 from .stage import Played, Stage
 
 _LEAST_CHART = 7
@@ -44,7 +44,7 @@ class Results(Stage):
         if is_practice(race):
             again = f"{shell.settings.keys.of('new_deal')} enter"
             choices.append(Choice(again, "new deal", partial(deal_again, shell, race)))
-            choices.append(Choice("r", "restart this deal", partial(restart, shell, race)))
+            choices.append(Choice("r", "restart this deal", partial(deal_again, shell, race, same=True)))
         for key, label, answer in _REMATCH_KEYS.get(race.rematch.code, ()):
             choices.append(Choice(key, label, partial(shell.send, Rematch(answer))))
         rivals = [it.name for it in result.places if it.seat != race.you and not (it.bot or it.ghost)]

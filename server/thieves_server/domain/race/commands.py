@@ -96,6 +96,13 @@ def end(race: Race, index: int, status: Literal["done", "forfeit"], now: int) ->
     return f.Ended(index, status)
 
 
+def end_practice(race: Race, player: str, now: int) -> f.Ended | None:
+    index = seat_or_refuse(race, player)
+    if not race.policy.practice:
+        raise Refusal(RefusalCode.NOT_ALLOWED, "only a practice game can be dealt again")
+    return end(race, index, "done", now) if race.phase != "over" else None
+
+
 def pause(race: Race, paused: bool) -> f.Paused | None:
     changes = race.phase in ("countdown", "racing") if paused else race.phase == "paused"
     return f.Paused(paused) if changes else None

@@ -30,3 +30,61 @@ async def test_a_game_from_a_replay_counts_in_no_record_and_the_next_deal_does(c
     await score_and_end(ana)
     profile = await ana.ask(lobby.GetProfile())
     assert ([it.played for it in profile.tallies], len(profile.history)) == ([1], 1)
+
+
+async def practising(cluster, **options):
+    ana = await cluster.connect("Ana")
+    await ana.ask(race.OpenRace(race.Options(players=1, **options)))
+    await ana.until(lambda state: state.board)
+    return ana
+
+
+async def deal_again(peer, request):
+    await peer.ask(request)
+    await peer.until(lambda state: state.race.race != request.race and state.board)
+
+
+@pytest.mark.parametrize("ended", [False, True])
+@pytest.mark.parametrize("number", ["7", ""], ids=["numbered", "secret"])
+@simulated
+async def test_a_restart_keeps_the_cards_and_the_options(cluster, number, ended):
+    ana = await practising(cluster, deal=number, waste="top", take_back=True)
+    first, columns = ana.state.race, ana.state.board.columns
+    await ana.play("draw")
+    if ended:
+        await ana.ask(race.Done())
+    await deal_again(ana, race.DealAgain(first.race, same=True))
+    assert (ana.state.race.options, ana.state.board.columns) == (first.options, columns)
+    await score_and_end(ana)
+    assert (await ana.ask(lobby.ListRaces(mine=True))).races == []
+    # A secret deal that is played again counts in no record.
+    assert len((await ana.ask(lobby.GetProfile())).history) == (2 if number else 1)
+
+
+@pytest.mark.parametrize("secret", [False, True])
+@simulated
+async def test_a_new_deal_has_a_number_unless_it_is_to_be_winnable(cluster, secret):
+    ana = await practising(cluster, prefer_winnable=secret, deal="" if secret else "7")
+    columns = ana.state.board.columns
+    await deal_again(ana, race.DealAgain(ana.state.race.race))
+    assert ana.state.board.columns != columns
+    assert bool(ana.state.race.options.deal) != secret
+
+
+@simulated
+async def test_dealing_again_twice_with_one_key_deals_once(cluster):
+    ana = await practising(cluster, deal="7")
+    request = race.DealAgain(ana.state.race.race, key=b"key")
+    await deal_again(ana, request)
+    second = ana.state.race.race
+    await deal_again(ana, request)
+    assert (ana.state.race.race, ana.state.race.phase) == (second, "racing")
+
+
+@simulated
+async def test_only_my_own_practice_can_be_dealt_again(cluster):
+    ana = await practising(cluster)
+    bob, _ = await cluster.racing("Bob", "Cy")
+    assert await bob.refused(race.DealAgain(ana.state.race.race, same=True)) == "no-seat"
+    assert await bob.refused(race.DealAgain(bob.state.race.race, same=True)) == "not-allowed"
+    assert (ana.state.me.status, bob.state.me.status) == ("racing", "racing")

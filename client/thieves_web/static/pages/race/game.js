@@ -20,7 +20,6 @@ import { parseMove } from "../../protocol/notation.js";
 import { boardKeys } from "./keys.js";
 import { dealAgain } from "./opening.js";
 import { Pointer } from "./pointing.js";
-import { restart } from "./restart.js";
 import { tableSounds } from "./table-sounds.js";
 import { tips } from "./tips.js";
 
@@ -92,8 +91,8 @@ export function game(app, visit) {
     app.ask("End your game?", () => [
       h("p", `You have ${counted(state.me?.home ?? 0, "card")} home.`),
       answer("Done: keep my score", "y", done),
-      practice && answer("New deal", "n", () => dealAgain(app, race)),
-      practice && answer("Restart this deal", "r", () => restart(app, race)),
+      practice && answer("New deal", "n", () => dealAgain(app, race, false)),
+      practice && answer("Restart this deal", "r", () => dealAgain(app, race, true)),
       answer(practice ? "Leave, and resume later" : "Leave, with the clock running", "l", visit.back),
       !practice && answer("Forfeit", "F", askForfeit),
       !alone &&

@@ -24,7 +24,6 @@ import {
 import { replayRoute } from "../../protocol/links.js";
 import { challengeButton } from "../people.js";
 import { dealAgain } from "./opening.js";
-import { restart } from "./restart.js";
 import { readyClock } from "./room.js";
 
 /** @import {App, Page} from "../../app.js" */
@@ -72,8 +71,8 @@ export function result(app, visit) {
       return page(app, game, [
         text && h("p.news", { role: "status" }, text),
         actions(
-          isPractice(race) && primary("New deal", () => dealAgain(app, race)),
-          isPractice(race) && button("Restart this deal", () => restart(app, race)),
+          isPractice(race) && primary("New deal", () => dealAgain(app, race, false)),
+          isPractice(race) && button("Restart this deal", () => dealAgain(app, race, true)),
           code === "offer" && primary("Rematch", rematch("yes")),
           code === "accept" && [primary("Rematch", rematch("yes")), button("Decline", rematch("no"))],
           code === "withdraw" && button("Withdraw the offer", rematch("no")),
@@ -93,8 +92,8 @@ export function result(app, visit) {
     key(event) {
       const key = keyOf(event);
       const { race, ended } = played(state);
-      if (key === "n" && isPractice(race)) dealAgain(app, race);
-      else if (key === "r" && isPractice(race)) restart(app, race);
+      if (key === "n" && isPractice(race)) dealAgain(app, race, false);
+      else if (key === "r" && isPractice(race)) dealAgain(app, race, true);
       else if (key === "r" && ["offer", "accept"].includes(race.rematch.code)) rematch("yes")();
       else if (key === "v" && !ended.secret) app.go(`/replay/${race.race}`);
       else if (key === "l" && lessonsRoute(played(state))) app.go(lessonsRoute(played(state)));

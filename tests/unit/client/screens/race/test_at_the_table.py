@@ -6,9 +6,7 @@ from tests.unit.client.screens.race.test_playing import playing
 from thieves_client.config.keys import Keymap
 from thieves_client.screens.invites import QrScreen
 from thieves_client.screens.race.tips import Tips
-from thieves_protocol.messages.lobby import GetReplay, Replay, Retry
-from thieves_protocol.messages.race import Done, Forfeit, Hurry, OpenRace
-from thieves_protocol.records import Record, parse_record
+from thieves_protocol.messages.race import DealAgain, Forfeit
 
 
 def test_forfeit_is_asked_twice():
@@ -21,29 +19,13 @@ def test_forfeit_is_asked_twice():
     assert shell.requests == [Forfeit()]
 
 
-def test_a_numbered_deal_restarts_with_its_options():
+@pytest.mark.parametrize(("key", "same"), [("y", False), ("r", True)])
+def test_practice_deals_again_or_restarts_its_deal(key, same):
     shell = FakeShell(names=("Ana",))
-    options = replace(shell.state.race.options, deal="7", waste="top")
-    shell.hear(replace(shell.state.race, options=options))
     shell.press("n")
     assert "r restart this deal" in shell.text()
-    shell.press("r")
-    assert shell.requests == [Done(), OpenRace(options, bytes(16))]
-
-
-def test_a_secret_deal_restarts_from_the_seed_that_its_end_reveals():
-    shell, record = FakeShell(names=("Ana",)), Record(game="forty-thieves", seed="ab" * 32)
-
-    def ask(request, kind, then):
-        shell.requests.append(request)
-        then(Replay([replace(record, moves=["draw"])]))
-
-    shell.ask = ask
-    shell.press("n", "r")
-    *ending, again = shell.requests
-    assert ending == [Done(), Hurry(), GetReplay("race")]
-    assert isinstance(again, Retry)
-    assert parse_record(again.record) == record
+    shell.press(key)
+    assert shell.requests == [DealAgain("race", same, bytes(16))]
 
 
 def test_practice_offers_hints_in_any_game_and_shows_no_clock():

@@ -147,7 +147,7 @@ declare namespace Wire {
   interface Queue { type: "queue"; game?: string; rival?: string; id?: number }
   interface Queued { type: "queued"; game: string; since: number; waiting: number; id: number }
   interface RaceView { type: "race"; race: string; game: GameInfo; options: Options; phase: "cancelled" | "countdown" | "over" | "paused" | "racing" | "waiting"; you: number | null; opener: boolean; window: string; can_hurry: boolean; title: string; event: string; rated: boolean; join: Uint8Array; watch: Uint8Array; commitment: Uint8Array; grade: string; game_number: number; starts_at: number; ends_at: number; elapsed: number; note: string; detail: string; terms: Array<string>; ready_by: number; rematch: Sentence; id: number }
-  interface Racer { seat: number; name: string; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won"; home: number; place: number; stock: number | null; table: number; away: boolean; bot: string; rating: number | null; wins: number; rematch: boolean; ghost: boolean }
+  interface Racer { seat: number; name: string; status: "absent" | "done" | "forfeit" | "racing" | "ready" | "waiting" | "won"; home: number; time: number; place: number; stock: number | null; table: number; away: boolean; bot: string; rating: number | null; wins: number; rematch: boolean; ghost: boolean }
   interface Races { type: "races"; races: Array<Listing>; more: boolean; id: number }
   interface Rating { name: string; game: string; rating: number; races: number; provisional: boolean }
   interface RatingPoint { game: string; date: number; rating: number }

@@ -43,7 +43,7 @@ class State:
     race: RaceView | None = None
     progress: Progress | None = None
     boards: dict[int, Board] = field(default_factory=dict)  # by seat
-    chart: Chart | None = None
+    chart: Chart = field(default_factory=lambda: Chart({}))  # the server's, carried on from the scores
     commentary: Commentary | None = None
     chat: deque[Chat] = field(default_factory=lambda: deque(maxlen=_CHAT_KEPT))
     result: Result | None = None
@@ -101,9 +101,10 @@ class State:
                     self._deal_check.saw(reply, self.boards.get(reply.seat))
                 self.boards[reply.seat] = reply
             case Progress():
-                self.progress = reply
+                self.progress, self.chart = reply, _carried_on(self.chart, reply)
             case Chart():
-                self.chart = reply
+                # In a large race, it has only the seats that are being watched.
+                self.chart = Chart(self.chart.seats | reply.seats)
             case Commentary():
                 self.commentary = reply
             case Chat():
@@ -143,9 +144,9 @@ class State:
         return True
 
     def leave(self) -> None:
-        self.queued = self.race = self.progress = self.chart = self.result = None
+        self.queued = self.race = self.progress = self.result = None
         self.verified = self._deal_check = self.commentary = None
-        self.boards = {}
+        self.boards, self.chart = {}, Chart({})
         self.chat.clear()
         self._heard.clear()
 
@@ -156,3 +157,11 @@ class State:
         if self.window_check is None or self.window_check[0] != window:
             self.window_check = window, DealCheck(game)
         return self.window_check[1]
+
+
+def _carried_on(chart: Chart, progress: Progress) -> Chart:
+    seats = dict(chart.seats)
+    for racer in progress.players:
+        kept = seats.get(racer.seat, ())[: racer.home]
+        seats[racer.seat] = kept + (racer.time,) * (racer.home - len(kept))
+    return Chart(seats)

@@ -250,6 +250,7 @@ class Racer(Part, frozen=True, kw_only=True):
     name: str
     status: Status
     home: int = 0  # cards home, 0 to 104
+    time: int = 0  # as in Place; a client carries the Chart on from it
     place: int = 0  # at this racer's table, from 1
     stock: int | None = None  # cards left in it; left out before the deal and in a rated race
     table: int = 0  # from 0; only an event's race has more than one

@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from thieves_protocol.messages.race import Chart, Place, Progress, Racer
+from thieves_protocol.messages.race import Chart, Place, Racer
 from thieves_protocol.times import SECOND, clock_face
 
 from ..canvas import FAINT, Area, Canvas, Ink, Style
@@ -14,72 +15,54 @@ _AXIS = 5
 _NAMES = 18
 
 
-class ScoreChart:
-    """The server's chart, carried on from the scores that follow it."""
+class ScoreChart(NamedTuple):
+    chart: Chart
 
-    def __init__(self, chart: Chart | None = None) -> None:
-        self._reached: dict[int, list[int]] = {}
-        # A racer who came back midway has missed earlier scores, until the server sends its chart.
-        self.is_whole = False
-        if chart:
-            self.take(chart)
+    def draw(self, canvas: Canvas, area: Area, racers: Sequence[Racer], elapsed: int) -> None:
+        draw_chart(canvas, area, self.chart, racers, elapsed)
 
-    def take(self, chart: Chart) -> None:
-        """In a large race, the server's chart has only the seats that are being watched."""
-        self._reached |= {seat: list(times) for seat, times in chart.seats.items()}
-        self.is_whole = True
 
-    def last_scored(self, seat: int) -> int:
-        return max(self._reached.get(seat, [])[-1:], default=0)
+def draw_chart(
+    canvas: Canvas, area: Area, chart: Chart, racers: Sequence[Racer | Place], elapsed: int
+) -> None:
+    """A line for each of the few racers with most cards home, with its name at its end."""
+    everyone, duels = len(racers), in_duels(racers)
+    most_lines = min(len(_INKS), area.height - 1) // (1 + duels) * (1 + duels)
+    best = choose(sorted(racers, key=lambda racer: -racer.home), most_lines)
+    # The labels must be in the order of their lines.
+    racers = sorted(best, key=lambda racer: -racer.home)
+    rows, width = area.height - 1, area.width - _AXIS - _NAMES
+    most = max([rows - 1, 1, *(racer.home for racer in racers)])
+    span = max(elapsed, SECOND, *(racer.time for racer in racers))
+    floor, left = area.y + rows - 1, area.x + _AXIS
 
-    def note(self, progress: Progress, elapsed: int) -> None:
-        self.is_whole |= not any(racer.home for racer in progress.players)
-        for racer in progress.players:
-            times = self._reached.setdefault(racer.seat, [])
-            del times[racer.home :]
-            times += [max(elapsed, times[-1] if times else 0)] * (racer.home - len(times))
+    def row_of(home: int) -> int:
+        return floor - round(min(home, most) * (rows - 1) / most)
 
-    def draw(self, canvas: Canvas, area: Area, racers: Sequence[Racer | Place], elapsed: int) -> None:
-        """A line for each of the few racers with most cards home, with its name at its end."""
-        everyone, duels = len(racers), in_duels(racers)
-        most_lines = min(len(_INKS), area.height - 1) // (1 + duels) * (1 + duels)
-        best = choose(sorted(racers, key=lambda racer: -racer.home), most_lines)
-        # The labels must be in the order of their lines.
-        racers = sorted(best, key=lambda racer: -racer.home)
-        rows, width = area.height - 1, area.width - _AXIS - _NAMES
-        most, span = (
-            max([rows - 1, 1, *(racer.home for racer in racers)]),
-            max(elapsed, SECOND, *(self.last_scored(racer.seat) for racer in racers)),
+    for y in range(area.y, floor + 1):
+        canvas.put(y, left - 1, "│", FAINT)
+    for home in (0, most // 2, most):
+        canvas.right(row_of(home), left, f"{home} ┤", FAINT)
+    canvas.put(floor + 1, left, "00:00", FAINT)
+    canvas.right(floor + 1, left + width, clock_face(span), FAINT)
+    if len(racers) < everyone:
+        tables = ", ".join(map(str, sorted({racer.table + 1 for racer in racers})))
+        part = (
+            f"Tables {tables}: the best {len(racers) // 2} of {everyone // 2}"
+            if duels
+            else f"The best {len(racers)} of {everyone}"
         )
-        floor, left = area.y + rows - 1, area.x + _AXIS
-
-        def row_of(home: int) -> int:
-            return floor - round(min(home, most) * (rows - 1) / most)
-
-        for y in range(area.y, floor + 1):
-            canvas.put(y, left - 1, "│", FAINT)
-        for home in (0, most // 2, most):
-            canvas.right(row_of(home), left, f"{home} ┤", FAINT)
-        canvas.put(floor + 1, left, "00:00", FAINT)
-        canvas.right(floor + 1, left + width, clock_face(span), FAINT)
-        if len(racers) < everyone:
-            tables = ", ".join(map(str, sorted({racer.table + 1 for racer in racers})))
-            part = (
-                f"Tables {tables}: the best {len(racers) // 2} of {everyone // 2}"
-                if duels
-                else f"The best {len(racers)} of {everyone}"
-            )
-            canvas.put(floor + 1, left + max((width - len(part)) // 2, 6), part, FAINT, width - 12)
-        for racer, ink in reversed(list(zip(racers, _INKS, strict=False))):
-            times = self._reached.get(racer.seat, [])
-            homes = [bisect_right(times, span * step // width) for step in range(1, width)] + [racer.home]
-            _draw_line(canvas, left, floor, [row_of(home) for home in homes], Style(ink))
-        y = area.y - 1
-        for number, (racer, ink) in enumerate(zip(racers, _INKS, strict=False)):
-            y = min(max(row_of(racer.home), y + 1), floor + 1 - len(racers) + number)
-            table = f" T{racer.table + 1}" * duels
-            label, room = f"{racer.home} {racer.name}", _NAMES - 1 - len(table)
-            canvas.put(y, canvas.put(y, left + width + 1, label, Style(ink, bold=True), room), table, FAINT)
+        canvas.put(floor + 1, left + max((width - len(part)) // 2, 6), part, FAINT, width - 12)
+    for racer, ink in reversed(list(zip(racers, _INKS, strict=False))):
+        times = chart.seats.get(racer.seat, ())
+        homes = [bisect_right(times, span * step // width) for step in range(1, width)] + [racer.home]
+        _draw_line(canvas, left, floor, [row_of(home) for home in homes], Style(ink))
+    y = area.y - 1
+    for number, (racer, ink) in enumerate(zip(racers, _INKS, strict=False)):
+        y = min(max(row_of(racer.home), y + 1), floor + 1 - len(racers) + number)
+        table = f" T{racer.table + 1}" * duels
+        label, room = f"{racer.home} {racer.name}", _NAMES - 1 - len(table)
+        canvas.put(y, canvas.put(y, left + width + 1, label, Style(ink, bold=True), room), table, FAINT)
 
 
 def _draw_line(canvas: Canvas, left: int, floor: int, rows: list[int], style: Style) -> None:

@@ -19,7 +19,7 @@ from .controls import Controls
 from .move_queue import MoveQueue
 from .panel import draw_notes, draw_scores, gap_words
 from .practice import deal_again
-from .stage import Stage, StageHost
+from .stage import Stage
 from .tips import Tips
 
 _TIPS_SEEN = "tips"
@@ -27,8 +27,7 @@ _MOVES_TO_LEARN = 5
 
 
 class Playing(Stage):
-    def __init__(self, host: StageHost) -> None:
-        super().__init__(host)
+    def open(self) -> None:
         self._keys = self.shell.settings.keys
         self._moves = MoveQueue(self.shell)
         self._controls = Controls(self.shell, self._moves)

@@ -16,6 +16,7 @@ from ..challenging import challenge_choice
 from ..replay.screen import ReplayScreen, save_replay
 from ..widgets import draw_score, left_edge
 from ..words import is_practice, spoken
+from .chart import draw_chart
 from .grid import in_duels
 from .practice import deal_again
 from .stage import Played, Stage
@@ -32,7 +33,7 @@ class Results(Stage):
     @property
     def game(self) -> Played:
         assert self.shell.state.result
-        return Played(self.race, self.shell.state.result, self.host.chart)
+        return Played(self.race, self.shell.state.result, self.shell.state.chart)
 
     @property
     def result(self) -> Result:
@@ -77,8 +78,9 @@ class Results(Stage):
             canvas.put(y, x + 1, self.result.par_words, PLAIN, 77)
             y += 1
         room = min(bottom - chat - y - 4, 16)
-        if room >= _LEAST_CHART and self.game.chart.is_whole:
-            self.game.chart.draw(canvas, Area(y + 1, x, room, 76), self.result.places, self.game.race.elapsed)
+        if room >= _LEAST_CHART:
+            race, result, chart = self.game
+            draw_chart(canvas, Area(y + 1, x, room, 76), chart, result.places, race.elapsed)
             y += room + 1
         canvas.spans(y + 1, x + 1, *self._proof(), width=75)
         self.host.chat.draw(canvas, Area(y + 2, x + 1, min(bottom - y - 2, chat + 1), 75))

@@ -1,7 +1,7 @@
 """The screen for whatever race or queue the client follows."""
 
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.race import Chart, Chat, Leave, Progress, RaceView, Result
+from thieves_protocol.messages.race import Chat, Leave, Progress, RaceView, Result
 
 from ..base import Screen, Shell
 from ..canvas import Canvas
@@ -11,7 +11,7 @@ from .chat import ChatBox
 from .playing import Playing
 from .queue import Queueing
 from .result import BetweenGames, Results
-from .stage import Played, Stage, elapsed
+from .stage import Played, Stage
 from .waiting import Standby, WaitingRoom
 from .watching import Watching
 
@@ -28,16 +28,18 @@ class RaceScreen(Screen):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.chat = ChatBox(shell)
-        self.chart = ScoreChart(shell.state.chart)
-        self.shows_boards = False
-        self.last_game: Played | None = None
+        self.shows_boards = False  # in place of the result
+        self.last_game: Played | None = None  # of a match that goes on
         self._race = self._race_id()
         self._stage: Stage | None = None
         self._leaving = False
 
+    @property
+    def chart(self) -> ScoreChart:
+        return ScoreChart(self.shell.state.chart)
+
     def open(self) -> None:
-        if progress := self.shell.state.progress:
-            self.hear(progress)
+        self._note_how_to_return()
         self._follow()
 
     def leave(self) -> None:
@@ -68,13 +70,9 @@ class RaceScreen(Screen):
                 self.shell.ring()
             self._race, self._stage = self._race_id(), None
             self.shell.tell("")
-            self.chart, self.shows_boards = ScoreChart(), False
-        if isinstance(reply, Chart):
-            self.chart.take(reply)
-        elif isinstance(reply, Progress) and state.race:
-            self.chart.note(reply, elapsed(state.race, self.shell.now()))
-        elif isinstance(reply, Result) and state.race:
-            self.last_game = Played(state.race, reply, self.chart) if reply.more else None
+            self.shows_boards = False
+        if isinstance(reply, Result) and state.race:
+            self.last_game = Played(state.race, reply, state.chart) if reply.more else None
         elif isinstance(reply, Chat):
             self.chat.heard()
         if isinstance(reply, RaceView | Progress) and not self._leaving:

@@ -1,19 +1,20 @@
 """What the stages of a race share: the queue, the waiting room, the game, watching and the result."""
 
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 
-from thieves_protocol.messages.race import Racer, RaceView, Result
+from thieves_protocol.messages.race import Chart, Racer, RaceView, Result
 from thieves_protocol.text import counted
 from thieves_protocol.times import MINUTE, SECOND, clock_face
 
 from ...config.keys import spell_key
-from ..base import Choice, Screen, Shell
+from ..base import Choice, Screen
 from ..canvas import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, WARNING, Canvas, Span
 from ..help import Help, KeyHelp
 from ..widgets import draw_frame
 from ..words import is_practice
-from .chart import ScoreChart
-from .chat import ChatBox
+
+if TYPE_CHECKING:
+    from .screen import RaceScreen
 
 _LINK_TROUBLE = {
     "stalled": "The server is not answering. Your moves so far are safe.",
@@ -26,25 +27,11 @@ class Played(NamedTuple):
 
     race: RaceView
     result: Result
-    chart: ScoreChart
-
-
-class StageHost(Protocol):
-    """What a stage needs from the race screen that shows it."""
-
-    shell: Shell
-    chat: ChatBox
-    chart: ScoreChart
-    shows_boards: bool  # whether the boards show in place of the result
-    last_game: Played | None  # of a match that goes on
-
-    def leave(self) -> None: ...
-
-    def another(self, shell: Shell) -> Screen: ...
+    chart: Chart
 
 
 class Stage(Screen):
-    def __init__(self, host: StageHost) -> None:
+    def __init__(self, host: "RaceScreen") -> None:
         super().__init__(host.shell)
         self.host = host
 

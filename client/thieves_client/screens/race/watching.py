@@ -15,9 +15,10 @@ from ..board.layout import Layout, lay_out
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, wrap
 from ..help import KeyHelp
 from ..words import as_move, last_move, status_word
+from .chart import draw_chart
 from .grid import Grid, choose, fit, in_duels
 from .panel import draw_notes, draw_scores, strip_rows
-from .stage import Stage, StageHost, elapsed
+from .stage import Stage, elapsed
 
 _PANEL = 30
 _CHART_AND_PANEL = 110
@@ -28,8 +29,7 @@ _ALL_BOARDS = 16
 
 
 class Watching(Stage):
-    def __init__(self, host: StageHost) -> None:
-        super().__init__(host)
+    def open(self) -> None:
         self._seat: int | None = None  # None follows the leader
         # A racer who has ended wants to see those who play on, until they ask for the leader.
         self._skips_ended = self.race.you is not None
@@ -109,7 +109,9 @@ class Watching(Stage):
         if self._chart:
             panel, room = (beside, narrower) if area.width >= _CHART_AND_PANEL else (strip, under_strip)
             chart = room._replace(y=room.y + 1, height=min(room.height - 2, 30))
-            self.host.chart.draw(canvas, chart, self.racers, elapsed(self.race, self.shell.now()))
+            draw_chart(
+                canvas, chart, self.shell.state.chart, self.racers, elapsed(self.race, self.shell.now())
+            )
         elif len(shown) > 1:
             roomy = narrower.width >= grid.across * grid.least_width
             panel, room = (beside, narrower) if roomy else (strip, under_strip)

@@ -1,7 +1,6 @@
 /** Everything that the server has said and that still holds. */
 
 import { DealCheck } from "./deal-check.js";
-import { elapsed, Timeline } from "./timeline.js";
 
 const CHAT_KEPT = 200;
 
@@ -31,7 +30,8 @@ export class State {
 
   /** @type {DealCheck | null} */
   dealCheck = null;
-  timeline = new Timeline();
+  /** The server's, carried on from the scores. @type {Wire.Chart["seats"]} */
+  chart = {};
   /** Where the race stands, while I watch it. @type {Wire.Commentary | null} */
   commentary = null;
   /** The last message of each type. @type {{[Reply in Wire.Reply as Reply["type"]]?: Reply}} */
@@ -47,6 +47,10 @@ export class State {
     return this.progress?.players ?? [];
   }
 
+  get timeline() {
+    return { ...this.chart, isWhole: true };
+  }
+
   get comment() {
     return this.commentary?.text ?? "";
   }
@@ -60,8 +64,8 @@ export class State {
     return this.race !== null && this.race.you !== null && !isOver(this.race);
   }
 
-  /** Returns false if the message only repeats what is known. @param {Wire.Reply} reply @param {number} now */
-  take(reply, now) {
+  /** Returns false if the message only repeats what is known. @param {Wire.Reply} reply @param {number} [_now] */
+  take(reply, _now) {
     const wasOver = this.race !== null && isOver(this.race);
     Object.assign(this.latest, { [reply.type]: reply });
     switch (reply.type) {
@@ -87,10 +91,12 @@ export class State {
         break;
       case "progress":
         this.progress = reply;
-        if (this.race) this.timeline.note(reply.players, elapsed(this.race, now));
+        for (const { seat, home, time } of reply.players)
+          this.chart[seat] = Array.from({ length: home }, (_, card) => this.chart[seat]?.[card] ?? time);
         break;
       case "chart":
-        this.timeline = new Timeline(reply);
+        // In a large race, it has only the seats that are being watched.
+        Object.assign(this.chart, reply.seats);
         break;
       case "chat":
         return keep(this.chat, reply);
@@ -98,7 +104,6 @@ export class State {
         return keep(this.eventChat, reply);
       case "result":
         this.result = reply;
-
         break;
       case "queued":
         this.leave();
@@ -128,7 +133,7 @@ export class State {
     this.queued = this.race = this.progress = this.result = this.dealCheck = this.commentary = null;
     this.boards = new Map();
     this.chat = new Map();
-    this.timeline = new Timeline();
+    this.chart = {};
   }
 }
 
@@ -145,3 +150,9 @@ export const isOver = (race) => race.phase === "over" || race.phase === "cancell
 
 /** @param {Wire.RaceView} race */
 export const isPractice = (race) => race.options.players === 1 && !race.event && !race.window;
+
+/** The race's own clock. @param {Wire.RaceView} race @param {number} now the server's */
+export function elapsed(race, now) {
+  if (race.phase !== "racing") return race.elapsed;
+  return Math.max(Math.min(now, race.ends_at || now) - race.starts_at, 0);
+}

@@ -5,15 +5,14 @@ import { h } from "./dom.js";
 import { bestFirst, byTable } from "./scores.js";
 import { person } from "./widgets.js";
 
-/** @import {Timeline} from "../client/timeline.js" */
 /** @import {Child} from "./dom.js" */
 
 // Lines differ by more than colour.
 const DASHES = ["none", "7 4", "1 5", "12 4 1 4", "4 7", "16 5"];
 
 /** A line for each of the best few racers, whom it names if it leaves any out.
- * @param {Timeline} timeline @param {(Wire.Racer | Wire.Place)[]} everyone @param {number} time */
-export function chart(timeline, everyone, time) {
+ * @param {Wire.Chart["seats"]} reached @param {(Wire.Racer | Wire.Place)[]} everyone @param {number} time */
+export function chart(reached, everyone, time) {
   const racers = bestFirst(everyone)
     .slice(0, DASHES.length)
     .sort((one, other) => one.table - other.table || one.seat - other.seat);
@@ -25,8 +24,7 @@ export function chart(timeline, everyone, time) {
   const most = 4 * Math.ceil(Math.max(1, ...racers.map((racer) => racer.home)) / 4);
   const span = Math.max(time, 1000);
   /** @param {number} seat */
-  const steps = (seat) =>
-    (timeline.reached[seat] ?? []).map((at) => `H${Math.min(at / span, 1) * 100}v-1`).join("");
+  const steps = (seat) => (reached[seat] ?? []).map((at) => `H${Math.min(at / span, 1) * 100}v-1`).join("");
   const lines = racers.map(({ seat, name, home, table }) => ({
     path: `M0 ${most}${steps(seat)}H100`,
     label: [person(name), tables > 1 && h("small", `table ${table + 1}`), h("b", home)],

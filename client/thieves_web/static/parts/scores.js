@@ -1,6 +1,6 @@
 /** Racers' progress, and the race's clock. */
 
-import { elapsed } from "../client/timeline.js";
+import { elapsed } from "../client/state.js";
 import { clockFace, ordinal, standingOf } from "../client/words.js";
 import { DECK_SIZE } from "../protocol/generated.js";
 import { h, ticking } from "./dom.js";

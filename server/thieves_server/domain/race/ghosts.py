@@ -34,9 +34,7 @@ def ranked_with_ghosts(race: Race, mine: Row, homes: tuple[int, ...]) -> list[Ro
         row = type(mine)(
             name=f"{ghost.name} (ghost)", status=status, home=len(reached), seat=seat, place=0, ghost=True
         )
-        if isinstance(row, Place) and reached:
-            row = replace(row, time=reached[-1])
-        rows.append((merit(status, reached), row))
+        rows.append((merit(status, reached), replace(row, time=max(reached, default=0))))
     rows.sort(key=lambda item: item[0])
     merits = [its for its, _ in rows]
     return [replace(row, place=merits.index(its) + 1) for its, row in rows]

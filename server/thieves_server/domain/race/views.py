@@ -157,22 +157,23 @@ def racers(race: Race, present: Container[int]) -> list[m.Racer]:
     return [racer_view(race, index, place, index in present) for table in tables for index, place in table]
 
 
-def around(table: list[tuple[int, int]], position: int) -> list[tuple[int, int]]:
+def around(table: list[tuple[int, int]], seat: int) -> list[tuple[int, int]]:
     """What one racer is sent of their table."""
     if len(table) <= MOST_SEATS:
         return table
+    position = [index for index, _ in table].index(seat)
     return table[:_LEADERS] + table[max(position - _NEIGHBOURS, _LEADERS) : position + _NEIGHBOURS + 1]
 
 
-def result(race: Race, places: list[ranking.Placing], table: int | None) -> m.Result | None:
-    """One table's result, or with None the whole race's, if it is ready. `places` are the race's."""
+def result(race: Race, table: int | None) -> m.Result | None:
+    """One table's result, or with None the whole race's, if it is ready."""
     over = race.phase == "over"
     if race.cancelled or race.awaits_par or not (over or (table is not None and race.table_over(table))):
         return None
     # Ratings and the next game are part of these results, and only settling makes them known.
     if (race.policy.rated or race.options.best_of > 1) and race.policy.independent and not race.settled:
         return None
-    shown = [recast(place, m.Place) for place in places if table in (None, place.table)]
+    shown = [recast(place, m.Place) for place in ranking.places(race, table)]
     if race.setup.ghosts:
         shown = ghosts.ranked_with_ghosts(race, shown[0], ())
     view = m.Result(race.id, shown, secret=True)
@@ -253,6 +254,7 @@ def racer_view(race: Race, index: int, place: int, present: bool) -> m.Racer:
         name=seat.who.name,
         status=seat.status,
         home=seat.home,
+        time=seat.reached[-1] if seat.reached else 0,
         place=place,
         stock=len(seat.patience.board.stock) if race.began and not race.policy.rated else None,
         table=seat.who.table,

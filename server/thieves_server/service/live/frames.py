@@ -92,10 +92,7 @@ class RaceFrames:
 
     def near(self, seat: int) -> list[Racer]:
         """The racers whose scores a seat is sent. In a crowd, making everyone's row would cost too much."""
-        table = self._standing(self.race.seats[seat].who.table)
-        shown = (
-            table if len(table) <= MOST_SEATS else views.around(table, [it for it, _ in table].index(seat))
-        )
+        shown = views.around(self._standing(self.race.seats[seat].who.table), seat)
         for index, place in shown:
             if index not in self._racers:
                 present = self.race.seats[index].who.player in self.crowd.players
@@ -127,8 +124,7 @@ class RaceFrames:
         race = self.race
         table = None if seat is None else race.seats[seat].who.table
         if table not in self._results:
-            ended = race.closed or (table is not None and race.table_over(table))
-            self._results[table] = views.result(race, ranking.places(race, table), table) if ended else None
+            self._results[table] = views.result(race, table)
         if (result := self._results[table]) is None:
             return {}
         due: Frames = {}

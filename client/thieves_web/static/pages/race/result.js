@@ -42,10 +42,10 @@ const COLUMNS = [
 /** A game that is over, which a match keeps on show until the next begins. @typedef {ReturnType<typeof played>} Played */
 
 /** @param {State} state */
-export const played = ({ race, result, timeline, dealCheck, comment }) => ({
+export const played = ({ race, result, chart: reached, dealCheck, comment }) => ({
   race: /** @type {Wire.RaceView} */ (race),
   ended: /** @type {Wire.Result} */ (result),
-  timeline,
+  reached,
   dealCheck,
   comment,
 });
@@ -122,7 +122,7 @@ export function betweenGames(app, visit) {
 }
 
 /** @param {App} app @param {Played} game @param {Child} next what can follow it */
-function page(app, { race, ended, timeline, dealCheck, comment }, next) {
+function page(app, { race, ended, reached, dealCheck, comment }, next) {
   const { event } = app.client.state;
   const practice = isPractice(race);
   const corrected = event?.race === race.race && event.correction;
@@ -149,7 +149,7 @@ function page(app, { race, ended, timeline, dealCheck, comment }, next) {
         ended.par_words && h("p", ended.par_words),
         ended.secret ? h("p.faint", SECRET) : proof(dealCheck, ended),
       ),
-      timeline.isWhole && panel("Cards home", chart(timeline, ended.places, time)),
+      panel("Cards home", chart(reached, ended.places, time)),
     ),
     !practice && panel("Chat", chat(app)),
   );

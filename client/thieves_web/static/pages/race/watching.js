@@ -1,6 +1,6 @@
 /** Watching a race: as a spectator, or as a racer whose game has ended. */
 
-import { elapsed } from "../../client/timeline.js";
+import { elapsed } from "../../client/state.js";
 import { dotted } from "../../client/words.js";
 import { chart } from "../../parts/chart.js";
 import { chatTool } from "../../parts/chat.js";
@@ -137,7 +137,7 @@ export function watching(app, visit) {
       });
       const watchers = state.progress?.watchers;
       const detail = dotted(race.detail, watchers && `${watchers} watching`);
-      const plot = () => chart(state.timeline, state.racers, elapsed(race, client.now()));
+      const plot = () => chart(state.chart, state.racers, elapsed(race, client.now()));
       const racers = shown();
       return h(
         "main.screen.watching",

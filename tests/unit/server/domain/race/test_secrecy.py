@@ -15,7 +15,7 @@ from thieves_protocol.cards import FACE_DOWN
 from thieves_protocol.messages.race import Board
 from thieves_protocol.shuffle import secret_deck
 from thieves_server.domain.deal import Deal
-from thieves_server.domain.race import ranking, views
+from thieves_server.domain.race import views
 from thieves_server.domain.race.secrecy import Holdback
 from thieves_server.rules.games import GAMES
 
@@ -37,7 +37,7 @@ def messages(race, reader, holdback):
         views.chart(race),
         views.listing(race, (), 0),
     ]
-    found.append(views.result(race, ranking.places(race), None if reader is None else 0))
+    found.append(views.result(race, None if reader is None else 0))
     if reader is not None and not race.seats[reader].ended:
         return [*found, views.own_board(race, reader)]
     return [*found, *views.watched_boards(race, holdback, set(SEATS) - {reader})]

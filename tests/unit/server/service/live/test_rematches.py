@@ -8,7 +8,7 @@ from thieves_protocol.messages.lobby import Queue
 from thieves_protocol.messages.race import Done, Leave, Rematch, Resume, Say
 from thieves_protocol.times import MINUTE
 from thieves_server.domain.race import facts as f
-from thieves_server.domain.race import ranking, views
+from thieves_server.domain.race import views
 
 
 async def finish(*peers):
@@ -143,5 +143,5 @@ async def test_a_rated_duels_rematch_has_its_terms_and_moves_the_ratings_on(clus
 async def test_a_duel_in_which_both_moved_and_no_rating_did_says_why(cluster):
     ana, _ = await rated_duel(cluster)
     race = replace((await cluster.nodes[0].races.find(ana.state.race.race)).state, settled=f.Settled({}))
-    remark = views.result(race, ranking.places(race), None).remark
+    remark = views.result(race, None).remark
     assert remark == "No rating changes: these two have been rated enough today."

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.cluster import simulated
 from tests.unit.server.service.live.scenes import in_a_round, watching
-from thieves_protocol.messages.race import Done, Forfeit, Leave, Rematch, Result, Resume, Watch
+from thieves_protocol.messages.race import Chart, Done, Forfeit, Leave, Rematch, Result, Resume, Watch
 
 
 @pytest.fixture
@@ -114,3 +114,16 @@ async def test_a_racer_who_comes_back_gets_the_chart(cluster, ended):
     back = await cluster.connect("Ana")
     await back.ask(Resume(ana.state.race.race))
     assert [len(times) for times in back.state.chart.seats.values()] == [1, 0]
+
+
+@simulated
+async def test_a_racers_chart_has_the_times_that_the_server_has(cluster):
+    ana, bob = await cluster.racing("Ana", "Bob", deal="1")
+    for peer in (ana, bob, ana):
+        await asyncio.sleep(3)
+        await peer.score()
+    await asyncio.sleep(1)
+    viv = await cluster.connect("Viv")
+    await viv.ask(Watch(ana.state.race.watch))
+    assert bob.state.chart == viv.state.latest(Chart)
+    assert len(set(bob.state.chart.seats[0])) == 2

@@ -5,7 +5,7 @@ import shlex
 
 from thieves_protocol.cards import FACE_DOWN, RANKS, rank_of, suit_of
 from thieves_protocol.errors import BadInput
-from thieves_protocol.messages.race import Board, Place, Racer, RaceView, Sentence
+from thieves_protocol.messages.race import Board, Racer, RaceView, Sentence
 from thieves_protocol.notation import DRAW, HOME, REDEAL, WASTE, Move, parse_move
 from thieves_protocol.text import counted
 
@@ -20,6 +20,10 @@ _TONES = {"plain": ACCENT, "good": GOOD, "warning": WARNING}
 def card_name(card: int) -> str:
     """Put a space after it: some fonts draw a suit two cells wide."""
     return "??" if card >= FACE_DOWN else RANKS[rank_of(card) - 1] + SYMBOLS[suit_of(card)]
+
+
+def as_sentence(words: str) -> str:
+    return words and f"{words[0].upper()}{words[1:]}."
 
 
 def day(date: int) -> str:
@@ -80,9 +84,9 @@ def last_move(board: Board, keys: Keymap | None = None) -> str:
     return f"{words} and {counted(board.auto, 'safe card')} home" if board.auto else words
 
 
-def status_word(racer: Racer | Place) -> str:
+def status_word(racer: Racer) -> str:
     """Nothing for someone who is simply racing."""
-    if isinstance(racer, Racer) and racer.away and racer.status in ("waiting", "ready", "racing"):
+    if racer.away and racer.status in ("waiting", "ready", "racing"):
         return "away"
     return {"racing": "", "waiting": "not ready"}.get(racer.status, racer.status)
 

@@ -239,6 +239,9 @@ class RaceView(Reply, tag="race"):
     detail: str = ""  # for people: what follows the game's title
     terms: list[str] = []  # for people: the deal, the time limit, and then any other options
     ready_by: int = 0  # an instant: a quick match is called off then, and a match's next game starts
+    # What the waiting room waits for. With `ready_by`, the time until then goes in place of `{left}`.
+    # Its code is `ready` if I have yet to say so.
+    waiting: Sentence = Sentence()
     # Its code is `offer`, `accept` (or decline) or `withdraw`. With none, no rematch is open to me.
     rematch: Sentence = Sentence()
 

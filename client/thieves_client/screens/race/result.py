@@ -142,16 +142,12 @@ class BetweenGames(Results):
         return self.host.last_game
 
     def choices(self) -> list[Choice]:
-        ready = [Choice("enter r space", "ready", partial(self.shell.send, Ready()))] * self._is_awaited()
+        awaited = self.race.waiting.code == "ready"
+        ready = [Choice("enter r space", "ready", partial(self.shell.send, Ready()))] * awaited
         return [*ready, *self.talk_choices(), self.help_choice(), Choice("q Q", "leave", self.host.leave)]
 
-    def _is_awaited(self) -> bool:
-        return self.shell.state.me is not None and self.shell.state.me.status == "waiting"
-
     def _status(self) -> Span:
-        if not self.race.ready_by:
-            return f"Waiting: {self.race.note}.", WARNING
-        return f"The next game starts in {self.seconds_to_get_ready()}, or when both are ready.", ACCENT
+        return self.waiting_words(), ACCENT if self.race.ready_by else WARNING
 
 
 def deal_words(number: str, verified: bool | None) -> str:

@@ -11,7 +11,7 @@ from ..base import Choice, Screen
 from ..canvas import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, WARNING, Canvas, Span
 from ..help import Help, KeyHelp
 from ..widgets import draw_frame
-from ..words import is_practice
+from ..words import as_sentence, is_practice
 
 if TYPE_CHECKING:
     from .screen import RaceScreen
@@ -84,8 +84,10 @@ class Stage(Screen):
             back = f"To come back: {link}  " if link.startswith("https:") else ""
             self.shell.tell(f"{back}To watch: thieves watch {self.shell.invite(self.race.watch)}", FAINT)
 
-    def seconds_to_get_ready(self) -> str:
-        return counted(max(-((self.shell.now() - self.race.ready_by) // SECOND), 0), "second")
+    def waiting_words(self) -> str:
+        race = self.race
+        left = counted(max(-((self.shell.now() - race.ready_by) // SECOND), 0), "second")
+        return race.waiting.text.replace("{left}", left) if race.ready_by else race.waiting.text
 
     def clock(self) -> Span | None:
         race = self.shell.state.race
@@ -110,7 +112,7 @@ class Stage(Screen):
         elif (
             race.phase == "racing" and race.note and status[1] not in (ACCENT, WARNING) and not race.can_hurry
         ):
-            status = f"{race.note[:1].upper()}{race.note[1:]}.", GOOD
+            status = as_sentence(race.note), GOOD
         draw_frame(canvas, chat.line or self, race.game.title, race.detail, self.clock(), status)
         if chat.line:
             chat.line.draw_line(canvas, chat.prompt())

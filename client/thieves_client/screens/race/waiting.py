@@ -1,10 +1,9 @@
-"""Before the cards: the queue, the waiting room, the countdown, and a race that is paused or called off."""
+"""Before the cards: the waiting room, the countdown, and a race that is paused or called off."""
 
 from functools import partial
 
 from thieves_protocol.messages.lobby import Queue
-from thieves_protocol.messages.race import Cancel, FreeSeat, Racer, Ready, Result, Start
-from thieves_protocol.text import counted
+from thieves_protocol.messages.race import Cancel, FreeSeat, Racer, Ready, Start
 from thieves_protocol.times import SECOND
 
 from ..base import Choice
@@ -133,42 +132,26 @@ class WaitingRoom(Stage):
             canvas.put(y, area.x + 2, "empty seat", FAINT)
 
     def _status(self) -> Span:
-        race, me, missing = self.race, self.shell.state.me, self._seats() - len(self.racers)
-        my_turn = me is not None and me.status == "waiting" and not race.event
-        if race.rated and race.ready_by and me:
-            left = self.seconds_to_get_ready()
-            if my_turn:
-                return f"Press Enter when you are ready: {left} left.", ACCENT
-            return f"Waiting for your rival. In {left} the race is called off.", PLAIN
-        if race.note:
-            note = f"{race.note[:1].upper()}{race.note[1:]}."
-            return f"{note} {'Press Enter when you are ready.' if my_turn else self._way_out()}", WARNING
-        if race.game_number > 1 and not race.event:
-            return f"The next game starts in {self.seconds_to_get_ready()}, or when both are ready.", ACCENT
-        if my_turn:
-            return "Press Enter when you are ready.", ACCENT
-        awaited = counted(missing, "more player") if missing > 0 else "everyone to be ready"
-        return f"Waiting for {awaited}. {self._way_out()}", PLAIN
+        if self.race.waiting.code == "ready":
+            advice, style = "Press Enter when you are ready.", ACCENT
+        else:
+            advice, style = self._way_out(), PLAIN
+        return f"{self.waiting_words()} {advice}", WARNING if self.race.waiting.tone == "warning" else style
 
     def _way_out(self) -> str:
         """How the wait ends if the others never get ready."""
         race, others = self.race, self._others()
-        if race.event or race.rated or race.you is None:
+        if race.event or race.ready_by or race.you is None:
             return ""
+        if not race.opener and any(it.away for it in others):
+            return "An opener who is away for two minutes is replaced."
         if not race.opener:
-            away = any(it.away for it in others)
-            return (
-                "An opener who is away for two minutes is replaced."
-                if away
-                else "The opener can start with fewer."
-            )
+            return "The opener can start with fewer."
         if all(it.status == "ready" for it in others):
             return "Press s to start without them." if others and len(self.racers) < self._seats() else ""
-        return (
-            "Press s to start without those who are away, or f to free a seat."
-            if len(others) > 1
-            else "Press f to free their seat."
-        )
+        if len(others) > 1:
+            return "Press s to start without those who are away, or f to free a seat."
+        return "Press f to free their seat."
 
     def _ask_whose_seat(self) -> None:
         actions = [
@@ -234,15 +217,11 @@ class Standby(Stage):
             names = [racer.name for racer in self.racers]
             canvas.centre(y + 8, "  against  ".join(names) if len(names) == 2 else ", ".join(names))
             canvas.centre(y + 9, " · ".join(race.terms[:2]), FAINT)
-            if self.host.last_game:
-                _draw_last_game(canvas, y - 4, self.host.last_game.result)
+            if last := self.host.last_game:
+                canvas.centre(y - 4, last.result.recap, ACCENT)
+                canvas.centre(y - 3, last.result.remark)
         self.frame(canvas, self.host.chat.fresh_line() or (self.comment(), PLAIN))
 
     def _ask_leave(self) -> None:
         leave = Choice("l", "leave, clock running", self.host.leave)
         self.shell.push(Confirm(self, "Leave for now? Your seat is kept.", [leave]))
-
-
-def _draw_last_game(canvas: Canvas, y: int, result: Result) -> None:
-    canvas.centre(y, result.recap, ACCENT)
-    canvas.centre(y + 1, result.remark)

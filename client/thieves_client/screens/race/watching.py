@@ -14,7 +14,7 @@ from ..board.highlights import Highlights, last_spot
 from ..board.layout import Layout, lay_out
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, wrap
 from ..help import KeyHelp
-from ..words import as_move, last_move, status_word
+from ..words import as_move, as_sentence, last_move, status_word
 from .chart import draw_chart
 from .grid import Grid, choose, fit, in_duels
 from .panel import draw_notes, draw_scores, strip_rows
@@ -165,7 +165,7 @@ class Watching(Stage):
             return footer
         boards = filter(None, (state.boards.get(racer.seat) for racer in shown))
         why = next((it.held for it in boards if it.held and it.columns), "")
-        return [(why and f"{why[0].upper()}{why[1:]}.", WARNING), *footer]
+        return [(as_sentence(why), WARNING), *footer]
 
     def _lay_out(self, area: Area, panel: bool) -> Layout:
         """Under a row for its caption."""

@@ -13,13 +13,12 @@ from thieves_protocol.messages.race import Commentary
 from thieves_protocol.text import counted
 
 from ...rules.advice import no_progress
-from . import ranking, secrecy, stakes
+from . import ranking, secrecy, stakes, words
 from .options import MOST_SEATS
 from .state import Race, Seat
 
 _LEAST_RUN = 3
 _LEAST_COMEBACK = 4
-_NAMED = 2
 _OPENINGS = {"countdown": "The cards are about to be dealt.", "paused": "Paused."}
 # For one player, and for several.
 _STATES = {
@@ -126,7 +125,7 @@ class Commentator:
         return [
             _lead(seats, over),
             *([] if over else [_need(seats), _run(seats)]),
-            *(f"{_listed(who)} {_STATES[state][len(who) > 1]}." for state, who in states.items() if who),
+            *(f"{words.listed(who)} {_STATES[state][len(who) > 1]}." for state, who in states.items() if who),
             at_stake,
         ]
 
@@ -134,14 +133,7 @@ class Commentator:
 def _opening(race: Race) -> str:
     if race.cancelled:
         return "The race was called off."
-    if race.phase != "waiting":
-        return _OPENINGS.get(race.phase, "")
-    if missing := race.size - len(race.seats):
-        return f"Waiting for {counted(missing, 'more player')}."
-    unready = [seat.who.name for seat in race.seats if seat.status == "waiting"]
-    if unready and race.deal and race.policy.waits_for_ready:
-        return f"Waiting for {_listed(unready)} to get ready."
-    return "Waiting for the deal."
+    return words.awaited(race) if race.phase == "waiting" else _OPENINGS.get(race.phase, "")
 
 
 def _lead(seats: Sequence[Seat], over: bool) -> str:
@@ -187,10 +179,6 @@ def _run(seats: Sequence[Seat]) -> str:
 
 def _contested(seats: Sequence[Seat]) -> bool:
     return len(seats) > 1 and seats[0].home > 0 and not seats[1].gave_up
-
-
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(names) if len(names) <= _NAMED else f"{names[0]} and {len(names) - 1} others"
 
 
 def _joined(*sentences: str) -> str:

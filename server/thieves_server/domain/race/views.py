@@ -43,7 +43,7 @@ def game_info(game: Game) -> m.GameInfo:
 
 def race_view(race: Race, you: int | None, absences: Absences = _NOBODY_AWAY) -> m.RaceView:
     setup, deal = race.setup, race.deal
-    grade = deal.grade if deal else ""
+    grade, note = deal.grade if deal else "", _note(race, you, absences)
     return m.RaceView(
         race=setup.id,
         game=game_info(race.game),
@@ -64,10 +64,11 @@ def race_view(race: Race, you: int | None, absences: Absences = _NOBODY_AWAY) ->
         starts_at=race.starts_at,
         ends_at=race.ends_at,
         elapsed=_elapsed(race),
-        note=_note(race, you, absences),
+        note=note,
         detail=words.detail(race, grade, you),
         terms=words.terms(race, grade),
         ready_by=deadlines.ready_by(race),
+        waiting=words.waiting(race, you, note),
         rematch=rematch.news(race, you, absences.away),
     )
 

@@ -5,8 +5,10 @@ from thieves_protocol.messages.race import Result, Sentence
 from thieves_protocol.text import counted, ordinal
 from thieves_protocol.times import MINUTE, clock_face, spell_time
 
+from .deadlines import ready_by
 from .state import Race
 
+_NAMED = 2
 _WATCHING = {
     "live": "Spectators see the boards live",
     "fair": "Spectators see only cards that every racer has seen",
@@ -42,6 +44,36 @@ def terms(race: Race, grade: str) -> list[str]:
         _WATCHING.get(options.watch or ""),
     ]
     return [part for part in parts if part]
+
+
+def waiting(race: Race, you: int | None, note: str) -> Sentence:
+    if race.phase != "waiting":
+        return Sentence()
+    unready = you is not None and race.seats[you].status == "waiting" and race.policy.waits_for_ready
+    if not ready_by(race):
+        text = f"{note[0].upper()}{note[1:]}." if note else awaited(race, you)
+    elif race.setup.game_number > 1:
+        text = "The next game starts in {left}, or when both are ready."
+    elif unready:
+        text = "Time left to get ready: {left}."
+    else:
+        text = "The race is called off if they are not ready in {left}."
+    return Sentence(text, "warning" if note else "plain", "ready" if unready else "")
+
+
+def awaited(race: Race, you: int | None = None) -> str:
+    if missing := race.size - len(race.seats):
+        return f"Waiting for {counted(missing, 'more player')}."
+    unready = {index: seat.who.name for index, seat in enumerate(race.seats) if seat.status == "waiting"}
+    if not (unready and race.deal and race.policy.waits_for_ready):
+        return "Waiting for the deal."
+    if you in unready:
+        return "The race starts when everyone is ready."
+    return f"Waiting for {listed(list(unready.values()))} to get ready."
+
+
+def listed(names: list[str]) -> str:
+    return " and ".join(names) if len(names) <= _NAMED else f"{names[0]} and {len(names) - 1} others"
 
 
 def forfeit_news(race: Race, you: int) -> str:

@@ -24,7 +24,7 @@ import {
 import { replayRoute } from "../../protocol/links.js";
 import { challengeButton } from "../people.js";
 import { dealAgain } from "./opening.js";
-import { readyClock } from "./room.js";
+import { readyButton, readyKey, waitingStatus } from "./room.js";
 
 /** @import {App, Page} from "../../app.js" */
 /** @import {State} from "../../client/state.js" */
@@ -107,16 +107,13 @@ export function result(app, visit) {
 export function betweenGames(app, visit) {
   const { state } = app.client;
   const game = /** @type {Played} */ (visit.lastGame);
-  const awaited = () => state.me?.status === "waiting";
-  const getReady = () => app.send({ type: "ready" });
   return {
-    key: ({ key, target }) =>
-      target === document.body && awaited() && ["Enter", "r", " "].includes(key) && getReady(),
+    key: readyKey(app),
     view: () =>
       page(app, game, [
-        state.race?.note && h("p.news", sentence(state.race.note)),
-        readyClock(app),
-        awaited() && actions(primary("Ready", getReady)),
+        state.race?.note && state.race.ready_by > 0 && h("p.news", sentence(state.race.note)),
+        waitingStatus(app),
+        actions(readyButton(app)),
       ]),
   };
 }

@@ -15,21 +15,29 @@ import { actions, button, iconButton, panel, person, primary } from "../../parts
 
 const MOST_EMPTY_SEATS_SHOWN = 3;
 
-/** How long is left to get ready, where the wait is short. @param {App} app */
-export function readyClock({ client }) {
-  const { race, me } = client.state;
-  if (!race?.ready_by) return null;
-  const words =
-    race.game_number > 1 || race.event
-      ? "The next game starts in"
-      : me?.status === "waiting"
-        ? "Time left to get ready:"
-        : "The race is called off if they are not ready in";
+/** What the race waits for, and where the wait is short, how long is left. @param {App} app */
+export function waitingStatus({ client }) {
+  const { waiting, ready_by } = /** @type {Wire.RaceView} */ (client.state.race);
+  if (!ready_by) return h("p", { role: "status" }, waiting.text);
+  const [before, after] = waiting.text.split("{left}");
   return ticking(() => {
-    const seconds = Math.max(Math.ceil((race.ready_by - client.now()) / 1000), 0);
-    return h("p.ready-clock", { role: "timer" }, `${words} `, h("b", counted(seconds, "second")));
+    const seconds = Math.max(Math.ceil((ready_by - client.now()) / 1000), 0);
+    return h("p.ready-clock", { role: "timer" }, before, h("b", counted(seconds, "second")), after);
   });
 }
+
+/** Null unless the race waits for me to say so. @param {App} app */
+export const readyButton = (app) =>
+  app.client.state.race?.waiting.code === "ready"
+    ? primary("Ready", () => app.send({ type: "ready" }))
+    : null;
+
+/** @param {App} app @returns {Page["key"]} */
+export const readyKey = (app) => (event) =>
+  event.target === document.body &&
+  app.client.state.race?.waiting.code === "ready" &&
+  ["Enter", "r", " "].includes(keyOf(event)) &&
+  app.send({ type: "ready" });
 
 /** @param {App} app @param {Visit} visit @returns {Page} */
 export function room(app, visit) {
@@ -37,16 +45,7 @@ export function room(app, visit) {
   const current = () => /** @type {Wire.RaceView} */ (state.race);
   const { options, you, event, game_number } = current();
   const onlyBots = options.bots.length > 0 && options.bots.length === options.players - 1;
-  const getReady = () => app.send({ type: "ready" });
   const seats = () => state.progress?.seats ?? options.players;
-  const asked = () => state.me?.status === "waiting" && !event;
-
-  function status() {
-    const missing = seats() - state.racers.length;
-    if (current().note) return `Waiting: ${current().note}…`;
-    if (missing > 0) return `Waiting for ${counted(missing, "more player")}.`;
-    return asked() ? "The race starts when everyone is ready." : "Waiting for everyone to be ready.";
-  }
 
   /** @param {Wire.Racer} racer */
   const seat = (racer) =>
@@ -80,10 +79,9 @@ export function room(app, visit) {
         [...state.racers].sort((one, other) => one.seat - other.seat).map(seat),
         empty.map((words) => h("li.faint", words)),
       ),
-      readyClock(app) ?? h("p", { role: "status" }, status()),
-      asked()
-        ? primary("Ready", getReady)
-        : state.me && !event && button("Not yet", () => app.send({ type: "ready", ready: false })),
+      waitingStatus(app),
+      readyButton(app) ??
+        (state.me && !event && button("Not yet", () => app.send({ type: "ready", ready: false }))),
       actions(
         opener &&
           (missing > 0 || state.racers.some((racer) => racer.away)) &&
@@ -103,9 +101,8 @@ export function room(app, visit) {
 
   return {
     // Nobody needs to tell a bot that they are ready. Between games there is a result to read first.
-    start: () => onlyBots && you !== null && game_number === 1 && getReady(),
-    key: (event) =>
-      event.target === document.body && asked() && ["Enter", "r", " "].includes(keyOf(event)) && getReady(),
+    start: () => onlyBots && you !== null && game_number === 1 && app.send({ type: "ready" }),
+    key: readyKey(app),
     view() {
       const race = current();
       const howTo = h(

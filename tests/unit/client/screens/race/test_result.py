@@ -28,7 +28,9 @@ def test_only_the_answers_that_are_open_have_keys(step, answers):
 
 def test_a_games_result_stays_up_while_the_players_get_ready_for_the_next():
     shell = ended(more=True)
-    shell.hear(replace(shell.state.race, race="next", phase="waiting", game_number=2, ready_by=10_000))
+    waiting = Sentence("The next game starts in {left}.", code="ready")
+    second = replace(shell.state.race, race="next", phase="waiting", game_number=2)
+    shell.hear(replace(second, ready_by=10_000, waiting=waiting))
     shell.hear(Progress([Racer(seat=0, name="Ana", status="waiting")], 2))
     for words in ("A tie", PAR, "The next game starts in 10 seconds"):
         assert words in shell.text()

@@ -3,13 +3,14 @@ from msgspec.structs import replace
 
 from tests.unit.client.fake_shell import FakeShell
 from thieves_protocol.messages.lobby import Queue
-from thieves_protocol.messages.race import FreeSeat, Progress, Racer, Start
+from thieves_protocol.messages.race import FreeSeat, Progress, Racer, Sentence, Start
 
 
 def waiting(**view):
     """Ana opened the race and is ready, Bo is ready, and Cy has gone."""
     shell = FakeShell(names=("Ana", "Bo", "Cy"))
-    codes = {"join": b"\1" * 8, "watch": b"\2" * 8, "note": "waiting for Cy (away) to get ready"}
+    held_up = Sentence("Waiting for Cy (away) to get ready.", "warning")
+    codes = {"join": b"\1" * 8, "watch": b"\2" * 8, "waiting": held_up}
     shell.hear(replace(shell.state.race, **{"phase": "waiting", "opener": True} | codes | view))
     racers = [Racer(seat=seat, name=name, status="ready") for seat, name in enumerate(["Ana", "Bo"])]
     shell.hear(Progress([*racers, Racer(seat=2, name="Cy", status="waiting", away=True)], 3))
@@ -31,10 +32,15 @@ def test_the_opener_is_told_who_is_away_and_can_start_without_them_or_free_their
 
 def test_the_others_are_told_how_the_wait_ends():
     assert "away for two minutes is replaced" in said(waiting(opener=False))
-    shell = waiting(opener=False, rated=True, ready_by=30_000)
-    assert "In 30 seconds the race is called off" in said(shell)
+    shell = waiting(opener=False, rated=True, ready_by=30_000, waiting=Sentence("Called off in {left}."))
+    assert "Called off in 30 seconds. n not ready" in said(shell)
     shell.clock += 12
-    assert "In 18 seconds" in said(shell)
+    assert "in 18 seconds" in said(shell)
+
+
+def test_whoever_is_awaited_is_told_the_key_and_a_name_is_never_taken_for_the_clock():
+    shell = waiting(waiting=Sentence("Waiting for {left} to get ready.", code="ready"))
+    assert "Waiting for {left} to get ready. Press Enter when you are ready." in said(shell)
 
 
 def test_one_key_leads_from_a_called_off_quick_match_back_to_the_queue():

@@ -89,6 +89,7 @@ async def test_between_games_there_is_a_deadline_and_nobody_may_cancel_or_free_a
     between = await ana.until(lambda state: state.race.game_number == 2 and state.race)
     assert not between.opener
     await ana.until(lambda state: state.board)
+    assert between.waiting.text == "The next game starts in {left}, or when both are ready."
     assert 0 <= ana.state.race.starts_at - between.ready_by < 1000
 
 

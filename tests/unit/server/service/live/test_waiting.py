@@ -147,3 +147,31 @@ async def test_an_event_does_not_wait_for_bots_once_every_person_has_finished(cl
         await ana.until(lambda state, at=round: state.board and at in state.race.title, 5)
         await ana.ask(race.Forfeit())
     await olga.until(lambda state: state.event.phase == "over", 10)
+
+
+@simulated
+async def test_each_in_a_waiting_room_is_told_what_it_waits_for(cluster):
+    ana, bob, cy = await cluster.seated("Ana", "Bob", "Cy")
+    await ana.ask(race.Ready())
+    assert ana.state.race.waiting == race.Sentence("Waiting for Bob and Cy to get ready.")
+    assert bob.state.race.waiting == race.Sentence("The race starts when everyone is ready.", code="ready")
+    cy.cut()
+    await ana.until(lambda state: state.race.note)
+    assert ana.state.race.waiting == race.Sentence("Waiting for Bob, Cy (away) to get ready.", "warning")
+    await ana.ask(race.FreeSeat(2))
+    assert ana.state.race.waiting.text == "Waiting for 1 more player."
+    await ana.ask(race.Start())
+    await start_racing(bob)
+    assert bob.state.race.waiting == race.Sentence()
+
+
+@simulated
+async def test_a_short_wait_is_worded_around_the_time_left(cluster):
+    ana, bob = [await cluster.connect(name) for name in ("Ana", "Bob")]
+    for peer in (ana, bob):
+        await peer.ask(lobby.Queue())
+    for peer in (ana, bob):
+        await peer.until(lambda state: state.race)
+    await ana.ask(race.Ready())
+    assert ana.state.race.waiting == race.Sentence("The race is called off if they are not ready in {left}.")
+    assert bob.state.race.waiting == race.Sentence("Time left to get ready: {left}.", code="ready")

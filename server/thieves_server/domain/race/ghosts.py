@@ -20,11 +20,6 @@ def homes_at(race: Race, now: int) -> tuple[int, ...]:
     )
 
 
-def charts(race: Race) -> dict[int, tuple[int, ...]]:
-    """Ghosts are numbered as seats, after the player's."""
-    return {seat: ghost.reached for seat, ghost in enumerate(race.setup.ghosts, 1)}
-
-
 def ranked_with_ghosts(race: Race, mine: Row, homes: tuple[int, ...]) -> list[Row]:
     """The player's row and the ghosts', best first. Once the race is over, ghosts have their final scores."""
     rows = [(merit(race.seats[0].status, race.seats[0].reached), mine)]

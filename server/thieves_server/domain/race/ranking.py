@@ -1,6 +1,7 @@
 """Who is ahead in a race, and in a best of N."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -10,6 +11,9 @@ from thieves_protocol.messages.race import Status
 from ..shapes import Stored
 from .facts import Moved, Occupant
 from .state import Race
+
+# A table's seats and their places, best first.
+Standing = Sequence[tuple[int, int]]
 
 
 class Placing(Stored, frozen=True, kw_only=True):
@@ -84,13 +88,15 @@ def by_table(placings: list[Placing]) -> list[list[Placing]]:
     return [list(table) for _, table in groupby(placings, lambda placing: placing.table)]
 
 
-def match_scores(race: Race) -> list[Occupant]:
-    """Each seat's occupant, with this game added to its best of N."""
-    by_seat = sorted(places(race), key=lambda place: place.seat)
-    return [
-        replace(seat.who, wins=place.wins, earlier_home=seat.who.earlier_home + place.home)
-        for seat, place in zip(race.seats, by_seat, strict=True)
-    ]
+def match_scores(race: Race, table: Standing = ()) -> list[Occupant]:
+    """The occupants of a table of two, by seat, with this game added to their match."""
+    table, scores = table or standing(race)[0], []
+    for index, place in sorted(table):
+        seat, won = race.seats[index], place < table[1][1]
+        added = replace(seat.who, wins=seat.who.wins + won, earlier_home=seat.who.earlier_home + seat.home)
+        # In an event, whoever gives up scores nothing.
+        scores.append(seat.who if seat.gave_up and race.setup.stakes else added)
+    return scores
 
 
 def match_goes_on(one: Occupant, other: Occupant, played: int, best_of: int) -> bool:

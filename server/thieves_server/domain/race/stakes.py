@@ -1,17 +1,10 @@
 """What a game means for its match and its event, before its result and after."""
 
-from collections.abc import Sequence
-
-from msgspec.structs import replace
-
 from thieves_protocol.text import counted
 
 from .facts import Occupant, Stakes
-from .ranking import match_goes_on, match_leader
+from .ranking import Standing, match_goes_on, match_leader, match_scores
 from .state import Race
-
-# A table's seats and their places, best first.
-Standing = Sequence[tuple[int, int]]
 
 LAST_STAGES = {0: "final", 1: "semi-finals", 2: "quarter-finals"}  # by the rounds that follow
 
@@ -37,7 +30,7 @@ def of_table(race: Race, table: Standing) -> str:
         return f"{seats[0].who.name} gets {counted(len(table) - 1, 'point')}."
     if len(seats) != 2 or not (stakes or race.options.best_of > 1):
         return ""
-    one, other = (_with_this_game(race, table, at) if over else seats[at].who for at in (0, 1))
+    one, other = match_scores(race, table) if over else (seat.who for seat in seats)
     # In an event, absence from any game loses the whole match.
     walkover = stakes is not None and seats[1].status == "absent"
     if not over or (match_goes_on(one, other, race.setup.game_number, race.options.best_of) and not walkover):
@@ -45,7 +38,7 @@ def of_table(race: Race, table: Standing) -> str:
         return f"{_match_score(one, other) if race.options.best_of > 1 else ''} {prize}".strip()
     if stakes and seats[0].gave_up and (race.options.best_of == 1 or seats[0].status == "absent"):
         return "Both lose the match."
-    winner = one if walkover else match_leader(one, other)
+    winner = seats[0].who if walkover else match_leader(one, other)
     if winner is None:
         if stakes and stakes.rounds_to_come is not None:
             return f"It is level, so the higher seed {_prize(race, stakes, table)}."
@@ -53,14 +46,6 @@ def of_table(race: Race, table: Standing) -> str:
     if stakes is None:
         return f"{winner.name} takes the match, {winner.wins}–{one.wins + other.wins - winner.wins}."
     return f"{winner.name} {_prize(race, stakes, table)}."
-
-
-def _with_this_game(race: Race, table: Standing, at: int) -> Occupant:
-    seat = race.seats[table[at][0]]
-    if seat.gave_up and race.setup.stakes:
-        return seat.who
-    won = table[at][1] < table[1 - at][1]
-    return replace(seat.who, wins=seat.who.wins + won, earlier_home=seat.who.earlier_home + seat.home)
 
 
 def _match_score(one: Occupant, other: Occupant) -> str:

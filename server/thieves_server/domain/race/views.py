@@ -211,7 +211,9 @@ def may_hear_spoilers(race: Race, you: int | None) -> bool:
 def chart(race: Race, indexes: Collection[int] = ()) -> m.Chart:
     """Of these seats, or of all."""
     seats = {index: race.seats[index].reached for index in indexes or range(len(race.seats))}
-    return m.Chart(seats | (ghosts.charts(race) if race.closed else {}))
+    # Ghosts are numbered as seats, after the player's.
+    recorded = {seat: ghost.reached for seat, ghost in enumerate(race.setup.ghosts, 1) if race.closed}
+    return m.Chart(seats | recorded)
 
 
 def listing(race: Race, present: Container[int], watchers: int) -> Listing:

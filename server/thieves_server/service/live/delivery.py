@@ -6,6 +6,7 @@ slot. `owed` compares that with what it was last sent. A `Throttle` decides when
 
 import asyncio
 from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
 
 from thieves_protocol import codec
 from thieves_protocol.messages.base import Reply
@@ -31,14 +32,12 @@ def owed(sent: Frames, due: Frames) -> list[Frame]:
     return [frame for slot, frame in due.items() if (old := sent.get(slot)) is not frame and old != frame]
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Recipient:
     """A session, and what it was last sent of one thing."""
 
-    __slots__ = ("sent", "session")
-
-    def __init__(self, session: Session) -> None:
-        self.session = session
-        self.sent: Frames = {}
+    session: Session
+    sent: Frames = field(default_factory=dict, init=False)
 
     @property
     def behind(self) -> bool:

@@ -63,7 +63,7 @@ class Room:
         log.listeners.append(self._hear)
 
     def seat(self, session: Session, seat: int) -> None:
-        viewer = self._racers[session] = self._holders[seat] = Viewer(self, session, seat)
+        viewer = self._racers[session] = self._holders[seat] = Viewer(session, self, seat)
         self._admit(viewer)
         self._update(viewer)
         if session.visit is viewer and any(it.home for it in self.log.state.seats):
@@ -73,7 +73,7 @@ class Room:
         self._on_news(viewer)
 
     def show(self, session: Session, invited: bool) -> None:
-        viewer = self._unseated[session] = Viewer(self, session, None, invited)
+        viewer = self._unseated[session] = Viewer(session, self, None, invited)
         self._admit(viewer)
         self._let_watch(viewer).serve_now(viewer)
         session.send(views.chart(self.log.state))

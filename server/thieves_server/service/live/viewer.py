@@ -1,5 +1,6 @@
 """A connection at a race."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from thieves_protocol.errors import Refusal, RefusalCode
@@ -11,30 +12,18 @@ if TYPE_CHECKING:
     from .room import Room
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Viewer(Recipient):
-    __slots__ = (
-        "behind_since",
-        "focus",
-        "invited",
-        "missed_news",
-        "moving",
-        "room",
-        "seat",
-        "step_shown",
-        "warned_at_step",
-    )
-
-    def __init__(self, room: "Room", session: Session, seat: int | None, invited: bool = True) -> None:
-        super().__init__(session)
-        self.room = room
-        self.seat = seat  # None for a spectator
-        self.invited = invited  # False for a spectator who found the race in the public list
-        self.focus: frozenset[int] = frozenset()  # the boards that it wants to watch; empty for all
-        self.behind_since: float | None = None
-        # While its move is being stored, all but scores is held back, so that nothing overtakes the answer.
-        self.moving = self.missed_news = False
-        self.step_shown: int | None = None  # of the last board of its own that it was sent
-        self.warned_at_step = -1
+    room: "Room"
+    seat: int | None  # None for a spectator
+    invited: bool = True  # False for a spectator who found the race in the public list
+    focus: frozenset[int] = frozenset()  # the boards that it wants to watch; empty for all
+    behind_since: float | None = None
+    # While its move is being stored, all but scores is held back, so that nothing overtakes the answer.
+    moving: bool = False
+    missed_news: bool = False
+    step_shown: int | None = None  # of the last board of its own that it was sent
+    warned_at_step: int = -1
 
     def leave(self) -> None:
         self.room.remove(self)

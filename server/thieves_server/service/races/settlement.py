@@ -7,6 +7,7 @@ from thieves_protocol.times import SECOND
 
 from ...domain.careers import Career, add_race
 from ...domain.race import featuring, ranking
+from ...domain.race.facts import Settled
 from ...domain.race.options import MOST_SEATS
 from ...domain.race.policy import is_public
 from ...domain.race.state import Race
@@ -35,7 +36,7 @@ async def settle(store: Store, race: Race, date: int) -> Settlement:
             settlement = _count(race, careers, records.changes)
         records.put(key, settlement)
         kept_from = date + LONGEST_WINDOW // SECOND * race.policy.shares_deal
-        expiring = _expiring_keys(race)
+        expiring = [key_of.code(code) for code in (race.setup.join, race.setup.watch) if code]
         if featuring.may_rerun(race):
             expiring.append(key_of.past_public(race.stopped_at, race.id))
             records.put(expiring[-1], sum(seat.step for seat in race.seats))
@@ -64,12 +65,7 @@ def _count(race: Race, before: dict[int, Career], changes: Records) -> Settlemen
         who = race.seats[index].who
         if rating := store_career(who.owner, who.name, game, before[index], career, changes):
             ratings[index] = rating
-    places = [
-        replace(place, rating=ratings[place.seat][0], rating_change=ratings[place.seat][1])
-        if place.seat in ratings
-        else place
-        for place in ranking.places(race)
-    ]
+    places = ranking.places(replace(race, settled=Settled(ratings)))
     _add_to_history(race, places, changes)
     return Settlement(places, ratings)
 
@@ -93,7 +89,3 @@ def _add_to_history(race: Race, places: list[ranking.Placing], changes: Records)
             )
             for public_only in {False, is_public(race.setup)}:
                 changes[key_of.past_race(player, public_only, race.stopped_at, race.id)] = stored.encode(past)
-
-
-def _expiring_keys(race: Race) -> list[str]:
-    return [key_of.code(code) for code in (race.setup.join, race.setup.watch) if code]

@@ -77,6 +77,15 @@ class OpenRace(Request, tag="open_race"):
     follows = True
 
 
+class DealAgain(Request, tag="deal_again"):
+    """Ends my practice game, if it is still going, and seats me in another like it."""
+
+    race: str  # its ID
+    same: bool = False  # whether to restart the same deal
+    key: bytes = b""  # as in OpenRace
+    follows = True
+
+
 class Join(Request, tag="join"):
     """Takes a seat in the race or event that the code opens, or resumes mine.
 
@@ -230,6 +239,9 @@ class RaceView(Reply, tag="race"):
     detail: str = ""  # for people: what follows the game's title
     terms: list[str] = []  # for people: the deal, the time limit, and then any other options
     ready_by: int = 0  # an instant: a quick match is called off then, and a match's next game starts
+    # What the waiting room waits for. With `ready_by`, the time until then goes in place of `{left}`.
+    # Its code is `ready` if I have yet to say so.
+    waiting: Sentence = Sentence()
     # Its code is `offer`, `accept` (or decline) or `withdraw`. With none, no rematch is open to me.
     rematch: Sentence = Sentence()
 
@@ -241,6 +253,7 @@ class Racer(Part, frozen=True, kw_only=True):
     name: str
     status: Status
     home: int = 0  # cards home, 0 to 104
+    time: int = 0  # as in Place; a client carries the Chart on from it
     place: int = 0  # at this racer's table, from 1
     stock: int | None = None  # cards left in it; left out before the deal and in a rated race
     table: int = 0  # from 0; only an event's race has more than one
@@ -348,7 +361,5 @@ class Result(Reply, tag="result"):
     headline: Sentence = Sentence()  # for me
     remark: str = ""  # for people: what it means for my match or event, or why no rating has changed
     recap: str = ""  # for people, before the next game: how this one went
-    par: dict[
-        str, int
-    ] = {}  # the cards that each level of bot brings home on this deal, unless it was not found
+    par: dict[str, int] = {}  # the cards that each level of bot brings home on this deal, if that was found
     par_words: str = ""  # for people: par, and how I did against it

@@ -18,8 +18,8 @@ from ..words import as_move, is_practice, last_move, move_words
 from .controls import Controls
 from .move_queue import MoveQueue
 from .panel import draw_notes, draw_scores, gap_words
-from .practice import deal_again, restart
-from .stage import Stage, StageHost
+from .practice import deal_again
+from .stage import Stage
 from .tips import Tips
 
 _TIPS_SEEN = "tips"
@@ -27,8 +27,7 @@ _MOVES_TO_LEARN = 5
 
 
 class Playing(Stage):
-    def __init__(self, host: StageHost) -> None:
-        super().__init__(host)
+    def open(self) -> None:
         self._keys = self.shell.settings.keys
         self._moves = MoveQueue(self.shell)
         self._controls = Controls(self.shell, self._moves)
@@ -148,7 +147,7 @@ class Playing(Stage):
 
     def _ask_new_deal(self) -> None:
         again = Choice("y Y", "new deal", partial(deal_again, self.shell, self.race))
-        same = Choice("r R", "restart this deal", partial(restart, self.shell, self.race))
+        same = Choice("r R", "restart this deal", partial(deal_again, self.shell, self.race, same=True))
         self.shell.push(Confirm(self, "End this game, and deal again?", [again, same]))
 
     def _ask_forfeit(self) -> None:

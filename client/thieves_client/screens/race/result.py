@@ -16,8 +16,9 @@ from ..challenging import challenge_choice
 from ..replay.screen import ReplayScreen, save_replay
 from ..widgets import draw_score, left_edge
 from ..words import is_practice, spoken
+from .chart import draw_chart
 from .grid import in_duels
-from .practice import deal_again, restart
+from .practice import deal_again
 from .stage import Played, Stage
 
 _LEAST_CHART = 7
@@ -32,7 +33,7 @@ class Results(Stage):
     @property
     def game(self) -> Played:
         assert self.shell.state.result
-        return Played(self.race, self.shell.state.result, self.host.chart)
+        return Played(self.race, self.shell.state.result, self.shell.state.chart)
 
     @property
     def result(self) -> Result:
@@ -44,7 +45,7 @@ class Results(Stage):
         if is_practice(race):
             again = f"{shell.settings.keys.of('new_deal')} enter"
             choices.append(Choice(again, "new deal", partial(deal_again, shell, race)))
-            choices.append(Choice("r", "restart this deal", partial(restart, shell, race)))
+            choices.append(Choice("r", "restart this deal", partial(deal_again, shell, race, same=True)))
         for key, label, answer in _REMATCH_KEYS.get(race.rematch.code, ()):
             choices.append(Choice(key, label, partial(shell.send, Rematch(answer))))
         rivals = [it.name for it in result.places if it.seat != race.you and not (it.bot or it.ghost)]
@@ -77,8 +78,9 @@ class Results(Stage):
             canvas.put(y, x + 1, self.result.par_words, PLAIN, 77)
             y += 1
         room = min(bottom - chat - y - 4, 16)
-        if room >= _LEAST_CHART and self.game.chart.is_whole:
-            self.game.chart.draw(canvas, Area(y + 1, x, room, 76), self.result.places, self.game.race.elapsed)
+        if room >= _LEAST_CHART:
+            race, result, chart = self.game
+            draw_chart(canvas, Area(y + 1, x, room, 76), chart, result.places, race.elapsed)
             y += room + 1
         canvas.spans(y + 1, x + 1, *self._proof(), width=75)
         self.host.chat.draw(canvas, Area(y + 2, x + 1, min(bottom - y - 2, chat + 1), 75))
@@ -140,16 +142,12 @@ class BetweenGames(Results):
         return self.host.last_game
 
     def choices(self) -> list[Choice]:
-        ready = [Choice("enter r space", "ready", partial(self.shell.send, Ready()))] * self._is_awaited()
+        awaited = self.race.waiting.code == "ready"
+        ready = [Choice("enter r space", "ready", partial(self.shell.send, Ready()))] * awaited
         return [*ready, *self.talk_choices(), self.help_choice(), Choice("q Q", "leave", self.host.leave)]
 
-    def _is_awaited(self) -> bool:
-        return self.shell.state.me is not None and self.shell.state.me.status == "waiting"
-
     def _status(self) -> Span:
-        if not self.race.ready_by:
-            return f"Waiting: {self.race.note}.", WARNING
-        return f"The next game starts in {self.seconds_to_get_ready()}, or when both are ready.", ACCENT
+        return self.waiting_words(), ACCENT if self.race.ready_by else WARNING
 
 
 def deal_words(number: str, verified: bool | None) -> str:

@@ -1,19 +1,20 @@
 """What the stages of a race share: the queue, the waiting room, the game, watching and the result."""
 
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 
-from thieves_protocol.messages.race import Racer, RaceView, Result
+from thieves_protocol.messages.race import Chart, Racer, RaceView, Result
 from thieves_protocol.text import counted
 from thieves_protocol.times import MINUTE, SECOND, clock_face
 
 from ...config.keys import spell_key
-from ..base import Choice, Screen, Shell
+from ..base import Choice, Screen
 from ..canvas import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, WARNING, Canvas, Span
 from ..help import Help, KeyHelp
 from ..widgets import draw_frame
-from ..words import is_practice
-from .chart import ScoreChart
-from .chat import ChatBox
+from ..words import as_sentence, is_practice
+
+if TYPE_CHECKING:
+    from .screen import RaceScreen
 
 _LINK_TROUBLE = {
     "stalled": "The server is not answering. Your moves so far are safe.",
@@ -26,25 +27,11 @@ class Played(NamedTuple):
 
     race: RaceView
     result: Result
-    chart: ScoreChart
-
-
-class StageHost(Protocol):
-    """What a stage needs from the race screen that shows it."""
-
-    shell: Shell
-    chat: ChatBox
-    chart: ScoreChart
-    shows_boards: bool  # whether the boards show in place of the result
-    last_game: Played | None  # of a match that goes on
-
-    def leave(self) -> None: ...
-
-    def another(self, shell: Shell) -> Screen: ...
+    chart: Chart
 
 
 class Stage(Screen):
-    def __init__(self, host: StageHost) -> None:
+    def __init__(self, host: "RaceScreen") -> None:
         super().__init__(host.shell)
         self.host = host
 
@@ -97,8 +84,10 @@ class Stage(Screen):
             back = f"To come back: {link}  " if link.startswith("https:") else ""
             self.shell.tell(f"{back}To watch: thieves watch {self.shell.invite(self.race.watch)}", FAINT)
 
-    def seconds_to_get_ready(self) -> str:
-        return counted(max(-((self.shell.now() - self.race.ready_by) // SECOND), 0), "second")
+    def waiting_words(self) -> str:
+        race = self.race
+        left = counted(max(-((self.shell.now() - race.ready_by) // SECOND), 0), "second")
+        return race.waiting.text.replace("{left}", left) if race.ready_by else race.waiting.text
 
     def clock(self) -> Span | None:
         race = self.shell.state.race
@@ -123,7 +112,7 @@ class Stage(Screen):
         elif (
             race.phase == "racing" and race.note and status[1] not in (ACCENT, WARNING) and not race.can_hurry
         ):
-            status = f"{race.note[:1].upper()}{race.note[1:]}.", GOOD
+            status = as_sentence(race.note), GOOD
         draw_frame(canvas, chat.line or self, race.game.title, race.detail, self.clock(), status)
         if chat.line:
             chat.line.draw_line(canvas, chat.prompt())

@@ -11,7 +11,7 @@ export const FACE_DOWN = 52;
 export const DECK_SIZE = 104;
 export const WALL = "Wall";
 export const WALL_PAGE_SECONDS = 10;
-export const FOLLOWS = ["challenge_back", "daily", "duel", "enter_event", "follow_event", "follow_window", "join", "open_challenge", "open_event", "open_race", "queue", "resume", "retry", "watch"];
+export const FOLLOWS = ["challenge_back", "daily", "deal_again", "duel", "enter_event", "follow_event", "follow_window", "join", "open_challenge", "open_event", "open_race", "queue", "resume", "retry", "watch"];
 export const UNREPEATABLE = ["act", "add_bots", "change_entrant", "change_series", "extend_window", "free_seat", "get_feed", "link_device", "organise", "pair_by_hand", "remove_member", "reset_name", "rotate_invites", "say"];
 export const FORMATS = {"all-play": {"title": "All-play", "scoring": "A point for each player beaten, a half for each tie. Then most cards home.", "duels": false, "buchholz": false, "bracket": false}, "swiss": {"title": "Swiss", "scoring": "Points, then Buchholz, then cards home. Buchholz adds up the opponents' points, with a half for each round that they missed; a bye adds one's own.", "duels": true, "buchholz": true, "bracket": false}, "round-robin": {"title": "Round-robin", "scoring": "A point for a win, a half for a draw. Then most cards home.", "duels": true, "buchholz": false, "bracket": false}, "knockout": {"title": "Knockout", "scoring": "A point for each round survived; a dead heat goes to the higher seed. Those who go out together share a place, unless they play for third, which is worth a half.", "duels": true, "buchholz": false, "bracket": true}};
 export const MAX_CLUB_NAME = 60;
@@ -93,8 +93,8 @@ export const SHAPES = {
   Push: [{kinds: [], endpoint: "", id: 0}, {}],
   QrCode: [{id: 0}, {}],
   Queued: [{waiting: 1, may_duel: true, id: 0}, {}],
-  RaceView: [{you: null, opener: false, window: "", can_hurry: false, title: "", event: "", rated: false, join: Uint8Array.of(), watch: Uint8Array.of(), commitment: Uint8Array.of(), grade: "", game_number: 1, starts_at: 0, ends_at: 0, elapsed: 0, note: "", detail: "", terms: [], ready_by: 0, rematch: {}, id: 0}, {"game": "GameInfo", "options": "Options", "rematch": "Sentence"}],
-  Racer: [{home: 0, place: 0, stock: null, table: 0, away: false, bot: "", rating: null, wins: 0, rematch: false, ghost: false}, {}],
+  RaceView: [{you: null, opener: false, window: "", can_hurry: false, title: "", event: "", rated: false, join: Uint8Array.of(), watch: Uint8Array.of(), commitment: Uint8Array.of(), grade: "", game_number: 1, starts_at: 0, ends_at: 0, elapsed: 0, note: "", detail: "", terms: [], ready_by: 0, waiting: {}, rematch: {}, id: 0}, {"game": "GameInfo", "options": "Options", "waiting": "Sentence", "rematch": "Sentence"}],
+  Racer: [{home: 0, time: 0, place: 0, stock: null, table: 0, away: false, bot: "", rating: null, wins: 0, rematch: false, ghost: false}, {}],
   Races: [{more: false, id: 0}, {"races": "[]Listing"}],
   Rating: [{provisional: false}, {}],
   RatingPoint: [{}, {}],

@@ -24,8 +24,7 @@ import {
 import { replayRoute } from "../../protocol/links.js";
 import { challengeButton } from "../people.js";
 import { dealAgain } from "./opening.js";
-import { restart } from "./restart.js";
-import { readyClock } from "./room.js";
+import { readyButton, readyKey, waitingStatus } from "./room.js";
 
 /** @import {App, Page} from "../../app.js" */
 /** @import {State} from "../../client/state.js" */
@@ -43,10 +42,10 @@ const COLUMNS = [
 /** A game that is over, which a match keeps on show until the next begins. @typedef {ReturnType<typeof played>} Played */
 
 /** @param {State} state */
-export const played = ({ race, result, timeline, dealCheck, comment }) => ({
+export const played = ({ race, result, chart: reached, dealCheck, comment }) => ({
   race: /** @type {Wire.RaceView} */ (race),
   ended: /** @type {Wire.Result} */ (result),
-  timeline,
+  reached,
   dealCheck,
   comment,
 });
@@ -72,8 +71,8 @@ export function result(app, visit) {
       return page(app, game, [
         text && h("p.news", { role: "status" }, text),
         actions(
-          isPractice(race) && primary("New deal", () => dealAgain(app, race)),
-          isPractice(race) && button("Restart this deal", () => restart(app, race)),
+          isPractice(race) && primary("New deal", () => dealAgain(app, race, false)),
+          isPractice(race) && button("Restart this deal", () => dealAgain(app, race, true)),
           code === "offer" && primary("Rematch", rematch("yes")),
           code === "accept" && [primary("Rematch", rematch("yes")), button("Decline", rematch("no"))],
           code === "withdraw" && button("Withdraw the offer", rematch("no")),
@@ -93,8 +92,8 @@ export function result(app, visit) {
     key(event) {
       const key = keyOf(event);
       const { race, ended } = played(state);
-      if (key === "n" && isPractice(race)) dealAgain(app, race);
-      else if (key === "r" && isPractice(race)) restart(app, race);
+      if (key === "n" && isPractice(race)) dealAgain(app, race, false);
+      else if (key === "r" && isPractice(race)) dealAgain(app, race, true);
       else if (key === "r" && ["offer", "accept"].includes(race.rematch.code)) rematch("yes")();
       else if (key === "v" && !ended.secret) app.go(`/replay/${race.race}`);
       else if (key === "l" && lessonsRoute(played(state))) app.go(lessonsRoute(played(state)));
@@ -108,22 +107,19 @@ export function result(app, visit) {
 export function betweenGames(app, visit) {
   const { state } = app.client;
   const game = /** @type {Played} */ (visit.lastGame);
-  const awaited = () => state.me?.status === "waiting";
-  const getReady = () => app.send({ type: "ready" });
   return {
-    key: ({ key, target }) =>
-      target === document.body && awaited() && ["Enter", "r", " "].includes(key) && getReady(),
+    key: readyKey(app),
     view: () =>
       page(app, game, [
-        state.race?.note && h("p.news", sentence(state.race.note)),
-        readyClock(app),
-        awaited() && actions(primary("Ready", getReady)),
+        state.race?.note && state.race.ready_by > 0 && h("p.news", sentence(state.race.note)),
+        waitingStatus(app),
+        actions(readyButton(app)),
       ]),
   };
 }
 
 /** @param {App} app @param {Played} game @param {Child} next what can follow it */
-function page(app, { race, ended, timeline, dealCheck, comment }, next) {
+function page(app, { race, ended, reached, dealCheck, comment }, next) {
   const { event } = app.client.state;
   const practice = isPractice(race);
   const corrected = event?.race === race.race && event.correction;
@@ -150,7 +146,7 @@ function page(app, { race, ended, timeline, dealCheck, comment }, next) {
         ended.par_words && h("p", ended.par_words),
         ended.secret ? h("p.faint", SECRET) : proof(dealCheck, ended),
       ),
-      timeline.isWhole && panel("Cards home", chart(timeline, ended.places, time)),
+      panel("Cards home", chart(reached, ended.places, time)),
     ),
     !practice && panel("Chat", chat(app)),
   );

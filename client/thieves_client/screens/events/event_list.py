@@ -23,7 +23,7 @@ from ..widgets import Picker, draw_frame, draw_waiting, left_edge
 from . import when
 from .screen import EventScreen
 
-_FORMAT = Field("format", "Format", [(it.title, name) for name, it in FORMATS.items()])
+_FORMAT = Field("format", "Format", [(title, name) for name, title in FORMATS.items()])
 _ROUNDS = Field("rounds", "Rounds", [("to suit the field", 0), *((str(n), n) for n in range(1, 13))])
 _BREAK = Field(
     "break_time",
@@ -74,7 +74,7 @@ class EventList(Screen):
             canvas.centre(canvas.height // 2, "To enter someone else's, use its invite from the menu.", FAINT)
         for y, it, here in self._picker.rows(canvas, 2, x, 78, canvas.height - 6):
             canvas.put(y, x + 2, it.name, ACCENT if here else PLAIN, 20)
-            canvas.put(y, x + 23, f"{FORMATS[it.format].title}, {counted(it.entrants, 'player')}", FAINT, 22)
+            canvas.put(y, x + 23, f"{FORMATS[it.format]}, {counted(it.entrants, 'player')}", FAINT, 22)
             canvas.put(y, x + 46, when.listed_state(it), PLAIN, 21)
             canvas.right(y, x + 78, _my_part(it), FAINT)
             if here:

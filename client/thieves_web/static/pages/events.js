@@ -67,7 +67,7 @@ export function eventEntry(app, it) {
   const facts = dotted(
     it.rehearsal && "Rehearsal",
     stage,
-    FORMATS[it.format].title,
+    FORMATS[it.format],
     counted(it.entrants, "player"),
     it.season,
     it.checked_in && it.phase !== "over" && "you are checked in",

@@ -101,9 +101,7 @@ def _words(event: Event, entry: AuditEntry, names: list[str]) -> str:
 
 def correction(event: Event, deal: str) -> str:
     """How organisers have changed the results of the round that has this deal. Empty if they have not."""
-    round = next(
-        (n for n, it in enumerate(event.rounds, 1) for played in it.deals if played.dealt.race == deal), 0
-    )
+    round = event.round_with(deal)
     lines: list[str] = []
     for it in event.audit_log:
         if isinstance(it.action, f.Corrected) and it.action.round == round:

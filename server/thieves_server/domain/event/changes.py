@@ -17,8 +17,9 @@ _CHAT_KEPT = 100
 
 def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
     if isinstance(fact, f.Created):
-        starts_at = fact.plan.timetable.starts_at if fact.plan.timetable else 0
-        event = Event(fact.plan, frozenset(), at, at, starts_at=starts_at, notes_codes=fact.notes_codes)
+        event = Event(
+            fact.plan, frozenset(), at, at, starts_at=fact.plan.starts_at, notes_codes=fact.notes_codes
+        )
         return _add_organiser(event, fact.plan.organiser)
     assert event
     if isinstance(fact, f.Connected):
@@ -74,9 +75,7 @@ def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
                 event = _new_results(replace(_change_round(event, -1, results=None), finished=False))
             return _rest(_change_deal(replace(event, abandoned=fact.by is None), voided=fact), at)
         case f.Corrected():
-            results = (event.rounds[fact.round - 1].results or {}) | {
-                result.entrant: result for result in fact.results
-            }
+            results = (event.rounds[fact.round - 1].results or {}) | {it.entrant: it for it in fact.results}
             return _new_results(_change_round(event, fact.round - 1, results=results))
         case f.InvitesReplaced():
             for number, code in fact.personal.items():
@@ -144,24 +143,22 @@ def _claim(event: Event, fact: f.Claimed) -> Event:
     # A seat that moves to the owner of its name was in the wrong hands, or on a borrowed laptop.
     owner = fact.by is not None and name_key(fact.by.name) == entrant.key
     person = fact.player if owner or not entrant.person else entrant.person
-    event = _change(
-        event, fact.entrant, person=person, stand_ins=entrant.stand_ins | {fact.player} - {person}
-    )
+    stand_ins = entrant.stand_ins | {fact.player} - {person}
+    event = _change(event, fact.entrant, person=person, stand_ins=stand_ins)
     return _change(event, fact.entrant, player=fact.player, offered=False, connection=b"")
 
 
 def _edit(event: Event, fact: f.Edited, at: int) -> Event:
-    old, new = (plan.timetable.starts_at if plan.timetable else 0 for plan in (event.plan, fact.plan))
-    if new != old:
-        event = replace(event, starts_at=new, times_put_off=0, notice="")
+    if fact.plan.starts_at != event.plan.starts_at:
+        event = replace(event, starts_at=fact.plan.starts_at, times_put_off=0, notice="")
     if fact.finished != event.finished:
         event = _rest(_new_results(replace(event, finished=fact.finished)), at)
     return replace(event, plan=fact.plan)
 
 
 def _check_in(event: Event, entrant: int) -> Event:
-    if event.plan.window and (deal := event.deal_in_play):
-        # In a league a withdrawal ends no game, so whoever has yet to begin can still do so.
+    if not event.venue.withdrawal_ends_game and (deal := event.deal_in_play):
+        # Whoever has yet to begin can still do so.
         event = _change_deal(event, ended={it: how for it, how in deal.ended.items() if it != entrant})
     return _change(event, entrant, attendance="in", barred=False, carried_over=False)
 

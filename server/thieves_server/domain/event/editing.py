@@ -79,7 +79,7 @@ def rename(event: Event, old: str, name: str, by: f.Actor) -> f.Renamed | None:
         raise Refusal(RefusalCode.BOT, "a bot cannot be renamed")
     if name_key(name) != entrant.key and event.entrant_named(name):
         raise Refusal(RefusalCode.NAME_TAKEN, f"someone in this event is called {quoted(name)} already")
-    if event.deal_in_play and not event.plan.window and name != entrant.name:
+    if event.deal_in_play and event.venue.fixes_names and name != entrant.name:
         # Its race knows them by the old name, and scores are matched to standings by name.
         raise Refusal(RefusalCode.PLAYING, "an entrant can be renamed once this deal is over")
     return None if name == entrant.name else f.Renamed(by, entrant.number, entrant.name, name)
@@ -89,7 +89,7 @@ def remove(event: Event, name: str, by: f.Actor) -> f.Removed | f.Withdrew | Non
     """Someone who has had a table is only withdrawn, because their opponents' results depend on theirs."""
     entering.check_not_over(event)
     entrant = entering.named(event, name)
-    if any(entrant.number in table.players for round in event.rounds for table in round.tables):
+    if any(round.table_of(entrant.number) for round in event.rounds):
         return None if entrant.barred else f.Withdrew(by, entrant.number, "organiser")
     return f.Removed(by, entrant.number)
 

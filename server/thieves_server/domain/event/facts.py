@@ -57,6 +57,14 @@ class Plan(Stored, frozen=True, kw_only=True):
     third_place: bool = False
     rehearsal: bool = False
 
+    @property
+    def starts_at(self) -> int:
+        return self.timetable.starts_at if self.timetable else 0
+
+    @property
+    def every(self) -> int:
+        return self.timetable.every if self.timetable else 0
+
 
 class Entry(Stored, frozen=True):
     name: str

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from thieves_protocol.times import DAY, HOUR, MINUTE, SECOND
+from thieves_protocol.times import DAY, MINUTE, SECOND
 
 from ..news import Tiding
 from . import facts as f
 from .round_names import stage
-from .state import Entrant, Event
+from .state import AuditEntry, Entrant, Event
 from .timetable import waits_to_start
 
 SOON = 30 * MINUTE // SECOND
@@ -25,29 +25,23 @@ def tidings(event: Event, now: int, date: int, start: str) -> Iterator[Telling]:
     about = {"title": plan.name, "round": str(len(event.rounds)) + f" (the {named})" * bool(named)}
     coming = [it for it in event.listed if it.attendance != "withdrawn" and not it.bot]
     here = [it for it in coming if it.attendance == "in"]
-    # People come to a league when they choose, so its news must wait for them.
-    lasts = (7 * DAY if plan.window else HOUR) // SECOND
-    yield from ((it, here if event.rounds else coming) for it in _of_the_log(event, lasts, start))
+    lasts = event.venue.news_lasts
+    yield from ((it, here if event.rounds else coming) for it in _of_the_log(event, start))
     if waits_to_start(event) and not event.times_put_off and date >= event.starts_at - SOON:
         yield Tiding(f"{id} soon {event.starts_at}", "soon", id, event.starts_at, about, id), coming
     if deal := event.deal_in_play:
         until = deal.extended_to or deal.dealt.date + (plan.window or plan.options.limit + MINUTE) // SECOND
         seated = [event.entrants[number] for _, number in deal.dealt.seats if number not in deal.ended]
-        code = "round-open" if plan.window else "round-begun"
-        yield Tiding(deal.dealt.race, code, id, until, about, id), [it for it in seated if not it.bot]
+        begun = Tiding(deal.dealt.race, event.venue.round_news, id, until, about, id)
+        yield begun, [it for it in seated if not it.bot]
     elif event.rounds and event.phase != "playing":
-        code, ended = (
-            "event-over" if event.finished else "round-over",
-            date - (now - event.rested_since) // SECOND,
-        )
-        last = event.deal.dealt.race if event.deal else len(event.rounds)
+        code = "event-over" if event.finished else "round-over"
+        ended = date - (now - event.rested_since) // SECOND
+        last = event.deal_id or len(event.rounds)
         yield Tiding(f"{id} {code} {last}", code, id, ended + lasts, about, id), here
-    for index, line in list(enumerate(event.audit_log))[-_LATEST_LINES:]:
+    for item, line in _latest_lines(event):
         if isinstance(it := line.action, f.Withdrew) and it.why == "no-show" and not event.is_in(it.entrant):
-            yield (
-                Tiding(line_id(event, index), "no-show", id, line.by.date + lasts, about, id),
-                [event.entrants[it.entrant]],
-            )
+            yield Tiding(item, "no-show", id, line.by.date + lasts, about, id), [event.entrants[it.entrant]]
 
 
 def line_id(event: Event, index: int) -> str:
@@ -55,31 +49,26 @@ def line_id(event: Event, index: int) -> str:
     return f"{event.id} {index}"
 
 
-def _of_the_log(event: Event, lasts: int, start: str) -> Iterator[Tiding]:
+def _latest_lines(event: Event) -> list[tuple[str, AuditEntry]]:
+    lines = list(enumerate(event.audit_log))[-_LATEST_LINES:]
+    return [(line_id(event, index), line) for index, line in lines]
+
+
+def _of_the_log(event: Event, start: str) -> Iterator[Tiding]:
     """The latest announcements, and the latest change of plan."""
     id, change = event.id, None
-    for index, line in list(enumerate(event.audit_log))[-_LATEST_LINES:]:
-        fields, until = (
-            {"title": event.plan.name, "start": start and f" on {start}"},
-            max(line.by.date + lasts, event.starts_at),
-        )
+    about = {"title": event.plan.name, "start": start and f" on {start}"}
+    for item, line in _latest_lines(event):
+        until = max(line.by.date + event.venue.news_lasts, event.starts_at)
         match line.action:
             case f.Announced(text=text):
-                yield Tiding(
-                    line_id(event, index),
-                    "announced",
-                    id,
-                    until,
-                    fields | {"name": line.by.name, "text": text},
-                )
+                yield Tiding(item, "announced", id, until, about | {"name": line.by.name, "text": text})
             case f.PutOff(notice=notice, starts_at=starts_at):
-                change = Tiding(
-                    line_id(event, index), "put-off", id, starts_at, fields | {"notice": str(notice)}, id
-                )
+                change = Tiding(item, "put-off", id, starts_at, about | {"notice": str(notice)}, id)
             case f.CalledOff() | f.Finished() if not event.rounds:
-                fields["notice"] = event.notice if isinstance(line.action, f.CalledOff) else "called off"
-                change = Tiding(line_id(event, index), "called-off", id, until + DAY // SECOND, fields, id)
+                why = event.notice if isinstance(line.action, f.CalledOff) else "called off"
+                change = Tiding(item, "called-off", id, until + DAY // SECOND, about | {"notice": why}, id)
             case f.Edited(what="", changed=changed) if "timetable" in changed:
-                change = Tiding(line_id(event, index), "moved", id, until, fields, id)
+                change = Tiding(item, "moved", id, until, about, id)
     if change and not event.rounds:
         yield change

@@ -110,7 +110,7 @@ def _void(event: Event, race: str, reason: str, by: f.Actor) -> f.Voided | None:
         return None
     if event.deal is None:
         raise Refusal(RefusalCode.NO_DEAL, "there is no deal to void")
-    if race != event.deal.dealt.race:
+    if race != event.deal_id:
         raise Refusal(
             RefusalCode.STALE, "only the latest deal can be voided: correct an earlier result instead"
         )
@@ -137,14 +137,10 @@ def _correct(event: Event, request: Organise, by: f.Actor) -> f.Corrected | None
     if format_of(event).eliminates and number < len(event.rounds):
         raise Refusal(RefusalCode.TOO_LATE, f"the bracket has moved on from round {number}")
     round = event.rounds[number - 1]
-    table = next((table.players for table in round.tables if entrant.number in table.players), None)
-    if table is None:
+    if (table := round.table_of(entrant.number)) is None:
         raise Refusal(RefusalCode.NO_TABLE, f"{entrant.name} had no table in round {number}")
-    changes = format_of(event).correct(event, entrant.number, table, request.result.strip().lower())
-    results = [
-        replace(round.result(player), outcome=outcome or round.result(player).outcome, halves=halves)
-        for player, outcome, halves in changes
-    ]
+    at_table = [round.result(it) for it in sorted(table.players, key=lambda it: it != entrant.number)]
+    results = format_of(event).correct(event, at_table, request.result.strip().lower())
     if all(result == round.result(result.entrant) for result in results):
         return None
     return f.Corrected(by, number, tuple(replace(result, corrected=True) for result in results), reason)

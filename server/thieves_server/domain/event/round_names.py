@@ -1,14 +1,13 @@
 """What a round is called: `round 2`, or towards the end of a knockout `the final`. Rounds count from 1."""
 
-from thieves_protocol.formats import FORMATS
-
 from ..race.stakes import LAST_STAGES
+from .formats import format_of
 from .state import Event
 
 
 def stage(event: Event, number: int) -> str:
     """Empty for a round that has only its number, as all have until the bracket is drawn."""
-    if not (FORMATS[event.plan.format].bracket and event.rounds):
+    if not (format_of(event).eliminates and event.rounds):
         return ""
     return LAST_STAGES.get(len(event.rounds[0].tables).bit_length() - number, "")
 

@@ -1,12 +1,12 @@
 """An event's rounds as tables: the cross-table, the bracket, and one entrant's score card."""
 
 from thieves_protocol.errors import BadInput
-from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages.events import Mark, RoundReport, Standing, Standings
 from thieves_protocol.messages.tables import BracketStage, Cell, CellRole, Column, ReplayLink, Row, Table
 from thieves_protocol.text import counted, ordinal, spell_points
 
 from ..tables import BLANK, Field, figures, tabulate
+from .formats import format_of
 from .round_names import round_name, round_title, stage
 from .state import Event
 from .views import round_reports
@@ -21,22 +21,19 @@ _CORRECTED = " * marks a corrected result: the log says why."
 
 def rounds_table(event: Event, standings: Standings) -> Table:
     rounds = round_reports(event)
-    table = (_bracket if FORMATS[event.plan.format].bracket else _cross_table)(event, standings, rounds)
+    table = (_bracket if format_of(event).eliminates else _cross_table)(event, standings, rounds)
     table.note += _CORRECTED * any(mark.corrected for round in rounds for mark in round.marks.values())
-    table.replays = [
-        ReplayLink(
-            f"Replay {round_name(event, number)}" + f", game {it.game_number}" * (it.game_number > 1), it.race
-        )
-        for number, round in enumerate(rounds, 1)
-        for it in round.deals
-        if it.over and not it.void
-    ]
+    for number, round in enumerate(rounds, 1):
+        for deal in round.deals:
+            if deal.over and not deal.void:
+                game = f", game {deal.game_number}" * (deal.game_number > 1)
+                table.replays.append(ReplayLink(f"Replay {round_name(event, number)}{game}", deal.race))
     return table
 
 
 def score_card(event: Event, standings: Standings, entrant: int) -> Table:
     """A row for each round that is over, and then their total. Raises BadInput."""
-    format, entrants = FORMATS[event.plan.format], {row.entrant: row for row in standings.rows}
+    format, entrants = format_of(event), {row.entrant: row for row in standings.rows}
     if (me := entrants.get(entrant)) is None:
         raise BadInput("this event has no such entrant")
     lines = []
@@ -48,9 +45,8 @@ def score_card(event: Event, standings: Standings, entrant: int) -> Table:
         label = stage(event, number) or str(number)
         lines.append((label, rival.name if rival else "", result + "*" * mark.corrected, mark))
     note = format.scoring + _CORRECTED * any(mark.corrected for *_, mark in lines)
-    lines.append(
-        ("total", "", "", Mark(outcome="played", points=me.points, home=me.home, buchholz=me.buchholz))
-    )
+    total = Mark(outcome="played", points=me.points, home=me.home, buchholz=me.buchholz)
+    lines.append(("total", "", "", total))
     fields: list[Field[tuple[str, str, str, Mark]]] = [
         figures("Round", lambda it: it[0]),
         (Column("Result"), lambda it: Cell(it[2])),
@@ -60,16 +56,14 @@ def score_card(event: Event, standings: Standings, entrant: int) -> Table:
     if format.duels:
         fields.insert(1, (Column("Against"), lambda it: Cell(it[1], "name")))
     if format.buchholz:
-        fields += [
-            figures("Buchholz", lambda it: it[3].buchholz),
-            (Column(), lambda it: Cell(note=it[3].why)),
-        ]
+        fields.append(figures("Buchholz", lambda it: it[3].buchholz))
+        fields.append((Column(), lambda it: Cell(note=it[3].why)))
     title = f"{me.name}  {ordinal(me.place)}" if me.place and standings.rounds else me.name
     return tabulate(title, lines, fields, "", note)
 
 
 def _cross_table(event: Event, standings: Standings, rounds: list[RoundReport]) -> Table:
-    duels = FORMATS[event.plan.format].duels
+    duels = format_of(event).duels
     rows = [row for row in standings.rows if row.place and rounds]
     lines = {row.entrant: (line, row.name) for line, row in enumerate(rows, 1)}
 

@@ -9,6 +9,7 @@ from thieves_protocol.messages.events import EventPhase, Outcome
 from thieves_protocol.text import name_key
 
 from . import facts as f
+from .venues import LEAGUE, LIVE, VenueRules
 
 
 class Entrant(Struct, frozen=True, gc=False):
@@ -49,6 +50,9 @@ class Round(Struct, frozen=True):
     def result(self, entrant: int) -> f.RoundResult:
         found = self.results.get(entrant) if self.results else None
         return found or f.RoundResult(entrant, self.sitting_out.get(entrant, "late"))
+
+    def table_of(self, entrant: int | None) -> f.Table | None:
+        return next((table for table in self.tables if entrant in table.players), None)
 
 
 class AuditEntry(Struct, frozen=True):
@@ -100,6 +104,10 @@ class Event(Struct, frozen=True):
         return self.plan.id
 
     @property
+    def venue(self) -> VenueRules:
+        return LEAGUE if self.plan.window else LIVE
+
+    @property
     def paused(self) -> bool:
         return self.paused_at is not None
 
@@ -119,6 +127,11 @@ class Event(Struct, frozen=True):
     def deal(self) -> RoundDeal | None:
         """The latest round's latest deal."""
         return self.rounds[-1].deals[-1] if self.rounds and self.rounds[-1].deals else None
+
+    @property
+    def deal_id(self) -> str:
+        """That of the latest deal's race or window. Empty if there is none."""
+        return self.deal.dealt.race if self.deal else ""
 
     @property
     def deal_in_play(self) -> RoundDeal | None:
@@ -163,11 +176,16 @@ class Event(Struct, frozen=True):
     def entrant_of(self, player: str) -> Entrant | None:
         return next((entrant for entrant in self.entrants if entrant.player == player), None)
 
+    def round_with(self, deal: str) -> int:
+        """The number of the round that has the deal with this ID, or 0."""
+        rounds = enumerate(self.rounds, 1)
+        return next((number for number, round in rounds for it in round.deals if it.dealt.race == deal), 0)
+
     def rival_of(self, entrant: int, deal: str) -> str:
         """Their name, if the entrant has a duel in this deal."""
-        rounds = (it for it in reversed(self.rounds) if any(played.dealt.race == deal for played in it.deals))
-        table = next((it.players for round in rounds for it in round.tables if entrant in it.players), ())
-        return self.entrants[sum(table) - entrant].name if len(table) == 2 else ""
+        table = self.rounds[number - 1].table_of(entrant) if (number := self.round_with(deal)) else None
+        players = table.players if table else ()
+        return self.entrants[sum(players) - entrant].name if len(players) == 2 else ""
 
     def seat_moved_from(self, person: str) -> Entrant | None:
         return next((it for it in self.listed if it.person == person != it.player), None)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages.events import LogLine, Standing, Standings
 from thieves_protocol.messages.race import Racer
 from thieves_protocol.messages.tables import Cell, Column, Table
@@ -14,6 +13,7 @@ from ..tables import Field, figures, places, tabulate
 from ..window.tables import THIS_DEAL, turn_word
 from .audit_log import log_lines
 from .facts import Renamed
+from .formats import format_of
 from .state import Event
 
 STANDINGS, LOG = "Standings", "Log"
@@ -21,37 +21,28 @@ _EVENING_SECONDS = 6 * 3600
 
 
 def titles(event: Event) -> list[str]:
-    return [STANDINGS, THIS_DEAL, "Bracket" if FORMATS[event.plan.format].bracket else "Cross-table", LOG]
+    return [STANDINGS, THIS_DEAL, "Bracket" if format_of(event).eliminates else "Cross-table", LOG]
 
 
 def standings_table(
     event: Event, standings: Standings, live: Sequence[Racer] = (), turns: Sequence[WindowRow] = ()
 ) -> Table:
     """`live` has the racers of the deal in play, and in a league `turns` has the open deal's players."""
-    format, home = FORMATS[event.plan.format], {it.name: it.home for it in live}
+    format, home = format_of(event), {it.name: it.home for it in live}
     doing = {it.name: status_word(it) for it in live} | {it.name: turn_word(it) for it in turns}
     attendance = {"in": "" if event.rounds else "checked in"}
     attendance["expected"] = "absent" if standings.final else "not here"
-
-    corrected = {
-        it.entrant for round in event.rounds for it in (round.results or {}).values() if it.corrected
-    }
+    results = (it for round in event.rounds for it in (round.results or {}).values())
+    corrected = {it.entrant for it in results if it.corrected}
 
     def player(it: Standing) -> Cell:
-        return Cell(
-            it.name,
-            "name",
-            doing.get(it.name, attendance.get(it.attendance, it.attendance))
-            or "corrected" * (it.entrant in corrected),
-        )
+        remark = doing.get(it.name, attendance.get(it.attendance, it.attendance))
+        return Cell(it.name, "name", remark or "corrected" * (it.entrant in corrected))
 
     fields: list[Field[Standing]] = [(Column("Player"), player)]
     if standings.rounds:
-        fields = [
-            places(lambda it: it.place),
-            *fields,
-            figures("Points", lambda it: it.points if it.place else None, "strong"),
-        ]
+        fields.insert(0, places(lambda it: it.place))
+        fields.append(figures("Points", lambda it: it.points if it.place else None, "strong"))
         if format.buchholz:
             fields.append(figures("Buchholz", lambda it: it.buchholz if it.place else None, "faint", 1))
         fields.append(figures("Home", lambda it: it.home if it.place else None, "faint", 1))
@@ -64,7 +55,7 @@ def standings_table(
 def live_table(event: Event, live: Sequence[Racer]) -> Table:
     fields: list[Field[Racer]] = [
         figures("Table", lambda it: it.table + 1, "faint")
-        if FORMATS[event.plan.format].duels
+        if format_of(event).duels
         else figures("Place", lambda it: it.place, "faint"),
         (Column("Player"), lambda it: Cell(it.name, "name", ("• " * it.wins + status_word(it)).strip())),
         figures("Home", lambda it: it.home, "strong"),
@@ -84,15 +75,14 @@ def log_table(event: Event) -> Table:
     ]
     lines = log_lines(event, 1, len(event.audit_log), scores=False)
     # The times of one evening need no dates.
-    dated = event.plan.window or (lines and lines[-1].date - event.plan.date > _EVENING_SECONDS)
+    dated = not event.venue.one_sitting or (lines and lines[-1].date - event.plan.date > _EVENING_SECONDS)
     return tabulate(LOG, reversed(lines), fields[not dated :], "The organisers have done nothing yet.")
 
 
 def link_profiles(event: Event, table: Table, server: str) -> Table:
     """Marks the names that lead to a profile. Only a change made by the `server` is an account's own."""
-    changed = {
-        it.action.name for it in event.audit_log if isinstance(it.action, Renamed) and it.by.name != server
-    }
+    by_people = (it.action for it in event.audit_log if it.by.name != server)
+    changed = {it.name for it in by_people if isinstance(it, Renamed)}
     people = {it.name for it in event.entrants if it.player} - changed
     stages = [*table.bracket, *filter(None, [table.third_place])]
     for row in [*table.rows, *(side for it in stages for match in it.matches for side in match)]:

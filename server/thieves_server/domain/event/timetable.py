@@ -1,7 +1,10 @@
 """What becomes of an event whose time to start has come, and of its series. Dates are in Unix seconds."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
+from thieves_protocol.dates import local_day, next_repeat
 from thieves_protocol.times import DAY, SECOND
 
 from ..causes import Cause
@@ -24,13 +27,18 @@ def waits_to_start(event: Event) -> bool:
     return bool(event.starts_at) and event.phase == "check-in" and not event.paused
 
 
+def is_due(event: Event, date: int) -> bool:
+    return waits_to_start(event) and date >= event.starts_at
+
+
 def postponement(event: Event, by: f.Actor, up_since: int) -> f.PutOff | f.CalledOff | None:
-    """For an event whose start is due. None if it can start now.
+    """None if its start is not due, or if it can start now.
 
     `up_since` is when the server last came back after being stopped or losing its store.
     """
     timetable, late = event.plan.timetable, by.date - event.starts_at
-    assert timetable
+    if not (timetable and is_due(event, by.date)):
+        return None
     missed = late > _OVERDUE or (up_since >= event.starts_at and up_since > event.plan.date)
     if not missed and len(format_of(event).field(event)) >= 2:
         return None
@@ -45,9 +53,17 @@ def postponement(event: Event, by: f.Actor, up_since: int) -> f.PutOff | f.Calle
 
 
 def owes_repeat(event: Event) -> bool:
-    timetable = event.plan.timetable
-    repeats = timetable is not None and timetable.every > 0
-    return repeats and event.phase != "check-in" and not (event.next_event or event.series_ended)
+    return event.plan.every > 0 and event.phase != "check-in" and not (event.next_event or event.series_ended)
+
+
+def dates_after(table: f.Timetable, date: int) -> Iterator[int]:
+    """Those of its series, skipped or not, without end."""
+    while True:
+        yield (date := next_repeat(table.first, table.zone, table.every, date))
+
+
+def next_start(table: f.Timetable, after: int) -> int:
+    return next(at for at in dates_after(table, after) if local_day(at, table.zone) not in table.skipped)
 
 
 def changes(event: Event) -> int:
@@ -56,17 +72,20 @@ def changes(event: Event) -> int:
     return own + (event.plan.timetable.changes if event.plan.timetable else 0)
 
 
-def next_timetable(event: Event, starts_at: int, dates_on: int) -> f.Timetable | None:
+def next_timetable(event: Event, date: int) -> f.Timetable | None:
     """None if nobody came to a month's worth of events. One that was skipped or missed does not count."""
-    assert event.plan.timetable
-    old = replace(event.plan.timetable, number=event.plan.timetable.number + dates_on, changes=changes(event))
+    old = event.plan.timetable
+    assert old
+    starts_at = next_start(old, max(date, old.starts_at))
+    dates_on = max(round((starts_at - old.starts_at) * SECOND / old.every), 1)
+    new = replace(old, starts_at=starts_at, number=old.number + dates_on, changes=changes(event))
     if any(entrant.player and entrant.attendance == "in" for entrant in event.entrants):
-        return replace(old, starts_at=starts_at, unattended=0)
+        return replace(new, unattended=0)
     if not (event.rounds or event.too_few):
-        return replace(old, starts_at=starts_at)
+        return new
     if old.unattended * old.every >= _MONTH or old.unattended >= _MOST_UNATTENDED:
         return None
-    return replace(old, starts_at=starts_at, unattended=old.unattended + 1)
+    return replace(new, unattended=old.unattended + 1)
 
 
 def regulars(event: Event) -> tuple[f.Entry, ...]:

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.evenings import EventChat
 from thieves_protocol.messages.race import Options
-from thieves_protocol.text import spell_points
 from thieves_protocol.times import DAY, SECOND
 
 from ..race.state import Race
@@ -36,6 +35,7 @@ def event_view(event: Event, race: Race | None) -> m.EventView:
             to_play += race.ends_at - race.stopped_at
         else:
             to_play += plan.options.limit + plan.window
+    first_line = max(len(event.audit_log) - _LOG_LINES_SHOWN, 0) + 1
     view = m.EventView(
         event=plan.id,
         name=plan.name,
@@ -44,20 +44,20 @@ def event_view(event: Event, race: Race | None) -> m.EventView:
         phase=event.phase,
         round=len(event.rounds),
         rounds=len(event.closed_rounds) if event.finished else format_of(event).planned_rounds(event),
-        race=event.deal.dealt.race if event.deal else "",
+        race=event.deal_id,
         paused=event.paused,
         break_time=plan.break_time,
         window=plan.window,
         starts_at=event.starts_at,
         zone=plan.timetable.zone if plan.timetable else "",
-        every=plan.timetable.every if plan.timetable else 0,
+        every=plan.every,
         skipped=list(plan.timetable.skipped) if plan.timetable else [],
         members=plan.members,
         season=plan.season,
         rated=plan.rated,
         third_place=plan.third_place,
         rehearsal=plan.rehearsal,
-        correction=correction(event, event.deal.dealt.race) if event.deal else "",
+        correction=correction(event, event.deal_id),
         next_event=event.next_event,
         notice=event.notice,
         next_at=next_at,
@@ -67,9 +67,7 @@ def event_view(event: Event, race: Race | None) -> m.EventView:
         round_title=round_title(event, len(event.rounds)) if event.rounds else "",
         revision=event.revision,
         tables=titles(event),
-        log=log_lines(
-            event, max(len(event.audit_log) - _LOG_LINES_SHOWN, 0) + 1, _LOG_LINES_SHOWN, scores=False
-        ),
+        log=log_lines(event, first_line, _LOG_LINES_SHOWN, scores=False),
     )
     view.detail, view.headline = words.detail(event, view), words.headline(event, view)
     return view
@@ -97,28 +95,7 @@ def personal(
 
 
 def standings_view(event: Event) -> m.Standings:
-    format = format_of(event)
-    is_out = format.is_out(event)
-
-    def points(halves: int) -> float:
-        # Only a whole 0 is left off the wire, which halves the rows while a large event checks in.
-        return halves / 2 if event.rounds else 0
-
-    rows = [
-        m.Standing(
-            entrant=row.entrant.number,
-            name=row.entrant.name,
-            place=row.place,
-            points=points(row.halves),
-            buchholz=points(row.buchholz),
-            home=row.home,
-            attendance="out"
-            if event.is_in(row.entrant.number) and is_out(row.entrant.number)
-            else row.entrant.attendance,
-            bot=row.entrant.bot,
-        )
-        for row in format.standings(event)
-    ]
+    rows = format_of(event).standings(event)
     return m.Standings(event.id, rows, len(event.closed_rounds), event.finished, event.results_revision)
 
 
@@ -161,7 +138,7 @@ def listing(event: Event, player: str, organiser: bool, may_enter: bool) -> m.Ev
         entered=mine is not None,
         organiser=organiser,
         starts_at=event.starts_at,
-        every=event.plan.timetable.every if event.plan.timetable else 0,
+        every=event.plan.every,
         members=event.plan.members,
         season=event.plan.season,
         notice=event.notice,
@@ -180,7 +157,9 @@ def listing_order(event: Event, date: int) -> tuple[int, int]:
         return 5, -event.opened_at
     if event.starts_at and not event.rounds:
         return 1 if event.starts_at - date < DAY // SECOND else 4, event.starts_at
-    return 3 if event.rounds and event.plan.window else 0 if is_in_play(event) else 2, -event.opened_at
+    if event.rounds and not event.venue.one_sitting:
+        return 3, -event.opened_at
+    return 0 if is_in_play(event) else 2, -event.opened_at
 
 
 def _deal(deal: RoundDeal) -> m.DealReport:
@@ -200,12 +179,4 @@ def _marks(event: Event, round: Round, terms: dict[int, BuchholzTerm]) -> dict[i
 
 def _mark(result: RoundResult, term: BuchholzTerm | None) -> m.Mark:
     mark = replace(recast(result, m.Mark), points=result.halves / 2)
-    return replace(mark, buchholz=term.halves / 2, why=_why(term)) if term else mark
-
-
-def _why(term: BuchholzTerm) -> str:
-    if term.opponent is None:
-        return "own points"
-    if not term.missed:
-        return "their points"
-    return f"their {spell_points((term.halves - term.missed) / 2)} + {term.missed} missed × 0.5"
+    return replace(mark, buchholz=term.points, why=term.why) if term else mark

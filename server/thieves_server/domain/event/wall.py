@@ -6,11 +6,10 @@ A page holds what can be read from across a hall, and fits a terminal of 80x24. 
 from collections.abc import Sequence
 from itertools import groupby
 from math import ceil
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages.events import Standings
 from thieves_protocol.messages.race import Racer
 from thieves_protocol.messages.tables import WALL_PAGE_SECONDS, Cell, Column, Row, Table, WallPage
@@ -55,9 +54,8 @@ def moment(event: Event, date: int) -> Moment:
     deal, options, just_dealt = event.deal_in_play, event.plan.options, False
     if deal and deal.dealt.game_number == 1:
         reading = (ceil(len(event.rounds[-1].tables) / _MATCHES) + 1) * WALL_PAGE_SECONDS
-        just_dealt = date - deal.dealt.date < options.countdown / SECOND + min(
-            reading, options.limit / SECOND / 4
-        )
+        shown_for = options.countdown / SECOND + min(reading, options.limit / SECOND / 4)
+        just_dealt = date - deal.dealt.date < shown_for
     return Moment(
         latest if age < _ANNOUNCED_IN_TURN else None,
         age < _ANNOUNCED_ALONE,
@@ -80,9 +78,8 @@ def code_to_scan(event: Event, in_hand: bytes, watch: bytes) -> tuple[str, bytes
     if in_hand == event.plan.join and len(event.rounds) < format_of(event).planned_rounds(event):
         if has_room_for(event, None):
             return "Members: scan to play" if event.plan.members else "Scan to play", in_hand
-        if not event.rounds and any(
-            it.attendance == "expected" and not it.carried_over for it in event.listed
-        ):
+        awaited = any(it.attendance == "expected" and not it.carried_over for it in event.listed)
+        if awaited and not event.rounds:
             return "On the list? Scan to check in", in_hand
     return ("Scan to follow", watch) if event.has_code(watch) else ("", b"")
 
@@ -125,30 +122,27 @@ def _podium_ends(event: Event) -> float:
 def _checked_in(event: Event) -> list[WallPage]:
     names = sorted((it.name for it in event.listed if it.attendance == "in"), key=name_key)
     fields: list[Field[str]] = [(Column(), lambda name: Cell(name, "name"))]
-    table = tabulate("Checked in", names, fields, "Nobody has checked in yet.")
-    return [WallPage("names", it) for it in _paged(table, _NAMES)]
+    return _paged("names", tabulate("Checked in", names, fields, "Nobody has checked in yet."), _NAMES)
 
 
 def _playing(
     event: Event, standings: Standings, live: Sequence[Racer], turns: Sequence[WindowRow], just_dealt: bool
 ) -> list[WallPage]:
-    title, duels = round_title(event, len(event.rounds)), FORMATS[event.plan.format].duels
+    title, duels = round_title(event, len(event.rounds)), format_of(event).duels
     tables = list(enumerate(event.rounds[-1].tables))
-    if event.plan.window:
-        # A league's scores are hidden from those who have yet to play, who may be in the room.
+    if not event.venue.wall_shows_scores:
         pairings = _matches(event, f"{title}: pairings", tables, turns=turns) if duels else []
         return pairings + _results(event, standings, turns)
+    if not (duels or live):
+        return _results(event, standings)
     if not duels:
         leaders = replace(live_table(event, live[: 2 * _ROWS]), title=f"{title}: the leaders")
-        return (
-            [WallPage("table", it) for it in _paged(leaders, _ROWS)] if live else _results(event, standings)
-        )
+        return _paged("table", leaders, _ROWS)
     seats = event.deal.dealt.seats if event.deal else ()
     racers = {seats[it.seat][1]: it for it in live}
     if just_dealt or not racers:
-        return _matches(
-            event, title if event.deal and not just_dealt else f"{title}: pairings", tables, racers
-        )
+        between_games = event.deal and not just_dealt
+        return _matches(event, title if between_games else f"{title}: pairings", tables, racers)
 
     def distance(table: f.Table) -> tuple[bool, int, int]:
         one, other = (racers[it] for it in table.players)
@@ -208,15 +202,14 @@ def _matches(
     if deals and event.plan.options.best_of > 1:
         fields.append(figures("Games", lambda it: games(it[1])))
     byes_last = sorted((it for it in tables if it[1].players), key=lambda it: len(it[1].players) < 2)
-    return [WallPage("matches", it) for it in _paged(tabulate(title, byes_last, fields, ""), _MATCHES)]
+    return _paged("matches", tabulate(title, byes_last, fields, ""), _MATCHES)
 
 
 def _results(event: Event, standings: Standings, turns: Sequence[WindowRow] = ()) -> list[WallPage]:
-    if FORMATS[event.plan.format].bracket:
+    if format_of(event).eliminates:
         return [WallPage("bracket", it) for it in _bracket_in_parts(event, rounds_table(event, standings))]
     placed = replace(standings, rows=[it for it in standings.rows if it.place])
-    table = replace(standings_table(event, placed, turns=turns), note="")
-    return [WallPage("table", it) for it in _paged(table, _ROWS)]
+    return _paged("table", replace(standings_table(event, placed, turns=turns), note=""), _ROWS)
 
 
 def _bracket_in_parts(event: Event, table: Table) -> list[Table]:
@@ -243,16 +236,16 @@ def _ending(event: Event, standings: Standings) -> list[WallPage]:
         if len(names) > _NAMES_ON_A_STEP:
             names[_NAMES_ON_A_STEP - 1 :] = [Cell(f"and {len(names) - _NAMES_ON_A_STEP + 1} more", "faint")]
         points = f"{spell_points(rows[0].points)} point{'s' * (rows[0].points != 1)}"
-        note = "" if FORMATS[event.plan.format].bracket else points
+        note = "" if format_of(event).eliminates else points
         steps.append(Row([Cell(ordinal(place), "medal", note, value=place), *names]))
     podium = WallPage("podium", Table("Podium", rows=steps))
     return [it for page in _results(event, standings) for it in (podium, page)]
 
 
-def _paged(table: Table, most: int) -> list[Table]:
+def _paged(kind: Literal["names", "matches", "table"], table: Table, most: int) -> list[WallPage]:
     count = ceil(len(table.rows) / most) or 1
     return [
-        replace(table, title=_numbered(table.title, number, count), rows=list(rows))
+        WallPage(kind, replace(table, title=_numbered(table.title, number, count), rows=list(rows)))
         for number, rows in enumerate(_shares(table.rows, count), 1)
     ]
 

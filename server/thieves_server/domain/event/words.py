@@ -14,7 +14,7 @@ _MOST_WINNERS_NAMED = 3
 def detail(event: Event, view: EventView) -> str:
     rounds = f"round {view.round} of {view.rounds}" if view.round else "check-in"
     end = "finished" if view.round or not view.notice else "called off"
-    kind = "Rehearsal" if view.rehearsal else FORMATS[view.format].title
+    kind = "Rehearsal" if view.rehearsal else FORMATS[view.format]
     if name := stage(event, view.round):
         rounds = f"after the {name}" if view.phase == "break" else name
     return f"{kind} · {end if view.phase == 'over' else rounds}"
@@ -22,14 +22,7 @@ def detail(event: Event, view: EventView) -> str:
 
 def headline(event: Event, view: EventView) -> Sentence:
     if view.phase == "over":
-        first = [row.entrant.name for row in format_of(event).standings(event) if row.place == 1]
-        if not (event.closed_rounds and 0 < len(first) <= _MOST_WINNERS_NAMED):
-            if view.round or not view.notice:
-                return Sentence("The event is over.", "good")
-            return Sentence("It was to start {date}, and is not held.", "good", date=view.starts_at)
-        return Sentence(
-            f"{' and '.join(first)} {'wins' if len(first) == 1 else 'share first place'}!", "good"
-        )
+        return _verdict(event, view)
     if view.paused:
         return Sentence("Paused: the clocks have stopped.", "warning")
     if view.note:
@@ -37,8 +30,7 @@ def headline(event: Event, view: EventView) -> Sentence:
     if view.phase == "playing":
         if view.next_at:
             return Sentence(f"{round_does(event, view.round, 'goes', 'go')} on with a fresh deal.")
-        how = "open" if view.window else "being played"
-        return Sentence(f"{round_does(event, view.round, 'is', 'are')} {how}.")
+        return Sentence(f"{round_does(event, view.round, 'is', 'are')} {event.venue.round_is}.")
     if view.next_at and view.round:
         return Sentence(
             f"Break. {round_does(event, view.round + 1, 'starts by itself', 'start by themselves')}."
@@ -62,17 +54,24 @@ def advice(event: Event, view: EventView) -> Sentence | None:
     if view.attendance in ("withdrawn", "expected"):
         return Sentence("You are not being paired.", "warning", "come-back")
     if view.attendance == "in" and view.phase != "playing":
-        if view.window:
-            return Sentence("You are in. You need not stay: each round is played when you choose.")
-        return Sentence("You are in. You will be told when the round starts.")
+        return Sentence(f"You are in. {event.venue.while_waiting}")
     if view.attendance == "in" and event.deal and all(it != view.you for _, it in event.deal.dealt.seats):
         return Sentence(_why_no_game(event, view.you))
     return None
 
 
+def _verdict(event: Event, view: EventView) -> Sentence:
+    first = [row.name for row in format_of(event).standings(event) if row.place == 1]
+    if event.closed_rounds and 0 < len(first) <= _MOST_WINNERS_NAMED:
+        verb = "wins" if len(first) == 1 else "share first place"
+        return Sentence(f"{' and '.join(first)} {verb}!", "good")
+    if view.round or not view.notice:
+        return Sentence("The event is over.", "good")
+    return Sentence("It was to start {date}, and is not held.", "good", date=view.starts_at)
+
+
 def _why_no_game(event: Event, me: int | None) -> str:
-    table = next((it for it in event.rounds[-1].tables if me in it.players), None)
-    if table is None:
+    if (table := event.rounds[-1].table_of(me)) is None:
         return "You play from the next round."
     if len(table.players) == 1 and not table.missing:
         return "You have a bye in this round."

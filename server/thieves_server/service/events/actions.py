@@ -8,10 +8,9 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple, cast, get_args
 
-from thieves_protocol.dates import local_day, next_repeat
+from thieves_protocol.dates import local_day
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.event_settings import edit_request, one_of, parse_number, read_settings
-from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.actions import Act, Action, Actions, Field
 from thieves_protocol.messages.base import Request
@@ -20,9 +19,11 @@ from thieves_protocol.messages.session import Moderate, Moderation
 from thieves_protocol.text import quoted
 from thieves_protocol.times import DAY, parse_time
 
+from ...domain.event.formats import format_of
 from ...domain.event.needs import why_no_round
 from ...domain.event.round_names import round_name
 from ...domain.event.state import Event
+from ...domain.event.timetable import next_start
 from ...domain.event.views import event_view
 from ...solver.bots import LEVELS
 from .form import settings_of
@@ -86,7 +87,7 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
         resting,
         lambda it: m.Organise(id, "start", round=_round(it)),
     )
-    pause = Action("pause", "Pause", "p", leads=not (resting or view.window))
+    pause = Action("pause", "Pause", "p", leads=event.venue.one_sitting and not resting)
     yield _Entry(pause, on and not view.paused, _organise(id, "pause"))
     yield _Entry(Action("resume", "Resume", "p", leads=True), on and view.paused, _organise(id, "resume"))
     yield _Entry(
@@ -103,7 +104,7 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
     yield _Entry(Action("bot", "Enter a bot", "b", (_LEVEL,)), on, lambda it: m.AddBots(id, it["level"]))
     yield _Entry(
         Action("pair", f"Pair {round_name(event, view.round + 1)} by hand", "h", (_TABLES,), sends=coming),
-        resting and FORMATS[view.format].duels,
+        resting and format_of(event).duels,
         lambda it: PairByHand(id, _tables(it["tables"]), _round(it)),
     )
     yield _Entry(
@@ -142,7 +143,7 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
 
 
 def _for_one_entrant(event: Event, moderator: bool) -> Iterator[_Entry]:
-    id, on, duels, listed = event.id, not event.finished, FORMATS[event.plan.format].duels, event.listed
+    id, on, duels, listed = event.id, not event.finished, format_of(event).duels, event.listed
     anyone = partial(Action, entrants=[it.number for it in listed])
     person = partial(Action, entrants=[it.number for it in listed if not it.bot])
     present = partial(Action, entrants=[it.number for it in listed if it.attendance == "in"])
@@ -168,7 +169,7 @@ def _for_one_entrant(event: Event, moderator: bool) -> Iterator[_Entry]:
     correct = anyone("correct", "Correct {name}'s result", "c", fields, sends={"round": str(over)})
     yield _Entry(correct, over, _organise(id, "correct"))
     rename = person("rename", "Rename {name} in this event", "N", (Field("other", "New name"),))
-    yield _Entry(rename, event.plan.window or not event.deal_in_play, _change(id, "rename"))
+    yield _Entry(rename, not (event.deal_in_play and event.venue.fixes_names), _change(id, "rename"))
     ask = "Take {name} off the list? Someone who has had a table is withdrawn."
     yield _Entry(anyone("remove", "Take {name} off the list", "D", confirm=ask), on, _change(id, "remove"))
     pairs = "; ".join(sorted(" and ".join(event.entrants[n].name for n in sorted(it)) for it in event.apart))
@@ -210,13 +211,7 @@ def _tables(text: str) -> list[list[str]]:
 def _next_day(event: Event) -> str:
     if not ((table := event.plan.timetable) and table.every):
         return ""
-    at = table.starts_at
-    if event.phase != "check-in":
-        while (
-            local_day(at := next_repeat(table.first, table.zone, table.every, at), table.zone)
-            in table.skipped
-        ):
-            pass
+    at = table.starts_at if event.phase == "check-in" else next_start(table, table.starts_at)
     return local_day(at, table.zone)
 
 

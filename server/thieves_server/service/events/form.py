@@ -30,14 +30,14 @@ def _each(numbers: tuple[int, ...], unit: str, words: str = "{}") -> dict[str, s
 
 
 # The short form: each field's label, and its choices with their words. Any other setting is under `more`.
-_SHORT: dict[str, tuple[str, dict[str, str]]] = {
+_SHORT: dict[str, tuple[str, Mapping[Any, str]]] = {
     "name": ("Title", {}),
     "start": ("Starts by itself at", {}),
     "every": (
         "Repeats",
         {"none": "Never", "1d": "Daily", "7d": "Weekly", "14d": "Every 2 weeks", "28d": "Every 4 weeks"},
     ),
-    "format": ("Format", {name: it.title for name, it in FORMATS.items()}),
+    "format": ("Format", FORMATS),
     "rounds": ("Rounds", {"none": "As needed"} | {str(it): str(it) for it in range(1, 13)}),
     "limit": ("Time for a game", _each((1, 2, 5, 8, 10, 12, 15, 20, 30), "minute")),
     "break_time": ("Next round", {"none": "When I say"} | _each((1, 2, 3, 5, 10, 15), "minute", "After {}")),
@@ -74,7 +74,7 @@ def settings_of(view: EventView) -> Iterator[Field]:
     usual["game"] = {name: it.title for name, it in GAMES.items()}
     for it in (setting.as_field(view) for setting in SETTINGS):
         choices = usual.get(it.name, {})
-        yield _choosing(it, choices and choices | {it.value: choices.get(it.value, it.value)})
+        yield _choosing(it, choices and {**choices, it.value: choices.get(it.value, it.value)})
 
 
 def blank_form(usual: Plan, organiser: bool) -> EventForm:
@@ -105,9 +105,7 @@ def length_in_words(plan: Plan, members: int) -> str:
     return f"With {players} players: {counted(rounds, 'round')}, in at most {spelt}{breaks}."
 
 
-def _choosing(field: Field, choices: dict[str, str]) -> Field:
-    return (
-        replace(field, kind="choice", choices=tuple(choices), words=tuple(choices.values()))
-        if choices
-        else field
-    )
+def _choosing(field: Field, choices: Mapping[str, str]) -> Field:
+    if not choices:
+        return field
+    return replace(field, kind="choice", choices=tuple(choices), words=tuple(choices.values()))

@@ -65,18 +65,11 @@ class Series:
 
     async def is_time_to_start(self, log: EventLog) -> bool:
         """If it is time but the event cannot start, this puts it off or calls it off."""
-        by = f.Actor(SERVER, self.runtime.clock.date())
-
-        def is_due(event: Event) -> bool:
-            return timetable.waits_to_start(event) and by.date >= event.starts_at
-
-        up_since = self.calendar.up_since
-        await log.submit(
-            lambda event, _: timetable.postponement(event, by, up_since) if is_due(event) else None
-        )
-        if timetable.waits_to_start(log.state) and not is_due(log.state):
+        by, up_since = f.Actor(SERVER, self.runtime.clock.date()), self.calendar.up_since
+        await log.submit(lambda event, _: timetable.postponement(event, by, up_since))
+        if timetable.waits_to_start(log.state) and by.date < log.state.starts_at:
             await self.calendar.set(log.name, log.state.starts_at)
-        return is_due(log.state)
+        return timetable.is_due(log.state, by.date)
 
     def due_to_start(self, event: Event) -> int | None:
         """None while its start is far off. A start that was refused is tried again until it is put off."""
@@ -124,9 +117,8 @@ class Series:
                 raise BadInput(f"the series has no event to come on {day}; its next is on {coming}")
             if len(skipped := sorted({day, *(it for it in table.skipped if it > coming)})) > MOST_SKIPPED:
                 raise Refusal(RefusalCode.TOO_MANY, f"a series skips at most {MOST_SKIPPED} dates ahead")
-            edited = editing.edit(
-                event, replace(event.plan, timetable=replace(table, skipped=tuple(skipped))), by
-            )
+            plan = replace(event.plan, timetable=replace(table, skipped=tuple(skipped)))
+            edited = editing.edit(event, plan, by)
             return edited and replace(edited, what=Cause("skipping", {"day": day}))
 
         await self.events.act(log, player, decide)
@@ -150,7 +142,7 @@ class Series:
         log = await self.events.find(make_id(self.server.key.pem + f"after {event.id}".encode()))
         regulars = await self._regulars(event)
         if not log.exists:
-            if not (table := timetable.next_timetable(event, *_next_start(old.timetable, date))):
+            if not (table := timetable.next_timetable(event, date)):
                 raise Refusal(RefusalCode.TOO_FEW, "nobody has come to it for too long", limit="unattended")
             if not self.limits.spend_for(old.organiser, RACE_COST + len(regulars)):
                 return ""
@@ -178,15 +170,6 @@ class Series:
             else entry
             for entry, (id, account, _) in zip(entries, found, strict=True)
         )
-
-
-def _next_start(table: f.Timetable, date: int) -> tuple[int, int]:
-    """And how many of the series' dates later than this one's it is."""
-    at = max(date, table.starts_at)
-    while True:
-        at = dates.next_repeat(table.first, table.zone, table.every, at)
-        if dates.local_day(at, table.zone) not in table.skipped:
-            return at, max(round((at - table.starts_at) * SECOND / table.every), 1)
 
 
 def _carry_over(old: Event, regulars: tuple[f.Entry, ...], new: Event) -> f.EventFact | None:

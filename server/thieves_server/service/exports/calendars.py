@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from thieves_protocol.dates import local_day, next_repeat
+from thieves_protocol.dates import local_day
 from thieves_protocol.messages.windows import TurnListing
 from thieves_protocol.times import HOUR, SECOND, WEEK
 
@@ -35,7 +35,7 @@ def own_entry(event: Event) -> Entry:
     """For an event that has a start. A league's is the moment at which its first round opens."""
     plan, table = event.plan, event.plan.timetable
     assert table
-    lasts = (HOUR if plan.window else schedule.length(plan, USUAL_PLAYERS)[1]) // SECOND
+    lasts = (schedule.length(plan, USUAL_PLAYERS)[1] if event.venue.one_sitting else HOUR) // SECOND
     # Format 2 did not count the dates of a series.
     uid = _uid(table, 0) if table.number or table.series == event.id else event.id
     starts, off = event.starts_at, event.finished and not event.rounds
@@ -78,20 +78,15 @@ def as_ics(title: str, site: str, entries: Iterable[Entry], date: int) -> bytes:
     for it in entries:
         if it.uid not in seen:
             seen.add(it.uid)
-            dates = {"dtstamp": date, "dtstart": it.starts} | (
-                {"dtend": it.ends} if it.ends > it.starts else {}
-            )
-            status = "CANCELLED" if it.cancelled else "CONFIRMED"
             calendar.add_component(entry := icalendar.Event())
-            for name, value in {
-                "uid": f"{it.uid}@thieves",
-                "sequence": it.changes,
-                "summary": it.title,
-                "status": status,
-            }.items():
-                entry.add(name, value)
-            for name, at in dates.items():
-                entry.add(name, datetime.fromtimestamp(at, UTC))
+            entry.add("uid", f"{it.uid}@thieves")
+            entry.add("sequence", it.changes)
+            entry.add("summary", it.title)
+            entry.add("status", "CANCELLED" if it.cancelled else "CONFIRMED")
+            entry.add("dtstamp", datetime.fromtimestamp(date, UTC))
+            entry.add("dtstart", datetime.fromtimestamp(it.starts, UTC))
+            if it.ends > it.starts:
+                entry.add("dtend", datetime.fromtimestamp(it.ends, UTC))
             if site:
                 entry.add("url", f"{site}/#{it.route}")
     return bytes(calendar.to_ical())
@@ -102,8 +97,4 @@ def _uid(table: Timetable, offset: int) -> str:
 
 
 def _repeats(table: Timetable, after: int) -> Iterator[int]:
-    def endless(at: int) -> Iterator[int]:
-        while True:
-            yield (at := next_repeat(table.first, table.zone, table.every, at))
-
-    return islice(endless(after), _MOST_REPEATS)
+    return islice(timetable.dates_after(table, after), _MOST_REPEATS)

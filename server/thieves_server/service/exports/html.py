@@ -70,7 +70,7 @@ def _text(text: str) -> str:
 def _about(report: Report, rows: list[Standing]) -> str:
     view, over = report.view, report.standings.rounds
     progress = f"after round {over} of {view.rounds}" if over else "no results yet"
-    parts = [titled(view.options.game), FORMATS[view.format].title]
+    parts = [titled(view.options.game), FORMATS[view.format]]
     parts += [f"best of {view.options.best_of}"] * (view.options.best_of > 1)
     parts += [counted(len(rows), "player"), "final results" if report.standings.final else progress]
     return " · ".join(parts)

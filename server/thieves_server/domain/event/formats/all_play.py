@@ -2,18 +2,22 @@
 
 from bisect import bisect_left, bisect_right
 
+from msgspec.structs import replace
+
 from thieves_protocol.errors import BadInput
 
 from ...race.facts import Terms
 from .. import facts as f
 from ..scoring import DRAW, WIN, counted_deals, took_part
 from ..state import Event
-from .base import Correction, FormatRules, Tables, parse_halves
+from .base import FormatRules, Tables, parse_halves
 
 USUAL_ROUNDS = 5
 
 
 class AllPlay(FormatRules):
+    scoring = "A point for each player beaten, a half for each tie. Then most cards home."
+
     def check_terms(self, terms: Terms) -> None:
         if terms.best_of != 1:
             raise BadInput("best of N is for tables of two: choose swiss, round-robin or knockout")
@@ -33,8 +37,8 @@ class AllPlay(FormatRules):
         places = sorted(score.place for score in scores.values())
         return tuple(_result(it, scores.get(it), places) for it in event.rounds[-1].tables[0].players)
 
-    def correct(self, event: Event, entrant: int, table: tuple[int, ...], typed: str) -> list[Correction]:
-        return [(entrant, None, parse_halves(typed, len(table) - 1))]
+    def correct(self, event: Event, table: list[f.RoundResult], typed: str) -> list[f.RoundResult]:
+        return [replace(table[0], halves=parse_halves(typed, len(table) - 1))]
 
 
 def _result(player: int, score: f.Score | None, places: list[int]) -> f.RoundResult:

@@ -5,26 +5,26 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
-from thieves_protocol.messages.events import Outcome
+from thieves_protocol.messages.events import Standing
 from thieves_protocol.text import quoted
 
 from ...race.facts import Terms
 from .. import facts as f
-from ..standings import BuchholzTerm, Row, rank, seeding
+from ..standings import BuchholzTerm, rank, seeding
 from ..state import Event
 
 Tables = tuple[f.Table, ...]
 # A pairing that can take seconds. It holds only plain data, so that another process can run it.
 Search = Callable[[], Tables]
-# An entrant, their new outcome if that changes, and their new points in halves.
-Correction = tuple[int, Outcome | None, int]
 
 _POINTS = re.compile(r"([0-9]{1,4})?(?:[.,]0|([.,]5|½))?")
 
 
 class FormatRules(ABC):
+    scoring: str  # how points are won and ties are broken, in sentences for a player
     duels = False  # whether each table seats two
-    eliminates = False  # whoever loses is out, and nobody enters once the first round is paired
+    eliminates = False  # it has a bracket: whoever loses is out, and nobody enters once that is drawn
+    buchholz = False  # whether the standings show Buchholz scores
     cards_break_ties = True
 
     @abstractmethod
@@ -44,8 +44,8 @@ class FormatRules(ABC):
         """The open round's results, once it has no seats to fill."""
 
     @abstractmethod
-    def correct(self, event: Event, entrant: int, table: tuple[int, ...], typed: str) -> list[Correction]:
-        """What follows from an organiser's typing this result for an entrant. Raises BadInput."""
+    def correct(self, event: Event, table: list[f.RoundResult], typed: str) -> list[f.RoundResult]:
+        """The results that follow from an organiser's typing this for the first of these. Raises BadInput."""
 
     def check_terms(self, terms: Terms) -> None:  # noqa: B027
         """Raises BadInput if the format cannot be played on these terms."""
@@ -74,8 +74,8 @@ class FormatRules(ABC):
         """For each round that is over, what it adds to each entrant's first tie-break."""
         return [{} for _ in event.closed_rounds]
 
-    def standings(self, event: Event) -> list[Row]:
-        return rank(event, self.buchholz_terms(event), self.cards_break_ties)
+    def standings(self, event: Event) -> list[Standing]:
+        return rank(event, self.buchholz_terms(event), self.cards_break_ties, self.is_out(event))
 
     def field(self, event: Event) -> list[int]:
         """Those who can play the next round, by seeding."""

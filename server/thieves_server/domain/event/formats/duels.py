@@ -16,7 +16,7 @@ from ...race.ranking import match_goes_on, match_leader
 from .. import facts as f
 from ..scoring import DRAW, WIN, Scores, counted_deals, tally, took_part
 from ..state import Event, Round
-from .base import Correction, FormatRules, Search, Tables, parse_halves
+from .base import FormatRules, Search, Tables, parse_halves
 
 _HALVES: dict[Outcome, int] = {"win": WIN, "draw": DRAW}
 _BOTH_SIDES: dict[str, tuple[Outcome, Outcome]] = {
@@ -57,20 +57,18 @@ class Duels(FormatRules):
         deals = counted_deals(event)
         return tuple(it for table in event.rounds[-1].tables for it in self._results_at(event, table, deals))
 
-    def correct(self, event: Event, entrant: int, table: tuple[int, ...], typed: str) -> list[Correction]:
+    def correct(self, event: Event, table: list[f.RoundResult], typed: str) -> list[f.RoundResult]:
         if len(table) == 2 and typed in _BOTH_SIDES:
-            sides = zip((entrant, sum(table) - entrant), _BOTH_SIDES[typed], strict=True)
-            return [(player, outcome, _HALVES.get(outcome, 0)) for player, outcome in sides]
-        return [(entrant, None, parse_halves(typed, 1, "win, draw, loss, or " if len(table) == 2 else ""))]
+            sides = zip(table, _BOTH_SIDES[typed], strict=True)
+            return [replace(it, outcome=outcome, halves=_HALVES.get(outcome, 0)) for it, outcome in sides]
+        other_choices = "win, draw, loss, or " if len(table) == 2 else ""
+        return [replace(table[0], halves=parse_halves(typed, 1, other_choices))]
 
     def _results_at(self, event: Event, table: f.Table, deals: list[Scores]) -> Iterator[f.RoundResult]:
         if len(table.players) < 2:
             for it in table.players:
-                yield (
-                    f.RoundResult(it, "absent")
-                    if table.missing
-                    else f.RoundResult(it, "bye", self.bye_halves)
-                )
+                bye = f.RoundResult(it, "bye", self.bye_halves)
+                yield f.RoundResult(it, "absent") if table.missing else bye
             return
         gone = _gone(event, table, deals)
         tallies = {player: tally(player, table, deals) for player in table.players}

@@ -14,11 +14,15 @@ from .. import facts as f
 from ..scoring import DRAW
 from ..standings import seeding
 from ..state import Event
-from .base import Correction, Tables
+from .base import Tables
 from .duels import Duels, fixed_table
 
 
 class Knockout(Duels):
+    scoring = (
+        "A point for each round survived; a dead heat goes to the higher seed. Those who go out"
+        " together share a place, unless they play for third, which is worth a half."
+    )
     eliminates = True
     cards_break_ties = False
 
@@ -71,20 +75,16 @@ class Knockout(Duels):
         return min(players, key=lambda player: seeding(event.entrants[player]))
 
     def results(self, event: Event) -> tuple[f.RoundResult, ...]:
-        third = self._playing_for_third(event)
-        return tuple(
-            replace(it, halves=min(it.halves, DRAW)) if it.entrant in third else it
-            for it in super().results(event)
-        )
+        return tuple(self._at_its_worth(event, it) for it in super().results(event))
 
-    def correct(self, event: Event, entrant: int, table: tuple[int, ...], typed: str) -> list[Correction]:
+    def correct(self, event: Event, table: list[f.RoundResult], typed: str) -> list[f.RoundResult]:
         if len(table) != 2 or typed not in ("win", "loss"):
             raise BadInput("in a knockout, only a match can be corrected, to a win or a loss")
-        third = entrant in self._playing_for_third(event)
-        changes = super().correct(event, entrant, table, typed)
-        return [
-            (player, outcome, min(halves, DRAW) if third else halves) for player, outcome, halves in changes
-        ]
+        return [self._at_its_worth(event, it) for it in super().correct(event, table, typed)]
+
+    def _at_its_worth(self, event: Event, result: f.RoundResult) -> f.RoundResult:
+        for_third = result.entrant in self._playing_for_third(event)
+        return replace(result, halves=min(result.halves, DRAW)) if for_third else result
 
     def _survivors(self, event: Event) -> set[int]:
         """Those in the bracket's latest round who have not lost it."""
@@ -93,9 +93,8 @@ class Knockout(Duels):
         return {player for player in players if round.results is None or round.results[player].halves}
 
     def _playing_for_third(self, event: Event) -> tuple[int, ...]:
-        return (
-            event.rounds[-1].tables[-1].players if self.plays_for_third(event, len(event.rounds) - 1) else ()
-        )
+        latest = len(event.rounds) - 1
+        return event.rounds[latest].tables[-1].players if self.plays_for_third(event, latest) else ()
 
     def _due_to_play_for_third(self, event: Event) -> tuple[int, ...]:
         """The beaten semi-finalists, if both of them and both finalists are there for the last round."""

@@ -13,6 +13,7 @@ from .duels import Duels, fixed_table, founders, opponents, repeats
 
 
 class RoundRobin(Duels):
+    scoring = "A point for a win, a half for a draw. Then most cards home."
     # Everyone sits out equally often, so a bye is worth nothing.
     bye_halves = 0
 

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
+from thieves_protocol.text import spell_points
+
 from .. import facts as f
 from ..standings import BuchholzTerm, halves_of
 from ..state import Event
@@ -15,6 +17,12 @@ _FEWEST_ROUNDS = 3
 
 
 class Swiss(Duels):
+    scoring = (
+        "Points, then Buchholz, then cards home. Buchholz adds up the opponents' points, with a half"
+        " for each round that they missed; a bye adds one's own."
+    )
+    buchholz = True
+
     def planned_rounds(self, event: Event) -> int:
         size = self.size(event)
         return event.plan.rounds or max((size - 1).bit_length(), min(_FEWEST_ROUNDS, size - 1))
@@ -22,7 +30,7 @@ class Swiss(Duels):
     def tables(self, event: Event, players: list[int]) -> Tables | Search:
         if not event.rounds and not event.apart:
             return _top_half_against_bottom(players)
-        halves = {row.entrant.number: row.halves for row in self.standings(event)}
+        halves = {row.entrant: round(2 * row.points) for row in self.standings(event)}
         ranked = [number for number in halves if event.is_in(number)] if event.rounds else players
         met = opponents(event.rounds)
         byes = Counter(it.players[0] for round in event.rounds for it in round.tables if len(it.players) == 1)
@@ -44,14 +52,18 @@ class Swiss(Duels):
         """
         rounds = event.closed_rounds
         halves = halves_of(rounds)
-        missed = {
-            entrant: sum(entrant not in (round.results or ()) for round in rounds) for entrant in halves
-        }
+        missed = Counter(it for round in rounds for it in halves if it not in (round.results or ()))
+
+        def term(me: int, other: int) -> BuchholzTerm:
+            if me == other:
+                return BuchholzTerm(halves[me] / 2, "own points")
+            points, gaps = halves[other] / 2, missed[other]
+            why = f"their {spell_points(points)} + {gaps} missed × 0.5" if gaps else "their points"
+            return BuchholzTerm(points + gaps / 2, why)
+
         return [
             {
-                me: BuchholzTerm(halves[me], None)
-                if me == other
-                else BuchholzTerm(halves[other] + missed[other], other, missed[other])
+                me: term(me, other)
                 for table in round.tables
                 for me, other in zip(table.players, reversed(table.players), strict=True)
             }

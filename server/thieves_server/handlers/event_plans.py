@@ -49,15 +49,13 @@ class EventPlanHandlers:
     @handles(CreateEvent, "player", cost=20)
     async def create_event(self, session: Session, request: CreateEvent) -> Reply:
         values = await self._usual_values(session) | request.values
-        return Created(
-            await self.planning.open(session.player, form.request_for(values, request.zone, request.key))
-        )
+        opening = form.request_for(values, request.zone, request.key)
+        return Created(await self.planning.open(session.player, opening))
 
     @handles(m.EditEvent, "guest", cost=20, recheck=True)
     async def edit_event(self, session: Session, request: m.EditEvent) -> None:
-        await self.planning.edit(
-            session.player, await self.entrants.find_own(session, request.event), request
-        )
+        log = await self.entrants.find_own(session, request.event)
+        await self.planning.edit(session.player, log, request)
 
     @handles(m.ChangeSeries, "guest", cost=20, recheck=True)
     async def change_series(self, session: Session, request: m.ChangeSeries) -> None:

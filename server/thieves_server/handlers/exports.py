@@ -1,7 +1,9 @@
 """Files to take away."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from thieves_protocol.dates import parse_zone
 from thieves_protocol.errors import BadInput
@@ -16,9 +18,12 @@ from ..service.accounts.server_key import ServerIdentity
 from ..service.events.seasons import Seasons
 from ..service.exports import calendars, html, spreadsheets
 from ..service.exports.feeds import Feeds
-from ..service.session import Player, Session
+from ..service.session import Session
 from .entrants import EntrantHandlers
 from .registry import handles
+
+# A file's title, and the work of writing it, which another process does.
+_Draft = tuple[str, Callable[[], bytes]]
 
 
 @dataclass
@@ -36,37 +41,32 @@ class ExportHandlers:
 
     @handles(m.Export, "guest", cost=20, slow=True)
     async def export(self, session: Session, request: m.Export) -> m.File:
-        title, content = await (
-            self._season(session.player, request) if request.season else self._event(session, request)
-        )
+        player = session.player
+        title, write = await (self._season if request.season else self._event)(session, request)
         name = "-".join(re.findall(r"\w+", title)) or "results"
-        return m.File(f"{name}.{'csv' if request.kind == 'semicolons' else request.kind}", content)
+        ending = "csv" if request.kind == "semicolons" else request.kind
+        return m.File(f"{name}.{ending}", await self.writer.run_for(player.address, player.id, write))
 
-    async def _event(self, session: Session, request: m.Export) -> tuple[str, bytes]:
+    async def _event(self, session: Session, request: m.Export) -> _Draft:
         event = (await self.entrants.find(session, request.event)).state
-        title, run, who = event.plan.name, self.writer.run_for, (session.player.address, session.player.id)
+        title = event.plan.name
         if request.kind == "ics":
             if not event.plan.timetable:
                 raise BadInput("this event has no date")
-            entries, date = [calendars.own_entry(event)], self.clock.date()
-            return title, await run(*who, calendars.as_ics, title, self.server.site, entries, date)
+            entries = [calendars.own_entry(event)]
+            return title, partial(calendars.as_ics, title, self.server.site, entries, self.clock.date())
         report = await self.entrants.report(session, GetReport(event.id))
         if request.kind == "html":
             tables = (await self.entrants.tables(session, GetTables(event.id))).tables
-            return title, await run(*who, html.as_html, report, tables)
-        return title, await run(*who, spreadsheets.as_csv, report, request.kind == "semicolons")
+            return title, partial(html.as_html, report, tables)
+        return title, partial(spreadsheets.as_csv, report, request.kind == "semicolons")
 
-    async def _season(self, player: Player, request: m.Export) -> tuple[str, bytes]:
-        permissions.check_may_browse(player)
-        season, zone = (
-            await self.seasons.table(request.season, request.best),
-            parse_zone(request.zone or "UTC"),
-        )
-        run, who = self.writer.run_for, (player.address, player.id)
+    async def _season(self, session: Session, request: m.Export) -> _Draft:
+        permissions.check_may_browse(session.player)
+        season = await self.seasons.table(request.season, request.best)
+        zone = parse_zone(request.zone or "UTC")
         if request.kind == "ics":
             raise BadInput("a season has no date: its events are in the calendar feed")
         if request.kind == "html":
-            return season.season, await run(*who, html.season_as_html, season, zone)
-        return season.season, await run(
-            *who, spreadsheets.season_as_csv, season, zone, request.kind == "semicolons"
-        )
+            return season.season, partial(html.season_as_html, season, zone)
+        return season.season, partial(spreadsheets.season_as_csv, season, zone, request.kind == "semicolons")

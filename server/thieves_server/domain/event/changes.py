@@ -17,10 +17,9 @@ _CHAT_KEPT = 100
 
 def apply(event: Event | None, fact: f.EventFact, at: int) -> Event:
     if isinstance(fact, f.Created):
-        event = Event(
-            fact.plan, frozenset(), at, at, starts_at=fact.plan.starts_at, notes_codes=fact.notes_codes
-        )
-        return _add_organiser(event, fact.plan.organiser)
+        plan = fact.plan
+        event = Event(plan, frozenset(), at, at, starts_at=plan.starts_at, notes_codes=fact.notes_codes)
+        return _add_organiser(event, plan.organiser)
     assert event
     if isinstance(fact, f.Connected):
         return _change(replace(event, attended=True), fact.entrant, connection=fact.connection)

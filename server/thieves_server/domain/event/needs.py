@@ -16,17 +16,15 @@ _MOST_NAMED = 8
 def needs(event: Event, live: Sequence[Racer], turns: Sequence[WindowRow]) -> Iterator[str]:
     """`live` has the racers of the deal in play, and in a league `turns` has the open deal's players."""
     if event.finished:
-        yield (
-            "It is over. Save the results, or correct one if need be." if event.rounds else "It was not held."
-        )
+        over = "It is over. Save the results, or correct one if need be."
+        yield over if event.rounds else "It was not held."
         return
     if event.phase != "playing":
         yield from _listing("Not checked in", [it.name for it in event.listed if it.attendance == "expected"])
     else:
-        yield from _listing(
-            "Not at their table", [it.name for it in live if it.away and it.status == "racing"]
-        )
-        yield from _listing("Still playing", _still_playing(event, live))
+        racing = [it for it in live if it.status == "racing"]
+        yield from _listing("Not at their table", [it.name for it in racing if it.away])
+        yield from _listing("Still playing", _still_playing(event, [it for it in racing if not it.away]))
         yield from _listing("Yet to play", [it.name for it in turns if it.turn in ("waiting", "playing")])
     yield _next_step(event)
 
@@ -51,8 +49,7 @@ def _next_step(event: Event) -> str:
     return f"Next: start {round_name(event, coming)}."
 
 
-def _still_playing(event: Event, live: Sequence[Racer]) -> list[str]:
-    playing = [it for it in live if it.status == "racing" and not it.away]
+def _still_playing(event: Event, playing: list[Racer]) -> list[str]:
     if not format_of(event).duels:
         return [it.name for it in playing]
     tables = sorted({it.table for it in playing})

@@ -58,16 +58,8 @@ class Entries:
             watch = new.get(old.plan.watch, event.plan.watch)
             organise = new.get(old.plan.organise, event.plan.organise)
             organisers = tuple(filter(keep, sorted(event.organisers)))
-            return f.InvitesReplaced(
-                by if new else None,
-                join,
-                watch,
-                organise,
-                personal,
-                organisers,
-                own_watch,
-                tuple(sorted(leavers)),
-            )
+            noted, gone = by if new else None, tuple(sorted(leavers))
+            return f.InvitesReplaced(noted, join, watch, organise, personal, organisers, own_watch, gone)
 
         await self._events.act(log, actor, decide)
 
@@ -90,12 +82,7 @@ class Entries:
         def decide(event: Event, by: f.Actor) -> f.EventFact | None:
             return entering.join(event, entry, code, by, me, account.names if account else ())
 
-        if decide(log.state, f.Actor(player.name, 0)) is None:
-            return False
-        await self._events.note_part_in(log.state, player.id)
-        while await self._events.act(log, player, decide):
-            pass
-        return True
+        return await self._take_part(log, player, decide)
 
     async def as_listed(self, event: Event, *names: str) -> list[str]:
         """Each name as it is, unless the event lists its owner under an earlier or a later one."""
@@ -108,14 +95,7 @@ class Entries:
 
     async def add_organiser(self, log: EventLog, player: Player, code: bytes) -> None:
         """Raises Refusal."""
-
-        def decide(event: Event, by: f.Actor) -> f.OrganiserAdded | None:
-            return entering.add_organiser(event, player.id, code, by)
-
-        if decide(log.state, f.Actor(player.name, 0)) is None:
-            return
-        await self._events.note_part_in(log.state, player.id)
-        await self._events.act(log, player, decide)
+        await self._take_part(log, player, lambda it, by: entering.add_organiser(it, player.id, code, by))
 
     async def add(self, log: EventLog, organiser: Player, names: list[str], check_in: bool) -> list[Pass]:
         """List these names, and give each one's invite. Raises Refusal."""
@@ -154,6 +134,15 @@ class Entries:
         if entrant.code:
             await self._store.commit({}, {key_of.code(entrant.code): None})
         return Pass(name=entrant.name, code=code)
+
+    async def _take_part(self, log: EventLog, player: Player, decide: Decide) -> bool:
+        """Store each step that `decide` gives. Returns whether there was any."""
+        if decide(log.state, f.Actor(player.name, 0)) is None:
+            return False
+        await self._events.note_part_in(log.state, player.id)
+        while await self._events.act(log, player, decide):
+            pass
+        return True
 
     async def _issue(self, log: EventLog, organiser: Player, names: dict[bytes, str], decide: Decide) -> None:
         """A personal invite is stored before the fact that names it, so that each in the log works."""

@@ -11,7 +11,6 @@ from thieves_protocol.messages.events import LiveScores
 from thieves_protocol.messages.race import Racer
 from thieves_protocol.messages.session import Notice
 from thieves_protocol.messages.tables import WALL, Wall
-from thieves_protocol.messages.windows import WindowView
 
 from ...domain.event import codes, wall
 from ...domain.event import facts as f
@@ -34,7 +33,7 @@ from ..live.viewer import Viewer
 from ..session import Session
 from .forecast import Forecast
 from .frames import LIVE_SCORES, NEEDS, TABLE, EventFrames
-from .tables import EventTables
+from .tables import DealSeen, EventTables
 from .venue import EventFollower, Venues
 
 _LIVE_SECONDS = 1.0
@@ -100,9 +99,7 @@ class EventAudience(Audience[EventFollower]):
 
     async def load(self) -> None:
         self._live_scores = None
-        while (deal := self.log.state.deal) and not (
-            self._played_in and self._played_in.id == deal.dealt.race
-        ):
+        while (deal := self.log.state.deal) and not self._latest():
             if self._played_in:
                 # Players must get the last deal's result before they are taken from it.
                 await self._played_in.refresh()
@@ -117,13 +114,11 @@ class EventAudience(Audience[EventFollower]):
     def due(self, follower: EventFollower) -> Frames:
         if follower.rechecking:
             return follower.sent
-        due, race = self._current().for_follower(follower), self._race()
-        organiser = permissions.organises(follower.session.player, self.log.state)
-        in_a_crowd = (
-            follower.seat and not organiser and len(self.log.state.entrants) > _LIVE_SCORES_FOR_PLAYERS
-        )
+        event, due, race = self.log.state, self._current().for_follower(follower), self._race()
+        organiser = permissions.organises(follower.session.player, event)
+        in_a_crowd = follower.seat and not organiser and len(event.entrants) > _LIVE_SCORES_FOR_PLAYERS
         live: Sequence[Racer] = ()
-        if race and self.log.state.deal_in_play and not in_a_crowd:
+        if race and event.deal_in_play and not in_a_crowd:
             if follower.behind:
                 return due
             if not (self._live and self._live_scores):
@@ -131,15 +126,13 @@ class EventAudience(Audience[EventFollower]):
                 self._live_scores = {LIVE_SCORES: codec.encode(LiveScores(race.id, self._live.everyone))}
             due, live = due | self._live_scores, self._live.everyone
         seen = follower.window if organiser or follower.table else None
-        window = seen.audience.seen_by(follower.session.player.id) if seen else None
+        deal = DealSeen(live, seen.audience.seen_by(follower.session.player.id) if seen else None)
         if organiser:
-            due[NEEDS] = Needs(self.log.id, list(needs(self.log.state, live, window.rows if window else ())))
+            due[NEEDS] = Needs(event.id, list(needs(event, live, deal.turns)))
         if follower.table == WALL:
-            due[TABLE] = self._wall(follower, live, window)
+            due[TABLE] = self._wall(follower, deal)
         elif follower.table:
-            due[TABLE] = self._tables.frame(
-                follower.table, self.log.state, self._current().standings, live, window
-            )
+            due[TABLE] = self._tables.frame(follower.table, event, self._current().standings, deal)
         return due
 
     def every(self) -> float:
@@ -180,17 +173,15 @@ class EventAudience(Audience[EventFollower]):
         if self._must_lead(follower):
             await self._services.venues.of(self.log.state).lead(follower, self.log.state, self._played_in)
 
-    def _wall(self, follower: EventFollower, live: Sequence[Racer], window: WindowView | None) -> Wall:
+    def _wall(self, follower: EventFollower, deal: DealSeen) -> Wall:
         event, date = self.log.state, self._runtime.clock.date()
-        turns = window.rows if window and window.phase != "over" else ()
-        shown = self._tables.wall(
-            event, self._current().standings, date, live, turns, self._forecast.tables(event, self.changed)
-        )
+        coming = self._forecast.tables(event, self.changed)
+        shown = self._tables.wall(event, self._current().standings, date, deal, coming)
         open_to_all = event.plan.options.public and not self._services.access.private
         organises = permissions.organises(follower.session.player, event)
         watch = event.plan.watch if organises or open_to_all else follower.watch
         shown.call, shown.code = wall.code_to_scan(event, follower.code, watch)
-        shown.comment = self._live.in_brief if live and self._live else ""
+        shown.comment = self._live.in_brief if deal.live and self._live else ""
         return shown
 
     def _hear(self, fact: f.EventFact) -> None:
@@ -251,15 +242,16 @@ class EventAudience(Audience[EventFollower]):
         )
         return self._frames
 
-    def _opened(self) -> RaceLog | WindowLog | None:
-        deal, log = self.log.state.deal, self._played_in
-        return log if deal and log and log.id == deal.dealt.race and log.exists else None
+    def _latest(self) -> RaceLog | WindowLog | None:
+        """The latest deal's log, once it is listened to. It may have yet to be opened."""
+        return log if (log := self._played_in) and log.id == self.log.state.deal_id else None
 
     def _race(self) -> Race | None:
-        return log.state if (log := self._opened()) and isinstance(log.state, Race) else None
+        return log.state if (log := self._latest()) and log.exists and isinstance(log.state, Race) else None
 
     def _must_lead(self, follower: EventFollower) -> bool:
-        return bool((log := self._opened()) and follower in self.followers and follower.led_to != log.id)
+        log = self._latest()
+        return bool(log and log.exists and follower in self.followers and follower.led_to != log.id)
 
 
 def _notice(fact: f.Announced | f.PutOff | f.CalledOff, by: str, item: str) -> Notice:

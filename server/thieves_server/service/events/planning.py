@@ -17,6 +17,7 @@ from ...domain.event import editing, entering, organising
 from ...domain.event import facts as f
 from ...domain.event.state import Event
 from ...domain.race.deadlines import IDLE_LIMIT
+from ...domain.race.facts import Terms
 from ...domain.race.options import check_window
 from ...domain.shapes import recast
 from ...eventlog.log import EventLog
@@ -48,11 +49,8 @@ class Planning:
     async def open(self, player: Player, request: m.OpenEvent) -> str:
         """Returns the event's ID."""
         source = f"event {player.id}".encode() + (request.key or self.runtime.random.randbytes(16))
-        # The server's secret is mixed in, so that the ID cannot be guessed. Format 1's IDs lack it, and an
-        # organiser's client that reconnects asks for such an event by the same key.
-        old_id = make_id(source)
-        known = old_id in await self.events.made_or_entered(player.id)
-        log = await self.events.find(old_id if known else make_id(self.server.key.pem + source))
+        # The server's secret is mixed in, so that the ID cannot be guessed.
+        log = await self.events.find(make_id(self.server.key.pem + source))
         if not log.exists:
             plan = self.new_plan(log.id, player, request)
             await self.events.check_bots(player.id, len(plan.options.bots))
@@ -81,56 +79,52 @@ class Planning:
         date = self.runtime.clock.date()
         plan = f.Plan(
             id=id,
-            name=clean_name(request.name, "title", m.MAX_EVENT_NAME),
+            name=request.name,
             format=request.format,
-            options=organising.check_terms(
-                request.format, request.rounds, request.break_time, request.options
-            ),
+            options=recast(request.options, Terms),
             date=date,
             organiser=player.id,
             join=new_code(self.runtime.random),
             watch=new_code(self.runtime.random),
             organise=new_code(self.runtime.random),
-            rounds=request.rounds,
             break_time=request.break_time,
             absent_limit=ABSENT_AFTER,
             idle_limit=IDLE_LIMIT,
-            window=request.window and check_window(request.window),
             timetable=make_timetable(id, request.start, request.zone, request.every, date),
-            members=request.members,
-            season=request.season and check_season(request.season),
-            rated=request.rated,
-            third_place=request.third_place,
-            rehearsal=request.rehearsal,
         )
+        plan = _with_settings(plan, request)
         permissions.check_may_plan(player, None, plan)
         editing.check_plan(plan)
         return plan
 
 
-def _edited(plan: f.Plan, request: EditEvent, date: int) -> f.Plan:
+def _with_settings(plan: f.Plan, request: m.OpenEvent | EditEvent) -> f.Plan:
+    """Checks and takes those that are given, of the settings that mean the same in both requests."""
     plain = ("format", "rounds", "members", "rated", "third_place", "rehearsal")
     plan = replace(plan, **{name: value for name in plain if (value := getattr(request, name)) is not None})
     if request.name is not None:
         plan = replace(plan, name=clean_name(request.name, "title", m.MAX_EVENT_NAME))
-    if request.break_time is not None:
-        plan = replace(plan, break_time=None if request.break_time < 0 else request.break_time)
     if request.window is not None:
         plan = replace(plan, window=request.window and check_window(request.window))
     if request.season is not None:
         plan = replace(plan, season=request.season and check_season(request.season))
-    if (request.start, request.zone, request.every) != (None, None, None):
-        plan = replace(plan, timetable=_edited_timetable(plan, request, date))
     options = request.options or recast(plan.options, Options)
     return replace(plan, options=organising.check_terms(plan.format, plan.rounds, plan.break_time, options))
+
+
+def _edited(plan: f.Plan, request: EditEvent, date: int) -> f.Plan:
+    if request.break_time is not None:
+        plan = replace(plan, break_time=None if request.break_time < 0 else request.break_time)
+    if (request.start, request.zone, request.every) != (None, None, None):
+        plan = replace(plan, timetable=_edited_timetable(plan, request, date))
+    return _with_settings(plan, request)
 
 
 def _edited_timetable(plan: f.Plan, request: EditEvent, date: int) -> f.Timetable | None:
     """Whatever is not given stays: the local time, the zone, or the time between repeats."""
     old = plan.timetable or f.Timetable(first="", zone="UTC", starts_at=0, series=plan.id)
-    same_time = (
-        f"{datetime.fromtimestamp(old.starts_at, ZoneInfo(old.zone)):%Y-%m-%d %H:%M:%S}" if old.first else ""
-    )
+    local = datetime.fromtimestamp(old.starts_at, ZoneInfo(old.zone))
+    same_time = f"{local:%Y-%m-%d %H:%M:%S}" if old.first else ""
     start = same_time if request.start is None else request.start
     every = (old.every if start else 0) if request.every is None else request.every
     new = make_timetable(old.series, start, request.zone or old.zone, every, date)

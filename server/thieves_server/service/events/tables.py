@@ -1,11 +1,13 @@
 """The tables that an event's followers have named. Each is built and encoded once for all of them."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from thieves_protocol import codec
 from thieves_protocol.messages.events import Standings
 from thieves_protocol.messages.race import Racer
-from thieves_protocol.messages.tables import Table, Wall, WallPage
+from thieves_protocol.messages.tables import WALL, Table, Wall
 from thieves_protocol.messages.windows import WindowRow, WindowView
 
 from ...domain.event import wall
@@ -17,64 +19,61 @@ from ...domain.event.tables import LOG, STANDINGS, link_profiles, live_table, lo
 from ...domain.window.tables import THIS_DEAL, window_table
 from .events import SERVER
 
+T = TypeVar("T")
+
+
+class DealSeen(NamedTuple):
+    """What one follower may see of the latest deal."""
+
+    live: Sequence[Racer] = ()
+    window: WindowView | None = None
+
+    @property
+    def turns(self) -> Sequence[WindowRow]:
+        return self.window.rows if self.window and self.window.phase != "over" else ()
+
 
 class EventTables:
     def __init__(self) -> None:
-        self._built: dict[Hashable, tuple[object, bytes]] = {}
-        self._walls: dict[bool, tuple[object, list[WallPage]]] = {}
+        self._built: dict[Hashable, tuple[object, Any]] = {}
 
-    def frame(
-        self, title: str, event: Event, standings: Standings, live: Sequence[Racer], window: WindowView | None
-    ) -> bytes:
-        """`live` and `window` are what this follower may see of the latest deal."""
+    def frame(self, title: str, event: Event, standings: Standings, deal: DealSeen) -> bytes:
         if title not in (STANDINGS, THIS_DEAL):
-            live, window = (), None
-        key = title, bool(live), window and window.scores
-        source, built = (event.revision, live, window), self._built.get(key)
-        if built and built[0] == source:
-            frame = built[1]
-        else:
-            table = link_profiles(event, _table(title, event, standings, live, window), SERVER)
-            table.of = table.of or event.id
-            frame = codec.encode(table)
-        # The newest source is kept, since the next follower's is then the same object and compares at once.
-        self._built[key] = source, frame
-        return frame
+            deal = DealSeen()
 
-    def wall(
-        self,
-        event: Event,
-        standings: Standings,
-        date: int,
-        live: Sequence[Racer],
-        turns: Sequence[WindowRow],
-        coming: Tables,
-    ) -> Wall:
+        def build() -> bytes:
+            table = link_profiles(event, _table(title, event, standings, deal), SERVER)
+            table.of = table.of or event.id
+            return codec.encode(table)
+
+        key = title, bool(deal.live), deal.window and deal.window.scores
+        return self._shared(key, (event.revision, deal), build)
+
+    def wall(self, event: Event, standings: Standings, date: int, deal: DealSeen, coming: Tables) -> Wall:
         """Without its code, which is each follower's own."""
         now = wall.moment(event, date)
-        source, built = (event.revision, now, live, turns, coming), self._walls.get(bool(live))
-        pages = (
-            built[1]
-            if built and built[0] == source
-            else wall.pages(event, standings, now, live, turns, coming)
-        )
-        self._walls[bool(live)] = source, pages
+        build = partial(wall.pages, event, standings, now, deal.live, deal.turns, coming)
+        source = event.revision, now, deal.live, deal.turns, coming
         return Wall(
             event.id,
-            pages,
+            self._shared((WALL, bool(deal.live)), source, build),
             scene=f"{event.id} {event.phase} {len(event.rounds)} {now.just_dealt} {now.just_announced}",
-            remark=event.notice or (correction(event, event.deal.dealt.race) if event.deal else ""),
+            remark=event.notice or correction(event, event.deal_id),
             next_event=now.next_event,
         )
 
+    def _shared(self, key: Hashable, source: object, build: Callable[[], T]) -> T:
+        """What was last built under this key, unless its source has changed."""
+        old = self._built.get(key)
+        built: T = old[1] if old and old[0] == source else build()
+        # The newest source is kept, since the next follower's is then the same object and compares at once.
+        self._built[key] = source, built
+        return built
 
-def _table(
-    title: str, event: Event, standings: Standings, live: Sequence[Racer], window: WindowView | None
-) -> Table:
+
+def _table(title: str, event: Event, standings: Standings, deal: DealSeen) -> Table:
     if title == STANDINGS:
-        return standings_table(
-            event, standings, live, window.rows if window and window.phase != "over" else ()
-        )
+        return standings_table(event, standings, deal.live, deal.turns)
     if title == THIS_DEAL:
-        return window_table(window) if window else live_table(event, live)
+        return window_table(deal.window) if deal.window else live_table(event, deal.live)
     return log_table(event) if title == LOG else rounds_table(event, standings)

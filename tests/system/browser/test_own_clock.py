@@ -6,9 +6,10 @@ import secrets
 import pytest
 from playwright.async_api import expect
 
-from tests.support.events import do
+from tests.support.events import do, hold
 from tests.support.terminal import winning_game
 from tests.system.browser.tour import DEAL
+from thieves_protocol.messages.evenings import EditEvent
 from thieves_protocol.messages.events import AddBots, OpenEvent
 from thieves_protocol.messages.race import Options
 from thieves_protocol.notation import STOCK
@@ -91,3 +92,18 @@ async def test_a_league_round_is_played_and_another_attempt_watched(visit, playe
     await me.click("More")
     await me.click("Race this game as a ghost")
     await expect(me.page.get_by_role("listitem").filter(has_text="(ghost)").locator("b")).to_have_text("3")
+
+
+@pytest.mark.ci_only
+async def test_an_event_that_becomes_a_league_while_its_page_is_open_can_be_played(visit, player):
+    organiser = await player("Olga")
+    event = await hold(organiser)
+    await organiser.send(AddBots(event.event, "easy"))
+    me = await visit(organiser.invite(event.join))
+    await me.give_name("Entrant")
+    await me.sees("You will be told when the round starts.")
+    await organiser.send(EditEvent(event.event, window=DAY))
+    await do(organiser, "start")
+    await me.sees("Your turn")
+    await me.click("Ready")
+    await me.has(STOCK, "64 cards")

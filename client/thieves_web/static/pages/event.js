@@ -38,8 +38,9 @@ export function eventPage(app) {
   /** Keeps a result that is about to give way. @type {(() => void) | null} */
   let keepResult = null;
   // In a league each round is a window, which everyone plays on their own clock.
-  const league = current().window ? attemptScreen(app) : null;
-  const screen = league ?? raceScreen(app, leaveRace);
+  const attempts = () => (current().window ? attemptScreen(app) : null);
+  let league = attempts();
+  let screen = league ?? raceScreen(app, leaveRace);
   function leaveRace() {
     if (state.race && !isOver(state.race)) keepSheet(sheet);
     showRace(false);
@@ -117,6 +118,13 @@ export function eventPage(app) {
     },
     update() {
       const view = current();
+      if (Boolean(view.window) !== Boolean(league)) {
+        // An organiser has changed how the rounds to come are played.
+        screen.close();
+        showRace(false);
+        league = attempts();
+        screen = league ?? raceScreen(app, leaveRace);
+      }
       if (view.playing || view.organiser) app.rename(`/event/${view.event}`);
       if (!league) followRace();
       if (league || atRace) screen.update();

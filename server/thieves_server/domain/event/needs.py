@@ -7,7 +7,7 @@ from thieves_protocol.messages.windows import WindowRow
 
 from . import schedule
 from .formats import format_of
-from .round_names import round_does, round_name
+from .round_names import is_final, round_does, round_name
 from .state import Event
 
 _MOST_NAMED = 8
@@ -52,8 +52,11 @@ def _next_step(event: Event) -> str:
 def _still_playing(event: Event, playing: list[Racer]) -> list[str]:
     if not format_of(event).duels:
         return [it.name for it in playing]
-    tables = sorted({it.table for it in playing})
-    return [f"table {n + 1} ({' and '.join(it.name for it in playing if it.table == n)})" for n in tables]
+    final, found = is_final(event, len(event.rounds)), []
+    for index in sorted({it.table for it in playing}):
+        table = ("the final", "third place")[index] if final else f"table {index + 1}"
+        found.append(f"{table} ({' and '.join(it.name for it in playing if it.table == index)})")
+    return found
 
 
 def _listing(heading: str, names: list[str]) -> Iterator[str]:

@@ -21,6 +21,16 @@ def round_title(event: Event, number: int) -> str:
     return (stage(event, number) or f"round {number}").capitalize()
 
 
+def is_final(event: Event, number: int) -> bool:
+    """If it is, a second table can only be for third place."""
+    return stage(event, number) == LAST_STAGES[0]
+
+
+def table_label(event: Event, number: int, index: int) -> str:
+    """For a column of the tables of this round."""
+    return ("Final", "Third")[index] if is_final(event, number) else str(index + 1)
+
+
 def round_does(event: Event, number: int, singular: str, plural: str) -> str:
     """The start of a sentence, with whichever verb agrees."""
     name = round_name(event, number)

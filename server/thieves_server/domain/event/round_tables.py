@@ -127,8 +127,18 @@ def _bracket(event: Event, standings: Standings, rounds: list[RoundReport]) -> T
         if round.third_place:
             table.third_place = BracketStage("Third place", [match(round.tables[-1], round)])
         if number == len(rounds) and len(tree) > 1:
-            through = {player for player, mark in round.marks.items() if mark.points}
-            feeding = zip(tree[::2], tree[1::2], strict=False)
-            coming = [tuple(it for it in upper + lower if it in through) for upper, lower in feeding]
-            rounds.append(RoundReport(tables=coming, deals=[]))
+            rounds.append(_round_after(event, round))
     return table
+
+
+def _round_after(event: Event, round: RoundReport) -> RoundReport:
+    """As far as it is known. It has a match for third place once the four semi-finalists are."""
+    through = {player for player, mark in round.marks.items() if mark.points}
+    feeding = zip(round.tables[::2], round.tables[1::2], strict=False)
+    coming = [tuple(it for it in upper + lower if it in through) for upper, lower in feeding]
+    if event.plan.third_place and list(map(len, round.tables)) == [2, 2] and not event.finished:
+        left = format_of(event).field(event) if round.marks else []
+        beaten = tuple(it for table in round.tables for it in table if it in left and it not in through)
+        if beaten or not round.marks:
+            return RoundReport(tables=[*coming, beaten], deals=[], third_place=True)
+    return RoundReport(tables=coming, deals=[])

@@ -14,6 +14,7 @@ from ..window.tables import THIS_DEAL, turn_word
 from .audit_log import log_lines
 from .facts import Renamed
 from .formats import format_of
+from .round_names import table_label
 from .state import Event
 
 STANDINGS, LOG = "Standings", "Log"
@@ -31,7 +32,7 @@ def standings_table(
     format, home = format_of(event), {it.name: it.home for it in live}
     doing = {it.name: status_word(it) for it in live} | {it.name: turn_word(it) for it in turns}
     attendance = {"in": "" if event.rounds else "checked in"}
-    attendance["expected"] = "absent" if standings.final else "not here"
+    attendance |= {"expected": "absent", "out": ""} if standings.final else {"expected": "not here"}
     results = (it for round in event.rounds for it in (round.results or {}).values())
     corrected = {it.entrant for it in results if it.corrected}
 
@@ -54,7 +55,7 @@ def standings_table(
 
 def live_table(event: Event, live: Sequence[Racer]) -> Table:
     fields: list[Field[Racer]] = [
-        figures("Table", lambda it: it.table + 1, "faint")
+        figures("Table", lambda it: table_label(event, len(event.rounds), it.table), "faint")
         if format_of(event).duels
         else figures("Place", lambda it: it.place, "faint"),
         (Column("Player"), lambda it: Cell(it.name, "name", ("• " * it.wins + status_word(it)).strip())),

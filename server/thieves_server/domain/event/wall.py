@@ -22,7 +22,7 @@ from ..window.tables import turn_word
 from . import facts as f
 from .entering import has_room_for
 from .formats import format_of
-from .round_names import round_title
+from .round_names import is_final, round_title, table_label
 from .round_tables import rounds_table
 from .scoring import counted_deals, tally
 from .state import Event
@@ -167,8 +167,7 @@ def _matches(
     racers, playing = racers or {}, event.phase == "playing"
     doing = {it.name: turn_word(it) for it in turns}
     deals = counted_deals(event) if playing else []
-    # After the semi-finals, a second table can only be for third place.
-    final = round_title(event, len(event.rounds) + (not playing)) == "Final"
+    round = len(event.rounds) + (not playing)
 
     def side(table: f.Table, at: int) -> Cell:
         if at >= len(table.players):
@@ -185,9 +184,9 @@ def _matches(
             return Cell(" - ".join(str(racers[it].home) for it in table.players), "strong")
         return Cell("v" * (len(table.players) - 1), "faint")
 
-    def label(numbered: tuple[int, f.Table]) -> str | int:
+    def label(numbered: tuple[int, f.Table]) -> str:
         index, table = numbered
-        return ("Final", "Third")[index] if final else index + 1 if len(table.players) > 1 else ""
+        return table_label(event, round, index) if len(table.players) > 1 or is_final(event, round) else ""
 
     def games(table: f.Table) -> str | None:
         wins = [str(tally(it, table, deals).wins) for it in table.players]

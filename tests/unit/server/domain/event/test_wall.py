@@ -8,7 +8,7 @@ from tests.unit.server.domain.event.walls import LATER, racers, shown
 from thieves_server.domain.event import deals, facts, news, views, wall
 from thieves_server.domain.event.needs import needs
 from thieves_server.domain.event.round_tables import rounds_table, score_card
-from thieves_server.domain.event.tables import link_profiles, standings_table
+from thieves_server.domain.event.tables import link_profiles, live_table, standings_table
 from thieves_server.service.events.actions import allowed_actions
 
 
@@ -143,3 +143,64 @@ def test_only_names_with_a_profile_of_their_own_are_linked():
     )
     for rows in (standings.rows, [side for match in bracket.bracket[0].matches for side in match]):
         assert {cell.text for row in rows for cell in row.cells if cell.profile} == {"A", "Cy"}
+
+
+def with_third_place(names):
+    driver = EventDriver("knockout", names)
+    driver.event = replace(driver.event, plan=replace(driver.event.plan, third_place=True))
+    return driver
+
+
+def alphabetical(name):
+    return 100 - ord(name)
+
+
+def third_place(driver):
+    table = rounds_table(driver.event, driver.standings)
+    return table.third_place and [side.cells[0].text for side in table.third_place.matches[0]]
+
+
+def test_the_match_for_third_place_is_in_the_bracket_before_it_starts():
+    driver = with_third_place("ABCDEFGH")
+    driver.round(alphabetical)
+    assert third_place(driver) == ["·", "·"]
+    driver.round(alphabetical)
+    assert third_place(driver) == ["D", "C"]
+    (page,) = shown(driver)
+    assert [side.about for side in page.table.third_place.matches[0]] == ["D", "C"]
+    assert [len(it.matches) for it in page.table.bracket] == [4, 2, 1]
+
+
+def test_a_match_for_third_place_that_will_not_be_played_is_not_in_the_bracket():
+    too_few, withdrawn, finished = with_third_place("ABC"), with_third_place("ABCD"), with_third_place("ABCD")
+    too_few.start()
+    for driver in (withdrawn, finished):
+        driver.round(alphabetical)
+    withdrawn.withdraw("D")
+    finished.do("finish")
+    assert [third_place(it) for it in (too_few, withdrawn, finished)] == [None] * 3
+
+
+def test_the_tables_of_a_knockout_s_last_round_have_names():
+    def labels():
+        live = racers(driver, alphabetical)
+        column = [row.cells[0].text for row in live_table(driver.event, live).rows]
+        return column[::2], next(needs(driver.event, live, ()))
+
+    driver = with_third_place("ABCD")
+    driver.start()
+    assert labels() == (["1", "2"], "Still playing: table 1 (A and D), table 2 (B and C).")
+    driver.play(alphabetical)
+    driver.start()
+    assert labels() == (["Final", "Third"], "Still playing: the final (A and B), third place (D and C).")
+
+
+def test_the_beaten_are_marked_as_out_only_until_the_knockout_is_over():
+    def remarks():
+        return [row.cells[1].note for row in standings_table(driver.event, driver.standings).rows]
+
+    driver = EventDriver("knockout", "ABCD")
+    driver.round(alphabetical)
+    assert remarks() == ["", "", "out", "out"]
+    driver.round(alphabetical)
+    assert remarks() == [""] * 4

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from thieves_protocol.errors import ThievesError
-from thieves_protocol.messages import evenings as m
+from thieves_protocol.messages import seasons as m
 from thieves_protocol.messages.actions import Created, CreateEvent, DraftEvent
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.events import OpenEvent
+from thieves_protocol.messages.events import ChangeSeries, EditEvent, OpenEvent
 
 from ..service import permissions
 from ..service.accounts.access import Access
@@ -52,13 +52,13 @@ class EventPlanHandlers:
         opening = form.request_for(values, request.zone, request.key)
         return Created(await self.planning.open(session.player, opening))
 
-    @handles(m.EditEvent, "guest", cost=20, recheck=True)
-    async def edit_event(self, session: Session, request: m.EditEvent) -> None:
+    @handles(EditEvent, "guest", cost=20, recheck=True)
+    async def edit_event(self, session: Session, request: EditEvent) -> None:
         log = await self.entrants.find_own(session, request.event)
         await self.planning.edit(session.player, log, request)
 
-    @handles(m.ChangeSeries, "guest", cost=20, recheck=True)
-    async def change_series(self, session: Session, request: m.ChangeSeries) -> None:
+    @handles(ChangeSeries, "guest", cost=20, recheck=True)
+    async def change_series(self, session: Session, request: ChangeSeries) -> None:
         log = await self.series.latest(await self.entrants.find_own(session, request.event))
         permissions.check_organises(session.player, log.state)
         if request.action == "skip":

@@ -10,7 +10,6 @@ from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.actions import Act
 from thieves_protocol.messages.base import Request
-from thieves_protocol.messages.evenings import ChangeEntrant, PairByHand
 from thieves_protocol.text import likeness, name_key, quoted
 
 from ..domain.event import editing, entering, organising
@@ -96,8 +95,8 @@ class OrganiserHandlers:
             [replace(it, name=name, like=like[name]) for it, name in zip(passes, typed, strict=True)]
         )
 
-    @handles(PairByHand, "guest", cost=20, recheck=True)
-    async def pair_by_hand(self, session: Session, request: PairByHand) -> None:
+    @handles(m.PairByHand, "guest", cost=20, recheck=True)
+    async def pair_by_hand(self, session: Session, request: m.PairByHand) -> None:
         player, log = session.player, await self.entrants.find_own(session, request.event)
         by = f.Actor(player.name, self.clock.date())
         listed = iter(await self.entries.as_listed(log.state, *chain.from_iterable(request.tables)))
@@ -105,8 +104,8 @@ class OrganiserHandlers:
         await self.director.start_round(log, request.round, by, tables)
         await self.director.carry_on(log)
 
-    @handles(ChangeEntrant, "guest", cost=5, recheck=True)
-    async def change_entrant(self, session: Session, request: ChangeEntrant) -> None:
+    @handles(m.ChangeEntrant, "guest", cost=5, recheck=True)
+    async def change_entrant(self, session: Session, request: m.ChangeEntrant) -> None:
         player, log = session.player, await self.entrants.find_own(session, request.event)
         name, other = await self.entries.as_listed(log.state, request.name, request.other)
 

@@ -6,7 +6,6 @@ from typing import Any
 from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.evenings import EnterEvent
 from thieves_protocol.messages.lobby import Lists
 from thieves_protocol.messages.race import Options
 from thieves_protocol.text import clean_name, counted
@@ -119,7 +118,7 @@ class EventList(Screen):
 
 def check_in(shell: Shell, event: m.EventListing) -> Screen:
     """It also takes someone who is checked in back to their seat."""
-    return after(shell, EnterEvent(event.event), EventScreen)
+    return after(shell, m.EnterEvent(event.event), EventScreen)
 
 
 def _my_part(event: m.EventListing) -> str:

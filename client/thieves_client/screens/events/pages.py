@@ -4,7 +4,6 @@ from functools import partial
 
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.evenings import EventChat
 from thieves_protocol.messages.tables import GetTables, ShowTable, Table, Tables
 from thieves_protocol.messages.windows import WindowView
 from thieves_protocol.times import spell_time
@@ -50,7 +49,7 @@ class EventPages(Screen):
         return window if window and window.window == self.view.race and window.phase != "over" else None
 
     @property
-    def chat(self) -> list[EventChat]:
+    def chat(self) -> list[m.EventChat]:
         heard = () if self.shell.settings.mute else self.shell.state.event_chat
         return [said for said in heard if said.event == self.view.event]
 
@@ -104,7 +103,7 @@ class EventPages(Screen):
         if isinstance(reply, m.EventView) and reply.event == self.view.event:
             self.view = reply
             self.name_table()
-        elif isinstance(reply, Table | EventChat):
+        elif isinstance(reply, Table | m.EventChat):
             self._show_table()
 
     def tick(self) -> None:
@@ -118,7 +117,7 @@ class EventPages(Screen):
         """Draws what goes between the headline and the pages. Returns the rows taken."""
         return 0
 
-    def latest_chat(self) -> list[EventChat]:
+    def latest_chat(self) -> list[m.EventChat]:
         """The lines to show under the page."""
         return []
 

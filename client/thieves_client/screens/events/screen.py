@@ -4,7 +4,6 @@ from functools import partial
 
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.evenings import EnterEvent, EventChat
 from thieves_protocol.messages.race import RaceView, Sentence
 from thieves_protocol.messages.tables import Table
 from thieves_protocol.messages.windows import WindowView
@@ -48,9 +47,8 @@ class EventScreen(EventPages):
         self._console = Console(self)
         self._opened = ""  # the latest race to have been shown
         self._covered = self._at_window = False
-        self._keeps_page = (
-            False  # whether I have chosen a page over the boards of deals that I do not play in
-        )
+        # Whether I have chosen a page over the boards of deals that I do not play in.
+        self._keeps_page = False
 
     def open(self) -> None:
         self._note_how_to_return()
@@ -93,7 +91,7 @@ class EventScreen(EventPages):
         if view.attendance == "in" and view.phase != "over":
             choices.append(Choice("W", "" if view.organiser else "withdraw", self._ask_withdraw))
         elif view.may_enter and not view.organiser:
-            choices.append(Choice("E", "check in", partial(shell.send, EnterEvent(view.event))))
+            choices.append(Choice("E", "check in", partial(shell.send, m.EnterEvent(view.event))))
         elif view.attendance in ("withdrawn", "expected") and view.phase != "over":
             choices.append(Choice("E", "come back", partial(shell.send, m.Withdraw(view.event, False))))
         if view.phase != "playing" and (view.organiser or view.you is not None):
@@ -121,7 +119,7 @@ class EventScreen(EventPages):
         rows = draw_offer(canvas, area.y, area.x, players) + 1
         return rows + draw_qr_if_room(canvas, area.y + rows, canvas.height - _ROWS_FOR_THE_PAGE, players.link)
 
-    def latest_chat(self) -> list[EventChat]:
+    def latest_chat(self) -> list[m.EventChat]:
         return [] if self.page == "Chat" or self.view.phase == "playing" else self.chat[-_CHAT_LINES:]
 
     def advice(self) -> Span:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
-from thieves_protocol.messages import evenings as m
+from thieves_protocol.messages import seasons as m
 from thieves_protocol.messages.tables import Cell, Column, Table
 from thieves_protocol.text import spell_points
 

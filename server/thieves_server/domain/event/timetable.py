@@ -1,10 +1,7 @@
 """What becomes of an event whose time to start has come, and of its series. Dates are in Unix seconds."""
 
-from collections.abc import Iterator
-
 from msgspec.structs import replace
 
-from thieves_protocol.dates import local_day, next_repeat
 from thieves_protocol.times import DAY, SECOND
 
 from ..causes import Cause
@@ -56,27 +53,16 @@ def owes_repeat(event: Event) -> bool:
     return event.plan.every > 0 and event.phase != "check-in" and not (event.next_event or event.series_ended)
 
 
-def dates_after(table: f.Timetable, date: int) -> Iterator[int]:
-    """Those of its series, skipped or not, without end."""
-    while True:
-        yield (date := next_repeat(table.first, table.zone, table.every, date))
-
-
-def next_start(table: f.Timetable, after: int) -> int:
-    return next(at for at in dates_after(table, after) if local_day(at, table.zone) not in table.skipped)
-
-
 def changes(event: Event) -> int:
     """How often this event, and those before it in its series, have changed in ways that a calendar shows."""
     own = sum(isinstance(it.action, f.Edited | f.PutOff | f.CalledOff) for it in event.audit_log)
     return own + (event.plan.timetable.changes if event.plan.timetable else 0)
 
 
-def next_timetable(event: Event, date: int) -> f.Timetable | None:
+def next_timetable(event: Event, starts_at: int) -> f.Timetable | None:
     """None if nobody came to a month's worth of events. One that was skipped or missed does not count."""
     old = event.plan.timetable
     assert old
-    starts_at = next_start(old, max(date, old.starts_at))
     dates_on = max(round((starts_at - old.starts_at) * SECOND / old.every), 1)
     new = replace(old, starts_at=starts_at, number=old.number + dates_on, changes=changes(event))
     if any(entrant.player and entrant.attendance == "in" for entrant in event.entrants):

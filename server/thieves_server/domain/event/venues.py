@@ -9,26 +9,19 @@ from thieves_protocol.times import DAY, HOUR, SECOND
 
 
 class VenueRules(NamedTuple):
-    one_sitting: bool  # everyone is there from the first round to the last
-    fixes_names: bool  # nobody is renamed while a deal is in play
-    withdrawal_ends_game: bool
-    wall_shows_scores: bool  # of the deal in play
-    news_lasts: int  # seconds
-    round_news: str  # the code of the tiding that a deal has begun
-    round_is: str  # while it is under way
-    while_waiting: str  # for an entrant who is in, between rounds
+    """The defaults are those of a live event."""
+
+    one_sitting: bool = True  # everyone is there from the first round to the last
+    fixes_names: bool = True  # nobody is renamed while a deal is in play
+    withdrawal_ends_game: bool = True
+    wall_shows_scores: bool = True  # of the deal in play
+    news_lasts: int = HOUR // SECOND
+    round_news: str = "round-begun"  # the code of the tiding that a deal has begun
+    round_is: str = "being played"
+    while_waiting: str = "You will be told when the round starts."
 
 
-LIVE = VenueRules(
-    one_sitting=True,
-    fixes_names=True,
-    withdrawal_ends_game=True,
-    wall_shows_scores=True,
-    news_lasts=HOUR // SECOND,
-    round_news="round-begun",
-    round_is="being played",
-    while_waiting="You will be told when the round starts.",
-)
+LIVE = VenueRules()
 LEAGUE = VenueRules(
     one_sitting=False,
     fixes_names=False,

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from thieves_protocol.messages import events as m
-from thieves_protocol.messages.evenings import EventChat
 from thieves_protocol.messages.race import Options
 from thieves_protocol.times import DAY, SECOND
 
@@ -116,9 +115,9 @@ def round_reports(event: Event) -> list[m.RoundReport]:
     ]
 
 
-def chat(event: Event) -> Iterator[EventChat]:
+def chat(event: Event) -> Iterator[m.EventChat]:
     for number, said in enumerate(event.chat, event.chat_count - len(event.chat) + 1):
-        yield EventChat(event.id, number, said.name, said.text)
+        yield m.EventChat(event.id, number, said.name, said.text)
 
 
 def is_in_play(event: Event) -> bool:

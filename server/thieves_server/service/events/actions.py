@@ -14,7 +14,6 @@ from thieves_protocol.event_settings import edit_request, one_of, parse_number, 
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.actions import Act, Action, Actions, Field
 from thieves_protocol.messages.base import Request
-from thieves_protocol.messages.evenings import ChangeEntrant, ChangeSeries, EntrantChange, PairByHand
 from thieves_protocol.messages.session import Moderate, Moderation
 from thieves_protocol.text import quoted
 from thieves_protocol.times import DAY, parse_time
@@ -23,10 +22,10 @@ from ...domain.event.formats import format_of
 from ...domain.event.needs import why_no_round
 from ...domain.event.round_names import round_name
 from ...domain.event.state import Event
-from ...domain.event.timetable import next_start
 from ...domain.event.views import event_view
 from ...solver.bots import LEVELS
 from .form import settings_of
+from .series import next_start
 
 # By field. `entrant` and `my_zone` come from the request itself.
 Values = Mapping[str, str]
@@ -105,7 +104,7 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
     yield _Entry(
         Action("pair", f"Pair {round_name(event, view.round + 1)} by hand", "h", (_TABLES,), sends=coming),
         resting and format_of(event).duels,
-        lambda it: PairByHand(id, _tables(it["tables"]), _round(it)),
+        lambda it: m.PairByHand(id, _tables(it["tables"]), _round(it)),
     )
     yield _Entry(
         Action("edit", "Change the settings", "s", tuple(settings_of(view)), done="Changed."),
@@ -121,11 +120,11 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
             "skip", "Skip a date of the series", "S", (day,), confirm=ask, done=done, sends={"next": next_day}
         ),
         view.every,
-        lambda it: ChangeSeries(id, "skip", it["day"] or it["next"]),
+        lambda it: m.ChangeSeries(id, "skip", it["day"] or it["next"]),
     )
     ask = "End the series, and call off its next event?"
     end = Action("end", "End the series", "Z", confirm=ask, done="The series has ended.")
-    yield _Entry(end, view.every, lambda _: ChangeSeries(id, "end"))
+    yield _Entry(end, view.every, lambda _: m.ChangeSeries(id, "end"))
     ask = "Replace every invite? Entrants stay in; invited organisers do not."
     rotate = Action(
         "rotate", "Replace all the invites", "R", confirm=ask, done="The old invites admit nobody new."
@@ -191,8 +190,8 @@ def _organise(id: str, action: m.OrganiseAction) -> Callable[[Values], Request]:
     return lambda it: m.Organise(id, action, it["entrant"], _round(it), it["race"], it["result"], it["text"])
 
 
-def _change(id: str, action: EntrantChange) -> Callable[[Values], Request]:
-    return lambda it: ChangeEntrant(id, action, it["entrant"], it["other"])
+def _change(id: str, action: m.EntrantChange) -> Callable[[Values], Request]:
+    return lambda it: m.ChangeEntrant(id, action, it["entrant"], it["other"])
 
 
 def _round(values: Values) -> int:

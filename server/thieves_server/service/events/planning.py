@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from thieves_protocol.invites import make_id
 from thieves_protocol.messages import events as m
-from thieves_protocol.messages.evenings import EditEvent
 from thieves_protocol.messages.race import Options
 from thieves_protocol.text import clean_name, name_key
 from thieves_protocol.times import MINUTE
@@ -62,7 +61,7 @@ class Planning:
         await log.submit(lambda event, _: entering.first_bots(event))
         return log.id
 
-    async def edit(self, player: Player, log: EventLog, request: EditEvent) -> None:
+    async def edit(self, player: Player, log: EventLog, request: m.EditEvent) -> None:
         def decide(event: Event, by: f.Actor) -> f.Edited | None:
             plan = _edited(event.plan, request, by.date)
             permissions.check_may_plan(player, event.plan, plan)
@@ -98,7 +97,7 @@ class Planning:
         return plan
 
 
-def _with_settings(plan: f.Plan, request: m.OpenEvent | EditEvent) -> f.Plan:
+def _with_settings(plan: f.Plan, request: m.OpenEvent | m.EditEvent) -> f.Plan:
     """Checks and takes those that are given, of the settings that mean the same in both requests."""
     plain = ("format", "rounds", "members", "rated", "third_place", "rehearsal")
     plan = replace(plan, **{name: value for name in plain if (value := getattr(request, name)) is not None})
@@ -112,7 +111,7 @@ def _with_settings(plan: f.Plan, request: m.OpenEvent | EditEvent) -> f.Plan:
     return replace(plan, options=organising.check_terms(plan.format, plan.rounds, plan.break_time, options))
 
 
-def _edited(plan: f.Plan, request: EditEvent, date: int) -> f.Plan:
+def _edited(plan: f.Plan, request: m.EditEvent, date: int) -> f.Plan:
     if request.break_time is not None:
         plan = replace(plan, break_time=None if request.break_time < 0 else request.break_time)
     if (request.start, request.zone, request.every) != (None, None, None):
@@ -120,7 +119,7 @@ def _edited(plan: f.Plan, request: EditEvent, date: int) -> f.Plan:
     return _with_settings(plan, request)
 
 
-def _edited_timetable(plan: f.Plan, request: EditEvent, date: int) -> f.Timetable | None:
+def _edited_timetable(plan: f.Plan, request: m.EditEvent, date: int) -> f.Timetable | None:
     """Whatever is not given stays: the local time, the zone, or the time between repeats."""
     old = plan.timetable or f.Timetable(first="", zone="UTC", starts_at=0, series=plan.id)
     local = datetime.fromtimestamp(old.starts_at, ZoneInfo(old.zone))

@@ -1,7 +1,7 @@
 """Seasons: which events count for each, and its table."""
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
-from thieves_protocol.messages import evenings as m
+from thieves_protocol.messages import seasons as m
 from thieves_protocol.text import clean_name, name_key, quoted
 
 from ...domain.event.facts import Plan

@@ -1,5 +1,6 @@
 """Events that start by themselves at a date, and the series in which they repeat."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -49,6 +50,17 @@ def make_timetable(series: str, start: str, zone: str, every: int, date: int) ->
     first = dates.parse_start(start, zone, date)
     at = dates.instant(first, zone)
     return f.Timetable(first=first.isoformat(), zone=zone, starts_at=at, every=every, series=series)
+
+
+def dates_after(table: f.Timetable, date: int) -> Iterator[int]:
+    """Those of its series, skipped or not, without end."""
+    while True:
+        yield (date := dates.next_repeat(table.first, table.zone, table.every, date))
+
+
+def next_start(table: f.Timetable, after: int) -> int:
+    coming = dates_after(table, after)
+    return next(at for at in coming if dates.local_day(at, table.zone) not in table.skipped)
 
 
 @dataclass
@@ -142,7 +154,8 @@ class Series:
         log = await self.events.find(make_id(self.server.key.pem + f"after {event.id}".encode()))
         regulars = await self._regulars(event)
         if not log.exists:
-            if not (table := timetable.next_timetable(event, date)):
+            starts_at = next_start(old.timetable, max(date, old.starts_at))
+            if not (table := timetable.next_timetable(event, starts_at)):
                 raise Refusal(RefusalCode.TOO_FEW, "nobody has come to it for too long", limit="unattended")
             if not self.limits.spend_for(old.organiser, RACE_COST + len(regulars)):
                 return ""

@@ -13,6 +13,7 @@ from ...domain.event import schedule, timetable
 from ...domain.event.facts import Timetable
 from ...domain.event.state import Event
 from ..events.form import USUAL_PLAYERS
+from ..events.series import dates_after
 
 # A calendar service fetches a feed rarely, so a series is listed well ahead.
 _AHEAD_SECONDS = 13 * WEEK // SECOND
@@ -97,4 +98,4 @@ def _uid(table: Timetable, offset: int) -> str:
 
 
 def _repeats(table: Timetable, after: int) -> Iterator[int]:
-    return islice(timetable.dates_after(table, after), _MOST_REPEATS)
+    return islice(dates_after(table, after), _MOST_REPEATS)

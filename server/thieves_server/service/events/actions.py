@@ -8,24 +8,24 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple, cast, get_args
 
-from thieves_protocol.dates import local_day, next_repeat
+from thieves_protocol.dates import local_day
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.event_settings import edit_request, one_of, parse_number, read_settings
-from thieves_protocol.formats import FORMATS
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.actions import Act, Action, Actions, Field
 from thieves_protocol.messages.base import Request
-from thieves_protocol.messages.evenings import ChangeEntrant, ChangeSeries, EntrantChange, PairByHand
 from thieves_protocol.messages.session import Moderate, Moderation
 from thieves_protocol.text import quoted
 from thieves_protocol.times import DAY, parse_time
 
+from ...domain.event.formats import format_of
 from ...domain.event.needs import why_no_round
 from ...domain.event.round_names import round_name
 from ...domain.event.state import Event
 from ...domain.event.views import event_view
 from ...solver.bots import LEVELS
 from .form import settings_of
+from .series import next_start
 
 # By field. `entrant` and `my_zone` come from the request itself.
 Values = Mapping[str, str]
@@ -86,7 +86,7 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
         resting,
         lambda it: m.Organise(id, "start", round=_round(it)),
     )
-    pause = Action("pause", "Pause", "p", leads=not (resting or view.window))
+    pause = Action("pause", "Pause", "p", leads=event.venue.one_sitting and not resting)
     yield _Entry(pause, on and not view.paused, _organise(id, "pause"))
     yield _Entry(Action("resume", "Resume", "p", leads=True), on and view.paused, _organise(id, "resume"))
     yield _Entry(
@@ -103,8 +103,8 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
     yield _Entry(Action("bot", "Enter a bot", "b", (_LEVEL,)), on, lambda it: m.AddBots(id, it["level"]))
     yield _Entry(
         Action("pair", f"Pair {round_name(event, view.round + 1)} by hand", "h", (_TABLES,), sends=coming),
-        resting and FORMATS[view.format].duels,
-        lambda it: PairByHand(id, _tables(it["tables"]), _round(it)),
+        resting and format_of(event).duels,
+        lambda it: m.PairByHand(id, _tables(it["tables"]), _round(it)),
     )
     yield _Entry(
         Action("edit", "Change the settings", "s", tuple(settings_of(view)), done="Changed."),
@@ -120,11 +120,11 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
             "skip", "Skip a date of the series", "S", (day,), confirm=ask, done=done, sends={"next": next_day}
         ),
         view.every,
-        lambda it: ChangeSeries(id, "skip", it["day"] or it["next"]),
+        lambda it: m.ChangeSeries(id, "skip", it["day"] or it["next"]),
     )
     ask = "End the series, and call off its next event?"
     end = Action("end", "End the series", "Z", confirm=ask, done="The series has ended.")
-    yield _Entry(end, view.every, lambda _: ChangeSeries(id, "end"))
+    yield _Entry(end, view.every, lambda _: m.ChangeSeries(id, "end"))
     ask = "Replace every invite? Entrants stay in; invited organisers do not."
     rotate = Action(
         "rotate", "Replace all the invites", "R", confirm=ask, done="The old invites admit nobody new."
@@ -142,7 +142,7 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
 
 
 def _for_one_entrant(event: Event, moderator: bool) -> Iterator[_Entry]:
-    id, on, duels, listed = event.id, not event.finished, FORMATS[event.plan.format].duels, event.listed
+    id, on, duels, listed = event.id, not event.finished, format_of(event).duels, event.listed
     anyone = partial(Action, entrants=[it.number for it in listed])
     person = partial(Action, entrants=[it.number for it in listed if not it.bot])
     present = partial(Action, entrants=[it.number for it in listed if it.attendance == "in"])
@@ -168,7 +168,7 @@ def _for_one_entrant(event: Event, moderator: bool) -> Iterator[_Entry]:
     correct = anyone("correct", "Correct {name}'s result", "c", fields, sends={"round": str(over)})
     yield _Entry(correct, over, _organise(id, "correct"))
     rename = person("rename", "Rename {name} in this event", "N", (Field("other", "New name"),))
-    yield _Entry(rename, event.plan.window or not event.deal_in_play, _change(id, "rename"))
+    yield _Entry(rename, not (event.deal_in_play and event.venue.fixes_names), _change(id, "rename"))
     ask = "Take {name} off the list? Someone who has had a table is withdrawn."
     yield _Entry(anyone("remove", "Take {name} off the list", "D", confirm=ask), on, _change(id, "remove"))
     pairs = "; ".join(sorted(" and ".join(event.entrants[n].name for n in sorted(it)) for it in event.apart))
@@ -190,8 +190,8 @@ def _organise(id: str, action: m.OrganiseAction) -> Callable[[Values], Request]:
     return lambda it: m.Organise(id, action, it["entrant"], _round(it), it["race"], it["result"], it["text"])
 
 
-def _change(id: str, action: EntrantChange) -> Callable[[Values], Request]:
-    return lambda it: ChangeEntrant(id, action, it["entrant"], it["other"])
+def _change(id: str, action: m.EntrantChange) -> Callable[[Values], Request]:
+    return lambda it: m.ChangeEntrant(id, action, it["entrant"], it["other"])
 
 
 def _round(values: Values) -> int:
@@ -210,13 +210,7 @@ def _tables(text: str) -> list[list[str]]:
 def _next_day(event: Event) -> str:
     if not ((table := event.plan.timetable) and table.every):
         return ""
-    at = table.starts_at
-    if event.phase != "check-in":
-        while (
-            local_day(at := next_repeat(table.first, table.zone, table.every, at), table.zone)
-            in table.skipped
-        ):
-            pass
+    at = table.starts_at if event.phase == "check-in" else next_start(table, table.starts_at)
     return local_day(at, table.zone)
 
 

@@ -1,5 +1,6 @@
 """Events that start by themselves at a date, and the series in which they repeat."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -51,6 +52,17 @@ def make_timetable(series: str, start: str, zone: str, every: int, date: int) ->
     return f.Timetable(first=first.isoformat(), zone=zone, starts_at=at, every=every, series=series)
 
 
+def dates_after(table: f.Timetable, date: int) -> Iterator[int]:
+    """Those of its series, skipped or not, without end."""
+    while True:
+        yield (date := dates.next_repeat(table.first, table.zone, table.every, date))
+
+
+def next_start(table: f.Timetable, after: int) -> int:
+    coming = dates_after(table, after)
+    return next(at for at in coming if dates.local_day(at, table.zone) not in table.skipped)
+
+
 @dataclass
 class Series:
     """Each step may be repeated, run on two nodes at once or be cut short: the event stays due."""
@@ -65,18 +77,11 @@ class Series:
 
     async def is_time_to_start(self, log: EventLog) -> bool:
         """If it is time but the event cannot start, this puts it off or calls it off."""
-        by = f.Actor(SERVER, self.runtime.clock.date())
-
-        def is_due(event: Event) -> bool:
-            return timetable.waits_to_start(event) and by.date >= event.starts_at
-
-        up_since = self.calendar.up_since
-        await log.submit(
-            lambda event, _: timetable.postponement(event, by, up_since) if is_due(event) else None
-        )
-        if timetable.waits_to_start(log.state) and not is_due(log.state):
+        by, up_since = f.Actor(SERVER, self.runtime.clock.date()), self.calendar.up_since
+        await log.submit(lambda event, _: timetable.postponement(event, by, up_since))
+        if timetable.waits_to_start(log.state) and by.date < log.state.starts_at:
             await self.calendar.set(log.name, log.state.starts_at)
-        return is_due(log.state)
+        return timetable.is_due(log.state, by.date)
 
     def due_to_start(self, event: Event) -> int | None:
         """None while its start is far off. A start that was refused is tried again until it is put off."""
@@ -124,9 +129,8 @@ class Series:
                 raise BadInput(f"the series has no event to come on {day}; its next is on {coming}")
             if len(skipped := sorted({day, *(it for it in table.skipped if it > coming)})) > MOST_SKIPPED:
                 raise Refusal(RefusalCode.TOO_MANY, f"a series skips at most {MOST_SKIPPED} dates ahead")
-            edited = editing.edit(
-                event, replace(event.plan, timetable=replace(table, skipped=tuple(skipped))), by
-            )
+            plan = replace(event.plan, timetable=replace(table, skipped=tuple(skipped)))
+            edited = editing.edit(event, plan, by)
             return edited and replace(edited, what=Cause("skipping", {"day": day}))
 
         await self.events.act(log, player, decide)
@@ -150,7 +154,8 @@ class Series:
         log = await self.events.find(make_id(self.server.key.pem + f"after {event.id}".encode()))
         regulars = await self._regulars(event)
         if not log.exists:
-            if not (table := timetable.next_timetable(event, *_next_start(old.timetable, date))):
+            starts_at = next_start(old.timetable, max(date, old.starts_at))
+            if not (table := timetable.next_timetable(event, starts_at)):
                 raise Refusal(RefusalCode.TOO_FEW, "nobody has come to it for too long", limit="unattended")
             if not self.limits.spend_for(old.organiser, RACE_COST + len(regulars)):
                 return ""
@@ -178,15 +183,6 @@ class Series:
             else entry
             for entry, (id, account, _) in zip(entries, found, strict=True)
         )
-
-
-def _next_start(table: f.Timetable, date: int) -> tuple[int, int]:
-    """And how many of the series' dates later than this one's it is."""
-    at = max(date, table.starts_at)
-    while True:
-        at = dates.next_repeat(table.first, table.zone, table.every, at)
-        if dates.local_day(at, table.zone) not in table.skipped:
-            return at, max(round((at - table.starts_at) * SECOND / table.every), 1)
 
 
 def _carry_over(old: Event, regulars: tuple[f.Entry, ...], new: Event) -> f.EventFact | None:

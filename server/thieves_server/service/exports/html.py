@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from thieves_protocol.dates import local_day
 from thieves_protocol.formats import FORMATS
-from thieves_protocol.messages.evenings import Season
 from thieves_protocol.messages.events import Report, Standing
+from thieves_protocol.messages.seasons import Season
 from thieves_protocol.messages.tables import BracketStage, Cell, Column, Row, Table
 from thieves_protocol.text import counted, plain, titled
 
@@ -70,7 +70,7 @@ def _text(text: str) -> str:
 def _about(report: Report, rows: list[Standing]) -> str:
     view, over = report.view, report.standings.rounds
     progress = f"after round {over} of {view.rounds}" if over else "no results yet"
-    parts = [titled(view.options.game), FORMATS[view.format].title]
+    parts = [titled(view.options.game), FORMATS[view.format]]
     parts += [f"best of {view.options.best_of}"] * (view.options.best_of > 1)
     parts += [counted(len(rows), "player"), "final results" if report.standings.final else progress]
     return " · ".join(parts)

@@ -91,6 +91,10 @@ def status_word(racer: Racer) -> str:
     return {"racing": "", "waiting": "not ready"}.get(racer.status, racer.status)
 
 
+def table_name(race: RaceView, table: int) -> str:
+    return race.table_names[table] if table < len(race.table_names) else f"Table {table + 1}"
+
+
 def port_advice(port: int) -> str:
     return f"The public address must lead to port {port} on this machine."
 

@@ -242,6 +242,7 @@ class RaceView(Reply, tag="race"):
     # What the waiting room waits for. With `ready_by`, the time until then goes in place of `{left}`.
     # Its code is `ready` if I have yet to say so.
     waiting: Sentence = Sentence()
+    table_names: list[str] = []  # for people, by number; empty if the tables have only numbers
     # Its code is `offer`, `accept` (or decline) or `withdraw`. With none, no rematch is open to me.
     rematch: Sentence = Sentence()
 

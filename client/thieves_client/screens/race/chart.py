@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from thieves_protocol.messages.race import Chart, Place, Racer
 from thieves_protocol.times import SECOND, clock_face
@@ -13,13 +12,6 @@ from .grid import choose, in_duels
 _INKS: tuple[Ink, ...] = ("accent", "clubs", "hearts", "good", "text", "faint")
 _AXIS = 5
 _NAMES = 18
-
-
-class ScoreChart(NamedTuple):
-    chart: Chart
-
-    def draw(self, canvas: Canvas, area: Area, racers: Sequence[Racer], elapsed: int) -> None:
-        draw_chart(canvas, area, self.chart, racers, elapsed)
 
 
 def draw_chart(

@@ -47,7 +47,7 @@ class Queueing(Stage):
 
     def _offers_a_duel(self) -> bool:
         queued = self.shell.state.queued
-        return queued is not None and self.shell.now() - queued.since >= _ALONE_FOR
+        return queued is not None and queued.may_duel and self.shell.now() - queued.since >= _ALONE_FOR
 
     def _wait(self, game: str, meanwhile: Request | None) -> None:
         def go(_: Reply) -> None:

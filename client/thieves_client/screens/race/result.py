@@ -15,7 +15,7 @@ from ..canvas import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canva
 from ..challenging import challenge_choice
 from ..replay.screen import ReplayScreen, save_replay
 from ..widgets import draw_score, left_edge
-from ..words import is_practice, spoken
+from ..words import is_practice, spoken, table_name
 from .chart import draw_chart
 from .grid import in_duels
 from .practice import deal_again
@@ -100,7 +100,7 @@ class Results(Stage):
         for y, place in enumerate(shown, area.y + 1):
             style = ACCENT if place.seat == you else PLAIN
             if duels and (y == area.y + 1 or shown[y - area.y - 2].table != place.table):
-                canvas.put(y, area.x + 1, f"Table {place.table + 1}", BOLD)
+                canvas.put(y, area.x + 1, table_name(self.race, place.table), BOLD)
             x = area.x + 10 * duels
             canvas.right(y, x + 5, "" if alone else ordinal(place.place), style)
             canvas.put(y, x + 6, place.name, style, area.x + 21 - x)

@@ -6,7 +6,6 @@ from thieves_protocol.messages.race import Chat, Leave, Progress, RaceView, Resu
 from ..base import Screen, Shell
 from ..canvas import Canvas
 from ..words import is_practice, return_options
-from .chart import ScoreChart
 from .chat import ChatBox
 from .playing import Playing
 from .queue import Queueing
@@ -33,10 +32,6 @@ class RaceScreen(Screen):
         self._race = self._race_id()
         self._stage: Stage | None = None
         self._leaving = False
-
-    @property
-    def chart(self) -> ScoreChart:
-        return ScoreChart(self.shell.state.chart)
 
     def open(self) -> None:
         self._note_how_to_return()

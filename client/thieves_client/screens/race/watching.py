@@ -14,7 +14,7 @@ from ..board.highlights import Highlights, last_spot
 from ..board.layout import Layout, lay_out
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, wrap
 from ..help import KeyHelp
-from ..words import as_move, as_sentence, last_move, status_word
+from ..words import as_move, as_sentence, last_move, status_word, table_name
 from .chart import draw_chart
 from .grid import Grid, choose, fit, in_duels
 from .panel import draw_notes, draw_scores, strip_rows
@@ -190,7 +190,7 @@ class Watching(Stage):
         if board and board.columns:
             held = f"  held at move {board.moves}" if board.held else ""
             facts.append("" if held else f"move {board.moves}")
-        table = f"Table {racer.table + 1}  " if any(it.table for it in self.racers) else ""
+        table = f"{table_name(self.race, racer.table)}  " if any(it.table for it in self.racers) else ""
         start = canvas.put(y, x, table, BOLD)
         x_end = canvas.put(y, start, racer.name, ACCENT, width // 2)
         canvas.on_click(y, start, x_end - start, partial(self._open_profile, racer))

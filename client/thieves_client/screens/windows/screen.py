@@ -19,6 +19,7 @@ from ..canvas import ACCENT, BAD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Spa
 from ..invites import Invites, Offer, copy_choice, draw_offer, is_local_only, offer, qr_choice, share_choice
 from ..loading import after
 from ..prompts import Confirm
+from ..race.chart import draw_chart
 from ..race.practice import retry
 from ..race.result import deal_words
 from ..race.screen import RaceScreen
@@ -138,7 +139,7 @@ class WindowScreen(Screen):
         haunted = race is not None and race.phase == "over" and any(it.ghost for it in racers)
         if game and race and race.race == game.race and haunted and room >= _LEAST_CHART:
             chart = Area(area.y + len(self._table.rows) + 2, area.x + 1, room, area.width - 2)
-            game.chart.draw(canvas, chart, racers, race.elapsed)
+            draw_chart(canvas, chart, state.chart, racers, race.elapsed)
 
     def _advice(self) -> Span:
         view = self.view

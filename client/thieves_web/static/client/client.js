@@ -224,7 +224,7 @@ export class Client {
       return this.#listener(reply);
     }
     const before = this.state.race?.race;
-    const fresh = this.state.take(reply, this.now());
+    const fresh = this.state.take(reply);
     // Sent again after a reconnect, an ending would end my game in the race that came next.
     if (before && before !== this.state.race?.race) this.#drop("play", "done", "forfeit");
     if (!this.#inPlace) this.#settleStored();

@@ -49,10 +49,6 @@ export class State {
     return this.progress?.players ?? [];
   }
 
-  get timeline() {
-    return { ...this.chart, isWhole: true };
-  }
-
   get comment() {
     return this.commentary?.text ?? "";
   }
@@ -66,8 +62,8 @@ export class State {
     return this.race !== null && this.race.you !== null && !isOver(this.race);
   }
 
-  /** Returns false if the message only repeats what is known. @param {Wire.Reply} reply @param {number} [_now] */
-  take(reply, _now) {
+  /** Returns false if the message only repeats what is known. @param {Wire.Reply} reply */
+  take(reply) {
     const wasOver = this.race !== null && isOver(this.race);
     Object.assign(this.latest, { [reply.type]: reply });
     switch (reply.type) {

@@ -33,6 +33,9 @@ export const racerName = ({ name, bot, ghost, wins }, linked) =>
 /** @param {Wire.Racer[]} racers */
 export const hasTables = (racers) => racers.some((racer) => racer.table !== racers[0].table);
 
+/** @param {Wire.RaceView | null | undefined} race @param {number} table */
+export const tableName = (race, table) => race?.table_names[table] ?? `Table ${table + 1}`;
+
 /** A list for each table, in the order in which they first appear. @template {{table: number}} T @param {T[]} racers */
 export const byTable = (racers) =>
   [...new Set(racers.map((racer) => racer.table))].map((table) => racers.filter((it) => it.table === table));
@@ -46,6 +49,7 @@ export const bestFirst = (racers) =>
 /**
  * What only those who watch get.
  * @typedef {object} Watched
+ * @property {Wire.RaceView | null} [race] which may name its tables
  * @property {number[]} [stuck] seats
  * @property {number[]} [shown] the seats whose boards are on the screen
  * @property {(seat: number) => unknown} [choose] makes each row a button
@@ -64,7 +68,7 @@ export function scores(racers, you, watched) {
       {
         key: racer.seat,
         class: racer.seat === you ? "mine" : leads(racer) && "leads",
-        "data-table": named && !index && `Table ${racer.table + 1}`,
+        "data-table": named && !index && tableName(watched?.race, racer.table),
         "aria-current": watched?.shown?.includes(racer.seat) && "true",
       },
       h("span.place", table.length > 1 && table[0].home > 0 && racer.place > 0 && ordinal(racer.place)),
@@ -85,7 +89,7 @@ export const strip = ({ racers, race, commentary }, watched) =>
     ".strip",
     { "data-columns": hasTables(racers) || racers.length > ROWS_OF_A_STRIP ? 2 : 1 },
     h("p.legend", { "aria-hidden": "true" }, h("span", "Gap"), h("span", "Cards home")),
-    scores(racers, race?.you ?? null, { stuck: commentary?.stuck, ...watched }),
+    scores(racers, race?.you ?? null, { race, stuck: commentary?.stuck, ...watched }),
   );
 
 /** @param {Wire.Racer} racer */

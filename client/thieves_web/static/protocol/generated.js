@@ -93,7 +93,7 @@ export const SHAPES = {
   Push: [{kinds: [], endpoint: "", id: 0}, {}],
   QrCode: [{id: 0}, {}],
   Queued: [{waiting: 1, may_duel: true, id: 0}, {}],
-  RaceView: [{you: null, opener: false, window: "", can_hurry: false, title: "", event: "", rated: false, join: Uint8Array.of(), watch: Uint8Array.of(), commitment: Uint8Array.of(), grade: "", game_number: 1, starts_at: 0, ends_at: 0, elapsed: 0, note: "", detail: "", terms: [], ready_by: 0, waiting: {}, rematch: {}, id: 0}, {"game": "GameInfo", "options": "Options", "waiting": "Sentence", "rematch": "Sentence"}],
+  RaceView: [{you: null, opener: false, window: "", can_hurry: false, title: "", event: "", rated: false, join: Uint8Array.of(), watch: Uint8Array.of(), commitment: Uint8Array.of(), grade: "", game_number: 1, starts_at: 0, ends_at: 0, elapsed: 0, note: "", detail: "", terms: [], ready_by: 0, waiting: {}, table_names: [], rematch: {}, id: 0}, {"game": "GameInfo", "options": "Options", "waiting": "Sentence", "rematch": "Sentence"}],
   Racer: [{home: 0, time: 0, place: 0, stock: null, table: 0, away: false, bot: "", rating: null, wins: 0, rematch: false, ghost: false}, {}],
   Races: [{more: false, id: 0}, {"races": "[]Listing"}],
   Rating: [{provisional: false}, {}],

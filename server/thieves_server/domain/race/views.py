@@ -67,6 +67,7 @@ def race_view(race: Race, you: int | None, absences: Absences = _NOBODY_AWAY) ->
         note=note,
         detail=words.detail(race, grade, you),
         terms=words.terms(race, grade),
+        table_names=["Final", "Third"] if setup.stakes and setup.stakes.third_place is not None else [],
         ready_by=deadlines.ready_by(race),
         waiting=words.waiting(race, you, note),
         rematch=rematch.news(race, you, absences.away),

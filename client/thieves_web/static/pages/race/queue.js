@@ -44,7 +44,7 @@ export function queue(app, visit) {
             `${titled(game)}. ${counted(queued.waiting, "player")} in the queue, you included.`,
           ),
           ticking(() => h("p.huge", { role: "timer" }, clockFace(client.now() - queued.since))),
-          alone
+          alone && queued.may_duel
             ? [
                 primary("Play a rated game now", () => playDuel(app, game)),
                 h(

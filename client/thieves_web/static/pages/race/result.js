@@ -9,7 +9,7 @@ import { frame, heading } from "../../parts/frame.js";
 import { icon } from "../../parts/icons.js";
 import { keyOf } from "../../parts/keyboard.js";
 import { proof } from "../../parts/proof.js";
-import { byTable } from "../../parts/scores.js";
+import { byTable, tableName } from "../../parts/scores.js";
 import { table } from "../../parts/table.js";
 import {
   actions,
@@ -142,7 +142,7 @@ function page(app, { race, ended, reached, dealCheck, comment }, next) {
       ".pair",
       panel(
         corrected ? "As it was played" : "Result",
-        places(ended, race.you, practice),
+        places(ended, race, practice),
         ended.par_words && h("p", ended.par_words),
         ended.secret ? h("p.faint", SECRET) : proof(dealCheck, ended),
       ),
@@ -152,8 +152,8 @@ function page(app, { race, ended, reached, dealCheck, comment }, next) {
   );
 }
 
-/** @param {Wire.Result} ended @param {number | null} you @param {boolean} practice */
-function places(ended, you, practice) {
+/** @param {Wire.Result} ended @param {Wire.RaceView} race @param {boolean} practice */
+function places(ended, race, practice) {
   /** @param {Wire.Place} it */
   function row(it) {
     const rating =
@@ -170,8 +170,8 @@ function places(ended, you, practice) {
     ];
   }
   return byTable(ended.places).map((seats, _, tables) => {
-    const title = tables.length > 1 && `Table ${seats[0].table + 1}`;
-    const mine = seats.findIndex((it) => it.seat === you);
+    const title = tables.length > 1 && tableName(race, seats[0].table);
+    const mine = seats.findIndex((it) => it.seat === race.you);
     return [title && h("h3", title), table(title || "Places", COLUMNS, seats.map(row), mine)];
   });
 }

@@ -8,7 +8,7 @@ import { h, ticking } from "../../parts/dom.js";
 import { bar } from "../../parts/frame.js";
 import { Grid } from "../../parts/grid.js";
 import { keyOf } from "../../parts/keyboard.js";
-import { bestFirst, byTable, hasTables, raceClock, strip } from "../../parts/scores.js";
+import { bestFirst, byTable, hasTables, raceClock, strip, tableName } from "../../parts/scores.js";
 import { onSwipe } from "../../parts/swipe.js";
 import { primary, tool } from "../../parts/widgets.js";
 
@@ -81,7 +81,7 @@ export function watching(app, visit) {
     return grid.show(
       race.game,
       (named ? byTable(racers) : racers.map((racer) => [racer])).map((group) => ({
-        title: named ? `Table ${group[0].table + 1}` : "",
+        title: named ? tableName(race, group[0].table) : "",
         tiles: group.map((racer) => ({
           racer,
           board: state.boards.get(racer.seat),

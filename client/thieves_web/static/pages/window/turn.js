@@ -72,9 +72,5 @@ export function myTurn(app, view) {
 }
 
 /** Of the attempt that I have just played, beside its ghosts. @param {State} state */
-export const myChart = ({ race, result, timeline, racers }) =>
-  race &&
-  race.you !== null &&
-  result &&
-  timeline.isWhole &&
-  panel("Cards home", chart(timeline, racers, race.elapsed));
+export const myChart = ({ race, result, chart: reached, racers }) =>
+  race && race.you !== null && result && panel("Cards home", chart(reached, racers, race.elapsed));

@@ -9,6 +9,7 @@ from thieves_server.domain.event import deals, facts, news, views, wall
 from thieves_server.domain.event.needs import needs
 from thieves_server.domain.event.round_tables import rounds_table, score_card
 from thieves_server.domain.event.tables import link_profiles, live_table, standings_table
+from thieves_server.domain.race.views import race_view
 from thieves_server.service.events.actions import allowed_actions
 
 
@@ -204,3 +205,11 @@ def test_the_beaten_are_marked_as_out_only_until_the_knockout_is_over():
     assert remarks() == ["", "", "out", "out"]
     driver.round(alphabetical)
     assert remarks() == [""] * 4
+
+
+def test_the_race_of_a_final_names_its_tables():
+    driver = with_third_place("ABCD")
+    driver.start()
+    assert race_view(driver.play(alphabetical), None).table_names == []
+    driver.start()
+    assert race_view(driver.play(alphabetical), None).table_names == ["Final", "Third"]

@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, ed25519
 from tests.simulation.hosts import Host
 from tests.simulation.links import ADDRESS
 from tests.simulation.store import SimulatedStore
-from tests.support.cluster import InlinePool
+from tests.support.cluster import InlinePool, start_node
 from thieves_server.app.node import Node
 from thieves_server.domain.deal import Deal
 from thieves_server.net.connection import Connection
@@ -65,12 +65,12 @@ class Machine:
 
     async def clear_away(self):
         self.host.flow()
-        await self.node.stop()
+        await self.node.runtime.tasks.stop()
 
     async def _start(self):
         # A node that cannot reach its store as it starts gives up, and must be started again.
         with contextlib.suppress(Unavailable):
-            await self.node.start()
+            await start_node(self.node)
             self.node.runtime.tasks.repeat("check of connections", 1, self._check_connections)
             self.serving = not self.store.dead
 

@@ -19,6 +19,7 @@ from thieves_protocol.messages.base import Refused
 from thieves_protocol.messages.devices import AskIn
 from thieves_protocol.messages.session import Hello, LookIn, SignIn
 from thieves_server.app.node import Node
+from thieves_server.app.opening import tie_to_key
 from thieves_server.net.connection import Connection
 from thieves_server.runtime.config import Config
 from thieves_server.runtime.context import Runtime
@@ -84,6 +85,9 @@ class FakePeer:
                 self._answers.pop(reply.id).set_result(reply)
 
     def flush(self):
+        pass
+
+    def allow_messages_up_to(self, size):
         pass
 
     def count_cut(self, why):
@@ -175,7 +179,7 @@ class Cluster(logging.Handler):
         node = Node(config, MemoryStore(self.memory, clock), runtime)
         node.server.address = Address("127.0.0.1", 4040, "plain")
         self.nodes.append(node)
-        await node.start()
+        await start_node(node)
         return node
 
     async def _post(self, letter):
@@ -184,7 +188,8 @@ class Cluster(logging.Handler):
 
     async def stop(self, node):
         self.nodes.remove(node)
-        await node.stop()
+        await node.runtime.tasks.stop()
+        await node.store.close()
 
     async def greeted(self, node=None, address="127.0.0.1"):
         """A new connection to this node, or to the first, which is started if there is none."""
@@ -242,6 +247,11 @@ class Cluster(logging.Handler):
         if not outage:
             self.memory.put_clock_forward(milliseconds)
         await asyncio.sleep(3)
+
+
+async def start_node(node):
+    await node.store.open()
+    await node.start(await tie_to_key(node.store))
 
 
 async def start_racing(*peers):

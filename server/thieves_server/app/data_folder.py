@@ -29,7 +29,7 @@ def command_for(config: Config, *words: str) -> str:
 
 class DataFolder:
     def __init__(self, config: Config, store: Store) -> None:
-        self._config, self._store = config, store
+        self.config, self.store = config, store
         self._note = config.data / "known-stores" / hashlib.sha256(store.address.encode()).hexdigest()[:16]
 
     def known_server(self) -> str:
@@ -41,13 +41,13 @@ class DataFolder:
 
     async def stored_server(self) -> str:
         """A short name for the server whose data the store holds now, if it holds any."""
-        (pem,) = await self._store.get([key_of.SERVER_KEY])
+        (pem,) = await self.store.get([key_of.SERVER_KEY])
         return ServerKey(pem).fingerprint.hex()[:12] if pem else ""
 
     async def remember(self) -> None:
         """Raises ThievesError or OSError."""
         if (server := await self.stored_server()) != self.known_server():
-            for folder in (self._config.data, self._note.parent):
+            for folder in (self.config.data, self._note.parent):
                 folder.mkdir(0o700, parents=True, exist_ok=True)
             with replacing(self._note, "a note", lambda _: True, secret=True) as note:
                 note.write(server.encode())
@@ -57,16 +57,16 @@ class DataFolder:
 
     async def back_up(self, before_upgrade: bool = False) -> tuple[Path, Counts]:
         """Returns the new file, and what it holds. Raises ThievesError or OSError."""
-        folder = BackupFolder(self._config.data, await self.stored_server())
-        return await folder.add(self._store, SYSTEM_CLOCK.unix(), before_upgrade)
+        folder = BackupFolder(self.config.data, await self.stored_server())
+        return await folder.add(self.store, SYSTEM_CLOCK.unix(), before_upgrade)
 
     def advice(self, occupied: bool = False) -> str:
         """For the host of a store that has lost its data. It reads a backup through, which takes a while."""
         known = self.known_server()
-        backup = known and BackupFolder(self._config.data.absolute(), known).newest_good()
+        backup = known and BackupFolder(self.config.data.absolute(), known).newest_good()
         which = "the newest good backup" if backup else "a backup from another machine, as this one has none"
-        restore = command_for(self._config, "restore", str(backup or "FILE"))
-        forget = command_for(self._config, "forget")
+        restore = command_for(self.config, "restore", str(backup or "FILE"))
+        forget = command_for(self.config, "forget")
         if occupied:
             return (
                 f"To restore {which}, empty the store and run `{restore}`. To serve it as it is: `{forget}`."
@@ -75,7 +75,7 @@ class DataFolder:
 
     def give_to_owner(self) -> None:
         """A server that runs as its own user could not open what a command under sudo has made."""
-        data = self._config.data
+        data = self.config.data
         if os.geteuid() == 0 and data.is_dir() and (owner := data.stat()).st_uid:
             for path in (path for pattern in _OURS for path in data.glob(pattern)):
                 with contextlib.suppress(FileNotFoundError):

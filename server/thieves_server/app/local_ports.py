@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import socket
 from pathlib import Path
 
 import msgspec
@@ -15,10 +16,9 @@ from thieves_protocol.local import NOTE_NAME, LocalNote, read_note
 from thieves_protocol.messages.session import Share, Shared
 
 from ..net import tls
-from ..net.accept import Entrance, PortInUse
+from ..net.accept import Entrance, PortInUse, listen_on
 from ..net.addresses import lan_address, public_address, site_at
 from ..net.listener import Listener
-from ..service.accounts.server_key import ServerIdentity
 from ..store.base import FORMAT
 from .node import Node
 from .tunnel import Tunnel, find_cloudflared
@@ -30,9 +30,9 @@ class LocalPorts:
     """One port is for its own user. Another, while they share a game, is for other people."""
 
     _node: Node
-    _server: ServerIdentity
     _listener: Listener
     _note: LocalNote
+    _tunnelling: asyncio.Task[object]  # while there is a tunnel
 
     def __init__(self, folder: Path, lan_host: str, token: str, patience: float) -> None:
         """`patience` is how many seconds a tunnel may take to connect."""
@@ -40,7 +40,7 @@ class LocalPorts:
         self.token = token
         self._sharing = asyncio.Lock()
         self._shared_host = ""  # where the shared port listens, while it does
-        self._tunnel: tuple[Tunnel, asyncio.Task[object]] | None = None
+        self._tunnel: Tunnel | None = None
 
     @property
     def by_tunnel(self) -> bool:
@@ -53,13 +53,11 @@ class LocalPorts:
 
     async def open(self, node: Node, listener: Listener, shared: bool) -> None:
         """Listen on the same ports as before, if possible, so that invites outlive a restart."""
-        self._node, self._server, self._listener = node, node.server, listener
-        server, old = node.server, read_note(self._folder) or LocalNote(0, 0, "", "")
-        server.address = Address(_LOOPBACK, 0, "plain")
-        port = await self._listen(_LOOPBACK, old.port, Entrance())
-        server.address = Address(_LOOPBACK, port, "plain")
-        server.site = site_of(server.address)
-        note = LocalNote(os.getpid(), port, server.key.fingerprint.hex(), self.token, old.lan_port)
+        self._node, self._listener = node, listener
+        old = read_note(self._folder) or LocalNote(0, 0, "", "")
+        port = listener.listen(_this_port_or_any(_LOOPBACK, old.port), Entrance())
+        self._move_to(Address(_LOOPBACK, port, "plain"))
+        note = LocalNote(os.getpid(), port, node.server.key.fingerprint.hex(), self.token, old.lan_port)
         self._note = replace(note, format=FORMAT, public_url=old.public_url, tunnel=old.tunnel, by_game=True)
         if shared:
             with contextlib.suppress(ThievesError):
@@ -69,7 +67,8 @@ class LocalPorts:
     async def listen(self, port: int) -> Shared:
         """The port that it had stays open, for the pages that are there."""
         if port != self._note.port:
-            self._note = replace(self._note, port=await self._listener.listen(_LOOPBACK, port, Entrance()))
+            port = self._listener.listen(listen_on(_LOOPBACK, port), Entrance())
+            self._note = replace(self._note, port=port)
             self.mend_note()
         return self.way_in(shared=False)
 
@@ -77,19 +76,19 @@ class LocalPorts:
         """Let in the LAN or whoever comes through a tunnel or a forwarded port."""
         program = find_cloudflared(request.program) if request.internet else ""
         ends_tunnel = not request.internet or request.port not in (0, self._note.lan_port)
-        if ends_tunnel and self._tunnel and self._tunnel[0].url and await self._node.sharing.games.any_on():
+        if ends_tunnel and self._tunnel and self._tunnel.url and await self._node.sharing.games.any_on():
             reason = "a game is shared over the internet, and another way in or port would end its link"
             raise Refusal(RefusalCode.NOT_ALLOWED, f"{reason}: share this one the same way, or end that one")
         await self._open_shared_port(request.public_url, program, request.port, insist=False)
         if self._tunnel:
-            await self._tunnel[0].works()
+            await self._tunnel.works()
         return self.way_in(shared=True)
 
     async def share_again(self, wait: bool = True) -> None:
         if not self._shared_host:
             await self._open_shared_port(self._note.public_url, self._note.tunnel, 0, insist=not wait)
-        if self._tunnel and wait and not self._tunnel[0].url:
-            await self._tunnel[0].works()
+        if self._tunnel and wait and not self._tunnel.url:
+            await self._tunnel.works()
 
     async def unshare(self) -> None:
         """The connections that came in by the shared port stay, unless they came through its tunnel."""
@@ -97,14 +96,14 @@ class LocalPorts:
             await self._close_shared_port()
 
     async def _open_shared_port(self, url: str, program: str, port: int, insist: bool) -> None:
-        key = self._server.key
+        key = self._node.server.key
         # A mistyped address is refused before any port opens.
         tunnel = bool(program or (url and public_address(url, 0, b"").trust != "pinned"))
         entrance = Entrance(
             tls.own_context(key), not (url or program), tunnel, True, cloudflare=bool(program)
         )
         async with self._sharing:
-            given_up = self._tunnel and self._tunnel[1].done()
+            given_up = self._tunnel and self._tunnelling.done()
             same_way = (url, bool(program)) == (self._note.public_url, self.by_tunnel)
             if not self._shared_host or given_up or not same_way or port not in (0, self._note.lan_port):
                 # Terminals that are racing on the LAN must still be able to come back.
@@ -113,54 +112,49 @@ class LocalPorts:
                 if port == self._note.port:
                     await self.listen(0)
                     await self._listener.stop_listening(port)
-                listen = self._listener.listen if port else self._listen
-                port = await listen(host, port or self._note.lan_port or DEFAULT_PORT, entrance)
-                self._shared_host = host
+                usual = self._note.lan_port or DEFAULT_PORT
+                bound = listen_on(host, port) if port else _this_port_or_any(host, usual)
+                port, self._shared_host = self._listener.listen(bound, entrance), host
                 self._note = replace(self._note, lan_port=port, shared=True, public_url=url, tunnel=program)
                 self.mend_note()
                 if program:
                     self._start_tunnel(program, insist)
             if url:
-                self._move_to(public_address(url, self._note.lan_port, key.fingerprint), lan=False)
+                self._move_to(public_address(url, self._note.lan_port, key.fingerprint))
             elif not program:
                 own = lan_address() if self._lan_host == "0.0.0.0" else self._lan_host
-                self._move_to(
-                    Address(own or _LOOPBACK, self._note.lan_port, "pinned", key.fingerprint), lan=True
-                )
+                address = Address(own or _LOOPBACK, self._note.lan_port, "pinned", key.fingerprint)
+                self._move_to(address, lan=True)
 
     async def _close_shared_port(self) -> None:
         if self._tunnel:
-            (_, running), self._tunnel = self._tunnel, None
-            running.cancel()
-            await asyncio.wait([running])
+            self._tunnel = None
+            self._tunnelling.cancel()
+            await asyncio.wait([self._tunnelling])
         if self._shared_host:
             self._shared_host, self._note = "", replace(self._note, shared=False)
             await self._listener.stop_listening(self._note.lan_port)
 
     def _start_tunnel(self, program: str, insist: bool) -> None:
         """It must `insist` if it is for games that are under way, whose links have died with the last one."""
-        sharing, first = self._node.sharing, not insist
+        say, log = self._node.sharing.say, self._folder / "cloudflared.log"
+        self._tunnel = Tunnel(program, self._note.lan_port, log, self._patience, insist, say, self._arrive)
+        self._tunnelling = self._node.runtime.tasks.start(self._tunnel.run())
+        say("Starting cloudflared…")
 
-        async def arrive(url: str) -> None:
-            nonlocal first
-            self._move_to(public_address(url, 0, b""), lan=False)
-            if first:
-                sharing.say("The link works. Cloudflare carries these games, and can read them.")
-            else:
-                await sharing.tell_of_new_link()
-            first = False
+    async def _arrive(self, url: str, replaces_a_link: bool) -> None:
+        self._move_to(public_address(url, 0, b""))
+        if replaces_a_link:
+            await self._node.sharing.tell_of_new_link()
+        else:
+            self._node.sharing.say("The link works. Cloudflare carries these games, and can read them.")
 
-        log = self._folder / "cloudflared.log"
-        tunnel = Tunnel(program, self._note.lan_port, log, self._patience, sharing.say, arrive)
-        self._tunnel = tunnel, self._node.runtime.tasks.start(tunnel.run(insist))
-        sharing.say("Starting cloudflared…")
-
-    def _move_to(self, address: Address, lan: bool) -> None:
-        self._server.address, self._server.site = address, site_at(address, lan)
+    def _move_to(self, address: Address, lan: bool = False) -> None:
+        self._node.server.address, self._node.server.site = address, site_at(address, lan)
 
     def way_in(self, shared: bool) -> Shared:
         if shared:
-            return Shared(self._server.address, self._server.site, self._note.lan_port)
+            return Shared(self._node.server.address, self._node.server.site, self._note.lan_port)
         own = Address(_LOOPBACK, self._note.port, "plain")
         return Shared(own, site_of(own))
 
@@ -172,8 +166,9 @@ class LocalPorts:
             draft.write_bytes(msgspec.json.encode(self._note))
             draft.replace(self._folder / NOTE_NAME)
 
-    async def _listen(self, host: str, port: int, entrance: Entrance) -> int:
-        try:
-            return await self._listener.listen(host, port, entrance)
-        except PortInUse:
-            return await self._listener.listen(host, 0, entrance)
+
+def _this_port_or_any(host: str, port: int) -> socket.socket:
+    try:
+        return listen_on(host, port)
+    except PortInUse:
+        return listen_on(host, 0)

@@ -79,7 +79,6 @@ from ..service.windows.following import WindowFollowers
 from ..service.windows.lifecycle import WindowLifecycle
 from ..service.windows.windows import Windows
 from ..store.base import Feed, Store
-from .opening import open_for_serving
 
 
 class Node:
@@ -226,16 +225,15 @@ class Node:
             config, runtime, routes, self.sessions, health, access, at_race.play, feeds.read
         )
 
-    async def start(self) -> None:
-        """Raises ThievesError."""
+    async def start(self, key: ServerKey) -> None:
+        """The store must be open, and tied to this key. Raises ThievesError."""
         store, tasks = self.store, self.runtime.tasks
-        await open_for_serving(store)
+        self.server.key = key
         if self.config.private or self.config.open:
             await self.access.set_private(self.config.private)
         feed = Feed(self.runner.entry, self.presence.hear, self.runner.resync)
         tasks.supervise("feed", partial(store.follow, feed))
 
-        self.server.key = await ServerKey.load(store)
         await store.tick(0, 0)
         tasks.supervise("scheduler", self.scheduler.run)
         tasks.supervise("presence report", self.presence.run)
@@ -249,10 +247,6 @@ class Node:
         tasks.repeat("calendar", LOOK_EVERY_SECONDS, wake)
         tasks.repeat("expiry of replays", 60, self.lifecycle.expire_replays)
         tasks.repeat("housekeeping", 1, self._keep_house)
-
-    async def stop(self) -> None:
-        await self.runtime.tasks.stop()
-        await self.store.close()
 
     def gauges(self) -> list[tuple[str, str, int]]:
         return [

@@ -20,7 +20,7 @@ from thieves_protocol.messages.session import Role
 from ..domain.shapes import recast
 from ..handlers.session import LocalOwner
 from ..net import tls
-from ..net.accept import Entrance
+from ..net.accept import Entrance, listen_on
 from ..net.addresses import invite_address, serves_lan, site_at, spoken_trust
 from ..net.listener import Listener
 from ..runtime import logging, memory, process_pool
@@ -28,16 +28,15 @@ from ..runtime.config import Config
 from ..runtime.context import Runtime
 from ..runtime.ledger import Ledger
 from ..service.accounts.invites import OPEN_CODE
-from ..store import key_of, make_store, stored
-from ..store.base import Damaged
+from ..store import key_of, stored
 from .backup_schedule import BackupSchedule, back_up_in_a_child
 from .backups import count_players
-from .data_folder import DataFolder, command_for
+from .data_folder import command_for
 from .loss_watch import LossWatch
 from .node import Node
-from .opening import prepare_for_serving
+from .opening import data_folder, open_for_serving
 
-_INVITE_LABELS: dict[Role, str] = {"player": "player", "watcher": "watch", "organiser": "organiser"}
+INVITE_LABELS: dict[Role, str] = {"player": "player", "watcher": "watch", "organiser": "organiser"}
 
 
 class Worker(NamedTuple):
@@ -45,7 +44,7 @@ class Worker(NamedTuple):
 
     bound: socket.socket
     ledger: Ledger
-    on_ready: Callable[[str], None]  # takes the greeting, in place of printing it
+    report: Callable[[str | ThievesError], None]  # takes the greeting in place of printing it, or a failure
 
 
 @contextlib.asynccontextmanager
@@ -56,30 +55,21 @@ async def running(
     stopping = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    node = Node(
-        config,
-        make_store(config.data, config.redis, replicas=config.redis_replicas),
-        Runtime(ledger=ledger or Ledger()),
-        local,
-    )
-    listener = Listener(node.backend, node.server, node.gauges)
-    store, clock, tasks = node.store, node.runtime.clock, node.runtime.tasks
-    folder = DataFolder(config, store)
-    try:
-        await prepare_for_serving(store, folder, config)
-        await node.start()
-        tasks.repeat("check of the store", 2, LossWatch(store, clock, folder).look)
-        memory.collect_rarely()
-        collect = partial(memory.give_back, node.runtime.counts, node.sessions)
-        tasks.repeat("garbage collection", 10, collect)
-        yield node, listener, stopping
-        logging.info("draining", connections=len(listener.connections))
-        await listener.drain()
-    except Damaged as damage:
-        raise ThievesError(f"{damage}. {folder.advice()}") from None
-    finally:
-        await node.stop()
-        process_pool.stop_all()
+    async with data_folder(config, alone=True) as folder:
+        runtime = Runtime(ledger=ledger or Ledger())
+        node, tasks = Node(config, folder.store, runtime, local), runtime.tasks
+        listener = Listener(node.backend, node.server, node.gauges)
+        try:
+            await node.start(await open_for_serving(folder))
+            tasks.repeat("check of the store", 2, LossWatch(folder, runtime.clock).look)
+            memory.collect_rarely()
+            tasks.repeat("garbage collection", 10, partial(memory.give_back, runtime.counts, node.sessions))
+            yield node, listener, stopping
+            logging.info("draining", connections=len(listener.connections))
+            await listener.drain()
+        finally:
+            await tasks.stop()
+            process_pool.stop_all()
 
 
 async def serve(config: Config, worker: Worker | None = None) -> None:
@@ -90,9 +80,8 @@ async def serve(config: Config, worker: Worker | None = None) -> None:
     async with running(config, ledger=worker.ledger if worker else None) as (node, listener, stopping):
         if spoken_trust(config) == "pinned":
             context = tls.own_context(node.server.key)
-        node.server.address = invite_address(config, config.port, node.server.key.fingerprint)
-        entrance = Entrance(context, serves_lan(config))
-        port = await listener.listen(config.host, config.port, entrance, worker.bound if worker else None)
+        bound = worker.bound if worker else listen_on(config.host, config.port)
+        port = listener.listen(bound, Entrance(context, serves_lan(config)))
         node.server.address = invite_address(config, port, node.server.key.fingerprint)
         node.server.site = site_at(node.server.address, serves_lan(config))
         address = replace(recast(node.server.address, stored.InviteAddress), site=node.server.site)
@@ -100,7 +89,7 @@ async def serve(config: Config, worker: Worker | None = None) -> None:
         private = (await node.access.records()).private
         logging.info("listening", host=config.host, port=port, tls=bool(context), private=private)
         greeting = "\n".join(await _greeting(node, Address(config.host, port, "plain").place))
-        (worker.on_ready if worker else partial(print, flush=True))(greeting)
+        (worker.report if worker else partial(print, flush=True))(greeting)
         node.pool.fill("forty-thieves")
         schedule = BackupSchedule(node.store, node.runtime.clock, partial(back_up_in_a_child, config))
         node.runtime.tasks.repeat("backups", 60, schedule.back_up_if_due)
@@ -109,7 +98,7 @@ async def serve(config: Config, worker: Worker | None = None) -> None:
 
 def invite_lines(address: Address, codes: dict[Role, bytes], site: str) -> list[str]:
     """The invites, and then their links if browsers can reach the server."""
-    invites = {label: Invite(address, codes[role]) for role, label in _INVITE_LABELS.items()}
+    invites = {label: Invite(address, codes[role]) for role, label in INVITE_LABELS.items()}
     lines = [f"{label + ' invite:':18}{invite}" for label, invite in invites.items()]
     if site:
         lines += [f"{label + ' link:':18}{invite_link(site, invite)}" for label, invite in invites.items()]

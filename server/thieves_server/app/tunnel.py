@@ -11,10 +11,12 @@ import ssl
 import subprocess
 import urllib.request
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
 from http.client import HTTPException
 from pathlib import Path
+from urllib.parse import urlsplit
 
-from thieves_protocol.address import is_loopback, parse_place
+from thieves_protocol.address import is_loopback
 from thieves_protocol.errors import ThievesError
 from thieves_protocol.text import plain
 
@@ -33,23 +35,19 @@ class _Broken(Exception):
     """Its text says how, and reads on from "cloudflared"."""
 
 
+@dataclass
 class Tunnel:
-    """`say` takes a sentence for the user, and `arrive` each new address once it works."""
-
-    def __init__(
-        self,
-        program: str,
-        port: int,
-        log: Path,
-        patience: float,
-        say: Callable[[str], None],
-        arrive: Callable[[str], Awaitable[None]],
-    ) -> None:
-        self._program, self._port, self._log, self._patience = program, port, log, patience
-        self._say, self._arrive = say, arrive
-        self._settled = asyncio.Event()  # it works, or has been given up
-        self._failure = "the tunnel was closed before it worked"
-        self.url = ""
+    program: str
+    port: int
+    log: Path
+    patience: float
+    # Whether players have had an earlier link. Until then, it is given up after a few tries.
+    relied_on: bool
+    say: Callable[[str], None]  # takes a sentence for the user
+    arrive: Callable[[str, bool], Awaitable[None]]  # takes each new address once it works, and `relied_on`
+    url: str = ""
+    _settled: asyncio.Event = field(default_factory=asyncio.Event)  # it works, or has been given up
+    _failure: str = "the tunnel was closed before it worked"
 
     async def works(self) -> None:
         """Wait until it does. Raises ThievesError."""
@@ -57,8 +55,7 @@ class Tunnel:
         if self._failure:
             raise ThievesError(self._failure)
 
-    async def run(self, insist: bool) -> None:
-        """One that has never worked is given up after a few tries, unless it must `insist`."""
+    async def run(self) -> None:
         failures = 0
         try:
             while True:
@@ -66,21 +63,21 @@ class Tunnel:
                     await self._run_once()
                 except _Broken as broken:
                     failures = 1 if self._settled.is_set() else failures + 1
-                    if failures == _FIRST_TRIES and not (self.url or insist):
-                        self._failure = f"there is no link: cloudflared {broken}. Its log is {self._log}"
+                    if failures == _FIRST_TRIES and not self.relied_on:
+                        self._failure = f"there is no link: cloudflared {broken}. Its log is {self.log}"
                         return
                     self._settled.clear()
-                    self._say(f"Cloudflared {broken}. Starting it again; no game is lost.")
-                await asyncio.sleep(self._patience * min(failures, 10) / 20)
+                    self.say(f"Cloudflared {broken}. Starting it again; no game is lost.")
+                await asyncio.sleep(self.patience * min(failures, 10) / 20)
         finally:
             self._settled.set()
 
     async def _run_once(self) -> None:
         with socket.create_server(("127.0.0.1", 0)) as spare:
             metrics = f"127.0.0.1:{spare.getsockname()[1]}"
-        origin = f"http://127.0.0.1:{self._port}"
-        command = [self._program, "tunnel", "--no-autoupdate", "--url", origin, "--metrics", metrics]
-        with self._log.open("wb") as log:
+        origin = f"http://127.0.0.1:{self.port}"
+        command = [self.program, "tunnel", "--no-autoupdate", "--url", origin, "--metrics", metrics]
+        with self.log.open("wb") as log:
             shell = ["/bin/sh", "-c", _TIED_TO_THE_SERVER, "sh", *command]
             process = subprocess.Popen(
                 shell, stdin=subprocess.PIPE, stdout=log, stderr=log, start_new_session=True
@@ -98,20 +95,19 @@ class Tunnel:
             raise _Broken(failure)
 
         try:
-            await await_answer(f"http://{metrics}/ready", self._patience, "did not connect")
-            found = await await_answer(
-                f"http://{metrics}/quicktunnel", self._patience, "gave no link", _NAMED
-            )
+            await await_answer(f"http://{metrics}/ready", self.patience, "did not connect")
+            found = await await_answer(f"http://{metrics}/quicktunnel", self.patience, "gave no link", _NAMED)
             url = f"https://{json.loads(found)['hostname']}"
-            self._say("The tunnel is connected. Waiting for its link to work…")
+            self.say("The tunnel is connected. Waiting for its link to work…")
             await await_answer(
-                f"{url}/healthz", self._patience * _PATIENCE_FOR_THE_NAME, "gave a link that does not work"
+                f"{url}/healthz", self.patience * _PATIENCE_FOR_THE_NAME, "gave a link that does not work"
             )
             self.url, self._failure = url, ""
-            await self._arrive(url)
+            await self.arrive(url, self.relied_on)
+            self.relied_on = True
             self._settled.set()
             while True:
-                await await_answer(f"http://{metrics}/ready", self._patience, "lost its connection")
+                await await_answer(f"http://{metrics}/ready", self.patience, "lost its connection")
                 await asyncio.sleep(4 * _LOOK_EVERY_SECONDS)
         finally:
             assert process.stdin
@@ -120,7 +116,7 @@ class Tunnel:
             process.wait()
 
     def _last_words(self) -> str:
-        lines = self._log.read_bytes()[-2000:].decode(errors="replace").strip().splitlines()
+        lines = self.log.read_bytes()[-2000:].decode(errors="replace").strip().splitlines()
         return f" ({plain(lines[-1])[-200:]})" if lines else ""
 
 
@@ -151,7 +147,7 @@ def _get(url: str) -> bytes | None:
     """None unless the answer is 200. Nothing secret is sent, so the certificate need not be checked."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-    proxies: dict[str, str] | None = {} if is_loopback(parse_place("/".join(url.split("/")[:3]))[0]) else None
+    proxies: dict[str, str] | None = {} if is_loopback(urlsplit(url).hostname or "") else None
     opener = urllib.request.build_opener(
         urllib.request.ProxyHandler(proxies), urllib.request.HTTPSHandler(context=context)
     )

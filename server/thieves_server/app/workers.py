@@ -26,19 +26,20 @@ _STOP_SIGNALS = signal.SIGTERM, signal.SIGINT
 _PROCESSES = multiprocessing.get_context("spawn")
 
 
-def serve_with_workers(config: Config, count: int, log_level: str) -> None:
+def serve_with_workers(config: Config) -> None:
     """Raises ThievesError if the first worker cannot start."""
     allow_many_files()
     # This process holds the sockets, so connections wait in a dead worker's queue for its replacement.
-    sockets = _sockets(config.host, config.port, count)
+    sockets = _sockets(config.host, config.port, config.workers)
     config = dataclasses.replace(config, port=sockets[0].getsockname()[1])
-    ledger = SharedLedger(count, secrets.token_bytes(16))
+    ledger = SharedLedger(config.workers, secrets.token_bytes(16))
     workers: dict[int, BaseProcess] = {}
 
     def start(number: int) -> Connection:
         ours, theirs = _PROCESSES.Pipe(duplex=False)
-        arguments = config, log_level, number, sockets[number], ledger, theirs
-        workers[number] = _PROCESSES.Process(target=_work, args=arguments)
+        ledger.worker = number
+        worker = Worker(sockets[number], ledger, theirs.send)
+        workers[number] = _PROCESSES.Process(target=_work, args=(config, worker))
         workers[number].start()
         theirs.close()
         return ours
@@ -48,7 +49,7 @@ def serve_with_workers(config: Config, count: int, log_level: str) -> None:
             signal.signal(signum, signal.default_int_handler)
         # The first starts alone, because it may upgrade the store or make the invites that are shown once.
         greeting = _when_ready(start(0))
-        for report in [start(number) for number in range(1, count)]:
+        for report in [start(number) for number in range(1, config.workers)]:
             _when_ready(report)
         print(greeting, flush=True)
         while wait([worker.sentinel for worker in workers.values()]):
@@ -103,22 +104,14 @@ def _drain(sockets: list[socket.socket], workers: list[BaseProcess]) -> None:
         worker.kill()
 
 
-def _work(
-    config: Config,
-    log_level: str,
-    number: int,
-    bound: socket.socket,
-    ledger: SharedLedger,
-    report: Connection,
-) -> None:
-    logging.start(log_level)
+def _work(config: Config, worker: Worker) -> None:
+    logging.start(config.log_level)
     end_with_parent(signal.SIGTERM)
-    ledger.worker = number
-    bound.setblocking(False)
+    worker.bound.setblocking(False)
     try:
         # The pipe breaks if the server is stopped before this worker is ready.
         with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):
-            loop.run(serve(config, Worker(bound, ledger, report.send)))
+            loop.run(serve(config, worker))
     except ThievesError as error:
         with contextlib.suppress(OSError):
-            report.send(ThievesError(str(error)))
+            worker.report(ThievesError(str(error)))

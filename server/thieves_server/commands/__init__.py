@@ -1,1 +1,1 @@
-"""The subcommands. Each imports what it runs only when it runs, so that all of them start quickly."""
+"""The subcommands. Each module lists its own as `COMMANDS`, for `cli.py` to find."""

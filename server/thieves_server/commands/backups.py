@@ -1,26 +1,24 @@
 """`backup`, `restore` and `forget`."""
 
 import asyncio
-import contextlib
 import shutil
 import signal
 import sys
 import tempfile
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from thieves_protocol.errors import ThievesError
 
+from ..app.backups import checked, load, save, save_to
+from ..app.data_folder import DataFolder
+from ..app.opening import open_known, run_on_folder
 from ..runtime.config import Config
 from ..store.base import Damaged, Empty, Store
 from .options import store_options
-from .stores import with_unopened_store
-
-if TYPE_CHECKING:
-    from ..app.data_folder import DataFolder
 
 _LARGEST_IN_MEMORY = 64 * 1024 * 1024
 _BAR_STEPS = 1000
@@ -36,23 +34,20 @@ def backup(config: Config, file: Path | None) -> None:
 
     A backup holds live seeds and the server's key.
     """
-    from ..app.backups import save, save_to
-    from ..app.opening import open_known
-
     piped = str(file) == "-"
     if piped and sys.stdout.isatty():
         raise ThievesError("a backup is not text: give a file's name, or redirect the output")
 
-    async def work(store: Store, folder: "DataFolder") -> str:
-        await open_known(store, folder)
+    async def work(folder: DataFolder) -> str:
+        await open_known(folder)
         if file is None:
             path, saved = await folder.back_up()
             return f"{saved} to {path}"
-        return str(await (save(store, whole) if piped else save_to(store, file)))
+        return str(await (save(folder.store, whole) if piped else save_to(folder.store, file)))
 
     # The store keeps a working copy while it is read, so it must not wait for a slow reader.
     with tempfile.SpooledTemporaryFile(_LARGEST_IN_MEMORY) as whole:
-        saved = with_unopened_store(config, lambda store, folder: _stoppable(work(store, folder)))
+        saved = run_on_folder(config, lambda folder: _stoppable(work(folder)))
         whole.seek(0)
         shutil.copyfileobj(whole, sys.stdout.buffer)
         sys.stdout.flush()
@@ -76,20 +71,22 @@ async def _stoppable(saving: Awaitable[str]) -> str:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path))
 def restore(config: Config, file: Path) -> None:
     """Load a backup of either store into an empty or damaged one of either kind."""
-    from ..app.backups import checked, load
 
-    async def work(store: Store, folder: "DataFolder") -> str:
-        await _open_or_set_aside(store)
-        await store.open()
-        counts = await load(store, backup, lambda share: show(1 - (1 - share) * (1 - _CHECKING_SHARE)))
+    async def work(folder: DataFolder) -> str:
+        await _open_or_set_aside(folder.store)
+        await folder.store.open()
+        counts = await load(folder.store, backup, partial(show, _CHECKING_SHARE, 1))
         await folder.remember()
         return str(counts)
 
-    with (
-        _progress_bar("Restoring") as show,
-        checked(file, lambda share: show(share * _CHECKING_SHARE)) as backup,
-    ):
-        counts = with_unopened_store(config, work, alone=True)
+    def show(first: float, last: float, share: float) -> None:
+        """For a part of the work, which takes the bar from `first` to `last`."""
+        bar.update(round((first + (last - first) * share) * _BAR_STEPS) - bar.pos)
+
+    hidden = not sys.stderr.isatty()
+    bar = click.progressbar(length=_BAR_STEPS, label="Restoring", file=sys.stderr, hidden=hidden)
+    with bar, checked(file, partial(show, 0, _CHECKING_SHARE)) as backup:
+        counts = run_on_folder(config, work, alone=True)
     click.echo(f"Restored {counts}.")
 
 
@@ -98,7 +95,8 @@ def restore(config: Config, file: Path) -> None:
 def forget(config: Config) -> None:
     """Give up on a store that was emptied or damaged, so that `run` starts afresh. It deletes no data."""
 
-    async def work(store: Store, folder: "DataFolder") -> None:
+    async def work(folder: DataFolder) -> None:
+        store = folder.store
         found = await folder.stored_server() if await _open_or_set_aside(store) else ""
         if found and folder.known_server() in ("", found):
             raise ThievesError(f"{store.place} is whole: for a new server, give another --data or --redis")
@@ -106,7 +104,7 @@ def forget(config: Config) -> None:
         outcome = "serve the data that is there now" if found else "begin a new server, open unless --private"
         click.echo(f"The next `thieves-server run` will {outcome}.")
 
-    with_unopened_store(config, work, alone=True)
+    run_on_folder(config, work, alone=True)
 
 
 async def _open_or_set_aside(store: Store) -> bool:
@@ -120,14 +118,6 @@ async def _open_or_set_aside(store: Store) -> bool:
         click.echo(f"{damage}, and is now in {await store.set_aside()}.", err=True)
         return False
     return True
-
-
-@contextlib.contextmanager
-def _progress_bar(label: str) -> Iterator[Callable[[float], None]]:
-    """Gives the function that takes the share done. The bar is shown only on a terminal."""
-    hidden = not sys.stderr.isatty()
-    with click.progressbar(length=_BAR_STEPS, label=label, file=sys.stderr, hidden=hidden) as bar:
-        yield lambda share: bar.update(round(share * _BAR_STEPS) - bar.pos)
 
 
 COMMANDS = (backup, restore, forget)

@@ -60,14 +60,7 @@ _bot_pace = setting(
 @setting("--max-open-races", type=_COUNT, metavar="N", default=Config.max_open_races, help="For each player.")
 @_bot_pace
 @setting("--log-level", type=click.Choice(["debug", "info", "warning"], case_sensitive=False), default="info")
-def run(
-    config: Config,
-    host: str | None,
-    log_level: str,
-    workers: int,
-    trusted_proxy: tuple[str, ...],
-    **given: Any,
-) -> None:
+def run(config: Config, host: str | None, trusted_proxy: tuple[str, ...], **given: Any) -> None:
     """Serve races and events, with the browser's page, /healthz and /metrics on the same port."""
     from ..app.serving import serve
 
@@ -81,15 +74,15 @@ def run(
         raise BadInput("--key needs --cert")
     if config.cert and (config.plain or config.pinned):
         raise BadInput("--cert cannot be combined with --plain or --pinned")
-    if workers > 1 and not config.redis:
+    if config.workers > 1 and not config.redis:
         raise BadInput(
             "--workers needs --redis: the embedded store is a file that only one process can serve"
         )
-    logging.start(log_level)
-    if workers > 1:
+    logging.start(config.log_level)
+    if config.workers > 1:
         from ..app.workers import serve_with_workers
 
-        serve_with_workers(config, workers, log_level)
+        serve_with_workers(config)
     else:
         loop.run(serve(config))
 

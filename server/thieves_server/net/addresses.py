@@ -95,12 +95,11 @@ def invite_address(config: Config, port: int, fingerprint: bytes) -> Address:
     """Raises ThievesError."""
     trust = "pinned" if config.pinned else spoken_trust(config)
     if config.public_url:
-        host, public_port, tls = parse_place(config.public_url)
-        if tls is not None or _NAMES_A_PORT.fullmatch(config.public_url.strip()):
-            port = public_port
-        if tls is False and trust != "plain":
+        public = public_address(config.public_url, port, fingerprint)
+        host, port = public.host, public.port
+        if public.trust == "plain" and trust != "plain":
             raise ThievesError("--public-url says plain text, but this server speaks TLS: use wss://")
-        if tls and trust == "plain":
+        if public.trust == "certified" and trust == "plain":
             trust = "certified"
     elif config.plain and config.pinned:
         raise ThievesError("with --plain and --pinned, give the proxy's address as --public-url")

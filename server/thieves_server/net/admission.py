@@ -36,11 +36,9 @@ class Mismatch(NamedTuple):
 
     @property
     def page(self) -> Page:
-        page = text_page(self.status, f"{self.cause}\n{self.advice}\n")
-        offer = {"Upgrade": "websocket", "Connection": "upgrade"}
-        if self.status == HTTPStatus.UPGRADE_REQUIRED:
-            return page._replace(headers={**page.headers, **offer})
-        return page
+        upgrade = self.status == HTTPStatus.UPGRADE_REQUIRED
+        offer = {"Upgrade": "websocket", "Connection": "upgrade"} if upgrade else {}
+        return text_page(self.status, f"{self.cause}\n{self.advice}\n", **offer)
 
 
 class Arrival:

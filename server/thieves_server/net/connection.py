@@ -120,7 +120,7 @@ class Connection:
             return
         await self._answer(route, request)
         if type(request) is SignIn and self.session.signed_in:
-            self.socket.longest_message = LONGEST_REFUSED_BYTES
+            self.socket.allow_messages_up_to(LONGEST_REFUSED_BYTES)
 
     def _admit(self, frame: bytes | str) -> Request | None:
         """The request, or None after refusing it."""

@@ -30,8 +30,8 @@ class Page(NamedTuple):
     more_follow: bool = False  # whether a browser will ask for more, so that the connection is worth keeping
 
 
-def text_page(status: HTTPStatus, text: str) -> Page:
-    headers = {"Content-Type": "text/plain; charset=utf-8", "Cache-Control": "no-store"}
+def text_page(status: HTTPStatus, text: str, kind: str = "plain", **headers: str) -> Page:
+    headers |= {"Content-Type": f"text/{kind}; charset=utf-8", "Cache-Control": "no-store"}
     return Page(status, text.encode(), headers)
 
 

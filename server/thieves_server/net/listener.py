@@ -16,7 +16,7 @@ from ..service.accounts.server_key import ServerIdentity
 from ..service.exports import feeds
 from ..store.base import Unavailable
 from . import monitoring
-from .accept import MOST_ARRIVING, Entrance, PendingHandshakes, accept_forever, allow_many_files, listen_on
+from .accept import MOST_ARRIVING, Entrance, PendingHandshakes, accept_forever, allow_many_files
 from .addresses import client_address, is_trusted_proxy, visitor_address
 from .admission import Arrival
 from .connection import Backend, Connection
@@ -56,14 +56,8 @@ class Listener:
         )
         self._most = min(backend.config.max_connections, files - arriving)
 
-    async def listen(
-        self, host: str, port: int, entrance: Entrance, bound: socket.socket | None = None
-    ) -> int:
-        """A worker is given its `bound` socket. Returns the port, which for 0 the system picks.
-
-        Raises ThievesError.
-        """
-        bound = bound or listen_on(host, port)
+    def listen(self, bound: socket.socket, entrance: Entrance) -> int:
+        """Returns the socket's port."""
         if self._most < self._backend.config.max_connections:
             logging.info("the limit on open files lowers --max-connections", connections=self._most)
         tasks = self._runtime.tasks
@@ -170,11 +164,7 @@ class Listener:
             return text_page(HTTPStatus.SERVICE_UNAVAILABLE, "try again later\n")
         if content is None:
             return text_page(HTTPStatus.NOT_FOUND, "no such calendar: its address may have been replaced\n")
-        return Page(
-            HTTPStatus.OK,
-            content,
-            {"Content-Type": "text/calendar; charset=utf-8", "Cache-Control": "no-store"},
-        )
+        return text_page(HTTPStatus.OK, content.decode(), "calendar")
 
     def _warn(self, event: str, quiet_seconds: float, **fields: str) -> None:
         if (now := self._runtime.clock.monotonic()) >= self._quiet_until.get(event, now):

@@ -98,13 +98,8 @@ class Socket(asyncio.Protocol):
         self._paused = self._leaving = self._heard = self._pinged = False
         self._heard_at = runtime.clock.monotonic()
 
-    @property
-    def longest_message(self) -> int | None:
+    def allow_messages_up_to(self, size: int) -> None:
         """In bytes. A longer one closes the connection."""
-        return self.protocol.max_message_size
-
-    @longest_message.setter
-    def longest_message(self, size: int) -> None:
         self.protocol.max_message_size = size
 
     def connection_lost(self, error: Exception | None) -> None:

@@ -35,3 +35,5 @@ class Config:
     max_rate: int = 100
     max_open_races: int = 20
     bot_pace: float = 1.0
+    workers: int = 1
+    log_level: str = "info"

@@ -16,7 +16,7 @@ _MOST_RATE_LIMITS = 12
 
 
 class SharedLedger(Ledger):
-    """Each worker is given a copy, and sets its `worker`.
+    """Each worker is given a copy, whose `worker` is its number.
 
     It has no lock, which a worker could die holding. A worker writes only its own counts. Rate limits are
     written by all, so two at the same instant may be charged as one.

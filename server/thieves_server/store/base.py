@@ -90,13 +90,6 @@ class Saved(NamedTuple):
     values: list[bytes]
 
 
-class Durability(NamedTuple):
-    """Whether a store can lose what it has acknowledged."""
-
-    settings: dict[str, str]  # the right value of each that it needs, and is not known to have
-    unsafe: bool  # whether one is known to be wrong, rather than hidden
-
-
 class Feed(NamedTuple):
     """Who hears what other nodes did."""
 
@@ -144,9 +137,8 @@ class Store(ABC):
         else:
             raise Empty
 
-    async def durability(self) -> Durability:
-        """It may be asked before the store is opened."""
-        return Durability({}, unsafe=False)
+    async def check_durable(self) -> None:  # noqa: B027
+        """Raises ThievesError if it can lose what it has acknowledged. It need not be open."""
 
     async def check(self) -> None:  # noqa: B027
         """Look through the store's own files, if it has any. Raises Damaged."""

@@ -9,6 +9,9 @@ import msgpack
 from msgspec.structs import astuple
 from redis.exceptions import ResponseError
 
+from thieves_protocol.errors import ThievesError
+
+from ..runtime import logging
 from ..runtime.clock import Clock
 from . import redis_keys as keys
 from . import redis_scripts as scripts
@@ -16,7 +19,6 @@ from .base import (
     CLOCK_KEY,
     LONGEST_TICK,
     Changes,
-    Durability,
     Feed,
     Saved,
     Store,
@@ -58,10 +60,9 @@ class RedisStore(Store):
     def require(self, records: Changes) -> None:
         self._link.required = records
 
-    async def durability(self) -> Durability:
-        redis = await self._link.primary.current()
+    async def check_durable(self) -> None:
         found: dict[str | None, str | None] = {}
-        with self._link.failures():
+        async with self._link.client() as redis:
             # Hosted Redis often refuses CONFIG, and a user with few permissions is refused INFO too.
             with contextlib.suppress(ResponseError):
                 info = await redis.info()
@@ -71,11 +72,17 @@ class RedisStore(Store):
                 found |= await redis.config_get(*_NEEDED_SETTINGS, _PAUSES_SYNCING)
         needed = _NEEDED_SETTINGS | ({_PAUSES_SYNCING: "no"} if found.get(_PAUSES_SYNCING) == "yes" else {})
         lacking = {name: value for name, value in needed.items() if found.get(name) != value}
-        return Durability(lacking, unsafe=any(found.get(name) for name in lacking))
+        settings = ", ".join(f"`{name} {value}`" for name, value in lacking.items())
+        if any(found.get(name) for name in lacking):
+            raise ThievesError(
+                f"{self.place} can lose accounts and moves: set {settings} there,"
+                " or accept that with --redis-may-lose-data"
+            )
+        if lacking:
+            logging.warn(f"{self.place} hides its settings: it can lose data unless it has {settings}")
 
     async def _connect(self, create: bool) -> None:
-        redis = await self._link.primary.current()
-        with self._link.failures():
+        async with self._link.client() as redis:
             await redis.ping()
         if self._serving:
             await self._channel.check_permission()

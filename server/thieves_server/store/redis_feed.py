@@ -59,8 +59,7 @@ class Channel:
     async def check_permission(self) -> None:
         """Raises ThievesError if this Redis user may not use the channel."""
         link = self._link
-        redis = await link.primary.current()
-        with link.failures():
+        async with link.client() as redis:
             try:
                 await redis.publish(link.channel, link.node + b"?")
                 async with redis.pubsub() as subscriber:
@@ -85,10 +84,9 @@ class Channel:
 
     async def _listen(self, feed: Feed) -> None:
         link, silences = self._link, 0
-        redis = await link.primary.current()
-        subscriber = redis.pubsub()
-        try:
-            with link.failures():
+        async with link.client() as redis:
+            subscriber = redis.pubsub()
+            try:
                 await subscriber.subscribe(*self._channels)
                 while silences < _MOST_SILENCES and not link.foreign and link.primary.redis is redis:
                     if await self._hear(subscriber, feed):
@@ -96,9 +94,9 @@ class Channel:
                     else:
                         silences += 1
                         await subscriber.ping()
-        finally:
-            with contextlib.suppress(RedisError, OSError):
-                await subscriber.aclose()
+            finally:
+                with contextlib.suppress(RedisError, OSError):
+                    await subscriber.aclose()
 
     async def _hear(self, subscriber: PubSub, feed: Feed) -> bool:
         """Pass on the messages that come next. False if none does."""

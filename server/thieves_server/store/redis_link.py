@@ -9,7 +9,7 @@ import contextlib
 import hashlib
 import re
 import secrets
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -87,8 +87,7 @@ class Link:
 
     async def call(self, *command: str | bytes | int) -> Any:
         """Unlike `run`, this does not check what Redis holds."""
-        redis = await self.primary.current()
-        with _stays_cancelled(), self.failures(), self._leaving_a_replica(redis):
+        async with self.client() as redis:
             if not self.replicas:
                 answer = await redis.execute_command(*command)  # type: ignore[no-untyped-call]
             else:
@@ -122,31 +121,30 @@ class Link:
             )
         return answer
 
-    @contextlib.contextmanager
-    def _leaving_a_replica(self, redis: Redis) -> Iterator[None]:
-        """Hosted Redis fails over behind one address, and open connections stay with the demoted one."""
+    @contextlib.asynccontextmanager
+    async def client(self) -> AsyncIterator[Redis]:
+        """The primary's. The library's errors come out as Unavailable."""
+        redis, task = await self.primary.current(), asyncio.current_task()
+        cancellations = task.cancelling() if task else 0
         try:
-            yield
-        except RedisError as error:
-            if isinstance(error, ReadOnlyError) or _FROM_A_REPLICA.search(str(error)):
-                self.primary.reconnect(redis)
-            raise
-
-    @contextlib.contextmanager
-    def failures(self) -> Iterator[None]:
-        """Turns the library's errors into Unavailable."""
-        try:
-            yield
+            yield redis
         except NoScriptError:
             raise
-        except AuthenticationError:
-            raise Unavailable(f"Redis at {self.place} wants another password") from None
-        except ResponseError as error:
-            raise self._refusal(str(error).partition(" script: ")[0]) from None
         except (RedisError, OSError) as error:
-            raise Unavailable(f"cannot reach Redis at {self.place}: {error or 'no answer'}") from None
+            # Hosted Redis fails over behind one address, and open connections stay with the demoted one.
+            if isinstance(error, ReadOnlyError) or _FROM_A_REPLICA.search(str(error)):
+                self.primary.reconnect(redis)
+            raise self._failure(error) from None
+        # redis-py sends through `wait_for`, which in Python 3.11 loses a cancellation that comes as it ends.
+        if task and task.cancelling() > cancellations:
+            raise asyncio.CancelledError
 
-    def _refusal(self, words: str) -> Unavailable:
+    def _failure(self, error: Exception) -> Unavailable:
+        if isinstance(error, AuthenticationError):
+            return Unavailable(f"Redis at {self.place} wants another password")
+        if not isinstance(error, ResponseError):
+            return Unavailable(f"cannot reach Redis at {self.place}: {error or 'no answer'}")
+        words = str(error).partition(" script: ")[0]
         if words.startswith(scripts.WENT_BACK):
             return WentBack()
         if words.startswith(scripts.NOT_OURS):
@@ -172,13 +170,3 @@ def pairs_for_lua(records: Mapping[str, bytes | None]) -> list[tuple[str, bytes 
 @cache
 def _digest(script: str) -> str:
     return hashlib.sha1(script.encode(), usedforsecurity=False).hexdigest()
-
-
-@contextlib.contextmanager
-def _stays_cancelled() -> Iterator[None]:
-    """redis-py sends through `wait_for`, which in Python 3.11 loses a cancellation that comes as it ends."""
-    task = asyncio.current_task()
-    before = task.cancelling() if task else 0
-    yield
-    if task and task.cancelling() > before:
-        raise asyncio.CancelledError

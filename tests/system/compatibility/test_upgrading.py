@@ -38,12 +38,15 @@ async def store_of(server, redis):
 class Unsaved:
     """Stands for the data folder. test_format_2.py has the backup that comes before an upgrade."""
 
+    def __init__(self, store):
+        self.store = store
+
     async def stored_server(self):
         return ""
 
 
 def upgrade(store):
-    return opening.upgrade(store, Unsaved())
+    return opening.upgrade(Unsaved(store))
 
 
 async def marks(server, redis):

@@ -10,7 +10,7 @@ from random import Random
 
 import pytest
 
-from tests.support.cluster import Cluster, InlinePool
+from tests.support.cluster import Cluster, InlinePool, start_node
 from thieves_protocol.address import Address
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import club, evenings, events, lobby, race
@@ -53,7 +53,7 @@ class Club(Cluster):
         node = Node(config, self.store(), Runtime(self.clock, process_pool=InlinePool))
         node.server.address = Address("127.0.0.1", 4040, "plain")
         self.nodes.append(node)
-        await node.start()
+        await start_node(node)
         return node
 
     async def restart(self):

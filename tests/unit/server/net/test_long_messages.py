@@ -9,7 +9,7 @@ LONG = up(bytes(200_000))
 
 def begun():
     socket, wire, _ = opened()
-    socket.longest_message = 300_000
+    socket.allow_messages_up_to(300_000)
     for start in range(0, 150_000, 10_000):
         wire.feed(LONG[start : start + 10_000])
     return socket, wire

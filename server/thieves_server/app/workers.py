@@ -8,6 +8,7 @@ import signal
 import socket
 import sys
 import time
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 
@@ -40,7 +41,7 @@ def serve_with_workers(config: Config) -> None:
         ledger.worker = number
         worker = Worker(sockets[number], ledger, theirs.send)
         workers[number] = _PROCESSES.Process(target=_work, args=(config, worker))
-        workers[number].start()
+        _start_with_signals_held(workers[number])
         theirs.close()
         return ours
 
@@ -81,6 +82,17 @@ def _sockets(host: str, port: int, count: int) -> list[socket.socket]:
     return [listen_on(host, port, shared=True) for _ in range(count)]
 
 
+def _start_with_signals_held(worker: BaseProcess) -> None:
+    """The worker lets them in once it has loaded its modules, where Ctrl-C would print a traceback."""
+    # Left to start with the first worker, this would let them in again.
+    resource_tracker.ensure_running()
+    signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+    try:
+        worker.start()
+    finally:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+
+
 def _when_ready(report: Connection) -> str:
     """Returns the worker's greeting. Raises ThievesError."""
     with report:
@@ -111,6 +123,7 @@ def _work(config: Config, worker: Worker) -> None:
     try:
         # The pipe breaks if the server is stopped before this worker is ready.
         with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
             loop.run(serve(config, worker))
     except ThievesError as error:
         with contextlib.suppress(OSError):

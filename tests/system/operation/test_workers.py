@@ -1,6 +1,8 @@
 """`--workers`: several processes behind one port."""
 
 import asyncio
+import os
+import signal
 import sys
 
 import psutil
@@ -9,7 +11,7 @@ from websockets.asyncio.client import connect as dial
 from websockets.exceptions import InvalidStatus
 
 from tests.support.races import racing, refusal
-from tests.support.servers import is_gone, wait_for
+from tests.support.servers import Server, is_gone, wait_for
 from tests.system.operation.tools import complaint
 from thieves_protocol.messages.session import Peek
 
@@ -26,6 +28,38 @@ def test_workers_are_refused_on_the_embedded_store(tmp_path):
 def test_a_failure_to_start_is_one_line(redis):
     redis.kill()
     assert "cannot reach Redis" in complaint("run", "--workers", 2, "--port", 0, "--redis", redis.url)
+
+
+@pytest.fixture
+def starting(redis, tmp_path):
+    """A server whose first worker cannot get ready until Redis flows again."""
+    redis.stall()
+    server = Server(tmp_path / "server", "--workers", 2, redis=redis)
+    server.start(wait=False)
+    yield server
+    server.kill()
+
+
+@pytest.mark.ci_only
+def test_a_worker_that_gets_ready_after_the_server_was_stopped_prints_no_traceback(redis, starting):
+    (worker,) = wait_for(lambda: workers_of(starting))
+    wait_for(lambda: any(it.raddr for it in worker.net_connections()))
+    starting.process.terminate()
+    wait_for(lambda: not psutil.Process(starting.process.pid).net_connections())
+    redis.flow()
+    assert (starting.process.wait(), "Traceback" in starting.log) == (0, False)
+
+
+@pytest.mark.ci_only
+def test_ctrl_c_while_a_worker_loads_its_modules_prints_no_traceback(starting):
+    (worker,) = wait_for(lambda: workers_of(starting))
+    wait_for(lambda: is_gone(worker) or worker.cpu_times().user > 0.1)
+    # The worker is first to act on it, as may happen on a busy machine.
+    starting.stall()
+    os.killpg(starting.process.pid, signal.SIGINT)
+    wait_for(lambda: is_gone(worker))
+    starting.flow()
+    assert (starting.process.wait(), "Traceback" in starting.log) == (0, False)
 
 
 async def test_races_outlast_every_worker_and_the_metrics_and_the_drain_cover_all(

@@ -13,13 +13,20 @@ from redis import Redis as RedisClient
 
 from tests.support.races import accept, finish, racing, refusal, seated
 from tests.support.servers import Redis, Server, free_port
-from tests.system.operation.tools import certificate, complaint, exchange, websocket
+from tests.system.operation.tools import certificate, command, complaint, exchange, websocket
 from thieves_client.connection.dial import Untrusted
 from thieves_protocol.invites import parse_invite
 from thieves_protocol.messages.race import Join, Say
 from thieves_protocol.messages.session import MoveIdentity
 from thieves_server.commands.run import run
 from thieves_server.runtime import logging as server_logging
+
+
+@pytest.mark.ci_only
+def test_the_help_and_a_suggestion_know_the_commands_of_every_module():
+    listed = command("--help").stdout.decode().partition("Commands:")[2].split()
+    assert {"deal", "run", "backup", "invites"} <= set(listed)
+    assert "'invites'" in complaint("invtes")
 
 
 def test_every_option_is_in_the_manual_and_is_a_variable_too(monkeypatch, tmp_path, home, request):

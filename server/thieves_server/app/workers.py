@@ -8,6 +8,7 @@ import signal
 import socket
 import sys
 import time
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 
@@ -26,20 +27,21 @@ _STOP_SIGNALS = signal.SIGTERM, signal.SIGINT
 _PROCESSES = multiprocessing.get_context("spawn")
 
 
-def serve_with_workers(config: Config, count: int, log_level: str) -> None:
+def serve_with_workers(config: Config) -> None:
     """Raises ThievesError if the first worker cannot start."""
     allow_many_files()
     # This process holds the sockets, so connections wait in a dead worker's queue for its replacement.
-    sockets = _sockets(config.host, config.port, count)
+    sockets = _sockets(config.host, config.port, config.workers)
     config = dataclasses.replace(config, port=sockets[0].getsockname()[1])
-    ledger = SharedLedger(count, secrets.token_bytes(16))
+    ledger = SharedLedger(config.workers, secrets.token_bytes(16))
     workers: dict[int, BaseProcess] = {}
 
     def start(number: int) -> Connection:
         ours, theirs = _PROCESSES.Pipe(duplex=False)
-        arguments = config, log_level, number, sockets[number], ledger, theirs
-        workers[number] = _PROCESSES.Process(target=_work, args=arguments)
-        workers[number].start()
+        ledger.worker = number
+        worker = Worker(sockets[number], ledger, theirs.send)
+        workers[number] = _PROCESSES.Process(target=_work, args=(config, worker))
+        _start_with_signals_held(workers[number])
         theirs.close()
         return ours
 
@@ -48,7 +50,7 @@ def serve_with_workers(config: Config, count: int, log_level: str) -> None:
             signal.signal(signum, signal.default_int_handler)
         # The first starts alone, because it may upgrade the store or make the invites that are shown once.
         greeting = _when_ready(start(0))
-        for report in [start(number) for number in range(1, count)]:
+        for report in [start(number) for number in range(1, config.workers)]:
             _when_ready(report)
         print(greeting, flush=True)
         while wait([worker.sentinel for worker in workers.values()]):
@@ -80,6 +82,17 @@ def _sockets(host: str, port: int, count: int) -> list[socket.socket]:
     return [listen_on(host, port, shared=True) for _ in range(count)]
 
 
+def _start_with_signals_held(worker: BaseProcess) -> None:
+    """The worker lets them in once it has loaded its modules, where Ctrl-C would print a traceback."""
+    # Left to start with the first worker, this would let them in again.
+    resource_tracker.ensure_running()
+    signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+    try:
+        worker.start()
+    finally:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+
+
 def _when_ready(report: Connection) -> str:
     """Returns the worker's greeting. Raises ThievesError."""
     with report:
@@ -103,22 +116,15 @@ def _drain(sockets: list[socket.socket], workers: list[BaseProcess]) -> None:
         worker.kill()
 
 
-def _work(
-    config: Config,
-    log_level: str,
-    number: int,
-    bound: socket.socket,
-    ledger: SharedLedger,
-    report: Connection,
-) -> None:
-    logging.start(log_level)
+def _work(config: Config, worker: Worker) -> None:
+    logging.start(config.log_level)
     end_with_parent(signal.SIGTERM)
-    ledger.worker = number
-    bound.setblocking(False)
+    worker.bound.setblocking(False)
     try:
         # The pipe breaks if the server is stopped before this worker is ready.
         with contextlib.suppress(KeyboardInterrupt, BrokenPipeError):
-            loop.run(serve(config, Worker(bound, ledger, report.send)))
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+            loop.run(serve(config, worker))
     except ThievesError as error:
         with contextlib.suppress(OSError):
-            report.send(ThievesError(str(error)))
+            worker.report(ThievesError(str(error)))

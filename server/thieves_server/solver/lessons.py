@@ -41,11 +41,11 @@ def lesson_of(game: Game, trial: Trial) -> Lesson:
     )
 
 
-def summary(lessons: int, won: bool, otherwise: str) -> str:
+def summary(game: Game, boards: list[Board], moves: list[Move], lessons: int) -> str:
     if not lessons:
-        return otherwise
+        return without_lessons(game, boards, moves)
     found = f"{counted(lessons, 'lesson')}, found from only the cards that had been seen."
-    return f"{_WON * won}{found} A gain is the average over shuffles of the rest."
+    return f"{_WON * boards[-1].won}{found} A gain is the average over shuffles of the rest."
 
 
 def without_lessons(game: Game, boards: list[Board], moves: list[Move]) -> str:

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count
 
-from thieves_protocol.messages.lobby import Reviewed, Slip, Stage
+from thieves_protocol.messages.lobby import Reviewed
 from thieves_protocol.notation import Move
 
 from ..rules.board import Board
 from ..rules.games import Game
 from .coach import STEPS, Coach
-from .lessons import lesson_of, summary, without_lessons
+from .lessons import lesson_of, summary
 from .most_home import most_home
 from .stages import Look, StageReview
 
@@ -29,9 +29,8 @@ class Review:
     total = STEPS + _LOOKS
 
     def __init__(self, game: Game, boards: list[Board], moves: list[Move]) -> None:
-        self._game, self._won = game, boards[-1].won
+        self._game, self._boards, self._moves = game, boards, moves
         self._coach = Coach(game, boards, moves)
-        self._without_lessons = without_lessons(game, boards, moves)
         self._stages = StageReview(game, boards, _LOOKS)
 
     @property
@@ -51,15 +50,10 @@ class Review:
             self._stages.record(*finding)
 
     def result(self) -> Reviewed:
+        """For a game with no lesson this searches too, so it is a job like the others."""
         lessons = [lesson_of(self._game, trial) for trial in self._coach.lessons()]
-        winnable_until, line = self._stages.last_win()
-        stages = [Stage(**stage._asdict()) for stage in self._stages.stages()]
-        slips = [
-            Slip(after=after, until=until, found=found, fell_to=fell_to, line=list(map(str, better)))
-            for after, until, found, fell_to, better in self._stages.slips()
-        ]
-        words = summary(len(lessons), self._won, self._without_lessons)
-        return Reviewed(winnable_until, list(map(str, line)), stages, slips, lessons, words)
+        words = summary(self._game, self._boards, self._moves, len(lessons))
+        return Reviewed(*self._stages.last_win(), self._stages.stages(), self._stages.slips(), lessons, words)
 
 
 def _search(game: Game, look: Look) -> Finding:

@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from thieves_protocol.cards import DECK_SIZE
+from thieves_protocol.messages.lobby import Slip, Stage
 from thieves_protocol.notation import Move
 
 from ..rules.board import Board
@@ -16,20 +17,6 @@ from .position import replay
 _STRETCHES = 8  # the evenly spread stages cut a game into this many
 _MOST_SLIPS = 3
 _MOST_LOOKS = 3  # searches of one board
-
-
-class Stage(NamedTuple):
-    after: int
-    home: int
-    found: int
-
-
-class Slip(NamedTuple):
-    after: int
-    until: int  # the same as `after` if the player stopped with more to be had
-    found: int
-    fell_to: int
-    line: list[Move]
 
 
 class Look(NamedTuple):
@@ -56,7 +43,7 @@ class StageReview:
         self._spread = sorted({self._end * step // _STRETCHES for step in range(_STRETCHES + 1)})
         self._looks: Counter[int] = Counter()
         # For each board that counts: the cards home that its best line reaches, and that line.
-        self._best: dict[int, tuple[int, list[Move]]] = {}
+        self._best: dict[int, tuple[int, list[str]]] = {}
         peak = -1
         for after in range(self._end, -1, -1):
             # With take-backs, a game can have more home midway than at its end.
@@ -79,29 +66,30 @@ class StageReview:
         singles, last = replay(self._game, look.board, line)
         self.done += 1
         self._looks[look.after] += 1
-        self._keep(look.after, last.home, singles)
+        spelt = list(map(str, singles))
+        self._keep(look.after, last.home, spelt)
         # Where the player reached one of the line's boards, the rest of the line holds from there.
         for played, board in enumerate(accumulate(singles, shift, initial=look.board)):
             if (after := self._last_seen.get(board, -1)) > look.after:
-                self._keep(after, last.home, singles[played:])
+                self._keep(after, last.home, spelt[played:])
 
     def stages(self) -> list[Stage]:
         """The evenly spread stages, and both ends of each slip."""
         found, ends = self._found(), (end for slip in self.slips() for end in (slip.after, slip.until))
         shown = sorted({*self._spread, *ends})
-        return [Stage(after, self._boards[after].home, found[after]) for after in shown]
+        return [Stage(after=after, home=self._boards[after].home, found=found[after]) for after in shown]
 
     def slips(self) -> list[Slip]:
         """The furthest falls first, and of equal ones the earliest."""
         steps = [*self._found().items(), (self._end, self._boards[-1].home)]
         falls = [
-            Slip(after, until, found, fell_to, self._best[after][1])
+            Slip(after=after, until=until, found=found, fell_to=fell_to, line=self._best[after][1])
             for (after, found), (until, fell_to) in pairwise(steps)
             if found > fell_to
         ]
         return sorted(falls, key=lambda slip: slip.fell_to - slip.found)[:_MOST_SLIPS]
 
-    def last_win(self) -> tuple[int | None, list[Move]]:
+    def last_win(self) -> tuple[int | None, list[str]]:
         """The most moves after which a win was found, and its line; or None and no line."""
         after = max((after for after, (home, _) in self._best.items() if home == DECK_SIZE), default=None)
         return after, [] if after is None else self._best[after][1]
@@ -120,7 +108,7 @@ class StageReview:
             yield from ((slip.until, looks) for slip in slips)
             yield from ((after, looks) for after in reversed(self._spread))
 
-    def _keep(self, after: int, home: int, line: list[Move]) -> None:
+    def _keep(self, after: int, home: int, line: list[str]) -> None:
         known, old = self._best.setdefault(after, (self._boards[after].home, []))
         if home > known or (home == known and len(line) < len(old)):
             self._best[after] = (home, line)

@@ -51,7 +51,7 @@ class Reviews:
                     return Reviewed()
                 session.send(Reviewing(review.done, review.total))
                 review.record(await self._run(session, job))
-        found = review.result()
+            found = await self._run(session, review.result)
         # A store that is full is no reason to withhold it.
         with contextlib.suppress(Unavailable):
             await self.store.commit({}, {key_of.review(digest): digest + msgpack.encode(found)})

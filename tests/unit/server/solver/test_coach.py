@@ -185,7 +185,11 @@ def test_a_game_with_no_lesson_is_praised_only_if_it_is_long_enough_and_useful_m
     assert "too short" in said_of(THIEVES, dealt(THIEVES, 1), "hard", turns=2)
     game = GAMES["rank-and-file"]
     assert said_of(game, dealt(game, 7)).endswith("a line that turns over a face-down card.")
-    assert summary(2, False, "played well").startswith("2 lessons")
+
+
+def test_a_game_that_has_lessons_is_not_searched_for_something_else_to_say(monkeypatch):
+    monkeypatch.delattr("thieves_server.solver.lessons.without_lessons")
+    assert summary(THIEVES, *easy_game(THIEVES, 1, 2), 2).startswith("2 lessons")
 
 
 @pytest.mark.parametrize(("line", "left"), [("", 2), ("c1>f", 1), ("c1>f c1>f", 0)])

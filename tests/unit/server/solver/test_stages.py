@@ -4,11 +4,12 @@ import pytest
 
 from tests.unit.server.rules.boards import THIEVES, dealt, random_play
 from tests.unit.server.solver.tables import after_legal, polls, spades_left
+from thieves_protocol.messages.lobby import Slip, Stage
 from thieves_protocol.notation import DRAW, parse_move
 from thieves_server.rules.games import GAMES, find_game
 from thieves_server.rules.moves import IllegalMove, shift
 from thieves_server.solver.most_home import most_home
-from thieves_server.solver.stages import Slip, Stage, StageReview
+from thieves_server.solver.stages import StageReview
 
 
 def moves_of(text):
@@ -49,7 +50,8 @@ def test_every_figure_is_backed_by_a_line_and_never_rises(name, take_back):
     assert 1 <= len(falls) <= 3
     assert falls == sorted(falls, reverse=True)
     for slip in slips:
-        assert after_legal(game, boards[slip.after], slip.line).home == slip.found == found[slip.after]
+        line = list(map(parse_move, slip.line))
+        assert after_legal(game, boards[slip.after], line).home == slip.found == found[slip.after]
         assert (
             slip.found > slip.fell_to == (found[slip.until] if slip.until > slip.after else boards[-1].home)
         )
@@ -57,14 +59,18 @@ def test_every_figure_is_backed_by_a_line_and_never_rises(name, take_back):
 
 def test_a_game_of_no_moves_has_one_stage_and_stopped_early():
     review = reviewed(THIEVES, [spades_left("KS QS", home=(13, 11))])
-    assert review.stages() == [Stage(0, 102, 104)]
-    assert review.slips() == [Slip(0, 0, 104, 102, moves_of("c1>f c1>f"))]
-    assert review.last_win() == (0, moves_of("c1>f c1>f"))
+    assert review.stages() == [Stage(after=0, home=102, found=104)]
+    assert review.slips() == [Slip(after=0, until=0, found=104, fell_to=102, line=["c1>f", "c1>f"])]
+    assert review.last_win() == (0, ["c1>f", "c1>f"])
 
 
 def test_a_game_that_was_won_needs_no_search_and_has_no_slip():
     review = reviewed(THIEVES, boards_of(spades_left("KS QS", home=(13, 11)), moves_of("c1>f c1>f")))
-    assert review.stages() == [Stage(0, 102, 104), Stage(1, 103, 104), Stage(2, 104, 104)]
+    assert review.stages() == [
+        Stage(after=0, home=102, found=104),
+        Stage(after=1, home=103, found=104),
+        Stage(after=2, home=104, found=104),
+    ]
     assert (review.done, review.slips(), review.last_win()) == (0, [], (2, []))
 
 
@@ -73,8 +79,8 @@ def test_cards_that_were_taken_back_between_two_stages_still_count():
     moves = moves_of("c1>f fQS>c1") + moves_of("c1>c2 c2>c1") * 20
     boards = boards_of(spades_left("KS QS", home=(13, 11)), moves)
     review = reviewed(game, boards, search=lambda look: [])
-    assert review.stages()[0] == Stage(0, 102, 103)
-    assert review.slips() == [Slip(1, 2, 103, 102, [])]
+    assert review.stages()[0] == Stage(after=0, home=102, found=103)
+    assert review.slips() == [Slip(after=1, until=2, found=103, fell_to=102, line=[])]
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +97,9 @@ def drawing():
 def test_a_fall_is_narrowed_to_one_move(drawing, last_good):
     boards, ace_home = drawing
     review = reviewed(THIEVES, boards, 14, lambda look: ace_home if look.after <= last_good else [])
-    assert review.slips() == [Slip(last_good, last_good + 1, 1, 0, ace_home)]
+    assert review.slips() == [
+        Slip(after=last_good, until=last_good + 1, found=1, fell_to=0, line=[str(*ace_home)])
+    ]
     assert review.last_win() == (None, [])
 
 
@@ -100,13 +108,13 @@ def test_a_move_is_not_blamed_for_one_unlucky_search(drawing):
     review = reviewed(
         THIEVES, boards, search=lambda look: ace_home if look.after <= 37 + look.variant % 2 else []
     )
-    assert review.slips() == [Slip(38, 39, 1, 0, ace_home)]
+    assert review.slips() == [Slip(after=38, until=39, found=1, fell_to=0, line=[str(*ace_home)])]
 
 
 def test_a_line_starts_where_it_parts_from_the_players_moves(drawing):
     boards, ace_home = drawing
     review = reviewed(THIEVES, boards, 9, lambda look: [] if look.after else [DRAW] * 5 + ace_home)
-    assert review.slips() == [Slip(5, 8, 1, 0, ace_home)]
+    assert review.slips() == [Slip(after=5, until=8, found=1, fell_to=0, line=[str(*ace_home)])]
 
 
 def test_a_line_that_breaks_the_rules_is_never_kept(drawing):

@@ -12,6 +12,7 @@ from ..race.controls import Controls
 from ..race.move_queue import MoveQueue
 from ..widgets import draw_frame
 from ..words import last_move
+from .asking import PatientAsker
 from .track import Track
 from .variation import Variation
 
@@ -27,7 +28,8 @@ class AnalysisScreen(Screen):
         super().__init__(shell)
         assert track.game
         self._track, self._index, self._game, self._practise = track, index, track.game, practise
-        self._line = Variation(shell, track, index, self.blind, self._answered)
+        self._asker = PatientAsker(shell)
+        self._line = Variation(self._asker, track, index, self.blind, self._answered)
         self._moves = MoveQueue(shell, self._line)
         self.controls = Controls(shell, self._moves)
 
@@ -48,14 +50,13 @@ class AnalysisScreen(Screen):
             super().press(key)
 
     def tick(self) -> None:
-        self._line.tick()
+        self._asker.tick()
 
     def draw(self, canvas: Canvas) -> None:
         self._draw_board(canvas, canvas.height - 3)
         detail = f"analysis · {counted(len(self._line.moves), 'move')} from move {self._index}"
-        advice = self._status() if self._line.moves else ("Play any move. The game stays as it was.", PLAIN)
-        prompt = self.controls.prompt()
-        draw_frame(canvas, self, self._game.title, detail, advice=(prompt, ACCENT) if prompt else advice)
+        advice = self._status("Play any move. The game stays as it was.")
+        draw_frame(canvas, self, self._game.title, detail, advice=advice)
 
     def _is_pointing(self) -> bool:
         pointer = self.controls.pointer
@@ -66,8 +67,12 @@ class AnalysisScreen(Screen):
         layout = lay_out(Area(1, 0, height, canvas.width), self._game, self.shell.settings.cards, panel=False)
         layout.draw(canvas, board, self.controls.highlights(board))
 
-    def _status(self) -> Span:
+    def _status(self, before_any_move: str = "") -> Span:
         board = self._moves.shown()[0]
+        if prompt := self.controls.prompt():
+            return prompt, ACCENT
+        if not self._line.moves:
+            return before_any_move, PLAIN
         if self._line.stopped:
             return "The next card stays unseen.", PLAIN
         if board.stuck:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from thieves_protocol.messages.exploring import Compared
-from thieves_protocol.messages.lobby import Reviewed
 from thieves_protocol.messages.race import GameInfo
 from thieves_protocol.text import ordinal
 from thieves_protocol.times import clock_face
@@ -65,7 +64,7 @@ def draw_turning_point(canvas: Canvas, turn: Compared) -> None:
     canvas.spans(canvas.height - 4, 1, *key, (turn.words, BOLD), width=canvas.width - 2)
 
 
-def draw_timeline(canvas: Canvas, playback: Playback, review: Reviewed | None) -> None:
+def draw_timeline(canvas: Canvas, playback: Playback) -> None:
     track, y = playback.track, canvas.height - 3
     time = track.time_at(playback.index)
     words = f"move {playback.index}/{track.end}  draw {track.draws_at(playback.index)}"
@@ -77,7 +76,7 @@ def draw_timeline(canvas: Canvas, playback: Playback, review: Reviewed | None) -
     for x in range(width):
         canvas.on_click(y, 1 + x, 1, partial(playback.go, round(x * end / (width - 1))))
     for index, sign, style in (
-        (review.winnable_until if review else None, "w", GOOD),
+        (track.review.winnable_until if track.review else None, "w", GOOD),
         (playback.divergence(), "×", WARNING),
     ):
         if index is not None:

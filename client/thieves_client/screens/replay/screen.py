@@ -21,13 +21,13 @@ from ..race.practice import ghost_race, retry
 from ..widgets import draw_bar, draw_frame
 from ..words import day
 from .analysis import AnalysisScreen
+from .asking import PatientAsker
 from .drawing import draw_boards, draw_timeline, draw_turning_point, status
 from .playback import Playback
 from .retrying import retry_from
 from .review import ReviewScreen
 from .track import Track
 
-_LONGEST_REST = 32
 _AT_THE_DEAL = ReplayPlace()
 _KEYS = (
     ("← →", "a move back or on"),
@@ -78,11 +78,9 @@ class ReplayScreen(Screen):
         if (rival := place.other and record_of(records, place.other)) and rival is not first:
             self._playback.other = self._playback.tracks[records.index(rival)]
         self._turns: dict[frozenset[Track], Compared | None] = {}  # None until the server has answered
-        self._rest_until = 0.0  # no request is sent before this, once the server has said that it is busy
-        self._rest = 1
+        self._asker = PatientAsker(shell)
         self._reviewing: Reviewing | None = None
         self._just_reviewed: Track | None = None
-        self._reviews: dict[Track, Reviewed] = {}
 
     def open(self) -> None:
         self._load(self._playback.track)
@@ -101,13 +99,13 @@ class ReplayScreen(Screen):
             elif wanted.review:
                 self._review()
         # A review that ends while another screen covers this one waits here until it is uncovered.
-        if self._just_reviewed:
-            track, self._just_reviewed = self._just_reviewed, None
-            self._tell_review(track)
-        if self.shell.seconds() >= self._rest_until:
-            for track in filter(None, (playback.track, playback.other, playback.winning_line())):
-                self._load(track)
-            self._ask_turn()
+        if (reviewed := self._just_reviewed) and reviewed.review:
+            self._just_reviewed = None
+            self._tell_review(reviewed, reviewed.review)
+        for track in filter(None, (playback.track, playback.other, playback.winning_line())):
+            self._load(track)
+        self._ask_turn()
+        self._asker.tick()
         playback.tick()
 
     def press(self, key: str) -> None:
@@ -165,7 +163,7 @@ class ReplayScreen(Screen):
             draw_boards(canvas, self._playback, track.game, self.shell.settings.cards, self._touch)
             if turn := self._turn():
                 draw_turning_point(canvas, turn)
-            draw_timeline(canvas, self._playback, self._reviews.get(track))
+            draw_timeline(canvas, self._playback)
         draw_frame(canvas, self, title, " · ".join(filter(None, facts)), advice=status(self._playback))
         if self._reviewing:
             share = self._reviewing.done / max(self._reviewing.total, 1)
@@ -179,14 +177,11 @@ class ReplayScreen(Screen):
 
         def loaded(boards: Boards) -> None:
             track.take(boards)
-            track.asked, self._rest = bool(track.boards), 1
+            track.asked = bool(track.boards)
             self._load(track)
             playback.go_to_wanted_draw()
 
         def failed(error: ThievesError) -> None:
-            if self._rests_after(error):
-                track.asked = False
-                return
             error = track.renumbered(error)
             playback.tracks.remove(track)
             good = [other for other in playback.tracks if other.boards]
@@ -199,7 +194,7 @@ class ReplayScreen(Screen):
 
         if not track.asked:
             track.asked = True
-            self.shell.ask(Trace(track.next_piece(), playable=True), Boards, loaded, failed)
+            self._asker.ask(Trace(track.next_piece(), playable=True), Boards, loaded, failed)
 
     def _analyse(self) -> AnalysisScreen:
         track, index = self._playback.track, self._playback.index
@@ -218,31 +213,15 @@ class ReplayScreen(Screen):
 
     def _ask_turn(self) -> None:
         track, other = self._playback.track, self._playback.compared
-        if not other or (pair := frozenset((track, other))) in self._turns:
-            return
-
-        def failed(error: ThievesError) -> None:
-            if self._rests_after(error):
-                del self._turns[pair]
-
-        self._turns[pair] = None
-        self.shell.ask(
-            Compare(track.line, other.line), Compared, partial(self._turns.__setitem__, pair), failed
-        )
+        if other and (pair := frozenset((track, other))) not in self._turns:
+            self._turns[pair] = None
+            answered = partial(self._turns.__setitem__, pair)
+            self._asker.ask(Compare(track.line, other.line), Compared, answered, lambda _: None)
 
     def _go_to_turn(self) -> None:
         if (turn := self._turn()) and turn.draw is not None:
             track = self._playback.track
             self._playback.go(max(track.span_of(turn.draw), default=track.end))
-
-    def _rests_after(self, error: ThievesError) -> bool:
-        """Whether the request is to be sent again after a rest."""
-        if not (isinstance(error, Refusal) and error.code in ("busy", "too-fast")):
-            return False
-        # A refused request counts against the limit too, so each rest is longer than the last.
-        self._rest_until = self.shell.seconds() + self._rest
-        self._rest = min(2 * self._rest, _LONGEST_REST)
-        return True
 
     def _next_other(self) -> None:
         self._playback.next_other()
@@ -259,18 +238,18 @@ class ReplayScreen(Screen):
             self.shell.tell("This game has too many moves to review." if too_long else str(error), WARNING)
 
         track = self._playback.track.source or self._playback.track
-        if track in self._reviews:
-            self._tell_review(track)
+        if track.review:
+            self._tell_review(track, track.review)
         elif self._reviewing is None:
             self._reviewing = Reviewing(0, 1)
             self.shell.ask(Review(track.line), Reviewed, partial(self._reviewed, track), failed)
 
     def _reviewed(self, track: Track, review: Reviewed) -> None:
-        self._reviewing, self._reviews[track], self._just_reviewed = None, review, track
+        self._reviewing, track.review, self._just_reviewed = None, review, track
         if review.winnable_until is not None and review.line:
             self._playback.line(track, review.winnable_until, review.line, wins=True)
 
-    def _tell_review(self, track: Track) -> None:
+    def _tell_review(self, track: Track, review: Reviewed) -> None:
         def show_slip(slip: Slip) -> None:
             line = self._playback.line(track, slip.after, slip.line, wins=slip.found == DECK_SIZE)
             self._show_line(line, f"A line from here to {slip.found} cards home.")
@@ -278,7 +257,7 @@ class ReplayScreen(Screen):
         def show_win() -> None:
             self._show_line(self._playback.line(track, review.winnable_until or 0, review.line, wins=True))
 
-        review, self._playback.due = self._reviews[track], None
+        self._playback.due = None
         play_from = partial(self._retry_from, track)
         self.shell.push(ReviewScreen(self.shell, track, review, show_slip, show_win, play_from))
 

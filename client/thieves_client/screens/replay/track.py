@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.messages.lessons import Lesson
-from thieves_protocol.messages.lobby import Boards
+from thieves_protocol.messages.lobby import Boards, Reviewed
 from thieves_protocol.messages.race import Board, GameInfo
 from thieves_protocol.records import Record, spell_record
 
@@ -25,6 +25,7 @@ class Track:
         self.source = source  # that game
         self.boards: list[Board] = []  # empty until the server has traced the record
         self.positions: list[bytes] = []  # for each board
+        self.review: Reviewed | None = None
         self.uncovered: list[Lesson] = []  # of its review: those whose answers I have seen
         self.game: GameInfo | None = None
         self.asked = False

@@ -7,7 +7,7 @@ from thieves_protocol.messages.lessons import Lesson, Tried, TryLesson
 from thieves_protocol.messages.race import Board
 
 from ..base import Choice, Shell
-from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span, wrap
+from ..canvas import BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span, wrap
 from ..widgets import draw_frame
 from .analysis import AnalysisScreen
 from .drawing import draw_paragraphs
@@ -51,9 +51,7 @@ class TryScreen(AnalysisScreen):
         rows = max(sum(len(wrap(text, width)) for text, _ in words), _LEAST_ROWS_OF_WORDS)
         self._draw_board(canvas, canvas.height - 3 - rows)
         draw_paragraphs(canvas, Area(canvas.height - 2 - rows, 1, rows, width), *words)
-        prompt = self.controls.prompt()
-        advice = (prompt, ACCENT) if prompt else self._status() if self._line.moves else ("", PLAIN)
-        draw_frame(canvas, self, "Lesson", self._lesson.title, advice=advice)
+        draw_frame(canvas, self, "Lesson", self._lesson.title, advice=self._status())
 
     def _words(self) -> list[Span]:
         lesson, verdict = self._lesson, self._verdict

@@ -8,10 +8,9 @@ from functools import partial
 from thieves_protocol.errors import Refusal, RefusalCode, ThievesError
 from thieves_protocol.messages.exploring import Explore, Explored
 
-from ..base import Failed, Sent, Shell
+from ..base import Failed, Sent
+from .asking import PatientAsker
 from .track import Track
-
-_TOO_FAST_REST = 2
 
 
 @dataclass
@@ -30,16 +29,15 @@ class Variation:
     is_open = True
 
     def __init__(
-        self, shell: Shell, track: Track, index: int, blind: bool, answered: Callable[[], object]
+        self, asker: PatientAsker, track: Track, index: int, blind: bool, answered: Callable[[], object]
     ) -> None:
-        self._shell, self._answered = shell, answered
+        self._asker, self._answered = asker, answered
         self._request = partial(Explore, track.positions[index], blind=blind)
         self.board, self.takes_back = track.boards[index], track.record.take_back
         self.moves: list[str] = []  # those that stand
         self.stopped = False  # whether a blind line has come to a card that it may not show
         self._line: list[str] = []  # every move that was accepted, undos included
         self._asked: deque[_Asked] = deque()
-        self._again_at: float | None = None
 
     @property
     def waits(self) -> bool:
@@ -51,14 +49,9 @@ class Variation:
             self._send()
         return asked
 
-    def tick(self) -> None:
-        if self._again_at is not None and self._shell.seconds() >= self._again_at:
-            self._again_at = None
-            self._send()
-
     def _send(self) -> None:
         request = self._request(" ".join([*self._line, self._asked[0].move]))
-        self._shell.ask(request, Explored, self._played, self._refused)
+        self._asker.ask(request, Explored, self._played, self._refused)
 
     def _played(self, explored: Explored) -> None:
         asked = self._asked.popleft()
@@ -70,9 +63,6 @@ class Variation:
         self._answered()
 
     def _refused(self, error: ThievesError) -> None:
-        if isinstance(error, Refusal) and error.code in ("busy", "too-fast"):
-            self._again_at = self._shell.seconds() + _TOO_FAST_REST
-            return
         while self._asked:
             asked = self._asked.popleft()
             asked.answered = True

@@ -89,6 +89,17 @@ async def test_other_moves_by_tap_drag_and_key_leave_the_game_as_it_was(visit, p
     assert await me.piles() == mine
 
 
+async def test_one_press_of_back_leads_from_a_retry_to_its_replay(visit, player):
+    hana, _ = await hana_beats_lena(player)
+    me = await visit(f"/replay/{hana.state.race.race}?move=1", name="Viv")
+    for offer in ("Retry this deal", "Play from here"):
+        await me.click("More")
+        await me.click(offer)
+        await expect(me.button("Hint")).to_be_visible()
+        await me.page.go_back()
+        await me.sees("move 1 of 5")
+
+
 async def test_a_result_leads_to_a_lesson_that_i_fail_and_then_solve(visit, player):
     me = await (await visit("/", name="Viv")).practise(27)
     for _ in range(12):

@@ -4,24 +4,21 @@ import { BoardView } from "../board/board.js";
 import { followPointers } from "../board/pointer.js";
 import { usualName } from "../client/identity.js";
 import { spellRecord } from "../client/track.js";
-import { clockFace, day, dotted, lastMove, ordinal } from "../client/words.js";
-import { changed, h } from "../parts/dom.js";
-import { bar } from "../parts/frame.js";
 import { keyOf } from "../parts/keyboard.js";
 import { linkTo, shareBox } from "../parts/share.js";
-import { actions, button, person, select, tool } from "../parts/widgets.js";
+import { actions, button } from "../parts/widgets.js";
 import { randomBytes } from "../protocol/bytes.js";
 import { cardsHome } from "../protocol/cards.js";
 import { DECK_SIZE } from "../protocol/generated.js";
 import { lessonIn, placeIn, replayRoute } from "../protocol/links.js";
-import { takeSeat } from "./race/opening.js";
 import { addressKeeper } from "./replay/address.js";
 import { Analysis } from "./replay/analysis.js";
 import { analysisView } from "./replay/analysis-view.js";
-import { Games, nameOf } from "./replay/games.js";
+import { Games } from "./replay/games.js";
 import { hindsightView } from "./replay/hindsight.js";
-import { lessonsView, turnToLesson, uncovered } from "./replay/lessons.js";
+import { lessonsView, turnToLesson } from "./replay/lessons.js";
 import { Playback } from "./replay/playback.js";
+import { gameTile, playbackView, playersView, turnView } from "./replay/playback-view.js";
 import { retryFrom } from "./replay/retrying.js";
 import { reviewer } from "./replay/reviewing.js";
 import { Try } from "./replay/trying.js";
@@ -44,8 +41,7 @@ export async function open(app, id) {
   playback.go(wanted.move);
   const table = new BoardView((spot) => analysis.pointer.press(spot));
   let analysis = new Analysis(app, table.element, playback.track, playback.index);
-  /** @type {Try | null} */
-  let attempt = null;
+  const attempt = () => (analysis instanceof Try ? analysis : null);
   /** Whether the lessons are the entry before this one in the history. */
   let lessonsBehind = false;
   followPointers(table, {
@@ -77,18 +73,17 @@ export async function open(app, id) {
       player: game.record.player,
       other: other?.record.player,
       move: Math.min(index, game === track ? index : (track.divergence(game) ?? index + 1) - 1),
-      review: app.asking === "Review" || attempt !== null,
+      review: app.asking === "Review" || analysis instanceof Try,
       lesson: lessonTried(),
     });
   }
 
   const lessons = () => reviews.lessonsOf(games.sourceOf(playback.track));
-  const lessonTried = () => (attempt ? lessons().indexOf(attempt.lesson) + 1 : 0);
+  const lessonTried = () => (analysis instanceof Try ? lessons().indexOf(analysis.lesson) + 1 : 0);
 
   /** Drops any moves of my own. */
-  function backToGame(blind = false) {
-    analysis = new Analysis(app, table.element, playback.track, playback.index, blind);
-    attempt = null;
+  function backToGame() {
+    analysis = new Analysis(app, table.element, playback.track, playback.index);
   }
 
   function analyse() {
@@ -101,10 +96,8 @@ export async function open(app, id) {
   function study(game, lesson, answer) {
     app.dismiss();
     playback.show(game, lesson.after);
-    backToGame(true);
+    analysis = new Try(app, table.element, game, lesson, answer);
     analyse();
-    attempt = new Try(app, analysis, lesson, answer, () => uncovered.add(lesson));
-    if (answer) uncovered.add(lesson);
   }
 
   /** Any number but a lesson's leads back to them all. @param {number} number */
@@ -117,7 +110,7 @@ export async function open(app, id) {
   }
 
   function leaveAnalysis() {
-    if (!attempt) backToGame();
+    if (!attempt()) backToGame();
     else if (lessonsBehind) history.back();
     else goToLesson(0);
     lessonsBehind = false;
@@ -163,7 +156,8 @@ export async function open(app, id) {
     const record = ghost
       ? JSON.stringify(playback.track.record)
       : spellRecord({ ...playback.track.record, moves: null });
-    takeSeat(app, { type: "retry", record, ghost, key: randomBytes(16) });
+    // The game's start takes me there. Going there as well would put it in the history twice.
+    app.send({ type: "retry", record, ghost, key: randomBytes(16) });
   }
 
   const more = () => [
@@ -177,62 +171,6 @@ export async function open(app, id) {
       button("Save to a file", () => games.save(id)),
     ),
   ];
-
-  function turning() {
-    const { track, other } = playback;
-    const turn = other && turnOf.known(track, other);
-    const at = turn && turn.draw !== null && (track.spanOf(turn.draw).at(-1) ?? track.end);
-    return (
-      turn &&
-      h(".turn", h("p", turn.words), at !== false && button("Go there", () => playback.go(Number(at))))
-    );
-  }
-
-  function side() {
-    const { track, other, parting } = playback;
-    const names = records.map((it, number) => [
-      number,
-      dotted(it.place > 0 && records.length > 1 && ordinal(it.place), nameOf(it)),
-    ]);
-    const mine = records.indexOf(track.record);
-    const rivals = [[-1, "No comparison"], ...names.filter(([number]) => number !== mine)];
-    return h(
-      ".side",
-      records.length === 1 && h("p.aside", "Move a card to try another line."),
-      records.length > 1 &&
-        h(
-          ".fields",
-          // The keys make new lists when the players change places.
-          { key: `${mine} ${records.length}` },
-          select("Player", names, mine, (number) => show(records[Number(number)])),
-          select("Compare with", rivals, other ? records.indexOf(other.record) : -1, (number) =>
-            compare(records[Number(number)]),
-          ),
-        ),
-      turning(),
-      actions(
-        button("Review", review),
-        button("More", () => app.ask("This replay", more)),
-        parting !== null && button("First divergence", () => playback.go(Number(parting))),
-        !other && button("Try moves", analyse),
-      ),
-      !app.asking && reviews.progress(),
-    );
-  }
-
-  /** @param {Track} shown @param {number} move @param {BoardView} view
-   * @param {import("../board/board.js").Marks} [marks] */
-  const tile = (shown, move, view, marks) =>
-    h(
-      ".tile-board",
-      h(
-        ".caption",
-        h("span.name", person(nameOf(shown.record))),
-        h("small", `move ${move} of ${shown.end}`),
-        h("b", cardsHome(shown.boards[move])),
-      ),
-      h(".felt", view.show(shown.game, shown.boards[move], marks)),
-    );
 
   /** @type {Record<string, (() => unknown) | undefined>} */
   const keys = {
@@ -260,7 +198,7 @@ export async function open(app, id) {
     stays(next) {
       const number = lessonIn(location.hash);
       const sameGame = next === `/replay/${id}` && placeIn(location.hash).player === placeIn(route()).player;
-      if (!sameGame || !(number ? lessons()[number - 1] : attempt)) return false;
+      if (!sameGame || !(number ? lessons()[number - 1] : attempt())) return false;
       lessonsBehind = number > 0;
       goToLesson(number);
       return true;
@@ -278,7 +216,7 @@ export async function open(app, id) {
       if (onButton && (key === "Enter" || key === " ")) return false;
       /** @type {typeof keys} */
       const mine = analysis.isOpen
-        ? { Escape: leaveAnalysis, Enter: () => attempt?.answer === false && attempt.judge() }
+        ? { Escape: leaveAnalysis, Enter: () => attempt()?.judge() }
         : { ...keys, " ": () => playback.togglePlay() };
       const act = !analysis.holding && mine[key];
       if (act) act();
@@ -286,61 +224,25 @@ export async function open(app, id) {
     },
     view() {
       if (analysis.isOpen) {
-        const again = (/** @type {boolean} */ answer) =>
-          attempt && study(playback.track, attempt.lesson, answer);
-        const ways = { leave: leaveAnalysis, again, practise: playFromHere() };
-        return analysisView(app, table, analysis, attempt, ways);
+        return analysisView(table, analysis, { leave: leaveAnalysis, study, practise: playFromHere() });
       }
-      const { track, other, parting, index, speed, pause } = playback;
-      const { game, record, boards, end } = track;
-      const time = track.timeAt(index);
-      const detail = dotted(
-        "Replay",
-        record.number && `Deal ${record.number}`,
-        record.date > 0 && day(record.date),
-      );
-      const words = dotted(
-        index === parting && "First divergence",
-        analysis.pointer.prompt() || lastMove(boards[index]) || "The deal.",
-        other && parting === null && "The games never diverge.",
-      );
-      return h(
-        "main.screen.table.replay",
-        bar(
-          app,
-          game.title,
-          detail,
-          () => app.back(),
-          time !== undefined && h("span.clock", clockFace(time)),
+      const { track, other, index, parting } = playback;
+      const turn = other && turnOf.known(track, other);
+      const tiles = other
+        ? [gameTile(track, index, views[0]), gameTile(other, other.beside(track, index), views[1])]
+        : gameTile(track, index, table, analysis.holding ? analysis.pointer.marks() : undefined);
+      const side = [
+        playersView(playback, records, show, compare),
+        turn && turnView(playback, turn),
+        actions(
+          button("Review", review),
+          button("More", () => app.ask("This replay", more)),
+          parting !== null && button("First divergence", () => playback.go(parting)),
+          !other && button("Try moves", analyse),
         ),
-        side(),
-        h(
-          ".tiles",
-          other
-            ? [tile(track, index, views[0]), tile(other, other.beside(track, index), views[1])]
-            : tile(track, index, table, analysis.holding ? analysis.pointer.marks() : undefined),
-        ),
-        h(
-          ".status",
-          h("p", { "aria-live": pause ? "off" : "polite" }, words),
-          h("input", {
-            type: "range",
-            "aria-label": "Move",
-            max: end,
-            valueAsNumber: index,
-            oninput: changed((to) => playback.go(Number(to))),
-          }),
-        ),
-        h(
-          ".tools",
-          tool("first", "Deal", () => playback.go(0)),
-          tool("back", "Previous", () => playback.go(index - 1)),
-          tool(pause ? "pause" : "play", pause ? "Pause" : "Play", () => playback.togglePlay()),
-          tool("next", "Next", () => playback.go(index + 1)),
-          tool("last", "Last", () => playback.go(end)),
-          tool("bolt", `${speed}×`, () => playback.faster(), { title: "Speed" }),
-        ),
-      );
+        !app.asking && reviews.progress(),
+      ];
+      return playbackView(app, playback, side, tiles, analysis.pointer.prompt());
     },
   };
 }

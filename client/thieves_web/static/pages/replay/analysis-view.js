@@ -6,16 +6,18 @@ import { bar } from "../../parts/frame.js";
 import { actions, button, tool } from "../../parts/widgets.js";
 import { cardsHome } from "../../protocol/cards.js";
 import { takeNoFocus } from "../race/game.js";
+import { Try } from "./trying.js";
 
-/** @import {App} from "../../app.js" */
 /** @import {BoardView} from "../../board/board.js" */
+/** @import {Track} from "../../client/track.js" */
 /** @import {Child} from "../../parts/dom.js" */
 /** @import {Analysis} from "./analysis.js" */
-/** @import {Try} from "./trying.js" */
 
-/** @param {App} app @param {BoardView} table @param {Analysis} analysis @param {Try | null} attempt
- * @param {{leave(): void, again(answer: boolean): unknown, practise: Child}} ways */
-export function analysisView(app, table, { track, index, moves, pointer, line }, attempt, ways) {
+/** @param {BoardView} table @param {Analysis} analysis
+ * @param {{leave(): void, study(game: Track, lesson: Wire.Lesson, answer: boolean): void, practise: Child}} ways */
+export function analysisView(table, analysis, ways) {
+  const { app, track, index, moves, pointer, line } = analysis;
+  const attempt = analysis instanceof Try ? analysis : null;
   const { stored } = moves;
   const { board } = moves.shown();
   const stuck = stored.stuck && "No progress is possible from here.";
@@ -53,8 +55,8 @@ export function analysisView(app, table, { track, index, moves, pointer, line },
       step("undo", attempt?.answer ? "Previous" : "Undo"),
       step("redo", attempt?.answer ? "Next" : "Redo"),
       !attempt && tool("auto", "Auto", () => pointer.play("auto"), { title: "Send the safe cards home" }),
-      attempt && tool("first", "Try again", () => ways.again(false)),
-      attempt && !attempt.answer && tool("hint", "Answer", () => ways.again(true)),
+      attempt && tool("first", "Try again", () => ways.study(track, attempt.lesson, false)),
+      attempt && !attempt.answer && tool("hint", "Answer", () => ways.study(track, attempt.lesson, true)),
       attempt && !attempt.answer && tool("check", "Done", () => attempt.judge()),
     ),
   );

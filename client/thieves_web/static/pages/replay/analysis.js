@@ -11,23 +11,24 @@ import { Variation } from "./variation.js";
 export class Analysis {
   /** Whether it has been asked for. A move opens it too. */
   opened = false;
-  /** Called after each answer from the server. */
-  moved = () => {};
 
   /** @param {App} app @param {HTMLElement} element the board's @param {Track} track @param {number} index
    * @param {boolean} [blind] whether to stop short of any unseen card */
   constructor(app, element, track, index, blind = false) {
+    this.app = app;
     this.track = track;
     this.index = index;
     const from = { position: track.positions[index], blind };
-    this.line = new Variation(app.client, track.boards[index], from, () => {
-      this.moves.carryOn();
-      this.moved();
-      app.redraw();
-    });
+    this.line = new Variation(app.client, track.boards[index], from, () => this.answered());
     this.moves = new MoveQueue(this.line, { autoPlay: false }, (reason) => app.warn(reason));
     this.pointer = new Pointer(app, this.moves, Boolean(track.record.take_back));
     this.key = boardKeys(app, this.pointer, element, track.game.columns, {});
+  }
+
+  /** Called after each answer from the server. */
+  answered() {
+    this.moves.carryOn();
+    this.app.redraw();
   }
 
   get isOpen() {

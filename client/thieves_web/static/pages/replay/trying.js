@@ -2,44 +2,49 @@
 
 import { spellRecord } from "../../client/track.js";
 import { h } from "../../parts/dom.js";
+import { Analysis } from "./analysis.js";
+import { uncovered } from "./lessons.js";
 
 /** @import {App} from "../../app.js" */
-/** @import {Analysis} from "./analysis.js" */
+/** @import {Track} from "../../client/track.js" */
 
-export class Try {
+export class Try extends Analysis {
   /** @type {Wire.Tried | null} */
   verdict = null;
   /** The board that is being judged, or has been. @type {Wire.Board | null} */
   #judged = null;
-  #app;
-  #analysis;
-  #solved;
+  /** Whether the verdict waits for my moves to be answered. */
+  #judgeLater = false;
 
-  /** @param {App} app @param {Analysis} analysis a blind one @param {Wire.Lesson} lesson
-   * @param {boolean} answer whether to show the answer instead @param {() => void} solved */
-  constructor(app, analysis, lesson, answer, solved) {
-    this.#app = app;
-    this.#analysis = analysis;
-    this.#solved = solved;
+  /** @param {App} app @param {HTMLElement} element @param {Track} track @param {Wire.Lesson} lesson
+   * @param {boolean} answer whether to show the answer instead */
+  constructor(app, element, track, lesson, answer) {
+    super(app, element, track, lesson.after, true);
     this.lesson = lesson;
     this.answer = answer;
-    analysis.opened = true;
+    if (!answer) return;
+    uncovered.add(lesson);
     // Played and taken back, the line waits under Redo.
-    if (answer) analysis.moves.play([...lesson.line, ...lesson.line.map(() => "undo")].join(" "));
-    else analysis.moved = () => this.#follow();
+    this.moves.play([...lesson.line, ...lesson.line.map(() => "undo")].join(" "));
+  }
+
+  answered() {
+    super.answered();
+    if (this.line.state.board !== this.#judged) this.#judged = this.verdict = null;
+    if (this.line.stopped || this.#judgeLater) this.judge();
   }
 
   async judge() {
-    const { line, moves, track } = this.#analysis;
+    const { app, line, moves, track, lesson } = this;
     const { board } = line.state;
-    if (moves.waiting) this.#analysis.moved = () => this.#judgeOnceAnswered();
-    if (moves.waiting || this.#judged === board) return;
+    this.#judgeLater = moves.waiting > 0;
+    if (this.answer || this.#judgeLater || this.#judged === board) return;
     [this.#judged, this.verdict] = [board, null];
-    const asked = { record: spellRecord(track.record), after: this.lesson.after, line: line.moves };
-    const verdict = await this.#app.attempt(this.#app.client.ask({ type: "try_lesson", ...asked }, "tried"));
+    const asked = { record: spellRecord(track.record), after: lesson.after, line: line.moves };
+    const verdict = await app.attempt(app.client.ask({ type: "try_lesson", ...asked }, "tried"));
     if (this.#judged !== board) return;
     [this.#judged, this.verdict] = [verdict && board, verdict];
-    if (verdict?.found) this.#solved();
+    if (verdict?.found) uncovered.add(lesson);
   }
 
   view() {
@@ -53,16 +58,5 @@ export class Try {
       h("strong", "Find a better move. Then draw, or press Done."),
       h("span", `In the game: ${lesson.played_words}`),
     ];
-  }
-
-  #judgeOnceAnswered() {
-    this.#analysis.moved = () => this.#follow();
-    this.judge();
-  }
-
-  #follow() {
-    const { line } = this.#analysis;
-    if (line.state.board !== this.#judged) this.#judged = this.verdict = null;
-    if (line.stopped) this.judge();
   }
 }

@@ -195,7 +195,7 @@ declare namespace Wire {
   interface Table { type: "table"; title: string; columns: Array<Column>; rows: Array<Row>; empty: string; note: string; bracket: Array<BracketStage>; third_place: BracketStage | null; replays: Array<ReplayLink>; of: string; id: number }
   interface Tables { type: "tables"; tables: Array<Table>; id: number }
   interface Tally { game: string; practice: boolean; played: number; first: number; solved: number; total_home: number; best_home: number; best_time: number; kind: string }
-  interface Trace { type: "trace"; record: string; playable?: boolean; id?: number }
+  interface Trace { type: "trace"; record: string; playable?: boolean; position?: Uint8Array; id?: number }
   interface Tried { type: "tried"; found: boolean; words: string; id: number }
   interface TryLesson { type: "try_lesson"; record: string; after: number; line: Array<string>; id?: number }
   interface TurnListing { window: string; kind: "challenge" | "daily" | "round"; title: string; game: string; phase: "closing" | "open" | "over"; turn: "absent" | "played" | "playing" | "waiting"; closes_at: number; event: string; rival: string; words: Sentence; wants_me: boolean }

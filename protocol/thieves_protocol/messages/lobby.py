@@ -267,6 +267,7 @@ class Trace(Request, tag="trace"):
 
     record: str  # its JSON line, best without `times`
     playable: bool = False  # give each board its position, and its offers until there are 50,000
+    position: bytes = b""  # one of `Boards.positions`: play the record's moves from there, and not its deal
 
 
 class Boards(Reply, tag="boards"):

@@ -88,7 +88,7 @@ class BrowsingHandlers:
     @handles(m.Trace, "guest", cost=20, slow=True)
     async def trace(self, session: Session, request: m.Trace) -> Reply:
         record = parse_record(request.record)
-        session.peer.push(await self.analysis.trace(session.player, record, request.playable, request.id))
+        session.peer.push(await self.analysis.trace(session.player, record, request))
         return ANSWERED
 
     @handles(Explore, "guest", cost=2, slow=True)

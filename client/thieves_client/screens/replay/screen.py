@@ -8,7 +8,7 @@ from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.links import ReplayPlace
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.exploring import Compare, Compared
-from thieves_protocol.messages.lobby import Boards, Review, Reviewed, Reviewing, Slip, Trace
+from thieves_protocol.messages.lobby import Boards, Review, Reviewed, Reviewing, Slip
 from thieves_protocol.records import Record, spell_record
 from thieves_protocol.text import name_key
 
@@ -182,7 +182,6 @@ class ReplayScreen(Screen):
             playback.go_to_wanted_draw()
 
         def failed(error: ThievesError) -> None:
-            error = track.renumbered(error)
             playback.tracks.remove(track)
             good = [other for other in playback.tracks if other.boards]
             if not good:
@@ -194,7 +193,7 @@ class ReplayScreen(Screen):
 
         if not track.asked:
             track.asked = True
-            self._asker.ask(Trace(track.next_piece(), playable=True), Boards, loaded, failed)
+            self._asker.ask(track.next_piece(), Boards, loaded, failed)
 
     def _analyse(self) -> AnalysisScreen:
         track, index = self._playback.track, self._playback.index

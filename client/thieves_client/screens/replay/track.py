@@ -5,13 +5,10 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.messages.lessons import Lesson
-from thieves_protocol.messages.lobby import Boards, Reviewed
+from thieves_protocol.messages.lobby import Boards, Reviewed, Trace
 from thieves_protocol.messages.race import Board, GameInfo
 from thieves_protocol.records import Record, spell_record
-
-from .pieces import leading_to
 
 _MOVES_A_PIECE = 1500
 _UNTIMED_MOVE = 500
@@ -30,7 +27,6 @@ class Track:
         self.game: GameInfo | None = None
         self.asked = False
         self._traced: list[Board] = []
-        self._lead_in = 0  # how many of the latest request's moves only lead to where its piece starts
         self._draws: list[int] = []
 
     @property
@@ -50,34 +46,22 @@ class Track:
     def share_traced(self) -> float:
         return len(self._traced) / (len(self.record.moves or ()) + 1)
 
-    def next_piece(self) -> str:
-        """The record that the server is to trace next."""
-        start = replace(self.record, moves=[], times=[], player="", race="")
-        if self.game and self._traced:
-            start = leading_to(self.record, self.game, self._traced)
-        lead_in, done = start.moves or [], max(len(self._traced) - 1, 0)
-        self._lead_in = len(lead_in)
-        piece = (self.record.moves or [])[done : done + _MOVES_A_PIECE]
-        return spell_record(replace(start, moves=lead_in + piece))
+    def next_piece(self) -> Trace:
+        """A long game is traced in pieces, each small enough for one request."""
+        done = max(len(self._traced) - 1, 0)
+        moves = (self.record.moves or [])[done : done + _MOVES_A_PIECE]
+        piece = spell_record(replace(self.record, moves=moves, times=[], player="", race=""))
+        return Trace(piece, playable=True, position=self.positions[-1] if self.positions else b"")
 
     def take(self, traced: Boards) -> None:
-        """Add the boards of the piece that was asked for."""
+        """Add the boards of the piece that was asked for. It starts with the last of the piece before."""
         self.game = traced.game
-        first = self._lead_in + bool(self._traced)
+        first = 1 if self._traced else 0
         self.positions += traced.positions[first:]
-        for board in traced.boards[first:]:
-            board.step = board.moves = len(self._traced)
-            self._traced.append(board)
+        self._traced += traced.boards[first:]
         if len(self._traced) > len(self.record.moves or ()):
             self.boards = self._traced
             self._draws = list(accumulate(int(board.last == "draw") for board in self.boards))
-
-    def renumbered(self, error: ThievesError) -> ThievesError:
-        """The refusal of a piece, with its move counted from the start of the game."""
-        if not (isinstance(error, Refusal) and error.fields.get("move", "").isdecimal()):
-            return error
-        move = int(error.fields["move"]) + max(len(self._traced) - 1, 0) - self._lead_in
-        return Refusal(error.code, error.template, **error.fields | {"move": str(move)})
 
     def draws_at(self, index: int) -> int:
         return self._draws[index]

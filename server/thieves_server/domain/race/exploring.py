@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from thieves_protocol.errors import BadInput
 from thieves_protocol.messages.exploring import Explore, Explored
+from thieves_protocol.records import MAX_RECORD_CHARACTERS
 
 from ...rules.board import Board
 from ...rules.games import Game, find_game
@@ -18,14 +19,14 @@ _LONGEST_LINE = 2000
 _TWO_DECKS = Counter(2 * list(range(52)))
 
 
-def position_of(game: Game, board: Board) -> bytes:
-    """It has every card, so that a request is as small late in a long game as at its deal."""
-    return msgspec.msgpack.encode((game.name, game.take_back, *msgspec.structs.astuple(board)))
+def position_of(game: Game, board: Board, after: int = 0) -> bytes:
+    """The board after so many moves. It has every card, so a request is as small late in a game as early."""
+    return msgspec.msgpack.encode((game.name, game.take_back, *msgspec.structs.astuple(board), after))
 
 
 def explore(request: Explore) -> Explored:
     """Raises IllegalMove or BadInput."""
-    game, start = _read_position(request.position)
+    game, start, _ = read_position(request.position)
     intents = request.line.split()
     if len(intents) > _LONGEST_LINE:
         raise BadInput(f"a line has at most {_LONGEST_LINE:,} moves: go back to the game, and start another")
@@ -48,14 +49,15 @@ def explore(request: Explore) -> Explored:
     return Explored(view, moves, stopped)
 
 
-def _read_position(position: bytes) -> tuple[Game, Board]:
+def read_position(position: bytes) -> tuple[Game, Board, int]:
+    """What `position_of` was given. Raises BadInput."""
     damaged = BadInput("that is no position from a replay")
-    shape = tuple[str, bool, tuple[bytes, ...], bytes, bytes, bytes, bytes, int]
+    shape = tuple[str, bool, tuple[bytes, ...], bytes, bytes, bytes, bytes, int, int]
     try:
         fields = msgspec.msgpack.decode(position, type=shape)
     except (msgspec.DecodeError, UnicodeError):
         raise damaged from None
-    game, board = find_game(*fields[:2]), Board(*fields[2:])
+    game, board, after = find_game(*fields[:2]), Board(*fields[2:-1]), fields[-1]
     if len(board.foundations) != 8 or max(board.foundations) > 13:
         raise damaged
     if not (
@@ -63,6 +65,7 @@ def _read_position(position: bytes) -> tuple[Game, Board]:
         and len(board.columns) == len(board.hidden) == game.columns
         and all(down < max(len(it), 1) for it, down in zip(board.columns, board.hidden, strict=True))
         and 1 <= board.pass_number <= game.passes
+        and 0 <= after <= MAX_RECORD_CHARACTERS
     ):
         raise damaged
-    return game, board
+    return game, board, after

@@ -20,7 +20,7 @@ from ...rules.offers import offers
 from ...rules.records import set_up
 from ..deal import Revealed
 from . import facts as f
-from .exploring import position_of
+from .exploring import position_of, read_position
 from .ranking import places
 from .state import Race
 from .views import board_view, game_info
@@ -86,20 +86,25 @@ def ghost_of(record: Record) -> f.Ghost:
 def walk(record: Record) -> tuple[Game, list[Board], list[Move]]:
     """A record's game, its boards from the deal on, and the moves between them. Raises ThievesError."""
     game, board = set_up(record)
+    return game, *_played(game, board, record.moves or (), 0)
+
+
+def _played(game: Game, board: Board, texts: Iterable[str], after: int) -> tuple[list[Board], list[Move]]:
     boards, moves = [board], []
-    for number, text in enumerate(record.moves or (), 1):
+    for number, text in enumerate(texts, after + 1):
         try:
             moves.append(parse_move(text))
             boards.append(play(game, boards[-1], moves[-1]))
         except ThievesError as error:
             template = "move {move} cannot be played: {why}"
             raise Refusal(RefusalCode.BAD_INPUT, template, move=str(number), why=str(error)) from None
-    return game, boards, moves
+    return boards, moves
 
 
-def trace(record: Record, playable: bool = False) -> Boards:
-    game, boards, moves = walk(record)
-    views = [board_view(board, 0, count, count) for count, board in enumerate(boards)]
+def trace(record: Record, playable: bool = False, position: bytes = b"") -> Boards:
+    game, first, after = read_position(position) if position else (*set_up(record), 0)
+    boards, moves = _played(game, first, record.moves or (), after)
+    views = [board_view(board, 0, count, count) for count, board in enumerate(boards, after)]
     for view, before, move in zip(views[1:], boards, moves, strict=False):
         view.last, view.card = str(move), moved_card(before, move)
     if not playable:
@@ -109,7 +114,8 @@ def trace(record: Record, playable: bool = False) -> Boards:
         if room > 0:
             view.offers, view.shortcuts = offers(game, board)
             room -= len(view.offers)
-    return Boards(game_info(game), views, [position_of(game, board) for board in boards])
+    positions = [position_of(game, board, count) for count, board in enumerate(boards, after)]
+    return Boards(game_info(game), views, positions)
 
 
 def _times(log: Iterable[tuple[int, f.RaceFact]], timed: bool) -> dict[int, list[tuple[int, int]]]:

@@ -6,6 +6,7 @@ from typing import TypeVar, TypeVarTuple
 from thieves_protocol import codec
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.messages.exploring import Compared, Explore, Explored
+from thieves_protocol.messages.lobby import Trace
 from thieves_protocol.messages.race import Advice
 from thieves_protocol.messages.session import QrCode
 from thieves_protocol.records import Record
@@ -38,9 +39,9 @@ class Analysis:
         found = await self._run(player, hint, race.game, seat.patience.board)
         return Advice(str(found.move), seat.step, found.reason) if found else Advice("", seat.step)
 
-    async def trace(self, player: Player, record: Record, playable: bool, id: int) -> bytes:
-        """The answer to request `id`, encoded already, since thousands of boards take long to pass on."""
-        return await self._run(player, _trace, record, playable, id)
+    async def trace(self, player: Player, record: Record, request: Trace) -> bytes:
+        """The answer, encoded already, since thousands of boards take long to pass on."""
+        return await self._run(player, _trace, record, request)
 
     async def explore(self, player: Player, request: Explore) -> Explored:
         return await self._run(player, exploring.explore, request)
@@ -57,9 +58,9 @@ class Analysis:
         return await self._adviser.run_for(player.address, player.id, work, *arguments)
 
 
-def _trace(record: Record, playable: bool, id: int) -> bytes:
-    boards = replays.trace(record, playable)
-    boards.id = id
+def _trace(record: Record, request: Trace) -> bytes:
+    boards = replays.trace(record, request.playable, request.position)
+    boards.id = request.id
     return codec.encode(boards)
 
 

@@ -30,7 +30,7 @@ class ReplayShell(FakeShell):
 
     def ask(self, request, kind, then, failed=None):
         if isinstance(request, Trace):
-            then(trace(parse_record(request.record), request.playable))
+            then(trace(parse_record(request.record), request.playable, request.position))
         elif isinstance(request, Compare):
             then(compare(parse_record(request.record), parse_record(request.other)))
         else:

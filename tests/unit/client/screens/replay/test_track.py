@@ -4,7 +4,7 @@ import pytest
 
 from thieves_client.screens.replay import track as track_module
 from thieves_client.screens.replay.track import Track
-from thieves_protocol.codec import MAX_REQUEST_BYTES
+from thieves_protocol.codec import MAX_REQUEST_BYTES, encode
 from thieves_protocol.errors import Refusal
 from thieves_protocol.notation import parse_move
 from thieves_protocol.records import Record, parse_record
@@ -18,7 +18,7 @@ from thieves_server.rules.records import numbered_deal, set_up
 def track(moves):
     """Indian's first deal, in which columns 5 and 8 end in aces."""
     made = Track(Record(game="indian", number=1, moves=moves.split()))
-    made.take(trace(made.record))
+    made.take(trace(made.record, playable=True))
     return made
 
 
@@ -45,8 +45,8 @@ def test_boards_line_up_by_draw_number():
 def in_pieces(made):
     while not made.boards:
         piece = made.next_piece()
-        assert len(piece) < MAX_REQUEST_BYTES / 2
-        made.take(trace(parse_record(piece)))
+        assert len(encode(piece)) < MAX_REQUEST_BYTES / 2
+        made.take(trace(parse_record(piece.record), piece.playable, piece.position))
     return made.boards
 
 
@@ -62,7 +62,7 @@ def test_a_game_traced_in_pieces_has_the_same_boards(name, given, monkeypatch):
         record.moves.append(chance.choice(legal + [move for move in legal if "draw" in move or ">f" in move]))
         board = shift(board, parse_move(record.moves[-1]))
     assert len(record.moves) > 62
-    assert in_pieces(Track(record)) == trace(record).boards
+    assert in_pieces(Track(record)) == trace(record, playable=True).boards
 
 
 def test_an_illegal_move_in_a_later_piece_is_counted_from_the_deal(monkeypatch):
@@ -70,4 +70,4 @@ def test_an_illegal_move_in_a_later_piece_is_counted_from_the_deal(monkeypatch):
     made = Track(Record(game="indian", number=1, moves=["c5>f", *["draw"] * 23, "redeal"]))
     with pytest.raises(Refusal) as error:
         in_pieces(made)
-    assert str(made.renumbered(error.value)).startswith("move 25 cannot be played")
+    assert str(error.value).startswith("move 25 cannot be played")

@@ -54,7 +54,18 @@ def test_a_blind_line_shows_nothing_of_the_card_that_it_turns():
 
 @pytest.mark.parametrize(
     ("field", "value"),
-    [(0, "lucas"), (2, []), (3, b"\x09" * 10), (4, b"\xff"), (6, b""), (6, b"\x0e" * 8), (7, 0), (7, "")],
+    [
+        (0, "lucas"),
+        (2, []),
+        (3, b"\x09" * 10),
+        (4, b"\xff"),
+        (6, b""),
+        (6, b"\x0e" * 8),
+        (7, 0),
+        (7, ""),
+        (8, -1),
+        (8, 2**64 - 1),
+    ],
 )
 def test_a_damaged_position_is_refused(field, value):
     fields = msgspec.msgpack.decode(start())

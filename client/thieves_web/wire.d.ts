@@ -165,7 +165,7 @@ declare namespace Wire {
   interface ResetName { type: "reset_name"; name: string; id?: number }
   interface Result { type: "result"; race: string; places: Array<Place>; seed: Uint8Array; number: string; secret: boolean; more: boolean; match_winner: string; headline: Sentence; remark: string; recap: string; par: { [key: string]: number }; par_words: string; id: number }
   interface Resume { type: "resume"; race: string; id?: number }
-  interface Retry { type: "retry"; record: string; key?: Uint8Array; ghost?: boolean; id?: number }
+  interface Retry { type: "retry"; record: string; key?: Uint8Array; ghost?: boolean; played?: boolean; id?: number }
   interface Review { type: "review"; record: string; id?: number }
   interface Reviewed { type: "reviewed"; winnable_until: number | null; line: Array<string>; stages: Array<Stage>; slips: Array<Slip>; lessons: Array<Lesson>; summary: string; id: number }
   interface Reviewing { type: "reviewing"; done: number; total: number; id: number }

@@ -332,4 +332,5 @@ class Retry(Request, tag="retry"):
     record: str  # its JSON line
     key: bytes = b""  # as in OpenRace
     ghost: bool = False  # race the record's game as a ghost, at the pace of its `times`
+    played: bool = False  # begin after the record's moves, which are played as mine and can be undone
     follows = True

@@ -1,7 +1,7 @@
 """At a race: opening one, getting ready, playing, and asking for a rematch."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -23,7 +23,7 @@ from ..domain.news import Tiding
 from ..domain.race import commands, rematch, waiting
 from ..domain.race import facts as f
 from ..domain.race.options import bot_occupants, check_options
-from ..domain.race.replays import ghost_of
+from ..domain.race.replays import catch_up, ghost_of
 from ..domain.race.state import Race
 from ..domain.race.waiting import Absences
 from ..domain.shapes import recast
@@ -33,7 +33,7 @@ from ..runtime.context import Runtime
 from ..runtime.process_pool import ProcessPool
 from ..service.accounts.sanctions import Sanctions
 from ..service.accounts.server_key import ServerIdentity
-from ..service.limits import Limits, cost_of
+from ..service.limits import MOVES_A_UNIT, Limits, cost_of
 from ..service.live.rooms import Rooms
 from ..service.live.viewer import Viewer, racer_of, viewer_of
 from ..service.news.inboxes import Inboxes
@@ -90,7 +90,8 @@ class RaceHandlers:
             if request.ghost
             else ()
         )
-        await self._open(session, options, request.key, deal, ghosts, retry=True)
+        played = (record.moves or ()) if request.played else ()
+        await self._open(session, options, request.key, deal, ghosts, retry=True, played=played)
 
     @handles(m.Focus, "guest", cost=2)
     async def focus(self, session: Session, request: m.Focus) -> None:
@@ -215,6 +216,7 @@ class RaceHandlers:
         deal: Deal | None = None,
         ghosts: tuple[f.Ghost, ...] = (),
         retry: bool = False,
+        played: Sequence[str] = (),
     ) -> None:
         """The same `key` leads to the same race, so a request that is sent twice opens one."""
         player, terms = session.player, check_options(options)
@@ -224,8 +226,11 @@ class RaceHandlers:
         if not log.exists:
             occupants = (f.Occupant(player.id, player.name), *bot_occupants(terms.bots))
             setup = replace(self.races.friendly(log.id, terms, occupants), ghosts=ghosts, retry=retry)
-            self.limits.spend_on_game(player, cost_of(terms))
+            self.limits.spend_on_game(player, cost_of(terms) + len(played) // MOVES_A_UNIT)
             log = await self.races.open(setup, deal, opener=player.id)
+        # The seat is given only afterwards, so that no move of the player's comes between these.
+        while await log.submit(partial(catch_up, played)):
+            pass
         await self.resume(session, log)
 
     async def _end_wait(

@@ -26,6 +26,7 @@ DEAL_COST = 160  # a winnable deal takes the solver seconds, and others wait for
 PREFERRED_DEAL_COST = 40  # it is the usual kind, and it gives way to those and takes turns with reviews
 REVIEW_COST = 160  # unless it has been kept
 TRY_COST = 20
+MOVES_A_UNIT = 10  # of those that a retry begins after, which are stored as a bot's are
 RENAME_COST = 160  # every node then reads the accounts of its connections again
 QR_COST = 4
 ROSTER_COST = 40

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from thieves_protocol.cards import DECK_SIZE
 from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.links import ReplayPlace
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.exploring import Compare, Compared
-from thieves_protocol.messages.lobby import Boards, Review, Reviewed, Reviewing, Slip
+from thieves_protocol.messages.lobby import Boards, Retry, Review, Reviewed, Reviewing, Slip
 from thieves_protocol.records import Record, spell_record
 from thieves_protocol.text import name_key
 
@@ -24,7 +26,6 @@ from .analysis import AnalysisScreen
 from .asking import PatientAsker
 from .drawing import draw_boards, draw_timeline, draw_turning_point, status
 from .playback import Playback
-from .retrying import retry_from
 from .review import ReviewScreen
 from .track import Track
 
@@ -271,4 +272,6 @@ class ReplayScreen(Screen):
             self.shell.tell("Every card is home here. Step back to play from an earlier move.")
         else:
             moves = [*(track.record.moves or ())[:index], *line]
-            self.shell.push(retry_from(self.shell, track.record, moves, self._race_screen))
+            record = replace(track.record, moves=moves, times=[])
+            request = Retry(spell_record(record), self.shell.random_key(), played=True)
+            self.shell.push(after(self.shell, request, self._race_screen))

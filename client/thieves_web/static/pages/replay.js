@@ -6,7 +6,7 @@ import { usualName } from "../client/identity.js";
 import { spellRecord } from "../client/track.js";
 import { keyOf } from "../parts/keyboard.js";
 import { linkTo, shareBox } from "../parts/share.js";
-import { actions, button } from "../parts/widgets.js";
+import { actions, button, once } from "../parts/widgets.js";
 import { randomBytes } from "../protocol/bytes.js";
 import { cardsHome } from "../protocol/cards.js";
 import { DECK_SIZE } from "../protocol/generated.js";
@@ -19,7 +19,6 @@ import { hindsightView } from "./replay/hindsight.js";
 import { lessonsView, turnToLesson } from "./replay/lessons.js";
 import { Playback } from "./replay/playback.js";
 import { gameTile, playbackView, playersView, turnView } from "./replay/playback-view.js";
-import { retryFrom } from "./replay/retrying.js";
 import { reviewer } from "./replay/reviewing.js";
 import { Try } from "./replay/trying.js";
 import { turningPoints } from "./replay/turning.js";
@@ -50,7 +49,6 @@ export async function open(app, id) {
     drop: (piles) => analysis.pointer.drop(piles),
   });
   const turnOf = turningPoints(app);
-  let retrying = false;
   const reviews = reviewer(app, (game, found) => [
     lessonsView(game, found, (lesson, answer) => {
       app.rename(route());
@@ -137,13 +135,17 @@ export async function open(app, id) {
     if (playback.track.record === record) app.dismiss();
   }
 
+  /** The game's start takes me there. Going there as well would put it in the history twice. */
+  const retry = once((/** @type {string} */ record, /** @type {Partial<Wire.Retry>} */ how = {}) =>
+    app.send({ type: "retry", record, key: randomBytes(16), ...how }),
+  );
+
   /** @param {Track} game @param {number} after @param {string[]} line moves of my own from there */
-  async function playFrom(game, after, line = []) {
-    if (retrying) return;
+  function playFrom({ record }, after, line = []) {
+    const moves = [...(record.moves ?? []).slice(0, after), ...line];
     playback.go();
-    retrying = true;
-    await retryFrom(app, game.record, [...(game.record.moves ?? []).slice(0, after), ...line]);
-    retrying = false;
+    app.tell(`Playing up to move ${moves.length}…`);
+    retry(spellRecord({ ...record, moves }), { played: true });
   }
 
   const playFromHere = () =>
@@ -151,23 +153,17 @@ export async function open(app, id) {
     cardsHome(analysis.moves.stored) < DECK_SIZE &&
     button("Play from here", () => playFrom(playback.track, playback.index, analysis.line.moves));
 
-  /** @param {boolean} ghost whether to race the game on the screen, at the pace that it was played */
-  function retry(ghost) {
-    const record = ghost
-      ? JSON.stringify(playback.track.record)
-      : spellRecord({ ...playback.track.record, moves: null });
-    // The game's start takes me there. Going there as well would put it in the history twice.
-    app.send({ type: "retry", record, ghost, key: randomBytes(16) });
-  }
-
   const more = () => [
     shareBox(app, "Its link", linkTo(app, route())),
     actions(
-      mayRetry && button("Retry this deal", () => retry(false)),
+      mayRetry &&
+        button("Retry this deal", () => retry(spellRecord({ ...playback.track.record, moves: null }))),
       playFromHere(),
       mayRetry &&
         playback.track.record.times.length > 0 &&
-        button("Race this game as a ghost", () => retry(true)),
+        button("Race this game as a ghost", () =>
+          retry(JSON.stringify(playback.track.record), { ghost: true }),
+        ),
       button("Save to a file", () => games.save(id)),
     ),
   ];
@@ -186,10 +182,6 @@ export async function open(app, id) {
   };
   const keepAddress = addressKeeper(app, route);
   return {
-    // The practice game is not shown until its first moves are played.
-    get followsRace() {
-      return retrying;
-    },
     start() {
       if (wanted.player && !games.of(wanted.player)) app.tell(`This replay has no game of ${wanted.player}.`);
       else if (wanted.review)

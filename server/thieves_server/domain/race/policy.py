@@ -32,7 +32,7 @@ class Policy(Struct, frozen=True, kw_only=True):
 
 FRIENDLY = Policy()
 PRACTICE = Policy(kind="practice", timed=False, assisted=True, waits_for_ready=False)
-# A client plays on from a replay by sending its moves as the player's own, so no retry can be trusted.
+# A retry may begin after any moves, which count as the player's own, so none can be trusted.
 RETRY = replace(PRACTICE, tallied=False)
 QUICK_MATCH = Policy(kind="quick", has_opener=False, needs_everyone=True, rated=True, always_listed=True)
 EVENT_ROUND = Policy(kind="event", waits_for_ready=False, has_opener=False, independent=False)

@@ -1,7 +1,7 @@
 """From a race's log to records, and from a record to boards."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from msgspec.structs import replace
@@ -19,6 +19,7 @@ from ...rules.moves import moved_card, play
 from ...rules.offers import offers
 from ...rules.records import set_up
 from ..deal import Revealed
+from . import commands
 from . import facts as f
 from .exploring import position_of, read_position
 from .ranking import places
@@ -81,6 +82,14 @@ def ghost_of(record: Record) -> f.Ghost:
         reached = reached[: board.home] + [min(max(time, 0), _LATEST)] * (board.home - len(reached))
     name = plain(record.player)[:MAX_NAME] or "Replay"
     return f.Ghost(name, tuple(reached), "won" if boards[-1].won else "done")
+
+
+def catch_up(moves: Sequence[str], race: Race, now: int) -> f.RaceFact | None:
+    """The next fact of a practice game that is to begin after these moves. Raises ThievesError."""
+    step = race.seats[0].step
+    if step >= len(moves):
+        return None
+    return f.Began() if race.phase == "countdown" else commands.play(race, 0, moves[step], step, False, now)
 
 
 def walk(record: Record) -> tuple[Game, list[Board], list[Move]]:

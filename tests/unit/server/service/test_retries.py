@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from tests.support.cluster import simulated
+from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import lobby, race
 from thieves_protocol.records import Record, spell_record
 
@@ -88,3 +89,42 @@ async def test_only_my_own_practice_can_be_dealt_again(cluster):
     assert await bob.refused(race.DealAgain(ana.state.race.race, same=True)) == "no-seat"
     assert await bob.refused(race.DealAgain(bob.state.race.race, same=True)) == "not-allowed"
     assert (ana.state.me.status, bob.state.me.status) == ("racing", "racing")
+
+
+def indian(*moves):
+    """In its first deal, column 5 ends in an ace."""
+    return spell_record(Record(game="indian", number=1, moves=list(moves)))
+
+
+@simulated
+async def test_a_retry_begins_after_its_moves_however_often_it_is_sent(cluster):
+    ana = await cluster.connect("Ana")
+    request = lobby.Retry(indian("c5>f", *["draw"] * 54), key=b"once", played=True)
+    await ana.ask(request)
+    await ana.until(lambda state: state.board)
+    assert {it.step for it in ana.heard if isinstance(it, race.Board)} == {55}
+    assert (ana.state.board.home, ana.state.board.stock, ana.state.board.undo) == (1, 20, 55)
+    await ana.ask(race.Play("undo", 55))
+    await ana.ask(request)
+    assert (ana.state.board.step, ana.state.board.stock) == (56, 21)
+
+
+@simulated
+async def test_a_retry_plays_no_moves_unless_asked_and_none_that_is_illegal(cluster):
+    ana = await cluster.connect("Ana")
+    with pytest.raises(Refusal, match="has no redeal"):
+        await ana.ask(lobby.Retry(indian("draw", "redeal"), played=True))
+    await ana.ask(lobby.Retry(indian("draw")))
+    await ana.until(lambda state: state.board)
+    assert ana.state.board.step == 0
+
+
+@simulated
+async def test_the_moves_that_a_retry_begins_after_are_paid_for(cluster):
+    ana = await cluster.connect("Ana")
+    request = lobby.Retry(indian(*["redeal"] * 6000), played=True)
+    codes = []
+    for _ in range(25):
+        codes.append(await ana.refused(request))
+        await asyncio.sleep(10)
+    assert codes[0] == "illegal" and "too-many" in codes

@@ -1,10 +1,8 @@
-import pytest
-
 from tests.unit.client.screens.replay.replay_shell import GAME, Practice, ReplayShell
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages.base import Ok
 from thieves_protocol.messages.lobby import Retry, Review, Reviewed, Reviewing, Slip, Stage
-from thieves_protocol.records import Record
+from thieves_protocol.records import Record, parse_record
 from thieves_server.domain.race.replays import walk
 
 REVIEW = Reviewed(
@@ -86,39 +84,10 @@ def test_a_review_that_ends_under_another_screen_waits_for_it():
     assert "most found" in shell.text()
 
 
-@pytest.mark.parametrize("too_fast", [False, True])
-def test_playing_from_a_slip_reaches_its_board(too_fast):
+def test_playing_from_a_slip_asks_for_a_game_that_begins_at_its_board():
     shell = reviewed()
     shell.press("down", "h")
-    assert isinstance(shell.reply(Ok()), Retry)
-    if too_fast:
-        shell.answer(10)
-        for _, _, failed, sent in shell.plays:
-            sent.set_result(None)
-            failed(Refusal("too-fast", "slow down"))
-        shell.plays.clear()
-        shell.screens[-1].tick()
-        assert not shell.plays
-        shell.clock += 5
-    for _ in range(3):
-        shell.answer()
-        shell.screens[-1].tick()
+    request = shell.reply(Ok())
+    assert isinstance(request, Retry) and request.played
+    assert walk(parse_record(request.record))[1][-1] == walk(GAME)[1][55]
     assert isinstance(shell.screens[-1], Practice)
-    assert shell.patience.board == walk(GAME)[1][55]
-
-
-def test_the_moves_wait_for_the_deal_and_outlast_a_race_screen_under_the_replay():
-    shell = reviewed()
-    board = shell.state.boards.pop(0)
-    shell.press("h")
-    shell.surface(shell.screens[0])
-    shell.reply(Ok())
-    assert not shell.plays
-    covering = shell.screens[-1]
-    shell.surface(shell.screens[0])
-    shell.state.take(board)
-    covering.hear(board)
-    for _ in range(2):
-        shell.screens[-1].tick()
-        shell.answer()
-    assert len(shell.screens) == 1 and shell.patience.board == walk(GAME)[1][1]

@@ -167,7 +167,7 @@ declare namespace Wire {
   interface Resume { type: "resume"; race: string; id?: number }
   interface Retry { type: "retry"; record: string; key?: Uint8Array; ghost?: boolean; played?: boolean; id?: number }
   interface Review { type: "review"; record: string; id?: number }
-  interface Reviewed { type: "reviewed"; winnable_until: number | null; line: Array<string>; stages: Array<Stage>; slips: Array<Slip>; lessons: Array<Lesson>; summary: string; id: number }
+  interface Reviewed { type: "reviewed"; winnable_until: number | null; line: Array<string>; stages: Array<Stage>; slips: Array<Slip>; lessons: Array<Lesson>; summary: string; outcome: string; win_words: string; id: number }
   interface Reviewing { type: "reviewing"; done: number; total: number; id: number }
   interface RosterPiece { type: "roster_piece"; offset: number; data: Uint8Array; id?: number }
   interface RosterRead { type: "roster_read"; names: Array<string>; headings: Array<string>; others: Array<Array<string>>; remarks: Array<string>; problem: string; columns: Array<string>; id: number }
@@ -187,7 +187,7 @@ declare namespace Wire {
   interface ShowTable { type: "show_table"; title?: string; id?: number }
   interface SignIn { type: "sign_in"; name: string; secret: Uint8Array; code?: Uint8Array; client?: Uint8Array; attempt?: number; device?: string; id?: number }
   interface SignOutDevice { type: "sign_out_device"; device: string; id?: number }
-  interface Slip { after: number; until: number; found: number; fell_to: number; line: Array<string> }
+  interface Slip { after: number; until: number; found: number; fell_to: number; line: Array<string>; words: string }
   interface Stage { after: number; home: number; found: number }
   interface Standing { entrant: number; name: string; place: number; points: number; buchholz: number; home: number; attendance: "expected" | "in" | "out" | "withdrawn"; bot: string }
   interface Standings { type: "standings"; event: string; rows: Array<Standing>; rounds: number; final: boolean; revision: number; id: number }

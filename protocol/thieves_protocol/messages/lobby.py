@@ -307,6 +307,7 @@ class Slip(Part, frozen=True, kw_only=True):
     found: int  # the cards home at the end of the line
     fell_to: int  # the most found after `until` moves; for stopping early, the cards home at the end
     line: list[str]  # single legal moves
+    words: str = ""  # the figures, as a sentence
 
 
 class Reviewed(Reply, tag="reviewed"):
@@ -321,6 +322,8 @@ class Reviewed(Reply, tag="reviewed"):
     slips: list[Slip] = []  # up to 3, furthest fall first
     lessons: list[Lesson] = []  # up to 3, in the game's order
     summary: str = ""  # goes above the lessons; with none, it says that the game was played well
+    outcome: str = ""  # the cards home at the end, beside the most found from the deal
+    win_words: str = ""  # says `winnable_until`
 
 
 class Retry(Request, tag="retry"):

@@ -1,8 +1,9 @@
-"""What the coach says: a game's lessons, and its verdict on a try at one."""
+"""What the coach says: a game's lessons, what hindsight found, and its verdict on a try at a lesson."""
 
 from collections import Counter
 
 from thieves_protocol.messages.lessons import Lesson, Tried
+from thieves_protocol.messages.lobby import Slip, Stage
 from thieves_protocol.notation import HOME, Move, parse_move
 from thieves_protocol.text import counted
 
@@ -72,6 +73,24 @@ def without_lessons(game: Game, boards: list[Board], moves: list[Move]) -> str:
     if short:
         return "This game is too short to say much: nothing was clearly better than what was played."
     return _PRAISE
+
+
+def outcome(stages: list[Stage]) -> str:
+    home = counted(stages[-1].home, "card")
+    return f"The game ended with {home} home. The most found from the deal is {stages[0].found}."
+
+
+def win_words(winnable_until: int | None) -> str:
+    if winnable_until is None:
+        return "The solver found no win in the time it had. There may still be one."
+    return f"Winnable at least until move {winnable_until}."
+
+
+def slip_words(slip: Slip) -> str:
+    if slip.until == slip.after:
+        return f"Stopped at move {slip.after} with {slip.fell_to} home: a line to {slip.found} was found."
+    moves = f"move {slip.until}" if slip.until == slip.after + 1 else f"moves {slip.after + 1}-{slip.until}"
+    return f"After {moves}, the most found fell from {slip.found} to {slip.fell_to}."
 
 
 def verdict(game: Game, board: Board, lesson: Lesson, line: list[str]) -> Tried:

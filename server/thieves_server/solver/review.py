@@ -7,13 +7,15 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count
 
+from msgspec.structs import replace
+
 from thieves_protocol.messages.lobby import Reviewed
 from thieves_protocol.notation import Move
 
 from ..rules.board import Board
 from ..rules.games import Game
 from .coach import STEPS, Coach
-from .lessons import lesson_of, summary
+from .lessons import lesson_of, outcome, slip_words, summary, win_words
 from .most_home import most_home
 from .stages import Look, StageReview
 
@@ -52,8 +54,10 @@ class Review:
     def result(self) -> Reviewed:
         """For a game with no lesson this searches too, so it is a job like the others."""
         lessons = [lesson_of(self._game, trial) for trial in self._coach.lessons()]
+        (until, line), stages = self._stages.last_win(), self._stages.stages()
+        slips = [replace(slip, words=slip_words(slip)) for slip in self._stages.slips()]
         words = summary(self._game, self._boards, self._moves, len(lessons))
-        return Reviewed(*self._stages.last_win(), self._stages.stages(), self._stages.slips(), lessons, words)
+        return Reviewed(until, line, stages, slips, lessons, words, outcome(stages), win_words(until))
 
 
 def _search(game: Game, look: Look) -> Finding:

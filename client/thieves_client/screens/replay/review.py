@@ -5,7 +5,6 @@ from functools import partial
 
 from thieves_protocol.messages.lessons import Lesson
 from thieves_protocol.messages.lobby import Reviewed, Slip, Stage
-from thieves_protocol.text import counted
 
 from ..base import Choice, Screen, Shell
 from ..board.highlights import Highlights
@@ -22,20 +21,6 @@ _WORDS_WIDTH = 36
 _SCALE_WIDTH = 5
 _TALLEST_CHART = 16
 _MOST_MOVES_NAMED = 3
-
-
-def win_words(review: Reviewed) -> str:
-    if review.winnable_until is None:
-        return "The solver found no win in the time it had. There may still be one."
-    line = " Press w for the line from there." if review.line else ""
-    return f"Winnable at least until move {review.winnable_until}.{line}"
-
-
-def slip_words(slip: Slip) -> str:
-    if slip.until == slip.after:
-        return f"Stopped at move {slip.after} with {slip.fell_to} home: a line to {slip.found} was found."
-    moves = f"move {slip.until}" if slip.until == slip.after + 1 else f"moves {slip.after + 1}-{slip.until}"
-    return f"After {moves}, the most found fell from {slip.found} to {slip.fell_to}."
 
 
 class ReviewScreen(Screen):
@@ -117,14 +102,13 @@ class ReviewScreen(Screen):
         draw_paragraphs(canvas, Area(4, x + area.width + 1, area.height + 1, _WORDS_WIDTH), *words)
 
     def _draw_hindsight(self, canvas: Canvas, x: int) -> None:
-        review, home = self._review, counted(self._track.boards[-1].home, "card")
+        review = self._review
         canvas.put(
             4, x, "Here the solver sees the stock, which no player can. It may also miss lines.", FAINT
         )
-        canvas.put(
-            5, x, f"The game ended with {home} home. The most found from the deal is {self._found_at(0)}."
-        )
-        canvas.put(6, x, win_words(review), PLAIN if review.winnable_until is None else GOOD)
+        canvas.put(5, x, review.outcome)
+        key = " Press w for the line from there." if review.line else ""
+        canvas.put(6, x, review.win_words + key, PLAIN if review.winnable_until is None else GOOD)
         height = min(canvas.height - 18, _TALLEST_CHART)
         self._draw_chart(canvas, Area(7, x, height, _WIDTH))
         self._draw_slips(canvas, height + 9, x)
@@ -160,7 +144,7 @@ class ReviewScreen(Screen):
         for index, slip in enumerate(self._review.slips):
             row, chosen = y + 1 + 2 * index, index == self._picker.index
             mark = ("▸ " if chosen else "  ", ACCENT), (f"{index + 1} ", WARNING)
-            canvas.spans(row, x, *mark, (slip_words(slip), ACCENT if chosen else PLAIN))
+            canvas.spans(row, x, *mark, (slip.words, ACCENT if chosen else PLAIN))
             canvas.put(row + 1, x + 4, self._played(slip), FAINT, _WIDTH - 4)
             canvas.on_click(row, x, _WIDTH, partial(self._show_slip, slip), height=2)
 

@@ -27,7 +27,7 @@ from ..session import Session
 T = TypeVar("T")
 
 # Change this along with the coach or with `Reviewed`, and kept reviews are found anew.
-_COACH_VERSION = 1
+_COACH_VERSION = 2
 
 
 @dataclass

@@ -1,6 +1,6 @@
 /** A review's hindsight: the most that the solver found along it, and the moves after which that fell. */
 
-import { counted, lastMove } from "../../client/words.js";
+import { lastMove } from "../../client/words.js";
 import { lineChart } from "../../parts/chart.js";
 import { h } from "../../parts/dom.js";
 import { actions, button } from "../../parts/widgets.js";
@@ -10,13 +10,6 @@ import { cardsHome } from "../../protocol/cards.js";
 
 const MOST_MOVES_NAMED = 3;
 
-/** @param {Wire.Slip} slip */
-function slipWords({ after, until, found, fell_to }) {
-  if (until === after) return `Stopped at move ${after} with ${fell_to} home: a line to ${found} was found.`;
-  const moves = until === after + 1 ? `move ${until}` : `moves ${after + 1}–${until}`;
-  return `After ${moves}, the most found fell from ${found} to ${fell_to}.`;
-}
-
 /** @param {Track} track @param {Wire.Slip} slip */
 function played(track, { after, until }) {
   const boards = track.boards.slice(after + 1, until + 1);
@@ -25,7 +18,7 @@ function played(track, { after, until }) {
 }
 
 /** @param {Track} track @param {Wire.Reviewed} review */
-function stagesView(track, { stages, slips }) {
+function stagesView(track, { stages, slips, outcome }) {
   const homes = track.boards.map(cardsHome);
   // What was found from a later board can be had from this one too, by the moves that were played.
   const found = homes.map((_, move) =>
@@ -36,11 +29,7 @@ function stagesView(track, { stages, slips }) {
   const path = (counts) =>
     `M0 ${most - counts[0]}${counts.map((it, move) => `H${(move / (track.end || 1)) * 100}V${most - it}`).join("")}H100`;
   return [
-    h(
-      "p",
-      h("strong", `The game ended with ${counted(homes[track.end], "card")} home. `),
-      `The most found from the deal is ${found[0]}.`,
-    ),
+    h("p", h("strong", outcome)),
     lineChart(
       "The most found, and cards home, along the game",
       most,
@@ -65,7 +54,7 @@ export function hindsightView(track, review, show, retry) {
   const item = (slip) =>
     h(
       "li",
-      h("p", slipWords(slip)),
+      h("p", slip.words),
       h("small", played(track, slip)),
       actions(
         button("Better line", () => show(slip.after, slip.line, false)),
@@ -78,9 +67,7 @@ export function hindsightView(track, review, show, retry) {
     h("p.faint", "Here the solver sees the stock, which no player can. It may also miss lines."),
     stagesView(track, review),
     slips.length > 0 && h("ol", slips.map(item)),
-    until === null
-      ? h("p", "The solver found no win in the time it had. There may still be one.")
-      : h("p", `Winnable at least until move ${until}.`),
+    h("p", review.win_words),
     until !== null && line.length > 0 && button("Show the winning line", () => show(until, line, true)),
   );
 }

@@ -1,9 +1,12 @@
+from msgspec.structs import replace
+
 from tests.unit.client.screens.replay.replay_shell import GAME, Practice, ReplayShell
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages.base import Ok
 from thieves_protocol.messages.lobby import Retry, Review, Reviewed, Reviewing, Slip, Stage
 from thieves_protocol.records import Record, parse_record
 from thieves_server.domain.race.replays import walk
+from thieves_server.solver.lessons import outcome, slip_words, win_words
 
 REVIEW = Reviewed(
     stages=[
@@ -16,6 +19,12 @@ REVIEW = Reviewed(
         Slip(after=55, until=59, found=9, fell_to=2, line=["c8>f"]),
         Slip(after=60, until=60, found=2, fell_to=1, line=["c8>f"]),
     ],
+)
+REVIEW = replace(
+    REVIEW,
+    slips=[replace(slip, words=slip_words(slip)) for slip in REVIEW.slips],
+    outcome=outcome(REVIEW.stages),
+    win_words=win_words(None),
 )
 
 

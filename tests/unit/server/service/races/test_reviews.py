@@ -34,6 +34,7 @@ async def test_a_review_is_kept_for_whoever_asks_next(cluster):
     again = await bob.ask(Review(record(12)))
     assert (again.lessons, again.stages, again.summary) == (first.lessons, first.stages, first.summary)
     assert progress(bob) == []
+    assert again.outcome.startswith("The game ended with") and "no win" in again.win_words
     assert (await bob.ask(Review(record(11)))).stages != first.stages
 
 

@@ -104,6 +104,19 @@ class Wall(Reply, tag="wall"):
     next_event: str = ""  # the ID of the next in its series, once it is time to follow that
 
 
+class GetWallCode(Request, tag="get_wall_code"):
+    """For organisers: a code for the wall alone, which no player's ban ends. Answered by WallCode."""
+
+    event: str  # its ID
+
+
+class WallCode(Reply, tag="wall_code"):
+    """A watch code that the wall follows by, and never shows."""
+
+    code: bytes  # 8 raw bytes
+    enters: bool = False  # whether that wall shows the players' code, until a ban ends that
+
+
 class ShowTable(Request, tag="show_table"):
     """Names the one table that I am sent of the event that I follow. A window by itself needs none."""
 

@@ -10,9 +10,10 @@ from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.actions import Act
 from thieves_protocol.messages.base import Request
+from thieves_protocol.messages.tables import GetWallCode, WallCode
 from thieves_protocol.text import likeness, name_key, quoted
 
-from ..domain.event import editing, entering, organising
+from ..domain.event import codes, editing, entering, organising
 from ..domain.event import facts as f
 from ..domain.event.state import Event
 from ..domain.race.options import check_level
@@ -127,6 +128,15 @@ class OrganiserHandlers:
             await self.events.check_bots(log.state.plan.organiser, len(planned.entries))
             self.limits.spend(player, len(planned.entries))
         await self.events.act(log, player, lambda event, by: entering.add_bots(event, level, fill, by))
+
+    @handles(GetWallCode, "guest", cost=5, recheck=True)
+    async def wall_code(self, session: Session, request: GetWallCode) -> WallCode:
+        log = await self.entrants.find_own(session, request.event)
+        holder = codes.wall_holder(log.state, enters := log.state.phase == "check-in")
+        await self.entries.give_watch_code(log, holder)
+        # An event that is archived, or has noted all that it can, makes no more codes.
+        code = log.state.own_watch.get(holder)
+        return WallCode(code, enters) if code else WallCode(log.state.plan.watch)
 
     @handles(m.MoveSeat, "guest", cost=20, recheck=True)
     async def move_seat(self, session: Session, request: m.MoveSeat) -> m.Passes:

@@ -5,7 +5,7 @@ from functools import partial
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.race import RaceView, Sentence
-from thieves_protocol.messages.tables import Table
+from thieves_protocol.messages.tables import GetWallCode, Table, WallCode
 from thieves_protocol.messages.windows import WindowView
 
 from ..base import Choice, Screen, Shell
@@ -102,8 +102,7 @@ class EventScreen(EventPages):
             label = "season" if view.phase == "over" else ""
             choices.append(Choice("T", label, lambda: shell.push(SeasonScreen(shell, view.season))))
         if view.watch:
-            displays = Invites(shell, display_offers(view, shell))
-            choices.append(Choice("V", "wall", partial(shell.push, displays)))
+            choices.append(Choice("V", "wall", self._offer_displays))
         return [*choices, *self.page_choices(), Choice("q Q", "leave", self._ask_leave)]
 
     def banner(self, canvas: Canvas, area: Area) -> int:
@@ -174,6 +173,15 @@ class EventScreen(EventPages):
         self._at_window = True
         self.name_table()
         self.shell.push(WindowScreen(self.shell))
+
+    def _offer_displays(self) -> None:
+        def show(way: WallCode) -> None:
+            self.shell.push(Invites(self.shell, display_offers(self.view, way, self.shell)))
+
+        if self.view.organiser:
+            self.shell.ask(GetWallCode(self.view.event), WallCode, show)
+        else:
+            show(WallCode(self.view.watch))
 
     def _go_to_next(self) -> None:
         request = m.FollowEvent(self.view.next_event)

@@ -1,6 +1,7 @@
 """How an event is put into words."""
 
 from thieves_protocol.messages.events import EventView, LogLine
+from thieves_protocol.messages.tables import WallCode
 from thieves_protocol.messages.windows import WindowView
 from thieves_protocol.text import spell_points
 from thieves_protocol.times import MINUTE, SECOND, clock_face, spell_time
@@ -20,13 +21,9 @@ def event_offers(view: EventView, inviter: Inviter) -> list[Offer]:
     ]
 
 
-def display_offers(view: EventView, inviter: Inviter) -> list[Offer]:
-    enters = view.organiser and view.phase == "check-in"
-    caption = "The wall, for a large screen" + ". Its code enters whoever scans it" * enters
-    wall, stream = (
-        offer(inviter, caption, "watch", view.join if enters else view.watch),
-        inviter.link(view.watch),
-    )
+def display_offers(view: EventView, way: WallCode, inviter: Inviter) -> list[Offer]:
+    caption = "The wall, for a large screen" + ". Its code enters whoever scans it" * way.enters
+    wall, stream = offer(inviter, caption, "watch", way.code), inviter.link(view.watch)
     return [
         Offer(f"{caption}:", f"{wall.command} --standings", wall.link and f"{wall.link}?view=wall"),
         *[Offer("The scoreboard, to lie over a stream:", "", f"{stream}?view=scoreboard")] * bool(stream),

@@ -17,11 +17,23 @@ _MOST_NOTED = 4096
 # Nothing is noted of someone with no name. All who came so by the join code share one watch code,
 # which ends with that.
 _JOIN_ONLOOKERS = "onlookers"
+# An organiser's wall has a watch code of its own, so that it goes on when a ban ends a shared one.
+_WALL = "wall"
 
 
 def holder(event: Event, player: str, in_hand: bytes) -> str:
     """Under whose ID a follower's own watch code is kept."""
     return _JOIN_ONLOOKERS if is_nameless(player) and in_hand == event.plan.join else player
+
+
+def wall_holder(event: Event, enters: bool) -> str:
+    """A wall that `enters` people shows only the join code of its day. Whoever was banned is in the room."""
+    return f"{_WALL} {event.plan.join.hex()}" if enters else _WALL
+
+
+def shows_join(event: Event, in_hand: bytes) -> bool:
+    """Whether a wall that has come with this code may show the players' one."""
+    return in_hand in (event.plan.join, event.own_watch.get(wall_holder(event, True)))
 
 
 def note(event: Event, player: str, code: bytes, new_watch: bytes = b"") -> f.CodesNoted | None:
@@ -37,6 +49,8 @@ def note(event: Event, player: str, code: bytes, new_watch: bytes = b"") -> f.Co
 
 def watch_code(event: Event, player: str, in_hand: bytes) -> bytes:
     """The one to show. Whoever came with a watch code gets no other, which would outlast that one."""
+    if in_hand in _of_walls(event):
+        return event.plan.watch
     is_watch = in_hand == event.plan.watch or in_hand in event.own_watch.values()
     return in_hand if is_watch else event.own_watch.get(holder(event, player, in_hand), b"")
 
@@ -56,8 +70,8 @@ def known_to(event: Event, players: Collection[str]) -> set[bytes]:
     """The codes that any of these has. An organiser is shown all but the followers' own."""
     known = {code for player in players for code in event.held.get(player, ())}
     if not event.shown_all.isdisjoint(players):
-        known |= event.issued_codes
-    if not event.notes_codes:
+        known |= event.issued_codes | _of_walls(event)
+    if not event.notes_codes or known & _of_walls(event):
         known |= {event.plan.join, event.plan.watch}
     if event.plan.join in known and _JOIN_ONLOOKERS in event.own_watch:
         known.add(event.own_watch[_JOIN_ONLOOKERS])
@@ -91,3 +105,7 @@ def after_replacing(event: Event, fact: f.InvitesReplaced) -> Event:
         retired=retired,
         notes_codes=event.notes_codes or bool(fact.leavers),
     )
+
+
+def _of_walls(event: Event) -> set[bytes]:
+    return {code for holder, code in event.own_watch.items() if holder.startswith(_WALL)}

@@ -20,6 +20,7 @@ from thieves_protocol.times import SECOND
 from ..tables import Field, figures, tabulate
 from ..window.tables import turn_word
 from . import facts as f
+from .codes import shows_join
 from .entering import has_room_for
 from .formats import format_of
 from .round_names import is_final, round_title, table_label
@@ -71,16 +72,16 @@ def changes_with_time(event: Event, date: int) -> bool:
 
 
 def code_to_scan(event: Event, in_hand: bytes, watch: bytes) -> tuple[str, bytes]:
-    """A call, and a code that does what it says. Only a wall that came with the players' code shows that."""
+    """A call, and a code that does what it says."""
     if event.finished:
         # Its codes let nobody new into a private or a personal server.
         return "", b""
-    if in_hand == event.plan.join and len(event.rounds) < format_of(event).planned_rounds(event):
+    if shows_join(event, in_hand) and len(event.rounds) < format_of(event).planned_rounds(event):
         if has_room_for(event, None):
-            return "Members: scan to play" if event.plan.members else "Scan to play", in_hand
+            return "Members: scan to play" if event.plan.members else "Scan to play", event.plan.join
         awaited = any(it.attendance == "expected" and not it.carried_over for it in event.listed)
         if awaited and not event.rounds:
-            return "On the list? Scan to check in", in_hand
+            return "On the list? Scan to check in", event.plan.join
     return ("Scan to follow", watch) if event.has_code(watch) else ("", b"")
 
 

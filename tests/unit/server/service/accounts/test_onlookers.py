@@ -6,6 +6,7 @@ from tests.support.cluster import simulated
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events, lobby, race
 from thieves_protocol.messages.session import LookIn, Moderate
+from thieves_protocol.messages.tables import WALL, GetWallCode, ShowTable, Wall
 from thieves_protocol.records import spell_record
 
 
@@ -122,6 +123,60 @@ async def test_looking_in_gets_nobody_a_code_that_outlasts_the_one_that_they_cam
     await olga.ask(Moderate("ban", "Ana"))
     await asyncio.sleep(10)
     assert await (await cluster.greeted()).refused(LookIn(ana.state.event.watch)) == "private"
+
+
+async def wall_of(cluster, code):
+    wall = await cluster.onlooker(code)
+    await wall.ask(events.FollowEvent(code=code))
+    await wall.ask(ShowTable(WALL))
+    return wall.state.latest(Wall)
+
+
+@simulated
+async def test_the_walls_link_outlasts_a_ban_and_does_not_show_the_players_new_code(cluster):
+    olga, _ = await private_event(cluster)
+    before = olga.state.event
+    watcher = await cluster.connect("Viv", code=before.watch)
+    await watcher.ask(events.FollowEvent(code=before.watch))
+    assert await watcher.refused(GetWallCode(before.event)) == "not-allowed"
+    way = await olga.ask(GetWallCode(before.event))
+    assert way.enters and (await wall_of(cluster, way.code)).code == before.join
+
+    for name in ("Ana", "Viv"):
+        await olga.ask(Moderate("ban", name))
+    await asyncio.sleep(10)
+    after, shown = olga.state.event, await wall_of(cluster, way.code)
+    assert before.join != after.join and before.watch != after.watch
+    assert (shown.call, shown.code) == ("Scan to follow", after.watch)
+    anew = await olga.ask(GetWallCode(before.event))
+    assert (await wall_of(cluster, anew.code)).code == after.join
+
+
+@pytest.mark.parametrize("way", ["rotation", "its holder's ban", "an organiser's ban"])
+@simulated
+async def test_the_walls_link_ends_with_all_that_it_showed(cluster, way):
+    olga, _ = await private_event(cluster)
+    event = olga.state.event
+    code = (await olga.ask(GetWallCode(event.event))).code
+    if way == "rotation":
+        await olga.ask(events.RotateInvites(event.event))
+    elif way == "its holder's ban":
+        await (await cluster.connect("Viv", code=code)).ask(events.FollowEvent(code=code))
+        await olga.ask(Moderate("ban", "Viv"))
+    else:
+        await (await cluster.connect("Viv", code=event.organise)).ask(race.Join(event.organise))
+        await olga.ask(Moderate("ban", "Viv"))
+    await asyncio.sleep(10)
+    for ended in (code, event.join, event.watch):
+        assert await (await cluster.greeted()).refused(LookIn(ended)) == "private"
+
+
+@simulated
+async def test_a_wall_that_is_opened_after_the_start_enters_nobody(cluster):
+    olga, _ = await private_event(cluster)
+    await olga.organise("start")
+    way = await olga.ask(GetWallCode(olga.state.event.event))
+    assert not way.enters and (await wall_of(cluster, way.code)).code == olga.state.event.watch
 
 
 @simulated

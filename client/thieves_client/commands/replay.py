@@ -14,7 +14,6 @@ from thieves_protocol.text import plain, quoted, suggestion
 from ..client import Client
 from ..json_mode.review_lines import print_review
 from ..screens.base import Screen, Shell
-from ..screens.race.screen import RaceScreen
 from ..screens.replay.screen import ReplayScreen, record_of
 from .group import thieves
 from .options import CommonOptions
@@ -56,7 +55,7 @@ def replay(common: CommonOptions, source: str, save: Path | None, review: bool, 
 
     def screen(shell: Shell, loaded: tuple[list[Record], Record]) -> Screen:
         start = place._replace(player=loaded[1].player if player else "", review=review or place.review)
-        return ReplayScreen(shell, loaded[0], RaceScreen, start)
+        return ReplayScreen(shell, loaded[0], start)
 
     if not (common.json or save):
         show_after(common, client, load_and_choose, screen)

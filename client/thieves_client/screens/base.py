@@ -25,9 +25,10 @@ Another screen shows it with `shell.push(LeaderboardScreen(shell))`, and a comma
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, ParamSpec, Protocol, TypeVar
 
-from thieves_protocol.errors import ThievesError
+from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.lobby import ListName
 from thieves_protocol.messages.race import Leave
@@ -41,6 +42,8 @@ from .canvas import FAINT, PLAIN, Canvas, Span, Style
 P = ParamSpec("P")
 R = TypeVar("R", bound=Reply)
 Failed = Callable[[ThievesError], object]
+
+_LONGEST_REST = 32
 
 
 class Sent(Protocol):
@@ -76,6 +79,9 @@ class Shell(Protocol):
     def date(self) -> float:
         """Unix seconds."""
 
+    def later(self, screen: "Screen", seconds: float, act: Callable[[], object]) -> None:
+        """Do this after a while, unless the screen has closed by then."""
+
     def push(self, screen: "Screen") -> None: ...
 
     def close(self, screen: "Screen", error: ThievesError | None = None) -> None:
@@ -89,6 +95,9 @@ class Shell(Protocol):
 
     def surface(self, screen: "Screen") -> None:
         """Remove the screens above this one."""
+
+    def race_or_event(self) -> "Screen":
+        """A new screen for whatever the client now follows: a race or a queue, a window, or a whole event."""
 
     def ring(self) -> None:
         """Sound the terminal's bell."""
@@ -203,6 +212,21 @@ class Screen:
 
     def tick(self) -> None:
         """Called every `tick_seconds` while on top."""
+
+    def ask_patiently(
+        self, request: Request, kind: type[R], then: Callable[[R], object], failed: Failed, rest: int = 1
+    ) -> None:
+        """As `Shell.ask`, but a request that comes too soon for the server is sent again after a rest."""
+
+        def refused(error: ThievesError) -> None:
+            if isinstance(error, Refusal) and error.code in ("busy", "too-fast"):
+                # A refused request counts against the limit too, so each rest is longer than the last.
+                again = partial(self.ask_patiently, request, kind, then, failed, min(2 * rest, _LONGEST_REST))
+                self.shell.later(self, rest, again)
+            else:
+                failed(error)
+
+        self.shell.ask(request, kind, then, refused)
 
     def close(self, error: ThievesError | None = None) -> None:
         self.shell.close(self, error)

@@ -15,12 +15,10 @@ from thieves_protocol.times import DAY, MINUTE
 from ..model.zone import my_utc_offset
 from .base import Choice, Failed, Screen, Shell
 from .canvas import ACCENT, CHOSEN, FAINT, PLAIN, Canvas, wrap
-from .loading import Loading, after
+from .loading import after, entering
 from .prompts import Question
 from .race.practice import practise
-from .race.screen import RaceScreen
 from .widgets import Picker, draw_frame, left_edge
-from .windows.screen import WindowScreen
 
 
 class Field(NamedTuple):
@@ -128,7 +126,7 @@ class BotForm(Form):
         return [bot, self.game_field(), LIMIT, DEAL, _BEST_OF]
 
     def begin(self, chosen: dict[str, Any]) -> Screen:
-        return after(self.shell, OpenRace(Options(**chosen), self.shell.random_key()), RaceScreen)
+        return after(self.shell, OpenRace(Options(**chosen), self.shell.random_key()))
 
 
 class FriendForm(Form):
@@ -140,7 +138,7 @@ class FriendForm(Form):
 
     def begin(self, chosen: dict[str, Any]) -> Screen:
         reach = chosen.pop("reach", "")
-        return _opening(self.shell, reach, OpenRace(Options(**chosen), self.shell.random_key()), RaceScreen)
+        return _opening(self.shell, reach, OpenRace(Options(**chosen), self.shell.random_key()))
 
 
 class ChallengeForm(Form):
@@ -153,7 +151,7 @@ class ChallengeForm(Form):
     def begin(self, chosen: dict[str, Any]) -> Screen:
         reach, within = chosen.pop("reach", ""), chosen.pop("within")
         request = OpenChallenge(Options(**chosen), within, self.shell.random_key())
-        return _opening(self.shell, reach, request, WindowScreen)
+        return _opening(self.shell, reach, request)
 
 
 class DailyForm(Form):
@@ -161,14 +159,14 @@ class DailyForm(Form):
     needs_solver = True
 
     def begin(self, chosen: dict[str, Any]) -> Screen:
-        return after(self.shell, Daily(**chosen, utc_offset=my_utc_offset()), WindowScreen)
+        return after(self.shell, Daily(**chosen, utc_offset=my_utc_offset()))
 
 
 class QuickForm(Form):
     title = "Quick match"
 
     def begin(self, chosen: dict[str, Any]) -> Screen:
-        return after(self.shell, Queue(**chosen), RaceScreen)
+        return after(self.shell, Queue(**chosen))
 
 
 class PracticeForm(Form):
@@ -191,12 +189,12 @@ class PracticeForm(Form):
         self.shell.push(Question(self.shell, "Practice", "Which deal? The numbers are PySolFC's.", answered))
 
 
-def _opening(shell: Shell, reach: str, request: Request, screen: Callable[[Shell], Screen]) -> Screen:
+def _opening(shell: Shell, reach: str, request: Request) -> Screen:
     def share_and_ask(then: Callable[[Reply], object], failed: Failed) -> None:
         shell.share(reach == "internet", partial(shell.ask, request, Reply, then, failed), failed)
 
-    return Loading(shell, share_and_ask, lambda _: screen(shell)) if reach else after(shell, request, screen)
+    return entering(shell, share_and_ask) if reach else after(shell, request)
 
 
 def practice(shell: Shell, options: Options, resume: bool) -> Screen:
-    return Loading(shell, partial(practise, shell, options, resume), lambda _: RaceScreen(shell))
+    return entering(shell, partial(practise, shell, options, resume))

@@ -17,17 +17,22 @@ Work = Callable[[Callable[[T], object], Failed], object]
 
 
 class Loading(Screen, Generic[T]):
-    """Gives way to the screen that is made from the outcome of `work`."""
+    """Gives way to the screen that is made from the outcome of `work`.
 
-    def __init__(self, shell: Shell, work: Work[T], screen: Callable[[T], Screen]) -> None:
+    If the work `follows` something, such as a race, then cancelling it leaves that.
+    """
+
+    def __init__(
+        self, shell: Shell, work: Work[T], screen: Callable[[T], Screen], follows: bool = True
+    ) -> None:
         super().__init__(shell)
-        self._work, self._screen = work, screen
+        self._work, self._screen, self._follows = work, screen, follows
 
     def open(self) -> None:
         self._work(lambda outcome: self.shell.replace(self, self._screen(outcome)), self.close)
 
     def choices(self) -> list[Choice]:
-        return [Choice("esc", "cancel", self._cancel)]
+        return [Choice("esc", "cancel", self._cancel if self._follows else self.close)]
 
     def draw(self, canvas: Canvas) -> None:
         place = self.shell.server
@@ -40,6 +45,11 @@ class Loading(Screen, Generic[T]):
         self.close()
 
 
-def after(shell: Shell, request: Request, screen: Callable[[Shell], Screen]) -> Screen:
-    """Shows `screen` once the request is granted."""
-    return Loading(shell, partial(shell.ask, request, Reply), lambda _: screen(shell))
+def entering(shell: Shell, work: Work[Reply]) -> Screen:
+    """Shows the race, the window or the event that the work leads to."""
+    return Loading(shell, work, lambda _: shell.race_or_event())
+
+
+def after(shell: Shell, request: Request) -> Screen:
+    """`entering`, by one request."""
+    return entering(shell, partial(shell.ask, request, Reply))

@@ -22,14 +22,13 @@ from .board.large import draw_card
 from .canvas import ACCENT, BOLD, FAINT, PLAIN, Area, Canvas, Style
 from .events import when
 from .events.event_list import EventList, check_in
-from .events.screen import race_or_event
 from .forms import BotForm, ChallengeForm, DailyForm, FriendForm, PracticeForm, QuickForm, practice
 from .loading import Loading, after
 from .people import PeopleScreen, take_on, waiter_words
 from .profile import LeaderboardScreen, ProfileScreen
 from .prompts import Question
 from .race.practice import daily_deal
-from .race.screen import SEAT_ELSEWHERE, RaceScreen
+from .race.screen import SEAT_ELSEWHERE
 from .race_list import RaceList
 from .turns import TurnList, take_turn
 from .widgets import Picker, draw_frame, left_edge
@@ -159,7 +158,7 @@ class Menu(Screen):
     def _waiting(self) -> list[Item]:
         """My own wait, or else the longest of the others'."""
         if (mine := self.shell.state.latest(Waiting)) and mine.game:
-            back = partial(after, request=Queue(mine.game), screen=RaceScreen)
+            back = partial(after, request=Queue(mine.game))
             return [Item("g", "In the queue", f"for {titled(mine.game)}: you will be called", back)]
         others = [it for it in self._people.waiting if it.name != self.shell.name]
         return [Item("g", "Race them", waiter_words(it), take_on(it)) for it in others[:1]]
@@ -173,7 +172,7 @@ class Menu(Screen):
         items = []
         if len(self._mine) == 1:
             race = self._mine[0]
-            resume = partial(after, request=Resume(race.race), screen=race_or_event)
+            resume = partial(after, request=Resume(race.race))
             items.append(Item("r", "Resume", f"{race.game}: {race.words}", resume))
         elif self._mine:
             about = counted(len(self._mine), "unfinished game")
@@ -232,7 +231,7 @@ def destination(shell: Shell, opens: Opens | None) -> Screen:
         way_back = f" Next time: thieves --server {shell.server}" if shell.server else ""
         shell.tell(f"Welcome, {shell.name}.{way_back}")
         return Menu(shell)
-    return race_or_event(shell)
+    return shell.race_or_event()
 
 
 def _accepting(shell: Shell, invite: str) -> Screen:

@@ -11,7 +11,6 @@ from .base import Choice, Screen, Shell
 from .canvas import ACCENT, FAINT, GOOD, PLAIN, Canvas
 from .loading import after
 from .profile import ProfileScreen
-from .race.screen import RaceScreen
 from .widgets import Picker, draw_frame, left_edge
 
 
@@ -20,7 +19,7 @@ def waiter_words(it: Waiter) -> str:
 
 
 def take_on(it: Waiter) -> Callable[[Shell], Screen]:
-    return partial(after, request=Queue(it.game, it.ticket), screen=RaceScreen)
+    return partial(after, request=Queue(it.game, it.ticket))
 
 
 class PeopleScreen(Screen):

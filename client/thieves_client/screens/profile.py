@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Literal, get_args
 
-from thieves_protocol.links import ReplayPlace
 from thieves_protocol.messages import lobby as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.tables import Table
@@ -12,9 +11,7 @@ from thieves_protocol.text import titled
 from .base import Choice, Screen, Shell
 from .canvas import Area, Canvas
 from .challenging import challenge_choice
-from .loading import Loading
-from .race.screen import RaceScreen
-from .replay.screen import ReplayScreen
+from .replay.screen import replay_of
 from .table import TableView
 from .widgets import draw_frame, draw_tabs, left_edge
 
@@ -88,12 +85,10 @@ class ProfileScreen(Screen):
 
     def _pick(self, index: int) -> None:
         row, shell = self._view.rows[index], self.shell
-        if row.race or row.about:
-            shell.push(
-                replay_of(shell, row.race, self._name)
-                if row.race
-                else ProfileScreen(shell, "history", row.about)
-            )
+        if row.race:
+            shell.push(replay_of(shell, row.race, self._name))
+        elif row.about:
+            shell.push(ProfileScreen(shell, name=row.about))
 
 
 class LeaderboardScreen(Screen):
@@ -133,12 +128,3 @@ class LeaderboardScreen(Screen):
 
     def _pick(self, index: int) -> None:
         self.shell.push(ProfileScreen(self.shell, "history", self._view.rows[index].about))
-
-
-def replay_of(shell: Shell, race: str, player: str) -> Screen:
-    def screen(replay: m.Replay) -> Screen:
-        return ReplayScreen(
-            shell, replay.records, RaceScreen, ReplayPlace(replay.renamed.get(player, player))
-        )
-
-    return Loading(shell, partial(shell.ask, m.GetReplay(race), m.Replay), screen)

@@ -8,10 +8,9 @@ from thieves_protocol.times import clock_face
 from .base import Choice, Screen, Shell
 from .board.layout import lay_out
 from .canvas import ACCENT, BOLD, CHOSEN, FAINT, PLAIN, WARNING, Area, Canvas, wrap
-from .events.screen import race_or_event
 from .loading import after
-from .profile import replay_of
 from .race.panel import draw_scores
+from .replay.screen import replay_of
 from .widgets import Picker, draw_frame, draw_waiting, left_edge
 
 _ROWS_FOR_FEATURED = 17
@@ -94,7 +93,7 @@ class RaceList(Screen):
         it, shell = self._featured, self.shell
         assert it.race
         id = it.race.race
-        shell.push(replay_of(shell, id, "") if it.replay else after(shell, Watch(race=id), race_or_event))
+        shell.push(replay_of(shell, id) if it.replay else after(shell, Watch(race=id)))
 
     def _show(self, races: Races) -> None:
         # The cursor stays on its race while others come and go.
@@ -106,4 +105,4 @@ class RaceList(Screen):
 
     def _enter(self, listing: Listing) -> None:
         request = Resume(listing.race) if self._mine else Watch(race=listing.race)
-        self.shell.push(after(self.shell, request, race_or_event))
+        self.shell.push(after(self.shell, request))

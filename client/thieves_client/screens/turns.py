@@ -6,7 +6,6 @@ from thieves_protocol.messages.windows import FollowWindow, TurnListing
 
 from .base import Choice, Screen, Shell
 from .canvas import ACCENT, FAINT, GOOD, PLAIN, Canvas
-from .events.screen import race_or_event
 from .loading import after
 from .widgets import Picker, draw_frame, draw_waiting, left_edge
 from .windows.words import turn_about
@@ -14,7 +13,7 @@ from .words import moment
 
 
 def take_turn(shell: Shell, turn: TurnListing) -> Screen:
-    return after(shell, FollowWindow(turn.window, seat=turn.phase != "over"), race_or_event)
+    return after(shell, FollowWindow(turn.window, seat=turn.phase != "over"))
 
 
 class TurnList(Screen):

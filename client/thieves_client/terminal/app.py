@@ -21,9 +21,11 @@ from ..files import notes
 from ..model.state import State
 from ..screens.base import Failed, Screen, Sent
 from ..screens.canvas import BAD, FAINT, GOOD, PLAIN, WARNING, Canvas, Span, Style, wrap
-from ..screens.events.screen import race_or_event
+from ..screens.events.screen import EventScreen
 from ..screens.loading import after
 from ..screens.menu import Menu
+from ..screens.race.screen import RaceScreen
+from ..screens.windows.screen import WindowScreen
 from .decoder import Click, Input, Paste, StalledPaste
 from .display import Display
 from .keyboard import Keyboard
@@ -102,6 +104,9 @@ class App:
     def date(self) -> float:
         return time.time()
 
+    def later(self, screen: Screen, seconds: float, act: Callable[[], object]) -> None:
+        asyncio.get_running_loop().call_later(seconds, lambda: screen in self._screens and act())
+
     def push(self, screen: Screen) -> None:
         self._screens.append(screen)
         screen.open()
@@ -132,6 +137,11 @@ class App:
     def surface(self, screen: Screen) -> None:
         if screen in self._screens[:-1]:
             self.close(self._screens[self._screens.index(screen) + 1])
+
+    def race_or_event(self) -> Screen:
+        if self.state.event:
+            return EventScreen(self)
+        return WindowScreen(self) if self.state.window else RaceScreen(self)
 
     def ring(self) -> None:
         if self.settings.bell:
@@ -217,7 +227,7 @@ class App:
         # A connection follows one thing, so the screens of the last one must go.
         self._screens[:] = [it for it in self._screens[:1] if isinstance(it, Menu)]
         if request or not self._screens:
-            self.push(after(self, request, race_or_event) if request else Menu(self))
+            self.push(after(self, request) if request else Menu(self))
 
     def share(self, internet: bool, then: Callable[[], object], failed: Failed) -> None:
         self.with_client(lambda client: client.share(internet=internet), lambda _: then(), failed)

@@ -106,6 +106,11 @@ class FakeShell:
     def close(self, screen, error=None):
         if screen in self.screens:
             del self.screens[self.screens.index(screen) :]
+            for top in self.screens[-1:]:
+                top.uncover()
+
+    def race_or_event(self):
+        return RaceScreen(self)
 
     def replace(self, old, new):
         if old in self.screens:

@@ -20,7 +20,6 @@ from ..prompts import Question
 from ..season import SeasonScreen
 from ..widgets import Picker, draw_frame, draw_waiting, left_edge
 from . import when
-from .screen import EventScreen
 
 _FORMAT = Field("format", "Format", [(title, name) for name, title in FORMATS.items()])
 _ROUNDS = Field("rounds", "Rounds", [("to suit the field", 0), *((str(n), n) for n in range(1, 13))])
@@ -107,7 +106,7 @@ class EventList(Screen):
     def _enter(self, it: m.EventListing) -> None:
         # An organiser may be playing in another terminal, whose seat the console must not take.
         request = m.FollowEvent(it.event, seat=it.entered and not (it.organiser or it.may_enter))
-        self.shell.push(after(self.shell, request, EventScreen))
+        self.shell.push(after(self.shell, request))
 
     def _ask_name(self) -> None:
         def answered(text: str) -> None:
@@ -118,7 +117,7 @@ class EventList(Screen):
 
 def check_in(shell: Shell, event: m.EventListing) -> Screen:
     """It also takes someone who is checked in back to their seat."""
-    return after(shell, m.EnterEvent(event.event), EventScreen)
+    return after(shell, m.EnterEvent(event.event))
 
 
 def _my_part(event: m.EventListing) -> str:
@@ -140,6 +139,4 @@ class _EventForm(Form):
     def begin(self, chosen: dict[str, Any]) -> Screen:
         terms = {field.name: chosen.pop(field.name) for field in (_FORMAT, _ROUNDS, _WINDOW, _BREAK)}
         options = Options(players=m.MOST_ENTRANTS, **chosen)
-        return after(
-            self.shell, m.OpenEvent(self.title, options, key=self.shell.random_key(), **terms), EventScreen
-        )
+        return after(self.shell, m.OpenEvent(self.title, options, key=self.shell.random_key(), **terms))

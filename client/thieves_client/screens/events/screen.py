@@ -8,7 +8,7 @@ from thieves_protocol.messages.race import RaceView, Sentence
 from thieves_protocol.messages.tables import GetWallCode, Table, WallCode
 from thieves_protocol.messages.windows import WindowView
 
-from ..base import Choice, Screen, Shell
+from ..base import Choice, Shell
 from ..canvas import GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..invites import Invites, draw_offer, draw_qr_if_room, is_local_only
 from ..prompts import Confirm
@@ -30,13 +30,6 @@ _KEYS = {
     "come-back": " Press E to come back.",
     "next-event": " Press g for the next.",
 }
-
-
-def race_or_event(shell: Shell) -> Screen:
-    """The screen for whatever the client now follows: a race, a window, or a whole event."""
-    if shell.state.event:
-        return EventScreen(shell)
-    return WindowScreen(shell) if shell.state.window else RaceScreen(shell)
 
 
 class EventScreen(EventPages):

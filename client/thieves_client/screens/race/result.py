@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Literal
 
-from thieves_protocol.links import ReplayPlace
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.lobby import GetReplay, Replay
 from thieves_protocol.messages.race import Place, RaceView, Ready, Rematch, Result
@@ -13,7 +12,7 @@ from thieves_protocol.times import clock_face
 from ..base import Choice
 from ..canvas import ACCENT, BAD, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..challenging import challenge_choice
-from ..replay.screen import ReplayScreen, save_replay
+from ..replay.screen import replay_choices, save_replay
 from ..widgets import draw_score, left_edge
 from ..words import is_practice, spoken, table_name
 from .chart import draw_chart
@@ -52,11 +51,12 @@ class Results(Stage):
         if len(rivals) == 1 and not race.event:
             choices.append(challenge_choice(self, rivals[0], race.game.name))
         if not result.secret:
-            fetch = partial(shell.ask, GetReplay(result.race), Replay)
-            if mine := next((it.name for it in result.places if it.seat == race.you), ""):
-                choices.append(Choice("l", "lessons", partial(fetch, partial(self._open_replay, mine, True))))
-            choices.append(Choice("v", "replay", partial(fetch, partial(self._open_replay, mine, False))))
-            choices.append(Choice("s", "save", partial(fetch, lambda it: save_replay(shell, it.records))))
+            mine = next((it.name for it in result.places if it.seat == race.you), "")
+            choices += replay_choices(shell, result.race, mine, lessons=bool(mine))
+            save = partial(
+                shell.ask, GetReplay(result.race), Replay, lambda it: save_replay(shell, it.records)
+            )
+            choices.append(Choice("s", "save", save))
         choices.append(Choice("b", "boards", partial(setattr, self.host, "shows_boards", True)))
         talk = [] if is_practice(race) else self.talk_choices()
         return [*choices, *talk, self.help_choice(), Choice("q Q", "leave", self.host.leave)]
@@ -126,11 +126,6 @@ class Results(Stage):
         if self.race.you is None and not news.text:
             return self.comment(), ACCENT
         return news.text + " Press r to accept." * (news.code == "accept"), ACCENT
-
-    def _open_replay(self, player: str, review: bool, replay: Replay) -> None:
-        if self.shell.state.result:
-            place = ReplayPlace(player, review=review)
-            self.shell.push(ReplayScreen(self.shell, replay.records, self.host.another, place))
 
 
 class BetweenGames(Results):

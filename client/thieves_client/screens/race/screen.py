@@ -50,9 +50,6 @@ class RaceScreen(Screen):
                 self._forget_how_to_return()
             super().leave()
 
-    def another(self, shell: Shell) -> Screen:
-        return RaceScreen(shell)
-
     def hear(self, reply: Reply) -> None:
         state = self.shell.state
         if self._race_id() != self._race:

@@ -14,6 +14,7 @@ from ..board.highlights import Highlights, last_spot
 from ..board.layout import Layout, lay_out
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, wrap
 from ..help import KeyHelp
+from ..profile import ProfileScreen
 from ..words import as_move, as_sentence, last_move, status_word, table_name
 from .chart import draw_chart
 from .grid import Grid, choose, fit, in_duels
@@ -242,9 +243,6 @@ class Watching(Stage):
         self._seat, self._chart, self._skips_ended = seat, False, False
 
     def _open_profile(self, racer: Racer | None = None) -> None:
-        # A profile leads on to races, so that module imports this one.
-        from ..profile import ProfileScreen
-
         racer = racer or next(iter(self._shown()), None)
         if racer and not racer.bot:
             self.shell.push(ProfileScreen(self.shell, name=racer.name))

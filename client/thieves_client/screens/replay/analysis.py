@@ -1,45 +1,52 @@
 """The analysis board: the game's own keys, on one board of a replay."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
+from msgspec.structs import replace
+
+from thieves_protocol.cards import DECK_SIZE
+from thieves_protocol.messages.lobby import Retry
+from thieves_protocol.records import spell_record
 from thieves_protocol.text import counted
 
 from ..base import Choice, Screen, Shell
 from ..board.layout import lay_out
 from ..canvas import ACCENT, PLAIN, WARNING, Area, Canvas, Span
 from ..help import Help
+from ..loading import after
 from ..race.controls import Controls
 from ..race.move_queue import MoveQueue
 from ..widgets import draw_frame
 from ..words import last_move
-from .asking import PatientAsker
 from .track import Track
 from .variation import Variation
 
 
-class AnalysisScreen(Screen):
-    """`practise` is given my moves, to play on after them in practice."""
+def play_from(shell: Shell, track: Track, index: int, line: Sequence[str] = ()) -> None:
+    """Play on in practice, from one of the track's boards and after the moves of `line`."""
+    if track.boards[index].home == DECK_SIZE:
+        shell.tell("Every card is home here. Step back to play from an earlier move.")
+    else:
+        record = replace(track.record, moves=[*(track.record.moves or ())[:index], *line], times=[])
+        shell.push(after(shell, Retry(spell_record(record), shell.random_key(), played=True)))
 
+
+class AnalysisScreen(Screen):
     blind = False
 
-    def __init__(
-        self, shell: Shell, track: Track, index: int, practise: Callable[[list[str]], object] | None = None
-    ) -> None:
+    def __init__(self, shell: Shell, track: Track, index: int) -> None:
         super().__init__(shell)
         assert track.game
-        self._track, self._index, self._game, self._practise = track, index, track.game, practise
-        self._asker = PatientAsker(shell)
-        self._line = Variation(self._asker, track, index, self.blind, self._answered)
+        self._track, self._index, self._game = track, index, track.game
+        self._line = Variation(self, track, index, self.blind, self._answered)
         self._moves = MoveQueue(shell, self._line)
         self.controls = Controls(shell, self._moves)
 
     def choices(self) -> list[Choice]:
-        practise = self._practise
-        playing_on = [Choice("h", "play on", lambda: practise(self._line.moves))] if practise else []
-        helping = Choice(
-            "? f1", "help", lambda: self.shell.push(Help(self.shell, self._game, lambda: None, None))
-        )
-        return [*self.controls.choices(*playing_on), helping, Choice("q Q", "back", self.close)]
+        shell = self.shell
+        play_on = Choice("h", "play on", lambda: play_from(shell, self._track, self._index, self._line.moves))
+        helping = Choice("? f1", "help", lambda: shell.push(Help(shell, self._game, lambda: None, None)))
+        return [*self.controls.choices(play_on), helping, Choice("q Q", "back", self.close)]
 
     def press(self, key: str) -> None:
         if self.controls.takes(key, self.key_meant(key)):
@@ -48,9 +55,6 @@ class AnalysisScreen(Screen):
             self.close()
         else:
             super().press(key)
-
-    def tick(self) -> None:
-        self._asker.tick()
 
     def draw(self, canvas: Canvas) -> None:
         self._draw_board(canvas, canvas.height - 3)

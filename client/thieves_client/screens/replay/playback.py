@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from ..base import Shell
+from ..canvas import GOOD
 from .track import Track
 
 _SPEEDS = (0.5, 1, 2, 4, 8, 16)
@@ -64,9 +65,10 @@ class Playback:
         self._load(track)
         self.go_to_wanted_draw()
 
-    def show_line(self, line: Track) -> None:
+    def show_line(self, line: Track, words: str = "A line that wins from here.") -> None:
         self.show(line)
         self.index, self._wanted_draw = line.starts_at, None
+        self._shell.tell(f"{words} → steps through it.", GOOD)
 
     def go_to_wanted_draw(self) -> None:
         if self.track.boards and self._wanted_draw is not None:

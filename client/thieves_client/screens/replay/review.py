@@ -1,8 +1,8 @@
 """A game's review: a page for each lesson, and then one for what the solver found with the stock known."""
 
-from collections.abc import Callable
 from functools import partial
 
+from thieves_protocol.cards import DECK_SIZE
 from thieves_protocol.messages.lessons import Lesson
 from thieves_protocol.messages.lobby import Reviewed, Slip, Stage
 
@@ -12,7 +12,9 @@ from ..board.layout import lay_out
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..widgets import Picker, draw_frame, draw_heading, draw_tabs, left_edge
 from ..words import last_move
+from .analysis import play_from
 from .drawing import draw_paragraphs
+from .playback import Playback
 from .track import Track
 from .trying import TryScreen
 
@@ -24,21 +26,11 @@ _MOST_MOVES_NAMED = 3
 
 
 class ReviewScreen(Screen):
-    """It closes itself before it calls `show_slip` or `show_win`, which use the replay beneath it."""
+    """To show a line, it closes itself and steers the `playback` of the replay beneath it."""
 
-    def __init__(
-        self,
-        shell: Shell,
-        track: Track,
-        review: Reviewed,
-        show_slip: Callable[[Slip], object],
-        show_win: Callable[[], object],
-        retry_from: Callable[[int], object],
-    ) -> None:
+    def __init__(self, shell: Shell, playback: Playback, track: Track, review: Reviewed) -> None:
         super().__init__(shell)
-        self._track, self._review = track, review
-        self._show_slip, self._show_win = self.closing(show_slip), self.closing(show_win)
-        self._retry_from = retry_from
+        self._playback, self._track, self._review = playback, track, review
         self._picker = Picker(lambda: review.slips, self._show_slip)
         self._pages = [*(f"lesson {number + 1}" for number in range(len(review.lessons))), "hindsight"]
         self._page = 0
@@ -57,7 +49,9 @@ class ReviewScreen(Screen):
                 choices.append(Choice("s", "show the answer", partial(self._track.uncovered.append, lesson)))
         else:
             choices = self._picker.choices("better line")
-            choices += [Choice("h", "play from there", partial(self._retry_from, slip.after))] if slip else []
+            if slip:
+                play_on = partial(play_from, self.shell, self._track, slip.after)
+                choices.append(Choice("h", "play from there", play_on))
             choices += [Choice("w", "winning line", self._show_win)] if self._review.line else []
         on = partial(self._turn, pages[(self._page + 1) % len(pages)])
         return [
@@ -79,6 +73,16 @@ class ReviewScreen(Screen):
 
     def _turn(self, page: str) -> None:
         self._page = self._pages.index(page)
+
+    def _show_slip(self, slip: Slip) -> None:
+        self.close()
+        line = self._playback.line(self._track, slip.after, slip.line, wins=slip.found == DECK_SIZE)
+        self._playback.show_line(line, f"A line from here to {slip.found} cards home.")
+
+    def _show_win(self) -> None:
+        self.close()
+        after = self._review.winnable_until or 0
+        self._playback.show_line(self._playback.line(self._track, after, self._review.line, wins=True))
 
     def _try(self, lesson: Lesson, answer: bool) -> None:
         self.shell.push(TryScreen(self.shell, self._track, lesson, answer))

@@ -1,35 +1,37 @@
 """The replay screen: its keys, and what it asks of the server."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
-from msgspec.structs import replace
-
-from thieves_protocol.cards import DECK_SIZE
 from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.links import ReplayPlace
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.exploring import Compare, Compared
-from thieves_protocol.messages.lobby import Boards, Retry, Review, Reviewed, Reviewing, Slip
+from thieves_protocol.messages.lobby import (
+    Boards,
+    GetReplay,
+    Replay,
+    Review,
+    Reviewed,
+    Reviewing,
+)
 from thieves_protocol.records import Record, spell_record
 from thieves_protocol.text import name_key
 
 from ..base import Choice, Screen, Shell
 from ..board.highlights import Spot
-from ..canvas import ACCENT, FAINT, GOOD, WARNING, Canvas
+from ..canvas import ACCENT, FAINT, WARNING, Canvas
 from ..help import KeyList
-from ..loading import after
+from ..loading import Loading, after
 from ..race.practice import ghost_race, retry
 from ..widgets import draw_bar, draw_frame
 from ..words import day
-from .analysis import AnalysisScreen
-from .asking import PatientAsker
+from .analysis import AnalysisScreen, play_from
 from .drawing import draw_boards, draw_timeline, draw_turning_point, status
 from .playback import Playback
 from .review import ReviewScreen
 from .track import Track
 
-_AT_THE_DEAL = ReplayPlace()
 _KEYS = (
     ("← →", "a move back or on"),
     ("↑ ↓", "a draw back or on"),
@@ -55,23 +57,28 @@ def save_replay(shell: Shell, records: list[Record]) -> None:
     shell.save(f"thieves-{race}.jsonl", "".join(f"{spell_record(record)}\n" for record in records))
 
 
-class ReplayScreen(Screen):
-    """`records` has one for each player. A retry is played on `race_screen`.
+def replay_of(shell: Shell, race: str, player: str = "", review: bool = False) -> Screen:
+    """`race` is a race's ID or a window's."""
 
-    It opens at `place`: by default, at the deal of my own game.
-    """
+    def screen(replay: Replay) -> Screen:
+        place = ReplayPlace(replay.renamed.get(player, player), review=review)
+        return ReplayScreen(shell, replay.records, place)
+
+    return Loading(shell, partial(shell.ask, GetReplay(race), Replay), screen, follows=False)
+
+
+def replay_choices(shell: Shell, race: str, player: str, lessons: bool) -> list[Choice]:
+    review = Choice("l", "lessons", lambda: shell.push(replay_of(shell, race, player, review=True)))
+    return [*[review] * lessons, Choice("v", "replay", lambda: shell.push(replay_of(shell, race, player)))]
+
+
+class ReplayScreen(Screen):
+    """`records` has one for each player. If `place` names no player, it opens at my own game."""
 
     tick_seconds = 0.05
 
-    def __init__(
-        self,
-        shell: Shell,
-        records: list[Record],
-        race_screen: Callable[[Shell], Screen],
-        place: ReplayPlace = _AT_THE_DEAL,
-    ) -> None:
+    def __init__(self, shell: Shell, records: list[Record], place: ReplayPlace) -> None:
         super().__init__(shell)
-        self._race_screen = race_screen
         self._records = records
         self._wanted: ReplayPlace | None = place  # until the first game has its boards
         first = record_of(records, place.player or shell.name) or records[0]
@@ -79,12 +86,15 @@ class ReplayScreen(Screen):
         if (rival := place.other and record_of(records, place.other)) and rival is not first:
             self._playback.other = self._playback.tracks[records.index(rival)]
         self._turns: dict[frozenset[Track], Compared | None] = {}  # None until the server has answered
-        self._asker = PatientAsker(shell)
         self._reviewing: Reviewing | None = None
         self._just_reviewed: Track | None = None
 
     def open(self) -> None:
         self._load(self._playback.track)
+
+    def uncover(self) -> None:
+        # It is paused, or it would jump over the moves that fell due while it was covered.
+        self._playback.due = None
 
     def hear(self, reply: Reply) -> None:
         if isinstance(reply, Reviewing) and self._reviewing:
@@ -102,11 +112,10 @@ class ReplayScreen(Screen):
         # A review that ends while another screen covers this one waits here until it is uncovered.
         if (reviewed := self._just_reviewed) and reviewed.review:
             self._just_reviewed = None
-            self._tell_review(reviewed, reviewed.review)
+            self.shell.push(ReviewScreen(self.shell, playback, reviewed, reviewed.review))
         for track in filter(None, (playback.track, playback.other, playback.winning_line())):
             self._load(track)
         self._ask_turn()
-        self._asker.tick()
         playback.tick()
 
     def press(self, key: str) -> None:
@@ -125,7 +134,7 @@ class ReplayScreen(Screen):
             return [self.back()]
         at, several = playback.index, len(playback.tracks) > 1
         winning = playback.winning_line()
-        play_on = partial(self._retry_from, playback.track, at)
+        play_on = partial(play_from, self.shell, playback.track, at)
         return [
             Choice("right wheel-down", "step", partial(playback.go, at + 1), "← →"),
             Choice("left wheel-up", "", partial(playback.go, at - 1)),
@@ -139,7 +148,7 @@ class ReplayScreen(Screen):
             Choice("v", "review", self._review),
             Choice("e enter", "try", self._analyse),
             Choice("h", "play from here" if playback.track.source else "", play_on),
-            *([Choice("w", "winning line", partial(self._show_line, winning))] if winning else []),
+            *([Choice("w", "winning line", partial(playback.show_line, winning))] if winning else []),
             Choice("tab", "player" if several else "", partial(playback.next_player, 1)),
             Choice("back-tab", "", partial(playback.next_player, -1)),
             Choice("c", "compare" if several else "", self._next_other),
@@ -194,14 +203,10 @@ class ReplayScreen(Screen):
 
         if not track.asked:
             track.asked = True
-            self._asker.ask(track.next_piece(), Boards, loaded, failed)
+            self.ask_patiently(track.next_piece(), Boards, loaded, failed)
 
     def _analyse(self) -> AnalysisScreen:
-        track, index = self._playback.track, self._playback.index
-        self._playback.due = None
-        self.shell.push(
-            screen := AnalysisScreen(self.shell, track, index, partial(self._retry_from, track, index))
-        )
+        self.shell.push(screen := AnalysisScreen(self.shell, self._playback.track, self._playback.index))
         return screen
 
     def _touch(self, spot: Spot, right_button: bool) -> None:
@@ -216,7 +221,7 @@ class ReplayScreen(Screen):
         if other and (pair := frozenset((track, other))) not in self._turns:
             self._turns[pair] = None
             answered = partial(self._turns.__setitem__, pair)
-            self._asker.ask(Compare(track.line, other.line), Compared, answered, lambda _: None)
+            self.ask_patiently(Compare(track.line, other.line), Compared, answered, lambda _: None)
 
     def _go_to_turn(self) -> None:
         if (turn := self._turn()) and turn.draw is not None:
@@ -227,10 +232,6 @@ class ReplayScreen(Screen):
         self._playback.next_other()
         self.tick()
 
-    def _show_line(self, line: Track, words: str = "A line that wins from here.") -> None:
-        self._playback.show_line(line)
-        self.shell.tell(f"{words} → steps through it.", GOOD)
-
     def _review(self) -> None:
         def failed(error: ThievesError) -> None:
             self._reviewing = None
@@ -239,7 +240,7 @@ class ReplayScreen(Screen):
 
         track = self._playback.track.source or self._playback.track
         if track.review:
-            self._tell_review(track, track.review)
+            self.shell.push(ReviewScreen(self.shell, self._playback, track, track.review))
         elif self._reviewing is None:
             self._reviewing = Reviewing(0, 1)
             self.shell.ask(Review(track.line), Reviewed, partial(self._reviewed, track), failed)
@@ -249,29 +250,6 @@ class ReplayScreen(Screen):
         if review.winnable_until is not None and review.line:
             self._playback.line(track, review.winnable_until, review.line, wins=True)
 
-    def _tell_review(self, track: Track, review: Reviewed) -> None:
-        def show_slip(slip: Slip) -> None:
-            line = self._playback.line(track, slip.after, slip.line, wins=slip.found == DECK_SIZE)
-            self._show_line(line, f"A line from here to {slip.found} cards home.")
-
-        def show_win() -> None:
-            self._show_line(self._playback.line(track, review.winnable_until or 0, review.line, wins=True))
-
-        self._playback.due = None
-        play_from = partial(self._retry_from, track)
-        self.shell.push(ReviewScreen(self.shell, track, review, show_slip, show_win, play_from))
-
     def _practise(self, request_for: Callable[[Record, bytes], Request]) -> None:
-        self._playback.due = None
         request = request_for(self._playback.track.record, self.shell.random_key())
-        self.shell.push(after(self.shell, request, self._race_screen))
-
-    def _retry_from(self, track: Track, index: int, line: Sequence[str] = ()) -> None:
-        self._playback.due = None
-        if track.boards[index].home == DECK_SIZE:
-            self.shell.tell("Every card is home here. Step back to play from an earlier move.")
-        else:
-            moves = [*(track.record.moves or ())[:index], *line]
-            record = replace(track.record, moves=moves, times=[])
-            request = Retry(spell_record(record), self.shell.random_key(), played=True)
-            self.shell.push(after(self.shell, request, self._race_screen))
+        self.shell.push(after(self.shell, request))

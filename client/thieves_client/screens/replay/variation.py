@@ -8,8 +8,7 @@ from functools import partial
 from thieves_protocol.errors import Refusal, RefusalCode, ThievesError
 from thieves_protocol.messages.exploring import Explore, Explored
 
-from ..base import Failed, Sent
-from .asking import PatientAsker
+from ..base import Failed, Screen, Sent
 from .track import Track
 
 
@@ -29,9 +28,9 @@ class Variation:
     is_open = True
 
     def __init__(
-        self, asker: PatientAsker, track: Track, index: int, blind: bool, answered: Callable[[], object]
+        self, screen: Screen, track: Track, index: int, blind: bool, answered: Callable[[], object]
     ) -> None:
-        self._asker, self._answered = asker, answered
+        self._screen, self._answered = screen, answered
         self._request = partial(Explore, track.positions[index], blind=blind)
         self.board, self.takes_back = track.boards[index], track.record.take_back
         self.moves: list[str] = []  # those that stand
@@ -51,7 +50,7 @@ class Variation:
 
     def _send(self) -> None:
         request = self._request(" ".join([*self._line, self._asked[0].move]))
-        self._asker.ask(request, Explored, self._played, self._refused)
+        self._screen.ask_patiently(request, Explored, self._played, self._refused)
 
     def _played(self, explored: Explored) -> None:
         asked = self._asked.popleft()

@@ -1,16 +1,13 @@
 """The screen for a challenge, a daily race or a league's round."""
 
-from collections.abc import Callable
 from functools import partial
 
-from thieves_protocol.links import ReplayPlace
 from thieves_protocol.messages import windows as m
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.events import FollowEvent
 from thieves_protocol.messages.lobby import GetReplay, Replay
 from thieves_protocol.messages.race import RaceView, Watch
 from thieves_protocol.messages.tables import Table
-from thieves_protocol.records import Record
 
 from ...model.windows import has_deal, may_begin, my_row
 from ...model.zone import my_utc_offset
@@ -23,7 +20,7 @@ from ..race.chart import draw_chart
 from ..race.practice import retry
 from ..race.result import deal_words
 from ..race.screen import RaceScreen
-from ..replay.screen import ReplayScreen
+from ..replay.screen import replay_choices
 from ..table import TableView
 from ..widgets import draw_frame, left_edge
 from ..words import return_options, spoken
@@ -86,9 +83,8 @@ class WindowScreen(Screen):
         if view.day and view.phase != "open":
             choices.append(Choice("t", "today's race", self._open_day))
         if view.phase == "over":
-            if view.turn == "played":
-                choices.append(Choice("l", "lessons", partial(self._replay, review=True)))
-            choices += [Choice("v", "replay", self._replay), Choice("p", "practise", self._practise)]
+            choices += replay_choices(shell, view.window, "", lessons=view.turn == "played")
+            choices.append(Choice("p", "practise", self._practise))
         if view.share:
             choices.append(Choice("c", "copy to share", self._copy_share))
         if view.day:
@@ -212,16 +208,11 @@ class WindowScreen(Screen):
             self.shell.surface(self)
             self.shell.push(RaceScreen(self.shell))
 
-    def _replay(self, review: bool = False) -> None:
-        place = ReplayPlace(review=review)
-        self._with_records(lambda records: ReplayScreen(self.shell, records, RaceScreen, place))
-
     def _practise(self) -> None:
-        key = self.shell.random_key()
-        self._with_records(lambda records: after(self.shell, retry(records[0], key), RaceScreen))
+        def deal(replay: Replay) -> None:
+            self.shell.push(after(self.shell, retry(replay.records[0], self.shell.random_key())))
 
-    def _with_records(self, screen: Callable[[list[Record]], Screen]) -> None:
-        self.shell.ask(GetReplay(self.view.window), Replay, lambda it: self.shell.push(screen(it.records)))
+        self.shell.ask(GetReplay(self.view.window), Replay, deal)
 
     def _way_back(self) -> Request:
         if event := self._event:

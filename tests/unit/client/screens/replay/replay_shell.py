@@ -23,8 +23,8 @@ class ReplayShell(FakeShell):
 
     def __init__(self, record=GAME, *others, **place):
         super().__init__("indian")
-        self.asked = []
-        self.replay = ReplayScreen(self, [record, *others], Practice, ReplayPlace(**place))
+        self.asked, self.resting = [], []
+        self.replay = ReplayScreen(self, [record, *others], ReplayPlace(**place))
         self.push(self.replay)
         self.replay.tick()
 
@@ -35,6 +35,12 @@ class ReplayShell(FakeShell):
             then(compare(parse_record(request.record), parse_record(request.other)))
         else:
             self.asked.append((request, then, failed))
+
+    def later(self, screen, seconds, act):
+        self.resting.append((seconds, act))
+
+    def race_or_event(self):
+        return Practice(self)
 
     def reply(self, answer):
         request, then, failed = self.asked.pop()

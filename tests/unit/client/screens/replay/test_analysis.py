@@ -1,7 +1,7 @@
 from msgspec.structs import replace
 
 from tests.unit.client.screens.replay.replay_shell import GAME, ReplayShell
-from thieves_client.screens.profile import replay_of
+from thieves_client.screens.replay.screen import replay_of
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages.lessons import Lesson, Tried
 from thieves_protocol.messages.lobby import Replay, Review, Reviewed
@@ -56,10 +56,11 @@ def test_a_refused_move_drops_those_typed_after_it_though_my_race_is_over():
 def test_a_move_that_came_too_fast_is_sent_again():
     shell = ReplayShell()
     shell.press("5")
-    shell.reply(Refusal("too-fast", "slow down"))
-    assert not shell.asked
-    shell.clock += 5
-    shell.screens[-1].tick()
+    for rest in (1, 2, 4):
+        shell.reply(Refusal("too-fast", "slow down"))
+        seconds, again = shell.resting.pop()
+        assert (shell.asked, seconds) == ([], rest)
+        again()
     assert "1 move from" in shell.explored()
 
 
@@ -115,3 +116,10 @@ def test_a_profile_opens_that_players_game_under_the_name_of_its_day():
     shell.push(replay_of(shell, "0123456789ab", "Magdalena"))
     shell.reply(Replay([GAME, replace(GAME, player="Lena", moves=["draw"])], {"Magdalena": "Lena"}))
     assert "▸ Lena" in shell.text()
+
+
+def test_giving_up_on_a_replay_does_not_leave_the_race_beneath():
+    shell = ReplayShell()
+    shell.push(replay_of(shell, "0123456789ab"))
+    shell.press("esc")
+    assert (shell.screens[-1], shell.requests) == (shell.replay, [])

@@ -140,7 +140,7 @@ class Shell(Protocol):
         """The invite for a browser. It is empty if browsers cannot reach this server."""
 
     def copy(self, text: str) -> None:
-        """Offer text to the terminal's clipboard."""
+        """Offer text to the terminal's clipboard, and say so in the status line."""
 
     def save(self, name: str, text: str) -> None:
         """Write a new file in the working directory, and say so in the status line."""

@@ -49,10 +49,7 @@ class Area(NamedTuple):
 
 
 class Hotspot(NamedTuple):
-    y: int
-    x: int
-    height: int
-    width: int
+    area: Area
     left: Callable[[], object]
     right: Callable[[], object] | None
 
@@ -103,6 +100,11 @@ class Canvas:
     def centre(self, y: int, text: str, style: Style = PLAIN) -> None:
         self.put(y, max((self.width - cell_width(text)) // 2, 0), text, style)
 
+    def clear(self, y: int) -> None:
+        """Blank a row, so that what was there can be neither seen nor clicked."""
+        self.put(y, 0, " " * self.width)
+        self.on_click(y, 0, self.width, lambda: None)
+
     def on_click(
         self,
         y: int,
@@ -113,11 +115,11 @@ class Canvas:
         height: int = 1,
     ) -> None:
         """Say what the mouse's buttons do here. A later hotspot covers an earlier one."""
-        self._hotspots.append(Hotspot(y, x, height, width, left, right))
+        self._hotspots.append(Hotspot(Area(y, x, height, width), left, right))
 
     def hotspot(self, y: int, x: int) -> Hotspot | None:
         for spot in reversed(self._hotspots):
-            if 0 <= y - spot.y < spot.height and 0 <= x - spot.x < spot.width:
+            if 0 <= y - spot.area.y < spot.area.height and 0 <= x - spot.area.x < spot.area.width:
                 return spot
         return None
 

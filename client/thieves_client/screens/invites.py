@@ -67,12 +67,8 @@ def qr_beside(canvas: Canvas, area: Area, link: str) -> int:
 
 def copy_choice(shell: Shell, offer: Offer) -> Choice:
     """The link is copied where there is one, since a terminal takes it too."""
-
-    def copy() -> None:
-        shell.copy(offer.link or offer.command)
-        shell.tell("Offered to your terminal's clipboard. If it is not there, select the line above.")
-
-    return Choice("c", "copy link" if offer.link else "copy invite", copy)
+    label = "copy link" if offer.link else "copy invite"
+    return Choice("c", label, partial(shell.copy, offer.link or offer.command))
 
 
 def qr_choice(shell: Shell, offer: Offer) -> Choice:
@@ -88,22 +84,22 @@ def is_local_only(shell: Shell, code: bytes) -> bool:
     return shell.server is None and shell.invite(code).startswith("127.")
 
 
-def share_choice(
-    shell: Shell, code: bytes, internet: bool, then: Callable[[], object] = lambda: None
-) -> Choice:
-    def done() -> None:
+def share_choices(shell: Shell, code: bytes, then: Callable[[], object] = lambda: None) -> list[Choice]:
+    """For my network, and for the internet. There are none once the invite works elsewhere."""
+
+    def done(internet: bool) -> None:
         then()
         if is_local_only(shell, code):
             shell.tell("This machine is on no network: connect it, and press L again.", WARNING)
         elif not internet:
             shell.tell("The invites now work on your network.", GOOD)
 
-    def share() -> None:
-        shell.share(internet, done, lambda error: shell.tell(str(error), WARNING))
+    def share(internet: bool) -> None:
+        shell.share(internet, partial(done, internet), lambda error: shell.tell(str(error), WARNING))
 
-    if internet:
-        return Choice("I", "let in friends anywhere, for tonight", share)
-    return Choice("L", "let in the other machines of my network", share)
+    lan = Choice("L", "let in the other machines of my network", partial(share, False))
+    anywhere = Choice("I", "let in friends anywhere, for tonight", partial(share, True))
+    return [lan, anywhere] if is_local_only(shell, code) else []
 
 
 class Invites(Screen):

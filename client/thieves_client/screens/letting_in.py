@@ -1,15 +1,13 @@
 """Getting back in under a lost name: the code that the one who asks is shown, and allowing it."""
 
-from collections.abc import Callable
 from functools import partial
 
 from thieves_protocol.messages.devices import Asked, Asker, LetIn
 from thieves_protocol.times import spell_time
 
-from .base import Choice, Screen, Shell
-from .canvas import GOOD, Canvas, wrap
+from .base import Choice, Screen
+from .canvas import GOOD
 from .prompts import Confirm, Question
-from .widgets import draw_frame, left_edge
 
 
 def how_to_get_in(name: str, asked: Asked) -> list[str]:
@@ -22,24 +20,6 @@ def how_to_get_in(name: str, asked: Asked) -> list[str]:
 
 def let_in_words(asker: Asker) -> str:
     return f"{asker.device or 'A device'} is let in as {asker.name}."
-
-
-class WaitingToGetIn(Screen):
-    captures_mouse = False
-
-    def __init__(self, shell: Shell, give_up: Callable[[], object]) -> None:
-        super().__init__(shell)
-        self.lines = ["One moment…"]
-        self._give_up = give_up
-
-    def choices(self) -> list[Choice]:
-        return [Choice("esc q", "give up", self._give_up)]
-
-    def draw(self, canvas: Canvas) -> None:
-        rows = [row for line in self.lines for row in (*wrap(line, 76), "")]
-        for y, row in enumerate(rows, canvas.height // 3):
-            canvas.put(y, left_edge(canvas), row)
-        draw_frame(canvas, self, "Ask to be let in")
 
 
 def ask_for_code(under: Screen, news: str) -> Screen:

@@ -25,8 +25,7 @@ def take_on(it: Waiter) -> Callable[[Shell], Screen]:
 class PeopleScreen(Screen):
     lists = ("people", "turns")
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+    def open(self) -> None:
         self._people, self._hidden = People(), False
         self._picker = Picker(self._entries, self._pick)
 

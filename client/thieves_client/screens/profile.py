@@ -1,6 +1,5 @@
 """A player's history, statistics, ratings and rivals; and the leaderboard."""
 
-from functools import partial
 from typing import Literal, get_args
 
 from thieves_protocol.messages import lobby as m
@@ -13,7 +12,7 @@ from .canvas import Area, Canvas
 from .challenging import challenge_choice
 from .replay.screen import replay_of
 from .table import TableView
-from .widgets import draw_frame, draw_tabs, left_edge
+from .widgets import cycled, draw_frame, draw_tabs, left_edge, turn_choices
 
 Page = Literal["history", "statistics", "ratings", "progress", "par", "rivals"]
 PAGES: tuple[Page, ...] = get_args(Page)
@@ -45,10 +44,8 @@ class ProfileScreen(Screen):
             self.shell.ask(m.GetProfile(self._name, shown), m.Profile, self._show)
 
     def choices(self) -> list[Choice]:
-        at = PAGES.index(self._page)
         return [
-            Choice("right tab", "page", partial(self._turn, PAGES[(at + 1) % len(PAGES)]), "← →"),
-            Choice("left back-tab", "", partial(self._turn, PAGES[at - 1])),
+            *turn_choices("page", lambda by: self._turn(cycled(PAGES, self._page, by))),
             *self._view.picker.choices({"history": "replay", "rivals": "profile"}.get(self._page, "")),
             *self._meeting(),
             self.back(),
@@ -105,8 +102,7 @@ class LeaderboardScreen(Screen):
     def choices(self) -> list[Choice]:
         chosen = self._view.rows[self._view.picker.index :][:1]
         return [
-            Choice("right tab", "game", partial(self._turn, 1), "← →"),
-            Choice("left back-tab", "", partial(self._turn, -1)),
+            *turn_choices("game", self._turn),
             *self._view.picker.choices("profile"),
             *[challenge_choice(self, it.about, self._game) for it in chosen if it.about != self.shell.name],
             self.back(),
@@ -122,7 +118,7 @@ class LeaderboardScreen(Screen):
 
     def _turn(self, by: int) -> None:
         if self._game in self._games:
-            self._game = self._games[(self._games.index(self._game) + by) % len(self._games)]
+            self._game = cycled(self._games, self._game, by)
             self._view.show(None)
             self.shell.ask(m.GetLeaderboard(self._game), m.Leaderboard, self._show)
 

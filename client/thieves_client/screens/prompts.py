@@ -10,17 +10,15 @@ from ..config.keys import typed
 from .base import Choice, Screen, Shell
 from .canvas import ACCENT, BAD, PLAIN, WARNING, Canvas, Style, cell_width, wrap
 from .widgets import Picker, draw_frame, draw_key_bar, draw_status, left_edge
+from .words import capitalised
 
 
 class _Typing(Screen):
     """Every key but Enter and Esc edits a line of text."""
 
     shows_news = False
-
-    def __init__(self, shell: Shell, limit: int) -> None:
-        super().__init__(shell)
-        self._text = ""
-        self._limit = limit
+    _limit = 600
+    _text = ""
 
     def press(self, key: str) -> None:
         if key in ("enter", "esc"):
@@ -45,25 +43,34 @@ class _Typing(Screen):
 
 
 class ChatLine(_Typing):
-    """It is typed on the status line. `done` is called once it is sent or cancelled."""
+    """It is typed over the foot of another screen, which goes on meanwhile."""
 
-    def __init__(self, shell: Shell, done: Callable[[], object], event: bool = False) -> None:
-        super().__init__(shell, MAX_CHAT)
-        self._done, self._event = done, event
+    _limit = MAX_CHAT
+
+    def __init__(
+        self, under: Screen, prompt: Callable[[], str] = lambda: "Say: ", event: bool = False
+    ) -> None:
+        super().__init__(under.shell)
+        self._under, self._prompt, self._event = under, prompt, event
+
+    def tick(self) -> None:
+        self._under.tick()
 
     def choices(self) -> list[Choice]:
-        return [Choice("enter", "send", self._send), Choice("esc", "cancel", self._done)]
+        return [Choice("enter", "send", self._send), Choice("esc", "cancel", self.close)]
 
-    def draw_line(self, canvas: Canvas, prompt: str) -> None:
+    def draw(self, canvas: Canvas) -> None:
+        self._under.draw(canvas)
         y = canvas.height - 2
-        canvas.put(y, 0, " " * canvas.width)
-        x = canvas.put(y, 1, prompt, ACCENT)
+        canvas.clear(y)
+        x = canvas.put(y, 1, self._prompt(), ACCENT)
         self._draw_text(canvas, y, x, canvas.width - x - 1)
+        draw_key_bar(canvas, self.choices())
 
     def _send(self) -> None:
         if self._text.strip():
             self.shell.send(Say(self._text, event=self._event))
-        self._done()
+        self.close()
 
 
 class Question(_Typing):
@@ -79,7 +86,7 @@ class Question(_Typing):
         answered: Callable[[str], object],
         declined: Callable[[], object] = lambda: None,
     ) -> None:
-        super().__init__(shell, 600)
+        super().__init__(shell)
         self._title, self._question = title, question
         self._answered, self._declined = answered, declined
 
@@ -128,9 +135,25 @@ class Confirm(Screen):
     def draw(self, canvas: Canvas) -> None:
         self._under.draw(canvas)
         canvas.on_click(0, 0, canvas.width, self.close, height=canvas.height)
-        canvas.put(canvas.height - 1, 0, " " * canvas.width)
         draw_status(canvas, (self._question, WARNING))
         draw_key_bar(canvas, self.choices())
+
+
+class Message(Screen):
+    """A few sentences, which may change, and the answers that close it."""
+
+    def __init__(self, shell: Shell, title: str, lines: Sequence[str], answers: Sequence[Choice]) -> None:
+        super().__init__(shell)
+        self._title, self.lines, self._answers = title, lines, answers
+
+    def choices(self) -> list[Choice]:
+        return [it._replace(act=self.closing(it.act)) for it in self._answers]
+
+    def draw(self, canvas: Canvas) -> None:
+        rows = [row for line in self.lines for row in (*wrap(line, 76), "")]
+        for y, row in enumerate(rows, canvas.height // 3):
+            canvas.put(y, left_edge(canvas), row)
+        draw_frame(canvas, self, self._title)
 
 
 class ActionList(Screen):
@@ -149,6 +172,6 @@ class ActionList(Screen):
         x = left_edge(canvas, 70)
         for y, action, _ in self._picker.rows(canvas, 2, x, 70, canvas.height - 6):
             canvas.put(y, x + 2, action.keys, ACCENT)
-            canvas.put(y, x + 5, action.label[:1].upper() + action.label[1:], PLAIN, 65)
+            canvas.put(y, x + 5, capitalised(action.label), PLAIN, 65)
         canvas.put(canvas.height - 3, x + 2, self._note)
         draw_frame(canvas, self, self._title, self._detail)

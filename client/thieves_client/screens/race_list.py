@@ -1,7 +1,7 @@
 """Lists of races under way: public ones to watch, above the one that the server shows, and mine to resume."""
 
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.lobby import Featured, Listing, Lists, Races
+from thieves_protocol.messages.lobby import Featured, Listing, Lists
 from thieves_protocol.messages.race import Resume, Watch
 from thieves_protocol.times import clock_face
 
@@ -11,38 +11,37 @@ from .canvas import ACCENT, BOLD, CHOSEN, FAINT, PLAIN, WARNING, Area, Canvas, w
 from .loading import after
 from .race.panel import draw_scores
 from .replay.screen import replay_of
-from .widgets import Picker, draw_frame, draw_waiting, left_edge
+from .widgets import SentList, draw_frame, left_edge
 
 _ROWS_FOR_FEATURED = 17
+_NONE_LIVE = "No public race is on just now."
+_HINTS = "This list keeps itself up to date.", "For a private race: thieves watch INVITE"
 
 
 class RaceList(Screen):
     def __init__(self, shell: Shell, mine: bool = False) -> None:
         super().__init__(shell)
-        self._mine, self._more = mine, False
-        self._races: list[Listing] | None = None
-        self._picker = Picker(lambda: self._races or [], self._enter)
+        self._mine = mine
+        self._races = SentList(self._enter, key=lambda it: it.race)
         self._featured = Featured()
         self.lists = ("mine",) if mine else ("live", "featured")
-        self._title = "Resume" if mine else "Live races"
-        self._empty = "Nothing to resume." if mine else "No public race is on just now."
 
     def hear(self, reply: Reply) -> None:
         if isinstance(reply, Lists) and (races := reply.mine if self._mine else reply.live):
-            self._show(races)
+            self._races.show(races.races, races.more)
         if isinstance(reply, Lists) and reply.featured:
             self._featured = reply.featured
 
     def choices(self) -> list[Choice]:
-        choices = self._picker.choices("resume" if self._mine else "watch")
+        choices = self._races.choices("resume" if self._mine else "watch")
         if self._featured.race:
             label = "open the replay" if self._featured.replay else "watch this race"
-            choices.append(Choice("f" if self._races else "enter f", label, self._open_featured))
+            choices.append(Choice("f" if self._races.items else "enter f", label, self._open_featured))
         return [*choices, self.back()]
 
     def draw(self, canvas: Canvas) -> None:
         width = min(canvas.width - 2, 120)
-        x, races = left_edge(canvas, width), self._races or []
+        x, races = left_edge(canvas, width), self._races.items
         rows = canvas.height - 6
         if self._featured.race:
             rows = min(len(races), rows - _ROWS_FOR_FEATURED + 1)
@@ -51,23 +50,20 @@ class RaceList(Screen):
             canvas.put(2, x + 2, f"{'Game':<24}Players and cards home", FAINT)
             canvas.right(2, x + width, "watching       clock", FAINT)
         elif self._featured.race:
-            canvas.put(2, x + 2, "One moment…" if self._races is None else self._empty, FAINT)
-        elif self._races is None:
-            draw_waiting(canvas)
+            canvas.put(2, x + 2, _NONE_LIVE if self._races.came else "One moment…", FAINT)
+        elif self._mine:
+            self._races.draw_if_empty(canvas, "Nothing to resume.")
         else:
-            canvas.centre(canvas.height // 2 - 2, self._empty)
-            if not self._mine:
-                canvas.centre(canvas.height // 2, "This list keeps itself up to date.", FAINT)
-                canvas.centre(canvas.height // 2 + 1, "For a private race: thieves watch INVITE", FAINT)
-        for y, race, here in self._picker.rows(canvas, 3, x, width, rows):
+            self._races.draw_if_empty(canvas, _NONE_LIVE, *_HINTS)
+        for y, race, here in self._races.rows(canvas, 3, x, width, rows):
             canvas.put(y, x + 2, race.title or race.game, ACCENT if here else PLAIN, 23)
             canvas.put(y, x + 26, race.words, PLAIN, width - 44)
             canvas.right(y, x + width - 12, str(race.watchers or ""), FAINT)
             running = race.phase == "racing" and race.ends_at
             clock = clock_face(race.ends_at - self.shell.now()) if running else race.phase
             canvas.right(y, x + width, "" if race.practice else clock, FAINT)
-        more = f"Only the first {len(races)} are listed: there are more." * self._more
-        draw_frame(canvas, self, self._title, self.shell.server or "", advice=(more, FAINT))
+        title = "Resume" if self._mine else "Live races"
+        draw_frame(canvas, self, title, self.shell.server or "", advice=self._races.advice())
 
     def _draw_featured(self, canvas: Canvas, y: int) -> None:
         """The leader's board, beside the scores."""
@@ -94,14 +90,6 @@ class RaceList(Screen):
         assert it.race
         id = it.race.race
         shell.push(replay_of(shell, id) if it.replay else after(shell, Watch(race=id)))
-
-    def _show(self, races: Races) -> None:
-        # The cursor stays on its race while others come and go.
-        chosen = self._races[self._picker.index].race if self._races else ""
-        self._races, self._more = races.races, races.more
-        self._picker.go_to(
-            next((n for n, it in enumerate(races.races) if it.race == chosen), self._picker.index)
-        )
 
     def _enter(self, listing: Listing) -> None:
         request = Resume(listing.race) if self._mine else Watch(race=listing.race)

@@ -9,7 +9,7 @@ from thieves_protocol.text import counted, name_key
 from .base import Choice, Screen, Shell
 from .canvas import Area, Canvas
 from .table import TableView
-from .widgets import draw_frame, left_edge
+from .widgets import draw_frame, left_edge, turn_choices
 
 NO_SEASONS = "There is no season yet. An organiser begins one with an event's --season."
 
@@ -22,7 +22,7 @@ class SeasonScreen(Screen):
     def __init__(self, shell: Shell, name: str = "", best: int = 0) -> None:
         super().__init__(shell)
         self._name, self._best = name, best
-        self._names: list[str] | None = None
+        self._names: list[str] = []
         self._season: Season | None = None
         self._table = TableView()
 
@@ -30,16 +30,12 @@ class SeasonScreen(Screen):
         self.shell.ask(ListSeasons(), Seasons, self._list, self.close)
 
     def choices(self) -> list[Choice]:
-        turning = [
-            Choice("right tab", "season", partial(self._turn, 1), "← →"),
-            Choice("left back-tab", "", partial(self._turn, -1)),
-        ]
         counting = [
             Choice("+ =", "count the best few", partial(self._count, 1), "+ -"),
             Choice("-", "", partial(self._count, -1)),
         ]
         return [
-            *(turning if len(self._names or ()) > 1 else []),
+            *(turn_choices("season", self._turn) if len(self._names) > 1 else []),
             *(counting if self._season and len(self._season.events) > 1 else []),
             *self._table.picker.choices(),
             self.back(),
@@ -62,7 +58,7 @@ class SeasonScreen(Screen):
         self._table.show(season.table)
 
     def _turn(self, by: int) -> None:
-        names, shown = self._names or [], name_key(self._season.season if self._season else "")
+        names, shown = self._names, name_key(self._season.season if self._season else "")
         at = next((index for index, name in enumerate(names) if name_key(name) == shown), 0)
         self.shell.ask(GetSeason(names[(at + by) % len(names)], self._best), Season, self._show)
 

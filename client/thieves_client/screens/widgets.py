@@ -10,6 +10,7 @@ from ..config.keys import spell_key
 from ..model.state import State
 from .base import Choice, Screen
 from .canvas import ACCENT, BAD, BOLD, CHOSEN, FAINT, PLAIN, WARNING, Canvas, Span, Style, cell_width, wrap
+from .words import capitalised
 
 _LINK_WORDS = {
     "stalled": "LINK STALLED",
@@ -68,6 +69,7 @@ def draw_key_bar(canvas: Canvas, choices: Sequence[Choice]) -> None:
     while len(shown) > 2 and sum(cell_width(key + it.label) + 3 for key, it in shown) > canvas.width:
         del shown[-3]
     y, x = canvas.height - 1, 1
+    canvas.clear(y)
     for key, choice in shown:
         end = canvas.spans(y, x, (key, ACCENT), (f" {choice.label}", FAINT))
         canvas.on_click(y, x, end - x, choice.act)
@@ -98,6 +100,11 @@ def draw_big(canvas: Canvas, y: int, figures: str, style: Style) -> None:
     for row in range(5):
         dots = "0".join(f"{int(_FIGURES[figure][row]):03b}" for figure in figures)
         canvas.centre(y + row, dots.replace("0", "  ").replace("1", "██"), style)
+
+
+def cycled(items: Sequence[T], item: T, by: int) -> T:
+    """The one that is `by` places on. The first comes round after the last."""
+    return items[(items.index(item) + by) % len(items)]
 
 
 def left_edge(canvas: Canvas, width: int = 76) -> int:
@@ -167,10 +174,45 @@ class Picker(Generic[T]):
         self._pick(self._items()[index])
 
 
+class SentList(Picker[T]):
+    """A list that the server sends again whenever it changes. `key` tells its items apart."""
+
+    def __init__(self, pick: Callable[[T], object], key: Callable[[T], str]) -> None:
+        super().__init__(lambda: self.items, pick)
+        self.items: list[T] = []
+        self.came = self.more = False
+        self._key = key
+
+    def show(self, items: list[T], more: bool) -> None:
+        """The cursor stays on its item while others come and go."""
+        chosen = self.chosen and self._key(self.chosen)
+        self.items, self.more, self.came = items, more, True
+        self.go_to(next((at for at, it in enumerate(items) if self._key(it) == chosen), self.index))
+
+    def draw_if_empty(self, canvas: Canvas, words: str, *hints: str) -> None:
+        if not self.came:
+            draw_waiting(canvas)
+        elif not self.items:
+            canvas.centre(canvas.height // 2 - 2, words)
+            for y, hint in enumerate(hints, canvas.height // 2):
+                canvas.centre(y, hint, FAINT)
+
+    def advice(self) -> Span:
+        return f"Only the first {len(self.items)} are listed: there are more." * self.more, FAINT
+
+
+def turn_choices(label: str, turn: Callable[[int], object], shown: str = "← →") -> list[Choice]:
+    """The keys that leaf through pages. `turn` is given 1 or -1."""
+    return [
+        Choice("tab right", label, partial(turn, 1), shown),
+        Choice("back-tab left", "", partial(turn, -1)),
+    ]
+
+
 def draw_tabs(
     canvas: Canvas, y: int, x: int, pages: Sequence[P], chosen: P, turn: Callable[[P], object]
 ) -> None:
     for page in pages:
-        end = canvas.put(y, x, f" {page[:1].upper()}{page[1:]} ", CHOSEN if page == chosen else FAINT)
+        end = canvas.put(y, x, f" {capitalised(page)} ", CHOSEN if page == chosen else FAINT)
         canvas.on_click(y, x, end - x, partial(turn, page))
         x = end + 1

@@ -22,8 +22,12 @@ def card_name(card: int) -> str:
     return "??" if card >= FACE_DOWN else RANKS[rank_of(card) - 1] + SYMBOLS[suit_of(card)]
 
 
+def capitalised(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
 def as_sentence(words: str) -> str:
-    return words and f"{words[0].upper()}{words[1:]}."
+    return words and f"{capitalised(words)}."
 
 
 def day(date: int) -> str:

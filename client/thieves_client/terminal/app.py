@@ -26,6 +26,7 @@ from ..screens.loading import after
 from ..screens.menu import Menu
 from ..screens.race.screen import RaceScreen
 from ..screens.windows.screen import WindowScreen
+from ..screens.words import capitalised
 from .decoder import Click, Input, Paste, StalledPaste
 from .display import Display
 from .keyboard import Keyboard
@@ -151,7 +152,7 @@ class App:
         return secrets.token_bytes(16)
 
     def tell(self, text: str, style: Style = PLAIN) -> None:
-        self.status = text[:1].upper() + text[1:], style
+        self.status = capitalised(text), style
 
     def with_client(
         self,
@@ -240,6 +241,7 @@ class App:
 
     def copy(self, text: str) -> None:
         self._display.copy(text)
+        self.tell("Offered to your terminal's clipboard. If it is not there, select the text above.")
 
     def save(self, name: str, text: str) -> None:
         try:

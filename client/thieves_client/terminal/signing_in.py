@@ -11,10 +11,10 @@ from thieves_protocol.text import clean_name
 from ..client import Client
 from ..connection.connector import NameNeeded, Naming
 from ..files.keyring import login_name
-from ..screens.base import Shell
-from ..screens.events.is_that_you import IsThatYou
-from ..screens.letting_in import WaitingToGetIn, how_to_get_in
-from ..screens.prompts import Question
+from ..screens.base import Choice, Shell
+from ..screens.letting_in import how_to_get_in
+from ..screens.prompts import Message, Question
+from ..screens.words import as_sentence
 
 
 class SigningIn:
@@ -62,9 +62,7 @@ class SigningIn:
             if refusal.code != "name-taken" or (self._given_name and client.name == self._given_name):
                 raise
             taken, yours = client.name or login_name(), "If it is yours, Enter alone asks to be let in."
-            question = (
-                f"{refusal.reason[:1].upper()}{refusal.reason[1:]}. {yours} What shall we call you here?"
-            )
+            question = f"{as_sentence(refusal.reason)} {yours} What shall we call you here?"
             if (name := await self._ask_name(question, refusal, taken)) != taken:
                 return name
             await self._ask_in(client, taken)
@@ -72,9 +70,12 @@ class SigningIn:
 
     async def _ask_in(self, client: Client, name: str) -> None:
         """Raises ThievesError if nobody allows it, or I give up."""
+        give_up = Choice("esc q", "give up", lambda: patience.reschedule(0))
+        screen = Message(self._shell, "Ask to be let in", ["One moment…"], [give_up])
+        screen.captures_mouse = False
         try:
             async with asyncio.timeout(None) as patience:
-                self._shell.push(screen := WaitingToGetIn(self._shell, lambda: patience.reschedule(0)))
+                self._shell.push(screen)
                 await client.ask_in(lambda asked: setattr(screen, "lines", how_to_get_in(name, asked)))
         except TimeoutError:
             raise ThievesError("you have not been let in") from None
@@ -96,7 +97,13 @@ class SigningIn:
     async def _is_that_me(self, question: Refusal) -> bool:
         """Raises ThievesError if the question is declined."""
         answer: asyncio.Future[bool | None] = asyncio.get_running_loop().create_future()
-        self._shell.push(IsThatYou(self._shell, question.reason, answer.set_result))
+        answers = [
+            Choice("y Y", "yes, that is me", partial(answer.set_result, True)),
+            Choice("n N", "no, I am someone else", partial(answer.set_result, False)),
+            Choice("esc q", "cancel", partial(answer.set_result, None)),
+        ]
+        lines = [question.reason, f"You came as {self._shell.name}."]
+        self._shell.push(Message(self._shell, "Is that you?", lines, answers))
         if (me := await answer) is None:
             raise ThievesError("you have not entered the event")
         return me

@@ -121,13 +121,17 @@ class FakeShell:
         return bytes(16)
 
     def surface(self, screen):
-        del self.screens[self.screens.index(screen) + 1 :]
+        if screen in self.screens[:-1]:
+            self.close(self.screens[self.screens.index(screen) + 1])
 
     def invite(self, code):
         return f"192.168.100.100/{code.hex():a<41}"
 
     def link(self, code):
         return f"http://192.168.100.100:4040/#{self.invite(code)}"
+
+    def copy(self, text):
+        self.copied = text
 
     def remember(self, topic, text):
         self.notes[topic] = text

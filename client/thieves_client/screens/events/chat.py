@@ -5,10 +5,7 @@ from collections.abc import Sequence
 from thieves_protocol.messages.events import EventChat
 from thieves_protocol.messages.tables import Cell, Column, Row, Table
 
-from ..base import Screen
-from ..canvas import Canvas, cell_width, wrap
-from ..prompts import ChatLine
-from ..widgets import draw_key_bar
+from ..canvas import cell_width, wrap
 
 
 def chat_table(chat: Sequence[EventChat], width: int) -> Table:
@@ -21,18 +18,3 @@ def chat_table(chat: Sequence[EventChat], width: int) -> Table:
     ]
     note = "Newest first. It is closed while a deal is being played."
     return Table("Chat", [Column("Name"), Column("Said")], rows, "There is no chat to show.", note)
-
-
-class Talk(ChatLine):
-    """A line to type, over the foot of an event's screen."""
-
-    def __init__(self, under: Screen) -> None:
-        super().__init__(under.shell, self.close, event=True)
-        self._under = under
-
-    def draw(self, canvas: Canvas) -> None:
-        self._under.draw(canvas)
-        canvas.on_click(0, 0, canvas.width, self.close, height=canvas.height)
-        canvas.put(canvas.height - 1, 0, " " * canvas.width)
-        self.draw_line(canvas, "Say: ")
-        draw_key_bar(canvas, self.choices())

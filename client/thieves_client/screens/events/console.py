@@ -11,7 +11,7 @@ from thieves_protocol.messages.race import Join
 from ...model.zone import my_zone
 from ..base import Choice, Screen
 from ..canvas import BAD, GOOD
-from ..invites import Invites, is_local_only, offer, qr_choice, share_choice
+from ..invites import Invites, offer, qr_choice, share_choices
 from ..prompts import ActionList, Confirm, Question
 from .fields import PickEntrants, Settings
 from .pages import EventPages
@@ -48,15 +48,15 @@ class Console:
 
     def _own_choices(self) -> list[Choice]:
         view, shell = self._pages.view, self._shell
-        on, offers = view.phase != "over", event_offers(view, shell)
-        possible = [
-            (True, Choice("i", "show the invites", partial(shell.push, Invites(shell, offers)))),
-            (on, qr_choice(shell, offers[0])._replace(label="show the players' QR code")),
-            (on and is_local_only(shell, view.join), share_choice(shell, view.join, False)),
-            (on and is_local_only(shell, view.join), share_choice(shell, view.join, True)),
-            (on and not view.playing, Choice("P", "play too, here", partial(shell.send, Join(view.join)))),
-        ]
-        return [choice for allowed, choice in possible if allowed]
+        offers = event_offers(view, shell)
+        choices = [Choice("i", "show the invites", partial(shell.push, Invites(shell, offers)))]
+        if view.phase != "over":
+            choices.append(qr_choice(shell, offers[0])._replace(label="show the players' QR code"))
+            choices += share_choices(shell, view.join)
+            choices += [Choice("P", "play too, here", partial(shell.send, Join(view.join)))] * (
+                not view.playing
+            )
+        return choices
 
     def _ask(self, action: Action, name: str, given: dict[str, str]) -> None:
         """Ask for the next field that has no value. After the last, confirm if need be, and send."""

@@ -18,7 +18,7 @@ from ..forms import DEAL, LIMIT, Field, Form
 from ..loading import after
 from ..prompts import Question
 from ..season import SeasonScreen
-from ..widgets import Picker, draw_frame, draw_waiting, left_edge
+from ..widgets import SentList, draw_frame, left_edge
 from . import when
 
 _FORMAT = Field("format", "Format", [(title, name) for name, title in FORMATS.items()])
@@ -38,64 +38,49 @@ _WINDOW = Field(
 class EventList(Screen):
     lists = ("events",)
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
-        self._events: list[m.EventListing] | None = None
-        self._more = False
+    def open(self) -> None:
+        self._events = SentList(self._enter, key=lambda it: it.event)
         self._pages = 1
         self._older: list[m.EventListing] = []
-        self._picker = Picker(lambda: self._events or [], self._enter)
 
     def hear(self, reply: Reply) -> None:
         if isinstance(reply, Lists) and reply.events:
-            self._more = self._more if self._older else reply.events.more
-            self._show(reply.events.events)
+            self._show(reply.events.events, self._events.more if self._older else reply.events.more)
 
     def choices(self) -> list[Choice]:
-        it = self._picker.chosen
+        it = self._events.chosen
         entering = [Choice("E", "check in", partial(self._check_in, it))] if it and it.may_enter else []
         return [
             *entering,
-            *self._picker.choices("open"),
+            *self._events.choices("open"),
             Choice("n", "new event", self._ask_name),
             Choice("T", "seasons", lambda: self.shell.push(SeasonScreen(self.shell))),
-            *[Choice("o", "older", self._ask_for_older)] * self._more,
+            *[Choice("o", "older", self._ask_for_older)] * self._events.more,
             self.back(),
         ]
 
     def draw(self, canvas: Canvas) -> None:
-        x, events = left_edge(canvas, 78), self._events or []
-        if self._events is None:
-            draw_waiting(canvas)
-        elif not events:
-            canvas.centre(canvas.height // 2 - 2, "No events yet. Press n to hold one.")
-            canvas.centre(canvas.height // 2, "To enter someone else's, use its invite from the menu.", FAINT)
-        for y, it, here in self._picker.rows(canvas, 2, x, 78, canvas.height - 6):
+        x, hint = left_edge(canvas, 78), "To enter someone else's, use its invite from the menu."
+        self._events.draw_if_empty(canvas, "No events yet. Press n to hold one.", hint)
+        for y, it, here in self._events.rows(canvas, 2, x, 78, canvas.height - 6):
             canvas.put(y, x + 2, it.name, ACCENT if here else PLAIN, 20)
             canvas.put(y, x + 23, f"{FORMATS[it.format]}, {counted(it.entrants, 'player')}", FAINT, 22)
             canvas.put(y, x + 46, when.listed_state(it), PLAIN, 21)
             canvas.right(y, x + 78, _my_part(it), FAINT)
             if here:
                 canvas.put(canvas.height - 4, x + 2, it.notice or " · ".join(when.terms(it)), FAINT, 76)
-        if self._more:
-            canvas.centre(
-                canvas.height - 3, f"Only the first {len(events)} are listed: there are more.", FAINT
-            )
-        draw_frame(canvas, self, "Events", self.shell.server or "")
+        draw_frame(canvas, self, "Events", self.shell.server or "", advice=self._events.advice())
 
-    def _show(self, first: list[m.EventListing]) -> None:
-        # The cursor stays on its event while others come and go.
-        chosen = self._events[self._picker.index].event if self._events else ""
+    def _show(self, first: list[m.EventListing], more: bool) -> None:
         known = {it.event: it for it in first}
-        self._events = first + [it for it in self._older if known.setdefault(it.event, it) is it]
-        self._picker.go_to(list(known).index(chosen) if chosen in known else self._picker.index)
+        self._events.show(first + [it for it in self._older if known.setdefault(it.event, it) is it], more)
 
     def _ask_for_older(self) -> None:
         def add(older: m.Events) -> None:
-            before = self._events or []
+            before = self._events.items
             self._older += [it for it in older.events if it not in before]
-            self._show([it for it in before if it not in self._older])
-            self._more = older.more and self._events != before
+            self._show([it for it in before if it not in self._older], older.more)
+            self._events.more &= self._events.items != before
 
         self.shell.ask(m.ListEvents(self._pages * EVENTS_A_PAGE), m.Events, add)
         self._pages += 1

@@ -1,7 +1,5 @@
 """What the player's screen, the console and the projector share: a headline over pages to leaf through."""
 
-from functools import partial
-
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.tables import GetTables, ShowTable, Table, Tables
@@ -11,7 +9,7 @@ from thieves_protocol.times import spell_time
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, FAINT, PLAIN, Area, Canvas, Span
 from ..table import TableView
-from ..widgets import draw_frame, draw_tabs, left_edge
+from ..widgets import cycled, draw_frame, draw_tabs, left_edge, turn_choices
 from ..windows import words as window_words
 from ..words import spoken, time_of_day
 from . import words
@@ -78,10 +76,6 @@ class EventPages(Screen):
             self._naming = True
             self.shell.ask(ShowTable(title), Reply, answered, answered)
 
-    def turn(self, by: int) -> None:
-        pages = self.pages()
-        self.turn_to(pages[(pages.index(self.page) + by) % len(pages)])
-
     def turn_to(self, page: str) -> None:
         self.page, self._chosen = page, None
         self.table.picker.go_to(0)
@@ -90,8 +84,7 @@ class EventPages(Screen):
 
     def page_choices(self) -> list[Choice]:
         return [
-            Choice("tab right", "page", partial(self.turn, 1)),
-            Choice("back-tab left", "", partial(self.turn, -1)),
+            *turn_choices("page", lambda by: self.turn_to(cycled(self.pages(), self.page, by)), "Tab"),
             *self.table.picker.choices({"Log": "scores then", CHAT: ""}.get(self.page, "tie-breaks")),
         ]
 

@@ -1,7 +1,5 @@
 """`thieves watch --standings`: the wall, in a terminal. It draws the server's pages in turn."""
 
-from functools import partial
-
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.events import FollowEvent
 from thieves_protocol.messages.tables import WALL, WALL_PAGE_SECONDS, Row, Wall, WallPage
@@ -10,8 +8,8 @@ from ..base import Choice, Shell
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, cell_width, wrap
 from ..invites import Offer, draw_offer, offer, qr_beside, qr_choice
 from ..table import draw_table
-from ..widgets import draw_frame, left_edge
-from ..words import spoken
+from ..widgets import draw_frame, left_edge, turn_choices
+from ..words import capitalised, spoken
 from . import words
 from .pages import EventPages
 
@@ -39,8 +37,7 @@ class Projector(EventPages):
 
     def choices(self) -> list[Choice]:
         return [
-            Choice("tab right", "page", partial(self._turn, self._turned + 1, _SECONDS_AFTER_A_KEY)),
-            Choice("back-tab left", "", partial(self._turn, self._turned - 1, _SECONDS_AFTER_A_KEY)),
+            *turn_choices("page", lambda by: self._turn(self._turned + by, _SECONDS_AFTER_A_KEY), "Tab"),
             *([qr_choice(self.shell, shown)] if (shown := self._offer()) else []),
             Choice("q Q", "leave", self.leave),
         ]
@@ -83,7 +80,7 @@ class Projector(EventPages):
             canvas.put(top, x, page.table.title, ACCENT, width)
             _draw_page(canvas, Area(top + 1, x, bottom - top - 1, width), page)
         clock = words.clock(view, shell.now(), shell.date())
-        remark = f"{wall.remark[:1].upper()}{wall.remark[1:]}", WARNING
+        remark = capitalised(wall.remark), WARNING
         draw_frame(canvas, self, view.name, view.detail, None if self.open_window else clock, remark)
 
     def _turn(self, to: int, seconds: int = WALL_PAGE_SECONDS) -> None:

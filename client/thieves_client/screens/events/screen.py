@@ -11,12 +11,11 @@ from thieves_protocol.messages.windows import WindowView
 from ..base import Choice, Shell
 from ..canvas import GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..invites import Invites, draw_offer, draw_qr_if_room, is_local_only
-from ..prompts import Confirm
+from ..prompts import ChatLine, Confirm
 from ..race.screen import RaceScreen
 from ..season import SeasonScreen
 from ..windows.screen import WindowScreen
-from ..words import return_options, spoken
-from .chat import Talk
+from ..words import as_sentence, return_options, spoken
 from .console import Console
 from .details import ScoreCard
 from .pages import EventPages
@@ -88,7 +87,7 @@ class EventScreen(EventPages):
         elif view.attendance in ("withdrawn", "expected") and view.phase != "over":
             choices.append(Choice("E", "come back", partial(shell.send, m.Withdraw(view.event, False))))
         if view.phase != "playing" and (view.organiser or view.you is not None):
-            choices.append(Choice("t", "chat", lambda: shell.push(Talk(self))))
+            choices.append(Choice("t", "chat", lambda: shell.push(ChatLine(self, event=True))))
         if view.next_event and view.phase == "over":
             choices.append(Choice("g", "next event", self._go_to_next))
         if view.season:
@@ -126,7 +125,7 @@ class EventScreen(EventPages):
         if window and window.turn == "playing":
             return "Your clock is running. Press r for your game.", WARNING
         if window and window.note:
-            return f"{window.note[:1].upper()}{window.note[1:]}.", WARNING
+            return as_sentence(window.note), WARNING
         if view.correction:
             return f"{view.correction}.", WARNING
         advice = view.advice or Sentence()
@@ -229,6 +228,7 @@ class _Round(RaceScreen):
         super().press(key)
 
     def uncover(self) -> None:
+        super().uncover()
         self._quiet_since = self.shell.seconds()
 
     def tick(self) -> None:

@@ -9,7 +9,7 @@ from thieves_protocol.times import MINUTE, SECOND, clock_face, spell_time
 from ...model.windows import yet_to_play
 from ..canvas import BOLD, FAINT, WARNING, Span
 from ..invites import Inviter, Offer, offer
-from ..words import moment, time_of_day
+from ..words import as_sentence, moment, time_of_day
 from .when import terms
 
 
@@ -47,7 +47,7 @@ def clock(view: EventView, now: int, date: float) -> Span | None:
 def subheading(view: EventView) -> Span:
     """What has become of its start or its series, or else its terms."""
     if view.notice:
-        return f"{view.notice[:1].upper()}{view.notice[1:]}.", WARNING
+        return as_sentence(view.notice), WARNING
     skips = [f"not on {', '.join(view.skipped)}"] if view.skipped and not view.next_event else []
     return " · ".join(terms(view) + skips), FAINT
 

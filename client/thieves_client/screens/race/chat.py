@@ -2,7 +2,7 @@
 
 from thieves_protocol.messages.race import Chat
 
-from ..base import Shell
+from ..base import Screen
 from ..canvas import ACCENT, FAINT, PLAIN, Area, Canvas, Span, wrap
 from ..prompts import ChatLine
 
@@ -10,16 +10,14 @@ _FRESH_SECONDS = 6
 
 
 class ChatBox:
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
+    def __init__(self, screen: Screen) -> None:
+        self._screen, self._shell = screen, screen.shell
         self.line: ChatLine | None = None  # the one that I am typing
         self._heard_at = float("-inf")
 
     def start(self) -> None:
-        self.line = ChatLine(self._shell, self.stop)
-
-    def stop(self) -> None:
-        self.line = None
+        self.line = ChatLine(self._screen, self._prompt)
+        self._shell.push(self.line)
 
     def toggle_mute(self) -> None:
         settings = self._shell.settings
@@ -54,7 +52,7 @@ class ChatBox:
                 canvas.put(row, area.x, line, PLAIN, area.width)
             canvas.put(y, area.x, wrap(speaker, area.width)[0], ACCENT, area.width)
 
-    def prompt(self) -> str:
+    def _prompt(self) -> str:
         state = self._shell.state
         apart = state.race is not None and state.race.phase != "over"
         apart &= state.me is None or state.me.status not in ("waiting", "ready", "racing")

@@ -5,6 +5,7 @@ from thieves_protocol.notation import HOME, STOCK, WASTE, Move
 
 from ..base import Shell
 from ..board.highlights import Spot, descending_length, foundation_tops, pile_cards
+from ..widgets import cycled
 from ..words import card_name, pile_words
 from .move_queue import MoveQueue
 from .prediction import offers_from
@@ -47,7 +48,7 @@ class Pointer:
         if self.picked and self.picked.pile == WASTE:
             piles.insert(1, WASTE)
         if self.cursor in piles:
-            self.cursor = piles[(piles.index(self.cursor) + by) % len(piles)]
+            self.cursor = cycled(piles, self.cursor, by)
         else:
             self.cursor = columns[0 if by > 0 else -1]
 
@@ -141,7 +142,7 @@ class Pointer:
         pile, length, card = self.picked
         if pile == HOME:
             if tops := sorted({top for top in foundation_tops(board) if top is not None}):
-                self.picked = Spot(HOME, 1, tops[(tops.index(card) + 1) % len(tops) if card in tops else 0])
+                self.picked = Spot(HOME, 1, cycled(tops, card, 1) if card in tops else tops[0])
             return
         # While earlier moves are unanswered the run's length is unknown, so the server checks it.
         most = 1 if pile == WASTE else descending_length(pile_cards(board, pile)) if whole else length + 1

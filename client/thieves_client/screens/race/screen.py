@@ -26,7 +26,7 @@ class RaceScreen(Screen):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.chat = ChatBox(shell)
+        self.chat = ChatBox(self)
         self.shows_boards = False  # in place of the result
         self.last_game: Played | None = None  # of a match that goes on
         self._race = self._race_id()
@@ -36,6 +36,9 @@ class RaceScreen(Screen):
     def open(self) -> None:
         self._note_how_to_return()
         self._follow()
+
+    def uncover(self) -> None:
+        self.chat.line = None
 
     def leave(self) -> None:
         race = self.shell.state.race
@@ -57,7 +60,7 @@ class RaceScreen(Screen):
                 self.close()
                 return
             if state.race is None:
-                self.chat.stop()
+                self.shell.surface(self)
             elif not self._race and state.race.rated:
                 self.shell.ring()
             self._race, self._stage = self._race_id(), None
@@ -75,14 +78,12 @@ class RaceScreen(Screen):
         self._follow().tick()
 
     def press(self, key: str) -> None:
-        (self.chat.line or self._follow()).press(key)
+        self._follow().press(key)
 
     def paste(self, text: str) -> None:
-        (self.chat.line or self._follow()).paste(text)
+        self._follow().paste(text)
 
     def draw(self, canvas: Canvas) -> None:
-        # A line of chat is typed where the news would be.
-        self.shows_news = not self.chat.line
         self._follow().draw(canvas)
 
     def _race_id(self) -> str:
@@ -96,7 +97,8 @@ class RaceScreen(Screen):
             self._stage = kind(self)
             self._stage.open()
             # Help, a question or a replay belongs to the stage that is over, and must not hide this one.
-            self.shell.surface(self)
+            # A line of chat stays, so that the rest of it is not taken for moves.
+            self.shell.surface(self.chat.line or self)
         self.captures_mouse, self.tick_seconds = self._stage.captures_mouse, self._stage.tick_seconds
         return self._stage
 

@@ -102,7 +102,7 @@ class Stage(Screen):
 
     def frame(self, canvas: Canvas, status: Span = ("", PLAIN)) -> None:
         """`draw_frame`, with any trouble with the link in place of `status`."""
-        state, chat, race = self.shell.state, self.host.chat, self.race
+        state, race = self.shell.state, self.race
         if state.link == "waiting":
             status = (state.link_reason.capitalize(), BAD)
         elif state.link == "down" and ".trycloudflare." in state.link_reason:
@@ -113,9 +113,7 @@ class Stage(Screen):
             race.phase == "racing" and race.note and status[1] not in (ACCENT, WARNING) and not race.can_hurry
         ):
             status = as_sentence(race.note), GOOD
-        draw_frame(canvas, chat.line or self, race.game.title, race.detail, self.clock(), status)
-        if chat.line:
-            chat.line.draw_line(canvas, chat.prompt())
+        draw_frame(canvas, self, race.game.title, race.detail, self.clock(), status)
 
 
 def elapsed(race: RaceView, now: int) -> int:

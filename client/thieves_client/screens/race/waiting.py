@@ -14,10 +14,9 @@ from ..invites import (
     copy_choice,
     draw_offer,
     draw_qr_if_room,
-    is_local_only,
     offer,
     qr_choice,
-    share_choice,
+    share_choices,
 )
 from ..prompts import ActionList, Confirm
 from ..widgets import draw_big, draw_heading, left_edge
@@ -56,10 +55,7 @@ class WaitingRoom(Stage):
         if invites := self._invites():
             choices += [copy_choice(self.shell, invites[0]), qr_choice(self.shell, invites[0])]
             choices.append(Choice("i", "", partial(self.shell.push, Invites(self.shell, invites))))
-            if is_local_only(self.shell, race.join):
-                choices += [
-                    share_choice(self.shell, race.join, it)._replace(label="") for it in (False, True)
-                ]
+            choices += [it._replace(label="") for it in share_choices(self.shell, race.join)]
         return [*choices, *self.talk_choices(), self.help_choice(), Choice("q Q", "leave", self._ask_leave)]
 
     def draw(self, canvas: Canvas) -> None:

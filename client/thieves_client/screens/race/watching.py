@@ -15,6 +15,7 @@ from ..board.layout import Layout, lay_out
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, Span, wrap
 from ..help import KeyHelp
 from ..profile import ProfileScreen
+from ..widgets import cycled
 from ..words import as_move, as_sentence, last_move, status_word, table_name
 from .chart import draw_chart
 from .grid import Grid, choose, fit, in_duels
@@ -237,7 +238,7 @@ class Watching(Stage):
     def _step(self, by: int) -> None:
         seats = [racer.seat for racer in self.racers if not racer.ghost]
         if seats:
-            self._show(seats[(seats.index(self._shown()[0].seat) + by) % len(seats)])
+            self._show(cycled(seats, self._shown()[0].seat, by))
 
     def _show(self, seat: int | None) -> None:
         self._seat, self._chart, self._skips_ended = seat, False, False

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from ..base import Shell
 from ..canvas import GOOD
+from ..widgets import cycled
 from .track import Track
 
 _SPEEDS = (0.5, 1, 2, 4, 8, 16)
@@ -76,11 +77,11 @@ class Playback:
             self.go(span[0] if span else self.track.end)
 
     def next_player(self, by: int) -> None:
-        self.show(self.tracks[(self.tracks.index(self.track) + by) % len(self.tracks)])
+        self.show(cycled(self.tracks, self.track, by))
 
     def next_other(self) -> None:
         others = [None, *(track for track in self.tracks if track is not self.track)]
-        self.other = others[(others.index(self.other) + 1) % len(others)]
+        self.other = cycled(others, self.other, 1)
 
     def go_to_divergence(self) -> None:
         if (index := self.divergence()) is not None:

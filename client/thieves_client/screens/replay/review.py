@@ -10,7 +10,7 @@ from ..base import Choice, Screen, Shell
 from ..board.highlights import Highlights
 from ..board.layout import lay_out
 from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
-from ..widgets import Picker, draw_frame, draw_heading, draw_tabs, left_edge
+from ..widgets import Picker, draw_frame, draw_heading, draw_tabs, left_edge, turn_choices
 from ..words import last_move
 from .analysis import play_from
 from .drawing import draw_paragraphs
@@ -53,25 +53,23 @@ class ReviewScreen(Screen):
                 play_on = partial(play_from, self.shell, self._track, slip.after)
                 choices.append(Choice("h", "play from there", play_on))
             choices += [Choice("w", "winning line", self._show_win)] if self._review.line else []
-        on = partial(self._turn, pages[(self._page + 1) % len(pages)])
-        return [
-            *choices,
-            Choice("right tab", "page" if len(pages) > 1 else "", on, "← →"),
-            Choice("left back-tab", "", partial(self._turn, pages[self._page - 1])),
-            Choice("q esc v", "replay", self.close),
-        ]
+        turning = turn_choices("page" * (len(pages) > 1), self._turn)
+        return [*choices, *turning, Choice("q esc v", "replay", self.close)]
 
     def draw(self, canvas: Canvas) -> None:
         x = left_edge(canvas)
         draw_paragraphs(canvas, Area(1, x, 2, _WIDTH), (self._review.summary, BOLD))
-        draw_tabs(canvas, 3, x, self._pages, self._pages[self._page], self._turn)
+        draw_tabs(canvas, 3, x, self._pages, self._pages[self._page], self._turn_to)
         if lesson := self._lesson:
             self._draw_lesson(canvas, lesson)
         else:
             self._draw_hindsight(canvas, x)
         draw_frame(canvas, self, "Review", self._track.name)
 
-    def _turn(self, page: str) -> None:
+    def _turn(self, by: int) -> None:
+        self._page = (self._page + by) % len(self._pages)
+
+    def _turn_to(self, page: str) -> None:
         self._page = self._pages.index(page)
 
     def _show_slip(self, slip: Slip) -> None:

@@ -177,7 +177,7 @@ class ReplayScreen(Screen):
         draw_frame(canvas, self, title, " · ".join(filter(None, facts)), advice=status(self._playback))
         if self._reviewing:
             share = self._reviewing.done / max(self._reviewing.total, 1)
-            canvas.put(canvas.height - 2, 0, " " * canvas.width)
+            canvas.clear(canvas.height - 2)
             x = canvas.put(canvas.height - 2, 1, "Reviewing ", ACCENT)
             draw_bar(canvas, canvas.height - 2, x, 40, share)
             canvas.put(canvas.height - 2, x + 41, f"{share:.0%}", FAINT)

@@ -13,7 +13,7 @@ from ...model.windows import has_deal, may_begin, my_row
 from ...model.zone import my_utc_offset
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, BAD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
-from ..invites import Invites, Offer, copy_choice, draw_offer, is_local_only, offer, qr_choice, share_choice
+from ..invites import Invites, Offer, copy_choice, draw_offer, is_local_only, offer, qr_choice, share_choices
 from ..loading import after
 from ..prompts import Confirm
 from ..race.chart import draw_chart
@@ -23,7 +23,7 @@ from ..race.screen import RaceScreen
 from ..replay.screen import replay_choices
 from ..table import TableView
 from ..widgets import draw_frame, left_edge
-from ..words import return_options, spoken
+from ..words import capitalised, return_options, spoken
 from . import words
 from .calendar import CalendarScreen
 
@@ -86,16 +86,14 @@ class WindowScreen(Screen):
             choices += replay_choices(shell, view.window, "", lessons=view.turn == "played")
             choices.append(Choice("p", "practise", self._practise))
         if view.share:
-            choices.append(Choice("c", "copy to share", self._copy_share))
+            choices.append(Choice("c", "copy to share", partial(shell.copy, view.share)))
         if view.day:
             choices.append(Choice("d", "calendar", self._open_calendar))
         if self._has_free_places():
             invites = self._invites()
             choices += [copy_choice(shell, invites[0]), qr_choice(shell, invites[0])]
-            if is_local_only(shell, view.join):
-                choices.append(
-                    share_choice(shell, view.join, False, self._note_how_to_return)._replace(label="")
-                )
+            lan = share_choices(shell, view.join, self._note_how_to_return)[:1]
+            choices += [it._replace(label="") for it in lan]
         if view.join:
             choices.append(Choice("i", "invites", lambda: shell.push(Invites(shell, self._invites()))))
         back = Choice(
@@ -111,7 +109,7 @@ class WindowScreen(Screen):
             (view.par_words, PLAIN),
             (words.terms(view), FAINT),
             (words.attendance(view), PLAIN),
-            (f"{view.note[:1].upper()}{view.note[1:]}", WARNING),
+            (capitalised(view.note), WARNING),
         ]:
             if text:
                 canvas.centre(y := y + 1, text, style)
@@ -218,10 +216,6 @@ class WindowScreen(Screen):
         if event := self._event:
             return FollowEvent(event.event, event.watch, seat=event.playing)
         return m.FollowWindow(self.view.window, seat=not self.view.event)
-
-    def _copy_share(self) -> None:
-        self.shell.copy(self.view.share)
-        self.shell.tell("Offered to your terminal's clipboard. If it is not there, select the lines above.")
 
     def _open_calendar(self) -> None:
         self.shell.push(CalendarScreen(self.shell, self.view.game, self.view.day, self._open_day))

@@ -19,7 +19,7 @@ from ..client import Client
 from ..json_mode.window_lines import window_line
 from ..model.windows import yet_to_play
 from ..screens.events.screen import EventScreen
-from ..screens.windows.words import attendance
+from ..screens.words import spoken
 from .event_group import (
     client_for,
     connected_command,
@@ -103,7 +103,7 @@ async def _report_window(common: CommonOptions, client: Client, id: str) -> None
     if view is None or view.phase == "over":
         raise Refusal("no-deal", "this event has no window open now")
     awaited = (f"Yet to play: {name}" for name in yet_to_play(view))
-    common.report(window_line(view), f"{view.title}: {attendance(view)}", *awaited)
+    common.report(window_line(view), f"{view.title}: {spoken(view.attendance)[0]}", *awaited)
 
 
 @_logged_command

@@ -175,7 +175,7 @@ class Screen:
         self.shell = shell
 
     def open(self) -> None:
-        """Called when it is pushed."""
+        """Called when it is pushed. A screen that takes no arguments sets itself up here."""
 
     def uncover(self) -> None:
         """Called when the screen above it has closed."""

@@ -91,6 +91,15 @@ class Canvas:
             x = self.put(y, x, text, style, end - x)
         return x
 
+    def paragraphs(self, area: Area, *paragraphs: Span) -> int:
+        """Wrap each to the area's width, and write as many lines as fit. Returns the rows taken."""
+        lines = [(line, style) for text, style in paragraphs for line in wrap(text, area.width)][
+            : area.height
+        ]
+        for y, line in enumerate(lines, area.y):
+            self.put(y, area.x, *line)
+        return len(lines)
+
     def right(self, y: int, end: int, text: str, style: Style = PLAIN) -> int:
         """Write a line that ends just before `end`. Returns the column where it starts."""
         x = max(end - cell_width(text), 0)

@@ -14,10 +14,10 @@ from thieves_protocol.times import DAY, MINUTE
 
 from ..model.zone import my_utc_offset
 from .base import Choice, Failed, Screen, Shell
-from .canvas import ACCENT, CHOSEN, FAINT, PLAIN, Canvas, wrap
+from .canvas import ACCENT, CHOSEN, FAINT, PLAIN, Area, Canvas
 from .loading import after, entering
 from .prompts import Question
-from .race.practice import practise
+from .race.practice import practice
 from .widgets import Picker, draw_frame, left_edge
 
 
@@ -51,12 +51,12 @@ class Form(Screen):
     title = ""
     needs_solver = False
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+    def open(self) -> None:
         self._games: list[GameInfo] = []
         self.levels = ["easy"]
         self._chosen: dict[str, int] = {}
         self._picker = Picker(self._shown, lambda _: self._change(1))
+        self.shell.ask(ListGames(), Games, self._show)
 
     def fields(self) -> list[Field]:
         return [self.game_field()]
@@ -64,9 +64,6 @@ class Form(Screen):
     def begin(self, chosen: dict[str, Any]) -> Screen:
         """The screen that takes over."""
         raise NotImplementedError
-
-    def open(self) -> None:
-        self.shell.ask(ListGames(), Games, self._show)
 
     def game_field(self) -> Field:
         games = [(game.title, game.name) for game in self._games if game.solver or not self.needs_solver]
@@ -94,8 +91,7 @@ class Form(Screen):
             canvas.put(y, x + 23, f"‹ {value} ›" if here else f"  {value}", CHOSEN if here else PLAIN)
         if game := self._game():
             about = f"{game.columns} columns of {game.depth}. {' '.join(game.rules[1:3])} {game.rules[4]}"
-            for y, line in enumerate(wrap(about, 52), top + len(fields) + 1):
-                canvas.put(y, x + 2, line, FAINT)
+            canvas.paragraphs(Area(top + len(fields) + 1, x + 2, canvas.height, 52), (about, FAINT))
         draw_frame(canvas, self, self.title, self.shell.server or "")
 
     def _game(self) -> GameInfo | None:
@@ -194,7 +190,3 @@ def _opening(shell: Shell, reach: str, request: Request) -> Screen:
         shell.share(reach == "internet", partial(shell.ask, request, Reply, then, failed), failed)
 
     return entering(shell, share_and_ask) if reach else after(shell, request)
-
-
-def practice(shell: Shell, options: Options, resume: bool) -> Screen:
-    return entering(shell, partial(practise, shell, options, resume))

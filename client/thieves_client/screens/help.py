@@ -6,7 +6,7 @@ from thieves_protocol.messages.race import GameInfo
 
 from .base import Choice, Screen, Shell
 from .board.highlights import BUILDS, FILLS_A_SPACE, GOES_HOME
-from .canvas import ACCENT, FAINT, PLAIN, Canvas, Span, wrap
+from .canvas import ACCENT, FAINT, PLAIN, Area, Canvas, Span
 from .widgets import draw_frame, draw_heading, left_edge
 
 KeyHelp = Sequence[tuple[str, str]]  # keys as they are shown, and what they do
@@ -49,10 +49,8 @@ class Help(_Page):
     def draw(self, canvas: Canvas) -> None:
         x, y = left_edge(canvas, 78), max((canvas.height - 22) // 3, 1)
         draw_heading(canvas, y, x, 78, "Rules")
-        for sentence in (*self._game.rules, _RANKING):
-            for line in wrap(sentence, 78):
-                y += 1
-                canvas.put(y, x, line)
+        rules = [(it, PLAIN) for it in (*self._game.rules, _RANKING)]
+        y += canvas.paragraphs(Area(y + 1, x, canvas.height, 78), *rules)
         y += 1 + (canvas.height > 24 or y < 9)
         draw_heading(canvas, y, x, 78, "Keys")
         keys = self._keys or self._playing_keys()

@@ -22,12 +22,12 @@ from .board.large import draw_card
 from .canvas import ACCENT, BOLD, FAINT, PLAIN, Area, Canvas, Style
 from .events import when
 from .events.event_list import EventList, check_in
-from .forms import BotForm, ChallengeForm, DailyForm, FriendForm, PracticeForm, QuickForm, practice
+from .forms import BotForm, ChallengeForm, DailyForm, FriendForm, PracticeForm, QuickForm
 from .loading import Loading, after
 from .people import PeopleScreen, take_on, waiter_words
 from .profile import LeaderboardScreen, ProfileScreen
 from .prompts import Question
-from .race.practice import daily_deal
+from .race.practice import daily_deal, practice
 from .race.screen import SEAT_ELSEWHERE
 from .race_list import RaceList
 from .turns import TurnList, take_turn

@@ -8,7 +8,7 @@ from thieves_protocol.text import MAX_CHAT, plain
 
 from ..config.keys import typed
 from .base import Choice, Screen, Shell
-from .canvas import ACCENT, BAD, PLAIN, WARNING, Canvas, Style, cell_width, wrap
+from .canvas import ACCENT, BAD, PLAIN, WARNING, Area, Canvas, Style, cell_width, wrap
 from .widgets import Picker, draw_frame, draw_key_bar, draw_status, left_edge
 from .words import capitalised
 
@@ -150,9 +150,8 @@ class Message(Screen):
         return [it._replace(act=self.closing(it.act)) for it in self._answers]
 
     def draw(self, canvas: Canvas) -> None:
-        rows = [row for line in self.lines for row in (*wrap(line, 76), "")]
-        for y, row in enumerate(rows, canvas.height // 3):
-            canvas.put(y, left_edge(canvas), row)
+        spaced = [(text, PLAIN) for line in self.lines for text in (line, "")]
+        canvas.paragraphs(Area(canvas.height // 3, left_edge(canvas), canvas.height, 76), *spaced)
         draw_frame(canvas, self, self._title)
 
 

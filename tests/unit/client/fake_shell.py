@@ -103,6 +103,11 @@ class FakeShell:
         self.screens.append(screen)
         screen.open()
 
+    def start(self, screen):
+        """Show only this one."""
+        self.screens = []
+        self.push(screen)
+
     def close(self, screen, error=None):
         if screen in self.screens:
             del self.screens[self.screens.index(screen) :]
@@ -131,7 +136,7 @@ class FakeShell:
         return f"http://192.168.100.100:4040/#{self.invite(code)}"
 
     def copy(self, text):
-        self.copied = text
+        pass
 
     def remember(self, topic, text):
         self.notes[topic] = text

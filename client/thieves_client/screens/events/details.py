@@ -4,24 +4,25 @@ from collections.abc import Callable
 from functools import partial
 
 from thieves_protocol.messages.events import LogLine
-from thieves_protocol.messages.tables import Table
+from thieves_protocol.messages.tables import Cell, Column, Row, Table
 
 from ..base import Choice, Screen, Shell
 from ..canvas import ACCENT, Area, Canvas, wrap
 from ..table import TableView
-from ..widgets import Picker, draw_frame, left_edge
+from ..widgets import draw_frame, left_edge
 from ..words import time_of_day
 from . import words
 
 
 class ScoreCard(Screen):
-    """One entrant's rounds, and how they add up. `correct` is an organiser's, and is given a round."""
+    """One entrant's rounds, or everyone's scores. `correct` is an organiser's, and is given a round."""
 
     def __init__(
-        self, shell: Shell, event: str, card: Table, correct: Callable[[int], object] | None
+        self, shell: Shell, title: str, detail: str, card: Table, correct: Callable[[int], object] | None
     ) -> None:
         super().__init__(shell)
-        self._event, self._correct, self._card = event, correct, TableView(table=card)
+        self._title, self._detail = title, detail
+        self._correct, self._card = correct, TableView(table=card)
 
     def choices(self) -> list[Choice]:
         round, choices = self._card.picker.index + 1, []
@@ -34,22 +35,11 @@ class ScoreCard(Screen):
         x = left_edge(canvas, 78)
         canvas.put(2, x, self._card.table.title, ACCENT)
         self._card.draw(canvas, Area(4, x, canvas.height - 6, 78))
-        draw_frame(canvas, self, self._event, "tie-breaks")
+        draw_frame(canvas, self, self._title, self._detail)
 
 
-class LogLineScreen(Screen):
-    def __init__(self, shell: Shell, line: LogLine) -> None:
-        super().__init__(shell)
-        paragraphs = [f"{time_of_day(line.date)} {line.by} {line.text}"]
-        paragraphs += words.scores_then(line) or ["Nobody had scored yet."]
-        lines = [text for paragraph in paragraphs for text in [*wrap(paragraph, 74), ""]][:-1]
-        self._picker = Picker(lambda: lines, lambda _: self.close())
-
-    def choices(self) -> list[Choice]:
-        return [*self._picker.choices(), self.back()]
-
-    def draw(self, canvas: Canvas) -> None:
-        x = left_edge(canvas)
-        for y, line, _ in self._picker.rows(canvas, 2, x, 76, canvas.height - 5):
-            canvas.put(y, x + 2, line)
-        draw_frame(canvas, self, "The log", "the scores at that moment")
+def scores_then(shell: Shell, line: LogLine) -> Screen:
+    paragraphs = [f"{time_of_day(line.date)} {line.by} {line.text}"]
+    paragraphs += words.scores_then(line) or ["Nobody had scored yet."]
+    rows = [Row([Cell(text)]) for paragraph in paragraphs for text in [*wrap(paragraph, 74), ""]][:-1]
+    return ScoreCard(shell, "The log", "the scores at that moment", Table("", [Column()], rows), None)

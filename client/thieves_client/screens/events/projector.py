@@ -4,7 +4,7 @@ from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.events import FollowEvent
 from thieves_protocol.messages.tables import WALL, WALL_PAGE_SECONDS, Row, Wall, WallPage
 
-from ..base import Choice, Shell
+from ..base import Choice
 from ..canvas import ACCENT, BOLD, FAINT, PLAIN, WARNING, Area, Canvas, cell_width, wrap
 from ..invites import Offer, draw_offer, offer, qr_beside, qr_choice
 from ..table import draw_table
@@ -22,8 +22,8 @@ _ANNOUNCEMENT = WARNING._replace(reverse=True)
 class Projector(EventPages):
     shows_news = False
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+    def open(self) -> None:
+        super().open()
         self._scene, self._turned, self._turn_at = "", 0, 0.0
         self._tried = ""  # the next event that it has asked to follow
 
@@ -72,11 +72,9 @@ class Projector(EventPages):
             as_link = Offer(f"{shown.caption}: # shows the code. Or open", "", shown.link)
             draw_offer(canvas, bottom, x, as_link if shown.link else shown._replace(caption="To come in:"))
         text, style = (wall.comment, PLAIN) if wall.comment else spoken(view.headline)
-        lines = wrap(text, width)[:3]
-        for y, line in enumerate(lines, 2):
-            canvas.put(y, x, line, style)
+        top = 3 + canvas.paragraphs(Area(2, x, 3, width), (text, style))
         if wall.pages:
-            page, top = wall.pages[self._turned % len(wall.pages)], 3 + len(lines)
+            page = wall.pages[self._turned % len(wall.pages)]
             canvas.put(top, x, page.table.title, ACCENT, width)
             _draw_page(canvas, Area(top + 1, x, bottom - top - 1, width), page)
         clock = words.clock(view, shell.now(), shell.date())

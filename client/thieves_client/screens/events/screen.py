@@ -7,20 +7,24 @@ from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.race import RaceView, Sentence
 from thieves_protocol.messages.tables import GetWallCode, Table, WallCode
 from thieves_protocol.messages.windows import WindowView
+from thieves_protocol.times import spell_time
 
-from ..base import Choice, Shell
-from ..canvas import GOOD, PLAIN, WARNING, Area, Canvas, Span
+from ..base import Choice
+from ..canvas import ACCENT, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..invites import Invites, draw_offer, draw_qr_if_room, is_local_only
 from ..prompts import ChatLine, Confirm
 from ..race.screen import RaceScreen
 from ..season import SeasonScreen
+from ..widgets import draw_frame, draw_tabs, left_edge
+from ..windows import words as window_words
 from ..windows.screen import WindowScreen
-from ..words import as_sentence, return_options, spoken
+from ..words import as_sentence, return_options, spoken, time_of_day
+from . import words
 from .console import Console
 from .details import ScoreCard
-from .pages import EventPages
-from .words import display_offers, event_offers
+from .pages import CHAT, EventPages
 
+_WIDEST = 120
 _RESULT_SECONDS = 6
 _CHAT_LINES = 2
 _ROWS_FOR_THE_PAGE = 10
@@ -34,15 +38,13 @@ _KEYS = {
 class EventScreen(EventPages):
     """Each deal's race opens over it, and gives way again once its result has been seen."""
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+    def open(self) -> None:
+        super().open()
         self._console = Console(self)
         self._opened = ""  # the latest race to have been shown
         self._covered = self._at_window = False
         # Whether I have chosen a page over the boards of deals that I do not play in.
         self._keeps_page = False
-
-    def open(self) -> None:
         self._note_how_to_return()
         self._show_new_race()
         if (window := self.open_window) and window.turn in ("waiting", "playing") and self.view.playing:
@@ -97,23 +99,50 @@ class EventScreen(EventPages):
             choices.append(Choice("V", "wall", self._offer_displays))
         return [*choices, *self.page_choices(), Choice("q Q", "leave", self._ask_leave)]
 
-    def banner(self, canvas: Canvas, area: Area) -> int:
+    def draw(self, canvas: Canvas) -> None:
+        view, shell, width = self.view, self.shell, min(canvas.width - 2, _WIDEST)
+        x = left_edge(canvas, width)
+        if self.chat_width != width - 2:
+            self.chat_width = width - 2
+            self.show_table()
+        text, style = spoken(view.headline)
+        ends = "" if view.note else words.finishing_time(view, shell.now(), shell.date())
+        clock = words.clock(view, shell.now(), shell.date())
+        if window := self.open_window:
+            text, ends = words.round_in_window(view, window), ""
+            clock = window_words.clock(window, shell.date())
+        elif view.window:
+            ends = f"each round is open for {spell_time(view.window)}" * (view.phase != "over")
+        canvas.put(2, x, text, style, canvas.right(2, x + width, ends, FAINT) - x - 1)
+        canvas.put(3, x, *words.subheading(view), width)
+        y = 4 + bool(words.subheading(view)[0])
+        y += self._draw_invite(canvas, Area(y, x, canvas.height - 10, width))
+        draw_tabs(canvas, y, x, self.pages(), self.page, self.turn_to)
+        said = [] if self.page == CHAT or view.phase == "playing" else self.chat[-_CHAT_LINES:]
+        me = next((row.name for row in self.standings.rows if row.entrant == view.you), "")
+        self.table.draw(canvas, Area(y + 1, x, canvas.height - y - 4 - len(said), width), me)
+        for line, it in enumerate(said, canvas.height - 3 - len(said)):
+            canvas.spans(line, x, (f"{it.name}: ", ACCENT), (it.text, PLAIN), width=width)
+        for last in view.log[-1:]:
+            news = (f"{time_of_day(last.date)} ", FAINT), (f"{last.by} {last.text}", PLAIN)
+            canvas.spans(canvas.height - 3, x, *news, width=width)
+        draw_frame(canvas, self, view.name, view.detail, clock, self._advice())
+
+    def _draw_invite(self, canvas: Canvas, area: Area) -> int:
+        """Returns the rows taken."""
         # Members need no invite to their own evening.
         inviting = self.view.organiser and self.view.phase == "check-in" and not self.view.members
         self.captures_mouse = not inviting
         if not inviting:
             return 0
-        players = event_offers(self.view, self.shell)[0]
+        players = words.event_offers(self.view, self.shell)[0]
         if is_local_only(self.shell, self.view.join):
             caption = "This works on this machine only. L lets in your network, and I friends anywhere."
             players = players._replace(caption=caption)
         rows = draw_offer(canvas, area.y, area.x, players) + 1
         return rows + draw_qr_if_room(canvas, area.y + rows, canvas.height - _ROWS_FOR_THE_PAGE, players.link)
 
-    def latest_chat(self) -> list[m.EventChat]:
-        return [] if self.page == "Chat" or self.view.phase == "playing" else self.chat[-_CHAT_LINES:]
-
-    def advice(self) -> Span:
+    def _advice(self) -> Span:
         view = self.view
         if view.note and view.organiser:
             return "Press n to start a round, e to enter someone, or F to finish the event.", WARNING
@@ -138,7 +167,7 @@ class EventScreen(EventPages):
     def open_card(self, name: str, card: Table) -> None:
         correct = partial(self._console.correct, name) if self.view.organiser else None
         if not self._covered:
-            self.shell.push(ScoreCard(self.shell, self.view.name, card, correct))
+            self.shell.push(ScoreCard(self.shell, self.view.name, "tie-breaks", card, correct))
 
     def _race(self) -> RaceView | None:
         """The latest deal's, if I am at it."""
@@ -168,7 +197,7 @@ class EventScreen(EventPages):
 
     def _offer_displays(self) -> None:
         def show(way: WallCode) -> None:
-            self.shell.push(Invites(self.shell, display_offers(self.view, way, self.shell)))
+            self.shell.push(Invites(self.shell, words.display_offers(self.view, way, self.shell)))
 
         if self.view.organiser:
             self.shell.ask(GetWallCode(self.view.event), WallCode, show)

@@ -5,14 +5,15 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from thieves_protocol.messages.base import Reply
+from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.lobby import Listing, ListRaces, Races, Retry
 from thieves_protocol.messages.race import DealAgain, OpenRace, Options, RaceView, Resume
 from thieves_protocol.notation import HOME
 from thieves_protocol.records import Record, spell_record
 from thieves_protocol.text import loose_key
 
-from ..base import Failed, Shell
+from ..base import Failed, Screen, Shell
+from ..loading import after, entering
 from ..words import as_move
 
 _RANDOM_DEALS = 1_000_000
@@ -44,20 +45,19 @@ def unfinished(races: list[Listing], options: Options) -> Listing | None:
     return None
 
 
-def practise(
-    shell: Shell, options: Options, resume: bool, then: Callable[[Reply], object], failed: Failed
-) -> None:
-    def enter(races: list[Listing]) -> None:
+def practice(shell: Shell, options: Options, resume: bool) -> Screen:
+    def request(races: list[Listing]) -> Request:
         old = unfinished(races, options)
-        request = (
+        return (
             Resume(old.race) if old else OpenRace(numbered(options, shell.random_key()), shell.random_key())
         )
-        shell.ask(request, Reply, then, failed)
 
-    if resume:
-        shell.ask(ListRaces(mine=True), Races, lambda mine: enter(mine.races), failed)
-    else:
-        enter([])
+    def look_and_ask(then: Callable[[Reply], object], failed: Failed) -> None:
+        shell.ask(
+            ListRaces(mine=True), Races, lambda it: shell.ask(request(it.races), Reply, then, failed), failed
+        )
+
+    return entering(shell, look_and_ask) if resume else after(shell, request([]))
 
 
 def deal_again(shell: Shell, race: RaceView, same: bool = False) -> None:

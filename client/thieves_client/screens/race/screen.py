@@ -3,7 +3,7 @@
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.race import Chat, Leave, Progress, RaceView, Result
 
-from ..base import Screen, Shell
+from ..base import Screen
 from ..canvas import Canvas
 from ..words import is_practice, return_options
 from .chat import ChatBox
@@ -24,16 +24,13 @@ class RaceScreen(Screen):
     In an event's race or an attempt at a window, leaving only closes this screen: the client stays there.
     """
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+    def open(self) -> None:
         self.chat = ChatBox(self)
         self.shows_boards = False  # in place of the result
         self.last_game: Played | None = None  # of a match that goes on
         self._race = self._race_id()
         self._stage: Stage | None = None
         self._leaving = False
-
-    def open(self) -> None:
         self._note_how_to_return()
         self._follow()
 

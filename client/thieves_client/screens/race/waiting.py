@@ -7,7 +7,7 @@ from thieves_protocol.messages.race import Cancel, FreeSeat, Racer, Ready, Start
 from thieves_protocol.times import SECOND
 
 from ..base import Choice
-from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span, wrap
+from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..invites import (
     Invites,
     Offer,
@@ -75,10 +75,9 @@ class WaitingRoom(Stage):
         draw_heading(canvas, y, x, 36, f"Players {len(self.racers)} of {self._seats()}")
         self._draw_seats(canvas, Area(y + 1, x, bottom - y, 36))
         draw_heading(canvas, y, x + 39, 39, "This race")
-        for term in self.race.terms:
-            for line in wrap(term, 39):
-                y += 1
-                canvas.put(y, x + 39, line)
+        y += canvas.paragraphs(
+            Area(y + 1, x + 39, canvas.height, 39), *[(it, PLAIN) for it in self.race.terms]
+        )
         self.host.chat.draw(canvas, Area(y + 2, x + 39, min(bottom - y - 1, 12), 39))
         self.frame(canvas, self._status())
 

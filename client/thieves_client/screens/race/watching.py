@@ -206,8 +206,7 @@ class Watching(Stage):
             self._flights.draw(canvas, layout, board, _last_move_marked(board), self.shell.seconds())
             return
         why = f"This board is {board.held}." if board else "Waiting for this board."
-        for y, line in enumerate(wrap(why, area.width - 4), area.y + 6):
-            canvas.put(y, area.x + 3, line, WARNING)
+        canvas.paragraphs(Area(area.y + 6, area.x + 3, area.height, area.width - 4), (why, WARNING))
 
     def _status(self, shown: list[Racer], crowded: bool) -> Span:
         """`crowded` is for when there is no panel to hold the chat and the audience."""

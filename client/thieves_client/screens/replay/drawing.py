@@ -10,7 +10,7 @@ from thieves_protocol.times import clock_face
 
 from ..board.highlights import Highlights, Spot, last_spot
 from ..board.layout import lay_out
-from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span, wrap
+from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
 from ..widgets import draw_bar, draw_heading
 from ..words import last_move
 from .playback import Playback
@@ -51,12 +51,6 @@ def _draw_players(canvas: Canvas, playback: Playback, area: Area) -> None:
         canvas.put(y, area.x, label, ACCENT if chosen else PLAIN, area.width - 6)
         canvas.right(y, area.x + area.width, ordinal(record.place) if record.place else "", FAINT)
         canvas.on_click(y, area.x, area.width, partial(playback.show, track))
-
-
-def draw_paragraphs(canvas: Canvas, area: Area, *paragraphs: Span) -> None:
-    lines = [(line, style) for text, style in paragraphs for line in wrap(text, area.width) or [""]]
-    for y, line in enumerate(lines[: area.height], area.y):
-        canvas.put(y, area.x, *line)
 
 
 def draw_turning_point(canvas: Canvas, turn: Compared) -> None:

@@ -13,7 +13,6 @@ from ..canvas import ACCENT, BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Sp
 from ..widgets import Picker, draw_frame, draw_heading, draw_tabs, left_edge, turn_choices
 from ..words import last_move
 from .analysis import play_from
-from .drawing import draw_paragraphs
 from .playback import Playback
 from .track import Track
 from .trying import TryScreen
@@ -58,7 +57,7 @@ class ReviewScreen(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         x = left_edge(canvas)
-        draw_paragraphs(canvas, Area(1, x, 2, _WIDTH), (self._review.summary, BOLD))
+        canvas.paragraphs(Area(1, x, 2, _WIDTH), (self._review.summary, BOLD))
         draw_tabs(canvas, 3, x, self._pages, self._pages[self._page], self._turn_to)
         if lesson := self._lesson:
             self._draw_lesson(canvas, lesson)
@@ -101,7 +100,7 @@ class ReviewScreen(Screen):
         ]
         better = lesson.line_words if lesson in self._track.uncovered else "Can you find it? Press t to try."
         words += [gap, ("Better", FAINT), (better, GOOD), gap, (lesson.reason, PLAIN)]
-        draw_paragraphs(canvas, Area(4, x + area.width + 1, area.height + 1, _WORDS_WIDTH), *words)
+        canvas.paragraphs(Area(4, x + area.width + 1, area.height + 1, _WORDS_WIDTH), *words)
 
     def _draw_hindsight(self, canvas: Canvas, x: int) -> None:
         review = self._review

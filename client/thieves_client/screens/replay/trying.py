@@ -10,7 +10,6 @@ from ..base import Choice, Shell
 from ..canvas import BOLD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span, wrap
 from ..widgets import draw_frame
 from .analysis import AnalysisScreen
-from .drawing import draw_paragraphs
 from .track import Track
 
 _LEAST_ROWS_OF_WORDS = 4
@@ -50,7 +49,7 @@ class TryScreen(AnalysisScreen):
         words, width = self._words(), canvas.width - 2
         rows = max(sum(len(wrap(text, width)) for text, _ in words), _LEAST_ROWS_OF_WORDS)
         self._draw_board(canvas, canvas.height - 3 - rows)
-        draw_paragraphs(canvas, Area(canvas.height - 2 - rows, 1, rows, width), *words)
+        canvas.paragraphs(Area(canvas.height - 2 - rows, 1, rows, width), *words)
         draw_frame(canvas, self, "Lesson", self._lesson.title, advice=self._status())
 
     def _words(self) -> list[Span]:

@@ -2,8 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from concurrent.futures import Future
 from functools import partial
+from typing import NamedTuple
 
 from thieves_protocol.errors import Refusal, RefusalCode, ThievesError
 from thieves_protocol.messages.exploring import Explore, Explored
@@ -12,14 +13,10 @@ from ..base import Failed, Screen, Sent
 from .track import Track
 
 
-@dataclass
-class _Asked:
+class _Asked(NamedTuple):
     move: str
     failed: Failed
-    answered: bool = False
-
-    def done(self) -> bool:
-        return self.answered
+    sent: Future[None]
 
 
 class Variation:
@@ -43,10 +40,10 @@ class Variation:
         return bool(self._asked)
 
     def play(self, move: str, failed: Failed) -> Sent:
-        self._asked.append(asked := _Asked(move, failed))
+        self._asked.append(asked := _Asked(move, failed, Future()))
         if len(self._asked) == 1:
             self._send()
-        return asked
+        return asked.sent
 
     def _send(self) -> None:
         request = self._request(" ".join([*self._line, self._asked[0].move]))
@@ -54,7 +51,7 @@ class Variation:
 
     def _played(self, explored: Explored) -> None:
         asked = self._asked.popleft()
-        asked.answered = True
+        asked.sent.set_result(None)
         self._line.append(asked.move)
         self.board, self.moves, self.stopped = explored.board, explored.moves, explored.stopped
         if self._asked:
@@ -64,7 +61,7 @@ class Variation:
     def _refused(self, error: ThievesError) -> None:
         while self._asked:
             asked = self._asked.popleft()
-            asked.answered = True
+            asked.sent.set_result(None)
             asked.failed(error)
             error = Refusal(RefusalCode.STALE, "the board changed")
         self._answered()

@@ -37,8 +37,8 @@ class WindowScreen(Screen):
     In a league, leaving only closes this screen: the client stays with the event.
     """
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+    def open(self) -> None:
+        shell = self.shell
         assert shell.state.window
         self.view: m.WindowView = shell.state.window
         self._verified = shell.state.window_verified
@@ -46,8 +46,6 @@ class WindowScreen(Screen):
         self._table = TableView(self._watch, table if table and table.of == self.view.window else None)
         self._attempt: _Attempt | None = None
         self._event = shell.state.event
-
-    def open(self) -> None:
         self._note_how_to_return()
         self._show_my_game()
 
@@ -108,7 +106,7 @@ class WindowScreen(Screen):
         for text, style in [
             (view.par_words, PLAIN),
             (words.terms(view), FAINT),
-            (words.attendance(view), PLAIN),
+            (spoken(view.attendance)[0], PLAIN),
             (capitalised(view.note), WARNING),
         ]:
             if text:

@@ -4,7 +4,6 @@ from thieves_protocol.messages.windows import TurnListing, WindowView
 from thieves_protocol.times import SECOND, clock_face, spell_time
 
 from ..canvas import BOLD, Span
-from ..words import spoken
 
 STAY_REACHABLE = "This challenge lives on this machine, which must stay on and reachable until it closes."
 
@@ -17,10 +16,6 @@ def clock(view: WindowView, date: float) -> Span | None:
     if view.phase != "open" or view.rated:
         return None
     return f"closes in {time_left(view.closes_at, date)}", BOLD
-
-
-def attendance(view: WindowView) -> str:
-    return spoken(view.attendance)[0]
 
 
 def terms(view: WindowView) -> str:

@@ -48,3 +48,14 @@ def test_with_no_race_to_list_that_is_said_above_the_featured_one(game, live, wo
     shell.screens[-1].hear(Lists(live=live, featured=featured))
     assert re.search(rf"{words}[\s\S]* Replay [\s\S]*STOCK[\s\S]*Ana leads", shell.text())
     assert "Waiting for the server" not in shell.text()
+
+
+def test_the_cursor_stays_on_its_race_while_others_come_and_go():
+    shell = FakeShell()
+    shell.push(screen := RaceList(shell))
+    a, b, c = (Listing(race=it, game="Lucas", phase="waiting", players=[], seats=2) for it in "abc")
+    screen.hear(Lists(live=Races([a, b])))
+    shell.press("down")
+    screen.hear(Lists(live=Races([c, a, b])))
+    shell.press("enter")
+    assert shell.requests == [Watch(race="b")]

@@ -18,7 +18,7 @@ class Shell(FakeShell):
         super().__init__()
         self.driver, self.view = driver, views.event_view(driver.event, None)
         self.state.take(self.view)
-        self.screens = [EventScreen(self)]
+        self.start(EventScreen(self))
 
     def ask(self, request, kind, then, failed=None):
         self.requests.append(request)
@@ -42,8 +42,7 @@ def test_a_table_is_named_once_and_again_after_a_reconnect():
 def test_a_watcher_who_has_chosen_a_page_keeps_it_through_a_new_deal_until_they_watch_again():
     shell = Shell(EventDriver("swiss", "AB"))
     race = replace(FakeShell().state.race, you=None, event=shell.view.event)
-    screen = EventScreen(shell)
-    shell.screens = [screen]
+    shell.start(screen := EventScreen(shell))
 
     def deal(id):
         shell.view = replace(shell.view, phase="playing", race=id)

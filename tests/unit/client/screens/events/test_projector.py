@@ -18,7 +18,7 @@ def showing(driver, wall):
     shell = FakeShell()
     shell.date = lambda: 0
     shell.state.take(replace(views.event_view(driver.event, None), table=WALL, watch=b"watch"))
-    shell.screens = [Projector(shell)]
+    shell.start(Projector(shell))
     shell.hear(wall)
     return shell
 
@@ -68,7 +68,7 @@ def test_it_asks_once_for_the_next_of_a_series_and_goes_there():
 
 def test_a_spectator_is_offered_the_wall_and_the_scoreboard():
     shell = showing(EventDriver("swiss", "AB"), Wall("e", []))
-    shell.screens = [EventScreen(shell)]
+    shell.start(EventScreen(shell))
     shell.press("V")
     assert all(
         it in text(shell).replace("\n", "") for it in ("?view=wall", "--standings", "?view=scoreboard")

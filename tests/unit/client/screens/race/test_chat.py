@@ -1,0 +1,31 @@
+from msgspec.structs import replace
+
+from tests.unit.client.fake_shell import FakeShell
+from thieves_protocol.messages.race import Say
+
+
+def test_a_line_that_is_begun_in_the_countdown_is_not_taken_for_moves():
+    shell = FakeShell()
+    race = shell.state.race
+    shell.hear(replace(race, phase="paused"))
+    shell.press("t", "g", "o")
+    shell.hear(race)
+    shell.press("space", "1")
+    assert "Say: go 1" in shell.text() and "STOCK" in shell.text() and "Q end" not in shell.text()
+    shell.press("enter")
+    assert (shell.requests, list(shell.plays)) == ([Say("go 1")], [])
+
+
+def test_once_a_line_is_sent_a_new_stage_closes_the_help_again():
+    shell = FakeShell()
+    shell.press("t", "enter", "?")
+    shell.hear(replace(shell.state.race, phase="paused"))
+    assert "Paused" in shell.text()
+
+
+def test_the_keys_that_a_line_covers_cannot_be_clicked():
+    shell = FakeShell()
+    x = shell.text().splitlines()[-1].index("Q end")
+    shell.press("t")
+    shell.click(23, x)
+    assert "Say:" in shell.text()

@@ -136,7 +136,7 @@ def test_watching_a_fair_race(thieves, club):
     eve, fay, watch = duel(thieves, club.place, "Eve", "Fay", "--deal", "1", "--watch", "fair", "--public")
     eve.type("88   ")
     gus = thieves("watch", "--server", club.place, "--name", "Gus")
-    gus.expect("Eve 1 · Fay 0")
+    gus.expect("Eve 1, Fay 0")
     gus.press("enter")
     gus.expect(r"Eve .*held at move 2[\s\S]*STOCK 64[\s\S]*1 watching")
     fay.type(" ")

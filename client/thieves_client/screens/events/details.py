@@ -38,7 +38,7 @@ class ScoreCard(Screen):
         draw_frame(canvas, self, self._title, self._detail)
 
 
-def scores_then(shell: Shell, line: LogLine) -> Screen:
+def log_card(shell: Shell, line: LogLine) -> Screen:
     paragraphs = [f"{time_of_day(line.date)} {line.by} {line.text}"]
     paragraphs += words.scores_then(line) or ["Nobody had scored yet."]
     rows = [Row([Cell(text)]) for paragraph in paragraphs for text in [*wrap(paragraph, 74), ""]][:-1]

@@ -9,7 +9,7 @@ from ..base import Choice, Screen
 from ..table import TableView
 from ..widgets import cycled, turn_choices
 from .chat import chat_table
-from .details import scores_then
+from .details import log_card
 
 CHAT = "Chat"
 
@@ -119,7 +119,7 @@ class EventPages(Screen):
         shell, event = self.shell, self.view.event
         if self.page == "Log":
             request = m.GetEventLog(event, first=len(self.table.rows) - index)
-            shell.ask(request, m.EventLog, lambda log: shell.push(scores_then(shell, log.lines[0])))
+            shell.ask(request, m.EventLog, lambda log: shell.push(log_card(shell, log.lines[0])))
         elif row := self.chosen:
             self._chosen, name = row.entrant, row.name
             shell.ask(GetTables(event, row.entrant), Tables, lambda it: self.open_card(name, it.tables[0]))

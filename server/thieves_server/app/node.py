@@ -8,17 +8,25 @@ from ..eventlog.kinds import EVENT, RACE, WINDOW
 from ..eventlog.runner import Runner
 from ..eventlog.scheduler import Scheduler
 from ..handlers.accounts import AccountHandlers
+from ..handlers.analysis import AnalysisHandlers
 from ..handlers.arriving import ArrivalHandlers
 from ..handlers.browsing import BrowsingHandlers
+from ..handlers.challenges import ChallengeHandlers
 from ..handlers.club import ClubHandlers
 from ..handlers.dailies import DailyHandlers
 from ..handlers.entrants import EntrantHandlers
-from ..handlers.event_plans import EventPlanHandlers
 from ..handlers.exports import ExportHandlers
+from ..handlers.letting_in import LettingInHandlers
 from ..handlers.news import NewsHandlers
 from ..handlers.organisers import OrganiserHandlers
+from ..handlers.planning import PlanningHandlers
+from ..handlers.profiles import ProfileHandlers
 from ..handlers.racing import RaceHandlers
 from ..handlers.registry import routes_of
+from ..handlers.replays import ReplayHandlers
+from ..handlers.reviews import ReviewHandlers
+from ..handlers.rosters import RosterHandlers
+from ..handlers.series import SeriesHandlers
 from ..handlers.session import LocalOwner, SessionHandlers, is_token
 from ..handlers.sharing import Sharing
 from ..handlers.windows import WindowHandlers
@@ -31,13 +39,10 @@ from ..service.accounts.club_log import ClubLog
 from ..service.accounts.devices import Devices
 from ..service.accounts.invites import Invites
 from ..service.accounts.onlookers import Onlookers
-from ..service.accounts.profiles import Profiles
 from ..service.accounts.sanctions import Sanctions
 from ..service.accounts.server_key import ServerIdentity, ServerKey
 from ..service.accounts.shared_games import SharedGames
-from ..service.club.letting_in import LettingIn
 from ..service.club.members import Members
-from ..service.club.rosters import Rosters
 from ..service.events.bans import EventBans
 from ..service.events.director import Director
 from ..service.events.entries import Entries
@@ -45,7 +50,6 @@ from ..service.events.events import Events
 from ..service.events.followers import Followers
 from ..service.events.league import League
 from ..service.events.live_rounds import LiveRounds
-from ..service.events.planning import Planning
 from ..service.events.renaming import Renaming
 from ..service.events.seasons import Seasons
 from ..service.events.series import Series
@@ -64,16 +68,12 @@ from ..service.live.rooms import Rooms
 from ..service.matchmaking.matchmaker import Matchmaker
 from ..service.news.inboxes import Inboxes
 from ..service.news.push import Pusher
-from ..service.races.analysis import Analysis
 from ..service.races.bots import Bots
 from ..service.races.deal_pool import DealPool
 from ..service.races.lifecycle import Lifecycle
 from ..service.races.par import Pars
 from ..service.races.races import Races
-from ..service.races.reviews import Reviews
-from ..service.replays import Replays
 from ..service.session import Session
-from ..service.windows.challenges import Challenges
 from ..service.windows.duels import Duels
 from ..service.windows.following import WindowFollowers
 from ..service.windows.lifecycle import WindowLifecycle
@@ -88,9 +88,9 @@ class Node:
         self, config: Config, store: Store, runtime: Runtime, local: LocalOwner | None = None
     ) -> None:
         self.config, self.store, self.runtime = config, store, runtime
-        clock = runtime.clock
+        clock, most_open = runtime.clock, config.max_open_races
         self.sessions: set[Session] = set()
-        self.server = ServerIdentity()
+        self.server = server = ServerIdentity()
         self.runner = runner = Runner(store, runtime)
         # Searches take seconds, so they have a process apart from bots and hints.
         solver, adviser = runtime.process_pool(10, 32), runtime.process_pool(5, 600)
@@ -105,14 +105,13 @@ class Node:
         accounts = Accounts(
             store, runtime, limits, invites, access, club_log, partial(is_token, local), shared
         )
+        onlookers = Onlookers(runner, invites, access, shared)
         self.sanctions = sanctions = Sanctions(store, runtime, club_log)
         self.members = Members(store, runtime, access, club_log)
 
-        inboxes = Inboxes(store, clock, Pusher(store, runtime, config, self.server, access))
-        letting_in = LettingIn(store, runtime, self.server, access, club_log, inboxes)
-
+        inboxes = Inboxes(store, clock, Pusher(store, runtime, config, server, access))
         self.pool = pool = DealPool(store, runtime.random, solver, config.pool)
-        self.races = races = Races(runner, runtime, pool, config.max_open_races)
+        self.races = races = Races(runner, runtime, pool, most_open)
         self.presence = presence = Presence(store, runtime)
         presence.online_here = partial(online_among, self.sessions)
         self.rooms = rooms = Rooms(runtime, limits, races, presence)
@@ -120,26 +119,14 @@ class Node:
         self.calendar = calendar = Calendar(store, clock)
         self.windows = windows = Windows(runner, clock, calendar, races)
         at_windows = WindowFollowers(store, runtime, windows, rooms)
-        challenges = Challenges(
-            store,
-            runtime,
-            self.server,
-            limits,
-            sanctions,
-            windows,
-            at_windows,
-            inboxes,
-            config.max_open_races,
-        )
-        duels = Duels(store, runtime, self.server, limits, sanctions, windows)
+        duels = Duels(store, runtime, server, limits, sanctions, windows)
         self.matchmaker = Matchmaker(store, runtime, limits, races, rooms, inboxes, duels.may_open)
 
-        self.events = events = Events(runner, runtime, limits, races, config.max_open_races)
+        self.events = events = Events(runner, runtime, limits, races, most_open)
         entries = Entries(store, runtime.random, limits, events)
         venues = Venues(LiveRounds(store, races, rooms), League(clock, events, windows, at_windows))
         seasons = Seasons(store, events)
-        series = Series(store, runtime, self.server, limits, calendar, events, seasons)
-        planning = Planning(runtime, self.server, limits, pool, events, seasons)
+        series = Series(store, runtime, server, limits, calendar, events, seasons)
         self.bans = bans = EventBans(store, sanctions, events, entries)
         teller = Teller(store, calendar, access, inboxes)
         director = Director(
@@ -159,6 +146,7 @@ class Node:
             config.keep_replays,
             [director.race_closed, closer.race_closed],
         )
+        tenders: dict[str, Tender]
         tenders = {RACE.noun: self.lifecycle.tend, EVENT.noun: director.tend, WINDOW.noun: closer.tend}
         self.scheduler = Scheduler(runner, runtime, tenders, lambda: bool(self.sessions))
         health = Health(store, self.scheduler, runtime.tasks)
@@ -166,57 +154,54 @@ class Node:
         listings = Listings(store, clock, access, presence, races, events, windows, self.members)
         featured = FeaturedRace(store, runtime, access, presence, races)
         lists = ListFollowers(runtime, listings, featured)
-        at_race = RaceHandlers(runtime, self.server, limits, races, rooms, sanctions, adviser, inboxes)
+        at_race = RaceHandlers(runtime, server, limits, races, rooms, sanctions, adviser, inboxes)
         at_event = EntrantHandlers(
             limits, invites, access, sanctions, races, events, entries, director, followers, venues
         )
-        at_window = WindowHandlers(limits, windows, at_windows, rooms, challenges, duels, at_event)
-        replays = Replays(store, races, windows, events, adviser)
+        at_window = WindowHandlers(limits, windows, at_windows, rooms, duels, at_event)
+        challenges = ChallengeHandlers(
+            store,
+            runtime,
+            server,
+            limits,
+            sanctions,
+            windows,
+            at_windows,
+            inboxes,
+            at_window,
+            most_open,
+        )
         devices = Devices(store, runtime)
-        feeds = Feeds(store, runtime, self.server, access, listings, clerk)
-        rosters, renaming = Rosters(self.members, clerk), Renaming(store, runtime.tasks, access, events)
+        feeds = Feeds(store, runtime, server, access, listings, clerk)
+        renaming = Renaming(store, runtime.tasks, access, events)
         routes = routes_of(
             access,
             limits,
-            SessionHandlers(config, self.server, health, local),
+            SessionHandlers(config, server, health, local),
             AccountHandlers(
-                store,
-                self.server,
-                invites,
-                accounts,
-                Onlookers(runner, invites, access, shared),
-                devices,
-                access,
-                sanctions,
-                bans,
-                letting_in,
-                runtime.tasks,
+                store, server, invites, accounts, onlookers, devices, access, sanctions, bans, runtime.tasks
             ),
-            ClubHandlers(
-                store, limits, self.members, rosters, devices, events, club_log, access, bans, renaming
-            ),
+            LettingInHandlers(store, runtime, server, access, club_log, inboxes),
+            RosterHandlers(self.members, clerk),
+            ClubHandlers(store, limits, self.members, devices, events, club_log, access, bans, renaming),
             at_race,
             at_event,
             at_window,
-            DailyHandlers(store, clock, self.server, windows, at_windows),
+            challenges,
+            DailyHandlers(store, clock, server, windows, at_windows),
             ArrivalHandlers(
                 invites, races, rooms, self.matchmaker, challenges, inboxes, at_race, at_event, at_window
             ),
-            EventPlanHandlers(access, at_event, planning, series, seasons),
-            OrganiserHandlers(
-                clock, limits, accounts, sanctions, events, entries, director, venues, bans, at_event
-            ),
+            PlanningHandlers(runtime, server, limits, access, pool, events, seasons, at_event),
+            SeriesHandlers(at_event, series, seasons),
+            OrganiserHandlers(limits, accounts, sanctions, events, entries, director, venues, bans, at_event),
             NewsHandlers(inboxes, NewsFollowers(store, runtime, presence), devices),
-            ExportHandlers(clock, self.server, at_event, seasons, feeds, clerk),
-            BrowsingHandlers(
-                store,
-                listings,
-                lists,
-                Profiles(store),
-                replays,
-                Analysis(adviser),
-                Reviews(store, limits, solver),
-            ),
+            ExportHandlers(clock, server, at_event, seasons, feeds, clerk),
+            BrowsingHandlers(listings, lists),
+            ProfileHandlers(store),
+            ReplayHandlers(store, races, windows, events, adviser),
+            AnalysisHandlers(adviser),
+            ReviewHandlers(store, limits, solver),
         )
         if local and shared:
             self.sharing = Sharing(shared, invites, inboxes, local, self.sessions, access.organisers)

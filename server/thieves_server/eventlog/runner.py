@@ -1,7 +1,8 @@
 """The logs that one node holds in memory."""
 
 import asyncio
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Generic
 from weakref import WeakValueDictionary
 
 from ..runtime import logging
@@ -67,3 +68,23 @@ class Runner:
                 return await log.refresh()
             except Unavailable:
                 await asyncio.sleep(RETRY_SECONDS)
+
+
+class Logs(Generic[S, F]):
+    """Finding the logs of one kind, which the services of races, events and windows all do."""
+
+    def __init__(self, runner: Runner, kind: Kind[S, F]) -> None:
+        self._store = runner.store
+        self._runner, self._kind = runner, kind
+
+    async def find(self, id: str) -> Log[S, F]:
+        """Its `state` raises Refusal if there is no such log."""
+        return await self._runner.open(self._kind, id)
+
+    async def state_of(self, id: str) -> S | None:
+        return log.state if id and (log := await self.find(id)).exists else None
+
+    async def states_of(self, ids: Iterable[str]) -> list[S]:
+        """Those that are gone or cannot be read are left out."""
+        logs = [await self.find(id) for id in ids]
+        return [log.state for log in logs if log.exists]

@@ -3,15 +3,18 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
+from typing import Any
 
 from ..runtime import logging
 from ..runtime.context import Runtime
 from ..runtime.tasks import PassingError, nap
 from ..store.base import Unavailable
+from .kinds import KINDS
+from .log import Log
 from .runner import Runner
 
-# A tender takes a log's ID, does what is due, and returns when it is next due on the store's clock, if ever.
-Tender = Callable[[str], Awaitable[int | None]]
+# A tender takes a log, does what is due, and returns when it is next due on the store's clock, if ever.
+Tender = Callable[[Log[Any, Any]], Awaitable[int | None]]
 
 _TICK_SECONDS = 0.4
 _IDLE_TICK_SECONDS = 2.0
@@ -114,7 +117,8 @@ class Scheduler:
         kind, _, id = log.partition(":")
         try:
             if kind in self._tenders:
-                due = await self._tenders[kind](id)
+                opened = await self._runner.open(KINDS[kind], id)
+                due = await self._tenders[kind](opened) if opened.exists else None
                 if log not in self._runner.writer.unreadable:
                     self._rests.pop(log, None)
                     return due

@@ -14,7 +14,6 @@ from ..service.accounts.invites import Invites
 from ..service.accounts.onlookers import Onlookers
 from ..service.accounts.sanctions import Sanctions
 from ..service.accounts.server_key import ServerIdentity
-from ..service.club.letting_in import LettingIn
 from ..service.events.bans import EventBans
 from ..service.session import Player, Session
 from ..store.base import Store
@@ -32,7 +31,6 @@ class AccountHandlers:
     access: Access
     sanctions: Sanctions
     bans: EventBans
-    letting_in: LettingIn
     tasks: Tasks
 
     @handles(m.Peek, "greeted")
@@ -66,14 +64,6 @@ class AccountHandlers:
             access.club,
             player.owner,
         )
-
-    @handles(d.AskIn, "greeted", cost=20)
-    async def ask_in(self, session: Session, request: d.AskIn) -> Reply:
-        return await self.letting_in.ask(request, session.peer.address, session.peer.shared)
-
-    @handles(d.LetIn, "guest", cost=20, recheck=True)
-    async def let_in(self, session: Session, request: d.LetIn) -> Reply:
-        return await self.letting_in.allow(session.player, request)
 
     @handles(m.MoveIdentity, "guest", cost=20)
     async def move_identity(self, session: Session, request: m.MoveIdentity) -> Reply:

@@ -19,8 +19,8 @@ from ..service.matchmaking.matchmaker import Matchmaker
 from ..service.news.inboxes import Inboxes
 from ..service.races.races import Races
 from ..service.session import Player, Session
-from ..service.windows.challenges import Challenges
 from ..store.stored import Grant
+from .challenges import ChallengeHandlers
 from .entrants import EntrantHandlers
 from .racing import RaceHandlers
 from .registry import handles
@@ -35,7 +35,7 @@ class ArrivalHandlers:
     races: Races
     rooms: Rooms
     matchmaker: Matchmaker
-    challenges: Challenges
+    challenges: ChallengeHandlers
     inboxes: Inboxes
     at_race: RaceHandlers
     at_event: EntrantHandlers

@@ -12,11 +12,10 @@ from ..service.accounts.access import Access
 from ..service.accounts.club_log import ClubLog
 from ..service.accounts.devices import Devices
 from ..service.club.members import Members
-from ..service.club.rosters import Rosters, take_piece
 from ..service.events.bans import EventBans
 from ..service.events.events import Events
 from ..service.events.renaming import Renaming
-from ..service.limits import RENAME_COST, ROSTER_COST, Limits
+from ..service.limits import RENAME_COST, Limits
 from ..service.session import Session
 from ..store import key_of, stored
 from ..store.base import Store
@@ -28,7 +27,6 @@ class ClubHandlers:
     store: Store
     limits: Limits
     members: Members
-    rosters: Rosters
     devices: Devices
     events: Events
     log: ClubLog
@@ -53,14 +51,6 @@ class ClubHandlers:
         name = clean_name(request.name, "club's name", m.MAX_CLUB_NAME)
         await self.store.commit({}, {key_of.CLUB: stored.encode(name)})
         return await self.club(session, m.GetClub())
-
-    @handles(m.RosterPiece, "organiser")
-    async def roster_piece(self, session: Session, request: m.RosterPiece) -> None:
-        take_piece(session, request)
-
-    @handles(m.ReadRoster, "organiser", cost=20, slow=True, units=ROSTER_COST)
-    async def read_roster(self, session: Session, request: m.ReadRoster) -> Reply:
-        return await self.rosters.read(session, request)
 
     @handles(m.AddMembers, "organiser", cost=2)
     async def add(self, session: Session, request: m.AddMembers) -> Reply:

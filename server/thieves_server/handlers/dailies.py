@@ -20,7 +20,7 @@ from ..service.windows.following import WindowFollowers
 from ..service.windows.windows import Windows
 from ..store import key_of
 from ..store.base import Store
-from ..store.transaction import Transaction, update
+from ..store.transaction import revise
 from .registry import handles
 
 
@@ -54,15 +54,9 @@ class DailyHandlers:
             )
             log = await self.windows.open(plan)
         if request.utc_offset is not None:
-            await self._note_visit(session.player.id, request.utc_offset * 60)
+            key, offset = key_of.streak(session.player.id), request.utc_offset * 60
+            await revise(self.store, key, Streak(), lambda it: it.after_coming(self.clock.date(), offset))
         await self.followers.follow(session, log)
-
-    async def _note_visit(self, player: str, offset: int) -> None:
-        async def note(records: Transaction) -> None:
-            streak = await records.get(key := key_of.streak(player), Streak) or Streak()
-            records.put(key, streak.after_coming(self.clock.date(), offset))
-
-        await update(self.store, note)
 
     @handles(m.GetCalendar, "player", cost=20)
     async def get_calendar(self, session: Session, request: m.GetCalendar) -> m.Calendar:

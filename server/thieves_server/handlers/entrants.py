@@ -79,9 +79,9 @@ class EntrantHandlers:
         await self._recheck_organiser(session, log)
         await self._note_code(session, log)
         deal = log.state.deal_in_play
-        race = await self.races.find(deal.dealt.race) if deal else None
+        race = await self.races.state_of(deal.dealt.race) if deal else None
         event, player = log.state, session.player
-        view = views.event_view(event, race.state if race and race.exists else None)
+        view = views.event_view(event, race)
         standings = views.standings_view(event)
         me = views.rows_by_player(event, standings).get(player.id)
         watch = event.own_watch.get(player.id, b"") if me else b""

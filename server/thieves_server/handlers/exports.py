@@ -41,11 +41,10 @@ class ExportHandlers:
 
     @handles(m.Export, "guest", cost=20, slow=True)
     async def export(self, session: Session, request: m.Export) -> m.File:
-        player = session.player
         title, write = await (self._season if request.season else self._event)(session, request)
         name = "-".join(re.findall(r"\w+", title)) or "results"
         ending = "csv" if request.kind == "semicolons" else request.kind
-        return m.File(f"{name}.{ending}", await self.writer.run_for(player.address, player.id, write))
+        return m.File(f"{name}.{ending}", await session.player.run_in(self.writer, write))
 
     async def _event(self, session: Session, request: m.Export) -> _Draft:
         event = (await self.entrants.find(session, request.event)).state

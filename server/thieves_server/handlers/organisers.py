@@ -17,7 +17,6 @@ from ..domain.event import codes, editing, entering, organising
 from ..domain.event import facts as f
 from ..domain.event.state import Event
 from ..domain.race.options import check_level
-from ..runtime.clock import Clock
 from ..service import permissions
 from ..service.accounts.accounts import Accounts, check_name
 from ..service.accounts.sanctions import Sanctions
@@ -35,7 +34,6 @@ from .registry import handles
 
 @dataclass
 class OrganiserHandlers:
-    clock: Clock
     limits: Limits
     accounts: Accounts
     sanctions: Sanctions
@@ -54,7 +52,7 @@ class OrganiserHandlers:
     async def organise(self, session: Session, request: m.Organise) -> None:
         player, log = session.player, await self.entrants.find_own(session, request.event)
         if request.action == "start":
-            await self.director.start_round(log, request.round, f.Actor(player.name, self.clock.date()))
+            await self.director.start_round(log, request.round, self.events.actor(player))
             self.director.prepare(log.state)
         else:
             (name,) = await self.entries.as_listed(log.state, request.name)
@@ -99,10 +97,9 @@ class OrganiserHandlers:
     @handles(m.PairByHand, "guest", cost=20, recheck=True)
     async def pair_by_hand(self, session: Session, request: m.PairByHand) -> None:
         player, log = session.player, await self.entrants.find_own(session, request.event)
-        by = f.Actor(player.name, self.clock.date())
         listed = iter(await self.entries.as_listed(log.state, *chain.from_iterable(request.tables)))
         tables = [[next(listed) for _ in names] for names in request.tables]
-        await self.director.start_round(log, request.round, by, tables)
+        await self.director.start_round(log, request.round, self.events.actor(player), tables)
         await self.director.carry_on(log)
 
     @handles(m.ChangeEntrant, "guest", cost=5, recheck=True)

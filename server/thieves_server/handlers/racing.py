@@ -84,12 +84,7 @@ class RaceHandlers:
             game=game.name, players=1, take_back=record.take_back, deal=number, prefer_winnable=True
         )
         deal = None if number else Deal(seed=parse_seed(record.seed or ""))
-        player = session.player
-        ghosts = (
-            (await self.adviser.run_for(player.address, player.id, ghost_of, record),)
-            if request.ghost
-            else ()
-        )
+        ghosts = (await session.player.run_in(self.adviser, ghost_of, record),) if request.ghost else ()
         played = (record.moves or ()) if request.played else ()
         await self._open(session, options, request.key, deal, ghosts, retry=True, played=played)
 

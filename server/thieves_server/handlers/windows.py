@@ -1,11 +1,10 @@
-"""Challenges, duels, and what a player can do with any window."""
+"""Duels, and what a player can do with any window."""
 
 from dataclasses import dataclass
 
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import RACE_ID
 from thieves_protocol.messages import windows as m
-from thieves_protocol.messages.lobby import Block
 from thieves_protocol.text import quoted
 
 from ..eventlog.log import RaceLog, WindowLog
@@ -14,7 +13,6 @@ from ..service import permissions
 from ..service.limits import RACE_COST, Limits
 from ..service.live.rooms import Rooms
 from ..service.session import Session
-from ..service.windows.challenges import Challenges
 from ..service.windows.duels import Duels
 from ..service.windows.following import WindowFollowers
 from ..service.windows.windows import Windows
@@ -28,29 +26,8 @@ class WindowHandlers:
     windows: Windows
     followers: WindowFollowers
     rooms: Rooms
-    challenges: Challenges
     duels: Duels
     entrants: EntrantHandlers
-
-    @handles(m.OpenChallenge, "player", cost=10)
-    async def open_challenge(self, session: Session, request: m.OpenChallenge) -> None:
-        await self.challenges.open(session, request)
-
-    @handles(Block, "watcher", cost=20)
-    async def block(self, session: Session, request: Block) -> None:
-        await self.challenges.block(session.player, request.name, request.blocked)
-
-    @handles(m.ChallengeBack, "guest", cost=20)
-    async def challenge_back(self, session: Session, request: m.ChallengeBack) -> None:
-        await self.challenges.open_return(session, await self.find(session, request.window))
-
-    @handles(m.CloseChallenge, "guest", cost=5)
-    async def close_challenge(self, session: Session, request: m.CloseChallenge) -> None:
-        await self.challenges.close(session.player, await self.find(session, request.window))
-
-    @handles(m.Decline, "guest", cost=10)
-    async def decline(self, session: Session, request: m.Decline) -> None:
-        await self.challenges.decline(session.player, await self.find(session, request.window), request.block)
 
     @handles(m.Duel, "player", cost=20)
     async def duel(self, session: Session, request: m.Duel) -> None:
@@ -93,5 +70,5 @@ class WindowHandlers:
         log = await self.windows.find(race.state.setup.window)
         mine = await self.windows.attempt(log.id, session.player.id)
         permissions.check_may_see_attempts(log.state, mine)
-        await self.windows.check_may_look_back(session.player, log, mine)
+        permissions.check_may_replay(session.player, log.id, bool(mine), await self.windows.event_of(log))
         self.rooms.show(session, race)

@@ -81,15 +81,9 @@ def check_may_spectate(player: Player, race: Race) -> None:
         raise Refusal(RefusalCode.OWN_RACE, "you cannot watch a race that you are still in", race=race.id)
 
 
-def check_may_replay(player: Player, race: Race, event: Event | None) -> None:
-    """A race's ID cannot be guessed, so whoever has it may see the replay. A guest sees only their own."""
-    invited = race.id in player.guest_of or (event and may_read_event(player, event))
-    if race.seat_of(player.id) is None and not invited:
-        check_may_browse(player)
-
-
-def check_may_replay_window(player: Player, window: str, mine: Attempt | None, event: Event | None) -> None:
-    if not (mine or window in player.guest_of or (event and may_read_event(player, event))):
+def check_may_replay(player: Player, id: str, took_part: bool, event: Event | None) -> None:
+    """Whoever has a race's or a window's ID, which cannot be guessed, may. A guest sees only their own."""
+    if not (took_part or id in player.guest_of or (event and may_read_event(player, event))):
         check_may_browse(player)
 
 

@@ -1,7 +1,7 @@
 """One connection, as the services see it: who it is, and what it follows."""
 
 from collections.abc import Awaitable, Callable
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar, TypeVarTuple
 
 from thieves_protocol import codec
 from thieves_protocol.errors import Refusal
@@ -11,7 +11,11 @@ from thieves_protocol.messages.session import Role
 from ..domain.race.state import Race
 from ..runtime.context import Runtime
 from ..runtime.lock import Lock
+from ..runtime.process_pool import ProcessPool
 from ..store.base import Unavailable
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
 
 
 class Peer(Protocol):
@@ -51,6 +55,10 @@ class Player(NamedTuple):
     owner: bool = False  # of a personal server
     door: bytes = b""  # for an onlooker: `AccessRecords.door` when they were let in
     invite: bytes = b""  # for an onlooker: the code that they came with
+
+    async def run_in(self, pool: ProcessPool, work: Callable[[*Args], T], *arguments: *Args) -> T:
+        """Have another process do something in this player's turn."""
+        return await pool.run_for(self.address, self.id, work, *arguments)
 
 
 class Visit(Protocol):

@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+from collections.abc import Callable, Collection
 from typing import Literal, TypeVar
 
 import msgspec
@@ -208,6 +209,28 @@ def decode(value: bytes, kind: type[T]) -> T:
 async def fetch(store: Store, key: str, kind: type[T]) -> T | None:
     (value,) = await store.get([key])
     return None if value is None else decode(value, kind)
+
+
+async def fetch_each(
+    store: Store, key: Callable[[str], str], ids: Collection[str], kind: type[T]
+) -> dict[str, T]:
+    """By ID, in one trip. An ID that has no record is left out."""
+    values = await store.get(list(map(key, ids))) if ids else []
+    return {id: decode(it, kind) for id, it in zip(ids, values, strict=True) if it}
+
+
+async def scan(
+    store: Store, prefix: str, kind: type[T], limit: int | None = None, skip: int = 0
+) -> dict[str, T]:
+    """All the records under a prefix or up to `limit`, in key order, by the ID that ends each one's key."""
+    found = await (scan_all(store, prefix) if limit is None else store.scan(prefix, limit, skip))
+    return {key.rpartition("/")[2]: decode(value, kind) for key, value in found}
+
+
+async def scan_ids(store: Store, prefix: str, limit: int | None = None, skip: int = 0) -> list[str]:
+    """Like `scan`, for the IDs alone."""
+    found = await (scan_all(store, prefix) if limit is None else store.scan(prefix, limit, skip))
+    return [key.rpartition("/")[2] for key, _ in found]
 
 
 async def scan_all(store: Store, prefix: str) -> list[tuple[str, bytes]]:

@@ -47,3 +47,13 @@ async def update(store: Store, work: Callable[[Transaction], Awaitable[T]]) -> T
             for step in it.afterwards:
                 step()
             return outcome
+
+
+async def revise(store: Store, key: str, blank: T, changed: Callable[[T], T]) -> T:
+    """`update` of one record, for which `blank` stands if there is none. Returns its new value."""
+
+    async def work(records: Transaction) -> T:
+        records.put(key, new := changed(await records.get(key, type(blank)) or blank))
+        return new
+
+    return await update(store, work)

@@ -103,12 +103,9 @@ class Access:
 
     async def organisers(self) -> set[str]:
         """The IDs of the server's organisers or its owner, but for any who last signed in under format 2."""
-        ids = [key.rpartition("/")[2] for key, _ in await stored.scan_all(self._store, key_of.organiser(""))]
-        values, records = (
-            await self._store.get(list(map(key_of.account, ids))) if ids else [],
-            await self.records(),
-        )
-        accounts = {id: stored.decode(it, Account) for id, it in zip(ids, values, strict=True) if it}
+        ids = await stored.scan_ids(self._store, key_of.organiser(""))
+        accounts = await stored.fetch_each(self._store, key_of.account, ids, Account)
+        records = await self.records()
         return {
             id
             for id, it in accounts.items()
@@ -153,12 +150,13 @@ class Access:
         self._limits.count_sign_out(session.player.id)
 
     async def _check(self, sessions: list[Session], records: AccessRecords) -> None:
-        values = await self._store.get([key_of.account(session.player.id) for session in sessions])
-        for session, value in zip(sessions, values, strict=True):
+        ids = [session.player.id for session in sessions]
+        accounts = await stored.fetch_each(self._store, key_of.account, ids, Account)
+        for session in sessions:
             if not session.closed:
                 if records is self._records:
                     self._unchecked.pop(session, None)
-                _judge(session, stored.decode(value, Account) if value else None, records)
+                _judge(session, accounts.get(session.player.id), records)
 
 
 def _judge(session: Session, account: Account | None, records: AccessRecords) -> None:

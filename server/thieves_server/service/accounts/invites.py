@@ -195,5 +195,4 @@ class Invites:
 
     async def _shut_out(self, records: AccessRecords) -> dict[str, stored.Account]:
         players = [player for player in records.sanctions if records.shut_out(player)]
-        values = await self._store.get([key_of.account(it) for it in players]) if players else []
-        return {id: stored.decode(it, stored.Account) for id, it in zip(players, values, strict=True) if it}
+        return await stored.fetch_each(self._store, key_of.account, players, stored.Account)

@@ -72,9 +72,14 @@ async def first_free(store: Store, name: str, is_kept: Callable[[str], object]) 
 
 async def current_names(store: Store, ids: Iterable[str]) -> dict[str, str]:
     """What these players are called now. An ID with no account, such as a bot's, is left out."""
-    wanted = list(dict.fromkeys(ids))
-    values = await store.get([key_of.account(id) for id in wanted]) if wanted else []
-    return {id: stored.decode(it, Account).name for id, it in zip(wanted, values, strict=True) if it}
+    accounts = await stored.fetch_each(store, key_of.account, dict.fromkeys(ids), Account)
+    return {id: it.name for id, it in accounts.items()}
+
+
+async def renamed(store: Store, then: list[str]) -> dict[str, str]:
+    """Results keep the names of their day. This gives the present name for each that has an account."""
+    found = await holders(store, then)
+    return {name: it.account.name for name, it in zip(then, found, strict=True) if it.account}
 
 
 async def everyone(store: Store) -> list[tuple[Holder, Account]]:

@@ -1,13 +1,11 @@
 """Whether a player hides, and whom they have blocked."""
 
-from collections.abc import Callable
-
 from msgspec.structs import replace
 
 from ...store import key_of, stored
 from ...store.base import Store
 from ...store.stored import Preferences
-from ...store.transaction import Transaction, update
+from ...store.transaction import revise
 
 _MOST_BLOCKED = 500
 
@@ -17,14 +15,12 @@ async def preferences(store: Store, player: str) -> Preferences:
 
 
 async def hiding(store: Store, players: list[str]) -> set[str]:
-    values = await store.get(list(map(key_of.preferences, players))) if players else []
-    return {
-        id for id, it in zip(players, values, strict=True) if it and stored.decode(it, Preferences).hidden
-    }
+    found = await stored.fetch_each(store, key_of.preferences, players, Preferences)
+    return {id for id, it in found.items() if it.hidden}
 
 
 async def hide(store: Store, player: str, hidden: bool) -> None:
-    await _change(store, player, lambda old: replace(old, hidden=hidden))
+    await revise(store, key_of.preferences(player), Preferences(), lambda old: replace(old, hidden=hidden))
 
 
 async def block(store: Store, player: str, other: str, blocked: bool) -> None:
@@ -32,12 +28,4 @@ async def block(store: Store, player: str, other: str, blocked: bool) -> None:
         names = [other] * blocked + [it for it in old.blocked if it != other]
         return replace(old, blocked=tuple(names[:_MOST_BLOCKED]))
 
-    await _change(store, player, changed)
-
-
-async def _change(store: Store, player: str, changed: Callable[[Preferences], Preferences]) -> None:
-    async def change(records: Transaction) -> None:
-        key = key_of.preferences(player)
-        records.put(key, changed(await records.get(key, Preferences) or Preferences()))
-
-    await update(store, change)
+    await revise(store, key_of.preferences(player), Preferences(), changed)

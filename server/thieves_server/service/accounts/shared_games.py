@@ -33,8 +33,7 @@ class SharedGames:
 
     async def load(self, share_all: bool) -> None:
         """`share_all` is for a store that was served when sharing one game shared them all."""
-        for key, value in await stored.scan_all(self._store, key_of.SHARED):
-            self._games[key.removeprefix(key_of.SHARED)] = stored.decode(value, SharedGame)
+        self._games |= await stored.scan(self._store, key_of.SHARED, SharedGame)
         unfinished = {
             RACE.noun: key_of.LIVE,
             WINDOW.noun: key_of.OPEN_CHALLENGES,
@@ -60,8 +59,7 @@ class SharedGames:
         """What to call the game, if it goes on for longer than an evening."""
         log = await self._runner.open(KINDS[kind], id)
         if log.exists and isinstance(event := log.state, Event):
-            every = event.plan.timetable.every if event.plan.timetable else 0
-            return lasting_event(every, event.plan.window, event.starts_at - self._clock.date())
+            return lasting_event(event.plan.every, event.plan.window, event.starts_at - self._clock.date())
         return "a challenge" if kind == WINDOW.noun else ""
 
     async def current(self) -> dict[str, SharedGame]:
@@ -99,11 +97,10 @@ class SharedGames:
                 return
             players = [seat.who.player for seat in state.seats]
         else:
-            records = await stored.scan_all(self._store, key_of.attempt(id))
-            attempts = (stored.decode(value, Attempt) for _, value in records)
+            attempts = (await stored.scan(self._store, key_of.attempt(id), Attempt)).values()
             players = [it.player for it in attempts if it.race or not it.unasked]
-        accounts = await self._store.get([key_of.account(player) for player in players])
-        if all(stored.decode(it, Account).role in (None, "guest") for it in accounts if it):
+        accounts = await stored.fetch_each(self._store, key_of.account, players, Account)
+        if all(it.role in (None, "guest") for it in accounts.values()):
             reason = "this server's owner must play this game before there can be another"
             raise Refusal(RefusalCode.NOT_ALLOWED, reason)
 
@@ -118,7 +115,7 @@ class SharedGames:
         if grant and await self._admits(grant, code):
             held.append(grant.target)
         for records in (key_of.seat, key_of.pending_window, key_of.memberships) if player else ():
-            held += [key.rpartition("/")[2] for key, _ in await stored.scan_all(self._store, records(player))]
+            held += await stored.scan_ids(self._store, records(player))
         return await self.following(held)
 
     async def following(self, ids: list[str]) -> tuple[str, ...]:

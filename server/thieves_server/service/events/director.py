@@ -21,7 +21,7 @@ from ...runtime.process_pool import ProcessPool
 from ...store.base import Store
 from ..limits import Limits, cost_of_deal
 from .bans import EventBans
-from .events import SERVER, Events
+from .events import Events
 from .series import Series
 from .telling import Teller
 from .venue import Venues
@@ -44,11 +44,8 @@ class Director:
     teller: Teller
     pairer: ProcessPool  # of its own, so that a round does not wait behind the search for a deal
 
-    async def tend(self, id: str) -> int | None:
+    async def tend(self, log: EventLog) -> int | None:
         """Returns when the event is next due."""
-        log = await self.events.find(id)
-        if not log.exists:
-            return None
         if schedule.is_abandoned(log.state, self.store.now()):
             return await self._close(log)
         # The event may have been finished at the time of a ban, and reopened since.
@@ -100,7 +97,7 @@ class Director:
             drawn = given + (await self.pairer.run(log.id, pairing) if callable(pairing) else pairing)
             if by is None and format.duels and repeats(before.rounds, drawn):
                 # Only what has an actor is logged, and players should be told of a repeat.
-                by = f.Actor(SERVER, self.runtime.clock.date())
+                by = self.events.actor()
             if await self._submit_if_unchanged(log, before, f.Paired(by, drawn, bool(given))):
                 logging.info("round started", id=log.id, round=number, tables=len(drawn))
 
@@ -136,7 +133,7 @@ class Director:
 
         Returns when to try again, if its last deal has yet to be called off.
         """
-        by = f.Actor(SERVER, self.runtime.clock.date())
+        by = self.events.actor()
         while not log.state.archived:
             if not await log.submit(lambda event, _: schedule.closing_step(event, by)):
                 deal = log.state.deal_in_play

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.messages.session import Opens
 from thieves_protocol.times import HOUR
@@ -11,7 +13,7 @@ from ...domain.event import facts as f
 from ...domain.event.state import Event
 from ...eventlog.kinds import EVENT
 from ...eventlog.log import EventLog
-from ...eventlog.runner import Runner
+from ...eventlog.runner import Logs, Runner
 from ...runtime import logging
 from ...runtime.context import Runtime
 from ...store import key_of, stored
@@ -38,22 +40,21 @@ _MOST_SKIPPED = 1_000_000
 ENTRANTS_A_UNIT = 16
 
 
-class Events:
+class Events(Logs[Event, f.EventFact]):
     def __init__(
         self, runner: Runner, runtime: Runtime, limits: Limits, races: Races, most_open: int
     ) -> None:
+        super().__init__(runner, EVENT)
         self._limits = limits
         self._clock = runtime.clock
-        self._runner = runner
-        self._store = runner.store
         self._races = races
         self._most_open = most_open
         self._unfinished: list[tuple[str, LiveEvent]] = []
         self._shared_until = 0.0
 
-    async def find(self, event: str) -> EventLog:
-        """Its `state` raises Refusal if there is no such event."""
-        return await self._runner.open(EVENT, event)
+    def actor(self, player: Player | None = None) -> f.Actor:
+        """With no player, the server."""
+        return f.Actor(player.name if player else SERVER, self._clock.date())
 
     async def create(self, log: EventLog, plan: f.Plan) -> None:
         """Raises Refusal if its organiser has too many that are unfinished."""
@@ -93,11 +94,11 @@ class Events:
         else:
             self._shared_until = self._clock.monotonic() + _SHARED_SECONDS
             found = self._unfinished = await self._read_unfinished(key_of.LIVE_EVENTS)
-        return [key.rpartition("/")[2] for key, live in found if live.public or not public_only]
+        return [id for id, live in found if live.public or not public_only]
 
     async def unfinished(self, public_only: bool = False, organiser: str = "") -> list[Event]:
         """The first of them, one more than a list shows."""
-        return await self._listed((await self.unfinished_ids(public_only, organiser))[: MOST_LISTED + 1])
+        return await self.states_of((await self.unfinished_ids(public_only, organiser))[: MOST_LISTED + 1])
 
     async def check_bots(self, maker: str, more: int) -> None:
         """Raises Refusal if this many more would take the maker's events past the limit."""
@@ -110,18 +111,14 @@ class Events:
 
     async def latest(self, skip: int) -> list[Event]:
         """Finished or not, one more than a list shows."""
-        found = await self._store.scan(key_of.ALL_EVENTS, MOST_LISTED + 1, min(max(skip, 0), _MOST_SKIPPED))
-        return await self._listed([key for key, _ in found])
+        skip = min(max(skip, 0), _MOST_SKIPPED)
+        return await self.states_of(
+            await stored.scan_ids(self._store, key_of.ALL_EVENTS, MOST_LISTED + 1, skip)
+        )
 
-    async def made_or_entered(self, player: str) -> list[str]:
-        """The IDs of all the events that a player has entered or organised."""
-        found = await stored.scan_all(self._store, key_of.memberships(player))
-        return [key.rpartition("/")[2] for key, _ in found]
-
-    async def of(self, player: str) -> list[Event]:
-        """The latest that a player has entered or organised."""
-        found = await self._store.scan(key_of.memberships(player), MOST_LISTED + 1)
-        return await self._listed([key for key, _ in found])
+    async def made_or_entered(self, player: str, most: int | None = None) -> list[str]:
+        """The IDs of the events that a player has entered or organised, the latest first."""
+        return await stored.scan_ids(self._store, key_of.memberships(player), most)
 
     async def act(self, log: EventLog, actor: Player | None, decide: Decide) -> f.EventFact | None:
         """Store what `decide` makes of the event. With no `actor`, the server acts. Raises ThievesError."""
@@ -130,7 +127,7 @@ class Events:
 
         def with_actor(event: Event, _: int) -> f.EventFact | None:
             home = deals.cards_home(deal, race.state) if deal and race and race.exists else {}
-            fact = decide(event, f.Actor(actor.name if actor else SERVER, self._clock.date(), home))
+            fact = decide(event, replace(self.actor(actor), home=home))
             if fact and actor:
                 organising.check_may_record(event, fact)
             return fact
@@ -152,18 +149,12 @@ class Events:
         return False
 
     async def _read_unfinished(self, prefix: str) -> list[tuple[str, LiveEvent]]:
-        found = [
-            (key, stored.decode(it, LiveEvent)) for key, it in await stored.scan_all(self._store, prefix)
-        ]
-        return sorted(found, key=lambda item: (not item[1].in_play, -item[1].opened_at))
+        found = await stored.scan(self._store, prefix, LiveEvent)
+        return sorted(found.items(), key=lambda item: (not item[1].in_play, -item[1].opened_at))
 
     async def note_part_in(self, event: Event, player: str) -> None:
         """Let the player find the event in their list."""
         await self._store.commit({}, {key_of.membership(player, event.plan.date, event.id): b""})
-
-    async def _listed(self, keys: list[str]) -> list[Event]:
-        logs = [await self.find(key.rpartition("/")[2]) for key in keys]
-        return [log.state for log in logs if log.exists]
 
 
 def _is_forgotten(event: Event) -> bool:

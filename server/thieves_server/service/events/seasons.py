@@ -6,7 +6,6 @@ from thieves_protocol.text import clean_name, name_key, quoted
 
 from ...domain.event.facts import Plan
 from ...domain.event.seasons import season_table
-from ...domain.event.state import Event
 from ...store import key_of, stored
 from ...store.base import Store
 from ...store.stored import SeasonEntry
@@ -50,11 +49,10 @@ class Seasons:
         if best < 0:
             raise BadInput("the best N events need an N of at least 1")
         name = check_season(typed)
-        events: list[Event] = []
-        for key, _ in await self._store.scan(key_of.season(name), MOST_EVENTS):
-            log = await self._events.find(key.rpartition("/")[2])
-            if log.exists and name_key(log.state.plan.season) == name_key(name):
-                events.append(log.state)
+        named = await self._events.states_of(
+            await stored.scan_ids(self._store, key_of.season(name), MOST_EVENTS)
+        )
+        events = [it for it in named if name_key(it.plan.season) == name_key(name)]
         if not events:
             known = ", ".join((await self.names())[:5])
             advice = f": there is {known}" if known else ""

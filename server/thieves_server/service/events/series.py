@@ -26,7 +26,7 @@ from ..accounts.names import holders
 from ..accounts.server_key import ServerIdentity
 from ..limits import RACE_COST, Limits
 from ..session import Player
-from .events import SERVER, Events
+from .events import Events
 from .seasons import Seasons
 
 SHORTEST_REPEAT = 5 * SECOND
@@ -77,7 +77,7 @@ class Series:
 
     async def is_time_to_start(self, log: EventLog) -> bool:
         """If it is time but the event cannot start, this puts it off or calls it off."""
-        by, up_since = f.Actor(SERVER, self.runtime.clock.date()), self.calendar.up_since
+        by, up_since = self.events.actor(), self.calendar.up_since
         await log.submit(lambda event, _: timetable.postponement(event, by, up_since))
         if timetable.waits_to_start(log.state) and by.date < log.state.starts_at:
             await self.calendar.set(log.name, log.state.starts_at)
@@ -98,7 +98,7 @@ class Series:
             fact = f.Repeated(next_event)
         except Refusal as refusal:
             cause = Cause(f"series/{refusal.fields.get('limit', 'refused')}", {"code": refusal.code})
-            fact = f.SeriesEnded(f.Actor(SERVER, self.runtime.clock.date()), cause)
+            fact = f.SeriesEnded(self.events.actor(), cause)
         await log.submit(lambda event, _: fact if timetable.owes_repeat(event) else None)
 
     async def latest(self, log: EventLog) -> EventLog:

@@ -65,17 +65,16 @@ class Feeds:
         turns = (await self.listings.turns_of(player.id)).turns
         entries = [calendars.closing_entry(it) for it in turns if it.phase == "open"]
         organisers = await self.access.organisers()
-        for id in await self._event_ids(player):
-            log = await self.listings.events.find(id)
-            if log.exists and permissions.is_on_calendar_of(player, log.state, records.private, organisers):
-                entries += calendars.entries_of(log.state, date) if len(entries) < _MOST_ENTRIES else ()
+        for event in await self.listings.events.states_of(await self._event_ids(player)):
+            if permissions.is_on_calendar_of(player, event, records.private, organisers):
+                entries += calendars.entries_of(event, date) if len(entries) < _MOST_ENTRIES else ()
         title, site = records.club or "Thieves", self.server.site
         return await self.writer.run_for(player.id, player.id, calendars.as_ics, title, site, entries, date)
 
     async def _event_ids(self, player: Player) -> list[str]:
         """All that are planned, and the latest of the rest."""
         events = self.listings.events
-        ids = (await events.made_or_entered(player.id))[:_MOST_EVENTS]
+        ids = await events.made_or_entered(player.id, _MOST_EVENTS)
         if player.member or permissions.sees_all_events(player, self.access.private):
             ids = [
                 *(await events.unfinished_ids())[:_MOST_EVENTS],

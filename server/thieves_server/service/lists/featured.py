@@ -130,8 +130,7 @@ class FeaturedRace(Audience[Follower]):
 
     async def _next_rerun(self) -> Iterator[Race]:
         """The latest races take turns. One with hardly a move is played only if there is no other."""
-        found = await self._store.scan(key_of.PUBLIC_PAST, _MOST_PAST)
-        moves = {key.rpartition("/")[2]: stored.decode(value, int) for key, value in found}
+        moves = await stored.scan(self._store, key_of.PUBLIC_PAST, int, _MOST_PAST)
         ids = list(moves)
         turn = ids.index(self._last_rerun) + 1 if self._last_rerun in ids and not self._live else 0
         for id in sorted(ids[turn:] + ids[:turn], key=lambda it: moves[it] < _MOVES_WORTH_A_RERUN):

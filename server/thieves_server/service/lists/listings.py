@@ -85,7 +85,8 @@ class Listings:
         if sees_club not in club:
             latest = await self.events.latest(skip) if sees_club else []
             club[sees_club] = latest, [] if skip else await self.events.unfinished(not sees_club)
-        lists = [*club[sees_club], [] if skip else await self.events.of(player.id)]
+        own = [] if skip else await self.events.made_or_entered(player.id, MOST_LISTED + 1)
+        lists = [*club[sees_club], await self.events.states_of(own)]
         found = {it.id: it for part in lists for it in part[:MOST_LISTED]}
         shown = [it for it in found.values() if permissions.may_follow_uninvited(player, it, private)]
         shown.sort(key=lambda it: event_views.listing_order(it, self.clock.date()))
@@ -119,8 +120,7 @@ class Listings:
         return Turns(turns, days, played, len(found) > MOST_LISTED, hidden, about_today(days, played))
 
     async def _open_races(self, ids: list[str]) -> list[Race]:
-        logs = [await self.races.find(id) for id in ids]
-        return [log.state for log in logs if log.exists and not log.state.closed]
+        return [race for race in await self.races.states_of(ids) if not race.closed]
 
     def _listing_of(self, race: Race) -> lobby.Listing:
         frames = RaceFrames(race, self.presence.crowd(race.id))

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
@@ -27,7 +28,7 @@ from ...runtime.context import Runtime
 from ...runtime.tasks import nap
 from ...store import key_of, stored
 from ...store.base import Store, Unavailable
-from ...store.transaction import Transaction, update
+from ...store.transaction import revise
 from ..accounts.invites import new_code
 from ..accounts.preferences import preferences
 from ..limits import RACE_COST, Limits
@@ -201,7 +202,7 @@ class Matchmaker:
         gone, spent = self._departed, self._used_bookings
         self._departed, self._used_bookings = set(), set()
         try:
-            lobby = await self._rewrite(gone, spent)
+            lobby = await revise(self.store, key_of.LOBBY, Lobby(), partial(self._updated, gone, spent))
         except Unavailable:
             self._departed |= gone
             self._used_bookings |= spent
@@ -218,15 +219,9 @@ class Matchmaker:
             elif (length := max(lengths[seeker.entry.game], 1)) != seeker.told:
                 seeker.tell(length)
 
-    async def _rewrite(self, gone: set[str], spent: set[tuple[str, str]]) -> Lobby:
-        async def rewrite(records: Transaction) -> Lobby:
-            before = await records.get(key_of.LOBBY, Lobby) or Lobby()
-            here, salt = [seeker.entry for seeker in self._waiting.values()], self._random.randbytes(16)
-            lobby = updated(before, here, gone | self._departed, spent, self.store.now(), salt)
-            records.put(key_of.LOBBY, lobby)
-            return lobby
-
-        return await update(self.store, rewrite)
+    def _updated(self, gone: set[str], spent: set[tuple[str, str]], lobby: Lobby) -> Lobby:
+        here, salt = [seeker.entry for seeker in self._waiting.values()], self._random.randbytes(16)
+        return updated(lobby, here, gone | self._departed, spent, self.store.now(), salt)
 
     async def _call_off(self, booking: Booking, player: str) -> None:
         """They left just as they were paired. Unless they came by another node, their rival is freed."""

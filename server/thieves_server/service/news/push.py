@@ -81,12 +81,12 @@ class Pusher:
             self._runtime.tasks.start(self._send(players, tiding))
 
     async def _send(self, players: list[str], tiding: Tiding) -> None:
-        accounts, item = await self._store.get(list(map(key_of.account, players))), tiding.item()
+        accounts = await stored.fetch_each(self._store, key_of.account, players, Account)
         devices = [
             (player, key.push)
-            for player, value in zip(players, accounts, strict=True)
-            for key in (stored.decode(value, Account).keys if value else ())
-            if key.push and item.kind in key.push.kinds and self._is_service(key.push.endpoint)
+            for player, account in accounts.items()
+            for key in account.keys
+            if key.push and tiding.kind in key.push.kinds and self._is_service(key.push.endpoint)
         ]
         self._waiting += len(devices)
         try:

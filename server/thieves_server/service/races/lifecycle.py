@@ -39,11 +39,8 @@ class Lifecycle:
     # Each gets each closed race at least once, before the race counts as settled.
     on_closed: list[Callable[[Race], Awaitable[None]]]
 
-    async def tend(self, id: str) -> int | None:
+    async def tend(self, log: RaceLog) -> int | None:
         """Returns when the race is next due."""
-        log = await self.races.find(id)
-        if not log.exists:
-            return None
         if _lacks_deal(log.state) and (deal := await self.pool.take(log.state.game.name, needed=True)):
             await log.submit(lambda race, _: f.Dealt(deal) if _lacks_deal(race) else None)
         while await log.submit(deadlines.overdue):

@@ -1,6 +1,5 @@
 """Opening races and taking seats: the log, and the records by which a race is found."""
 
-import msgspec
 from msgspec.structs import replace
 
 from thieves_protocol.errors import Refusal, RefusalCode
@@ -14,11 +13,11 @@ from ...domain.deal import Deal
 from ...domain.race import commands, rematch
 from ...domain.race import facts as f
 from ...domain.race.options import bot_occupants
-from ...domain.race.policy import RaceKind, is_public, policy_of
+from ...domain.race.policy import is_public, policy_of
 from ...domain.race.state import Race
 from ...eventlog.kinds import RACE
 from ...eventlog.log import RaceLog
-from ...eventlog.runner import Runner
+from ...eventlog.runner import Logs, Runner
 from ...runtime import logging
 from ...runtime.context import Runtime
 from ...store import key_of, stored
@@ -45,17 +44,12 @@ def live_keys(setup: f.Setup, players: list[str]) -> list[str]:
     return keys + [key_of.seat(player, setup.id) for player in players if player]
 
 
-class Races:
+class Races(Logs[Race, f.RaceFact]):
     def __init__(self, runner: Runner, runtime: Runtime, pool: DealPool, most_open: int) -> None:
+        super().__init__(runner, RACE)
         self._clock, self._random = runtime.clock, runtime.random
-        self._runner = runner
-        self._store = runner.store
         self._pool = pool
         self._most_open = most_open
-
-    async def find(self, race: str) -> RaceLog:
-        """Its `state` raises Refusal if there is no such race."""
-        return await self._runner.open(RACE, race)
 
     async def find_typed(self, typed: str) -> RaceLog:
         """Like `find`, for an ID that comes from a client. Raises Refusal."""
@@ -174,11 +168,9 @@ class Races:
             waiting, started = (key_of.public(race.setup.date, race.id, it) for it in (False, True))
             await self._store.commit({waiting: race.id.encode()}, {waiting: None, started: race.id.encode()})
 
-    async def seats(self, player: str) -> dict[str, RaceKind]:
-        """The unsettled races that a player may have a seat in."""
-        prefix = key_of.seat(player)
-        found = await self._store.scan(prefix, _MOST_SEATS_READ)
-        return {key.removeprefix(prefix): msgspec.msgpack.decode(kind) for key, kind in found}
+    async def seats(self, player: str) -> dict[str, str]:
+        """The kind of each unsettled race that a player may have a seat in."""
+        return await stored.scan(self._store, key_of.seat(player), str, _MOST_SEATS_READ)
 
     async def _check_open_races(self, records: Transaction, player: str, setup: f.Setup) -> None:
         """Raises Refusal if the player has too many already, however many connections try at once."""

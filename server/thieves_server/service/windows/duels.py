@@ -56,14 +56,10 @@ class Duels:
         """The duel that the player has yet to finish, or a waiting one, or a new one. Raises ThievesError."""
         while True:
             (latest,) = await self.store.get([key_of.latest_duel(player.id)])
-            mine = await self.windows.attempt(latest.decode(), player.id) if latest else None
-            if (
-                latest
-                and mine
-                and not mine.ended
-                and not (log := await self.windows.find(latest.decode())).state.closed
-            ):
-                return log
+            if latest and (mine := await self.windows.attempt(latest.decode(), player.id)) and not mine.ended:
+                log = await self.windows.find(latest.decode())
+                if not log.state.closed:
+                    return log
             self.limits.spend_on_game(player, RACE_COST)
             with contextlib.suppress(_Moved):
                 return await self._take_a_place(player, game, latest)

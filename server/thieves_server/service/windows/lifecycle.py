@@ -44,11 +44,8 @@ class WindowLifecycle:
     clock: Clock
     on_finished: Callable[[f.Window], Awaitable[None]]
 
-    async def tend(self, id: str) -> int | None:
+    async def tend(self, log: WindowLog) -> int | None:
         """Returns when the window is next due. While its date is far off, that is never."""
-        log = await self.windows.find(id)
-        if not log.exists:
-            return None
         await self.windows.check_date(log)
         if not log.state.closed:
             await self.calendar.set(log.name, log.state.closes_at)

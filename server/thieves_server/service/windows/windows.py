@@ -19,14 +19,12 @@ from ...domain.window.views import Sheet
 from ...eventlog.calendar import Calendar
 from ...eventlog.kinds import EVENT, WINDOW
 from ...eventlog.log import RaceLog, WindowLog
-from ...eventlog.runner import Runner
+from ...eventlog.runner import Logs, Runner
 from ...runtime import logging
 from ...runtime.clock import Clock
 from ...store import key_of, stored
-from ...store.transaction import Transaction, update
-from .. import permissions
+from ...store.transaction import Transaction, revise, update
 from ..races.races import Races
-from ..session import Player
 
 DAILY_ROWS = 20
 
@@ -34,18 +32,14 @@ Decide = Callable[[f.Window, Tally, Attempt | None], Attempt | None]
 Note = Callable[[Transaction], Awaitable[None]]
 
 
-class Windows:
+class Windows(Logs[f.Window, f.WindowFact]):
     def __init__(self, runner: Runner, clock: Clock, calendar: Calendar, races: Races) -> None:
-        self._runner, self._store = runner, runner.store
+        super().__init__(runner, WINDOW)
         self._clock = clock
         self._calendar = calendar
         self._races = races
         # Every change rewrites the window's tally, so this node's changes take turns rather than collide.
         self._locks: WeakKeyDictionary[WindowLog, asyncio.Lock] = WeakKeyDictionary()
-
-    async def find(self, window: str) -> WindowLog:
-        """Its `state` raises Refusal if there is no such window."""
-        return await self._runner.open(WINDOW, window)
 
     async def open(self, plan: f.Plan, note: Note | None = None) -> WindowLog:
         """Open a window, unless one with its ID exists. `note` adds the records by which it is found."""
@@ -62,16 +56,11 @@ class Windows:
             logging.info("window opened", window=plan.id, kind=plan.kind)
         return log
 
+    async def event_of(self, log: WindowLog) -> Event | None:
+        return await Logs(self._runner, EVENT).state_of(log.state.plan.event)
+
     async def wake(self, window: str) -> None:
         await (await self.find(window)).submit(lambda it, _: None if it.finished else f.Changed())
-
-    async def check_may_look_back(self, player: Player, log: WindowLog, mine: Attempt | None) -> None:
-        """Raises Refusal for a guest who has no part in the window or its event."""
-        permissions.check_may_replay_window(player, log.id, mine, await self.event_of(log))
-
-    async def event_of(self, log: WindowLog) -> Event | None:
-        event = await self._runner.open(EVENT, log.state.plan.event) if log.state.plan.event else None
-        return event.state if event and event.exists else None
 
     async def check_date(self, log: WindowLog) -> None:
         """Close the window if its time has come, or extend it if the server was down then."""
@@ -90,13 +79,13 @@ class Windows:
     async def attempts(self, log: WindowLog, racing_only: bool = False) -> list[Attempt]:
         """A daily race may have any number, so there ask only for those that are racing."""
         prefix = key_of.racing(log.id) if racing_only else key_of.attempt(log.id)
-        return [stored.decode(value, Attempt) for _, value in await stored.scan_all(self._store, prefix)]
+        return list((await stored.scan(self._store, prefix, Attempt)).values())
 
     async def sheet(self, log: WindowLog, tally: Tally) -> Sheet:
         if log.state.plan.seats:
             return Sheet(tally, attempts.ranked(await self.attempts(log)))
-        best = await self._store.scan(key_of.ranking(log.id), DAILY_ROWS)
-        return Sheet(tally, attempts.ranked(stored.decode(value, Attempt) for _, value in best))
+        best = await stored.scan(self._store, key_of.ranking(log.id), Attempt, DAILY_ROWS)
+        return Sheet(tally, attempts.ranked(best.values()))
 
     async def place(self, log: WindowLog, attempt: Attempt) -> int:
         """The place of an attempt that has ended, among all that have."""
@@ -142,12 +131,7 @@ class Windows:
     async def seal(self, log: WindowLog) -> Tally:
         """Turn away every attempt that has yet to begin, also on a node that has not heard of the close."""
 
-        async def seal(records: Transaction) -> Tally:
-            tally = replace(await records.get(key_of.tally(log.id), Tally) or Tally(), sealed=True)
-            records.put(key_of.tally(log.id), tally)
-            return tally
-
-        return await update(self._store, seal)
+        return await revise(self._store, key_of.tally(log.id), Tally(), lambda it: replace(it, sealed=True))
 
     async def begin(self, log: WindowLog, player: str, name: str) -> RaceLog:
         """Spend the player's attempt, or find the one that is under way. Raises Refusal."""

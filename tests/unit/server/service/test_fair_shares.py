@@ -12,7 +12,8 @@ from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import events, lobby, race
 from thieves_protocol.messages.session import Qr
 from thieves_protocol.text import MAX_CHAT
-from thieves_server.service.accounts.profiles import Profiles
+from thieves_server.domain.profile_tables import leaderboard_table
+from thieves_server.handlers import profiles
 from thieves_server.service.limits import ALLOWANCE
 from thieves_server.solver import review
 from thieves_server.store import stored
@@ -39,13 +40,12 @@ def slow_leaderboard(monkeypatch):
     """Each holds the loop for a tenth of a second of virtual time. Gives the list of those that have run."""
     ran = []
 
-    async def leaderboard(self, game):
-        await asyncio.sleep(0)
-        ran.append(game)
+    def table(ratings):
+        ran.append(ratings)
         asyncio.get_running_loop()._skipping.now += 0.1
-        return lobby.Leaderboard(game, [])
+        return leaderboard_table(ratings)
 
-    monkeypatch.setattr(Profiles, "leaderboard", leaderboard)
+    monkeypatch.setattr(profiles, "leaderboard_table", table)
     return ran
 
 

@@ -42,7 +42,7 @@ async def test_three_nodes_push_once_and_only_the_chosen_kinds(cluster):
     await olga.organise("start")
     await olga.organise("announce", text="Tea")
     for node in cluster.nodes:
-        await node.scheduler._tenders["event"](view.event)
+        await node.scheduler._tenders["event"](await node.events.find(view.event))
     assert await pushed(cluster) == ["Club: round 1 has begun."]
     await play_round(peers)
     assert await pushed(cluster) == ["Club is over: the results are in."]

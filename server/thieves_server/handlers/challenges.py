@@ -9,36 +9,37 @@ from msgspec.structs import replace
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.invites import make_id
 from thieves_protocol.messages import windows as m
+from thieves_protocol.messages.lobby import Block
 from thieves_protocol.times import SECOND
 
-from ...domain.news import Tiding
-from ...domain.race.facts import Terms
-from ...domain.race.options import check_options, check_window
-from ...domain.window import attempts
-from ...domain.window import state as f
-from ...domain.window.attempts import Attempt
-from ...eventlog.log import WindowLog
-from ...runtime.context import Runtime
-from ...store import key_of
-from ...store.base import Store
-from ...store.stored import Grant
-from ...store.transaction import Transaction
-from ..accounts import preferences
-from ..accounts.invites import new_code
-from ..accounts.names import current_names, find
-from ..accounts.sanctions import Sanctions
-from ..accounts.server_key import ServerIdentity
-from ..limits import RACE_COST, Limits, cost_of
-from ..news.inboxes import Inboxes
-from ..session import Player, Session
-from .following import WindowFollowers
-from .windows import Windows
+from ..domain.news import Tiding
+from ..domain.race.facts import Terms
+from ..domain.race.options import check_options, check_window
+from ..domain.window import attempts
+from ..domain.window import state as f
+from ..domain.window.attempts import Attempt
+from ..eventlog.log import WindowLog
+from ..runtime.context import Runtime
+from ..service.accounts import preferences
+from ..service.accounts.invites import new_code
+from ..service.accounts.names import current_names, find
+from ..service.accounts.sanctions import Sanctions
+from ..service.accounts.server_key import ServerIdentity
+from ..service.limits import RACE_COST, Limits, cost_of
+from ..service.news.inboxes import Inboxes
+from ..service.session import Player, Session
+from ..service.windows.following import WindowFollowers
+from ..service.windows.windows import Windows
+from ..store import key_of, stored
+from ..store.base import Store
+from ..store.stored import Grant
+from ..store.transaction import Transaction
+from .registry import handles
+from .windows import WindowHandlers
 
 
 @dataclass
-class Challenges:
-    """Every method may raise ThievesError."""
-
+class ChallengeHandlers:
     store: Store
     runtime: Runtime
     server: ServerIdentity
@@ -47,8 +48,10 @@ class Challenges:
     windows: Windows
     followers: WindowFollowers
     inboxes: Inboxes
+    at_window: WindowHandlers
     most_open: int
 
+    @handles(m.OpenChallenge, "player", cost=10)
     async def open(self, session: Session, request: m.OpenChallenge) -> None:
         options, player = request.options, session.player
         if options.bots or options.best_of != 1:
@@ -72,8 +75,10 @@ class Challenges:
             await self._tell(rival.player, "challenged", player, log)
         await self.followers.follow(session, log)
 
-    async def open_return(self, session: Session, first: WindowLog) -> None:
+    @handles(m.ChallengeBack, "guest", cost=20)
+    async def open_return(self, session: Session, request: m.ChallengeBack) -> None:
         """Whoever asks first opens it, and the others find it among their turns."""
+        first = await self.at_window.find(session, request.window)
         plan, player = first.state.plan, session.player
         everyone = await self.windows.attempts(first) if plan.kind == "challenge" else []
         if not any(
@@ -114,7 +119,9 @@ class Challenges:
             await self._tell(log.state.plan.opener, "accepted", player, log)
         await self.followers.follow(session, log)
 
-    async def close(self, player: Player, log: WindowLog) -> None:
+    @handles(m.CloseChallenge, "guest", cost=5)
+    async def close(self, session: Session, request: m.CloseChallenge) -> None:
+        player, log = session.player, await self.at_window.find(session, request.window)
         if log.state.plan.rated:
             raise Refusal(RefusalCode.NOT_ALLOWED, "a rated duel cannot be withdrawn")
         if log.state.plan.opener != player.id:
@@ -129,7 +136,19 @@ class Challenges:
             raise Refusal(RefusalCode.NOT_OVER, f"{waiting[0]} is in this challenge and has yet to play")
         await log.submit(lambda window, _: None if window.closed else f.Closed())
 
-    async def decline(self, player: Player, log: WindowLog, block: bool) -> None:
+    @handles(m.Decline, "guest", cost=10)
+    async def decline(self, session: Session, request: m.Decline) -> None:
+        await self._decline(session.player, await self.at_window.find(session, request.window), request.block)
+
+    @handles(Block, "watcher", cost=20)
+    async def block(self, session: Session, request: Block) -> None:
+        """Blocking someone also declines the challenge of theirs that waits for me."""
+        (other, _, _), _ = await find(self.store, request.name, thorough=False)
+        await preferences.block(self.store, session.player.id, other, request.blocked)
+        if request.blocked and (log := await self._unanswered(other, session.player.id)):
+            await self._decline(session.player, log, block=False)
+
+    async def _decline(self, player: Player, log: WindowLog, block: bool) -> None:
         await self.windows.change(log, player.id, attempts.decline)
         await self.store.commit({}, {key_of.pending_window(player.id, log.state.plan): None})
         if block:
@@ -138,13 +157,6 @@ class Challenges:
         if log.state.plan.seats == 2:
             await log.submit(lambda window, _: None if window.closed else f.Closed())
         await self._tell(log.state.plan.opener, "declined", player, log)
-
-    async def block(self, player: Player, name: str, blocked: bool) -> None:
-        """Blocking someone also declines the challenge of theirs that waits for me."""
-        (other, _, _), _ = await find(self.store, name, thorough=False)
-        await preferences.block(self.store, player.id, other, blocked)
-        if blocked and (log := await self._unanswered(other, player.id)):
-            await self.decline(player, log, block=False)
 
     async def _rival_named(self, player: Player, typed: str) -> Attempt:
         (id, _, _), account = await find(self.store, typed, thorough=False)
@@ -159,8 +171,8 @@ class Challenges:
 
     async def _unanswered(self, opener: str, rival: str) -> WindowLog | None:
         """Asking again leads to the same challenge, so nobody's turns can be filled with them."""
-        for key, _ in await self.store.scan(key_of.open_challenge(opener), self.most_open):
-            theirs = await self.windows.attempt(id := key.rpartition("/")[2], rival)
+        for id in await stored.scan_ids(self.store, key_of.open_challenge(opener), self.most_open):
+            theirs = await self.windows.attempt(id, rival)
             waits = theirs and theirs.unasked and theirs.status == "waiting"
             if waits and not (log := await self.windows.find(id)).state.closed:
                 return log

@@ -1,52 +1,57 @@
 """What players have achieved: profiles, histories and the leaderboard."""
 
+from dataclasses import dataclass
+
 from msgspec.structs import replace
 
 from thieves_protocol.messages import lobby as m
 from thieves_protocol.text import clean_name
 
-from ...domain.careers import Career, LeaderboardRow, Rivalry
-from ...domain.profile_tables import leaderboard_table, profile_tables
-from ...domain.shapes import recast
-from ...store import key_of, stored
-from ...store.base import Store
-from ...store.stored import HistoryEntry
-from .. import permissions
-from ..session import Player
-from . import names
-from .preferences import preferences
+from ..domain.careers import Career, LeaderboardRow, Rivalry
+from ..domain.profile_tables import leaderboard_table, profile_tables
+from ..domain.shapes import recast
+from ..rules.games import find_game
+from ..service import permissions
+from ..service.accounts import names
+from ..service.accounts.preferences import preferences
+from ..service.session import Session
+from ..store import key_of, stored
+from ..store.base import Store
+from ..store.stored import HistoryEntry
+from .registry import handles
 
 _LEADERBOARD_LENGTH = 100
 _HISTORY_PAGE = 50
 _MOST_SKIPPED = 1_000_000
 
 
-class Profiles:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+@dataclass
+class ProfileHandlers:
+    store: Store
 
-    async def leaderboard(self, game: str) -> m.Leaderboard:
-        found = await self._store.scan(key_of.leaderboard(game), _LEADERBOARD_LENGTH)
-        rows = {key.rpartition("/")[2]: stored.decode(row, LeaderboardRow) for key, row in found}
-        now = await names.current_names(self._store, rows)
+    @handles(m.GetLeaderboard, "watcher", cost=5)
+    async def leaderboard(self, session: Session, request: m.GetLeaderboard) -> m.Leaderboard:
+        game = find_game(request.game).name
+        rows = await stored.scan(self.store, key_of.leaderboard(game), LeaderboardRow, _LEADERBOARD_LENGTH)
+        now = await names.current_names(self.store, rows)
         shown = [replace(row, name=now.get(player, row.name)) for player, row in rows.items()]
         ratings = [recast(row, m.Rating) for row in shown]
         return m.Leaderboard(game, ratings, leaderboard_table(ratings))
 
-    async def profile(self, asker: Player, name: str, skip: int) -> m.Profile:
-        """The profile of `name`, or without one the asker's own. Raises Refusal."""
-        player, account, _ = await names.holder(self._store, clean_name(name or asker.name))
+    @handles(m.GetProfile, "guest", cost=5)
+    async def profile(self, session: Session, request: m.GetProfile) -> m.Profile:
+        asker, name = session.player, request.name
+        player, account, _ = await names.holder(self.store, clean_name(name or asker.name))
         if player != asker.id:
             permissions.check_may_browse(asker)
         if account is None:
-            (player, _, _), account = await names.find(self._store, name, thorough=False)
+            (player, _, _), account = await names.find(self.store, name, thorough=False)
         mine = player == asker.id
-        career = await stored.fetch(self._store, key_of.career(player), Career) or Career()
-        skip = min(max(skip, 0), _MOST_SKIPPED)
-        found = await self._store.scan(key_of.history(player, public_only=not mine), _HISTORY_PAGE, skip)
-        history = [stored.decode(entry, HistoryEntry) for _, entry in found]
+        career = await stored.fetch(self.store, key_of.career(player), Career) or Career()
+        prefix, skip = key_of.history(player, public_only=not mine), min(max(request.skip, 0), _MOST_SKIPPED)
+        history = (await stored.scan(self.store, prefix, HistoryEntry, _HISTORY_PAGE, skip)).values()
         met = {it.rival for it in career.rivals} | {it.name for past in history for it in past.places}
-        renamed = await self.renamed(list(met))
+        renamed = await names.renamed(self.store, list(met))
         rivals = _merged(career.rivals, renamed)
         profile = m.Profile(
             account.name,
@@ -60,13 +65,8 @@ class Profiles:
         profile.progress = [recast(it, m.RatingPoint) for it in career.progress]
         profile.par = [recast(it, m.AgainstPar) for it in career.par]
         profile.may_challenge = not mine and asker.role in ("player", "organiser")
-        profile.blocked = player in (await preferences(self._store, asker.id)).blocked
+        profile.blocked = player in (await preferences(self.store, asker.id)).blocked
         return replace(profile, tables=profile_tables(profile, mine))
-
-    async def renamed(self, then: list[str]) -> dict[str, str]:
-        """Results keep the names of their day. This gives the present name for each that has an account."""
-        found = await names.holders(self._store, then)
-        return {name: it.account.name for name, it in zip(then, found, strict=True) if it.account}
 
 
 def _with_names(past: HistoryEntry, renamed: dict[str, str]) -> HistoryEntry:

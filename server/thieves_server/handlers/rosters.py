@@ -6,36 +6,36 @@ from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.messages.club import MAX_ROSTER_BYTES, ReadRoster, RosterPiece, RosterRead
 from thieves_protocol.text import counted
 
-from ...runtime.process_pool import ProcessPool
-from ..session import Session
-from .members import Members
+from ..runtime.process_pool import ProcessPool
+from ..service.club.members import Members
+from ..service.limits import ROSTER_COST
+from ..service.session import Session
+from .registry import handles
 
 _CUT_SHORT = "the file did not arrive whole: send it again"
 _MOST_PARTS = 4
 
 
-def take_piece(session: Session, piece: RosterPiece) -> None:
-    """Raises ThievesError."""
-    so_far, session.upload = session.upload if piece.offset else b"", b""
-    if piece.offset != len(so_far):
-        raise Refusal(RefusalCode.STALE, _CUT_SHORT)
-    if piece.offset + len(piece.data) > MAX_ROSTER_BYTES:
-        raise BadInput(f"a roster has at most {MAX_ROSTER_BYTES // 1024:,} KiB")
-    session.upload = so_far + piece.data
-
-
 @dataclass
-class Rosters:
+class RosterHandlers:
     members: Members
     reader: ProcessPool
 
+    @handles(RosterPiece, "organiser")
+    async def take_piece(self, session: Session, piece: RosterPiece) -> None:
+        so_far, session.upload = session.upload if piece.offset else b"", b""
+        if piece.offset != len(so_far):
+            raise Refusal(RefusalCode.STALE, _CUT_SHORT)
+        if piece.offset + len(piece.data) > MAX_ROSTER_BYTES:
+            raise BadInput(f"a roster has at most {MAX_ROSTER_BYTES // 1024:,} KiB")
+        session.upload = so_far + piece.data
+
+    @handles(ReadRoster, "organiser", cost=20, slow=True, units=ROSTER_COST)
     async def read(self, session: Session, request: ReadRoster) -> RosterRead:
-        """Raises ThievesError."""
         data, session.upload, player = session.upload, b"", session.player
         if len(data) != request.size:
             raise Refusal(RefusalCode.STALE, _CUT_SHORT)
-        columns = request.columns[:_MOST_PARTS]
-        found = await self.reader.run_for(player.address, player.id, _read, data, columns, request.encoding)
+        found = await player.run_in(self.reader, _read, data, request.columns[:_MOST_PARTS], request.encoding)
         if found.names:
             invites = await self.members.add(player, found.names, trial=True)
             found.remarks += [line for it in invites for line in it.remarks]

@@ -6,52 +6,98 @@ from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
+from thieves_protocol.errors import ThievesError
 from thieves_protocol.invites import make_id
 from thieves_protocol.messages import events as m
+from thieves_protocol.messages.actions import Created, CreateEvent, DraftEvent, EventForm
 from thieves_protocol.messages.race import Options
 from thieves_protocol.text import clean_name, name_key
 from thieves_protocol.times import MINUTE
 
-from ...domain.event import editing, entering, organising
-from ...domain.event import facts as f
-from ...domain.event.state import Event
-from ...domain.race.deadlines import IDLE_LIMIT
-from ...domain.race.facts import Terms
-from ...domain.race.options import check_window
-from ...domain.shapes import recast
-from ...eventlog.log import EventLog
-from ...runtime.context import Runtime
-from .. import permissions
-from ..accounts.invites import new_code
-from ..accounts.server_key import ServerIdentity
-from ..limits import RACE_COST, Limits
-from ..races.deal_pool import DealPool
-from ..session import Player
-from .events import Events
-from .seasons import Seasons, check_season
-from .series import make_timetable
+from ..domain.event import editing, entering, organising
+from ..domain.event import facts as f
+from ..domain.event.state import Event
+from ..domain.race.deadlines import IDLE_LIMIT
+from ..domain.race.facts import Terms
+from ..domain.race.options import check_window
+from ..domain.shapes import recast
+from ..runtime.context import Runtime
+from ..service import permissions
+from ..service.accounts.access import Access
+from ..service.accounts.invites import new_code
+from ..service.accounts.server_key import ServerIdentity
+from ..service.events import form
+from ..service.events.events import Events
+from ..service.events.seasons import Seasons, check_season
+from ..service.events.series import make_timetable
+from ..service.limits import RACE_COST, Limits
+from ..service.races.deal_pool import DealPool
+from ..service.session import Player, Session
+from .entrants import EntrantHandlers
+from .registry import handles
 
 ABSENT_AFTER = 2 * MINUTE
 
 
 @dataclass
-class Planning:
-    """Every method may raise ThievesError."""
-
+class PlanningHandlers:
     runtime: Runtime
     server: ServerIdentity
     limits: Limits
+    access: Access
     pool: DealPool
     events: Events
     seasons: Seasons
+    entrants: EntrantHandlers
 
-    async def open(self, player: Player, request: m.OpenEvent) -> str:
+    @handles(m.OpenEvent, "player", cost=20)
+    async def open_event(self, session: Session, request: m.OpenEvent) -> None:
+        await self.entrants.follow(session, await self._open(session.player, request))
+
+    @handles(DraftEvent, "player", cost=5)
+    async def draft_event(self, session: Session, request: DraftEvent) -> EventForm:
+        player, usual = session.player, await self._usual_values(session)
+        members = len((await self.access.records()).members) if player.role == "organiser" else 0
+        # The title has no bearing on the length, and may have yet to be typed.
+        values = usual | {"name": "Untitled"}
+        plan = self._new_plan("", player, form.request_for(values, ""))
+        blank = form.blank_form(plan, player.role == "organiser")
+        try:
+            drafted = form.request_for(usual | request.values | {"name": "Untitled"}, request.zone)
+            blank.length = form.length_in_words(self._new_plan("", player, drafted), members)
+        except ThievesError as error:
+            blank.problem = str(error)
+        return blank
+
+    @handles(CreateEvent, "player", cost=20)
+    async def create_event(self, session: Session, request: CreateEvent) -> Created:
+        values = await self._usual_values(session) | request.values
+        opening = form.request_for(values, request.zone, request.key)
+        return Created(await self._open(session.player, opening))
+
+    @handles(m.EditEvent, "guest", cost=20, recheck=True)
+    async def edit_event(self, session: Session, request: m.EditEvent) -> None:
+        player, log = session.player, await self.entrants.find_own(session, request.event)
+
+        def decide(event: Event, by: f.Actor) -> f.Edited | None:
+            plan = _edited(event.plan, request, by.date)
+            permissions.check_may_plan(player, event.plan, plan)
+            return editing.edit(event, plan, by)
+
+        old = log.state.plan
+        if edited := decide(log.state, self.events.actor(player)):
+            await self.seasons.note(edited.plan)
+            await self.events.act(log, player, decide)
+        if name_key(old.season) != name_key(log.state.plan.season):
+            await self.seasons.forget(old)
+
+    async def _open(self, player: Player, request: m.OpenEvent) -> str:
         """Returns the event's ID."""
         source = f"event {player.id}".encode() + (request.key or self.runtime.random.randbytes(16))
         # The server's secret is mixed in, so that the ID cannot be guessed.
         log = await self.events.find(make_id(self.server.key.pem + source))
         if not log.exists:
-            plan = self.new_plan(log.id, player, request)
+            plan = self._new_plan(log.id, player, request)
             await self.events.check_bots(player.id, len(plan.options.bots))
             self.limits.spend_on_game(player, RACE_COST + len(plan.options.bots))
             await self.seasons.note(plan)
@@ -61,20 +107,13 @@ class Planning:
         await log.submit(lambda event, _: entering.first_bots(event))
         return log.id
 
-    async def edit(self, player: Player, log: EventLog, request: m.EditEvent) -> None:
-        def decide(event: Event, by: f.Actor) -> f.Edited | None:
-            plan = _edited(event.plan, request, by.date)
-            permissions.check_may_plan(player, event.plan, plan)
-            return editing.edit(event, plan, by)
+    async def _usual_values(self, session: Session) -> dict[str, str]:
+        """On an open server, members are offered only the events that are marked as theirs."""
+        records = await self.access.records()
+        for_the_club = session.player.role == "organiser" and records.members and not records.private
+        return {"members": "yes"} if for_the_club else {}
 
-        old = log.state.plan
-        if edited := decide(log.state, f.Actor(player.name, self.runtime.clock.date())):
-            await self.seasons.note(edited.plan)
-            await self.events.act(log, player, decide)
-        if name_key(old.season) != name_key(log.state.plan.season):
-            await self.seasons.forget(old)
-
-    def new_plan(self, id: str, player: Player, request: m.OpenEvent) -> f.Plan:
+    def _new_plan(self, id: str, player: Player, request: m.OpenEvent) -> f.Plan:
         date = self.runtime.clock.date()
         plan = f.Plan(
             id=id,

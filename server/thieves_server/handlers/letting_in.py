@@ -3,6 +3,7 @@
 import hmac
 import re
 import unicodedata
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -11,20 +12,21 @@ from thieves_protocol.messages.devices import Asked, Asker, AskIn, LetIn
 from thieves_protocol.text import name_key
 from thieves_protocol.times import DAY_SECONDS, MINUTE, SECOND
 
-from ...domain.news import Tiding
-from ...runtime.context import Runtime
-from ...store import key_of
-from ...store.base import Store
-from ...store.stored import Account, Asking
-from ...store.transaction import Transaction, update
-from ..accounts import names
-from ..accounts.access import Access
-from ..accounts.accounts import check_name, new_device
-from ..accounts.club_log import ClubLog
-from ..accounts.devices import account_changes, led_by, with_device
-from ..accounts.server_key import ServerIdentity
-from ..news.inboxes import Inboxes
-from ..session import Player
+from ..domain.news import Tiding
+from ..runtime.context import Runtime
+from ..service.accounts import names
+from ..service.accounts.access import Access
+from ..service.accounts.accounts import check_name, new_device
+from ..service.accounts.club_log import ClubLog
+from ..service.accounts.devices import account_changes, led_by, with_device
+from ..service.accounts.server_key import ServerIdentity
+from ..service.news.inboxes import Inboxes
+from ..service.session import Session
+from ..store import key_of
+from ..store.base import Store
+from ..store.stored import Account, Asking
+from ..store.transaction import Transaction, update
+from .registry import handles
 
 LASTS = 15 * MINUTE
 _DIGITS = 6
@@ -32,51 +34,46 @@ _MOST_WAITING = 1000
 _TOLD_FOR_SECONDS = 7 * DAY_SECONDS
 
 
-class LettingIn:
-    """Both methods may raise ThievesError."""
+@dataclass
+class LettingInHandlers:
+    store: Store
+    runtime: Runtime
+    server: ServerIdentity
+    access: Access
+    log: ClubLog
+    inboxes: Inboxes
 
-    def __init__(
-        self,
-        store: Store,
-        runtime: Runtime,
-        server: ServerIdentity,
-        access: Access,
-        log: ClubLog,
-        inboxes: Inboxes,
-    ) -> None:
-        self._store, self._runtime, self._server = store, runtime, server
-        self._access, self._log, self._inboxes = access, log, inboxes
+    def __post_init__(self) -> None:
         # A club shares one address, and a new address for its server makes every browser ask.
-        self._addresses = runtime.rate_limits(rate=1 / 60, burst=30)
-        self._names = runtime.rate_limits(rate=1 / 300, burst=5)
+        self._addresses = self.runtime.rate_limits(rate=1 / 60, burst=30)
+        self._names = self.runtime.rate_limits(rate=1 / 300, burst=5)
 
-    async def ask(self, request: AskIn, address: str, visiting: bool) -> Asked:
+    @handles(AskIn, "greeted", cost=20)
+    async def ask(self, session: Session, request: AskIn) -> Asked:
         """Nothing in the answer, or in a refusal, depends on whether anyone has the name."""
-        name, date = check_name(request.name), self._runtime.clock.date()
+        name, date = check_name(request.name), self.runtime.clock.date()
         device = new_device(request.secret, request.device, date)
-        if not self._addresses.take(address):
+        if not self._addresses.take(session.peer.address):
             raise Refusal(RefusalCode.TOO_MANY, "too many have asked from your address: wait a few minutes")
         if not self._names.take(name_key(name)):
             raise Refusal(RefusalCode.TOO_MANY, "that name has been asked for too often: wait five minutes")
         # A device that asks again gets the same digits, which it may have passed on already.
-        mixed = hmac.digest(self._server.key.pem, device.digest + name_key(name).encode(), "sha256")
+        mixed = hmac.digest(self.server.key.pem, device.digest + name_key(name).encode(), "sha256")
         digits = f"{int.from_bytes(mixed) % 10**_DIGITS:0{_DIGITS}}"
         # It is done in the background, since the time that it takes would say whether the name is known.
-        self._runtime.tasks.start(
-            self._note(name, digits, Asking("", device, date + LASTS // SECOND), visiting)
-        )
+        asking = Asking("", device, date + LASTS // SECOND)
+        self.runtime.tasks.start(self._note(name, digits, asking, session.peer.shared))
         return Asked(digits, LASTS)
 
-    async def allow(self, by: Player, request: LetIn) -> Asker:
-        digits, date = (
-            re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", request.digits)),
-            self._runtime.clock.date(),
-        )
+    @handles(LetIn, "guest", cost=20, recheck=True)
+    async def allow(self, session: Session, request: LetIn) -> Asker:
+        by, date = session.player, self.runtime.clock.date()
+        digits = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", request.digits))
 
         in_charge = by.role == "organiser" or by.owner
 
         async def allow(records: Transaction) -> tuple[Asking, Account]:
-            waiting, access = await self._waiting(records), await self._access.records()
+            waiting, access = await self._waiting(records), await self.access.records()
             asking = waiting.get(digits)
             account = await records.get(key_of.account(asking.player), Account) if asking else None
             if not (asking and account and (asking.player == by.id or in_charge)):
@@ -92,14 +89,14 @@ class LettingIn:
                 via = led_by(by.device, account.keys) if account.device(by.device) else ()
                 after = with_device(account, replace(asking.device, via=via, by_link=True))
                 records.expect |= access.read
-                records.changes |= account_changes(asking.player, account, after, self._runtime)
+                records.changes |= account_changes(asking.player, account, after, self.runtime)
                 records.put(key_of.ASKING, waiting | {digits: replace(asking, allowed=True)})
-                await self._log.add(records, self._log.line(by.name, "let-in", account.name))
+                await self.log.add(records, self.log.line(by.name, "let-in", account.name))
             return asking, account
 
-        asking, account = await update(self._store, allow)
+        asking, account = await update(self.store, allow)
         if not request.look:
-            await self._inboxes.see({asking.player} | await self._access.organisers(), _news_id(asking))
+            await self.inboxes.see({asking.player} | await self.access.organisers(), _news_id(asking))
             fields = {"by": by.name, "device": asking.device.label or "it has no label"}
             tiding = Tiding(
                 f"{_news_id(asking)} in",
@@ -109,11 +106,11 @@ class LettingIn:
                 fields,
                 not_for=asking.device.digest,
             )
-            await self._inboxes.tell([asking.player], tiding)
+            await self.inboxes.tell([asking.player], tiding)
         return Asker(account.name, asking.device.label)
 
     async def _note(self, name: str, digits: str, asking: Asking, visiting: bool) -> None:
-        (id, account, _), access = await names.holder(self._store, name), await self._access.records()
+        (id, account, _), access = await names.holder(self.store, name), await self.access.records()
         if account is None or access.shut_out(id) or account.device(asking.device.digest):
             return
         # Whoever has a personal server's link may ask for a guest's name, and never for its owner's.
@@ -129,16 +126,16 @@ class LettingIn:
                 records.put(key_of.ASKING, waiting | {digits: asking})
             return noted
 
-        if await update(self._store, note):
+        if await update(self.store, note):
             tiding = Tiding(
                 _news_id(asking), "asking", "", asking.expires, {"name": account.name}, f"asking {id}"
             )
-            others = await self._access.organisers() if access.role(account) != "organiser" else set()
-            await self._inboxes.tell({id} | others, tiding)
+            others = await self.access.organisers() if access.role(account) != "organiser" else set()
+            await self.inboxes.tell({id} | others, tiding)
 
     async def _waiting(self, records: Transaction) -> dict[str, Asking]:
         found = await records.get(key_of.ASKING, dict[str, Asking]) or {}
-        return {digits: it for digits, it in found.items() if it.expires > self._runtime.clock.date()}
+        return {digits: it for digits, it in found.items() if it.expires > self.runtime.clock.date()}
 
 
 def _news_id(asking: Asking) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 from ..eventlog.calendar import LOOK_EVERY_SECONDS, Calendar
 from ..eventlog.kinds import EVENT, RACE, WINDOW
 from ..eventlog.runner import Runner
-from ..eventlog.scheduler import Scheduler
+from ..eventlog.scheduler import Scheduler, Tender
 from ..handlers.accounts import AccountHandlers
 from ..handlers.analysis import AnalysisHandlers
 from ..handlers.arriving import ArrivalHandlers
@@ -118,16 +118,16 @@ class Node:
 
         self.calendar = calendar = Calendar(store, clock)
         self.windows = windows = Windows(runner, clock, calendar, races)
-        at_windows = WindowFollowers(store, runtime, windows, rooms)
+        at_windows = WindowFollowers(runtime, windows, rooms)
         duels = Duels(store, runtime, server, limits, sanctions, windows)
         self.matchmaker = Matchmaker(store, runtime, limits, races, rooms, inboxes, duels.may_open)
 
         self.events = events = Events(runner, runtime, limits, races, most_open)
         entries = Entries(store, runtime.random, limits, events)
-        venues = Venues(LiveRounds(store, races, rooms), League(clock, events, windows, at_windows))
+        venues = Venues(LiveRounds(races, rooms), League(clock, events, windows, at_windows))
         seasons = Seasons(store, events)
         series = Series(store, runtime, server, limits, calendar, events, seasons)
-        self.bans = bans = EventBans(store, sanctions, events, entries)
+        self.bans = bans = EventBans(sanctions, events, entries)
         teller = Teller(store, calendar, access, inboxes)
         director = Director(
             store, runtime, limits, events, venues, series, bans, teller, runtime.process_pool(1, 100)
@@ -160,16 +160,7 @@ class Node:
         )
         at_window = WindowHandlers(limits, windows, at_windows, rooms, duels, at_event)
         challenges = ChallengeHandlers(
-            store,
-            runtime,
-            server,
-            limits,
-            sanctions,
-            windows,
-            at_windows,
-            inboxes,
-            at_window,
-            most_open,
+            store, runtime, server, limits, sanctions, windows, at_windows, inboxes, at_window, most_open
         )
         devices = Devices(store, runtime)
         feeds = Feeds(store, runtime, server, access, listings, clerk)
@@ -183,15 +174,13 @@ class Node:
             ),
             LettingInHandlers(store, runtime, server, access, club_log, inboxes),
             RosterHandlers(self.members, clerk),
-            ClubHandlers(store, limits, self.members, devices, events, club_log, access, bans, renaming),
+            ClubHandlers(limits, self.members, devices, events, club_log, access, bans, renaming),
             at_race,
             at_event,
             at_window,
             challenges,
             DailyHandlers(store, clock, server, windows, at_windows),
-            ArrivalHandlers(
-                invites, races, rooms, self.matchmaker, challenges, inboxes, at_race, at_event, at_window
-            ),
+            ArrivalHandlers(invites, races, rooms, self.matchmaker, challenges, at_race, at_event, at_window),
             PlanningHandlers(runtime, server, limits, access, pool, events, seasons, at_event),
             SeriesHandlers(at_event, series, seasons),
             OrganiserHandlers(limits, accounts, sanctions, events, entries, director, venues, bans, at_event),

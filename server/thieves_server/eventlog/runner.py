@@ -74,7 +74,7 @@ class Logs(Generic[S, F]):
     """Finding the logs of one kind, which the services of races, events and windows all do."""
 
     def __init__(self, runner: Runner, kind: Kind[S, F]) -> None:
-        self._store = runner.store
+        self.store = runner.store
         self._runner, self._kind = runner, kind
 
     async def find(self, id: str) -> Log[S, F]:

@@ -7,7 +7,6 @@ from thieves_protocol.messages import race as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.lobby import Queue, Wait, Waiting
 
-from ..domain.news import Tiding
 from ..domain.race.facts import Occupant
 from ..eventlog.log import RaceLog
 from ..rules.games import find_game
@@ -16,7 +15,6 @@ from ..service.accounts.invites import Invites
 from ..service.events.followers import followed_event
 from ..service.live.rooms import Rooms
 from ..service.matchmaking.matchmaker import Matchmaker
-from ..service.news.inboxes import Inboxes
 from ..service.races.races import Races
 from ..service.session import Player, Session
 from ..store.stored import Grant
@@ -36,7 +34,6 @@ class ArrivalHandlers:
     rooms: Rooms
     matchmaker: Matchmaker
     challenges: ChallengeHandlers
-    inboxes: Inboxes
     at_race: RaceHandlers
     at_event: EntrantHandlers
     at_window: WindowHandlers
@@ -66,7 +63,8 @@ class ArrivalHandlers:
                 player, log = session.player, await self.races.find(grant.target)
                 await self.races.join(log, Occupant(player.id, player.name))
                 await self.at_race.resume(session, await self.rooms.latest(log, player.id))
-                await self._tell_of_rival(player, log)
+                if log.state.phase == "waiting":
+                    await self.at_race.tell_others(log.state, player, "joined", _RIVAL_WAITS_SECONDS, log.id)
         else:
             raise Refusal(RefusalCode.BAD_INVITE, "that invite opens no race")
 
@@ -106,14 +104,6 @@ class ArrivalHandlers:
             await self.at_event.say(session, request.text)
         else:
             await self.at_race.say(session, request.text)
-
-    async def _tell_of_rival(self, rival: Player, log: RaceLog) -> None:
-        if log.state.phase == "waiting":
-            others = [it.who.player for it in log.state.seats if not it.who.bot and it.who.player != rival.id]
-            until, name = self.inboxes.clock.date() + _RIVAL_WAITS_SECONDS, {"name": rival.name}
-            await self.inboxes.tell(
-                others, Tiding(f"{log.id} {rival.id}", "joined", log.id, until, name, log.id)
-            )
 
     async def _watch_uninvited(self, session: Session, log: RaceLog) -> None:
         if log.exists and log.state.setup.window:

@@ -7,7 +7,6 @@ from functools import partial
 from msgspec.structs import replace
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
-from thieves_protocol.invites import make_id
 from thieves_protocol.messages import windows as m
 from thieves_protocol.messages.lobby import Block
 from thieves_protocol.times import SECOND
@@ -21,7 +20,7 @@ from ..domain.window.attempts import Attempt
 from ..eventlog.log import WindowLog
 from ..runtime.context import Runtime
 from ..service.accounts import preferences
-from ..service.accounts.invites import new_code
+from ..service.accounts.invites import grants, new_code
 from ..service.accounts.names import current_names, find
 from ..service.accounts.sanctions import Sanctions
 from ..service.accounts.server_key import ServerIdentity
@@ -32,7 +31,6 @@ from ..service.windows.following import WindowFollowers
 from ..service.windows.windows import Windows
 from ..store import key_of, stored
 from ..store.base import Store
-from ..store.stored import Grant
 from ..store.transaction import Transaction
 from .registry import handles
 from .windows import WindowHandlers
@@ -179,7 +177,7 @@ class ChallengeHandlers:
         return None
 
     async def _open(self, player: Player, source: bytes, terms: Terms, seconds: int) -> WindowLog:
-        id, date = make_id(self.server.key.pem + source), self.runtime.clock.date()
+        id, date = self.server.secret_id(source), self.runtime.clock.date()
         if (log := await self.windows.find(id)).exists:
             return log
         self.limits.spend_on_game(player, cost_of(terms) + terms.players)
@@ -191,8 +189,7 @@ class ChallengeHandlers:
                 reason = f"you have {self.most_open} challenges open: wait for one to end, or close it"
                 raise Refusal(RefusalCode.TOO_MANY, reason)
             records.put(key_of.open_challenge(player.id, id), date)
-            records.put(key_of.code(join), Grant("race", id, challenge=True))
-            records.put(key_of.code(watch), Grant("race-watch", id, challenge=True))
+            records.changes |= grants(id, {"race": join, "race-watch": watch}, challenge=True)
 
         plan = f.Plan(
             id=id,

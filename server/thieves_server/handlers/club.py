@@ -18,13 +18,11 @@ from ..service.events.renaming import Renaming
 from ..service.limits import RENAME_COST, Limits
 from ..service.session import Session
 from ..store import key_of, stored
-from ..store.base import Store
 from .registry import handles
 
 
 @dataclass
 class ClubHandlers:
-    store: Store
     limits: Limits
     members: Members
     devices: Devices
@@ -49,7 +47,7 @@ class ClubHandlers:
     @handles(m.NameClub, "organiser", cost=10)
     async def name_club(self, session: Session, request: m.NameClub) -> Reply:
         name = clean_name(request.name, "club's name", m.MAX_CLUB_NAME)
-        await self.store.commit({}, {key_of.CLUB: stored.encode(name)})
+        await self.events.store.commit({}, {key_of.CLUB: stored.encode(name)})
         return await self.club(session, m.GetClub())
 
     @handles(m.AddMembers, "organiser", cost=2)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from thieves_protocol.dates import local_day, parse_day
 from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.invites import make_id
 from thieves_protocol.messages import windows as m
 from thieves_protocol.messages.race import Options
 from thieves_protocol.times import DAY_SECONDS
@@ -37,7 +36,7 @@ class DailyHandlers:
         options, now = check_options(Options(game=request.game, winnable=True)), self.clock.date()
         day = parse_day(request.day).isoformat() if request.day else local_day(now, "UTC")
         # Every node comes to the same ID, so however many make today's at once, one deal is stored.
-        id = make_id(self.server.key.pem + f"daily {options.game} {day}".encode())
+        id = self.server.secret_id(f"daily {options.game} {day}".encode())
         log = await self.windows.find(id)
         if not log.exists and day != local_day(now, "UTC"):
             raise Refusal(RefusalCode.UNKNOWN, f"this server has no daily race for {day}")

@@ -155,9 +155,7 @@ class EntrantHandlers:
         mine = log.state.entrant_of(player.id)
         if not (mine or permissions.organises(player, log.state)):
             raise Refusal(RefusalCode.NOT_ENTERED, "only entrants and organisers write in the event's chat")
-        await self.sanctions.check_may_speak(player)
-        if mine and mine.person != player.id:
-            await self.sanctions.check_may_speak(player._replace(id=mine.person))
+        await self.sanctions.check_may_speak(player.id, mine.person if mine else "")
         name = mine.name if mine else player.name
         await log.submit(lambda event, _: entering.say(event, name, text))
 

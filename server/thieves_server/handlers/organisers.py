@@ -62,7 +62,7 @@ class OrganiserHandlers:
             elif request.action == "check-in":
                 await self._check_not_banned(log.state, [entering.named(log.state, request.name).name])
             elif request.action == "announce":
-                await self.sanctions.check_may_speak(player, "announcing")
+                await self.sanctions.check_may_speak(player.id, doing="announcing")
             await self.events.act(log, player, lambda event, by: organising.act(event, request, by))
         await self.director.carry_on(log)
 

@@ -7,7 +7,6 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from thieves_protocol.errors import ThievesError
-from thieves_protocol.invites import make_id
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.actions import Created, CreateEvent, DraftEvent, EventForm
 from thieves_protocol.messages.race import Options
@@ -94,8 +93,7 @@ class PlanningHandlers:
     async def _open(self, player: Player, request: m.OpenEvent) -> str:
         """Returns the event's ID."""
         source = f"event {player.id}".encode() + (request.key or self.runtime.random.randbytes(16))
-        # The server's secret is mixed in, so that the ID cannot be guessed.
-        log = await self.events.find(make_id(self.server.key.pem + source))
+        log = await self.events.find(self.server.secret_id(source))
         if not log.exists:
             plan = self._new_plan(log.id, player, request)
             await self.events.check_bots(player.id, len(plan.options.bots))

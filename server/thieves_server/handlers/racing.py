@@ -9,7 +9,6 @@ from typing import Literal
 from msgspec.structs import replace
 
 from thieves_protocol.errors import BadInput
-from thieves_protocol.invites import make_id
 from thieves_protocol.messages import race as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.lobby import Retry
@@ -176,26 +175,22 @@ class RaceHandlers:
             return
         if request.answer == "yes":
             await room.log.submit(lambda race, _: rematch.offer(race, player.id, room.absences.away))
-            await self._tell_of_offer(player, room.log.state)
+            if not rematch.is_awaited(room.log.state, player.id, ()):
+                # A client that is still at the result puts this away by itself.
+                await self.tell_others(room.log.state, player, "rematch", _OFFER_NEWS_SECONDS)
         if rematch.is_awaited(room.log.state, player.id, room.absences.away) or request.answer == "now":
             await self.rooms.seat_in_rematch(session, room.log)
 
-    async def _tell_of_offer(self, player: Player, race: Race) -> None:
-        """A client that is still at the result puts this away by itself."""
-        if not rematch.is_awaited(race, player.id, ()):
-            others = [it.who.player for it in race.seats if it.who.has_account and it.who.player != player.id]
-            until, name = self.runtime.clock.date() + _OFFER_NEWS_SECONDS, {"name": player.name}
-            await self.inboxes.tell(
-                others, Tiding(f"{race.id} rematch {player.id}", "rematch", race.id, until, name)
-            )
+    async def tell_others(self, race: Race, of: Player, code: str, seconds: int, slot: str = "") -> None:
+        others = [it.who.player for it in race.seats if it.who.has_account and it.who.player != of.id]
+        id, until = f"{race.id} {code} {of.id}", self.runtime.clock.date() + seconds
+        await self.inboxes.tell(others, Tiding(id, code, race.id, until, {"name": of.name}, slot))
 
     async def say(self, session: Session, typed: str) -> None:
-        viewer, player, text = viewer_of(session), session.player, clean_chat(typed)
-        await self.sanctions.check_may_speak(player)
-        race = viewer.room.log.state
-        if (seat := race.seat_of(player.id)) is not None and (person := race.seats[seat].who.person):
-            await self.sanctions.check_may_speak(player._replace(id=person))
-        await viewer.room.log.submit(lambda race, _: commands.say(race, player.id, player.name, text))
+        log, player, text = viewer_of(session).room.log, session.player, clean_chat(typed)
+        person = next((it.who.person for it in log.state.seats if it.who.player == player.id), "")
+        await self.sanctions.check_may_speak(player.id, person)
+        await log.submit(lambda race, _: commands.say(race, player.id, player.name, text))
 
     async def resume(self, session: Session, log: RaceLog) -> None:
         # This is tried before the subscription ends, so that a refusal leaves the session where it was.
@@ -216,8 +211,7 @@ class RaceHandlers:
         """The same `key` leads to the same race, so a request that is sent twice opens one."""
         player, terms = session.player, check_options(options)
         source = player.id.encode() + (key or self.runtime.random.randbytes(16))
-        # The server's secret is mixed in, so that even a key that can be guessed gives an ID that cannot.
-        log = await self.races.find(make_id(self.server.key.pem + source))
+        log = await self.races.find(self.server.secret_id(source))
         if not log.exists:
             occupants = (f.Occupant(player.id, player.name), *bot_occupants(terms.bots))
             setup = replace(self.races.friendly(log.id, terms, occupants), ghosts=ghosts, retry=retry)

@@ -241,10 +241,7 @@ class CodesNoted(Fact, frozen=True, tag="codes_noted"):
     code: bytes
     watch: bytes
     wakes = False
-
-    @property
-    def lane(self) -> int:
-        return _CODES_LANE
+    lane = _CODES_LANE
 
 
 class WindowExtended(LoggedAction, frozen=True, tag="window_extended"):
@@ -303,10 +300,7 @@ class Said(Fact, frozen=True, tag="said"):
     text: str
 
     wakes = False
-
-    @property
-    def lane(self) -> int:
-        return _CHAT_LANE
+    lane = _CHAT_LANE
 
 
 class Woken(Fact, frozen=True, tag="woken"):

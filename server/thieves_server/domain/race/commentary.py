@@ -103,7 +103,8 @@ class Commentator:
         if contests:
             number = min(contests)[1]
             first, second = tables[number][:2]
-            parts.append(f"Table {number + 1} is closest: {first.who.name} leads {first.home}–{second.home}.")
+            name = stakes.table_title(race, number)
+            parts.append(f"{name} is closest: {first.who.name} leads {first.home}–{second.home}.")
         return _joined(*parts, stakes.of_round(race))
 
     def _seats(self, table: int) -> list[Seat]:

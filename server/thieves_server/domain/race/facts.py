@@ -206,10 +206,7 @@ class Said(Fact, frozen=True, tag="said"):
     room: Literal["racers", "watchers"]
     spectator: bool = False  # said by someone with no seat
     wakes = False
-
-    @property
-    def lane(self) -> int:
-        return _CHAT_LANE
+    lane = _CHAT_LANE
 
 
 class RematchWished(Fact, frozen=True, tag="rematch_wished"):
@@ -236,10 +233,8 @@ class RematchLapsed(Fact, frozen=True, tag="rematch_lapsed"):
 class ParFound(Fact, frozen=True, tag="par_found"):
     par: dict[str, int]  # empty if it could not be found in time
 
-    @property
-    def lane(self) -> int:
-        # In the control lane it would fail the moves that are on their way.
-        return _CHAT_LANE
+    # In the control lane it would fail the moves that are on their way.
+    lane = _CHAT_LANE
 
 
 class Settled(Fact, frozen=True, tag="settled"):

@@ -62,9 +62,9 @@ def rerun(log: Iterable[tuple[int, f.RaceFact]]) -> Iterator[Race]:
 
 def featured(race: Race, holdback: Holdback, present: Set[str] | None) -> Featured:
     """Of an event's round, the first table. `present` is None for a replay."""
-    here = [n for n, it in enumerate(race.seats) if present is None or it.who.player in present]
-    everyone = views.racers(race, set(here))
-    table = min((race.seats[n].who.table for n in here), default=everyone[0].table)
+    here = [it.who for it in race.seats if present is None or it.who.player in present]
+    everyone = views.racers(race, {it.player for it in here})
+    table = min((it.table for it in here), default=everyone[0].table)
     racers = [it for it in everyone if it.table == table][:MOST_SEATS]
     boards = list(views.watched_boards(race, holdback, [it.seat for it in racers[:_BOARDS]]))
     view = views.race_view(race, None)

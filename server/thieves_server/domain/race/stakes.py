@@ -9,6 +9,13 @@ from .state import Race
 LAST_STAGES = {0: "final", 1: "semi-finals", 2: "quarter-finals"}  # by the rounds that follow
 
 
+def table_title(race: Race, table: int) -> str:
+    """For the start of a sentence."""
+    if race.setup.stakes is None or race.setup.stakes.third_place is None:
+        return f"Table {table + 1}"
+    return "The match for third place" if table == race.setup.stakes.third_place else "The final"
+
+
 def of_round(race: Race) -> str:
     """For all of a round's tables at once."""
     stakes = race.setup.stakes

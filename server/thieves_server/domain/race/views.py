@@ -3,6 +3,8 @@
 from collections.abc import Collection, Container, Iterable, Iterator
 from functools import cache
 
+from msgspec.structs import replace
+
 from thieves_protocol.cards import FACE_DOWN
 from thieves_protocol.messages import race as m
 from thieves_protocol.messages.lobby import Listing
@@ -153,10 +155,10 @@ def watched_boards(race: Race, holdback: Holdback, indexes: Iterable[int]) -> It
         yield view
 
 
-def racers(race: Race, present: Container[int]) -> list[m.Racer]:
+def racers(race: Race, present: Container[str]) -> list[m.Racer]:
     """Everyone's scores, by table and then best first."""
     tables = ranking.standing(race).values()
-    return [racer_view(race, index, place, index in present) for table in tables for index, place in table]
+    return [racer_view(race, index, place, present) for table in tables for index, place in table]
 
 
 def around(table: list[tuple[int, int]], seat: int) -> list[tuple[int, int]]:
@@ -217,9 +219,9 @@ def chart(race: Race, indexes: Collection[int] = ()) -> m.Chart:
     return m.Chart(seats | recorded)
 
 
-def listing(race: Race, present: Container[int], watchers: int) -> Listing:
+def listing(race: Race, present: Container[str], watchers: int) -> Listing:
     everyone = racers(race, present)
-    return Listing(
+    listed = Listing(
         race=race.id,
         game=race.game.title,
         phase=race.phase,
@@ -235,6 +237,7 @@ def listing(race: Race, present: Container[int], watchers: int) -> Listing:
         ends_at=race.ends_at,
         date=race.setup.date,
     )
+    return replace(listed, words=words.in_a_list(listed, len(race.seats)))
 
 
 def _live_board(race: Race, index: int, patience: Patience) -> m.Board:
@@ -251,8 +254,9 @@ def patience_view(patience: Patience, seat: int, step: int, whole_waste: bool = 
     return view
 
 
-def racer_view(race: Race, index: int, place: int, present: bool) -> m.Racer:
+def racer_view(race: Race, index: int, place: int, present: Container[str]) -> m.Racer:
     seat = race.seats[index]
+    here = seat.who.player in present
     return m.Racer(
         seat=index,
         name=seat.who.name,
@@ -262,9 +266,9 @@ def racer_view(race: Race, index: int, place: int, present: bool) -> m.Racer:
         place=place,
         stock=len(seat.patience.board.stock) if race.began and not race.policy.rated else None,
         table=seat.who.table,
-        away=not (present or seat.who.bot),
+        away=not (here or seat.who.bot),
         bot=seat.who.bot,
         rating=seat.who.rating,
         wins=seat.who.wins,
-        rematch=seat.rematch or (seat.wish == "offered" and present),
+        rematch=seat.rematch or (seat.wish == "offered" and here),
     )

@@ -1,6 +1,7 @@
 """A race and its result, in words that are true in any client."""
 
 from thieves_protocol.cards import DECK_SIZE
+from thieves_protocol.messages.lobby import Listing
 from thieves_protocol.messages.race import Result, Sentence
 from thieves_protocol.text import counted, ordinal
 from thieves_protocol.times import MINUTE, clock_face, spell_time
@@ -136,3 +137,15 @@ def par_words(par: dict[str, int], home: int | None) -> str:
 def recap(result: Result) -> str:
     places = ", ".join(f"{ordinal(it.place)} {it.name} with {it.home} home" for it in result.places)
     return f"Last game: {places}."
+
+
+def in_a_list(it: Listing, seated: int) -> str:
+    deal = it.number and f"deal {it.number}"
+    if it.practice:
+        parts = ["practice", deal, *(f"{counted(racer.home, 'card')} home" for racer in it.players)]
+    elif it.phase == "waiting":
+        parts = [f"{seated} of {it.seats} seated", ", ".join(racer.name for racer in it.players), deal]
+    else:
+        more = f" +{seated - len(it.players)}" if seated > len(it.players) else ""
+        parts = [", ".join(f"{racer.name} {racer.home}" for racer in it.players) + more, deal]
+    return " · ".join(filter(None, [*parts, "rated" * it.rated]))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import CODE_BYTES
-from thieves_protocol.messages.session import Invitation, Role
+from thieves_protocol.messages.session import Invitation, Opens, Role
 
 from ...domain.race import commands
 from ...domain.race.facts import Occupant
@@ -35,6 +35,12 @@ _NO_SEAT = (RefusalCode.FULL, RefusalCode.OVER, RefusalCode.CANCELLED)
 
 def new_code(random: Random) -> bytes:
     return random.randbytes(CODE_BYTES)
+
+
+def grants(target: str, codes: dict[Opens, bytes], challenge: bool = False) -> dict[str, bytes]:
+    """The records that make a game's codes work. An empty code gets none."""
+    made = {code: Grant(opens, target, challenge=challenge) for opens, code in codes.items() if code}
+    return {key_of.code(code): stored.encode(grant) for code, grant in made.items()}
 
 
 class Invites:

@@ -12,7 +12,6 @@ from ...store import key_of, stored
 from ...store.base import Store
 from ...store.stored import ClubAction, Sanction
 from ...store.transaction import Transaction, update
-from ..session import Player
 from .club_log import HOST, ClubLog
 from .names import find
 
@@ -42,13 +41,14 @@ class Sanctions:
     async def note_withdrawn(self, player: str) -> None:
         await self._change(player, "", lambda old: replace(old, withdrawn=True))
 
-    async def check_may_speak(self, player: Player, doing: str = "chatting") -> None:
-        """Raises Refusal if the player is muted, or has said too much too fast."""
-        if not self._chat.take(player.id):
-            raise Refusal(RefusalCode.CHATTY, f"you are {doing} too fast: wait a moment")
-        sanction = (await self._all()).get(player.id)
-        if sanction and sanction.muted:
-            raise Refusal(RefusalCode.MUTED, "an organiser has muted you")
+    async def check_may_speak(self, player: str, person: str = "", doing: str = "chatting") -> None:
+        """Raises Refusal if the player, or the `person` whose seat they have, is muted or too fast."""
+        for id in dict.fromkeys([player, person or player]):
+            if not self._chat.take(id):
+                raise Refusal(RefusalCode.CHATTY, f"you are {doing} too fast: wait a moment")
+            sanction = (await self._all()).get(id)
+            if sanction and sanction.muted:
+                raise Refusal(RefusalCode.MUTED, "an organiser has muted you")
 
     async def _change(
         self, player: str, name: str, change: Callable[[Sanction], Sanction], *lines: ClubAction

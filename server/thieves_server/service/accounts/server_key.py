@@ -8,6 +8,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from thieves_protocol.address import OWN_CERTIFICATE_NAME, Address, fingerprint_of
+from thieves_protocol.invites import make_id
 
 from ...store import key_of
 from ...store.base import Store
@@ -68,3 +69,7 @@ class ServerIdentity:
     key: ServerKey  # set when the node starts
     address: Address  # set when it listens
     site: str = ""  # the origin that browsers should use; empty if they cannot reach it
+
+    def secret_id(self, source: bytes) -> str:
+        """Every node comes to the same ID, and nobody can guess it, even if they know the source."""
+        return make_id(self.key.pem + source)

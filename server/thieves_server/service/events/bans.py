@@ -9,7 +9,6 @@ from ...domain.event import codes, entering
 from ...domain.event import facts as f
 from ...domain.event.state import Entrant, Event
 from ...eventlog.log import EventLog
-from ...store.base import Store
 from ..accounts.names import current_names, holders
 from ..accounts.sanctions import Sanctions
 from .entries import Entries
@@ -17,9 +16,8 @@ from .events import Events
 
 
 class EventBans:
-    def __init__(self, store: Store, sanctions: Sanctions, events: Events, entries: Entries) -> None:
+    def __init__(self, sanctions: Sanctions, events: Events, entries: Entries) -> None:
         self._entries = entries
-        self._store = store
         self._sanctions = sanctions
         self._events = events
 
@@ -28,7 +26,7 @@ class EventBans:
         if not event:
             return name
         person = entering.named((await self._events.find(event)).state, name).person
-        return (await current_names(self._store, [person])).get(person, name)
+        return (await current_names(self._events.store, [person])).get(person, name)
 
     async def apply_bans(self) -> None:
         """Take newly banned players out of their events. It may be cut short, or run on two nodes at once."""
@@ -51,7 +49,9 @@ class EventBans:
         if not (banned := await self._sanctions.banned()):
             return []
         unclaimed = [it.name for it in event.listed if not (it.player or it.bot)]
-        owners = dict(zip(unclaimed, (it.id for it in await holders(self._store, unclaimed)), strict=True))
+        owners = dict(
+            zip(unclaimed, (it.id for it in await holders(self._events.store, unclaimed)), strict=True)
+        )
         return [
             it for it in event.listed if it.player in banned or (it.person or owners.get(it.name)) in banned
         ]

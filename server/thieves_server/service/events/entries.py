@@ -127,9 +127,8 @@ class Entries:
     ) -> Pass:
         """Raises Refusal."""
         entrant, code = entering.named(log.state, name), new_code(self._random)
-        grants = {code: sign_in_as}
         await self._issue(
-            log, organiser, grants, lambda it, by: entering.offer_seat(it, name, code, person, by)
+            log, organiser, {code: sign_in_as}, lambda it, by: entering.offer_seat(it, name, code, person, by)
         )
         if entrant.code:
             await self._store.commit({}, {key_of.code(entrant.code): None})

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.messages.session import Opens
 from thieves_protocol.times import HOUR
 
 from ...domain.event import deals, organising, views
@@ -17,8 +16,9 @@ from ...eventlog.runner import Logs, Runner
 from ...runtime import logging
 from ...runtime.context import Runtime
 from ...store import key_of, stored
-from ...store.stored import Grant, LiveEvent
+from ...store.stored import LiveEvent
 from ...store.transaction import Transaction
+from ..accounts.invites import grants
 from ..limits import Limits, cost_of_deal
 from ..races.races import Races
 from ..session import Player
@@ -62,14 +62,17 @@ class Events(Logs[Event, f.EventFact]):
         async def make(records: Transaction) -> f.Created:
             await records.exclude_others(key_of.opening(plan.organiser))
             unfinished = key_of.live_event(plan.organiser)
-            while len(await self._store.scan(unfinished, self._most_open)) >= self._most_open:
+            while len(await self.store.scan(unfinished, self._most_open)) >= self._most_open:
                 if not await self._finish_forgotten(plan):
                     reason = f"you have {self._most_open} unfinished events: finish one first"
                     raise Refusal(RefusalCode.TOO_MANY, reason, limit="open-events")
-            live = LiveEvent(plan.options.public, opened_at=self._store.now())
+            live = LiveEvent(plan.options.public, opened_at=self.store.now())
             records.put(key_of.live_event(plan.organiser, plan.id), live)
             listings = key_of.membership(plan.organiser, plan.date, plan.id), key_of.event(plan.date, plan.id)
-            records.changes |= _grants(plan) | dict.fromkeys(listings, b"")
+            records.changes |= dict.fromkeys(listings, b"")
+            records.changes |= grants(
+                plan.id, {"event": plan.join, "event-watch": plan.watch, "event-organise": plan.organise}
+            )
             return f.Created(plan, notes_codes=True)
 
         if await log.begin(make):
@@ -79,8 +82,8 @@ class Events(Logs[Event, f.EventFact]):
         key = key_of.live_event(event.plan.organiser, event.id)
         live = LiveEvent(event.plan.options.public, views.is_in_play(event), event.opened_at)
         wanted = None if event.finished else stored.encode(live)
-        if await self._store.get([key]) != [wanted]:
-            await self._store.commit({}, {key: wanted})
+        if await self.store.get([key]) != [wanted]:
+            await self.store.commit({}, {key: wanted})
 
     async def wake(self, event: str) -> None:
         await (await self.find(event)).submit(lambda it, _: None if it.archived else f.Woken())
@@ -113,12 +116,12 @@ class Events(Logs[Event, f.EventFact]):
         """Finished or not, one more than a list shows."""
         skip = min(max(skip, 0), _MOST_SKIPPED)
         return await self.states_of(
-            await stored.scan_ids(self._store, key_of.ALL_EVENTS, MOST_LISTED + 1, skip)
+            await stored.scan_ids(self.store, key_of.ALL_EVENTS, MOST_LISTED + 1, skip)
         )
 
     async def made_or_entered(self, player: str, most: int | None = None) -> list[str]:
         """The IDs of the events that a player has entered or organised, the latest first."""
-        return await stored.scan_ids(self._store, key_of.memberships(player), most)
+        return await stored.scan_ids(self.store, key_of.memberships(player), most)
 
     async def act(self, log: EventLog, actor: Player | None, decide: Decide) -> f.EventFact | None:
         """Store what `decide` makes of the event. With no `actor`, the server acts. Raises ThievesError."""
@@ -149,22 +152,13 @@ class Events(Logs[Event, f.EventFact]):
         return False
 
     async def _read_unfinished(self, prefix: str) -> list[tuple[str, LiveEvent]]:
-        found = await stored.scan(self._store, prefix, LiveEvent)
+        found = await stored.scan(self.store, prefix, LiveEvent)
         return sorted(found.items(), key=lambda item: (not item[1].in_play, -item[1].opened_at))
 
     async def note_part_in(self, event: Event, player: str) -> None:
         """Let the player find the event in their list."""
-        await self._store.commit({}, {key_of.membership(player, event.plan.date, event.id): b""})
+        await self.store.commit({}, {key_of.membership(player, event.plan.date, event.id): b""})
 
 
 def _is_forgotten(event: Event) -> bool:
     return bool(event.next_event) and event.phase == "break" and not views.is_in_play(event)
-
-
-def _grants(plan: f.Plan) -> dict[str, bytes]:
-    shared: dict[Opens, bytes] = {
-        "event": plan.join,
-        "event-watch": plan.watch,
-        "event-organise": plan.organise,
-    }
-    return {key_of.code(code): stored.encode(Grant(opens, plan.id)) for opens, code in shared.items()}

@@ -7,7 +7,6 @@ from ...domain.event.state import Entrant, Event, RoundDeal
 from ...domain.race.facts import Reseated
 from ...eventlog.log import EventLog, RaceLog
 from ...store import key_of, stored
-from ...store.base import Store
 from ..live.rooms import Rooms
 from ..live.viewer import Viewer
 from ..races.races import Races
@@ -16,7 +15,6 @@ from .venue import EventFollower, Venue
 
 @dataclass
 class LiveRounds(Venue[RaceLog]):
-    store: Store
     races: Races
     rooms: Rooms
 
@@ -36,7 +34,7 @@ class LiveRounds(Venue[RaceLog]):
         fact = await race.submit(lambda state, _: deals.bring_into_line(log.state, state))
         if isinstance(fact, Reseated):
             old, new = (key_of.seat(it, race.id) for it in (before.seats[fact.seat].who.player, fact.player))
-            await self.store.commit(
+            await self.races.store.commit(
                 {key_of.settlement(race.id): None}, {old: None, new: stored.encode("event")}
             )
         return fact is not None

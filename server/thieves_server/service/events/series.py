@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from thieves_protocol import dates
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
-from thieves_protocol.invites import make_id
 from thieves_protocol.text import name_key
 from thieves_protocol.times import DAY, SECOND, spell_time
 
@@ -151,7 +150,7 @@ class Series:
         """Returns its ID, or none until its maker's allowance is back. Raises Refusal if the series ends."""
         old, date = event.plan, self.runtime.clock.date()
         assert old.timetable
-        log = await self.events.find(make_id(self.server.key.pem + f"after {event.id}".encode()))
+        log = await self.events.find(self.server.secret_id(f"after {event.id}".encode()))
         regulars = await self._regulars(event)
         if not log.exists:
             starts_at = next_start(old.timetable, max(date, old.starts_at))

@@ -40,7 +40,7 @@ class FeaturedRace(Audience[Follower]):
     def __init__(
         self, store: Store, runtime: Runtime, access: Access, presence: Presence, races: Races
     ) -> None:
-        super().__init__(runtime)
+        super().__init__(runtime, permanent=True)
         self._store, self._access, self._presence, self._races = store, access, presence, races
         self._now = runtime.clock.monotonic
         self._race: Race | None = None  # as it is shown
@@ -52,8 +52,6 @@ class FeaturedRace(Audience[Follower]):
         self._racing: set[str] = set()
         self._tick_at = self._choose_at = 0.0
         self._loading = asyncio.Lock()
-        # Unlike other audiences, it goes on when its last follower has gone.
-        self.on_empty.pop_all()
 
     async def follow(self, session: Session) -> None:
         session.featured = follower = Follower(self, session)

@@ -79,12 +79,10 @@ class ListFollowers(Audience[_Reader]):
     """One audience serves every reader on the node, so that they share its readings and its pace."""
 
     def __init__(self, runtime: Runtime, listings: Listings, featured: FeaturedRace) -> None:
-        super().__init__(runtime)
+        super().__init__(runtime, permanent=True)
         self._listings, self._featured = listings, featured
         self._readings: dict[_Key, _Reading] = {}
         self._now = runtime.clock.monotonic
-        # Unlike other audiences, it goes on when its last follower has gone.
-        self.on_empty.pop_all()
         spread = listings.presence.spread
         listings.store.on_change.append(lambda keys: spread(set(filter(None, map(key_of.topic, keys)))))
         listings.presence.on_topics.append(self._hear)

@@ -14,7 +14,6 @@ from ...domain.event import views as event_views
 from ...domain.event.state import Event
 from ...domain.race import views as race_views
 from ...domain.race.state import Race
-from ...domain.race_lists import race_words
 from ...domain.window import views as window_views
 from ...domain.window.daily import about_today
 from ...runtime.clock import Clock
@@ -25,7 +24,6 @@ from ..accounts.access import Access
 from ..accounts.preferences import preferences
 from ..club.members import Members
 from ..events.events import MOST_LISTED, Events
-from ..live.frames import RaceFrames
 from ..live.presence import Presence
 from ..races.races import Races
 from ..session import Player
@@ -123,6 +121,5 @@ class Listings:
         return [race for race in await self.races.states_of(ids) if not race.closed]
 
     def _listing_of(self, race: Race) -> lobby.Listing:
-        frames = RaceFrames(race, self.presence.crowd(race.id))
-        listing = race_views.listing(race, frames.present, frames.crowd.watchers)
-        return replace(listing, words=race_words(listing, len(race.seats)))
+        crowd = self.presence.crowd(race.id)
+        return race_views.listing(race, crowd.players, crowd.watchers)

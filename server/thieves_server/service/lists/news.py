@@ -23,7 +23,7 @@ class NewsFollowers(Audience[Follower]):
     """One audience serves every player on the node, since a round's news reaches hundreds together."""
 
     def __init__(self, store: Store, runtime: Runtime, presence: Presence) -> None:
-        super().__init__(runtime)
+        super().__init__(runtime, permanent=True)
         self._store, self._clock = store, runtime.clock
         self._by_key: dict[str, dict[Follower, None]] = {}
         self._inboxes: dict[str, list[Tiding]] = {}
@@ -31,8 +31,6 @@ class NewsFollowers(Audience[Follower]):
         self._read_all_at = 0.0
         # Otherwise an earlier reading could be kept in place of a later one.
         self._reading = asyncio.Lock()
-        # Unlike other audiences, it goes on when its last follower has gone.
-        self.on_empty.pop_all()
         presence.on_topics.append(self._hear)
 
     async def follow(self, session: Session) -> None:

@@ -24,9 +24,9 @@ _PATIENCE = 10
 
 
 class Audience(ABC, Generic[R]):
-    """Those on this node who follow one thing. It lasts until the last of them has gone."""
+    """Those on this node who follow one thing. Unless it is `permanent`, it ends with the last of them."""
 
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, permanent: bool = False) -> None:
         self.followers: dict[R, None] = {}  # a set that keeps its order
         self.on_empty = ExitStack()
         self._runtime = runtime
@@ -37,7 +37,8 @@ class Audience(ABC, Generic[R]):
         self._served_at = float("-inf")
         self._timer: asyncio.TimerHandle | None = None
         self._throttle = Throttle(runtime.clock, self._pass, self.rest)
-        self.on_empty.callback(self._throttle.stop)
+        if not permanent:
+            self.on_empty.callback(self._throttle.stop)
 
     @abstractmethod
     def due(self, follower: R) -> Frames:

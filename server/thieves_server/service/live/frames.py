@@ -77,12 +77,8 @@ class RaceFrames:
         return Absences(away, away & self._gone)
 
     @cached_property
-    def present(self) -> set[int]:
-        return {index for index, seat in enumerate(self.race.seats) if seat.who.player in self.crowd.players}
-
-    @cached_property
     def everyone(self) -> list[Racer]:
-        return views.racers(self.race, self.present)
+        return views.racers(self.race, self.crowd.players)
 
     def _standing(self, table: int) -> list[tuple[int, int]]:
         # Each fact outdates the frames, so ranking all of a round's tables for one would cost too much.
@@ -95,8 +91,7 @@ class RaceFrames:
         shown = views.around(self._standing(self.race.seats[seat].who.table), seat)
         for index, place in shown:
             if index not in self._racers:
-                present = self.race.seats[index].who.player in self.crowd.players
-                self._racers[index] = views.racer_view(self.race, index, place, present)
+                self._racers[index] = views.racer_view(self.race, index, place, self.crowd.players)
         return [self._racers[index] for index, _ in shown]
 
     def progress_for(self, seat: int) -> bytes:

@@ -21,9 +21,8 @@ from ...eventlog.runner import Logs, Runner
 from ...runtime import logging
 from ...runtime.context import Runtime
 from ...store import key_of, stored
-from ...store.stored import Grant
 from ...store.transaction import Transaction, update
-from ..accounts.invites import new_code
+from ..accounts.invites import grants, new_code
 from .deal_pool import DealPool
 
 WAITING_ROOM_LASTS = 6 * HOUR
@@ -145,7 +144,7 @@ class Races(Logs[Race, f.RaceFact]):
             records.put(key_of.seat(occupant.player, log.id), log.state.policy.kind)
 
         # The record comes first, so that nobody has a seat that they cannot find.
-        await update(self._store, note_seat)
+        await update(self.store, note_seat)
         try:
             await log.submit(lambda race, _: commands.join(race, occupant))
         except Refusal:
@@ -160,17 +159,17 @@ class Races(Logs[Race, f.RaceFact]):
     async def forget_seat(self, log: RaceLog, player: str) -> None:
         """Remove the record of a seat that the player no longer has."""
         if log.state.closed or log.state.seat_of(player) is None:
-            await self._store.commit({}, {key_of.seat(player, log.id): None})
+            await self.store.commit({}, {key_of.seat(player, log.id): None})
 
     async def note_started(self, race: Race) -> None:
         """Move a public race ahead of the waiting rooms in the list."""
         if is_public(race.setup):
             waiting, started = (key_of.public(race.setup.date, race.id, it) for it in (False, True))
-            await self._store.commit({waiting: race.id.encode()}, {waiting: None, started: race.id.encode()})
+            await self.store.commit({waiting: race.id.encode()}, {waiting: None, started: race.id.encode()})
 
     async def seats(self, player: str) -> dict[str, str]:
         """The kind of each unsettled race that a player may have a seat in."""
-        return await stored.scan(self._store, key_of.seat(player), str, _MOST_SEATS_READ)
+        return await stored.scan(self.store, key_of.seat(player), str, _MOST_SEATS_READ)
 
     async def _check_open_races(self, records: Transaction, player: str, setup: f.Setup) -> None:
         """Raises Refusal if the player has too many already, however many connections try at once."""
@@ -190,7 +189,7 @@ class Races(Logs[Race, f.RaceFact]):
         """Whether a seat's record stands for a real seat. A crash in `join` can leave the record alone."""
         log = await self.find(race)
         if not log.exists or log.state.closed:
-            await self._store.commit({}, {key_of.seat(player, race): None})
+            await self.store.commit({}, {key_of.seat(player, race): None})
             return False
         # In a waiting room, the fact may be on its way.
         return log.state.phase == "waiting" or log.state.seat_of(player) is not None
@@ -214,10 +213,7 @@ def _records(setup: f.Setup) -> dict[str, bytes]:
     for occupant in setup.occupants:
         if occupant.has_account:
             records[key_of.seat(occupant.player, setup.id)] = stored.encode(kind)
-    if setup.join:
-        records[key_of.code(setup.join)] = stored.encode(Grant("race", setup.id))
-    if setup.watch:
-        records[key_of.code(setup.watch)] = stored.encode(Grant("race-watch", setup.id))
+    records |= grants(setup.id, {"race": setup.join, "race-watch": setup.watch})
     if is_public(setup):
         records[key_of.public(setup.date, setup.id)] = setup.id.encode()
     return records

@@ -7,10 +7,12 @@ from thieves_protocol.times import SECOND
 
 from ...domain.careers import Career, add_race
 from ...domain.race import featuring, ranking
-from ...domain.race.facts import Settled
+from ...domain.race.facts import Settled, Setup
 from ...domain.race.options import MOST_SEATS
 from ...domain.race.policy import is_public
+from ...domain.race.ranking import Placing
 from ...domain.race.state import Race
+from ...domain.window.state import Plan
 from ...store import key_of, stored
 from ...store.base import Store
 from ...store.stored import HistoryEntry, Settlement
@@ -59,6 +61,22 @@ def store_career(
     return new.rating, new.rating - old.rating
 
 
+def history_entry(of: Setup | Plan, table: list[Placing], mine: Placing, practice: bool = False) -> bytes:
+    """For a race or a window. Of a crowded table, only the leaders and the player are kept."""
+    brief = table[:_LEADERS_KEPT] + [it for it in table[_LEADERS_KEPT:] if it is mine]
+    entry = HistoryEntry(
+        race=of.id,
+        game=of.options.game,
+        date=of.date,
+        places=table if len(table) <= MOST_SEATS else brief,
+        title=of.title,
+        number=of.options.deal,
+        practice=practice,
+        rated=mine.rating is not None,
+    )
+    return stored.encode(entry)
+
+
 def _count(race: Race, before: dict[int, Career], changes: Records) -> Settlement:
     game, ratings = race.game.name, {}
     for index, career in add_race(before, race).items():
@@ -70,22 +88,10 @@ def _count(race: Race, before: dict[int, Career], changes: Records) -> Settlemen
     return Settlement(places, ratings)
 
 
-def _add_to_history(race: Race, places: list[ranking.Placing], changes: Records) -> None:
+def _add_to_history(race: Race, places: list[Placing], changes: Records) -> None:
     for table in ranking.by_table(places):
-        for position, place in enumerate(table):
-            player = race.seats[place.seat].who.owner
-            if not race.seats[place.seat].who.has_account:
-                continue
-            brief = table[:_LEADERS_KEPT] + ([place] if position >= _LEADERS_KEPT else [])
-            past = HistoryEntry(
-                race=race.id,
-                game=race.game.name,
-                date=race.setup.date,
-                places=table if len(table) <= MOST_SEATS else brief,
-                title=race.setup.title,
-                number=race.options.deal,
-                practice=race.policy.practice,
-                rated=place.rating is not None,
-            )
-            for public_only in {False, is_public(race.setup)}:
-                changes[key_of.past_race(player, public_only, race.stopped_at, race.id)] = stored.encode(past)
+        for place in table:
+            if (who := race.seats[place.seat].who).has_account:
+                past = history_entry(race.setup, table, place, race.policy.practice)
+                for public_only in {False, is_public(race.setup)}:
+                    changes[key_of.past_race(who.owner, public_only, race.stopped_at, race.id)] = past

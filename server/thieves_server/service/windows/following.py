@@ -13,7 +13,6 @@ from ...domain.window.state import Changed, WindowFact
 from ...eventlog.log import WindowLog
 from ...runtime.context import Runtime
 from ...store import key_of
-from ...store.base import Store
 from ..live.audience import Audience, Follower
 from ..live.delivery import Frames
 from ..live.rooms import Rooms
@@ -46,7 +45,6 @@ class WindowFollower(Follower):
 class WindowFollowers:
     """The audience of each window that has one on this node."""
 
-    store: Store
     runtime: Runtime
     windows: Windows
     rooms: Rooms
@@ -75,7 +73,7 @@ class WindowFollowers:
 class WindowAudience(Audience[WindowFollower]):
     def __init__(self, log: WindowLog, services: WindowFollowers) -> None:
         super().__init__(services.runtime)
-        self.log, self._store, self._windows = log, services.store, services.windows
+        self.log, self._windows = log, services.windows
         self._frames: WindowFrames | None = None
         self._loading = asyncio.Lock()
         services.audiences[log.id] = self
@@ -135,7 +133,7 @@ class WindowAudience(Audience[WindowFollower]):
         self.send(follower)
         if frames.window.finished and follower in self.followers and (follower.own or player in frames.rows):
             key = key_of.pending_window(player, plan)
-            await self._store.commit({key: b""}, {key: None})
+            await self._windows.store.commit({key: b""}, {key: None})
 
     def _hear(self, fact: WindowFact) -> None:
         if not isinstance(fact, Changed):

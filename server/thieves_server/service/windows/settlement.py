@@ -6,16 +6,14 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from ...domain.careers import Career, Duellist, Totals, add_game, after_duel
-from ...domain.race.options import MOST_SEATS
 from ...domain.window import attempts
 from ...domain.window.attempts import Attempt
 from ...domain.window.state import Window
-from ...store import key_of, stored
+from ...store import key_of
 from ...store.base import Store
 from ...store.transaction import Transaction, update
-from ..races.settlement import store_career
+from ..races.settlement import history_entry, store_career
 
-_LEADERS_KEPT = 3
 _AT_A_TIME = 100
 
 _Table = list[tuple[Attempt, int]]
@@ -63,20 +61,11 @@ def history(window: Window, everyone: list[Attempt]) -> dict[str, bytes]:
     plan, ranked, entries = window.plan, attempts.ranked(everyone), {}
     if plan.kind == "challenge" and sum(it.played for it in everyone) == 1:
         ranked = [(it, 0) for it, _ in ranked]
-    for attempt, _ in ranked:
-        if attempt.played and not attempt.bot:
-            table = [row for row in ranked if row[0].table == attempt.table]
-            if len(table) > MOST_SEATS:
-                table = [row for at, row in enumerate(table) if at < _LEADERS_KEPT or row[0] is attempt]
-            entry = stored.HistoryEntry(
-                race=plan.id,
-                game=plan.options.game,
-                date=plan.date,
-                places=[attempts.placing(*row) for row in table],
-                title=plan.title,
-                number=plan.options.deal,
-                rated=attempt.rating is not None,
-            )
-            key = key_of.past_race(attempt.person or attempt.player, False, window.finished_at, plan.id)
-            entries[key] = stored.encode(entry)
+    for _, rows in groupby(ranked, lambda row: row[0].table):
+        seats = [(it, attempts.placing(it, place)) for it, place in rows]
+        table = [placing for _, placing in seats]
+        for attempt, mine in seats:
+            if attempt.played and not attempt.bot:
+                key = key_of.past_race(attempt.person or attempt.player, False, window.finished_at, plan.id)
+                entries[key] = history_entry(plan, table, mine)
     return entries

@@ -68,28 +68,28 @@ class Windows(Logs[f.Window, f.WindowFact]):
         await log.submit(lambda window, _: closing.next_step(window, tally, date, self._calendar.up_since))
 
     async def tally(self, log: WindowLog) -> Tally:
-        return await stored.fetch(self._store, key_of.tally(log.id), Tally) or Tally()
+        return await stored.fetch(self.store, key_of.tally(log.id), Tally) or Tally()
 
     async def streak(self, player: str) -> Streak:
-        return await stored.fetch(self._store, key_of.streak(player), Streak) or Streak()
+        return await stored.fetch(self.store, key_of.streak(player), Streak) or Streak()
 
     async def attempt(self, window: str, player: str) -> Attempt | None:
-        return await stored.fetch(self._store, key_of.attempt(window, player), Attempt)
+        return await stored.fetch(self.store, key_of.attempt(window, player), Attempt)
 
     async def attempts(self, log: WindowLog, racing_only: bool = False) -> list[Attempt]:
         """A daily race may have any number, so there ask only for those that are racing."""
         prefix = key_of.racing(log.id) if racing_only else key_of.attempt(log.id)
-        return list((await stored.scan(self._store, prefix, Attempt)).values())
+        return list((await stored.scan(self.store, prefix, Attempt)).values())
 
     async def sheet(self, log: WindowLog, tally: Tally) -> Sheet:
         if log.state.plan.seats:
             return Sheet(tally, attempts.ranked(await self.attempts(log)))
-        best = await stored.scan(self._store, key_of.ranking(log.id), Attempt, DAILY_ROWS)
+        best = await stored.scan(self.store, key_of.ranking(log.id), Attempt, DAILY_ROWS)
         return Sheet(tally, attempts.ranked(best.values()))
 
     async def place(self, log: WindowLog, attempt: Attempt) -> int:
         """The place of an attempt that has ended, among all that have."""
-        return 1 + await self._store.count(key_of.ranking(log.id), key_of.ranking(log.id, attempt))
+        return 1 + await self.store.count(key_of.ranking(log.id), key_of.ranking(log.id, attempt))
 
     async def change(
         self, log: WindowLog, player: str, decide: Decide, note: Note | None = None
@@ -118,7 +118,7 @@ class Windows(Logs[f.Window, f.WindowFact]):
             return new
 
         async with self._locks.setdefault(log, asyncio.Lock()):
-            return await update(self._store, change)
+            return await update(self.store, change)
 
     async def tell(self, log: WindowLog) -> None:
         """Have followers and the scheduler look again.
@@ -131,7 +131,7 @@ class Windows(Logs[f.Window, f.WindowFact]):
     async def seal(self, log: WindowLog) -> Tally:
         """Turn away every attempt that has yet to begin, also on a node that has not heard of the close."""
 
-        return await revise(self._store, key_of.tally(log.id), Tally(), lambda it: replace(it, sealed=True))
+        return await revise(self.store, key_of.tally(log.id), Tally(), lambda it: replace(it, sealed=True))
 
     async def begin(self, log: WindowLog, player: str, name: str) -> RaceLog:
         """Spend the player's attempt, or find the one that is under way. Raises Refusal."""
@@ -146,20 +146,16 @@ class Windows(Logs[f.Window, f.WindowFact]):
 
         mine = await self.change(log, player, decide)
         assert mine
-        if not (race := await self._races.find(mine.race)).exists:
-            await self._open_race(log, mine)
-            await self.tell(log)
-        return race
+        return await self.race_of(log, mine)
 
     async def race_of(self, log: WindowLog, attempt: Attempt) -> RaceLog:
-        """The race of an attempt that is under way. It is opened here if a crash came between the two."""
-        race = await self._races.find(attempt.race)
-        return race if race.exists else await self._open_race(log, attempt)
-
-    async def _open_race(self, log: WindowLog, attempt: Attempt) -> RaceLog:
-        others = await self.attempts(log) if log.state.plan.kind == "challenge" else []
-        setup = attempts.race_setup(log.state, attempt, others, self._clock.date())
-        return await self._races.open(setup, log.state.deal)
+        """The race of an attempt that is under way. Whoever asks first opens it, in case of a crash."""
+        if not (race := await self._races.find(attempt.race)).exists:
+            others = await self.attempts(log) if log.state.plan.kind == "challenge" else []
+            setup = attempts.race_setup(log.state, attempt, others, self._clock.date())
+            await self._races.open(setup, log.state.deal)
+            await self.tell(log)
+        return race
 
 
 def attempt_records(plan: f.Plan, attempt: Attempt | None, value: Attempt | None) -> dict[str, bytes | None]:

@@ -172,3 +172,13 @@ def test_a_round_has_its_leader_and_its_closest_table():
         "Still playing: 2 of 2 tables. C has most cards home: 5. Table 1 is closest: A leads 2–1."
         " The winners go to the final.",
     )
+
+
+@pytest.mark.parametrize(
+    ("scorers", "words"),
+    [("CCCCDABAC", "The final is closest: A"), ("AAAABCDCA", "The match for third place is closest: C")],
+)
+def test_a_knockouts_last_tables_are_called_by_their_names(scorers, words):
+    race = scored(scorers, "ABCD", setup={"stakes": f.Stakes(True, 0, third_place=1)})
+    seats = (replace(seat, who=replace(seat.who, table=n // 2)) for n, seat in enumerate(race.seats))
+    assert f"{words} leads 2–1." in told(replace(race, seats=tuple(seats))).text

@@ -41,9 +41,8 @@ class AnalysisHandlers:
     @handles(Trace, "guest", cost=20, slow=True)
     async def trace(self, session: Session, request: Trace) -> Reply:
         """The answer comes encoded already, since thousands of boards take long to pass on."""
-        session.peer.push(
-            await session.player.run_in(self.adviser, _trace, parse_record(request.record), request)
-        )
+        record = parse_record(request.record)
+        session.peer.push(await session.player.run_in(self.adviser, _trace, record, request))
         return ANSWERED
 
     @handles(Explore, "guest", cost=2, slow=True)

@@ -62,7 +62,7 @@ class ReplayHandlers:
 
     async def _of_window(self, asker: Player, log: WindowLog) -> list[Record]:
         plan, mine = log.state.plan, await self.windows.attempt(log.id, asker.id)
-        permissions.check_may_replay(asker, log.id, bool(mine), await self.windows.event_of(log))
+        permissions.check_may_replay(asker, log.id, bool(mine), await self.events.state_of(plan.event))
         if (revealed := log.state.revealed) is None:
             raise Refusal(RefusalCode.NO_REPLAY, "the deal is secret until nobody can still play it")
         rows = (await self.windows.sheet(log, await self.windows.tally(log))).rows

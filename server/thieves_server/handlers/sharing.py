@@ -1,7 +1,7 @@
 """What a personal server does around each request: it shares games, and keeps visitors to those."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -46,19 +46,15 @@ class _Wishes:
     game: _Game | None = None  # what its last request was about
 
 
+@dataclass
 class Sharing:
-    def __init__(
-        self,
-        games: SharedGames,
-        invites: Invites,
-        inboxes: Inboxes,
-        local: LocalOwner,
-        sessions: set[Session],
-        owners: Callable[[], Awaitable[set[str]]],
-    ) -> None:
-        self.games, self._inboxes, self._owners = games, inboxes, owners
-        self._invites, self._local, self._sessions = invites, local, sessions
-        self._wishes: WeakKeyDictionary[Session, _Wishes] = WeakKeyDictionary()
+    games: SharedGames
+    invites: Invites
+    inboxes: Inboxes
+    local: LocalOwner
+    sessions: set[Session]
+    owners: Callable[[], Awaitable[set[str]]]
+    _wishes: WeakKeyDictionary[Session, _Wishes] = field(default_factory=WeakKeyDictionary)
 
     def around(self, routes: Routes) -> Routes:
         return {
@@ -79,20 +75,20 @@ class Sharing:
 
     def say(self, text: str) -> None:
         """Tell the owner how their tunnel is doing."""
-        for session in self._sessions:
+        for session in self.sessions:
             wishes = self._wishes.get(session, _Wishes())
             if (wishes.told or wishes.waits) and session.signed_in and session.player.owner:
                 session.send(Notice(text, "tunnel"))
 
     async def tell_of_new_link(self) -> None:
         self.say("The tunnel is back, with a new link.")
-        way, until = self._local.way_in(shared=True), self._inboxes.clock.date() + _NEW_LINK_SECONDS
+        way, until = self.local.way_in(shared=True), self.inboxes.clock.date() + _NEW_LINK_SECONDS
         for session in [it for it, wishes in self._wishes.items() if wishes.told and not it.closed]:
             session.send(way)
-        await self._inboxes.tell(await self._owners(), Tiding(way.site, "new-link", "", until, slot="link"))
+        await self.inboxes.tell(await self.owners(), Tiding(way.site, "new-link", "", until, slot="link"))
 
     def _outside(self) -> list[Player]:
-        return [it.player for it in self._sessions if it.peer.shared and it.signed_in]
+        return [it.player for it in self.sessions if it.peer.shared and it.signed_in]
 
     def _owner_is_at(self, id: str) -> bool:
         here = [it for it, wishes in self._wishes.items() if wishes.game and wishes.game.id == id]
@@ -118,7 +114,7 @@ class Sharing:
         elif isinstance(request, race.Leave):
             wishes.shares = wishes.waits = False
         elif isinstance(reply, Welcome):
-            way = self._local.way_in(session.peer.shared)
+            way = self.local.way_in(session.peer.shared)
             reply.address, reply.site = way.address, way.site
         game = wishes.game = wishes.game if isinstance(request, Share) else _game_of(session, request)
         self._tell(session, await self.games.has(game.id) if game else wishes.shares)
@@ -134,7 +130,7 @@ class Sharing:
         shared = wishes.waits = await self.games.has(earlier) if earlier else wishes.shares or elsewhere
         try:
             if shared:
-                await self._local.share_again()
+                await self.local.share_again()
             self._tell(session, shared)
             reply = await handle(session, request)
             made = _Game(EVENT.noun, reply.event) if isinstance(reply, Created) else None
@@ -152,7 +148,7 @@ class Sharing:
         wishes, what = self._wishes[session], ""
         if isinstance(request, Share):
             what = await self.games.lasting(*wishes.game) if request.internet and wishes.game else ""
-        elif self._local.by_tunnel and (what := _lasting(request, self._inboxes.clock.date())):
+        elif self.local.by_tunnel and (what := _lasting(request, self.inboxes.clock.date())):
             game = (
                 request.window
                 if isinstance(request, windows.ChallengeBack)
@@ -169,14 +165,14 @@ class Sharing:
         """To a visitor, an invite opens only a shared game or a name. Signing in has checks of its own."""
         visitor = session.player.visiting if session.signed_in else session.peer.shared
         if visitor and (code := getattr(request, "code", b"")) and not isinstance(request, SignIn | LookIn):
-            grant = await self._invites.look_up(code, session.peer.address)
+            grant = await self.invites.look_up(code, session.peer.address)
             if grant.opens != "identity":
                 await self.games.following([grant.target])
 
     def _tell(self, session: Session, shared: bool) -> None:
         if shared != self._wishes[session].told and not session.peer.shared:
             self._wishes[session].told = shared
-            session.send(self._local.way_in(shared))
+            session.send(self.local.way_in(shared))
 
 
 def _lasting(request: Request, date: int) -> str:

@@ -66,7 +66,8 @@ class Director:
         ):
             return self.store.now() + _LOOK_AGAIN_AFTER
         if timetable.waits_to_start(event):
-            return self.series.due_to_start(event)
+            # A start that was refused is tried again until it is put off.
+            return self.series.calendar.due_near(event.starts_at)
         due = schedule.next_at(event)
         if timetable.owes_repeat(event):
             return min(filter(None, (due, self.store.now() + _REPEAT_AGAIN_AFTER)))

@@ -82,10 +82,6 @@ class Series:
             await self.calendar.set(log.name, log.state.starts_at)
         return timetable.is_due(log.state, by.date)
 
-    def due_to_start(self, event: Event) -> int | None:
-        """None while its start is far off. A start that was refused is tried again until it is put off."""
-        return self.calendar.due_near(event.starts_at)
-
     async def repeat(self, log: EventLog) -> None:
         """Make the next event of the series, once this one has started or been called off."""
         if not timetable.owes_repeat(log.state):

@@ -101,13 +101,12 @@ class Listings:
         date, turns = self.clock.date(), []
         found = await self.store.scan(key_of.pending_window(player), MOST_LISTED + 1)
         for key, _ in found[:MOST_LISTED]:
-            log = await self.windows.find(key.rpartition("/")[2])
-            mine = await self.windows.attempt(log.id, player) if log.exists else None
-            it = log.state if mine else None
+            it = await self.windows.state_of(key.rpartition("/")[2])
+            mine = await self.windows.attempt(it.id, player) if it else None
             stale = it and it.finished and date - it.closes_at > _NEWS_DAYS[it.plan.kind] * DAY_SECONDS
             if it and mine and not stale:
-                event = await self.windows.event_of(log)
-                rival = event.rival_of(mine.entrant, log.id) if event else ""
+                event = await self.events.state_of(it.plan.event)
+                rival = event.rival_of(mine.entrant, it.id) if event else ""
                 turns.append(window_views.listing(it, mine, rival))
             else:
                 await self.store.commit({}, {key: None})

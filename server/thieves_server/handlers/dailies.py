@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from thieves_protocol.dates import local_day, parse_day
 from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.invites import make_id
 from thieves_protocol.messages import windows as m
 from thieves_protocol.messages.race import Options
 from thieves_protocol.times import DAY_SECONDS
@@ -20,7 +19,7 @@ from ..service.windows.following import WindowFollowers
 from ..service.windows.windows import Windows
 from ..store import key_of
 from ..store.base import Store
-from ..store.transaction import Transaction, update
+from ..store.transaction import revise
 from .registry import handles
 
 
@@ -37,7 +36,7 @@ class DailyHandlers:
         options, now = check_options(Options(game=request.game, winnable=True)), self.clock.date()
         day = parse_day(request.day).isoformat() if request.day else local_day(now, "UTC")
         # Every node comes to the same ID, so however many make today's at once, one deal is stored.
-        id = make_id(self.server.key.pem + f"daily {options.game} {day}".encode())
+        id = self.server.secret_id(f"daily {options.game} {day}".encode())
         log = await self.windows.find(id)
         if not log.exists and day != local_day(now, "UTC"):
             raise Refusal(RefusalCode.UNKNOWN, f"this server has no daily race for {day}")
@@ -54,15 +53,9 @@ class DailyHandlers:
             )
             log = await self.windows.open(plan)
         if request.utc_offset is not None:
-            await self._note_visit(session.player.id, request.utc_offset * 60)
+            key, offset = key_of.streak(session.player.id), request.utc_offset * 60
+            await revise(self.store, key, Streak(), lambda it: it.after_coming(self.clock.date(), offset))
         await self.followers.follow(session, log)
-
-    async def _note_visit(self, player: str, offset: int) -> None:
-        async def note(records: Transaction) -> None:
-            streak = await records.get(key := key_of.streak(player), Streak) or Streak()
-            records.put(key, streak.after_coming(self.clock.date(), offset))
-
-        await update(self.store, note)
 
     @handles(m.GetCalendar, "player", cost=20)
     async def get_calendar(self, session: Session, request: m.GetCalendar) -> m.Calendar:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from thieves_protocol.errors import Refusal, RefusalCode
 from thieves_protocol.invites import CODE_BYTES
-from thieves_protocol.messages.session import Invitation, Role
+from thieves_protocol.messages.session import Invitation, Opens, Role
 
 from ...domain.race import commands
 from ...domain.race.facts import Occupant
@@ -35,6 +35,12 @@ _NO_SEAT = (RefusalCode.FULL, RefusalCode.OVER, RefusalCode.CANCELLED)
 
 def new_code(random: Random) -> bytes:
     return random.randbytes(CODE_BYTES)
+
+
+def grants(target: str, codes: dict[Opens, bytes], challenge: bool = False) -> dict[str, bytes]:
+    """The records that make a game's codes work. An empty code gets none."""
+    made = {code: Grant(opens, target, challenge=challenge) for opens, code in codes.items() if code}
+    return {key_of.code(code): stored.encode(grant) for code, grant in made.items()}
 
 
 class Invites:
@@ -195,5 +201,4 @@ class Invites:
 
     async def _shut_out(self, records: AccessRecords) -> dict[str, stored.Account]:
         players = [player for player in records.sanctions if records.shut_out(player)]
-        values = await self._store.get([key_of.account(it) for it in players]) if players else []
-        return {id: stored.decode(it, stored.Account) for id, it in zip(players, values, strict=True) if it}
+        return await stored.fetch_each(self._store, key_of.account, players, stored.Account)

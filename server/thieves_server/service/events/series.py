@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from thieves_protocol import dates
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
-from thieves_protocol.invites import make_id
 from thieves_protocol.text import name_key
 from thieves_protocol.times import DAY, SECOND, spell_time
 
@@ -26,7 +25,7 @@ from ..accounts.names import holders
 from ..accounts.server_key import ServerIdentity
 from ..limits import RACE_COST, Limits
 from ..session import Player
-from .events import SERVER, Events
+from .events import Events
 from .seasons import Seasons
 
 SHORTEST_REPEAT = 5 * SECOND
@@ -77,15 +76,11 @@ class Series:
 
     async def is_time_to_start(self, log: EventLog) -> bool:
         """If it is time but the event cannot start, this puts it off or calls it off."""
-        by, up_since = f.Actor(SERVER, self.runtime.clock.date()), self.calendar.up_since
+        by, up_since = self.events.actor(), self.calendar.up_since
         await log.submit(lambda event, _: timetable.postponement(event, by, up_since))
         if timetable.waits_to_start(log.state) and by.date < log.state.starts_at:
             await self.calendar.set(log.name, log.state.starts_at)
         return timetable.is_due(log.state, by.date)
-
-    def due_to_start(self, event: Event) -> int | None:
-        """None while its start is far off. A start that was refused is tried again until it is put off."""
-        return self.calendar.due_near(event.starts_at)
 
     async def repeat(self, log: EventLog) -> None:
         """Make the next event of the series, once this one has started or been called off."""
@@ -98,7 +93,7 @@ class Series:
             fact = f.Repeated(next_event)
         except Refusal as refusal:
             cause = Cause(f"series/{refusal.fields.get('limit', 'refused')}", {"code": refusal.code})
-            fact = f.SeriesEnded(f.Actor(SERVER, self.runtime.clock.date()), cause)
+            fact = f.SeriesEnded(self.events.actor(), cause)
         await log.submit(lambda event, _: fact if timetable.owes_repeat(event) else None)
 
     async def latest(self, log: EventLog) -> EventLog:
@@ -151,7 +146,7 @@ class Series:
         """Returns its ID, or none until its maker's allowance is back. Raises Refusal if the series ends."""
         old, date = event.plan, self.runtime.clock.date()
         assert old.timetable
-        log = await self.events.find(make_id(self.server.key.pem + f"after {event.id}".encode()))
+        log = await self.events.find(self.server.secret_id(f"after {event.id}".encode()))
         regulars = await self._regulars(event)
         if not log.exists:
             starts_at = next_start(old.timetable, max(date, old.starts_at))

@@ -40,7 +40,7 @@ class FeaturedRace(Audience[Follower]):
     def __init__(
         self, store: Store, runtime: Runtime, access: Access, presence: Presence, races: Races
     ) -> None:
-        super().__init__(runtime)
+        super().__init__(runtime, permanent=True)
         self._store, self._access, self._presence, self._races = store, access, presence, races
         self._now = runtime.clock.monotonic
         self._race: Race | None = None  # as it is shown
@@ -52,8 +52,6 @@ class FeaturedRace(Audience[Follower]):
         self._racing: set[str] = set()
         self._tick_at = self._choose_at = 0.0
         self._loading = asyncio.Lock()
-        # Unlike other audiences, it goes on when its last follower has gone.
-        self.on_empty.pop_all()
 
     async def follow(self, session: Session) -> None:
         session.featured = follower = Follower(self, session)
@@ -130,8 +128,7 @@ class FeaturedRace(Audience[Follower]):
 
     async def _next_rerun(self) -> Iterator[Race]:
         """The latest races take turns. One with hardly a move is played only if there is no other."""
-        found = await self._store.scan(key_of.PUBLIC_PAST, _MOST_PAST)
-        moves = {key.rpartition("/")[2]: stored.decode(value, int) for key, value in found}
+        moves = await stored.scan(self._store, key_of.PUBLIC_PAST, int, _MOST_PAST)
         ids = list(moves)
         turn = ids.index(self._last_rerun) + 1 if self._last_rerun in ids and not self._live else 0
         for id in sorted(ids[turn:] + ids[:turn], key=lambda it: moves[it] < _MOVES_WORTH_A_RERUN):

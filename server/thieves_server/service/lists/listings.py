@@ -14,7 +14,6 @@ from ...domain.event import views as event_views
 from ...domain.event.state import Event
 from ...domain.race import views as race_views
 from ...domain.race.state import Race
-from ...domain.race_lists import race_words
 from ...domain.window import views as window_views
 from ...domain.window.daily import about_today
 from ...runtime.clock import Clock
@@ -25,7 +24,6 @@ from ..accounts.access import Access
 from ..accounts.preferences import preferences
 from ..club.members import Members
 from ..events.events import MOST_LISTED, Events
-from ..live.frames import RaceFrames
 from ..live.presence import Presence
 from ..races.races import Races
 from ..session import Player
@@ -85,7 +83,8 @@ class Listings:
         if sees_club not in club:
             latest = await self.events.latest(skip) if sees_club else []
             club[sees_club] = latest, [] if skip else await self.events.unfinished(not sees_club)
-        lists = [*club[sees_club], [] if skip else await self.events.of(player.id)]
+        own = [] if skip else await self.events.made_or_entered(player.id, MOST_LISTED + 1)
+        lists = [*club[sees_club], await self.events.states_of(own)]
         found = {it.id: it for part in lists for it in part[:MOST_LISTED]}
         shown = [it for it in found.values() if permissions.may_follow_uninvited(player, it, private)]
         shown.sort(key=lambda it: event_views.listing_order(it, self.clock.date()))
@@ -102,13 +101,12 @@ class Listings:
         date, turns = self.clock.date(), []
         found = await self.store.scan(key_of.pending_window(player), MOST_LISTED + 1)
         for key, _ in found[:MOST_LISTED]:
-            log = await self.windows.find(key.rpartition("/")[2])
-            mine = await self.windows.attempt(log.id, player) if log.exists else None
-            it = log.state if mine else None
+            it = await self.windows.state_of(key.rpartition("/")[2])
+            mine = await self.windows.attempt(it.id, player) if it else None
             stale = it and it.finished and date - it.closes_at > _NEWS_DAYS[it.plan.kind] * DAY_SECONDS
             if it and mine and not stale:
-                event = await self.windows.event_of(log)
-                rival = event.rival_of(mine.entrant, log.id) if event else ""
+                event = await self.events.state_of(it.plan.event)
+                rival = event.rival_of(mine.entrant, it.id) if event else ""
                 turns.append(window_views.listing(it, mine, rival))
             else:
                 await self.store.commit({}, {key: None})
@@ -119,10 +117,8 @@ class Listings:
         return Turns(turns, days, played, len(found) > MOST_LISTED, hidden, about_today(days, played))
 
     async def _open_races(self, ids: list[str]) -> list[Race]:
-        logs = [await self.races.find(id) for id in ids]
-        return [log.state for log in logs if log.exists and not log.state.closed]
+        return [race for race in await self.races.states_of(ids) if not race.closed]
 
     def _listing_of(self, race: Race) -> lobby.Listing:
-        frames = RaceFrames(race, self.presence.crowd(race.id))
-        listing = race_views.listing(race, frames.present, frames.crowd.watchers)
-        return replace(listing, words=race_words(listing, len(race.seats)))
+        crowd = self.presence.crowd(race.id)
+        return race_views.listing(race, crowd.players, crowd.watchers)

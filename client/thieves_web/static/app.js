@@ -25,7 +25,7 @@ import { keepWaiting, startWorker, tidings } from "./tidings.js";
  * @property {(event: KeyboardEvent) => unknown} [key] returns something true if it used the key
  * @property {(route: string) => boolean} [stays] whether it has shown a new address itself, and so stays open
  * @property {() => boolean} [showsAlerts] whether it has a line of its own for `app.alert`
- * @property {Wire.FollowLists["lists"]} [lists] `hear` is given these, and again whenever one changes
+ * @property {Wire.FollowLists["lists"]} [lists] `app.lists` has these once they come, and is kept up to date
  * @property {boolean} [followsRace] whether it shows my race when that starts
  * @property {boolean} [opening] whether it only stands in for a page that is on its way
  * @property {boolean} [unattended] whether it is a display, which shows nobody's news
@@ -43,6 +43,8 @@ export class App {
   outdated = false;
   /** @type {Page} */
   page = { view: () => null };
+  /** Those that the open page follows. @type {Partial<Wire.Lists>} */
+  lists = {};
   /** @type {Client | null} */
   #client = null;
   /** @type {{title: string, view: () => Child} | null} */
@@ -145,10 +147,10 @@ export class App {
     if (visit === this.#visits) this.#show(page);
   }
 
-  /** Sends a request, and tells the player if it is refused. Resolves to whether it was granted.
-   * @param {Wire.Request} request */
-  async send(request) {
-    return Boolean(await this.attempt(this.client.ask(request)));
+  /** Resolves to the answer or, after telling the player why it was refused, to null.
+   * @template {Wire.Reply["type"]} Tag @param {Wire.Request} request @param {Tag} [answer] as in `Client.ask` */
+  send(request, answer) {
+    return this.attempt(this.client.ask(request, answer));
   }
 
   /** Does what cannot be undone, once the player has said so. A refusal leaves the question open.
@@ -286,6 +288,7 @@ export class App {
   #show(page) {
     const followed = this.page.lists;
     this.page = page;
+    this.lists = {};
     if (page.lists || followed) this.#followLists();
     this.dismiss();
     this.tell("");
@@ -303,6 +306,8 @@ export class App {
     const { error, welcome } = this.client;
     if (error && welcome) return void this.open(() => trouble(this, error));
     if (reply?.type === "welcome" && this.page.lists) this.#followLists();
+    if (reply?.type === "lists")
+      Object.assign(this.lists, Object.fromEntries(Object.entries(reply).filter(([, it]) => it)));
     if (!error) {
       this.page.update?.();
       this.page.hear?.(reply);

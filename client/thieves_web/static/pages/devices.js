@@ -22,10 +22,9 @@ const labelOf = (it) => (it.link ? "Sign-in link" : it.label || "A device");
 /** @param {App} app @returns {Promise<Page>} */
 export async function open(app) {
   const { client } = app;
-  const fetch = () => client.ask({ type: "list_devices" }, "devices");
-  let list = await fetch();
+  let list = await client.ask({ type: "list_devices" }, "devices");
   async function refresh() {
-    list = (await app.attempt(fetch())) ?? list;
+    list = (await app.send({ type: "list_devices" }, "devices")) ?? list;
   }
 
   const refreshOnce = once(() => document.hidden || refresh());
@@ -82,7 +81,7 @@ export async function open(app) {
 /** @param {App} app */
 function askNewName(app) {
   const rename = once(async (/** @type {Record<string, string>} */ { name }) => {
-    const changed = await app.attempt(app.client.ask({ type: "rename", name }, "member_changed"));
+    const changed = await app.send({ type: "rename", name }, "member_changed");
     if (!changed) return;
     keepName(changed.name, identityFor(usualName()));
     app.go("/");
@@ -101,7 +100,7 @@ function askNewName(app) {
 
 /** @param {App} app @param {boolean} keep */
 export async function showSignInLink(app, keep) {
-  const made = await app.attempt(app.client.ask({ type: "link_device", keep }, "code"));
+  const made = await app.send({ type: "link_device", keep }, "code");
   if (!made) return;
   const words = keep
     ? "Keep it somewhere safe, such as in a message to yourself: whoever has it can play as you, until you revoke it or sign this device out. It is shown only now."

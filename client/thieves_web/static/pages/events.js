@@ -15,11 +15,11 @@ const NOTHING = "Nothing is planned.";
 /** @param {App} app @returns {Page} */
 export function events(app) {
   const { client } = app;
-  /** The first is kept up to date. @type {Wire.Events[]} */
-  const pages = [];
+  /** The pages after the first, which alone is kept up to date. @type {Wire.Events[]} */
+  const older = [];
   async function fetchOlder() {
-    const at = pages.length;
-    pages[at] = await client.ask({ type: "list_events", skip: at * PAST_A_PAGE }, "events");
+    const at = older.length;
+    older[at] = await client.ask({ type: "list_events", skip: (at + 1) * PAST_A_PAGE }, "events");
   }
   /** @type {string[]} */
   let seasons = [];
@@ -29,10 +29,8 @@ export function events(app) {
       seasons = (await client.ask({ type: "list_seasons" }, "seasons").catch(() => null))?.seasons ?? [];
     },
     lists: ["events"],
-    hear(reply) {
-      if (reply?.type === "lists" && reply.events) pages[0] = reply.events;
-    },
     view() {
+      const pages = app.lists.events ? [app.lists.events, ...older] : [];
       // A later page may repeat those that are not over.
       const all = pages.flatMap((page) => page.events);
       const known = all.filter((it) => it === all.find(({ event }) => event === it.event));

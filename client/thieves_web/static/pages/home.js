@@ -21,8 +21,6 @@ const EVENTS_SHOWN = 4;
 export function home(app) {
   const { client } = app;
   const { name, role, club } = /** @type {Wire.Welcome} */ (client.welcome);
-  /** @type {Partial<Wire.Lists>} */
-  const lists = {};
   /** @type {() => Child} */
   let guide = () => null;
   const featured = featuredRace(app);
@@ -37,11 +35,8 @@ export function home(app) {
       role === "guest"
         ? ["mine", "events", "turns"]
         : ["mine", "events", "turns", "live", "people", "featured"],
-    hear: (reply) =>
-      reply?.type === "lists" &&
-      Object.assign(lists, Object.fromEntries(Object.entries(reply).filter(([, it]) => it))),
     view() {
-      const { mine: resumable, live: watchable, events: held, turns: due, people } = lists;
+      const { mine: resumable, live: watchable, events: held, turns: due, people } = app.lists;
       const turns = due?.turns ?? [];
       const coming = held?.events.filter((it) => it.phase !== "over") ?? [];
       // Leagues, and events that nobody finished, must not crowd out tonight's.
@@ -81,7 +76,7 @@ export function home(app) {
           ),
         people && due && whoIsHere(app, people, due.hidden),
         entryList("Waiting for others", turns.filter((it) => !it.wants_me).map(turnEntry)),
-        lists.featured?.race && featured(lists.featured, client),
+        app.lists.featured?.race && featured(app.lists.featured, client),
         entryList(
           "Being played now",
           others?.map((it) => raceEntry(it, "watch", "Watch")),

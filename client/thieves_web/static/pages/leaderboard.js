@@ -9,15 +9,13 @@ import { panel, selectGame } from "../parts/widgets.js";
 /** @param {App} app @param {string} game empty for the usual one @returns {Promise<Page>} */
 export async function open(app, game) {
   const { client } = app;
-  /** @param {string} [game] */
-  const fetch = (game) => client.ask({ type: "get_leaderboard", game }, "leaderboard");
   let [leaders, { games }] = await Promise.all([
-    fetch(game || undefined),
+    client.ask({ type: "get_leaderboard", game: game || undefined }, "leaderboard"),
     client.ask({ type: "list_games" }, "games"),
   ]);
   /** @param {string} game */
   async function choose(game) {
-    leaders = (await app.attempt(fetch(game))) ?? leaders;
+    leaders = (await app.send({ type: "get_leaderboard", game }, "leaderboard")) ?? leaders;
     app.rename(`/leaderboard/${leaders.game}`);
   }
   return {

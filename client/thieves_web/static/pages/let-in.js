@@ -8,16 +8,14 @@ import { field } from "../parts/widgets.js";
 
 /** @param {App} app @returns {Page} */
 export function open(app) {
-  const { client } = app;
   let done = "";
   const look = submitted(async ({ digits }, form) => {
-    const asker = await app.attempt(client.ask({ type: "let_in", digits, look: true }, "asker"));
+    const asker = await app.send({ type: "let_in", digits, look: true }, "asker");
     if (!asker) return;
     const { name, device } = asker;
     const words = `${device || "A device"} asks for the name ${name}, with all its history. Allow it only if ${name} told you this code.`;
     app.confirm(`Let ${name} in?`, words, "Allow", async () => {
-      const allowed = await app.send({ type: "let_in", digits });
-      if (!allowed) return false;
+      if (!(await app.send({ type: "let_in", digits }))) return false;
       done = `${name} is let in.`;
       form.reset();
       return true;
@@ -25,7 +23,7 @@ export function open(app) {
   });
   return {
     view() {
-      const waiting = client.state.latest.news?.items.filter((it) => it.page === "let-in") ?? [];
+      const waiting = app.client.state.latest.news?.items.filter((it) => it.page === "let-in") ?? [];
       return frame(
         app,
         h(

@@ -11,15 +11,10 @@ import { askClubName, rehearse } from "./organise/guide.js";
 /** @param {App} app @returns {Promise<Page>} */
 export async function open(app) {
   let club = await app.client.ask({ type: "get_club" }, "club");
-  /** @type {Wire.EventListing[]} */
-  let events = [];
+  const toRun = () => app.lists.events?.events.filter((it) => it.phase !== "over") ?? [];
   const rehearsal = rehearse(app);
   return {
     lists: ["events"],
-    hear(reply) {
-      if (reply?.type === "lists" && reply.events)
-        events = reply.events.events.filter((it) => it.phase !== "over");
-    },
     view: () =>
       frame(
         app,
@@ -36,7 +31,7 @@ export async function open(app) {
         ]),
         entryList(
           "To run",
-          events.map((it) => eventEntry(app, { ...it, may_enter: false })),
+          toRun().map((it) => eventEntry(app, { ...it, may_enter: false })),
         ),
         actions(
           linkButton("Results and seasons", "#/events"),

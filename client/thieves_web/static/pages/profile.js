@@ -24,9 +24,7 @@ export async function open(app, who) {
 
   async function fetchOlder() {
     mayHaveMore = false;
-    const older = await app.attempt(
-      client.ask({ type: "get_profile", name, skip: history.rows.length }, "profile"),
-    );
+    const older = await app.send({ type: "get_profile", name, skip: history.rows.length }, "profile");
     history.rows.push(...(older?.tables[0].rows ?? []));
     mayHaveMore = !older || older.history.length >= FULL_PAGE;
   }

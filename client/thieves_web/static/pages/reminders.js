@@ -30,8 +30,7 @@ export async function open(app) {
   const choose = once(async (/** @type {Kind[]} */ kinds) => {
     problem = "";
     const subscription = kinds.length ? await subscribe(push.key).catch(explain) : {};
-    if (subscription)
-      push = (await app.attempt(client.ask({ type: "set_push", kinds, ...subscription }, "push"))) ?? push;
+    if (subscription) push = (await app.send({ type: "set_push", kinds, ...subscription }, "push")) ?? push;
     app.redraw();
   });
 
@@ -64,13 +63,13 @@ export async function open(app) {
   }
 
   async function replaceFeed() {
-    const feed = await app.attempt(client.ask({ type: "get_feed", replace: true }, "feed"));
+    const feed = await app.send({ type: "get_feed", replace: true }, "feed");
     path = feed?.path ?? path;
     return feed;
   }
 
   async function install() {
-    const made = await app.attempt(client.ask({ type: "link_device" }, "code"));
+    const made = await app.send({ type: "link_device" }, "code");
     if (made && client.welcome)
       location.assign(`/install#/installed/${spellInvite(client.welcome.address, made.code)}`);
   }

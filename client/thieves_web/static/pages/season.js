@@ -12,12 +12,10 @@ import { actions, entry, entryList, panel, select } from "../parts/widgets.js";
 /** @param {App} app @param {string} name @returns {Promise<Page>} */
 export async function open(app, name) {
   const { client } = app;
-  /** @param {number} best */
-  const fetch = (best) => client.ask({ type: "get_season", season: name, best }, "season");
-  let found = await fetch(0);
+  let found = await client.ask({ type: "get_season", season: name }, "season");
   /** @param {string} best */
   async function count(best) {
-    found = (await app.attempt(fetch(Number(best)))) ?? found;
+    found = (await app.send({ type: "get_season", season: name, best: Number(best) }, "season")) ?? found;
   }
   return {
     view() {

@@ -14,7 +14,7 @@ export const CSV = (0.5).toLocaleString().includes(",") ? "semicolons" : "csv";
 /** @param {App} app @param {string} label @param {Omit<Wire.Export, "type">} what */
 export function exportButton(app, label, what) {
   async function save() {
-    const file = await app.attempt(app.client.ask({ type: "export", zone: myZone(), ...what }, "file"));
+    const file = await app.send({ type: "export", zone: myZone(), ...what }, "file");
     if (file) saveFile(file.name, [file.content.slice()], TYPES[what.kind]);
   }
   return button(label, once(save));

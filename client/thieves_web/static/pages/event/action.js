@@ -23,9 +23,15 @@ export function begin(app, event, action, entrant) {
     const was = Object.fromEntries(
       known.fields.filter((it) => it.name in values).map((it) => [it.name, it.value]),
     );
-    const reply = await app.attempt(
-      app.client.ask({ type: "act", event, action: action.name, entrant, values, was, zone: myZone() }),
-    );
+    const reply = await app.send({
+      type: "act",
+      event,
+      action: action.name,
+      entrant,
+      values,
+      was,
+      zone: myZone(),
+    });
     // Having been told of another organiser's change, I may mean to replace it.
     known = app.client.state.latest.actions?.actions.find((it) => it.name === action.name) ?? action;
     if (!reply) return;

@@ -24,7 +24,7 @@ export const linkBox = (app, title, words, code, ending) =>
 /** @param {App} app @param {Wire.EventView} view */
 async function showWallLink(app, view) {
   const way = view.organiser
-    ? await app.attempt(app.client.ask({ type: "get_wall_code", event: view.event }, "wall_code"))
+    ? await app.send({ type: "get_wall_code", event: view.event }, "wall_code")
     : { code: view.watch, enters: false };
   if (!way) return;
   const scanning = way.enters ? "enters whoever scans it" : "lets people follow";

@@ -17,11 +17,10 @@ const WHY_A_LINK =
 
 /** Resolves to its view. @param {App} app */
 export async function guide(app) {
-  const fetch = () => app.client.ask({ type: "get_club" }, "club");
-  let club = await fetch();
+  let club = await app.client.ask({ type: "get_club" }, "club");
   const keepLink = once(async () => {
     await showSignInLink(app, true);
-    club = (await app.attempt(fetch())) ?? club;
+    club = (await app.send({ type: "get_club" }, "club")) ?? club;
   });
   const rehearsal = rehearse(app);
   return () => {
@@ -79,7 +78,7 @@ export async function guide(app) {
 /** @param {App} app @param {Wire.Club} club @param {(club: Wire.Club) => unknown} then */
 export function askClubName(app, club, then) {
   const save = submitted(async ({ name }) => {
-    const named = await app.attempt(app.client.ask({ type: "name_club", name }, "club"));
+    const named = await app.send({ type: "name_club", name }, "club");
     if (!named) return;
     if (app.client.welcome) app.client.welcome.club = named.name;
     then(named);
@@ -101,7 +100,7 @@ export function askClubName(app, club, then) {
 export function rehearse(app) {
   const [values, key] = [{ name: "Rehearsal", rehearsal: "yes" }, randomBytes(16)];
   return async () => {
-    const made = await app.attempt(app.client.ask({ type: "create_event", values, key }, "created"));
+    const made = await app.send({ type: "create_event", values, key }, "created");
     if (made) app.go(`/enter/${made.event}`);
   };
 }

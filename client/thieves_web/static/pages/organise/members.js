@@ -13,14 +13,13 @@ import { adding } from "./roster.js";
 
 /** @param {App} app @returns {Promise<Page>} */
 export async function open(app) {
-  const { client } = app;
-  let { members } = await client.ask({ type: "list_members" }, "members");
+  const first = await app.client.ask({ type: "list_members" }, "members");
   /** The links that are being handed out, which take the whole page. @type {(() => Child) | null} */
   let links = null;
 
   /** Adding a name again only shows its invite. @param {string[]} names */
   const invitesOf = async (names) =>
-    (await app.attempt(client.ask({ type: "add_members", names }, "member_invites")))?.invites;
+    (await app.send({ type: "add_members", names }, "member_invites"))?.invites;
 
   /** @param {string[]} names @param {Wire.RosterRead} [roster] */
   async function add(names, roster) {
@@ -45,8 +44,7 @@ export async function open(app) {
       if (invite) showLink(app, invite);
     }
     async function reset() {
-      const [invite] =
-        (await app.attempt(client.ask({ type: "reset_name", name }, "member_invites")))?.invites ?? [];
+      const [invite] = (await app.send({ type: "reset_name", name }, "member_invites"))?.invites ?? [];
       if (invite) showLink(app, invite, `It works once, within ${spellTime(invite.lasts)}.`);
     }
     app.ask(name, () =>
@@ -78,7 +76,7 @@ export async function open(app) {
   /** @param {string} name */
   function rename(name) {
     const save = submitted(async ({ to }) => {
-      const done = await app.attempt(client.ask({ type: "rename_member", name, to }, "member_changed"));
+      const done = await app.send({ type: "rename_member", name, to }, "member_changed");
       if (!done) return;
       app.dismiss();
       app.tell([`${done.was} is now ${done.name}.`, ...done.remarks.map(sentence)].join(" "));
@@ -118,11 +116,9 @@ export async function open(app) {
 
   return {
     lists: ["members"],
-    hear(reply) {
-      if (reply?.type === "lists" && reply.members) members = reply.members.members;
-    },
     view() {
       if (links) return frame(app, links());
+      const { members } = app.lists.members ?? first;
       const waiting = members.filter((it) => !it.devices && !it.organiser).map((it) => it.name);
       const detail = `${counted(members.length, "member")}, of whom ${members.filter((it) => it.devices).length} signed in.`;
       return frame(

@@ -53,7 +53,7 @@ export function game(app, visit) {
   async function askHint() {
     pointer.putDown();
     app.tell("Thinking…");
-    const advice = await app.attempt(client.ask({ type: "hint" }, "advice"));
+    const advice = await app.send({ type: "hint" }, "advice");
     const { board } = state;
     if (!advice || board?.step !== advice.step) return;
     const move = parseMove(advice.move);

@@ -35,7 +35,7 @@ export function reviewer(app, view) {
     awaited.add(game);
     latest.reviewing = undefined;
     const record = spellRecord(game.record);
-    const found = await app.attempt(app.client.ask({ type: "review", record }, "reviewed"));
+    const found = await app.send({ type: "review", record }, "reviewed");
     awaited.delete(game);
     if (found) reviews.set(game, found);
   }

@@ -41,7 +41,7 @@ export class Try extends Analysis {
     if (this.answer || this.#judgeLater || this.#judged === board) return;
     [this.#judged, this.verdict] = [board, null];
     const asked = { record: spellRecord(track.record), after: lesson.after, line: line.moves };
-    const verdict = await app.attempt(app.client.ask({ type: "try_lesson", ...asked }, "tried"));
+    const verdict = await app.send({ type: "try_lesson", ...asked }, "tried");
     if (this.#judged !== board) return;
     [this.#judged, this.verdict] = [verdict && board, verdict];
     if (verdict?.found) uncovered.add(lesson);

@@ -31,10 +31,8 @@ export function calendar(app) {
     const { month } = monthOf(view);
     if (asked === month + view.turn + view.phase) return;
     asked = month + view.turn + view.phase;
-    found = await app.attempt(
-      app.client.ask({ type: "get_calendar", game: view.game.name, month }, "calendar"),
-    );
-    games ??= await app.attempt(app.client.ask({ type: "list_games" }, "games"));
+    found = await app.send({ type: "get_calendar", game: view.game.name, month }, "calendar");
+    games ??= await app.send({ type: "list_games" }, "games");
   }
 
   /** @param {Wire.WindowView} view */

@@ -6,7 +6,7 @@ import { dotted, sentence } from "./client/words.js";
 import { newsAlert, updateNews, waitingNews } from "./news.js";
 import { trouble, waiting } from "./pages/trouble.js";
 import { h, render } from "./parts/dom.js";
-import { linkTrouble } from "./parts/frame.js";
+import { framed, linkTrouble } from "./parts/frame.js";
 import { keyOf } from "./parts/keyboard.js";
 import { iconButton, once, primary } from "./parts/widgets.js";
 import { asRefusal } from "./protocol/errors.js";
@@ -18,7 +18,8 @@ import { keepWaiting, startWorker, tidings } from "./tidings.js";
 
 /**
  * @typedef {object} Page
- * @property {() => Child} view only reads. It is drawn again after a message, an input, a timer or `app.redraw`
+ * @property {() => Child} view only reads, and is drawn again after a message, an input, a timer or `app.redraw`.
+ * A list goes in the site's frame
  * @property {() => void} [start] runs once, when the page is shown
  * @property {() => void} [update] has the effects. It runs after each message, and before each draw and key
  * @property {(reply: Wire.Reply | null) => void} [hear] null says that only the link has changed
@@ -260,7 +261,12 @@ export class App {
       { role: "status" },
       alert && h("p", { class: alert.warning && "warning" }, alert.text),
     );
-    render(this.#root, h(".shell", { key: this.#visits }, this.page.view()), toast, newsAlert(this));
+    render(
+      this.#root,
+      h(".shell", { key: this.#visits }, framed(this, this.page.view())),
+      toast,
+      newsAlert(this),
+    );
     if (this.#dialog.open) this.#drawDialog();
     this.#drawTitle();
   }

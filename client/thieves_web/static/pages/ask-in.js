@@ -3,7 +3,7 @@
 import { identityFor } from "../client/identity.js";
 import { recall, remember } from "../client/storage.js";
 import { h, submitted } from "../parts/dom.js";
-import { frame, heading } from "../parts/frame.js";
+import { heading } from "../parts/frame.js";
 import { field, once } from "../parts/widgets.js";
 import { asRefusal } from "../protocol/errors.js";
 import { MAX_NAME } from "../protocol/generated.js";
@@ -77,16 +77,14 @@ export function open(app) {
     close() {
       closed = true;
     },
-    view: () =>
-      frame(
-        app,
-        h(
-          ".panel.narrow",
-          heading("Ask to be let in"),
-          asking.digits ? code() : form(),
-          h("p.faint", FOR_ORGANISERS),
-        ),
+    view: () => [
+      h(
+        ".panel.narrow",
+        heading("Ask to be let in"),
+        asking.digits ? code() : form(),
+        h("p.faint", FOR_ORGANISERS),
       ),
+    ],
   };
 }
 

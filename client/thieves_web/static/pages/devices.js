@@ -3,7 +3,7 @@
 import { identityFor, keepName, usualName } from "../client/identity.js";
 import { day, spellTime, timeOfDay } from "../client/words.js";
 import { h, submitted } from "../parts/dom.js";
-import { frame, heading } from "../parts/frame.js";
+import { heading } from "../parts/frame.js";
 import { inviteLink, shareBox } from "../parts/share.js";
 import { actions, button, entryList, field, linkButton, once, primary } from "../parts/widgets.js";
 import { MAX_NAME } from "../protocol/generated.js";
@@ -59,22 +59,20 @@ export async function open(app) {
     );
   return {
     start: () => app.every(LOOK_EVERY, refreshOnce),
-    view: () =>
-      frame(
-        app,
-        heading(
-          "My devices",
-          "Browsers forget: Safari does after about a week. A sign-in link brings your name back.",
-        ),
-        actions(
-          primary("Add a device", () => makeLink(false)),
-          button("Make a sign-in link to keep", () => makeLink(true)),
-          linkButton("Let a device in by its code", "#/let-in"),
-          !client.welcome?.private && button("Change my name", () => askNewName(app)),
-        ),
-        entryList("Signed in", list.devices.map(row)),
-        storageWord(),
+    view: () => [
+      heading(
+        "My devices",
+        "Browsers forget: Safari does after about a week. A sign-in link brings your name back.",
       ),
+      actions(
+        primary("Add a device", () => makeLink(false)),
+        button("Make a sign-in link to keep", () => makeLink(true)),
+        linkButton("Let a device in by its code", "#/let-in"),
+        !client.welcome?.private && button("Change my name", () => askNewName(app)),
+      ),
+      entryList("Signed in", list.devices.map(row)),
+      storageWord(),
+    ],
   };
 }
 

@@ -7,7 +7,7 @@ import { sentence, spoken } from "../client/words.js";
 import { chat } from "../parts/chat.js";
 import { h, ticking } from "../parts/dom.js";
 import { exportButton } from "../parts/exports.js";
-import { frame, heading } from "../parts/frame.js";
+import { framed, heading } from "../parts/frame.js";
 import { watchLink } from "../parts/share.js";
 import { drawTable } from "../parts/table.js";
 import { actions, button, linkButton, panel, primary, tabs } from "../parts/widgets.js";
@@ -132,10 +132,9 @@ export function eventPage(app) {
     },
     view() {
       const view = current();
-      if (racing()) return h("div", { onpointerdown: () => showRace(true) }, screen.view());
+      if (racing()) return h("div", { onpointerdown: () => showRace(true) }, framed(app, screen.view()));
       const me = standingsOf(state).rows.find((row) => row.entrant === view.you);
-      return frame(
-        app,
+      return [
         h(
           ".hero.verdict",
           heading(view.name, eventDetail(view)),
@@ -159,7 +158,7 @@ export function eventPage(app) {
           drawTable(table.get(sheet), me?.name, league?.watchButton, client.welcome?.role !== "guest"),
         ),
         (view.phase === "check-in" || view.phase === "break") && panel("Chat", chat(app, true)),
-      );
+      ];
     },
   };
 }

@@ -2,7 +2,7 @@
 
 import { counted, day, dotted, moment, sentence } from "../client/words.js";
 import { h } from "../parts/dom.js";
-import { frame, heading } from "../parts/frame.js";
+import { heading } from "../parts/frame.js";
 import { actions, button, entry, entryList, linkButton, panel, primary } from "../parts/widgets.js";
 import { FORMATS } from "../protocol/generated.js";
 import { repeatWords } from "./event/words.js";
@@ -39,8 +39,7 @@ export function events(app) {
         known.filter((it) => (it.phase === "over") === over).map((it) => eventEntry(app, it));
       const [coming, past] = [rows(false), rows(true)];
       const tables = seasons.map((name) => entry(`#/season/${encodeURIComponent(name)}`, name, "", "Table"));
-      return frame(
-        app,
+      return [
         heading("Events"),
         actions(
           app.mayPlay && linkButton("New event", "#/organise/event"),
@@ -53,7 +52,7 @@ export function events(app) {
         entryList("Seasons", tables),
         entryList("Past events", past),
         pages.at(-1)?.more && button("Older events", () => app.attempt(fetchOlder())),
-      );
+      ];
     },
   };
 }

@@ -1,7 +1,7 @@
 /** The routes that ask the server to follow something, and show whatever that turns out to be. */
 
 import { h } from "../parts/dom.js";
-import { frame, heading } from "../parts/frame.js";
+import { heading } from "../parts/frame.js";
 import { actions, button, primary } from "../parts/widgets.js";
 import { asRefusal, Refusal } from "../protocol/errors.js";
 import { fetched } from "./later.js";
@@ -60,5 +60,5 @@ export async function enter(app, request) {
     primary("Yes, that is me", reply(true)),
     button("No, I am someone else", reply(false)),
   );
-  return { view: () => frame(app, h(".notice", heading("Is that you?", answer.message), choices)) };
+  return { view: () => [h(".notice", heading("Is that you?", answer.message), choices)] };
 }

@@ -2,7 +2,6 @@
 
 import { capital, dotted, moment, spoken } from "../client/words.js";
 import { h } from "../parts/dom.js";
-import { frame } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
 import { actions, entry, entryList, linkButton } from "../parts/widgets.js";
 import { eventEntry } from "./events.js";
@@ -45,8 +44,7 @@ export function home(app) {
         it.slice(0, EVENTS_SHOWN),
       );
       const others = watchable?.races.filter(({ race }) => !resumable?.races.some((it) => it.race === race));
-      return frame(
-        app,
+      return [
         hero(
           ["Hello, ", h("bdi", name)],
           app.mayPlay
@@ -91,7 +89,7 @@ export function home(app) {
           linkButton("My devices", "#/devices"),
         ),
         storageWord(),
-      );
+      ];
     },
   };
 }

@@ -3,7 +3,7 @@
 
 import { usualName } from "../client/identity.js";
 import { h } from "../parts/dom.js";
-import { frame, heading } from "../parts/frame.js";
+import { heading } from "../parts/frame.js";
 import { linkButton } from "../parts/widgets.js";
 
 /** @import {App, Page} from "../app.js" */
@@ -15,6 +15,6 @@ export function open(app, invite) {
   const words =
     "Tap Share, and then Add to Home Screen. Open it from there within 15 minutes, and you are signed in.";
   return {
-    view: () => frame(app, h(".notice", heading("Add to your home screen", words), linkButton("Back", "/"))),
+    view: () => [h(".notice", heading("Add to your home screen", words), linkButton("Back", "/"))],
   };
 }

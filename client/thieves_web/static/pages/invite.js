@@ -3,7 +3,6 @@
 import { forgetName, nameKey, usualName } from "../client/identity.js";
 import { sentence } from "../client/words.js";
 import { h } from "../parts/dom.js";
-import { frame } from "../parts/frame.js";
 import { button, linkButton, primary } from "../parts/widgets.js";
 import { asRefusal, Refusal } from "../protocol/errors.js";
 import { codeOf } from "../protocol/invites.js";
@@ -97,7 +96,7 @@ export async function invite(app, fragment) {
     primary(opens === "identity" ? `${verb} as ${names.at(-1) ?? name}` : verb, () => app.open(accept)),
     button("No, thanks", () => app.go("/")),
   );
-  return { view: () => frame(app, hero(terms.title, detail), choices) };
+  return { view: () => [hero(terms.title, detail), choices] };
 }
 
 /** @param {App} app @param {Wire.Invitation} invitation @param {string} fragment @param {() => Page} askName */
@@ -113,7 +112,7 @@ function noSeat(app, { title, refusal, reason }, fragment, askName) {
     held && !usualName() && button("I am one of its players", () => app.open(askName)),
     button("Go to the home page", () => app.go("/")),
   );
-  return { view: () => frame(app, hero(title, sentence(reason)), choices) };
+  return { view: () => [hero(title, sentence(reason)), choices] };
 }
 
 /** @param {string} what a public race's ID, or an invite @returns {{race?: string, code?: Uint8Array}} */
@@ -136,8 +135,7 @@ async function watch(app, what) {
     linkButton("Take my seat", `#/race/${answer.fields.race}`, { class: "primary" }),
   );
   return {
-    view: () =>
-      frame(app, hero("This is your own race", "You cannot watch it while you are in it."), choices),
+    view: () => [hero("This is your own race", "You cannot watch it while you are in it."), choices],
   };
 }
 

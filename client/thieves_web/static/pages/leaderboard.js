@@ -1,6 +1,6 @@
 /** The best ratings at each game. */
 
-import { frame, heading } from "../parts/frame.js";
+import { heading } from "../parts/frame.js";
 import { drawTable } from "../parts/table.js";
 import { panel, selectGame } from "../parts/widgets.js";
 
@@ -19,11 +19,9 @@ export async function open(app, game) {
     app.rename(`/leaderboard/${leaders.game}`);
   }
   return {
-    view: () =>
-      frame(
-        app,
-        heading("Leaderboard"),
-        panel("", selectGame(games, leaders.game, choose), drawTable(leaders.table, client.welcome?.name)),
-      ),
+    view: () => [
+      heading("Leaderboard"),
+      panel("", selectGame(games, leaders.game, choose), drawTable(leaders.table, client.welcome?.name)),
+    ],
   };
 }

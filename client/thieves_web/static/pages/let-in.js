@@ -1,7 +1,7 @@
 /** Letting in a device that has lost its name, by the code that its owner tells me. */
 
 import { h, submitted } from "../parts/dom.js";
-import { frame, heading } from "../parts/frame.js";
+import { heading } from "../parts/frame.js";
 import { field } from "../parts/widgets.js";
 
 /** @import {App, Page} from "../app.js" */
@@ -24,8 +24,7 @@ export function open(app) {
   return {
     view() {
       const waiting = app.client.state.latest.news?.items.filter((it) => it.page === "let-in") ?? [];
-      return frame(
-        app,
+      return [
         h(
           "form.panel.narrow",
           { onsubmit: look },
@@ -41,7 +40,7 @@ export function open(app) {
           ),
           h("button.button.primary", "Let in"),
         ),
-      );
+      ];
     },
   };
 }

@@ -1,7 +1,7 @@
 /** A player's history, statistics, ratings and rivals. */
 
 import { h } from "../parts/dom.js";
-import { frame, heading } from "../parts/frame.js";
+import { heading } from "../parts/frame.js";
 import { drawTable } from "../parts/table.js";
 import { actions, button, linkButton, panel, person, tabs } from "../parts/widgets.js";
 import { replayRoute } from "../protocol/links.js";
@@ -41,33 +41,31 @@ export async function open(app, who) {
   const total = (field) =>
     tallies.reduce((sum, it) => sum + (field === "first" && it.practice ? 0 : it[field]), 0);
   return {
-    view: () =>
-      frame(
-        app,
-        heading(person(name)),
-        profile.may_challenge &&
-          actions(challengeButton(app, name), button(profile.blocked ? "Unblock" : "Block", block)),
-        h(
-          ".figures",
-          figure("played", total("played")),
-          figure("races won", total("first")),
-          figure("deals solved", total("solved")),
-          figure("most home", Math.max(0, ...tallies.map((it) => it.best_home))),
-        ),
-        panel(
-          "",
-          tabs(titles, shown.title, (title) => {
-            shown = tables[titles.indexOf(title)];
-          }),
-          drawTable(shown, undefined, (row) =>
-            linkButton("Replay", `#${replayRoute(row.race, { player: name })}`),
-          ),
-          shown === history && mayHaveMore && button("Older games", fetchOlder),
-        ),
-        actions(
-          client.welcome?.role !== "guest" && linkButton("Leaderboard", "#/leaderboard"),
-          mine && linkButton("My devices", "#/devices"),
-        ),
+    view: () => [
+      heading(person(name)),
+      profile.may_challenge &&
+        actions(challengeButton(app, name), button(profile.blocked ? "Unblock" : "Block", block)),
+      h(
+        ".figures",
+        figure("played", total("played")),
+        figure("races won", total("first")),
+        figure("deals solved", total("solved")),
+        figure("most home", Math.max(0, ...tallies.map((it) => it.best_home))),
       ),
+      panel(
+        "",
+        tabs(titles, shown.title, (title) => {
+          shown = tables[titles.indexOf(title)];
+        }),
+        drawTable(shown, undefined, (row) =>
+          linkButton("Replay", `#${replayRoute(row.race, { player: name })}`),
+        ),
+        shown === history && mayHaveMore && button("Older games", fetchOlder),
+      ),
+      actions(
+        client.welcome?.role !== "guest" && linkButton("Leaderboard", "#/leaderboard"),
+        mine && linkButton("My devices", "#/devices"),
+      ),
+    ],
   };
 }

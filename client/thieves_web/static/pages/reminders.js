@@ -1,7 +1,7 @@
 /** Being told while the page is closed: by push, by a calendar, and from the home screen. */
 
 import { h } from "../parts/dom.js";
-import { frame, heading } from "../parts/frame.js";
+import { heading } from "../parts/frame.js";
 import { copy } from "../parts/share.js";
 import { actions, button, checkbox, field, linkButton, once, panel, primary } from "../parts/widgets.js";
 import { spellInvite } from "../protocol/invites.js";
@@ -78,8 +78,7 @@ export async function open(app) {
     view() {
       const url = (client.welcome?.site || location.origin) + path;
       const words = "Calendars that have the old address stop being updated.";
-      return frame(
-        app,
+      return [
         heading("Reminders", "Be told while this page is closed."),
         panel(
           "Notifications on this device",
@@ -111,7 +110,7 @@ export async function open(app) {
                   "In your browser's menu, choose Install, or Add to Home screen. You stay signed in there.",
                 ),
           ),
-      );
+      ];
     },
   };
 }

@@ -3,7 +3,7 @@
 import { counted, day, dotted } from "../client/words.js";
 import { h } from "../parts/dom.js";
 import { resultButtons } from "../parts/exports.js";
-import { frame, heading } from "../parts/frame.js";
+import { heading } from "../parts/frame.js";
 import { drawTable } from "../parts/table.js";
 import { actions, entry, entryList, panel, select } from "../parts/widgets.js";
 
@@ -24,8 +24,7 @@ export async function open(app, name) {
         number,
         number ? `Each player's best ${number}` : "Every event",
       ]);
-      return frame(
-        app,
+      return [
         h(".hero.verdict", heading(found.season, `A season of ${counted(events.length, "event")}`)),
         panel(
           "",
@@ -34,7 +33,7 @@ export async function open(app, name) {
         ),
         events.length > 0 && actions(resultButtons(app, { season: found.season, best })),
         entryList("Its events", events.map(eventEntry)),
-      );
+      ];
     },
   };
 }

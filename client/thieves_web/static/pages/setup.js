@@ -3,7 +3,7 @@
 import { recall, remember } from "../client/storage.js";
 import { capital, counted, spellTime } from "../client/words.js";
 import { h, submitted } from "../parts/dom.js";
-import { frame, heading } from "../parts/frame.js";
+import { heading } from "../parts/frame.js";
 import { bullets } from "../parts/rules.js";
 import { checkbox, field, once, panel, select, selectGame } from "../parts/widgets.js";
 import { randomBytes } from "../protocol/bytes.js";
@@ -82,34 +82,32 @@ export async function setup(app, kind) {
     );
   return {
     followsRace: true,
-    view: () =>
-      frame(
-        app,
-        heading(WAYS[kind].title),
+    view: () => [
+      heading(WAYS[kind].title),
+      h(
+        ".pair",
         h(
-          ".pair",
+          "form.panel",
+          { onsubmit: submitted(start) },
+          selectGame(games, game.name, chooseGame),
           h(
-            "form.panel",
-            { onsubmit: submitted(start) },
-            selectGame(games, game.name, chooseGame),
-            h(
-              ".fields",
-              kind === "bot" && choice("Bot", "bot", levels),
-              kind === "friend" && choice("Players", "players", SEATS),
-              kind === "challenge" && choice("For", "players", RIVALS),
-              kind === "challenge" && choice("Open for", "within", SPANS, USUAL_SPAN),
-              (races || kind === "challenge") && choice("Time limit", "limit", LIMITS, USUAL_LIMIT),
-              races && choice("Match", "best_of", MATCHES),
-            ),
-            kind !== "quick" &&
-              game.solver &&
-              checkbox("A deal that is proven winnable", { name: "winnable", checked: true }),
-            kind !== "quick" && more(),
-            h("button.button.primary", WAYS[kind].verb),
+            ".fields",
+            kind === "bot" && choice("Bot", "bot", levels),
+            kind === "friend" && choice("Players", "players", SEATS),
+            kind === "challenge" && choice("For", "players", RIVALS),
+            kind === "challenge" && choice("Open for", "within", SPANS, USUAL_SPAN),
+            (races || kind === "challenge") && choice("Time limit", "limit", LIMITS, USUAL_LIMIT),
+            races && choice("Match", "best_of", MATCHES),
           ),
-          panel(`How ${game.title} is played`, bullets(game.rules)),
+          kind !== "quick" &&
+            game.solver &&
+            checkbox("A deal that is proven winnable", { name: "winnable", checked: true }),
+          kind !== "quick" && more(),
+          h("button.button.primary", WAYS[kind].verb),
         ),
+        panel(`How ${game.title} is played`, bullets(game.rules)),
       ),
+    ],
   };
 }
 

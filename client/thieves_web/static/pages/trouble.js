@@ -4,7 +4,7 @@ import { forgetName, usualName } from "../client/identity.js";
 import { remember } from "../client/storage.js";
 import { sentence } from "../client/words.js";
 import { h } from "../parts/dom.js";
-import { frame, heading } from "../parts/frame.js";
+import { heading } from "../parts/frame.js";
 import { actions, button, primary } from "../parts/widgets.js";
 import { Refusal } from "../protocol/errors.js";
 
@@ -57,7 +57,7 @@ export function trouble(app, refusal) {
     askInButton(app, refusal, name),
     (again ? button : primary)("Go to the home page", () => app.go("/")),
   );
-  return { view: () => frame(app, h(".notice", heading(title, advised(refusal)), choices)) };
+  return { view: () => [h(".notice", heading(title, advised(refusal)), choices)] };
 }
 
 /** @param {App} app */
@@ -69,5 +69,5 @@ export const waiting = (app) => ({
   followsRace: true,
   opening: true,
   showsAlerts: () => true,
-  view: () => frame(app, h(".notice.delayed", { role: "status" }, heading("One moment…", app.alert?.text))),
+  view: () => [h(".notice.delayed", { role: "status" }, heading("One moment…", app.alert?.text))],
 });

@@ -5,7 +5,7 @@ import { Client, serverUrl } from "../client/client.js";
 import { identityFor, keepName, usualName } from "../client/identity.js";
 import { isLasting } from "../client/storage.js";
 import { h, submitted } from "../parts/dom.js";
-import { frame, heading } from "../parts/frame.js";
+import { heading } from "../parts/frame.js";
 import { field } from "../parts/widgets.js";
 import { parseCard } from "../protocol/cards.js";
 import { asRefusal, Refusal } from "../protocol/errors.js";
@@ -116,20 +116,18 @@ function frontPage(app, refusal) {
       });
     },
     close: () => client?.close(),
-    view: () =>
-      frame(
-        app,
+    view: () => [
+      h(
+        ".front",
+        { class: shown()?.race && "watchable" },
         h(
-          ".front",
-          { class: shown()?.race && "watchable" },
-          h(
-            ".stack",
-            isPrivate() ? hero("This server is private", PRIVATE) : hero("Race at solitaire", PITCH),
-            form(".panel.narrow", () => app.page === page && app.route()),
-          ),
-          client && featured(shown(), client),
+          ".stack",
+          isPrivate() ? hero("This server is private", PRIVATE) : hero("Race at solitaire", PITCH),
+          form(".panel.narrow", () => app.page === page && app.route()),
         ),
+        client && featured(shown(), client),
       ),
+    ],
   };
   return page;
 }
@@ -144,12 +142,7 @@ export function namePage(app, terms, then) {
   const form = nameForm(app, terms, (name) => signIn(app, name, terms.code));
   /** @type {Page} */
   const page = {
-    view: () =>
-      frame(
-        app,
-        hero(terms.title, terms.detail),
-        form(".panel.narrow", () => app.page === page && then()),
-      ),
+    view: () => [hero(terms.title, terms.detail), form(".panel.narrow", () => app.page === page && then())],
   };
   return page;
 }

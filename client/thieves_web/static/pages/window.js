@@ -1,7 +1,7 @@
 /** A challenge or a daily race: a deal that each player starts when they choose. */
 
 import { h } from "../parts/dom.js";
-import { frame, heading } from "../parts/frame.js";
+import { heading } from "../parts/frame.js";
 import { copy, inviteLink, linkTo, shareBox, watchLink } from "../parts/share.js";
 import { drawTable } from "../parts/table.js";
 import { actions, button, linkButton, panel } from "../parts/widgets.js";
@@ -60,8 +60,7 @@ export function windowPage(app) {
       const view = current();
       const table = state.latest.table?.of === view.window ? state.latest.table : null;
       const me = view.rows.find((row) => row.you);
-      return frame(
-        app,
+      return [
         h(".hero.verdict", heading(view.title, !view.day && view.game.title)),
         h(
           ".pair",
@@ -82,7 +81,7 @@ export function windowPage(app) {
             view.day && month.view(view),
           ),
         ),
-      );
+      ];
     },
   };
 }

@@ -42,8 +42,12 @@ export function linkTrouble({ client: { state } }) {
 /** @param {App} app */
 const settingsButton = (app) => iconButton("settings", "Settings", () => app.ask("Settings", settingsDialog));
 
-/** A page that scrolls. @param {App} app @param {...Child} content */
-export const frame = (app, ...content) =>
+/** A page's view, as it is shown: a list goes in the site's frame, and one element is the whole page.
+ * @param {App} app @param {Child} view */
+export const framed = (app, view) => (Array.isArray(view) ? frame(app, view) : view);
+
+/** @param {App} app @param {Child} content */
+const frame = (app, content) =>
   h(
     ".site",
     h(

@@ -2,7 +2,7 @@
 
 import { counted, dotted, sentence, spellTime } from "../../client/words.js";
 import { h, submitted } from "../../parts/dom.js";
-import { frame, heading } from "../../parts/frame.js";
+import { heading } from "../../parts/frame.js";
 import { actions, button, field, panel, person } from "../../parts/widgets.js";
 import { MAX_NAME } from "../../protocol/generated.js";
 import { handOut, showLink } from "./hand-out.js";
@@ -14,7 +14,7 @@ import { adding } from "./roster.js";
 /** @param {App} app @returns {Promise<Page>} */
 export async function open(app) {
   const first = await app.client.ask({ type: "list_members" }, "members");
-  /** The links that are being handed out, which take the whole page. @type {(() => Child) | null} */
+  /** The links that are being handed out, which take the whole page. @type {(() => Child[]) | null} */
   let links = null;
 
   /** Adding a name again only shows its invite. @param {string[]} names */
@@ -117,12 +117,11 @@ export async function open(app) {
   return {
     lists: ["members"],
     view() {
-      if (links) return frame(app, links());
+      if (links) return links();
       const { members } = app.lists.members ?? first;
       const waiting = members.filter((it) => !it.devices && !it.organiser).map((it) => it.name);
       const detail = `${counted(members.length, "member")}, of whom ${members.filter((it) => it.devices).length} signed in.`;
-      return frame(
-        app,
+      return [
         heading("Members", members.length > 0 && detail),
         h(
           ".pair",
@@ -135,7 +134,7 @@ export async function open(app) {
               h("ul.entries", members.map(row)),
             ),
         ),
-      );
+      ];
     },
   };
 }

@@ -4,7 +4,7 @@ import { recall, remember } from "../../client/storage.js";
 import { myZone, sentence } from "../../client/words.js";
 import { h, submitted } from "../../parts/dom.js";
 import { changedValues, control } from "../../parts/fields.js";
-import { frame, heading } from "../../parts/frame.js";
+import { heading } from "../../parts/frame.js";
 import { once } from "../../parts/widgets.js";
 import { randomBytes } from "../../protocol/bytes.js";
 import { asRefusal } from "../../protocol/errors.js";
@@ -59,8 +59,7 @@ export async function open(app) {
   return {
     view() {
       const problem = refused || form.problem;
-      return frame(
-        app,
+      return [
         h(
           "form.panel.medium",
           { onsubmit: submitted((_, filled) => create(filled)), oninput: keep, onchange: estimate },
@@ -75,7 +74,7 @@ export async function open(app) {
           ),
           h("button.button.primary", "Create"),
         ),
-      );
+      ];
     },
   };
 }

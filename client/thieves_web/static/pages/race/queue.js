@@ -2,7 +2,7 @@
 
 import { clockFace, counted, titled } from "../../client/words.js";
 import { h, ticking } from "../../parts/dom.js";
-import { frame, heading } from "../../parts/frame.js";
+import { heading } from "../../parts/frame.js";
 import { actions, button, primary } from "../../parts/widgets.js";
 import { openRace } from "./opening.js";
 
@@ -32,11 +32,10 @@ export function queue(app, visit) {
       }),
     view() {
       const { queued } = client.state;
-      if (!queued) return frame(app, h(".notice.delayed", heading("One moment…")));
+      if (!queued) return [h(".notice.delayed", heading("One moment…"))];
       const { game } = queued;
       const practise = () => openRace(app, { game, players: 1, prefer_winnable: true }, { replace: true });
-      return frame(
-        app,
+      return [
         h(
           ".notice",
           heading(
@@ -62,7 +61,7 @@ export function queue(app, visit) {
             button("Leave the queue", visit.back),
           ),
         ),
-      );
+      ];
     },
   };
 }

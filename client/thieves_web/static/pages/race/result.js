@@ -5,7 +5,7 @@ import { clockFace, dotted, ordinal, sentence } from "../../client/words.js";
 import { chart } from "../../parts/chart.js";
 import { chat } from "../../parts/chat.js";
 import { h } from "../../parts/dom.js";
-import { frame, heading } from "../../parts/frame.js";
+import { heading } from "../../parts/frame.js";
 import { icon } from "../../parts/icons.js";
 import { keyOf } from "../../parts/keyboard.js";
 import { proof } from "../../parts/proof.js";
@@ -125,8 +125,7 @@ function page(app, { race, ended, reached, dealCheck, comment }, next) {
   const corrected = event?.race === race.race && event.correction;
   const won = ended.headline.tone === "good" && !corrected;
   const time = Math.max(race.elapsed, ...ended.places.map((place) => place.time));
-  return frame(
-    app,
+  return [
     h(
       ".hero.verdict",
       { role: "status", class: won && "won" },
@@ -149,7 +148,7 @@ function page(app, { race, ended, reached, dealCheck, comment }, next) {
       panel("Cards home", chart(reached, ended.places, time)),
     ),
     !practice && panel("Chat", chat(app)),
-  );
+  ];
 }
 
 /** @param {Wire.Result} ended @param {Wire.RaceView} race @param {boolean} practice */

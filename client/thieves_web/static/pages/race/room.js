@@ -4,7 +4,7 @@ import { recall } from "../../client/storage.js";
 import { counted, dotted, standingOf } from "../../client/words.js";
 import { chat } from "../../parts/chat.js";
 import { h, ticking } from "../../parts/dom.js";
-import { frame, heading } from "../../parts/frame.js";
+import { heading } from "../../parts/frame.js";
 import { keyOf } from "../../parts/keyboard.js";
 import { bullets, rules } from "../../parts/rules.js";
 import { inviteLink, shareBox, watchLink } from "../../parts/share.js";
@@ -111,15 +111,14 @@ export function room(app, visit) {
         h("summary", "How to play"),
         rules(race.game),
       );
-      return frame(
-        app,
+      return [
         heading(race.game.title, dotted("Waiting room", race.detail)),
         h(
           ".pair",
           h(".stack", invites(), players(), panel("Chat", chat(app))),
           panel("This race", bullets(race.terms), actions(watchLink(app, race)), howTo),
         ),
-      );
+      ];
     },
   };
 }

@@ -5,10 +5,10 @@ import { hasWayBack, keepInHistory } from "./client/storage.js";
 import { dotted, sentence } from "./client/words.js";
 import { newsAlert, updateNews, waitingNews } from "./news.js";
 import { trouble, waiting } from "./pages/trouble.js";
-import { h, render } from "./parts/dom.js";
+import { h, render, submitted } from "./parts/dom.js";
 import { framed, linkTrouble } from "./parts/frame.js";
 import { keyOf } from "./parts/keyboard.js";
-import { iconButton, once, primary } from "./parts/widgets.js";
+import { field, iconButton, once, primary } from "./parts/widgets.js";
 import { asRefusal } from "./protocol/errors.js";
 import { routeOf } from "./protocol/links.js";
 import { keepWaiting, startWorker, tidings } from "./tidings.js";
@@ -23,7 +23,8 @@ import { keepWaiting, startWorker, tidings } from "./tidings.js";
  * @property {() => void} [start] runs once, when the page is shown
  * @property {() => void} [update] has the effects. It runs after each message, and before each draw and key
  * @property {(reply: Wire.Reply | null) => void} [hear] null says that only the link has changed
- * @property {(event: KeyboardEvent) => unknown} [key] returns something true if it used the key
+ * @property {(event: KeyboardEvent) => unknown} [key] returns something true if it used the key. If not, the key
+ * presses the button that lists it in `data-key`, as it does in a dialog
  * @property {(route: string) => boolean} [stays] whether it has shown a new address itself, and so stays open
  * @property {() => boolean} [showsAlerts] whether it has a line of its own for `app.alert`
  * @property {Wire.FollowLists["lists"]} [lists] `app.lists` has these once they come, and is kept up to date
@@ -161,6 +162,17 @@ export class App {
     this.ask(title, () => [h("p", words), primary(verb, yes)]);
   }
 
+  /** Asks for one line. The dialog stays open until `save` closes it.
+   * @param {string} title @param {{label: string, value: string, maxlength: number, note?: string}} line
+   * @param {string} verb @param {(text: string) => unknown} save */
+  prompt(title, { label, note, ...props }, verb, save) {
+    const onsubmit = submitted(once(({ text }) => save(text)));
+    const input = field(label, h("input", { name: "text", required: true, autofocus: true, ...props }));
+    this.ask(title, () =>
+      h("form.stack", { onsubmit }, input, note && h("p.faint", note), h("button.button.primary", verb)),
+    );
+  }
+
   /** Null, after telling the player why, if it is refused. @template T @param {Promise<T>} work */
   async attempt(work) {
     try {
@@ -206,7 +218,7 @@ export class App {
     if (this.connected) this.tell(sentence(reason), { warning: true });
   }
 
-  /** Opens a dialog. A button in it with `data-key` answers to that key. @param {string} title @param {() => Child} view */
+  /** Opens a dialog. @param {string} title @param {() => Child} view */
   ask(title, view) {
     this.#question = { title, view };
     this.note = null;
@@ -329,8 +341,14 @@ export class App {
       event.target instanceof Element && event.target.matches("input:not([type=range]), select, textarea");
     if (typing || event.metaKey || event.ctrlKey !== event.altKey) return;
     this.page.update?.();
-    const answers = /** @type {NodeListOf<HTMLElement>} */ (this.#dialog.querySelectorAll("[data-key]"));
-    if (this.#dialog.open) [...answers].find((it) => it.dataset.key === keyOf(event))?.click();
-    else if (this.page.key?.(event)) event.preventDefault();
+    const { open } = this.#dialog;
+    if (!open && this.page.key?.(event)) return event.preventDefault();
+    const key = keyOf(event).replace(" ", "Space");
+    // These two press whatever has the focus.
+    if ((key === "Enter" || key === "Space") && event.target !== document.body) return;
+    const button = (open ? this.#dialog : this.#root).querySelector(`[data-key~="${CSS.escape(key)}"]`);
+    if (!(button instanceof HTMLElement)) return;
+    event.preventDefault();
+    button.click();
   }
 }

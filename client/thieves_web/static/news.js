@@ -3,7 +3,7 @@
 import { h } from "./parts/dom.js";
 import { inviteLink, shareBox } from "./parts/share.js";
 import { play } from "./parts/sounds.js";
-import { button, iconButton } from "./parts/widgets.js";
+import { button, iconButton, list } from "./parts/widgets.js";
 
 /** @import {App} from "./app.js" */
 
@@ -70,13 +70,7 @@ function allNews(app) {
     for (const it of items) putAway(app, it);
     app.dismiss();
   }
-  return [
-    h(
-      "ul.bullets",
-      items.map((it) => h("li", link(app, it))),
-    ),
-    button("Dismiss all", dismissAll),
-  ];
+  return [list(items.map((it) => link(app, it))), button("Dismiss all", dismissAll)];
 }
 
 /** @param {App} app */

@@ -1,6 +1,7 @@
 """Challenges, the daily race, leagues and ghosts."""
 
 import itertools
+import re
 import secrets
 
 import pytest
@@ -54,6 +55,10 @@ async def test_a_challenge_is_played_apart_checked_after_reloads_and_answered(vi
     await ana.sees("The 41 cards that you saw dealt match it")
     await ana.click("Practise this deal")
     await ana.sees("Practice")
+    await expect(ana.page).to_have_url(re.compile("#/race/"))
+    await ana.has(STOCK, "64 cards")
+    await ana.page.go_back()
+    await expect(ana.button("Practise this deal")).to_be_visible()
 
 
 @pytest.mark.ci_only

@@ -63,3 +63,21 @@ async def test_a_round_labels_its_tables_and_the_bracket_stays_through_the_next_
     await expect(me.button("Bracket")).to_have_attribute("aria-pressed", "true")
     await me.click("Watch")
     await me.sees("The winner goes to the final.")
+
+
+async def test_a_table_s_boards_are_as_far_apart_one_over_the_other_as_side_by_side(visit, player):
+    organiser = await player("Olga")
+    event = await hold(organiser, "knockout", deal=str(DEAL))
+    players = [await invited(player, f"P{n}", organiser.invite(event.join)) for n in range(4)]
+    await do(organiser, "start")
+    await seated_in(1, organiser, players)
+    me = await visit(f"/watch/{organiser.invite(event.watch)}", name="Viv")
+    await me.click("Boards")
+    boards = me.page.locator(".tile-board")
+    await expect(boards).to_have_count(2)
+    upper, lower = [await it.bounding_box() for it in await boards.all()]
+    await me.resize((1000, 300))
+    left, right = [await it.bounding_box() for it in await boards.all()]
+    assert (upper["x"], left["y"]) == (lower["x"], right["y"])
+    apart = lower["y"] - upper["y"] - upper["height"]
+    assert apart == pytest.approx(right["x"] - left["x"] - left["width"], abs=0.5)

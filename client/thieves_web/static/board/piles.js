@@ -55,7 +55,7 @@ export function pilesView(game, board, layout, places, marks, press) {
       class: target && "target",
       "aria-label": name,
       "data-pile": spot.pile,
-      "data-key": key,
+      "data-caption": key,
       "data-goes": marks.playable?.get(spot.pile),
       onclick: () => press(spot),
     });

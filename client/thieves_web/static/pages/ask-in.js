@@ -22,7 +22,7 @@ const FOR_ORGANISERS =
 export function open(app) {
   // It is stored, since a phone may close the page while its owner sends the code.
   const asking = { name: "", back: "/", digits: "", until: 0, ...recall("asking", {}) };
-  let [problem, closed] = ["", false];
+  let problem = "";
 
   const ask = once(async (/** @type {string} */ name) => {
     const { secret, device } = identityFor(name);
@@ -40,9 +40,10 @@ export function open(app) {
 
   const tryAgain = once(async () => {
     if (!asking.digits) return;
+    const { page } = app;
     const refusal = await signIn(app, asking.name, inviteIn(asking.back)).catch(asRefusal);
     if (!refusal) remember("asking", {});
-    if (!refusal && !closed) app.go(asking.back || "/", { replace: true });
+    if (!refusal && app.page === page) app.go(asking.back || "/", { replace: true });
     if (refusal && Date.now() > asking.until)
       [asking.digits, problem] = [
         "",
@@ -73,9 +74,6 @@ export function open(app) {
     start() {
       if (asking.name && !asking.digits) ask(asking.name);
       app.every(TRY_EVERY, tryAgain);
-    },
-    close() {
-      closed = true;
     },
     view: () => [
       h(

@@ -2,10 +2,9 @@
 
 import { identityFor, keepName, usualName } from "../client/identity.js";
 import { day, spellTime, timeOfDay } from "../client/words.js";
-import { h, submitted } from "../parts/dom.js";
 import { heading } from "../parts/frame.js";
-import { inviteLink, shareBox } from "../parts/share.js";
-import { actions, button, entryList, field, linkButton, once, primary } from "../parts/widgets.js";
+import { showInvite } from "../parts/share.js";
+import { actions, button, controlEntry, entryList, linkButton, once, primary } from "../parts/widgets.js";
 import { MAX_NAME } from "../protocol/generated.js";
 import { storageWord } from "./welcome.js";
 
@@ -25,6 +24,7 @@ export async function open(app) {
   let list = await client.ask({ type: "list_devices" }, "devices");
   async function refresh() {
     list = (await app.send({ type: "list_devices" }, "devices")) ?? list;
+    return list;
   }
 
   const refreshOnce = once(() => document.hidden || refresh());
@@ -32,30 +32,25 @@ export async function open(app) {
 
   /** @param {Wire.Device} it */
   function askSignOut(it) {
-    async function signOut() {
-      app.dismiss();
-      if (await app.send({ type: "sign_out_device", device: it.device })) refresh();
-    }
+    const signOut = () => app.send({ type: "sign_out_device", device: it.device });
     const words = it.link ? "The link will stop working." : "It will need a sign-in link to come back.";
     const others = list.devices.filter((other) => it.takes?.includes(other.device)).map(labelOf);
-    const also = others.length > 0 && h("p", `What it let in goes with it: ${others.join(", ")}.`);
+    const also = others.length ? ` What it let in goes with it: ${others.join(", ")}.` : "";
     const verb = it.link ? "Revoke" : "Sign out";
     const question = `${verb} ${it.link ? "this link" : it.label}?`;
-    app.ask(question, () => [h("p", words), also, primary(verb, signOut)]);
+    app.confirm(question, words + also, verb, async () => (await signOut()) && refresh());
   }
 
   /** @param {Wire.Device} it */
   const row = (it) =>
-    h(
-      "li.entry",
-      { key: it.device },
-      h(
-        "span",
-        h("strong", labelOf(it)),
-        h("small", it.this ? "This device" : it.used > 0 && `Last signed in ${when(it.used)}`),
-        h("small", it.added > 0 && `Added ${when(it.added)}`),
-      ),
+    controlEntry(
+      labelOf(it),
+      [
+        it.this ? "This device" : it.used > 0 && `Last signed in ${when(it.used)}`,
+        it.added > 0 && `Added ${when(it.added)}`,
+      ],
       button(it.link ? "Revoke" : "Sign out", () => askSignOut(it)),
+      { key: it.device },
     );
   return {
     start: () => app.every(LOOK_EVERY, refreshOnce),
@@ -78,22 +73,14 @@ export async function open(app) {
 
 /** @param {App} app */
 function askNewName(app) {
-  const rename = once(async (/** @type {Record<string, string>} */ { name }) => {
+  const note = "Your devices, ratings and history stay yours.";
+  const line = { label: "New name", value: usualName(), maxlength: MAX_NAME, note };
+  app.prompt("Change my name", line, "Change it", async (name) => {
     const changed = await app.send({ type: "rename", name }, "member_changed");
     if (!changed) return;
     keepName(changed.name, identityFor(usualName()));
     app.go("/");
   });
-  const input = h("input", { name: "name", value: usualName(), required: true, maxlength: MAX_NAME });
-  app.ask("Change my name", () =>
-    h(
-      "form.stack",
-      { onsubmit: submitted(rename) },
-      field("New name", input),
-      h("p.faint", "Your devices, ratings and history stay yours."),
-      h("button.button.primary", "Change it"),
-    ),
-  );
 }
 
 /** @param {App} app @param {boolean} keep */
@@ -103,6 +90,5 @@ export async function showSignInLink(app, keep) {
   const words = keep
     ? "Keep it somewhere safe, such as in a message to yourself: whoever has it can play as you, until you revoke it or sign this device out. It is shown only now."
     : `Open it on your other device. It works once, within ${spellTime(made.lasts)}.`;
-  const box = () => [h("p", words), shareBox(app, "Sign-in link", inviteLink(app, made.code))];
-  app.ask(keep ? "A sign-in link to keep" : "Add a device", box);
+  showInvite(app, keep ? "A sign-in link to keep" : "Add a device", words, "Sign-in link", made.code);
 }

@@ -13,7 +13,7 @@ export function featuredRace(app) {
   const grid = new Grid(() => app.redraw());
   /** @param {Wire.Featured | null | undefined} featured @param {{now(): number}} clock */
   return (featured, clock) => {
-    if (!featured?.race) return featured?.words && h("p.faint.nothing-on", featured.words);
+    if (!featured?.race) return featured?.words && h("p.empty", featured.words);
     const { race, replay, players, boards, words } = featured;
     const live = !replay && race.phase !== "over";
     const route = `/${replay ? "replay" : "watch"}/${race.race}`;

@@ -8,8 +8,8 @@ import { linkButton } from "../parts/widgets.js";
 
 /** @import {App, Page} from "../app.js" */
 
-/** @param {App} app @param {string} invite @returns {Page} */
-export function open(app, invite) {
+/** @param {App} _app @param {string} invite @returns {Page} */
+export function open(_app, invite) {
   if (matchMedia("(display-mode: standalone)").matches || ("standalone" in navigator && navigator.standalone))
     return { start: () => location.replace(usualName() ? "/" : `/#${invite}`), view: () => null };
   const words =

@@ -11,6 +11,7 @@ import { fetched } from "./later.js";
 import { hero, lookIn, named, namePage, needsAnotherName, signIn } from "./welcome.js";
 
 /** @import {App, Page} from "../app.js" */
+/** @import {Child} from "../parts/dom.js" */
 
 /** Any other refusal may pass, and an invite that has been used could not give the name back. */
 const NOT_MY_SECRET = ["name-taken", "name-listed", "private", "signed-out"];
@@ -90,14 +91,17 @@ export async function invite(app, fragment) {
   // use the link up, so a new browser is asked first.
   const unasked = usualName() ? nameKey(usualName()) === nameKey(mine) : !names.length;
   if (opens === "identity" && unasked) return accept();
-  const choices = h(
-    ".panel.narrow",
+  return offer(terms.title, detail, [
     usualName() && h("p", `You are ${usualName()}${opens === "identity" ? " here now" : ""}.`),
     primary(opens === "identity" ? `${verb} as ${names.at(-1) ?? name}` : verb, () => app.open(accept)),
     button("No, thanks", () => app.go("/")),
-  );
-  return { view: () => [hero(terms.title, detail), choices] };
+  ]);
 }
+
+/** @param {string} title @param {string} detail @param {Child} choices @returns {Page} */
+const offer = (title, detail, choices) => ({
+  view: () => [hero(title, detail), h(".panel.narrow", choices)],
+});
 
 /** @param {App} app @param {Wire.Invitation} invitation @param {string} fragment @param {() => Page} askName */
 function noSeat(app, { title, refusal, reason }, fragment, askName) {
@@ -106,13 +110,11 @@ function noSeat(app, { title, refusal, reason }, fragment, askName) {
     return watch(app, fragment);
   }
   const held = refusal !== "cancelled";
-  const choices = h(
-    ".panel.narrow",
+  return offer(title, sentence(reason), [
     held && primary(refusal === "over" ? "See the result" : "Watch", () => app.open(look)),
     held && !usualName() && button("I am one of its players", () => app.open(askName)),
     button("Go to the home page", () => app.go("/")),
-  );
-  return { view: () => [hero(title, sentence(reason)), choices] };
+  ]);
 }
 
 /** @param {string} what a public race's ID, or an invite @returns {{race?: string, code?: Uint8Array}} */
@@ -130,13 +132,8 @@ async function watch(app, what) {
   const answer = await app.client.ask({ type: "watch", ...target(what) }).catch(asRefusal);
   if (!(answer instanceof Refusal)) return followed(app);
   if (answer.code !== "own-race") throw answer;
-  const choices = h(
-    ".panel.narrow",
-    linkButton("Take my seat", `#/race/${answer.fields.race}`, { class: "primary" }),
-  );
-  return {
-    view: () => [hero("This is your own race", "You cannot watch it while you are in it."), choices],
-  };
+  const seat = linkButton("Take my seat", `#/race/${answer.fields.race}`, { class: "primary" });
+  return offer("This is your own race", "You cannot watch it while you are in it.", seat);
 }
 
 /** Where a newcomer would get no seat, I may have one already. @param {App} app @param {Uint8Array} code */

@@ -10,7 +10,7 @@ import { askClubName, rehearse } from "./organise/guide.js";
 
 /** @param {App} app @returns {Promise<Page>} */
 export async function open(app) {
-  let club = await app.client.ask({ type: "get_club" }, "club");
+  const club = await app.client.ask({ type: "get_club" }, "club");
   const toRun = () => app.lists.events?.events.filter((it) => it.phase !== "over") ?? [];
   const rehearsal = rehearse(app);
   return {
@@ -34,7 +34,7 @@ export async function open(app) {
       actions(
         linkButton("Results and seasons", "#/events"),
         button("Rehearse with bots", rehearsal),
-        button("Name the club", () => askClubName(app, club, (it) => (club = it))),
+        button("Name the club", () => askClubName(app, club)),
       ),
     ],
   };

@@ -4,8 +4,7 @@ import { recall, remember } from "../client/storage.js";
 import { capital, counted, spellTime } from "../client/words.js";
 import { h, submitted } from "../parts/dom.js";
 import { heading } from "../parts/frame.js";
-import { bullets } from "../parts/rules.js";
-import { checkbox, field, once, panel, select, selectGame } from "../parts/widgets.js";
+import { checkbox, field, fold, list, once, panel, select, selectGame } from "../parts/widgets.js";
 import { randomBytes } from "../protocol/bytes.js";
 import { MOST_CHALLENGED } from "../protocol/generated.js";
 import { openRace } from "./race/opening.js";
@@ -68,17 +67,13 @@ export async function setup(app, kind) {
 
   // These are out of sight, so they start afresh for each game.
   const more = () =>
-    h(
-      "details",
-      h("summary", "More options"),
-      h(
-        ".stack",
-        field("Deal number, if not a random one", h("input", { name: "deal", inputmode: "numeric" })),
-        races && select("Spectators see the boards", WATCHING, "live", undefined, "watch"),
-        races && checkbox("List it, for anyone here to watch", { name: "public" }),
-        checkbox("Cards may come back from home", { name: "take_back" }),
-        checkbox("Show only the top of the waste", { name: "top" }),
-      ),
+    fold(
+      "More options",
+      field("Deal number, if not a random one", h("input", { name: "deal", inputmode: "numeric" })),
+      races && select("Spectators see the boards", WATCHING, "live", undefined, "watch"),
+      races && checkbox("List it, for anyone here to watch", { name: "public" }),
+      checkbox("Cards may come back from home", { name: "take_back" }),
+      checkbox("Show only the top of the waste", { name: "top" }),
     );
   return {
     followsRace: true,
@@ -105,7 +100,7 @@ export async function setup(app, kind) {
           kind !== "quick" && more(),
           h("button.button.primary", WAYS[kind].verb),
         ),
-        panel(`How ${game.title} is played`, bullets(game.rules)),
+        panel(`How ${game.title} is played`, list(game.rules)),
       ),
     ],
   };

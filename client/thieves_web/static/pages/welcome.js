@@ -106,8 +106,7 @@ function frontPage(app, refusal) {
   const form = nameForm(app, { verb: "Play", refusal, isPrivate }, (name) => signIn(app, name));
   const featured = featuredRace(app);
   const shown = () => (client?.error ? null : client?.state.latest.lists?.featured);
-  /** @type {Page} */
-  const page = {
+  return {
     start() {
       client = new Client(serverUrl(), {}, (reply) => {
         if (reply?.type === "welcome")
@@ -123,13 +122,12 @@ function frontPage(app, refusal) {
         h(
           ".stack",
           isPrivate() ? hero("This server is private", PRIVATE) : hero("Race at solitaire", PITCH),
-          form(".panel.narrow", () => app.page === page && app.route()),
+          form(".panel.narrow", () => app.route()),
         ),
         client && featured(shown(), client),
       ),
     ],
   };
-  return page;
 }
 
 /**
@@ -140,11 +138,7 @@ function frontPage(app, refusal) {
  */
 export function namePage(app, terms, then) {
   const form = nameForm(app, terms, (name) => signIn(app, name, terms.code));
-  /** @type {Page} */
-  const page = {
-    view: () => [hero(terms.title, terms.detail), form(".panel.narrow", () => app.page === page && then())],
-  };
-  return page;
+  return { view: () => [hero(terms.title, terms.detail), form(".panel.narrow", then)] };
 }
 
 /** Returns what draws it, which is given the form's classes and what to do with the outcome of `claim`.
@@ -158,12 +152,13 @@ function nameForm(app, { verb, name, refusal, isPrivate }, claim) {
   const enter = (then) =>
     submitted(async (fields) => {
       if (busy) return;
+      const { page } = app;
       busy = true;
       tried = fields.name;
       const outcome = await claim(fields.name).catch(asRefusal);
       busy = false;
       problem = outcome instanceof Refusal ? outcome : undefined;
-      if (!(outcome instanceof Refusal)) then(outcome);
+      if (!(outcome instanceof Refusal) && app.page === page) then(outcome);
       app.redraw();
     });
   const input = h("input", {

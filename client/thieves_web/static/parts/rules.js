@@ -1,6 +1,7 @@
 /** The rules, and how to play on this page. */
 
 import { h } from "./dom.js";
+import { list } from "./widgets.js";
 
 const HOW = [
   "Tap a card to play its best move, and the stock to draw.",
@@ -25,20 +26,13 @@ const KEYS = [
   ["Esc", "cancel"],
 ];
 
-/** @param {string[]} sentences */
-export const bullets = (sentences) =>
-  h(
-    "ul.bullets",
-    sentences.map((words) => h("li", words)),
-  );
-
 /** @param {Wire.GameInfo} game */
 export const rules = (game) =>
   h(
     ".stack",
-    bullets([...game.rules, "In a race, most cards home wins; if level, whoever got there first."]),
+    list([...game.rules, "In a race, most cards home wins; if level, whoever got there first."]),
     h("h3", "Playing"),
-    bullets(HOW),
+    list(HOW),
     h(
       ".stack.for-keyboards",
       h("h3", "Keys"),

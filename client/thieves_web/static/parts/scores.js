@@ -20,14 +20,17 @@ const SIDES = [
 /** @param {number} home */
 export const meter = (home) => h("span.meter", { style: { "--share": (home / DECK_SIZE).toFixed(3) } });
 
+/** It leads to a profile, which only a person has. @param {Wire.Racer | Wire.Place} racer */
+export const racerLink = ({ name, bot, ghost }) => (bot || ghost ? person(name) : profileLink(name));
+
 /** A long name is cut short, so the label of a bot or a ghost also goes in front.
- * @param {Wire.Racer} racer @param {boolean} [linked] to a profile, which only a person has */
-export const racerName = ({ name, bot, ghost, wins }, linked) =>
+ * @param {Wire.Racer} racer @param {boolean} [linked] */
+export const racerName = (racer, linked) =>
   h(
     "span.name",
-    ghost ? icon("ghost") : bot && icon("bot"),
-    linked && !bot && !ghost ? profileLink(name) : person(name),
-    " ★".repeat(wins),
+    racer.ghost ? icon("ghost") : racer.bot && icon("bot"),
+    linked ? racerLink(racer) : person(racer.name),
+    " ★".repeat(racer.wins),
   );
 
 /** @param {Wire.Racer[]} racers */

@@ -7,6 +7,7 @@ import { h } from "./dom.js";
 import { actions, button, field } from "./widgets.js";
 
 /** @import {App} from "../app.js" */
+/** @import {Child} from "./dom.js" */
 
 const QUIET_ZONE = 4;
 /** By text. @type {Map<string, string[]>} */
@@ -121,4 +122,14 @@ export function shareBox(app, label, url) {
         actions(shareButton(app, "On my network", false), shareButton(app, "On the internet", true)),
     ),
   );
+}
+
+/** The link is made afresh for each draw, since sharing a personal server changes it while the dialog is open.
+ * @param {App} app @param {string} title @param {string} words @param {string} label @param {Uint8Array} code
+ * @param {string} [ending] @param {(link: string) => Child} [more] */
+export function showInvite(app, title, words, label, code, ending = "", more = () => null) {
+  app.ask(title, () => {
+    const link = inviteLink(app, code) + ending;
+    return [h("p", words), shareBox(app, label, link), more(link)];
+  });
 }

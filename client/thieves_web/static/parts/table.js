@@ -86,6 +86,6 @@ function bracket({ title, bracket: stages, third_place: third }, linked) {
     const unreached = stage !== stages.at(-1) && !stage.matches.flat().some((side) => side.about);
     return h("section", { class: unreached && "unreached" }, h("h2", stage.title), h("ol", matches));
   });
-  const stacked = innerWidth < Math.min((stages.length + 0.5) * STAGE_WIDTH, WIDEST_PHONE);
-  return scroller(title, stacked ? h(".stacked", columns.reverse()) : h(".bracket", columns));
+  const narrow = innerWidth < Math.min((stages.length + 0.5) * STAGE_WIDTH, WIDEST_PHONE);
+  return scroller(title, narrow ? h(".bracket-list", columns.reverse()) : h(".bracket", columns));
 }

@@ -10,8 +10,8 @@ import { icon } from "./icons.js";
 export const button = (label, onclick, props) =>
   h("button.button", { type: "button", onclick, ...props }, label);
 
-/** @param {string} label @param {() => unknown} onclick */
-export const primary = (label, onclick) => button(label, onclick, { class: "primary" });
+/** @param {string} label @param {() => unknown} onclick @param {Props} [props] */
+export const primary = (label, onclick, props) => button(label, onclick, { class: "primary", ...props });
 
 /** `act`, made to ignore a second tap while the first is being answered.
  * @template {unknown[]} T @param {(...given: T) => unknown} act */
@@ -49,15 +49,25 @@ export const panel = (title, ...content) => h("section.panel", title && h("h2", 
 /** @param {...Child} buttons */
 export const actions = (...buttons) => h(".actions", buttons);
 
+/** @param {string} title @param {...Child} content */
+export const fold = (title, ...content) => h("details", h("summary", title), h(".stack", content));
+
+/** @param {Child[]} items @param {string} [selector] @param {Props} [props] */
+export function list(items, selector = "ul.bullets", props = {}) {
+  const lines = items.map((it) => h("li", it));
+  return h(selector, props, lines);
+}
+
 /** A control under its label. @param {string} label @param {Child} control */
 export const field = (label, control) => h("label.field", h("span", label), control);
 
 /**
- * @param {string} label @param {(string | number)[][]} options each a value and its words
+ * @param {string} label @param {(string | (string | number)[])[]} options each a value, or a value and its words
  * @param {string | number} chosen @param {(value: string) => void} [choose] @param {string} [name] in a form
  */
 export function select(label, options, chosen, choose, name) {
-  const items = options.map(([value, words]) => h("option", { value, selected: value === chosen }, words));
+  const pairs = options.map((it) => (Array.isArray(it) ? it : [it, it]));
+  const items = pairs.map(([value, words]) => h("option", { value, selected: value === chosen }, words));
   return field(label, h("select", { name, onchange: choose && changed(choose) }, items));
 }
 
@@ -85,12 +95,20 @@ export const entryList = (title, entries, more) =>
   Boolean(entries?.length) &&
   panel(title, h("ul.entries", entries), more && h("p.faint", "There are more than are listed here."));
 
+/** @param {Child} title @param {Child[]} details */
+function entryWords(title, details) {
+  const lines = details.map((it) => h("small", it));
+  return h("span", h("strong", title), lines);
+}
+
 /** A line of a list that leads somewhere. @param {string} href @param {Child} title @param {string} detail @param {string} verb */
 export const entry = (href, title, detail, verb) =>
-  h(
-    "li",
-    h("a.entry", { href }, h("span", h("strong", title), h("small", detail)), h("em", verb, icon("next"))),
-  );
+  h("li", h("a.entry", { href }, entryWords(title, [detail]), h("em", verb, icon("next"))));
+
+/** A line of a list with a control at its end.
+ * @param {Child} title @param {Child[]} details @param {Child} control @param {Props} [props] */
+export const controlEntry = (title, details, control, props = {}) =>
+  h("li.entry", props, entryWords(title, details), control);
 
 /** Someone's name may run right to left, and must not turn the words around it. @param {string} name */
 export const person = (name) => h("bdi", name);

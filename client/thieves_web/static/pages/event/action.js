@@ -49,10 +49,9 @@ export function begin(app, event, action, entrant) {
       .map((row) => row.name);
     if (it.kind === "entrant") return control({ ...it, kind: "choice", choices: names });
     if (it.kind !== "tables") return control(it);
-    const options = ["", ...names].map((name) => [name, name]);
     const table = (/** @type {number} */ n) =>
       [`Table ${n}`, "Against (nobody is a bye)"].map((label) =>
-        select(label, options, "", undefined, it.name),
+        select(label, ["", ...names], "", undefined, it.name),
       );
     const all = Array.from({ length: tables }, (_, n) => table(n + 1));
     return h(

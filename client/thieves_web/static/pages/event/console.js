@@ -2,20 +2,16 @@
 
 import { h } from "../../parts/dom.js";
 import { resultButtons } from "../../parts/exports.js";
-import { actions, button, panel, select } from "../../parts/widgets.js";
+import { actions, button, fold, list, panel, select } from "../../parts/widgets.js";
 import { enter } from "../followed.js";
 import { about, begin } from "./action.js";
 import { linkBox } from "./links.js";
 import { standingsOf } from "./words.js";
 
 /** @import {App} from "../../app.js" */
-/** @import {Child} from "../../parts/dom.js" */
 
 // After a tap, another button may come to lie under the finger: Resume takes the place of Pause.
 const DOUBLE_TAP = 400;
-
-/** @param {string} title @param {...Child} content */
-const fold = (title, ...content) => h("details", h("summary", title), h(".stack", content));
 
 /** Returns its view. @param {App} app */
 export function eventConsole(app) {
@@ -53,11 +49,7 @@ export function eventConsole(app) {
     const playToo = () => app.open(() => enter(app, { type: "join", code: view.join }));
     return panel(
       "Console",
-      needs?.event === view.event &&
-        h(
-          "ul.needs",
-          needs.lines.map((line) => h("li", line)),
-        ),
+      needs?.event === view.event && list(needs.lines, "ul.needs"),
       actions(
         buttons((it) => it.leads),
         going && linkBox(app, "Invite players", "Whoever opens it is entered.", view.join),

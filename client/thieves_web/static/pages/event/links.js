@@ -1,25 +1,11 @@
-/** Buttons that hand over an event's links. */
-
-import { h } from "../../parts/dom.js";
-import { inviteLink, shareBox } from "../../parts/share.js";
+import { showInvite } from "../../parts/share.js";
 import { actions, button, linkButton } from "../../parts/widgets.js";
 
 /** @import {App} from "../../app.js" */
-/** @import {Child} from "../../parts/dom.js" */
-
-/** The link is made afresh for each draw, since sharing a personal server changes it while the dialog is open.
- * @param {App} app @param {string} title @param {string} words @param {Uint8Array} code
- * @param {string} [ending] @param {(link: string) => Child} [more] */
-function showLink(app, title, words, code, ending = "", more = () => null) {
-  app.ask(title, () => {
-    const link = inviteLink(app, code) + ending;
-    return [h("p", words), shareBox(app, "Its link", link), more(link)];
-  });
-}
 
 /** @param {App} app @param {string} title @param {string} words @param {Uint8Array} code @param {string} [ending] */
 export const linkBox = (app, title, words, code, ending) =>
-  button(title, () => showLink(app, title, words, code, ending));
+  button(title, () => showInvite(app, title, words, "Its link", code, ending));
 
 /** @param {App} app @param {Wire.EventView} view */
 async function showWallLink(app, view) {
@@ -31,7 +17,7 @@ async function showWallLink(app, view) {
   const words = `Open it on a large screen. It shows no card, and its code ${scanning}.`;
   // Only under my own name may it be able to follow the later events of a series.
   const series = view.every > 0 && (view.organiser || view.you !== null);
-  showLink(app, "The wall", words, way.code, "?view=wall", (link) =>
+  showInvite(app, "The wall", words, "Its link", way.code, "?view=wall", (link) =>
     actions(
       linkButton("Open it here", link, { target: "_blank" }),
       series && linkButton("Open it for the whole series", `#/wall/${view.event}`, { target: "_blank" }),

@@ -7,7 +7,7 @@ import { heading } from "../../parts/frame.js";
 import { inviteLink, qrCode } from "../../parts/share.js";
 import { drawCell, drawTable } from "../../parts/table.js";
 import { keepAwake } from "../../parts/wake.js";
-import { person } from "../../parts/widgets.js";
+import { list, person } from "../../parts/widgets.js";
 import { WALL, WALL_PAGE_SECONDS } from "../../protocol/generated.js";
 import { eventClock, eventDetail } from "./words.js";
 
@@ -118,6 +118,6 @@ function drawPage({ kind, table }) {
       drawTable(table),
     );
   const style = { "--rows": Math.ceil(rows.length / (rows.length > NAMES_IN_ONE_COLUMN ? 2 : 1)) };
-  const names = rows.map((row) => h("li", person(row.cells[0].text)));
-  return h("ul.fitted.arrivals", { style }, names);
+  const names = rows.map((row) => person(row.cells[0].text));
+  return list(names, "ul.fitted.arrivals", { style });
 }

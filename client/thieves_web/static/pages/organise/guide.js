@@ -2,9 +2,9 @@
 
 import { recall, remember } from "../../client/storage.js";
 import { counted } from "../../client/words.js";
-import { h, submitted } from "../../parts/dom.js";
+import { h } from "../../parts/dom.js";
 import { icon } from "../../parts/icons.js";
-import { button, field, linkButton, once, panel } from "../../parts/widgets.js";
+import { button, controlEntry, linkButton, once, panel } from "../../parts/widgets.js";
 import { randomBytes } from "../../protocol/bytes.js";
 import { MAX_CLUB_NAME } from "../../protocol/generated.js";
 import { showSignInLink } from "../devices.js";
@@ -31,7 +31,7 @@ export async function guide(app) {
         club.name,
         "Name the club",
         "Members are welcomed by it.",
-        button("Name it", () => askClubName(app, club, (it) => (club = it))),
+        button("Name it", () => askClubName(app, club)),
       ],
       [
         club.members,
@@ -58,13 +58,9 @@ export async function guide(app) {
     if (!shown.length || recall("guide-hidden", false)) return null;
     const rows = shown.map((step) => {
       const [done, title, words, control] = step;
-      const detail = step === left[0] && h("small", words);
-      return h(
-        "li.entry",
-        { class: step === left[0] && "next" },
-        h("span", h("strong", title), detail),
-        done ? h("em", "Done", icon("check")) : control,
-      );
+      const next = step === left[0];
+      const end = done ? h("em", "Done", icon("check")) : control;
+      return controlEntry(title, next ? [words] : [], end, { class: next && "next" });
     });
     const hide = club.kept_link && button("Hide this guide", () => remember("guide-hidden", true));
     return panel(
@@ -75,25 +71,16 @@ export async function guide(app) {
   };
 }
 
-/** @param {App} app @param {Wire.Club} club @param {(club: Wire.Club) => unknown} then */
-export function askClubName(app, club, then) {
-  const save = submitted(async ({ name }) => {
+/** @param {App} app @param {Wire.Club} club is brought up to date */
+export function askClubName(app, club) {
+  const line = { label: "The club's name", value: club.name, maxlength: MAX_CLUB_NAME };
+  app.prompt("Name the club", line, "Save", async (name) => {
     const named = await app.send({ type: "name_club", name }, "club");
     if (!named) return;
     if (app.client.welcome) app.client.welcome.club = named.name;
-    then(named);
+    Object.assign(club, named);
     app.dismiss();
   });
-  const input = h("input", {
-    name: "name",
-    value: club.name,
-    required: true,
-    maxlength: MAX_CLUB_NAME,
-    autofocus: true,
-  });
-  app.ask("Name the club", () =>
-    h("form.stack", { onsubmit: save }, field("The club's name", input), h("button.button.primary", "Save")),
-  );
 }
 
 /** What a button does to begin one. @param {App} app */

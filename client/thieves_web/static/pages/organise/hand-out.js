@@ -5,7 +5,7 @@ import { counted, sentence } from "../../client/words.js";
 import { h } from "../../parts/dom.js";
 import { CSV } from "../../parts/exports.js";
 import { heading } from "../../parts/frame.js";
-import { copy, hasQrCode, inviteLink, qrCode, saveFile, shareBox } from "../../parts/share.js";
+import { copy, hasQrCode, inviteLink, qrCode, saveFile, showInvite } from "../../parts/share.js";
 import { actions, button, entryList, person, primary } from "../../parts/widgets.js";
 
 /** @import {App} from "../../app.js" */
@@ -16,11 +16,8 @@ export function showLink(
   { name, code, remarks },
   words = "It signs one device in, so send it to nobody else.",
 ) {
-  const box = () => [
-    h("p", [words, ...remarks.map(sentence)].join(" ")),
-    shareBox(app, "Their link", inviteLink(app, code)),
-  ];
-  app.ask(`The link for ${name}`, box);
+  const told = [words, ...remarks.map(sentence)].join(" ");
+  showInvite(app, `The link for ${name}`, told, "Their link", code);
 }
 
 /** Returns its view. `roster` has a row for each invite. Its other columns are kept nowhere but here.
@@ -66,7 +63,7 @@ export function handOut(app, invites, roster, done) {
         ".stack.not-printed",
         heading("Cards", "Cut them out, and give each member their own."),
         actions(
-          button(left ? `${left} to go…` : "Print", () => print(), { class: "primary", disabled: left > 0 }),
+          primary(left ? `${left} to go…` : "Print", () => print(), { disabled: left > 0 }),
           button("Back", () => (printing = false)),
         ),
       ),

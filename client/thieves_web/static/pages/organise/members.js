@@ -1,9 +1,9 @@
 /** The club's members: who has signed in, and what an organiser can do about each. */
 
 import { counted, dotted, sentence, spellTime } from "../../client/words.js";
-import { h, submitted } from "../../parts/dom.js";
+import { h } from "../../parts/dom.js";
 import { heading } from "../../parts/frame.js";
-import { actions, button, field, panel, person } from "../../parts/widgets.js";
+import { actions, button, controlEntry, panel, person } from "../../parts/widgets.js";
 import { MAX_NAME } from "../../protocol/generated.js";
 import { handOut, showLink } from "./hand-out.js";
 import { adding } from "./roster.js";
@@ -75,43 +75,29 @@ export async function open(app) {
 
   /** @param {string} name */
   function rename(name) {
-    const save = submitted(async ({ to }) => {
+    const line = { label: "New name", value: name, maxlength: MAX_NAME };
+    app.prompt(`Rename ${name}`, line, "Rename", async (to) => {
       const done = await app.send({ type: "rename_member", name, to }, "member_changed");
       if (!done) return;
       app.dismiss();
       app.tell([`${done.was} is now ${done.name}.`, ...done.remarks.map(sentence)].join(" "));
     });
-    const input = h("input", {
-      name: "to",
-      value: name,
-      required: true,
-      maxlength: MAX_NAME,
-      autofocus: true,
-    });
-    app.ask(`Rename ${name}`, () =>
-      h("form.stack", { onsubmit: save }, field("New name", input), h("button.button.primary", "Rename")),
-    );
   }
 
   /** @param {Wire.Member} it */
   const row = (it) =>
-    h(
-      "li.entry",
-      { key: it.name },
-      h(
-        "span",
-        h("strong", person(it.name)),
-        h(
-          "small",
-          dotted(
-            it.devices ? "Signed in" : "Not signed in yet",
-            it.organiser && "organiser",
-            it.muted && "muted",
-            it.banned && "banned",
-          ),
+    controlEntry(
+      person(it.name),
+      [
+        dotted(
+          it.devices ? "Signed in" : "Not signed in yet",
+          it.organiser && "organiser",
+          it.muted && "muted",
+          it.banned && "banned",
         ),
-      ),
+      ],
       button("Manage", () => manage(it), { "aria-label": `Manage ${it.name}` }),
+      { key: it.name },
     );
 
   return {

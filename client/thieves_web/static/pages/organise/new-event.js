@@ -5,7 +5,7 @@ import { myZone, sentence } from "../../client/words.js";
 import { h, submitted } from "../../parts/dom.js";
 import { changedValues, control } from "../../parts/fields.js";
 import { heading } from "../../parts/frame.js";
-import { once } from "../../parts/widgets.js";
+import { fold, once } from "../../parts/widgets.js";
 import { randomBytes } from "../../protocol/bytes.js";
 import { asRefusal } from "../../protocol/errors.js";
 
@@ -65,7 +65,7 @@ export async function open(app) {
           { onsubmit: submitted((_, filled) => create(filled)), oninput: keep, onchange: estimate },
           heading("New event"),
           controls(form.fields),
-          h("details", h("summary", "More options"), controls(form.more)),
+          fold("More options", controls(form.more)),
           // One element holds either sentence, so that the button does not move under a finger.
           h(
             "p.news.forecast",

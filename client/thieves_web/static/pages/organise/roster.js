@@ -3,7 +3,7 @@
 import { recall, remember } from "../../client/storage.js";
 import { counted, sentence } from "../../client/words.js";
 import { changed, h, submitted } from "../../parts/dom.js";
-import { actions, button, field, once, panel, person, primary, select } from "../../parts/widgets.js";
+import { actions, button, field, list, once, panel, person, primary, select } from "../../parts/widgets.js";
 import { asRefusal } from "../../protocol/errors.js";
 import { MAX_ROSTER_BYTES } from "../../protocol/generated.js";
 
@@ -128,11 +128,8 @@ export function adding(app, add) {
     const headed = columns.filter(
       (it) => it && columns.indexOf(it) === columns.lastIndexOf(it) && !/^\d+$/.test(it),
     );
-    const options = [
-      ...headed.map((it) => [it, it]),
-      ...columns.map((_, at) => [String(at + 1), `Column ${at + 1}`]),
-    ];
-    /** @param {string} label @param {keyof typeof choice} name @param {string} none @param {string[][]} others */
+    const options = [...headed, ...columns.map((_, at) => [String(at + 1), `Column ${at + 1}`])];
+    /** @param {string} label @param {keyof typeof choice} name @param {string} none @param {(string | string[])[]} others */
     const chooser = (label, name, none, others) =>
       select(label, [["", none], ...others], choice[name], (value) =>
         read(file, { ...choice, [name]: value }),
@@ -142,28 +139,15 @@ export function adding(app, add) {
       { key: "review", disabled: Boolean(progress) },
       problem
         ? h("p.warning", { role: "alert" }, spelt(problem))
-        : h(
-            "ol.names",
-            { tabindex: 0, "aria-label": "Found" },
-            names.map((it) => h("li", person(it))),
-          ),
-      remarks.length > 0 &&
-        h(
-          "ul.bullets",
-          remarks.map((it) => h("li", spelt(it))),
-        ),
+        : list(names.map(person), "ol.names", { tabindex: 0, "aria-label": "Found" }),
+      remarks.length > 0 && list(remarks.map(spelt)),
       h(
         ".fields",
         columns.length > 1 && chooser(LABELS.column, "column", "Work it out", options),
         choice.column && chooser("Followed by", "second", "Nothing", options),
         file instanceof File &&
           !/\.(xlsx?|ods)$/i.test(file.name) &&
-          chooser(
-            LABELS.encoding,
-            "encoding",
-            "Work it out",
-            ENCODINGS.map((it) => [it, it]),
-          ),
+          chooser(LABELS.encoding, "encoding", "Work it out", ENCODINGS),
       ),
       actions(
         names.length > 0 && primary(`Add ${counted(names.length, "member")}`, confirm),

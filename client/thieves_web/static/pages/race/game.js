@@ -58,16 +58,13 @@ export function game(app, visit) {
     if (!advice || board?.step !== advice.step) return;
     const move = parseMove(advice.move);
     if (!move) return app.tell("Hint: nothing seems to help from here.");
-    if (move.source === STOCK || move.target === STOCK) {
-      hint = { board, marks: { targets: [STOCK] } };
-      return app.tell(`Hint: ${advice.move}. ${advice.reason}`, { lasts: HINT_LASTS });
-    }
+    const ofStock = move.source === STOCK || move.target === STOCK;
     const card = move.card ?? pileCards(board, move.source).at(-move.length) ?? null;
-    hint = {
-      board,
-      marks: { picked: { pile: move.source, length: move.length, card }, targets: [move.target] },
-    };
-    app.tell(`Hint: ${moveWords(move, card)}. ${advice.reason}`, { lasts: HINT_LASTS });
+    const picked = { pile: move.source, length: move.length, card };
+    hint = { board, marks: ofStock ? { targets: [STOCK] } : { picked, targets: [move.target] } };
+    app.tell(`Hint: ${ofStock ? advice.move : moveWords(move, card)}. ${advice.reason}`, {
+      lasts: HINT_LASTS,
+    });
   }
 
   /** A button of a dialog. @param {string} label @param {string} key @param {() => unknown} act */
@@ -108,11 +105,6 @@ export function game(app, visit) {
       !alone && actions(watchLink(app, race), seatLink(app, race)),
     ]);
   const key = boardKeys(app, pointer, table.element, race.game.columns, {
-    "?": showRules,
-    q: askEnd,
-    Q: askEnd,
-    n: practice ? askEnd : undefined,
-    h: practice ? askHint : undefined,
     A() {
       changeSettings({ autoPlay: !settings.autoPlay });
       app.tell(settings.autoPlay ? "Auto-play is on: safe cards go home." : "Auto-play is off.");
@@ -191,7 +183,7 @@ export function game(app, visit) {
           tool("undo", "Undo", () => pointer.play("undo"), { class: !stored.undo && "idle" }),
           tool("redo", "Redo", () => pointer.play("redo"), { class: !stored.redo && "idle" }),
           tool("auto", "Auto", () => pointer.play("auto"), { title: "Send the safe cards home" }),
-          alone ? practice && tool("hint", "Hint", askHint) : chatTool(app),
+          alone ? practice && tool("hint", "Hint", askHint, { "data-key": "h" }) : chatTool(app),
           tool(
             settings.sound ? "sound" : "silent",
             "Sound",
@@ -201,8 +193,8 @@ export function game(app, visit) {
               "aria-checked": String(settings.sound),
             },
           ),
-          tool("help", "Rules", showRules),
-          tool("flag", "End", askEnd),
+          tool("help", "Rules", showRules, { "data-key": "?" }),
+          tool("flag", "End", askEnd, { "data-key": practice ? "q Q n" : "q Q" }),
         ),
       );
     },

@@ -4,7 +4,7 @@ import { offersFrom, untouched } from "../../client/prediction.js";
 import { cardName, pileWords } from "../../client/words.js";
 import { h } from "../../parts/dom.js";
 import { settings } from "../../parts/settings.js";
-import { button } from "../../parts/widgets.js";
+import { primary } from "../../parts/widgets.js";
 import { falling, HOME, pileCards, STOCK, WASTE } from "../../protocol/cards.js";
 import { FACE_DOWN } from "../../protocol/generated.js";
 
@@ -169,7 +169,7 @@ export class Pointer {
     };
     this.#app.ask("Redeal?", () => [
       h("p", "The waste is turned over to make a new stock, for your last pass."),
-      button("Redeal", redeal, { class: "primary", "data-key": "r" }),
+      primary("Redeal", redeal, { "data-key": "r" }),
     ]);
   }
 

@@ -7,24 +7,14 @@ import { chat } from "../../parts/chat.js";
 import { h } from "../../parts/dom.js";
 import { heading } from "../../parts/frame.js";
 import { icon } from "../../parts/icons.js";
-import { keyOf } from "../../parts/keyboard.js";
 import { proof } from "../../parts/proof.js";
-import { byTable, tableName } from "../../parts/scores.js";
+import { byTable, racerLink, tableName } from "../../parts/scores.js";
 import { table } from "../../parts/table.js";
-import {
-  actions,
-  button,
-  linkButton,
-  once,
-  panel,
-  person,
-  primary,
-  profileLink,
-} from "../../parts/widgets.js";
+import { actions, button, linkButton, once, panel, primary } from "../../parts/widgets.js";
 import { replayRoute } from "../../protocol/links.js";
 import { challengeButton } from "../people.js";
 import { dealAgain } from "./opening.js";
-import { readyButton, readyKey, waitingStatus } from "./room.js";
+import { readyButton, waitingStatus } from "./room.js";
 
 /** @import {App, Page} from "../../app.js" */
 /** @import {State} from "../../client/state.js" */
@@ -71,33 +61,24 @@ export function result(app, visit) {
       return page(app, game, [
         text && h("p.news", { role: "status" }, text),
         actions(
-          isPractice(race) && primary("New deal", () => dealAgain(app, race, false)),
-          isPractice(race) && button("Restart this deal", () => dealAgain(app, race, true)),
-          code === "offer" && primary("Rematch", rematch("yes")),
-          code === "accept" && [primary("Rematch", rematch("yes")), button("Decline", rematch("no"))],
+          isPractice(race) && primary("New deal", () => dealAgain(app, race, false), { "data-key": "n" }),
+          isPractice(race) &&
+            button("Restart this deal", () => dealAgain(app, race, true), { "data-key": "r" }),
+          (code === "offer" || code === "accept") && primary("Rematch", rematch("yes"), { "data-key": "r" }),
+          code === "accept" && button("Decline", rematch("no")),
           code === "withdraw" && button("Withdraw the offer", rematch("no")),
           app.mayPlay &&
             !race.event &&
             rivals.length === 1 &&
             challengeButton(app, rivals[0].name, race.game.name),
-          lessonsRoute(game) && linkButton("Review my game", `#${lessonsRoute(game)}`),
-          !ended.secret && linkButton("Replay", `#/replay/${ended.race}`),
-          button("Boards", () => Object.assign(visit, { showsBoards: true })),
+          lessonsRoute(game) && linkButton("Review my game", `#${lessonsRoute(game)}`, { "data-key": "l" }),
+          !ended.secret && linkButton("Replay", `#/replay/${ended.race}`, { "data-key": "v" }),
+          button("Boards", () => Object.assign(visit, { showsBoards: true }), { "data-key": "b" }),
           button(race.event ? "Standings" : "Home", visit.back),
           state.event?.season &&
             linkButton("Season's table", `#/season/${encodeURIComponent(state.event.season)}`),
         ),
       ]);
-    },
-    key(event) {
-      const key = keyOf(event);
-      const { race, ended } = played(state);
-      if (key === "n" && isPractice(race)) dealAgain(app, race, false);
-      else if (key === "r" && isPractice(race)) dealAgain(app, race, true);
-      else if (key === "r" && ["offer", "accept"].includes(race.rematch.code)) rematch("yes")();
-      else if (key === "v" && !ended.secret) app.go(`/replay/${race.race}`);
-      else if (key === "l" && lessonsRoute(played(state))) app.go(lessonsRoute(played(state)));
-      else if (key === "b") visit.showsBoards = true;
     },
   };
 }
@@ -108,7 +89,6 @@ export function betweenGames(app, visit) {
   const { state } = app.client;
   const game = /** @type {Played} */ (visit.lastGame);
   return {
-    key: readyKey(app),
     view: () =>
       page(app, game, [
         state.race?.note && state.race.ready_by > 0 && h("p.news", sentence(state.race.note)),
@@ -159,11 +139,7 @@ function places(ended, race, practice) {
       it.rating !== null && `${it.rating} (${it.rating_change < 0 ? "" : "+"}${it.rating_change})`;
     return [
       practice && ended.places.length === 1 ? "–" : ordinal(it.place),
-      [
-        it.bot || it.ghost ? person(it.name) : profileLink(it.name),
-        " ",
-        h("small", dotted(it.status !== "done" && it.status, rating)),
-      ],
+      [racerLink(it), " ", h("small", dotted(it.status !== "done" && it.status, rating))],
       h("b", it.home),
       it.home ? clockFace(it.time) : "",
     ];

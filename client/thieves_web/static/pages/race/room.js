@@ -5,10 +5,9 @@ import { counted, dotted, standingOf } from "../../client/words.js";
 import { chat } from "../../parts/chat.js";
 import { h, ticking } from "../../parts/dom.js";
 import { heading } from "../../parts/frame.js";
-import { keyOf } from "../../parts/keyboard.js";
-import { bullets, rules } from "../../parts/rules.js";
+import { rules } from "../../parts/rules.js";
 import { inviteLink, shareBox, watchLink } from "../../parts/share.js";
-import { actions, button, iconButton, panel, person, primary } from "../../parts/widgets.js";
+import { actions, button, iconButton, list, panel, person, primary } from "../../parts/widgets.js";
 
 /** @import {App, Page} from "../../app.js" */
 /** @import {Visit} from "./screen.js" */
@@ -29,15 +28,8 @@ export function waitingStatus({ client }) {
 /** Null unless the race waits for me to say so. @param {App} app */
 export const readyButton = (app) =>
   app.client.state.race?.waiting.code === "ready"
-    ? primary("Ready", () => app.send({ type: "ready" }))
+    ? primary("Ready", () => app.send({ type: "ready" }), { "data-key": "r Enter Space" })
     : null;
-
-/** @param {App} app @returns {Page["key"]} */
-export const readyKey = (app) => (event) =>
-  event.target === document.body &&
-  app.client.state.race?.waiting.code === "ready" &&
-  ["Enter", "r", " "].includes(keyOf(event)) &&
-  app.send({ type: "ready" });
 
 /** @param {App} app @param {Visit} visit @returns {Page} */
 export function room(app, visit) {
@@ -102,7 +94,6 @@ export function room(app, visit) {
   return {
     // Nobody needs to tell a bot that they are ready. Between games there is a result to read first.
     start: () => onlyBots && you !== null && game_number === 1 && app.send({ type: "ready" }),
-    key: readyKey(app),
     view() {
       const race = current();
       const howTo = h(
@@ -116,7 +107,7 @@ export function room(app, visit) {
         h(
           ".pair",
           h(".stack", invites(), players(), panel("Chat", chat(app))),
-          panel("This race", bullets(race.terms), actions(watchLink(app, race)), howTo),
+          panel("This race", list(race.terms), actions(watchLink(app, race)), howTo),
         ),
       ];
     },

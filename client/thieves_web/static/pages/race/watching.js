@@ -7,7 +7,6 @@ import { chatTool } from "../../parts/chat.js";
 import { h, ticking } from "../../parts/dom.js";
 import { bar } from "../../parts/frame.js";
 import { Grid } from "../../parts/grid.js";
-import { keyOf } from "../../parts/keyboard.js";
 import { bestFirst, byTable, hasTables, raceClock, strip, tableName } from "../../parts/scores.js";
 import { onSwipe } from "../../parts/swipe.js";
 import { primary, tool } from "../../parts/widgets.js";
@@ -107,17 +106,7 @@ export function watching(app, visit) {
   const swipes = onSwipe(step);
   const back = () =>
     state.result && !state.race?.window ? Object.assign(visit, { showsBoards: false }) : visit.back();
-  /** @type {Record<string, (() => unknown) | undefined>} */
-  const keys = {
-    ArrowLeft: () => step(-1),
-    ArrowRight: () => step(1),
-    l: show("leader"),
-    c: show("chart"),
-    g: show("grid"),
-    Escape: show("grid"),
-  };
   return {
-    key: (event) => keys[keyOf(event)]?.(),
     update() {
       const seats = shown().map((racer) => racer.seat);
       if (!seats.length || String(seats) === focus) return;
@@ -131,8 +120,9 @@ export function watching(app, visit) {
     },
     view() {
       const race = /** @type {Wire.RaceView} */ (state.race);
-      /** @param {Visit["mode"]} it */
-      const pressed = (it) => ({
+      /** @param {Visit["mode"]} it @param {string} keys */
+      const modeProps = (it, keys) => ({
+        "data-key": keys,
         "aria-pressed": String((state.me && mode() === "leader" ? visit.mode : mode()) === it),
       });
       const watchers = state.progress?.watchers;
@@ -154,11 +144,11 @@ export function watching(app, visit) {
         ),
         h(
           ".tools",
-          tool("grid", "Boards", show("grid"), pressed("grid")),
-          tool("trophy", "Leader", show("leader"), pressed("leader")),
-          tool("back", "Previous", () => step(-1)),
-          tool("next", "Next", () => step(1)),
-          tool("chart", "Chart", show("chart"), pressed("chart")),
+          tool("grid", "Boards", show("grid"), modeProps("grid", "g Escape")),
+          tool("trophy", "Leader", show("leader"), modeProps("leader", "l")),
+          tool("back", "Previous", () => step(-1), { "data-key": "ArrowLeft" }),
+          tool("next", "Next", () => step(1), { "data-key": "ArrowRight" }),
+          tool("chart", "Chart", show("chart"), modeProps("chart", "c")),
           chatTool(app),
         ),
       );

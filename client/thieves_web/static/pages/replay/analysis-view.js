@@ -4,8 +4,8 @@ import { counted, dotted, lastMove } from "../../client/words.js";
 import { h } from "../../parts/dom.js";
 import { bar } from "../../parts/frame.js";
 import { actions, button, tool } from "../../parts/widgets.js";
-import { cardsHome } from "../../protocol/cards.js";
 import { takeNoFocus } from "../race/game.js";
+import { tile } from "./playback-view.js";
 import { Try } from "./trying.js";
 
 /** @import {BoardView} from "../../board/board.js" */
@@ -40,14 +40,7 @@ export function analysisView(table, analysis, ways) {
         : h("p.aside", "Play any move. The game stays as it was."),
       !attempt && actions(button("Back to the game", ways.leave), ways.practise),
     ),
-    h(
-      ".tiles",
-      h(
-        ".tile-board",
-        h(".caption", h("span.name", caption), h("b", cardsHome(board))),
-        h(".felt", table.show(track.game, board, pointer.marks())),
-      ),
-    ),
+    h(".tiles", tile(h("span.name", caption), track.game, board, table, pointer.marks())),
     h("p.status", { role: "status", class: app.alert?.warning && "warning" }, h("span", status)),
     h(
       ".tools",

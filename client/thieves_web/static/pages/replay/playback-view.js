@@ -13,18 +13,15 @@ import { nameOf } from "./games.js";
 /** @import {Child} from "../../parts/dom.js" */
 /** @import {Playback} from "./playback.js" */
 
+/** @param {Child} words @param {Wire.GameInfo} game @param {Wire.Board} board @param {BoardView} view @param {Marks} [marks] */
+export const tile = (words, game, board, view, marks) =>
+  h(".tile-board", h(".caption", words, h("b", cardsHome(board))), h(".felt", view.show(game, board, marks)));
+
 /** @param {Track} shown @param {number} move @param {BoardView} view @param {Marks} [marks] */
-export const gameTile = (shown, move, view, marks) =>
-  h(
-    ".tile-board",
-    h(
-      ".caption",
-      h("span.name", person(nameOf(shown.record))),
-      h("small", `move ${move} of ${shown.end}`),
-      h("b", cardsHome(shown.boards[move])),
-    ),
-    h(".felt", view.show(shown.game, shown.boards[move], marks)),
-  );
+export function gameTile({ record, end, game, boards }, move, view, marks) {
+  const words = [h("span.name", person(nameOf(record))), h("small", `move ${move} of ${end}`)];
+  return tile(words, game, boards[move], view, marks);
+}
 
 /** @param {Playback} playback @param {Wire.Record[]} records
  * @param {(record: Wire.Record) => unknown} show @param {(record?: Wire.Record) => unknown} compare */

@@ -4,8 +4,8 @@ import { sentence, spoken } from "../../client/words.js";
 import { chart } from "../../parts/chart.js";
 import { h } from "../../parts/dom.js";
 import { proof } from "../../parts/proof.js";
-import { bullets, rules } from "../../parts/rules.js";
-import { actions, button, linkButton, panel, primary } from "../../parts/widgets.js";
+import { rules } from "../../parts/rules.js";
+import { actions, button, fold, linkButton, list, panel, primary } from "../../parts/widgets.js";
 import { randomBytes, toHex } from "../../protocol/bytes.js";
 import { replayRoute } from "../../protocol/links.js";
 import { takeSeat } from "../race/opening.js";
@@ -32,7 +32,7 @@ export function myTurn(app, view) {
     return panel(
       view.event || view.entered === 2 || view.rated ? spoken(view.headline) : "Your turn",
       facts,
-      bullets(view.terms),
+      list(view.terms),
       begin,
       actions(
         view.may_decline && [
@@ -43,7 +43,7 @@ export function myTurn(app, view) {
           !view.played &&
           button("Call it off", () => app.send({ type: "close_challenge", window })),
       ),
-      h("details", h("summary", "How to play"), rules(game)),
+      fold("How to play", rules(game)),
     );
   }
   function practise() {

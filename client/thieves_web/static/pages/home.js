@@ -28,7 +28,6 @@ export function home(app) {
       if (role !== "organiser") return;
       guide =
         (await app.attempt(fetched(app, import("./organise/guide.js")).then((it) => it.guide(app)))) ?? guide;
-      app.redraw();
     },
     lists:
       role === "guest"

@@ -6,7 +6,7 @@ import { icon } from "./icons.js";
 /** @import {Child, Props} from "./dom.js" */
 /** @import {IconName} from "./icons.js" */
 
-/** @param {string} label @param {() => unknown} onclick @param {Props} [props] */
+/** @param {string} label @param {(tap: PointerEvent) => unknown} onclick @param {Props} [props] */
 export const button = (label, onclick, props) =>
   h("button.button", { type: "button", onclick, ...props }, label);
 

@@ -35,11 +35,10 @@ export function eventConsole(app) {
     /** @param {(action: Wire.Action) => unknown} wanted */
     const buttons = (wanted, name = "") =>
       sent.actions.filter(wanted).map((it) =>
-        button(about(it.label, name), () => {}, {
+        button(about(it.label, name), (tap) => tapped(tap, view.event, it, name), {
           key: it.name,
           class: it.leads && "primary",
           disabled: Boolean(it.blocked),
-          onclick: (/** @type {PointerEvent} */ tap) => tapped(tap, view.event, it, name),
         }),
       );
     const entrants = [[-1, "Choose one"], ...rows.map((row) => [row.entrant, row.name])];

@@ -6,8 +6,8 @@ test("a review that is still on its way is not shown as the next player's", asyn
   const answers = [];
   let dialog;
   const app = {
-    client: { state: { latest: {} }, ask: () => new Promise((answer) => answers.push(answer)) },
-    attempt: (work) => work,
+    client: { state: { latest: {} } },
+    send: () => new Promise((answer) => answers.push(answer)),
     ask(_title, view) {
       dialog = () => JSON.stringify(view());
     },

@@ -5,10 +5,10 @@ import { hasWayBack, keepInHistory } from "./client/storage.js";
 import { dotted, sentence } from "./client/words.js";
 import { newsAlert, updateNews, waitingNews } from "./news.js";
 import { trouble, waiting } from "./pages/trouble.js";
-import { h, render } from "./parts/dom.js";
-import { linkTrouble } from "./parts/frame.js";
+import { h, render, submitted } from "./parts/dom.js";
+import { framed, linkTrouble } from "./parts/frame.js";
 import { keyOf } from "./parts/keyboard.js";
-import { iconButton, once, primary } from "./parts/widgets.js";
+import { field, iconButton, once, primary } from "./parts/widgets.js";
 import { asRefusal } from "./protocol/errors.js";
 import { routeOf } from "./protocol/links.js";
 import { keepWaiting, startWorker, tidings } from "./tidings.js";
@@ -18,14 +18,16 @@ import { keepWaiting, startWorker, tidings } from "./tidings.js";
 
 /**
  * @typedef {object} Page
- * @property {() => Child} view only reads. It is drawn again after a message, an input, a timer or `app.redraw`
+ * @property {() => Child} view only reads, and is drawn again after a message, an input, a timer or `app.redraw`.
+ * A list goes in the site's frame
  * @property {() => void} [start] runs once, when the page is shown
  * @property {() => void} [update] has the effects. It runs after each message, and before each draw and key
  * @property {(reply: Wire.Reply | null) => void} [hear] null says that only the link has changed
- * @property {(event: KeyboardEvent) => unknown} [key] returns something true if it used the key
+ * @property {(event: KeyboardEvent) => unknown} [key] returns something true if it used the key. If not, the key
+ * presses the button that lists it in `data-key`, as it does in a dialog
  * @property {(route: string) => boolean} [stays] whether it has shown a new address itself, and so stays open
  * @property {() => boolean} [showsAlerts] whether it has a line of its own for `app.alert`
- * @property {Wire.FollowLists["lists"]} [lists] `hear` is given these, and again whenever one changes
+ * @property {Wire.FollowLists["lists"]} [lists] `app.lists` has these once they come, and is kept up to date
  * @property {boolean} [followsRace] whether it shows my race when that starts
  * @property {boolean} [opening] whether it only stands in for a page that is on its way
  * @property {boolean} [unattended] whether it is a display, which shows nobody's news
@@ -43,6 +45,8 @@ export class App {
   outdated = false;
   /** @type {Page} */
   page = { view: () => null };
+  /** Those that the open page follows. @type {Partial<Wire.Lists>} */
+  lists = {};
   /** @type {Client | null} */
   #client = null;
   /** @type {{title: string, view: () => Child} | null} */
@@ -145,10 +149,10 @@ export class App {
     if (visit === this.#visits) this.#show(page);
   }
 
-  /** Sends a request, and tells the player if it is refused. Resolves to whether it was granted.
-   * @param {Wire.Request} request */
-  async send(request) {
-    return Boolean(await this.attempt(this.client.ask(request)));
+  /** Resolves to the answer or, after telling the player why it was refused, to null.
+   * @template {Wire.Reply["type"]} Tag @param {Wire.Request} request @param {Tag} [answer] as in `Client.ask` */
+  send(request, answer) {
+    return this.attempt(this.client.ask(request, answer));
   }
 
   /** Does what cannot be undone, once the player has said so. A refusal leaves the question open.
@@ -156,6 +160,17 @@ export class App {
   confirm(title, words, verb, act) {
     const yes = once(async () => (await act()) && this.#question?.title === title && this.dismiss());
     this.ask(title, () => [h("p", words), primary(verb, yes)]);
+  }
+
+  /** Asks for one line. The dialog stays open until `save` closes it.
+   * @param {string} title @param {{label: string, value: string, maxlength: number, note?: string}} line
+   * @param {string} verb @param {(text: string) => unknown} save */
+  prompt(title, { label, note, ...props }, verb, save) {
+    const onsubmit = submitted(once(({ text }) => save(text)));
+    const input = field(label, h("input", { name: "text", required: true, autofocus: true, ...props }));
+    this.ask(title, () =>
+      h("form.stack", { onsubmit }, input, note && h("p.faint", note), h("button.button.primary", verb)),
+    );
   }
 
   /** Null, after telling the player why, if it is refused. @template T @param {Promise<T>} work */
@@ -203,7 +218,7 @@ export class App {
     if (this.connected) this.tell(sentence(reason), { warning: true });
   }
 
-  /** Opens a dialog. A button in it with `data-key` answers to that key. @param {string} title @param {() => Child} view */
+  /** Opens a dialog. @param {string} title @param {() => Child} view */
   ask(title, view) {
     this.#question = { title, view };
     this.note = null;
@@ -258,7 +273,12 @@ export class App {
       { role: "status" },
       alert && h("p", { class: alert.warning && "warning" }, alert.text),
     );
-    render(this.#root, h(".shell", { key: this.#visits }, this.page.view()), toast, newsAlert(this));
+    render(
+      this.#root,
+      h(".shell", { key: this.#visits }, framed(this, this.page.view())),
+      toast,
+      newsAlert(this),
+    );
     if (this.#dialog.open) this.#drawDialog();
     this.#drawTitle();
   }
@@ -286,6 +306,7 @@ export class App {
   #show(page) {
     const followed = this.page.lists;
     this.page = page;
+    this.lists = {};
     if (page.lists || followed) this.#followLists();
     this.dismiss();
     this.tell("");
@@ -303,6 +324,8 @@ export class App {
     const { error, welcome } = this.client;
     if (error && welcome) return void this.open(() => trouble(this, error));
     if (reply?.type === "welcome" && this.page.lists) this.#followLists();
+    if (reply?.type === "lists")
+      Object.assign(this.lists, Object.fromEntries(Object.entries(reply).filter(([, it]) => it)));
     if (!error) {
       this.page.update?.();
       this.page.hear?.(reply);
@@ -318,8 +341,14 @@ export class App {
       event.target instanceof Element && event.target.matches("input:not([type=range]), select, textarea");
     if (typing || event.metaKey || event.ctrlKey !== event.altKey) return;
     this.page.update?.();
-    const answers = /** @type {NodeListOf<HTMLElement>} */ (this.#dialog.querySelectorAll("[data-key]"));
-    if (this.#dialog.open) [...answers].find((it) => it.dataset.key === keyOf(event))?.click();
-    else if (this.page.key?.(event)) event.preventDefault();
+    const { open } = this.#dialog;
+    if (!open && this.page.key?.(event)) return event.preventDefault();
+    const key = keyOf(event).replace(" ", "Space");
+    // These two press whatever has the focus.
+    if ((key === "Enter" || key === "Space") && event.target !== document.body) return;
+    const button = (open ? this.#dialog : this.#root).querySelector(`[data-key~="${CSS.escape(key)}"]`);
+    if (!(button instanceof HTMLElement)) return;
+    event.preventDefault();
+    button.click();
   }
 }

@@ -2,7 +2,6 @@
 
 import { capital, dotted, moment, spoken } from "../client/words.js";
 import { h } from "../parts/dom.js";
-import { frame } from "../parts/frame.js";
 import { icon } from "../parts/icons.js";
 import { actions, entry, entryList, linkButton } from "../parts/widgets.js";
 import { eventEntry } from "./events.js";
@@ -21,8 +20,6 @@ const EVENTS_SHOWN = 4;
 export function home(app) {
   const { client } = app;
   const { name, role, club } = /** @type {Wire.Welcome} */ (client.welcome);
-  /** @type {Partial<Wire.Lists>} */
-  const lists = {};
   /** @type {() => Child} */
   let guide = () => null;
   const featured = featuredRace(app);
@@ -31,17 +28,13 @@ export function home(app) {
       if (role !== "organiser") return;
       guide =
         (await app.attempt(fetched(app, import("./organise/guide.js")).then((it) => it.guide(app)))) ?? guide;
-      app.redraw();
     },
     lists:
       role === "guest"
         ? ["mine", "events", "turns"]
         : ["mine", "events", "turns", "live", "people", "featured"],
-    hear: (reply) =>
-      reply?.type === "lists" &&
-      Object.assign(lists, Object.fromEntries(Object.entries(reply).filter(([, it]) => it))),
     view() {
-      const { mine: resumable, live: watchable, events: held, turns: due, people } = lists;
+      const { mine: resumable, live: watchable, events: held, turns: due, people } = app.lists;
       const turns = due?.turns ?? [];
       const coming = held?.events.filter((it) => it.phase !== "over") ?? [];
       // Leagues, and events that nobody finished, must not crowd out tonight's.
@@ -50,8 +43,7 @@ export function home(app) {
         it.slice(0, EVENTS_SHOWN),
       );
       const others = watchable?.races.filter(({ race }) => !resumable?.races.some((it) => it.race === race));
-      return frame(
-        app,
+      return [
         hero(
           ["Hello, ", h("bdi", name)],
           app.mayPlay
@@ -81,7 +73,7 @@ export function home(app) {
           ),
         people && due && whoIsHere(app, people, due.hidden),
         entryList("Waiting for others", turns.filter((it) => !it.wants_me).map(turnEntry)),
-        lists.featured?.race && featured(lists.featured, client),
+        app.lists.featured?.race && featured(app.lists.featured, client),
         entryList(
           "Being played now",
           others?.map((it) => raceEntry(it, "watch", "Watch")),
@@ -96,7 +88,7 @@ export function home(app) {
           linkButton("My devices", "#/devices"),
         ),
         storageWord(),
-      );
+      ];
     },
   };
 }

@@ -1,7 +1,7 @@
 /** Being told while the page is closed: by push, by a calendar, and from the home screen. */
 
 import { h } from "../parts/dom.js";
-import { frame, heading } from "../parts/frame.js";
+import { heading } from "../parts/frame.js";
 import { copy } from "../parts/share.js";
 import { actions, button, checkbox, field, linkButton, once, panel, primary } from "../parts/widgets.js";
 import { spellInvite } from "../protocol/invites.js";
@@ -30,8 +30,7 @@ export async function open(app) {
   const choose = once(async (/** @type {Kind[]} */ kinds) => {
     problem = "";
     const subscription = kinds.length ? await subscribe(push.key).catch(explain) : {};
-    if (subscription)
-      push = (await app.attempt(client.ask({ type: "set_push", kinds, ...subscription }, "push"))) ?? push;
+    if (subscription) push = (await app.send({ type: "set_push", kinds, ...subscription }, "push")) ?? push;
     app.redraw();
   });
 
@@ -64,13 +63,13 @@ export async function open(app) {
   }
 
   async function replaceFeed() {
-    const feed = await app.attempt(client.ask({ type: "get_feed", replace: true }, "feed"));
+    const feed = await app.send({ type: "get_feed", replace: true }, "feed");
     path = feed?.path ?? path;
     return feed;
   }
 
   async function install() {
-    const made = await app.attempt(client.ask({ type: "link_device" }, "code"));
+    const made = await app.send({ type: "link_device" }, "code");
     if (made && client.welcome)
       location.assign(`/install#/installed/${spellInvite(client.welcome.address, made.code)}`);
   }
@@ -79,8 +78,7 @@ export async function open(app) {
     view() {
       const url = (client.welcome?.site || location.origin) + path;
       const words = "Calendars that have the old address stop being updated.";
-      return frame(
-        app,
+      return [
         heading("Reminders", "Be told while this page is closed."),
         panel(
           "Notifications on this device",
@@ -112,7 +110,7 @@ export async function open(app) {
                   "In your browser's menu, choose Install, or Add to Home screen. You stay signed in there.",
                 ),
           ),
-      );
+      ];
     },
   };
 }

@@ -3,9 +3,8 @@
 import { recall, remember } from "../client/storage.js";
 import { capital, counted, spellTime } from "../client/words.js";
 import { h, submitted } from "../parts/dom.js";
-import { frame, heading } from "../parts/frame.js";
-import { bullets } from "../parts/rules.js";
-import { checkbox, field, once, panel, select, selectGame } from "../parts/widgets.js";
+import { heading } from "../parts/frame.js";
+import { checkbox, field, fold, list, once, panel, select, selectGame } from "../parts/widgets.js";
 import { randomBytes } from "../protocol/bytes.js";
 import { MOST_CHALLENGED } from "../protocol/generated.js";
 import { openRace } from "./race/opening.js";
@@ -68,48 +67,42 @@ export async function setup(app, kind) {
 
   // These are out of sight, so they start afresh for each game.
   const more = () =>
-    h(
-      "details",
-      h("summary", "More options"),
-      h(
-        ".stack",
-        field("Deal number, if not a random one", h("input", { name: "deal", inputmode: "numeric" })),
-        races && select("Spectators see the boards", WATCHING, "live", undefined, "watch"),
-        races && checkbox("List it, for anyone here to watch", { name: "public" }),
-        checkbox("Cards may come back from home", { name: "take_back" }),
-        checkbox("Show only the top of the waste", { name: "top" }),
-      ),
+    fold(
+      "More options",
+      field("Deal number, if not a random one", h("input", { name: "deal", inputmode: "numeric" })),
+      races && select("Spectators see the boards", WATCHING, "live", undefined, "watch"),
+      races && checkbox("List it, for anyone here to watch", { name: "public" }),
+      checkbox("Cards may come back from home", { name: "take_back" }),
+      checkbox("Show only the top of the waste", { name: "top" }),
     );
   return {
     followsRace: true,
-    view: () =>
-      frame(
-        app,
-        heading(WAYS[kind].title),
+    view: () => [
+      heading(WAYS[kind].title),
+      h(
+        ".pair",
         h(
-          ".pair",
+          "form.panel",
+          { onsubmit: submitted(start) },
+          selectGame(games, game.name, chooseGame),
           h(
-            "form.panel",
-            { onsubmit: submitted(start) },
-            selectGame(games, game.name, chooseGame),
-            h(
-              ".fields",
-              kind === "bot" && choice("Bot", "bot", levels),
-              kind === "friend" && choice("Players", "players", SEATS),
-              kind === "challenge" && choice("For", "players", RIVALS),
-              kind === "challenge" && choice("Open for", "within", SPANS, USUAL_SPAN),
-              (races || kind === "challenge") && choice("Time limit", "limit", LIMITS, USUAL_LIMIT),
-              races && choice("Match", "best_of", MATCHES),
-            ),
-            kind !== "quick" &&
-              game.solver &&
-              checkbox("A deal that is proven winnable", { name: "winnable", checked: true }),
-            kind !== "quick" && more(),
-            h("button.button.primary", WAYS[kind].verb),
+            ".fields",
+            kind === "bot" && choice("Bot", "bot", levels),
+            kind === "friend" && choice("Players", "players", SEATS),
+            kind === "challenge" && choice("For", "players", RIVALS),
+            kind === "challenge" && choice("Open for", "within", SPANS, USUAL_SPAN),
+            (races || kind === "challenge") && choice("Time limit", "limit", LIMITS, USUAL_LIMIT),
+            races && choice("Match", "best_of", MATCHES),
           ),
-          panel(`How ${game.title} is played`, bullets(game.rules)),
+          kind !== "quick" &&
+            game.solver &&
+            checkbox("A deal that is proven winnable", { name: "winnable", checked: true }),
+          kind !== "quick" && more(),
+          h("button.button.primary", WAYS[kind].verb),
         ),
+        panel(`How ${game.title} is played`, list(game.rules)),
       ),
+    ],
   };
 }
 

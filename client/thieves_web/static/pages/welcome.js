@@ -5,7 +5,7 @@ import { Client, serverUrl } from "../client/client.js";
 import { identityFor, keepName, usualName } from "../client/identity.js";
 import { isLasting } from "../client/storage.js";
 import { h, submitted } from "../parts/dom.js";
-import { frame, heading } from "../parts/frame.js";
+import { heading } from "../parts/frame.js";
 import { field } from "../parts/widgets.js";
 import { parseCard } from "../protocol/cards.js";
 import { asRefusal, Refusal } from "../protocol/errors.js";
@@ -106,8 +106,7 @@ function frontPage(app, refusal) {
   const form = nameForm(app, { verb: "Play", refusal, isPrivate }, (name) => signIn(app, name));
   const featured = featuredRace(app);
   const shown = () => (client?.error ? null : client?.state.latest.lists?.featured);
-  /** @type {Page} */
-  const page = {
+  return {
     start() {
       client = new Client(serverUrl(), {}, (reply) => {
         if (reply?.type === "welcome")
@@ -116,22 +115,19 @@ function frontPage(app, refusal) {
       });
     },
     close: () => client?.close(),
-    view: () =>
-      frame(
-        app,
+    view: () => [
+      h(
+        ".front",
+        { class: shown()?.race && "watchable" },
         h(
-          ".front",
-          { class: shown()?.race && "watchable" },
-          h(
-            ".stack",
-            isPrivate() ? hero("This server is private", PRIVATE) : hero("Race at solitaire", PITCH),
-            form(".panel.narrow", () => app.page === page && app.route()),
-          ),
-          client && featured(shown(), client),
+          ".stack",
+          isPrivate() ? hero("This server is private", PRIVATE) : hero("Race at solitaire", PITCH),
+          form(".panel.narrow", () => app.route()),
         ),
+        client && featured(shown(), client),
       ),
+    ],
   };
-  return page;
 }
 
 /**
@@ -142,16 +138,7 @@ function frontPage(app, refusal) {
  */
 export function namePage(app, terms, then) {
   const form = nameForm(app, terms, (name) => signIn(app, name, terms.code));
-  /** @type {Page} */
-  const page = {
-    view: () =>
-      frame(
-        app,
-        hero(terms.title, terms.detail),
-        form(".panel.narrow", () => app.page === page && then()),
-      ),
-  };
-  return page;
+  return { view: () => [hero(terms.title, terms.detail), form(".panel.narrow", then)] };
 }
 
 /** Returns what draws it, which is given the form's classes and what to do with the outcome of `claim`.
@@ -165,12 +152,13 @@ function nameForm(app, { verb, name, refusal, isPrivate }, claim) {
   const enter = (then) =>
     submitted(async (fields) => {
       if (busy) return;
+      const { page } = app;
       busy = true;
       tried = fields.name;
       const outcome = await claim(fields.name).catch(asRefusal);
       busy = false;
       problem = outcome instanceof Refusal ? outcome : undefined;
-      if (!(outcome instanceof Refusal)) then(outcome);
+      if (!(outcome instanceof Refusal) && app.page === page) then(outcome);
       app.redraw();
     });
   const input = h("input", {

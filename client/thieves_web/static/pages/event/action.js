@@ -23,9 +23,15 @@ export function begin(app, event, action, entrant) {
     const was = Object.fromEntries(
       known.fields.filter((it) => it.name in values).map((it) => [it.name, it.value]),
     );
-    const reply = await app.attempt(
-      app.client.ask({ type: "act", event, action: action.name, entrant, values, was, zone: myZone() }),
-    );
+    const reply = await app.send({
+      type: "act",
+      event,
+      action: action.name,
+      entrant,
+      values,
+      was,
+      zone: myZone(),
+    });
     // Having been told of another organiser's change, I may mean to replace it.
     known = app.client.state.latest.actions?.actions.find((it) => it.name === action.name) ?? action;
     if (!reply) return;
@@ -43,10 +49,9 @@ export function begin(app, event, action, entrant) {
       .map((row) => row.name);
     if (it.kind === "entrant") return control({ ...it, kind: "choice", choices: names });
     if (it.kind !== "tables") return control(it);
-    const options = ["", ...names].map((name) => [name, name]);
     const table = (/** @type {number} */ n) =>
       [`Table ${n}`, "Against (nobody is a bye)"].map((label) =>
-        select(label, options, "", undefined, it.name),
+        select(label, ["", ...names], "", undefined, it.name),
       );
     const all = Array.from({ length: tables }, (_, n) => table(n + 1));
     return h(

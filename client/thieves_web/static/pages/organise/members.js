@@ -1,9 +1,9 @@
 /** The club's members: who has signed in, and what an organiser can do about each. */
 
 import { counted, dotted, sentence, spellTime } from "../../client/words.js";
-import { h, submitted } from "../../parts/dom.js";
-import { frame, heading } from "../../parts/frame.js";
-import { actions, button, field, panel, person } from "../../parts/widgets.js";
+import { h } from "../../parts/dom.js";
+import { heading } from "../../parts/frame.js";
+import { actions, button, controlEntry, panel, person } from "../../parts/widgets.js";
 import { MAX_NAME } from "../../protocol/generated.js";
 import { handOut, showLink } from "./hand-out.js";
 import { adding } from "./roster.js";
@@ -13,14 +13,13 @@ import { adding } from "./roster.js";
 
 /** @param {App} app @returns {Promise<Page>} */
 export async function open(app) {
-  const { client } = app;
-  let { members } = await client.ask({ type: "list_members" }, "members");
-  /** The links that are being handed out, which take the whole page. @type {(() => Child) | null} */
+  const first = await app.client.ask({ type: "list_members" }, "members");
+  /** The links that are being handed out, which take the whole page. @type {(() => Child[]) | null} */
   let links = null;
 
   /** Adding a name again only shows its invite. @param {string[]} names */
   const invitesOf = async (names) =>
-    (await app.attempt(client.ask({ type: "add_members", names }, "member_invites")))?.invites;
+    (await app.send({ type: "add_members", names }, "member_invites"))?.invites;
 
   /** @param {string[]} names @param {Wire.RosterRead} [roster] */
   async function add(names, roster) {
@@ -45,8 +44,7 @@ export async function open(app) {
       if (invite) showLink(app, invite);
     }
     async function reset() {
-      const [invite] =
-        (await app.attempt(client.ask({ type: "reset_name", name }, "member_invites")))?.invites ?? [];
+      const [invite] = (await app.send({ type: "reset_name", name }, "member_invites"))?.invites ?? [];
       if (invite) showLink(app, invite, `It works once, within ${spellTime(invite.lasts)}.`);
     }
     app.ask(name, () =>
@@ -77,56 +75,39 @@ export async function open(app) {
 
   /** @param {string} name */
   function rename(name) {
-    const save = submitted(async ({ to }) => {
-      const done = await app.attempt(client.ask({ type: "rename_member", name, to }, "member_changed"));
+    const line = { label: "New name", value: name, maxlength: MAX_NAME };
+    app.prompt(`Rename ${name}`, line, "Rename", async (to) => {
+      const done = await app.send({ type: "rename_member", name, to }, "member_changed");
       if (!done) return;
       app.dismiss();
       app.tell([`${done.was} is now ${done.name}.`, ...done.remarks.map(sentence)].join(" "));
     });
-    const input = h("input", {
-      name: "to",
-      value: name,
-      required: true,
-      maxlength: MAX_NAME,
-      autofocus: true,
-    });
-    app.ask(`Rename ${name}`, () =>
-      h("form.stack", { onsubmit: save }, field("New name", input), h("button.button.primary", "Rename")),
-    );
   }
 
   /** @param {Wire.Member} it */
   const row = (it) =>
-    h(
-      "li.entry",
-      { key: it.name },
-      h(
-        "span",
-        h("strong", person(it.name)),
-        h(
-          "small",
-          dotted(
-            it.devices ? "Signed in" : "Not signed in yet",
-            it.organiser && "organiser",
-            it.muted && "muted",
-            it.banned && "banned",
-          ),
+    controlEntry(
+      person(it.name),
+      [
+        dotted(
+          it.devices ? "Signed in" : "Not signed in yet",
+          it.organiser && "organiser",
+          it.muted && "muted",
+          it.banned && "banned",
         ),
-      ),
+      ],
       button("Manage", () => manage(it), { "aria-label": `Manage ${it.name}` }),
+      { key: it.name },
     );
 
   return {
     lists: ["members"],
-    hear(reply) {
-      if (reply?.type === "lists" && reply.members) members = reply.members.members;
-    },
     view() {
-      if (links) return frame(app, links());
+      if (links) return links();
+      const { members } = app.lists.members ?? first;
       const waiting = members.filter((it) => !it.devices && !it.organiser).map((it) => it.name);
       const detail = `${counted(members.length, "member")}, of whom ${members.filter((it) => it.devices).length} signed in.`;
-      return frame(
-        app,
+      return [
         heading("Members", members.length > 0 && detail),
         h(
           ".pair",
@@ -139,7 +120,7 @@ export async function open(app) {
               h("ul.entries", members.map(row)),
             ),
         ),
-      );
+      ];
     },
   };
 }

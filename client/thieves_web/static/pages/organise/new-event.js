@@ -4,8 +4,8 @@ import { recall, remember } from "../../client/storage.js";
 import { myZone, sentence } from "../../client/words.js";
 import { h, submitted } from "../../parts/dom.js";
 import { changedValues, control } from "../../parts/fields.js";
-import { frame, heading } from "../../parts/frame.js";
-import { once } from "../../parts/widgets.js";
+import { heading } from "../../parts/frame.js";
+import { fold, once } from "../../parts/widgets.js";
 import { randomBytes } from "../../protocol/bytes.js";
 import { asRefusal } from "../../protocol/errors.js";
 
@@ -59,14 +59,13 @@ export async function open(app) {
   return {
     view() {
       const problem = refused || form.problem;
-      return frame(
-        app,
+      return [
         h(
           "form.panel.medium",
           { onsubmit: submitted((_, filled) => create(filled)), oninput: keep, onchange: estimate },
           heading("New event"),
           controls(form.fields),
-          h("details", h("summary", "More options"), controls(form.more)),
+          fold("More options", controls(form.more)),
           // One element holds either sentence, so that the button does not move under a finger.
           h(
             "p.news.forecast",
@@ -75,7 +74,7 @@ export async function open(app) {
           ),
           h("button.button.primary", "Create"),
         ),
-      );
+      ];
     },
   };
 }

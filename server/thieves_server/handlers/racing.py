@@ -22,7 +22,7 @@ from ..domain.news import Tiding
 from ..domain.race import commands, rematch, waiting
 from ..domain.race import facts as f
 from ..domain.race.options import bot_occupants, check_options
-from ..domain.race.replays import catch_up, ghost_of
+from ..domain.race.replays import catch_up, ghost_of, legal_moves_of
 from ..domain.race.state import Race
 from ..domain.race.waiting import Absences
 from ..domain.shapes import recast
@@ -84,7 +84,7 @@ class RaceHandlers:
         )
         deal = None if number else Deal(seed=parse_seed(record.seed or ""))
         ghosts = (await session.player.run_in(self.adviser, ghost_of, record),) if request.ghost else ()
-        played = (record.moves or ()) if request.played else ()
+        played = await session.player.run_in(self.adviser, legal_moves_of, record) if request.played else ()
         await self._open(session, options, request.key, deal, ghosts, retry=True, played=played)
 
     @handles(m.Focus, "guest", cost=2)
@@ -210,12 +210,16 @@ class RaceHandlers:
     ) -> None:
         """The same `key` leads to the same race, so a request that is sent twice opens one."""
         player, terms = session.player, check_options(options)
-        source = player.id.encode() + (key or self.runtime.random.randbytes(16))
+        # The moves are part of the ID, so that no key can lead them into a game that was not opened for them.
+        moves = f"after {' '.join(played)}:" if played else ""
+        source = (moves + player.id).encode() + (key or self.runtime.random.randbytes(16))
         log = await self.races.find(self.server.secret_id(source))
         if not log.exists:
             occupants = (f.Occupant(player.id, player.name), *bot_occupants(terms.bots))
             setup = replace(self.races.friendly(log.id, terms, occupants), ghosts=ghosts, retry=retry)
-            self.limits.spend_on_game(player, cost_of(terms) + len(played) // MOVES_A_UNIT)
+            self.limits.spend_on_game(
+                player, cost_of(terms, dealt=deal is not None) + len(played) // MOVES_A_UNIT
+            )
             log = await self.races.open(setup, deal, opener=player.id)
         # The seat is given only afterwards, so that no move of the player's comes between these.
         while await log.submit(partial(catch_up, played)):

@@ -49,9 +49,10 @@ _SHARE_FOR_AN_ADDRESS = 0.5
 _SHARE_SAVED_SECONDS = 4
 
 
-def cost_of(terms: Terms) -> int:
-    """Of a race, with every game that its match may come to."""
-    return (RACE_COST + BOT_COST * len(terms.bots) + _cost_of_solving(terms)) * terms.best_of
+def cost_of(terms: Terms, dealt: bool = False) -> int:
+    """Of a race, with every game that its match may come to. One that is `dealt` needs no solver."""
+    solving = 0 if dealt else _cost_of_solving(terms)
+    return (RACE_COST + BOT_COST * len(terms.bots) + solving) * terms.best_of
 
 
 def cost_of_deal(event: Event) -> int:

@@ -56,8 +56,16 @@ class Review:
         lessons = [lesson_of(self._game, trial) for trial in self._coach.lessons()]
         (until, line), stages = self._stages.last_win(), self._stages.stages()
         slips = [replace(slip, words=slip_words(slip)) for slip in self._stages.slips()]
-        words = summary(self._game, self._boards, self._moves, len(lessons))
-        return Reviewed(until, line, stages, slips, lessons, words, outcome(stages), win_words(until))
+        return Reviewed(
+            winnable_until=until,
+            line=line,
+            stages=stages,
+            slips=slips,
+            lessons=lessons,
+            summary=summary(self._game, self._boards, self._moves, len(lessons)),
+            outcome=outcome(stages),
+            win_words=win_words(until),
+        )
 
 
 def _search(game: Game, look: Look) -> Finding:

@@ -84,6 +84,11 @@ def ghost_of(record: Record) -> f.Ghost:
     return f.Ghost(name, tuple(reached), "won" if boards[-1].won else "done")
 
 
+def legal_moves_of(record: Record) -> list[str]:
+    """Raises ThievesError if any cannot be played."""
+    return list(map(str, walk(record)[2]))
+
+
 def catch_up(moves: Sequence[str], race: Race, now: int) -> f.RaceFact | None:
     """The next fact of a practice game that is to begin after these moves. Raises ThievesError."""
     step = race.seats[0].step

@@ -58,8 +58,16 @@ class Entries:
             watch = new.get(old.plan.watch, event.plan.watch)
             organise = new.get(old.plan.organise, event.plan.organise)
             organisers = tuple(filter(keep, sorted(event.organisers)))
-            noted, gone = by if new else None, tuple(sorted(leavers))
-            return f.InvitesReplaced(noted, join, watch, organise, personal, organisers, own_watch, gone)
+            return f.InvitesReplaced(
+                by if new else None,
+                join,
+                watch,
+                organise,
+                personal,
+                organisers,
+                own_watch,
+                tuple(sorted(leavers)),
+            )
 
         await self._events.act(log, actor, decide)
 

@@ -2,10 +2,11 @@ import asyncio
 
 import pytest
 
-from tests.support.cluster import simulated
+from tests.support.cluster import simulated, start_racing
 from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import lobby, race
 from thieves_protocol.records import Record, spell_record
+from thieves_server.service.limits import RACE_COST
 
 
 async def score_and_end(peer):
@@ -120,11 +121,46 @@ async def test_a_retry_plays_no_moves_unless_asked_and_none_that_is_illegal(clus
 
 
 @simulated
-async def test_the_moves_that_a_retry_begins_after_are_paid_for(cluster):
+async def test_a_retry_with_an_illegal_move_opens_no_game(cluster):
     ana = await cluster.connect("Ana")
-    request = lobby.Retry(indian(*["redeal"] * 6000), played=True)
-    codes = []
-    for _ in range(25):
-        codes.append(await ana.refused(request))
-        await asyncio.sleep(10)
-    assert codes[0] == "illegal" and "too-many" in codes
+    assert await ana.refused(lobby.Retry(indian("draw", "redeal"), played=True)) == "bad-input"
+    assert (await ana.ask(lobby.ListRaces(mine=True))).races == []
+
+
+@pytest.mark.parametrize("players", [1, 2])
+@simulated
+async def test_the_key_of_another_game_does_not_lead_a_retrys_moves_into_it(cluster, players):
+    ana, bob = await cluster.connect("Ana"), await cluster.connect("Bob")
+    await ana.ask(race.OpenRace(race.Options(game="indian", players=players, deal="1"), key=b"key"))
+    if players == 2:
+        await bob.ask(race.Join(ana.state.race.join))
+        await start_racing(ana, bob)
+    await ana.until(lambda state: state.board)
+    first = await cluster.nodes[0].races.find(ana.state.race.race)
+    await ana.ask(lobby.Retry(indian("draw", "draw"), key=b"key", played=True))
+    assert [seat.step for seat in first.state.seats] == [0] * players
+    await ana.until(lambda state: state.race.race != first.id and state.board.step == 2)
+
+
+def units_spent(cluster):
+    limits, spent = cluster.nodes[0].limits, []
+    spend = limits.spend_on_game
+    limits.spend_on_game = lambda player, units: (spent.append(units), spend(player, units))
+    return spent
+
+
+@simulated
+async def test_the_moves_that_a_retry_begins_after_are_paid_for_whatever_its_key(cluster):
+    ana = await cluster.connect("Ana")
+    spent = units_spent(cluster)
+    for draws in (1, 50, 50):
+        await ana.ask(lobby.Retry(indian(*["draw"] * draws), key=b"key", played=True))
+    assert spent == [spent[0], spent[0] + 5]
+
+
+@simulated
+async def test_a_restart_does_not_pay_the_solver_again(cluster):
+    ana = await practising(cluster, prefer_winnable=True)
+    spent = units_spent(cluster)
+    await deal_again(ana, race.DealAgain(ana.state.race.race, same=True))
+    assert spent == [RACE_COST]

@@ -18,7 +18,7 @@ from thieves_protocol.invites import Invite
 from thieves_protocol.links import invite_link
 from thieves_protocol.messages.base import Reply, Request
 from thieves_protocol.messages.devices import Asked
-from thieves_protocol.messages.events import EnterEvent
+from thieves_protocol.messages.evenings import EnterEvent
 from thieves_protocol.messages.race import Join, OpenRace, Options, Play, Watch
 from thieves_protocol.messages.session import Invitation, Listen, Share, Shared
 

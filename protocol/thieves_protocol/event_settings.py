@@ -12,7 +12,8 @@ from .dates import parse_zone
 from .errors import BadInput
 from .formats import FORMATS
 from .messages.actions import Field, FieldKind
-from .messages.events import EditEvent, EventView
+from .messages.evenings import EditEvent
+from .messages.events import EventView
 from .messages.race import Options, WatchMode
 from .shuffle import parse_deal_number
 from .text import quoted

@@ -3,10 +3,10 @@
 import asyncio
 
 from thieves_protocol.errors import Refusal
+from thieves_protocol.messages.evenings import GetSeason
 from thieves_protocol.messages.events import EventView, OpenEvent, Organise, Standings
 from thieves_protocol.messages.lobby import Queue
 from thieves_protocol.messages.race import Join, OpenRace, Options
-from thieves_protocol.messages.seasons import GetSeason
 from thieves_protocol.messages.windows import Begin, Daily, Duel, OpenChallenge, WindowView
 from thieves_protocol.times import HOUR
 

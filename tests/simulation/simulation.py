@@ -25,7 +25,7 @@ from thieves_client.connection import link as client_link
 from thieves_client.connection.dial import Unreachable
 from thieves_protocol import codec
 from thieves_protocol.errors import Refusal, ThievesError
-from thieves_protocol.messages.seasons import GetSeason
+from thieves_protocol.messages.evenings import GetSeason
 from thieves_protocol.times import DAY, HOUR, MINUTE
 from thieves_server.store import key_of
 from thieves_server.store.base import Unavailable

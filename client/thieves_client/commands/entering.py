@@ -7,7 +7,8 @@ import click
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.links import EVENT_PAGES
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.events import EnterEvent, Events, ListEvents
+from thieves_protocol.messages.evenings import EnterEvent
+from thieves_protocol.messages.events import Events, ListEvents
 from thieves_protocol.text import quoted
 
 from ..client import Client

@@ -11,7 +11,7 @@ from thieves_protocol.errors import Refusal
 from thieves_protocol.links import EVENT_PAGES
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply, Request
-from thieves_protocol.messages.events import ChangeEntrant, PairByHand
+from thieves_protocol.messages.evenings import ChangeEntrant, PairByHand
 from thieves_protocol.messages.session import Moderate, Moderation
 from thieves_protocol.times import DAY
 

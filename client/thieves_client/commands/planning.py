@@ -18,7 +18,7 @@ from thieves_protocol.errors import BadInput, Refusal
 from thieves_protocol.event_settings import CLUB_SETTINGS, SETTINGS, Setting, edit_request, zone_for_start
 from thieves_protocol.formats import DEFAULT_FORMAT, FORMATS, Format
 from thieves_protocol.messages import events as m
-from thieves_protocol.messages.events import ChangeSeries
+from thieves_protocol.messages.evenings import ChangeSeries
 from thieves_protocol.messages.race import Options
 from thieves_protocol.times import DAY, MINUTE
 

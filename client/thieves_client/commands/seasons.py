@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from thieves_protocol.messages.evenings import GetSeason, ListSeasons, Season, Seasons
 from thieves_protocol.messages.exports import Export, File, FileKind
-from thieves_protocol.messages.seasons import GetSeason, ListSeasons, Season, Seasons
 from thieves_protocol.spreadsheets import number
 from thieves_protocol.text import plain
 

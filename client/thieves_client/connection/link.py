@@ -13,7 +13,8 @@ from websockets.exceptions import ConnectionClosed
 from thieves_protocol import codec
 from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.messages.base import Refused, Reply, Request
-from thieves_protocol.messages.events import EnterEvent, EventView, FollowEvent
+from thieves_protocol.messages.evenings import EnterEvent
+from thieves_protocol.messages.events import EventView, FollowEvent
 from thieves_protocol.messages.lobby import Queue
 from thieves_protocol.messages.race import Board, Done, Forfeit, Leave, Play, Resume, Watch
 from thieves_protocol.messages.session import Ping, Pong, Shared, Welcome

@@ -12,7 +12,8 @@ from functools import partial
 
 from thieves_protocol.errors import Refusal, ThievesError
 from thieves_protocol.messages.base import Reply, Request
-from thieves_protocol.messages.events import EnterEvent, Withdraw
+from thieves_protocol.messages.evenings import EnterEvent
+from thieves_protocol.messages.events import Withdraw
 from thieves_protocol.messages.race import (
     Cancel,
     Done,

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from thieves_protocol.cards import pile_names
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.events import EventChat, EventView, LiveScores, Standings
+from thieves_protocol.messages.evenings import EventChat
+from thieves_protocol.messages.events import EventView, LiveScores, Standings
 from thieves_protocol.messages.lobby import Featured, Lists, Queued
 from thieves_protocol.messages.race import Board, Chat, Progress, RaceView, Result
 from thieves_protocol.messages.session import Notice, Shared

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeVar, cast
 
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.events import EventChat, EventView
+from thieves_protocol.messages.evenings import EventChat
+from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.lobby import Queued
 from thieves_protocol.messages.race import (
     Board,

@@ -93,9 +93,8 @@ class Canvas:
 
     def paragraphs(self, area: Area, *paragraphs: Span) -> int:
         """Wrap each to the area's width, and write as many lines as fit. Returns the rows taken."""
-        lines = [(line, style) for text, style in paragraphs for line in wrap(text, area.width)][
-            : area.height
-        ]
+        lines = [(line, style) for text, style in paragraphs for line in wrap(text, area.width)]
+        del lines[area.height :]
         for y, line in enumerate(lines, area.y):
             self.put(y, area.x, *line)
         return len(lines)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from thieves_protocol.messages.seasons import GetSeason, ListSeasons, Season, Seasons
+from thieves_protocol.messages.evenings import GetSeason, ListSeasons, Season, Seasons
 from thieves_protocol.messages.tables import Table
 from thieves_protocol.text import counted, name_key
 

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from thieves_protocol.messages.base import Reply, Request
-from thieves_protocol.messages.events import EnterEvent, FollowEvent
+from thieves_protocol.messages.evenings import EnterEvent
+from thieves_protocol.messages.events import FollowEvent
 from thieves_protocol.messages.news import News, NewsItem, SeeNews
 from thieves_protocol.messages.race import Resume
 from thieves_protocol.messages.session import Notice

@@ -1,4 +1,4 @@
-"""Holding, changing, entering and following a tournament."""
+"""Holding, entering and following a tournament."""
 
 from typing import Literal
 
@@ -46,12 +46,6 @@ OrganiseAction = Literal[
     "announce",  # shows `text` to everyone
     "finish",  # ends the event with the standings as they are
 ]
-EntrantChange = Literal[
-    "rename",  # in this event only
-    "remove",
-    "keep-apart",  # from `other`: in a Swiss, or in a knockout's first round
-    "let-meet",  # undoes that
-]
 
 
 class OpenEvent(Request, tag="open_event"):
@@ -72,49 +66,6 @@ class OpenEvent(Request, tag="open_event"):
     rated: bool = False  # for the server's organisers; needs live duels on secret deals
     third_place: bool = False  # a knockout's beaten semi-finalists play beside the final
     rehearsal: bool = False  # a trial, which is listed and open only for its organisers and whom they invite
-    follows = True
-
-
-class EditEvent(Request, tag="edit_event"):
-    """For organisers: changes the settings that are given, as OpenEvent describes them, or none of them.
-
-    The format, the game and `rated` are fixed once the first round is paired. The other options, and
-    `window`, can change between rounds. More `rounds` reopen an event that has played its last.
-    """
-
-    event: str  # its ID
-    name: str | None = None
-    options: Options | None = None  # all of them
-    format: Format | None = None
-    rounds: int | None = None
-    break_time: int | None = None  # below 0, each round waits for the organiser
-    window: int | None = None
-    start: str | None = None  # moves this event and its repeats; empty to wait for the organiser instead
-    zone: str | None = None
-    every: int | None = None
-    members: bool | None = None
-    season: str | None = None  # empty for none
-    rated: bool | None = None
-    third_place: bool | None = None
-    rehearsal: bool | None = None
-
-
-class ChangeSeries(Request, tag="change_series"):
-    """For organisers: skips one date of a repeating event, or ends the series. Any of its IDs will do."""
-
-    event: str  # its ID
-    action: Literal["skip", "end"]  # ending it also calls off the one that has yet to start
-    day: str = ""  # to skip, such as `2031-04-25`, in the event's zone; empty for the next
-
-    repeatable = False
-
-
-class EnterEvent(Request, tag="enter_event"):
-    """Enters an event, checks me in and follows it, with no invite: see `EventListing.may_enter`."""
-
-    event: str  # its ID
-    me: bool | None = None  # as in Join
-
     follows = True
 
 
@@ -149,27 +100,6 @@ class Organise(Request, tag="organise"):
     race: str = ""  # a deal's ID
     result: str = ""  # `win`, `draw`, `loss` or a number of points
     text: str = ""  # an announcement or a reason
-    repeatable = False
-
-
-class ChangeEntrant(Request, tag="change_entrant"):
-    """For organisers: acts on an entrant. One who has had a table is withdrawn, not removed."""
-
-    event: str  # its ID
-    action: EntrantChange
-    name: str
-    other: str = ""  # the new name, or the other entrant's
-
-    repeatable = False
-
-
-class PairByHand(Request, tag="pair_by_hand"):
-    """For organisers: starts the next round with these tables. The format pairs everyone else."""
-
-    event: str  # its ID
-    tables: list[list[str]]  # two names for each, or one for a bye
-    round: int = 0  # as in Organise
-
     repeatable = False
 
 
@@ -322,15 +252,6 @@ class LiveScores(Reply, tag="live_scores"):
 
     race: str  # its ID
     players: list[Racer]  # by table, then best first
-
-
-class EventChat(Reply, tag="event_chat"):
-    """A line of an event's chat, which is open at check-in and between rounds. Say sends one."""
-
-    event: str  # its ID
-    number: int  # unique in the event; a line is sent again after a reconnect
-    name: str
-    text: str
 
 
 class GetReport(Request, tag="get_report"):

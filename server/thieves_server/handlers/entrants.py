@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.invites import RACE_ID
+from thieves_protocol.messages import evenings
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.tables import WALL, GetTables, ShowTable, Tables
 from thieves_protocol.text import clean_chat, quoted
@@ -49,8 +50,8 @@ class EntrantHandlers:
         log = await self.find(session, request.event, request.code)
         await self.follow(session, log.id, request.code, request.seat, request.boards)
 
-    @handles(m.EnterEvent, "guest", cost=5)
-    async def enter_uninvited(self, session: Session, request: m.EnterEvent) -> None:
+    @handles(evenings.EnterEvent, "guest", cost=5)
+    async def enter_uninvited(self, session: Session, request: evenings.EnterEvent) -> None:
         log = await self.find(session, request.event)
         player, event = session.player, log.state
         mine = event.entrant_of(player.id)

@@ -7,6 +7,7 @@ from itertools import chain
 from msgspec.structs import replace
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
+from thieves_protocol.messages import evenings
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.actions import Act
 from thieves_protocol.messages.base import Request
@@ -94,16 +95,16 @@ class OrganiserHandlers:
             [replace(it, name=name, like=like[name]) for it, name in zip(passes, typed, strict=True)]
         )
 
-    @handles(m.PairByHand, "guest", cost=20, recheck=True)
-    async def pair_by_hand(self, session: Session, request: m.PairByHand) -> None:
+    @handles(evenings.PairByHand, "guest", cost=20, recheck=True)
+    async def pair_by_hand(self, session: Session, request: evenings.PairByHand) -> None:
         player, log = session.player, await self.entrants.find_own(session, request.event)
         listed = iter(await self.entries.as_listed(log.state, *chain.from_iterable(request.tables)))
         tables = [[next(listed) for _ in names] for names in request.tables]
         await self.director.start_round(log, request.round, self.events.actor(player), tables)
         await self.director.carry_on(log)
 
-    @handles(m.ChangeEntrant, "guest", cost=5, recheck=True)
-    async def change_entrant(self, session: Session, request: m.ChangeEntrant) -> None:
+    @handles(evenings.ChangeEntrant, "guest", cost=5, recheck=True)
+    async def change_entrant(self, session: Session, request: evenings.ChangeEntrant) -> None:
         player, log = session.player, await self.entrants.find_own(session, request.event)
         name, other = await self.entries.as_listed(log.state, request.name, request.other)
 

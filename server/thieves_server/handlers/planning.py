@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from thieves_protocol.errors import ThievesError
+from thieves_protocol.messages import evenings
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.actions import Created, CreateEvent, DraftEvent, EventForm
 from thieves_protocol.messages.race import Options
@@ -74,8 +75,8 @@ class PlanningHandlers:
         opening = form.request_for(values, request.zone, request.key)
         return Created(await self._open(session.player, opening))
 
-    @handles(m.EditEvent, "guest", cost=20, recheck=True)
-    async def edit_event(self, session: Session, request: m.EditEvent) -> None:
+    @handles(evenings.EditEvent, "guest", cost=20, recheck=True)
+    async def edit_event(self, session: Session, request: evenings.EditEvent) -> None:
         player, log = session.player, await self.entrants.find_own(session, request.event)
 
         def decide(event: Event, by: f.Actor) -> f.Edited | None:
@@ -134,7 +135,7 @@ class PlanningHandlers:
         return plan
 
 
-def _with_settings(plan: f.Plan, request: m.OpenEvent | m.EditEvent) -> f.Plan:
+def _with_settings(plan: f.Plan, request: m.OpenEvent | evenings.EditEvent) -> f.Plan:
     """Checks and takes those that are given, of the settings that mean the same in both requests."""
     plain = ("format", "rounds", "members", "rated", "third_place", "rehearsal")
     plan = replace(plan, **{name: value for name in plain if (value := getattr(request, name)) is not None})
@@ -148,7 +149,7 @@ def _with_settings(plan: f.Plan, request: m.OpenEvent | m.EditEvent) -> f.Plan:
     return replace(plan, options=organising.check_terms(plan.format, plan.rounds, plan.break_time, options))
 
 
-def _edited(plan: f.Plan, request: m.EditEvent, date: int) -> f.Plan:
+def _edited(plan: f.Plan, request: evenings.EditEvent, date: int) -> f.Plan:
     if request.break_time is not None:
         plan = replace(plan, break_time=None if request.break_time < 0 else request.break_time)
     if (request.start, request.zone, request.every) != (None, None, None):
@@ -156,7 +157,7 @@ def _edited(plan: f.Plan, request: m.EditEvent, date: int) -> f.Plan:
     return _with_settings(plan, request)
 
 
-def _edited_timetable(plan: f.Plan, request: m.EditEvent, date: int) -> f.Timetable | None:
+def _edited_timetable(plan: f.Plan, request: evenings.EditEvent, date: int) -> f.Timetable | None:
     """Whatever is not given stays: the local time, the zone, or the time between repeats."""
     old = plan.timetable or f.Timetable(first="", zone="UTC", starts_at=0, series=plan.id)
     local = datetime.fromtimestamp(old.starts_at, ZoneInfo(old.zone))

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from thieves_protocol.messages import seasons as m
+from thieves_protocol.messages import evenings
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.events import ChangeSeries
+from thieves_protocol.messages.evenings import ChangeSeries
 
 from ..service import permissions
 from ..service.events.seasons import Seasons
@@ -29,10 +29,10 @@ class SeriesHandlers:
         else:
             await self.series.end(session.player, log)
 
-    @handles(m.ListSeasons, "watcher", cost=20)
-    async def list_seasons(self, session: Session, request: m.ListSeasons) -> Reply:
-        return m.Seasons(await self.seasons.names())
+    @handles(evenings.ListSeasons, "watcher", cost=20)
+    async def list_seasons(self, session: Session, request: evenings.ListSeasons) -> Reply:
+        return evenings.Seasons(await self.seasons.names())
 
-    @handles(m.GetSeason, "watcher", cost=20, slow=True)
-    async def get_season(self, session: Session, request: m.GetSeason) -> Reply:
+    @handles(evenings.GetSeason, "watcher", cost=20, slow=True)
+    async def get_season(self, session: Session, request: evenings.GetSeason) -> Reply:
         return await self.seasons.table(request.season, request.best)

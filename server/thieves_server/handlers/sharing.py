@@ -12,7 +12,7 @@ from thieves_protocol.local import outlives_its_link
 from thieves_protocol.messages import devices, events, race, windows
 from thieves_protocol.messages.actions import Act, Created, CreateEvent
 from thieves_protocol.messages.base import Reply, Request
-from thieves_protocol.messages.events import EditEvent
+from thieves_protocol.messages.evenings import EditEvent
 from thieves_protocol.messages.session import LookIn, Notice, Ping, Share, SignIn, Welcome
 
 from ..domain.news import Tiding

@@ -8,7 +8,16 @@ from collections.abc import Set
 from typing import Literal
 
 from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.messages import events, exploring, exports, lessons, lobby, race, seasons, tables
+from thieves_protocol.messages import (
+    evenings,
+    events,
+    exploring,
+    exports,
+    lessons,
+    lobby,
+    race,
+    tables,
+)
 from thieves_protocol.messages.base import Request
 from thieves_protocol.messages.session import LookIn, Peek, Ping, Qr, Role, SignIn
 
@@ -33,7 +42,7 @@ _NEED_NO_NAME = {
     *(lobby.ListGames, lobby.ListRaces, lobby.FollowLists, lobby.GetLeaderboard, lobby.GetProfile),
     *(lobby.GetReplay, lobby.Trace, lobby.Review, lessons.TryLesson, exploring.Explore, exploring.Compare),
     *(events.ListEvents, events.FollowEvent, events.GetReport, events.GetEventLog),
-    *(tables.GetTables, tables.ShowTable, seasons.ListSeasons, seasons.GetSeason, exports.Export),
+    *(tables.GetTables, tables.ShowTable, evenings.ListSeasons, evenings.GetSeason, exports.Export),
 }
 
 

@@ -11,7 +11,7 @@ from playwright.async_api import expect
 
 from tests.support.events import all_done, dealt, standings_after
 from tests.support.servers import Server
-from thieves_protocol.messages.events import EnterEvent
+from thieves_protocol.messages.evenings import EnterEvent
 from thieves_protocol.notation import STOCK
 
 ROSTER = "Spitzname;E-Mail;Beitrag\r\nCleo Díaz;cleo@example.org;=1+1\r\n"

@@ -10,7 +10,8 @@ from playwright.async_api import expect
 from tests.support.events import do, hold
 from tests.support.terminal import winning_game
 from tests.system.browser.tour import DEAL
-from thieves_protocol.messages.events import AddBots, EditEvent, OpenEvent
+from thieves_protocol.messages.evenings import EditEvent
+from thieves_protocol.messages.events import AddBots, OpenEvent
 from thieves_protocol.messages.race import Options
 from thieves_protocol.notation import STOCK
 from thieves_protocol.times import DAY

@@ -10,7 +10,8 @@ from tests.support.events import all_done, do, hold, seated_in, standings_after
 from tests.support.servers import Server
 from tests.support.terminal import winning_game
 from thieves_protocol.messages.club import AddMembers, MemberInvites
-from thieves_protocol.messages.events import EnterEvent, OpenEvent
+from thieves_protocol.messages.evenings import EnterEvent
+from thieves_protocol.messages.events import OpenEvent
 from thieves_protocol.messages.race import Done, Options, Ready, Say
 from thieves_protocol.notation import STOCK
 from thieves_protocol.times import WEEK

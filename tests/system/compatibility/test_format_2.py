@@ -19,7 +19,7 @@ from tests.support.release import Release
 from tests.support.servers import Redis, Server, clean_environment, server_at
 from tests.system.compatibility.upgraded import content_of
 from tests.system.operation.tools import command, complaint
-from thieves_protocol.messages import club, events, lobby, race, seasons, windows
+from thieves_protocol.messages import club, evenings, events, lobby, race, windows
 from thieves_server.store import make_store
 
 # This runs a command, and kills it with SIGKILL just after its nth write of records.
@@ -94,7 +94,7 @@ async def test_the_club_opens_whole_and_private_and_play_goes_on(old_server, kin
         (eli,) = (await olga.send(club.AddMembers(["Eli"]))).invites
         assert (await connect(None, None, invite=ana.invite(eli.code))).welcome.name == "Eli"
 
-        season = await ana.send(seasons.GetSeason("Spring"))
+        season = await ana.send(evenings.GetSeason("Spring"))
         assert [(row.name, row.points) for row in season.rows] == [("Ana", 1), ("Ben", 0)]
         ratings = (await ana.send(lobby.GetLeaderboard())).ratings
         assert [(row.name, row.rating > 1500, row.races) for row in ratings] == [

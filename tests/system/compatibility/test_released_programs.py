@@ -1,10 +1,12 @@
 """Programs that were written for the first release work with the present server."""
 
 import re
+from importlib import import_module
 
 import pytest
 
 from tests.support.races import Script
+from tests.support.release import Release
 from tests.support.servers import Server
 
 
@@ -31,6 +33,20 @@ def test_the_released_example_bot_races_to_a_result(release, start_server, home)
     assert example.count("Client(name=") == 1
     printed = release.run("-c", example.replace("Client(name=", f"Client({server.place!r}, name="))
     assert set(re.findall(r"^[12] (.+) \d+$", printed, re.MULTILINE)) == {"Greedy", "Easy (bot)"}
+
+
+@pytest.mark.ci_only
+def test_a_script_finds_each_released_message_in_the_module_that_had_it(tmp_path):
+    folder = Release(tmp_path, format=2).source / "protocol/thieves_protocol/messages"
+    released = [
+        (path.stem, name)
+        for path in folder.glob("[a-z]*.py")
+        for name in re.findall(r"^class (\w+)", path.read_text(), re.MULTILINE)
+    ]
+    assert ("evenings", "EnterEvent") in released
+    assert [
+        it for it in released if not hasattr(import_module(f"thieves_protocol.messages.{it[0]}"), it[1])
+    ] == []
 
 
 @pytest.mark.ci_only

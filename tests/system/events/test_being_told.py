@@ -15,7 +15,7 @@ from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import club, events
 from thieves_protocol.messages.actions import Act, CreateEvent
 from thieves_protocol.messages.devices import LetIn
-from thieves_protocol.messages.events import ChangeSeries, EditEvent, EnterEvent
+from thieves_protocol.messages.evenings import ChangeSeries, EditEvent, EnterEvent
 from thieves_protocol.messages.lobby import FollowLists
 from thieves_protocol.messages.news import Push, SetPush
 from thieves_protocol.messages.race import Options

@@ -11,7 +11,7 @@ from tests.support.races import Script, accept, refusal, score
 from tests.support.terminal import Terminal
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.club import AddMembers
-from thieves_protocol.messages.events import EditEvent, EnterEvent
+from thieves_protocol.messages.evenings import EditEvent, EnterEvent
 from thieves_protocol.messages.race import Say
 
 # A Tuesday, five days before the clocks go forward in Berlin.

@@ -13,7 +13,7 @@ import pytest
 from tests.support.cluster import Cluster, InlinePool, start_node
 from thieves_protocol.address import Address
 from thieves_protocol.errors import Refusal
-from thieves_protocol.messages import club, events, lobby, race, seasons
+from thieves_protocol.messages import club, evenings, events, lobby, race
 from thieves_protocol.messages.session import Moderate
 from thieves_protocol.times import WEEK
 from thieves_server.app import backups
@@ -114,7 +114,7 @@ class Evening:
             listed = (await player.ask(events.ListEvents())).events
             (coming,) = [it for it in listed if it.phase != "over"]
             assert (coming.starts_at, len(listed)) == (EVENINGS[self.week], self.week + 1)
-            await player.ask(events.EnterEvent(coming.event))
+            await player.ask(evenings.EnterEvent(coming.event))
         self.id = coming.event
         await self.olga.ask(events.FollowEvent(self.id))
         assert self.olga.state.event.phase == "check-in"
@@ -149,7 +149,7 @@ class Evening:
         await self.olga.ask(events.FollowEvent(self.id))
         for name in self.players:
             self.players[name] = await self.server.member(name)
-            await self.players[name].ask(events.EnterEvent(self.id))
+            await self.players[name].ask(evenings.EnterEvent(self.id))
 
     async def _wait_for_cards(self, names):
         deal = self.olga.state.event.race
@@ -183,7 +183,7 @@ def table_of(weeks, renamed, best):
 async def check_season(server, weeks):
     reader = await server.member("Ana")
     for best in (0, 2):
-        season = await reader.ask(seasons.GetSeason("spring", best))
+        season = await reader.ask(evenings.GetSeason("spring", best))
         rows = [(row.place, row.name, row.points) for row in season.rows]
         assert rows == table_of(weeks, server.renamed, best or None)
         assert [(it.event, it.final) for it in season.events] == [(week.id, True) for week in weeks]

@@ -127,9 +127,9 @@ async def test_chat_is_rate_limited_and_can_be_muted(server, connect):
         for _ in range(40):
             await ana.send(Say("again"))
     assert "at most 300" in (await refusal(bob.send(Say("x" * 301)))).reason
-    server.command("mute", "bob")
+    await asyncio.to_thread(server.command, "mute", "bob")
     assert (await refusal(bob.send(Say("hello")))).code == "muted"
-    server.command("unmute", "bob")
+    await asyncio.to_thread(server.command, "unmute", "bob")
     await bob.send(Say("hello"))
     assert said(bob)[-1] == "hello"
 

@@ -5,7 +5,8 @@ import pytest
 from thieves_protocol.dates import instant, parse_start
 from thieves_protocol.errors import BadInput
 from thieves_protocol.event_settings import SETTINGS, edit_request, parse_repeat, read_settings
-from thieves_protocol.messages.events import EditEvent, EventView
+from thieves_protocol.messages.evenings import EditEvent
+from thieves_protocol.messages.events import EventView
 from thieves_protocol.messages.race import Options
 from thieves_protocol.times import DAY, WEEK
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from thieves_protocol.messages.events import EventChat
+from thieves_protocol.messages.evenings import EventChat
 from thieves_protocol.messages.tables import Cell, Column, Row, Table
 
 from ..canvas import cell_width, wrap

@@ -53,9 +53,8 @@ class Console:
         if view.phase != "over":
             choices.append(qr_choice(shell, offers[0])._replace(label="show the players' QR code"))
             choices += share_choices(shell, view.join)
-            choices += [Choice("P", "play too, here", partial(shell.send, Join(view.join)))] * (
-                not view.playing
-            )
+            if not view.playing:
+                choices.append(Choice("P", "play too, here", partial(shell.send, Join(view.join))))
         return choices
 
     def _ask(self, action: Action, name: str, given: dict[str, str]) -> None:

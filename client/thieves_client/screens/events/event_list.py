@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from thieves_protocol.formats import FORMATS
+from thieves_protocol.messages import evenings
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.lobby import Lists
@@ -102,7 +103,7 @@ class EventList(Screen):
 
 def check_in(shell: Shell, event: m.EventListing) -> Screen:
     """It also takes someone who is checked in back to their seat."""
-    return after(shell, m.EnterEvent(event.event))
+    return after(shell, evenings.EnterEvent(event.event))
 
 
 def _my_part(event: m.EventListing) -> str:

@@ -1,5 +1,6 @@
 """What the player's screen, the console and the projector share: an event, and its pages to leaf through."""
 
+from thieves_protocol.messages import evenings
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.tables import GetTables, ShowTable, Table, Tables
@@ -40,7 +41,7 @@ class EventPages(Screen):
         return window if window and window.window == self.view.race and window.phase != "over" else None
 
     @property
-    def chat(self) -> list[m.EventChat]:
+    def chat(self) -> list[evenings.EventChat]:
         heard = () if self.shell.settings.mute else self.shell.state.event_chat
         return [said for said in heard if said.event == self.view.event]
 
@@ -89,7 +90,7 @@ class EventPages(Screen):
         if isinstance(reply, m.EventView) and reply.event == self.view.event:
             self.view = reply
             self.name_table()
-        elif isinstance(reply, Table | m.EventChat):
+        elif isinstance(reply, Table | evenings.EventChat):
             self.show_table()
 
     def tick(self) -> None:

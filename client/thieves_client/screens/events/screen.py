@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from thieves_protocol.messages import evenings
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.race import RaceView, Sentence
@@ -85,7 +86,7 @@ class EventScreen(EventPages):
         if view.attendance == "in" and view.phase != "over":
             choices.append(Choice("W", "" if view.organiser else "withdraw", self._ask_withdraw))
         elif view.may_enter and not view.organiser:
-            choices.append(Choice("E", "check in", partial(shell.send, m.EnterEvent(view.event))))
+            choices.append(Choice("E", "check in", partial(shell.send, evenings.EnterEvent(view.event))))
         elif view.attendance in ("withdrawn", "expected") and view.phase != "over":
             choices.append(Choice("E", "come back", partial(shell.send, m.Withdraw(view.event, False))))
         if view.phase != "playing" and (view.organiser or view.you is not None):

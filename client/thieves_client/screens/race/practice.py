@@ -53,9 +53,10 @@ def practice(shell: Shell, options: Options, resume: bool) -> Screen:
         )
 
     def look_and_ask(then: Callable[[Reply], object], failed: Failed) -> None:
-        shell.ask(
-            ListRaces(mine=True), Races, lambda it: shell.ask(request(it.races), Reply, then, failed), failed
-        )
+        def enter(mine: Races) -> None:
+            shell.ask(request(mine.races), Reply, then, failed)
+
+        shell.ask(ListRaces(mine=True), Races, enter, failed)
 
     return entering(shell, look_and_ask) if resume else after(shell, request([]))
 

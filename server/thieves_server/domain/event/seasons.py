@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
-from thieves_protocol.messages import seasons as m
+from thieves_protocol.messages import evenings
 from thieves_protocol.messages.tables import Cell, Column, Table
 from thieves_protocol.text import spell_points
 
@@ -23,7 +23,7 @@ def season_table(
     best: int,
     identify: Callable[[Entrant], str],
     names: Mapping[str, str],
-) -> m.Season:
+) -> evenings.Season:
     """`identify` gives an entrant's ID, and `names` what each ID is called now."""
     events = sorted((event for event in events if event.closed_rounds), key=date_of)
     each: defaultdict[str, list[float | None]] = defaultdict(lambda: [None] * len(events))
@@ -40,24 +40,27 @@ def season_table(
     }
     ordered = sorted(totals.values(), reverse=True)
     rows = [
-        m.SeasonRow(name=shown[player], place=ordered.index(total) + 1, points=total, each=each[player])
+        evenings.SeasonRow(
+            name=shown[player], place=ordered.index(total) + 1, points=total, each=each[player]
+        )
         for player, total in totals.items()
     ]
     listed = [
-        m.SeasonEvent(event=it.id, name=it.plan.name, date=date_of(it), final=it.finished) for it in events
+        evenings.SeasonEvent(event=it.id, name=it.plan.name, date=date_of(it), final=it.finished)
+        for it in events
     ]
-    season = m.Season(name, listed, sorted(rows, key=lambda row: (row.place, row.name)), best)
+    season = evenings.Season(name, listed, sorted(rows, key=lambda row: (row.place, row.name)), best)
     season.table = _for_people(season)
     return season
 
 
-def _for_people(season: m.Season) -> Table:
-    def event(index: int, date: int) -> Field[m.SeasonRow]:
+def _for_people(season: evenings.Season) -> Table:
+    def event(index: int, date: int) -> Field[evenings.SeasonRow]:
         return Column("", True, 2, date), lambda it: Cell(
             "·" if (points := it.each[index]) is None else spell_points(points), "faint"
         )
 
-    fields: list[Field[m.SeasonRow]] = [
+    fields: list[Field[evenings.SeasonRow]] = [
         places(lambda it: it.place),
         (Column("Player"), lambda it: Cell(it.name, "player")),
         figures("Points", lambda it: it.points, "strong"),

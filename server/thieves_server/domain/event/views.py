@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from thieves_protocol.messages import evenings
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.race import Options
 from thieves_protocol.times import DAY, SECOND
@@ -115,9 +116,9 @@ def round_reports(event: Event) -> list[m.RoundReport]:
     ]
 
 
-def chat(event: Event) -> Iterator[m.EventChat]:
+def chat(event: Event) -> Iterator[evenings.EventChat]:
     for number, said in enumerate(event.chat, event.chat_count - len(event.chat) + 1):
-        yield m.EventChat(event.id, number, said.name, said.text)
+        yield evenings.EventChat(event.id, number, said.name, said.text)
 
 
 def is_in_play(event: Event) -> bool:

@@ -11,6 +11,7 @@ from typing import NamedTuple, cast, get_args
 from thieves_protocol.dates import local_day
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
 from thieves_protocol.event_settings import edit_request, one_of, parse_number, read_settings
+from thieves_protocol.messages import evenings
 from thieves_protocol.messages import events as m
 from thieves_protocol.messages.actions import Act, Action, Actions, Field
 from thieves_protocol.messages.base import Request
@@ -104,7 +105,7 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
     yield _Entry(
         Action("pair", f"Pair {round_name(event, view.round + 1)} by hand", "h", (_TABLES,), sends=coming),
         resting and format_of(event).duels,
-        lambda it: m.PairByHand(id, _tables(it["tables"]), _round(it)),
+        lambda it: evenings.PairByHand(id, _tables(it["tables"]), _round(it)),
     )
     yield _Entry(
         Action("edit", "Change the settings", "s", tuple(settings_of(view)), done="Changed."),
@@ -120,11 +121,11 @@ def _for_the_event(event: Event) -> Iterator[_Entry]:
             "skip", "Skip a date of the series", "S", (day,), confirm=ask, done=done, sends={"next": next_day}
         ),
         view.every,
-        lambda it: m.ChangeSeries(id, "skip", it["day"] or it["next"]),
+        lambda it: evenings.ChangeSeries(id, "skip", it["day"] or it["next"]),
     )
     ask = "End the series, and call off its next event?"
     end = Action("end", "End the series", "Z", confirm=ask, done="The series has ended.")
-    yield _Entry(end, view.every, lambda _: m.ChangeSeries(id, "end"))
+    yield _Entry(end, view.every, lambda _: evenings.ChangeSeries(id, "end"))
     ask = "Replace every invite? Entrants stay in; invited organisers do not."
     rotate = Action(
         "rotate", "Replace all the invites", "R", confirm=ask, done="The old invites admit nobody new."
@@ -190,8 +191,8 @@ def _organise(id: str, action: m.OrganiseAction) -> Callable[[Values], Request]:
     return lambda it: m.Organise(id, action, it["entrant"], _round(it), it["race"], it["result"], it["text"])
 
 
-def _change(id: str, action: m.EntrantChange) -> Callable[[Values], Request]:
-    return lambda it: m.ChangeEntrant(id, action, it["entrant"], it["other"])
+def _change(id: str, action: evenings.EntrantChange) -> Callable[[Values], Request]:
+    return lambda it: evenings.ChangeEntrant(id, action, it["entrant"], it["other"])
 
 
 def _round(values: Values) -> int:

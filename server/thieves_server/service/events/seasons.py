@@ -1,7 +1,7 @@
 """Seasons: which events count for each, and its table."""
 
 from thieves_protocol.errors import BadInput, Refusal, RefusalCode
-from thieves_protocol.messages import seasons as m
+from thieves_protocol.messages import evenings
 from thieves_protocol.text import clean_name, name_key, quoted
 
 from ...domain.event.facts import Plan
@@ -45,7 +45,7 @@ class Seasons:
             names.setdefault(name_key(entry.season), entry.season)
         return list(names.values())
 
-    async def table(self, typed: str, best: int) -> m.Season:
+    async def table(self, typed: str, best: int) -> evenings.Season:
         if best < 0:
             raise BadInput("the best N events need an N of at least 1")
         name = check_season(typed)

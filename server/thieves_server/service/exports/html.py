@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from thieves_protocol.dates import local_day
 from thieves_protocol.formats import FORMATS
+from thieves_protocol.messages.evenings import Season
 from thieves_protocol.messages.events import Report, Standing
-from thieves_protocol.messages.seasons import Season
 from thieves_protocol.messages.tables import BracketStage, Cell, Column, Row, Table
 from thieves_protocol.text import counted, plain, titled
 

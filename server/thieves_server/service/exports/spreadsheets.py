@@ -1,8 +1,8 @@
 """An event's or a season's results as CSV."""
 
 from thieves_protocol.dates import local_day
+from thieves_protocol.messages.evenings import Season
 from thieves_protocol.messages.events import Report, Standing
-from thieves_protocol.messages.seasons import Season
 from thieves_protocol.spreadsheets import Cell, spell_csv
 
 from ...domain.event.formats import FORMATS

@@ -8,7 +8,7 @@ from thieves_protocol.errors import Refusal
 from thieves_protocol.messages import club as m
 from thieves_protocol.messages import events, lobby
 from thieves_protocol.messages.devices import Rename
-from thieves_protocol.messages.events import ChangeEntrant
+from thieves_protocol.messages.evenings import ChangeEntrant
 from thieves_protocol.messages.session import Moderate
 from thieves_protocol.roster import read_roster
 

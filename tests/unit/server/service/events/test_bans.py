@@ -16,7 +16,7 @@ from tests.unit.server.service.events.club import (
     to_start,
 )
 from thieves_protocol.errors import Refusal
-from thieves_protocol.messages import club, events, race, windows
+from thieves_protocol.messages import club, evenings, events, race, windows
 from thieves_protocol.messages.session import Moderate
 from thieves_protocol.times import DAY, WEEK
 from thieves_server.app.migration import upgrade_from
@@ -54,7 +54,7 @@ async def remove(olga, name):
     await asyncio.sleep(2)
 
 
-@pytest.mark.parametrize("request_", [events.EnterEvent, events.FollowEvent])
+@pytest.mark.parametrize("request_", [evenings.EnterEvent, events.FollowEvent])
 @simulated
 async def test_a_removed_members_watch_code_dies_and_no_other_code_does(cluster, request_):
     olga = await organiser(cluster, private=True)
@@ -119,7 +119,7 @@ async def test_his_personal_codes_die_with_his_membership(cluster, kind, withdra
     ben, event = await member(cluster, olga, "Ben"), (await call(olga)).event
     anas, bens = (await olga.ask(events.AddEntrants(event, ["Ana", "Ben"]))).passes
     if kind == "seat":
-        await ben.ask(events.EnterEvent(event))
+        await ben.ask(evenings.EnterEvent(event))
         (bens,) = (await olga.ask(events.MoveSeat(event, "Ben"))).passes
     if withdrawn:
         await olga.organise("withdraw", "Ben")
@@ -157,7 +157,7 @@ async def test_his_codes_stay_dead_when_a_finished_event_is_reopened(cluster):
     await olga.organise("start")
     await play_round(peers)
     await remove(olga, "Ben")
-    await olga.ask(events.EditEvent(view.event, rounds=2))
+    await olga.ask(evenings.EditEvent(view.event, rounds=2))
     await asyncio.sleep(1)
     assert not await watches(cluster, "Not Ben", ben.state.event.watch)
 

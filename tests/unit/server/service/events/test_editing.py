@@ -5,7 +5,7 @@ import pytest
 from tests.support.cluster import simulated
 from tests.unit.server.service.events.club import at, call, listed, organiser, play_round
 from thieves_protocol.errors import Refusal
-from thieves_protocol.messages import events, lobby, race, seasons
+from thieves_protocol.messages import evenings, events, lobby, race
 from thieves_protocol.times import DAY, MINUTE
 
 
@@ -19,16 +19,16 @@ async def test_rounds_can_be_added_to_a_finished_event_and_taken_off_a_running_o
     view = await call(olga, rounds=1, break_time=0)
     peers = await at(cluster, view, "Ana", "Bob")
     await olga.organise("start")
-    assert await olga.refused(events.EditEvent(view.event, options=race.Options(limit=MINUTE))) == "started"
+    assert await olga.refused(evenings.EditEvent(view.event, options=race.Options(limit=MINUTE))) == "started"
     await play_round(peers)
-    await olga.ask(events.EditEvent(view.event, rounds=5, name="Club"))
+    await olga.ask(evenings.EditEvent(view.event, rounds=5, name="Club"))
     await asyncio.sleep(1)
-    await olga.ask(events.EditEvent(view.event, break_time=-1, name="Late night"))
+    await olga.ask(evenings.EditEvent(view.event, break_time=-1, name="Late night"))
     assert olga.state.event.round == 2
     await play_round(peers)
-    assert await olga.refused(events.EditEvent(view.event, rounds=1)) == "too-late"
-    assert await olga.refused(events.EditEvent(view.event, format="swiss")) == "started"
-    await olga.ask(events.EditEvent(view.event, rounds=2))
+    assert await olga.refused(evenings.EditEvent(view.event, rounds=1)) == "too-late"
+    assert await olga.refused(evenings.EditEvent(view.event, format="swiss")) == "started"
+    await olga.ask(evenings.EditEvent(view.event, rounds=2))
     view = (await report(olga)).view
     assert (view.phase, view.name) == ("over", "Late night")
     assert [line.text for line in view.log[-2:]] == [
@@ -42,14 +42,14 @@ async def test_entrants_are_renamed_and_removed_and_results_stay(cluster):
     olga = await organiser(cluster)
     view = await call(olga, options={"players": 3})
     ana, bob, cy = await at(cluster, view, "Ana", "Bob", "Cy")
-    assert await olga.refused(events.ChangeEntrant(view.event, "rename", "Ana", "BOB")) == "name-taken"
-    await olga.ask(events.ChangeEntrant(view.event, "rename", "ana", "Anna"))
-    await olga.ask(events.ChangeEntrant(view.event, "remove", "Cy"))
+    assert await olga.refused(evenings.ChangeEntrant(view.event, "rename", "Ana", "BOB")) == "name-taken"
+    await olga.ask(evenings.ChangeEntrant(view.event, "rename", "ana", "Anna"))
+    await olga.ask(evenings.ChangeEntrant(view.event, "remove", "Cy"))
     assert cy.dismissal.code == "not-entered"
     (dee,) = await at(cluster, view, "Dee")
     await olga.organise("start")
     await play_round([ana, bob, dee], losers=["Dee"])
-    await olga.ask(events.ChangeEntrant(view.event, "remove", "Dee"))
+    await olga.ask(evenings.ChangeEntrant(view.event, "remove", "Dee"))
     rows = (await report(olga)).standings.rows
     assert [(row.name, row.attendance) for row in rows] == [
         ("Anna", "in"),
@@ -65,8 +65,8 @@ async def test_a_round_paired_by_hand_seats_everyone_once_and_the_event_still_en
     olga = await organiser(cluster)
     view = await call(olga, format=format, break_time=0)
     peers = await at(cluster, view, *"ABCDEF")
-    assert await olga.refused(events.PairByHand(view.event, [["A", "B"], ["a", "C"]])) == "bad-input"
-    await olga.ask(events.PairByHand(view.event, [["A", "B"]]))
+    assert await olga.refused(evenings.PairByHand(view.event, [["A", "B"], ["a", "C"]])) == "bad-input"
+    await olga.ask(evenings.PairByHand(view.event, [["A", "B"]]))
     first = (await report(olga)).rounds[0].tables
     assert (first[0], sorted(sum(first, ()))) == ((0, 1), [*range(6)])
     for _ in range(10):
@@ -93,7 +93,7 @@ async def test_two_are_kept_apart_and_only_organisers_know_who(cluster, format, 
     olga = await organiser(cluster)
     view = await call(olga, format=format)
     a, *_ = await at(cluster, view, *"ABCD")
-    await olga.ask(events.ChangeEntrant(view.event, "keep-apart", *pair))
+    await olga.ask(evenings.ChangeEntrant(view.event, "keep-apart", *pair))
     await olga.organise("start")
     numbers = tuple("ABCD".index(name) for name in pair)
     assert numbers not in [tuple(sorted(table)) for table in (await report(olga)).rounds[0].tables]
@@ -129,7 +129,7 @@ async def test_chat_is_open_at_check_in_and_between_rounds(cluster):
     await bob.ask(race.Say("well played", event=True))
     await asyncio.sleep(1)
     for peer in (olga, ana, *await at(cluster, olga.state.event, "Late")):
-        assert [(it.name, it.text) for it in peer.all(events.EventChat)] == [
+        assert [(it.name, it.text) for it in peer.all(evenings.EventChat)] == [
             ("Ana", "hello"),
             ("Bob", "well played"),
         ]
@@ -155,13 +155,13 @@ async def test_a_members_event_takes_members_with_no_invite_and_nobody_else_with
     view = await call(olga, members=True)
     codes, _ = await cluster.nodes[0].invites.server_codes()
     visitor = await cluster.connect("Visitor", code=codes["player"])
-    for request in (race.Join(view.join), events.EnterEvent(view.event)):
+    for request in (race.Join(view.join), evenings.EnterEvent(view.event)):
         assert await visitor.refused(request) == "not-allowed"
     with pytest.raises(Refusal, match="private"):
         await cluster.connect("Stranger", code=view.join)
-    await olga.ask(events.EnterEvent(view.event))
+    await olga.ask(evenings.EnterEvent(view.event))
     await olga.ask(events.Withdraw(view.event))
-    await olga.ask(events.EnterEvent(view.event))
+    await olga.ask(evenings.EnterEvent(view.event))
     assert olga.state.event.attendance == "withdrawn"
 
 
@@ -197,18 +197,18 @@ async def test_a_season_sums_points_or_the_best_few_and_follows_corrections(clus
     async def table(best=0):
         return [
             (row.name, row.place, row.points)
-            for row in (await olga.ask(seasons.GetSeason("SPRING", best))).rows
+            for row in (await olga.ask(evenings.GetSeason("SPRING", best))).rows
         ]
 
     assert await table() == [("A", 1, 2), ("B", 1, 2), ("C", 3, 0)]
-    await olga.ask(events.EditEvent(ids[2], season="Spring"))
+    await olga.ask(evenings.EditEvent(ids[2], season="Spring"))
     await olga.ask(events.Organise(ids[0], "correct", "C", result="1½", text="a mix-up"))
     assert await table() == [("A", 1, 4), ("B", 2, 2), ("C", 3, 1.5)]
     assert await table(best=1) == [("A", 1, 2), ("B", 1, 2), ("C", 3, 1.5)]
     await cluster.skip(61 * DAY)
     assert (await table())[0] == ("A", 1, 4)
-    assert (await olga.ask(seasons.ListSeasons())).seasons == ["Spring"]
-    assert await olga.refused(seasons.GetSeason("Autumn")) == "unknown"
+    assert (await olga.ask(evenings.ListSeasons())).seasons == ["Spring"]
+    assert await olga.refused(evenings.GetSeason("Autumn")) == "unknown"
 
 
 @simulated

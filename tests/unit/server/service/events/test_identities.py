@@ -14,7 +14,7 @@ from tests.unit.server.service.events.club import (
     play_round,
     to_start,
 )
-from thieves_protocol.messages import club, events, lobby, race, seasons, windows
+from thieves_protocol.messages import club, evenings, events, lobby, race, windows
 from thieves_protocol.messages.session import Moderate, Peek
 from thieves_protocol.times import DAY, WEEK
 
@@ -37,9 +37,9 @@ async def test_season_points_and_next_weeks_place_are_bens_when_his_seat_moves(c
     laptop = await move_seat(cluster, olga, view.event, "Ben", second)
     await to_start(cluster, view.starts_at)
     await play_round([ana, laptop], losers=["Ana"])
-    season = await olga.ask(seasons.GetSeason("Winter"))
+    season = await olga.ask(evenings.GetSeason("Winter"))
     assert [(row.name, row.points) for row in season.rows] == [("Ben", 1), ("Ana", 0)]
-    await (await cluster.connect("Ben")).ask(events.EnterEvent(ana.state.event.next_event))
+    await (await cluster.connect("Ben")).ask(evenings.EnterEvent(ana.state.event.next_event))
     assert await attendance(olga, ana.state.event.next_event) == {"Ana": "expected", "Ben": "in"}
 
 
@@ -50,7 +50,7 @@ async def test_a_listed_member_who_is_renamed_checks_in_to_their_own_entry(clust
     await olga.ask(events.AddEntrants(event, ["Ben"]))
     await olga.ask(club.RenameMember("Ben", "Robert"))
     await asyncio.sleep(2)
-    await ben.ask(events.EnterEvent(event))
+    await ben.ask(evenings.EnterEvent(event))
     assert await attendance(olga, event) == {"Robert": "in"}
 
 
@@ -65,8 +65,8 @@ async def test_an_organiser_finds_an_entrant_by_either_name(cluster):
     (listed,) = (await olga.ask(events.AddEntrants(view.event, ["Robert"], check_in=True))).passes
     assert listed.name == "Robert"
     assert (await olga.ask(events.MoveSeat(view.event, "Robert"))).passes[0].name == "Robert"
-    await olga.ask(events.ChangeEntrant(view.event, "keep-apart", "Ana", "Robert"))
-    await olga.ask(events.PairByHand(view.event, [["Robert", "Ana"]]))
+    await olga.ask(evenings.ChangeEntrant(view.event, "keep-apart", "Ana", "Robert"))
+    await olga.ask(evenings.PairByHand(view.event, [["Robert", "Ana"]]))
     assert await attendance(olga, view.event) == {"Ana": "in", "Robert": "in"}
 
 
@@ -75,7 +75,7 @@ async def test_a_series_goes_on_with_a_new_name_and_keeps_one_that_the_organiser
     olga = await organiser(cluster)
     view = await call(olga, rounds=1, start="tomorrow 19:30", every=WEEK)
     peers = await at(cluster, view, "asmith", "Ben")
-    await olga.ask(events.ChangeEntrant(view.event, "rename", "asmith", "Ana"))
+    await olga.ask(evenings.ChangeEntrant(view.event, "rename", "asmith", "Ana"))
     await olga.ask(club.RenameMember("Ben", "Robert"))
     await to_start(cluster, view.starts_at)
     await play_round(peers)
@@ -116,7 +116,7 @@ async def test_someone_banned_after_the_end_is_not_paired_when_the_event_reopens
     await olga.organise("start")
     await play_round(peers)
     await olga.ask(Moderate("ban", "Ben"))
-    await olga.ask(events.EditEvent(view.event, rounds=2))
+    await olga.ask(evenings.EditEvent(view.event, rounds=2))
     await olga.organise("start")
     (table,) = (await olga.ask(events.GetReport(view.event))).rounds[1].tables
     assert sorted(table) == [0, 2]
@@ -128,11 +128,11 @@ async def test_ratings_and_history_are_bens_when_his_seat_moves(cluster, moved):
     olga = await organiser(cluster, private=True)
     ana, ben = await member(cluster, olga, "Ana"), await member(cluster, olga, "Ben")
     event = (await call(olga, format="swiss", rounds=1, rated=True)).event
-    await ana.ask(events.EnterEvent(event))
+    await ana.ask(evenings.EnterEvent(event))
     if moved == "before he comes":
         await olga.ask(events.AddEntrants(event, ["Ben"]))
     else:
-        await ben.ask(events.EnterEvent(event))
+        await ben.ask(evenings.EnterEvent(event))
     if moved == "during the deal":
         await olga.organise("start")
     laptop = await move_seat(cluster, olga, event, "Ben", "Ben 2")
@@ -170,7 +170,7 @@ async def test_a_moved_seat_does_not_outlast_bens_removal(cluster, how, window):
     olga = await organiser(cluster, private=True)
     view = await call(olga, rounds=2, window=window)
     for name in ("Ana", "Ben"):
-        await (await member(cluster, olga, name)).ask(events.EnterEvent(view.event))
+        await (await member(cluster, olga, name)).ask(evenings.EnterEvent(view.event))
     earlier = await move_seat(cluster, olga, view.event, "Ben", "Ben 2")
     laptop = await move_seat(cluster, olga, view.event, "Ben", "Ben 3")
     await olga.organise("start")
@@ -209,8 +209,8 @@ async def test_a_mute_follows_ben_to_his_moved_seat(cluster):
 async def test_a_member_stays_one_person_under_the_name_that_an_event_gave_them(cluster):
     olga = await organiser(cluster, private=True)
     view = await call(olga)
-    await (await member(cluster, olga, "bsmith")).ask(events.EnterEvent(view.event))
-    await olga.ask(events.ChangeEntrant(view.event, "rename", "bsmith", "Ben"))
+    await (await member(cluster, olga, "bsmith")).ask(evenings.EnterEvent(view.event))
+    await olga.ask(evenings.ChangeEntrant(view.event, "rename", "bsmith", "Ben"))
     (moved,) = (await olga.ask(events.MoveSeat(view.event, "Ben"))).passes
     laptop = await cluster.connect((await olga.ask(Peek(moved.code))).name, code=moved.code)
     await laptop.ask(race.Join(moved.code))

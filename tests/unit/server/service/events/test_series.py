@@ -15,7 +15,7 @@ from tests.unit.server.service.events.club import (
     to_start,
 )
 from thieves_protocol.errors import Refusal
-from thieves_protocol.messages import events, race
+from thieves_protocol.messages import evenings, events, race
 from thieves_protocol.messages.session import Notice
 from thieves_protocol.times import DAY, HOUR, MINUTE, SECOND, WEEK
 from thieves_server.store import key_of, stored
@@ -38,7 +38,7 @@ async def test_a_weekly_evening_starts_by_itself_at_the_same_local_time_across_a
         for peer in peers:
             coming = (await listed(peer))[0]
             assert (coming.event, coming.may_enter) == (peer.state.event.next_event, True)
-            await peer.ask(events.EnterEvent(coming.event))
+            await peer.ask(evenings.EnterEvent(coming.event))
     assert list(map(local, starts)) == ["Tue 25 Mar 19:30", "Tue 01 Apr 19:30", "Tue 08 Apr 19:30"]
     assert starts[1] - starts[0] == 7 * 24 * 3600 - 3600
 
@@ -79,16 +79,17 @@ async def test_a_start_that_the_server_missed_is_put_off_or_called_off_once(clus
 async def test_a_series_skips_dates_and_is_ended_by_any_of_its_ids(cluster):
     olga = await organiser(cluster)
     first = await call(olga, start="tue 19:30", zone="Berlin", every=WEEK)
-    await olga.ask(events.ChangeSeries(first.event, "skip", "2031-01-14"))
-    assert await olga.refused(events.ChangeSeries(first.event, "skip", "2031-01-15")) == "bad-input"
-    await olga.ask(events.ChangeSeries(first.event, "skip"))
+    await olga.ask(evenings.ChangeSeries(first.event, "skip", "2031-01-14"))
+    assert await olga.refused(evenings.ChangeSeries(first.event, "skip", "2031-01-15")) == "bad-input"
+    await olga.ask(evenings.ChangeSeries(first.event, "skip"))
     assert [local(it.starts_at) for it in await listed(olga) if it.phase == "check-in"] == [
         "Tue 21 Jan 19:30"
     ]
     assert (
-        await (await cluster.connect("Ana")).refused(events.ChangeSeries(first.event, "end")) == "not-allowed"
+        await (await cluster.connect("Ana")).refused(evenings.ChangeSeries(first.event, "end"))
+        == "not-allowed"
     )
-    await olga.ask(events.ChangeSeries(first.event, "end"))
+    await olga.ask(evenings.ChangeSeries(first.event, "end"))
     await cluster.skip(30 * DAY)
     assert [it.phase for it in await listed(olga)] == ["over", "over"]
 
@@ -114,7 +115,7 @@ async def test_a_series_outlasts_evenings_that_nobody_was_offered(cluster, gap):
     first = await call(olga, start="19:30", every=WEEK)
     for _ in range(7):
         if gap == "dates are skipped":
-            await olga.ask(events.ChangeSeries(first.event, "skip"))
+            await olga.ask(evenings.ChangeSeries(first.event, "skip"))
             await cluster.skip(WEEK)
         else:
             await cluster.stop(cluster.nodes[0])
@@ -137,7 +138,7 @@ async def test_a_series_finishes_a_forgotten_evening_rather_than_end(cluster):
         await to_start(cluster, peers[0].state.event.starts_at)
         await play_round(peers)
         for peer in peers:
-            await peer.ask(events.EnterEvent(peer.state.event.next_event))
+            await peer.ask(evenings.EnterEvent(peer.state.event.next_event))
     assert [it.phase for it in await listed(olga)] == ["break", "check-in", "over", "over"]
 
 
@@ -205,7 +206,7 @@ async def test_an_organiser_who_is_shut_out_no_longer_runs_the_series(cluster, r
         assert before
         await mal.ask(events.RotateInvites(view.event))
         assert (await olga.ask(events.GetReport(following))).view.join == before
-    assert await mal.refused(events.ChangeSeries(following, "end")) == "not-allowed"
+    assert await mal.refused(evenings.ChangeSeries(following, "end")) == "not-allowed"
 
 
 @simulated
@@ -218,9 +219,9 @@ async def test_last_weeks_players_take_a_place_only_by_checking_in(cluster):
     following = ana.state.event.next_event
     await olga.ask(events.FollowEvent(following))
     await at(cluster, olga.state.event, "Cy")
-    await ana.ask(events.EnterEvent(following))
-    await olga.ask(events.EditEvent(following, name="Renamed"))
-    assert await ben.refused(events.EnterEvent(following)) == "full"
+    await ana.ask(evenings.EnterEvent(following))
+    await olga.ask(evenings.EditEvent(following, name="Renamed"))
+    assert await ben.refused(evenings.EnterEvent(following)) == "full"
     assert await olga.refused(events.Organise(following, "check-in", "Ben")) == "full"
     assert await attendance(olga, following) == {"Ana": "in", "Ben": "expected", "Cy": "in"}
 
@@ -245,6 +246,6 @@ async def test_a_series_outlasts_its_makers_spent_allowance(cluster):
         pass
     # Enough comes back for the skip, but not for the next event.
     await asyncio.sleep(1)
-    await olga.ask(events.ChangeSeries(view.event, "skip"))
+    await olga.ask(evenings.ChangeSeries(view.event, "skip"))
     await asyncio.sleep(30)
     assert (await listed(olga))[0].starts_at == view.starts_at + WEEK // SECOND

@@ -7,7 +7,7 @@ import vobject
 
 from tests.support.cluster import simulated
 from tests.unit.server.service.events.club import at, call, member, organiser, play_round, to_start
-from thieves_protocol.messages import club, events, race, windows
+from thieves_protocol.messages import club, evenings, events, race, windows
 from thieves_protocol.messages.exports import Export, GetFeed
 from thieves_protocol.times import DAY, WEEK
 
@@ -49,7 +49,7 @@ async def test_a_series_keeps_its_local_time_and_its_uids_through_skips_moves_an
     assert (hours[:4], len(first)) == ([18, 18, 17, 17], 14)
     assert parsed((await ben.ask(Export("ics", view.event))).content) == {uids[0]: first[uids[0]]}
 
-    await olga.ask(events.ChangeSeries(view.event, "skip", "2031-03-25"))
+    await olga.ask(evenings.ChangeSeries(view.event, "skip", "2031-03-25"))
     peers = await at(cluster, view, "Ana", "Cy")
     await to_start(cluster, view.starts_at)
     await play_round(peers)
@@ -61,13 +61,13 @@ async def test_a_series_keeps_its_local_time_and_its_uids_through_skips_moves_an
     ]
 
     coming = olga.state.event.next_event
-    await olga.ask(events.EditEvent(coming, start="2031-04-02 20:00"))
+    await olga.ask(evenings.EditEvent(coming, start="2031-04-02 20:00"))
     third = parsed(await feed(cluster, path))
     assert [third[it] for it in uids[2:4]] == [
         ("04-02 20:00", "CONFIRMED", 2),
         ("04-09 20:00", "CONFIRMED", 2),
     ]
-    await olga.ask(events.ChangeSeries(coming, "end"))
+    await olga.ask(evenings.ChangeSeries(coming, "end"))
     last = parsed(await feed(cluster, path))
     assert {last[it][1:] for it in uids[2:]} == {("CANCELLED", 3)}
 

@@ -14,7 +14,7 @@ from tests.unit.server.service.events.club import (
 )
 from tests.unit.server.service.news.readers import following, news
 from thieves_protocol.dates import spell_start
-from thieves_protocol.messages import events, race, windows
+from thieves_protocol.messages import evenings, events, race, windows
 from thieves_protocol.messages.club import RenameMember
 from thieves_protocol.messages.exports import GetFeed
 from thieves_protocol.messages.news import News, SeeNews
@@ -34,7 +34,7 @@ async def test_someone_who_checks_in_and_then_practises_is_told_of_her_round_on_
     assert sorted(await news(ana)) == ["Club, from Olga: Tea is {title}", "Club: round 1 has begun."]
     assert ana.state.race.race == practice
 
-    await ana.ask(events.EnterEvent(ana.state.latest(News).items[0].about))
+    await ana.ask(evenings.EnterEvent(ana.state.latest(News).items[0].about))
     await play_round([ana, ben])
     assert await news(ana) == ["Club, from Olga: Tea is {title}", "Club: the results of round 1 are in."]
 
@@ -72,7 +72,7 @@ async def test_members_hear_that_an_evening_starts_soon_and_nothing_of_a_rehears
     await olga.organise("start")
     assert await news(ben) == ["Club starts soon."]
     assert [it.event for it in (await ben.ask(events.ListEvents())).events] == [view.event]
-    assert await ben.refused(events.EnterEvent(trial.event)) == "not-allowed"
+    assert await ben.refused(evenings.EnterEvent(trial.event)) == "not-allowed"
     assert await ben.refused(events.FollowEvent(trial.event)) == "private"
 
 
@@ -91,7 +91,7 @@ async def test_whoever_checked_in_to_a_date_that_is_skipped_is_told(cluster):
     view = await call(olga, start="tomorrow 19:30", every=WEEK)
     (ana,) = await at(cluster, view, "Ana")
     await (await following(ana)).ask(race.Leave())
-    await olga.ask(events.ChangeSeries(view.event, "skip"))
+    await olga.ask(evenings.ChangeSeries(view.event, "skip"))
     await cluster.skip(DAY)
     later = await following(await cluster.connect("Ana"))
     assert await news(later) == [
@@ -178,7 +178,7 @@ async def test_an_evening_that_is_moved_or_cancelled_no_longer_starts_soon(clust
     ben = await following(await member(cluster, olga, "Ben"))
     await at(cluster, view, "Ana")
     assert await news(ben) == ["Club starts soon."]
-    await olga.ask(events.EditEvent(view.event, start="in 3d"))
+    await olga.ask(evenings.EditEvent(view.event, start="in 3d"))
     assert await news(ben) == [
         f"Club on {spell_start(olga.state.event.starts_at, 'UTC')} has a new timetable."
     ]

@@ -65,7 +65,8 @@ class RaceHandlers:
         await log.submit(lambda race, now: commands.end_practice(race, session.player.id, now))
         options = recast(log.state.options, m.Options)
         if request.same:
-            await self._open(session, options, request.key, log.state.deal, retry=not options.deal)
+            ghosts, retry = log.state.setup.ghosts, log.state.setup.retry or not options.deal
+            await self._open(session, options, request.key, log.state.deal, ghosts, retry)
         else:
             proven = options.winnable or options.prefer_winnable
             number = "" if proven else str(self.runtime.random.randint(1, _RANDOM_DEALS))

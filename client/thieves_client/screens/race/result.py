@@ -75,8 +75,7 @@ class Results(Stage):
         chat = min(len(self.shell.state.chat), 3)
         y = self._draw_places(canvas, Area(y + 2, x, bottom - y - 6 - chat, 76))
         if self.result.par_words:
-            canvas.put(y, x + 1, self.result.par_words, PLAIN, 77)
-            y += 1
+            y += canvas.paragraphs(Area(y, x + 1, 2, 77), (self.result.par_words, PLAIN))
         room = min(bottom - chat - y - 4, 16)
         if room >= _LEAST_CHART:
             race, result, chart = self.game

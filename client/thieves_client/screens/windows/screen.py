@@ -12,7 +12,7 @@ from thieves_protocol.messages.tables import Table
 from ...model.windows import has_deal, may_begin, my_row
 from ...model.zone import my_utc_offset
 from ..base import Choice, Screen, Shell
-from ..canvas import ACCENT, BAD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span
+from ..canvas import ACCENT, BAD, FAINT, GOOD, PLAIN, WARNING, Area, Canvas, Span, wrap
 from ..invites import Invites, Offer, copy_choice, draw_offer, is_local_only, offer, qr_choice, share_choices
 from ..loading import after
 from ..prompts import Confirm
@@ -109,8 +109,8 @@ class WindowScreen(Screen):
             (spoken(view.attendance)[0], PLAIN),
             (capitalised(view.note), WARNING),
         ]:
-            if text:
-                canvas.centre(y := y + 1, text, style)
+            for line in wrap(text, canvas.width - 2) if text else ():
+                canvas.centre(y := y + 1, line, style)
         y += 2
         # While there is something to pass on, the mouse is for selecting it.
         self.captures_mouse = not (self._has_free_places() or view.share)

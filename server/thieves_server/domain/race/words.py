@@ -20,9 +20,11 @@ _WATCHING = {
 def detail(race: Race, grade: str, you: int | None) -> str:
     options, rated = race.options, race.policy.rated
     hoped = options.prefer_winnable and not race.setup.retry
+    stakes = race.setup.stakes
     parts = [
         you is not None and not race.seats[you].ended and forfeit_news(race, you) and "You have won",
         race.setup.title,
+        stakes and you is not None and race.seats[you].who.table == stakes.third_place and "For third place",
         race.policy.practice and "Practice",
         options.deal and f"Deal {options.deal}",
         options.best_of > 1 and f"Game {race.setup.game_number} of {options.best_of}",

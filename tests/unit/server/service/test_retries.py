@@ -164,3 +164,12 @@ async def test_a_restart_does_not_pay_the_solver_again(cluster):
     spent = units_spent(cluster)
     await deal_again(ana, race.DealAgain(ana.state.race.race, same=True))
     assert spent == [RACE_COST]
+
+
+@simulated
+async def test_a_restart_keeps_the_ghost(cluster):
+    ana = await cluster.connect("Ana")
+    await ana.ask(lobby.Retry(indian("c5>f"), ghost=True))
+    await ana.until(lambda state: state.board)
+    await deal_again(ana, race.DealAgain(ana.state.race.race, same=True))
+    assert sorted(it.ghost for it in ana.state.progress.players) == [False, True]

@@ -44,3 +44,10 @@ def test_news_of_a_forfeit_outlasts_my_next_move():
     shell.press("space")
     shell.answer()
     assert "You have won: Bo forfeited." in shell.text()
+
+
+def test_a_long_par_is_not_cut_short():
+    shell = ended()
+    words = "Par: easy bot 100, medium bot 102, hard bot 104. You were 100 short of the easy bot."
+    shell.hear(replace(shell.state.result, par_words=words))
+    assert words in " ".join(shell.text().split())

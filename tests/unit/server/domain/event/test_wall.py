@@ -213,3 +213,12 @@ def test_the_race_of_a_final_names_its_tables():
     assert race_view(driver.play(alphabetical), None).table_names == []
     driver.start()
     assert race_view(driver.play(alphabetical), None).table_names == ["Final", "Third"]
+
+
+def test_only_those_who_play_for_third_place_are_told_so():
+    driver = with_third_place("ABCD")
+    driver.round(alphabetical)
+    driver.start()
+    race = driver.play(alphabetical)
+    told = [seat.who.name for at, seat in enumerate(race.seats) if "third" in race_view(race, at).detail]
+    assert sorted(told) == ["C", "D"]

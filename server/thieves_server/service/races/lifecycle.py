@@ -22,6 +22,8 @@ from .races import Races, sequel_id
 from .settlement import settle
 
 _LOOK_FOR_A_DEAL_EVERY = 300
+# Another look only replaces a search that has died, and nobody waits for par while the race is played.
+_LOOK_FOR_PAR_EVERY = 30 * SECOND
 _EXPIRED_AT_A_TIME = 200
 
 
@@ -55,8 +57,10 @@ class Lifecycle:
         times = [deadline[0]] if (deadline := deadlines.next_deadline(log.state)) else []
         if _lacks_deal(log.state):
             times.append(self.store.now() + _LOOK_FOR_A_DEAL_EVERY)
-        if any([self.players.look_after(log), self.pars.look_after(log)]):
+        if self.players.look_after(log):
             times.append(self.store.now() + bots.LOOK_EVERY)
+        if self.pars.look_after(log):
+            times.append(self.store.now() + (bots.LOOK_EVERY if log.state.closed else _LOOK_FOR_PAR_EVERY))
         return min(times, default=None)
 
     async def expire_replays(self) -> None:

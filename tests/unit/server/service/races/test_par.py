@@ -122,8 +122,29 @@ async def test_another_node_finds_the_par_that_a_dead_one_was_seeking(cluster, s
     (ana,) = await cluster.racing("Ana")
     await cluster.stop(cluster.nodes[0])
     await cluster.start()
-    await asyncio.sleep(15)
+    await asyncio.sleep(45)
     assert (await race_at(cluster, ana)).par == MARKED
+
+
+@simulated
+async def test_a_race_that_ends_has_its_lost_search_made_again_at_once(cluster, searches, slow):
+    (ana,) = await cluster.racing("Ana")
+    await cluster.stop(cluster.nodes[0])
+    await cluster.start()
+    back = await cluster.connect("Ana")
+    await back.ask(Resume(ana.state.race.race))
+    await back.ask(Done())
+    assert (await back.until(lambda state: state.result, seconds=8)).par == MARKED
+
+
+@simulated
+async def test_an_open_race_is_seldom_looked_at_while_its_par_is_sought(cluster, slow, monkeypatch):
+    slow[0] = 100
+    await cluster.racing("Ana")
+    looks, look = [], par.Pars.look_after
+    monkeypatch.setattr(par.Pars, "look_after", lambda pars, log: looks.append(log) or look(pars, log))
+    await asyncio.sleep(50)
+    assert 1 <= len(looks) <= 3
 
 
 @simulated

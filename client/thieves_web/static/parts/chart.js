@@ -2,7 +2,7 @@
 
 import { clockFace } from "../client/words.js";
 import { h } from "./dom.js";
-import { bestFirst, byTable } from "./scores.js";
+import { bestFirst, byTable, tableName } from "./scores.js";
 import { person } from "./widgets.js";
 
 /** @import {Child} from "./dom.js" */
@@ -11,8 +11,9 @@ import { person } from "./widgets.js";
 const DASHES = ["none", "7 4", "1 5", "12 4 1 4", "4 7", "16 5"];
 
 /** A line for each of the best few racers, whom it names if it leaves any out.
- * @param {Wire.Chart["seats"]} reached @param {(Wire.Racer | Wire.Place)[]} everyone @param {number} time */
-export function chart(reached, everyone, time) {
+ * @param {Wire.Chart["seats"]} reached @param {(Wire.Racer | Wire.Place)[]} everyone @param {number} time
+ * @param {Wire.RaceView} [race] which may name its tables */
+export function chart(reached, everyone, time, race) {
   const racers = bestFirst(everyone)
     .slice(0, DASHES.length)
     .sort((one, other) => one.table - other.table || one.seat - other.seat);
@@ -27,7 +28,7 @@ export function chart(reached, everyone, time) {
   const steps = (seat) => (reached[seat] ?? []).map((at) => `H${Math.min(at / span, 1) * 100}v-1`).join("");
   const lines = racers.map(({ seat, name, home, table }) => ({
     path: `M0 ${most}${steps(seat)}H100`,
-    label: [person(name), tables > 1 && h("small", `table ${table + 1}`), h("b", home)],
+    label: [person(name), tables > 1 && h("small", tableName(race, table)), h("b", home)],
   }));
   return lineChart(
     "Cards home over time",

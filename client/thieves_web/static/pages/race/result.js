@@ -125,7 +125,7 @@ function page(app, { race, ended, reached, dealCheck, comment }, next) {
         ended.par_words && h("p", ended.par_words),
         ended.secret ? h("p.faint", SECRET) : proof(dealCheck, ended),
       ),
-      panel("Cards home", chart(reached, ended.places, time)),
+      panel("Cards home", chart(reached, ended.places, time, race)),
     ),
     !practice && panel("Chat", chat(app)),
   ];

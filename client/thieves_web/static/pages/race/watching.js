@@ -127,7 +127,7 @@ export function watching(app, visit) {
       });
       const watchers = state.progress?.watchers;
       const detail = dotted(race.detail, watchers && `${watchers} watching`);
-      const plot = () => chart(state.chart, state.racers, elapsed(race, client.now()));
+      const plot = () => chart(state.chart, state.racers, elapsed(race, client.now()), race);
       const racers = shown();
       return h(
         "main.screen.watching",

@@ -38,7 +38,8 @@ def headline(event: Event, view: EventView) -> Sentence:
     if view.phase == "break":
         return Sentence(f"{round_does(event, view.round + 1, 'starts', 'start')} when the organiser says.")
     here = sum(entrant.attendance == "in" for entrant in event.listed)
-    of = f" of {len(event.listed)}" if here < len(event.listed) else ""
+    coming = sum(entrant.attendance != "withdrawn" for entrant in event.listed)
+    of = f" of {coming}" if here < coming else ""
     starts = "It starts {date}" if view.starts_at else "The organiser starts round 1"
     return Sentence(f"{here}{of} checked in. {starts}.", date=view.starts_at)
 

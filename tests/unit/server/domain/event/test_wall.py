@@ -207,6 +207,12 @@ def test_the_beaten_are_marked_as_out_only_until_the_knockout_is_over():
     assert remarks() == [""] * 4
 
 
+def test_whoever_has_withdrawn_is_not_counted_as_yet_to_check_in():
+    driver = EventDriver("swiss", "ABC")
+    driver.withdraw("C")
+    assert views.event_view(driver.event, None).headline.text.startswith("2 checked in.")
+
+
 def test_the_race_of_a_final_names_its_tables():
     driver = with_third_place("ABCD")
     driver.start()

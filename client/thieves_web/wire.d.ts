@@ -64,7 +64,7 @@ declare namespace Wire {
   interface File { type: "file"; name: string; content: Uint8Array; id: number }
   interface Focus { type: "focus"; seats?: Array<number>; id?: number }
   interface FollowEvent { type: "follow_event"; event?: string; code?: Uint8Array; seat?: boolean; boards?: boolean; id?: number }
-  interface FollowLists { type: "follow_lists"; lists?: Array<"events" | "featured" | "live" | "members" | "mine" | "people" | "turns">; id?: number }
+  interface FollowLists { type: "follow_lists"; lists?: Array<"devices" | "events" | "featured" | "live" | "members" | "mine" | "people" | "turns">; id?: number }
   interface FollowNews { type: "follow_news"; id?: number }
   interface FollowWindow { type: "follow_window"; window: string; seat?: boolean; id?: number }
   interface Forfeit { type: "forfeit"; id?: number }
@@ -106,7 +106,7 @@ declare namespace Wire {
   interface ListSeasons { type: "list_seasons"; id?: number }
   interface Listen { type: "listen"; port: number; id?: number }
   interface Listing { race: string; game: string; phase: "cancelled" | "countdown" | "over" | "paused" | "racing" | "waiting"; players: Array<Racer>; seats: number; title: string; number: string; take_back: boolean; waste: string; practice: boolean; rated: boolean; watchers: number; ends_at: number; date: number; words: string }
-  interface Lists { type: "lists"; live: Races | null; mine: Races | null; events: Events | null; turns: Turns | null; members: Members | null; people: People | null; featured: Featured | null; id: number }
+  interface Lists { type: "lists"; live: Races | null; mine: Races | null; events: Events | null; turns: Turns | null; members: Members | null; people: People | null; featured: Featured | null; devices: Devices | null; id: number }
   interface LiveScores { type: "live_scores"; race: string; players: Array<Racer>; id: number }
   interface LogLine { number: number; date: number; by: string; text: string; points: { [key: string]: number }; home: { [key: string]: number } }
   interface LookIn { type: "look_in"; code?: Uint8Array; id?: number }

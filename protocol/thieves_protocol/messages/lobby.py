@@ -5,13 +5,14 @@ from typing import Literal
 from ..records import Record
 from .base import Part, Reply, Request
 from .club import Members
+from .devices import Devices
 from .events import Events
 from .lessons import Lesson
 from .race import Board, GameInfo, Phase, Place, Racer, RaceView
 from .tables import Table
 from .windows import Turns
 
-ListName = Literal["live", "mine", "events", "turns", "members", "people", "featured"]
+ListName = Literal["live", "mine", "events", "turns", "members", "people", "featured", "devices"]
 
 
 class ListGames(Request, tag="list_games"):
@@ -146,6 +147,7 @@ class Lists(Reply, tag="lists"):
     members: Members | None = None  # for the server's organisers
     people: People | None = None
     featured: Featured | None = None
+    devices: Devices | None = None  # mine
 
 
 class GetLeaderboard(Request, tag="get_leaderboard"):

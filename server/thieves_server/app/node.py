@@ -151,7 +151,8 @@ class Node:
         self.scheduler = Scheduler(runner, runtime, tenders, lambda: bool(self.sessions))
         health = Health(store, self.scheduler, runtime.tasks)
 
-        listings = Listings(store, clock, access, presence, races, events, windows, self.members)
+        devices = Devices(store, runtime)
+        listings = Listings(store, clock, access, presence, races, events, windows, self.members, devices)
         featured = FeaturedRace(store, runtime, access, presence, races)
         lists = ListFollowers(runtime, listings, featured)
         at_race = RaceHandlers(runtime, server, limits, races, rooms, sanctions, adviser, inboxes)
@@ -162,7 +163,6 @@ class Node:
         challenges = ChallengeHandlers(
             store, runtime, server, limits, sanctions, windows, at_windows, inboxes, at_window, most_open
         )
-        devices = Devices(store, runtime)
         feeds = Feeds(store, runtime, server, access, listings, clerk)
         renaming = Renaming(store, runtime.tasks, access, events)
         routes = routes_of(

@@ -239,6 +239,8 @@ def topic(key: str) -> str:
             return "members"
         case ["membership", player, *_]:
             return f"events/{player}"
+        case ["account", player]:
+            return f"devices/{player}"
         case ["news", _]:
             return key
         case ["seat", player, _]:

@@ -147,7 +147,6 @@ async def test_a_name_goes_to_other_devices_and_each_is_signed_out_by_itself(vis
     await phone.sees("This device is signed out")
     await phone.go(kept)
     await phone.sees("This link no longer works")
-    await laptop.page.reload()
     await expect(laptop.button("Sign out")).to_have_count(2)
 
 

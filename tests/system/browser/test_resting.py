@@ -62,17 +62,18 @@ async def test_pages_rest(visit, player, start_server):
     server = start_server()
     olga = await player("Olga", server)
     await olga.send(OpenEvent("Club", Options(players=8, public=True)))
-    home, event, daily = [
+    pages = [
         await visit(route, name, server=server, script=HURRIED)
         for route, name in (
             ("/", "Ana"),
             (f"/event/{olga.state.event.event}", "Bo"),
             ("/daily", "Cy"),
+            ("/devices", "Di"),
         )
     ]
     there = {"server": server, "script": HURRIED}
     _, game = await racing_against(visit, lambda name: player(name, server), there)
-    await asyncio.gather(*(rests(me, clock=me is game) for me in (home, event, daily, game)))
+    await asyncio.gather(*(rests(me, clock=me is game) for me in (*pages, game)))
 
 
 async def test_the_home_page_is_sent_its_lists_also_after_a_drop(visit, player):

@@ -4,13 +4,11 @@ import { identityFor, keepName, usualName } from "../client/identity.js";
 import { day, spellTime, timeOfDay } from "../client/words.js";
 import { heading } from "../parts/frame.js";
 import { showInvite } from "../parts/share.js";
-import { actions, button, controlEntry, entryList, linkButton, once, primary } from "../parts/widgets.js";
+import { actions, button, controlEntry, entryList, linkButton, primary } from "../parts/widgets.js";
 import { MAX_NAME } from "../protocol/generated.js";
 import { storageWord } from "./welcome.js";
 
 /** @import {App, Page} from "../app.js" */
-
-const LOOK_EVERY = 3000;
 
 /** @param {number} seconds */
 const when = (seconds) => `${day(seconds)}, ${timeOfDay(seconds)}`;
@@ -21,24 +19,20 @@ const labelOf = (it) => (it.link ? "Sign-in link" : it.label || "A device");
 /** @param {App} app @returns {Promise<Page>} */
 export async function open(app) {
   const { client } = app;
-  let list = await client.ask({ type: "list_devices" }, "devices");
-  async function refresh() {
-    list = (await app.send({ type: "list_devices" }, "devices")) ?? list;
-    return list;
-  }
-
-  const refreshOnce = once(() => document.hidden || refresh());
-  const makeLink = (/** @type {boolean} */ keep) => showSignInLink(app, keep).then(refresh);
+  const first = await client.ask({ type: "list_devices" }, "devices");
+  const devices = () => (app.lists.devices ?? first).devices;
 
   /** @param {Wire.Device} it */
   function askSignOut(it) {
     const signOut = () => app.send({ type: "sign_out_device", device: it.device });
     const words = it.link ? "The link will stop working." : "It will need a sign-in link to come back.";
-    const others = list.devices.filter((other) => it.takes?.includes(other.device)).map(labelOf);
+    const others = devices()
+      .filter((other) => it.takes?.includes(other.device))
+      .map(labelOf);
     const also = others.length ? ` What it let in goes with it: ${others.join(", ")}.` : "";
     const verb = it.link ? "Revoke" : "Sign out";
     const question = `${verb} ${it.link ? "this link" : it.label}?`;
-    app.confirm(question, words + also, verb, async () => (await signOut()) && refresh());
+    app.confirm(question, words + also, verb, signOut);
   }
 
   /** @param {Wire.Device} it */
@@ -53,19 +47,19 @@ export async function open(app) {
       { key: it.device },
     );
   return {
-    start: () => app.every(LOOK_EVERY, refreshOnce),
+    lists: ["devices"],
     view: () => [
       heading(
         "My devices",
         "Browsers forget: Safari does after about a week. A sign-in link brings your name back.",
       ),
       actions(
-        primary("Add a device", () => makeLink(false)),
-        button("Make a sign-in link to keep", () => makeLink(true)),
+        primary("Add a device", () => showSignInLink(app, false)),
+        button("Make a sign-in link to keep", () => showSignInLink(app, true)),
         linkButton("Let a device in by its code", "#/let-in"),
         !client.welcome?.private && button("Change my name", () => askNewName(app)),
       ),
-      entryList("Signed in", list.devices.map(row)),
+      entryList("Signed in", devices().map(row)),
       storageWord(),
     ],
   };

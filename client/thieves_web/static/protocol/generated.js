@@ -67,7 +67,7 @@ export const SHAPES = {
   Leaderboard: [{table: null, id: 0}, {"ratings": "[]Rating", "table": "Table"}],
   Lesson: [{}, {}],
   Listing: [{title: "", number: "", take_back: false, waste: "all", practice: false, rated: false, watchers: 0, ends_at: 0, date: 0, words: ""}, {"players": "[]Racer"}],
-  Lists: [{live: null, mine: null, events: null, turns: null, members: null, people: null, featured: null, id: 0}, {"live": "Races", "mine": "Races", "events": "Events", "turns": "Turns", "members": "Members", "people": "People", "featured": "Featured"}],
+  Lists: [{live: null, mine: null, events: null, turns: null, members: null, people: null, featured: null, devices: null, id: 0}, {"live": "Races", "mine": "Races", "events": "Events", "turns": "Turns", "members": "Members", "people": "People", "featured": "Featured", "devices": "Devices"}],
   LiveScores: [{id: 0}, {"players": "[]Racer"}],
   LogLine: [{points: {}, home: {}}, {}],
   Mark: [{points: 0, home: 0, wins: 0, place: 0, corrected: false, buchholz: 0, why: ""}, {}],

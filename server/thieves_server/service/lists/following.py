@@ -8,6 +8,7 @@ from typing import Any
 from thieves_protocol import codec
 from thieves_protocol.messages import lobby as m
 from thieves_protocol.messages.club import Members
+from thieves_protocol.messages.devices import Devices
 
 from ...eventlog.log import Log
 from ...runtime.context import Runtime
@@ -150,6 +151,8 @@ class ListFollowers(Audience[_Reader]):
                 await reading.listen(listings.races.find, [it.race for it in lists.mine.races])
             elif name == "members":
                 lists.members = Members(await listings.members.listing())
+            elif name == "devices":
+                lists.devices = Devices(await listings.devices.of(player))
             elif name == "events":
                 lists.events = await listings.events_for(player, 0, club)
                 await reading.listen(listings.events.find, [it.event for it in lists.events.events])

@@ -1,4 +1,4 @@
-"""What each list holds: the public races, the members, and a player's races, events and turns."""
+"""What each list holds: the public races, the members, and a player's races, events, turns and devices."""
 
 import asyncio
 from dataclasses import dataclass
@@ -21,6 +21,7 @@ from ...store import key_of
 from ...store.base import Store
 from .. import permissions
 from ..accounts.access import Access
+from ..accounts.devices import Devices
 from ..accounts.preferences import preferences
 from ..club.members import Members
 from ..events.events import MOST_LISTED, Events
@@ -48,6 +49,7 @@ class Listings:
     events: Events
     windows: Windows
     members: Members
+    devices: Devices
 
     def __post_init__(self) -> None:
         self._public = lobby.Races([])

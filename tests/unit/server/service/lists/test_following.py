@@ -4,9 +4,9 @@ import pytest
 
 from tests.support.cluster import simulated, start_racing
 from tests.unit.server.service.events import club
-from thieves_protocol.messages import lobby, race, windows
+from thieves_protocol.messages import devices, lobby, race, windows
 
-ALL = ["live", "mine", "events", "turns"]
+ALL = ["live", "mine", "events", "turns", "devices"]
 
 
 def latest(peer, name):
@@ -55,6 +55,18 @@ async def test_my_race_on_another_device_is_listed(cluster):
     await start_racing(there, bo)
     await until(ana, "mine", lambda it: it.races[0].phase == "racing")
     assert latest(ana, "live").races == []
+
+
+@simulated
+async def test_my_devices_are_listed_as_they_come_and_go_and_each_knows_itself(cluster):
+    ana = await following(cluster)
+    phone = await cluster.connect("Ana", code=(await ana.ask(devices.LinkDevice())).code, device="phone")
+    await phone.ask(lobby.FollowLists(["devices"]))
+    await until(ana, "devices", lambda it: [each.this for each in it.devices] == [True, False])
+    listed = latest(phone, "devices").devices
+    assert [each.this for each in listed] == [False, True]
+    await ana.ask(devices.SignOutDevice(listed[1].device))
+    await until(ana, "devices", lambda it: len(it.devices) == 1)
 
 
 @simulated

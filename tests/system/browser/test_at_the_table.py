@@ -33,6 +33,21 @@ IS_WHOLE = """line => {
     return text.top >= box.top - 5 && text.bottom <= Math.min(box.bottom + 5, innerHeight)
         && getComputedStyle(line.parentElement).overflow === "visible";
 }"""
+# For one column of each length in turn, the share of its full height that the first card's index has.
+INDEX_SIZES = """async (lengths) => {
+    const { BoardView } = await import(new URL("board/board.js", document.scripts[0].src));
+    const view = new BoardView(() => {}), none = new Uint8Array(), sizes = [];
+    Object.assign(document.body.appendChild(view.element).style, { width: "640px", height: "280px" });
+    for (const length of lengths) {
+        const columns = [Uint8Array.from({ length }, (_, card) => card), ...Array(9).fill(none)];
+        const board = { columns, waste: none, stock: 0, foundations: new Uint8Array(8), last: "" };
+        view.show({ columns: 10, depth: 4, passes: 1 }, board);
+        while (!view.cards.length) await new Promise(requestAnimationFrame);
+        const index = view.cards[0].element.querySelector(".index");
+        sizes.push(new DOMMatrix(getComputedStyle(index).transform).d);
+    }
+    return sizes;
+}"""
 SHY_WAKE_LOCK = """navigator.wakeLock.request = async () => {
     if (window.event?.type !== "pointerup") throw new DOMException("no tap", "NotAllowedError");
     window.locks = (window.locks ?? 0) + 1;
@@ -75,6 +90,12 @@ async def test_the_lead_is_shown_and_heard_until_one_tap_ends_the_sounds(visit, 
     await me.click("Forfeit")
     await me.click("Yes, forfeit")
     await ana.until(lambda state: any(it.status == "forfeit" for it in state.progress.players))
+
+
+async def test_an_index_shrinks_in_a_long_column_and_grows_again(visit):
+    me = await visit("/leaderboard", "Ana")
+    long, short, again = await me.page.evaluate(INDEX_SIZES, [16, 2, 16])
+    assert again == long < short == 1
 
 
 async def test_the_last_half_minute_sounds_once(visit, player):

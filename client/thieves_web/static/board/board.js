@@ -129,15 +129,16 @@ export class BoardView {
       const old = stayed[index] ?? take([...spare.values()].findLast((it) => it.place.card === place.card));
       const element = old?.element ?? this.#faces.appendChild(document.createElement("div"));
       const { box, card, face } = place;
-      if (old?.place.card !== card || old.place.face !== face) {
+      const redrawn = old?.place.card !== card || old.place.face !== face;
+      if (redrawn) {
         element.className = card === FACE_DOWN ? "card back" : `card ${face} suit-${SUITS[suitOf(card)]}`;
         element.replaceChildren(...(card === FACE_DOWN ? [] : [cardArt(card, face)]));
       }
+      if (place.squeeze !== (redrawn ? 1 : old.place.squeeze)) squeeze(element, place.squeeze);
       const moved = old?.place.slot !== place.slot;
-      if (!old || moved || old.place.squeeze !== place.squeeze || !sameBox(old.place.box, box)) {
+      if (!old || moved || !sameBox(old.place.box, box)) {
         setData(element, "still", resized ? "yes" : "");
         Object.assign(element.style, boxStyle(box));
-        element.style.setProperty("--squeeze", place.squeeze.toFixed(2));
       }
       // A card that flew may still be in the air, so it and those on it stay on top until its pile changes.
       if (old && (moved || (old.raised && old.place.length === place.length))) raisedPiles.add(place.pile);
@@ -166,6 +167,14 @@ function markOf({ pile, length, card }, board, marks) {
   if (picked?.pile === pile && length <= picked.length && (pile !== HOME || card === picked.card))
     return "picked";
   return card === found ? "found" : "";
+}
+
+/** A CSS variable on the card would do, but the browser would then restyle every pip, which slows a tap.
+ * @param {HTMLElement} element @param {number} scale */
+function squeeze(element, scale) {
+  for (const index of element.querySelectorAll("g")) {
+    if (index.matches(".index")) index.style.transform = `scale(${scale.toFixed(2)})`;
+  }
 }
 
 /** @param {HTMLElement} element @param {Box} from @param {number} duration */

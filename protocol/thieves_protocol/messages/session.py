@@ -121,8 +121,8 @@ class Notice(Reply, tag="notice"):
     """A line to show to the player, such as a warning or an organiser's announcement."""
 
     text: str  # for people; it names no flag, command or key
-    code: str = ""  # one of `announced`, `put-off`, `called-off`, `waiting`, `idle`, `can-hurry`, `tunnel`
-    fields: dict[str, str] = {}  # for `announced`: `by` and `text`
+    code: str = ""  # one of: announced, put-off, called-off, waiting, idle, can-hurry, tunnel, renamed
+    fields: dict[str, str] = {}  # for `announced`: `by` and `text`; for `renamed`: my new `name`
     item: str = ""  # the ID under which the same may come in News
 
 

@@ -59,6 +59,7 @@ async def test_my_devices_are_listed_as_they_come_and_i_can_correct_my_name(visi
     await me.page.get_by_label("New name").fill(name := unique("Anabel"))
     await me.page.keyboard.press("Enter")
     await me.sees(f"Hello, {name}")
+    await other.sees(f"Hello, {name}")
     await other.page.reload()
     await other.sees(f"Hello, {name}")
 

@@ -4,6 +4,7 @@ import { randomBytes } from "../protocol/bytes.js";
 import { Refusal } from "../protocol/errors.js";
 import { FOLLOWS, MAX_REQUEST_BYTES, UNREPEATABLE, VERSION } from "../protocol/generated.js";
 import { pack } from "../protocol/msgpack.js";
+import { keepName, usualName } from "./identity.js";
 import { Socket } from "./socket.js";
 import { State } from "./state.js";
 
@@ -153,6 +154,7 @@ export class Client {
       if (PASSING.includes(reply.code)) this.socket.redial();
       else this.close(new Refusal(reply.code, reply.reason, reply));
     } else if (reply.type === "welcome") {
+      this.#followName(reply.name);
       this.welcome = reply;
       this.#storeDown = "";
       this.#setClock(reply.now);
@@ -204,6 +206,13 @@ export class Client {
     this.#setLink("down", this.socket.blocked ? BLOCKED : "");
   }
 
+  /** An organiser or another device can change my name, also while this one is offline. @param {string} name */
+  #followName(name) {
+    if (!this.welcome?.name || this.welcome.name === name) return;
+    if (this.welcome.name === usualName()) keepName(name, /** @type {Identity} */ (this.#identity));
+    this.welcome = { ...this.welcome, name };
+  }
+
   /** @param {Wire.Reply} reply */
   #hear(reply) {
     if (reply.id >= HELLO_ID && reply.id <= WAY_BACK_ID) return this.#enter(reply);
@@ -211,6 +220,7 @@ export class Client {
       this.#storeDown = reply.waiting ? reply.reason || "the server is waiting" : "";
       this.#setClock(reply.now + (reply.waiting ? 0 : this.socket.roundTrip >> 1));
     }
+    if (reply.type === "notice" && reply.code === "renamed") this.#followName(reply.fields.name);
     if (reply.type === "shared" && this.welcome)
       this.welcome = { ...this.welcome, address: reply.address, site: reply.site };
     if (this.#inPlace) this.#setLink(this.#storeDown ? "waiting" : "ok", this.#storeDown);

@@ -1,6 +1,6 @@
 /** One name on several devices: adding one, keeping a way back, and signing one out. */
 
-import { identityFor, keepName, usualName } from "../client/identity.js";
+import { usualName } from "../client/identity.js";
 import { day, spellTime, timeOfDay } from "../client/words.js";
 import { heading } from "../parts/frame.js";
 import { showInvite } from "../parts/share.js";
@@ -70,10 +70,7 @@ function askNewName(app) {
   const note = "Your devices, ratings and history stay yours.";
   const line = { label: "New name", value: usualName(), maxlength: MAX_NAME, note };
   app.prompt("Change my name", line, "Change it", async (name) => {
-    const changed = await app.send({ type: "rename", name }, "member_changed");
-    if (!changed) return;
-    keepName(changed.name, identityFor(usualName()));
-    app.go("/");
+    if (await app.send({ type: "rename", name })) app.go("/");
   });
 }
 

@@ -19,7 +19,8 @@ const EVENTS_SHOWN = 4;
 /** @param {App} app @returns {Page} */
 export function home(app) {
   const { client } = app;
-  const { name, role, club } = /** @type {Wire.Welcome} */ (client.welcome);
+  const me = () => /** @type {Wire.Welcome} */ (client.welcome);
+  const { role, club } = me();
   /** @type {() => Child} */
   let guide = () => null;
   const featured = featuredRace(app);
@@ -45,7 +46,7 @@ export function home(app) {
       const others = watchable?.races.filter(({ race }) => !resumable?.races.some((it) => it.race === race));
       return [
         hero(
-          ["Hello, ", h("bdi", name)],
+          ["Hello, ", h("bdi", me().name)],
           app.mayPlay
             ? club || "The same deal, the same clock. Most cards home wins."
             : "You are a guest here.",
@@ -80,7 +81,7 @@ export function home(app) {
           watchable?.more,
         ),
         actions(
-          linkButton("My games", `#/profile/${encodeURIComponent(name)}`),
+          linkButton("My games", `#/profile/${encodeURIComponent(me().name)}`),
           linkButton("Events and seasons", "#/events"),
           role !== "guest" && linkButton("Leaderboard", "#/leaderboard"),
           app.mayPlay && role !== "organiser" && linkButton("Hold an event", "#/organise/event"),

@@ -6,7 +6,7 @@ Commands change accounts beside a running server, so a node polls for changes ra
 from functools import cached_property
 
 from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.messages.session import Role
+from thieves_protocol.messages.session import Notice, Role
 from thieves_protocol.text import likeness, name_key
 
 from ...store import key_of, stored
@@ -179,5 +179,7 @@ def _judge(session: Session, account: Account | None, records: AccessRecords) ->
         role = player.role if player.visiting else records.role(account)
         member = records.is_member(player.id, account)
         session.player = player._replace(name=account.name, role=role, member=member)
+        if account.name != player.name:
+            session.send(Notice(f"your name is now {account.name}", "renamed", {"name": account.name}))
         if session.subscription and (role, member) != (player.role, player.member):
             session.subscription.role_changed()

@@ -1,5 +1,7 @@
 """Whatever the club finds alike, every request that takes a name finds or suggests."""
 
+import asyncio
+
 import pytest
 
 from tests.support.cluster import simulated
@@ -9,7 +11,7 @@ from thieves_protocol.messages import club as m
 from thieves_protocol.messages import events, lobby
 from thieves_protocol.messages.devices import Rename
 from thieves_protocol.messages.evenings import ChangeEntrant
-from thieves_protocol.messages.session import Moderate
+from thieves_protocol.messages.session import Moderate, Notice
 from thieves_protocol.roster import read_roster
 
 
@@ -24,6 +26,17 @@ async def test_a_member_is_found_without_their_accents_and_punctuation(cluster, 
     assert (await cluster.nodes[0].members.reset(None, typed)).name == listed
     assert (await olga.ask(m.RenameMember(typed, "Pat"))).was == listed
     assert (await olga.ask(m.RemoveMember("P.A.T."))).name == "Pat"
+
+
+@simulated
+async def test_a_member_who_is_renamed_is_told_once(cluster):
+    olga = await organiser(cluster)
+    ana = await member(cluster, olga, "Anq")
+    await olga.ask(m.RenameMember("Anq", "Ana"))
+    await add(olga, "Bo")
+    await asyncio.sleep(3)
+    assert [(it.code, it.fields) for it in ana.all(Notice)] == [("renamed", {"name": "Ana"})]
+    assert olga.all(Notice) == []
 
 
 @simulated

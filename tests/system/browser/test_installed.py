@@ -13,6 +13,11 @@ pytestmark = [pytest.mark.ci_only, pytest.mark.asyncio(loop_scope="session")]
 CONTROLLED = "navigator.serviceWorker.controller !== null"
 SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
     .map(({title, body, data}) => [title, body, data])"""
+# Listing notifications while one is on its way can make Chromium forget it, so the test waits in the worker.
+NOTE_SHOWING = """() => {
+    const show = registration.showNotification.bind(registration);
+    self.shown = new Promise((done) => (registration.showNotification = (...it) => show(...it).then(done)));
+}"""
 # Chromium cannot reach its push service from here, so the subscription is the stand-in's.
 SUBSCRIBES = """
 PushManager.prototype.subscribe = async ({applicationServerKey}) => {
@@ -58,10 +63,11 @@ async def test_news_is_pushed_to_a_closed_page_and_shown_by_its_worker(visit, pl
         "registrationId": found["registrationId"],
         "data": json.dumps(pushed),
     }
+    [worker] = me.page.context.service_workers
+    await worker.evaluate(NOTE_SHOWING)
     await me.devtools.send("ServiceWorker.deliverPushMessage", message)
-    while not (shown := await me.page.evaluate(SHOWN)):
-        await me.settle()
-    assert shown == [["Thieves", pushed["text"], pushed["route"]]]
+    await worker.evaluate("shown")
+    assert await me.page.evaluate(SHOWN) == [["Thieves", pushed["text"], pushed["route"]]]
 
 
 async def test_it_installs_says_when_there_is_no_network_and_keeps_no_page(visit, start_server):

@@ -1,6 +1,7 @@
 """`--internet`, through stand-ins for cloudflared and Cloudflare."""
 
 import asyncio
+import contextlib
 import json
 import os
 import re
@@ -51,7 +52,8 @@ def told(ana):
 
 
 async def ended(pid):
-    await eventually(lambda: not psutil.pid_exists(pid) or is_gone(psutil.Process(pid)))
+    with contextlib.suppress(psutil.NoSuchProcess):
+        await eventually(lambda: is_gone(psutil.Process(pid)))
 
 
 async def test_one_command_gives_a_link_that_works_and_says_once_who_can_read(cloudflare, connect, tmp_path):

@@ -61,6 +61,10 @@ class ChatLine(_Typing):
 
     def draw(self, canvas: Canvas) -> None:
         self._under.draw(canvas)
+        self.captures_mouse, self.tick_seconds = self._under.captures_mouse, self._under.tick_seconds
+        if self._event:
+            # A click there would open another screen over the line. In a race, it only moves a card.
+            canvas.on_click(0, 0, canvas.width, self.close, height=canvas.height)
         y = canvas.height - 2
         canvas.clear(y)
         x = canvas.put(y, 1, self._prompt(), ACCENT)

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec import inspect
 
-from thieves_protocol import cards, codec, formats, invites, text
+from thieves_protocol import cards, codec, formats, invites, shuffle, text
 from thieves_protocol.address import FINGERPRINT_BYTES
 from thieves_protocol.messages import club, tables, windows
 
@@ -124,6 +124,7 @@ def _constants(structs: dict[str, inspect.StructType]) -> str:
         "SUITS": cards.SUITS,
         "FACE_DOWN": cards.FACE_DOWN,
         "DECK_SIZE": cards.DECK_SIZE,
+        "RANDOM_DEALS": shuffle.RANDOM_DEALS,
         "WALL": tables.WALL,
         "WALL_PAGE_SECONDS": tables.WALL_PAGE_SECONDS,
         "FOLLOWS": [tag for tag, kind in requests if kind.follows],

@@ -16,6 +16,7 @@ from .text import quoted
 
 SEED_BYTES = 32
 MAX_DEAL_NUMBER = 10**20 - 1
+RANDOM_DEALS = 1_000_000  # a random practice deal is numbered from 1 to this
 _FIRST_LONG_NUMBER = 32000
 _DEAL_NUMBER = re.compile(r"#?\s*(?P<ms>ms)?\s*(?P<digits>[0-9]{1,40})l?", re.IGNORECASE)
 # A comma or a full stop separates only before three digits, since `1.5` is no whole number.

@@ -64,7 +64,7 @@ async def _from_format_1(store: Store) -> None:
         await store.commit({}, {key: None})
     # Format 1 gave an idle event no deadline, so each is made due once.
     runner = Runner(store, Runtime())
-    for id in {key.rpartition("/")[2] for key, _ in await stored.scan_all(store, key_of.MEMBERSHIPS)}:
+    for id in set(await stored.scan_ids(store, key_of.MEMBERSHIPS)):
         if (log := await runner.open(EVENT, id)).exists:
             await store.commit({}, {key_of.event(log.state.plan.date, id): b""})
             await _wake(log)

@@ -14,7 +14,7 @@ from thieves_protocol.messages.base import Reply
 from thieves_protocol.messages.lobby import Retry
 from thieves_protocol.messages.session import Notice
 from thieves_protocol.records import parse_record
-from thieves_protocol.shuffle import parse_seed
+from thieves_protocol.shuffle import RANDOM_DEALS, parse_seed
 from thieves_protocol.text import clean_chat
 
 from ..domain.deal import Deal
@@ -41,7 +41,6 @@ from ..service.session import Player, Session
 from .registry import ANSWERED, handles
 
 _OFFER_NEWS_SECONDS = 60
-_RANDOM_DEALS = 1_000_000
 
 
 @dataclass
@@ -69,7 +68,7 @@ class RaceHandlers:
             await self._open(session, options, request.key, log.state.deal, ghosts, retry)
         else:
             proven = options.winnable or options.prefer_winnable
-            number = "" if proven else str(self.runtime.random.randint(1, _RANDOM_DEALS))
+            number = "" if proven else str(self.runtime.random.randint(1, RANDOM_DEALS))
             await self._open(session, replace(options, deal=number), request.key)
 
     @handles(Retry, "player", cost=5)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from thieves_protocol.messages import evenings
 from thieves_protocol.messages.base import Reply
-from thieves_protocol.messages.evenings import ChangeSeries
 
 from ..service import permissions
 from ..service.events.seasons import Seasons
@@ -20,8 +19,8 @@ class SeriesHandlers:
     series: Series
     seasons: Seasons
 
-    @handles(ChangeSeries, "guest", cost=20, recheck=True)
-    async def change_series(self, session: Session, request: ChangeSeries) -> None:
+    @handles(evenings.ChangeSeries, "guest", cost=20, recheck=True)
+    async def change_series(self, session: Session, request: evenings.ChangeSeries) -> None:
         log = await self.series.latest(await self.entrants.find_own(session, request.event))
         permissions.check_organises(session.player, log.state)
         if request.action == "skip":

@@ -8,16 +8,7 @@ from collections.abc import Set
 from typing import Literal
 
 from thieves_protocol.errors import Refusal, RefusalCode
-from thieves_protocol.messages import (
-    evenings,
-    events,
-    exploring,
-    exports,
-    lessons,
-    lobby,
-    race,
-    tables,
-)
+from thieves_protocol.messages import evenings, events, exploring, exports, lessons, lobby, race, tables
 from thieves_protocol.messages.base import Request
 from thieves_protocol.messages.session import LookIn, Peek, Ping, Qr, Role, SignIn
 

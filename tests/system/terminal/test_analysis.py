@@ -3,13 +3,7 @@ import pytest
 
 @pytest.mark.ci_only
 def test_a_refused_move_of_my_own_says_why_and_the_board_plays_on(solo):
-    me = solo(deal=27)
-    me.type("x " * 12)
-    me.expect("STOCK 52")
-    me.type("Qy")
-    me.expect("v replay")
-    me.type("v")
-    me.expect("e try")
+    me = replay_of_twelve_draws(solo)
     me.type("e")
     me.expect("analysis")
     is_refused_and_plays_on(me)
@@ -22,13 +16,7 @@ def test_a_refused_move_of_my_own_says_why_and_the_board_plays_on(solo):
 
 @pytest.mark.ci_only
 def test_playing_from_a_replay_takes_over_the_screen_of_the_game_that_ended(solo):
-    me = solo(deal=27)
-    me.type("x " * 12)
-    me.expect("STOCK 52")
-    me.type("Qy")
-    me.expect("v replay")
-    me.type("v")
-    me.expect("e try")
+    me = replay_of_twelve_draws(solo)
     me.type("Ge")
     me.expect("0 moves from move 12")
     me.type(" ")
@@ -44,3 +32,14 @@ def is_refused_and_plays_on(me):
     for key, words in (("u", "othing to undo"), ("1", "K♥ has nowhere to go"), ("3", "4♦ from column 3")):
         me.type(key)
         me.expect(words)
+
+
+def replay_of_twelve_draws(solo):
+    me = solo(deal=27)
+    me.type("x " * 12)
+    me.expect("STOCK 52")
+    me.type("Qy")
+    me.expect("v replay")
+    me.type("v")
+    me.expect("e try")
+    return me

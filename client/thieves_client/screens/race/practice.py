@@ -10,13 +10,12 @@ from thieves_protocol.messages.lobby import Listing, ListRaces, Races, Retry
 from thieves_protocol.messages.race import DealAgain, OpenRace, Options, RaceView, Resume
 from thieves_protocol.notation import HOME
 from thieves_protocol.records import Record, spell_record
+from thieves_protocol.shuffle import RANDOM_DEALS
 from thieves_protocol.text import loose_key
 
 from ..base import Failed, Screen, Shell
 from ..loading import after, entering
 from ..words import as_move
-
-_RANDOM_DEALS = 1_000_000
 
 
 def daily_deal(unix_seconds: float) -> str:
@@ -28,7 +27,7 @@ def numbered(options: Options, token: bytes) -> Options:
     """A random deal gets a number, so that it can be played again or passed on."""
     if options.deal or options.winnable or options.prefer_winnable:
         return options
-    return replace(options, deal=str(int.from_bytes(token, "big") % _RANDOM_DEALS + 1))
+    return replace(options, deal=str(int.from_bytes(token, "big") % RANDOM_DEALS + 1))
 
 
 def unfinished(races: list[Listing], options: Options) -> Listing | None:

@@ -172,9 +172,8 @@ function markOf({ pile, length, card }, board, marks) {
 /** A CSS variable on the card would do, but the browser would then restyle every pip, which slows a tap.
  * @param {HTMLElement} element @param {number} scale */
 function squeeze(element, scale) {
-  for (const index of element.querySelectorAll("g")) {
-    if (index.matches(".index")) index.style.transform = `scale(${scale.toFixed(2)})`;
-  }
+  const indexes = /** @type {NodeListOf<SVGElement>} */ (element.querySelectorAll(".index"));
+  for (const index of indexes) index.style.transform = `scale(${scale.toFixed(2)})`;
 }
 
 /** @param {HTMLElement} element @param {Box} from @param {number} duration */

@@ -9,6 +9,7 @@ export const RANKS = "A23456789TJQK";
 export const SUITS = "CDHS";
 export const FACE_DOWN = 52;
 export const DECK_SIZE = 104;
+export const RANDOM_DEALS = 1000000;
 export const WALL = "Wall";
 export const WALL_PAGE_SECONDS = 10;
 export const FOLLOWS = ["challenge_back", "daily", "deal_again", "duel", "enter_event", "follow_event", "follow_window", "join", "open_challenge", "open_event", "open_race", "queue", "resume", "retry", "watch"];

@@ -133,7 +133,7 @@ def _merged(old: Attempt | None, wanted: Attempt, window: window_facts.Window) -
 
 
 def _bring_into_line(deal: RoundDeal, window: window_facts.Window) -> window_facts.WindowFact | None:
-    if deal.voided and not window.finished and not (window.closed and window.closed.cancelled):
+    if deal.voided and not window.finished and not window.called_off:
         return window_facts.Closed(deal.voided.cause)
     if deal.extended_to > window.closes_at and not window.closed:
         return window_facts.Extended(deal.extended_to, "organiser")

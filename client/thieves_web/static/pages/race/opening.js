@@ -2,10 +2,9 @@
 
 import { once } from "../../parts/widgets.js";
 import { randomBytes } from "../../protocol/bytes.js";
+import { RANDOM_DEALS } from "../../protocol/generated.js";
 
 /** @import {App} from "../../app.js" */
-
-const RANDOM_DEALS = 1_000_000;
 
 /** A random practice deal gets a number, so that it can be played again or passed on.
  * @param {App} app @param {Partial<Wire.Options>} options @param {{replace?: boolean}} [how] */

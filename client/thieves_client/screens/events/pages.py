@@ -7,6 +7,7 @@ from thieves_protocol.messages.tables import GetTables, ShowTable, Table, Tables
 from thieves_protocol.messages.windows import WindowView
 
 from ..base import Choice, Screen
+from ..canvas import Span
 from ..table import TableView
 from ..widgets import cycled, turn_choices
 from .chat import chat_table
@@ -26,7 +27,7 @@ class EventPages(Screen):
         self.chat_width = 76
         self._naming = False  # whether a ShowTable is on its way
         self._chosen: int | None = None
-        self._told = self.view.revision
+        self._outdated: Span | None = None  # what the status line said when the event last changed
         self.show_table()
 
     @property
@@ -88,15 +89,19 @@ class EventPages(Screen):
 
     def hear(self, reply: Reply) -> None:
         if isinstance(reply, m.EventView) and reply.event == self.view.event:
-            self.view = reply
+            self.take_view(reply)
             self.name_table()
         elif isinstance(reply, Table | evenings.EventChat):
             self.show_table()
 
+    def take_view(self, view: m.EventView) -> None:
+        if view.revision != self.view.revision:
+            self._outdated = self.shell.status
+        self.view = view
+
     def tick(self) -> None:
         # Otherwise only a key clears the status line, and nobody presses one on a projector.
-        if self.view.revision != self._told:
-            self._told = self.view.revision
+        if self.shell.status is self._outdated:
             self.shell.tell("")
         self.name_table()
 

@@ -43,7 +43,7 @@ class Projector(EventPages):
         ]
 
     def hear(self, reply: Reply) -> None:
-        self.view = self.shell.state.event or self.view
+        self.take_view(self.shell.state.event or self.view)
         wall = self.wall
         if wall.scene != self._scene:
             self._scene = wall.scene

@@ -67,3 +67,15 @@ def test_the_cursor_stays_on_its_player_when_rows_change_places():
     shell.driver.round({"A": 1, "B": 2, "C": 3})
     shell.send_standings()
     assert (shell.screens[0].chosen.name, shell.screens[0].table.picker.index) == ("C", 0)
+
+
+def test_a_change_clears_what_the_status_line_said_before_it_and_nothing_said_since():
+    shell = Shell(EventDriver("swiss", "AB"))
+    for said_since in ("Done for A.", ""):
+        shell.tell("Old news.")
+        shell.view = replace(shell.view, revision=shell.view.revision + 1)
+        shell.hear(shell.view)
+        if said_since:
+            shell.tell(said_since)
+        shell.screens[0].tick()
+        assert shell.status[0] == said_since
